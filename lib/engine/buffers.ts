@@ -1,0 +1,29 @@
+// V8 feels no pressure from dropped SharedArrayBuffers, so they pile up, and touching a fresh one
+// costs more than most kernels. So they are used again.
+
+let spare: SharedArrayBuffer[] = [];
+let loose: WeakRef<SharedArrayBuffer>[] = [];
+
+/** A shared buffer of at least this size, with whatever its last user left in it. */
+export function takeBuffer(bytes: number): SharedArrayBuffer {
+  for (const reference of loose.splice(0)) {
+    const buffer = reference.deref();
+    if (buffer) spare.push(buffer);
+  }
+  const [best] = spare.filter((buffer) => buffer.byteLength >= bytes)
+    .sort((a, b) => a.byteLength - b.byteLength);
+  if (best) return spare.splice(spare.indexOf(best), 1)[0];
+  // Pages that are never touched take no memory, and the room lets a larger job use it later.
+  return new SharedArrayBuffer(2 ** Math.ceil(Math.log2(Math.max(bytes, 2 ** 16))));
+}
+
+/** Gives back a buffer that no thread uses any more. */
+export function giveBuffer(buffer: SharedArrayBuffer): void {
+  spare.push(buffer);
+}
+
+/** Lets the garbage collector have the spare buffers. Those that it leaves are still used again. */
+export function loosenBuffers(): void {
+  loose = [...loose, ...spare.map((buffer) => new WeakRef(buffer))];
+  spare = [];
+}

@@ -1,0 +1,72 @@
+import { bandOf, type Field, rowOf } from "../model/field.ts";
+import type { Mask } from "../model/spec.ts";
+import { type Kernel, kernel } from "./kernel.ts";
+
+/** What a thread needs to compute a band of a node's result. */
+export interface NodeWork {
+  out: Field;
+  /** What the node's kernel sees. */
+  context: { input?: Field };
+  /** A mask to apply, and the factor that brings the kernel's heights to the input's unit. */
+  masking?: Mask & { toInputUnit: number };
+  countChange: boolean;
+}
+
+/** How much a filter changed. */
+export interface Change {
+  cells: number;
+  largest: number;
+}
+
+/** A mask's height as a weight from 0 to 1. A hole weighs nothing. */
+export function maskWeight(height: number, top: number): number {
+  return height > 0 ? Math.min(1, height / top) : 0;
+}
+
+/** Masks a band that a kernel has just filled, and measures it, while it is still in the cache. */
+export function finishBand(out: Field, work: NodeWork): Change | undefined {
+  const { context: { input }, masking, countChange } = work;
+  if (!input || !(masking || countChange)) return undefined;
+  const change = { cells: 0, largest: 0 };
+  for (let y = out.y; y < out.y + out.height; y++) {
+    const after = rowOf(out, y);
+    const before = rowOf(input, y, out);
+    if (masking) maskRow(after, before, rowOf(masking.field, y, out), masking);
+    if (countChange) measureRow(after, before, change);
+  }
+  return change;
+}
+
+/** {@linkcode finishBand} as a pass of its own, for nodes that compute in several. */
+export const finishing: Kernel<NodeWork, Change | undefined> = kernel(
+  import.meta.url,
+  (band, work) => finishBand(bandOf(work.out, band), work),
+);
+
+function maskRow(
+  after: Float32Array,
+  before: Float32Array,
+  mask: Float32Array,
+  { top, toInputUnit }: NonNullable<NodeWork["masking"]>,
+): void {
+  for (let i = 0; i < after.length; i++) {
+    const weight = maskWeight(mask[i], top);
+    const was = before[i];
+    const filtered = after[i] * toInputUnit;
+    if (weight === 0) after[i] = was;
+    else if (weight === 1 || Number.isNaN(was)) after[i] = filtered;
+    else after[i] = was + weight * (filtered - was);
+  }
+}
+
+function measureRow(after: Float32Array, before: Float32Array, change: Change): void {
+  let cells = 0;
+  let largest = change.largest;
+  for (let i = 0; i < after.length; i++) {
+    const moved = Math.abs(after[i] - before[i]);
+    cells += +(moved > 0);
+    if (moved > largest) largest = moved;
+  }
+  change.cells += cells;
+  change.largest = largest;
+}

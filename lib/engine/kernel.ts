@@ -1,0 +1,60 @@
+import type { Node } from "../model/definition.ts";
+import type { Region } from "../model/grid.ts";
+
+/** Work on a band of rows that any thread can do. */
+export interface Kernel<A, R> {
+  /** The URL of the file that exports it. */
+  readonly url: string;
+  /** Does the work. `args` and the result are copied between threads; shared memory is not. */
+  run(band: Region, args: A): R;
+}
+
+/** Where a worker finds a kernel. */
+export interface Address {
+  url: string;
+  exportName: string;
+}
+
+/** Makes a kernel for `parallel`. Export it from the file whose `import.meta.url` is `url`. */
+export function kernel<A, R>(url: string, run: (band: Region, args: A) => R): Kernel<A, R> {
+  return { url, run };
+}
+
+/** The kernel that an export is or, if it is a node, has. */
+export function kernelIn(exported: unknown): unknown {
+  return (exported as Partial<Node> | undefined)?.definition?.band ?? exported;
+}
+
+/** Whether a module can be loaded, by a worker too, without a permission prompt. */
+export function mayLoad(url: string): boolean {
+  if (!URL.canParse(url)) return false;
+  const { protocol, host } = new URL(url);
+  const needed: Deno.PermissionDescriptor | undefined = protocol === "file:"
+    ? { name: "read", path: new URL(url) }
+    : /^https?:$/.test(protocol)
+    ? { name: "import", host }
+    : undefined;
+  return needed !== undefined && Deno.permissions.querySync(needed).state === "granted";
+}
+
+const PATIENCE_MS = 250;
+const addresses = new WeakMap<object, Promise<Address | undefined>>();
+
+/** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */
+export function addressOf(kernel: Kernel<never, unknown>): Promise<Address | undefined> {
+  if (!addresses.has(kernel)) addresses.set(kernel, findAddress(kernel));
+  return addresses.get(kernel)!;
+}
+
+async function findAddress(kernel: Kernel<never, unknown>): Promise<Address | undefined> {
+  const { url } = kernel;
+  // A worker runs a module again to get its kernel. So the module must not be a program: neither
+  // the entry file, nor one that is still running because it awaits this very build.
+  if (url === Deno.mainModule || !mayLoad(url)) return undefined;
+  const stillRunning = Promise.withResolvers<object>();
+  const timer = setTimeout(stillRunning.resolve, PATIENCE_MS, {});
+  const exports = await Promise.race([import(url), stillRunning.promise])
+    .finally(() => clearTimeout(timer));
+  const exportName = Object.keys(exports).find((name) => kernelIn(exports[name]) === kernel);
+  return exportName === undefined ? undefined : { url, exportName };
+}

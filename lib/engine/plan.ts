@@ -1,0 +1,180 @@
+import { blame, UsageError } from "../errors.ts";
+import type { Opened } from "../model/definition.ts";
+import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
+import { inputsOf, Terrain } from "../model/terrain.ts";
+import { guessHeight, worldGrid } from "../model/world.ts";
+import type { Job } from "./job.ts";
+import type { StepReport } from "./report.ts";
+import type { Step } from "./step.ts";
+import { stretch } from "./stretch.ts";
+
+/** A grid that a file or a reshaper sets, and what messages call its origin. */
+interface Anchor {
+  grid: Grid;
+  label: string;
+}
+
+/** What is known of a terrain whatever grid it is built on. Equal terrains share one. */
+interface Known {
+  readonly id: number;
+  readonly anchor?: Anchor;
+  readonly source?: { opened: Opened; report: StepReport };
+  readonly steps: Map<string, Step>;
+}
+
+/** Turns terrains into steps: opens files, settles grids, and merges what is described twice. */
+export class Plan {
+  /** Every step, inputs first. */
+  readonly steps: Step[] = [];
+  readonly #job: Job;
+  readonly #known = new Map<Terrain | string, Known>();
+  readonly #identities = new Map<unknown, number>();
+  #worldGridUsed = false;
+  #firstFile?: Anchor;
+
+  constructor(job: Job) {
+    this.#job = job;
+  }
+
+  /** Whether some generator takes its grid from the world's `size` and `cell`. */
+  get usesWorldGrid(): boolean {
+    return this.#worldGridUsed;
+  }
+
+  /** Plans the terrains that a job is to build, each on its own grid. */
+  async add(terrains: readonly Terrain[]): Promise<Step[]> {
+    const { world } = this.#job;
+    const steps = [];
+    for (const terrain of terrains) {
+      const grid = this.#gridOf(await this.#learn(terrain));
+      steps.push(await this.on(terrain, world.resolution ? resized(grid, world.resolution) : grid));
+    }
+    const unused = (["size", "cell"] as const).find((name) => world[name] && !this.#worldGridUsed);
+    if (unused && this.#firstFile) {
+      const { label, grid } = this.#firstFile;
+      const advice = `give ${unused} to read for what a file does not say, or use resample`;
+      const problem = `nothing would use ${unused}, since ${label} brings its own grid`;
+      throw blame("world", new UsageError(`${problem} (${describeGrid(grid)}); ${advice}`));
+    }
+    return steps;
+  }
+
+  /** The step that computes a terrain on a grid. */
+  async on(terrain: Terrain, grid: Grid): Promise<Step> {
+    const known = await this.#learn(terrain);
+    const key = JSON.stringify(grid);
+    if (!known.steps.has(key)) known.steps.set(key, await this.#makeStep(terrain, known, grid));
+    return known.steps.get(key)!;
+  }
+
+  async #makeStep(terrain: Terrain, { anchor, source }: Known, grid: Grid): Promise<Step> {
+    const { role } = terrain.node;
+    if ((role === "source" || role === "reshaper") && !sameGrid(anchor!.grid, grid)) {
+      const input = await this.on(terrain, anchor!.grid);
+      return this.#push(stretch(terrain), grid, { input });
+    }
+    const inputs: Record<string, Step> = {};
+    for (const [name, given] of inputsOf(terrain)) {
+      const input = pastOutputs(given);
+      const inputGrid = role === "reshaper" ? this.#gridOf(await this.#learn(input)) : grid;
+      inputs[name] = await this.on(input, inputGrid);
+    }
+    return this.#push(terrain, grid, inputs, source);
+  }
+
+  #push(terrain: Terrain, grid: Grid, inputs: Step["inputs"], source?: Known["source"]): Step {
+    const { node, options } = terrain;
+    const step: Step = {
+      id: this.steps.length,
+      terrain,
+      node,
+      grid,
+      inputs,
+      opened: source?.opened,
+      report: source?.report ?? this.#job.addStep(node.name, options.file),
+      relativeHeight: this.#job.world.height ?? inputs.input?.relativeHeight ?? guessHeight(grid),
+      readers: new Set(),
+      loans: 0,
+      toInputUnit: 1,
+      outcomes: [],
+    };
+    for (const input of Object.values(inputs)) input.readers.add(step);
+    this.steps.push(step);
+    return step;
+  }
+
+  async #learn(terrain: Terrain): Promise<Known> {
+    if (this.#known.has(terrain)) return this.#known.get(terrain)!;
+    // Unwinds the stack, which a long chain would otherwise overflow.
+    await this.#job.breathe();
+    const inputs = new Map<string, Known>();
+    for (const [name, input] of inputsOf(terrain)) {
+      inputs.set(name, await this.#learn(pastOutputs(input)));
+    }
+    const key = this.#keyOf(terrain, inputs);
+    const known = this.#known.get(key) ??
+      { id: this.#known.size, steps: new Map(), ...await this.#anchorOf(terrain, inputs) };
+    this.#known.set(key, known).set(terrain, known);
+    return known;
+  }
+
+  #keyOf({ node, options }: Terrain, inputs: Map<string, Known>): string {
+    const plain = Object.entries(options).map(([name, value]) => {
+      if (value instanceof Terrain) return name;
+      return [name, ArrayBuffer.isView(value) ? this.#identity(value) : value];
+    });
+    return JSON.stringify([this.#identity(node), plain, [...inputs.values()].map(({ id }) => id)]);
+  }
+
+  #identity(value: unknown): number {
+    if (!this.#identities.has(value)) this.#identities.set(value, this.#identities.size);
+    return this.#identities.get(value)!;
+  }
+
+  async #anchorOf(terrain: Terrain, inputs: Map<string, Known>): Promise<Partial<Known>> {
+    const { node, options } = terrain;
+    if (node.role === "source") {
+      const report = this.#job.addStep(node.name, options.file);
+      const opened = await this.#job.work(
+        report,
+        (tools) => node.open!({ ...tools, options, file: options.file }),
+      );
+      this.#job.onEnd(() => opened.close?.());
+      this.#firstFile ??= opened;
+      return { anchor: opened, source: { opened, report } };
+    }
+    try {
+      if (node.role !== "reshaper") return { anchor: sharedAnchor(inputs) };
+      const input = inputs.get("input")!;
+      const label = `${input.anchor?.label ?? "the world"} after ${node.name}`;
+      return { anchor: { grid: node.grid!({ options, from: this.#gridOf(input) }), label } };
+    } catch (error) {
+      throw blame(node.name, error);
+    }
+  }
+
+  #gridOf({ anchor }: Known): Grid {
+    this.#worldGridUsed ||= !anchor;
+    return anchor?.grid ?? worldGrid(this.#job.world);
+  }
+}
+
+/** An output passes its input on, so a step that follows it reads that input. */
+function pastOutputs(terrain: Terrain): Terrain {
+  while (terrain.node.role === "output") terrain = terrain.input!;
+  return terrain;
+}
+
+/** The one grid that a node's inputs have. A mask has no say in it. */
+function sharedAnchor(inputs: Map<string, Known>): Anchor | undefined {
+  const [first, ...others] = [...inputs]
+    .flatMap(([name, { anchor }]) => name !== "mask" && anchor ? [anchor] : []);
+  const other = others.find(({ grid }) => !sameGrid(grid, first.grid));
+  if (!other) return first;
+  const sameSize = first.grid.width === other.grid.width && first.grid.height === other.grid.height;
+  throw new UsageError(
+    `${first.label} has ${describeGrid(first.grid)}, but ${other.label} has ` +
+      `${describeGrid(other.grid)}; use resample to put them on one grid` +
+      (sameSize ? ", or give read the cell that a file does not state" : ""),
+  );
+}

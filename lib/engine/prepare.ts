@@ -1,0 +1,126 @@
+import { DrumlinError } from "../errors.ts";
+import type { Heights, Input, Prepared, Statistics, Tools } from "../model/definition.ts";
+import { MAX_CELLS, type Pair, wholeOf } from "../model/grid.ts";
+import { figure, quote } from "../text.ts";
+import { evaluate } from "./evaluate.ts";
+import type { Job } from "./job.ts";
+import type { Plan } from "./plan.ts";
+import { scan } from "./statistics.ts";
+import { contextOf, type Step } from "./step.ts";
+
+const GENERATED: Heights = { range: [0, 1], relative: true, holes: false };
+
+/** Prepares a step and all that it reads, inputs first, which settles each one's range. */
+export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
+  const waiting = new Set([target]);
+  for (const step of waiting) {
+    for (const input of Object.values(step.inputs)) if (!input.heights) waiting.add(input);
+  }
+  for (const step of [...waiting].sort((a, b) => a.id - b.id)) {
+    if (step.heights || step.node.role === "output") continue;
+    await job.work(step.report, (tools) => prepareStep(job, plan, step, tools));
+  }
+}
+
+/** A prepared step as a node sees it. Scans are timed and noted as the work of `tools`' owner. */
+export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
+  const input: Input = {
+    ...step.heights!,
+    grid: step.grid,
+    metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
+    statistics: async () => step.statistics ??= await scan(input, tools),
+    async window(region, use) {
+      const { field, giveBack } = await evaluate(job, step, region);
+      try {
+        return await use(field);
+      } finally {
+        giveBack();
+      }
+    },
+    async *strips() {
+      const rows = wholeOf(step.grid);
+      const { field, giveBack } = await evaluate(job, step, rows);
+      try {
+        yield { rows, field };
+      } finally {
+        giveBack();
+      }
+    },
+    async on(grid) {
+      const other = await plan.on(step.terrain, grid);
+      await prepare(job, plan, other);
+      return inputOf(job, plan, other, tools);
+    },
+  };
+  return input;
+}
+
+async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Promise<void> {
+  const view = (other: Step) => inputOf(job, plan, other, tools);
+  const measure = () => measureStep(step, view(step));
+  if (step.opened) {
+    const { range, relative, holes } = step.opened;
+    step.heights = range && holes !== undefined
+      ? { range: rounded(range), relative, holes }
+      : measured(await measure(), relative, range);
+    return;
+  }
+
+  const context = { ...contextOf(step, job.world.seed, view), ...tools };
+  const prepared: Prepared = step.prepared = await step.node.prepare?.(context) ?? {};
+  const { input, mask } = step.inputs;
+  const before = input?.heights ?? GENERATED;
+  let { range = input ? undefined : before.range, relative = before.relative } = prepared;
+  let holes = prepared.holes ?? before.holes;
+  if (mask) {
+    // Where the weight is 0 the input comes out as it is, so the result keeps the input's unit.
+    if (relative !== before.relative) {
+      const metres = relativeHeight(job, step, tools);
+      step.toInputUnit = relative ? metres : 1 / metres;
+    }
+    const [low, high] = range ? rounded(range).map((bound) => bound * step.toInputUnit) : [];
+    range &&= union([low, high], before.range);
+    relative = before.relative;
+    holes ||= before.holes;
+  }
+  step.heights = range
+    ? { range: rounded(range), relative, holes }
+    : measured(await measure(), relative);
+}
+
+async function measureStep(step: Step, input: Input): Promise<Statistics> {
+  if (step.grid.width * step.grid.height > MAX_CELLS) {
+    throw new DrumlinError("the map is too large to measure, so prepare must return a range");
+  }
+  // Read by the step itself, the measured map is kept even if it is the job's last.
+  step.readers.add(step);
+  const statistics = await input.statistics();
+  if (step.readers.size > 1) step.readers.delete(step);
+  return statistics;
+}
+
+function measured({ min, max, holes }: Statistics, relative: boolean, stated?: Pair): Heights {
+  const found: Pair = Number.isNaN(min) ? stated ?? [0, 0] : [min, max];
+  return { range: rounded(union(found, stated ?? found)), relative, holes: holes > 0 };
+}
+
+function union(a: Pair, b: Pair): Pair {
+  return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
+}
+
+/** Heights are float32, and rounding keeps order, so rounded bounds hold rounded heights. */
+function rounded(range: Pair): Pair {
+  const [low, high] = range.map(Math.fround);
+  if (Number.isFinite(low) && Number.isFinite(high) && low <= high) return [low, high];
+  throw new DrumlinError(`the range must be finite, the lower bound first, got ${quote(range)}`);
+}
+
+function relativeHeight(job: Job, step: Step, { note }: Tools): number {
+  const metres = step.relativeHeight;
+  if (job.world.height === undefined) {
+    note(`took a relative height of 1 as ${figure(metres)} m (set it with --height)`, {
+      assumedHeight: metres,
+    });
+  }
+  return metres;
+}

@@ -1,0 +1,49 @@
+import type { Input, Statistics, Tools } from "../model/definition.ts";
+import { type Field, rowOf } from "../model/field.ts";
+import { type Kernel, kernel } from "./kernel.ts";
+
+interface Tally {
+  min: number;
+  max: number;
+  holes: number;
+  /** One for each row, so that the total does not depend on where bands end. */
+  sums: number[];
+}
+
+/** Tallies the heights of a band. */
+export const tallying: Kernel<Field, Tally> = kernel(import.meta.url, (band, field) => {
+  const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums: [] };
+  for (let y = band.y; y < band.y + band.height; y++) tallyRow(rowOf(field, y, band), tally);
+  return tally;
+});
+
+/** Scans a whole map. */
+export async function scan(input: Input, { parallel }: Tools): Promise<Statistics> {
+  let min = Infinity, max = -Infinity, holes = 0, sum = 0;
+  for await (const { rows, field } of input.strips()) {
+    for (const tally of await parallel(tallying, rows, field)) {
+      min = Math.min(min, tally.min);
+      max = Math.max(max, tally.max);
+      holes += tally.holes;
+      for (const rowSum of tally.sums) sum += rowSum;
+    }
+  }
+  const cells = input.grid.width * input.grid.height - holes;
+  return cells ? { min, max, mean: sum / cells, holes } : { min: NaN, max: NaN, mean: NaN, holes };
+}
+
+function tallyRow(row: Float32Array, tally: Tally): void {
+  let { min, max } = tally;
+  let holes = 0, sum = 0;
+  for (let i = 0; i < row.length; i++) {
+    const height = row[i];
+    if (height < min) min = height;
+    if (height > max) max = height;
+    if (Number.isNaN(height)) holes++;
+    else sum += height;
+  }
+  tally.min = min;
+  tally.max = max;
+  tally.holes += holes;
+  tally.sums.push(sum);
+}

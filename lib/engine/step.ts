@@ -1,0 +1,58 @@
+import { seedOf } from "../maths/hash.ts";
+import type { Definition, Heights, Opened, Prepared, Statistics } from "../model/definition.ts";
+import type { Field } from "../model/field.ts";
+import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import type { Terrain } from "../model/terrain.ts";
+import type { Change } from "./finish.ts";
+import type { StepReport } from "./report.ts";
+
+/** A terrain on one grid within one job, and all that the job has learnt of it. */
+export interface Step {
+  /** Steps are numbered inputs first. */
+  readonly id: number;
+  readonly terrain: Terrain;
+  readonly node: Definition;
+  readonly grid: Grid;
+  /** The steps that it reads, by option name. The main one is `input`. */
+  readonly inputs: Readonly<Record<string, Step>>;
+  readonly report: StepReport;
+  /** The metres that a relative height of 1 stands for. */
+  readonly relativeHeight: number;
+  readonly opened?: Opened;
+  /** The steps that have yet to read all of it. */
+  readonly readers: Set<Step>;
+  /** Its heights, while some step needs them. */
+  field?: Field;
+  /** How many loans of `field` are out. */
+  loans: number;
+  prepared?: Prepared;
+  heights?: Heights;
+  statistics?: Statistics;
+  /** The factor that brings a masked kernel's heights to the unit of its input. */
+  toInputUnit: number;
+  /** What its kernel returned for each band, and how much it changed there. */
+  readonly outcomes: { result: unknown; change?: Change }[];
+}
+
+/** A step's reach along x and y. */
+export function reachOf({ prepared }: Step): Pair {
+  const reach = prepared?.reach ?? 0;
+  const [x, y] = typeof reach === "number" ? [reach, reach] : reach;
+  return [Math.ceil(x), Math.ceil(y)];
+}
+
+/** The region of one of its inputs that a step needs to compute a region. */
+export function regionNeeded(step: Step, inputName: string, region: Region): Region {
+  if (inputName !== "input") return region;
+  return step.node.needs?.(region, { grid: step.grid, prepared: step.prepared }) ??
+    grow(region, reachOf(step), step.grid);
+}
+
+/** What a node sees of its step, with each input as `view` gives it. */
+export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) => T) {
+  const { input, mask: _, ...others } = step.inputs;
+  const options: Record<string, unknown> = { ...step.terrain.options, mask: undefined };
+  for (const [name, other] of Object.entries(others)) options[name] = view(other);
+  const seed = seedOf(worldSeed, step.node.name, Number(options.seed ?? 0));
+  return { options, input: input && view(input), grid: step.grid, seed, prepared: step.prepared };
+}

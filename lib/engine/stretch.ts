@@ -1,0 +1,15 @@
+import { resampleInto, sourceRegion } from "../maths/resample.ts";
+import type { Grid } from "../model/grid.ts";
+import { type Reshaper, reshaper } from "../model/node.ts";
+
+/** Puts a file's heights on the grid that a job wants, for a mask or another `resolution`. */
+export const stretch: Reshaper<Record<never, never>> = reshaper({
+  name: "stretch",
+  url: import.meta.url,
+  summary: "Fits heights to another grid.",
+  options: {},
+  grid: ({ from }): Grid => from,
+  prepare: ({ input }) => ({ range: input.range, from: input.grid }),
+  needs: (region, { grid, prepared }) => sourceRegion(region, prepared.from, grid),
+  kernel: (out, { input, grid, prepared }) => resampleInto(out, input, prepared.from, grid),
+});

@@ -1,0 +1,34 @@
+import { DrumlinError, messageOf } from "../errors.ts";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "a part of its path is not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "the system denies access to it",
+  ENOSPC: "the disk is full",
+  EROFS: "the disk is read-only",
+  EPIPE: "the program that was reading it has stopped",
+};
+
+/** Does something with a file, and turns the system's failure into a sentence that names it. */
+export async function onFile<T>(
+  verb: "read" | "write",
+  path: string,
+  action: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    const reason = error instanceof Deno.errors.NotCapable
+      ? "Deno lacks the permission; run it with -RW"
+      : REASONS[(error as { code?: string }).code ?? ""] ?? messageOf(error);
+    throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
+  }
+}
+
+/** What messages call a file. */
+export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "read"): string {
+  if (typeof file !== "string") return "the data";
+  if (file === "-") return verb === "read" ? "standard input" : "standard output";
+  return JSON.stringify(file);
+}

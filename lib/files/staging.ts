@@ -1,0 +1,108 @@
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { UsageError } from "../errors.ts";
+import type { Content } from "../model/definition.ts";
+import { fileLabel, onFile } from "./failure.ts";
+
+/** Where a path's bytes end up. */
+interface Target {
+  path: string;
+  /** What is there now. */
+  existing?: Deno.FileInfo;
+}
+
+/**
+ * The files of one job. Each is written under a temporary name beside its target, and all are
+ * renamed at the end, so a failed or cancelled job leaves the old files as they were.
+ */
+export class Staging {
+  readonly #breathe: () => Promise<void>;
+  readonly #claimed = new Set<string>();
+  readonly #checked = new Map<string, Target>();
+  readonly #staged = new Map<string, { path: string; target: string }>();
+
+  /** `breathe` is awaited between writes, and throws to cancel. */
+  constructor(breathe: () => Promise<void>) {
+    this.#breathe = breathe;
+  }
+
+  /** Finds out, before work starts, whether a path can be saved to. `-` is standard output. */
+  async check(path: string): Promise<void> {
+    const target = path === "-" ? { path } : await onFile("write", path, () => targetOf(path));
+    if (this.#claimed.has(target.path)) {
+      throw new UsageError(`${fileLabel(path, "write")} would be written twice`);
+    }
+    this.#claimed.add(target.path);
+    this.#checked.set(path, target);
+  }
+
+  /** Writes a file's content. It takes its name at `commit`. */
+  async save(path: string, content: Content): Promise<void> {
+    if (!this.#checked.has(path)) await this.check(path);
+    const target = this.#checked.get(path)!;
+    this.#checked.delete(path);
+    const file = path === "-"
+      ? undefined
+      : await onFile("write", path, () => this.#open(path, target));
+    try {
+      for await (const piece of content instanceof Uint8Array ? [content] : content) {
+        await onFile("write", path, () => writeAll(file ?? Deno.stdout, piece));
+        await this.#breathe();
+      }
+    } finally {
+      file?.close();
+    }
+  }
+
+  /** Gives every saved file its name. */
+  async commit(): Promise<void> {
+    await this.#breathe();
+    for (const [temporary, { path, target }] of this.#staged) {
+      await onFile("write", path, () => Deno.renameSync(temporary, target));
+      this.#staged.delete(temporary);
+    }
+  }
+
+  /** Removes what was not committed. */
+  discard(): void {
+    for (const temporary of this.#staged.keys()) {
+      try {
+        Deno.removeSync(temporary);
+      } catch {
+        // The job's own error is the one to report.
+      }
+    }
+  }
+
+  async #open(path: string, { path: target, existing }: Target): Promise<Deno.FsFile> {
+    // A pipe or a device has no old content to keep, and must not be replaced by a file.
+    if (existing && !existing.isFile) return await Deno.open(target, { write: true });
+    const name = `.${basename(target).slice(0, 40)}.${crypto.randomUUID().slice(0, 8)}.part`;
+    const temporary = join(dirname(target), name);
+    const mode = existing?.mode ? existing.mode & 0o777 : undefined;
+    const file = await Deno.open(temporary, { write: true, createNew: true, mode });
+    this.#staged.set(temporary, { path, target });
+    // The umask has taken bits off the mode that the old file had.
+    if (mode !== undefined && Deno.build.os !== "windows") await Deno.chmod(temporary, mode);
+    return file;
+  }
+}
+
+/** Follows symbolic links, even to a file that does not exist yet, so that the links survive. */
+async function targetOf(path: string): Promise<Target> {
+  const existing = await Deno.stat(path).catch(unlessMissing);
+  if (existing?.isDirectory || /[/]$/.test(path)) throw new Error("it is a folder");
+  if (existing) return { path: existing.isFile ? await Deno.realPath(path) : path, existing };
+  const folder = await Deno.realPath(dirname(path)).catch(unlessMissing);
+  if (!folder) throw new Error(`there is no folder ${JSON.stringify(dirname(path))}`);
+  if (!await Deno.lstat(path).catch(unlessMissing)) return { path: join(folder, basename(path)) };
+  const link = await Deno.readLink(path);
+  return targetOf(isAbsolute(link) ? link : join(folder, link));
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (!(error instanceof Deno.errors.NotFound)) throw error;
+}
+
+async function writeAll(file: Pick<Deno.FsFile, "write">, bytes: Uint8Array): Promise<void> {
+  for (let done = 0; done < bytes.length;) done += await file.write(bytes.subarray(done));
+}

@@ -1,0 +1,121 @@
+import { constants, crc32, deflateRawSync } from "node:zlib";
+
+/** The eight bytes that every PNG starts with. */
+export const SIGNATURE: Uint8Array = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
+
+/** The shape of an image's samples. */
+export interface Layout {
+  width: number;
+  height: number;
+  depth: 8 | 16;
+  /** Grey, grey and alpha, RGB, or RGBA. */
+  channels: 1 | 2 | 3 | 4;
+}
+
+/** Some rows, compressed so that they can be joined to others. */
+export interface Piece {
+  deflated: Uint8Array;
+  /** The Adler-32 sums and the length of the bytes before compression. */
+  checksum: [number, number];
+  length: number;
+}
+
+const COLOUR_TYPES = [0, 4, 2, 6];
+const ADLER_BASE = 65521;
+const SUB = 1;
+const UP = 2;
+
+/** The rows in a piece. It depends on the image alone, so any number of threads gives one file. */
+export function rowsPerPiece(layout: Layout): number {
+  return Math.max(4, Math.floor(2 ** 19 / bytesPerRow(layout)));
+}
+
+/** The bytes of one row's samples. */
+export function bytesPerRow({ width, depth, channels }: Layout): number {
+  return width * channels * depth / 8;
+}
+
+/** Filters and compresses whole rows of big-endian samples. Any thread can do this. */
+export function packRows(
+  samples: Uint8Array | Uint8ClampedArray,
+  layout: Layout,
+  level = 2,
+): Piece {
+  const stride = bytesPerRow(layout);
+  const pixel = stride / layout.width;
+  const filtered = new Uint8Array(samples.length / stride * (stride + 1));
+  // The first row looks left rather than up, so that a piece needs no other.
+  filtered[0] = SUB;
+  for (let i = 0; i < stride; i++) {
+    filtered[i + 1] = samples[i] - (i < pixel ? 0 : samples[i - pixel]);
+  }
+  for (let from = stride, to = stride + 1; from < samples.length;) {
+    filtered[to++] = UP;
+    for (const end = from + stride; from < end; from++) {
+      filtered[to++] = samples[from] - samples[from - stride];
+    }
+  }
+  const deflated = deflateRawSync(filtered, {
+    level,
+    finishFlush: constants.Z_SYNC_FLUSH,
+    chunkSize: Math.max(64, filtered.length),
+  });
+  return { deflated: new Uint8Array(deflated), checksum: adler(filtered), length: filtered.length };
+}
+
+/** Joins pieces, top to bottom, into a PNG file. `chunks` go before the image data. */
+export async function* joinPng(
+  layout: Layout,
+  pieces: Iterable<Piece> | AsyncIterable<Piece>,
+  chunks: readonly Uint8Array[] = [],
+): AsyncGenerator<Uint8Array> {
+  const { width, height, depth, channels } = layout;
+  const format = Uint8Array.of(depth, COLOUR_TYPES[channels - 1], 0, 0, 0);
+  yield SIGNATURE;
+  yield chunk("IHDR", uint32(width), uint32(height), format);
+  yield* chunks;
+  let zlibHeader = Uint8Array.of(0x78, 0x01);
+  let a = 1, b = 0;
+  for await (const { deflated, checksum, length } of pieces) {
+    yield chunk("IDAT", zlibHeader, deflated);
+    zlibHeader = new Uint8Array();
+    b = (b + a * length + checksum[1]) % ADLER_BASE;
+    a = (a + checksum[0]) % ADLER_BASE;
+  }
+  const emptyFinalBlock = Uint8Array.of(3, 0);
+  yield chunk("IDAT", emptyFinalBlock, uint32(b * 65536 + a));
+  yield chunk("IEND");
+}
+
+/** A chunk with its length and CRC. */
+export function chunk(type: string, ...parts: Uint8Array[]): Uint8Array {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  const bytes = new Uint8Array(length + 12);
+  let at = 0;
+  for (const part of [uint32(length), new TextEncoder().encode(type), ...parts]) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  bytes.set(uint32(crc32(bytes.subarray(4, at))), at);
+  return bytes;
+}
+
+/** Four bytes, big-endian. */
+export function uint32(value: number): Uint8Array {
+  return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
+}
+
+/** Adler-32's two sums, both started from 0 so that they can be added to those before. */
+function adler(bytes: Uint8Array): [number, number] {
+  let a = 0, b = 0;
+  for (let i = 0; i < bytes.length;) {
+    // Short enough for the sums to stay within 31 bits.
+    for (const end = Math.min(i + 3800, bytes.length); i < end; i++) {
+      a = a + bytes[i] | 0;
+      b = b + a | 0;
+    }
+    a %= ADLER_BASE;
+    b %= ADLER_BASE;
+  }
+  return [a, b];
+}

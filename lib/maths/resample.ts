@@ -1,0 +1,90 @@
+import { type Field, indexOf, rowOf } from "../model/field.ts";
+import { between, type Grid, type Region } from "../model/grid.ts";
+
+/** The cells of `from` that a region of `to` is made of, where both grids cover the same ground. */
+export function sourceRegion(region: Region, from: Grid, to: Grid): Region {
+  const across = axisOf(from.width, to.width);
+  const down = axisOf(from.height, to.height);
+  return between(
+    across.first(region.x),
+    down.first(region.y),
+    across.last(region.x + region.width - 1) + 1,
+    down.last(region.y + region.height - 1) + 1,
+  );
+}
+
+/**
+ * Fills a region of `to` with heights that lie on `from`. An axis that shrinks is averaged under a
+ * tent, so it does not alias; one that grows follows a cubic that is held between its neighbours.
+ * A cell is a hole only if the cell under its centre is.
+ */
+export function resampleInto(out: Field, input: Field, from: Grid, to: Grid): void {
+  const across = axisOf(from.width, to.width);
+  const down = axisOf(from.height, to.height);
+  const needed = sourceRegion(out, from, to);
+  const narrow = new Float32Array(out.width * needed.height);
+  for (let y = 0; y < needed.height; y++) {
+    const origin = indexOf(input, 0, needed.y + y);
+    for (let i = 0; i < out.width; i++) {
+      narrow[y * out.width + i] = across.sample(input.data, origin, 1, out.x + i);
+    }
+  }
+  for (let y = out.y; y < out.y + out.height; y++) {
+    const row = rowOf(out, y);
+    const under = indexOf(input, 0, down.nearest(y));
+    for (let i = 0; i < out.width; i++) {
+      row[i] = Number.isNaN(input.data[under + across.nearest(out.x + i)])
+        ? NaN
+        : down.sample(narrow, i - needed.y * out.width, out.width, y);
+    }
+  }
+}
+
+/** The cubic through four evenly spaced heights, at `t` from `b` to `c`, held between those two. */
+export function heldCubic(a: number, b: number, c: number, d: number, t: number): number {
+  const value = b +
+    0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+  return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
+}
+
+function axisOf(from: number, to: number) {
+  const step = from / to;
+  const radius = step === 1 ? 0 : step > 1 ? step : 2;
+  const centre = (i: number) => (i + 0.5) * step - 0.5;
+  const first = (i: number) => Math.max(0, Math.ceil(centre(i) - radius));
+  const last = (i: number) => Math.min(from - 1, Math.floor(centre(i) + radius));
+  const nearest = (i: number) => Math.min(from - 1, Math.floor((i + 0.5) * step));
+
+  function average(data: Float32Array, origin: number, stride: number, i: number): number {
+    const middle = centre(i);
+    let sum = 0, total = 0;
+    for (let k = first(i), end = last(i); k <= end; k++) {
+      const height = data[origin + k * stride];
+      if (Number.isNaN(height)) continue;
+      const weight = step - Math.abs(k - middle);
+      sum += weight * height;
+      total += weight;
+    }
+    return sum / total;
+  }
+
+  function interpolate(data: Float32Array, origin: number, stride: number, i: number): number {
+    const at = centre(i);
+    const k = Math.floor(at);
+    const b = k >= 0 ? data[origin + k * stride] : NaN;
+    const c = k + 1 < from ? data[origin + (k + 1) * stride] : NaN;
+    if (Number.isNaN(b) || Number.isNaN(c)) return Number.isNaN(b) ? c : b;
+    const a = k > 0 ? data[origin + (k - 1) * stride] : NaN;
+    const d = k + 2 < from ? data[origin + (k + 2) * stride] : NaN;
+    // A missing outer point continues the line, so that a plane stays a plane.
+    return heldCubic(
+      Number.isNaN(a) ? 2 * b - c : a,
+      b,
+      c,
+      Number.isNaN(d) ? 2 * c - b : d,
+      at - k,
+    );
+  }
+
+  return { first, last, nearest, sample: step >= 1 ? average : interpolate };
+}

@@ -1,0 +1,140 @@
+import type { Kernel } from "../engine/kernel.ts";
+import type { Options } from "../options/option.ts";
+import type { Field } from "./field.ts";
+import type { Grid, Pair, Region } from "./grid.ts";
+
+/** What is known of a terrain's heights before any is computed. */
+export interface Heights {
+  /** Bounds that the heights stay within. */
+  readonly range: Pair;
+  /** True for heights on a 0..1 scale, false for metres. */
+  readonly relative: boolean;
+  /** False if it is certain that there is no hole. */
+  readonly holes: boolean;
+}
+
+/** What a terrain's heights turn out to be. Without any height, the first three are NaN. */
+export interface Statistics {
+  /** The lowest height. */
+  readonly min: number;
+  /** The highest height. */
+  readonly max: number;
+  /** The mean height. */
+  readonly mean: number;
+  /** The number of holes. */
+  readonly holes: number;
+}
+
+/** A prepared terrain, as the node or output that reads it sees it. */
+export interface Input extends Heights {
+  /** The grid that it is computed on. */
+  readonly grid: Grid;
+  /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
+  metresPerUnit(): number;
+  /** Scans the whole map, once. */
+  statistics(): Promise<Statistics>;
+  /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
+  window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
+  /** Computes the map from top to bottom. Each field covers its rows and `reach` more each way. */
+  strips(reach?: number): AsyncIterable<{ rows: Region; field: Field }>;
+  /** The same terrain on another grid over the same ground, such as a coarser one. */
+  on(grid: Grid): Promise<Input>;
+}
+
+/** How the rows of a region are dealt out to threads. */
+export interface Split {
+  /** Rows in each band, for work whose result must not depend on where the bands end. */
+  rows?: number;
+  /** Rows that a band reads beyond its own. Bands grow with it, so that little is done twice. */
+  reach?: number;
+}
+
+/** What the engine lends to a step while it runs on the calling thread. */
+export interface Tools {
+  /** Runs a kernel on bands of a region's rows, on all threads. Results come back top to bottom. */
+  parallel<A, R>(kernel: Kernel<A, R>, region: Region, args: A, split?: Split): Promise<R[]>;
+  /** Lends memory that all threads share, until the step's work ends. It is not cleared. */
+  borrow(bytes: number): SharedArrayBuffer;
+  /** Lends a field in such memory. */
+  borrowField(region: Region): Field;
+  /** Adds a sentence to the step's report, and the same facts as figures for programs. */
+  note(text: string, figures?: Record<string, unknown>): void;
+  /** Lets other work run, and throws if the job is cancelled. Call it within long serial work. */
+  breathe(): Promise<void>;
+}
+
+/** The parts of a prepared node that the engine reads. A node adds what its kernel needs. */
+export interface Prepared extends Partial<Heights> {
+  /** How many cells around a cell its result depends on, along x and y. The default is 0. */
+  readonly reach?: number | Pair;
+}
+
+/** An open file, or other heights that bring their own grid. */
+export interface Opened extends Partial<Heights> {
+  /** The grid that the heights lie on. */
+  readonly grid: Grid;
+  /** True for heights on a 0..1 scale, false for metres. */
+  readonly relative: boolean;
+  /** What messages call it. */
+  readonly label: string;
+  /** Fills a field. If `range` or `holes` is not given, the engine scans the map for them. */
+  read(out: Field, tools: Tools): void | Promise<void>;
+  /** Lets go of the file. */
+  close?(): void;
+}
+
+/** Bytes to save, whole or in pieces. */
+export type Content = Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** A node's declaration with its types erased, as the engine and the command line use it. */
+export interface Definition {
+  /** What the node reads and makes. A reshaper is a filter that changes the grid. */
+  readonly role: "generator" | "source" | "filter" | "reshaper" | "output";
+  /** The name that users type, in kebab-case. */
+  readonly name: string;
+  /** The URL of the file that exports the node. */
+  readonly url?: string;
+  /** One sentence on what it does. */
+  readonly summary: string;
+  /** More for the help and the reference. */
+  readonly details?: string;
+  /** Every option, with `mask` and `file` where the node has them. */
+  readonly options: Options;
+  /** Whether the report counts the cells that it changes. */
+  readonly reportsChange?: boolean;
+  /** Whether the kernel applies the mask in its own way. */
+  readonly masksItself?: boolean;
+  /** The node's work on one band of rows. */
+  readonly band?: Kernel<never, unknown>;
+  /** Checks options against each other, and fills in the defaults that depend on others. */
+  settle?(options: unknown): unknown;
+  /** Opens a source. */
+  open?(context: unknown): Opened | Promise<Opened>;
+  /** Gives a reshaper's grid. */
+  grid?(context: unknown): Grid;
+  /** Settles range and reach. */
+  prepare?(context: unknown): Prepared | Promise<Prepared>;
+  /** Gives the region of its input that a reshaper needs. */
+  needs?(region: Region, context: unknown): Region;
+  /** Computes a region in several passes. */
+  compute?(out: Field, context: unknown): Promise<unknown>;
+  /** Turns what the kernel returned into a sentence of the report. */
+  report?(results: unknown[], context: unknown): string | undefined;
+  /** Makes an output's file. */
+  write?(context: unknown): Promise<void>;
+}
+
+/** A node's function, with the declaration that it was made from. */
+export interface Node {
+  /** The declaration. */
+  readonly definition: Definition;
+}
+
+/** Nodes by the names that users type. */
+export type Catalogue = ReadonlyMap<string, Definition>;
+
+/** The nodes among a module's exports. */
+export function catalogueOf(exports: object): Catalogue {
+  const nodes = Object.values(exports).filter((value): value is Node => value?.definition?.role);
+  return new Map(nodes.map(({ definition }) => [definition.name, definition]));
+}

@@ -1,0 +1,106 @@
+import { DrumlinError } from "../errors.ts";
+import { counted, figure } from "../text.ts";
+
+/** Two numbers: along x and y, or low and high. */
+export type Pair = readonly [number, number];
+
+/** The cells that a terrain is sampled on. */
+export interface Grid {
+  /** Cells along x, which runs east. */
+  readonly width: number;
+  /** Cells along y, which runs south. */
+  readonly height: number;
+  /** A cell's size along x and y, in metres. */
+  readonly cell: Pair;
+  /** True if nothing stated the cell's size, so that no file may store it as fact. */
+  readonly cellAssumed?: boolean;
+}
+
+/** A rectangle of cells, counted from the map's top left. */
+export interface Region {
+  /** The first column. */
+  readonly x: number;
+  /** The first row. */
+  readonly y: number;
+  /** The number of columns. */
+  readonly width: number;
+  /** The number of rows. */
+  readonly height: number;
+}
+
+/** The longest side of a world, in cells. */
+export const MAX_SIDE = 2 ** 24;
+
+/** The most cells that one build computes, or one file holds: about 23,000 × 23,000. */
+export const MAX_CELLS = 2 ** 29;
+
+/** Refuses a size that is past the limit, before any memory is taken for it. */
+export function checkSize(
+  { width, height }: { width: number; height: number },
+  Kind: typeof DrumlinError = DrumlinError,
+): void {
+  if (width * height <= MAX_CELLS && Math.max(width, height) <= MAX_SIDE) return;
+  throw new Kind(
+    `a size of ${width} × ${height} is past the limit of ${counted(MAX_CELLS, "cell")} ` +
+      `(about 23,000 × 23,000), with at most ${counted(MAX_SIDE, "cell")} on a side`,
+  );
+}
+
+/** The region that covers a grid. */
+export function wholeOf({ width, height }: Grid): Region {
+  return { x: 0, y: 0, width, height };
+}
+
+/** The region with these edges. `right` and `bottom` lie just outside it. */
+export function between(left: number, top: number, right: number, bottom: number): Region {
+  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+}
+
+/** A region with a margin around it, as far as the grid goes. */
+export function grow(region: Region, [marginX, marginY]: Pair, grid: Grid): Region {
+  return between(
+    Math.max(0, region.x - marginX),
+    Math.max(0, region.y - marginY),
+    Math.min(grid.width, region.x + region.width + marginX),
+    Math.min(grid.height, region.y + region.height + marginY),
+  );
+}
+
+/** The smallest region that holds both. */
+export function enclose(a: Region, b: Region): Region {
+  return between(
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.max(a.x + a.width, b.x + b.width),
+    Math.max(a.y + a.height, b.y + b.height),
+  );
+}
+
+/** Whether every cell of `inner` is in `outer`. */
+export function covers(outer: Region, inner: Region): boolean {
+  return outer.x <= inner.x && outer.x + outer.width >= inner.x + inner.width &&
+    outer.y <= inner.y && outer.y + outer.height >= inner.y + inner.height;
+}
+
+/** Whether two grids have the same cells, give or take the rounding of a file's header. */
+export function sameGrid(a: Grid, b: Grid): boolean {
+  return a.width === b.width && a.height === b.height &&
+    a.cell.every((size, axis) => Math.abs(size / b.cell[axis] - 1) < 1e-6);
+}
+
+/** The same ground, cut into another number of cells. Without `height`, cells keep their shape. */
+export function resized(
+  grid: Grid,
+  width: number,
+  height: number = Math.max(1, Math.round(grid.height * width / grid.width)),
+): Grid {
+  const [cellX, cellY] = grid.cell;
+  const cell: Pair = [cellX * (grid.width / width), cellY * (grid.height / height)];
+  return { ...grid, width, height, cell };
+}
+
+/** "512 × 512 cells of 30 m". */
+export function describeGrid({ width, height, cell }: Grid): string {
+  const [x, y] = cell.map((size) => figure(size));
+  return `${width} × ${height} cells of ${x === y ? x : `${x} × ${y}`} m`;
+}

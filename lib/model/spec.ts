@@ -1,0 +1,141 @@
+import type { Option, Values } from "../options/option.ts";
+import type { Content, Input, Opened, Prepared, Tools } from "./definition.ts";
+import type { Field } from "./field.ts";
+import type { Grid, Region } from "./grid.ts";
+import type { Terrain } from "./terrain.ts";
+
+/** A declaration for each field of a node's options interface. */
+export type Declarations<O> = { readonly [K in keyof O]-?: Option };
+
+/** Checked options, with each second input as a `T`. */
+export type Seen<D, T> = {
+  [K in keyof D]: Values<D>[K] extends infer V ? V extends Terrain ? T : V : never;
+};
+
+/** What every node declares. */
+export interface Described<D> {
+  /** The name that users type, in kebab-case. */
+  name: string;
+  /** The `import.meta.url` of the file that exports the node, where workers find its kernel. */
+  url: string;
+  /** One sentence on what it does. */
+  summary: string;
+  /** More for the help and the reference. */
+  details?: string;
+  /** Its options. */
+  options: D;
+  /** Checks options against each other, and gives the defaults that depend on other options. */
+  settle?(options: Values<D>): Partial<Values<D>> | void;
+}
+
+/** What a node knows while it is prepared. */
+export interface PrepareContext<D> extends Tools {
+  /** The checked options. */
+  readonly options: Seen<D, Input>;
+  /** The grid of the node's result. */
+  readonly grid: Grid;
+  /** A 32-bit mix of the world's seed, the node's name and its `seed` option. */
+  readonly seed: number;
+}
+
+/** What a kernel knows. It is copied to the workers, so it holds data and no functions. */
+export interface KernelContext<D, P> {
+  /** The checked options. A second input covers at least the region to compute. */
+  readonly options: Seen<D, Field>;
+  /** The whole map's grid. */
+  readonly grid: Grid;
+  /** A 32-bit mix of the world's seed, the node's name and its `seed` option. */
+  readonly seed: number;
+  /** What `prepare` returned. */
+  readonly prepared: P;
+}
+
+/** A mask's heights, and the height that counts as full weight. */
+export interface Mask {
+  /** The heights. */
+  readonly field: Field;
+  /** The height that counts as full weight. */
+  readonly top: number;
+}
+
+/** What a filter's kernel knows. */
+export interface FilterContext<D, P> extends KernelContext<D, P> {
+  /** The input. It covers at least the region to compute, and the reach around it. */
+  readonly input: Field;
+  /** The mask, for a node that sets `masksItself`. */
+  readonly mask?: Mask;
+}
+
+/** Declares a generator: heights from 0 to 1, as a function of position. */
+export interface GeneratorSpec<D, P> extends Described<D> {
+  /** Works out, once, what the kernel needs. */
+  prepare?(context: PrepareContext<D>): P | Promise<P>;
+  /** Fills `out`. A cell's value must not depend on which region `out` is. */
+  kernel(out: Field, context: KernelContext<D, P>): void;
+}
+
+/** Declares a filter. It has one of `kernel`, `cell` and `compute`. */
+export interface FilterSpec<D, P, R> extends Described<D> {
+  /**
+   * Settles the reach and the range, and what else the kernel needs. Without a range, the engine
+   * computes the whole map to measure it. `relative` and `holes` default to the input's.
+   */
+  prepare?(context: PrepareContext<D> & { readonly input: Input }): P | Promise<P>;
+  /** Fills `out`. A cell's value must not depend on which region `out` is. */
+  kernel?(out: Field, context: FilterContext<D, P>): R;
+  /** Maps one height to another, and is not called for holes. Shorter and slower than a kernel. */
+  cell?(height: number, options: Seen<D, Field>, prepared: P): number;
+  /** Fills `out` from the calling thread, for work that takes several parallel passes. */
+  compute?(out: Field, context: FilterContext<D, P> & Tools): Promise<R>;
+  /** Turns what the kernel returned for each band into a sentence of the report. */
+  report?(results: R[], context: { options: Seen<D, Input>; prepared: P }): string | undefined;
+  /** Set it to have the report count the cells that change. */
+  reportsChange?: boolean;
+  /** Set it if the kernel applies `mask` in its own way. */
+  masksItself?: boolean;
+}
+
+/** Declares a reshaper: a filter whose result is on another grid, and so takes no mask. */
+export interface ReshaperSpec<D, P> extends Described<D> {
+  /** Gives the grid of the result. */
+  grid(context: { options: Values<D>; from: Grid }): Grid;
+  /** Settles the range, and what else the kernel needs. */
+  prepare(context: PrepareContext<D> & { readonly input: Input }): P | Promise<P>;
+  /** Gives the region of the input that a region of the result needs. */
+  needs(region: Region, context: { grid: Grid; prepared: P }): Region;
+  /** Fills `out`. */
+  kernel(out: Field, context: FilterContext<D, P>): void;
+}
+
+/** Declares a source: heights that come from a file, with their own grid. */
+export interface SourceSpec<D> extends Described<D> {
+  /** Reads enough to know the grid. `file` is a path, `-` for standard input, or the bytes. */
+  open(
+    context: Tools & { options: Values<D>; file: string | Uint8Array },
+  ): Opened | Promise<Opened>;
+}
+
+/** What an output has to work with. */
+export interface OutputContext<D> extends Tools {
+  /** The checked options. */
+  readonly options: Seen<D, Input>;
+  /** The terrain to write. */
+  readonly input: Input;
+  /** The path, or `-` for standard output. Undefined if the caller wants the bytes. */
+  readonly file: string | undefined;
+  /** A 32-bit mix of the world's seed, the node's name and its `seed` option. */
+  readonly seed: number;
+  /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
+  save(content: Content, path?: string): Promise<void>;
+}
+
+/** Declares an output, which makes a file and passes its input on. */
+export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
+  /** Checks options against each other and the file's name, and gives dependent defaults. */
+  settle?(options: Values<D> & { file?: string }): Partial<Values<D>> | void;
+  /** Makes the file. */
+  write(context: OutputContext<D>): Promise<void>;
+}
+
+/** What `prepare` may return: the engine's fields, and any other data. */
+export type Preparation = Prepared & Record<string, unknown>;

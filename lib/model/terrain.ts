@@ -1,0 +1,36 @@
+import type { Definition } from "./definition.ts";
+
+/**
+ * A frozen, lazy description of a terrain: a node, its options and its input. Nothing is computed
+ * until it is built or written.
+ */
+export class Terrain {
+  /** The node that makes this terrain. */
+  readonly node: Definition;
+  /** The node's checked options, defaults included. Second inputs, such as a mask, are here. */
+  readonly options: Readonly<Record<string, unknown>>;
+  /** The terrain that the node works on. Generators and sources have none. */
+  readonly input: Terrain | undefined;
+
+  /** Terrains come from calling nodes, which check the options first. */
+  constructor(node: Definition, options: Record<string, unknown>, input?: Terrain) {
+    this.node = node;
+    this.options = Object.freeze(options);
+    this.input = input;
+    if (new.target === Terrain) Object.freeze(this);
+  }
+
+  /** `t.pipe(f, …)` is `f(t, …)`, so that a chain reads left to right. */
+  pipe<F extends (terrain: Terrain, ...rest: never[]) => Terrain>(
+    step: F,
+    ...rest: F extends (terrain: Terrain, ...rest: infer A) => Terrain ? A : never
+  ): Terrain {
+    return step(this, ...rest as never[]);
+  }
+}
+
+/** Every terrain that a terrain reads, by the name of its option. The main one is `input`. */
+export function inputsOf(terrain: Terrain): [string, Terrain][] {
+  return Object.entries({ input: terrain.input, ...terrain.options })
+    .filter((entry): entry is [string, Terrain] => entry[1] instanceof Terrain);
+}

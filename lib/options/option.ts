@@ -1,0 +1,99 @@
+import { blame, UsageError } from "../errors.ts";
+import { kebabCase, listOf, quote, suggestion } from "../text.ts";
+
+/** One option of a node. Checks, flags, help and the JSON Schema all come from it. */
+export interface Option<T = unknown> {
+  /** What sort of value it takes. */
+  readonly kind:
+    | "number"
+    | "pair"
+    | "choice"
+    | "flag"
+    | "text"
+    | "list"
+    | "file"
+    | "terrain";
+  /** One sentence on what it does. */
+  readonly summary: string;
+  /** What it accepts, in words that follow "must be". */
+  readonly allowed: string;
+  /** What it accepts, as JSON Schema. */
+  readonly schema: Readonly<Record<string, unknown>>;
+  /** The unit of its numbers. */
+  readonly unit?: string;
+  /** The value when none is given. */
+  readonly default?: T;
+  /** True if it has to be given. */
+  readonly required?: boolean;
+  /** Reads a word of the command line. A word that makes no sense is left for `accept` to refuse. */
+  parse(word: string): unknown;
+  /** Gives the value in its one standard form, or undefined if it is not allowed. */
+  accept(value: unknown, name: string): T | undefined;
+}
+
+/** Options by their camelCase names. */
+export type Options = Readonly<Record<string, Option>>;
+
+/** The checked values of some options. */
+export type Values<D> = { [K in keyof D]: D[K] extends Option<infer T> ? T : never };
+
+/**
+ * Checks what a user gave a step, and fills in the defaults. The library, graph files and the
+ * command line all come through here, so they give the same messages.
+ */
+export function checkOptions<D extends Options>(step: string, declared: D, given: unknown) {
+  try {
+    return checkFields(declared, given ?? {}) as Values<D>;
+  } catch (error) {
+    throw blame(step, error);
+  }
+}
+
+/** Checks an object's fields. `path` names the object, if it is inside an option. */
+export function checkFields(declared: Options, given: unknown, path = ""): Record<string, unknown> {
+  if (!isPlainObject(given)) {
+    throw new UsageError(`${path || "options"} must be an object, got ${quote(given)}`);
+  }
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(declared, key));
+  if (unknown !== undefined) throw unknownOption(unknown, Object.keys(declared), path);
+
+  const values: Record<string, unknown> = {};
+  for (const [key, option] of Object.entries(declared)) {
+    const name = path ? `${path}.${key}` : kebabCase(key);
+    const value = given[key] === undefined ? option.default : given[key];
+    if (value !== undefined) values[key] = checkValue(option, value, name);
+    else if (option.required) {
+      throw new UsageError(`${name} is missing; it must be ${option.allowed}`);
+    }
+  }
+  return values;
+}
+
+/** Checks one value, and gives it in its standard form. */
+export function checkValue<T>(option: Option<T>, value: unknown, name: string): T {
+  const accepted = option.accept(value, name);
+  if (accepted !== undefined) return accepted;
+  const choices = option.schema.enum as string[] | undefined;
+  const hint = choices && typeof value === "string" ? suggestion(value, choices) : "";
+  throw new UsageError(`${name} must be ${option.allowed}, got ${quote(value)}${hint}`);
+}
+
+/** The error for an option that is not among `keys`. */
+export function unknownOption(key: string, keys: string[], path = ""): UsageError {
+  const name = kebabCase(key);
+  const names = keys.map(kebabCase);
+  if (names.includes(name)) {
+    const spelling = keys[names.indexOf(name)];
+    return new UsageError(`option ${quote(key)} is spelled "${spelling}" here`);
+  }
+  return new UsageError(
+    `unknown option ${quote(name)}${path && ` in ${path}`}${suggestion(name, names)}; ` +
+      (names.length ? `the options are ${listOf(names, "and")}` : "there are no options"),
+  );
+}
+
+/** Whether a value is an object literal, as opposed to an array or an instance of a class. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null &&
+    [Object.prototype, null].includes(Object.getPrototypeOf(value));
+}

@@ -1,0 +1,59 @@
+/** `maxChange` as `max-change`. */
+export function kebabCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+/** `max-change` as `maxChange`. */
+export function camelCase(name: string): string {
+  return name.replace(/-([a-z])/g, (_, letter) => letter.toUpperCase());
+}
+
+/** "a, b or c". */
+export function listOf(words: readonly string[], last: "or" | "and" = "or"): string {
+  return words.length < 2
+    ? words.join("")
+    : `${words.slice(0, -1).join(", ")} ${last} ${words.at(-1)}`;
+}
+
+/** A value as a message quotes it: short, and on one line. */
+export function quote(value: unknown): string {
+  if (typeof value === "string") {
+    return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+  }
+  return Deno.inspect(value, { depth: 2, iterableLimit: 6, breakLength: Infinity, compact: true });
+}
+
+/** A measured number, rounded for reading. */
+export function figure(value: number, digits = 6): string {
+  return String(Number(value.toPrecision(digits)));
+}
+
+/** "1 cell", "1,024 cells". */
+export function counted(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** ` (did you mean "smooth"?)` for the name nearest to a mistyped word, or nothing. */
+export function suggestion(word: string, names: readonly string[]): string {
+  const typed = word.slice(0, 64).toLowerCase();
+  let nearest: string | undefined;
+  let least = Math.max(2, Math.floor(typed.length / 3) + 1) + 0.5;
+  for (const name of names) {
+    const abbreviates = typed.length > 2 && name.startsWith(typed);
+    const distance = Math.min(editDistance(typed, name.toLowerCase()), abbreviates ? 2 : Infinity);
+    if (distance < least && distance < name.length) [nearest, least] = [name, distance];
+  }
+  return nearest === undefined ? "" : ` (did you mean "${nearest}"?)`;
+}
+
+function editDistance(a: string, b: string): number {
+  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + Number(a[i] !== b[j])));
+    }
+    above = row;
+  }
+  return above[b.length];
+}

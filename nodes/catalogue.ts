@@ -1,0 +1,18 @@
+import { type Catalogue, catalogueOf } from "../lib/model/definition.ts";
+import * as draw from "./draw/mod.ts";
+import * as generate from "./generate/mod.ts";
+import * as io from "./io/mod.ts";
+import * as shape from "./shape/mod.ts";
+import * as smooth from "./smooth/mod.ts";
+
+/** The nodes of each family, under its heading in the help and the reference. */
+export const FAMILIES: ReadonlyMap<string, Catalogue> = new Map([
+  ["Files", catalogueOf(io)],
+  ["Generate", catalogueOf(generate)],
+  ["Smooth", catalogueOf(smooth)],
+  ["Shape", catalogueOf(shape)],
+  ["Draw", catalogueOf(draw)],
+]);
+
+/** Every node. */
+export const CATALOGUE: Catalogue = new Map(FAMILIES.values().flatMap((family) => family));

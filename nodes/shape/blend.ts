@@ -1,0 +1,102 @@
+import type { Heights } from "../../lib/model/definition.ts";
+import { rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import type { Terrain } from "../../lib/model/terrain.ts";
+import { choice, terrain } from "../../lib/options/kinds.ts";
+import { fraction } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode blend}. */
+export interface BlendOptions {
+  /** The second terrain. */
+  with: Terrain;
+  /** How the two heights are combined. */
+  mode?: "mix" | "add" | "subtract" | "multiply" | "max" | "min" | "difference";
+  /** How far the input moves toward the combination. Without it, 0.5 for mix and 1 otherwise. */
+  opacity?: number;
+}
+
+const MODES = ["mix", "add", "subtract", "multiply", "max", "min", "difference"] as const;
+
+/**
+ * Combines the input with a second terrain.
+ *
+ * @example
+ * ```ts
+ * import { blend, build, waves } from "../../mod.ts";
+ * await build(blend(waves(), { with: waves({ direction: 90 }), mode: "max" }), { size: 64 });
+ * ```
+ */
+export const blend: Filter<BlendOptions> = filter({
+  name: "blend",
+  url: import.meta.url,
+  summary: "Combines the input with a second terrain.",
+  details: "If either terrain is in metres, so is the result, and the other's relative heights " +
+    "are scaled by the world's `height`; `multiply` takes them as a plain factor. Where the " +
+    "second terrain has a hole, the input stays as it is.",
+  options: {
+    with: terrain("The second terrain.", { required: true }),
+    mode: choice("How the two heights are combined.", MODES, { default: "mix" }),
+    opacity: fraction(
+      "How far the input moves toward the combination. Without it, 0.5 for mix and 1 otherwise.",
+    ),
+  },
+  settle: ({ mode, opacity }) => ({ opacity: opacity ?? (mode === "mix" ? 0.5 : 1) }),
+  prepare({ input, options: { with: other, mode, opacity } }) {
+    const convert = input.relative !== other.relative && mode !== "multiply";
+    const scales: Pair = convert ? [input.metresPerUnit(), other.metresPerUnit()] : [1, 1];
+    const mix: Mix = { mode: MODES.indexOf(mode), opacity: opacity!, scales };
+    return { range: rangeOf(input, other, mix), relative: input.relative && other.relative, mix };
+  },
+  kernel(out, { input, options, prepared: { mix, range } }) {
+    for (let y = out.y; y < out.y + out.height; y++) {
+      blendRow(rowOf(out, y), rowOf(input, y, out), rowOf(options.with, y, out), mix, range);
+    }
+  },
+});
+
+interface Mix {
+  /** An index into the modes, which is quicker to switch on than a name. */
+  mode: number;
+  opacity: number;
+  /** The factors that bring both terrains to one unit. */
+  scales: Pair;
+}
+
+function blendRow(
+  out: Float32Array,
+  row: Float32Array,
+  other: Float32Array,
+  mix: Mix,
+  range: Pair,
+) {
+  const { mode, opacity, scales: [scale, otherScale] } = mix;
+  const [low, high] = range;
+  for (let i = 0; i < out.length; i++) {
+    const a = row[i] * scale;
+    const b = other[i] * otherScale;
+    out[i] = Number.isNaN(b) ? a : Math.min(Math.max(combine(a, b, mode, opacity), low), high);
+  }
+}
+
+function combine(a: number, b: number, mode: number, opacity: number): number {
+  let full = b;
+  if (mode === 1) full = a + b;
+  else if (mode === 2) full = a - b;
+  else if (mode === 3) full = a * b;
+  else if (mode === 4) full = Math.max(a, b);
+  else if (mode === 5) full = Math.min(a, b);
+  else if (mode === 6) full = Math.abs(a - b);
+  return a * (1 - opacity) + full * opacity;
+}
+
+/** Every mode is linear in each height but for a crease at a = b, so extremes lie on corners. */
+function rangeOf(input: Heights, other: Heights, { mode, opacity, scales }: Mix): Pair {
+  const as = input.range.map((bound) => bound * scales[0]);
+  const bs = other.range.map((bound) => bound * scales[1]);
+  const reached = as.flatMap((a) => bs.map((b) => combine(a, b, mode, opacity)));
+  const shared = [Math.max(as[0], bs[0]), Math.min(as[1], bs[1])];
+  if (shared[0] <= shared[1]) reached.push(...shared.map((h) => combine(h, h, mode, opacity)));
+  if (other.holes) reached.push(...as);
+  return [Math.min(...reached), Math.max(...reached)];
+}

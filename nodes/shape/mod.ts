@@ -1,0 +1,3 @@
+export * from "./blend.ts";
+export * from "./levels.ts";
+export * from "./resample.ts";
