@@ -1,0 +1,28 @@
+/**
+ * Drumlin's command line. Run this file, or call {@linkcode commandLine} to add your own nodes.
+ *
+ * @module
+ */
+
+import { main } from "./lib/cli/main.ts";
+import { catalogueOf, type Node } from "./lib/model/definition.ts";
+import { FAMILIES } from "./nodes/catalogue.ts";
+
+/**
+ * Runs the command line with your own nodes among its steps, and gives the exit code. A node that
+ * has the name of one of Drumlin's takes its place.
+ *
+ * @example
+ * ```ts
+ * import { commandLine } from "./cli.ts";
+ * const exitCode = await commandLine(["--version"], { nodes: [] });
+ * ```
+ */
+export function commandLine(
+  args: readonly string[],
+  { nodes = [] }: { nodes?: readonly Node[] } = {},
+): Promise<number> {
+  return main(args, new Map([...FAMILIES, ["Your own", catalogueOf(nodes)]]));
+}
+
+if (import.meta.main) Deno.exit(await commandLine(Deno.args));

@@ -1,0 +1,108 @@
+import { blame, UsageError } from "../errors.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { type Option, unknownOption } from "../options/option.ts";
+import { camelCase, kebabCase, quote, suggestion } from "../text.ts";
+import { GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
+import type { Words } from "./words.ts";
+
+/** The state that all parts of one command share while it is read. */
+export interface Reading {
+  readonly words: Words;
+  /** The world options and switches met so far. */
+  readonly globals: Record<string, unknown>;
+  /** The `@file` lists that were read. */
+  readonly lists: string[];
+  isStep(word: string): boolean;
+}
+
+/** Reads the value of a second input. */
+export type SecondInput = (name: string) => Promise<Terrain>;
+
+/**
+ * Reads a step's file and options, up to the next step. Values are parsed but not yet checked.
+ * Options that the step lacks go to the world.
+ */
+export async function readArguments(
+  reading: Reading,
+  step: Pick<Syntax, "name" | "options">,
+  secondInput?: SecondInput,
+): Promise<Record<string, unknown>> {
+  const { words } = reading;
+  const given: Record<string, unknown> = {};
+  try {
+    for (let word = words.peek(); word !== undefined && word !== "]"; word = words.peek()) {
+      if (isOption(word)) await readOption(reading, step, given, secondInput);
+      else if (step.options.file && !("file" in given)) given.file = readFileName(reading, "file");
+      else break;
+    }
+  } catch (error) {
+    throw blame(step.name, error);
+  }
+  return given;
+}
+
+/** Reads a word that has to be a file's name. */
+export function readFileName({ words, isStep }: Reading, name: string): string {
+  const word = words.take()!;
+  if (!isStep(word)) return word;
+  throw new UsageError(
+    `${name} is missing before the step ${quote(word)}; for a file of that name, write ./${word}`,
+  );
+}
+
+/** Word processors turn two hyphens into a dash, so that counts too, and is refused by name. */
+function isOption(word: string): boolean {
+  return /^(--|[-–—][a-z][a-z-]*(=|$))/i.test(word);
+}
+
+async function readOption(
+  reading: Reading,
+  step: Pick<Syntax, "name" | "options">,
+  given: Record<string, unknown>,
+  secondInput?: SecondInput,
+): Promise<void> {
+  const word = reading.words.take()!;
+  const [, dashes, name, attached] = word.match(/^(--|.)([^=]*)(?:=(.*))?$/s)!;
+  if (dashes !== "--") {
+    throw new UsageError(`an option begins with two hyphens, as in --${name}, got ${quote(word)}`);
+  }
+  const key = camelCase(name);
+  const own = Object.hasOwn(step.options, key);
+  if (!own && !Object.hasOwn(GLOBAL_OPTIONS, key)) throw unknown(key, step);
+  const [option, values] = own
+    ? [step.options[key], given]
+    : [GLOBAL_OPTIONS[key], reading.globals];
+  try {
+    if (Object.hasOwn(values, key)) throw new UsageError(`${name} is given twice`);
+    if (attached !== undefined) reading.words.putBack(attached);
+    const next = reading.words.peek();
+    if (attached === undefined && option.kind === "flag" && next !== "true" && next !== "false") {
+      values[key] = true;
+    } else if (attached === undefined && (next === undefined || /^(--|\]$)/.test(next))) {
+      throw new UsageError(`${name} needs a value; it must be ${option.allowed}`);
+    } else {
+      values[key] =
+        await (option.kind === "terrain" ? secondInput!(name) : readValue(reading, option, name));
+    }
+  } catch (error) {
+    throw own ? error : blame("world", error);
+  }
+}
+
+async function readValue(reading: Reading, option: Option, name: string): Promise<unknown> {
+  if (option.kind === "file") return readFileName(reading, name);
+  const word = reading.words.take()!;
+  if (option.kind !== "list" || !/^@./.test(word)) return option.parse(word);
+  const { readJson } = await import("../graph/json.ts");
+  reading.lists.push(word.slice(1));
+  return await readJson(word.slice(1));
+}
+
+function unknown(key: string, { name, options }: Pick<Syntax, "name" | "options">): UsageError {
+  const [own, global] = [Object.keys(options), Object.keys(GLOBAL_OPTIONS)];
+  if (name === "world") return unknownOption(key, global);
+  const near = (keys: string[]) => suggestion(kebabCase(key), keys.map(kebabCase));
+  const error = unknownOption(key, own);
+  if (!near(own) && near(global)) error.message += `; the world has more${near(global)}`;
+  return error;
+}

@@ -1,0 +1,38 @@
+import type { Catalogue, Definition } from "../model/definition.ts";
+import { WORLD_OPTIONS } from "../model/world.ts";
+import { file, flag } from "../options/kinds.ts";
+import type { Options } from "../options/option.ts";
+
+/** What the parser and the help need of a step or a command. */
+export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options">;
+
+/** The options that only the command line has. */
+export const SWITCHES = {
+  save: {
+    ...file("Saves the command as a graph file, whose name ends in .json."),
+    required: false,
+  },
+  quiet: flag("Prints no report and no progress bar."),
+  json: flag("Prints the report, or the error, as JSON on standard output."),
+};
+
+/** The options that belong to no step. */
+export const GLOBAL_OPTIONS: Options = { ...WORLD_OPTIONS, ...SWITCHES };
+
+/** The step that reads a file given to `info` or as a second input. */
+export const READER = "read";
+
+/** The commands that take a file and stand in place of steps. */
+export function commandsOf(catalogue: Catalogue): ReadonlyMap<string, Syntax> {
+  const commands: Syntax[] = [{
+    name: "info",
+    summary: "Describes a heightmap: its size, cells, heights and holes.",
+    options: catalogue.get(READER)?.options ?? {},
+  }, {
+    name: "run",
+    summary: "Runs a graph file.",
+    details: "World options on the command line override the file's.",
+    options: { file: file("The graph file, or - for standard input.") },
+  }];
+  return new Map(commands.map((command) => [command.name, command]));
+}

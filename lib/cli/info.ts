@@ -1,0 +1,49 @@
+import { inspect, type JobOptions } from "../engine/build.ts";
+import type { Statistics } from "../model/definition.ts";
+import type { Pair } from "../model/grid.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { counted, figure } from "../text.ts";
+import { printable } from "./report.ts";
+
+/** What `info --json` prints. */
+export interface Description extends Statistics {
+  file: string;
+  width: number;
+  height: number;
+  cell: Pair;
+  cellAssumed: boolean;
+  relative: boolean;
+  range: Pair;
+  notes: string[];
+}
+
+/** Scans a file. */
+export async function describe(source: Terrain, options: JobOptions): Promise<Description> {
+  const { result, report } = await inspect(source, options, async (input) => {
+    const { grid: { width, height, cell, cellAssumed = false }, relative, range } = input;
+    return { width, height, cell, cellAssumed, relative, range, ...await input.statistics() };
+  });
+  const notes = report.steps.flatMap((step) => step.notes);
+  return { file: source.options.file as string, ...result, notes };
+}
+
+/** A description for people. */
+export function descriptionText(description: Description): string {
+  const { file, width, height, cell, cellAssumed, relative, range, min, max, mean, holes, notes } =
+    description;
+  const unit = relative ? "" : " m";
+  const span = ([low, high]: Pair) => `${figure(low)} to ${figure(high)}${unit}`;
+  const area = (x: number, y: number) => `${figure(x)} × ${figure(y)} m`;
+  const share = `${figure(100 * holes / (width * height), 3)}%`;
+  const rows = [
+    ["file", printable(file)],
+    ["size", `${width} × ${height} cells`],
+    ["cell", area(...cell) + (cellAssumed ? " (assumed: the file does not say)" : "")],
+    ["extent", area(width * cell[0], height * cell[1])],
+    ["heights", Number.isNaN(min) ? "none" : `${span([min, max])}, mean ${figure(mean)}${unit}`],
+    ["range", span(range) + (relative ? " (relative: the file gives no metres)" : "")],
+    ["holes", holes ? `${counted(holes, "cell")} (${share})` : "none"],
+    ...notes.map((note) => ["note", note]),
+  ];
+  return rows.map(([label, text]) => label.padEnd(9) + text).join("\n");
+}

@@ -1,0 +1,51 @@
+/** The user or the system stopped the job. */
+export class Interrupted extends Error {
+  readonly exitCode: number;
+
+  constructor(signal: string, number: number) {
+    super(`stopped by ${signal}`);
+    this.exitCode = 128 + number;
+  }
+}
+
+/** How a job learns that it is to stop. */
+export interface Interruption {
+  readonly signal: AbortSignal;
+  /** Says that there may be temporary files from now on, so the job needs time to remove them. */
+  beginWriting(): void;
+}
+
+const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
+  ? [["SIGINT", 2]]
+  : [["SIGINT", 2], ["SIGTERM", 15]];
+
+/** A job that takes longer than this to stop is stuck, on a pipe that nobody reads, say. */
+const PATIENCE_MS = 5000;
+
+/** Runs a job that SIGINT and SIGTERM stop, even while it waits for input that never comes. */
+export async function interruptible(
+  job: (interruption: Interruption) => Promise<void>,
+): Promise<void> {
+  const controller = new AbortController();
+  const abandoned = Promise.withResolvers<never>();
+  let writing = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const listeners = SIGNALS.map(([name, number]) => {
+    const listener = () => {
+      controller.abort(new Interrupted(name, number));
+      timer ??= setTimeout(abandoned.reject, writing ? PATIENCE_MS : 0, controller.signal.reason);
+    };
+    Deno.addSignalListener(name, listener);
+    return [name, listener] as const;
+  });
+  const beginWriting = () => {
+    controller.signal.throwIfAborted();
+    writing = true;
+  };
+  try {
+    await Promise.race([job({ signal: controller.signal, beginWriting }), abandoned.promise]);
+  } finally {
+    clearTimeout(timer);
+    for (const [name, listener] of listeners) Deno.removeSignalListener(name, listener);
+  }
+}

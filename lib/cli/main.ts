@@ -1,0 +1,41 @@
+import { messageOf, UsageError } from "../errors.ts";
+import type { Catalogue } from "../model/definition.ts";
+import { Interrupted, interruptible } from "./interrupt.ts";
+import { parse } from "./parse.ts";
+import { perform } from "./perform.ts";
+import { VERSION } from "./version.ts";
+
+/** Nodes under the headings that the help gives them. */
+export type Families = ReadonlyMap<string, Catalogue>;
+
+/** Runs a command line, prints its report or its error, and gives the exit code. */
+export async function main(args: readonly string[], families: Families): Promise<number> {
+  const catalogue: Catalogue = new Map(families.values().flatMap((family) => family));
+  try {
+    if (
+      args.length === 0 || args[0] === "help" || args.some((word) => /^(--help|-h)$/.test(word))
+    ) {
+      const { help } = await import("./help.ts");
+      console.log(help(args, families, catalogue));
+    } else if (args.includes("--version")) {
+      console.log(`drumlin ${VERSION}`);
+    } else {
+      const command = await parse(args, catalogue);
+      await interruptible((interruption) => perform(command, catalogue, interruption));
+    }
+    return 0;
+  } catch (error) {
+    const [kind, exitCode] = error instanceof Interrupted
+      ? ["interrupted", error.exitCode]
+      : error instanceof UsageError
+      ? ["usage", 2]
+      : ["failed", 1];
+    const message = messageOf(error);
+    console.error(`error: ${message}`);
+    // The command may be too wrong to parse, so look for the word itself.
+    if (args.some((word) => /^--json(=true)?$/.test(word))) {
+      console.log(JSON.stringify({ error: { kind, exitCode, message } }));
+    }
+    return exitCode;
+  }
+}

@@ -1,0 +1,175 @@
+import { blame, UsageError } from "../errors.ts";
+import type { Catalogue, Definition } from "../model/definition.ts";
+import { takesInput, terrainOf } from "../model/node.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
+import { checkOptions, type Values } from "../options/option.ts";
+import { listOf, quote, suggestion } from "../text.ts";
+import { readArguments, type Reading } from "./arguments.ts";
+import { commandsOf, READER, SWITCHES } from "./commands.ts";
+import { Words } from "./words.ts";
+
+/** What a command line asks for. */
+export type Task =
+  | { kind: "steps"; nodes: ReadonlyMap<string, Terrain> }
+  | { kind: "info"; terrain: Terrain }
+  | { kind: "run"; file: string };
+
+/** A command line that has been read and checked. */
+export interface Command extends Values<typeof SWITCHES> {
+  task: Task;
+  /** Only the world options that were typed, so that the rest can come from a graph file. */
+  world: WorldOptions;
+  /** The `@file` lists that were read. */
+  lists: string[];
+}
+
+/** Brackets may nest this deep. */
+const MAX_DEPTH = 100;
+
+/** Reads a command line from left to right, by the nodes' declarations. */
+export async function parse(args: readonly string[], catalogue: Catalogue): Promise<Command> {
+  const parser = new Parser(args, catalogue);
+  const task = await parser.task();
+  const { save, quiet, json, ...world } = parser.globals;
+  checkOptions("world", WORLD_OPTIONS, world);
+  return {
+    ...checkOptions("world", SWITCHES, { save, quiet, json }),
+    task,
+    world,
+    lists: parser.lists,
+  };
+}
+
+class Parser implements Reading {
+  readonly words: Words;
+  readonly globals: Record<string, unknown> = {};
+  readonly lists: string[] = [];
+  readonly #catalogue: Catalogue;
+  /** Every step, by the name that it has in a saved graph. */
+  readonly #nodes = new Map<string, Terrain>();
+  readonly #uses = new Map<string, number>();
+
+  constructor(args: readonly string[], catalogue: Catalogue) {
+    this.words = new Words(args);
+    this.#catalogue = catalogue;
+  }
+
+  isStep = (word: string): boolean => this.#catalogue.has(word);
+
+  async task(): Promise<Task> {
+    await readArguments(this, { name: "world", options: {} });
+    const command = commandsOf(this.#catalogue).get(this.words.peek() ?? "");
+    if (!command) return await this.#steps();
+
+    this.words.take();
+    const given = await readArguments(this, command);
+    const extra = this.words.peek();
+    if (extra !== undefined) {
+      throw new UsageError(`${command.name}: takes one file and no steps, got ${quote(extra)}`);
+    }
+    const { file } = checkOptions(command.name, { file: command.options.file }, {
+      file: given.file,
+    });
+    if (command.name === "run") return { kind: "run", file: file as string };
+    if (this.globals.save) throw new UsageError("info: there are no steps to save");
+    return { kind: "info", terrain: terrainOf(this.#node(READER), given) };
+  }
+
+  async #steps(): Promise<Task> {
+    const last = await this.#pipeline();
+    if (this.words.peek() === "]") throw new UsageError('there is a "]" with no "[" before it');
+    if (!last) throw new UsageError('there is no step to run; "help" lists them');
+    if (last.node.role !== "output" && !this.globals.save) {
+      const outputs = listOf(this.#named("output").map((name) => `"${name} FILE"`));
+      throw new UsageError(
+        `${last.node.name}: nothing writes its result; end with ${outputs}, or give --save`,
+      );
+    }
+    return { kind: "steps", nodes: this.#nodes };
+  }
+
+  /** Reads steps up to a `]` or the end. A filter that comes first works on `start`. */
+  async #pipeline(start?: Terrain): Promise<Terrain | undefined> {
+    let last: Terrain | undefined;
+    while (this.words.peek() !== undefined && this.words.peek() !== "]") {
+      const node = this.#node(this.words.take()!, last);
+      const input = takesInput(node) ? last ?? start : undefined;
+      if (takesInput(node) && !input) {
+        const starts = [
+          ...this.#named("source").map((name) => `${name} FILE`),
+          ...this.#named("generator"),
+        ];
+        throw new UsageError(
+          `${node.name}: there is no terrain to work on; begin with ${listOf(starts)}`,
+        );
+      }
+      if (!takesInput(node) && last && last.node.role !== "output") {
+        throw new UsageError(
+          `${node.name}: starts a new terrain, which would drop the result of ${last.node.name}; ` +
+            `write that first, or give [ ${node.name} … ] to a step as its second input`,
+        );
+      }
+      const given = await readArguments(this, node, (name) => this.#secondInput(name, input));
+      last = this.#add(terrainOf(node, given, input));
+    }
+    return last;
+  }
+
+  async #secondInput(name: string, start?: Terrain): Promise<Terrain> {
+    const { words } = this;
+    if (!words.open()) {
+      const file = words.take()!;
+      if (!this.isStep(file.split(" --")[0])) {
+        return this.#add(terrainOf(this.#node(READER), { file }));
+      }
+      throw new UsageError(
+        `${name} must be a file or steps in brackets, as in --${name} [ ${file} ], got ${
+          quote(file)
+        }`,
+      );
+    }
+    if (words.depth > MAX_DEPTH) throw new UsageError(`brackets nest more than ${MAX_DEPTH} deep`);
+    const last = await this.#pipeline(start);
+    if (!words.close()) throw new UsageError(`the "[" after --${name} has no "]"`);
+    if (!last) throw new UsageError(`the brackets after --${name} are empty`);
+    return last;
+  }
+
+  #node(word: string, previous?: Terrain): Definition {
+    const node = this.#catalogue.get(word);
+    if (node) return node;
+    const error = new UsageError(this.#whyNoStep(word, previous));
+    throw previous && /^[[\d-]/.test(word) ? blame(previous.node.name, error) : error;
+  }
+
+  #whyNoStep(word: string, previous?: Terrain): string {
+    const commands = ["help", ...commandsOf(this.#catalogue).keys()];
+    if (commands.includes(word)) return `${word} is a command, not a step, so it must come first`;
+    if (word.startsWith("[")) return "brackets must follow an option that takes a terrain";
+    if (/^[-+]?[\d.,]+$/.test(word)) {
+      return `${quote(word)} follows no option; two numbers are one word, as in 3,4`;
+    }
+    if (/[./\\]|^-$/.test(word) && !word.includes(" --")) {
+      const opener = /\.jsonc?$/i.test(word) ? "run" : READER;
+      const step = previous ? this.#named("output")[0] : opener;
+      return `${quote(word)} is not a step (did you mean "${step} ${word}"?)`;
+    }
+    const hint = suggestion(word, [...this.#catalogue.keys(), ...previous ? [] : commands]);
+    return `unknown step ${quote(word)}${hint}; "help" lists the steps`;
+  }
+
+  #named(role: Definition["role"]): string[] {
+    return [...this.#catalogue.values()].filter((node) => node.role === role).map(({ name }) =>
+      name
+    );
+  }
+
+  #add(terrain: Terrain): Terrain {
+    const { name } = terrain.node;
+    const use = (this.#uses.get(name) ?? 0) + 1;
+    this.#uses.set(name, use);
+    this.#nodes.set(use === 1 ? name : `${name}_${use}`, terrain);
+    return terrain;
+  }
+}

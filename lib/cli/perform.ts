@@ -1,0 +1,51 @@
+import { runOutputs } from "../engine/build.ts";
+import { UsageError } from "../errors.ts";
+import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
+import type { Catalogue } from "../model/definition.ts";
+import type { Interruption } from "./interrupt.ts";
+import type { Command } from "./parse.ts";
+import { progressBar } from "./progress.ts";
+import { reportText } from "./report.ts";
+
+/** Does what a command asks, and prints the result. */
+export async function perform(
+  command: Command,
+  catalogue: Catalogue,
+  { signal, beginWriting }: Interruption,
+): Promise<void> {
+  const { task, save, quiet, json } = command;
+  if (task.kind === "info") {
+    const { describe, descriptionText } = await import("./info.ts");
+    const description = await describe(task.terrain, { ...command.world, signal });
+    return console.log(json ? JSON.stringify(description) : descriptionText(description));
+  }
+
+  const loaded = task.kind === "run"
+    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, catalogue)
+    : { world: {}, nodes: task.nodes };
+  const graph: Graph = { nodes: loaded.nodes, world: { ...loaded.world, ...command.world } };
+  const alsoRead = [...command.lists, ...task.kind === "run" ? [task.file] : []];
+  checkRunnable(graph, { alsoRead, needsOutput: !save });
+  if (json && [save, ...filesOf(graph, "output")].includes("-")) {
+    throw new UsageError("--json and a file named - cannot both use standard output");
+  }
+  const saving = save
+    ? (await import("../graph/save.ts")).saving(graph, save, alsoRead)
+    : undefined;
+
+  const bar = quiet ? undefined : progressBar();
+  const outputs = outputsOf(graph);
+  const { report } = await runOutputs(
+    save ? endsOf(graph) : outputs,
+    { ...graph.world, signal, onProgress: bar?.draw },
+    (plan) => {
+      beginWriting();
+      return saving?.(plan) ?? [];
+    },
+  ).finally(() => bar?.clear());
+
+  // Without an output, the steps were only planned.
+  const done = { ...report, steps: outputs.length ? report.steps : [], saved: save };
+  if (json) console.log(JSON.stringify(done));
+  else if (!quiet) console.error(reportText(done));
+}

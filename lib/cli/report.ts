@@ -1,0 +1,28 @@
+import type { Report } from "../engine/report.ts";
+
+/** A job's report for people: a line for each step. */
+export function reportText({ steps, milliseconds, saved }: Report & { saved?: string }): string {
+  const rows = steps.map(({ step, file, milliseconds, notes }) => [
+    file === undefined ? step : `${step} ${printable(file)}`,
+    duration(milliseconds),
+    notes.join("; "),
+  ]);
+  if (rows.length > 0) rows.push(["total", duration(milliseconds), ""]);
+  const width = rows.reduce((most, [label]) => Math.max(most, Math.min(label.length, 40)), 0);
+  const lines = rows.map(([label, time, notes]) =>
+    `${label.padEnd(width)}  ${time.padStart(7)}  ${notes}`.trimEnd()
+  );
+  if (saved) lines.push(`saved the graph as ${printable(saved)}`);
+  return lines.join("\n");
+}
+
+/** A file's name, quoted if it has characters that a terminal would act on. */
+export function printable(name: string): string {
+  return /\p{Cc}/u.test(name) ? JSON.stringify(name) : name;
+}
+
+function duration(milliseconds: number): string {
+  return milliseconds < 999.5
+    ? `${Math.round(milliseconds)} ms`
+    : `${(milliseconds / 1000).toFixed(2)} s`;
+}

@@ -1,0 +1,66 @@
+import { Buffer } from "node:buffer";
+import { printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";
+import { UsageError } from "../errors.ts";
+import { fileLabel, onFile } from "../files/failure.ts";
+import { kebabCase, quote } from "../text.ts";
+import { MAX_JSON_BYTES } from "./graph.ts";
+
+const MAX_DEPTH = 64;
+
+/** Reads JSON with comments from a file, or from standard input for `-`. */
+export async function readJson(path: string): Promise<unknown> {
+  const bytes = await onFile("read", path, async () => {
+    const pieces = [];
+    let length = 0;
+    for await (const piece of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {
+      pieces.push(piece);
+      length += piece.length;
+      if (length > MAX_JSON_BYTES) {
+        throw new Error(`it is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB for JSON`);
+      }
+    }
+    return Buffer.concat(pieces);
+  });
+  let text;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`${fileLabel(path)} must be JSON, but it is not UTF-8 text`);
+  }
+  return parseJson(text, fileLabel(path));
+}
+
+/** Parses JSON with comments and trailing commas. `label` is what messages call the text. */
+export function parseJson(text: string, label: string): unknown {
+  const refuse = (problem: string, line: number, column: number) => {
+    throw new UsageError(`${label}, line ${line + 1}, column ${column + 1}: ${problem}`);
+  };
+  const whole: unknown[] = [];
+  const open: { items: unknown[]; keys: Set<string> }[] = [{ items: whole, keys: new Set() }];
+  const add = (value: unknown) => void open.at(-1)!.items.push(value);
+  const begin = (_offset: number, _length: number, line: number, column: number) => {
+    if (open.length > MAX_DEPTH) refuse(`it nests more than ${MAX_DEPTH} deep`, line, column);
+    open.push({ items: [], keys: new Set() });
+  };
+  visit(text, {
+    onLiteralValue: add,
+    onArrayBegin: begin,
+    onArrayEnd: () => add(open.pop()!.items),
+    onObjectBegin: begin,
+    onObjectProperty(key, _offset, _length, line, column) {
+      const { keys } = open.at(-1)!;
+      if (keys.has(key)) refuse(`${quote(key)} is given twice`, line, column);
+      keys.add(key);
+    },
+    onObjectEnd() {
+      const { items, keys } = open.pop()!;
+      add(Object.fromEntries([...keys].map((key, i) => [key, items[i]])));
+    },
+    onError(code, offset, length, line, column) {
+      const problem = kebabCase(printParseErrorCode(code)).toLowerCase().replaceAll("-", " ");
+      const place = length ? quote(text.slice(offset, offset + length)) : "the end";
+      refuse(`not valid JSON (${problem} at ${place})`, line, column);
+    },
+  }, { allowTrailingComma: true });
+  return whole[0];
+}

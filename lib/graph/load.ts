@@ -1,0 +1,161 @@
+import { messageOf, UsageError } from "../errors.ts";
+import { fileLabel } from "../files/failure.ts";
+import type { Catalogue, Definition } from "../model/definition.ts";
+import { takesInput, terrainOf } from "../model/node.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
+import { checkOptions, isPlainObject } from "../options/option.ts";
+import { counted, listOf, quote, suggestion } from "../text.ts";
+import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
+import { readJson } from "./json.ts";
+import { folderOf, fromGraph } from "./paths.ts";
+
+/** A node as the file has it. */
+interface Entry {
+  node: Definition;
+  options: Record<string, unknown>;
+  /** The name of the node that it works on. */
+  input?: string;
+  /** The names of its second inputs, by option. */
+  others: Map<string, string>;
+}
+
+/** Reads and checks a graph file. No other file is opened. */
+export async function loadGraphFile(path: string, catalogue: Catalogue): Promise<Graph> {
+  const document = await readJson(path);
+  return within(fileLabel(path), () => graphOf(document, folderOf(path), catalogue));
+}
+
+/** Makes the terrains of a parsed graph file, whose paths start from `folder`. */
+export function graphOf(document: unknown, folder: string, catalogue: Catalogue): Graph {
+  const top = objectOf(document, "a graph");
+  checkVersion(top.version);
+  checkKeys(top, ["$schema", "version", "world", "nodes"]);
+  const world = objectOf(top.world === undefined ? {} : top.world, "world");
+  checkOptions("world", WORLD_OPTIONS, world);
+
+  const given = objectOf(top.nodes, "nodes");
+  const names = new Set(Object.keys(given));
+  if (names.size > MAX_NODES) {
+    throw new UsageError(
+      `${counted(names.size, "node")} are past the limit of ${counted(MAX_NODES, "node")}`,
+    );
+  }
+  const entries = new Map<string, Entry>();
+  for (const name of names) {
+    entries.set(name, within(`node ${quote(name)}`, () => entryOf(given[name], names, catalogue)));
+  }
+
+  const nodes = new Map<string, Terrain>();
+  for (const name of inputsFirst(entries)) {
+    const { node, options, input, others } = entries.get(name)!;
+    const resolved = Object.fromEntries(
+      Object.entries(options).map(([key, value]) => {
+        if (others.has(key)) return [key, nodes.get(others.get(key)!)];
+        const isPath = node.options[key]?.kind === "file" && typeof value === "string";
+        return [key, isPath ? fromGraph(value, folder) : value];
+      }),
+    );
+    const source = input === undefined ? undefined : nodes.get(input);
+    nodes.set(name, within(`node ${quote(name)}`, () => terrainOf(node, resolved, source)));
+  }
+  return { world: world as WorldOptions, nodes };
+}
+
+function checkVersion(version: unknown): void {
+  if (version === GRAPH_VERSION) return;
+  if (version === undefined) {
+    throw new UsageError(`version is missing; a graph begins with "version": ${GRAPH_VERSION}`);
+  }
+  throw new UsageError(
+    Number.isInteger(version) && version as number > GRAPH_VERSION
+      ? `the graph has version ${version}, but this Drumlin reads up to version ${GRAPH_VERSION}; ` +
+        "use a newer Drumlin"
+      : `version must be ${GRAPH_VERSION}, got ${quote(version)}`,
+  );
+}
+
+function entryOf(value: unknown, names: Set<string>, catalogue: Catalogue): Entry {
+  const fields = objectOf(value, "a node");
+  const node = typeof fields.type === "string" ? catalogue.get(fields.type) : undefined;
+  if (!node) {
+    const types = [...catalogue.keys()];
+    const hint = typeof fields.type === "string" ? suggestion(fields.type, types) : "";
+    const problem = "type" in fields ? `unknown type ${quote(fields.type)}` : "type is missing";
+    throw new UsageError(`${problem}${hint}; the types are ${listOf(types, "and")}`);
+  }
+  const misplaced = Object.keys(node.options).find((key) => key in fields && key !== "type");
+  if (misplaced) throw new UsageError(`${quote(misplaced)} belongs inside "options"`);
+  checkKeys(fields, ["type", "input", "options"]);
+  if (takesInput(node) !== "input" in fields) {
+    throw new UsageError(
+      takesInput(node)
+        ? `input is missing; it must be the name of the node that ${node.name} works on`
+        : `${node.name} takes no input`,
+    );
+  }
+
+  const reference = (key: string, name: unknown) => {
+    if (typeof name === "string" && names.has(name)) return name;
+    const hint = typeof name === "string" ? suggestion(name, [...names]) : "";
+    throw new UsageError(`${key} must be the name of a node, got ${quote(name)}${hint}`);
+  };
+  const options = objectOf(fields.options === undefined ? {} : fields.options, "options");
+  const others = Object.keys(options).filter((key) => node.options[key]?.kind === "terrain");
+  return {
+    node,
+    options,
+    input: takesInput(node) ? reference("input", fields.input) : undefined,
+    others: new Map(others.map((key) => [key, reference(key, options[key])])),
+  };
+}
+
+/** Orders the names without recursion, since a chain may be thousands of nodes long. */
+function inputsFirst(entries: Map<string, Entry>): Set<string> {
+  const done = new Set<string>();
+  for (const start of entries.keys()) {
+    const [path, onPath] = [[start], new Set([start])];
+    while (path.length > 0) {
+      const { input, others } = entries.get(path.at(-1)!)!;
+      const next = [input, ...others.values()].find((name) =>
+        name !== undefined && !done.has(name)
+      );
+      if (next === undefined) done.add(path.pop()!);
+      else if (onPath.has(next)) throw cycleError([...path.slice(path.indexOf(next)), next]);
+      else {
+        path.push(next);
+        onPath.add(next);
+      }
+    }
+  }
+  return done;
+}
+
+function cycleError(names: string[]): UsageError {
+  const [first, ...rest] = names.map(quote);
+  if (rest.length > 12) rest.splice(10, rest.length - 11, "…");
+  return new UsageError(`the nodes form a cycle: ${first} reads ${rest.join(", which reads ")}`);
+}
+
+function objectOf(value: unknown, name: string): Record<string, unknown> {
+  if (isPlainObject(value)) return value;
+  throw new UsageError(
+    value === undefined ? `${name} is missing` : `${name} must be an object, got ${quote(value)}`,
+  );
+}
+
+function checkKeys(object: object, keys: string[]): void {
+  const key = Object.keys(object).find((key) => !keys.includes(key));
+  if (key === undefined) return;
+  throw new UsageError(
+    `unknown key ${quote(key)}${suggestion(key, keys)}; the keys are ${listOf(keys, "and")}`,
+  );
+}
+
+function within<T>(place: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw new UsageError(`${place}: ${messageOf(error)}`, { cause: error });
+  }
+}

@@ -1,0 +1,44 @@
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/** Where a path leads once links are followed, as far as it exists. */
+export function realPathOf(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    // Whatever is wrong with the path is reported by the step that uses it.
+    const folder = dirname(path);
+    return folder === path ? resolve(path) : join(realPathOf(folder), basename(path));
+  }
+}
+
+/** The folder that the paths in a graph file start from. */
+export function folderOf(graphFile: string): string {
+  return graphFile === "-" ? resolve() : dirname(realPathOf(graphFile));
+}
+
+/** A path from a graph file as a user would type it: from the working folder, if it lies within. */
+export function fromGraph(path: string, folder: string): string {
+  if (path === "-" || path === "" || isAbsolute(path)) return path;
+  const absolute = resolve(folder, path);
+  const near = relative(resolve(), absolute);
+  return climbs(near) || near === "" ? absolute : notAStream(near);
+}
+
+/** A path as a graph file holds it: from the file's folder, with forward slashes. */
+export function toGraph(path: string, folder: string): string {
+  if (path === "-") return path;
+  let near = relative(folder, path);
+  // After a link, ".." is not the folder that the path shows.
+  if (climbs(path) || climbs(near)) {
+    near = relative(folder, join(realPathOf(dirname(path)), basename(path)));
+  }
+  return notAStream(near.replaceAll(sep, "/"));
+}
+
+function climbs(path: string): boolean {
+  return path.split(/[/\\]/).includes("..");
+}
+
+function notAStream(path: string): string {
+  return path === "-" ? "./-" : path;
+}

@@ -1,0 +1,73 @@
+import type { Extras } from "../engine/build.ts";
+import { UsageError } from "../errors.ts";
+import { Terrain } from "../model/terrain.ts";
+import { WORLD_OPTIONS, worldGrid } from "../model/world.ts";
+import { checkOptions, isPlainObject } from "../options/option.ts";
+import { quote } from "../text.ts";
+import { filesOf, type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
+import { folderOf, realPathOf, toGraph } from "./paths.ts";
+
+const LINE = 100;
+
+/** Saves a graph with a job's outputs. `alsoRead` are the job's inputs beside the graph's own. */
+export function saving(graph: Graph, path: string, alsoRead: string[]): Extras {
+  if (path !== "-") {
+    const inputs = [...alsoRead, ...filesOf(graph, "source")].map(realPathOf);
+    if (inputs.includes(realPathOf(path))) {
+      throw new UsageError(`save: ${quote(path)} is an input of this job; pick another name`);
+    }
+    // Someone who takes --save for an output must not get JSON in place of their picture.
+    if (!/\.jsonc?$/i.test(path)) {
+      throw new UsageError(
+        `save: a graph file's name must end in .json or .jsonc, got ${quote(path)}; ` +
+          "heights and pictures are saved by an output step",
+      );
+    }
+  }
+  return ({ usesWorldGrid }) => {
+    const document = documentOf(graph, folderOf(path), usesWorldGrid);
+    const content = new TextEncoder().encode(`${layOut(document, "")}\n`);
+    if (content.length > MAX_JSON_BYTES || graph.nodes.size > MAX_NODES) {
+      throw new UsageError("save: the graph would be past the limits of a graph file");
+    }
+    return [{ path, content }];
+  };
+}
+
+/** A graph as its file holds it. Defaults are spelled out, so that a new one never changes it. */
+export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean): object {
+  const { threads: _, size, cell, ...others } = checkOptions("world", WORLD_OPTIONS, graph.world);
+  const grid = worldGrid({ size, cell });
+  const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
+  const nodes = graph.nodes.entries().map(([name, { node, input, options }]) => {
+    const spelled = Object.entries(node.options).flatMap(([key, { kind }]): [string, unknown][] => {
+      const value = options[key];
+      if (value === undefined) return [];
+      if (value instanceof Terrain) return [[key, names.get(value)]];
+      return [[key, kind === "file" ? toGraph(value as string, folder) : value]];
+    });
+    const link = input && { input: names.get(input) };
+    return [name, { type: node.name, ...link, options: Object.fromEntries(spelled) }];
+  });
+  return {
+    version: GRAPH_VERSION,
+    world: { ...usesWorldGrid && { size: [grid.width, grid.height], cell: grid.cell }, ...others },
+    nodes: Object.fromEntries(nodes),
+  };
+}
+
+/** JSON for people to edit: what fits on a line stays on one. */
+function layOut(value: unknown, indent: string, lead = 0): string {
+  const isList = Array.isArray(value);
+  if (!isList && !isPlainObject(value)) return JSON.stringify(value);
+  const inner = `${indent}  `;
+  const parts = Object.entries(value).filter(([, item]) => item !== undefined).map(
+    ([key, item]) => {
+      const label = isList ? "" : `${JSON.stringify(key)}: `;
+      return label + layOut(item, inner, label.length);
+    },
+  );
+  const line = isList ? `[${parts.join(", ")}]` : parts.length ? `{ ${parts.join(", ")} }` : "{}";
+  if (indent && indent.length + lead + line.length < LINE && !line.includes("\n")) return line;
+  return `${line[0]}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${line.at(-1)}`;
+}
