@@ -1,0 +1,71 @@
+import { type Kernel, kernel } from "../engine/kernel.ts";
+import { type Field, rowOf } from "../model/field.ts";
+import type { Pair, Region } from "../model/grid.ts";
+
+/** How heights become samples. */
+export interface Sampling {
+  /** The highest whole-number sample. Without it, heights are stored as they are. */
+  top?: number;
+  /** The heights that sample 0 and `top` stand for. */
+  range: Pair;
+  /** The height that holes get, or NaN to keep them. */
+  fill: number;
+}
+
+/** What the heights that were written turned out to be, before any clipping. */
+export interface Reached {
+  min: number;
+  max: number;
+  clipped: number;
+}
+
+/** What an encoder is given. `args` is its format's own. */
+export interface Encoding<A> {
+  field: Field;
+  sampling: Sampling;
+  args: A;
+}
+
+/** What an encoder makes of a band. */
+export interface Encoded<R> {
+  piece: R;
+  reached: Reached;
+}
+
+/**
+ * Makes the kernel that turns a band into a piece of a file. `samplesOf(j)` gives the samples of
+ * the band's row j, valid until the next call; call it once for each row.
+ */
+export function encoder<A, R>(
+  url: string,
+  encode: (band: Region, samplesOf: (row: number) => Float32Array, args: A) => R,
+): Kernel<Encoding<A>, Encoded<R>> {
+  return kernel(url, (band, { field, sampling, args }) => {
+    const reached = { min: Infinity, max: -Infinity, clipped: 0 };
+    const samples = new Float32Array(band.width);
+    const samplesOf = (row: number) => {
+      sampleRow(samples, rowOf(field, band.y + row, band), sampling, reached);
+      return samples;
+    };
+    return { piece: encode(band, samplesOf, args), reached };
+  });
+}
+
+function sampleRow(out: Float32Array, row: Float32Array, sampling: Sampling, reached: Reached) {
+  const { top = 0, range: [low, high], fill } = sampling;
+  const perHeight = high > low ? top / (high - low) : 0;
+  let min = Infinity, max = -Infinity, clipped = 0;
+  for (let i = 0; i < row.length; i++) {
+    const height = Number.isNaN(row[i]) ? fill : row[i];
+    if (height < min) min = height;
+    if (height > max) max = height;
+    if (top === 0) out[i] = height;
+    else if (height < low || height > high) {
+      out[i] = height < low ? 0 : top;
+      clipped++;
+    } else out[i] = Math.floor((height - low) * perHeight + 0.5);
+  }
+  reached.min = Math.min(reached.min, min);
+  reached.max = Math.max(reached.max, max);
+  reached.clipped += clipped;
+}

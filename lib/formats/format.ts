@@ -1,0 +1,69 @@
+import type { Kernel } from "../engine/kernel.ts";
+import type { Bytes } from "../files/bytes.ts";
+import type { Content, Tools } from "../model/definition.ts";
+import type { Field } from "../model/field.ts";
+import type { Grid, Pair } from "../model/grid.ts";
+import type { Encoded, Encoding } from "./encoder.ts";
+
+// A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
+// Turning samples into heights and back is the work of reading.ts and writing.ts.
+
+/** The order of the bytes in a number. */
+export type Endian = "little" | "big";
+
+/** A channel of an image. */
+export type Channel = "red" | "green" | "blue" | "alpha";
+
+/** What a user can tell a format about a file. */
+export interface Hints {
+  size?: Pair;
+  endian?: Endian;
+  channel?: Channel;
+}
+
+/** How one kind of file is read and written. */
+export interface Format {
+  /** Reads the header, and refuses a size that the rest of the file cannot hold. */
+  open(bytes: Bytes, hints: Hints, tools: Tools): Raster | Promise<Raster>;
+  /** The highest sample that it writes. Without it, the samples are the heights themselves. */
+  readonly top?: number;
+  /** Whether it can store a hole. */
+  readonly holes: boolean;
+  /** Makes the file's bytes. */
+  write(sheet: Sheet, hints: Hints): Content;
+}
+
+/** An open file. */
+export interface Raster {
+  readonly width: number;
+  readonly height: number;
+  /** The cell's size in metres, if the file states it. */
+  readonly cell?: Pair;
+  /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
+  readonly top?: number;
+  /** What those whole numbers stand for, if the file states it. */
+  readonly scale?: Scale;
+  /** True if it is certain that any region can be read and has no hole. That spares a scan. */
+  readonly solid: boolean;
+  /** Fills a field with samples. Regions mostly come top to bottom, but may come in any order. */
+  read(out: Field, tools: Tools): void | Promise<void>;
+  close?(): void;
+}
+
+/** The heights that whole-number samples stand for. */
+export interface Scale {
+  readonly relative: boolean;
+  heightOf(sample: number): number;
+}
+
+/** A terrain that is ready to be written. */
+export interface Sheet {
+  readonly grid: Grid;
+  readonly relative: boolean;
+  /** The heights that sample 0 and the top sample stand for. */
+  readonly range: Pair;
+  /** True only if some sample really is a hole. */
+  readonly holes: boolean;
+  /** Runs an `encoder` on each `rows` rows, on all threads, and gives its pieces top to bottom. */
+  encode<A, R>(encoder: Kernel<Encoding<A>, Encoded<R>>, args: A, rows: number): AsyncIterable<R>;
+}

@@ -1,0 +1,101 @@
+import { type Bytes, viewOf } from "../../files/bytes.ts";
+import { MAX_HEIGHT } from "../../model/field.ts";
+import type { Endian } from "../format.ts";
+import type { SampleSize } from "./raw.ts";
+
+/** Some samples that follow each other in the file. */
+interface Run {
+  /** The number of the first one. */
+  first: number;
+  view: DataView;
+}
+
+const RUN_SAMPLES = 2 ** 14;
+const MOST_RUNS = 64;
+/** With fewer steps than this, chance alone can make either order look smooth. */
+const FEWEST_STEPS = 12;
+
+/** Which byte order makes a raw file look like ground. Little-endian gets the benefit of doubt. */
+export function judgeOrder(
+  bytes: Bytes,
+  size: SampleSize,
+  width: number,
+): { endian: Endian; remark?: string } {
+  const runs = runsOf(bytes, size);
+  let swapped, noisy;
+  if (size === 2) {
+    const [little, big] = [true, false].map((order) => roughness(runs, order, width));
+    const enough = little.steps >= FEWEST_STEPS;
+    swapped = enough && big.ratio * (2 + 50 / little.steps) < little.ratio;
+    noisy = enough && little.ratio > 0.7;
+  } else {
+    const [little, big] = [true, false].map((order) => oddFloats(runs, order));
+    swapped = little.odd > 2 * big.odd + 1;
+    noisy = little.odd > little.count / 2;
+  }
+  if (swapped) {
+    const remark = "big-endian, since little-endian gives noise (set it with --endian)";
+    return { endian: "big", remark };
+  }
+  const remark = "little-endian, though it looks like noise (check --endian, --format and --size)";
+  return { endian: "little", remark: noisy ? remark : undefined };
+}
+
+/** The whole of a small file, and runs spread evenly through a large one. */
+function runsOf(bytes: Bytes, size: SampleSize): Run[] {
+  const count = bytes.length / size;
+  const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
+  return Array.from({ length: Math.ceil(count / spacing) }, (_, k) => ({
+    first: k * spacing,
+    view: viewOf(bytes.at(k * spacing * size, RUN_SAMPLES * size)),
+  }));
+}
+
+/**
+ * The mean squared step between neighbours, over twice the variance: 1 for noise, and near 0 for
+ * ground. Steps alone would mislead, since swapping 8-bit heights in 16 bits only flattens them.
+ */
+function roughness(runs: Run[], little: boolean, width: number) {
+  let count = 0, sum = 0, squares = 0, steps = 0, squaredSteps = 0;
+  for (const { first, view } of runs) {
+    let before = -1;
+    let column = first % width;
+    for (let at = 0, end = view.byteLength; at < end; at += 2) {
+      const sample = view.getUint16(at, little);
+      // The top sample often marks no data, and is the same in both orders.
+      if (sample === 65535) before = -1;
+      else {
+        count++;
+        sum += sample;
+        squares += sample * sample;
+        if (before >= 0) {
+          steps++;
+          squaredSteps += (sample - before) * (sample - before);
+        }
+        before = sample;
+      }
+      if (++column === width && width > 1) [column, before] = [0, -1];
+    }
+  }
+  const variance = squares / count - (sum / count) ** 2;
+  return { steps, ratio: squaredSteps / steps / (2 * variance) };
+}
+
+/** Counts floats that are no heights, or differ from the one before by a factor of thousands. */
+function oddFloats(runs: Run[], little: boolean) {
+  let count = 0, odd = 0;
+  for (const { view } of runs) {
+    let before = 0;
+    for (let at = 0, end = view.byteLength; at < end; at += 4) {
+      const size = Math.abs(view.getFloat32(at, little));
+      if (size === 0 || Number.isNaN(size)) continue;
+      count++;
+      // A run of one huge value is a no-data marker.
+      const huge = size > MAX_HEIGHT && size !== before;
+      const jumps = before > 0 && (size > before * 4096 || size * 4096 < before);
+      if (huge || jumps || size < 2 ** -125) odd++;
+      before = size;
+    }
+  }
+  return { count, odd };
+}

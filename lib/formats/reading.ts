@@ -1,0 +1,159 @@
+import { DrumlinError, UsageError } from "../errors.ts";
+import { type Bytes, openBytes } from "../files/bytes.ts";
+import type { Opened, Tools } from "../model/definition.ts";
+import { bandOf, markHoles } from "../model/field.ts";
+import { checkSize, describeGrid, type Grid, type Pair } from "../model/grid.ts";
+import { figure } from "../text.ts";
+import type { Hints, Raster } from "./format.ts";
+import {
+  checkFit,
+  formatByExtension,
+  formatBySignature,
+  type FormatName,
+  FORMATS,
+  unknownFormat,
+} from "./table.ts";
+
+/** What a user can say about a file to read. */
+export interface Reading extends Hints {
+  format?: FormatName;
+  cell?: Pair;
+  range?: Pair;
+  nodata?: number;
+}
+
+/** What a file's samples mean. */
+interface Meaning {
+  relative: boolean;
+  range?: Pair;
+  /** Turns samples into heights, in place. */
+  convert(samples: Float32Array): void;
+}
+
+/** Samples become heights in bands of this many cells, while they are still in the cache. */
+const BAND_CELLS = 2 ** 17;
+
+/** Refuses what is wrong with a request whatever the file holds. */
+export function checkReading(options: Reading & { file?: unknown }): void {
+  if (options.size) checkSize({ width: options.size[0], height: options.size[1] }, UsageError);
+  const named = formatByExtension(options.file);
+  // A name without a signature behind it may yet be overruled by the file's first bytes.
+  const name = options.format ?? (named && FORMATS[named].signature ? named : undefined);
+  if (name) checkFit(name, "read", options);
+}
+
+/** Opens a heightmap in any format. */
+export async function openFile(
+  file: string | Uint8Array,
+  options: Reading,
+  tools: Tools,
+): Promise<Opened> {
+  const bytes = await openBytes(file, tools.breathe);
+  try {
+    if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
+    const name = options.format ?? formatBySignature(bytes) ?? formatByExtension(file);
+    if (!name) throw unknownFormat(bytes.label);
+    checkFit(name, "read", options);
+    const format = await FORMATS[name].load();
+    const opened = asHeights(await format.open(bytes, options, tools), bytes, options);
+    const { grid: { width, height }, range, relative } = opened;
+    const span = range && range.map((bound) => figure(bound)).join(" to ");
+    const heights = relative ? `relative heights ${span}` : span ? `${span} m` : "metres";
+    const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
+    tools.note(`${grid}, ${heights}`, { format: name, width, height });
+    return opened;
+  } catch (error) {
+    bytes.close();
+    throw error;
+  }
+}
+
+function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
+  checkSize(raster);
+  const { width, height, top } = raster;
+  const cell = options.cell ?? raster.cell;
+  const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell };
+  const { relative, range, convert } = top === undefined
+    ? floatMeaning(options, bytes.label)
+    : integerMeaning(raster, top, options);
+  return {
+    grid,
+    relative,
+    range,
+    holes: raster.solid && options.nodata === undefined ? false : undefined,
+    label: bytes.label,
+    async read(out, tools) {
+      const rows = Math.ceil(BAND_CELLS / out.width);
+      for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
+        const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
+        await raster.read(band, tools);
+        convert(band.data);
+        await tools.breathe();
+      }
+    },
+    close() {
+      raster.close?.();
+      bytes.close();
+    },
+  };
+}
+
+function integerMeaning({ scale }: Raster, top: number, { range, nodata }: Reading): Meaning {
+  const stated = range ? undefined : scale;
+  const heights = new Float32Array(top + 1);
+  let low = Infinity, high = -Infinity;
+  for (let sample = 0; sample <= top; sample++) {
+    heights[sample] = stated ? stated.heightOf(sample) : within(range ?? [0, 1], sample / top);
+    low = Math.min(low, heights[sample]);
+    high = Math.max(high, heights[sample]);
+  }
+  if (nodata !== undefined) {
+    if (!(nodata in heights)) {
+      const allowed = `a sample as this file stores it, a whole number from 0 to ${top}`;
+      throw new UsageError(`nodata must be ${allowed}, got ${nodata}`);
+    }
+    heights[nodata] = NaN;
+  }
+  return {
+    relative: stated?.relative ?? !range,
+    range: [low, high],
+    convert: (samples) => lookUp(samples, heights),
+  };
+}
+
+function lookUp(samples: Float32Array, heights: Float32Array): void {
+  for (let i = 0; i < samples.length; i++) {
+    const sample = samples[i];
+    if (sample >= 0) samples[i] = heights[sample | 0];
+  }
+}
+
+function floatMeaning({ range, nodata }: Reading, label: string): Meaning {
+  const marker = Math.fround(nodata ?? NaN);
+  return {
+    relative: false,
+    range,
+    convert(samples) {
+      markHoles(samples);
+      if (!range && nodata === undefined) return;
+      for (let i = 0; i < samples.length; i++) {
+        const sample = samples[i];
+        if (sample === marker) samples[i] = NaN;
+        else if (!range || Number.isNaN(sample)) continue;
+        // Other tools' results overshoot 0..1 a little, but not by this much.
+        else if (sample >= -1 && sample <= 2) samples[i] = within(range, sample);
+        else {
+          throw new UsageError(
+            `range is for floats from 0 to 1, but ${label} holds ${figure(sample)}; ` +
+              "leave range out to read metres, and use levels to change them",
+          );
+        }
+      }
+    },
+  };
+}
+
+/** The height a share of the way through a range. It is exact at both ends. */
+function within([low, high]: Pair, share: number): number {
+  return low * (1 - share) + high * share;
+}

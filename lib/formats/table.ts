@@ -1,0 +1,80 @@
+import { extname } from "node:path";
+import { UsageError } from "../errors.ts";
+import type { Bytes } from "../files/bytes.ts";
+import { listOf } from "../text.ts";
+import type { Format } from "./format.ts";
+
+/** The name of a file format. */
+export type FormatName = "png" | "r16" | "raw" | "r32";
+
+/** What is known of a format without loading it. */
+interface Entry {
+  extensions: readonly string[];
+  /** The bytes that its files start with, one to a character. */
+  signature?: string;
+  /** Which of the options that not every format has it takes. */
+  read: readonly string[];
+  write: readonly string[];
+  load(): Promise<Format>;
+}
+
+const RAW_16 = {
+  read: ["size", "endian"],
+  write: ["range", "endian"],
+  load: async () => (await import("./raw/raw.ts")).r16,
+};
+
+/** Every format. Each loads when first used, by an import that `deno cache` can see. */
+export const FORMATS: Readonly<Record<FormatName, Entry>> = {
+  png: {
+    extensions: [".png"],
+    signature: "\x89PNG\r\n\x1a\n",
+    read: ["channel"],
+    write: ["range"],
+    load: async () => (await import("./png/png.ts")).png,
+  },
+  r16: { extensions: [".r16"], ...RAW_16 },
+  raw: { extensions: [".raw"], ...RAW_16 },
+  r32: {
+    extensions: [".r32"],
+    read: ["size", "endian"],
+    write: ["endian"],
+    load: async () => (await import("./raw/raw.ts")).r32,
+  },
+};
+
+/** The names of the formats. */
+export const FORMAT_NAMES = Object.keys(FORMATS) as readonly FormatName[];
+
+/** The format that a path's extension stands for. */
+export function formatByExtension(file: unknown): FormatName | undefined {
+  const extension = typeof file === "string" ? extname(file).toLowerCase() : "";
+  return FORMAT_NAMES.find((name) => FORMATS[name].extensions.includes(extension));
+}
+
+/** The format that a file's first bytes stand for. */
+export function formatBySignature(bytes: Bytes): FormatName | undefined {
+  const start = String.fromCharCode(...bytes.at(0, 32));
+  return FORMAT_NAMES.find((name) => {
+    const { signature } = FORMATS[name];
+    return signature !== undefined && start.startsWith(signature);
+  });
+}
+
+/** The error for a file whose format nothing tells. */
+export function unknownFormat(label: string): UsageError {
+  const extensions = listOf(FORMAT_NAMES.flatMap((name) => FORMATS[name].extensions));
+  return new UsageError(
+    `cannot tell the format of ${label}; the extensions are ${extensions}, ` +
+      `or give --format ${listOf(FORMAT_NAMES)}`,
+  );
+}
+
+/** Refuses an option that only other formats take. */
+export function checkFit(name: FormatName, verb: "read" | "write", options: object): void {
+  for (const [option, value] of Object.entries(options)) {
+    const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb].includes(option));
+    if (value === undefined || takers.length === 0 || takers.includes(name)) continue;
+    throw new UsageError(`${option} is of no use with ${name}; it is for ${listOf(takers, "and")}`);
+  }
+}

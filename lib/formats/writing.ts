@@ -1,0 +1,110 @@
+import { DrumlinError, UsageError } from "../errors.ts";
+import { fileLabel } from "../files/failure.ts";
+import type { Content, Input, Tools } from "../model/definition.ts";
+import type { Pair } from "../model/grid.ts";
+import { counted, figure } from "../text.ts";
+import { shortestDecimal } from "./decimal.ts";
+import type { Reached, Sampling } from "./encoder.ts";
+import type { Hints, Sheet } from "./format.ts";
+import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
+
+/** What a user can say about a file to write. */
+export interface Writing extends Hints {
+  file?: string;
+  format?: FormatName;
+  range?: Pair;
+  holes?: number;
+}
+
+/** So many pieces are made before they are saved, which bounds the memory that they take. */
+const PIECES_AT_ONCE = 64;
+
+/** The format to write, if the options suit it. With no name to go by, it is PNG. */
+export function formatToWrite(options: Writing): FormatName {
+  const { file = "-", format } = options;
+  const name = format ?? (file === "-" ? "png" : formatByExtension(file));
+  if (!name) throw unknownFormat(fileLabel(file, "write"));
+  checkFit(name, "write", options);
+  return name;
+}
+
+/** Saves a terrain in any format, and reports what went into the file. */
+export async function writeFile(
+  input: Input,
+  options: Writing,
+  { save, parallel, note }: Tools & { save(content: Content): Promise<void> },
+): Promise<void> {
+  const name = formatToWrite(options);
+  const format = await FORMATS[name].load();
+  const holes = input.holes ? (await input.statistics()).holes : 0;
+  const fill = Math.fround(holes ? options.holes ?? NaN : NaN);
+  const keepsHoles = holes > 0 && Number.isNaN(fill);
+  if (keepsHoles && !format.holes) {
+    throw new DrumlinError(
+      `the terrain has ${counted(holes, "hole")}, which ${name} cannot store; ` +
+        "give them a height with write --holes HEIGHT",
+    );
+  }
+
+  const { grid, relative } = input;
+  const sampling = { top: format.top, range: rangeToWrite(input, options.range, fill), fill };
+  const reached = { min: Infinity, max: -Infinity, clipped: 0 };
+  const encode: Sheet["encode"] = async function* (encoder, args, rows) {
+    for await (const { rows: strip, field } of input.strips()) {
+      for (let y = strip.y, end = y + strip.height; y < end; y += rows * PIECES_AT_ONCE) {
+        const batch = { ...strip, y, height: Math.min(rows * PIECES_AT_ONCE, end - y) };
+        for (const band of await parallel(encoder, batch, { field, sampling, args }, { rows })) {
+          reached.min = Math.min(reached.min, band.reached.min);
+          reached.max = Math.max(reached.max, band.reached.max);
+          reached.clipped += band.reached.clipped;
+          yield band.piece;
+        }
+      }
+    }
+  };
+  const sheet = { grid, relative, range: sampling.range, holes: keepsHoles, encode };
+  await save(format.write(sheet, options));
+
+  note(`${grid.width} × ${grid.height} cells`, {
+    format: name,
+    width: grid.width,
+    height: grid.height,
+    relative,
+    holes: keepsHoles ? holes : 0,
+  });
+  report(note, relative ? "" : " m", sampling, reached, holes);
+}
+
+function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill: number): Pair {
+  const own: Pair = Number.isNaN(fill)
+    ? range
+    : [Math.min(range[0], fill), Math.max(range[1], fill)];
+  if (!asked) return own;
+  // Metres given for relative heights would leave a black image with a few levels in it.
+  if (relative && asked[1] - asked[0] > 8 * Math.max(1, own[1] - own[0])) {
+    throw new UsageError(
+      `range is ${asked.join(",")}, but the heights are relative, from ${figure(own[0])} to ` +
+        `${figure(own[1])}; make them metres first, with levels --to or read --range`,
+    );
+  }
+  return [Math.fround(asked[0]), Math.fround(asked[1])];
+}
+
+function report(
+  note: Tools["note"],
+  unit: string,
+  { top, range, fill }: Sampling,
+  { min, max, clipped }: Reached,
+  holes: number,
+): void {
+  if (top !== undefined) {
+    // In full, since these are the numbers to type when the file is read.
+    const [low, high] = range.map((bound) => shortestDecimal(bound));
+    note(`range ${low} to ${high}${unit || " (relative)"}`, { range: [low, high], clipped });
+  } else if (!unit) note("relative heights, stored as they are (levels --to gives metres)");
+  if (min <= max) note(`heights reach ${figure(min)} to ${figure(max)}${unit}`, { min, max });
+  if (clipped) note(`clipped ${counted(clipped, "cell")} to the range`);
+  if (holes === 0) return;
+  if (Number.isNaN(fill)) note(counted(holes, "hole"));
+  else note(`wrote ${counted(holes, "hole")} as ${figure(fill)}${unit}`, { filled: holes });
+}

@@ -1,0 +1,70 @@
+import { checkReading, openFile } from "../../lib/formats/reading.ts";
+import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Source, source } from "../../lib/model/node.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { cellSize, heights, mapSize, number } from "../../lib/options/numbers.ts";
+
+export type { FormatName };
+
+/** Options for {@linkcode read}. */
+export interface ReadOptions {
+  /** Width and height of a raw file, in cells. Without it, the file must be square. */
+  size?: number | Pair;
+  /** Size of a cell along x and y, in metres. Without it, what the file says, or 1. */
+  cell?: number | Pair;
+  /** Metres that black and white stand for. Without it, what the file says, or relative heights. */
+  range?: Pair;
+  /** The file's format. Without it, its first bytes or its extension tell. */
+  format?: FormatName;
+  /** Byte order of a raw file. Without it, little, unless only big looks like ground. */
+  endian?: "little" | "big";
+  /** The channel of a colour image that holds the heights. */
+  channel?: "red" | "green" | "blue" | "alpha";
+  /** A value that marks a hole, as the file stores it. */
+  nodata?: number;
+}
+
+/**
+ * Reads a heightmap from a file.
+ *
+ * @example
+ * ```ts
+ * import { build, read } from "../../mod.ts";
+ * const bytes = new Uint8Array(Uint16Array.of(0, 100, 200, 300, 400, 65535).buffer);
+ * await build(read(bytes, { format: "r16", size: [3, 2], range: [0, 28] }));
+ * ```
+ */
+export const read: Source<ReadOptions> = source({
+  name: "read",
+  url: import.meta.url,
+  summary: "Reads a heightmap from a file.",
+  details: "It takes any PNG, 16-bit raw (`.r16`, `.raw`) and float raw (`.r32`). An image or a " +
+    "16-bit raw file that states no scale gives relative heights, from 0 for black to 1 for " +
+    "white, unless `range` makes them metres. A fully transparent cell is a hole.",
+  options: {
+    size: mapSize("Width and height of a raw file, in cells. Without it, the file must be square."),
+    cell: cellSize(
+      "Size of a cell along x and y, in metres. Without it, what the file says, or 1.",
+    ),
+    range: heights(
+      "Metres that black and white stand for. Without it, what the file says, or relative heights.",
+      { order: "not-falling", unit: "m" },
+    ),
+    format: choice(
+      "The file's format. Without it, its first bytes or its extension tell.",
+      FORMAT_NAMES,
+    ),
+    endian: choice(
+      "Byte order of a raw file. Without it, little, unless only big looks like ground.",
+      ["little", "big"],
+    ),
+    channel: choice(
+      "The channel of a colour image that holds the heights.",
+      ["red", "green", "blue", "alpha"],
+    ),
+    nodata: number("A value that marks a hole, as the file stores it."),
+  },
+  settle: (options) => checkReading(options),
+  open: ({ file, options, ...tools }) => openFile(file, options, tools),
+});

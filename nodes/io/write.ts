@@ -1,0 +1,54 @@
+import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
+import { formatToWrite, writeFile } from "../../lib/formats/writing.ts";
+import { MAX_HEIGHT } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { heights, number } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode write}. */
+export interface WriteOptions {
+  /** Heights that black and white stand for; others are clipped. Without it, the input's range. */
+  range?: Pair;
+  /** The file's format. Without it, its extension tells; with no file name, it is png. */
+  format?: FormatName;
+  /** Byte order of a raw file. Without it, little. */
+  endian?: "little" | "big";
+  /** The height to write in place of holes. Without it, they stay holes. */
+  holes?: number;
+}
+
+/**
+ * Writes the heights to a file.
+ *
+ * @example
+ * ```ts
+ * import { levels, waves, write } from "../../mod.ts";
+ * const png = await write(waves().pipe(levels, { to: [0, 12] }), { format: "png", size: 64 });
+ * console.log(png.length);
+ * ```
+ */
+export const write: Output<WriteOptions> = output({
+  name: "write",
+  url: import.meta.url,
+  summary: "Writes the heights to a file.",
+  details: "It makes a 16-bit grey PNG that carries its range, cell size and holes, 16-bit raw " +
+    "(`.r16`, `.raw`) or float raw (`.r32`). `range` and `holes` are in the input's unit. The " +
+    "file appears whole or not at all, and may replace the job's own input.",
+  options: {
+    range: heights(
+      "Heights that black and white stand for; others are clipped. Without it, the input's range.",
+    ),
+    format: choice(
+      "The file's format. Without it, its extension tells; with no file name, it is png.",
+      FORMAT_NAMES,
+    ),
+    endian: choice("Byte order of a raw file. Without it, little.", ["little", "big"]),
+    holes: number("The height to write in place of holes. Without it, they stay holes.", {
+      min: -MAX_HEIGHT,
+      max: MAX_HEIGHT,
+    }),
+  },
+  settle: (options) => void formatToWrite(options),
+  write: ({ input, options, file, ...tools }) => writeFile(input, { ...options, file }, tools),
+});
