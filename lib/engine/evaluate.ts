@@ -105,17 +105,15 @@ async function compute(job: Job, step: Step, out: Field, fields: Map<Step, Field
     masking: mask && !node.masksItself ? { ...mask, toInputUnit } : undefined,
     countChange: job.reporting && node.reportsChange === true,
   };
-  const { x, y, width, height } = out;
-  const region = { x, y, width, height };
   step.outcomes.length = 0;
   if (node.band) {
     const band = node.band as Kernel<NodeWork, Step["outcomes"][number]>;
-    step.outcomes.push(...await tools.parallel(band, region, work, { reach: reachOf(step)[1] }));
+    step.outcomes.push(...await tools.parallel(band, out, work, { reach: reachOf(step)[1] }));
     return;
   }
   const result = await node.compute!(out, { ...context, ...tools });
   const changes = work.masking || work.countChange
-    ? await tools.parallel(finishing, region, work)
+    ? await tools.parallel(finishing, out, work)
     : [];
   const change = {
     cells: changes.reduce((sum, one) => sum + one!.cells, 0),

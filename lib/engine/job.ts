@@ -127,8 +127,8 @@ export class Job {
 
   #tools(step: StepReport, borrowed: SharedArrayBuffer[]): Tools {
     return {
-      parallel: async (kernel, region, args, split) => {
-        const { results, threads } = await runBands(kernel, region, args, {
+      parallel: async (kernel, { x, y, width, height }, args, split) => {
+        const { results, threads } = await runBands(kernel, { x, y, width, height }, args, {
           ...split,
           threads: this.world.threads,
           afterBand: (done) => {

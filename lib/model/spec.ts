@@ -138,4 +138,4 @@ export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
 }
 
 /** What `prepare` may return: the engine's fields, and any other data. */
-export type Preparation = Prepared & Record<string, unknown>;
+export type Preparation = Prepared & object;

@@ -1,0 +1,63 @@
+import type { Input } from "../model/definition.ts";
+import type { Pair } from "../model/grid.ts";
+import { choice } from "../options/kinds.ts";
+import { integer, number } from "../options/numbers.ts";
+import type { Option } from "../options/option.ts";
+import { figure } from "../text.ts";
+import { type Relaxation, relaxationReach } from "./relax.ts";
+import { defaultThreshold, type Units } from "./threshold.ts";
+
+// What the smoothers that have a threshold share in their declarations.
+
+interface Settings {
+  threshold: number | undefined;
+  units: Units;
+  iterations: number;
+}
+
+/** The `iterations` option. */
+export const ITERATIONS: Option<number> = integer(
+  "The most passes to make. It stops when a pass changes nothing.",
+  { default: 10, min: 1, max: 100_000 },
+);
+
+/** The options of a threshold on curvature. */
+export const CURVATURE_OPTIONS = {
+  threshold: number(
+    "The fastest change of slope to leave alone. Without it, 10, or 0.176 in gradient-per-metre.",
+    { min: 0 },
+  ),
+  units: choice("The unit of the threshold.", ["degrees-per-metre", "gradient-per-metre"], {
+    default: "degrees-per-metre",
+  }),
+  iterations: ITERATIONS,
+};
+
+/** Gives the threshold its default, which depends on its units. */
+export function settleThreshold({ threshold, units }: Settings): { threshold: number } {
+  return { threshold: threshold ?? defaultThreshold(units) };
+}
+
+/** A smoother's reach and range, and what to relax. */
+export function prepareRelaxation(
+  { input, options: { threshold, units, iterations } }: { input: Input; options: Settings },
+): Relaxation & { reach: number; range: Pair } {
+  const { range, grid: { cell } } = input;
+  return {
+    reach: relaxationReach(iterations),
+    range,
+    iterations,
+    threshold: { value: threshold!, units, cell, metresPerUnit: input.metresPerUnit() },
+  };
+}
+
+/** If no cell was over the threshold, says how rough the roughest is, so a user can pick one. */
+export function reportRoughest(
+  found: (number | undefined)[],
+  { prepared: { threshold: { value, units } } }: { prepared: Relaxation },
+): string | undefined {
+  const roughest = found.reduce<number>((most, one) => Math.max(most, one ?? Infinity), 0);
+  if (roughest > value) return undefined;
+  return `no cell is over the threshold of ${figure(value, 4)} ${units}; ` +
+    `the largest value found is ${figure(roughest, 4)}`;
+}

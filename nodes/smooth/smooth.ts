@@ -1,0 +1,58 @@
+import { copyRegion } from "../../lib/model/field.ts";
+import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { fraction, metres } from "../../lib/options/numbers.ts";
+import { boxMean } from "../../lib/smoothing/box_mean.ts";
+
+/** Options for {@linkcode smooth}. */
+export interface SmoothOptions {
+  /** Half the side of the square of neighbours. Unless it is 0, it is at least one cell. */
+  neighborhood?: number;
+  /** How far a cell moves toward the mean. */
+  strength?: number;
+  /** At the map's edge, mirror reads a mirror image and clamp cuts the square down. */
+  mode?: "mirror" | "clamp";
+}
+
+/**
+ * Moves each cell toward the mean of its neighbours.
+ *
+ * @example
+ * ```ts
+ * import { build, smooth, waves } from "../../mod.ts";
+ * await build(waves().pipe(smooth, { neighborhood: 4, strength: 0.8 }), { size: 64 });
+ * ```
+ */
+export const smooth: Filter<SmoothOptions> = filter({
+  name: "smooth",
+  url: import.meta.url,
+  summary: "Moves each cell toward the mean of its neighbours.",
+  details: "The neighbourhood is rounded to whole cells, and the cell itself is not in the mean. " +
+    "Holes are left out of it too. The cost does not depend on the neighbourhood. `clamp` can " +
+    "leave a faint line along the edge.",
+  options: {
+    neighborhood: metres(
+      "Half the side of the square of neighbours. Unless it is 0, it is at least one cell.",
+      { default: 1, max: undefined },
+    ),
+    strength: fraction("How far a cell moves toward the mean.", { default: 1 }),
+    mode: choice(
+      "At the map's edge, mirror reads a mirror image and clamp cuts the square down.",
+      ["mirror", "clamp"],
+      { default: "mirror" },
+    ),
+  },
+  reportsChange: true,
+  prepare({ input, grid, options: { neighborhood } }) {
+    const cells = (cell: number) =>
+      Math.min(Math.max(1, Math.round(neighborhood / cell)), MAX_SIDE);
+    const reach: Pair = [cells(grid.cell[0]), cells(grid.cell[1])];
+    return { reach, range: input.range };
+  },
+  kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
+    if (neighborhood === 0 || strength === 0) return copyRegion(out, input);
+    const { reach: radius, range } = prepared;
+    boxMean(out, input, grid, { radius, range, strength, mirror: mode === "mirror" });
+  },
+});
