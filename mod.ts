@@ -11,12 +11,20 @@
  * @module
  */
 
+import type { JobOptions } from "./lib/engine/build.ts";
+import type { Report } from "./lib/engine/report.ts";
+import type { Graph } from "./lib/graph/graph.ts";
+import { type GraphOptions, load, run } from "./lib/graph/library.ts";
+import { CATALOGUE } from "./nodes/catalogue.ts";
+
 export * from "./nodes/mod.ts";
 
 export { build, type BuildOptions, type JobOptions } from "./lib/engine/build.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export { DrumlinError, UsageError } from "./lib/errors.ts";
+export type { Graph } from "./lib/graph/graph.ts";
+export { type GraphOptions, writeAll, type Writing } from "./lib/graph/library.ts";
 export type { Grid, Pair, Region } from "./lib/model/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/model/heightmap.ts";
 export { Terrain } from "./lib/model/terrain.ts";
@@ -43,3 +51,33 @@ export { choice, flag, list, type ListRules, record, terrain } from "./lib/optio
 export { fraction, heights, integer, metres, number, pair, seed } from "./lib/options/numbers.ts";
 export type { Declared, Limits, PairRules, Presence } from "./lib/options/numbers.ts";
 export type { Option, Options, Values } from "./lib/options/option.ts";
+
+/**
+ * Reads and checks a graph file, and gives its world and its nodes as terrains.
+ *
+ * @example
+ * ```ts no-run
+ * import { build, loadGraph } from "./mod.ts";
+ * const { world, nodes } = await loadGraph("hills.json");
+ * const map = await build(nodes.get("hills")!, world);
+ * ```
+ */
+export function loadGraph(file: string | URL, options: GraphOptions = {}): Promise<Graph> {
+  return load(file, CATALOGUE, options);
+}
+
+/**
+ * Writes the outputs of a graph file. World options that are given here override the file's.
+ *
+ * @example
+ * ```ts no-run
+ * import { runGraph } from "./mod.ts";
+ * await runGraph("hills.json", { resolution: 4096 });
+ * ```
+ */
+export async function runGraph(
+  file: string | URL,
+  { nodes, ...options }: GraphOptions & JobOptions = {},
+): Promise<Report> {
+  return await run(await loadGraph(file, { nodes }), options);
+}

@@ -1,0 +1,65 @@
+import { type JobOptions, runOutputs } from "../engine/build.ts";
+import type { Report } from "../engine/report.ts";
+import { UsageError } from "../errors.ts";
+import { type Catalogue, catalogueOf, type Node } from "../model/definition.ts";
+import { terrainOf } from "../model/node.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { file } from "../options/kinds.ts";
+import { checkOptions } from "../options/option.ts";
+import { quote } from "../text.ts";
+import { checkRunnable, type Graph, outputsOf } from "./graph.ts";
+
+/** Options for loading a graph file. */
+export interface GraphOptions {
+  /** Your own nodes, for the file to use beside Drumlin's. */
+  nodes?: readonly Node[];
+}
+
+/** One file for {@linkcode writeAll}: an output node, and the arguments to call it with. */
+export type Writing = readonly [output: Node, input: Terrain, file: string | URL, options?: object];
+
+/** Loads a graph file that uses the catalogue's nodes and the user's own. */
+export async function load(
+  path: string | URL,
+  catalogue: Catalogue,
+  { nodes = [] }: GraphOptions,
+): Promise<Graph> {
+  const checked = checkOptions("graph", { file: file("The graph file.") }, { file: path });
+  const { loadGraphFile } = await import("./load.ts");
+  return await loadGraphFile(checked.file, new Map([...catalogue, ...catalogueOf(nodes)]));
+}
+
+/** Writes a graph's outputs. World options that are given override the graph's. */
+export async function run(graph: Graph, options: JobOptions): Promise<Report> {
+  checkRunnable(graph);
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const job = { ...graph.world, ...Object.fromEntries(given) };
+  return (await runOutputs(outputsOf(graph), job)).report;
+}
+
+/**
+ * Writes several files in one job. What they share is computed once, and they appear together
+ * when all have succeeded.
+ *
+ * @example
+ * ```ts no-run
+ * import { shade, waves, write, writeAll } from "../../mod.ts";
+ * const dunes = waves({ skew: 0.6 });
+ * await writeAll([[write, dunes, "dunes.png"], [shade, dunes, "look.png"]], { size: 512 });
+ * ```
+ */
+export async function writeAll(
+  files: readonly Writing[],
+  options: JobOptions = {},
+): Promise<Report> {
+  const outputs = files.map((writing) => {
+    if (!Array.isArray(writing) || writing[0]?.definition?.role !== "output") {
+      throw new UsageError(
+        `writeAll: each item must be [output, terrain, file, options], got ${quote(writing)}`,
+      );
+    }
+    const [{ definition }, input, file, own] = writing;
+    return terrainOf(definition, { ...own, file }, input);
+  });
+  return (await runOutputs(outputs, options)).report;
+}

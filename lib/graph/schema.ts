@@ -1,0 +1,53 @@
+import type { Catalogue, Definition } from "../model/definition.ts";
+import { takesInput } from "../model/node.ts";
+import { WORLD_OPTIONS } from "../model/world.ts";
+import { objectSchema } from "../options/kinds.ts";
+import { GRAPH_VERSION, MAX_NODES } from "./graph.ts";
+
+/** The JSON Schema of graph files that use these nodes. */
+export function schemaOf(catalogue: Catalogue): object {
+  const nodes = [...catalogue.values()];
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "Drumlin graph",
+    // These two tell VS Code that the file is JSON with comments.
+    allowComments: true,
+    allowTrailingCommas: true,
+    type: "object",
+    properties: {
+      $schema: { type: "string" },
+      version: { description: "The version of the format.", const: GRAPH_VERSION },
+      world: { description: "What all the nodes share.", ...objectSchema(WORLD_OPTIONS) },
+      nodes: {
+        description: "The nodes, under names of your choice.",
+        type: "object",
+        maxProperties: MAX_NODES,
+        additionalProperties: {
+          type: "object",
+          properties: { type: { description: "The kind of node.", enum: [...catalogue.keys()] } },
+          required: ["type"],
+          allOf: nodes.map(({ name }) => ({
+            if: { properties: { type: { const: name } }, required: ["type"] },
+            then: { $ref: `#/definitions/${name}` },
+          })),
+        },
+      },
+    },
+    required: ["version", "nodes"],
+    additionalProperties: false,
+    definitions: Object.fromEntries(nodes.map((node) => [node.name, nodeSchema(node)])),
+  };
+}
+
+function nodeSchema(node: Definition): object {
+  const options = objectSchema(node.options);
+  const input = takesInput(node) &&
+    { input: { description: "The name of the node that this one works on.", type: "string" } };
+  return {
+    description: node.summary,
+    type: "object",
+    properties: { type: { const: node.name }, ...input, options },
+    required: ["type", ...input ? ["input"] : [], ...options.required.length ? ["options"] : []],
+    additionalProperties: false,
+  };
+}
