@@ -1,1 +1,3 @@
+export * from "./mountains.ts";
+export * from "./noise.ts";
 export * from "./waves.ts";

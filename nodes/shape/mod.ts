@@ -1,3 +1,5 @@
 export * from "./blend.ts";
+export * from "./curve.ts";
 export * from "./levels.ts";
 export * from "./resample.ts";
+export * from "./warp.ts";

@@ -1,0 +1,111 @@
+import { extname } from "node:path";
+import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
+import { colourTable, PALETTES } from "../../lib/draw/palette.ts";
+import { drawingRelief, type Tint } from "../../lib/draw/relief.ts";
+import { UsageError } from "../../lib/errors.ts";
+import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
+import type { Input, Tools } from "../../lib/model/definition.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { guessHeight } from "../../lib/model/world.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { number } from "../../lib/options/numbers.ts";
+import { figure, quote } from "../../lib/text.ts";
+
+/** Options for {@linkcode shade}. */
+export interface ShadeOptions {
+  /** Colours from the lowest height to the highest; grey is a plain hillshade. */
+  palette?: "terrain" | "desert" | "arctic" | "volcanic" | "grey";
+  /** Where the sun is, clockwise from north: 0 is the top of the map, 90 its right. */
+  azimuth?: number;
+  /** How high the sun is above the horizon. */
+  altitude?: number;
+  /** Multiplies the slopes. Without it, 1, or more for a faint map with no known scale. */
+  exaggeration?: number;
+}
+
+const COLOURS = 1024;
+
+/**
+ * Draws the terrain from above, lit by the sun and coloured by height, as a PNG.
+ *
+ * @example
+ * ```ts
+ * import { noise, shade } from "../../mod.ts";
+ * const png = await shade(noise(), { palette: "desert", altitude: 30, size: 64 });
+ * ```
+ */
+export const shade: Output<ShadeOptions> = output({
+  name: "shade",
+  url: import.meta.url,
+  summary: "Draws the terrain from above, lit by the sun and coloured by height, as a PNG.",
+  details: "The picture has a pixel for each cell, and holes are transparent. `grey` writes one " +
+    "channel, with the values of `gdaldem hillshade`. Relative heights that use under half of " +
+    "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.",
+  options: {
+    palette: choice(
+      "Colours from the lowest height to the highest; grey is a plain hillshade.",
+      [...Object.keys(PALETTES) as (keyof typeof PALETTES)[], "grey"],
+      { default: "terrain" },
+    ),
+    azimuth: number(
+      "Where the sun is, clockwise from north: 0 is the top of the map, 90 its right.",
+      { default: 315, min: 0, max: 360, unit: "°" },
+    ),
+    altitude: number("How high the sun is above the horizon.", {
+      default: 45,
+      min: 0,
+      max: 90,
+      unit: "°",
+    }),
+    exaggeration: number(
+      "Multiplies the slopes. Without it, 1, or more for a faint map with no known scale.",
+      { min: 0, max: 1e6 },
+    ),
+  },
+  settle({ file = "" }) {
+    if (!["", ".png"].includes(extname(file).toLowerCase())) {
+      throw new UsageError(
+        `the picture is a PNG, so its name must end in .png, got ${quote(file)}`,
+      );
+    }
+  },
+  async write({ input, options: { palette, azimuth, altitude, exaggeration }, ...tools }) {
+    const { width, height, cell } = input.grid;
+    const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools));
+    const lighting: Lighting = {
+      sun: sunAt(azimuth, altitude),
+      slopes: [metres / cell[0], metres / cell[1]],
+    };
+    const layout: Layout = { width, height, depth: 8, channels: 1 };
+    let tint: Tint | undefined;
+    if (palette !== "grey") {
+      const { min, max, holes } = await input.statistics();
+      tint = { table: colourTable(PALETTES[palette], COLOURS), span: [min, max] };
+      layout.channels = holes ? 4 : 3;
+    }
+
+    async function* pieces() {
+      for await (const { rows, field } of input.strips(1)) {
+        const relief = { field, layout, lighting, tint };
+        yield* await tools.parallel(drawingRelief, rows, relief, { rows: rowsPerPiece(layout) });
+      }
+    }
+    const blackIsClear = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
+    await tools.save(joinPng(layout, pieces(), blackIsClear));
+  },
+});
+
+/** An image of whole metres uses a sliver of its 16 bits, and would look level at a guessed height. */
+async function liftIfFaint(input: Input, { note }: Tools): Promise<number> {
+  if (!input.relative || input.metresPerUnit() !== guessHeight(input.grid)) return 1;
+  const { min, max } = await input.statistics();
+  if (!(max > min && max - min < 0.5)) return 1;
+  const exaggeration = 0.5 / (max - min);
+  note(
+    `drew the faint relief ${figure(exaggeration, 3)} times as steep (set it with --exaggeration)`,
+    {
+      exaggeration,
+    },
+  );
+  return exaggeration;
+}

@@ -1,0 +1,85 @@
+import { UsageError } from "../../lib/errors.ts";
+import { monotoneCubic } from "../../lib/maths/monotone_cubic.ts";
+import { rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { curvePoints } from "../../lib/options/curve_points.ts";
+import { choice } from "../../lib/options/kinds.ts";
+
+/** Options for {@linkcode curve}. */
+export interface CurveOptions {
+  /** Places in the input's range and where they go, from 0 to 1, such as 0:0,0.5:0.2,1:1. */
+  points?: string | readonly Pair[];
+  /** A ready-made curve. Without it or points, sine. */
+  preset?: "sine" | "dune" | "steps";
+}
+
+const DUNE_ARC = 0.7 * Math.PI;
+const STEPS = 5;
+
+/** Each rises from 0 to 1. */
+const PRESETS = {
+  sine: (place: number) => (1 - Math.cos(Math.PI * place)) / 2,
+  dune: (place: number) => (1 - Math.cos(DUNE_ARC * place)) / (1 - Math.cos(DUNE_ARC)),
+  steps(place: number) {
+    const step = Math.floor(place * STEPS);
+    const riser = Math.min(Math.max(2 * (place * STEPS - step) - 0.5, 0), 1);
+    return (step + riser * riser * (3 - 2 * riser)) / STEPS;
+  },
+};
+
+/**
+ * Redraws the terrain's profile.
+ *
+ * @example
+ * ```ts
+ * import { build, curve, waves } from "../../mod.ts";
+ * await build(waves().pipe(curve, { points: "0:0,0.5:0.2,1:1" }), { size: 64 });
+ * ```
+ */
+export const curve: Filter<CurveOptions> = filter({
+  name: "curve",
+  url: import.meta.url,
+  summary: "Redraws the terrain's profile.",
+  details: "A height's place in the input's range moves to a new place in it. The curve through " +
+    "`points` is a cubic that never overshoots them, and is level beyond the first and last. " +
+    "`sine` rounds tops and bottoms, `dune` rounds the bottoms and keeps a sharp crest, and " +
+    "`steps` climbs in five soft risers with level ground between them.",
+  options: {
+    points: curvePoints(
+      "Places in the input's range and where they go, from 0 to 1, such as 0:0,0.5:0.2,1:1.",
+    ),
+    preset: choice("A ready-made curve. Without it or points, sine.", ["sine", "dune", "steps"]),
+  },
+  settle({ points, preset }) {
+    if (points && preset) throw new UsageError("give either points or preset, not both");
+    return points ? {} : { preset: preset ?? "sine" as const };
+  },
+  prepare({ options: { points }, input: { range: from } }) {
+    const reached = (points?.map(([, to]) => to) ?? [0, 1])
+      .map((place) => from[0] * (1 - place) + from[1] * place);
+    const range: Pair = [Math.min(...reached), Math.max(...reached)];
+    return { range, from };
+  },
+  kernel(out, { input, options: { points, preset }, prepared: { from, range } }) {
+    const bend = points ? monotoneCubic(points) : PRESETS[preset!];
+    for (let y = out.y; y < out.y + out.height; y++) {
+      curveRow(rowOf(out, y), rowOf(input, y, out), bend, from, range);
+    }
+  },
+});
+
+function curveRow(
+  out: Float32Array,
+  row: Float32Array,
+  bend: (place: number) => number,
+  [low, high]: Pair,
+  [floor, ceiling]: Pair,
+): void {
+  // A level input has no span to divide by.
+  const span = high - low || Infinity;
+  for (let i = 0; i < out.length; i++) {
+    const place = bend((row[i] - low) / span);
+    out[i] = Math.min(Math.max(low * (1 - place) + high * place, floor), ceiling);
+  }
+}

@@ -1,0 +1,90 @@
+import { maskWeight } from "../../lib/engine/finish.ts";
+import { hash } from "../../lib/maths/hash.ts";
+import { fractalRows } from "../../lib/maths/noise.ts";
+import { samplePushed } from "../../lib/maths/sample.ts";
+import { rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { integer, metres, seed } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode warp}. */
+export interface WarpOptions {
+  /** The furthest that the ground moves along each axis. */
+  amount?: number;
+  /** Typical length of the largest bends. */
+  wavelength?: number;
+  /** Layers of bends, each with half the wavelength of the one before. */
+  octaves?: number;
+  /** Picks another random result. */
+  seed?: number;
+}
+
+/** Under a half, so that finer octaves add wiggles without folding the ground over. */
+const ROUGHNESS = 0.33;
+
+/** The fade at an edge, in pushes. It is wide enough never to stretch the ground to double. */
+const FADE_WIDTH = 6;
+
+/**
+ * Pushes the terrain sideways by smooth noise.
+ *
+ * @example
+ * ```ts
+ * import { build, warp, waves } from "../../mod.ts";
+ * await build(waves().pipe(warp, { amount: 10, wavelength: 100 }), { size: 64 });
+ * ```
+ */
+export const warp: Filter<WarpOptions> = filter({
+  name: "warp",
+  url: import.meta.url,
+  summary: "Pushes the terrain sideways by smooth noise.",
+  details: "A mask scales the push, so nothing is doubled. The push across each edge of the map " +
+    "fades out toward that edge, and is at most a sixth of the map. Holes stay where they are. " +
+    "With an `amount` above about a fifth of the `wavelength`, the ground folds into swirls.",
+  options: {
+    amount: metres("The furthest that the ground moves along each axis.", { default: 30 }),
+    wavelength: metres("Typical length of the largest bends.", { default: 200, min: 0.001 }),
+    octaves: integer("Layers of bends, each with half the wavelength of the one before.", {
+      default: 3,
+      min: 1,
+      max: 24,
+    }),
+    seed: seed(),
+  },
+  masksItself: true,
+  prepare({ options: { amount }, input, grid }) {
+    // With a longer push, the fades from opposite edges would multiply to almost nothing.
+    const push: Pair = [
+      Math.min(amount / grid.cell[0], grid.width / FADE_WIDTH),
+      Math.min(amount / grid.cell[1], grid.height / FADE_WIDTH),
+    ];
+    // The cubic reads two cells past the point that it samples.
+    const reach: Pair = [push[0] + 2, push[1] + 2];
+    return { range: input.range, reach, push };
+  },
+  kernel(out, { input, mask, options: { wavelength, octaves }, grid, seed, prepared: { push } }) {
+    const fractal = { kind: "fbm", wavelength, octaves, roughness: ROUGHNESS } as const;
+    const eastAt = fractalRows(fractal, hash(seed, 0), out, grid.cell);
+    const southAt = fractalRows(fractal, hash(seed, 1), out, grid.cell);
+    const mostEast = new Float64Array(out.width).map((_, i) =>
+      fadedPush(push[0], out.x + i, grid.width)
+    );
+    for (let y = out.y; y < out.y + out.height; y++) {
+      const row = rowOf(out, y), east = eastAt(y), south = southAt(y);
+      const weights = mask && rowOf(mask.field, y, out);
+      const mostSouth = fadedPush(push[1], y, grid.height);
+      for (let i = 0; i < row.length; i++) {
+        const weight = weights ? maskWeight(weights[i], mask.top) : 1;
+        const dx = weight * east[i] * mostEast[i], dy = weight * south[i] * mostSouth;
+        row[i] = samplePushed(input, out.x + i, y, dx, dy);
+      }
+    }
+  },
+});
+
+/** The largest push at cell `i` of an axis, which is under half the way to either end. */
+function fadedPush(push: number, i: number, cells: number): number {
+  if (push === 0) return 0;
+  const fade = (distance: number) => 1 - Math.max(0, 1 - distance / (FADE_WIDTH * push)) ** 3;
+  return push * fade(i) * fade(cells - 1 - i);
+}

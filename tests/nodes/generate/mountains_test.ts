@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { build, mountains } from "../../../mod.ts";
+import { assertClose, assertSameBits, cut, mapOf, ODD_SIZES } from "../../support/maps.ts";
+
+// None reaches another's centre, so the sum runs from −0.5 to 2 on any grid that is not too flat.
+const attractors = [
+  { x: 0.23, y: 0.31, gain: 2, shape: 0.7, magnitude: 2 },
+  { x: 0.81, y: 0.64, gain: 12, shape: 2, magnitude: -0.5 },
+  { x: 0.52, y: 0.9, gain: 5, shape: 1, magnitude: 0.8 },
+];
+
+Deno.test("mountains with no roughness is the formula, rescaled", async () => {
+  for (const [width, height] of ODD_SIZES) {
+    const cell = [3, 2];
+    const [across, down] = [width * cell[0], height * cell[1]];
+    const sum = (x, y) =>
+      attractors.reduce((total, one) => {
+        const d = Math.hypot(x - one.x * across, y - one.y * down);
+        return total +
+          Math.min(Math.max(1 - one.gain * (d / across) ** one.shape, 0), 1) * one.magnitude;
+      }, 0);
+    const map = await build(mountains({ attractors, roughness: 0 }), {
+      size: [width, height],
+      cell,
+    });
+    const expected = mapOf(
+      width,
+      height,
+      (i, j) => (sum((i + 0.5) * 3, (j + 0.5) * 2) + 0.5) / 2.5,
+    );
+    assertClose(map.data, expected.data, 1e-6, `${width} × ${height}`);
+  }
+});
+
+Deno.test("mountains leaves the formula gradually as roughness grows", async () => {
+  const [bare, nearly] = await Promise.all(
+    [0, 1e-6].map((roughness) => build(mountains({ roughness }), { size: 40 })),
+  );
+  assertClose(nearly.data, bare.data, 1e-3);
+});
+
+Deno.test("mountains spans 0..1 with no clipped top", async () => {
+  for (let seed = 0; seed < 10; seed++) {
+    for (const roughness of [0, 0.7, 1]) {
+      const heights = (await build(mountains({ seed, roughness }), { size: 128 })).data.sort();
+      const [low, high] = [heights[0], heights.at(-1)];
+      assert.ok(low >= 0 && low < 0.05 && high > 0.92 && high < 1, `${seed}: ${low}..${high}`);
+      assert.ok(heights.at(-2) < high);
+    }
+  }
+});
+
+Deno.test("mountains is the same ground at any resolution and in any region", async () => {
+  const world = { size: [60, 45], cell: [2, 3] };
+  const fine = await build(mountains(), world);
+  const coarse = await build(mountains(), { ...world, resolution: 20 });
+  assertClose(
+    coarse.data,
+    mapOf(20, 15, (i, j) => fine.data[(3 * j + 1) * 60 + 3 * i + 1]).data,
+    1e-6,
+  );
+  const region = { x: 31, y: 7, width: 9, height: 5 };
+  assertSameBits((await build(mountains(), { ...world, region })).data, cut(fine, region));
+  const vast = await build(mountains(), {
+    size: 2 ** 24,
+    region: { x: 2 ** 23, y: 2 ** 23, width: 1, height: 1 },
+  });
+  assertClose(vast.data, (await build(mountains(), { size: 1 })).data, 1e-5);
+});
+
+Deno.test("mountains stays within 0..1 at the limits of its options", async () => {
+  for (
+    const options of [
+      { gain: 1e6, shape: 0.1 },
+      { gain: 1e6, shape: 10 },
+      { gain: 1e-9 },
+      { peaks: 0 },
+      { attractors: [{ ...attractors[0], magnitude: 0 }] },
+      { attractors: [{ ...attractors[0], x: -10 }] },
+    ]
+  ) {
+    for (const roughness of [0, 1]) {
+      for (const cell of [1, [1e-6, 1e7]]) {
+        const map = await build(mountains({ ...options, roughness }), { size: 9, cell });
+        assert.ok(map.data.every((h) => h >= 0 && h <= 1), JSON.stringify([options, cell]));
+      }
+    }
+  }
+});
+
+Deno.test("mountains names what is wrong with its options", () => {
+  assert.throws(() => mountains({ peaks: 0, valleys: 0 }), /must not both be 0/);
+  assert.throws(() => mountains({ gain: [4, 2] }), /gain must be .*the lower one first/);
+  assert.throws(
+    () => mountains({ attractors: [{ x: 0, y: 0 }] }),
+    /attractors\[0\].gain is missing/,
+  );
+});
