@@ -56,7 +56,7 @@ export type { Option, Options, Values } from "./lib/options/option.ts";
  * Reads and checks a graph file, and gives its world and its nodes as terrains.
  *
  * @example
- * ```ts no-run
+ * ```ts ignore
  * import { build, loadGraph } from "./mod.ts";
  * const { world, nodes } = await loadGraph("hills.json");
  * const map = await build(nodes.get("hills")!, world);
@@ -70,7 +70,7 @@ export function loadGraph(file: string | URL, options: GraphOptions = {}): Promi
  * Writes the outputs of a graph file. World options that are given here override the file's.
  *
  * @example
- * ```ts no-run
+ * ```ts ignore
  * import { runGraph } from "./mod.ts";
  * await runGraph("hills.json", { resolution: 4096 });
  * ```

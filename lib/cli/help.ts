@@ -70,7 +70,7 @@ function entry(term: string, text: string): string {
 }
 
 /** Breaks a text into lines at its spaces. */
-export function wrap(text: string, width: number): string[] {
+function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   for (const word of text.trim().split(/\s+/)) {
     if (lines.length && lines.at(-1)!.length + word.length < width) {

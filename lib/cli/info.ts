@@ -1,6 +1,6 @@
 import { inspect, type JobOptions } from "../engine/build.ts";
 import type { Statistics } from "../model/definition.ts";
-import type { Pair } from "../model/grid.ts";
+import { describeGrid, type Pair } from "../model/grid.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { counted, figure } from "../text.ts";
 import { printable } from "./report.ts";
@@ -23,7 +23,9 @@ export async function describe(source: Terrain, options: JobOptions): Promise<De
     const { grid: { width, height, cell, cellAssumed = false }, relative, range } = input;
     return { width, height, cell, cellAssumed, relative, range, ...await input.statistics() };
   });
-  const notes = report.steps.flatMap((step) => step.notes);
+  // The reader's line on the grid says what the description already does.
+  const notes = report.steps.flatMap((step) => step.notes)
+    .filter((note) => !note.startsWith(describeGrid(result)));
   return { file: source.options.file as string, ...result, notes };
 }
 

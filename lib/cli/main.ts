@@ -17,7 +17,7 @@ export async function main(args: readonly string[], families: Families): Promise
     ) {
       const { help } = await import("./help.ts");
       console.log(help(args, families, catalogue));
-    } else if (args.includes("--version")) {
+    } else if (args.includes("--version") || /^(version|-v)$/i.test(args[0])) {
       console.log(`drumlin ${VERSION}`);
     } else {
       const command = await parse(args, catalogue);

@@ -150,7 +150,10 @@ class Parser implements Reading {
     if (/^[-+]?[\d.,]+$/.test(word)) {
       return `${quote(word)} follows no option; two numbers are one word, as in 3,4`;
     }
-    if (/[./\\]|^-$/.test(word) && !word.includes(" --")) {
+    if (this.isStep(word.split(" ")[0])) {
+      return `${quote(word)} is one word; leave out the quotes around a step and its options`;
+    }
+    if (/[./\\]|^-$/.test(word)) {
       const opener = /\.jsonc?$/i.test(word) ? "run" : READER;
       const step = previous ? this.#named("output")[0] : opener;
       return `${quote(word)} is not a step (did you mean "${step} ${word}"?)`;

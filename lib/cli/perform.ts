@@ -5,7 +5,7 @@ import type { Catalogue } from "../model/definition.ts";
 import type { Interruption } from "./interrupt.ts";
 import type { Command } from "./parse.ts";
 import { progressBar } from "./progress.ts";
-import { reportText } from "./report.ts";
+import { reportLines } from "./report.ts";
 
 /** Does what a command asks, and prints the result. */
 export async function perform(
@@ -47,5 +47,5 @@ export async function perform(
   // Without an output, the steps were only planned.
   const done = { ...report, steps: outputs.length ? report.steps : [], saved: save };
   if (json) console.log(JSON.stringify(done));
-  else if (!quiet) console.error(reportText(done));
+  else if (!quiet) { for (const line of reportLines(done)) console.error(line); }
 }

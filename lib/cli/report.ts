@@ -1,7 +1,7 @@
 import type { Report } from "../engine/report.ts";
 
 /** A job's report for people: a line for each step. */
-export function reportText({ steps, milliseconds, saved }: Report & { saved?: string }): string {
+export function reportLines({ steps, milliseconds, saved }: Report & { saved?: string }): string[] {
   const rows = steps.map(({ step, file, milliseconds, notes }) => [
     file === undefined ? step : `${step} ${printable(file)}`,
     duration(milliseconds),
@@ -12,8 +12,8 @@ export function reportText({ steps, milliseconds, saved }: Report & { saved?: st
   const lines = rows.map(([label, time, notes]) =>
     `${label.padEnd(width)}  ${time.padStart(7)}  ${notes}`.trimEnd()
   );
-  if (saved) lines.push(`saved the graph as ${printable(saved)}`);
-  return lines.join("\n");
+  if (saved && saved !== "-") lines.push(`saved the graph as ${printable(saved)}`);
+  return lines;
 }
 
 /** A file's name, quoted if it has characters that a terminal would act on. */

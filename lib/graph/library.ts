@@ -42,7 +42,7 @@ export async function run(graph: Graph, options: JobOptions): Promise<Report> {
  * when all have succeeded.
  *
  * @example
- * ```ts no-run
+ * ```ts ignore
  * import { shade, waves, write, writeAll } from "../../mod.ts";
  * const dunes = waves({ skew: 0.6 });
  * await writeAll([[write, dunes, "dunes.png"], [shade, dunes, "look.png"]], { size: 512 });
