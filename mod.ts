@@ -14,7 +14,7 @@
 import type { JobOptions } from "./lib/engine/build.ts";
 import type { Report } from "./lib/engine/report.ts";
 import type { Graph } from "./lib/graph/graph.ts";
-import { type GraphOptions, load, run } from "./lib/graph/library.ts";
+import { buildable, type GraphOptions, load, run } from "./lib/graph/library.ts";
 import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
@@ -53,7 +53,8 @@ export type { Declared, Limits, PairRules, Presence } from "./lib/options/number
 export type { Option, Options, Values } from "./lib/options/option.ts";
 
 /**
- * Reads and checks a graph file, and gives its world and its nodes as terrains.
+ * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name
+ * gives the terrain that it would write.
  *
  * @example
  * ```ts ignore
@@ -62,8 +63,8 @@ export type { Option, Options, Values } from "./lib/options/option.ts";
  * const map = await build(nodes.get("hills")!, world);
  * ```
  */
-export function loadGraph(file: string | URL, options: GraphOptions = {}): Promise<Graph> {
-  return load(file, CATALOGUE, options);
+export async function loadGraph(file: string | URL, options: GraphOptions = {}): Promise<Graph> {
+  return buildable(await load(file, CATALOGUE, options));
 }
 
 /**
@@ -79,5 +80,5 @@ export async function runGraph(
   file: string | URL,
   { nodes, ...options }: GraphOptions & JobOptions = {},
 ): Promise<Report> {
-  return await run(await loadGraph(file, { nodes }), options);
+  return await run(await load(file, CATALOGUE, { nodes }), options);
 }

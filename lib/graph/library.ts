@@ -29,6 +29,16 @@ export async function load(
   return await loadGraphFile(checked.file, new Map([...catalogue, ...catalogueOf(nodes)]));
 }
 
+/** A graph whose nodes can all be built: an output stands for the terrain that it passes on. */
+export function buildable({ world, nodes }: Graph): Graph {
+  const terrains = new Map<string, Terrain>();
+  for (let [name, terrain] of nodes) {
+    while (terrain.node.role === "output") terrain = terrain.input!;
+    terrains.set(name, terrain);
+  }
+  return { world, nodes: terrains };
+}
+
 /** Writes a graph's outputs. World options that are given override the graph's. */
 export async function run(graph: Graph, options: JobOptions): Promise<Report> {
   checkRunnable(graph);

@@ -94,6 +94,9 @@ Deno.test("the manual's graph, as Windows saves it, writes what the library does
   const { steps } = await runGraph(folder.at("g.json"), { size: 40, seed: undefined });
   assert.equal(steps.filter(({ step }) => step === "noise").length, 1);
 
+  const { nodes } = await loadGraph(folder.at("g.json"));
+  assert.equal(nodes.get("map"), nodes.get("land"));
+
   const land = blend(noise(), { with: waves({ skew: 0.6 }), mask: noise() });
   const world = { size: 40, cell: 2, seed: 7 };
   await writeAll([[write, land, folder.at("a.png")], [shade, land, folder.at("b.png")]], world);
