@@ -49,7 +49,8 @@ export const mountains: Generator<MountainsOptions> = generator({
   url: import.meta.url,
   summary: "Makes a mountain range from a sum of peaks and valleys.",
   details: "At a distance d, each adds `clamp(1 − gain · (d / width)^shape, 0, 1) · magnitude`, " +
-    "where width is the map's. The sum is rescaled to span 0..1, in the same way for any " +
+    "where width is the map's. The sum is rescaled to span 0..1 (less about 1% at each end with " +
+    "roughness, so that no crag is clipped), in the same way for any " +
     "resolution or region. The whole picture scales with the map's width, and its finest " +
     "gullies are about 1/200 of that apart: on a vast map, `blend` in some `noise` for detail.",
   options: {
@@ -111,7 +112,7 @@ export const mountains: Generator<MountainsOptions> = generator({
     const massif = new Massif(attractors, aspect, roughness, seed);
     const [low, high] = extremes;
     const span = high - low || Infinity;
-    const headroom = 0.03 * roughness;
+    const headroom = 0.015 * roughness;
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
       const south = (y + 0.5) / grid.height * aspect;
