@@ -8,7 +8,7 @@ export interface Bytes {
   /** What messages call it. */
   readonly label: string;
   readonly length: number;
-  /** Some of the bytes, fewer at the end. They stay valid, and must not be changed. */
+  /** Some of the bytes, fewer at the end. They are valid until the next call, and read-only. */
   at(start: number, length: number): Uint8Array;
   close(): void;
 }
@@ -38,7 +38,7 @@ export async function openBytes(
 }
 
 /** A view for reading numbers out of some bytes. */
-export function viewOf(bytes: Uint8Array): DataView {
+export function viewOf(bytes: Uint8Array | Uint8ClampedArray): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
@@ -49,6 +49,7 @@ function inMemory(label: string, bytes: Uint8Array): Bytes {
 
 function onDisk(label: string, file: Deno.FsFile): Bytes {
   const { size } = file.statSync();
+  let memory = new Uint8Array();
   let block = new Uint8Array();
   let blockStart = 0;
   return {
@@ -58,7 +59,9 @@ function onDisk(label: string, file: Deno.FsFile): Bytes {
       const end = Math.min(start + length, size);
       if (end <= start) return new Uint8Array();
       if (start < blockStart || end > blockStart + block.length) {
-        block = new Uint8Array(Math.min(Math.max(length, BLOCK), size - start));
+        const wanted = Math.min(Math.max(length, BLOCK), size - start);
+        if (wanted > memory.length) memory = new Uint8Array(wanted);
+        block = memory.subarray(0, wanted);
         blockStart = file.seekSync(start, Deno.SeekMode.Start);
         for (let done = 0; done < block.length;) {
           const count = file.readSync(block.subarray(done));

@@ -91,7 +91,12 @@ export class Staging {
 async function targetOf(path: string): Promise<Target> {
   const existing = await Deno.stat(path).catch(unlessMissing);
   if (existing?.isDirectory || /[/]$/.test(path)) throw new Error("it is a folder");
-  if (existing) return { path: existing.isFile ? await Deno.realPath(path) : path, existing };
+  if (existing && !existing.isFile) return { path, existing };
+  if (existing) {
+    // Renaming would replace even a file that its owner has made read-only.
+    (await Deno.open(path, { write: true })).close();
+    return { path: await Deno.realPath(path), existing };
+  }
   const folder = await Deno.realPath(dirname(path)).catch(unlessMissing);
   if (!folder) throw new Error(`there is no folder ${JSON.stringify(dirname(path))}`);
   if (!await Deno.lstat(path).catch(unlessMissing)) return { path: join(folder, basename(path)) };

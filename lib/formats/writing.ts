@@ -17,7 +17,7 @@ export interface Writing extends Hints {
 }
 
 /** So many pieces are made before they are saved, which bounds the memory that they take. */
-const PIECES_AT_ONCE = 64;
+const PIECES_AT_ONCE = 32;
 
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
 export function formatToWrite(options: Writing): FormatName {

@@ -60,7 +60,7 @@ export async function readHeader(bytes: Bytes, breathe: () => Promise<void>): Pr
       if (length > PIECE) throw damaged(bytes, `its ${type} chunk is too long`);
       if (header?.chunks.has(type)) throw damaged(bytes, `it has two ${type} chunks`);
       header ??= parseHeader(bytes, bytes.at(start, length));
-      header.chunks.set(type, bytes.at(start, length));
+      header.chunks.set(type, new Uint8Array(bytes.at(start, length)));
     }
     if (start > breathAt) {
       breathAt = start + PIECE;

@@ -1,4 +1,7 @@
 import { constants, crc32, deflateRawSync } from "node:zlib";
+import { viewOf } from "../../files/bytes.ts";
+import { scratchBytes } from "../scratch.ts";
+import { subtractBytes } from "./bytewise.ts";
 
 /** The eight bytes that every PNG starts with. */
 export const SIGNATURE: Uint8Array = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
@@ -25,6 +28,8 @@ const ADLER_BASE = 65521;
 const SUB = 1;
 const UP = 2;
 
+const filteredBytes = scratchBytes();
+
 /** The rows in a piece. It depends on the image alone, so any number of threads gives one file. */
 export function rowsPerPiece(layout: Layout): number {
   return Math.max(4, Math.floor(2 ** 19 / bytesPerRow(layout)));
@@ -43,17 +48,16 @@ export function packRows(
 ): Piece {
   const stride = bytesPerRow(layout);
   const pixel = stride / layout.width;
-  const filtered = new Uint8Array(samples.length / stride * (stride + 1));
+  const filtered = filteredBytes(samples.length / stride * (stride + 1));
   // The first row looks left rather than up, so that a piece needs no other.
   filtered[0] = SUB;
   for (let i = 0; i < stride; i++) {
     filtered[i + 1] = samples[i] - (i < pixel ? 0 : samples[i - pixel]);
   }
-  for (let from = stride, to = stride + 1; from < samples.length;) {
+  const [source, target] = [viewOf(samples), viewOf(filtered)];
+  for (let from = stride, to = stride + 1; from < samples.length; from += stride, to += stride) {
     filtered[to++] = UP;
-    for (const end = from + stride; from < end; from++) {
-      filtered[to++] = samples[from] - samples[from - stride];
-    }
+    filterUp(target, to, source, from, stride);
   }
   const deflated = deflateRawSync(filtered, {
     level,
@@ -105,17 +109,34 @@ export function uint32(value: number): Uint8Array {
   return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
 }
 
+function filterUp(target: DataView, to: number, source: DataView, from: number, stride: number) {
+  let i = 0;
+  for (; i + 4 <= stride; i += 4) {
+    const above = source.getInt32(from + i - stride, true);
+    target.setInt32(to + i, subtractBytes(source.getInt32(from + i, true), above), true);
+  }
+  for (; i < stride; i++) {
+    target.setUint8(to + i, source.getUint8(from + i) - source.getUint8(from + i - stride));
+  }
+}
+
 /** Adler-32's two sums, both started from 0 so that they can be added to those before. */
 function adler(bytes: Uint8Array): [number, number] {
-  let a = 0, b = 0;
-  for (let i = 0; i < bytes.length;) {
+  const view = viewOf(bytes);
+  const wordsEnd = bytes.length & ~3;
+  let a = 0, b = 0, i = 0;
+  while (i < wordsEnd) {
     // Short enough for the sums to stay within 31 bits.
-    for (const end = Math.min(i + 3800, bytes.length); i < end; i++) {
-      a = a + bytes[i] | 0;
-      b = b + a | 0;
+    for (const end = Math.min(i + 3800, wordsEnd); i < end; i += 4) {
+      // A product's top half adds two bytes, each with its weight: 4, 3, 2 and 1 along the word.
+      const word = view.getInt32(i, true);
+      const even = word & 0xff00ff, odd = word >> 8 & 0xff00ff;
+      b = b + (a << 2) + (Math.imul(even, 0x40002) + Math.imul(odd, 0x30001) >>> 16) | 0;
+      a = a + (Math.imul(even + odd, 0x10001) >>> 16) | 0;
     }
     a %= ADLER_BASE;
     b %= ADLER_BASE;
   }
-  return [a, b];
+  for (; i < bytes.length; i++) b += a += bytes[i];
+  return [a % ADLER_BASE, b % ADLER_BASE];
 }

@@ -96,7 +96,8 @@ function paletteSamples(bytes: Bytes, { depth, chunks }: Header, sampleOf: Choos
 }
 
 function pickGrey16(out: Float32Array, row: Uint8Array, first: number): void {
-  for (let i = 0, at = 2 * first; i < out.length; i++, at += 2) out[i] = row[at] << 8 | row[at + 1];
+  const view = viewOf(row);
+  for (let i = 0, count = out.length; i < count; i++) out[i] = view.getUint16(2 * (first + i));
 }
 
 function valueAt(row: Uint8Array, index: number, depth: number): number {

@@ -1,3 +1,5 @@
+import { addBytes } from "./bytewise.ts";
+
 /** Undoes a filter in place. `pixel` is the bytes in a pixel, rounded up. */
 type Unfilter = (row: Uint8Array, above: Uint8Array, pixel: number) => void;
 
@@ -8,19 +10,25 @@ type Unfilter = (row: Uint8Array, above: Uint8Array, pixel: number) => void;
 export const UNFILTERS: readonly Unfilter[] = [() => {}, sub, up, average, paeth];
 
 function sub(row: Uint8Array, _above: Uint8Array, pixel: number): void {
+  if (pixel === 2) return subOfPairs(new Int32Array(row.buffer));
   for (let lane = 0; lane < pixel; lane++) {
     for (let i = lane, left = 0; i < row.length; i += pixel) row[i] = left = row[i] + left & 255;
+  }
+}
+
+/** 16-bit grey, two pixels at a time. Deno runs only on little-endian machines. */
+function subOfPairs(words: Int32Array): void {
+  for (let i = 0, left = 0; i < words.length; i++) {
+    const both = addBytes(addBytes(words[i], words[i] << 16), left | left << 16);
+    words[i] = both;
+    left = both >>> 16;
   }
 }
 
 function up(row: Uint8Array, above: Uint8Array): void {
   const words = new Int32Array(row.buffer);
   const wordsAbove = new Int32Array(above.buffer);
-  for (let i = 0, count = row.length + 3 >> 2; i < count; i++) {
-    // Four sums at once. The top bits are added apart, so that no byte carries into the next.
-    const a = words[i], b = wordsAbove[i];
-    words[i] = (a & 0x7f7f7f7f) + (b & 0x7f7f7f7f) ^ (a ^ b) & ~0x7f7f7f7f;
-  }
+  for (let i = 0; i < words.length; i++) words[i] = addBytes(words[i], wordsAbove[i]);
 }
 
 function average(row: Uint8Array, above: Uint8Array, pixel: number): void {

@@ -1,8 +1,12 @@
+import { viewOf } from "../../files/bytes.ts";
 import type { Content } from "../../model/definition.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
+import { scratchBytes } from "../scratch.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
 import { bytesPerRow, joinPng, type Layout, packRows, rowsPerPiece } from "./encode.ts";
+
+const bandBytes = scratchBytes();
 
 /** Makes a 16-bit grey PNG, with alpha if there are holes. */
 export function writePng({ grid, relative, range, holes, encode }: Sheet): Content {
@@ -17,18 +21,19 @@ export function writePng({ grid, relative, range, holes, encode }: Sheet): Conte
 /** Compresses a band's samples. */
 export const encodingPng = encoder(import.meta.url, ({ height }, samplesOf, layout: Layout) => {
   const stride = bytesPerRow(layout);
-  const view = new DataView(new ArrayBuffer(stride * height));
+  const bytes = bandBytes(stride * height);
+  const view = viewOf(bytes);
   const put = layout.channels === 1 ? putGrey : putGreyAndAlpha;
   for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j));
-  return packRows(new Uint8Array(view.buffer), layout);
+  return packRows(bytes, layout);
 });
 
 function putGrey(view: DataView, at: number, samples: Float32Array): void {
-  for (let i = 0; i < samples.length; i++) view.setUint16(at + 2 * i, samples[i]);
+  for (let i = 0; i < samples.length; i++) view.setUint16(at + 2 * i, samples[i] | 0);
 }
 
 function putGreyAndAlpha(view: DataView, at: number, samples: Float32Array): void {
   for (let i = 0; i < samples.length; i++) {
-    if (samples[i] >= 0) view.setUint32(at + 4 * i, samples[i] << 16 | 0xffff);
+    view.setInt32(at + 4 * i, samples[i] >= 0 ? samples[i] << 16 | 0xffff : 0);
   }
 }

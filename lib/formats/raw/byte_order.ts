@@ -47,7 +47,7 @@ function runsOf(bytes: Bytes, size: SampleSize): Run[] {
   const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
   return Array.from({ length: Math.ceil(count / spacing) }, (_, k) => ({
     first: k * spacing,
-    view: viewOf(bytes.at(k * spacing * size, RUN_SAMPLES * size)),
+    view: viewOf(new Uint8Array(bytes.at(k * spacing * size, RUN_SAMPLES * size))),
   }));
 }
 
