@@ -46,14 +46,16 @@ export function suggestion(word: string, names: readonly string[]): string {
   return nearest === undefined ? "" : ` (did you mean "${nearest}"?)`;
 }
 
+/** Two letters that changed places count as one edit. */
 function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 0; i < a.length; i++) {
     const row = [i + 1];
     for (let j = 0; j < b.length; j++) {
-      row.push(Math.min(row[j] + 1, above[j + 1] + 1, above[j] + Number(a[i] !== b[j])));
+      const swap = a[i] === b[j - 1] && a[i - 1] === b[j] ? rows[i - 1][j - 1] + 1 : Infinity;
+      row.push(Math.min(row[j] + 1, rows[i][j + 1] + 1, rows[i][j] + Number(a[i] !== b[j]), swap));
     }
-    above = row;
+    rows.push(row);
   }
-  return above[b.length];
+  return rows[a.length][b.length];
 }

@@ -93,9 +93,13 @@ export async function runOutputs(
   const pieces: Uint8Array[] = [];
   const { report } = await runJob(options, true, async (job, plan) => {
     const staging = new Staging(() => job.breathe());
-    job.onEnd(() => staging.discard());
+    const discard = () => staging.discard();
+    // At once, since a job that is stuck on a pipe may never reach its end.
+    options.signal?.addEventListener("abort", discard);
+    job.onEnd(() => options.signal?.removeEventListener("abort", discard));
+    job.onEnd(discard);
     for (const { node, options: { file } } of outputs) {
-      if (typeof file !== "string") continue;
+      if (node.role !== "output" || typeof file !== "string") continue;
       await staging.check(file).catch((error) => Promise.reject(blame(node.name, error)));
     }
     const steps = await plan.add(outputs);

@@ -32,6 +32,7 @@ export class Job {
   readonly #cleanups = [holdPool()];
   /** Each step's report, and the share of its work that is done. */
   readonly #steps = new Map<StepReport, number>();
+  readonly #callers = new Error().stack ?? "";
   readonly #started = performance.now();
   #lastBreath = this.#started;
   #timed = 0;
@@ -131,6 +132,7 @@ export class Job {
         const { results, threads } = await runBands(kernel, { x, y, width, height }, args, {
           ...split,
           threads: this.world.threads,
+          callers: this.#callers,
           afterBand: (done) => {
             this.advance(step, done);
             return this.breathe();

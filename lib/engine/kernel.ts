@@ -37,24 +37,25 @@ export function mayLoad(url: string): boolean {
   return needed !== undefined && Deno.permissions.querySync(needed).state === "granted";
 }
 
-const PATIENCE_MS = 250;
 const addresses = new WeakMap<object, Promise<Address | undefined>>();
 
-/** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */
-export function addressOf(kernel: Kernel<never, unknown>): Promise<Address | undefined> {
-  if (!addresses.has(kernel)) addresses.set(kernel, findAddress(kernel));
-  return addresses.get(kernel)!;
+/**
+ * Where workers can find a kernel, or undefined if it has to stay on the calling thread. A worker
+ * runs the kernel's module again, so that module must not be a program: neither the entry file, nor
+ * one of the `callers` (a stack trace) that started this job.
+ */
+export async function addressOf(
+  kernel: Kernel<never, unknown>,
+  callers: string,
+): Promise<Address | undefined> {
+  const { url } = kernel;
+  if (url === Deno.mainModule || callers.includes(`${url}:`) || !mayLoad(url)) return undefined;
+  if (!addresses.has(kernel)) addresses.set(kernel, findExport(kernel));
+  return await addresses.get(kernel);
 }
 
-async function findAddress(kernel: Kernel<never, unknown>): Promise<Address | undefined> {
-  const { url } = kernel;
-  // A worker runs a module again to get its kernel. So the module must not be a program: neither
-  // the entry file, nor one that is still running because it awaits this very build.
-  if (url === Deno.mainModule || !mayLoad(url)) return undefined;
-  const stillRunning = Promise.withResolvers<object>();
-  const timer = setTimeout(stillRunning.resolve, PATIENCE_MS, {});
-  const exports = await Promise.race([import(url), stillRunning.promise])
-    .finally(() => clearTimeout(timer));
+async function findExport(kernel: Kernel<never, unknown>): Promise<Address | undefined> {
+  const exports = await import(kernel.url);
   const exportName = Object.keys(exports).find((name) => kernelIn(exports[name]) === kernel);
-  return exportName === undefined ? undefined : { url, exportName };
+  return exportName === undefined ? undefined : { url: kernel.url, exportName };
 }

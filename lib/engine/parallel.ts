@@ -20,6 +20,8 @@ export function threadsFor({ width, height }: Region, asked?: number): number {
 export interface Run extends Split {
   /** The threads that the user asked for. */
   threads?: number;
+  /** The stack trace at the start of the job. */
+  callers: string;
   /** Called on this thread after each of its bands, with the share done. It throws to cancel. */
   afterBand(done: number): Promise<void>;
 }
@@ -32,7 +34,7 @@ export async function runBands<A, R>(
   run: Run,
 ): Promise<{ results: R[]; threads: number }> {
   const wanted = threadsFor(region, run.threads);
-  const address = wanted > 1 ? await addressOf(kernel) : undefined;
+  const address = wanted > 1 ? await addressOf(kernel, run.callers) : undefined;
   const bands = cutBands(region, address ? wanted : 1, run);
   const threads = address ? Math.min(wanted, bands.count) : 1;
   const results = new Array<R>(bands.count);

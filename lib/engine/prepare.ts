@@ -28,6 +28,7 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
     ...step.heights!,
     grid: step.grid,
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
+    heightGuessed: step.heights?.relative === true && job.world.height === undefined,
     statistics: async () => step.statistics ??= await scan(input, tools),
     async window(region, use) {
       const { field, giveBack } = await evaluate(job, step, region);

@@ -31,6 +31,8 @@ export interface Input extends Heights {
   readonly grid: Grid;
   /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
   metresPerUnit(): number;
+  /** True if the heights are relative, and the world does not say how tall they are. */
+  readonly heightGuessed: boolean;
   /** Scans the whole map, once. */
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */

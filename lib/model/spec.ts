@@ -108,7 +108,9 @@ export interface ReshaperSpec<D, P> extends Described<D> {
 }
 
 /** Declares a source: heights that come from a file, with their own grid. */
-export interface SourceSpec<D> extends Described<D> {
+export interface SourceSpec<D> extends Omit<Described<D>, "settle"> {
+  /** Checks options against each other and the file's name, and gives dependent defaults. */
+  settle?(options: Values<D> & { file: string | Uint8Array }): Partial<Values<D>> | void;
   /** Reads enough to know the grid. `file` is a path, `-` for standard input, or the bytes. */
   open(
     context: Tools & { options: Values<D>; file: string | Uint8Array },

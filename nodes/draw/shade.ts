@@ -6,7 +6,6 @@ import { UsageError } from "../../lib/errors.ts";
 import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
 import { type Output, output } from "../../lib/model/output.ts";
-import { guessHeight } from "../../lib/model/world.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
 import { figure, quote } from "../../lib/text.ts";
@@ -97,7 +96,7 @@ export const shade: Output<ShadeOptions> = output({
 
 /** An image of whole metres uses a sliver of its 16 bits, and would look level at a guessed height. */
 async function liftIfFaint(input: Input, { note }: Tools): Promise<number> {
-  if (!input.relative || input.metresPerUnit() !== guessHeight(input.grid)) return 1;
+  if (!input.heightGuessed) return 1;
   const { min, max } = await input.statistics();
   if (!(max > min && max - min < 0.5)) return 1;
   const exaggeration = 0.5 / (max - min);

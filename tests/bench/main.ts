@@ -1,0 +1,7 @@
+// `deno task bench [GROUP …]` prints the table in docs/performance.md.
+const GROUPS = ["smoothing", "memory"];
+
+console.log("| work / compared with | first | second | ratio | goal |\n|---|--:|--:|--:|---|");
+for (const group of Deno.args.length > 0 ? Deno.args : GROUPS) {
+  await (await import(`./${group}.ts`)).default();
+}

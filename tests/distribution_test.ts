@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { noise, write } from "../mod.ts";
+import { cli, lacks, ROOT, run, scratch } from "./support/environment.ts";
+
+const JOB = "--threads 2 --json read in.png smooth --neighborhood 4 smooth-curvature " +
+  "write out.png shade look.png";
+
+const deno = (args, options) => run(Deno.execPath(), args, options);
+
+function succeeded(result) {
+  assert.equal(result.code, 0, result.stderr);
+  return result;
+}
+
+/** Runs the main job in an empty folder, and compares its files with those from the checkout. */
+async function checkMainJob(launch) {
+  using there = scratch();
+  using here = scratch();
+  for (const folder of [there, here]) await write(noise(), folder.at("in.png"), { size: 600 });
+  const { stdout } = succeeded(await launch(JOB.split(" "), { cwd: there.path }));
+  succeeded(await cli(JOB, { cwd: here.path }));
+  assert.deepEqual(there.list(), ["in.png", "look.png", "out.png"]);
+  for (const name of there.list()) {
+    assert.deepEqual(Deno.readFileSync(there.at(name)), Deno.readFileSync(here.at(name)));
+  }
+  assert.deepEqual(JSON.parse(stdout).steps.slice(1).map(({ threads }) => threads), [2, 2, 2, 2]);
+}
+
+function serveProject() {
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+    const text = await Deno.readFile(join(ROOT, new URL(request.url).pathname)).catch(() => null);
+    return new Response(text, {
+      status: text ? 200 : 404,
+      headers: { "content-type": "text/typescript" },
+    });
+  });
+  const host = `127.0.0.1:${server.addr.port}`;
+  return { host, url: `http://${host}`, [Symbol.asyncDispose]: () => server.shutdown() };
+}
+
+const programFor = (mod) => `
+  import { build, mountains, smooth } from "${mod}";
+  const onReport = ({ steps }) => console.log(steps.map((step) => step.threads).join());
+  const map = await build(smooth(mountains()), { size: 64, threads: 2, onReport });
+  console.log(map.data.length);`;
+
+Deno.test("the command line runs by URL, workers included", async () => {
+  await using project = serveProject();
+  await checkMainJob((args, options) =>
+    deno(
+      ["run", "-RW", "--no-prompt", `--reload=${project.url}`, `${project.url}/cli.ts`, ...args],
+      options,
+    )
+  );
+});
+
+Deno.test("a program imports the library by URL, uses workers, and exits", async () => {
+  await using project = serveProject();
+  using folder = scratch();
+  Deno.writeTextFileSync(folder.at("main.ts"), programFor(`${project.url}/mod.ts`));
+  const args = [
+    "run",
+    "--no-prompt",
+    `--reload=${project.url}`,
+    `--allow-import=${project.host}`,
+    "main.ts",
+  ];
+  assert.equal(succeeded(await deno(args, { cwd: folder.path })).stdout, "2,2\n4096\n");
+});
+
+Deno.test("with no permissions at all, a program builds on one thread", async () => {
+  using folder = scratch();
+  Deno.writeTextFileSync(folder.at("main.ts"), programFor(pathToFileURL(join(ROOT, "mod.ts"))));
+  const result = await deno(["run", "--no-prompt", "main.ts"], { cwd: folder.path });
+  assert.deepEqual([result.code, result.stdout, result.stderr], [0, "1,1\n4096\n", ""]);
+});
+
+Deno.test(
+  "it installs as drumlin from a fresh clone",
+  { ignore: lacks("git", "posix") },
+  async () => {
+    using folder = scratch();
+    succeeded(await run("git", ["clone", "--quiet", ROOT, folder.at("clone")]));
+    const install = ["install", "-g", "-RW", "--root", folder.path, "-n", "drumlin", "cli.ts"];
+    succeeded(await deno(install, { cwd: folder.at("clone") }));
+    const env = { PATH: `${join(Deno.execPath(), "..")}:${Deno.env.get("PATH")}` };
+    await checkMainJob((args, options) => run(folder.at("bin/drumlin"), args, { ...options, env }));
+  },
+);
+
+Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix") }, async () => {
+  using folder = scratch();
+  const tarball = folder.at("drumlin.tgz");
+  succeeded(await deno(["pack", "--allow-dirty", "--output", tarball], { cwd: ROOT }));
+  Deno.writeTextFileSync(folder.at("package.json"), "{}");
+  succeeded(await run("npm", ["install", "--silent", tarball], { cwd: folder.path }));
+  const entry = folder.at("node_modules/@drumlin/drumlin/cli.js");
+  await checkMainJob((args, options) =>
+    deno(["run", "-RW", "--no-prompt", entry, ...args], options)
+  );
+
+  Deno.writeTextFileSync(folder.at("main.ts"), programFor("@drumlin/drumlin"));
+  const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));
+  assert.equal(stdout, "2,2\n4096\n");
+});

@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { takesInput, terrainOf } from "../../lib/model/node.ts";
+import { camelCase } from "../../lib/text.ts";
+import * as drumlin from "../../mod.ts";
+import { CATALOGUE } from "../../nodes/catalogue.ts";
+import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";
+import { casesOf } from "../support/node_cases.ts";
+
+const { build } = drumlin;
+const [WIDTH, HEIGHT, CELL] = [67, 53, [1.5, 2]];
+
+function randomRegion({ width, height }, random) {
+  const below = (limit) => Math.floor(random() * limit);
+  const [x, y] = [below(width), below(height)];
+  return { x, y, width: 1 + below(width - x), height: 1 + below(height - y) };
+}
+
+async function checkSplits(terrain, world, random, label) {
+  const whole = await build(terrain, { ...world, threads: 1 });
+  for (const threads of [2, 7]) {
+    const { data } = await build(terrain, { ...world, threads });
+    assertSameBits(data, whole.data, `${label} on ${threads} threads`);
+  }
+  const corner = { x: whole.width - 1, y: whole.height - 1, width: 1, height: 1 };
+  const regions = [corner, { ...corner, x: 0, y: 0 }];
+  while (regions.length < 6) regions.push(randomRegion(whole, random));
+  for (const region of regions) {
+    const { data } = await build(terrain, { ...world, region, threads: 1 + region.x % 2 });
+    assertSameBits(data, cut(whole, region), `${label} in ${JSON.stringify(region)}`);
+  }
+  const [low, high] = whole.range;
+  const stray = whole.data.find((height) => height < low || height > high);
+  assert.equal(stray, undefined, `${label} leaves its range of ${whole.range}`);
+  return whole;
+}
+
+async function checkHeights(node) {
+  const random = randomFrom(node.name.length);
+  const world = node.role === "generator" ? { size: [WIDTH, HEIGHT], cell: CELL } : {};
+  // Holes in one part only, so that some bands and regions have none.
+  const holed = roughMap(WIDTH, HEIGHT, { cell: CELL, holes: 0.2 });
+  const solid = roughMap(WIDTH, HEIGHT, { cell: CELL, seed: 2 });
+  holed.data.set(solid.data.subarray(0, 35 * WIDTH));
+  const mask = mapOf(WIDTH, HEIGHT, (i, j) => j === 9 ? NaN : Math.sin(i / 7) * 1.5, {
+    range: [0, 1],
+  });
+
+  for (const map of takesInput(node) || node.role === "source" ? [solid, holed] : [solid]) {
+    const input = takesInput(node) ? map : undefined;
+    for (const options of await casesOf(node, map, random)) {
+      const label = Deno.inspect(options, { depth: 0 });
+      const whole = await checkSplits(terrainOf(node, options, input), world, random, label);
+      if (map === solid) assert.ok(!whole.data.some(Number.isNaN), `${label} makes holes`);
+      if (node.role !== "filter") continue;
+      const spread = whole.data.some((h, k) => Number.isNaN(h) && !Number.isNaN(map.data[k]));
+      assert.ok(!spread, `${label} spreads holes`);
+
+      const masked = terrainOf(node, { ...options, mask }, map);
+      const { data } = await checkSplits(masked, world, random, `${label} with a mask`);
+      const unmasked = (_, k) => !(mask.data[k] > 0);
+      assertSameBits(data.filter(unmasked), map.data.filter(unmasked), `${label} outside its mask`);
+    }
+  }
+}
+
+async function checkOutput(node) {
+  // Large enough for the file to be made of several pieces.
+  const map = roughMap(640, 900, { cell: CELL, holes: 0.001 });
+  for (const options of await casesOf(node, map)) {
+    const make = (threads) => drumlin[camelCase(node.name)](map, { ...options, threads });
+    const alone = await make(1);
+    assert.ok(alone.length > 0);
+    for (const threads of [2, 7]) assert.deepEqual(await make(threads), alone);
+  }
+}
+
+for (const node of CATALOGUE.values()) {
+  if (node.role === "output") {
+    Deno.test(`${node.name} gives the same bytes on any threads`, () => checkOutput(node));
+  } else {
+    Deno.test(`${node.name} is the same on any threads and in any region, within its range`, () =>
+      checkHeights(node));
+  }
+}
+
+Deno.test("every node's kernel reaches the workers", async () => {
+  const map = roughMap(WIDTH, HEIGHT);
+  for (const node of CATALOGUE.values()) {
+    if (node.role === "source" || node.role === "output") continue;
+    const [options] = await casesOf(node, map, randomFrom(1));
+    let report;
+    await build(terrainOf(node, options, takesInput(node) ? map : undefined), {
+      ...node.role === "generator" && { size: 32 },
+      threads: 7,
+      onReport: ({ steps }) => report = steps.at(-1),
+    });
+    assert.ok(report.threads >= 6, `${node.name} ran on ${report.threads}`);
+  }
+});

@@ -1,0 +1,45 @@
+import { terrainOf } from "../../lib/model/node.ts";
+import { write } from "../../mod.ts";
+import { roughMap } from "./maps.ts";
+
+/** Options that a node cannot do without, or that reach code which its defaults do not. */
+const CASES = {
+  "blend": (
+    map,
+  ) => [{ with: roughMap(map.width, map.height, { seed: 5, holes: 0.1, cell: map.cell }) }],
+  "blur": () => [{}, { radius: 9 }, { radius: 0.4 }],
+  "curve": () => [{ preset: "dune" }, { points: "0:0.2,0.3:0.9,1:0.5" }],
+  "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
+  "read": async (map) => [{ file: await write(map, { format: "png" }) }],
+  "resample": () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }],
+  "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
+  "smooth-brush": () => [{ strokes: [{ points: [[5, 5], [80, 70]], radius: 14 }] }],
+  "smooth-curvature": () => [{}, { threshold: 1, iterations: 13 }],
+  "write": () => [{ format: "png" }, { format: "r32" }],
+};
+
+/** Options to try a node with: its cases above or its defaults, and random changes to them. */
+export async function casesOf(node, map, random) {
+  const cases = await CASES[node.name]?.(map) ?? [{}];
+  if (node.role === "source" || node.role === "output") return cases;
+  return [...cases, ...[...cases, cases[0]].map((given) => vary(node, given, map, random))];
+}
+
+function vary(node, given, map, random) {
+  let options = given;
+  for (const [name, option] of Object.entries(node.options)) {
+    const { enum: choices, type } = option.schema;
+    const scaled = (option.default || 1) * 4 ** (2 * random() - 1.2);
+    const value = choices
+      ? choices[Math.floor(random() * choices.length)]
+      : { integer: Math.round(scaled), number: scaled, boolean: random() < 0.5 }[type];
+    if (name in given || value === undefined) continue;
+    try {
+      terrainOf(node, { ...options, [name]: value }, map);
+      options = { ...options, [name]: value };
+    } catch {
+      // The value is out of limits, or does not go with the other options.
+    }
+  }
+  return options;
+}
