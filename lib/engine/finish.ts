@@ -1,3 +1,4 @@
+import { hotLoop } from "../maths/hot_loop.ts";
 import { bandOf, type Field, rowOf } from "../model/field.ts";
 import type { Mask } from "../model/spec.ts";
 import { type Kernel, kernel } from "./kernel.ts";
@@ -43,12 +44,12 @@ export const finishing: Kernel<NodeWork, Change | undefined> = kernel(
   (band, work) => finishBand(bandOf(work.out, band), work),
 );
 
-function maskRow(
+const maskRow = hotLoop((
   after: Float32Array,
   before: Float32Array,
   mask: Float32Array,
   { top, toInputUnit }: NonNullable<NodeWork["masking"]>,
-): void {
+): void => {
   for (let i = 0; i < after.length; i++) {
     const weight = maskWeight(mask[i], top);
     const was = before[i];
@@ -57,16 +58,18 @@ function maskRow(
     else if (weight === 1 || Number.isNaN(was)) after[i] = filtered;
     else after[i] = was + weight * (filtered - was);
   }
-}
+});
 
-function measureRow(after: Float32Array, before: Float32Array, change: Change): void {
+const measureRow = hotLoop((after: Float32Array, before: Float32Array, change: Change): void => {
   let cells = 0;
-  let largest = change.largest;
-  for (let i = 0; i < after.length; i++) {
+  let largest = 0;
+  for (let i = 0, count = after.length | 0; i < count; i++) {
     const moved = Math.abs(after[i] - before[i]);
-    cells += +(moved > 0);
-    if (moved > largest) largest = moved;
+    if (moved > 0) {
+      cells = cells + 1 | 0;
+      if (moved > largest) largest = moved;
+    }
   }
   change.cells += cells;
-  change.largest = largest;
-}
+  change.largest = Math.max(change.largest, largest);
+});

@@ -27,6 +27,8 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
   const input: Input = {
     ...step.heights!,
     grid: step.grid,
+    maker: { node: step.node, prepared: step.prepared },
+    upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
     heightGuessed: step.heights?.relative === true && job.world.height === undefined,
     statistics: async () => step.statistics ??= await scan(input, tools),

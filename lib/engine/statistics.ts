@@ -1,3 +1,4 @@
+import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Statistics, Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import { type Kernel, kernel } from "./kernel.ts";
@@ -32,8 +33,8 @@ export async function scan(input: Input, { parallel }: Tools): Promise<Statistic
   return cells ? { min, max, mean: sum / cells, holes } : { min: NaN, max: NaN, mean: NaN, holes };
 }
 
-function tallyRow(row: Float32Array, tally: Tally): void {
-  let { min, max } = tally;
+const tallyRow = hotLoop((row: Float32Array, tally: Tally): void => {
+  let min = Infinity, max = -Infinity;
   let holes = 0, sum = 0;
   for (let i = 0; i < row.length; i++) {
     const height = row[i];
@@ -42,8 +43,8 @@ function tallyRow(row: Float32Array, tally: Tally): void {
     if (Number.isNaN(height)) holes++;
     else sum += height;
   }
-  tally.min = min;
-  tally.max = max;
+  tally.min = Math.min(tally.min, min);
+  tally.max = Math.max(tally.max, max);
   tally.holes += holes;
   tally.sums.push(sum);
-}
+});

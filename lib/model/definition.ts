@@ -29,6 +29,10 @@ export interface Statistics {
 export interface Input extends Heights {
   /** The grid that it is computed on. */
   readonly grid: Grid;
+  /** The node that makes it, and what that node's `prepare` returned. */
+  readonly maker: { readonly node: Definition; readonly prepared: unknown };
+  /** The terrain that this node works on, if it has one. */
+  upstream(): Input | undefined;
   /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
   metresPerUnit(): number;
   /** True if the heights are relative, and the world does not say how tall they are. */

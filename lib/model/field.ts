@@ -1,4 +1,4 @@
-import type { Region } from "./grid.ts";
+import type { Pair, Region } from "./grid.ts";
 
 /** The heights of one region. A hole is NaN. */
 export interface Field extends Region {
@@ -28,6 +28,14 @@ export function bandOf(field: Field, { y, height }: Region): Field {
 export function copyRegion(to: Field, from: Field, region: Region = to): void {
   for (let y = region.y; y < region.y + region.height; y++) {
     rowOf(to, y, region).set(rowOf(from, y, region));
+  }
+}
+
+/** Moves heights that have strayed from a range onto its bounds. */
+export function holdWithin(row: Float32Array, [low, high]: Pair): void {
+  for (let i = 0; i < row.length; i++) {
+    if (row[i] < low) row[i] = low;
+    else if (row[i] > high) row[i] = high;
   }
 }
 

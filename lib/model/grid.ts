@@ -14,6 +14,8 @@ export interface Grid {
   readonly cell: Pair;
   /** True if nothing stated the cell's size, so that no file may store it as fact. */
   readonly cellAssumed?: boolean;
+  /** On a grid that runs on past the map's south edge, for a fly-by: the rows of the map itself. */
+  readonly mapHeight?: number;
 }
 
 /** A rectangle of cells, counted from the map's top left. */

@@ -1,6 +1,7 @@
 import { rounderFor } from "../maths/exact_sums.ts";
+import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored, timesMirrored } from "../maths/mirror.ts";
-import { type Field, rowOf } from "../model/field.ts";
+import { type Field, holdWithin, rowOf } from "../model/field.ts";
 import { type Grid, grow, type Pair } from "../model/grid.ts";
 
 /** The box of neighbours around each cell, and how far a cell moves toward their mean. */
@@ -23,10 +24,12 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
   const across = new Axis(grid.width, box.radius[0], box.mirror);
   const down = new Axis(grid.height, box.radius[1], box.mirror);
   const cells = across.side * down.side;
-  const rounder = rounderFor(box.range, cells);
+  const rounder = rounderFor(box.range, 2 * cells);
   const roundTwice = cells > MOST_IN_ONE_SUM;
   const columns = new Columns(span.width, roundTwice ? rounderFor(box.range, down.side) : rounder);
-  const slider = new Slider(out, span.x, span.width, across, box, columns.rounder);
+  const slider = new Slider(out.x, out.width, span.x, across, box.strength, columns.rounder);
+  // A mean of rounded heights can leave the range only if rounding moves one of its bounds.
+  const mayStray = roundTwice || box.range.some((bound) => bound + rounder - rounder !== bound);
   const nothing = new Float32Array(span.width);
   const rowAt = (y: number) => y < 0 ? nothing : rowOf(input, y, span);
 
@@ -36,8 +39,10 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
   for (let y = out.y; y < out.y + out.height; y++) {
     if (y > out.y) columns.slide(rowAt(down.entering(y)), rowAt(down.leaving(y)));
     const sums = roundTwice ? columns.sums.map((sum) => sum + rounder - rounder) : columns.sums;
-    const holes = columns.holeCount > 0 ? columns.holes : undefined;
-    slider.meanRow(rowOf(out, y), rowOf(input, y, out), sums, holes, down.cellsAt(y));
+    const holesInBlock = columns.holeCount > 0 ? columns.holesInBlock : undefined;
+    const window = { sums, holes: columns.holes, holesInBlock, rows: down.cellsAt(y) };
+    slider.meanRow(rowOf(out, y), rowOf(input, y, out), window);
+    if (mayStray) holdWithin(rowOf(out, y), box.range);
   }
 }
 
@@ -76,31 +81,45 @@ class Axis {
   }
 }
 
+/** Holes are also counted in blocks of columns, so that a few slow down only the cells near them. */
+const BLOCK = 128;
+
+/** The columns of the window on one row. */
+interface Window {
+  sums: Float64Array;
+  holes: Float64Array;
+  /** Undefined if there is no hole at all. */
+  holesInBlock?: Float64Array;
+  rows: number;
+}
+
 /** The sum of the heights, and the number of holes, in each column of the window. */
 class Columns {
   readonly sums: Float64Array;
   readonly holes: Float64Array;
+  readonly holesInBlock: Float64Array;
   holeCount = 0;
 
   constructor(width: number, readonly rounder: number) {
-    // A last, empty column stands for all that are off the map.
-    this.sums = new Float64Array(width + 1);
-    this.holes = new Float64Array(width + 1);
+    this.sums = new Float64Array(width);
+    this.holes = new Float64Array(width);
+    this.holesInBlock = new Float64Array(Math.ceil(width / BLOCK));
   }
 
   add(row: Float32Array, times: number): void {
-    for (let i = 0; i < row.length; i++) this.#addCell(i, row[i], times);
+    const { sums, rounder } = this;
+    for (let i = 0, count = row.length | 0; i < count; i++) {
+      const height = row[i];
+      if (height === height) sums[i] += (height + rounder - rounder) * times;
+      else this.#addCell(i, height, times);
+    }
   }
 
   slide(entering: Float32Array, leaving: Float32Array): void {
     const { sums, rounder } = this;
-    for (let i = 0; i < entering.length; i++) {
-      const change = (entering[i] + rounder) - (leaving[i] + rounder);
-      if (change === change) sums[i] += change;
-      else {
-        this.#addCell(i, entering[i], 1);
-        this.#addCell(i, leaving[i], -1);
-      }
+    for (let i = 0; (i = slideUntilHole(sums, entering, leaving, rounder, i)) < sums.length; i++) {
+      this.#addCell(i, entering[i], 1);
+      this.#addCell(i, leaving[i], -1);
     }
   }
 
@@ -108,119 +127,126 @@ class Columns {
     if (height === height) this.sums[i] += (height + this.rounder - this.rounder) * times;
     else {
       this.holes[i] += times;
+      this.holesInBlock[Math.floor(i / BLOCK)] += times;
       this.holeCount += times;
     }
   }
 }
 
+/** Returns where it stopped. A loop with no call in it runs much faster. */
+const slideUntilHole = hotLoop((
+  sums: Float64Array,
+  entering: Float32Array,
+  leaving: Float32Array,
+  rounder: number,
+  start: number,
+): number => {
+  const count = sums.length | 0;
+  for (let i = start | 0; i < count; i++) {
+    const change = (entering[i] + rounder) - (leaving[i] + rounder);
+    if (change !== change) return i;
+    sums[i] += change;
+  }
+  return count;
+});
+
 /** Slides the window along a row of column sums. */
 class Slider {
   /** How many times the first cell's window holds each column. */
   readonly #firstWindow: Float64Array;
-  /** For each cell: the columns that enter and leave the window, and how many it then holds. */
-  readonly #entering: Int32Array;
-  readonly #leaving: Int32Array;
-  readonly #columns: Float64Array;
   /** The cells whose window, and whose left neighbour's window, lie wholly on the map. */
   readonly #inner: Pair;
-  #sum = 0;
-  #holes = 0;
+  /** The window's sum, and its number of holes. */
+  readonly #running = new Float64Array(2);
 
   constructor(
-    { x, width }: Field,
-    left: number,
-    span: number,
-    axis: Axis,
-    readonly box: Box,
+    readonly x: number,
+    width: number,
+    readonly left: number,
+    readonly axis: Axis,
+    readonly strength: number,
     readonly rounder: number,
   ) {
-    const column = (cell: number) => cell < 0 ? span : cell - left;
     const length = Math.min(x + axis.radius + 1, axis.length) - left;
     this.#firstWindow = new Float64Array(length).map((_, i) => axis.times(left + i, x));
-    this.#entering = new Int32Array(width).map((_, i) => i ? column(axis.entering(x + i)) : span);
-    this.#leaving = new Int32Array(width).map((_, i) => i ? column(axis.leaving(x + i)) : span);
-    this.#columns = new Float64Array(width).map((_, i) => axis.cellsAt(x + i));
     const start = Math.min(width, Math.max(1, axis.radius + 1 - x));
     this.#inner = [start, Math.max(start, Math.min(width, axis.length - axis.radius - x))];
   }
 
-  meanRow(
-    out: Float32Array,
-    row: Float32Array,
-    sums: Float64Array,
-    holes: Float64Array | undefined,
-    rows: number,
-  ): void {
-    this.#sum = weighted(sums, this.#firstWindow);
-    this.#holes = holes ? weighted(holes, this.#firstWindow) : 0;
-    const [start, end] = holes ? [0, 0] : this.#inner;
-    this.#anyCells(out, row, sums, holes, rows, 0, start);
-    if (start < end) {
-      this.#innerCells(
-        out.subarray(start, end),
-        row.subarray(start),
-        sums.subarray(this.#entering[start]),
-        sums.subarray(this.#leaving[start]),
-        rows * this.#columns[start],
-      );
+  meanRow(out: Float32Array, row: Float32Array, window: Window): void {
+    const { sums, holes, holesInBlock } = window;
+    const { x, left, axis: { radius, side } } = this;
+    const [start, end] = this.#inner;
+    this.#running[0] = weighted(sums, this.#firstWindow);
+    this.#running[1] = holesInBlock ? weighted(holes, this.#firstWindow) : 0;
+    this.#anyCells(out, row, window, 0, start);
+    for (let i = start; i < end;) {
+      const entering = x + i + radius - left;
+      const block = Math.floor(entering / BLOCK);
+      const next = holesInBlock ? Math.min(end, i + (block + 1) * BLOCK - entering) : end;
+      if (this.#running[1] > 0 || holesInBlock?.[block]) this.#anyCells(out, row, window, i, next);
+      else {
+        innerCells(
+          out.subarray(i, next),
+          row.subarray(i),
+          sums.subarray(entering),
+          sums.subarray(entering - side),
+          this.#running,
+          1 - this.strength,
+          this.strength / (window.rows * side - 1),
+          this.rounder,
+        );
+      }
+      i = next;
     }
-    this.#anyCells(out, row, sums, holes, rows, end, out.length);
+    this.#anyCells(out, row, window, end, out.length);
   }
 
-  #anyCells(
-    out: Float32Array,
-    row: Float32Array,
-    sums: Float64Array,
-    holes: Float64Array | undefined,
-    rows: number,
-    start: number,
-    end: number,
-  ): void {
-    const { rounder, box: { strength, range: [low, high] } } = this;
-    const entering = this.#entering, leaving = this.#leaving, columns = this.#columns;
-    let sum = this.#sum, missing = this.#holes;
+  #anyCells(out: Float32Array, row: Float32Array, window: Window, start: number, end: number) {
+    const { x, left, axis, strength, rounder } = this;
+    const { sums, holes, rows } = window;
+    let sum = this.#running[0], missing = this.#running[1];
     for (let i = start; i < end; i++) {
-      sum += sums[entering[i]] - sums[leaving[i]];
-      if (holes) missing += holes[entering[i]] - holes[leaving[i]];
-      const cells = rows * columns[i] - missing;
-      const pull = cells > 1 ? strength / (cells - 1) : 0;
-      out[i] = moved(row[i], sum, cells, pull, rounder, low, high);
+      const entering = i > 0 ? axis.entering(x + i) - left : -1;
+      const leaving = i > 0 ? axis.leaving(x + i) - left : -1;
+      if (entering >= 0) {
+        sum += sums[entering];
+        missing += holes[entering];
+      }
+      if (leaving >= 0) {
+        sum -= sums[leaving];
+        missing -= holes[leaving];
+      }
+      const others = rows * axis.cellsAt(x + i) - missing - 1;
+      const height = row[i];
+      out[i] = others > 0 && height === height
+        ? (1 - strength) * height + strength / others * (sum - (height + rounder - rounder))
+        : height;
     }
-    this.#sum = sum;
-  }
-
-  /** What `#anyCells` does, to the bit, where there is no edge and no hole to look out for. */
-  #innerCells(
-    out: Float32Array,
-    row: Float32Array,
-    entering: Float64Array,
-    leaving: Float64Array,
-    cells: number,
-  ): void {
-    const { rounder, box: { strength, range: [low, high] } } = this;
-    const pull = cells > 1 ? strength / (cells - 1) : 0;
-    let sum = this.#sum;
-    for (let i = 0; i < out.length; i++) {
-      sum += entering[i] - leaving[i];
-      out[i] = moved(row[i], sum, cells, pull, rounder, low, high);
-    }
-    this.#sum = sum;
+    this.#running[0] = sum;
+    this.#running[1] = missing;
   }
 }
 
-/** The sum holds the cell itself. Taking it from every term leaves level ground exactly level. */
-function moved(
-  height: number,
-  sum: number,
-  cells: number,
+/** What `#anyCells` does, to the bit, where there is no edge and no hole. */
+const innerCells = hotLoop((
+  out: Float32Array,
+  row: Float32Array,
+  entering: Float64Array,
+  leaving: Float64Array,
+  running: Float64Array,
+  keep: number,
   pull: number,
   rounder: number,
-  low: number,
-  high: number,
-): number {
-  const result = height + pull * (sum - cells * (height + rounder - rounder));
-  return result < low ? low : result > high ? high : result;
-}
+): void => {
+  let sum = running[0];
+  for (let i = 0, count = out.length | 0; i < count; i++) {
+    sum += entering[i] - leaving[i];
+    const height = row[i];
+    out[i] = keep * height + pull * (sum - (height + rounder - rounder));
+  }
+  running[0] = sum;
+});
 
 function weighted(values: Float64Array, weights: Float64Array): number {
   let sum = 0;

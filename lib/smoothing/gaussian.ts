@@ -1,7 +1,7 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { mirrored } from "../maths/mirror.ts";
 import type { Tools } from "../model/definition.ts";
-import { type Field, indexOf, rowOf } from "../model/field.ts";
+import { type Field, holdWithin, indexOf, rowOf } from "../model/field.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
 import { blurLine, type Gaussian, gaussianOf } from "./gaussian_line.ts";
 
@@ -135,13 +135,6 @@ function allOnes(line: Float64Array): boolean {
 
 function divide(row: Float32Array, shares: Float32Array): void {
   for (let i = 0; i < row.length; i++) row[i] /= shares[i];
-}
-
-function holdWithin(row: Float32Array, [low, high]: Pair): void {
-  for (let i = 0; i < row.length; i++) {
-    if (row[i] < low) row[i] = low;
-    else if (row[i] > high) row[i] = high;
-  }
 }
 
 function storeTurned(to: Field, block: Float32Array, { x, y, width, height }: Region): void {

@@ -1,3 +1,4 @@
+import { hotLoop } from "../../lib/maths/hot_loop.ts";
 import type { Heights } from "../../lib/model/definition.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
@@ -63,13 +64,13 @@ interface Mix {
   scales: Pair;
 }
 
-function blendRow(
+const blendRow = hotLoop((
   out: Float32Array,
   row: Float32Array,
   other: Float32Array,
   mix: Mix,
   range: Pair,
-) {
+) => {
   const { mode, opacity, scales: [scale, otherScale] } = mix;
   const [low, high] = range;
   for (let i = 0; i < out.length; i++) {
@@ -77,7 +78,7 @@ function blendRow(
     const b = other[i] * otherScale;
     out[i] = Number.isNaN(b) ? a : Math.min(Math.max(combine(a, b, mode, opacity), low), high);
   }
-}
+});
 
 function combine(a: number, b: number, mode: number, opacity: number): number {
   let full = b;

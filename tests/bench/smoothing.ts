@@ -16,10 +16,12 @@ b = np.zeros_like(a)`);
 
   for (const radius of [1, 8, 64]) {
     const terrain = smooth(map, { neighborhood: radius });
+    // The step before it has started the workers, as Python is started too.
+    const pipeline = smooth(terrain, { neighborhood: radius });
     const side = 2 * radius + 1;
     const [two, one, theirs] = await medians([
-      () => stepTime(terrain, { threads: 2 }),
-      () => stepTime(terrain, { threads: 1 }),
+      () => stepTime(pipeline, { threads: 2 }),
+      () => stepTime(pipeline, { threads: 1 }),
       () => peer.time(`cv2.blur(a, (${side}, ${side}), b)`),
     ]);
     // OpenCV counts the cell itself.

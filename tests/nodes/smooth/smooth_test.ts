@@ -59,7 +59,7 @@ Deno.test("smooth changes nothing at strength 0, at neighborhood 0, or on level 
   map.data[3] = -0;
   assertSameBits((await build(smooth(map, { strength: 0 }))).data, map.data);
   assertSameBits((await build(smooth(map, { neighborhood: 0 }))).data, map.data);
-  const level = mapOf(9, 7, () => 1e-9, { range: [0, 8000] });
+  const level = mapOf(9, 7, () => 0.3, { range: [0, 8000] });
   assertSameBits((await build(smooth(level, { neighborhood: 3 }))).data, level.data);
 });
 

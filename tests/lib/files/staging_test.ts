@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { build, levels, read, write } from "../../mod.ts";
-import { runOutputs } from "../../lib/engine/build.ts";
-import { Staging } from "../../lib/files/staging.ts";
-import { terrainOf } from "../../lib/model/node.ts";
-import { lacks, scratch } from "../support/environment.ts";
-import { assertClose, mapOf, roughMap } from "../support/maps.ts";
+import { build, levels, read, write } from "../../../mod.ts";
+import { runOutputs } from "../../../lib/engine/build.ts";
+import { Staging } from "../../../lib/files/staging.ts";
+import { terrainOf } from "../../../lib/model/node.ts";
+import { lacks, run, scratch } from "../../support/environment.ts";
+import { assertClose, mapOf, roughMap } from "../../support/maps.ts";
 
 const map = roughMap(8, 8);
 const posix = { ignore: lacks("posix") };
@@ -93,11 +93,15 @@ Deno.test("a replaced file keeps its permissions", posix, async () => {
   }
 });
 
-Deno.test("a read-only file is not replaced", {
-  // The superuser may write to any file.
-  ignore: lacks("posix") || Deno.uid() === 0,
-}, async () => {
+Deno.test("a read-only file is not replaced", { ignore: lacks("posix") }, async () => {
   using folder = scratch();
+  Deno.chmodSync(folder.path, 0o777);
   Deno.writeTextFileSync(folder.at("a.png"), "old", { mode: 0o444 });
-  await assert.rejects(write(map, folder.at("a.png")), /denies access/);
+  // The superuser may write to any file, so the program gives that right up.
+  const program = `
+    import { Staging } from "${new URL("../../../lib/files/staging.ts", import.meta.url)}";
+    if (Deno.uid() === 0) process.seteuid(65534);
+    await new Staging(async () => {}).check("a.png");`;
+  const { stderr } = await run(Deno.execPath(), ["eval", program], { cwd: folder.path });
+  assert.match(stderr, /cannot write "a.png": the system denies access/);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { build, read, write } from "../../../mod.ts";
-import { lacks, scratch } from "../../support/environment.ts";
+import { build, read, write } from "../../../../mod.ts";
+import { lacks, scratch } from "../../../support/environment.ts";
 import {
   assertClose,
   assertSameBits,
@@ -8,8 +8,8 @@ import {
   mapOf,
   randomFrom,
   roughMap,
-} from "../../support/maps.ts";
-import { bandsOf } from "../gdal.ts";
+} from "../../../support/maps.ts";
+import { bandsOf } from "../../gdal.ts";
 
 const bytesOf = (array) => new Uint8Array(array.buffer);
 

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { build, DrumlinError, read, write } from "../../../mod.ts";
-import { inspect } from "../../../lib/engine/build.ts";
-import { chunk, SIGNATURE, uint32 } from "../../../lib/formats/png/encode.ts";
-import { DATA, lacks, scratch } from "../../support/environment.ts";
-import { assertClose, assertSameBits, cut, randomFrom, roughMap } from "../../support/maps.ts";
-import { python } from "../gdal.ts";
+import { build, DrumlinError, read, write } from "../../../../mod.ts";
+import { inspect } from "../../../../lib/engine/build.ts";
+import { chunk, SIGNATURE, uint32 } from "../../../../lib/formats/png/encode.ts";
+import { DATA, lacks, scratch } from "../../../support/environment.ts";
+import { assertClose, assertSameBits, cut, randomFrom, roughMap } from "../../../support/maps.ts";
+import { python } from "../../gdal.ts";
 import { craft } from "./craft.ts";
 
 const samplesOf = async (

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { inflateSync } from "node:zlib";
-import { build, levels, read, waves, write } from "../../../mod.ts";
-import { lacks, run, scratch } from "../../support/environment.ts";
-import { assertClose, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../support/maps.ts";
-import { bandsOf } from "../gdal.ts";
+import { build, levels, read, waves, write } from "../../../../mod.ts";
+import { lacks, run, scratch } from "../../../support/environment.ts";
+import { assertClose, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../../support/maps.ts";
+import { bandsOf } from "../../gdal.ts";
 import { chunksIn, craft } from "./craft.ts";
-import { joinPng, packRows } from "../../../lib/formats/png/encode.ts";
+import { joinPng, packRows } from "../../../../lib/formats/png/encode.ts";
 
 Deno.test("GDAL and pngcheck take what we write", {
   ignore: lacks("gdal", "pngcheck"),

@@ -1,5 +1,5 @@
 import { deflateSync } from "node:zlib";
-import { chunk, SIGNATURE, uint32 } from "../../../lib/formats/png/encode.ts";
+import { chunk, SIGNATURE, uint32 } from "../../../../lib/formats/png/encode.ts";
 
 /** A PNG made by hand. `rows` are bytes, each with its filter type first; `data` replaces them. */
 export function craft({ width, height = 1, depth = 8, type = 0, rows, data, chunks = [] }) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { build, read } from "../../../mod.ts";
-import { chunk, uint32 } from "../../../lib/formats/png/encode.ts";
-import { assertClose } from "../../support/maps.ts";
+import { build, read } from "../../../../mod.ts";
+import { chunk, uint32 } from "../../../../lib/formats/png/encode.ts";
+import { assertClose } from "../../../support/maps.ts";
 import { craft } from "./craft.ts";
 
 function pCAL({ x0 = 0, x1 = 255, equation = 0, unit = "m", p }) {
