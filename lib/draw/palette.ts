@@ -1,34 +1,85 @@
-/** Colours as 0xRRGGBB, each at its place from 0 (lowest) to 1 (highest). Places rise. */
-export type Stops = readonly (readonly [place: number, colour: number])[];
+import { UsageError } from "../errors.ts";
+import type { Option } from "../options/option.ts";
+import { quote, suggestion } from "../text.ts";
+import type { Colour } from "./colour.ts";
+import { type PaletteName, PALETTES } from "./named_palettes.ts";
+import type { Stops } from "./ramp.ts";
+import { randomPalette } from "./random_palette.ts";
 
-/** The named palettes. */
-export const PALETTES: Readonly<Record<"terrain" | "desert" | "arctic" | "volcanic", Stops>> = {
-  terrain: [
-    [0, 0x5f8a5c],
-    [0.2, 0x82a268],
-    [0.42, 0xb4b67e],
-    [0.6, 0xbba27e],
-    [0.76, 0xa89a90],
-    [0.88, 0xd8d5d3],
-    [1, 0xffffff],
-  ],
-  desert: [[0, 0xc48a58], [0.5, 0xe0ac6e], [1, 0xf4d29a]],
-  arctic: [[0, 0x6f93ad], [0.35, 0xb5cddc], [0.7, 0xe6eef4], [1, 0xffffff]],
-  volcanic: [[0, 0x4c4a4e], [0.45, 0x75625c], [0.8, 0xa8603f], [1, 0xe6a860]],
-};
+/** The colours of a picture, as plain numbers that can go to a worker. */
+export interface Palette {
+  /** The ground, from the lowest (0) to the highest (1). */
+  readonly ground: Stops;
+  /** Layers, from the nearest (0) to the farthest (1). The haze is already in it. */
+  readonly layers: Stops;
+  /** The sky, which is also the paper behind lines. */
+  readonly sky: { readonly top: Colour; readonly horizon: Colour };
+  /** What distant ground fades into. */
+  readonly haze: Colour;
+  /** Lines and outlines. It stands out against the sky. */
+  readonly ink: Colour;
+}
 
-/** `count` evenly spaced colours from place 0 to place 1, as red, green and blue from 0 to 255. */
-export function colourTable(stops: Stops, count: number): Float32Array {
-  const table = new Float32Array(3 * count);
-  for (let i = 0, k = 0; i < count; i++) {
-    const place = i / Math.max(1, count - 1);
-    while (k + 2 < stops.length && place > stops[k + 1][0]) k++;
-    const [start, from] = stops[k], [end, to] = stops[k + 1];
-    const t = Math.min(Math.max((place - start) / (end - start), 0), 1);
-    for (let channel = 0; channel < 3; channel++) {
-      const shift = 16 - 8 * channel;
-      table[3 * i + channel] = (from >> shift & 255) * (1 - t) + (to >> shift & 255) * t;
-    }
-  }
-  return table;
+/** A palette's name, `random`, or CSS colours as an array or with commas between them. */
+export type PaletteChoice =
+  | PaletteName
+  | "random"
+  | (string & Record<never, never>)
+  | readonly string[];
+
+/** A checked choice: a name, or the user's colours. */
+export type PaletteValue = PaletteName | "random" | readonly string[];
+
+const MOST_COLOURS = 256;
+const LONGEST_COLOUR = 100;
+
+/** Declares a palette. `also` gives names that the node handles itself. */
+export function paletteOption<const Also extends string = never>(
+  summary: string,
+  rules: { default: PaletteName | "random"; also?: readonly Also[] },
+): Option<PaletteValue | NoInfer<Also>> {
+  const names = [...Object.keys(PALETTES), "random", ...rules.also ?? []];
+  const allowed = `${names.join(", ")}, or up to ${MOST_COLOURS} CSS colours such as navy,#fc9`;
+  const colours = { type: "array", items: { type: "string" }, minItems: 1, maxItems: MOST_COLOURS };
+  return {
+    kind: "text",
+    summary,
+    default: rules.default,
+    allowed,
+    schema: { anyOf: [{ enum: names }, { type: "string" }, colours] },
+    parse: (word) => word,
+    accept(value, name) {
+      if (typeof value !== "string") return acceptColours(value);
+      const word = value.trim().toLowerCase();
+      if (names.includes(word)) return word as PaletteName;
+      if (/^[\w -]*$/.test(word) && !/^[\da-f]{6}$/.test(word)) {
+        const hint = suggestion(word, names) || " (one colour's name needs a comma after it)";
+        throw new UsageError(`${name} must be ${allowed}, got ${quote(value)}${hint}`);
+      }
+      return acceptColours(splitColours(value));
+    },
+  };
+}
+
+/** The colours that a checked choice stands for. Only `random` uses the seed. */
+export async function paletteOf(value: PaletteValue, seed: number): Promise<Palette> {
+  if (value === "random") return randomPalette(seed);
+  if (typeof value === "string") return { ground: PALETTES[value].layers, ...PALETTES[value] };
+  const { ownPalette } = await import("./own_palette.ts");
+  return ownPalette(value);
+}
+
+/** Splits at the commas outside brackets. A pasted JSON array loses its punctuation. */
+function splitColours(text: string): string[] | undefined {
+  if (text.length > MOST_COLOURS * LONGEST_COLOUR) return undefined;
+  const parts = text.replace(/[[\]"']/g, "").match(/(?:\([^()]*\)|[^,])+/g) ?? [];
+  return parts.filter((part) => part.trim());
+}
+
+function acceptColours(value: unknown): readonly string[] | undefined {
+  if (!Array.isArray(value) || value.length < 1 || value.length > MOST_COLOURS) return undefined;
+  const texts = Array.from(value, (text) => typeof text === "string" ? text.trim() : "");
+  return texts.every((text) => text && text.length <= LONGEST_COLOUR)
+    ? Object.freeze(texts)
+    : undefined;
 }

@@ -1,19 +1,19 @@
 import { extname } from "node:path";
 import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
-import { colourTable, PALETTES } from "../../lib/draw/palette.ts";
+import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
+import { colourTable } from "../../lib/draw/ramp.ts";
 import { drawingRelief, type Tint } from "../../lib/draw/relief.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
 import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
 import { figure, quote } from "../../lib/text.ts";
 
 /** Options for {@linkcode shade}. */
 export interface ShadeOptions {
   /** Colours from the lowest height to the highest; grey is a plain hillshade. */
-  palette?: "terrain" | "desert" | "arctic" | "volcanic" | "grey";
+  palette?: PaletteChoice | "grey";
   /** Where the sun is, clockwise from north: 0 is the top of the map, 90 its right. */
   azimuth?: number;
   /** How high the sun is above the horizon. */
@@ -41,10 +41,9 @@ export const shade: Output<ShadeOptions> = output({
     "channel, with the values of `gdaldem hillshade`. Relative heights that use under half of " +
     "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.",
   options: {
-    palette: choice(
+    palette: paletteOption(
       "Colours from the lowest height to the highest; grey is a plain hillshade.",
-      [...Object.keys(PALETTES) as (keyof typeof PALETTES)[], "grey"],
-      { default: "terrain" },
+      { default: "terrain", also: ["grey"] },
     ),
     azimuth: number(
       "Where the sun is, clockwise from north: 0 is the top of the map, 90 its right.",
@@ -78,8 +77,9 @@ export const shade: Output<ShadeOptions> = output({
     const layout: Layout = { width, height, depth: 8, channels: 1 };
     let tint: Tint | undefined;
     if (palette !== "grey") {
+      const { ground } = await paletteOf(palette, tools.seed);
       const { min, max, holes } = await input.statistics();
-      tint = { table: colourTable(PALETTES[palette], COLOURS), span: [min, max] };
+      tint = { table: colourTable(ground, COLOURS), span: [min, max] };
       layout.channels = holes ? 4 : 3;
     }
 
