@@ -1,0 +1,107 @@
+import { hotLoop } from "../maths/hot_loop.ts";
+import type { Path } from "./shapes.ts";
+
+/** How much of each pixel a shape covers, in some rows of a page. Whoever reads it clears it. */
+export class Coverage {
+  /** For a fill, the change from the pixel on the left. For a stroke, the share itself. */
+  readonly cells: Float32Array;
+  /** A mark for each block of cells that may not be 0, so that readers skip the rest. */
+  readonly touched: Uint8Array;
+  readonly stride: number;
+  /** The page's row that comes first. */
+  top = 0;
+  /** The rows that have been touched, counted from `top`. */
+  first: number;
+  last = -1;
+
+  constructor(readonly width: number, readonly rows: number) {
+    this.first = rows;
+    this.stride = (width + 2 + BLOCK) & -BLOCK;
+    this.cells = new Float32Array(this.stride * rows);
+    this.touched = new Uint8Array(this.cells.length / BLOCK);
+  }
+}
+
+/** The cells in a block. */
+export const BLOCK = 8;
+const SHIFT = 3;
+
+/** Adds the exact area inside a closed path. */
+export const coverFill: (coverage: Coverage, path: Path) => void = hotLoop((coverage, path) => {
+  for (let k = 0, before = path.length - 2; k < path.length; before = k, k += 2) {
+    addEdge(coverage, path[before], path[before + 1], path[k], path[k + 1]);
+  }
+});
+
+/** Adds a line along a path. Where lines overlap, the greatest share counts. */
+export const coverStroke: (coverage: Coverage, path: Path, width: number) => void = hotLoop(
+  (coverage, path, width) => {
+    for (let k = 2; k < path.length; k += 2) {
+      addSegment(coverage, path[k - 2], path[k - 1], path[k], path[k + 1], width / 2);
+    }
+  },
+);
+
+function addEdge(coverage: Coverage, x0: number, y0: number, x1: number, y1: number): void {
+  const { cells, touched, stride, width, top, rows } = coverage;
+  const upper = Math.max(Math.min(y0, y1), top), lower = Math.min(Math.max(y0, y1), top + rows);
+  if (!(upper < lower)) return;
+  const sign = y1 > y0 ? 1 : -1, lean = (x1 - x0) / (y1 - y0);
+  coverage.first = Math.min(coverage.first, Math.floor(upper) - top);
+  coverage.last = Math.max(coverage.last, Math.ceil(lower) - 1 - top);
+  for (let y = Math.floor(upper); y < lower; y++) {
+    const from = Math.max(y, upper), to = Math.min(y + 1, lower);
+    const a = x0 + (from - y0) * lean, b = x0 + (to - y0) * lean;
+    const right = Math.max(a, b), row = (y - top) * stride;
+    let x = Math.min(a, b), rest = sign * (to - from);
+    // The edge is cut at each pixel's side. All that lies left of the page is one piece.
+    while (x < width) {
+      const column = x < 0 ? -1 : Math.floor(x), end = Math.min(column + 1, right);
+      const drop = end === right ? rest : rest * (end - x) / (right - x);
+      const beyond = x < 0 ? 0 : drop * ((x + end) / 2 - column), at = row + Math.max(column, 0);
+      cells[at] += drop - beyond;
+      cells[at + 1] += beyond;
+      touched[at >> SHIFT] = touched[at + 1 >> SHIFT] = 1;
+      if (end === right) break;
+      rest -= drop;
+      x = end;
+    }
+  }
+}
+
+function addSegment(
+  coverage: Coverage,
+  x0: number,
+  y0: number,
+  x1: number,
+  y1: number,
+  radius: number,
+): void {
+  const { cells, touched, stride, width, top, rows } = coverage;
+  const reach = radius + 0.5, dx = x1 - x0, dy = y1 - y0;
+  const first = Math.max(Math.ceil(Math.min(y0, y1) - reach - 0.5), top) | 0;
+  const last = Math.min(Math.floor(Math.max(y0, y1) + reach - 0.5), top + rows - 1) | 0;
+  if (first > last) return;
+  coverage.first = Math.min(coverage.first, first - top);
+  coverage.last = Math.max(coverage.last, last - top);
+  const squared = dx * dx + dy * dy, inverse = squared > 0 ? 1 / squared : 0;
+  const steep = Math.abs(dy) > 1, lean = steep ? dx / dy : 0;
+  const across = steep ? reach * Math.sqrt(squared) / Math.abs(dy) : Infinity;
+  const left = Math.max(Math.min(x0, x1) - reach, 0);
+  const right = Math.min(Math.max(x0, x1) + reach, width);
+  const most = Math.min(2 * radius, 1);
+  for (let y = first; y <= last; y++) {
+    const v = y + 0.5 - y0, centre = x0 + v * lean, row = (y - top) * stride;
+    const end = Math.floor(Math.min(right, centre + across) - 0.5) | 0;
+    for (let x = Math.ceil(Math.max(left, centre - across) - 0.5) | 0; x <= end; x++) {
+      const u = x + 0.5 - x0, along = (u * dx + v * dy) * inverse;
+      const t = along < 0 ? 0 : along > 1 ? 1 : along;
+      const offX = u - t * dx, offY = v - t * dy;
+      const share = reach - Math.sqrt(offX * offX + offY * offY);
+      if (share > cells[row + x]) {
+        cells[row + x] = share < most ? share : most;
+        touched[row + x >> SHIFT] = 1;
+      }
+    }
+  }
+}
