@@ -20,6 +20,7 @@ export function quote(value: unknown): string {
   if (typeof value === "string") {
     return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
   }
+  if (typeof value === "function") return "a function";
   return Deno.inspect(value, { depth: 2, iterableLimit: 6, breakLength: Infinity, compact: true });
 }
 

@@ -18,6 +18,8 @@ export interface Interruption {
 const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
   ? [["SIGINT", 2]]
   : [["SIGINT", 2], ["SIGTERM", 15]];
+// Under nohup there is no terminal, and a listener would undo its work.
+if (Deno.build.os !== "windows" && Deno.stderr.isTerminal()) SIGNALS.push(["SIGHUP", 1]);
 
 /** A job that takes longer than this to stop is stuck, on a pipe that nobody reads, say. */
 const PATIENCE_MS = 5000;

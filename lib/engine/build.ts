@@ -9,7 +9,7 @@ import { Terrain } from "../model/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
 import { record } from "../options/kinds.ts";
 import { integer } from "../options/numbers.ts";
-import { checkOptions, isPlainObject, type Options } from "../options/option.ts";
+import { checkOptions, isPlainObject, type Options, unknownOption } from "../options/option.ts";
 import { counted, figure, quote } from "../text.ts";
 import { evaluate, finishReading } from "./evaluate.ts";
 import { type Controls, Job } from "./job.ts";
@@ -17,6 +17,7 @@ import { Plan } from "./plan.ts";
 import { inputOf, prepare } from "./prepare.ts";
 import type { Report } from "./report.ts";
 import { contextOf, type Step } from "./step.ts";
+import { IN_WORKER } from "./worker.ts";
 
 /** The world to build in, and the means to follow and stop the work. */
 export interface JobOptions extends WorldOptions, Controls {}
@@ -26,6 +27,8 @@ export interface BuildOptions extends JobOptions {
   /** Builds only these cells. They are the same as that part of the whole map. */
   region?: Region;
 }
+
+const CONTROLS = { signal: AbortSignal, onProgress: Function, onReport: Function };
 
 const REGION = record({
   x: integer("The first column.", { min: 0, required: true }),
@@ -48,8 +51,8 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
   if (!(terrain instanceof Terrain)) {
     throw new UsageError(`build: the input must be a terrain, got ${quote(terrain)}`);
   }
-  const { region: given, ...jobOptions } = options;
-  const asked = given && checkOptions("build", { region: REGION }, { region: given }).region;
+  const [jobOptions, own] = splitJobOptions("build", options, { region: REGION });
+  const asked: Region | undefined = checkOptions("build", { region: REGION }, own).region;
   const { result } = await runJob(jobOptions, false, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     const region = checkRegion(step, asked);
@@ -125,15 +128,18 @@ export async function runOutputs(
   return { report, bytes: new Uint8Array(Buffer.concat(pieces)) };
 }
 
-/** Splits an output's options into the job's and its own. Its own win where both have a name. */
-export function splitJobOptions(given: unknown = {}, own: Options): [JobOptions, object] {
-  if (!isPlainObject(given)) throw new UsageError(`options must be an object, got ${quote(given)}`);
-  const names = [...Object.keys(WORLD_OPTIONS), "signal", "onProgress", "onReport"];
-  const { job = [], rest = [] } = Object.groupBy(
-    Object.entries(given),
-    ([name]) => names.includes(name) && !Object.hasOwn(own, name) ? "job" : "rest",
-  );
-  return [Object.fromEntries(job), Object.fromEntries(rest)];
+/** Splits a step's options into the job's and its own. Its own win where both have a name. */
+export function splitJobOptions(step: string, given: unknown, own: Options): [JobOptions, object] {
+  const names = [...Object.keys(own), ...Object.keys(WORLD_OPTIONS), ...Object.keys(CONTROLS)];
+  const job: Record<string, unknown> = {}, rest: Record<string, unknown> = {};
+  if (!isPlainObject(given ??= {})) {
+    throw new UsageError(`${step}: options must be an object, got ${quote(given)}`);
+  }
+  for (const [name, value] of Object.entries(given as object)) {
+    if (!names.includes(name)) throw blame(step, unknownOption(name, names));
+    (Object.hasOwn(own, name) ? rest : job)[name] = value;
+  }
+  return [job, rest];
 }
 
 async function runJob<T>(
@@ -141,8 +147,16 @@ async function runJob<T>(
   reporting: boolean,
   action: (job: Job, plan: Plan) => Promise<T>,
 ): Promise<{ result: T; report: Report }> {
-  const checked = checkOptions("world", WORLD_OPTIONS, world);
-  const job = new Job(checked, { signal, onProgress, onReport }, reporting);
+  if (IN_WORKER) {
+    throw new UsageError("a file that exports a node must not also build; workers import it");
+  }
+  const controls = { signal, onProgress, onReport };
+  for (const [name, Kind] of Object.entries(CONTROLS)) {
+    const value = controls[name as keyof Controls];
+    if (value === undefined || value instanceof Kind) continue;
+    throw new UsageError(`${name} must be of type ${Kind.name}, got ${quote(value)}`);
+  }
+  const job = new Job(checkOptions("world", WORLD_OPTIONS, world), controls, reporting);
   try {
     const plan = new Plan(job);
     const result = await action(job, plan);

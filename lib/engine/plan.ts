@@ -29,6 +29,8 @@ export class Plan {
   readonly #job: Job;
   readonly #known = new Map<Terrain | string, Known>();
   readonly #identities = new Map<unknown, number>();
+  /** The grid on which a later step reads what an output passes on. */
+  readonly #passedOn = new Map<Terrain, Grid>();
   #worldGridUsed = false;
   #firstFile?: Anchor;
 
@@ -44,15 +46,26 @@ export class Plan {
   /** Plans the terrains that a job is to build, each on its own grid. */
   async add(terrains: readonly Terrain[]): Promise<Step[]> {
     const { world } = this.#job;
+    const ownGrid = async (terrain: Terrain) => {
+      const grid = this.#gridOf(await this.#learn(terrain));
+      return world.resolution ? resized(grid, world.resolution) : grid;
+    };
+    // Files first: an output of a generator lies on the grid of the file that it is combined with.
+    const planned = new Map<Terrain, Step>();
+    for (const terrain of terrains) {
+      if (!(await this.#learn(terrain)).anchor) continue;
+      planned.set(terrain, await this.on(terrain, await ownGrid(terrain)));
+    }
     const steps = [];
     for (const terrain of terrains) {
-      const grid = this.#gridOf(await this.#learn(terrain));
-      steps.push(await this.on(terrain, world.resolution ? resized(grid, world.resolution) : grid));
+      const step = planned.get(terrain) ??
+        await this.on(terrain, this.#passedOn.get(terrain) ?? await ownGrid(terrain));
+      steps.push(step);
     }
     const unused = (["size", "cell"] as const).find((name) => world[name] && !this.#worldGridUsed);
     if (unused && this.#firstFile) {
       const { label, grid } = this.#firstFile;
-      const advice = `give ${unused} to read for what a file does not say, or use resample`;
+      const advice = `use resample, or give read the ${unused} that a file does not state`;
       const problem = `nothing would use ${unused}, since ${label} brings its own grid`;
       throw blame("world", new UsageError(`${problem} (${describeGrid(grid)}); ${advice}`));
     }
@@ -77,6 +90,9 @@ export class Plan {
     for (const [name, given] of inputsOf(terrain)) {
       const input = pastOutputs(given);
       const inputGrid = role === "reshaper" ? this.#gridOf(await this.#learn(input)) : grid;
+      for (let one = given; one !== input && role !== "reshaper"; one = one.input!) {
+        this.#passedOn.set(one, grid);
+      }
       inputs[name] = await this.on(input, inputGrid);
     }
     return this.#push(terrain, grid, inputs, source);

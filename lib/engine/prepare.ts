@@ -1,6 +1,7 @@
 import { DrumlinError } from "../errors.ts";
 import type { Heights, Input, Prepared, Statistics, Tools } from "../model/definition.ts";
 import { MAX_CELLS, type Pair, wholeOf } from "../model/grid.ts";
+import { isPlainObject } from "../options/option.ts";
 import { figure, quote } from "../text.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Job } from "./job.ts";
@@ -8,7 +9,7 @@ import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, type Step } from "./step.ts";
 
-const GENERATED: Heights = { range: [0, 1], relative: true, holes: false };
+const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
@@ -71,10 +72,11 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
 
   const context = { ...contextOf(step, job.world.seed, view), ...tools };
   const prepared: Prepared = step.prepared = await step.node.prepare?.(context) ?? {};
+  checkPrepared(step, prepared);
   const { input, mask } = step.inputs;
   const before = input?.heights ?? GENERATED;
   let { range = input ? undefined : before.range, relative = before.relative } = prepared;
-  let holes = prepared.holes ?? before.holes;
+  let { holes = true } = prepared;
   if (mask) {
     // Where the weight is 0 the input comes out as it is, so the result keeps the input's unit.
     if (relative !== before.relative) {
@@ -89,6 +91,23 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   step.heights = range
     ? { range: rounded(range), relative, holes }
     : measured(await measure(), relative);
+}
+
+/** Fails on one thread what would go wrong on several, where kernels get a copy. */
+function checkPrepared({ node }: Step, prepared: Prepared): void {
+  if ([prepared.reach ?? 0].flat().some((cells) => !(cells >= 0))) {
+    throw new DrumlinError(`the reach must be at least 0, got ${quote(prepared.reach)}`);
+  }
+  const values = new Set<unknown>(node.band ? [prepared] : []);
+  for (const value of values) {
+    if (Object(value) !== value || ArrayBuffer.isView(value)) continue;
+    if (!Array.isArray(value) && !isPlainObject(value)) {
+      throw new DrumlinError(
+        `prepare must return plain objects, arrays and typed arrays, got ${quote(value)}`,
+      );
+    }
+    for (const inner of Object.values(value)) if (Object(inner) === inner) values.add(inner);
+  }
 }
 
 async function measureStep(step: Step, input: Input): Promise<Statistics> {

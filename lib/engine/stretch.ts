@@ -9,7 +9,7 @@ export const stretch: Reshaper<Record<never, never>> = reshaper({
   summary: "Fits heights to another grid.",
   options: {},
   grid: ({ from }): Grid => from,
-  prepare: ({ input }) => ({ range: input.range, from: input.grid }),
+  prepare: ({ input }) => ({ range: input.range, holes: input.holes, from: input.grid }),
   needs: (region, { grid, prepared }) => sourceRegion(region, prepared.from, grid),
   kernel: (out, { input, grid, prepared }) => resampleInto(out, input, prepared.from, grid),
 });

@@ -31,7 +31,10 @@ interface WorkerScope {
 
 const scope = globalThis as unknown as WorkerScope;
 
-if (scope.name === WORKER_NAME) {
+/** Whether this thread is one of our workers. */
+export const IN_WORKER: boolean = scope.name === WORKER_NAME;
+
+if (IN_WORKER) {
   // A worker that ends itself sends no event, and the pool would wait for it for ever.
   scope.close = Deno.exit = () => {
     throw new Error("a kernel tried to end its thread");

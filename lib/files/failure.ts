@@ -20,7 +20,9 @@ export async function onFile<T>(
     return await action();
   } catch (error) {
     const reason = error instanceof Deno.errors.NotCapable
-      ? "Deno lacks the permission; run it with -RW"
+      ? `Deno lacks the permission; ${
+        /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
+      }`
       : REASONS[(error as { code?: string }).code ?? ""] ?? messageOf(error);
     throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
   }

@@ -2,7 +2,7 @@ import { finishBand, type NodeWork } from "../engine/finish.ts";
 import { kernel } from "../engine/kernel.ts";
 import { blame, UsageError } from "../errors.ts";
 import { file, terrain } from "../options/kinds.ts";
-import { checkOptions } from "../options/option.ts";
+import { checkOptions, isPlainObject } from "../options/option.ts";
 import { quote } from "../text.ts";
 import type { Definition, Node } from "./definition.ts";
 import { bandOf, type Field, rowOf } from "./field.ts";
@@ -39,7 +39,7 @@ export type Reshaper<O> = ((input: Terrain, ...options: OptionsArgument<O>) => T
 
 /** A node that reads a terrain from a path or from bytes. */
 export type Source<O> =
-  & ((file: string | URL | Uint8Array, ...options: OptionsArgument<O>) => Terrain)
+  & ((file: string | URL | Uint8Array | ArrayBuffer, ...options: OptionsArgument<O>) => Terrain)
   & Node;
 
 /** Makes a generator's function from its declaration. */
@@ -80,10 +80,17 @@ export function source<O, D extends Declarations<NoInfer<O>>>(spec: SourceSpec<D
   const path = file("The file to read, or - for standard input.");
   const pathOrBytes = {
     ...path,
-    accept: (value: unknown) => value instanceof Uint8Array ? value : path.accept(value, "file"),
+    accept(value: unknown) {
+      if (value instanceof ArrayBuffer) return new Uint8Array(value);
+      return value instanceof Uint8Array ? value : path.accept(value, "file");
+    },
   };
   const definition = define({ ...spec, options: { file: pathOrBytes, ...spec.options } }, "source");
-  const make = (file: unknown, options?: O) => terrainOf(definition, { ...options, file });
+  const make = (file: unknown, options?: O) =>
+    terrainOf(
+      definition,
+      options === undefined || isPlainObject(options) ? { ...options, file } : options,
+    );
   return Object.assign(make, { definition }) as Source<O>;
 }
 
@@ -113,6 +120,7 @@ function define(
   const band = fill && kernel(spec.url, (rows, work: NodeWork) => {
     const out = bandOf(work.out, rows);
     const result = fill(out, work.context as never);
+    if (result instanceof Promise) throw new UsageError("a kernel must not be async; use compute");
     return { result, change: finishBand(out, work) };
   });
   return Object.freeze({ ...spec, role, band });

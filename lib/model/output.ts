@@ -30,7 +30,7 @@ export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D
 
   async function make(input: Terrain, ...rest: unknown[]): Promise<Report | Uint8Array> {
     const wantsBytes = rest.length === 0 || (rest.length === 1 && isPlainObject(rest[0]));
-    const [job, own] = splitJobOptions(rest[wantsBytes ? 0 : 1], spec.options);
+    const [job, own] = splitJobOptions(spec.name, rest[wantsBytes ? 0 : 1], spec.options);
     const step = wantsBytes
       ? terrainOf(toBytes, own, input)
       : terrainOf(definition, { ...own, file: rest[0] }, input);

@@ -78,7 +78,7 @@ export interface GeneratorSpec<D, P> extends Described<D> {
 export interface FilterSpec<D, P, R> extends Described<D> {
   /**
    * Settles the reach and the range, and what else the kernel needs. Without a range, the engine
-   * computes the whole map to measure it. `relative` and `holes` default to the input's.
+   * computes the whole map to measure it. `relative` defaults to the input's, `holes` to true.
    */
   prepare?(context: PrepareContext<D> & { readonly input: Input }): P | Promise<P>;
   /** Fills `out`. A cell's value must not depend on which region `out` is. */

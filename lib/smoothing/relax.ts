@@ -103,10 +103,10 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
   return changed;
 });
 
-/** The largest value in a band that the threshold is compared with. */
+/** The largest value in a band that the threshold is compared with, or −1 for no cell. */
 export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pass) => {
   const { from: { data, width }, from, grid, threshold } = pass;
-  let best = 0;
+  let best = -1;
   for (const { tile, near } of tilesOf(band, pass, 0)) {
     const paint = near && paintOn(tile, near, grid.cell);
     for (let y = tile.y; y < tile.y + tile.height; y++) {
@@ -116,7 +116,7 @@ export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pa
         const west = x > 0 ? data[k - 1] : NaN, east = x < grid.width - 1 ? data[k + 1] : NaN;
         const north = y > 0 ? data[k - width] : NaN;
         const south = y < grid.height - 1 ? data[k + width] : NaN;
-        best = roughest(best, height - west, east - height, threshold, 0);
+        best = roughest(Math.max(best, 0), height - west, east - height, threshold, 0);
         best = roughest(best, height - north, south - height, threshold, 1);
       }
     }

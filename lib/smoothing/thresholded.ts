@@ -41,11 +41,12 @@ export function settleThreshold({ threshold, units }: Settings): { threshold: nu
 /** A smoother's reach and range, and what to relax. */
 export function prepareRelaxation(
   { input, options: { threshold, units, iterations } }: { input: Input; options: Settings },
-): Relaxation & { reach: number; range: Pair } {
-  const { range, grid: { cell } } = input;
+): Relaxation & { reach: number; range: Pair; holes: boolean } {
+  const { range, holes, grid: { cell } } = input;
   return {
     reach: relaxationReach(iterations),
     range,
+    holes,
     iterations,
     threshold: { value: threshold!, units, cell, metresPerUnit: input.metresPerUnit() },
   };
@@ -56,7 +57,8 @@ export function reportRoughest(
   found: (number | undefined)[],
   { prepared: { threshold: { value, units } } }: { prepared: Relaxation },
 ): string | undefined {
-  const roughest = found.reduce<number>((most, one) => Math.max(most, one ?? Infinity), 0);
+  const roughest = found.reduce<number>((most, one) => Math.max(most, one ?? Infinity), -1);
+  if (roughest < 0) return "no stroke reaches a cell; their points are in metres";
   if (roughest > value) return undefined;
   return `no cell is over the threshold of ${figure(value, 4)} ${units}; ` +
     `the largest value found is ${figure(roughest, 4)}`;

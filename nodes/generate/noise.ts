@@ -48,6 +48,7 @@ export const noise: Generator<NoiseOptions> = generator({
     roughness: fraction("Each layer's height as a share of the one before.", { default: 0.4 }),
     seed: seed(),
   },
+  prepare: () => ({ holes: false }),
   kernel(out, { options, grid, seed }) {
     const noiseAt = fractalRows(options, seed, out, grid.cell);
     for (let y = out.y; y < out.y + out.height; y++) centreRow(rowOf(out, y), noiseAt(y));

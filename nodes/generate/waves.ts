@@ -50,6 +50,7 @@ export const waves: Generator<WavesOptions> = generator({
       max: 1,
     }),
   },
+  prepare: () => ({ holes: false }),
   kernel(out, { options: { wavelength, direction, phase, skew }, grid }) {
     const [cellX, cellY] = grid.cell;
     // A floor far below any cell keeps the division finite.

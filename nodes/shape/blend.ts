@@ -47,7 +47,8 @@ export const blend: Filter<BlendOptions> = filter({
     const convert = input.relative !== other.relative && mode !== "multiply";
     const scales: Pair = convert ? [input.metresPerUnit(), other.metresPerUnit()] : [1, 1];
     const mix: Mix = { mode: MODES.indexOf(mode), opacity: opacity!, scales };
-    return { range: rangeOf(input, other, mix), relative: input.relative && other.relative, mix };
+    const relative = input.relative && other.relative;
+    return { range: rangeOf(input, other, mix), relative, holes: input.holes, mix };
   },
   kernel(out, { input, options, prepared: { mix, range } }) {
     for (let y = out.y; y < out.y + out.height; y++) {

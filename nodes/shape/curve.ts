@@ -55,11 +55,11 @@ export const curve: Filter<CurveOptions> = filter({
     if (points && preset) throw new UsageError("give either points or preset, not both");
     return points ? {} : { preset: preset ?? "sine" as const };
   },
-  prepare({ options: { points }, input: { range: from } }) {
+  prepare({ options: { points }, input: { range: from, holes } }) {
     const reached = (points?.map(([, to]) => to) ?? [0, 1])
       .map((place) => from[0] * (1 - place) + from[1] * place);
     const range: Pair = [Math.min(...reached), Math.max(...reached)];
-    return { range, from };
+    return { range, holes, from };
   },
   kernel(out, { input, options: { points, preset }, prepared: { from, range } }) {
     const bend = points ? monotoneCubic(points) : PRESETS[preset!];

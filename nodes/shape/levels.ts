@@ -46,7 +46,7 @@ export const levels: Filter<LevelsOptions> = filter({
   prepare({ options, input }) {
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];
-    return { range, relative: input.relative && !options.to, from, to };
+    return { range, holes: input.holes, relative: input.relative && !options.to, from, to };
   },
   kernel(out, { input, options: { gamma }, prepared: { from, to } }) {
     for (let y = out.y; y < out.y + out.height; y++) {

@@ -42,7 +42,7 @@ export const resample: Reshaper<ResampleOptions> = reshaper({
     checkSize({ width, height }, UsageError);
     return resized(from, width, height);
   },
-  prepare: ({ input }) => ({ range: input.range, from: input.grid }),
+  prepare: ({ input }) => ({ range: input.range, holes: input.holes, from: input.grid }),
   needs: (region, { grid, prepared }) => sourceRegion(region, prepared.from, grid),
   kernel: (out, { input, grid, prepared }) => resampleInto(out, input, prepared.from, grid),
 });

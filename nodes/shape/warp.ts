@@ -60,7 +60,7 @@ export const warp: Filter<WarpOptions> = filter({
     ];
     // The cubic reads two cells past the point that it samples.
     const reach: Pair = [push[0] + 2, push[1] + 2];
-    return { range: input.range, reach, push };
+    return { range: input.range, holes: input.holes, reach, push };
   },
   kernel(out, { input, mask, options: { wavelength, octaves }, grid, seed, prepared: { push } }) {
     const fractal = { kind: "fbm", wavelength, octaves, roughness: ROUGHNESS } as const;

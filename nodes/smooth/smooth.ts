@@ -48,7 +48,7 @@ export const smooth: Filter<SmoothOptions> = filter({
     const cells = (cell: number) =>
       Math.min(Math.max(1, Math.round(neighborhood / cell)), MAX_SIDE);
     const reach: Pair = [cells(grid.cell[0]), cells(grid.cell[1])];
-    return { reach, range: input.range };
+    return { reach, range: input.range, holes: input.holes };
   },
   kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
     if (neighborhood === 0 || strength === 0) return copyRegion(out, input);

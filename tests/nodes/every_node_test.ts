@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { inspect } from "../../lib/engine/build.ts";
 import { takesInput, terrainOf } from "../../lib/model/node.ts";
 import { camelCase } from "../../lib/text.ts";
 import * as drumlin from "../../mod.ts";
@@ -34,6 +35,12 @@ async function checkSplits(terrain, world, random, label) {
   return whole;
 }
 
+/** A node that does not say that it has no holes costs its readers a scan. */
+async function assertKnownSolid(terrain, world, label) {
+  const { result } = await inspect(terrain, world, ({ holes }) => holes);
+  assert.equal(result, false, `${label} must declare holes`);
+}
+
 async function checkHeights(node) {
   const random = randomFrom(node.name.length);
   const world = node.role === "generator" ? { size: [WIDTH, HEIGHT], cell: CELL } : {};
@@ -51,6 +58,7 @@ async function checkHeights(node) {
       const label = Deno.inspect(options, { depth: 0 });
       const whole = await checkSplits(terrainOf(node, options, input), world, random, label);
       if (map === solid) assert.ok(!whole.data.some(Number.isNaN), `${label} makes holes`);
+      if (map === solid) await assertKnownSolid(terrainOf(node, options, input), world, label);
       if (node.role !== "filter") continue;
       const spread = whole.data.some((h, k) => Number.isNaN(h) && !Number.isNaN(map.data[k]));
       assert.ok(!spread, `${label} spreads holes`);

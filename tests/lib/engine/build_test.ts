@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { runOutputs } from "../../../lib/engine/build.ts";
 import { terrainOf } from "../../../lib/model/node.ts";
 import { blend, blur, build, heightmap, levels, noise, resample, smooth } from "../../../mod.ts";
-import { smoothCurvature, UsageError, warp, waves, write } from "../../../mod.ts";
-import { scratch } from "../../support/environment.ts";
+import { filter, read, smoothCurvature, UsageError, warp, waves, write } from "../../../mod.ts";
+import { cli, scratch } from "../../support/environment.ts";
 import { assertClose, assertSameBits, mapOf, roughMap } from "../../support/maps.ts";
 import { calls, counting, double } from "../../support/own_nodes.ts";
 
@@ -129,4 +129,62 @@ Deno.test("a chain of thousands of nodes, or of many joins, builds", async () =>
   for (const terrain of [chain, joins]) {
     assertSameBits((await build(terrain)).data, roughMap(2, 2).data);
   }
+});
+
+const own = (parts) =>
+  filter({ name: "own", url: import.meta.url, summary: "", options: {}, ...parts });
+
+Deno.test("holes that a user's node makes are kept, though it does not declare them", async () => {
+  const flood = own({
+    prepare: ({ input }) => ({ range: input.range }),
+    cell: (h) => h < 2 ? NaN : h,
+  });
+  const png = await write(blur(flood(mapOf(6, 1, (i) => i))));
+  assert.deepEqual([...(await build(read(png))).data].map(Number.isNaN), [
+    true,
+    true,
+    false,
+    false,
+    false,
+    false,
+  ]);
+});
+
+Deno.test("a node that would go wrong on workers is refused on one thread too", async () => {
+  const cell = (height) => height;
+  for (
+    const [parts, message] of [
+      [{ cell, prepare: () => ({ deep: [{ cell }] }) }, /own: prepare must return plain/],
+      [{ cell, prepare: () => ({ when: new class {}() }) }, /own: prepare must return plain/],
+      [{ cell, prepare: () => ({ reach: NaN }) }, /own: the reach/],
+      [{ kernel: () => Promise.resolve() }, /own: a kernel must not be async/],
+    ]
+  ) await assert.rejects(build(own(parts)(roughMap(2, 2))), message);
+});
+
+Deno.test("wrong arguments to the library are named", async () => {
+  await assert.rejects(build(waves(), 512), /options must be an object, got 512/);
+  await assert.rejects(build(waves), /must be a terrain, got a function$/);
+  await assert.rejects(build(waves(), { regoin: {} }), /did you mean "region"/);
+  await assert.rejects(write(waves(), { szie: 3 }), /did you mean "size"/);
+  await assert.rejects(build(waves(), { signal: new AbortController() }), /AbortSignal/);
+  assert.throws(() => read("a.png", 5), /options must be an object/);
+});
+
+Deno.test("an output of a generator lies on the grid that the generator is used on", async () => {
+  using folder = scratch();
+  await write(roughMap(9, 5), folder.at("a.png"));
+  const job = "read a.png blend --with [ noise write n.png ] write b.png";
+  assert.equal((await cli(job, { cwd: folder.path })).code, 0);
+  assert.equal((await build(read(folder.at("n.png")))).width, 9);
+});
+
+Deno.test("a job cannot read what it has yet to write", async () => {
+  using folder = scratch();
+  await write(roughMap(9, 5), folder.at("a.png"));
+  const { code, stderr } = await cli("noise write a.png read ./a.png write b.png", {
+    cwd: folder.path,
+  });
+  assert.deepEqual([code, folder.list()], [2, ["a.png"]]);
+  assert.match(stderr, /written and also read/);
 });

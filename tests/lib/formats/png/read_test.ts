@@ -6,7 +6,7 @@ import { inspect } from "../../../../lib/engine/build.ts";
 import { chunk, SIGNATURE, uint32 } from "../../../../lib/formats/png/encode.ts";
 import { DATA, lacks, scratch } from "../../../support/environment.ts";
 import { assertClose, assertSameBits, cut, randomFrom, roughMap } from "../../../support/maps.ts";
-import { python } from "../../gdal.ts";
+import { python } from "../../../support/gdal.ts";
 import { craft } from "./craft.ts";
 
 const samplesOf = async (

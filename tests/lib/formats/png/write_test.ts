@@ -3,7 +3,7 @@ import { inflateSync } from "node:zlib";
 import { build, levels, read, waves, write } from "../../../../mod.ts";
 import { lacks, run, scratch } from "../../../support/environment.ts";
 import { assertClose, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../../support/maps.ts";
-import { bandsOf } from "../../gdal.ts";
+import { bandsOf } from "../../../support/gdal.ts";
 import { chunksIn, craft } from "./craft.ts";
 import { joinPng, packRows } from "../../../../lib/formats/png/encode.ts";
 

@@ -9,7 +9,7 @@ import {
   randomFrom,
   roughMap,
 } from "../../../support/maps.ts";
-import { bandsOf } from "../../gdal.ts";
+import { bandsOf } from "../../../support/gdal.ts";
 
 const bytesOf = (array) => new Uint8Array(array.buffer);
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { PYTHON, run } from "../../support/environment.ts";
+import { PYTHON, run } from "./environment.ts";
 
 /** Runs Python with GDAL and NumPy at hand, and gives the JSON of what it leaves in `result`. */
 export async function python(code, ...args) {
