@@ -32,6 +32,9 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
     upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
     heightGuessed: step.heights?.relative === true && job.world.height === undefined,
+    get endless() {
+      return isEndless(step);
+    },
     statistics: async () => step.statistics ??= await scan(input, tools),
     async window(region, use) {
       const { field, giveBack } = await evaluate(job, step, region);
@@ -57,6 +60,17 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
     },
   };
   return input;
+}
+
+/** A filter that states no range has its whole map measured, so that map has to end. */
+function isEndless(last: Step): boolean {
+  const steps = new Set([last]);
+  for (const { node: { role }, prepared, inputs } of steps) {
+    const goesOn = role === "generator" || (role === "filter" && prepared?.range);
+    if (!goesOn || prepared?.finite) return false;
+    for (const input of Object.values(inputs)) steps.add(input);
+  }
+  return true;
 }
 
 async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Promise<void> {

@@ -37,6 +37,8 @@ export interface Input extends Heights {
   metresPerUnit(): number;
   /** True if the heights are relative, and the world does not say how tall they are. */
   readonly heightGuessed: boolean;
+  /** True if it comes from generators alone, so that `on` a longer grid gives new ground. */
+  readonly endless: boolean;
   /** Scans the whole map, once. */
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
@@ -73,6 +75,8 @@ export interface Tools {
 export interface Prepared extends Partial<Heights> {
   /** How many cells around a cell its result depends on, along x and y. The default is 0. */
   readonly reach?: number | Pair;
+  /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */
+  readonly finite?: boolean;
 }
 
 /** An open file, or other heights that bring their own grid. */
