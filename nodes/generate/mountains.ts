@@ -106,7 +106,7 @@ export const mountains: Generator<MountainsOptions> = generator({
     const massif = new Massif(attractors, aspect, options.roughness, seed);
     const centres = attractors.map(({ x, y }): Pair => [x, y]);
     const extremes = findExtremes((x, y) => massif.at(x, y * aspect), centres);
-    return { holes: false, attractors, aspect, extremes };
+    return { holes: false, finite: true, attractors, aspect, extremes };
   },
   kernel(out, { options: { roughness }, grid, seed, prepared: { attractors, aspect, extremes } }) {
     const massif = new Massif(attractors, aspect, roughness, seed);
