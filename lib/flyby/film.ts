@@ -1,0 +1,28 @@
+import type { Content, Tools } from "../model/definition.ts";
+import type { Motion, Reel } from "./reel.ts";
+
+/** How a fly-by is stored. */
+export type FilmFormat = "gif" | "png" | "y4m";
+
+/** Where an output's bytes go. */
+interface Destination extends Tools {
+  file: string | undefined;
+  save(content: Content, path?: string): Promise<void>;
+}
+
+/** Draws a reel's frames and saves them. Only the format's own code is loaded. */
+export async function saveFilm(reel: Reel, motion: Motion, format: FilmFormat, to: Destination) {
+  if (format === "gif") return to.save((await import("./gif.ts")).gif(reel, motion, to));
+  if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(reel, motion, to));
+  const { numbered, pngFrames } = await import("./png_frames.ts");
+  const { file } = to, frames = pngFrames(reel, motion, to);
+  if (file === undefined || file === "-") return to.save(joined(frames));
+  let number = 0;
+  for await (const png of frames) await to.save(png, numbered(file, ++number, motion.frames));
+  const [first, last] = [1, number].map((n) => numbered(file, n, motion.frames));
+  to.note(first === last ? `wrote ${first}` : `wrote ${first} to ${last}`);
+}
+
+async function* joined(files: AsyncIterable<AsyncIterable<Uint8Array>>) {
+  for await (const file of files) yield* file;
+}

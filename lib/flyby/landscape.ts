@@ -1,0 +1,153 @@
+import { channelsOf, mix } from "../draw/colour.ts";
+import { type Lighting, lightRow, sunAt } from "../draw/hillshade.ts";
+import type { Palette } from "../draw/palette.ts";
+import { colourAt, colourTable, type Stops } from "../draw/ramp.ts";
+import { type Kernel, kernel } from "../engine/kernel.ts";
+import { hotLoop } from "../maths/hot_loop.ts";
+import { mirrored } from "../maths/mirror.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import { type Field, rowOf } from "../model/field.ts";
+import type { Grid, Pair } from "../model/grid.ts";
+import { figure } from "../text.ts";
+import type { Landscape } from "./perspective.ts";
+
+/** What the perspective cameras are told. */
+export interface Outlook {
+  palette: Palette;
+  /** Degrees below the horizontal. */
+  pitch?: number;
+  /** Metres. */
+  altitude?: number;
+  exaggeration?: number;
+}
+
+/** A map's lowest and highest height, and the metres that a height of 1 is drawn as. */
+export interface Relief {
+  span: Pair;
+  metres: number;
+}
+
+/** The relief, as a share of the map's longer side, that reads well from the air. */
+const GOOD_RELIEF: Pair = [0.06, 0.2];
+const SUN_ALTITUDE = 27;
+/** Shadows fall due east, along the rows. The light is a little behind a flight, too. */
+const LIGHTING: Lighting = { sun: sunAt(290, SUN_ALTITUDE), slopes: [1, 1] };
+const SHADES = 512;
+
+/** Measures the map. Unless the user has set the scale, too flat or steep a map is brought in line. */
+export async function reliefOf(input: Input, { exaggeration }: Outlook, { note }: Tools) {
+  const { min, max } = await input.statistics();
+  const { width, height, cell } = input.grid;
+  const metres = input.metresPerUnit();
+  const share = (max - min) * metres / Math.max(width * cell[0], height * cell[1]);
+  const heightGiven = input.relative && !input.heightGuessed;
+  if (exaggeration === undefined && !heightGiven && share > 0) {
+    exaggeration = Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share;
+    const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
+    if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });
+  }
+  const span: Pair = Number.isNaN(min) ? [0, 0] : [min, max];
+  return { span, metres: metres * (exaggeration ?? 1) } satisfies Relief;
+}
+
+/** Makes a function that lights ground, mirrored to `width`, into memory that it uses again. */
+export function landscaper(
+  [width, height]: Pair,
+  grid: Grid,
+  { span, metres }: Relief,
+  palette: Palette,
+  tools: Tools,
+): (ground: Field) => Promise<Pick<Landscape, "width" | "height" | "heights" | "colours" | "top">> {
+  const out = tools.borrowField({ x: 0, y: 0, width, height });
+  const colours = new Int32Array(tools.borrow(4 * width * height), 0, width * height);
+  const scale = metres / grid.cell[0];
+  const table = colourTable(palette.ground, SHADES);
+  const tint = { table, tall: (span[1] - span[0]) * scale };
+  return async (ground) => {
+    const tops = await tools.parallel(widening, out, { out, ground, low: span[0], scale });
+    await tools.parallel(lighting, out, { field: out, colours, tint });
+    return { width, height, heights: out.data, colours, top: Math.max(...tops) };
+  };
+}
+
+/** The colour of the walls under the ground. */
+export function wallOf({ ground }: Palette): number[] {
+  return channelsOf(mix(colourAt(ground, 0.3), 0x2e2622, 0.65));
+}
+
+/** The sky for each row of a frame, which meets the haze at the row `horizon`. */
+export function backdropOf({ sky, haze }: Palette, rows: number, horizon: number): Float32Array {
+  const level = horizon / rows;
+  const stops: Stops = [[level - 0.5, sky.top], [level - 0.04, sky.horizon], [level + 0.1, haze]];
+  return colourTable(stops, rows);
+}
+
+/** A table of how much ground shows through the haze, from a function of the share of `far`. */
+export function clarityOf(at: (share: number) => number): Float32Array {
+  return Float32Array.from({ length: 2048 }, (_, k) => at(k / 2047));
+}
+
+/** Puts a band of ground in the middle of its mirror images, in cells, and gives its top. */
+export const widening: Kernel<{ out: Field; ground: Field; low: number; scale: number }, number> =
+  kernel(import.meta.url, (band, { out, ground, low, scale }) => {
+    const margin = (out.width - ground.width) >> 1;
+    const columns = new Int32Array(out.width).map((_, i) => mirrored(i - margin, ground.width));
+    let top = 0;
+    for (let y = band.y; y < band.y + band.height; y++) {
+      top = Math.max(
+        top,
+        widenRow(rowOf(out, y), rowOf(ground, ground.y + y), columns, low, scale),
+      );
+    }
+    return top;
+  });
+
+const widenRow = hotLoop(
+  (to: Float32Array, from: Float32Array, columns: Int32Array, low: number, scale: number) => {
+    let top = 0;
+    for (let i = 0; i < to.length; i++) {
+      to[i] = (from[columns[i]] - low) * scale;
+      if (to[i] > top) top = to[i];
+    }
+    return top;
+  },
+);
+
+interface Tint {
+  table: Float32Array;
+  /** The height of the table's last colour. */
+  tall: number;
+}
+
+/** Colours a band of ground by its height, its slope to the sun and the shadows that fall on it. */
+export const lighting: Kernel<{ field: Field; colours: Int32Array; tint: Tint }, void> = kernel(
+  import.meta.url,
+  (band, { field, colours, tint }) => {
+    const light = new Float32Array(field.width);
+    for (let y = band.y; y < band.y + band.height; y++) {
+      lightRow(light, field, y, LIGHTING);
+      colourRow(colours.subarray(y * field.width), rowOf(field, y), light, tint);
+    }
+  },
+);
+
+const colourRow = hotLoop(
+  (colours: Int32Array, heights: Float32Array, light: Float32Array, { table, tall }: Tint) => {
+    const fall = Math.tan(SUN_ALTITUDE * Math.PI / 180), perHeight = tall && (SHADES - 1) / tall;
+    const perPenumbra = 1 / (0.5 + 0.03 * tall);
+    let shadow = -1e30;
+    for (let i = 0; i < heights.length; i++) {
+      const height = heights[i];
+      shadow -= fall;
+      if (Number.isNaN(height)) continue;
+      if (height > shadow) shadow = height;
+      const sun = Math.max(0, light[i]) * Math.max(0.2, 1 - (shadow - height) * perPenumbra);
+      // Skylight follows the slope too, so that ground in shadow keeps its form.
+      const sky = 0.47 + 0.2 * light[i];
+      const k = 3 * (Math.min(Math.max(height * perHeight, 0), SHADES - 1) | 0);
+      colours[i] = Math.min(255, table[k] * (0.88 * sky + 0.74 * sun)) << 16 |
+        Math.min(255, table[k + 1] * (0.98 * sky + 0.62 * sun)) << 8 |
+        Math.min(255, table[k + 2] * (1.2 * sky + 0.38 * sun));
+    }
+  },
+);

@@ -1,0 +1,47 @@
+import { extname } from "node:path";
+import { joinPng, type Layout, packRows } from "../formats/png/encode.ts";
+import { viewOf } from "../files/bytes.ts";
+import type { Tools } from "../model/definition.ts";
+import { encodedFrames, type FrameKernel, frameKernel } from "./batches.ts";
+import type { Motion, Reel } from "./reel.ts";
+
+/** A slot holds the two halves of the checksum, and then the deflated rows. */
+const CHECKSUM_BYTES = 4;
+
+/** Each frame as the content of a PNG file. Use one up before taking the next. */
+export async function* pngFrames(
+  reel: Reel,
+  motion: Motion,
+  tools: Tools,
+): AsyncGenerator<AsyncIterable<Uint8Array>> {
+  const [width, height] = motion.size;
+  const layout: Layout = { width, height, depth: 8, channels: 3 };
+  const length = height * (3 * width + 1);
+  // Deflate makes what it cannot shrink at most an eighth longer.
+  const format = { encoding: encodingPng, settings: layout, room: 64 + Math.ceil(1.15 * length) };
+  for await (const slot of encodedFrames(reel, motion, format, tools)) {
+    const checksum: [number, number] = [viewOf(slot).getUint16(0), viewOf(slot).getUint16(2)];
+    yield joinPng(layout, [{ deflated: slot.subarray(CHECKSUM_BYTES), checksum, length }]);
+  }
+}
+
+/** Draws a frame and compresses its rows. */
+export const encodingPng: FrameKernel<Layout> = frameKernel(
+  import.meta.url,
+  (slot, pixels, layout) => {
+    const { deflated, checksum } = packRows(pixels, layout);
+    checksum.forEach((half, k) => viewOf(slot).setUint16(2 * k, half));
+    slot.set(deflated, CHECKSUM_BYTES);
+    return CHECKSUM_BYTES + deflated.length;
+  },
+);
+
+/** The name of a frame's file, counted from 1: in place of a `%04d`, or else before the extension. */
+export function numbered(path: string, number: number, frames: number): string {
+  const padded = (digits: number) => String(number).padStart(digits, "0");
+  const pattern = /%(?:0(\d))?d(?=[^/\\]*$)/;
+  if (pattern.test(path)) return path.replace(pattern, (_, digits = 0) => padded(Number(digits)));
+  const extension = extname(path);
+  const stem = path.slice(0, path.length - extension.length);
+  return `${stem}-${padded(Math.max(4, String(frames).length))}${extension}`;
+}
