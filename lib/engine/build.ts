@@ -10,7 +10,7 @@ import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
 import { record } from "../options/kinds.ts";
 import { integer } from "../options/numbers.ts";
 import { checkOptions, isPlainObject, type Options, unknownOption } from "../options/option.ts";
-import { counted, figure, quote } from "../text.ts";
+import { counted, figure, quote, suggestion } from "../text.ts";
 import { evaluate, finishReading } from "./evaluate.ts";
 import { type Controls, Job } from "./job.ts";
 import { Plan } from "./plan.ts";
@@ -52,7 +52,8 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
     throw new UsageError(`build: the input must be a terrain, got ${quote(terrain)}`);
   }
   const [jobOptions, own] = splitJobOptions("build", options, { region: REGION });
-  const asked: Region | undefined = checkOptions("build", { region: REGION }, own).region;
+  const asked: Region | undefined =
+    checkOptions("build", { region: REGION, ...WORLD_OPTIONS }, own).region;
   const { result } = await runJob(jobOptions, false, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     const region = checkRegion(step, asked);
@@ -130,14 +131,18 @@ export async function runOutputs(
 
 /** Splits a step's options into the job's and its own. Its own win where both have a name. */
 export function splitJobOptions(step: string, given: unknown, own: Options): [JobOptions, object] {
-  const names = [...Object.keys(own), ...Object.keys(WORLD_OPTIONS), ...Object.keys(CONTROLS)];
+  const names = [...Object.keys(WORLD_OPTIONS), ...Object.keys(CONTROLS)];
   const job: Record<string, unknown> = {}, rest: Record<string, unknown> = {};
   if (!isPlainObject(given ??= {})) {
     throw new UsageError(`${step}: options must be an object, got ${quote(given)}`);
   }
   for (const [name, value] of Object.entries(given as object)) {
-    if (!names.includes(name)) throw blame(step, unknownOption(name, names));
-    (Object.hasOwn(own, name) ? rest : job)[name] = value;
+    const forJob = names.includes(name) && !Object.hasOwn(own, name);
+    // Any other unknown name gets the step's own message, as in a file or the flags.
+    if (!forJob && suggestion(name, names) && !suggestion(name, Object.keys(own))) {
+      throw blame(step, unknownOption(name, names));
+    }
+    (forJob ? job : rest)[name] = value;
   }
   return [job, rest];
 }
