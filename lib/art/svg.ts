@@ -1,4 +1,5 @@
 import simplify from "npm:simplify-js@1.2.4";
+import { hexOf } from "../draw/colour.ts";
 import type { Paint, Path, Picture, Shape } from "./shapes.ts";
 
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
@@ -28,18 +29,14 @@ function look({ stroke, opacity = 1 }: Shape, paint: string): string {
 }
 
 function painted(paint: Paint, id: string, element: (paint: string) => string): string {
-  if (typeof paint === "number") return element(hex(paint));
+  if (typeof paint === "number") return element(hexOf(paint));
   const { top, bottom, colours } = paint;
   const stops = colours.map((colour, k) =>
-    `<stop offset="${+(k / (colours.length - 1)).toFixed(3)}" stop-color="${hex(colour)}"/>`
+    `<stop offset="${+(k / (colours.length - 1)).toFixed(3)}" stop-color="${hexOf(colour)}"/>`
   );
   return `<linearGradient id="${id}" gradientUnits="userSpaceOnUse" x1="0" x2="0" ` +
     `y1="${+top.toFixed(2)}" y2="${+bottom.toFixed(2)}">${stops.join("")}</linearGradient>\n` +
     element(`url(#${id})`);
-}
-
-function hex(colour: number): string {
-  return `#${colour.toString(16).padStart(6, "0")}`;
 }
 
 /** Steps are taken between rounded points, so that errors do not add up. */

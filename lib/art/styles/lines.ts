@@ -1,0 +1,52 @@
+import { partsWhere, visibleParts } from "../hidden.ts";
+import { inkOf } from "../paints.ts";
+import { lowPass } from "../profile.ts";
+import { circle, type Shape } from "../shapes.ts";
+import { sunOf } from "../sky.ts";
+import { type Ridge, type Stage, yAt } from "../stage.ts";
+
+/** A crest and the echoes under it, with all that is hidden cut away. */
+export function lines(ridge: Ridge, stage: Stage): Shape[] {
+  const { ridges, crowding, unit } = stage;
+  const inFront = ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
+  const paint = inkOf(ridge, stage), stroke = penOf(stage) * (0.7 + 0.4 * Math.abs(ridge.depth));
+  const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
+  return [
+    { paths: echoes, paint, stroke: Math.min(stroke, unit * (0.9 - 0.2 * crowding)) },
+    { paths: visibleParts(ridge.crest, inFront, stage), paint, stroke },
+  ];
+}
+
+/** The sun as rings, cut where the ridges stand before it. */
+export function sunRings(stage: Stage): Shape[] {
+  const { x, y, radius } = sunOf(stage), { unit, ridges, palette, size: [width, height] } = stage;
+  const clearance = (x: number, y: number) =>
+    ridges.reduce((least, { crest, opacity }) => {
+      const room = yAt(crest, x, stage) - y + (1 - opacity) * 2 * radius;
+      return room < least ? room : least;
+    }, Math.min(x, y, width - x, height - y));
+  const paths = [];
+  for (let ring = radius; ring > unit; ring -= 6 * unit) {
+    paths.push(...partsWhere(circle(x, y, ring), clearance));
+  }
+  return [{ paths, paint: palette.ink, stroke: 0.8 * unit }];
+}
+
+function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
+  return outline ? outline * size[1] / 1000 : unit * (2.4 - 0.9 * crowding);
+}
+
+/** Each is smoother than the one above and further from it, as in an engraving. None cross. */
+function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
+  const { unit, step, settings: { density }, crowding } = stage;
+  const echoes = [];
+  let line = crest, gap = 4.5 * unit / density;
+  const count = Math.round(36 * density * (1 - crowding) ** 3);
+  while (echoes.length < count && line.some((y, i) => y < floor[i])) {
+    const above = line;
+    line = lowPass(above, 0.7 * gap / step).map((y, i) => Math.max(y + gap, above[i] + 0.5 * gap));
+    echoes.push(line);
+    gap *= 1 + 0.09 / density;
+  }
+  return echoes;
+}

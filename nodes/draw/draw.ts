@@ -1,0 +1,111 @@
+import { extname } from "node:path";
+import { MAX_LAYERS } from "../../lib/art/layers.ts";
+import { ART_OPTIONS, type ArtOptions, type ArtStyle, STYLES } from "../../lib/art/options.ts";
+import { UsageError } from "../../lib/errors.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { integer, pair, seed } from "../../lib/options/numbers.ts";
+import type { Option } from "../../lib/options/option.ts";
+import { quote } from "../../lib/text.ts";
+
+export type { ArtOptions, ArtStyle };
+
+/** Options for {@linkcode draw}. */
+export interface DrawOptions extends Omit<ArtOptions, "style"> {
+  /** How the layers are drawn; curves plots the parts of each line, straight after ridges. */
+  style?: ArtStyle | "curves";
+  /** The picture's width and height. */
+  page?: number | Pair;
+  /** How many rows are drawn. Without it, the layers of ridges, or 48 for other terrain. */
+  layers?: number;
+  /** The title that an SVG holds, for browsers and screen readers. */
+  title?: string;
+  /** The kind of file. Without it, the extension decides, or else it is svg. */
+  format?: "svg" | "png";
+  /** Picks other colours and marks for the same terrain. */
+  seed?: number;
+}
+
+const FORMATS = ["svg", "png"] as const;
+const LONGEST_TITLE = 1000;
+/** Marks are sized by the page's area, so a sliver of a page would take any number of them. */
+const MOST_ASPECT = 32;
+
+const title: Option<string | undefined> = {
+  kind: "text",
+  summary: "The title that an SVG holds, for browsers and screen readers.",
+  allowed: `text of up to ${LONGEST_TITLE} characters`,
+  schema: { type: "string", maxLength: LONGEST_TITLE },
+  parse: (word) => word,
+  accept: (text) => typeof text === "string" && text.length <= LONGEST_TITLE ? text : undefined,
+};
+
+/**
+ * Draws rows of the terrain as layers down the page, as an SVG or a PNG.
+ *
+ * @example
+ * ```ts
+ * import { draw, ridges } from "../../mod.ts";
+ * const svg = await draw(ridges(), { style: "lines", palette: "ink", page: [800, 500] });
+ * ```
+ */
+export const draw: Output<DrawOptions> = output({
+  name: "draw",
+  url: import.meta.url,
+  summary: "Draws rows of the terrain as layers down the page, as an SVG or a PNG.",
+  details: "The view is from the south, so near layers hide those north of them. Holes break a " +
+    "line. In `lines`, hidden parts are cut from the paths, for a pen plotter.",
+  options: {
+    ...ART_OPTIONS,
+    style: choice(
+      "How the layers are drawn; curves plots the parts of each line, straight after ridges.",
+      [...STYLES, "curves"],
+      { default: "fill" },
+    ),
+    page: pair("The picture's width and height.", {
+      default: [1600, 1000],
+      single: true,
+      whole: true,
+      min: 16,
+      max: 16384,
+      unit: "pixels",
+    }),
+    layers: integer(
+      "How many rows are drawn. Without it, the layers of ridges, or 48 for other terrain.",
+      { min: 1, max: MAX_LAYERS },
+    ),
+    title,
+    format: choice(
+      "The kind of file. Without it, the extension decides, or else it is svg.",
+      FORMATS,
+    ),
+    seed: seed("Picks other colours and marks for the same terrain."),
+  },
+  settle({ file = "", format, page }) {
+    if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
+      throw new UsageError(
+        `page must be at most ${MOST_ASPECT} times as long one way as the other, got ${
+          page.join(" × ")
+        }`,
+      );
+    }
+    const extension = extname(file).slice(1).toLowerCase();
+    const named = FORMATS.find((known) => known === extension);
+    if (named && format && named !== format) {
+      throw new UsageError(`format is ${format}, but the file is named ${quote(file)}`);
+    }
+    if (extension && !named && !format) {
+      throw new UsageError(`the picture's name must end in .svg or .png, got ${quote(file)}`);
+    }
+    return { format: format ?? named ?? "svg" };
+  },
+  async write({ input, options, seed, ...tools }) {
+    const { pictureOf, pngOf } = await import("../../lib/art/still.ts");
+    const picture = await pictureOf(input, options, seed);
+    if (options.format === "png") return await tools.save(pngOf(picture, tools));
+    const { svgOf } = await import("../../lib/art/svg.ts");
+    const encoder = new TextEncoder();
+    await tools.save(svgOf(picture, options.title).map((text) => encoder.encode(text)));
+  },
+});
