@@ -8,7 +8,7 @@ import { type Lighting, lightRow } from "./hillshade.ts";
 export interface Tint {
   /** Red, green and blue for evenly spaced heights. */
   table: Float32Array;
-  /** The heights of the first and last colour. */
+  /** The heights of the first and last colour, which also serve beyond them. */
   span: Pair;
 }
 
@@ -51,10 +51,11 @@ function tintRow(
   level: number,
 ): void {
   const channels = pixels.length / light.length;
-  const perHeight = high > low ? (table.length / 3 - 1) / (high - low) : 0;
+  const last = table.length / 3 - 1;
+  const perHeight = high > low ? last / (high - low) : 0;
   for (let i = 0, at = 0; i < light.length; i++, at += channels) {
     if (Number.isNaN(light[i])) continue;
-    const k = 3 * ((heights[i] - low) * perHeight + 0.5 | 0);
+    const k = 3 * (Math.min(Math.max((heights[i] - low) * perHeight, 0), last) + 0.5 | 0);
     // Slopes that face away from the sun fade slowly, so that they keep their detail.
     const gain = light[i] - level;
     const sun = gain > 0 ? 0.8 * gain : 0.8 * gain / Math.sqrt(1 + 0.8 * gain * gain);

@@ -1,2 +1,3 @@
 export * from "./draw.ts";
+export * from "./mesh.ts";
 export * from "./shade.ts";

@@ -3,6 +3,7 @@ import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
 import { colourTable } from "../../lib/draw/ramp.ts";
 import { drawingRelief, type Tint } from "../../lib/draw/relief.ts";
+import { usualSpan } from "../../lib/draw/span.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
@@ -37,7 +38,8 @@ export const shade: Output<ShadeOptions> = output({
   name: "shade",
   url: import.meta.url,
   summary: "Draws the terrain from above, lit by the sun and coloured by height, as a PNG.",
-  details: "The picture has a pixel for each cell, and holes are transparent. `grey` writes one " +
+  details: "The picture has a pixel for each cell, and holes are transparent. The palette spans " +
+    "the heights that most cells have, so spikes do not wash it out. `grey` writes one " +
     "channel, with the values of `gdaldem hillshade`. Relative heights that use under half of " +
     "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.",
   options: {
@@ -78,8 +80,8 @@ export const shade: Output<ShadeOptions> = output({
     let tint: Tint | undefined;
     if (palette !== "grey") {
       const { ground } = await paletteOf(palette, tools.seed);
-      const { min, max, holes } = await input.statistics();
-      tint = { table: colourTable(ground, COLOURS), span: [min, max] };
+      const { holes } = await input.statistics();
+      tint = { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
       layout.channels = holes ? 4 : 3;
     }
 

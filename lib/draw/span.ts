@@ -1,0 +1,33 @@
+import type { Input } from "../model/definition.ts";
+import { rowOf } from "../model/field.ts";
+import type { Pair } from "../model/grid.ts";
+
+const SAMPLES = 2 ** 16;
+
+/** The share of the heights, at each end, that may be spikes. */
+const TRIMMED = 0.005;
+
+/** How far past the trimmed heights a span may reach, so that summits keep their gradient. */
+const ALLOWANCE = 0.1;
+
+/** The lowest and highest height, leaving out the few that lie far from the rest. */
+export async function usualSpan(input: Input): Promise<Pair> {
+  const { min, max, holes } = await input.statistics();
+  const { width, height } = input.grid;
+  const step = Math.max(1, Math.floor((width * height - holes) / SAMPLES));
+  const samples: number[] = [];
+  for await (const { rows, field } of input.strips()) {
+    for (let y = rows.y; y < rows.y + rows.height; y++) {
+      const row = rowOf(field, y);
+      // Each row starts at a place of its own, so that the samples do not fall in columns.
+      for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {
+        if (!Number.isNaN(row[x])) samples.push(row[x]);
+      }
+    }
+  }
+  const sorted = Float32Array.from(samples).sort();
+  const cut = Math.floor(TRIMMED * sorted.length);
+  const low = sorted[cut], high = sorted[sorted.length - 1 - cut];
+  const margin = ALLOWANCE * (high - low);
+  return high > low ? [Math.max(min, low - margin), Math.min(max, high + margin)] : [min, max];
+}

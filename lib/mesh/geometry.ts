@@ -1,0 +1,59 @@
+import type { Triple } from "../draw/colour.ts";
+
+/** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
+export interface Shape {
+  /** x, y and z of each vertex. */
+  readonly positions: number[];
+  /** Each vertex's place on a colour ramp, from 0 to 1. */
+  readonly tones: number[];
+  /** Three vertices for each face, counter-clockwise from outside. */
+  readonly triangles: number[];
+  /** How many faces, from the first, are shaded smoothly. The rest are flat. */
+  readonly smooth: number;
+}
+
+/** Adds a vertex, and gives its number. */
+export function addVertex(shape: Shape, x: number, y: number, z: number, tone: number): number {
+  shape.positions.push(x, y, z);
+  return shape.tones.push(tone) - 1;
+}
+
+/** Adds two faces between four vertices that run counter-clockwise. */
+export function addQuad(shape: Shape, a: number, b: number, c: number, d: number): void {
+  shape.triangles.push(a, b, c, a, c, d);
+}
+
+/** The corner that follows this one round its face. Corners index `triangles`. */
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}
+
+/** The least and the greatest x, y and z. */
+export function boundsOf({ positions }: { positions: ArrayLike<number> }): [Triple, Triple] {
+  const low: Triple = [Infinity, Infinity, Infinity], high = low.map((v) => -v) as Triple;
+  for (let k = 0; k < positions.length; k++) {
+    low[k % 3] = Math.min(low[k % 3], positions[k]);
+    high[k % 3] = Math.max(high[k % 3], positions[k]);
+  }
+  return [low, high];
+}
+
+/** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */
+export function faceNormal(out: Float64Array, shape: Shape, corner: number): Float64Array {
+  const { positions: p, triangles } = shape;
+  const a = 3 * triangles[corner], b = 3 * triangles[corner + 1], c = 3 * triangles[corner + 2];
+  const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
+  const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
+  out[0] = uy * vz - uz * vy;
+  out[1] = uz * vx - ux * vz;
+  out[2] = ux * vy - uy * vx;
+  return out;
+}
+
+/** Scales the vector that starts at `at` to a length of 1. A vector of no length points up. */
+export function normalize(vectors: Float64Array, at = 0): Float64Array {
+  const length = Math.sqrt(vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2);
+  if (length === 0) vectors[at + 1] = 1;
+  else for (let k = at; k < at + 3; k++) vectors[k] /= length;
+  return vectors;
+}

@@ -1,0 +1,11 @@
+/** The most cells that a surface is made from: 8192 × 8192. */
+export const MAX_SURFACE_CELLS = 2 ** 26;
+
+/** The longest side of a surface, in cells. Past it, float32 could not keep all vertices apart. */
+export const MAX_SURFACE_SIDE = 2 ** 15;
+
+/** The most triangles in a surface: every cell of 2048 × 2048. */
+export const MAX_TRIANGLES = 2 ** 23;
+
+/** The most boxes in a row. */
+export const MAX_BARS = 512;

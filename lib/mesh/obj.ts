@@ -1,0 +1,39 @@
+import { channelsOf } from "../draw/colour.ts";
+import { colourAt, type Stops } from "../draw/ramp.ts";
+import { figure } from "../text.ts";
+import type { Shape } from "./geometry.ts";
+import { shadingOf } from "./normals.ts";
+
+const TONES = 1024;
+const LINES_PER_PIECE = 2 ** 14;
+
+/** A Wavefront OBJ in pieces, with y up. An sRGB colour follows each position. */
+export function* encodeObj(shape: Shape, ramp: Stops): Generator<Uint8Array> {
+  const { positions, tones, triangles } = shape;
+  const shading = shadingOf(shape);
+  const colours = Array.from(
+    { length: TONES + 1 },
+    (_, k) => channelsOf(colourAt(ramp, k / TONES)).map((byte) => figure(byte / 255, 3)).join(" "),
+  );
+  const three = (k: number, word: (at: number) => string | number) =>
+    `${word(3 * k)} ${word(3 * k + 1)} ${word(3 * k + 2)}`;
+  const position = (at: number) => figure(positions[at], 9);
+  const normal = (at: number) => Math.round(1e4 * shading.normals[at]) / 1e4;
+  const corner = (at: number) => `${triangles[at] + 1}//${shading.triangles[at] + 1}`;
+
+  yield* lines(1, () => "o Terrain");
+  yield* lines(
+    tones.length,
+    (k) => `v ${three(k, position)} ${colours[Math.round(TONES * tones[k])]}`,
+  );
+  yield* lines(shading.sources.length, (k) => `vn ${three(k, normal)}`);
+  yield* lines(triangles.length / 3, (k) => `f ${three(k, corner)}`);
+}
+
+function* lines(count: number, line: (k: number) => string): Generator<Uint8Array> {
+  for (let start = 0; start < count; start += LINES_PER_PIECE) {
+    let text = "";
+    for (let k = start; k < Math.min(start + LINES_PER_PIECE, count); k++) text += `${line(k)}\n`;
+    yield new TextEncoder().encode(text);
+  }
+}

@@ -1,0 +1,77 @@
+import type { Pair } from "../model/grid.ts";
+import { addQuad, addVertex, boundsOf, type Shape } from "./geometry.ts";
+import type { Profile } from "./profiles.ts";
+import { addWalls, closeUnder } from "./solid.ts";
+
+/** How rows of solids stand. The middle of the map is at x = 0 and z = 0. */
+export interface Standing {
+  /** The map's size along x and z, in metres. */
+  extent: Pair;
+  /** The metres of y for a height of 1. */
+  lift: number;
+  /** The share of a row's depth that is left empty. */
+  gap: number;
+  /** True for one plate that joins them all, and is left open underneath. */
+  plate: boolean;
+}
+
+/** The vertices along the north and the south edge of a solid's top, from west to east. */
+type Top = [north: number[], south: number[]];
+
+/** The height of the lowest solid, and the margin of a plate, as shares of the longer side. */
+const FOOTING = 0.015;
+
+/** Extrudes each row's profiles. Rows run from north (far) to south (near). */
+export function extrudeRows(rows: Profile[][], { extent, lift, gap, plate }: Standing): Shape {
+  const shape: Shape = { positions: [], tones: [], triangles: [], smooth: 0 };
+  const tops = rows.map((profiles, n) => {
+    const tone = 1 - (n + 0.5) / rows.length;
+    return profiles.map((profile) => {
+      const [north, south] = [n + gap / 2, n + 1 - gap / 2].map((place) => {
+        const z = (place / rows.length - 0.5) * extent[1];
+        return profile.map(([x, y]) => addVertex(shape, (x - 0.5) * extent[0], y * lift, z, tone));
+      });
+      for (let k = 1; k < profile.length; k++) {
+        addQuad(shape, north[k - 1], south[k - 1], south[k], north[k]);
+      }
+      return [north, south] as Top;
+    });
+  });
+
+  const footing = FOOTING * Math.max(...extent), floor = boundsOf(shape)[0][1] - footing;
+  if (plate) {
+    const foot = addWalls(shape, floor);
+    const soles = tops.filter((row) => row.length > 0)
+      .map((row) => row.map((top) => top.map((edge) => edge.map(foot)) as Top));
+    addPlate(shape, soles, floor, extent.map((side) => side / 2 + footing));
+  } else closeUnder(shape, floor);
+  return shape;
+}
+
+/** Covers the ground between the solids' feet, with no vertex in the middle of an edge. */
+function addPlate(shape: Shape, rows: Top[][], floor: number, [halfX, halfZ]: number[]): void {
+  const { positions, tones } = shape;
+  const ends = (z: number, tone: number) =>
+    [-halfX, halfX].map((x) => addVertex(shape, x, floor, z, tone));
+  let behind = ends(-halfZ, 1);
+  for (const row of rows) {
+    const [north, south] = row[0].map(([first]) => ends(positions[3 * first + 2], tones[first]));
+    let west = [north[0], south[0]];
+    for (const [back, front] of [...row, [[north[1]], [south[1]]]]) {
+      addQuad(shape, west[0], west[1], front[0], back[0]);
+      west = [back.at(-1)!, front.at(-1)!];
+    }
+    addStrip(shape, behind, [north[0], ...row.flatMap(([back]) => back), north[1]]);
+    behind = [south[0], ...row.flatMap(([, front]) => front), south[1]];
+  }
+  addStrip(shape, behind, ends(halfZ, 0));
+}
+
+/** Fills the strip between two lines of vertices that run from west to east. */
+function addStrip({ positions, triangles }: Shape, north: number[], south: number[]): void {
+  const xOf = (vertex?: number) => vertex === undefined ? Infinity : positions[3 * vertex];
+  for (let i = 0, j = 0; i + j + 2 < north.length + south.length;) {
+    const alongNorth = xOf(north[i + 1]) < xOf(south[j + 1]);
+    triangles.push(north[i], south[j], alongNorth ? north[++i] : south[++j]);
+  }
+}

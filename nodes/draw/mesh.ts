@@ -1,0 +1,128 @@
+import { extname } from "node:path";
+import { MAX_LAYERS } from "../../lib/art/layers.ts";
+import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
+import { UsageError } from "../../lib/errors.ts";
+import { MAX_BARS } from "../../lib/mesh/limits.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { integer, metres, number } from "../../lib/options/numbers.ts";
+import { counted, quote } from "../../lib/text.ts";
+
+/** Options for {@linkcode mesh}. */
+export interface MeshOptions {
+  /** The ground itself, each layer as a slab, or each layer as a row of boxes. */
+  style?: "surface" | "slabs" | "bars";
+  /** How far a surface or slab may lie from a height. Without it, 1/500 of the relief. */
+  maxError?: number;
+  /** Multiplies the heights. */
+  exaggeration?: number;
+  /** Makes a watertight solid for printing, this thick under its lowest point. */
+  base?: number;
+  /** The longer side of a solid with a base. Without it, 100. */
+  width?: number;
+  /** Rows of slabs or bars. Without it, the layers of `ridges`, or else 48. */
+  layers?: number;
+  /** Boxes in each row of bars. */
+  bars?: number;
+  /** The share of the room that is left empty between slabs or bars. */
+  gap?: number;
+  /** Colours of a surface from low to high, or of slabs and bars from near to far. */
+  palette?: PaletteChoice;
+  /** The file's format. Without it, the one that the name ends in, or else glb. */
+  format?: "glb" | "stl" | "obj";
+}
+
+const FORMATS = ["glb", "stl", "obj"] as const;
+
+/**
+ * Makes a 3D mesh of the terrain, as GLB, STL or OBJ.
+ *
+ * @example
+ * ```ts
+ * import { mesh, mountains } from "../../mod.ts";
+ * const stl = await mesh(mountains(), { format: "stl", base: 3, width: 120, size: 64 });
+ * ```
+ */
+export const mesh: Output<MeshOptions> = output({
+  name: "mesh",
+  url: import.meta.url,
+  summary: "Makes a 3D mesh of the terrain, as GLB, STL or OBJ.",
+  details: "The mesh is in metres, centred on the map, and holes are left open. With `base` it " +
+    "is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a " +
+    "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles.",
+  options: {
+    style: choice(
+      "The ground itself, each layer as a slab, or each layer as a row of boxes.",
+      ["surface", "slabs", "bars"],
+      { default: "surface" },
+    ),
+    maxError: metres(
+      "How far a surface or slab may lie from a height. Without it, 1/500 of the relief.",
+    ),
+    exaggeration: number("Multiplies the heights.", { default: 1, min: 0, max: 1e6 }),
+    base: number("Makes a watertight solid for printing, this thick under its lowest point.", {
+      min: 0.01,
+      max: 1000,
+      unit: "mm",
+    }),
+    width: number("The longer side of a solid with a base. Without it, 100.", {
+      min: 1,
+      max: 10000,
+      unit: "mm",
+    }),
+    layers: integer("Rows of slabs or bars. Without it, the layers of `ridges`, or else 48.", {
+      min: 1,
+      max: MAX_LAYERS,
+    }),
+    bars: integer("Boxes in each row of bars.", { default: 48, min: 1, max: MAX_BARS }),
+    gap: number("The share of the room that is left empty between slabs or bars.", {
+      default: 0.2,
+      min: 0.01,
+      max: 0.99,
+    }),
+    palette: paletteOption(
+      "Colours of a surface from low to high, or of slabs and bars from near to far.",
+      { default: "terrain" },
+    ),
+    format: choice(
+      "The file's format. Without it, the one that the name ends in, or else glb.",
+      FORMATS,
+    ),
+  },
+  settle({ file = "", format, base, width }) {
+    if (width !== undefined && base === undefined) {
+      throw new UsageError("width sizes a solid for printing, so it needs base too");
+    }
+    const ending = extname(file).slice(1).toLowerCase();
+    const named = FORMATS.find((one) => one === ending);
+    if (ending && !named && !format) {
+      throw new UsageError(`the name must end in .glb, .stl or .obj, got ${quote(file)}`);
+    }
+    if (named && format && named !== format) {
+      throw new UsageError(`format is ${format}, but the name ${quote(file)} says ${named}`);
+    }
+    return { format: format ?? named ?? "glb" };
+  },
+  async write({ input, options, ...tools }) {
+    const { style, base, format } = options;
+    const palette = await paletteOf(options.palette, tools.seed);
+    const ramp = style === "surface" ? palette.ground : palette.layers;
+    const { modelOf } = await import("../../lib/mesh/model.ts");
+    const shape = await modelOf(input, options, tools);
+    const triangles = shape.triangles.length / 3;
+    tools.note(counted(triangles, "triangle"), { triangles });
+    const open = style === "surface" && base === undefined;
+
+    if (format === "stl") {
+      if (open) tools.note("the surface is open (make it a solid for printing with --base)");
+      const { encodeStl } = await import("../../lib/mesh/stl.ts");
+      await tools.save(encodeStl(shape));
+    } else if (format === "obj") {
+      const { encodeObj } = await import("../../lib/mesh/obj.ts");
+      await tools.save(encodeObj(shape, ramp));
+    } else {
+      const { encodeGlb } = await import("../../lib/mesh/glb.ts");
+      await tools.save(await encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }));
+    }
+  },
+});
