@@ -68,7 +68,7 @@ export function ridgeLine(recipe: RidgeRecipe, n: number): (x: number) => number
   line = lowPass(line, recipe.smoothing * 0.08 * POINTS);
   if (recipe.roughness > 0) roughen(line, recipe, n);
   rescale(line);
-  const span = drift(recipe, n, hash(recipe.seed, 3), [0.55, 0.85]);
+  const span = drift(recipe, n, hash(recipe.seed, 3), [0.6, 0.85]);
   const foot = drift(recipe, n, hash(recipe.seed, 4), [0, 1 - span]);
   return (x) => foot + span * valueAt(line, x);
 }

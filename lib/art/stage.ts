@@ -45,10 +45,10 @@ export function stageOf(scene: Scene): Stage {
   const crowding = clamp((count - 10) / 26);
   const short = Math.min(height, 0.8 * width);
   const relief = settings.relief === undefined
-    ? short * (0.34 - 0.08 * crowding)
+    ? short * (0.3 - 0.02 * crowding)
     : height * settings.relief;
-  const horizon = height * (settings.horizon ?? 0.54 - 0.14 * crowding);
-  const travel = Math.max(height + relief * (0.04 + 0.1 * crowding) - horizon, 0);
+  const horizon = height * (settings.horizon ?? 0.5 - 0.04 * crowding);
+  const travel = Math.max(height + relief * (0.1 + 0.04 * crowding) - horizon, 0);
   const exit = Math.max(relief + 0.08 * height - 0.3 * travel, 0);
 
   const points = Math.max(2, scene.layers[0]?.heights.length ?? 0);
@@ -56,7 +56,7 @@ export function stageOf(scene: Scene): Stage {
   let floor = new Float32Array(points).fill(height);
   for (const { heights, id, depth, rise } of scene.layers.toReversed()) {
     const leaving = Math.max(depth - 1, 0) / (EXIT_DEPTH - 1);
-    const base = horizon + travel * depth * (0.7 + 0.3 * Math.abs(depth)) + exit * leaving ** 2 +
+    const base = horizon + travel * depth * (0.8 + 0.2 * Math.abs(depth)) + exit * leaving ** 2 +
       0.6 * relief * (1 - rise) ** 2;
     const form = new Float32Array(points), crest = new Float32Array(points);
     let top = Infinity, sum = 0, known = 0;

@@ -5,7 +5,7 @@ import { UsageError } from "../../lib/errors.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
-import { integer, pair, seed } from "../../lib/options/numbers.ts";
+import { integer, pair } from "../../lib/options/numbers.ts";
 import type { Option } from "../../lib/options/option.ts";
 import { quote } from "../../lib/text.ts";
 
@@ -23,8 +23,8 @@ export interface DrawOptions extends Omit<ArtOptions, "style"> {
   title?: string;
   /** The kind of file. Without it, the extension decides, or else it is svg. */
   format?: "svg" | "png";
-  /** Picks other colours and marks for the same terrain. */
-  seed?: number;
+  /** Picks other random colours and marks for the same terrain. */
+  variant?: number;
 }
 
 const FORMATS = ["svg", "png"] as const;
@@ -80,7 +80,12 @@ export const draw: Output<DrawOptions> = output({
       "The kind of file. Without it, the extension decides, or else it is svg.",
       FORMATS,
     ),
-    seed: seed("Picks other colours and marks for the same terrain."),
+    // Named `seed`, it would hide the world's seed from the library's callers.
+    variant: integer("Picks other random colours and marks for the same terrain.", {
+      default: 0,
+      min: 0,
+      max: 1e9,
+    }),
   },
   settle({ file = "", format, page }) {
     if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
@@ -102,7 +107,7 @@ export const draw: Output<DrawOptions> = output({
   },
   async write({ input, options, seed, ...tools }) {
     const { pictureOf, pngOf } = await import("../../lib/art/still.ts");
-    const picture = await pictureOf(input, options, seed);
+    const picture = await pictureOf(input, options, seed + options.variant | 0);
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
     const { svgOf } = await import("../../lib/art/svg.ts");
     const encoder = new TextEncoder();

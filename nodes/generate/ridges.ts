@@ -67,11 +67,11 @@ export const ridges: Generator<RidgesOptions> = generator({
       ...RANGE,
       above: 0,
       max: 1e6,
-      default: [2.5, 5],
+      default: [3.5, 7],
     }),
     shape: pair(
       "The range that each draws its shape from: 1 is a cone, less a spire and more a dome.",
-      { ...RANGE, min: 0.1, max: 10, default: [0.85, 1.4] },
+      { ...RANGE, min: 0.1, max: 10, default: [0.85, 1.3] },
     ),
     magnitude: pair("The range that each draws its height from; a valley is half as deep.", {
       ...RANGE,

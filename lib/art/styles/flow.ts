@@ -3,7 +3,7 @@ import { PointNoise } from "../../maths/noise.ts";
 import { scatter, slopesOf, Tones } from "../marks.ts";
 import type { Path, Shape } from "../shapes.ts";
 import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
-import { fill } from "./fill.ts";
+import { body } from "./fill.ts";
 
 const STEPS_EACH_WAY = 4;
 
@@ -39,5 +39,5 @@ export function flow(ridge: Ridge, stage: Stage): Shape[] {
     );
     if (shows && path.length > 2) tones.add(path, site, slopeAt(site.x), 0.9);
   }
-  return [...fill(ridge, stage), ...tones.shapes(0.9, width)];
+  return [body(ridge, stage), ...tones.shapes(0.9, width)];
 }
