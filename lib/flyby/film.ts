@@ -1,4 +1,10 @@
-import type { Content, Tools } from "../model/definition.ts";
+import type { Settings } from "../art/options.ts";
+import { paletteOf, type PaletteValue } from "../draw/palette.ts";
+import type { Content, Input, Tools } from "../model/definition.ts";
+import { flight } from "./flight.ts";
+import type { Outlook } from "./landscape.ts";
+import { layerView } from "./layer_view.ts";
+import { orbit } from "./orbit.ts";
 import type { Motion, Reel } from "./reel.ts";
 
 /** How a fly-by is stored. */
@@ -8,6 +14,27 @@ export type FilmFormat = "gif" | "png" | "y4m";
 interface Destination extends Tools {
   file: string | undefined;
   save(content: Content, path?: string): Promise<void>;
+}
+
+/** The checked options that decide what is seen. */
+export interface Direction extends Settings, Omit<Outlook, "palette" | "haze"> {
+  camera: "layers" | "flight" | "orbit";
+  palette: PaletteValue;
+  layers?: number;
+}
+
+/** Sets up a camera on a terrain. */
+export async function reelOf(
+  input: Input,
+  motion: Motion,
+  direction: Direction,
+  seed: number,
+  tools: Tools,
+): Promise<Reel> {
+  const { camera, layers } = direction, palette = await paletteOf(direction.palette, seed);
+  return camera === "layers"
+    ? layerView(input, motion, { settings: direction, palette, seed, layers }, tools)
+    : { flight, orbit }[camera](input, motion, { ...direction, palette }, tools);
 }
 
 /** Draws a reel's frames and saves them. Only the format's own code is loaded. */

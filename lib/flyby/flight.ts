@@ -18,7 +18,7 @@ export async function flight(
   outlook: Outlook,
   tools: Tools,
 ): Promise<Reel> {
-  const { palette, pitch = PITCH } = outlook;
+  const { palette, haze, pitch = PITCH } = outlook;
   const relief = await reliefOf(input, outlook, tools);
   const { width, height, cell } = input.grid;
   const side = Math.max(width * cell[0], height * cell[1]);
@@ -38,7 +38,7 @@ export async function flight(
   if (loop) {
     travel = Math.ceil(Math.max(travel, SHARE.shortestLoop * unit));
     const origin = input.endless ? 0 : Math.round((grid.height - travel) / 2 - grid.height / 6);
-    ground = looped(ground, origin, travel, tools);
+    ground = looped(ground, { origin, period: travel, fades: true }, tools);
     start = origin;
   }
 
@@ -53,7 +53,8 @@ export async function flight(
     base: -0.02 * unit,
     wall: wallOf(palette),
     backdrop: backdropOf(palette, size[1], horizon),
-    clarity: clarityOf((share) => (1 - share ** 2) ** 1.5 * (1 - 0.2 * share)),
+    // Even in clear air, ground has to fade in at the end of sight.
+    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2.4 * haze * share ** 1.5)),
   };
 
   const flown = (frame: number) => travel * frame / frames;

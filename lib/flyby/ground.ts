@@ -15,8 +15,14 @@ export interface Ground {
 
 /** Endless terrain is computed this many cells at a time. */
 const WINDOW_CELLS = 2 ** 20;
-/** More rows than the longest and fastest flight crosses. */
-const ENDLESS_ROWS = 2 ** 44;
+/** More lengths of the map than any fly-by crosses. */
+const LAPS = 2 ** 28;
+
+/** An endless terrain on a grid that runs on past the map's south edge. */
+export function withoutEnd(input: Input): Promise<Input> {
+  const { height } = input.grid;
+  return input.on({ ...input.grid, height: LAPS * height, mapHeight: height });
+}
 
 /** The whole map on another grid over the same ground. */
 export async function wholeMap(input: Input, grid: Grid, tools: Tools): Promise<Field> {
@@ -38,9 +44,8 @@ export async function groundOf(input: Input, grid: Grid, tools: Tools): Promise<
     return { grid, read };
   }
   const { height } = input.grid;
-  const laps = Math.floor(ENDLESS_ROWS / Math.max(height, grid.height));
-  const long = await input.on({ ...input.grid, height: laps * height, mapHeight: height });
-  const to = { ...grid, height: laps * grid.height };
+  const long = await withoutEnd(input);
+  const to = { ...grid, height: LAPS * grid.height };
   const atOnce = Math.ceil(WINDOW_CELLS / input.grid.width * grid.height / height);
   return {
     grid,
@@ -61,10 +66,14 @@ export function squared(grid: Grid, across: number): Grid {
   return resized(grid, Math.max(2, width), Math.max(2, height));
 }
 
-/** Ground that repeats every `period` rows: those from `origin` on, whose end fades into their start. */
-export function looped(ground: Ground, origin: number, period: number, tools: Tools): Ground {
+/** Ground that repeats `period` rows from `origin` on. If it `fades`, their end runs into their start. */
+export function looped(
+  ground: Ground,
+  { origin, period, fades }: { origin: number; period: number; fades: boolean },
+  tools: Tools,
+): Ground {
   const { grid } = ground;
-  const fade = Math.ceil(Math.min(period, grid.height) / 3);
+  const fade = fades ? Math.ceil(Math.min(period, grid.height) / 3) : 0;
   const spare = tools.borrowField({ x: 0, y: 0, width: grid.width, height: fade });
   return {
     grid,

@@ -3,6 +3,7 @@ import { type Lighting, lightRow, sunAt } from "../draw/hillshade.ts";
 import type { Palette } from "../draw/palette.ts";
 import { colourAt, colourTable, type Stops } from "../draw/ramp.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
+import { DrumlinError } from "../errors.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored } from "../maths/mirror.ts";
 import type { Input, Tools } from "../model/definition.ts";
@@ -14,6 +15,8 @@ import type { Landscape } from "./perspective.ts";
 /** What the perspective cameras are told. */
 export interface Outlook {
   palette: Palette;
+  /** From 0 to 1. */
+  haze: number;
   /** Degrees below the horizontal. */
   pitch?: number;
   /** Metres. */
@@ -37,6 +40,9 @@ const SHADES = 512;
 /** Measures the map. Unless the user has set the scale, too flat or steep a map is brought in line. */
 export async function reliefOf(input: Input, { exaggeration }: Outlook, { note }: Tools) {
   const { min, max } = await input.statistics();
+  if (Number.isNaN(min)) {
+    throw new DrumlinError("there is nothing to draw, as the map is all holes");
+  }
   const { width, height, cell } = input.grid;
   const metres = input.metresPerUnit();
   const share = (max - min) * metres / Math.max(width * cell[0], height * cell[1]);
@@ -46,8 +52,7 @@ export async function reliefOf(input: Input, { exaggeration }: Outlook, { note }
     const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
     if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });
   }
-  const span: Pair = Number.isNaN(min) ? [0, 0] : [min, max];
-  return { span, metres: metres * (exaggeration ?? 1) } satisfies Relief;
+  return { span: [min, max], metres: metres * (exaggeration ?? 1) } satisfies Relief;
 }
 
 /** Makes a function that lights ground, mirrored to `width`, into memory that it uses again. */

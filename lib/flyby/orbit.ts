@@ -16,7 +16,7 @@ export async function orbit(
   outlook: Outlook,
   tools: Tools,
 ): Promise<Reel> {
-  const { palette, pitch = PITCH, altitude } = outlook;
+  const { palette, haze, pitch = PITCH, altitude } = outlook;
   const relief = await reliefOf(input, outlook, tools);
   const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
   const light = landscaper([grid.width, grid.height], grid, relief, palette, tools);
@@ -48,7 +48,7 @@ export async function orbit(
     backdrop: backdropOf(palette, size[1], 0.5 * size[1]),
     clarity: clarityOf((share) => {
       const behind = (share * far - range + radius) / (2 * radius);
-      return 1 - 0.35 * Math.min(Math.max(behind, 0), 1) ** 2;
+      return 1 - 0.7 * haze * Math.min(Math.max(behind, 0), 1) ** 2;
     }),
   };
   const asked = speed * frames / fps / SECONDS_A_TURN;

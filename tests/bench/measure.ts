@@ -33,3 +33,8 @@ export function assertSameWork(work, ours, theirs, tolerance) {
   const k = ours.findIndex((height, k) => !(Math.abs(height - theirs[k]) <= tolerance));
   if (k >= 0) throw new Error(`${work}: cell ${k} is ${ours[k]}, but the peer has ${theirs[k]}`);
 }
+
+/** This process's peak of resident memory. maxRSS would include the parent's, which it inherits. */
+export function peakMiB() {
+  return /VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))[1] / 1024;
+}

@@ -2,10 +2,7 @@ import { fileURLToPath } from "node:url";
 import { blur, build, levels, noise, smooth, smoothCurvature } from "../../mod.ts";
 import { run } from "../support/environment.ts";
 import { randomFrom } from "../support/maps.ts";
-import { row } from "./measure.ts";
-
-// maxRSS would include the peak of the parent process, which a child inherits.
-const peakMiB = () => /VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))[1] / 1024;
+import { peakMiB, row } from "./measure.ts";
 
 /** Each runs in a process of its own, and gives peaks of resident memory. */
 const TRIALS = {

@@ -13,6 +13,7 @@ const PROBES = {
   data: () => Deno.statSync(join(DATA, "manifest.json")).isFile,
   gdal: () =>
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
+  ffmpeg: () => succeeds("ffmpeg", "-version"),
   pngcheck: () => succeeds("sh", "-c", "command -v pngcheck"),
   git: () => succeeds("git", "-C", ROOT, "rev-parse", "HEAD"),
   npm: () => succeeds("npm", "--version"),

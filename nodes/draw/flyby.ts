@@ -1,0 +1,167 @@
+import { extname } from "node:path";
+import { MAX_LAYERS } from "../../lib/art/layers.ts";
+import { ART_OPTIONS, type ArtOptions } from "../../lib/art/options.ts";
+import type { PaletteChoice, PaletteValue } from "../../lib/draw/palette.ts";
+import { UsageError } from "../../lib/errors.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice, flag } from "../../lib/options/kinds.ts";
+import { fraction, integer, metres, number, pair, seed } from "../../lib/options/numbers.ts";
+import type { Option } from "../../lib/options/option.ts";
+import { quote } from "../../lib/text.ts";
+
+/** Options for {@linkcode flyby}. */
+export interface FlybyOptions extends Omit<ArtOptions, "palette" | "haze"> {
+  /** The layers that draw makes, or a flight or an orbit in perspective. */
+  camera?: "layers" | "flight" | "orbit";
+  /** A frame's width and height. */
+  page?: number | Pair;
+  /** How many frames there are. */
+  frames?: number;
+  /** Frames a second; at most 50 in a GIF. */
+  fps?: number;
+  /** Multiplies the camera's pace. */
+  speed?: number;
+  /** Makes the last frame lead into the first, at the nearest speed that allows it. */
+  loop?: boolean;
+  /** The camera's height above the ground near a flight's path, or above an orbit's summit. */
+  altitude?: number;
+  /** How far the camera looks down. Without it, 12 in a flight and 21 in an orbit. */
+  pitch?: number;
+  /** Multiplies heights in perspective. Without it, 1, unless the map is very flat or steep. */
+  exaggeration?: number;
+  /** How many layers are on the page. Without it, those of ridges, or 48 for other terrain. */
+  layers?: number;
+  /** A named palette, random, or your own colours. Without it, random, or terrain in perspective. */
+  palette?: PaletteChoice;
+  /** How much mist lies between the layers, or haze over distant ground. */
+  haze?: number;
+  /** The kind of file. Without it, the extension decides; standard output gets y4m. */
+  format?: "gif" | "png" | "y4m";
+  /** Picks other colours and marks for the same terrain. */
+  seed?: number;
+}
+
+const FORMATS = ["gif", "png", "y4m"] as const;
+const IN_PERSPECTIVE = ["altitude", "pitch", "exaggeration"] as const;
+const IN_LAYERS = ["style", "layers", "relief", "horizon", "outline", "density", "sun"] as const;
+/** Browsers slow a GIF down if its frames last under 0.02 s. */
+const MOST_GIF_FPS = 50;
+/** Marks are sized by the page's area, so a sliver of a page would take any number of them. */
+const MOST_ASPECT = 32;
+
+const palette: Option<PaletteValue | undefined> = {
+  ...ART_OPTIONS.palette,
+  summary:
+    "A named palette, random, or your own colours. Without it, random, or terrain in perspective.",
+  default: undefined,
+};
+
+/**
+ * Animates a journey over the terrain, as a GIF, PNG frames or a video stream.
+ *
+ * @example
+ * ```ts
+ * import { flyby, ridges } from "../../mod.ts";
+ * const gif = await flyby(ridges(), { loop: true, frames: 20, page: [160, 90] });
+ * ```
+ */
+export const flyby: Output<FlybyOptions> = output({
+  name: "flyby",
+  url: import.meta.url,
+  summary: "Animates a journey over the terrain, as a GIF, PNG frames or a video stream.",
+  details: "`a.png` gives `a-0001.png` and so on. For video: `flyby - | ffmpeg -i - a.mp4`. " +
+    "Terrain made by generators alone goes on without end; other terrain is mirrored at its edges.",
+  options: {
+    camera: choice(
+      "The layers that draw makes, or a flight or an orbit in perspective.",
+      ["layers", "flight", "orbit"],
+      { default: "layers" },
+    ),
+    page: pair("A frame's width and height.", {
+      default: [640, 360],
+      single: true,
+      whole: true,
+      min: 16,
+      max: 4096,
+      unit: "pixels",
+    }),
+    frames: integer("How many frames there are.", { default: 125, min: 1, max: 100_000 }),
+    fps: number("Frames a second; at most 50 in a GIF.", { default: 25, min: 1, max: 240 }),
+    speed: number("Multiplies the camera's pace.", { default: 1, above: 0, max: 20 }),
+    loop: flag("Makes the last frame lead into the first, at the nearest speed that allows it."),
+    altitude: metres(
+      "The camera's height above the ground near a flight's path, or above an orbit's summit.",
+      { above: 0 },
+    ),
+    pitch: number("How far the camera looks down. Without it, 12 in a flight and 21 in an orbit.", {
+      min: 0,
+      max: 60,
+      unit: "°",
+    }),
+    exaggeration: number(
+      "Multiplies heights in perspective. Without it, 1, unless the map is very flat or steep.",
+      { min: 0, max: 1e6 },
+    ),
+    layers: integer(
+      "How many layers are on the page. Without it, those of ridges, or 48 for other terrain.",
+      { min: 1, max: MAX_LAYERS },
+    ),
+    ...ART_OPTIONS,
+    palette,
+    haze: fraction("How much mist lies between the layers, or haze over distant ground.", {
+      default: 0.5,
+    }),
+    format: choice(
+      "The kind of file. Without it, the extension decides; standard output gets y4m.",
+      FORMATS,
+    ),
+    seed: seed("Picks other colours and marks for the same terrain."),
+  },
+  settle(options) {
+    const { camera, page, fps, file = "" } = options;
+    const defaults: Record<string, { default?: unknown }> = ART_OPTIONS;
+    const idle = (camera === "layers" ? IN_PERSPECTIVE : IN_LAYERS)
+      .find((name) => options[name] !== defaults[name]?.default);
+    if (idle) {
+      const cameras = camera === "layers" ? "flight or orbit" : "layers";
+      throw new UsageError(`${idle} needs the camera ${cameras}, but the camera is ${camera}`);
+    }
+    if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
+      const rule = `at most ${MOST_ASPECT} times as long one way as the other`;
+      throw new UsageError(`page must be ${rule}, got ${page.join(" × ")}`);
+    }
+    const format = formatOf(file, options.format);
+    if (format === "gif" && fps > MOST_GIF_FPS) {
+      throw new UsageError(`fps must be at most ${MOST_GIF_FPS} in a GIF, got ${fps}`);
+    }
+    return { format, palette: options.palette ?? (camera === "layers" ? "random" : "terrain") };
+  },
+  async write({ input, options, seed, ...tools }) {
+    const { reelOf, saveFilm } = await import("../../lib/flyby/film.ts");
+    const motion = { ...options, size: options.page };
+    const reel = await reelOf(
+      input,
+      motion,
+      { ...options, palette: options.palette! },
+      seed,
+      tools,
+    );
+    await saveFilm(reel, motion, options.format!, tools);
+  },
+});
+
+function formatOf(file: string, asked: FlybyOptions["format"]): FlybyOptions["format"] {
+  const extension = extname(file).slice(1).toLowerCase();
+  const named = FORMATS.find((known) => known === extension);
+  if (named && asked && named !== asked) {
+    throw new UsageError(`format is ${asked}, but the file is named ${quote(file)}`);
+  }
+  if (extension && !named && !asked) {
+    throw new UsageError(
+      `the name must end in .gif, .png or .y4m, got ${quote(file)}; ` +
+        "for video, use: flyby - | ffmpeg -i - out.mp4",
+    );
+  }
+  return asked ?? named ?? (file === "-" ? "y4m" : "gif");
+}
