@@ -15,6 +15,7 @@ const PROBES = {
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
   ffmpeg: () => succeeds("ffmpeg", "-version"),
   pngcheck: () => succeeds("sh", "-c", "command -v pngcheck"),
+  rsvg: () => succeeds("rsvg-convert", "--version"),
   git: () => succeeds("git", "-C", ROOT, "rev-parse", "HEAD"),
   npm: () => succeeds("npm", "--version"),
   posix: () => Deno.build.os !== "windows",

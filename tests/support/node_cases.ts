@@ -10,6 +10,7 @@ const CASES = {
   "blur": () => [{}, { radius: 9 }, { radius: 0.4 }],
   "curve": () => [{ preset: "dune" }, { points: "0:0.2,0.3:0.9,1:0.5" }],
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
+  "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
   "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
   "read": async (map) => [{ file: await write(map, { format: "png" }) }],
   "resample": () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }],
