@@ -1,5 +1,5 @@
 // `deno task bench [GROUP …]` prints the table in docs/performance.md.
-const GROUPS = ["smoothing", "memory", "flyby"];
+const GROUPS = ["smoothing", "memory", "flyby", "meshing"];
 
 console.log("| work / compared with | first | second | ratio | goal |\n|---|--:|--:|--:|---|");
 for (const group of Deno.args.length > 0 ? Deno.args : GROUPS) {
