@@ -26,7 +26,7 @@ export function ownPalette(texts: readonly string[]): Palette {
   const boldest = colours.reduce((best, one) => distance(one) > distance(best) ? one : best);
   return {
     ground: evenly(...colours),
-    layers: evenly(...colours),
+    layers: colours.length > 1 ? evenly(...colours) : evenly(first, mix(first, horizon, 0.75)),
     sky: { top: mix(horizon, last, 0.35), horizon },
     haze: mix(horizon, last, 0.3),
     ink: distance(boldest) > 0.3 ? boldest : mix(boldest, 0xffffff - beyond, 0.6),

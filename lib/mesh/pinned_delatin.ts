@@ -1,11 +1,33 @@
 import Delatin from "npm:delatin@0.2.0";
 import { nextCorner } from "./geometry.ts";
 
+/** What is used of the package, which brings no types. */
+interface Insides {
+  readonly width: number;
+  readonly height: number;
+  readonly coords: number[];
+  readonly triangles: number[];
+  refine(): void;
+  getMaxError(): number;
+  _halfedges: number[];
+  _candidates: number[];
+  _queue: number[];
+  _pending: number[];
+  _pendingLen: number;
+  _flush(): void;
+  _findCandidate(...cornersThenTriangle: number[]): void;
+  _queuePush(triangle: number, error: number): void;
+  _queueRemove(triangle: number): void;
+  _queuePopBack(): number;
+}
+
+const Plain: new (data: Float32Array, width: number, height: number) => Insides = Delatin;
+
 /**
  * Delatin, with vertices that must be in the mesh and ground that it must leave alone. It has no
  * public way to ask for either, so this relies on the insides of the exact version above.
  */
-export class PinnedDelatin extends Delatin {
+export class PinnedDelatin extends Plain {
   /** Whether the errors in the triangle round a point count. While it is unset, none do. */
   declare private counts?: (x: number, y: number) => boolean;
 

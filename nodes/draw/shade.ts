@@ -71,19 +71,15 @@ export const shade: Output<ShadeOptions> = output({
   },
   async write({ input, options: { palette, azimuth, altitude, exaggeration }, ...tools }) {
     const { width, height, cell } = input.grid;
-    const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools));
+    const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
+    const tint = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
+    const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, tint));
     const lighting: Lighting = {
       sun: sunAt(azimuth, altitude),
       slopes: [metres / cell[0], metres / cell[1]],
     };
     const layout: Layout = { width, height, depth: 8, channels: 1 };
-    let tint: Tint | undefined;
-    if (palette !== "grey") {
-      const { ground } = await paletteOf(palette, tools.seed);
-      const { holes } = await input.statistics();
-      tint = { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
-      layout.channels = holes ? 4 : 3;
-    }
+    if (tint) layout.channels = (await input.statistics()).holes ? 4 : 3;
 
     async function* pieces() {
       for await (const { rows, field } of input.strips(1)) {
@@ -97,11 +93,12 @@ export const shade: Output<ShadeOptions> = output({
 });
 
 /** An image of whole metres uses a sliver of its 16 bits, and would look level at a guessed height. */
-async function liftIfFaint(input: Input, { note }: Tools): Promise<number> {
+async function liftIfFaint(input: Input, { note }: Tools, tint?: Tint): Promise<number> {
   if (!input.heightGuessed) return 1;
   const { min, max } = await input.statistics();
-  if (!(max > min && max - min < 0.5)) return 1;
-  const exaggeration = 0.5 / (max - min);
+  const [low, high] = tint?.span ?? [min, max];
+  if (!(high > low && high - low < 0.5)) return 1;
+  const exaggeration = 0.5 / (high - low);
   note(
     `drew the faint relief ${figure(exaggeration, 3)} times as steep (set it with --exaggeration)`,
     {

@@ -98,3 +98,12 @@ Deno.test("shade refuses a name that promises another format", async () => {
   await shade(noise(), folder.at("LOOK.PNG"), { size: 2 });
   assert.deepEqual(folder.list(), ["LOOK.PNG"]);
 });
+
+Deno.test("a few spikes change neither shade's colours nor its light", gdal, async () => {
+  const ramp = (spike) =>
+    mapOf(400, 400, (i, j) => j < 2 && i % 8 === 0 ? spike : i / 4000, { relative: true });
+  const [mild, wild] = await pictures([ramp(0.2)], [ramp(1)]);
+  const lastRow = ({ bands }) => bands.map((band) => band.slice(-400));
+  assert.deepEqual(lastRow(wild), lastRow(mild));
+  assert.ok(lastRow(wild).every((band) => band[398] > 200), "the top of the ramp is pale");
+});
