@@ -1,6 +1,6 @@
 import { visibleParts } from "./hidden.ts";
 import type { ArtStyle } from "./options.ts";
-import { inkOf } from "./paints.ts";
+import { inkOf, paperOf } from "./paints.ts";
 import type { Scene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
 import { skyOf, sunShapes } from "./sky.ts";
@@ -31,7 +31,7 @@ export function compose(scene: Scene): Picture {
   const shapes = [...style === "lines" ? sunRings(stage) : sunShapes(stage), ...layers];
   return {
     size: scene.size,
-    background: style === "lines" ? scene.palette.sky.horizon : skyOf(stage),
+    background: style === "lines" ? paperOf(scene.palette) : skyOf(stage),
     shapes: shapes.filter(({ paths }) => paths.length > 0),
   };
 }

@@ -7,6 +7,11 @@ export class Coverage {
   readonly cells: Float32Array;
   /** A mark for each block of cells that may not be 0, so that readers skip the rest. */
   readonly touched: Uint8Array;
+  /** The stroked path that last touched each cell, and the cell's share before it did. */
+  readonly owners: Int32Array;
+  readonly earlier: Float32Array;
+  /** The number of the path being stroked. */
+  path = 0;
   readonly stride: number;
   /** The page's row that comes first. */
   top = 0;
@@ -18,6 +23,8 @@ export class Coverage {
     this.first = rows;
     this.stride = (width + 2 + BLOCK) & -BLOCK;
     this.cells = new Float32Array(this.stride * rows);
+    this.owners = new Int32Array(this.cells.length);
+    this.earlier = new Float32Array(this.cells.length);
     this.touched = new Uint8Array(this.cells.length / BLOCK);
   }
 }
@@ -33,11 +40,18 @@ export const coverFill: (coverage: Coverage, path: Path) => void = hotLoop((cove
   }
 });
 
-/** Adds a line along a path. Where lines overlap, the greatest share counts. */
+/** Adds a line along a path. Within a path the greatest share counts, and separate paths add up. */
 export const coverStroke: (coverage: Coverage, path: Path, width: number) => void = hotLoop(
   (coverage, path, width) => {
+    coverage.path++;
+    // A speck does not cross its pixel, as the shares below take for granted.
+    let length = Math.PI * width / 4;
+    for (let k = 2; k < path.length && length < 1; k += 2) {
+      length += Math.hypot(path[k] - path[k - 2], path[k + 1] - path[k - 1]);
+    }
+    const radius = width * Math.min(length, 1) / 2;
     for (let k = 2; k < path.length; k += 2) {
-      addSegment(coverage, path[k - 2], path[k - 1], path[k], path[k + 1], width / 2);
+      addSegment(coverage, path[k - 2], path[k - 1], path[k], path[k + 1], radius);
     }
   },
 );
@@ -77,19 +91,22 @@ function addSegment(
   y1: number,
   radius: number,
 ): void {
-  const { cells, touched, stride, width, top, rows } = coverage;
-  const reach = radius + 0.5, dx = x1 - x0, dy = y1 - y0;
+  const { cells, touched, owners, earlier, path, stride, width, top, rows } = coverage;
+  const dx = x1 - x0, dy = y1 - y0, squared = dx * dx + dy * dy, length = Math.sqrt(squared);
+  if (squared === 0) return;
+  const wide = Math.max(Math.abs(dx), Math.abs(dy)) / (2 * length);
+  const narrow = Math.min(Math.abs(dx), Math.abs(dy)) / (2 * length);
+  const reach = radius + wide + narrow;
   const first = Math.max(Math.ceil(Math.min(y0, y1) - reach - 0.5), top) | 0;
   const last = Math.min(Math.floor(Math.max(y0, y1) + reach - 0.5), top + rows - 1) | 0;
   if (first > last) return;
   coverage.first = Math.min(coverage.first, first - top);
   coverage.last = Math.max(coverage.last, last - top);
-  const squared = dx * dx + dy * dy, inverse = squared > 0 ? 1 / squared : 0;
+  const inverse = 1 / squared;
   const steep = Math.abs(dy) > 1, lean = steep ? dx / dy : 0;
-  const across = steep ? reach * Math.sqrt(squared) / Math.abs(dy) : Infinity;
+  const across = steep ? reach * length / Math.abs(dy) : Infinity;
   const left = Math.max(Math.min(x0, x1) - reach, 0);
   const right = Math.min(Math.max(x0, x1) + reach, width);
-  const most = Math.min(2 * radius, 1);
   for (let y = first; y <= last; y++) {
     const v = y + 0.5 - y0, centre = x0 + v * lean, row = (y - top) * stride;
     const end = Math.floor(Math.min(right, centre + across) - 0.5) | 0;
@@ -97,11 +114,29 @@ function addSegment(
       const u = x + 0.5 - x0, along = (u * dx + v * dy) * inverse;
       const t = along < 0 ? 0 : along > 1 ? 1 : along;
       const offX = u - t * dx, offY = v - t * dy;
-      const share = reach - Math.sqrt(offX * offX + offY * offY);
-      if (share > cells[row + x]) {
-        cells[row + x] = share < most ? share : most;
-        touched[row + x >> SHIFT] = 1;
+      const squaredOff = offX * offX + offY * offY, at = row + x;
+      if (squaredOff >= reach * reach) continue;
+      const off = Math.sqrt(squaredOff);
+      const share = shareBefore(radius - off, wide, narrow) -
+        shareBefore(-radius - off, wide, narrow);
+      if (owners[at] !== path) {
+        owners[at] = path;
+        earlier[at] = cells[at];
       }
+      const together = earlier[at] + share * (1 - earlier[at]);
+      if (together > cells[at]) cells[at] = together;
+      touched[at >> SHIFT] = 1;
     }
   }
+}
+
+/**
+ * The share of a pixel on the near side of an edge that passes `distance` beyond its centre.
+ * Across the edge, the pixel's sides measure twice `wide` and twice `narrow`.
+ */
+function shareBefore(distance: number, wide: number, narrow: number): number {
+  const far = Math.abs(distance), corner = wide + narrow - far;
+  if (far <= wide - narrow) return 0.5 + distance / (2 * wide);
+  const sliver = corner > 0 ? corner * corner / (8 * wide * narrow) : 0;
+  return distance > 0 ? 1 - sliver : sliver;
 }

@@ -3,6 +3,7 @@ import type { Palette } from "../draw/palette.ts";
 import { colourAt } from "../draw/ramp.ts";
 import type { Pair } from "../model/grid.ts";
 import { extremesOf } from "./layers.ts";
+import { paperOf } from "./paints.ts";
 import { curveOf, partsOf, type RidgeRecipe } from "./ridge_line.ts";
 import type { Picture, Shape } from "./shapes.ts";
 
@@ -20,7 +21,7 @@ export function plotCurves(
   const rows = Math.ceil(count / columns);
   const pitchX = (width - margin) / columns, pitchY = (height - margin) / rows;
   const gap = Math.min(margin, 0.2 * pitchX, 0.2 * pitchY), edge = (margin + gap) / 2;
-  const pen = Math.sqrt(pitchX * pitchY) / 400, paper = palette.sky.horizon;
+  const pen = Math.sqrt(pitchX * pitchY) / 400, paper = paperOf(palette);
   const peak = mix(colourAt(palette.layers, 0.55), palette.ink, 0.1);
   const valley = mix(palette.sky.top, palette.ink, 0.45);
 

@@ -1,4 +1,5 @@
 import { type Colour, fromOklab, mix, oklabOf } from "../draw/colour.ts";
+import type { Palette } from "../draw/palette.ts";
 import { colourAt } from "../draw/ramp.ts";
 import type { Gradient } from "./shapes.ts";
 import type { Ridge, Stage } from "./stage.ts";
@@ -20,15 +21,26 @@ export function misted(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
   };
 }
 
-/** A colour in more light (up to 1) or less (down to −1). Light takes the hue of the sky. */
+/** A colour in more light (up to 1) or less (down to −1). Its hue leans along the ramp. */
 export function lit(colour: Colour, light: number, { palette }: Stage): Colour {
   const [lightness, a, b] = oklabOf(colour);
-  const [, towardA, towardB] = oklabOf(colourAt(palette.layers, light > 0 ? 0.85 : 0.25));
+  const [, towardA, towardB] = oklabOf(colourAt(palette.layers, light > 0 ? 0.65 : 0.25));
   const turn = 0.35 * Math.abs(light);
   return fromOklab(lightness + 0.15 * light, a + (towardA - a) * turn, b + (towardB - b) * turn);
 }
 
 /** Ink that is fainter with distance. */
 export function inkOf({ depth }: Ridge, { palette, settings }: Stage): Colour {
-  return mix(palette.ink, palette.sky.horizon, 0.9 * settings.haze * (1 - depth));
+  return mix(palette.ink, paperOf(palette), 0.8 * settings.haze * (1 - depth));
+}
+
+/** The colour of the sky that ink shows best on. */
+export function paperOf({ ink, sky }: Palette): Colour {
+  return boldestOn(ink, sky.horizon, sky.top);
+}
+
+/** Whichever of two colours differs more in lightness from a third. */
+export function boldestOn(ground: Colour, a: Colour, b: Colour): Colour {
+  const [under, first, second] = [ground, a, b].map((colour) => oklabOf(colour)[0]);
+  return Math.abs(first - under) >= Math.abs(second - under) ? a : b;
 }

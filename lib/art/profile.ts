@@ -9,9 +9,9 @@ export function valueAt(profile: Float32Array, place: number): number {
 
 /** Three running means of `radius` steps each way, which is nearly a Gaussian. Holes stay. */
 export function lowPass(profile: Float32Array, radius: number): Float32Array {
-  const reach = Math.round(radius), { length } = profile;
+  const reach = Math.min(Math.round(radius), profile.length), { length } = profile;
   const result = profile.slice();
-  const sums = new Float64Array(length + 1), counts = new Int32Array(length + 1);
+  const sums = new Float64Array(length + 1), counts = new Float64Array(length + 1);
   for (let pass = 0; pass < 3 && reach > 0; pass++) {
     for (let i = 0; i < length; i++) {
       const known = !Number.isNaN(result[i]);
@@ -20,8 +20,8 @@ export function lowPass(profile: Float32Array, radius: number): Float32Array {
     }
     for (let i = 0; i < length; i++) {
       if (Number.isNaN(result[i])) continue;
-      const from = Math.max(0, i - reach), to = Math.min(length, i + reach + 1);
-      result[i] = (sums[to] - sums[from]) / (counts[to] - counts[from]);
+      const from = i - reach, to = i + reach + 1;
+      result[i] = (upTo(sums, to) - upTo(sums, from)) / (upTo(counts, to) - upTo(counts, from));
     }
   }
   return result;
@@ -36,4 +36,11 @@ export function runsOf(profile: Float32Array): [number, number][] {
     if (i > start) runs.push([start, i]);
   }
   return runs;
+}
+
+/** A running total, as if the profile were mirrored at its ends. A cut-off mean would leave a kink. */
+function upTo(totals: Float64Array, end: number): number {
+  const length = totals.length - 1;
+  if (end < 0) return -totals[-end];
+  return end > length ? 2 * totals[length] - totals[2 * length - end] : totals[end];
 }

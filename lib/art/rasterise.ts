@@ -5,18 +5,10 @@ import type { Paint, Picture, Shape } from "./shapes.ts";
 /** Rows are drawn this many pixels at a time, which keeps the work in the processor's cache. */
 const PIXELS_AT_ONCE = 2 ** 17;
 
-/** Draws a picture, anti-aliased, as red, green and blue bytes, row by row from the top. */
-export function rasterise(picture: Picture): Uint8Array {
-  const rgb = new Uint8Array(3 * picture.size[0] * picture.size[1]);
-  let at = 0;
-  for (const strip of rasteriseStrips(picture)) {
-    rgb.set(strip, at);
-    at += strip.length;
-  }
-  return rgb;
-}
-
-/** The same, some whole rows at a time. Each strip is overwritten by the next. */
+/**
+ * Draws a picture, anti-aliased, as red, green and blue bytes, some whole rows at a time from the
+ * top. Each strip is overwritten by the next.
+ */
 export function* rasteriseStrips({ size, background, shapes }: Picture): Generator<Uint8Array> {
   const [width, height] = size;
   const rows = Math.min(height, Math.ceil(PIXELS_AT_ONCE / width));

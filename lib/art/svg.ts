@@ -3,7 +3,7 @@ import { hexOf } from "../draw/colour.ts";
 import type { Paint, Path, Picture, Shape } from "./shapes.ts";
 
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
-const TOLERANCE = 0.08;
+const TOLERANCE = 0.05;
 
 /** A picture as the text of an SVG file, in pieces. */
 export function* svgOf({ size, background, shapes }: Picture, title?: string): Generator<string> {
