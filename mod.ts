@@ -22,6 +22,7 @@ export * from "./nodes/mod.ts";
 export { build, type BuildOptions, type JobOptions } from "./lib/engine/build.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
+export type { PaletteChoice, PaletteName } from "./lib/draw/palette.ts";
 export { DrumlinError, UsageError } from "./lib/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, writeAll, type Writing } from "./lib/graph/library.ts";

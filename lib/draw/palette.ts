@@ -6,6 +6,8 @@ import { type PaletteName, PALETTES } from "./named_palettes.ts";
 import type { Stops } from "./ramp.ts";
 import { randomPalette } from "./random_palette.ts";
 
+export type { PaletteName };
+
 /** The colours of a picture, as plain numbers that can go to a worker. */
 export interface Palette {
   /** The ground, from the lowest (0) to the highest (1). */

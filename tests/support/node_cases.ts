@@ -12,6 +12,7 @@ const CASES = {
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
   "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
+  "mesh": () => [{ maxError: 4 }, { style: "slabs", format: "obj", layers: 9 }],
   "read": async (map) => [{ file: await write(map, { format: "png" }) }],
   "resample": () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }],
   "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
