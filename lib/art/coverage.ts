@@ -44,17 +44,24 @@ export const coverFill: (coverage: Coverage, path: Path) => void = hotLoop((cove
 export const coverStroke: (coverage: Coverage, path: Path, width: number) => void = hotLoop(
   (coverage, path, width) => {
     coverage.path++;
-    // A speck does not cross its pixel, as the shares below take for granted.
-    let length = Math.PI * width / 4;
-    for (let k = 2; k < path.length && length < 1; k += 2) {
-      length += Math.hypot(path[k] - path[k - 2], path[k + 1] - path[k - 1]);
-    }
-    const radius = width * Math.min(length, 1) / 2;
+    const lengthAt = (k: number) =>
+      Math.sqrt((path[k] - path[k - 2]) ** 2 + (path[k + 1] - path[k - 1]) ** 2);
+    const pen: Pen = { radius: width / 2, behind: 0, ahead: 0 };
+    for (let k = 2; k < path.length; k += 2) pen.ahead += lengthAt(k);
     for (let k = 2; k < path.length; k += 2) {
-      addSegment(coverage, path[k - 2], path[k - 1], path[k], path[k + 1], radius);
+      addSegment(coverage, path[k - 2], path[k - 1], path[k], path[k + 1], pen);
+      pen.behind += lengthAt(k);
+      pen.ahead -= lengthAt(k);
     }
   },
 );
+
+/** A stroke's radius, and the length of its path before and after the start of a segment. */
+interface Pen {
+  radius: number;
+  behind: number;
+  ahead: number;
+}
 
 function addEdge(coverage: Coverage, x0: number, y0: number, x1: number, y1: number): void {
   const { cells, touched, stride, width, top, rows } = coverage;
@@ -89,7 +96,7 @@ function addSegment(
   y0: number,
   x1: number,
   y1: number,
-  radius: number,
+  { radius, behind, ahead }: Pen,
 ): void {
   const { cells, touched, owners, earlier, path, stride, width, top, rows } = coverage;
   const dx = x1 - x0, dy = y1 - y0, squared = dx * dx + dy * dy, length = Math.sqrt(squared);
@@ -117,8 +124,16 @@ function addSegment(
       const squaredOff = offX * offX + offY * offY, at = row + x;
       if (squaredOff >= reach * reach) continue;
       const off = Math.sqrt(squaredOff);
-      const share = shareBefore(radius - off, wide, narrow) -
+      let share = shareBefore(radius - off, wide, narrow) -
         shareBefore(-radius - off, wide, narrow);
+      if (radius < 0.5) {
+        // A thin line that ends within a pixel crosses only part of it.
+        const cap = 0.5 + Math.PI / 4 * radius, gone = along * length;
+        share *= Math.max(
+          Math.min(behind + gone + cap, 1) + Math.min(ahead - gone + cap, 1) - 1,
+          0,
+        );
+      }
       if (owners[at] !== path) {
         owners[at] = path;
         earlier[at] = cells[at];
