@@ -21,7 +21,7 @@ export interface Modelling {
   width?: number;
   layers?: number;
   bars: number;
-  gap?: number;
+  gap: number;
 }
 
 /** The error that is allowed by default, as a share of the relief. */
@@ -83,7 +83,7 @@ async function surface(input: Input, options: Modelling, tools: Tools): Promise<
 }
 
 async function rows(input: Input, options: Modelling, tools: Tools): Promise<Shape> {
-  const { style, bars, gap = style === "slabs" ? 0.5 : 0.2 } = options;
+  const { style, bars, gap } = options;
   const { width, height, cell } = input.grid;
   const count = countLayers(input, options.layers);
   const layers = await sampleLayers(input, count, style === "bars" ? bars : undefined);

@@ -38,7 +38,9 @@ export function extrudeRows(rows: Profile[][], { extent, lift, gap, plate }: Sta
     });
   });
 
-  const footing = FOOTING * Math.max(...extent), floor = boundsOf(shape)[0][1] - footing;
+  const footing = FOOTING * Math.max(...extent), lowest = boundsOf(shape)[0][1];
+  // On a tiny map at a great height, float32 would round the footing away.
+  const floor = lowest - Math.max(footing, 1e-6 * Math.abs(lowest));
   if (plate) {
     const foot = addWalls(shape, floor);
     const soles = tops.filter((row) => row.length > 0)

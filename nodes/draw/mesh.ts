@@ -24,7 +24,7 @@ export interface MeshOptions {
   layers?: number;
   /** Boxes in each row of bars. */
   bars?: number;
-  /** The share left empty between solids. Without it, 0.5 for slabs and 0.2 for bars. */
+  /** The share of the room that is left empty between slabs or bars. */
   gap?: number;
   /** Colours of a surface from low to high, or of slabs and bars from near to far. */
   palette?: PaletteChoice;
@@ -76,7 +76,7 @@ export const mesh: Output<MeshOptions> = output({
     }),
     bars: integer("Boxes in each row of bars.", { default: 48, min: 1, max: MAX_BARS }),
     gap: number(
-      "The share left empty between solids. Without it, 0.5 for slabs and 0.2 for bars.",
+      "The share of the room that is left empty between slabs or bars.",
       {
         min: 0.01,
         max: 0.99,

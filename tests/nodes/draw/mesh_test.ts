@@ -36,6 +36,8 @@ Deno.test("every GLB passes the Khronos validator, as one mesh with a camera", a
 });
 
 Deno.test("every solid is watertight, and faces outward", async () => {
+  const speck = mapOf(5, 5, (i) => 8000 + i, { cell: 0.001 });
+  assertSolid(await stl(speck, { style: "bars" }), "a speck at a great height");
   const seeded = Array.from({ length: 12 }, (_, seed) => [
     `seed ${seed}`,
     roughMap(9 + seed, 14, { seed, holes: seed / 24, cell: [1 + seed % 3, 2] }),
