@@ -10,9 +10,9 @@ export type ArtStyle = "fill" | "lines" | "bars" | "trace" | "flow" | "cells";
 export const STYLES: readonly ArtStyle[] = ["fill", "lines", "bars", "trace", "flow", "cells"];
 
 /** The options that `draw` and `flyby` share. */
-export interface ArtOptions {
+export interface ArtOptions<Style = ArtStyle> {
   /** How the layers are drawn. */
-  style?: ArtStyle;
+  style?: Style;
   /** A named palette, random for one made from the seed, or your own colours from near to far. */
   palette?: PaletteChoice;
   /** The height from the lowest ground to the highest, as a share of the page's height. */

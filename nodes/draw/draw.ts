@@ -12,7 +12,7 @@ import { quote } from "../../lib/text.ts";
 export type { ArtOptions, ArtStyle };
 
 /** Options for {@linkcode draw}. */
-export interface DrawOptions extends Omit<ArtOptions, "style"> {
+export interface DrawOptions extends ArtOptions<ArtStyle | "curves"> {
   /** How the layers are drawn; curves plots the parts of each line, straight after ridges. */
   style?: ArtStyle | "curves";
   /** The picture's width and height. */

@@ -94,7 +94,7 @@ export const ridges: Generator<RidgesOptions> = generator({
   },
   prepare({ options, seed }) {
     const ridges: RidgeRecipe = { ...options, seed };
-    return { ridges };
+    return { ridges, holes: false };
   },
   kernel(out, { grid, prepared: { ridges } }) {
     const layerAt = (y: number) =>
