@@ -77,10 +77,7 @@ export const mesh: Output<MeshOptions> = output({
     bars: integer("Boxes in each row of bars.", { default: 48, min: 1, max: MAX_BARS }),
     gap: number(
       "The share of the room that is left empty between slabs or bars.",
-      {
-        min: 0.01,
-        max: 0.99,
-      },
+      { default: 0.2, min: 0.01, max: 0.99 },
     ),
     palette: paletteOption(
       "Colours of a surface from low to high, or of slabs and bars from near to far.",
