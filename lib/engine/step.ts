@@ -53,6 +53,8 @@ export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) 
   const { input, mask: _, ...others } = step.inputs;
   const options: Record<string, unknown> = { ...step.terrain.options, mask: undefined };
   for (const [name, other] of Object.entries(others)) options[name] = view(other);
-  const seed = seedOf(worldSeed, step.node.name, Number(options.seed ?? 0));
+  // Outputs share a seed, so that all pictures of a world get the same random palette.
+  const name = step.node.role === "output" ? "output" : step.node.name;
+  const seed = seedOf(worldSeed, name, Number(options.seed ?? 0));
   return { options, input: input && view(input), grid: step.grid, seed, prepared: step.prepared };
 }

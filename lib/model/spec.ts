@@ -125,7 +125,7 @@ export interface OutputContext<D> extends Tools {
   readonly input: Input;
   /** The path, or `-` for standard output. Undefined if the caller wants the bytes. */
   readonly file: string | undefined;
-  /** A 32-bit mix of the world's seed, the node's name and its `seed` option. */
+  /** A 32-bit mix of the world's seed and the `seed` option, which is alike for all outputs. */
   readonly seed: number;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
   save(content: Content, path?: string): Promise<void>;

@@ -5,6 +5,7 @@ import { PALETTES } from "../../../lib/draw/named_palettes.ts";
 import { paletteOf, paletteOption } from "../../../lib/draw/palette.ts";
 import { colourTable } from "../../../lib/draw/ramp.ts";
 import { checkValue } from "../../../lib/options/option.ts";
+import { noise, output } from "../../../mod.ts";
 import { assertClose, randomFrom } from "../../support/maps.ts";
 
 const option = paletteOption("", { default: "random" });
@@ -81,4 +82,18 @@ Deno.test("a random palette lightens from near to far to sky, and follows its se
     assert.ok(steps[0] < 0.3 && steps.every((step, k) => k === 0 || step > steps[k - 1] + 0.03));
   }
   assert.equal(seen.size, 300);
+});
+
+Deno.test("one world seed gives every output the same random palette", async () => {
+  const paletteIn = (name, seed) =>
+    output({
+      name,
+      url: import.meta.url,
+      summary: "",
+      options: {},
+      write: async ({ seed, save }) =>
+        save(new TextEncoder().encode(JSON.stringify(await paletteOf("random", seed)))),
+    })(noise(), { size: 2, seed });
+  assert.deepEqual(await paletteIn("one", 7), await paletteIn("other", 7));
+  assert.notDeepEqual(await paletteIn("one", 7), await paletteIn("one", 8));
 });
