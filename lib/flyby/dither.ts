@@ -52,11 +52,11 @@ function findMix(key: number, entries: Uint8Array): number {
   const r0 = entries[nearest], g0 = entries[nearest + 1], b0 = entries[nearest + 2];
   let second = 0, quarters = 0;
   // A pattern costs bytes, so it has to be clearly nearer than the plain entry.
-  least -= 3;
+  least -= 1.5;
   for (let k = 0; k < entries.length; k += 3) {
     const dr = entries[k] - r0, dg = entries[k + 1] - g0, db = entries[k + 2] - b0;
     // Entries far apart would show as grain.
-    const grain = 0.02 * (dr * dr + dg * dg + db * db);
+    const grain = 0.012 * (dr * dr + dg * dg + db * db);
     for (let share = 1; share <= 2 && grain < least; share++) {
       const r = red - r0 - dr * share / 4, g = green - g0 - dg * share / 4;
       const b = blue - b0 - db * share / 4;

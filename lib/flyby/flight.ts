@@ -1,9 +1,10 @@
 import type { Input, Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import { groundOf, looped, squared } from "./ground.ts";
-import { backdropOf, clarityOf, landscaper, type Outlook, reliefOf, wallOf } from "./landscape.ts";
+import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
 import { type Eye, type Landscape, lensOf } from "./perspective.ts";
 import type { Motion, Reel } from "./reel.ts";
+import { reliefOf } from "./relief.ts";
 
 /** Lengths as shares of the map's longer side. */
 const SHARE = { pace: 0.12, altitude: 0.08, sight: 1.7, leg: 1, shortestLoop: 0.5 };
@@ -19,13 +20,18 @@ export async function flight(
   tools: Tools,
 ): Promise<Reel> {
   const { palette, haze, pitch = PITCH } = outlook;
-  const relief = await reliefOf(input, outlook, tools);
+  const relief = await reliefOf(input, outlook.exaggeration, tools);
   const { width, height, cell } = input.grid;
   const side = Math.max(width * cell[0], height * cell[1]);
   const lens = lensOf(size, pitch);
   const above = outlook.altitude === undefined ? SHARE.altitude : outlook.altitude / side;
   const tall = (relief.span[1] - relief.span[0]) * relief.metres / side;
-  const sight = Math.max(SHARE.sight, 4.5 * (above + tall));
+  // A camera that looks down past the horizon need see only well beyond the frame's top edge.
+  const dip = Math.max(0, lens.pitch - Math.atan(lens.centre / lens.focal));
+  const sight = Math.min(
+    Math.max(SHARE.sight, 4.5 * (above + tall)),
+    Math.max(SHARE.sight / 3, 2 * (above + tall) / Math.sin(dip)),
+  );
   // The eye sees a set number of cells, so a higher one gets coarser ground.
   const far = Math.min(Math.max(3 * lens.focal, 400), 2800);
   const unit = far / sight;
@@ -34,7 +40,7 @@ export async function flight(
   const reach = Math.ceil(CORRIDOR.reach * unit), leg = Math.ceil(SHARE.leg * unit);
   let travel = SHARE.pace * unit * speed * frames / fps;
   let ground = await groundOf(input, grid, tools);
-  let start = input.endless ? 2 * reach : Math.round(grid.height / 2 - 0.9 * unit);
+  let start = input.endless ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
   if (loop) {
     travel = Math.ceil(Math.max(travel, SHARE.shortestLoop * unit));
     const origin = input.endless ? 0 : Math.round((grid.height - travel) / 2 - grid.height / 6);
@@ -54,7 +60,7 @@ export async function flight(
     wall: wallOf(palette),
     backdrop: backdropOf(palette, size[1], horizon),
     // Even in clear air, ground has to fade in at the end of sight.
-    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2.4 * haze * share ** 1.5)),
+    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2 * haze * share ** 2)),
   };
 
   const flown = (frame: number) => travel * frame / frames;

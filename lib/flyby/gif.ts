@@ -13,7 +13,7 @@ interface Settings {
 }
 
 /** The palette is chosen from about this many pixels in each of this many frames. */
-const SAMPLE = { pixels: 2 ** 16, frames: 4 };
+const SAMPLE = { pixels: 2 ** 15, frames: 5 };
 const TRAILER = Uint8Array.of(0x3b);
 
 /** A GIF that plays for ever. All its frames share one palette, so that nothing flickers. */
@@ -50,9 +50,10 @@ async function sampleColours(reel: Reel, { size, frames }: Motion, { breathe }: 
   const area = size[0] * size[1];
   const count = Math.min(SAMPLE.frames, frames), each = Math.min(SAMPLE.pixels, area);
   const colours = new Uint8Array(4 * count * each);
-  // The first frame comes last, so that its scene is still there when the drawing starts.
+  // The first frame comes last, so that its scene is still there when the drawing starts. Even
+  // steps could catch the layers at the same depths each time.
   for (let n = count - 1; n >= 0; n--) {
-    const frame = Math.floor(n * frames / count);
+    const frame = Math.floor(frames * (n / count) ** 1.25);
     const pixels = drawFrame((await reel(frame, frame + 1)).scene, frame);
     for (let i = 0; i < each; i++) {
       const from = 3 * Math.floor(i * area / each), to = 4 * (n * each + i);

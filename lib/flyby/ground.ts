@@ -66,7 +66,7 @@ export function squared(grid: Grid, across: number): Grid {
   return resized(grid, Math.max(2, width), Math.max(2, height));
 }
 
-/** Ground that repeats `period` rows from `origin` on. If it `fades`, their end runs into their start. */
+/** Repeats `period` rows from `origin` on. If it `fades`, their end runs into their start. */
 export function looped(
   ground: Ground,
   { origin, period, fades }: { origin: number; period: number; fades: boolean },

@@ -3,14 +3,13 @@ import { type Lighting, lightRow, sunAt } from "../draw/hillshade.ts";
 import type { Palette } from "../draw/palette.ts";
 import { colourAt, colourTable, type Stops } from "../draw/ramp.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import { DrumlinError } from "../errors.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored } from "../maths/mirror.ts";
-import type { Input, Tools } from "../model/definition.ts";
+import type { Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import type { Grid, Pair } from "../model/grid.ts";
-import { figure } from "../text.ts";
 import type { Landscape } from "./perspective.ts";
+import type { Relief } from "./relief.ts";
 
 /** What the perspective cameras are told. */
 export interface Outlook {
@@ -24,36 +23,10 @@ export interface Outlook {
   exaggeration?: number;
 }
 
-/** A map's lowest and highest height, and the metres that a height of 1 is drawn as. */
-export interface Relief {
-  span: Pair;
-  metres: number;
-}
-
-/** The relief, as a share of the map's longer side, that reads well from the air. */
-const GOOD_RELIEF: Pair = [0.06, 0.2];
 const SUN_ALTITUDE = 27;
 /** Shadows fall due east, along the rows. The light is a little behind a flight, too. */
 const LIGHTING: Lighting = { sun: sunAt(290, SUN_ALTITUDE), slopes: [1, 1] };
 const SHADES = 512;
-
-/** Measures the map. Unless the user has set the scale, too flat or steep a map is brought in line. */
-export async function reliefOf(input: Input, { exaggeration }: Outlook, { note }: Tools) {
-  const { min, max } = await input.statistics();
-  if (Number.isNaN(min)) {
-    throw new DrumlinError("there is nothing to draw, as the map is all holes");
-  }
-  const { width, height, cell } = input.grid;
-  const metres = input.metresPerUnit();
-  const share = (max - min) * metres / Math.max(width * cell[0], height * cell[1]);
-  const heightGiven = input.relative && !input.heightGuessed;
-  if (exaggeration === undefined && !heightGiven && share > 0) {
-    exaggeration = Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share;
-    const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
-    if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });
-  }
-  return { span: [min, max], metres: metres * (exaggeration ?? 1) } satisfies Relief;
-}
 
 /** Makes a function that lights ground, mirrored to `width`, into memory that it uses again. */
 export function landscaper(
@@ -83,7 +56,7 @@ export function wallOf({ ground }: Palette): number[] {
 /** The sky for each row of a frame, which meets the haze at the row `horizon`. */
 export function backdropOf({ sky, haze }: Palette, rows: number, horizon: number): Float32Array {
   const level = horizon / rows;
-  const stops: Stops = [[level - 0.5, sky.top], [level - 0.04, sky.horizon], [level + 0.1, haze]];
+  const stops: Stops = [[-0.05, sky.top], [level + 0.08, sky.horizon], [level + 0.4, haze]];
   return colourTable(stops, rows);
 }
 

@@ -1,8 +1,9 @@
 import type { Input, Tools } from "../model/definition.ts";
 import { squared, wholeMap } from "./ground.ts";
-import { backdropOf, clarityOf, landscaper, type Outlook, reliefOf, wallOf } from "./landscape.ts";
+import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
 import { type Eye, type Lens, lensOf } from "./perspective.ts";
 import type { Motion, Reel } from "./reel.ts";
+import { reliefOf } from "./relief.ts";
 
 const PITCH = 21;
 const SECONDS_A_TURN = 20;
@@ -17,7 +18,7 @@ export async function orbit(
   tools: Tools,
 ): Promise<Reel> {
   const { palette, haze, pitch = PITCH, altitude } = outlook;
-  const relief = await reliefOf(input, outlook, tools);
+  const relief = await reliefOf(input, outlook.exaggeration, tools);
   const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
   const light = landscaper([grid.width, grid.height], grid, relief, palette, tools);
   const ground = await light(await wholeMap(input, grid, tools));
