@@ -24,8 +24,8 @@ export function ridgesBehind(input: Input): RidgeRecipe | undefined {
 }
 
 /** How many layers a map is cut into: as asked, or else as `ridges` made it. At most its rows. */
-export function countLayers(input: Input, asked?: number): number {
-  const count = asked ?? ridgesBehind(input)?.layers ?? DEFAULT_LAYERS;
+export function countLayers(input: Input, asked?: number, otherwise = DEFAULT_LAYERS): number {
+  const count = asked ?? ridgesBehind(input)?.layers ?? otherwise;
   return Math.min(count, input.grid.mapHeight ?? input.grid.height);
 }
 

@@ -45,9 +45,9 @@ export function stageOf(scene: Scene): Stage {
   const crowding = clamp((count - 10) / 26);
   const short = Math.min(height, 0.8 * width);
   const relief = settings.relief === undefined
-    ? short * (0.3 - 0.02 * crowding)
+    ? short * (0.3 + 0.14 * crowding)
     : height * settings.relief;
-  const horizon = height * (settings.horizon ?? 0.5 - 0.04 * crowding);
+  const horizon = height * (settings.horizon ?? 0.5 + 0.17 * crowding);
   const travel = Math.max(height + relief * (0.1 + 0.04 * crowding) - horizon, 0);
   const exit = Math.max(relief + 0.08 * height - 0.3 * travel, 0);
 

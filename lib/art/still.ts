@@ -19,6 +19,9 @@ export interface Still extends Omit<Settings, "style"> {
   readonly layers?: number;
 }
 
+/** Enough rows for a terrain that is not made of ridges to read as one surface. */
+const SURFACE_LAYERS = 96;
+
 /** The shapes of a terrain's picture. */
 export async function pictureOf(input: Input, still: Still, seed: number): Promise<Picture> {
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
@@ -29,7 +32,7 @@ export async function pictureOf(input: Input, still: Still, seed: number): Promi
       `the style curves must come straight after ridges, not after ${input.maker.node.name}`,
     );
   }
-  const count = countLayers(input, still.layers);
+  const count = countLayers(input, still.layers, SURFACE_LAYERS);
   const rows = await sampleLayers(input, count, Math.min(Math.max(size[0], 2), MAX_POINTS));
   if (rows.every((row) => row.every(Number.isNaN))) {
     throw new DrumlinError("there is nothing to draw, as every layer lies in holes");

@@ -17,7 +17,7 @@ export interface DrawOptions extends ArtOptions<ArtStyle | "curves"> {
   style?: ArtStyle | "curves";
   /** The picture's width and height. */
   page?: number | Pair;
-  /** How many rows are drawn. Without it, the layers of ridges, or 48 for other terrain. */
+  /** How many rows are drawn. Without it, the layers of ridges, or 96 for other terrain. */
   layers?: number;
   /** The title that an SVG holds, for browsers and screen readers. */
   title?: string;
@@ -72,7 +72,7 @@ export const draw: Output<DrawOptions> = output({
       unit: "pixels",
     }),
     layers: integer(
-      "How many rows are drawn. Without it, the layers of ridges, or 48 for other terrain.",
+      "How many rows are drawn. Without it, the layers of ridges, or 96 for other terrain.",
       { min: 1, max: MAX_LAYERS },
     ),
     title,
