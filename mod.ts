@@ -26,6 +26,7 @@ export type { PaletteChoice, PaletteName } from "./lib/draw/palette.ts";
 export { DrumlinError, UsageError } from "./lib/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, writeAll, type Writing } from "./lib/graph/library.ts";
+export type { Crs, Georeference, Transform } from "./lib/model/georeference.ts";
 export type { Grid, Pair, Region } from "./lib/model/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/model/heightmap.ts";
 export { Terrain } from "./lib/model/terrain.ts";

@@ -3,7 +3,7 @@ import { blame, UsageError } from "../errors.ts";
 import { Staging } from "../files/staging.ts";
 import type { Content, Input } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
-import { checkSize, covers, type Region, wholeOf } from "../model/grid.ts";
+import { checkSize, covers, cropped, type Region, wholeOf } from "../model/grid.ts";
 import { Heightmap } from "../model/heightmap.ts";
 import { Terrain } from "../model/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
@@ -62,7 +62,7 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
     // Shared memory goes back to the pool; the caller gets an ordinary array.
     const data = new Float32Array(region.width * region.height);
     copyRegion({ ...region, data }, field);
-    const grid = { ...step.grid, width: region.width, height: region.height };
+    const grid = cropped(step.grid, region);
     return new Heightmap(grid, data, step.heights!.relative, step.heights!.range);
   });
   return result;

@@ -82,20 +82,35 @@ export class Plan {
 
   async #makeStep(terrain: Terrain, { anchor, source }: Known, grid: Grid): Promise<Step> {
     const { role } = terrain.node;
-    if ((role === "source" || role === "reshaper") && !sameGrid(anchor!.grid, grid)) {
+    const inputGrid = role === "reshaper" ? await this.#gridBefore(terrain, anchor!, grid) : grid;
+    if (!inputGrid || (role === "source" && !sameGrid(anchor!.grid, grid))) {
       const input = await this.on(terrain, anchor!.grid);
       return this.#push(stretch(terrain), grid, { input });
     }
     const inputs: Record<string, Step> = {};
     for (const [name, given] of inputsOf(terrain)) {
       const input = pastOutputs(given);
-      const inputGrid = role === "reshaper" ? this.#gridOf(await this.#learn(input)) : grid;
-      for (let one = given; one !== input && role !== "reshaper"; one = one.input!) {
-        this.#passedOn.set(one, grid);
+      for (let one = given; one !== input; one = one.input!) {
+        this.#passedOn.set(one, inputGrid);
       }
       inputs[name] = await this.on(input, inputGrid);
     }
     return this.#push(terrain, grid, inputs, source);
+  }
+
+  /** The grid of a reshaper's input from which it makes `grid`, if there is one. */
+  async #gridBefore({ node, options, input }: Terrain, own: Anchor, grid: Grid) {
+    const natural = this.#gridOf(await this.#learn(pastOutputs(input!)));
+    if (sameGrid(own.grid, grid)) return natural;
+    const [width, height] = [natural.width, natural.height]
+      .map((cells) => Math.max(1, Math.round(cells * grid.width / own.grid.width)));
+    const from = resized(natural, width, height);
+    try {
+      return sameGrid(node.grid!({ options, from }), grid) ? from : undefined;
+    } catch {
+      // Options in cells may not fit the other grid.
+      return undefined;
+    }
   }
 
   #push(terrain: Terrain, grid: Grid, inputs: Step["inputs"], source?: Known["source"]): Step {
@@ -186,8 +201,13 @@ function sharedAnchor(inputs: Map<string, Known>): Anchor | undefined {
   const [first, ...others] = [...inputs]
     .flatMap(([name, { anchor }]) => name !== "mask" && anchor ? [anchor] : []);
   const other = others.find(({ grid }) => !sameGrid(grid, first.grid));
-  if (!other) return first;
+  if (!other) return first && ([first, ...others].find(({ grid }) => grid.geo) ?? first);
   const sameSize = first.grid.width === other.grid.width && first.grid.height === other.grid.height;
+  if (sameGrid({ ...first.grid, geo: undefined }, other.grid)) {
+    throw new UsageError(
+      `${first.label} and ${other.label} lie in different places; crop and resample them to one grid`,
+    );
+  }
   throw new UsageError(
     `${first.label} has ${describeGrid(first.grid)}, but ${other.label} has ` +
       `${describeGrid(other.grid)}; use resample to put them on one grid` +

@@ -2,6 +2,7 @@ import type { Kernel } from "../engine/kernel.ts";
 import type { Bytes } from "../files/bytes.ts";
 import type { Content, Tools } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
+import type { Georeference } from "../model/georeference.ts";
 import type { Grid, Pair } from "../model/grid.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
 
@@ -39,6 +40,10 @@ export interface Raster {
   readonly height: number;
   /** The cell's size in metres, if the file states it. */
   readonly cell?: Pair;
+  /** Where it lies, if the file states it. */
+  readonly geo?: Georeference;
+  /** True if samples that are not whole numbers are relative heights, as the file states. */
+  readonly relative?: boolean;
   /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */

@@ -58,7 +58,11 @@ export async function openFile(
     const opened = asHeights(await format.open(bytes, options, tools), bytes, options);
     const { grid: { width, height }, range, relative } = opened;
     const span = range && range.map((bound) => figure(bound)).join(" to ");
-    const heights = relative ? `relative heights ${span}` : span ? `${span} m` : "metres";
+    const heights = relative
+      ? `relative heights ${span ?? ""}`.trim()
+      : span
+      ? `${span} m`
+      : "metres";
     const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
     tools.note(`${grid}, ${heights}`, { format: name, width, height });
     return opened;
@@ -72,9 +76,9 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
   checkSize(raster);
   const { width, height, top } = raster;
   const cell = options.cell ?? raster.cell;
-  const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell };
+  const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell, geo: raster.geo };
   const { relative, range, convert } = top === undefined
-    ? floatMeaning(options, bytes.label)
+    ? floatMeaning(raster, options, bytes.label)
     : integerMeaning(raster, top, options);
   return {
     grid,
@@ -128,10 +132,10 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
   }
 }
 
-function floatMeaning({ range, nodata }: Reading, label: string): Meaning {
+function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
   const marker = Math.fround(nodata ?? NaN);
   return {
-    relative: false,
+    relative: raster.relative === true && !range,
     range,
     convert(samples) {
       markHoles(samples);

@@ -1,5 +1,6 @@
 import { DrumlinError } from "../errors.ts";
 import { counted, figure } from "../text.ts";
+import { type Georeference, remapped, samePlace } from "./georeference.ts";
 
 /** Two numbers: along x and y, or low and high. */
 export type Pair = readonly [number, number];
@@ -14,6 +15,8 @@ export interface Grid {
   readonly cell: Pair;
   /** True if nothing stated the cell's size, so that no file may store it as fact. */
   readonly cellAssumed?: boolean;
+  /** Where on the earth the cells lie, if a file said so. */
+  readonly geo?: Georeference;
   /** On a grid that runs on past the map's south edge, for a fly-by: the rows of the map itself. */
   readonly mapHeight?: number;
 }
@@ -87,7 +90,8 @@ export function covers(outer: Region, inner: Region): boolean {
 /** Whether two grids have the same cells, give or take the rounding of a file's header. */
 export function sameGrid(a: Grid, b: Grid): boolean {
   return a.width === b.width && a.height === b.height &&
-    a.cell.every((size, axis) => Math.abs(size / b.cell[axis] - 1) < 1e-6);
+    a.cell.every((size, axis) => Math.abs(size / b.cell[axis] - 1) < 1e-6) &&
+    (!a.geo || !b.geo || samePlace(a.geo, b.geo, a));
 }
 
 /** The same ground, cut into another number of cells. Without `height`, cells keep their shape. */
@@ -97,8 +101,14 @@ export function resized(
   height: number = Math.max(1, Math.round(grid.height * width / grid.width)),
 ): Grid {
   const [cellX, cellY] = grid.cell;
-  const cell: Pair = [cellX * (grid.width / width), cellY * (grid.height / height)];
-  return { ...grid, width, height, cell };
+  const [stepX, stepY] = [grid.width / width, grid.height / height];
+  const geo = grid.geo && remapped(grid.geo, [0, stepX, 0, 0, 0, stepY]);
+  return { ...grid, width, height, cell: [cellX * stepX, cellY * stepY], geo };
+}
+
+/** A region as a grid of its own. */
+export function cropped(grid: Grid, { x, y, width, height }: Region): Grid {
+  return { ...grid, width, height, geo: grid.geo && remapped(grid.geo, [x, 1, 0, y, 0, 1]) };
 }
 
 /** "512 × 512 cells of 30 m". */

@@ -5,6 +5,7 @@ import { checkOptions, type Option } from "../options/option.ts";
 import { counted } from "../text.ts";
 import type { Definition, Opened } from "./definition.ts";
 import { copyRegion, markHoles, MAX_HEIGHT } from "./field.ts";
+import type { Georeference } from "./georeference.ts";
 import { checkSize, type Grid, MAX_SIDE, type Pair, wholeOf } from "./grid.ts";
 import { Terrain } from "./terrain.ts";
 
@@ -23,12 +24,16 @@ export class Heightmap extends Terrain {
   /** Bounds that the heights were within when the heightmap was made. */
   readonly range: Pair;
 
+  /** Where on the earth the cells lie, if a file said so. */
+  readonly geo: Georeference | undefined;
+
   /** Heightmaps come from `build` and `heightmap`. */
   constructor(grid: Grid, data: Float32Array, relative: boolean, range?: Pair) {
     super(HEIGHTMAP, { grid, data, relative, range });
     this.width = grid.width;
     this.height = grid.height;
     this.cell = grid.cell;
+    this.geo = grid.geo;
     this.data = data;
     this.relative = relative;
     this.range = range ?? boundsOf(data);
