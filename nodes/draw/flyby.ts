@@ -6,7 +6,7 @@ import { UsageError } from "../../lib/errors.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice, flag } from "../../lib/options/kinds.ts";
-import { fraction, integer, metres, number, pair, seed } from "../../lib/options/numbers.ts";
+import { fraction, integer, metres, number, pair } from "../../lib/options/numbers.ts";
 import type { Option } from "../../lib/options/option.ts";
 import { quote } from "../../lib/text.ts";
 
@@ -38,8 +38,8 @@ export interface FlybyOptions extends Omit<ArtOptions, "palette" | "haze"> {
   haze?: number;
   /** The kind of file. Without it, the extension decides; standard output gets y4m. */
   format?: "gif" | "png" | "y4m";
-  /** Picks other colours and marks for the same terrain. */
-  seed?: number;
+  /** Picks other random colours and marks for the same terrain. */
+  variant?: number;
 }
 
 const FORMATS = ["gif", "png", "y4m"] as const;
@@ -116,7 +116,11 @@ export const flyby: Output<FlybyOptions> = output({
       "The kind of file. Without it, the extension decides; standard output gets y4m.",
       FORMATS,
     ),
-    seed: seed("Picks other colours and marks for the same terrain."),
+    variant: integer("Picks other random colours and marks for the same terrain.", {
+      default: 0,
+      min: 0,
+      max: 1e9,
+    }),
   },
   settle(options) {
     const { camera, page, fps, file = "" } = options;
@@ -140,13 +144,8 @@ export const flyby: Output<FlybyOptions> = output({
   async write({ input, options, seed, ...tools }) {
     const { reelOf, saveFilm } = await import("../../lib/flyby/film.ts");
     const motion = { ...options, size: options.page };
-    const reel = await reelOf(
-      input,
-      motion,
-      { ...options, palette: options.palette! },
-      seed,
-      tools,
-    );
+    const direction = { ...options, palette: options.palette! };
+    const reel = await reelOf(input, motion, direction, seed + options.variant | 0, tools);
     await saveFilm(reel, motion, options.format!, tools);
   },
 });
