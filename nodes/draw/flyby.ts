@@ -11,7 +11,7 @@ import type { Option } from "../../lib/options/option.ts";
 import { quote } from "../../lib/text.ts";
 
 /** Options for {@linkcode flyby}. */
-export interface FlybyOptions extends Omit<ArtOptions, "palette" | "haze"> {
+export interface FlybyOptions extends ArtOptions {
   /** The layers that draw makes, or a flight or an orbit in perspective. */
   camera?: "layers" | "flight" | "orbit";
   /** A frame's width and height. */
