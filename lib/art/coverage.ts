@@ -36,7 +36,7 @@ const SHIFT = 3;
 /** Adds the exact area inside a closed path. */
 export const coverFill: (coverage: Coverage, path: Path) => void = hotLoop((coverage, path) => {
   for (let k = 0, before = path.length - 2; k < path.length; before = k, k += 2) {
-    addEdge(coverage, path[before], path[before + 1], path[k], path[k + 1]);
+    addEdge(coverage, path, before, k);
   }
 });
 
@@ -63,7 +63,9 @@ interface Pen {
   ahead: number;
 }
 
-function addEdge(coverage: Coverage, x0: number, y0: number, x1: number, y1: number): void {
+/** It takes indices, since V8 would box each coordinate to pass it. */
+function addEdge(coverage: Coverage, path: Path, start: number, stop: number): void {
+  const x0 = path[start], y0 = path[start + 1], x1 = path[stop], y1 = path[stop + 1];
   const { cells, touched, stride, width, top, rows } = coverage;
   const upper = Math.max(Math.min(y0, y1), top), lower = Math.min(Math.max(y0, y1), top + rows);
   if (!(upper < lower)) return;

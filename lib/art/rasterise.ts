@@ -12,8 +12,7 @@ const PIXELS_AT_ONCE = 2 ** 17;
 export function* rasteriseStrips({ size, background, shapes }: Picture): Generator<Uint8Array> {
   const [width, height] = size;
   const rows = Math.min(height, Math.ceil(PIXELS_AT_ONCE / width));
-  const coverage = new Coverage(width, rows);
-  const pixels = new Int32Array(width * rows), rgb = new Uint8Array(3 * pixels.length);
+  const canvas = takeCanvas(width, rows), { coverage, pixels, rgb } = canvas;
   const extents = shapes.map(extentsOf);
   for (let top = 0; top < height; top += rows) {
     coverage.top = top;
@@ -31,6 +30,21 @@ export function* rasteriseStrips({ size, background, shapes }: Picture): Generat
     unpack(rgb, pixels);
     yield rgb.subarray(0, 3 * width * Math.min(rows, height - top));
   }
+  spare = canvas;
+}
+
+/** The memory of the last picture that was finished, which an animation's next frame uses again. */
+let spare: { coverage: Coverage; pixels: Int32Array; rgb: Uint8Array } | undefined;
+
+function takeCanvas(width: number, rows: number) {
+  const canvas = spare;
+  spare = undefined;
+  if (canvas?.coverage.width !== width || canvas.coverage.rows !== rows) {
+    const pixels = new Int32Array(width * rows);
+    return { coverage: new Coverage(width, rows), pixels, rgb: new Uint8Array(3 * pixels.length) };
+  }
+  canvas.coverage.owners.fill(canvas.coverage.path = 0);
+  return canvas;
 }
 
 /** The top and the bottom of each path. */

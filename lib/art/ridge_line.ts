@@ -102,6 +102,9 @@ function roughen(line: Float32Array, recipe: RidgeRecipe, n: number): void {
 
 function rescale(line: Float32Array): void {
   let low = Infinity, high = -Infinity;
-  for (const height of line) [low, high] = [Math.min(low, height), Math.max(high, height)];
+  for (let i = 0; i < line.length; i++) {
+    low = Math.min(low, line[i]);
+    high = Math.max(high, line[i]);
+  }
   for (let i = 0; i < line.length; i++) line[i] = (line[i] - low) / (high - low || 1);
 }

@@ -23,9 +23,9 @@ export function body(
   const paths = pathsOf(ridge.crest, stage).map((path) => {
     const left = path[0], right = path.at(-2)!;
     const bottom = lowest(ridge.floor, left, right, stage) + 2;
-    const seen = path.map((value, k) => k % 2 ? Math.min(value, bottom) : value);
-    seen.push(right, bottom, left, bottom);
-    return seen;
+    for (let k = 1; k < path.length; k += 2) path[k] = Math.min(path[k], bottom);
+    path.push(right, bottom, left, bottom);
+    return path;
   });
   return { paths, paint };
 }
@@ -35,7 +35,8 @@ function faces({ crest, floor }: Ridge, stage: Stage, side: number): Path[] {
   const { step, unit, crowding } = stage, last = crest.length - 1;
   const shift = Math.ceil(unit * (34 - 20 * crowding) / step) * side;
   const near = lowPass(crest, 1.5 * unit / step);
-  const under = near.map((_, i) => near[Math.min(Math.max(i + shift, 0), last)]);
+  const under = new Float32Array(near.length);
+  for (let i = 0; i <= last; i++) under[i] = near[Math.min(Math.max(i + shift, 0), last)];
   const paths: Path[] = [];
   const isLit = (i: number) => under[i] > crest[i] && crest[i] < floor[i] + 2;
   for (let i = 0; i <= last; i++) {
