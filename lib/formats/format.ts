@@ -20,6 +20,8 @@ export interface Hints {
   size?: Pair;
   endian?: Endian;
   channel?: Channel;
+  /** For EXR: store each height in R, G and B, not in one grey channel. */
+  rgb?: boolean;
 }
 
 /** How one kind of file is read and written. */
@@ -30,8 +32,8 @@ export interface Format {
   readonly top?: number;
   /** Whether it can store a hole. */
   readonly holes: boolean;
-  /** Makes the file's bytes. */
-  write(sheet: Sheet, hints: Hints): Content;
+  /** Makes the file's bytes. A format without it can only be read. */
+  write?(sheet: Sheet, hints: Hints): Content;
 }
 
 /** An open file. */

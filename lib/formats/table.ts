@@ -14,7 +14,10 @@ interface Entry {
   signature?: string;
   /** Which of the options that not every format has it takes. */
   read: readonly string[];
-  write: readonly string[];
+  /** Without this list, the format can only be read. */
+  write?: readonly string[];
+  /** When it must hold the whole map in memory. */
+  whole?: readonly ("read" | "write")[];
   load(): Promise<Format>;
 }
 
@@ -70,10 +73,14 @@ export function unknownFormat(label: string): UsageError {
   );
 }
 
-/** Refuses an option that only other formats take. */
+/** Refuses a format that cannot be written, and an option that only other formats take. */
 export function checkFit(name: FormatName, verb: "read" | "write", options: object): void {
+  if (!FORMATS[name][verb]) {
+    const writable = listOf(FORMAT_NAMES.filter((other) => FORMATS[other].write));
+    throw new UsageError(`${name} can be read but not written; write ${writable}`);
+  }
   for (const [option, value] of Object.entries(options)) {
-    const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb].includes(option));
+    const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb]?.includes(option));
     if (value === undefined || takers.length === 0 || takers.includes(name)) continue;
     throw new UsageError(`${option} is of no use with ${name}; it is for ${listOf(takers, "and")}`);
   }

@@ -63,7 +63,7 @@ export async function writeFile(
     }
   };
   const sheet = { grid, relative, range: sampling.range, holes: keepsHoles, encode };
-  await save(format.write(sheet, options));
+  await save(format.write!(sheet, options));
 
   note(`${grid.width} × ${grid.height} cells`, {
     format: name,
