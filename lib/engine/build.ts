@@ -120,7 +120,8 @@ export async function runOutputs(
           }
         };
         const view = (input: Step) => inputOf(job, plan, input, tools);
-        return step.node.write!({ ...contextOf(step, job.world.seed, view), ...tools, file, save });
+        const saving = { file, save, willSave: (path: string) => staging.willSave(path) };
+        return step.node.write!({ ...contextOf(step, job.world.seed, view), ...tools, ...saving });
       });
       finishReading(job, step);
     }

@@ -35,6 +35,11 @@ export class Staging {
     this.#checked.set(path, target);
   }
 
+  /** Whether a path leads to a file that is already checked or saved. */
+  willSave(path: string): Promise<boolean> {
+    return targetOf(path).then((target) => this.#claimed.has(target.path), () => false);
+  }
+
   /** Writes a file's content. It takes its name at `commit`. */
   async save(path: string, content: Content): Promise<void> {
     if (!this.#checked.has(path)) await this.check(path);

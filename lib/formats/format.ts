@@ -12,13 +12,19 @@ import type { Encoded, Encoding } from "./encoder.ts";
 /** The order of the bytes in a number. */
 export type Endian = "little" | "big";
 
+/** The edge of the map whose row comes first in a file. */
+export type RowOrder = "north" | "south";
+
 /** A channel of an image. */
 export type Channel = "red" | "green" | "blue" | "alpha";
 
 /** What a user can tell a format about a file. */
 export interface Hints {
+  /** Its path, or `-`. Bytes have none. */
+  file?: string;
   size?: Pair;
   endian?: Endian;
+  rowOrder?: RowOrder;
   channel?: Channel;
   /** For EXR: store each height in R, G and B, not in one grey channel. */
   rgb?: boolean;
@@ -34,6 +40,14 @@ export interface Format {
   readonly holes: boolean;
   /** Makes the file's bytes. A format without it can only be read. */
   write?(sheet: Sheet, hints: Hints): Content;
+  /** Saves what belongs beside a file that has a path. */
+  saveBeside?(file: string, sheet: Sheet, hints: Hints, tools: Saving): Promise<void>;
+}
+
+/** An output's tools. */
+export interface Saving extends Tools {
+  save(content: Content, path?: string): Promise<void>;
+  willSave(path: string): Promise<boolean>;
 }
 
 /** An open file. */
@@ -46,6 +60,8 @@ export interface Raster {
   readonly geo?: Georeference;
   /** True if samples that are not whole numbers are relative heights, as the file states. */
   readonly relative?: boolean;
+  /** The range of such samples, if the file states it. It is widened if they go beyond it. */
+  readonly range?: Pair;
   /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */
@@ -71,6 +87,11 @@ export interface Sheet {
   readonly range: Pair;
   /** True only if some sample really is a hole. */
   readonly holes: boolean;
-  /** Runs an `encoder` on each `rows` rows, on all threads, and gives its pieces top to bottom. */
-  encode<A, R>(encoder: Kernel<Encoding<A>, Encoded<R>>, args: A, rows: number): AsyncIterable<R>;
+  /** Runs an `encoder` on each `rows` rows, on all threads, and gives its pieces from `first` on. */
+  encode<A, R>(
+    encoder: Kernel<Encoding<A>, Encoded<R>>,
+    args: A,
+    rows: number,
+    first?: RowOrder,
+  ): AsyncIterable<R>;
 }

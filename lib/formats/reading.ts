@@ -34,7 +34,7 @@ interface Meaning {
 const BAND_CELLS = 2 ** 17;
 
 /** Refuses what is wrong with a request whatever the file holds. */
-export function checkReading(options: Reading & { file?: unknown }): void {
+export function checkReading(options: Omit<Reading, "file"> & { file?: unknown }): void {
   if (options.size) checkSize({ width: options.size[0], height: options.size[1] }, UsageError);
   const named = formatByExtension(options.file);
   // A name without a signature behind it may yet be overruled by the file's first bytes.
@@ -55,7 +55,8 @@ export async function openFile(
     if (!name) throw unknownFormat(bytes.label);
     checkFit(name, "read", options);
     const format = await FORMATS[name].load();
-    const opened = asHeights(await format.open(bytes, options, tools), bytes, options);
+    const hints = { ...options, file: typeof file === "string" ? file : undefined };
+    const opened = asHeights(await format.open(bytes, hints, tools), bytes, options);
     const { grid: { width, height }, range, relative } = opened;
     const span = range && range.map((bound) => figure(bound)).join(" to ");
     const heights = relative
@@ -136,7 +137,8 @@ function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string)
   const marker = Math.fround(nodata ?? NaN);
   return {
     relative: raster.relative === true && !range,
-    range,
+    // A stated range would hold the height that `nodata` takes away.
+    range: range ?? (nodata === undefined ? raster.range : undefined),
     convert(samples) {
       markHoles(samples);
       if (!range && nodata === undefined) return;

@@ -1,11 +1,11 @@
 import { extname } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Bytes } from "../files/bytes.ts";
-import { listOf } from "../text.ts";
+import { kebabCase, listOf } from "../text.ts";
 import type { Format } from "./format.ts";
 
 /** The name of a file format. */
-export type FormatName = "png" | "r16" | "raw" | "r32";
+export type FormatName = "png" | "r8" | "r16" | "raw" | "r32";
 
 /** What is known of a format without loading it. */
 interface Entry {
@@ -21,11 +21,7 @@ interface Entry {
   load(): Promise<Format>;
 }
 
-const RAW_16 = {
-  read: ["size", "endian"],
-  write: ["range", "endian"],
-  load: async () => (await import("./raw/raw.ts")).r16,
-};
+const RAW_16 = { read: ["size", "endian", "rowOrder"], write: ["range", "endian", "rowOrder"] };
 
 /** Every format. Each loads when first used, by an import that `deno cache` can see. */
 export const FORMATS: Readonly<Record<FormatName, Entry>> = {
@@ -36,12 +32,18 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     write: ["range"],
     load: async () => (await import("./png/png.ts")).png,
   },
-  r16: { extensions: [".r16"], ...RAW_16 },
-  raw: { extensions: [".raw"], ...RAW_16 },
+  r8: {
+    extensions: [".r8"],
+    read: ["size", "rowOrder"],
+    write: ["range", "rowOrder"],
+    load: async () => (await import("./raw/raw.ts")).r8,
+  },
+  r16: { extensions: [".r16"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).r16 },
+  raw: { extensions: [".raw"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).raw },
   r32: {
     extensions: [".r32"],
-    read: ["size", "endian"],
-    write: ["endian"],
+    read: ["size", "endian", "rowOrder"],
+    write: ["endian", "rowOrder"],
     load: async () => (await import("./raw/raw.ts")).r32,
   },
 };
@@ -82,6 +84,7 @@ export function checkFit(name: FormatName, verb: "read" | "write", options: obje
   for (const [option, value] of Object.entries(options)) {
     const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb]?.includes(option));
     if (value === undefined || takers.length === 0 || takers.includes(name)) continue;
-    throw new UsageError(`${option} is of no use with ${name}; it is for ${listOf(takers, "and")}`);
+    const others = listOf(takers, "and");
+    throw new UsageError(`${kebabCase(option)} is of no use with ${name}; it is for ${others}`);
   }
 }

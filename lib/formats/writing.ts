@@ -1,16 +1,15 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
-import type { Content, Input, Tools } from "../model/definition.ts";
-import type { Pair } from "../model/grid.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import type { Pair, Region } from "../model/grid.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
 import type { Reached, Sampling } from "./encoder.ts";
-import type { Hints, Sheet } from "./format.ts";
+import type { Hints, Saving, Sheet } from "./format.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
 /** What a user can say about a file to write. */
 export interface Writing extends Hints {
-  file?: string;
   format?: FormatName;
   range?: Pair;
   holes?: number;
@@ -32,8 +31,9 @@ export function formatToWrite(options: Writing): FormatName {
 export async function writeFile(
   input: Input,
   options: Writing,
-  { save, parallel, note }: Tools & { save(content: Content): Promise<void> },
+  tools: Saving,
 ): Promise<void> {
+  const { save, parallel, note } = tools;
   const name = formatToWrite(options);
   const format = await FORMATS[name].load();
   const holes = input.holes ? (await input.statistics()).holes : 0;
@@ -42,18 +42,19 @@ export async function writeFile(
   if (keepsHoles && !format.holes) {
     throw new DrumlinError(
       `the terrain has ${counted(holes, "hole")}, which ${name} cannot store; ` +
-        "give them a height with write --holes HEIGHT",
+        "fill them with the fill-holes step, or give them a height with write --holes HEIGHT",
     );
   }
 
   const { grid, relative } = input;
   const sampling = { top: format.top, range: rangeToWrite(input, options.range, fill), fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
-  const encode: Sheet["encode"] = async function* (encoder, args, rows) {
-    for await (const { rows: strip, field } of input.strips()) {
-      for (let y = strip.y, end = y + strip.height; y < end; y += rows * PIECES_AT_ONCE) {
-        const batch = { ...strip, y, height: Math.min(rows * PIECES_AT_ONCE, end - y) };
-        for (const band of await parallel(encoder, batch, { field, sampling, args }, { rows })) {
+  const encode: Sheet["encode"] = async function* (encoder, args, rows, first = "north") {
+    const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
+    for await (const { rows: strip, field } of input.strips(0, first)) {
+      for (const batch of inOrder(batchesOf(strip, rows * PIECES_AT_ONCE))) {
+        const bands = await parallel(encoder, batch, { field, sampling, args }, { rows });
+        for (const band of inOrder(bands)) {
           reached.min = Math.min(reached.min, band.reached.min);
           reached.max = Math.max(reached.max, band.reached.max);
           reached.clipped += band.reached.clipped;
@@ -73,6 +74,15 @@ export async function writeFile(
     holes: keepsHoles ? holes : 0,
   });
   report(note, relative ? "" : " m", sampling, reached, holes);
+  if (options.rowOrder === "south") note("south row first", { rowOrder: "south" });
+  const { file = "-" } = options;
+  if (file !== "-") await format.saveBeside?.(file, sheet, options, tools);
+}
+
+function batchesOf(strip: Region, rows: number): Region[] {
+  return Array.from({ length: Math.ceil(strip.height / rows) }, (_, k) => (
+    { ...strip, y: strip.y + k * rows, height: Math.min(rows, strip.height - k * rows) }
+  ));
 }
 
 function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill: number): Pair {

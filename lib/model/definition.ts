@@ -43,8 +43,11 @@ export interface Input extends Heights {
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
   window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
-  /** Computes the map from top to bottom. Each field covers its rows and `reach` more each way. */
-  strips(reach?: number): AsyncIterable<{ rows: Region; field: Field }>;
+  /**
+   * Computes the map from top to bottom or, if `first` is south, from bottom to top. Each field
+   * covers its rows and `reach` more each way.
+   */
+  strips(reach?: number, first?: "north" | "south"): AsyncIterable<{ rows: Region; field: Field }>;
   /** The same terrain on another grid over the same ground, such as a coarser one. */
   on(grid: Grid): Promise<Input>;
 }

@@ -129,6 +129,8 @@ export interface OutputContext<D> extends Tools {
   readonly seed: number;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
   save(content: Content, path?: string): Promise<void>;
+  /** Whether the job already has a file for this path. */
+  willSave(path: string): Promise<boolean>;
 }
 
 /** Declares an output, which makes a file and passes its input on. */

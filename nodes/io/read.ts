@@ -9,7 +9,7 @@ export type { FormatName };
 
 /** Options for {@linkcode read}. */
 export interface ReadOptions {
-  /** Width and height of a raw file, in cells. Without it, the file must be square. */
+  /** Width and height of a raw file, in cells. Without it, what its sidecar says, or a square. */
   size?: number | Pair;
   /** Size of a cell along x and y, in metres. Without it, what the file says, or 1. */
   cell?: number | Pair;
@@ -17,8 +17,10 @@ export interface ReadOptions {
   range?: Pair;
   /** The file's format. Without it, its first bytes or its extension tell. */
   format?: FormatName;
-  /** Byte order of a raw file. Without it, little, unless only big looks like ground. */
+  /** Byte order of a raw file. Without it, what its sidecar says, or what looks like ground. */
   endian?: "little" | "big";
+  /** The edge whose row comes first in a raw file. Without it, what its sidecar says, or north. */
+  rowOrder?: "north" | "south";
   /** The channel of a colour image that holds the heights. */
   channel?: "red" | "green" | "blue" | "alpha";
   /** A value that marks a hole, as the file stores it. */
@@ -43,7 +45,9 @@ export const read: Source<ReadOptions> = source({
     "16-bit raw file that states no scale gives relative heights, from 0 for black to 1 for " +
     "white, unless `range` makes them metres. A fully transparent cell is a hole.",
   options: {
-    size: mapSize("Width and height of a raw file, in cells. Without it, the file must be square."),
+    size: mapSize(
+      "Width and height of a raw file, in cells. Without it, what its sidecar says, or a square.",
+    ),
     cell: cellSize(
       "Size of a cell along x and y, in metres. Without it, what the file says, or 1.",
     ),
@@ -56,8 +60,12 @@ export const read: Source<ReadOptions> = source({
       FORMAT_NAMES,
     ),
     endian: choice(
-      "Byte order of a raw file. Without it, little, unless only big looks like ground.",
+      "Byte order of a raw file. Without it, what its sidecar says, or what looks like ground.",
       ["little", "big"],
+    ),
+    rowOrder: choice(
+      "The edge whose row comes first in a raw file. Without it, what its sidecar says, or north.",
+      ["north", "south"],
     ),
     channel: choice(
       "The channel of a colour image that holds the heights.",

@@ -14,6 +14,8 @@ export interface WriteOptions {
   format?: FormatName;
   /** Byte order of a raw file. Without it, little. */
   endian?: "little" | "big";
+  /** The edge whose row comes first in a raw file. Without it, north. */
+  rowOrder?: "north" | "south";
   /** The height to write in place of holes. Without it, they stay holes. */
   holes?: number;
 }
@@ -44,6 +46,10 @@ export const write: Output<WriteOptions> = output({
       FORMAT_NAMES,
     ),
     endian: choice("Byte order of a raw file. Without it, little.", ["little", "big"]),
+    rowOrder: choice("The edge whose row comes first in a raw file. Without it, north.", [
+      "north",
+      "south",
+    ]),
     holes: number("The height to write in place of holes. Without it, they stay holes.", {
       min: -MAX_HEIGHT,
       max: MAX_HEIGHT,

@@ -41,6 +41,24 @@ export function judgeOrder(
   return { endian: "little", remark: noisy ? remark : undefined };
 }
 
+/**
+ * Whether each byte seems to be a height. Then a byte is more like the next than like the one after
+ * that, while the bytes of wider samples are most like those a whole sample on.
+ */
+export function looksLikeBytes(bytes: Bytes): boolean {
+  let withinPairs = 0, betweenPairs = 0, twoOn = 0;
+  for (const { view } of runsOf(bytes, 1)) {
+    for (let at = 0; at + 2 < view.byteLength; at++) {
+      const step = Math.abs(view.getUint8(at + 1) - view.getUint8(at));
+      if (at % 2) betweenPairs += step;
+      else withinPairs += step;
+      twoOn += Math.abs(view.getUint8(at + 2) - view.getUint8(at));
+    }
+  }
+  // 8-bit heights that were stretched to 16 bits have the same byte twice.
+  return withinPairs > betweenPairs / 4 && withinPairs + betweenPairs < 0.9 * twoOn;
+}
+
 /** The whole of a small file, and runs spread evenly through a large one. */
 function runsOf(bytes: Bytes, size: SampleSize): Run[] {
   const count = bytes.length / size;
