@@ -1,7 +1,9 @@
 import { type Catalogue, catalogueOf } from "../lib/model/definition.ts";
 import * as draw from "./draw/mod.ts";
 import * as generate from "./generate/mod.ts";
+import * as grid from "./grid/mod.ts";
 import * as io from "./io/mod.ts";
+import * as repair from "./repair/mod.ts";
 import * as shape from "./shape/mod.ts";
 import * as smooth from "./smooth/mod.ts";
 
@@ -11,6 +13,8 @@ export const FAMILIES: ReadonlyMap<string, Catalogue> = new Map([
   ["Generate", catalogueOf(generate)],
   ["Smooth", catalogueOf(smooth)],
   ["Shape", catalogueOf(shape)],
+  ["Grid", catalogueOf(grid)],
+  ["Repair", catalogueOf(repair)],
   ["Draw", catalogueOf(draw)],
 ]);
 

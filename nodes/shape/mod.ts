@@ -1,5 +1,4 @@
 export * from "./blend.ts";
 export * from "./curve.ts";
 export * from "./levels.ts";
-export * from "./resample.ts";
 export * from "./warp.ts";

@@ -1,0 +1,53 @@
+import { UsageError } from "../errors.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import { counted } from "../text.ts";
+import { geojson, svg } from "./documents.ts";
+import { levelsOf } from "./levels.ts";
+import { countPoints, trace } from "./trace.ts";
+
+/** The most points in one file, unless the map has more cells than this. */
+const MAX_POINTS = 20_000_000;
+
+const PIECE_LENGTH = 2 ** 18;
+
+/** The bytes of a file of contour lines, in pieces. */
+export async function* contourFile(
+  input: Input,
+  format: "svg" | "geojson",
+  interval: number | undefined,
+  { note, breathe }: Tools,
+): AsyncGenerator<Uint8Array> {
+  const { grid } = input;
+  const levels = await levelsOf(input, interval);
+  const points = await countPoints(input, input.metresPerUnit() / levels.interval);
+  const limit = Math.max(MAX_POINTS, grid.width * grid.height);
+  if (points > limit) {
+    throw new UsageError(
+      `an interval of ${levels.interval} m makes lines of ${counted(points, "point")}, past the ` +
+        `limit of ${counted(limit, "point")}; use a larger interval, or smooth the map first`,
+    );
+  }
+
+  const document = { svg, geojson }[format](grid, levels);
+  const encoder = new TextEncoder();
+  let text = document.start, count = 0;
+  for await (const lines of trace(input, levels.heights)) {
+    for (const line of lines) text += (count++ > 0 ? document.between : "") + document.line(line);
+    await breathe();
+    if (text.length < PIECE_LENGTH) continue;
+    yield encoder.encode(text);
+    text = "";
+  }
+  yield encoder.encode(text + document.end);
+
+  note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
+    lines: count,
+    interval: levels.interval,
+  });
+  if (format === "svg" || grid.geo?.crs?.epsg) return;
+  note(
+    grid.geo
+      ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
+      : "the map has no georeference, so coordinates are metres from its bottom left",
+  );
+}

@@ -1,0 +1,58 @@
+import { extname } from "node:path";
+import { UsageError } from "../../lib/errors.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { metres } from "../../lib/options/numbers.ts";
+import { quote } from "../../lib/text.ts";
+
+/** Options for {@linkcode contours}. */
+export interface ContoursOptions {
+  /** The height from one line to the next. Without it, a round one that gives 12 to 30 levels. */
+  interval?: number;
+  /** The file's format. Without it, the one that its name ends in, or svg. */
+  format?: "svg" | "geojson";
+}
+
+const FORMATS = new Map<string, "svg" | "geojson">([
+  ["", "svg"],
+  [".svg", "svg"],
+  [".geojson", "geojson"],
+  [".json", "geojson"],
+]);
+
+/**
+ * Writes contour lines, as SVG or GeoJSON.
+ *
+ * @example
+ * ```ts
+ * import { contours, noise } from "../../mod.ts";
+ * const svg = await contours(noise(), { interval: 10, height: 100, size: 64 });
+ * ```
+ */
+export const contours: Output<ContoursOptions> = output({
+  name: "contours",
+  url: import.meta.url,
+  summary: "Writes contour lines, as SVG or GeoJSON.",
+  details: "Lines lie at multiples of the interval, and stop at holes and at the map's edge. In " +
+    "SVG every fifth is heavier. GeoJSON has LineStrings with an `elevation` in metres, in the " +
+    "map's own coordinates.",
+  options: {
+    interval: metres(
+      "The height from one line to the next. Without it, a round one that gives 12 to 30 levels.",
+      { min: 1e-6 },
+    ),
+    format: choice(
+      "The file's format. Without it, the one that its name ends in, or svg.",
+      ["svg", "geojson"],
+    ),
+  },
+  settle({ file = "", format }) {
+    format ??= FORMATS.get(extname(file).toLowerCase());
+    if (format) return { format };
+    throw new UsageError(`the name must end in .svg or .geojson, got ${quote(file)}`);
+  },
+  async write({ input, options: { format, interval }, ...tools }) {
+    const { contourFile } = await import("../../lib/contours/write.ts");
+    await tools.save(contourFile(input, format!, interval, tools));
+  },
+});

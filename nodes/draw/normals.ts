@@ -1,0 +1,63 @@
+import { extname } from "node:path";
+import { UsageError } from "../../lib/errors.ts";
+import { joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
+import { type Output, output } from "../../lib/model/output.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { number } from "../../lib/options/numbers.ts";
+import { quote } from "../../lib/text.ts";
+
+/** Options for {@linkcode normals}. */
+export interface NormalsOptions {
+  /** Which way green points: to the top of the map for opengl, to the bottom for directx. */
+  green?: "opengl" | "directx";
+  /** Multiplies the slopes. */
+  exaggeration?: number;
+}
+
+/**
+ * Writes a normal map, as a PNG.
+ *
+ * @example
+ * ```ts
+ * import { noise, normals } from "../../mod.ts";
+ * const png = await normals(noise(), { green: "directx", size: 64 });
+ * ```
+ */
+export const normals: Output<NormalsOptions> = output({
+  name: "normals",
+  url: import.meta.url,
+  summary: "Writes a normal map, as a PNG.",
+  details: "The picture has a pixel for each cell. Red points right and blue up from the ground. " +
+    "Slopes are true ones, from the heights and the cell's size in metres. A hole is level.",
+  options: {
+    green: choice(
+      "Which way green points: to the top of the map for opengl, to the bottom for directx.",
+      ["opengl", "directx"],
+      { default: "opengl" },
+    ),
+    exaggeration: number("Multiplies the slopes.", { default: 1, min: 0, max: 1e6 }),
+  },
+  settle({ file = "" }) {
+    if (!["", ".png"].includes(extname(file).toLowerCase())) {
+      throw new UsageError(
+        `the normal map is a PNG, so its name must end in .png, got ${quote(file)}`,
+      );
+    }
+  },
+  async write({ input, options: { green, exaggeration }, parallel, save }) {
+    const { drawingNormals } = await import("../../lib/draw/normal_map.ts");
+    const { width, height, cell } = input.grid;
+    const metres = input.metresPerUnit() * exaggeration;
+    const layout: Layout = { width, height, depth: 8, channels: 3 };
+    const slopes = [metres / cell[0], metres / cell[1]] as const;
+    const greenSouth = green === "directx" ? 1 : -1;
+
+    async function* pieces() {
+      for await (const { rows, field } of input.strips(1)) {
+        const map = { field, layout, slopes, greenSouth };
+        yield* await parallel(drawingNormals, rows, map, { rows: rowsPerPiece(layout) });
+      }
+    }
+    await save(joinPng(layout, pieces()));
+  },
+});

@@ -1,0 +1,48 @@
+import { UsageError } from "../../lib/errors.ts";
+import { regionBefore, type Turn, turned, turnInto, turnOf } from "../../lib/grid/turn.ts";
+import type { Grid } from "../../lib/model/grid.ts";
+import { type Reshaper, reshaper } from "../../lib/model/node.ts";
+import { number } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode rotate}. */
+export interface RotateOptions {
+  /** How far to turn clockwise: a multiple of 90, negative for anticlockwise. */
+  angle?: number;
+}
+
+/**
+ * Turns the map by quarter turns.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, rotate } from "../../mod.ts";
+ * await build(noise().pipe(rotate, { angle: -90 }), { size: [64, 32] });
+ * ```
+ */
+export const rotate: Reshaper<RotateOptions> = reshaper({
+  name: "rotate",
+  url: import.meta.url,
+  summary: "Turns the map by quarter turns.",
+  details: "Each cell keeps its place on the earth, so a GIS shows a georeferenced map as before.",
+  options: {
+    angle: number("How far to turn clockwise: a multiple of 90, negative for anticlockwise.", {
+      default: 90,
+      min: -360,
+      max: 360,
+      unit: "°",
+    }),
+  },
+  settle({ angle }) {
+    if (angle % 90 !== 0) throw new UsageError(`angle must be a multiple of 90, got ${angle}`);
+  },
+  grid: ({ options, from }) => turned(from, clockwise(options.angle, from)),
+  prepare: ({ input: { range, holes, grid }, options }) => (
+    { range, holes, toOld: clockwise(options.angle, grid) }
+  ),
+  needs: (region, { prepared }) => regionBefore(region, prepared.toOld),
+  kernel: (out, { input, prepared }) => turnInto(out, input, prepared.toOld),
+});
+
+function clockwise(angle: number, from: Grid) {
+  return turnOf((angle + 360) % 360 as Turn, from);
+}
