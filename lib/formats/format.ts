@@ -36,6 +36,8 @@ export interface Format {
   open(bytes: Bytes, hints: Hints, tools: Tools): Raster | Promise<Raster>;
   /** The highest sample that it writes. Without it, the samples are the heights themselves. */
   readonly top?: number;
+  /** The metres of sample 0 and `top`, if they are the same in all its files. */
+  readonly span?: Pair;
   /** Whether it can store a hole. */
   readonly holes: boolean;
   /** Makes the file's bytes. A format without it can only be read. */
@@ -66,6 +68,8 @@ export interface Raster {
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */
   readonly scale?: Scale;
+  /** True if it makes the holes for the user's `nodata`, as its samples are not as stored. */
+  readonly marksNodata?: boolean;
   /** True if it is certain that any region can be read and has no hole. That spares a scan. */
   readonly solid: boolean;
   /** Fills a field with samples. Regions mostly come top to bottom, but may come in any order. */

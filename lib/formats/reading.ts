@@ -51,7 +51,7 @@ export async function openFile(
   const bytes = await openBytes(file, tools.breathe);
   try {
     if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
-    const name = options.format ?? formatBySignature(bytes) ?? formatByExtension(file);
+    const name = options.format ?? formatOf(bytes, file);
     if (!name) throw unknownFormat(bytes.label);
     checkFit(name, "read", options);
     const format = await FORMATS[name].load();
@@ -73,8 +73,16 @@ export async function openFile(
   }
 }
 
+/** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
+function formatOf(bytes: Bytes, file: unknown): FormatName | undefined {
+  const [signed, named] = [formatBySignature(bytes), formatByExtension(file)];
+  const raw = named !== undefined && FORMATS[named].read.includes("rowOrder");
+  return raw && signed !== "png" ? named : signed ?? named;
+}
+
 function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
   checkSize(raster);
+  if (raster.marksNodata) options = { ...options, nodata: undefined };
   const { width, height, top } = raster;
   const cell = options.cell ?? raster.cell;
   const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell, geo: raster.geo };

@@ -5,13 +5,23 @@ import { kebabCase, listOf } from "../text.ts";
 import type { Format } from "./format.ts";
 
 /** The name of a file format. */
-export type FormatName = "png" | "r8" | "r16" | "raw" | "r32";
+export type FormatName =
+  | "png"
+  | "png8"
+  | "terrain-rgb"
+  | "terrarium"
+  | "jpeg"
+  | "tiff"
+  | "r8"
+  | "r16"
+  | "raw"
+  | "r32";
 
 /** What is known of a format without loading it. */
 interface Entry {
   extensions: readonly string[];
   /** The bytes that its files start with, one to a character. */
-  signature?: string;
+  signature?: string | readonly string[];
   /** Which of the options that not every format has it takes. */
   read: readonly string[];
   /** Without this list, the format can only be read. */
@@ -31,6 +41,38 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     read: ["channel"],
     write: ["range"],
     load: async () => (await import("./png/png.ts")).png,
+  },
+  png8: {
+    extensions: [],
+    read: ["channel"],
+    write: ["range"],
+    load: async () => (await import("./png/png.ts")).png8,
+  },
+  "terrain-rgb": {
+    extensions: [],
+    read: [],
+    write: [],
+    load: async () => (await import("./png/png.ts")).terrainRgb,
+  },
+  terrarium: {
+    extensions: [],
+    read: [],
+    write: [],
+    load: async () => (await import("./png/png.ts")).terrarium,
+  },
+  jpeg: {
+    extensions: [".jpg", ".jpeg"],
+    signature: "\xff\xd8\xff",
+    read: ["channel"],
+    whole: ["read"],
+    load: async () => (await import("./jpeg/jpeg.ts")).jpeg,
+  },
+  tiff: {
+    extensions: [".tif", ".tiff"],
+    signature: ["II*\0", "MM\0*", "II+\0", "MM\0+"],
+    read: ["channel"],
+    write: [],
+    load: async () => (await import("./tiff/tiff.ts")).tiff,
   },
   r8: {
     extensions: [".r8"],
@@ -62,7 +104,7 @@ export function formatBySignature(bytes: Bytes): FormatName | undefined {
   const start = String.fromCharCode(...bytes.at(0, 32));
   return FORMAT_NAMES.find((name) => {
     const { signature } = FORMATS[name];
-    return signature !== undefined && start.startsWith(signature);
+    return [signature ?? []].flat().some((one) => start.startsWith(one));
   });
 }
 

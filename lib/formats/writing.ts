@@ -36,6 +36,12 @@ export async function writeFile(
   const { save, parallel, note } = tools;
   const name = formatToWrite(options);
   const format = await FORMATS[name].load();
+  if (format.span && input.relative) {
+    throw new UsageError(
+      `${name} stores metres, but the heights are relative; ` +
+        "make them metres first, with levels --to or read --range",
+    );
+  }
   const holes = input.holes ? (await input.statistics()).holes : 0;
   const fill = Math.fround(holes ? options.holes ?? NaN : NaN);
   const keepsHoles = holes > 0 && Number.isNaN(fill);
@@ -47,7 +53,8 @@ export async function writeFile(
   }
 
   const { grid, relative } = input;
-  const sampling = { top: format.top, range: rangeToWrite(input, options.range, fill), fill };
+  const range = format.span ?? rangeToWrite(input, options.range, fill);
+  const sampling = { top: format.top, range, fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
   const encode: Sheet["encode"] = async function* (encoder, args, rows, first = "north") {
     const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;

@@ -31,13 +31,13 @@ const EQUATIONS: [number, (original: number, span: number, p: number[]) => numbe
 
 const METRE = 1;
 
-/** The pCAL chunk that maps 16-bit samples evenly onto a range. */
-export function rangeChunk([low, high]: Pair, relative: boolean): Uint8Array {
+/** The pCAL chunk that maps samples up to `top` evenly onto a range. */
+export function rangeChunk([low, high]: Pair, relative: boolean, top: number): Uint8Array {
   const offset = shortestDecimal(low);
   const [name, unit] = relative ? [RELATIVE, ""] : ["Height", "m"];
   const linear = Uint8Array.of(0, 2);
   const parameters = Buffer.from([unit, offset, shortestDecimal(high, offset)].join("\0"));
-  return chunk("pCAL", Buffer.from(`${name}\0`), uint32(0), uint32(65535), linear, parameters);
+  return chunk("pCAL", Buffer.from(`${name}\0`), uint32(0), uint32(top), linear, parameters);
 }
 
 /** The sCAL chunk for a cell's size. */

@@ -4,6 +4,7 @@ import { type Bytes, viewOf } from "../../files/bytes.ts";
 import { checkSize } from "../../model/grid.ts";
 import { counted, quote } from "../../text.ts";
 import { SIGNATURE } from "./encode.ts";
+import { MARK } from "./rgb_codes.ts";
 
 /** What a PNG says before its image data. */
 export interface Header {
@@ -16,6 +17,8 @@ export interface Header {
   interlaced: boolean;
   /** The data of the small chunks that bear on heights, by type. */
   chunks: Map<string, Uint8Array>;
+  /** The name of the code that its colours hold heights in, if a text chunk gives one. */
+  mark?: string;
 }
 
 interface Chunk {
@@ -61,6 +64,13 @@ export async function readHeader(bytes: Bytes, breathe: () => Promise<void>): Pr
       if (header?.chunks.has(type)) throw damaged(bytes, `it has two ${type} chunks`);
       header ??= parseHeader(bytes, bytes.at(start, length));
       header.chunks.set(type, new Uint8Array(bytes.at(start, length)));
+    }
+    if (header && type === "tEXt") {
+      const text = String.fromCharCode(...bytes.at(start, Math.min(length, 64)));
+      if (text.startsWith(MARK)) {
+        checkCrc(bytes, chunk);
+        header.mark = text.slice(MARK.length);
+      }
     }
     if (start > breathAt) {
       breathAt = start + PIECE;

@@ -1,53 +1,57 @@
-import { UsageError } from "../../errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
-import type { Channel } from "../format.ts";
+import { type Chooser, COLOURED } from "../colour.ts";
 import { damaged, type Header } from "./chunks.ts";
 
 /** Gets one sample out of each pixel. */
 export interface Picker {
-  /** The highest sample. */
-  top: number;
-  /** True if no pixel can be a hole, or be refused for its colour. */
-  solid: boolean;
+  /** Whether every pixel is sure to give a sample, where the header alone can tell. */
+  solid?: boolean;
   /** Fills `out` from a row's pixels, starting at pixel `first`. */
   pick(out: Float32Array, row: Uint8Array, first: number): void;
 }
 
-/** Channels may differ by this share of the scale, from dithering or lossy tools, and be grey. */
-const COLOUR_NOISE = 4 / 255;
+/** Thrown at a pixel that should be grey and is not. */
+export class ColouredPixel extends Error {}
 
-/** What a pixel gives in place of a sample if it is coloured, or is not in the palette. */
-const COLOURED = -1;
-const UNLISTED = -2;
+/** What a pixel gives in place of a sample if it is not in the palette. */
+const UNLISTED = COLOURED - 1;
 
-/** Chooses how pixels become samples. Without a channel, the image must be grey. */
-export function pickerFor(bytes: Bytes, header: Header, channel?: Channel): Picker {
+/** The highest value of a channel. */
+export function topOf({ indexed, depth }: Header): number {
+  return indexed ? 255 : 2 ** depth - 1;
+}
+
+/** Whether any pixel can be transparent. */
+export function hasAlpha({ channels, chunks }: Header): boolean {
+  return channels % 2 === 0 || chunks.has("tRNS");
+}
+
+/** Whether the pixels are 8-bit colours. Optimisers give a tile with few of them a palette. */
+export function holdsRgbCode({ indexed, depth, channels }: Header): boolean {
+  return indexed || (depth === 8 && channels > 2);
+}
+
+/** Unpacks pixels for `sampleOf`. Opaque 16-bit grey needs no choice, and is taken as it is. */
+export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Picker {
   const { depth, channels, indexed, chunks } = header;
-  const top = indexed ? 255 : 2 ** depth - 1;
+  const top = topOf(header);
   const transparency = channels % 2 ? chunks.get("tRNS") : undefined;
-  const opaque = channels % 2 === 1 && !transparency;
-  if (channel === "alpha" && opaque) throw new UsageError(`${bytes.label} has no alpha channel`);
   if (transparency && !indexed && transparency.length !== 2 * channels) {
     throw damaged(bytes, "its tRNS chunk has the wrong length");
   }
-  if (depth === 16 && channels === 1 && opaque) return { top, solid: true, pick: pickGrey16 };
+  if (depth === 16 && channels === 1 && !transparency) return { solid: true, pick: pickGrey16 };
 
-  const sampleOf = chooser(channel, top);
   const keyAt = (k: number) =>
     transparency && !indexed ? viewOf(transparency).getUint16(2 * (k % channels)) & top : -1;
   const [keyRed, keyGreen, keyBlue] = [0, 1, 2].map(keyAt);
   const refusal = (fault: number) =>
-    fault === UNLISTED ? damaged(bytes, "a pixel is not in its palette") : new UsageError(
-      `${bytes.label} is in colour, so its heights are unclear; ` +
-        "if one channel holds them, name it with --channel red, green, blue or alpha",
-    );
+    fault === UNLISTED ? damaged(bytes, "a pixel is not in its palette") : new ColouredPixel();
 
   if (channels === 1) {
     const table = indexed
       ? paletteSamples(bytes, header, sampleOf)
       : Float32Array.from({ length: top + 1 }, (_, v) => sampleOf(v, v, v, v === keyRed ? 0 : top));
     return {
-      top,
       solid: table.every((sample) => sample >= 0),
       pick(out, row, first) {
         for (let i = 0; i < out.length; i++) {
@@ -58,8 +62,6 @@ export function pickerFor(bytes: Bytes, header: Header, channel?: Channel): Pick
   }
   const step = channels > 2 ? 1 : 0;
   return {
-    top,
-    solid: channel === "alpha" || (opaque && channel !== undefined),
     pick(out, row, first) {
       for (let i = 0, at = first * channels; i < out.length; i++, at += channels) {
         const red = valueAt(row, at, depth);
@@ -70,18 +72,6 @@ export function pickerFor(bytes: Bytes, header: Header, channel?: Channel): Pick
         if ((out[i] = sampleOf(red, green, blue, alpha)) < 0) throw refusal(out[i]);
       }
     },
-  };
-}
-
-type Chooser = (red: number, green: number, blue: number, alpha: number) => number;
-
-function chooser(channel: Channel | undefined, top: number): Chooser {
-  const noise = Math.round(top * COLOUR_NOISE);
-  return (red, green, blue, alpha) => {
-    if (channel === "alpha") return alpha;
-    if (alpha === 0) return NaN;
-    if (channel) return channel === "red" ? red : channel === "green" ? green : blue;
-    return Math.max(red, green, blue) - Math.min(red, green, blue) > noise ? COLOURED : red;
   };
 }
 

@@ -1,98 +1,108 @@
+import { UsageError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
-import { copyRegion, type Field, rowOf } from "../../model/field.ts";
-import type { Hints, Raster } from "../format.ts";
+import { channelChooser } from "../colour.ts";
+import type { Channel, Hints, Raster } from "../format.ts";
 import { parseCell, parseScale } from "./calibration.ts";
 import { type Header, readHeader } from "./chunks.ts";
-import { type Picker, pickerFor } from "./pixels.ts";
-import { Scanlines } from "./scanlines.ts";
+import { ColouredPixel, hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
+import { readerFor } from "./readers.ts";
+import { metresOf, packColour, RGB_CODES, type RgbCode } from "./rgb_codes.ts";
+import { checkAlpha, colourError, likelyTile } from "./survey.ts";
 
-type Reader = Pick<Raster, "read" | "close">;
-
-/** The passes of an interlaced image: the first column and row of each, and its steps. */
-const ADAM_7 = [
-  [0, 0, 8, 8],
-  [4, 0, 8, 8],
-  [0, 4, 4, 8],
-  [2, 0, 4, 4],
-  [0, 2, 2, 4],
-  [1, 0, 2, 2],
-  [0, 1, 1, 2],
-];
+type Samples = Omit<Raster, "width" | "height">;
 
 /** Opens a PNG of any kind. Gamma and colour profiles are ignored: samples are not colours. */
-export async function openPng(bytes: Bytes, { channel }: Hints, tools: Tools): Promise<Raster> {
+export async function openPng(
+  bytes: Bytes,
+  { channel }: Hints,
+  tools: Tools,
+  asked?: RgbCode,
+): Promise<Raster> {
   const header = await readHeader(bytes, tools.breathe);
-  const picker = pickerFor(bytes, header, channel);
-  const stated = <T>(type: string, parse: (data: Uint8Array) => T | string) => {
-    const data = header.chunks.get(type);
-    const value = data && parse(data);
-    if (typeof value !== "string") return value;
-    tools.note(`ignored the ${type} chunk, since ${value}`);
-  };
-  return {
-    width: header.width,
-    height: header.height,
-    top: picker.top,
-    solid: picker.solid,
-    cell: stated("sCAL", parseCell),
-    scale: channel === "alpha" ? undefined : stated("pCAL", (data) => parseScale(data, picker.top)),
-    ...(header.interlaced ? interlacedReader : rowReader)(bytes, header, picker),
-  };
+  const marked = RGB_CODES.find(({ name }) => name === header.mark && holdsRgbCode(header));
+  if (asked) await checkCode(bytes, header, asked, marked, tools);
+  const code = asked ?? (channel ? undefined : marked);
+  if (code && !asked) tools.note(`${code.title}, as the file says`, { encoding: code.name });
+  const cell = stated(header, "sCAL", parseCell, tools);
+  const samples = code
+    ? codedSamples(bytes, header, code)
+    : await greySamples(bytes, header, channel, tools);
+  return { width: header.width, height: header.height, cell, ...samples };
 }
 
-/** Holds two rows. It goes on from where it was, and starts again only for a row that is past. */
-function rowReader(bytes: Bytes, header: Header, { pick }: Picker): Reader {
-  let lines: Scanlines | undefined;
-  let next = 0;
-  return {
-    async read(out, { breathe }) {
-      if (!lines || out.y < next) {
-        lines?.close();
-        [lines, next] = [new Scanlines(bytes, header), 0];
-      }
-      await lines.take(out.y - next, breathe, () => {});
-      await lines.take(out.height, breathe, (row, j) => pick(rowOf(out, out.y + j), row, out.x));
-      next = out.y + out.height;
-      if (next === header.height) await lines.finish();
-    },
-    close: () => lines?.close(),
-  };
-}
-
-/** Holds the whole image, since every part of the file has some of every region. */
-function interlacedReader(bytes: Bytes, header: Header, picker: Picker): Reader {
-  let whole: Field | undefined;
-  return {
-    async read(out, { breathe }) {
-      copyRegion(out, whole ??= await deinterlace(bytes, header, picker, breathe));
-    },
-  };
-}
-
-async function deinterlace(
+async function greySamples(
   bytes: Bytes,
   header: Header,
-  { pick }: Picker,
-  breathe: Tools["breathe"],
-): Promise<Field> {
-  const { width, height } = header;
-  const data = new Float32Array(width * height);
-  const lines = new Scanlines(bytes, header);
-  try {
-    for (const [left, top, stepX, stepY] of ADAM_7) {
-      if (left >= width || top >= height) continue;
-      const samples = new Float32Array(Math.ceil((width - left) / stepX));
-      lines.startPass(samples.length);
-      await lines.take(Math.ceil((height - top) / stepY), breathe, (row, j) => {
-        pick(samples, row, 0);
-        const start = (top + j * stepY) * width + left;
-        for (let i = 0; i < samples.length; i++) data[start + i * stepX] = samples[i];
-      });
-    }
-    await lines.finish();
-  } finally {
-    lines.close();
+  channel: Channel | undefined,
+  tools: Tools,
+): Promise<Samples> {
+  const opaque = !hasAlpha(header);
+  if (channel === "alpha" && opaque) throw new UsageError(`${bytes.label} has no alpha channel`);
+  if (!channel && !opaque) await checkAlpha(bytes, header, tools);
+  const top = topOf(header);
+  const picker = pickerFor(bytes, header, channelChooser(channel, top));
+  const reader = readerFor(bytes, header, picker);
+  const parse = (data: Uint8Array) => parseScale(data, top);
+  return {
+    top,
+    solid: picker.solid ?? (channel === "alpha" || (opaque && channel !== undefined)),
+    scale: channel === "alpha" ? undefined : stated(header, "pCAL", parse, tools),
+    async read(out, tools) {
+      try {
+        await reader.read(out, tools);
+      } catch (error) {
+        throw error instanceof ColouredPixel ? await colourError(bytes, header, tools) : error;
+      }
+    },
+    close: reader.close,
+  };
+}
+
+function codedSamples(bytes: Bytes, header: Header, code: RgbCode): Samples {
+  const reader = readerFor(bytes, header, pickerFor(bytes, header, packColour));
+  return {
+    solid: false,
+    async read(out, tools) {
+      await reader.read(out, tools);
+      const { data } = out;
+      for (let i = 0; i < data.length; i++) data[i] = metresOf(code, data[i]);
+    },
+    close: reader.close,
+  };
+}
+
+/** Obeys a code that the user names, but says so if the file speaks against it. */
+async function checkCode(
+  bytes: Bytes,
+  header: Header,
+  asked: RgbCode,
+  marked: RgbCode | undefined,
+  tools: Tools,
+): Promise<void> {
+  if (!holdsRgbCode(header)) {
+    const kind = `${header.depth}-bit ${header.channels > 2 ? "colour" : "grey"}`;
+    throw new UsageError(
+      `${bytes.label} is ${kind}, but ${asked.title} is 8-bit colour; leave --format out`,
+    );
   }
-  return { x: 0, y: 0, width, height, data };
+  const likely = marked ?? (await likelyTile(bytes, header, tools))?.code;
+  if (likely === asked) return;
+  tools.note(
+    likely
+      ? `read as ${asked.title}, though it seems to be ${likely.title} (--format ${likely.name})`
+      : `read as ${asked.title}, though that does not look like ground on earth`,
+  );
+}
+
+function stated<T>(
+  { chunks }: Header,
+  type: string,
+  parse: (data: Uint8Array) => T | string,
+  { note }: Tools,
+): T | undefined {
+  const data = chunks.get(type);
+  const value = data && parse(data);
+  if (typeof value !== "string") return value;
+  note(`ignored the ${type} chunk, since ${value}`);
 }

@@ -5,17 +5,31 @@ import type { Sheet } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
 import { bytesPerRow, joinPng, type Layout, packRows, rowsPerPiece } from "./encode.ts";
+import { markChunk, type RgbCode } from "./rgb_codes.ts";
 
 const bandBytes = scratchBytes();
 
-/** Makes a 16-bit grey PNG, with alpha if there are holes. */
-export function writePng({ grid, relative, range, holes, encode }: Sheet): Content {
-  const { width, height } = grid;
-  const layout: Layout = { width, height, depth: 16, channels: holes ? 2 : 1 };
-  const chunks = [];
-  if (!relative || range[0] !== 0 || range[1] !== 1) chunks.push(rangeChunk(range, relative));
-  if (!grid.cellAssumed) chunks.push(cellChunk(grid.cell));
-  return joinPng(layout, encode(encodingPng, layout, rowsPerPiece(layout)), chunks);
+/** Makes a grey PNG, with alpha if there are holes. */
+export function writeGrey(sheet: Sheet, depth: 8 | 16): Content {
+  const { relative, range, holes } = sheet;
+  const plain = relative && range[0] === 0 && range[1] === 1;
+  const chunks = plain ? [] : [rangeChunk(range, relative, 2 ** depth - 1)];
+  return writePng(sheet, { depth, channels: holes ? 2 : 1 }, chunks);
+}
+
+/** Makes a PNG whose colours are 24-bit samples, with alpha if there are holes. */
+export function writeRgb(sheet: Sheet, code: RgbCode): Content {
+  return writePng(sheet, { depth: 8, channels: sheet.holes ? 4 : 3 }, [markChunk(code)]);
+}
+
+function writePng(
+  { grid, encode }: Sheet,
+  pixel: Pick<Layout, "depth" | "channels">,
+  chunks: Uint8Array[],
+): Content {
+  const layout = { width: grid.width, height: grid.height, ...pixel };
+  const cell = grid.cellAssumed ? [] : [cellChunk(grid.cell)];
+  return joinPng(layout, encode(encodingPng, layout, rowsPerPiece(layout)), [...chunks, ...cell]);
 }
 
 /** Compresses a band's samples. */
@@ -23,8 +37,8 @@ export const encodingPng = encoder(import.meta.url, ({ height }, samplesOf, layo
   const stride = bytesPerRow(layout);
   const bytes = bandBytes(stride * height);
   const view = viewOf(bytes);
-  const put = layout.channels === 1 ? putGrey : putGreyAndAlpha;
-  for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j));
+  const put = layout.depth === 8 ? putBytes : layout.channels === 1 ? putGrey : putGreyAndAlpha;
+  for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j), layout.channels);
   return packRows(bytes, layout);
 });
 
@@ -35,5 +49,15 @@ function putGrey(view: DataView, at: number, samples: Float32Array): void {
 function putGreyAndAlpha(view: DataView, at: number, samples: Float32Array): void {
   for (let i = 0; i < samples.length; i++) {
     view.setInt32(at + 4 * i, samples[i] >= 0 ? samples[i] << 16 | 0xffff : 0);
+  }
+}
+
+/** A sample takes the one or three bytes that are not alpha. A hole's bytes are all 0. */
+function putBytes(view: DataView, at: number, samples: Float32Array, channels: number): void {
+  for (let i = 0; i < samples.length; i++, at += channels) {
+    const sample = samples[i] | 0;
+    if (channels > 2) view.setUint16(at, sample >> 8);
+    view.setUint8(channels > 2 ? at + 2 : at, sample);
+    if (channels % 2 === 0) view.setUint8(at + channels - 1, samples[i] >= 0 ? 255 : 0);
   }
 }

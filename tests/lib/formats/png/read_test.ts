@@ -58,7 +58,7 @@ Deno.test("every channel and hole of PngSuite is what GDAL reads", {
       !a || rgba[0][i] === rgba[1][i] && rgba[1][i] === rgba[2][i]
     );
     if (grey) assertClose((await build(read(path))).data, channel(0), 1e-7, path);
-    else await assert.rejects(build(read(path)), /in colour.*--channel/, path);
+    else await assert.rejects(build(read(path)), /(in|one) colour.*--channel/, path);
     seen[grey ? "grey" : "colour"]++;
     seen.holes += +alpha.includes(0);
   }
@@ -123,8 +123,8 @@ Deno.test("slight colour noise is grey, and colour is refused wherever the regio
 });
 
 Deno.test("only a fully transparent cell is a hole, whatever its colour", async () => {
-  const png = craft({ width: 3, type: 6, rows: [[0, 7, 7, 7, 255, 255, 0, 0, 0, 9, 9, 9, 1]] });
-  assert.deepEqual(await samplesOf(png), [7, NaN, 9]);
+  const rows = [[0, 7, 7, 7, 255, 255, 0, 0, 0, 9, 9, 9, 1, 8, 8, 8, 255]];
+  assert.deepEqual(await samplesOf(craft({ width: 4, type: 6, rows })), [7, NaN, 9, 8]);
 });
 
 Deno.test("a PNG cut off anywhere says so", async () => {
