@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Content } from "../model/definition.ts";
 import { fileLabel, onFile } from "./failure.ts";
+import { LateHeader } from "./late_header.ts";
 
 /** Where a path's bytes end up. */
 interface Target {
@@ -48,11 +49,18 @@ export class Staging {
     const file = path === "-"
       ? undefined
       : await onFile("write", path, () => this.#open(path, target));
-    try {
-      for await (const piece of content instanceof Uint8Array ? [content] : content) {
+    const put = async (pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) => {
+      for await (const piece of pieces) {
         await onFile("write", path, () => writeAll(file ?? Deno.stdout, piece));
         await this.#breathe();
       }
+    };
+    try {
+      if (content instanceof LateHeader && file?.statSync().isFile) {
+        await put(content.draft());
+        file.seekSync(0, Deno.SeekMode.Start);
+        await put([content.header()]);
+      } else await put(content instanceof Uint8Array ? [content] : content);
     } finally {
       file?.close();
     }

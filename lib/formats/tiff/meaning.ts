@@ -1,0 +1,112 @@
+import { DrumlinError } from "../../errors.ts";
+import type { Tools } from "../../model/definition.ts";
+import { apply, type Georeference, remapped } from "../../model/georeference.ts";
+import type { Pair } from "../../model/grid.ts";
+import { figure } from "../../text.ts";
+import { groundCell } from "../ground.ts";
+import { damaged, type Directory } from "./directory.ts";
+import { type Keys, readGeoreference, readKeys, verticalUnit } from "./geokeys.ts";
+import type { Layout } from "./image.ts";
+import { type Metadata, parseMetadata, stampOf } from "./metadata.ts";
+import { KEY, TAG } from "./tags.ts";
+import { metresIn } from "./units.ts";
+
+/** What the tags say that an image's cells and numbers stand for. */
+export interface Meaning {
+  geo?: Georeference;
+  cell?: Pair;
+  /** Whether columns and rows are stored in reverse. */
+  mirrored: [boolean, boolean];
+  /** From a stored number to metres. */
+  scale: number;
+  offset: number;
+  relative: boolean;
+  /** True if there is no georeference, scale or unit. */
+  plain: boolean;
+}
+
+type Note = Tools["note"];
+
+/** Works out an image's place, and the heights in one of its bands. */
+export function readMeaning(layout: Layout, tags: Directory, band: number, note: Note): Meaning {
+  const { label, width, height } = layout;
+  const keys = readKeys(label, tags);
+  const stored = readGeoreference(label, tags, keys);
+  const metadata = parseMetadata(tags.text(TAG.gdalMetadata) ?? "", band);
+  const ours = metadata.stamp === stampOf(width, height, stored);
+  const tied = tags.numbers(TAG.tiepoints) !== undefined;
+  if (tied && !stored) note("ignored its control points; gdalwarp turns them into a georeference");
+
+  const mirrored = mirroring(label, tags, stored, ours);
+  const [x, y] = mirrored.map(Number);
+  const geo = stored && remapped(stored, [x * width, 1 - 2 * x, 0, y * height, 0, 1 - 2 * y]);
+  const cell = (ours ? metadata.cell : undefined) ?? (geo && cellOf(geo, layout, note));
+  if (cell && !cell.every((size) => size > 0 && size < Infinity)) {
+    throw damaged(label, "its georeference gives its cells no size on the ground");
+  }
+
+  const [scale, offset] = scaling(tags, keys, metadata);
+  if (!Number.isFinite(scale + offset)) throw damaged(label, "its scale or offset is no number");
+  const relative = metadata.relative === true;
+  const unit = relative ? 1 : heightUnit(label, keys, metadata, geo, note);
+  const plain = !geo && !tied && scale === 1 && offset === 0 && !metadata.unit;
+  return { geo, cell, mirrored, scale: scale * unit, offset: offset * unit, relative, plain };
+}
+
+function mirroring(
+  label: string,
+  tags: Directory,
+  geo: Georeference | undefined,
+  ours: boolean,
+): [boolean, boolean] {
+  if (geo) {
+    // North is put at the top, unless it was `flip` that took it away.
+    const [, a, b, , c, d] = geo.transform;
+    return b !== 0 || c !== 0 || ours ? [false, false] : [a < 0, d > 0];
+  }
+  const orientation = tags.number(TAG.orientation) ?? 1;
+  if (orientation >= 5 && orientation <= 8) {
+    throw new DrumlinError(
+      `${label} is stored on its side (orientation ${orientation}), which Drumlin does not read; ` +
+        "convert it with: magick IN.tif -auto-orient OUT.tif",
+    );
+  }
+  return [orientation === 2 || orientation === 3, orientation === 3 || orientation === 4];
+}
+
+function cellOf(geo: Georeference, { width, height }: Layout, note: Note): Pair {
+  const cell = groundCell(geo, width, height);
+  const [x, y] = apply(geo.transform, width / 2, height / 2);
+  if (geo.crs || Math.max(...cell) > 0.02 || Math.abs(x) > 360 || Math.abs(y) > 90) return cell;
+  note("it names no coordinate system, and its cells look like degrees; --cell overrules that");
+  return groundCell({ ...geo, crs: { geographic: true } }, width, height);
+}
+
+function scaling(tags: Directory, keys: Keys, { scale, offset }: Metadata): Pair {
+  if (scale !== undefined || offset !== undefined) return [scale ?? 1, offset ?? 0];
+  // With a vertical system, GDAL keeps them as the third axis of the georeference.
+  const [step, tie] = [tags.numbers(TAG.pixelScale)?.[2], tags.numbers(TAG.tiepoints)];
+  return KEY.verticalCrs in keys && step && tie ? [step, tie[5] - tie[2] * step] : [1, 0];
+}
+
+function heightUnit(
+  label: string,
+  keys: Keys,
+  { unit: name }: Metadata,
+  geo: Georeference | undefined,
+  note: Note,
+): number {
+  const stated = (name ? metresIn(name) : undefined) ?? verticalUnit(label, keys);
+  if (stated !== undefined) {
+    if (stated !== 1) note(`its heights are in units of ${figure(stated)} m, and became metres`);
+    return stated;
+  }
+  if (name) note(`took its heights for metres, as ${JSON.stringify(name)} is no unit of length`);
+  const across = geo?.crs?.geographic ? 1 : geo?.crs?.unit ?? 1;
+  if (name || Math.abs(across - 0.3048) > 1e-4) return 1;
+  note(
+    "its map is in feet and its heights have no unit, so they were taken for feet too; " +
+      "if they are metres, say so with: gdal_edit.py -units m FILE",
+  );
+  return across;
+}
