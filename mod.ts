@@ -29,6 +29,7 @@ export { type GraphOptions, writeAll, type Writing } from "./lib/graph/library.t
 export type { Crs, Georeference, Transform } from "./lib/model/georeference.ts";
 export type { Grid, Pair, Region } from "./lib/model/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/model/heightmap.ts";
+export type { TargetName } from "./lib/targets/target.ts";
 export { Terrain } from "./lib/model/terrain.ts";
 export type { WorldOptions } from "./lib/model/world.ts";
 

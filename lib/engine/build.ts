@@ -121,7 +121,8 @@ export async function runOutputs(
         };
         const view = (input: Step) => inputOf(job, plan, input, tools);
         const saving = { file, save, willSave: (path: string) => staging.willSave(path) };
-        return step.node.write!({ ...contextOf(step, job.world.seed, view), ...tools, ...saving });
+        const context = { ...contextOf(step, job.world.seed, view), engine: job.world.for };
+        return step.node.write!({ ...context, ...tools, ...saving });
       });
       finishReading(job, step);
     }

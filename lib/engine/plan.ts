@@ -3,6 +3,7 @@ import type { Opened } from "../model/definition.ts";
 import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
 import { inputsOf, Terrain } from "../model/terrain.ts";
 import { guessHeight, worldGrid } from "../model/world.ts";
+import { fit, fittedGrid } from "../targets/fit.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import type { Step } from "./step.ts";
@@ -31,6 +32,7 @@ export class Plan {
   readonly #identities = new Map<unknown, number>();
   /** The grid on which a later step reads what an output passes on. */
   readonly #passedOn = new Map<Terrain, Grid>();
+  readonly #fits = new Map<Step, Step>();
   #worldGridUsed = false;
   #firstFile?: Anchor;
 
@@ -60,7 +62,7 @@ export class Plan {
     for (const terrain of terrains) {
       const step = planned.get(terrain) ??
         await this.on(terrain, this.#passedOn.get(terrain) ?? await ownGrid(terrain));
-      steps.push(step);
+      steps.push(step.node.role === "output" ? step : this.#fitted(step));
     }
     const unused = (["size", "cell"] as const).find((name) => world[name] && !this.#worldGridUsed);
     if (unused && this.#firstFile) {
@@ -95,7 +97,21 @@ export class Plan {
       }
       inputs[name] = await this.on(input, inputGrid);
     }
-    return this.#push(terrain, grid, inputs, source);
+    if (role !== "output") return this.#push(terrain, grid, inputs, source);
+    for (const name in inputs) inputs[name] = this.#fitted(inputs[name]);
+    return this.#push(terrain, inputs.input.grid, inputs);
+  }
+
+  /** A step's heights at a size that the job's game engine accepts. */
+  #fitted(step: Step): Step {
+    const engine = this.#job.world.for;
+    if (!engine) return step;
+    const grid = fittedGrid(step.grid, engine);
+    if (sameGrid(grid, step.grid)) return step;
+    if (!this.#fits.has(step)) {
+      this.#fits.set(step, this.#push(fit(step.terrain, { engine }), grid, { input: step }));
+    }
+    return this.#fits.get(step)!;
   }
 
   /** The grid of a reshaper's input from which it makes `grid`, if there is one. */

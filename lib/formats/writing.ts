@@ -2,6 +2,8 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import type { Pair, Region } from "../model/grid.ts";
+import { importerOf } from "../targets/importer.ts";
+import type { TargetName } from "../targets/target.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
 import type { Reached, Sampling } from "./encoder.ts";
@@ -13,6 +15,8 @@ export interface Writing extends Hints {
   format?: FormatName;
   range?: Pair;
   holes?: number;
+  /** The game engine that the file is for. */
+  engine?: TargetName;
 }
 
 /** So many pieces are made before they are saved, which bounds the memory that they take. */
@@ -30,11 +34,13 @@ export function formatToWrite(options: Writing): FormatName {
 /** Saves a terrain in any format, and reports what went into the file. */
 export async function writeFile(
   input: Input,
-  options: Writing,
+  given: Writing,
   tools: Saving,
 ): Promise<void> {
   const { save, parallel, note } = tools;
-  const name = formatToWrite(options);
+  const name = formatToWrite(given);
+  const importer = given.engine && importerOf(given.engine, name, input);
+  const options = importer?.complete(given) ?? given;
   const format = await FORMATS[name].load();
   if (format.span && input.relative) {
     throw new UsageError(
@@ -45,9 +51,11 @@ export async function writeFile(
   const holes = input.holes ? (await input.statistics()).holes : 0;
   const fill = Math.fround(holes ? options.holes ?? NaN : NaN);
   const keepsHoles = holes > 0 && Number.isNaN(fill);
-  if (keepsHoles && !format.holes) {
+  if (keepsHoles && (!format.holes || importer?.takesHeights)) {
     throw new DrumlinError(
-      `the terrain has ${counted(holes, "hole")}, which ${name} cannot store; ` +
+      `the terrain has ${counted(holes, "hole")}, which ${
+        format.holes ? importer!.title : name
+      } cannot store; ` +
         "fill them with the fill-holes step, or give them a height with write --holes HEIGHT",
     );
   }
@@ -82,6 +90,7 @@ export async function writeFile(
   });
   report(note, relative ? "" : " m", sampling, reached, holes);
   if (options.rowOrder === "south") note("south row first", { rowOrder: "south" });
+  importer?.report(range, note);
   const { file = "-" } = options;
   if (file !== "-") await format.saveBeside?.(file, sheet, options, tools);
 }

@@ -1,10 +1,13 @@
 import { type Field, indexOf, rowOf } from "../model/field.ts";
-import { between, type Grid, type Region } from "../model/grid.ts";
+import { between, type Grid, type Pair, type Region } from "../model/grid.ts";
 
-/** The cells of `from` that a region of `to` is made of, where both grids cover the same ground. */
-export function sourceRegion(region: Region, from: Grid, to: Grid): Region {
-  const across = axisOf(from.width, to.width);
-  const down = axisOf(from.height, to.height);
+// Two grids have the same centre. They cover the same ground, unless `steps` gives the distance
+// between the cells of `to`, in cells of `from`.
+
+/** The cells of `from` that a region of `to` is made of. */
+export function sourceRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
+  const across = axisOf(from.width, to.width, steps?.[0]);
+  const down = axisOf(from.height, to.height, steps?.[1]);
   return between(
     across.first(region.x),
     down.first(region.y),
@@ -18,10 +21,10 @@ export function sourceRegion(region: Region, from: Grid, to: Grid): Region {
  * tent, so it does not alias; one that grows follows a cubic that is held between its neighbours.
  * A cell is a hole only if the cell under its centre is.
  */
-export function resampleInto(out: Field, input: Field, from: Grid, to: Grid): void {
-  const across = axisOf(from.width, to.width);
-  const down = axisOf(from.height, to.height);
-  const needed = sourceRegion(out, from, to);
+export function resampleInto(out: Field, input: Field, from: Grid, to: Grid, steps?: Pair): void {
+  const across = axisOf(from.width, to.width, steps?.[0]);
+  const down = axisOf(from.height, to.height, steps?.[1]);
+  const needed = sourceRegion(out, from, to, steps);
   const narrow = new Float32Array(out.width * needed.height);
   for (let y = 0; y < needed.height; y++) {
     const origin = indexOf(input, 0, needed.y + y);
@@ -47,13 +50,15 @@ export function heldCubic(a: number, b: number, c: number, d: number, t: number)
   return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
 }
 
-function axisOf(from: number, to: number) {
-  const step = from / to;
-  const radius = step === 1 ? 0 : step > 1 ? step : 2;
-  const centre = (i: number) => (i + 0.5) * step - 0.5;
+function axisOf(from: number, to: number, step = from / to) {
+  const shift = (from / to - step) * to / 2;
+  const kept = step === 1 && shift === 0;
+  const radius = kept ? 0 : step > 1 ? step : 2;
+  const centre = (i: number) => (i + 0.5) * step - 0.5 + shift;
   const first = (i: number) => Math.max(0, Math.ceil(centre(i) - radius));
   const last = (i: number) => Math.min(from - 1, Math.floor(centre(i) + radius));
-  const nearest = (i: number) => Math.min(from - 1, Math.floor((i + 0.5) * step));
+  const nearest = (i: number) =>
+    Math.max(0, Math.min(from - 1, Math.floor((i + 0.5) * step + shift)));
 
   function average(data: Float32Array, origin: number, stride: number, i: number): number {
     const middle = centre(i);
@@ -86,5 +91,5 @@ function axisOf(from: number, to: number) {
     );
   }
 
-  return { first, last, nearest, sample: step >= 1 ? average : interpolate };
+  return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };
 }

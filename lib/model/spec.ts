@@ -1,4 +1,5 @@
 import type { Option, Values } from "../options/option.ts";
+import type { TargetName } from "../targets/target.ts";
 import type { Content, Input, Opened, Prepared, Tools } from "./definition.ts";
 import type { Field } from "./field.ts";
 import type { Grid, Region } from "./grid.ts";
@@ -127,6 +128,8 @@ export interface OutputContext<D> extends Tools {
   readonly file: string | undefined;
   /** A 32-bit mix of the world's seed and the `seed` option, which is alike for all outputs. */
   readonly seed: number;
+  /** The game engine that the job is for. The input already has a size that it accepts. */
+  readonly engine: TargetName | undefined;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
   save(content: Content, path?: string): Promise<void>;
   /** Whether the job already has a file for this path. */

@@ -1,5 +1,7 @@
+import { choice } from "../options/kinds.ts";
 import { cellSize, integer, mapSize, metres, seed } from "../options/numbers.ts";
 import type { Option, Values } from "../options/option.ts";
+import type { TargetName } from "../targets/target.ts";
 import { type Grid, MAX_SIDE, type Pair } from "./grid.ts";
 
 /** What all the nodes of a job share. */
@@ -14,6 +16,8 @@ export interface WorldOptions {
   height?: number;
   /** Picks another random result for every node. */
   seed?: number;
+  /** Fits every output to a game engine, and reports what to type in its import dialog. */
+  for?: TargetName;
   /** Threads to work on. Without it, as many cores as the job can keep busy. */
   threads?: number;
 }
@@ -25,6 +29,7 @@ export const WORLD_OPTIONS: {
   resolution: Option<number | undefined>;
   height: Option<number | undefined>;
   seed: Option<number>;
+  for: Option<TargetName | undefined>;
   threads: Option<number | undefined>;
 } = {
   size: mapSize("Width and height of a generated map, in cells. Without it, 1024."),
@@ -38,6 +43,10 @@ export const WORLD_OPTIONS: {
     { above: 0 },
   ),
   seed: seed("Picks another random result for every node."),
+  for: choice(
+    "Fits every output to a game engine, and reports what to type in its import dialog.",
+    ["unreal", "unity", "terrain3d", "hterrain"],
+  ),
   threads: integer("Threads to work on. Without it, as many cores as the job can keep busy.", {
     min: 1,
     max: 256,

@@ -4,11 +4,12 @@ import { joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
+import { TARGETS } from "../../lib/targets/targets.ts";
 import { quote } from "../../lib/text.ts";
 
 /** Options for {@linkcode normals}. */
 export interface NormalsOptions {
-  /** Which way green points: to the top of the map for opengl, to the bottom for directx. */
+  /** Green points up the map for opengl, down for directx. Without it, the engine's, or opengl. */
   green?: "opengl" | "directx";
   /** Multiplies the slopes. */
   exaggeration?: number;
@@ -31,9 +32,8 @@ export const normals: Output<NormalsOptions> = output({
     "Slopes are true ones, from the heights and the cell's size in metres. A hole is level.",
   options: {
     green: choice(
-      "Which way green points: to the top of the map for opengl, to the bottom for directx.",
+      "Green points up the map for opengl, down for directx. Without it, the engine's, or opengl.",
       ["opengl", "directx"],
-      { default: "opengl" },
     ),
     exaggeration: number("Multiplies the slopes.", { default: 1, min: 0, max: 1e6 }),
   },
@@ -44,13 +44,13 @@ export const normals: Output<NormalsOptions> = output({
       );
     }
   },
-  async write({ input, options: { green, exaggeration }, parallel, save }) {
+  async write({ input, options: { green, exaggeration }, engine, parallel, save }) {
     const { drawingNormals } = await import("../../lib/draw/normal_map.ts");
     const { width, height, cell } = input.grid;
     const metres = input.metresPerUnit() * exaggeration;
     const layout: Layout = { width, height, depth: 8, channels: 3 };
     const slopes = [metres / cell[0], metres / cell[1]] as const;
-    const greenSouth = green === "directx" ? 1 : -1;
+    const greenSouth = (green ?? (engine && TARGETS[engine].green)) === "directx" ? 1 : -1;
 
     async function* pieces() {
       for await (const { rows, field } of input.strips(1)) {

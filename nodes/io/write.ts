@@ -34,9 +34,10 @@ export const write: Output<WriteOptions> = output({
   name: "write",
   url: import.meta.url,
   summary: "Writes the heights to a file.",
-  details: "It makes a 16-bit grey PNG that carries its range, cell size and holes, 16-bit raw " +
-    "(`.r16`, `.raw`) or float raw (`.r32`). `range` and `holes` are in the input's unit. The " +
-    "file appears whole or not at all, and may replace the job's own input.",
+  details: "A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives " +
+    "8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. " +
+    "`range` and `holes` are in the input's unit. The file appears whole or not at all, and may " +
+    "replace the job's own input.",
   options: {
     range: heights(
       "Heights that black and white stand for; others are clipped. Without it, the input's range.",
@@ -56,5 +57,6 @@ export const write: Output<WriteOptions> = output({
     }),
   },
   settle: (options) => void formatToWrite(options),
-  write: ({ input, options, file, ...tools }) => writeFile(input, { ...options, file }, tools),
+  write: ({ input, options, file, engine, ...tools }) =>
+    writeFile(input, { ...options, file, engine }, tools),
 });
