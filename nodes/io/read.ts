@@ -41,9 +41,10 @@ export const read: Source<ReadOptions> = source({
   name: "read",
   url: import.meta.url,
   summary: "Reads a heightmap from a file.",
-  details: "It takes any PNG, 16-bit raw (`.r16`, `.raw`) and float raw (`.r32`). An image or a " +
-    "16-bit raw file that states no scale gives relative heights, from 0 for black to 1 for " +
-    "white, unless `range` makes them metres. A fully transparent cell is a hole.",
+  details: "It takes PNG, JPEG, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw " +
+    "files, and the grids of other terrain tools. An image or a raw file of whole numbers that " +
+    "states no scale gives relative heights, from 0 for black to 1 for white, unless `range` " +
+    "makes them metres. A fully transparent cell is a hole.",
   options: {
     size: mapSize(
       "Width and height of a raw file, in cells. Without it, what its sidecar says, or a square.",

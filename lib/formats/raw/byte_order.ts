@@ -42,21 +42,23 @@ export function judgeOrder(
 }
 
 /**
- * Whether each byte seems to be a height. Then a byte is more like the next than like the one after
- * that, while the bytes of wider samples are most like those a whole sample on.
+ * Whether each byte seems to be a height. Then a byte is more like the next than like those further
+ * on, while the bytes of wider samples are most like those a whole sample on.
  */
 export function looksLikeBytes(bytes: Bytes): boolean {
-  let withinPairs = 0, betweenPairs = 0, twoOn = 0;
+  let withinPairs = 0, betweenPairs = 0, twoOn = 0, fourOn = 0;
   for (const { view } of runsOf(bytes, 1)) {
-    for (let at = 0; at + 2 < view.byteLength; at++) {
+    for (let at = 0; at + 4 < view.byteLength; at++) {
       const step = Math.abs(view.getUint8(at + 1) - view.getUint8(at));
       if (at % 2) betweenPairs += step;
       else withinPairs += step;
       twoOn += Math.abs(view.getUint8(at + 2) - view.getUint8(at));
+      fourOn += Math.abs(view.getUint8(at + 4) - view.getUint8(at));
     }
   }
   // 8-bit heights that were stretched to 16 bits have the same byte twice.
-  return withinPairs > betweenPairs / 4 && withinPairs + betweenPairs < 0.9 * twoOn;
+  return withinPairs > betweenPairs / 4 &&
+    withinPairs + betweenPairs < 0.9 * Math.min(twoOn, fourOn);
 }
 
 /** The whole of a small file, and runs spread evenly through a large one. */

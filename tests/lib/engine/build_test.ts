@@ -92,7 +92,7 @@ Deno.test("a node that is used twice is computed once, also across outputs and s
   calls.rows = 0;
   await runOutputs(outputs, { size: 20, threads: 1 });
   assert.equal(calls.rows, 20);
-  assert.deepEqual(folder.list(), ["a.png", "b.png", "c.r32"]);
+  assert.deepEqual(folder.list(), ["a.png", "b.png", "c.json", "c.r32"]);
 });
 
 Deno.test("a node that declares no range is measured", async () => {

@@ -65,14 +65,14 @@ Deno.test("a wrong request is refused before any file is opened", () => {
 Deno.test("a file that cannot be read is named, with the cause", async () => {
   using folder = scratch();
   Deno.writeTextFileSync(folder.at("empty.png"), "");
-  for (const name of ["page.png", "a.xyz"]) {
+  for (const name of ["page.png", "a.abc"]) {
     Deno.writeTextFileSync(folder.at(name), "<html></html>");
   }
   const cases = [
     ["missing.png", /cannot read ".*missing.png": there is no such file/],
     ["empty.png", /empty.png" is empty/],
     ["page.png", /page.png" is not a PNG/],
-    ["a.xyz", /cannot tell the format of ".*a.xyz".*--format/],
+    ["a.abc", /cannot tell the format of ".*a.abc".*--format/],
     [".", /it is a folder/],
   ];
   for (const [name, message] of cases) await assert.rejects(build(read(folder.at(name))), message);
