@@ -15,7 +15,18 @@ export type FormatName =
   | "r8"
   | "r16"
   | "raw"
-  | "r32";
+  | "r32"
+  | "exr"
+  | "asc"
+  | "csv"
+  | "xyz"
+  | "matrix"
+  | "hgt"
+  | "hf2"
+  | "hfz"
+  | "ter"
+  | "pgm"
+  | "npy";
 
 /** What is known of a format without loading it. */
 interface Entry {
@@ -87,6 +98,78 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     read: ["size", "endian", "rowOrder"],
     write: ["endian", "rowOrder"],
     load: async () => (await import("./raw/raw.ts")).r32,
+  },
+  exr: {
+    extensions: [".exr"],
+    signature: "v/1\x01",
+    read: ["channel"],
+    write: [],
+    whole: ["write"],
+    load: async () => (await import("./exr/exr.ts")).exr,
+  },
+  asc: {
+    extensions: [".asc"],
+    read: [],
+    write: [],
+    whole: ["read"],
+    load: async () => (await import("./text/asc.ts")).asc,
+  },
+  csv: {
+    extensions: [".csv", ".tsv", ".txt"],
+    read: [],
+    whole: ["read"],
+    load: async () => (await import("./text/text.ts")).csv,
+  },
+  xyz: {
+    extensions: [".xyz"],
+    read: [],
+    whole: ["read"],
+    load: async () => (await import("./text/text.ts")).xyz,
+  },
+  matrix: {
+    extensions: [],
+    read: [],
+    whole: ["read"],
+    load: async () => (await import("./text/text.ts")).matrix,
+  },
+  hgt: {
+    extensions: [".hgt"],
+    read: [],
+    load: async () => (await import("./hgt.ts")).hgt,
+  },
+  hf2: {
+    extensions: [".hf2"],
+    signature: "HF2\0\0\0",
+    read: [],
+    write: [],
+    whole: ["read"],
+    load: async () => (await import("./hf2/hf2.ts")).hf2,
+  },
+  hfz: {
+    extensions: [".hfz"],
+    read: [],
+    write: [],
+    whole: ["read"],
+    load: async () => (await import("./hf2/hf2.ts")).hfz,
+  },
+  ter: {
+    extensions: [".ter"],
+    signature: "TERRAGENTERRAIN ",
+    read: [],
+    load: async () => (await import("./terragen.ts")).terragen,
+  },
+  pgm: {
+    extensions: [".pgm"],
+    read: [],
+    whole: ["read"], // Only as text.
+    load: async () => (await import("./pgm.ts")).pgm,
+  },
+  npy: {
+    extensions: [".npy"],
+    signature: "\x93NUMPY",
+    read: [],
+    write: [],
+    load: async () => (await import("./npy.ts")).npy,
   },
 };
 

@@ -1,0 +1,70 @@
+import { Buffer } from "node:buffer";
+import { constants, deflateSync } from "node:zlib";
+import { encoder } from "../encoder.ts";
+import type { Hints, Sheet } from "../format.ts";
+import { CHUNK_ROWS, headerBytes, integers } from "./header.ts";
+
+/** A NaN has many bit patterns, and the file's bytes must not depend on which one it was. */
+const HOLE_BITS = 0x7fc00000;
+
+/** Makes one chunk, in which each row stands once for each channel. */
+export const encodingExr = encoder(
+  import.meta.url,
+  ({ y, width, height }, samplesOf, channels: number): Uint8Array => {
+    const floats = new Float32Array(width * height * channels);
+    for (let j = 0; j < height; j++) {
+      const samples = samplesOf(j);
+      for (let k = 0; k < channels; k++) floats.set(samples, (j * channels + k) * width);
+    }
+    const bits = new Uint32Array(floats.buffer);
+    for (let i = 0; i < bits.length; i++) if (Number.isNaN(floats[i])) bits[i] = HOLE_BITS;
+    const plain = new Uint8Array(floats.buffer);
+    const packed = deflateSync(predicted(plain), { level: 4, strategy: constants.Z_FILTERED });
+    // Readers know a chunk that is not compressed by its length.
+    const stored = packed.length < plain.length ? packed : plain;
+    return Buffer.concat([integers(y, stored.length), stored]);
+  },
+);
+
+/** Makes a float32 image with ZIP. A table of the chunks comes first, so all must be held. */
+export async function* writeExr(
+  { grid, relative, encode }: Sheet,
+  { rgb }: Hints,
+): AsyncIterable<Uint8Array> {
+  const { width, height } = grid;
+  const channels = rgb ? ["B", "G", "R"] : ["Y"];
+  const cell = grid.cellAssumed ? undefined : grid.cell;
+  const header = headerBytes({
+    width,
+    height,
+    channels,
+    sampleBytes: 4,
+    compression: "ZIP",
+    cell,
+    relative,
+  });
+  const chunks = await Array.fromAsync(encode(encodingExr, channels.length, CHUNK_ROWS.ZIP));
+  if (chunks.length !== Math.ceil(height / CHUNK_ROWS.ZIP)) {
+    throw new Error("a strip split a chunk");
+  }
+  const table = new BigUint64Array(chunks.length);
+  let at = header.length + table.byteLength;
+  chunks.forEach((chunk, i) => {
+    table[i] = BigInt(at);
+    at += chunk.length;
+  });
+  yield* [header, new Uint8Array(table.buffer), ...chunks];
+}
+
+/** The even bytes and then the odd ones, each as its difference from the one before. */
+function predicted(plain: Uint8Array): Uint8Array {
+  const out = new Uint8Array(plain.length);
+  let before = 128, at = 0;
+  for (let first = 0; first < 2; first++) {
+    for (let i = first; i < plain.length; i += 2) {
+      out[at++] = plain[i] - before + 128;
+      before = plain[i];
+    }
+  }
+  return out;
+}

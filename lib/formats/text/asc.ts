@@ -1,0 +1,113 @@
+import { DrumlinError } from "../../errors.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import type { Tools } from "../../model/definition.ts";
+import { counted, quote } from "../../text.ts";
+import { encoder } from "../encoder.ts";
+import type { Format, Raster, Sheet } from "../format.ts";
+import { placedByGuess, placingOf } from "../placing.ts";
+import { checkClaim, damaged, fromMemory, type Size } from "../rasters.ts";
+import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
+
+const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
+const DEFAULT_NODATA = -9999;
+
+/** An ESRI ASCII grid. */
+export const asc: Format = { holes: true, open, write };
+
+/** Spells out a band's rows. */
+export const encodingAsc = encoder(import.meta.url, ({ height }, samplesOf, nodata: string) => {
+  const spell = (sample: number) => Number.isNaN(sample) ? nodata : spelled(sample);
+  let text = "";
+  for (let j = 0; j < height; j++) text += `${Array.from(samplesOf(j), spell).join(" ")}\n`;
+  return new TextEncoder().encode(text);
+});
+
+async function open(bytes: Bytes, _hints: unknown, tools: Tools): Promise<Raster> {
+  const header = new Map<string, number>();
+  const size = { width: 0, height: 0 };
+  let key: string | undefined;
+  let data: Float32Array | undefined;
+  let count = 0, nodata = DEFAULT_NODATA;
+
+  /** Takes a word of the header, or finds that it is the first height. */
+  const begin = (word: string, line: number) => {
+    const value = numberIn(word);
+    if (key) {
+      if (value === undefined) throw notANumber(bytes, line, word);
+      header.set(key, value);
+      key = undefined;
+    } else if (KEY.test(word.toLowerCase())) key = word.toLowerCase();
+    else if (header.size === 0) return; // A title.
+    else if (value === undefined) throw onLine(bytes, line, `unknown key ${quote(word)}`);
+    else {
+      size.width = stated(bytes, header, "ncols");
+      size.height = stated(bytes, header, "nrows");
+      checkClaim(bytes, size, bytes.length / 2);
+      nodata = Math.fround(header.get("nodata_value") ?? DEFAULT_NODATA);
+      return new Float32Array(size.width * size.height);
+    }
+  };
+  await eachLine(bytes, tools, (text, line) => {
+    for (const word of wordsIn(text)) {
+      data ??= begin(word, line);
+      if (!data) continue;
+      const value = numberIn(word);
+      if (value === undefined) throw notANumber(bytes, line, word);
+      data[count++] = Math.fround(value) === nodata ? NaN : value;
+    }
+  }, { wrap: true });
+
+  if (!data) {
+    throw new DrumlinError(`${bytes.label} is not an ESRI grid: ncols, nrows and then heights`);
+  }
+  if (count !== data.length) {
+    throw damaged(
+      bytes,
+      `it has ${counted(count, "value")} for ${size.width} × ${size.height} cells`,
+    );
+  }
+  return { ...fromMemory(size, data), ...placeOf(bytes, header, size, tools) };
+}
+
+function stated(bytes: Bytes, header: Map<string, number>, key: string): number {
+  if (!header.has(key)) throw damaged(bytes, `its header gives no ${key}`);
+  return header.get(key)!;
+}
+
+function placeOf(bytes: Bytes, header: Map<string, number>, size: Size, { note }: Tools) {
+  const [[west, x], [south, y]] = ["x", "y"].map((axis) => {
+    const step = header.get(`d${axis}`) ?? stated(bytes, header, "cellsize");
+    const centre = header.get(`${axis}llcenter`);
+    const edge = centre === undefined ? header.get(`${axis}llcorner`) ?? 0 : centre - step / 2;
+    if (!(step > 0) || !Number.isFinite(edge + step)) {
+      throw damaged(bytes, `along ${axis}, its cells of ${step} start at ${edge}`);
+    }
+    return [edge, step];
+  });
+  return placedByGuess({ west, south, step: [x, y] }, size, note);
+}
+
+async function* write({ grid, range, encode }: Sheet): AsyncIterable<Uint8Array> {
+  const { west, south, step: [x, y] } = placingOf(grid);
+  // The marker must not be a height of this map, and the deepest sea is below the usual one.
+  const nodata = range[0] > DEFAULT_NODATA ? String(DEFAULT_NODATA) : "-2000000000";
+  const header = {
+    ncols: grid.width,
+    nrows: grid.height,
+    xllcorner: west,
+    yllcorner: south,
+    ...Math.abs(x / y - 1) < 1e-9 ? { cellsize: x } : { dx: x, dy: y },
+    NODATA_value: nodata,
+  };
+  const lines = Object.entries(header).map(([key, value]) => `${key.padEnd(12)} ${value}\n`);
+  yield new TextEncoder().encode(lines.join(""));
+  yield* encode(encodingAsc, nodata, Math.ceil(2 ** 15 / grid.width));
+}
+
+/** A short decimal that reads back as the same float32. Nine digits always do. */
+function spelled(sample: number): string {
+  for (let digits = 7;; digits++) {
+    const decimal = Number(sample.toPrecision(digits));
+    if (Math.fround(decimal) === sample) return String(decimal);
+  }
+}

@@ -1,0 +1,109 @@
+import { DrumlinError } from "../../errors.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import type { Tools } from "../../model/definition.ts";
+import { checkSize } from "../../model/grid.ts";
+import { counted } from "../../text.ts";
+import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
+import { eachLine, onLine } from "./lines.ts";
+
+/** What headers call the columns of x, y and z. A unit may follow. */
+const AXES = [
+  /^(x|lon|long|lng|longitude|east|easting)(?![a-z\d])/,
+  /^(y|lat|latitude|north|northing)(?![a-z\d])/,
+  /^(z|h|height|ele|elev|elevation|alt|altitude|value)(?![a-z\d])/,
+];
+
+/** A file with more lines than this before its numbers is some other text. */
+const MAX_PREAMBLE = 1000;
+
+/** The numbers of a text table, row by row, without its titles and labels. */
+export interface Rows {
+  width: number;
+  height: number;
+  values: Float64Array;
+  /** True if a header names x, y and z. Those are then the columns, in that order. */
+  named: boolean;
+  /** Where lines of separators alone stood: before which row, and on which line. */
+  gaps: { row: number; line: number }[];
+}
+
+/** How the lines of a table are laid out, as its first row and its header show. */
+interface Shape {
+  separator: string;
+  fields: number;
+  columns: number[];
+  named: boolean;
+  decimals: Decimals;
+}
+
+/** Reads a table of numbers. An empty field is NaN. */
+export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
+  let shape: Shape | undefined;
+  let header = "", skipped = 0, height = 0, count = 0, lastIsEmpty = true;
+  let values = new Float64Array(1024);
+  const gaps: Rows["gaps"] = [];
+
+  await eachLine(bytes, tools, (text, line) => {
+    if (!text.trim()) return;
+    if (/^[\s,;|"]*$/.test(text)) return void gaps.push({ row: height, line });
+    const isComment = /^\s*(#(?!n\/a)|\/\/)/i.test(text);
+    if (!shape) {
+      const separator = isComment ? undefined : separatorOf(text);
+      if (!separator || (!header && isLabelRow(fieldsOf(text, separator)))) {
+        if (++skipped > MAX_PREAMBLE) throw noNumbers(bytes);
+        [header, gaps.length] = [text.replace(/^\s*(#|\/\/)/, ""), 0];
+        return;
+      }
+      shape = shapeOf(bytes, header, text, separator);
+    } else if (isComment) return;
+
+    const { separator, columns, decimals } = shape;
+    const fields = fieldsOf(text, separator);
+    if (fields.length !== shape.fields) {
+      const found = counted(fields.length, "value");
+      throw onLine(bytes, line, `it has ${found}, but the first row has ${shape.fields}`);
+    }
+    if (count + columns.length > values.length) {
+      if (columns.length > 3) checkSize({ width: columns.length, height });
+      values = new Float64Array(values.buffer.transfer(16 * (count + columns.length)));
+    }
+    for (const column of columns) values[count++] = decimals.read(fields[column], line);
+    lastIsEmpty &&= !fields.at(-1)!.trim();
+    height++;
+  });
+
+  if (!shape) throw noNumbers(bytes);
+  shape.decimals.check();
+  const { named, columns } = shape;
+  // Some programs end every line with a separator.
+  const width = columns.length - (lastIsEmpty && !named ? 1 : 0);
+  for (let row = 1; width < columns.length && row < height; row++) {
+    values.copyWithin(row * width, row * columns.length, row * columns.length + width);
+  }
+  if (skipped) tools.note(`skipped ${counted(skipped, "line")} above the numbers`);
+  return { width, height, values: values.subarray(0, width * height), named, gaps };
+}
+
+function shapeOf(bytes: Bytes, header: string, first: string, separator: string): Shape {
+  const fields = fieldsOf(first, separator).length;
+  const names = fieldsOf(header, separator).map((name) => name.replaceAll('"', "").trim());
+  const fits = header !== "" && names.length === fields;
+  const axes = AXES.map((axis) => names.findIndex((name) => axis.test(name.toLowerCase())));
+  // Whatever the third of three columns is called, it holds the heights.
+  if (fields === 3 && axes[2] < 0) axes[2] = 3 - axes[0] - axes[1];
+  const named = fits && axes.every((column) => column >= 0);
+  // Under an empty corner, R and pandas put the rows' labels.
+  const labels = fits && !names[0] && names.slice(1).every(Boolean) ? 1 : 0;
+  const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);
+  return { separator, fields, columns, named, decimals: new Decimals(bytes, separator) };
+}
+
+/** Whether a row is an empty corner and then the columns' numbers, from 0 or 1. */
+function isLabelRow([corner, ...rest]: string[]): boolean {
+  return !corner && rest.length > 1 &&
+    [0, 1].some((first) => rest.every((field, i) => field === String(first + i)));
+}
+
+function noNumbers({ label }: Bytes): DrumlinError {
+  return new DrumlinError(`${label} has no rows of numbers`);
+}

@@ -1,0 +1,85 @@
+import { DrumlinError, UsageError } from "../../errors.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import type { Tools } from "../../model/definition.ts";
+import { counted } from "../../text.ts";
+import type { Format, Raster } from "../format.ts";
+import { placedByGuess } from "../placing.ts";
+import { checkClaim, fromMemory, textAt } from "../rasters.ts";
+import { asc } from "./asc.ts";
+import { gridded } from "./points.ts";
+import { readRows, type Rows } from "./rows.ts";
+
+/** Rows of x, y and z, in any order. */
+export const xyz: Format = {
+  holes: true,
+  open: async (bytes, _hints, tools) => asPoints(await readRows(bytes, tools), bytes, tools),
+};
+
+/** A line of heights for each row of the map, from the top. */
+export const matrix: Format = {
+  holes: true,
+  open: async (bytes, _hints, tools) => asMatrix(await readRows(bytes, tools), bytes),
+};
+
+/** Any text grid, if its content shows which kind it is. */
+export const csv: Format = {
+  holes: true,
+  async open(bytes, hints, tools) {
+    // ArcGIS names its ASCII grids .txt.
+    if (/ncols[ \t;]+\d/i.test(textAt(bytes, 0, 1024))) return asc.open(bytes, hints, tools);
+    const rows = await readRows(bytes, tools);
+    if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, tools);
+    const doubt = doubtAboutMatrix(rows);
+    if (doubt) throw new UsageError(`${bytes.label} ${doubt}`);
+    return asMatrix({ ...rows, gaps: [] }, bytes);
+  },
+};
+
+function asPoints(rows: Rows, { label }: Bytes, { note }: Tools): Raster {
+  if (rows.width < 3) {
+    throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
+  }
+  const { size, data, placing } = gridded(rows, label);
+  note(counted(rows.height, "point"));
+  return { ...fromMemory(size, data), ...placing && placedByGuess(placing, size, note) };
+}
+
+/** A line of separators alone is a row of holes. */
+function asMatrix({ width, height, values, gaps }: Rows, bytes: Bytes): Raster {
+  const size = { width, height: height + gaps.length };
+  checkClaim(bytes, size, 2 * bytes.length);
+  const data = new Float32Array(width * size.height).fill(NaN);
+  for (let row = 0, passed = 0; row < height; row++) {
+    while (gaps[passed]?.row <= row) passed++;
+    data.set(values.subarray(row * width, (row + 1) * width), (row + passed) * width);
+  }
+  return fromMemory(size, data);
+}
+
+/** Three columns of heights do not lie on a grid and fill most of it by chance. */
+function fillsGrid(rows: Rows): boolean {
+  if (rows.width !== 3) return false;
+  try {
+    const { size: { width, height }, data } = gridded(rows, "");
+    return width > 1 && height > 1 && rows.height <= data.length && rows.height > data.length / 2;
+  } catch (error) {
+    if (error instanceof DrumlinError) return false;
+    throw error;
+  }
+}
+
+function doubtAboutMatrix({ width, height, values, gaps }: Rows): string | undefined {
+  if (width === 3 || (width > 3 && width < 8 && height > 8 * width)) {
+    return `has ${width} columns, which may be points or a narrow map; give --format xyz if ` +
+      "its rows start with x, y and z, or --format matrix if they are all heights";
+  }
+  const gap = gaps.find(({ row }) => row > 0 && row < height);
+  if (gap) {
+    return `has only separators on line ${gap.line}; delete the line, ` +
+      "or give --format matrix if it is a row of holes";
+  }
+  if (width > 3 && values.subarray(0, width).every((value, i) => value === i)) {
+    return "starts with the row 0, 1, 2…; delete it if it numbers the columns, " +
+      "or give --format matrix if those are heights";
+  }
+}
