@@ -1,11 +1,23 @@
 import { type Field, indexOf, rowOf } from "../model/field.ts";
-import { between, type Grid, type Pair, type Region } from "../model/grid.ts";
+import { between, type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import { bSpline, controlPoints } from "./spline.ts";
 
 // Two grids have the same centre. They cover the same ground, unless `steps` gives the distance
 // between the cells of `to`, in cells of `from`.
 
 /** The cells of `from` that a region of `to` is made of. */
 export function sourceRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
+  const sampled = sampledRegion(region, from, to, steps);
+  return usesSpline(from, to) ? grow(sampled, [1, 1], from) : sampled;
+}
+
+/** A held cubic keeps summits, but has creases that show once an old cell spans several new ones. */
+function usesSpline(from: Grid, to: Grid): boolean {
+  const factors = [to.width / from.width, to.height / from.height];
+  return Math.min(...factors) > 1 && Math.max(...factors) > 2.5;
+}
+
+function sampledRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
   const across = axisOf(from.width, to.width, steps?.[0]);
   const down = axisOf(from.height, to.height, steps?.[1]);
   return between(
@@ -18,13 +30,15 @@ export function sourceRegion(region: Region, from: Grid, to: Grid, steps?: Pair)
 
 /**
  * Fills a region of `to` with heights that lie on `from`. An axis that shrinks is averaged under a
- * tent, so it does not alias; one that grows follows a cubic that is held between its neighbours.
+ * tent, so it does not alias; one that grows follows a cubic that does not overshoot.
  * A cell is a hole only if the cell under its centre is.
  */
-export function resampleInto(out: Field, input: Field, from: Grid, to: Grid, steps?: Pair): void {
-  const across = axisOf(from.width, to.width, steps?.[0]);
-  const down = axisOf(from.height, to.height, steps?.[1]);
-  const needed = sourceRegion(out, from, to, steps);
+export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, steps?: Pair): void {
+  const spline = usesSpline(from, to);
+  const across = axisOf(from.width, to.width, steps?.[0], spline);
+  const down = axisOf(from.height, to.height, steps?.[1], spline);
+  const needed = sampledRegion(out, from, to, steps);
+  const input = spline ? controlPoints(heights, needed, from) : heights;
   const narrow = new Float32Array(out.width * needed.height);
   for (let y = 0; y < needed.height; y++) {
     const origin = indexOf(input, 0, needed.y + y);
@@ -50,7 +64,7 @@ export function heldCubic(a: number, b: number, c: number, d: number, t: number)
   return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
 }
 
-function axisOf(from: number, to: number, step = from / to) {
+function axisOf(from: number, to: number, step = from / to, spline = false) {
   const shift = (from / to - step) * to / 2;
   const kept = step === 1 && shift === 0;
   const radius = kept ? 0 : step > 1 ? step : 2;
@@ -82,13 +96,8 @@ function axisOf(from: number, to: number, step = from / to) {
     const a = k > 0 ? data[origin + (k - 1) * stride] : NaN;
     const d = k + 2 < from ? data[origin + (k + 2) * stride] : NaN;
     // A missing outer point continues the line, so that a plane stays a plane.
-    return heldCubic(
-      Number.isNaN(a) ? 2 * b - c : a,
-      b,
-      c,
-      Number.isNaN(d) ? 2 * c - b : d,
-      at - k,
-    );
+    const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
+    return spline ? bSpline(before, b, c, after, at - k) : heldCubic(before, b, c, after, at - k);
   }
 
   return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };

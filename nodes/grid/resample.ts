@@ -26,7 +26,8 @@ export const resample: Reshaper<ResampleOptions> = reshaper({
   url: import.meta.url,
   summary: "Cuts the same ground into more or fewer cells.",
   details: "Give `size` or `cell`. Shrinking averages, so it does not alias. Enlarging follows a " +
-    "cubic that never overshoots. Holes do not spread.",
+    "cubic that never overshoots; past 2.5 times it is a spline that shows no facets, and " +
+    "rounds off sharp summits. Holes do not spread.",
   options: {
     size: mapSize("The new width and height, in cells."),
     cell: cellSize(

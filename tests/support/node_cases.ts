@@ -18,7 +18,8 @@ const CASES = {
   "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
   "mesh": () => [{ maxError: 4 }, { style: "slabs", format: "obj", layers: 9 }],
   "read": async (map) => [{ file: await write(map, { format: "png" }) }],
-  "resample": () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }],
+  "resample":
+    () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }, { size: [70, 55] }],
   "rotate": () => [90, 180, 270].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
   "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
