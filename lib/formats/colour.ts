@@ -10,7 +10,7 @@ export type Chooser = (red: number, green: number, blue: number, alpha: number) 
 export const COLOURED = -1;
 
 /** Channels may differ by this share of the scale, from dithering or lossy tools, and be grey. */
-const COLOUR_NOISE = 4 / 255;
+export const COLOUR_NOISE = 4 / 255;
 
 /** Takes one channel of samples up to `top`. Without a channel, pixels must be grey. */
 export function channelChooser(channel: Channel | undefined, top: number): Chooser {

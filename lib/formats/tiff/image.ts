@@ -23,6 +23,8 @@ export interface Layout {
   little: boolean;
   compression: number;
   predictor: number;
+  /** True if predictor 3 wrongly has the lowest bytes first. */
+  swapped?: boolean;
 }
 
 /** An image, and where its blocks are: band by band if they are apart, then row by row. */

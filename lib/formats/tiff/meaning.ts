@@ -1,9 +1,10 @@
 import { DrumlinError } from "../../errors.ts";
 import type { Tools } from "../../model/definition.ts";
-import { apply, type Georeference, remapped } from "../../model/georeference.ts";
+import { type Georeference, remapped } from "../../model/georeference.ts";
 import type { Pair } from "../../model/grid.ts";
 import { figure } from "../../text.ts";
 import { groundCell } from "../ground.ts";
+import { placedByGuess, placingOf } from "../placing.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { type Keys, readGeoreference, readKeys, verticalUnit } from "./geokeys.ts";
 import type { Layout } from "./image.ts";
@@ -76,10 +77,8 @@ function mirroring(
 
 function cellOf(geo: Georeference, { width, height }: Layout, note: Note): Pair {
   const cell = groundCell(geo, width, height);
-  const [x, y] = apply(geo.transform, width / 2, height / 2);
-  if (geo.crs || Math.max(...cell) > 0.02 || Math.abs(x) > 360 || Math.abs(y) > 90) return cell;
-  note("it names no coordinate system, and its cells look like degrees; --cell overrules that");
-  return groundCell({ ...geo, crs: { geographic: true } }, width, height);
+  if (geo.crs) return cell;
+  return placedByGuess(placingOf({ width, height, geo, cell }), { width, height }, note).cell!;
 }
 
 function scaling(tags: Directory, keys: Keys, { scale, offset }: Metadata): Pair {

@@ -3,6 +3,7 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { rowOf } from "../../model/field.ts";
 import type { Region } from "../../model/grid.ts";
+import { COLOUR_NOISE, pictureError } from "../colour.ts";
 import type { Channel, Raster } from "../format.ts";
 import type { Reading } from "../reading.ts";
 import { Band } from "./band.ts";
@@ -10,6 +11,7 @@ import { damaged, type Directory, readDirectories } from "./directory.ts";
 import { type Image, type Layout, readImage, unread } from "./image.ts";
 import { readMeaning } from "./meaning.ts";
 import type { Picking } from "./samples.ts";
+import { allowForSwap } from "./swapped.ts";
 import { TAG } from "./tags.ts";
 
 /** Bits of the subfile type. */
@@ -17,13 +19,11 @@ const OVERVIEW = 1, MASK = 4;
 const WHITE_IS_ZERO = 0, RGB = 2, PALETTE = 3;
 const PREMULTIPLIED = 1, ALPHA = 2;
 
-/** Channels may differ by this share of the scale and be grey, as in a PNG. */
-const COLOUR_NOISE = 4 / 255;
-
 const AS_STORED: Picking = { band: 0, nodata: [NaN, NaN], absent: 0, scale: 1, offset: 0 };
 
 /** Opens a TIFF or GeoTIFF. */
-export function openTiff(bytes: Bytes, hints: Reading, { note }: Tools): Raster {
+export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Promise<Raster> {
+  const { note } = tools;
   const { tags, image, mask } = findImage(bytes, note);
   const { layout } = image;
   const { label, width, height } = layout;
@@ -39,11 +39,12 @@ export function openTiff(bytes: Bytes, hints: Reading, { note }: Tools): Raster 
   const declared = declaredNodata(layout, tags);
   const nodata = [asStored(declared, layout), asStored(hints.nodata, layout)] as const;
   const absent = declared === undefined ? 0 : nodata[0];
+  const sound = await allowForSwap(bytes, image, { ...AS_STORED, band, nodata }, tools);
   const [heights, ...colours] = [band, ...others]
-    .map((band) => new Band(bytes, image, { band, nodata, absent, scale, offset }));
+    .map((band) => new Band(bytes, sound, { band, nodata, absent, scale, offset }));
   const opacity = alpha === undefined
     ? alpha
-    : new Band(bytes, image, { ...AS_STORED, band: alpha });
+    : new Band(bytes, sound, { ...AS_STORED, band: alpha });
   const covers = [opacity, mask && new Band(bytes, mask, AS_STORED)].filter((cover) => !!cover);
 
   const noise = Math.round((top ?? 0) * COLOUR_NOISE);
@@ -56,7 +57,7 @@ export function openTiff(bytes: Bytes, hints: Reading, { note }: Tools): Raster 
     for (const colour of colours) {
       const other = await colour.row(row, tools);
       for (let i = 0; i < out.length; i++) {
-        if (Math.abs(other[i] - out[i]) > noise) throw inColour(label);
+        if (Math.abs(other[i] - out[i]) > noise) throw pictureError(label, alpha !== undefined);
       }
     }
     if (top && opacity && premultiplied) {
@@ -154,11 +155,4 @@ function asStored(value: number | undefined, { type }: Layout): number {
     : type === "float16"
     ? Math.f16round(value)
     : value;
-}
-
-function inColour(label: string): UsageError {
-  return new UsageError(
-    `${label} is in colour, so its heights are unclear; ` +
-      "if one channel holds them, name it with --channel red, green, blue or alpha",
-  );
 }

@@ -36,8 +36,8 @@ export function decodeRow(out: Float32Array, row: Uint8Array, layout: Layout, pi
   const { bits, interleaved, predictor, little } = layout;
   const [count, size] = [layout.blockWidth * interleaved, Math.ceil(bits / 8)];
   const bytes = rowMemory(count * size);
-  if (bits === 1) { for (let i = 0; i < count; i++) bytes[i] = row[i >> 3] >> 7 - (i & 7) & 1; }
-  else if (predictor === 3) gatherPlanes(bytes, row, size, interleaved);
+  if (bits === 1) bytes.forEach((_, i) => bytes[i] = row[i >> 3] >> 7 - (i & 7) & 1);
+  else if (predictor === 3) gatherPlanes(bytes, row, layout);
   else {
     if (little) bytes.set(row);
     else for (let i = 0; i < bytes.length; i++) bytes[i] = row[i ^ size - 1];
@@ -61,13 +61,14 @@ const pick = hotLoop((out: Float32Array, row: ArrayLike<number>, step: number, h
 });
 
 /** Undoes predictor 3, which lays out the highest bytes of a row first, and stores differences. */
-const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, size: number, step: number) => {
-  const count = row.length / size;
+const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, layout: Layout) => {
+  const { interleaved: step, swapped } = layout;
+  const size = layout.bits / 8, count = row.length / size;
   for (let lane = 0; lane < step; lane++) {
     let sum = 0;
     for (let plane = 0; plane < size; plane++) {
       const end = (plane + 1) * count;
-      let at = lane * size + size - 1 - plane;
+      let at = lane * size + (swapped ? plane : size - 1 - plane);
       for (let i = plane * count + lane; i < end; i += step, at += step * size) {
         to[at] = sum = sum + row[i] & 255;
       }

@@ -1,4 +1,4 @@
-import { constants, deflateSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { hotLoop } from "../../maths/hot_loop.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
@@ -55,8 +55,7 @@ export const encodingTiff = encoder(import.meta.url, (band, samplesOf, rows: num
 });
 
 function compress(bytes: Uint8Array): Uint8Array {
-  const options = { level: 2, strategy: constants.Z_RLE, chunkSize: bytes.length + 1024 };
-  return new Uint8Array(deflateSync(bytes, options));
+  return new Uint8Array(deflateSync(bytes, { level: 6, chunkSize: bytes.length + 1024 }));
 }
 
 /** The floating-point predictor: a row's highest bytes first, each less the one before. */

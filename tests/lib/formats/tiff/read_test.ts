@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { build, DrumlinError, read } from "../../../../mod.ts";
 import { openFile } from "../../../../lib/formats/reading.ts";
 import { tiffHeader } from "../../../../lib/formats/tiff/header.ts";
@@ -83,21 +84,17 @@ for kind in "u1 i1 u2 i2 u4 i4 f2 f4 f8".split():
         name = f"{kind}-{codec}-{predictor}-{order}-{k}.tif"
         options = f"COMPRESS={codec} PREDICTOR={predictor} ENDIANNESS={order} {layouts[k]}{half}"
         make(name, a if k > 1 else a[1], options, transform=(5, 2, 0, 9, 0, -2))
-        d = gdal.Open(name)
-        # Some versions of libtiff write big-endian floats with predictor 3 wrongly.
-        seen = d.GetRasterBand(d.RasterCount).ReadAsArray().astype(a.dtype)
-        if not np.array_equal(seen, a[1]):
-            assert predictor == 3 and order == "BIG", name
-            seen.astype("f4").tofile(name + ".seen")
         result.append(name)`,
   );
   assert(names.length > 600);
-  const listed = folder.list();
   for (const name of names) {
-    const opened = await openFile(folder.at(name), { channel: "green" }, TOOLS);
-    const expected = floatsIn(
-      folder.at(listed.includes(`${name}.seen`) ? `${name}.seen` : name.slice(0, 2)),
-    )
+    const opening = openFile(folder.at(name), { channel: "green" }, TOOLS);
+    if (/^f2.*3-BIG/.test(name)) {
+      await assert.rejects(opening, /big-endian half floats.*gdal_translate/);
+      continue;
+    }
+    const opened = await opening;
+    const expected = floatsIn(folder.at(name.slice(0, 2)))
       .map((height) => Math.abs(height) <= 1e9 ? height : NaN);
     assertClose((await cellsOf(opened)).data, expected, 0, name);
     opened.close();
@@ -208,6 +205,18 @@ make("colour", np.stack([a * 0, a * 0, a]), "PHOTOMETRIC=RGB")`,
   await assert.rejects(build(read(folder.at("colour"))), /in colour.*--channel/);
 });
 
+Deno.test("big-endian floats with predictor 3 are read in the right and the faulty order", async () => {
+  // 100.5 and 101.25 are 42c90000 and 42ca8000.
+  for (const planes of [[66, 66, 201, 202, 0, 128, 0, 0], [0, 0, 0, 128, 201, 202, 66, 66]]) {
+    const strip = deflateSync(Uint8Array.from(planes, (byte, k) => byte - (planes[k - 1] ?? 0)));
+    const tags = { 256: 2, 257: 1, 258: 32, 259: 8, 273: 110, 279: strip.length, 317: 3, 339: 3 };
+    const entries = Object.entries(tags)
+      .flatMap(([tag, value]) => [tag >> 8, tag, 0, 3, 0, 0, 0, 1, 0, value, 0, 0]);
+    const file = Uint8Array.of(77, 77, 0, 42, 0, 0, 0, 8, 0, 8, ...entries, 0, 0, 0, 0, ...strip);
+    assertClose((await build(read(file))).data, [100.5, 101.25], 0);
+  }
+});
+
 Deno.test("the orientation tag is followed, or refused", async () => {
   const turned = (way) => build(read(craft(2, 2, [1, 2, 3, 4], { 274: way }), { range: [0, 255] }));
   for (const [k, cells] of [[1, 2, 3, 4], [2, 1, 4, 3], [4, 3, 2, 1], [3, 4, 1, 2]].entries()) {
@@ -236,6 +245,10 @@ for options in result: make(options, a, options, transform=(5, 2, 0, 9, 0, -2))`
       assertClose(window.data, cut(whole, window), 0, name);
     }
     opened.close();
+  }
+  for (const name of names.slice(2)) {
+    const bytes = Deno.readFileSync(folder.at(name));
+    await assert.rejects(build(read(bytes.fill(128, 600))), /damaged TIFF: a block/, name);
   }
   assert.deepEqual((await build(read(folder.at(names[0])), { threads: 2 })).data, whole.data);
 });

@@ -62,7 +62,7 @@ make("feet-unsaid.tif", a, "", "EPSG:2263", at)`,
   const utm = read(folder.at("utm.tif"));
   const terrains = {
     ...Object.fromEntries(names.map((name) => [`out-${name}`, read(folder.at(name))])),
-    "cropped.tif": crop(read(folder.at("degrees.tif")), { at: [2, 1], size: [4, 2] }),
+    "cropped.tif": crop(read(folder.at("degrees.tif")), { from: [2, 1], size: [4, 2] }),
     "resampled.tif": resample(utm, { size: [4, 3] }),
     "flipped.tif": flip(utm, { axis: "y" }),
   };
