@@ -68,12 +68,8 @@ export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "
   }
   const wgs84 = geographic && code("georef-datum") === 6326;
   const epsg = code("georef-epsg-prj") || (wgs84 ? 4326 : undefined);
-  const { cell, geo } = placed(
-    placing,
-    header,
-    geographic || epsg ? { geographic, epsg } : undefined,
-  );
-  return { cell: [cell![0] * UNITS[unit], cell![1] * UNITS[unit]], geo };
+  const named = geographic || epsg || unit > 1;
+  return placed(placing, header, named ? { geographic, epsg, unit: UNITS[unit] } : undefined);
 }
 
 /** The header and its extension. */
@@ -83,7 +79,7 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
   const blocks = [];
   // Only the extents can tell of cells that are not square.
   if (crs || west || south || step[0] !== step[1]) {
-    const unit = UNITS.findLastIndex((metres) => Math.abs(cell[0] / step[0] - metres) < 1e-7);
+    const unit = UNITS.findLastIndex((metres) => Math.abs((crs?.unit ?? 1) - metres) < 1e-7);
     const edges = [west, west + width * step[0], south, south + height * step[1]];
     blocks.push(block("georef-extents", crs?.geographic ? 0 : Math.max(1, unit), edges));
   }

@@ -3,10 +3,11 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { counted, quote } from "../../text.ts";
 import { encoder } from "../encoder.ts";
-import type { Format, Raster, Sheet } from "../format.ts";
-import { placedByGuess, placingOf } from "../placing.ts";
-import { checkClaim, damaged, fromMemory, type Size } from "../rasters.ts";
+import type { Format, Hints, Raster, Sheet } from "../format.ts";
+import { type Placing, placingOf } from "../placing.ts";
+import { checkClaim, damaged, fromMemory } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
+import { placedByPrj } from "./prj.ts";
 
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
 const DEFAULT_NODATA = -9999;
@@ -22,7 +23,7 @@ export const encodingAsc = encoder(import.meta.url, ({ height }, samplesOf, noda
   return new TextEncoder().encode(text);
 });
 
-async function open(bytes: Bytes, _hints: unknown, tools: Tools): Promise<Raster> {
+async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster> {
   const header = new Map<string, number>();
   const size = { width: 0, height: 0 };
   let key: string | undefined;
@@ -66,7 +67,10 @@ async function open(bytes: Bytes, _hints: unknown, tools: Tools): Promise<Raster
       `it has ${counted(count, "value")} for ${size.width} × ${size.height} cells`,
     );
   }
-  return { ...fromMemory(size, data), ...placeOf(bytes, header, size, tools) };
+  return {
+    ...fromMemory(size, data),
+    ...await placedByPrj(placingIn(bytes, header), size, file, tools),
+  };
 }
 
 function stated(bytes: Bytes, header: Map<string, number>, key: string): number {
@@ -74,7 +78,7 @@ function stated(bytes: Bytes, header: Map<string, number>, key: string): number 
   return header.get(key)!;
 }
 
-function placeOf(bytes: Bytes, header: Map<string, number>, size: Size, { note }: Tools) {
+function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
   const [[west, x], [south, y]] = ["x", "y"].map((axis) => {
     const step = header.get(`d${axis}`) ?? stated(bytes, header, "cellsize");
     const centre = header.get(`${axis}llcenter`);
@@ -84,7 +88,7 @@ function placeOf(bytes: Bytes, header: Map<string, number>, size: Size, { note }
     }
     return [edge, step];
   });
-  return placedByGuess({ west, south, step: [x, y] }, size, note);
+  return { west, south, step: [x, y] };
 }
 
 async function* write({ grid, range, encode }: Sheet): AsyncIterable<Uint8Array> {

@@ -13,6 +13,9 @@ const AXES = [
   /^(z|h|height|ele|elev|elevation|alt|altitude|value)(?![a-z\d])/,
 ];
 
+/** A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment. */
+const COMMENT = /^\s*(#(?!n\/a|[a-z/0]+[!?]|#+[,;\t])|\/\/)/i;
+
 /** A file with more lines than this before its numbers is some other text. */
 const MAX_PREAMBLE = 1000;
 
@@ -46,7 +49,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
   await eachLine(bytes, tools, (text, line) => {
     if (!text.trim()) return;
     if (/^[\s,;|"]*$/.test(text)) return void gaps.push({ row: height, line });
-    const isComment = /^\s*(#(?!n\/a)|\/\/)/i.test(text);
+    const isComment = COMMENT.test(text);
     if (!shape) {
       const separator = isComment ? undefined : separatorOf(text);
       if (!separator || (!header && isLabelRow(fieldsOf(text, separator)))) {
@@ -92,6 +95,9 @@ function shapeOf(bytes: Bytes, header: string, first: string, separator: string)
   // Whatever the third of three columns is called, it holds the heights.
   if (fields === 3 && axes[2] < 0) axes[2] = 3 - axes[0] - axes[1];
   const named = fits && axes.every((column) => column >= 0);
+  if (fits && !named && axes[0] >= 0 && axes[1] >= 0) {
+    throw new DrumlinError(`${bytes.label} has columns of x and y, but none named z or height`);
+  }
   // Under an empty corner, R and pandas put the rows' labels.
   const labels = fits && !names[0] && names.slice(1).every(Boolean) ? 1 : 0;
   const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);

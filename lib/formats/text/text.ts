@@ -2,17 +2,17 @@ import { DrumlinError, UsageError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { counted } from "../../text.ts";
-import type { Format, Raster } from "../format.ts";
-import { placedByGuess } from "../placing.ts";
+import type { Format, Hints, Raster } from "../format.ts";
 import { checkClaim, fromMemory, textAt } from "../rasters.ts";
 import { asc } from "./asc.ts";
 import { gridded } from "./points.ts";
+import { placedByPrj } from "./prj.ts";
 import { readRows, type Rows } from "./rows.ts";
 
 /** Rows of x, y and z, in any order. */
 export const xyz: Format = {
   holes: true,
-  open: async (bytes, _hints, tools) => asPoints(await readRows(bytes, tools), bytes, tools),
+  open: async (bytes, hints, tools) => asPoints(await readRows(bytes, tools), bytes, hints, tools),
 };
 
 /** A line of heights for each row of the map, from the top. */
@@ -28,20 +28,25 @@ export const csv: Format = {
     // ArcGIS names its ASCII grids .txt.
     if (/ncols[ \t;]+\d/i.test(textAt(bytes, 0, 1024))) return asc.open(bytes, hints, tools);
     const rows = await readRows(bytes, tools);
-    if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, tools);
+    if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, hints, tools);
     const doubt = doubtAboutMatrix(rows);
     if (doubt) throw new UsageError(`${bytes.label} ${doubt}`);
     return asMatrix({ ...rows, gaps: [] }, bytes);
   },
 };
 
-function asPoints(rows: Rows, { label }: Bytes, { note }: Tools): Raster {
+async function asPoints(
+  rows: Rows,
+  { label }: Bytes,
+  { file }: Hints,
+  tools: Tools,
+): Promise<Raster> {
   if (rows.width < 3) {
     throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
   }
   const { size, data, placing } = gridded(rows, label);
-  note(counted(rows.height, "point"));
-  return { ...fromMemory(size, data), ...placing && placedByGuess(placing, size, note) };
+  tools.note(counted(rows.height, "point"));
+  return { ...fromMemory(size, data), ...placing && await placedByPrj(placing, size, file, tools) };
 }
 
 /** A line of separators alone is a row of holes. */

@@ -211,3 +211,32 @@ result = 0`,
   }
   await assert.rejects(build(read(folder.at("colour.exr"))), /in colour.*--channel/);
 });
+
+Deno.test("a .prj file names an ESRI grid's unit, and HF2 keeps it", { ignore }, async () => {
+  using folder = scratch();
+  // Feet, Web Mercator at 60° N, UTM, and cells of a degree at 60° N.
+  const cases = [[2227, 10, 2e6, 3.048], [3857, 10, 8399738, 5], [32611, 0.1, 50, 0.1], [
+    4326,
+    1,
+    61,
+    55800,
+  ]];
+  await python(
+    `from osgeo import osr
+for epsg, step, north, _ in json.loads(args[1]):
+    d = gdal.GetDriverByName("MEM").Create("", 2, 2)
+    d.SetGeoTransform([20, step, 0, north, 0, -step])
+    crs = osr.SpatialReference(); crs.ImportFromEPSG(epsg); d.SetSpatialRef(crs)
+    gdal.GetDriverByName("AAIGrid").CreateCopy(f"{args[0]}/{epsg}.asc", d)
+result = 0`,
+    folder.path,
+    JSON.stringify(cases),
+  );
+  for (const [epsg, , , metres] of cases) {
+    const grid = read(folder.at(`${epsg}.asc`));
+    const again = read(await write(grid, { format: "hf2" }));
+    for (const { cell } of [await build(grid), await build(again)]) {
+      assertClose([cell[0] / metres], [1], 1e-4, `${epsg}`);
+    }
+  }
+});

@@ -71,6 +71,8 @@ Deno.test("what is ambiguous or wrong gets a message", async () => {
       ["1,234\t987\n1,240\t990", "csv", /line 1: "1,234".*thousands/],
       ["1.234;9,5\n5;6", "csv", /other numbers have a point/],
       ["1,2,3,4\n5,6,7", "csv", /line 2: it has 3 values/],
+      ["1,2,3,4\n#DIV/0!,6,7,8", "csv", /line 2.*"#DIV/],
+      ["x,y\n1,2\n3,4", "csv", /none named z/],
       ["1,2,3O,4\n5,6,7,8", "csv", /line 1.*"3O"/],
       ["1\0,\x002\0", "csv", /UTF-16/],
       ["0 0 1\n0 0 2\n1 1 3", "xyz", /two heights at 0, 0/],
