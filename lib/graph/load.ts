@@ -9,6 +9,10 @@ import { counted, listOf, quote, suggestion } from "../text.ts";
 import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 import { readJson } from "./json.ts";
 import { folderOf, fromGraph } from "./paths.ts";
+import { asDeclared, speller, withKeys } from "./spelling.ts";
+
+const GRAPH_KEYS = ["$schema", "version", "world", "nodes"];
+const NODE_KEYS = ["type", "input", "options"];
 
 /** A node as the file has it. */
 interface Entry {
@@ -28,10 +32,13 @@ export async function loadGraphFile(path: string, catalogue: Catalogue): Promise
 
 /** Makes the terrains of a parsed graph file, whose paths start from `folder`. */
 export function graphOf(document: unknown, folder: string, catalogue: Catalogue): Graph {
-  const top = objectOf(document, "a graph");
+  const top = withKeys(objectOf(document, "a graph"), GRAPH_KEYS);
   checkVersion(top.version);
-  checkKeys(top, ["$schema", "version", "world", "nodes"]);
-  const world = objectOf(top.world === undefined ? {} : top.world, "world");
+  checkKeys(top, GRAPH_KEYS);
+  const world = asDeclared(
+    objectOf(top.world === undefined ? {} : top.world, "world"),
+    WORLD_OPTIONS,
+  );
   checkOptions("world", WORLD_OPTIONS, world);
 
   const given = objectOf(top.nodes, "nodes");
@@ -42,8 +49,16 @@ export function graphOf(document: unknown, folder: string, catalogue: Catalogue)
     );
   }
   const entries = new Map<string, Entry>();
+  const spellName = speller(names);
+  const reference = (key: string, word: unknown) => {
+    const name = spellName(word);
+    if (typeof name === "string" && names.has(name)) return name;
+    const hint = typeof name === "string" ? suggestion(name, [...names]) : "";
+    throw new UsageError(`${key} must be the name of a node, got ${quote(name)}${hint}`);
+  };
   for (const name of names) {
-    entries.set(name, within(`node ${quote(name)}`, () => entryOf(given[name], names, catalogue)));
+    const entry = within(`node ${quote(name)}`, () => entryOf(given[name], reference, catalogue));
+    entries.set(name, entry);
   }
 
   const nodes = new Map<string, Terrain>();
@@ -75,9 +90,15 @@ function checkVersion(version: unknown): void {
   );
 }
 
-function entryOf(value: unknown, names: Set<string>, catalogue: Catalogue): Entry {
-  const fields = objectOf(value, "a node");
-  const node = typeof fields.type === "string" ? catalogue.get(fields.type) : undefined;
+function entryOf(
+  value: unknown,
+  reference: (key: string, name: unknown) => string,
+  catalogue: Catalogue,
+): Entry {
+  const fields = withKeys(objectOf(value, "a node"), NODE_KEYS);
+  const node = typeof fields.type === "string"
+    ? catalogue.get(fields.type.toLowerCase())
+    : undefined;
   if (!node) {
     const types = [...catalogue.keys()];
     const hint = typeof fields.type === "string" ? suggestion(fields.type, types) : "";
@@ -86,7 +107,7 @@ function entryOf(value: unknown, names: Set<string>, catalogue: Catalogue): Entr
   }
   const misplaced = Object.keys(node.options).find((key) => key in fields && key !== "type");
   if (misplaced) throw new UsageError(`${quote(misplaced)} belongs inside "options"`);
-  checkKeys(fields, ["type", "input", "options"]);
+  checkKeys(fields, NODE_KEYS);
   if (takesInput(node) !== "input" in fields) {
     throw new UsageError(
       takesInput(node)
@@ -95,12 +116,8 @@ function entryOf(value: unknown, names: Set<string>, catalogue: Catalogue): Entr
     );
   }
 
-  const reference = (key: string, name: unknown) => {
-    if (typeof name === "string" && names.has(name)) return name;
-    const hint = typeof name === "string" ? suggestion(name, [...names]) : "";
-    throw new UsageError(`${key} must be the name of a node, got ${quote(name)}${hint}`);
-  };
-  const options = objectOf(fields.options === undefined ? {} : fields.options, "options");
+  const given = objectOf(fields.options === undefined ? {} : fields.options, "options");
+  const options = asDeclared(given, node.options);
   const others = Object.keys(options).filter((key) => node.options[key]?.kind === "terrain");
   return {
     node,

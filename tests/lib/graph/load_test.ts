@@ -75,6 +75,40 @@ Deno.test("a wrong graph is refused with its cause", () => {
   }
 });
 
+Deno.test("a graph gives the same map however it was typed and saved", async () => {
+  using folder = scratch();
+  const clean = JSON.stringify(
+    {
+      version: 1,
+      world: { size: 8, cell: 2.5 },
+      nodes: {
+        a: { type: "waves" },
+        b: { type: "blend", input: "a", options: { with: "c", mode: "max" } },
+        c: { type: "noise" },
+      },
+    },
+    null,
+    2,
+  );
+  const mapOf = async (text) => {
+    Deno.writeTextFileSync(folder.at("g.json"), text);
+    const { nodes, world } = await loadGraph(folder.at("g.json"));
+    return await build([...nodes.values()].at(-1), world);
+  };
+  const expected = await mapOf(clean);
+  for (
+    const text of [
+      `\uFEFF${clean.replaceAll("\n", "\r\n")}`,
+      clean.toUpperCase(),
+      clean.replace(/: "[a-z]/g, (start) => start.toUpperCase()),
+      `// Dunes\n\n${clean.replaceAll("  ", "\t").replaceAll("\n", "\n\n")}`,
+    ]
+  ) assert.deepEqual(await mapOf(text), expected, text);
+  await assert.rejects(mapOf(`Dunes\n${clean}`), /line 1, column 1: not valid JSON/);
+  await assert.rejects(mapOf(clean.replace("2.5", "2,5")), /line 5.*not valid JSON/);
+  await assert.rejects(mapOf('{"version": 1, "Version": 1}'), /"version" is given twice/);
+});
+
 Deno.test("the longest chain loads in any order", () => {
   const chain = Array.from({ length: 9999 }, (_, i) => ({ type: "levels", input: `${i + 1}` }));
   assert.equal(load(graph({ ...[...chain, { type: "waves" }] })).nodes.size, 10_000);
