@@ -51,6 +51,12 @@ export function readMeaning(layout: Layout, tags: Directory, band: number, note:
   const relative = metadata.relative === true;
   const unit = relative ? 1 : heightUnit(label, keys, metadata, geo, note);
   const plain = !geo && !tied && scale === 1 && offset === 0 && !metadata.unit;
+  if (plain && layout.type === "uint32") {
+    // An image too, though with too many levels to list.
+    const step = 1 / (2 ** 32 - 1);
+    const [scale, offset] = tags.number(TAG.photometric) === 0 ? [-step, 1] : [step, 0];
+    return { cell, mirrored, scale, offset, relative: true, plain };
+  }
   return { geo, cell, mirrored, scale: scale * unit, offset: offset * unit, relative, plain };
 }
 

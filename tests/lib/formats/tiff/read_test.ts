@@ -191,11 +191,14 @@ Deno.test("a plain TIFF is an image", needsGdal, async () => {
     folder,
     `a = np.array([[0, 13107, 65535]], "u2")
 make("grey", a)
+make("deep", a.astype("u4") * 65537)
 make("white-is-zero", 65535 - a, "PHOTOMETRIC=MINISWHITE")
 make("rgb", np.stack([a, a, a]), "PHOTOMETRIC=RGB")
 make("colour", np.stack([a * 0, a * 0, a]), "PHOTOMETRIC=RGB")`,
   );
-  for (const [name, channel] of [["grey"], ["white-is-zero"], ["rgb"], ["colour", "blue"]]) {
+  for (
+    const [name, channel] of [["grey"], ["deep"], ["white-is-zero"], ["rgb"], ["colour", "blue"]]
+  ) {
     const map = await build(read(folder.at(name), { channel }));
     assertClose(map.data, [0, 0.2, 1], 1e-7, name);
     assert(map.relative);
