@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { createContext, runInContext } from "node:vm";
 import { inflateSync } from "node:zlib";
 import parseExr from "npm:parse-exr@1.0.2";
 import { UsageError } from "../../errors.ts";
@@ -17,6 +18,11 @@ const AS_FLOATS = 1015;
 
 /** No compression shrinks a chunk by more than this: deflate's best, on 24 of 32 bits. */
 const BEST_RATIO = 1400;
+
+/** The least time that a PIZ chunk is given. A sound one takes a few milliseconds. */
+const PATIENCE_MS = 3000;
+
+let watchdog: Record<string, unknown> | undefined;
 
 /** Colour channels may differ by this share of a height and be grey. */
 const GREY_SLACK = 0.005;
@@ -100,10 +106,18 @@ function decode(bytes: Bytes, header: Header, chunk: Chunk): Float32Array {
       // The package neither bounds what it inflates nor looks at the checksum.
       inflateSync(packed, { maxOutputLength: plain });
     }
-    return parseExr(new Uint8Array(oneTile).buffer, AS_FLOATS).data as Float32Array;
+    const parse = () => parseExr(new Uint8Array(oneTile).buffer, AS_FLOATS).data as Float32Array;
+    return header.compression === "PIZ" ? watched(parse, PATIENCE_MS + (plain >> 8)) : parse();
   } catch {
     throw damaged(bytes, `row ${chunk.y} cannot be decoded`);
   }
+}
+
+/** The package never ends on PIZ data with too many codes, and only a timeout can stop it. */
+function watched<T>(run: () => T, timeout: number): T {
+  watchdog ??= createContext();
+  watchdog.run = run;
+  return runInContext("run()", watchdog, { timeout });
 }
 
 /** Copies what the package gives, which is bottom-up, and either grey or RGBA. */

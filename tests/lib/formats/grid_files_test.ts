@@ -240,3 +240,52 @@ result = 0`,
     }
   }
 });
+
+Deno.test("EXR in tiles, bottom-up or off the origin reads as in OpenCV", { ignore }, async () => {
+  using folder = scratch();
+  await python(
+    `from struct import pack
+a = np.arange(45 * 37, dtype="<f4").reshape(45, 37)
+def save(name, chunks, top=0, order=0, tiles=None):
+    window = pack("<4i", -3, top, 33, top + 44)
+    fields = [("channels", "chlist", b"Y\\0" + pack("<4i", 2, 0, 1, 1) + b"\\0"),
+        ("compression", "compression", b"\\0"), ("dataWindow", "box2i", window),
+        ("displayWindow", "box2i", window), ("lineOrder", "lineOrder", bytes([order])),
+        ("other", "double", bytes(8))] + ([("tiles", "tiledesc", tiles)] if tiles else [])
+    head = pack("<2i", 20000630, 514 if tiles else 2)
+    for key, kind, value in fields: head += f"{key}\\0{kind}\\0".encode() + pack("<i", len(value)) + value
+    body, table = b"", [0] * len(chunks)
+    for k, (place, cells) in list(enumerate(chunks))[::-1 if order else 1]:
+        table[k] = len(head) + 1 + 8 * len(chunks) + len(body)
+        body += np.array([*place, cells.nbytes], "<i4").tobytes() + cells.tobytes()
+    open(args[0] + "/" + name, "wb").write(head + b"\\0" + np.array(table, "<u8").tobytes() + body)
+save("up.exr", [([y + 5], a[y]) for y in range(45)], top=5, order=1)
+tiles = [([i, j, 0, 0], a[20 * j:20 * j + 20, 16 * i:16 * i + 16]) for j in range(3) for i in range(3)]
+save("tiles.exr", tiles, tiles=pack("<2IB", 16, 20, 0))
+result = 0`,
+    folder.path,
+  );
+  const paths = folder.list().map(folder.at);
+  for (const [k, { data }] of (await seen(paths)).entries()) {
+    assert.deepEqual(data, [...Array(45 * 37).keys()]);
+    assertClose((await build(read(paths[k]))).data, data, 0, paths[k]);
+  }
+});
+
+Deno.test("an EXR whose PIZ data outruns its size is refused", { ignore }, async () => {
+  using folder = scratch();
+  const path = folder.at("a.exr");
+  await python(
+    `${SEE}
+y, x = np.mgrid[:32, :200]
+cv2.imwrite(args[0], (x * y % 97).astype("f4"), [cv2.IMWRITE_EXR_COMPRESSION, 4])
+file = bytearray(open(args[0], "rb").read())
+file[file.index(b"dataWindow") + 29] = 150
+open(args[0], "wb").write(file)
+result = 0`,
+    path,
+  );
+  const { code, stderr } = await cli(["read", path, "write", "-"]);
+  assert.equal(code, 1);
+  assert.match(stderr, /row 0 cannot be decoded/);
+});
