@@ -13,15 +13,23 @@ const isValid = new Ajv({ keywords: ["allowComments", "allowTrailingCommas"] })
 /** What a step needs beside its name. */
 const NEEDS = {
   blend: "--with [ noise ]",
+  crop: "--size 9",
   curve: "--preset dune curve --points 0:0,0.5:0.2,1:1",
   resample: "--size 9",
+  scale: "--extent 90",
   "smooth-brush": '--strokes [{"points":[[1,2]],"radius":3}]',
 };
 
 Deno.test("every node's saved form passes the schema and loads as the same terrain", async () => {
   for (const [name, { role, options }] of CATALOGUE) {
     const start = role === "generator" || role === "source" ? "" : "waves";
-    const words = [start, name, options.file && "a.png", NEEDS[name], "--save g.json"];
+    const words = [
+      start,
+      name,
+      options.file && (name === "contours" ? "a.svg" : "a.png"),
+      NEEDS[name],
+      "--save g.json",
+    ];
     const { task } = await parse(words.filter(Boolean).join(" ").split(" "), CATALOGUE);
     const [{ content }] = saving({ ...task, world: {} }, "g.json", [])({ usesWorldGrid: true });
     const saved = JSON.parse(new TextDecoder().decode(content));
