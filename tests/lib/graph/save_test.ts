@@ -10,6 +10,8 @@ import { cli, lacks, ROOT, scratch } from "../../support/environment.ts";
 const isValid = new Ajv({ keywords: ["allowComments", "allowTrailingCommas"] })
   .compile(JSON.parse(Deno.readTextFileSync(`${ROOT}graph.schema.json`)));
 
+const FILES = { contours: "a.svg", flyby: "a.gif", mesh: "a.glb" };
+
 /** What a step needs beside its name. */
 const NEEDS = {
   blend: "--with [ noise ]",
@@ -26,7 +28,7 @@ Deno.test("every node's saved form passes the schema and loads as the same terra
     const words = [
       start,
       name,
-      options.file && (name === "contours" ? "a.svg" : "a.png"),
+      options.file && (FILES[name] ?? "a.png"),
       NEEDS[name],
       "--save g.json",
     ];
