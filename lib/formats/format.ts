@@ -4,7 +4,9 @@ import type { Content, Tools } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
 import type { Georeference } from "../model/georeference.ts";
 import type { Grid, Pair } from "../model/grid.ts";
+import type { TargetName } from "../targets/target.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
+import type { Placing } from "./placing.ts";
 
 // A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
 // Turning samples into heights and back is the work of reading.ts and writing.ts.
@@ -28,6 +30,8 @@ export interface Hints {
   channel?: Channel;
   /** For EXR: store each height in R, G and B, not in one grey channel. */
   rgb?: boolean;
+  /** The game engine that the file is for. */
+  engine?: TargetName;
 }
 
 /** How one kind of file is read and written. */
@@ -40,6 +44,8 @@ export interface Format {
   readonly span?: Pair;
   /** Whether it can store a hole. */
   readonly holes: boolean;
+  /** For a format that takes its cell size from a north-up position: the one that it writes. */
+  placing?(grid: Grid): Placing;
   /** Makes the file's bytes. A format without it can only be read. */
   write?(sheet: Sheet, hints: Hints): Content;
   /** Saves what belongs beside a file that has a path. */

@@ -3,11 +3,11 @@ import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import type { Pair, Region } from "../model/grid.ts";
 import { importerOf } from "../targets/importer.ts";
-import type { TargetName } from "../targets/target.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
 import type { Reached, Sampling } from "./encoder.ts";
 import type { Hints, Saving, Sheet } from "./format.ts";
+import { reportPlacing } from "./placing.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
 /** What a user can say about a file to write. */
@@ -15,8 +15,6 @@ export interface Writing extends Hints {
   format?: FormatName;
   range?: Pair;
   holes?: number;
-  /** The game engine that the file is for. */
-  engine?: TargetName;
 }
 
 /** So many pieces are made before they are saved, which bounds the memory that they take. */
@@ -90,6 +88,7 @@ export async function writeFile(
   });
   report(note, relative ? "" : " m", sampling, reached, holes);
   if (options.rowOrder === "south") note("south row first", { rowOrder: "south" });
+  if (format.placing) reportPlacing(format.placing(grid), grid, note);
   importer?.report(range, note);
   const { file = "-" } = options;
   if (file !== "-") await format.saveBeside?.(file, sheet, options, tools);

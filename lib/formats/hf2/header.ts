@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Crs } from "../../model/georeference.ts";
 import type { Grid } from "../../model/grid.ts";
 import { shortestDecimal } from "../decimal.ts";
 import type { Raster } from "../format.ts";
-import { fitsGlobe, placed, placingOf } from "../placing.ts";
+import { fitsGlobe, placed, type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, type Size, textAt, viewAt } from "../rasters.ts";
 
 /** The bytes before the extension, which is a list of named blocks. */
@@ -72,16 +73,25 @@ export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "
   return placed(placing, header, named ? { geographic, epsg, unit: UNITS[unit] } : undefined);
 }
 
+/** A map in a unit that has no code here keeps its cell size, and loses its position. */
+export function placingToWrite(grid: Grid): Placing {
+  const placing = placingOf(grid);
+  return unitCode(placing.crs) > 0 ? placing : placingOf({ ...grid, geo: undefined });
+}
+
+function unitCode(crs: Crs | undefined): number {
+  return UNITS.findLastIndex((metres) => Math.abs((crs?.unit ?? 1) - metres) < 1e-7);
+}
+
 /** The header and its extension. */
 export function headerBytes(grid: Grid, tile: number, precision: number): Uint8Array {
   const { width, height, cell } = grid;
-  const { west, south, step, crs } = placingOf(grid);
+  const { west, south, step, crs } = placingToWrite(grid);
   const blocks = [];
   // Only the extents can tell of cells that are not square.
   if (crs || west || south || step[0] !== step[1]) {
-    const unit = UNITS.findLastIndex((metres) => Math.abs((crs?.unit ?? 1) - metres) < 1e-7);
     const edges = [west, west + width * step[0], south, south + height * step[1]];
-    blocks.push(block("georef-extents", crs?.geographic ? 0 : Math.max(1, unit), edges));
+    blocks.push(block("georef-extents", crs?.geographic ? 0 : unitCode(crs), edges));
   }
   if (crs?.epsg === 4326) blocks.push(block("georef-datum", 6326));
   if (crs?.epsg && crs.epsg < 2 ** 15) blocks.push(block("georef-epsg-prj", crs.epsg));

@@ -53,18 +53,23 @@ function rawFormat(size: SampleSize, ...alsoRead: SampleSize[]): Format {
       const packing = { size, little: endian !== "big", southFirst: rowOrder === "south" };
       return encode(encodingRaw, packing, rows, rowOrder);
     },
-    saveBeside: (file, { grid, range, relative }, { endian, rowOrder }, tools) =>
-      saveSidecar(file, {
-        width: grid.width,
-        height: grid.height,
-        bbp: 8 * size,
-        range: [shortestDecimal(range[0]), shortestDecimal(range[1])],
-        relative,
-        cell: grid.cellAssumed ? undefined : grid.cell,
-        rowOrder: rowOrder ?? "north",
-        endian: endian ?? "little",
-        georeference: grid.geo,
-      }, tools),
+    saveBeside: (file, { grid, range, relative }, { endian, rowOrder, engine }, tools) =>
+      saveSidecar(
+        file,
+        {
+          width: grid.width,
+          height: grid.height,
+          bbp: 8 * size,
+          range: [shortestDecimal(range[0]), shortestDecimal(range[1])],
+          relative,
+          cell: grid.cellAssumed ? undefined : grid.cell,
+          rowOrder: rowOrder ?? "north",
+          endian: endian ?? "little",
+          georeference: grid.geo,
+        },
+        tools,
+        engine,
+      ),
   };
 }
 

@@ -10,7 +10,9 @@ import { MAX_SIDE, type Pair } from "../../model/grid.ts";
 import { choice, flag } from "../../options/kinds.ts";
 import { cellSize, heights, integer } from "../../options/numbers.ts";
 import { checkFields, isPlainObject } from "../../options/option.ts";
+import type { TargetName } from "../../targets/target.ts";
 import { quote } from "../../text.ts";
+import { statOf, textOf, withExtension } from "../beside.ts";
 import type { Endian, RowOrder, Saving } from "../format.ts";
 
 /** What a sidecar says. Unreal's own has only the first three. */
@@ -29,7 +31,6 @@ export interface Sidecar {
 /** The key that marks a sidecar as ours, and holds its version. */
 const MARK = "drumlinSidecar";
 const VERSION = 1;
-const MAX_BYTES = 2 ** 20;
 
 const SHAPE = {
   width: integer("Cells along x.", { min: 1, max: MAX_SIDE, required: true }),
@@ -76,7 +77,12 @@ export async function readSidecar(
 }
 
 /** Saves a raw file's sidecar, without replacing anything but an earlier one for the same file. */
-export async function saveSidecar(file: string, sidecar: Sidecar, tools: Saving): Promise<void> {
+export async function saveSidecar(
+  file: string,
+  sidecar: Sidecar,
+  tools: Saving,
+  engine?: TargetName,
+): Promise<void> {
   // A pipe or a device keeps no bytes for a sidecar to describe.
   if ((await statOf(file))?.isFile === false) return;
   const stateOf = async (path: string) => {
@@ -103,11 +109,16 @@ export async function saveSidecar(file: string, sidecar: Sidecar, tools: Saving)
   const [first] = paths;
   const why = first === byStem ? "" : `, since ${fileLabel(byStem)} is another file`;
   tools.note(`sidecar ${fileLabel(first)}${why}`, { sidecar: first });
+  if (why && engine === "unreal") {
+    tools.note(
+      `Unreal looks only in ${fileLabel(byStem)}, so it will ask for the size: ` +
+        `give ${sidecar.width} × ${sidecar.height}, or write under another name`,
+    );
+  }
 }
 
 function namesFor(file: string) {
-  const stem = file.slice(0, file.length - extname(file).length);
-  return { byStem: `${stem}.json`, byName: `${file}.json` };
+  return { byStem: `${withExtension(file, "")}.json`, byName: `${file}.json` };
 }
 
 /** It names the extension alone, so that a file and its sidecar can be renamed together. */
@@ -138,17 +149,6 @@ function isGeoreference(value: unknown): value is Georeference {
 
 function areNumbers(value: unknown): value is number[] {
   return Array.isArray(value) && value.every(Number.isFinite);
-}
-
-function statOf(path: string): Promise<Deno.FileInfo | undefined> {
-  return Deno.stat(path).catch(() => undefined);
-}
-
-/** Nothing for what cannot be a sidecar: a folder, a pipe, or a large or unreadable file. */
-async function textOf(path: string): Promise<string> {
-  const info = await statOf(path);
-  if (!info?.isFile || info.size > MAX_BYTES) return "";
-  return new TextDecoder().decode(await Deno.readFile(path).catch(() => undefined));
 }
 
 function objectIn(text: string): Record<string, unknown> | undefined {

@@ -7,13 +7,19 @@ import type { Format, Hints, Raster, Sheet } from "../format.ts";
 import { type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, fromMemory } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
-import { placedByPrj } from "./prj.ts";
+import { placedByPrj, savePrj } from "./prj.ts";
 
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
 const DEFAULT_NODATA = -9999;
 
 /** An ESRI ASCII grid. */
-export const asc: Format = { holes: true, open, write };
+export const asc: Format = {
+  holes: true,
+  open,
+  write,
+  placing: placingOf,
+  saveBeside: (file, { grid }, _hints, tools) => savePrj(file, grid, tools),
+};
 
 /** Spells out a band's rows. */
 export const encodingAsc = encoder(import.meta.url, ({ height }, samplesOf, nodata: string) => {

@@ -1,49 +1,65 @@
-import { extname } from "node:path";
-import { openBytes } from "../../files/bytes.ts";
+import { DrumlinError } from "../../errors.ts";
+import { fileLabel } from "../../files/failure.ts";
 import type { Tools } from "../../model/definition.ts";
-import type { Crs } from "../../model/georeference.ts";
-import type { Raster } from "../format.ts";
-import { fitsGlobe, placed, placedByGuess, type Placing } from "../placing.ts";
-import { type Size, textAt } from "../rasters.ts";
+import type { Grid } from "../../model/grid.ts";
+import { statOf, textOf, withExtension } from "../beside.ts";
+import type { Raster, Saving } from "../format.ts";
+import {
+  fitsGlobe,
+  looksLikeDegrees,
+  placed,
+  placedByGuess,
+  type Placing,
+  placingOf,
+} from "../placing.ts";
+import type { Size } from "../rasters.ts";
+import { bareText, crsIn, fullText } from "../wkt.ts";
+
+/** Other files that take their coordinate system from a `.prj` with their stem. */
+const SHARERS = [".shp", ".bil", ".flt", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ".tfw", ".pgw"];
 
 /** The cell and position of a text grid. Only a `.prj` file beside it can name their unit. */
 export async function placedByPrj(
   placing: Placing,
   size: Size,
   file: string | undefined,
-  tools: Tools,
+  { note }: Tools,
 ): Promise<Pick<Raster, "cell" | "geo">> {
-  const crs = file && file !== "-" ? crsIn(await prjBeside(file, tools)) : undefined;
+  const crs = file && file !== "-" ? crsIn(await textOf(withExtension(file, ".prj"))) : undefined;
   if (!crs || (crs.geographic && !fitsGlobe(placing, size))) {
-    return placedByGuess(placing, size, tools.note);
+    return placedByGuess(placing, size, note);
   }
-  tools.note("coordinates as its .prj file says");
-  return placed(placing, size, crs);
+  note("coordinates as its .prj file says");
+  const named = crs.geographic || crs.epsg || crs.keys || crs.unit !== 1;
+  return placed(placing, size, named ? crs : undefined);
 }
 
-async function prjBeside(file: string, { breathe }: Tools): Promise<string> {
-  const extension = extname(file);
-  const path = file.slice(0, file.length - extension.length) +
-    (/^\.[A-Z]+$/.test(extension) ? ".PRJ" : ".prj");
-  if (!await Deno.stat(path).then(({ isFile }) => isFile, () => false)) return "";
-  const bytes = await openBytes(path, breathe);
-  try {
-    return textAt(bytes, 0, 2 ** 14);
-  } finally {
-    bytes.close();
-  }
-}
+/** Saves the `.prj` of a text grid, if it has a system or would be misread without one. */
+export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<void> {
+  if ((await statOf(file))?.isFile === false) return;
+  const placing = placingOf(grid);
+  const { crs = { geographic: false } } = placing;
+  const path = withExtension(file, ".prj");
+  const old = await textOf(path);
+  const named = crs.epsg || crs.keys || (crs.unit ?? 1) !== 1;
+  if (!old && !named && looksLikeDegrees(placing, grid) === crs.geographic) return;
 
-/** Reads well-known text, as far as a cell's size on the ground depends on it. */
-function crsIn(text: string): Crs | undefined {
-  const [, kind] = /(GEOG|PROJ)CS\[/.exec(text) ?? [];
-  if (!kind) return undefined;
-  const flat = text.split("VERT")[0];
-  const code = Number(/AUTHORITY\["EPSG", ?"(\d+)"\]\s*\][\s,]*$/.exec(flat)?.[1]) || undefined;
-  if (kind === "GEOG") {
-    return { geographic: true, epsg: code ?? (/WGS.(19)?84/.test(flat) ? 4326 : undefined) };
+  const full = fullText(crs);
+  const text = full ?? bareText(crs);
+  const was = crsIn(old);
+  // An old one for the same system may say more than we can.
+  if (was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === text)) return;
+  for (const other of old ? SHARERS.map((extension) => withExtension(file, extension)) : []) {
+    if (other === file || !await statOf(other)) continue;
+    if (old === text) return;
+    throw new DrumlinError(
+      `the coordinate system of ${fileLabel(file)} would replace ${fileLabel(path)}, ` +
+        `which ${fileLabel(other)} uses; pick another name`,
+    );
   }
-  const unit = Number([...flat.matchAll(/UNIT\["[^"]*", ?([\d.]+)/g)].at(-1)?.[1]) || 1;
-  const web = /Mercator_Auxiliary_Sphere|Pseudo.Mercator/.test(flat);
-  return { geographic: false, epsg: code ?? (web ? 3857 : undefined), unit };
+  await tools.save(new TextEncoder().encode(text), path);
+  const lack = `, with only the unit (in a GIS, assign ${
+    crs.epsg ? `EPSG:${crs.epsg}` : "the input's system"
+  }, or write a GeoTIFF)`;
+  tools.note(`coordinates in ${fileLabel(path)}${named && !full ? lack : ""}`, { prj: path });
 }

@@ -1,5 +1,6 @@
 import { DrumlinError } from "../../errors.ts";
 import { type Crs, type Georeference, remapped, type Transform } from "../../model/georeference.ts";
+import { citedText, crsIn } from "../wkt.ts";
 import { damaged, type Directory } from "./directory.ts";
 import type { Entry } from "./header.ts";
 import { KEY, TAG, USER_DEFINED } from "./tags.ts";
@@ -73,6 +74,8 @@ function readTransform(tags: Directory): Transform | undefined {
 function crsOf(label: string, keys: Keys): Crs | undefined {
   if (Object.keys(keys).every((key) => Number(key) === KEY.rasterType)) return undefined;
   const model = keys[KEY.model];
+  const cited = model === USER_DEFINED && crsIn(citedText(keys) ?? "");
+  if (cited) return { ...cited, keys };
   const geographic = model === GEOGRAPHIC ||
     (model !== PROJECTED && KEY.geographicCrs in keys && !(KEY.projectedCrs in keys) &&
       !(KEY.linearUnit in keys));
@@ -106,13 +109,13 @@ function codeOf(keys: Keys, key: number): number | undefined {
 
 /** The keys to write for a coordinate system, now that heights are metres or relative. */
 export function keysToWrite(crs: Crs | undefined, relative: boolean): Keys {
-  if (!crs?.keys) {
-    if (!crs?.epsg || crs.epsg >= USER_DEFINED) return {};
+  // Every program reads a code, and only some a system that is cited as text.
+  if (crs?.epsg && crs.epsg < USER_DEFINED && (!crs.keys || crs.keys[KEY.model] === USER_DEFINED)) {
     return crs.geographic
       ? { [KEY.model]: GEOGRAPHIC, [KEY.rasterType]: 1, [KEY.geographicCrs]: crs.epsg }
       : { [KEY.model]: PROJECTED, [KEY.rasterType]: 1, [KEY.projectedCrs]: crs.epsg };
   }
-  const keys = { ...crs.keys };
+  const keys = { ...crs?.keys };
   const unit = verticalUnit("the input", keys);
   if (unit === undefined || (unit === 1 && !relative)) return keys;
   const citation = keys[KEY.citation];

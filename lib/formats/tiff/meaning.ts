@@ -5,6 +5,7 @@ import type { Pair } from "../../model/grid.ts";
 import { figure } from "../../text.ts";
 import { groundCell } from "../ground.ts";
 import { placedByGuess, placingOf } from "../placing.ts";
+import type { Companions } from "./companions.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { type Keys, readGeoreference, readKeys, verticalUnit } from "./geokeys.ts";
 import type { Layout } from "./image.ts";
@@ -22,6 +23,8 @@ export interface Meaning {
   scale: number;
   offset: number;
   relative: boolean;
+  /** The no-data value, as the file or one beside it spells it. */
+  nodata?: string;
   /** True if there is no georeference, scale or unit. */
   plain: boolean;
 }
@@ -29,12 +32,30 @@ export interface Meaning {
 type Note = Tools["note"];
 
 /** Works out an image's place, and the heights in one of its bands. */
-export function readMeaning(layout: Layout, tags: Directory, band: number, note: Note): Meaning {
+export function readMeaning(
+  layout: Layout,
+  tags: Directory,
+  band: number,
+  beside: Companions,
+  note: Note,
+): Meaning {
   const { label, width, height } = layout;
   const keys = readKeys(label, tags);
-  const stored = readGeoreference(label, tags, keys);
-  const metadata = parseMetadata(tags.text(TAG.gdalMetadata) ?? "", band);
-  const ours = metadata.stamp === stampOf(width, height, stored);
+  const own = readGeoreference(label, tags, keys);
+  const listed = parseMetadata(tags.text(TAG.gdalMetadata) ?? "", band);
+  const ours = listed.stamp === stampOf(width, height, own);
+  // We write no file beside a TIFF, so one that is there was for an earlier file of that name.
+  if (ours) beside = {};
+  const metadata = {
+    ...listed,
+    scale: listed.scale ?? beside.scale,
+    offset: listed.offset ?? beside.offset,
+    unit: listed.unit ?? beside.unit,
+  };
+  const outside = own ? undefined : beside.place?.();
+  if (outside) note(`position from ${outside.label}`);
+  const transform = (own ?? outside)?.transform;
+  const stored = transform && { transform, crs: own?.crs ?? beside.crs };
   const tied = tags.numbers(TAG.tiepoints) !== undefined;
   if (tied && !stored) note("ignored its control points; gdalwarp turns them into a georeference");
 
@@ -51,13 +72,23 @@ export function readMeaning(layout: Layout, tags: Directory, band: number, note:
   const relative = metadata.relative === true;
   const unit = relative ? 1 : heightUnit(label, keys, metadata, geo, note);
   const plain = !geo && !tied && scale === 1 && offset === 0 && !metadata.unit;
+  const nodata = tags.text(TAG.gdalNodata) ?? beside.nodata;
   if (plain && layout.type === "uint32") {
     // An image too, though with too many levels to list.
     const step = 1 / (2 ** 32 - 1);
     const [scale, offset] = tags.number(TAG.photometric) === 0 ? [-step, 1] : [step, 0];
-    return { cell, mirrored, scale, offset, relative: true, plain };
+    return { cell, mirrored, scale, offset, relative: true, nodata, plain };
   }
-  return { geo, cell, mirrored, scale: scale * unit, offset: offset * unit, relative, plain };
+  return {
+    geo,
+    cell,
+    mirrored,
+    scale: scale * unit,
+    offset: offset * unit,
+    relative,
+    nodata,
+    plain,
+  };
 }
 
 function mirroring(

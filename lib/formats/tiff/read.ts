@@ -7,6 +7,7 @@ import { COLOUR_NOISE, pictureError } from "../colour.ts";
 import type { Channel, Raster } from "../format.ts";
 import type { Reading } from "../reading.ts";
 import { Band } from "./band.ts";
+import { readCompanions } from "./companions.ts";
 import { damaged, type Directory, readDirectories } from "./directory.ts";
 import { type Image, type Layout, readImage, unread } from "./image.ts";
 import { readMeaning } from "./meaning.ts";
@@ -28,7 +29,7 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   const { layout } = image;
   const { label, width, height } = layout;
   const { band, others, alpha, premultiplied } = chooseBands(image, tags, hints.channel, note);
-  const meaning = readMeaning(layout, tags, band, note);
+  const meaning = readMeaning(layout, tags, band, await readCompanions(hints.file, band), note);
 
   const highest = /^uint(1|8|16)$/.test(layout.type) ? 2 ** layout.bits - 1 : undefined;
   const photometric = tags.number(TAG.photometric);
@@ -36,7 +37,7 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   const top = isPicture ? highest : undefined;
   const inverted = top !== undefined && photometric === WHITE_IS_ZERO && hints.channel !== "alpha";
   const [scale, offset] = !top ? [meaning.scale, meaning.offset] : inverted ? [-1, top] : [1, 0];
-  const declared = declaredNodata(layout, tags);
+  const declared = declaredNodata(layout, meaning.nodata);
   const nodata = [asStored(declared, layout), asStored(hints.nodata, layout)] as const;
   const absent = declared === undefined ? 0 : nodata[0];
   const sound = await allowForSwap(bytes, image, { ...AS_STORED, band, nodata }, tools);
@@ -138,8 +139,8 @@ function chooseBands(
   return { band, others, alpha, premultiplied: extras[extra] === PREMULTIPLIED };
 }
 
-function declaredNodata({ label }: Layout, tags: Directory): number | undefined {
-  const text = tags.text(TAG.gdalNodata)?.split("\0")[0].trim();
+function declaredNodata({ label }: Layout, spelled?: string): number | undefined {
+  const text = spelled?.split("\0")[0].trim();
   if (!text) return undefined;
   // Infinities are holes in any case.
   if (/nan|inf|#ind/i.test(text)) return NaN;

@@ -1,0 +1,22 @@
+import { extname } from "node:path";
+
+const MAX_BYTES = 2 ** 20;
+
+/** A path with another extension, in capitals if its own is. */
+export function withExtension(file: string, extension: string): string {
+  const own = extname(file);
+  return file.slice(0, file.length - own.length) +
+    (/^\.[A-Z]+$/.test(own) ? extension.toUpperCase() : extension);
+}
+
+/** What is at a path, if anything. */
+export function statOf(path: string): Promise<Deno.FileInfo | undefined> {
+  return Deno.stat(path).catch(() => undefined);
+}
+
+/** The text of a file that describes another. Nothing for a folder, a pipe, or a large file. */
+export async function textOf(path: string): Promise<string> {
+  const info = await statOf(path);
+  if (!info?.isFile || info.size > MAX_BYTES) return "";
+  return new TextDecoder().decode(await Deno.readFile(path).catch(() => undefined));
+}

@@ -1,0 +1,92 @@
+// Well-known text, version 1: how `.prj` and `.aux.xml` files spell a coordinate system.
+
+import type { Crs } from "../model/georeference.ts";
+import { KEY, USER_DEFINED } from "./tiff/tags.ts";
+
+/** A GeoTIFF citation that starts like this holds the text of a system that has no keys. */
+const CITED = "ESRI PE String = ";
+const MAX_LENGTH = 2 ** 14;
+
+const WGS_84 = `SPHEROID["WGS_1984",6378137.0,298.257223563]`;
+const GRS_80 = `SPHEROID["GRS_1980",6378137.0,298.257222101]`;
+
+/** The usual datums of elevation files. UTM zone n has the code `north` or `south` plus n. */
+const DATUMS = [
+  { epsg: 4326, name: "WGS_1984", shape: WGS_84, zones: 60, north: 32600, south: 32700 },
+  { epsg: 4269, name: "North_American_1983", shape: GRS_80, zones: 23, north: 26900 },
+  { epsg: 4258, name: "ETRS_1989", shape: GRS_80, zones: 37, north: 25800 },
+];
+
+/** Reads a system, as far as a cell's size on the ground depends on it, and keeps its text. */
+export function crsIn(whole: string): Crs | undefined {
+  const text = whole.slice(0, MAX_LENGTH).replace(/\s*[\r\n]\s*/g, "").trim();
+  const [, kind] = /(GEOG|PROJ|LOCAL_)CS\[/.exec(text) ?? [];
+  if (!kind) return undefined;
+  const flat = text.slice(text.indexOf(`${kind}CS[`)).split(/,\s*VERT/)[0];
+  const geographic = kind === "GEOG";
+  const size = Number([...flat.matchAll(/UNIT\["[^"]*", ?([\d.]+)/g)].at(-1)?.[1]) || 1;
+  const unit = geographic ? undefined : size;
+  const bare = /^\w+\["(?:EPSG:(\d+)|unknown)"/.exec(flat);
+  if (kind === "LOCAL_" || (bare && flat.includes(`DATUM["unknown"`))) {
+    return { geographic, epsg: Number(bare?.[1]) || undefined, unit };
+  }
+  const epsg = Number(/AUTHORITY\["EPSG", ?"(\d+)"\]\s*\]$/.exec(flat)?.[1]) ||
+    codeByName(flat, geographic);
+  const keys = { [KEY.model]: USER_DEFINED, [KEY.projectedCitation]: CITED + flat };
+  return { geographic, epsg, unit, keys };
+}
+
+function codeByName(text: string, geographic: boolean): number | undefined {
+  if (geographic) return /WGS.(19)?84/.test(text) ? 4326 : undefined;
+  return /Mercator_Auxiliary_Sphere|Pseudo.Mercator/.test(text) ? 3857 : undefined;
+}
+
+/** The text that GeoTIFF keys hold in place of a definition. */
+export function citedText(keys: Crs["keys"]): string | undefined {
+  const citation = String(keys?.[KEY.projectedCitation]);
+  return citation.startsWith(CITED) ? citation.slice(CITED.length) : undefined;
+}
+
+/** A system in full, if it came as text or is one of the usual ones. */
+export function fullText({ epsg = 0, keys }: Crs): string | undefined {
+  const cited = citedText(keys);
+  if (cited) return cited;
+  const coded = (text: string) => `${text.slice(0, -1)},AUTHORITY["EPSG","${epsg}"]]`;
+  for (const { epsg: own, name, shape, zones, north, south } of DATUMS) {
+    const globe = globeText(`GCS_${name}`, `D_${name}`, shape);
+    if (epsg === own) return coded(globe);
+    if (epsg === 3857) {
+      const values = { Central_Meridian: 0, Standard_Parallel_1: 0, Auxiliary_Sphere_Type: 0 };
+      const kind = "Mercator_Auxiliary_Sphere";
+      return coded(mapText(`${name}_Web_${kind}`, globe, kind, values));
+    }
+    for (const [half, first = NaN] of [["N", north], ["S", south]] as const) {
+      const zone = epsg - first;
+      if (!(zone >= 1 && zone <= zones)) continue;
+      return coded(mapText(`${name}_UTM_Zone_${zone}${half}`, globe, "Transverse_Mercator", {
+        False_Easting: 500000,
+        False_Northing: half === "S" ? 10000000 : 0,
+        Central_Meridian: 6 * zone - 183,
+        Scale_Factor: 0.9996,
+        Latitude_Of_Origin: 0,
+      }));
+    }
+  }
+}
+
+/** A system's unit, and its code as a name, with no claim about its datum or projection. */
+export function bareText({ geographic, epsg, unit = 1 }: Crs): string {
+  const name = epsg ? `EPSG:${epsg}` : "unknown";
+  if (geographic) return globeText(name, "unknown", WGS_84);
+  return `LOCAL_CS["${name}",UNIT["${unit === 1 ? "metre" : "unknown"}",${unit}]]`;
+}
+
+function globeText(name: string, datum: string, shape: string): string {
+  return `GEOGCS["${name}",DATUM["${datum}",${shape}],PRIMEM["Greenwich",0.0],` +
+    `UNIT["Degree",0.0174532925199433]]`;
+}
+
+function mapText(name: string, globe: string, kind: string, values: Record<string, number>) {
+  const list = Object.entries(values).map(([key, value]) => `PARAMETER["${key}",${value}]`);
+  return `PROJCS["${name}",${globe},PROJECTION["${kind}"],${list},UNIT["Meter",1.0]]`;
+}
