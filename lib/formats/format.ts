@@ -44,6 +44,8 @@ export interface Format {
   readonly span?: Pair;
   /** Whether it can store a hole. */
   readonly holes: boolean;
+  /** What its files have no room for, so that the report can say how to read one back. */
+  readonly forgets?: readonly ("cell" | "relative")[];
   /** For a format that takes its cell size from a north-up position: the one that it writes. */
   placing?(grid: Grid): Placing;
   /** Makes the file's bytes. A format without it can only be read. */

@@ -30,6 +30,7 @@ const TYPES: Record<string, (view: DataView, at: number, little: boolean) => num
 /** A NumPy array of rows and columns, in metres. */
 export const npy: Format = {
   holes: true,
+  forgets: ["cell", "relative"],
   open(bytes) {
     const { byColumns, ...layout } = layoutOf(bytes);
     const { width, height } = layout;

@@ -88,6 +88,12 @@ export async function writeFile(
   });
   report(note, relative ? "" : " m", sampling, reached, holes);
   if (options.rowOrder === "south") note("south row first", { rowOrder: "south" });
+  if (relative && format.forgets?.includes("relative")) {
+    note("the file cannot say that they are relative, so they will read as metres");
+  }
+  if (!grid.cellAssumed && format.forgets?.includes("cell")) {
+    note(`no cell size, so read it with --cell ${grid.cell.map((size) => figure(size))}`);
+  }
   if (format.placing) reportPlacing(format.placing(grid), grid, note);
   importer?.report(range, note);
   const { file = "-" } = options;

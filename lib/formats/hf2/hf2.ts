@@ -6,6 +6,7 @@ import { writeHf2 } from "./write.ts";
 /** L3DT's heightfield: tiles of differences between whole numbers, from the south. */
 export const hf2: Format = {
   holes: false,
+  forgets: ["relative"],
   placing: placingToWrite,
   open: openHf2,
   write: writeHf2,

@@ -15,6 +15,7 @@ const DEFAULT_NODATA = -9999;
 /** An ESRI ASCII grid. */
 export const asc: Format = {
   holes: true,
+  forgets: ["relative"],
   open,
   write,
   placing: placingOf,

@@ -135,3 +135,16 @@ Deno.test("the report says when Unreal will not find a raw file's size", async (
   assert.match(await report("a.r16"), /Unreal .* will ask for the size: give 127 × 127/);
   assert.doesNotMatch(await report("b.r16"), /will ask/);
 });
+
+Deno.test("the report says when a file forgets its unit or cell size", async () => {
+  using folder = scratch();
+  const names = ["a.npy", "a.asc", "a.hfz", "a.exr"];
+  const outputs = names.flatMap((name) => ["write", folder.at(name)]);
+  const { stderr } = await cli(["--size", "4", "--cell", "2,3", "waves", ...outputs]);
+  const saying = (words) =>
+    names.filter((name) =>
+      stderr.split("\n").some((line) => line.includes(name) && line.includes(words))
+    );
+  assert.deepEqual(saying("will read as metres"), ["a.npy", "a.asc", "a.hfz"]);
+  assert.deepEqual(saying("read it with --cell 2,3"), ["a.npy"]);
+});
