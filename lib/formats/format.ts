@@ -72,6 +72,8 @@ export interface Raster {
   readonly relative?: boolean;
   /** The range of such samples, if the file states it. It is widened if they go beyond it. */
   readonly range?: Pair;
+  /** For such samples in another unit than the metre. */
+  readonly metresPerSample?: number;
   /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */

@@ -142,6 +142,7 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
 }
 
 function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
+  const { metresPerSample = 1 } = raster;
   const marker = Math.fround(nodata ?? NaN);
   return {
     relative: raster.relative === true && !range,
@@ -149,11 +150,11 @@ function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string)
     range: range ?? (nodata === undefined ? raster.range : undefined),
     convert(samples) {
       markHoles(samples);
-      if (!range && nodata === undefined) return;
+      if (!range && nodata === undefined && metresPerSample === 1) return;
       for (let i = 0; i < samples.length; i++) {
         const sample = samples[i];
         if (sample === marker) samples[i] = NaN;
-        else if (!range || Number.isNaN(sample)) continue;
+        else if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample;
         // Other tools' results overshoot 0..1 a little, but not by this much.
         else if (sample >= -1 && sample <= 2) samples[i] = within(range, sample);
         else {

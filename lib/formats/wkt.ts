@@ -1,4 +1,4 @@
-// Well-known text, version 1: how `.prj` and `.aux.xml` files spell a coordinate system.
+// Well-known text: how `.prj` and `.aux.xml` files spell a coordinate system.
 
 import type { Crs } from "../model/georeference.ts";
 import { KEY, USER_DEFINED } from "./tiff/tags.ts";
@@ -19,26 +19,58 @@ const DATUMS = [
 
 /** Reads a system, as far as a cell's size on the ground depends on it, and keeps its text. */
 export function crsIn(whole: string): Crs | undefined {
-  const text = whole.slice(0, MAX_LENGTH).replace(/\s*[\r\n]\s*/g, "").trim();
-  const [, kind] = /(GEOG|PROJ|LOCAL_)CS\[/.exec(text) ?? [];
-  if (!kind) return undefined;
-  const flat = text.slice(text.indexOf(`${kind}CS[`)).split(/,\s*VERT/)[0];
-  const geographic = kind === "GEOG";
+  const text = whole.slice(0, MAX_LENGTH);
+  if (/^\s*Projection\s/i.test(text)) return listedCrs(text);
+  const start = /(GEO[GD]|PROJ|LOCAL_)CR?S\[/.exec(text);
+  if (!start) return undefined;
+  const flat = closed(text.slice(start.index)).replace(/\s*[\r\n]\s*/g, "");
+  const geographic = start[1].startsWith("GEO");
   const size = Number([...flat.matchAll(/UNIT\["[^"]*", ?([\d.]+)/g)].at(-1)?.[1]) || 1;
   const unit = geographic ? undefined : size;
   const bare = /^\w+\["(?:EPSG:(\d+)|unknown)"/.exec(flat);
-  if (kind === "LOCAL_" || (bare && flat.includes(`DATUM["unknown"`))) {
+  if (start[1] === "LOCAL_" || (bare && flat.includes(`DATUM["unknown"`))) {
     return { geographic, epsg: Number(bare?.[1]) || undefined, unit };
   }
-  const epsg = Number(/AUTHORITY\["EPSG", ?"(\d+)"\]\s*\]$/.exec(flat)?.[1]) ||
-    codeByName(flat, geographic);
-  const keys = { [KEY.model]: USER_DEFINED, [KEY.projectedCitation]: CITED + flat };
-  return { geographic, epsg, unit, keys };
+  const code = /(?:AUTHORITY|ID)\["EPSG", ?"?(\d+)"?\] *\]$/.exec(flat)?.[1];
+  return { geographic, epsg: Number(code) || codeByName(flat, unit), unit, keys: citing(flat) };
 }
 
-function codeByName(text: string, geographic: boolean): number | undefined {
-  if (geographic) return /WGS.(19)?84/.test(text) ? 4326 : undefined;
-  return /Mercator_Auxiliary_Sphere|Pseudo.Mercator/.test(text) ? 3857 : undefined;
+/** The name of the heights' unit, if the text has one. */
+export function heightUnitIn(whole: string): string | undefined {
+  const text = whole.slice(0, MAX_LENGTH);
+  const [, vertical = ""] = text.split(/VERT_?CR?S\[/);
+  return (/UNIT\["([^"]*)"/.exec(vertical) ?? /^Zunits +(?!NO\b)(\w+)/im.exec(text))?.[1];
+}
+
+/** ArcInfo's older form has a key and a value on each line. Its foot is the US survey foot. */
+function listedCrs(text: string): Crs {
+  const geographic = /^\s*Projection\s+GEOGRAPHIC/i.test(text);
+  const unit = geographic ? undefined : /^Units\s+FEET/im.test(text) ? 1200 / 3937 : 1;
+  return { geographic, unit, keys: citing(text.replace(/^Zunits.*/im, "Zunits NO")) };
+}
+
+/** A text up to the bracket that closes its first one. */
+function closed(text: string): string {
+  let depth = 0;
+  for (const { 0: mark, index } of text.matchAll(/"[^"]*"|[[\]]/g)) {
+    if (mark === "[") depth++;
+    else if (mark === "]" && --depth === 0) return text.slice(0, index + 1);
+  }
+  return text;
+}
+
+function citing(text: string): Crs["keys"] {
+  return { [KEY.model]: USER_DEFINED, [KEY.projectedCitation]: CITED + text };
+}
+
+/** ESRI's texts have no codes. A system without a `unit` is in degrees. */
+function codeByName(text: string, unit?: number): number | undefined {
+  if (/Mercator_Auxiliary_Sphere|Pseudo.Mercator/.test(text)) return 3857;
+  const datum = DATUMS.find(({ name }) => new RegExp(`DATUM\\["(D_)?${name}"`).test(text));
+  if (!datum || unit === undefined) return datum?.epsg;
+  const [, zone, half] = /^PROJCS\["\w+_UTM_Zone_(\d+)([NS])"/.exec(text) ?? [];
+  const first = half === "N" ? datum.north : datum.south;
+  return first && unit === 1 && Number(zone) <= datum.zones ? first + Number(zone) : undefined;
 }
 
 /** The text that GeoTIFF keys hold in place of a definition. */

@@ -1,6 +1,15 @@
 import { UsageError } from "../errors.ts";
+import { groundCell } from "../formats/ground.ts";
 import { apply, type Transform } from "../model/georeference.ts";
-import { between, covers, type Grid, type Pair, type Region, wholeOf } from "../model/grid.ts";
+import {
+  between,
+  covers,
+  cropped,
+  type Grid,
+  type Pair,
+  type Region,
+  wholeOf,
+} from "../model/grid.ts";
 import { figure } from "../text.ts";
 
 /** A rectangle as a user gives it. */
@@ -43,6 +52,17 @@ export function regionOf(rectangle: Rectangle, grid: Grid): Region {
   if (!covers(wholeOf(grid), region)) throw refusal("the region goes outside the map");
   if (region.width * region.height === 0) throw refusal("the region holds no whole cell");
   return region;
+}
+
+/** A region as a map of its own. In degrees or Mercator, its cells are those at its own centre. */
+export function keptGrid(from: Grid, region: Region): Grid {
+  const kept = cropped(from, region);
+  if (!from.geo) return kept;
+  const [old, now] = [from, kept].map(({ geo, width, height }) => groundCell(geo!, width, height));
+  // A cell that the user gave stays as it is.
+  const implied = from.cell.every((size, axis) => Math.abs(size / old[axis] - 1) < 1e-6);
+  const moved = now.some((size, axis) => size !== old[axis]);
+  return implied && moved ? { ...kept, cell: now } : kept;
 }
 
 function transformOf(units: Rectangle["units"], { cell, geo }: Grid): Transform {

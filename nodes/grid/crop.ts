@@ -1,7 +1,7 @@
 import { UsageError } from "../../lib/errors.ts";
-import { regionOf } from "../../lib/grid/crop.ts";
+import { keptGrid, regionOf } from "../../lib/grid/crop.ts";
 import { copyRegion } from "../../lib/model/field.ts";
-import { cropped, type Pair } from "../../lib/model/grid.ts";
+import type { Pair } from "../../lib/model/grid.ts";
 import { type Reshaper, reshaper } from "../../lib/model/node.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { pair } from "../../lib/options/numbers.ts";
@@ -52,7 +52,7 @@ export const crop: Reshaper<CropOptions> = reshaper({
       throw new UsageError("in map coordinates, give two opposite corners as from and to");
     }
   },
-  grid: ({ options, from }) => cropped(from, regionOf(options, from)),
+  grid: ({ options, from }) => keptGrid(from, regionOf(options, from)),
   prepare: ({ input: { range, holes, grid }, options }) => (
     { range, holes, kept: regionOf(options, grid) }
   ),

@@ -5,7 +5,7 @@ import { counted, quote } from "../../text.ts";
 import { encoder } from "../encoder.ts";
 import type { Format, Hints, Raster, Sheet } from "../format.ts";
 import { type Placing, placingOf } from "../placing.ts";
-import { checkClaim, damaged, fromMemory } from "../rasters.ts";
+import { checkClaim, damaged } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
 import { placedByPrj, savePrj } from "./prj.ts";
 
@@ -74,10 +74,7 @@ async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster
       `it has ${counted(count, "value")} for ${size.width} × ${size.height} cells`,
     );
   }
-  return {
-    ...fromMemory(size, data),
-    ...await placedByPrj(placingIn(bytes, header), size, file, tools),
-  };
+  return placedByPrj(placingIn(bytes, header), size, data, file, tools);
 }
 
 function stated(bytes: Bytes, header: Map<string, number>, key: string): number {

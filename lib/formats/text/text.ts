@@ -46,7 +46,7 @@ async function asPoints(
   }
   const { size, data, placing } = gridded(rows, label);
   tools.note(counted(rows.height, "point"));
-  return { ...fromMemory(size, data), ...placing && await placedByPrj(placing, size, file, tools) };
+  return placing ? await placedByPrj(placing, size, data, file, tools) : fromMemory(size, data);
 }
 
 /** A line of separators alone is a row of holes. */

@@ -3,7 +3,7 @@ import { DrumlinError } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
 import { type Crs, remapped, type Transform } from "../../model/georeference.ts";
 import { textOf, withExtension } from "../beside.ts";
-import { crsIn } from "../wkt.ts";
+import { crsIn, heightUnitIn } from "../wkt.ts";
 import type { Metadata } from "./metadata.ts";
 
 /** What the files beside a TIFF say. They count only where its own tags say nothing. */
@@ -22,8 +22,8 @@ export async function readCompanions(file: string | undefined, band: number): Pr
   const own = bands.find((xml) => xml.startsWith(` band="${band + 1}"`)) ?? "";
   const [scale, offset] = ["Scale", "Offset"].map((name) => element(own, name))
     .map((text) => text === undefined ? text : Number(text));
-  const crs = crsIn(element(head, "SRS") ?? await textOf(withExtension(file, ".prj")));
-  const unit = element(own, "UnitType");
+  const system = element(head, "SRS") ?? await textOf(withExtension(file, ".prj"));
+  const [crs, unit] = [crsIn(system), element(own, "UnitType") ?? heightUnitIn(system)];
   const said = { crs, scale, offset, unit, nodata: element(own, "NoDataValue") };
 
   const listed = element(head, "GeoTransform");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { build, flip, levels, read, rotate, waves, write } from "../../../mod.ts";
+import { build, crop, flip, levels, read, rotate, waves, write } from "../../../mod.ts";
 import { cli, lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";
 import { assertClose } from "../../support/maps.ts";
@@ -147,4 +147,48 @@ Deno.test("the report says when a file forgets its unit or cell size", async () 
     );
   assert.deepEqual(saying("will read as metres"), ["a.npy", "a.asc", "a.hfz"]);
   assert.deepEqual(saying("read it with --cell 2,3"), ["a.npy"]);
+});
+
+Deno.test("a .prj in any form gives the units of the map and the heights", { ignore }, async () => {
+  using folder = scratch();
+  const texts = await python(
+    `${MAKE}make("a.asc", 0, 10, 2e6, "AAIGrid")
+crs = osr.SpatialReference(); crs.SetFromUserInput("EPSG:2263+6360")
+result = [crs.ExportToWkt(["FORMAT=" + form, "MULTILINE=YES"]) for form in ("WKT1", "WKT1_ESRI", "WKT2")]`,
+    folder.path,
+  );
+  const file = folder.at("a.asc");
+  const grid = Deno.readFileSync(file);
+  for (const text of [...texts, "Projection UTM\r\nZone 12\r\nZunits FEET\r\nUnits FEET\r\n"]) {
+    Deno.writeFileSync(file, grid);
+    Deno.writeTextFileSync(folder.at("a.prj"), text);
+    const marked = await build(read(file, { nodata: 1 }));
+    assertClose(marked.data.subarray(0, 2), [NaN, 0.6096], 1e-4, text);
+    // Written over itself, its heights are metres, and must not be converted again.
+    await write(read(file), file);
+    const { cell, data } = await build(read(file));
+    assertClose([...cell, data[4]], [3.048, 6.096, 1.524], 1e-4, text);
+  }
+});
+
+Deno.test("ESRI's names for the usual systems give their codes", { ignore }, async () => {
+  using folder = scratch();
+  const codes = [4326, 4269, 4258, 3857, 32611, 32759, 26918, 25832];
+  await python(
+    `${MAKE}for epsg in ${JSON.stringify(codes)}: make(f"{epsg}.asc", epsg, 1, 50, "AAIGrid")`,
+    folder.path,
+  );
+  for (const epsg of codes) {
+    assert.equal((await build(read(folder.at(`${epsg}.asc`)))).geo.crs.epsg, epsg);
+  }
+});
+
+Deno.test("a crop of a map in degrees has the cells of its own latitude", { ignore }, async () => {
+  using folder = scratch();
+  // The rows are centred on 60° N and on the equator.
+  await python(`${MAKE}make("a.tif", 4326, 30, 90)`, folder.path);
+  const cellOfRow = async (y, options) =>
+    (await build(crop(read(folder.at("a.tif"), options), { from: [0, y], size: [3, 1] }))).cell;
+  assertClose([(await cellOfRow(0))[0] / 30, (await cellOfRow(1))[0] / 30], [55800, 111319], 1);
+  assert.deepEqual(await cellOfRow(0, { cell: 5 }), [5, 5]);
 });
