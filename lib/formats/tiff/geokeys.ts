@@ -115,6 +115,8 @@ export function keysToWrite(crs: Crs | undefined, relative: boolean): Keys {
       ? { [KEY.model]: GEOGRAPHIC, [KEY.rasterType]: 1, [KEY.geographicCrs]: crs.epsg }
       : { [KEY.model]: PROJECTED, [KEY.rasterType]: 1, [KEY.projectedCrs]: crs.epsg };
   }
+  // ArcInfo's older form is no well-known text, and GDAL would warn of it.
+  if (citedText(crs?.keys)?.includes("[") === false) return {};
   const keys = { ...crs?.keys };
   const unit = verticalUnit("the input", keys);
   if (unit === undefined || (unit === 1 && !relative)) return keys;

@@ -61,8 +61,11 @@ export function readMeaning(
 
   const mirrored = mirroring(label, tags, stored, ours);
   const [x, y] = mirrored.map(Number);
-  const geo = stored && remapped(stored, [x * width, 1 - 2 * x, 0, y * height, 0, 1 - 2 * y]);
-  const cell = (ours ? metadata.cell : undefined) ?? (geo && cellOf(geo, layout, note));
+  const upright = stored && remapped(stored, [x * width, 1 - 2 * x, 0, y * height, 0, 1 - 2 * y]);
+  const stated = ours ? metadata.cell : undefined;
+  const { geo, cell } = upright && !stated
+    ? grounded(upright, layout, note)
+    : { geo: upright, cell: stated };
   if (cell && !cell.every((size) => size > 0 && size < Infinity)) {
     throw damaged(label, "its georeference gives its cells no size on the ground");
   }
@@ -112,10 +115,12 @@ function mirroring(
   return [orientation === 2 || orientation === 3, orientation === 3 || orientation === 4];
 }
 
-function cellOf(geo: Georeference, { width, height }: Layout, note: Note): Pair {
+/** The cell that a georeference implies. Without a system, it may turn out to be in degrees. */
+function grounded(geo: Georeference, { width, height }: Layout, note: Note) {
   const cell = groundCell(geo, width, height);
-  if (geo.crs) return cell;
-  return placedByGuess(placingOf({ width, height, geo, cell }), { width, height }, note).cell!;
+  if (geo.crs) return { geo, cell };
+  const guess = placedByGuess(placingOf({ width, height, geo, cell }), { width, height }, note);
+  return { geo: { ...geo, crs: guess.geo?.crs }, cell: guess.cell };
 }
 
 function scaling(tags: Directory, keys: Keys, { scale, offset }: Metadata): Pair {

@@ -168,6 +168,9 @@ result = [crs.ExportToWkt(["FORMAT=" + form, "MULTILINE=YES"]) for form in ("WKT
     await write(read(file), file);
     const { cell, data } = await build(read(file));
     assertClose([...cell, data[4]], [3.048, 6.096, 1.524], 1e-4, text);
+    const tiff = await write(read(file), { format: "tiff" });
+    assert.doesNotMatch(new TextDecoder().decode(tiff), /Zunits/);
+    assertClose((await build(read(tiff))).cell, cell, 1e-9, text);
   }
 });
 
@@ -191,4 +194,6 @@ Deno.test("a crop of a map in degrees has the cells of its own latitude", { igno
     (await build(crop(read(folder.at("a.tif"), options), { from: [0, y], size: [3, 1] }))).cell;
   assertClose([(await cellOfRow(0))[0] / 30, (await cellOfRow(1))[0] / 30], [55800, 111319], 1);
   assert.deepEqual(await cellOfRow(0, { cell: 5 }), [5, 5]);
+  await python(`${MAKE}make("a.tif", 0, 0.125, 60.125)`, folder.path);
+  assertClose([(await cellOfRow(0))[0] * 8], [55800], 1);
 });
