@@ -50,7 +50,15 @@ export type {
 } from "./lib/model/node.ts";
 export { type Output, output } from "./lib/model/output.ts";
 export type * from "./lib/model/spec.ts";
-export { choice, flag, list, type ListRules, record, terrain } from "./lib/options/kinds.ts";
+export {
+  choice,
+  flag,
+  list,
+  type ListRules,
+  record,
+  terrain,
+  terrains,
+} from "./lib/options/kinds.ts";
 export { fraction, heights, integer, metres, number, pair, seed } from "./lib/options/numbers.ts";
 export type { Declared, Limits, PairRules, Presence } from "./lib/options/numbers.ts";
 export type { Option, Options, Values } from "./lib/options/option.ts";

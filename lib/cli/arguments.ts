@@ -73,13 +73,17 @@ async function readOption(
     ? [step.options[key], given]
     : [GLOBAL_OPTIONS[key], reading.globals];
   try {
-    if (Object.hasOwn(values, key)) throw new UsageError(`${name} is given twice`);
+    if (Object.hasOwn(values, key) && option.kind !== "terrains") {
+      throw new UsageError(`${name} is given twice`);
+    }
     if (attached !== undefined) reading.words.putBack(attached);
     const next = reading.words.peek();
     if (attached === undefined && option.kind === "flag" && next !== "true" && next !== "false") {
       values[key] = true;
     } else if (attached === undefined && (next === undefined || /^(--|\]$)/.test(next))) {
       throw new UsageError(`${name} needs a value; it must be ${option.allowed}`);
+    } else if (option.kind === "terrains") {
+      values[key] = [...values[key] as Terrain[] ?? [], await secondInput!(name)];
     } else {
       values[key] =
         await (option.kind === "terrain" ? secondInput!(name) : readValue(reading, option, name));

@@ -17,10 +17,12 @@ const PLACEHOLDERS: Partial<Record<Option["kind"], string>> = {
   number: "N",
   pair: "A,B",
   choice: "WORD",
+  terrains: "TERRAIN",
 };
 
 const WAYS: Partial<Record<Option["kind"], (allowed: string) => string>> = {
   terrain: () => "a file, or steps in brackets",
+  terrains: () => "a file, or steps in brackets, once for each",
   list: (allowed) => `${allowed} (JSON or @file)`,
   flag: () => "on if given",
 };

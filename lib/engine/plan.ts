@@ -1,7 +1,7 @@
 import { blame, UsageError } from "../errors.ts";
 import type { Opened } from "../model/definition.ts";
 import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
-import { inputsOf, Terrain } from "../model/terrain.ts";
+import { inputsOf, mapInputs, type Terrain } from "../model/terrain.ts";
 import { guessHeight, worldGrid } from "../model/world.ts";
 import { fit, fittedGrid } from "../targets/fit.ts";
 import type { Job } from "./job.ts";
@@ -166,11 +166,9 @@ export class Plan {
   }
 
   #keyOf({ node, options }: Terrain, inputs: Map<string, Known>): string {
-    const plain = Object.entries(options).map(([name, value]) => {
-      if (value instanceof Terrain) return name;
-      return [name, ArrayBuffer.isView(value) ? this.#identity(value) : value];
-    });
-    return JSON.stringify([this.#identity(node), plain, [...inputs.values()].map(({ id }) => id)]);
+    const plain = Object.entries(mapInputs(options, (_, name) => inputs.get(name)!.id))
+      .map(([name, value]) => [name, ArrayBuffer.isView(value) ? this.#identity(value) : value]);
+    return JSON.stringify([this.#identity(node), plain, inputs.get("input")?.id]);
   }
 
   #identity(value: unknown): number {
@@ -212,10 +210,10 @@ function pastOutputs(terrain: Terrain): Terrain {
   return terrain;
 }
 
-/** The one grid that a node's inputs have. A mask has no say in it. */
+/** The one grid that a node's inputs have. A mask has no say in it, nor has one of a list. */
 function sharedAnchor(inputs: Map<string, Known>): Anchor | undefined {
   const [first, ...others] = [...inputs]
-    .flatMap(([name, { anchor }]) => name !== "mask" && anchor ? [anchor] : []);
+    .flatMap(([name, { anchor }]) => !/^mask$|\]$/.test(name) && anchor ? [anchor] : []);
   const other = others.find(({ grid }) => !sameGrid(grid, first.grid));
   if (!other) return first && ([first, ...others].find(({ grid }) => grid.geo) ?? first);
   const sameSize = first.grid.width === other.grid.width && first.grid.height === other.grid.height;

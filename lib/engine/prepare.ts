@@ -104,7 +104,7 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   }
   step.heights = range
     ? { range: rounded(range), relative, holes }
-    : measured(await measure(), relative);
+    : measured(await measure(), relative, prepared.leastRange);
 }
 
 /** Fails on one thread what would go wrong on several, where kernels get a copy. */

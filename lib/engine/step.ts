@@ -2,7 +2,7 @@ import { seedOf } from "../maths/hash.ts";
 import type { Definition, Heights, Opened, Prepared, Statistics } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
-import type { Terrain } from "../model/terrain.ts";
+import { mapInputs, type Terrain } from "../model/terrain.ts";
 import type { Change } from "./finish.ts";
 import type { StepReport } from "./report.ts";
 
@@ -50,9 +50,9 @@ export function regionNeeded(step: Step, inputName: string, region: Region): Reg
 
 /** What a node sees of its step, with each input as `view` gives it. */
 export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) => T) {
-  const { input, mask: _, ...others } = step.inputs;
-  const options: Record<string, unknown> = { ...step.terrain.options, mask: undefined };
-  for (const [name, other] of Object.entries(others)) options[name] = view(other);
+  const { input } = step.inputs;
+  const unmasked = { ...step.terrain.options, mask: undefined };
+  const options = mapInputs(unmasked, (_, name) => view(step.inputs[name]));
   // Outputs share a seed, so that all pictures of a world get the same random palette.
   const name = step.node.role === "output" ? "output" : step.node.name;
   const seed = seedOf(worldSeed, name, Number(options.seed ?? 0));

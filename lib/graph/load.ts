@@ -21,7 +21,7 @@ interface Entry {
   /** The name of the node that it works on. */
   input?: string;
   /** The names of its second inputs, by option. */
-  others: Map<string, string>;
+  others: Map<string, string | string[]>;
 }
 
 /** Reads and checks a graph file. No other file is opened. */
@@ -66,7 +66,9 @@ export function graphOf(document: unknown, folder: string, catalogue: Catalogue)
     const { node, options, input, others } = entries.get(name)!;
     const resolved = Object.fromEntries(
       Object.entries(options).map(([key, value]) => {
-        if (others.has(key)) return [key, nodes.get(others.get(key)!)];
+        const names = others.get(key);
+        if (typeof names === "string") return [key, nodes.get(names)];
+        if (names) return [key, names.map((name) => nodes.get(name))];
         const isPath = node.options[key]?.kind === "file" && typeof value === "string";
         return [key, isPath ? fromGraph(value, folder) : value];
       }),
@@ -118,12 +120,18 @@ function entryOf(
 
   const given = objectOf(fields.options === undefined ? {} : fields.options, "options");
   const options = asDeclared(given, node.options);
-  const others = Object.keys(options).filter((key) => node.options[key]?.kind === "terrain");
+  const others: Entry["others"] = new Map();
+  for (const [key, value] of Object.entries(options)) {
+    const kind = node.options[key]?.kind;
+    if (kind === "terrain") others.set(key, reference(key, value));
+    if (kind !== "terrains" || !Array.isArray(value)) continue;
+    others.set(key, value.map((name, index) => reference(`${key}[${index}]`, name)));
+  }
   return {
     node,
     options,
     input: takesInput(node) ? reference("input", fields.input) : undefined,
-    others: new Map(others.map((key) => [key, reference(key, options[key])])),
+    others,
   };
 }
 
@@ -134,7 +142,7 @@ function inputsFirst(entries: Map<string, Entry>): Set<string> {
     const [path, onPath] = [[start], new Set([start])];
     while (path.length > 0) {
       const { input, others } = entries.get(path.at(-1)!)!;
-      const next = [input, ...others.values()].find((name) =>
+      const next = [input, ...others.values()].flat().find((name) =>
         name !== undefined && !done.has(name)
       );
       if (next === undefined) done.add(path.pop()!);

@@ -1,6 +1,6 @@
 import type { Extras } from "../engine/build.ts";
 import { UsageError } from "../errors.ts";
-import { Terrain } from "../model/terrain.ts";
+import { mapInputs } from "../model/terrain.ts";
 import { WORLD_OPTIONS, worldGrid } from "../model/world.ts";
 import { checkOptions, isPlainObject } from "../options/option.ts";
 import { quote } from "../text.ts";
@@ -40,10 +40,10 @@ export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean)
   const grid = worldGrid({ size, cell });
   const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
   const nodes = graph.nodes.entries().map(([name, { node, input, options }]) => {
+    const named = mapInputs(options, (terrain) => names.get(terrain));
     const spelled = Object.entries(node.options).flatMap(([key, { kind }]): [string, unknown][] => {
-      const value = options[key];
+      const value = named[key];
       if (value === undefined) return [];
-      if (value instanceof Terrain) return [[key, names.get(value)]];
       return [[key, kind === "file" ? toGraph(value as string, folder) : value]];
     });
     const link = input && { input: names.get(input) };

@@ -78,6 +78,8 @@ export interface Tools {
 export interface Prepared extends Partial<Heights> {
   /** How many cells around a cell its result depends on, along x and y. The default is 0. */
   readonly reach?: number | Pair;
+  /** For a node that states no range: heights that the measured one takes in all the same. */
+  readonly leastRange?: Pair;
   /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */
   readonly finite?: boolean;
 }

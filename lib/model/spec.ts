@@ -10,7 +10,9 @@ export type Declarations<O> = { readonly [K in keyof O]-?: Option };
 
 /** Checked options, with each second input as a `T`. */
 export type Seen<D, T> = {
-  [K in keyof D]: Values<D>[K] extends infer V ? V extends Terrain ? T : V : never;
+  [K in keyof D]: Values<D>[K] extends infer V
+    ? V extends Terrain ? T : V extends readonly Terrain[] ? T[] : V
+    : never;
 };
 
 /** What every node declares. */

@@ -29,8 +29,22 @@ export class Terrain {
   }
 }
 
-/** Every terrain that a terrain reads, by the name of its option. The main one is `input`. */
-export function inputsOf(terrain: Terrain): [string, Terrain][] {
-  return Object.entries({ input: terrain.input, ...terrain.options })
-    .filter((entry): entry is [string, Terrain] => entry[1] instanceof Terrain);
+/** Every terrain that a terrain reads, by a name such as `input`, `mask` or `layer[0]`. */
+export function inputsOf({ input, options }: Terrain): [string, Terrain][] {
+  const inputs: [string, Terrain][] = [];
+  mapInputs({ input, ...options }, (terrain, name) => inputs.push([name, terrain]));
+  return inputs;
+}
+
+/** Options with something else in the place of each terrain. */
+export function mapInputs(
+  options: Terrain["options"],
+  replace: (terrain: Terrain, name: string) => unknown,
+): Record<string, unknown> {
+  const entries = Object.entries(options).map(([name, value]) => {
+    if (value instanceof Terrain) return [name, replace(value, name)];
+    if (!Array.isArray(value) || !(value[0] instanceof Terrain)) return [name, value];
+    return [name, value.map((one, index) => replace(one, `${name}[${index}]`))];
+  });
+  return Object.fromEntries(entries);
 }

@@ -50,6 +50,12 @@ export function terrain<const P extends { required?: boolean }>(
   };
 }
 
+/** Declares a list of second inputs, whose flag is given once for each. None sets the grid. */
+export function terrains(summary: string, { max }: { max: number }): Option<readonly Terrain[]> {
+  const each = list(summary, terrain(summary), { min: 1, max, required: true });
+  return { ...each, kind: "terrains" };
+}
+
 /** Declares a step's file: a path, or `-` for a standard stream. It is always named `file`. */
 export function file(summary: string): Option<string> {
   return {

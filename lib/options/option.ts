@@ -12,7 +12,8 @@ export interface Option<T = unknown> {
     | "text"
     | "list"
     | "file"
-    | "terrain";
+    | "terrain"
+    | "terrains";
   /** One sentence on what it does. */
   readonly summary: string;
   /** What it accepts, in words that follow "must be". */

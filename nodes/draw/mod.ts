@@ -4,3 +4,4 @@ export * from "./flyby.ts";
 export * from "./mesh.ts";
 export * from "./normals.ts";
 export * from "./shade.ts";
+export * from "./splat.ts";

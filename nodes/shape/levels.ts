@@ -1,4 +1,4 @@
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
+import { levelRow } from "../../lib/maths/levels.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
@@ -54,17 +54,3 @@ export const levels: Filter<LevelsOptions> = filter({
     }
   },
 });
-
-const levelRow = hotLoop(
-  (out: Float32Array, row: Float32Array, from: Pair, power: number, to: Pair): void => {
-    const [low, high] = from;
-    const [bottom, top] = to;
-    // A level input has no span to divide by, and goes to the bottom.
-    const span = high - low || Infinity;
-    for (let i = 0; i < out.length; i++) {
-      const place = Math.min(Math.max((row[i] - low) / span, 0), 1);
-      const bent = power === 1 ? place : place ** power;
-      out[i] = bottom * (1 - bent) + top * bent;
-    }
-  },
-);

@@ -8,6 +8,8 @@ const CASES = {
     map,
   ) => [{ with: roughMap(map.width, map.height, { seed: 5, holes: 0.1, cell: map.cell }) }],
   "blur": () => [{}, { radius: 9 }, { radius: 0.4 }],
+  "cellular": () => ["distance", "edges", "flat"].map((kind) => ({ kind, spacing: 9 })),
+  "clamp": () => [{ min: -3.3, max: 11 }, { min: 90 }],
   "contours": () => [{ interval: 15 }, { interval: 20, format: "geojson" }],
   "crop":
     () => [{ from: [5, 7], to: [60, 50], units: "cells" }, { size: [40, 50], units: "metres" }],
@@ -22,9 +24,13 @@ const CASES = {
     () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }, { size: [70, 55] }],
   "rotate": () => [90, 180, 270].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
+  "shade": () => [{}, { shadows: true, occlusion: true, seaLevel: 40, altitude: 10 }],
   "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
   "smooth-brush": () => [{ strokes: [{ points: [[5, 5], [80, 70]], radius: 14 }] }],
   "smooth-curvature": () => [{}, { threshold: 1, iterations: 13 }],
+  "splat": (map) => [{ layer: [map, roughMap(30, 20)] }],
+  "terrace": () => [{}, { step: 0.7, riser: 0 }],
+  "talus": () => [{ iterations: 9 }, { angle: 60, iterations: 25 }],
   "write": () => [{ format: "png" }, { format: "r32" }],
 };
 

@@ -19,6 +19,7 @@ const NEEDS = {
   curve: "--preset dune curve --points 0:0,0.5:0.2,1:1",
   resample: "--size 9",
   scale: "--extent 90",
+  splat: "--layer [ noise ] --layer [ invert ]",
   "smooth-brush": '--strokes [{"points":[[1,2]],"radius":3}]',
 };
 

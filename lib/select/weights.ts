@@ -1,0 +1,67 @@
+import { maskWeight } from "../engine/finish.ts";
+import { type Kernel, kernel } from "../engine/kernel.ts";
+import { joinPng, type Layout, packRows, type Piece, rowsPerPiece } from "../formats/png/encode.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import { type Field, rowOf } from "../model/field.ts";
+import type { Region } from "../model/grid.ts";
+
+interface Weighing {
+  fields: Field[];
+  /** The height that counts as full weight, for each field. */
+  tops: number[];
+  mode: "share" | "cover";
+  layout: Layout;
+  /** The layer in the image's first channel. */
+  first: number;
+}
+
+/** The PNG of the first four layers' weights, or the grey one of the layer `only`. */
+export function weightImage(
+  layers: Input[],
+  mode: Weighing["mode"],
+  parallel: Tools["parallel"],
+  only?: number,
+): AsyncIterable<Uint8Array> {
+  const { width, height } = layers[0].grid;
+  const layout: Layout = { width, height, depth: 8, channels: only === undefined ? 4 : 1 };
+  const tops = layers.map(({ range }) => Math.max(1, range[1]));
+  const weigh = (rows: Region, fields: Field[]): Promise<Piece[]> =>
+    fields.length < layers.length
+      ? layers[fields.length].window(rows, (field) => weigh(rows, [...fields, field]))
+      : parallel(weighing, rows, { fields, tops, mode, layout, first: only ?? 0 }, {
+        rows: rowsPerPiece(layout),
+      });
+  async function* pieces() {
+    for await (const { rows, field } of layers[0].strips()) yield* await weigh(rows, [field]);
+  }
+  return joinPng(layout, pieces());
+}
+
+/** Draws a band of weights, and compresses it. */
+export const weighing: Kernel<Weighing, Piece> = kernel(import.meta.url, (band, work) => {
+  const { fields, tops, mode, layout, first } = work;
+  const samples = new Uint8Array(band.width * band.height * layout.channels);
+  const weights = new Float64Array(fields.length);
+  const end = Math.min(fields.length, first + layout.channels);
+  for (let y = band.y, at = 0; y < band.y + band.height; y++) {
+    const rows = fields.map((field) => rowOf(field, y, band));
+    for (let i = 0; i < band.width; i++, at += layout.channels) {
+      let total = 0;
+      for (let n = rows.length - 1; n >= 0; n--) {
+        weights[n] = maskWeight(rows[n][i], tops[n]) * (mode === "cover" ? 1 - total : 1);
+        total += weights[n];
+      }
+      if (mode === "cover" || total === 0) {
+        weights[0] += 1 - total;
+        total = 1;
+      }
+      // Rounding the running sum, rather than each weight, makes the bytes add up to 255.
+      for (let n = 0, sum = 0, given = 0; n < end; n++) {
+        const due = Math.round(255 * (sum += weights[n]) / total);
+        if (n >= first) samples[at + n - first] = due - given;
+        given = due;
+      }
+    }
+  }
+  return packRows(samples, layout);
+});

@@ -1,0 +1,79 @@
+import { ease } from "../../lib/maths/ease.ts";
+import { rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Generator, generator } from "../../lib/model/node.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { metres, pair } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode radial}. */
+export interface RadialOptions {
+  /** The profile from the centre outward. */
+  shape?: "bell" | "cone" | "dome" | "plateau" | "crater";
+  /** Metres east and south of the map's top left. Without it, the map's centre. */
+  center?: Pair;
+  /** Where it meets level ground. Without it, half the map's shorter side. */
+  radius?: number;
+}
+
+const PLAIN = 0.6;
+
+/** Heights at a distance from 0, the centre, to 1. */
+const PROFILES = {
+  bell: (distance: number) => ease(1 - distance),
+  cone: (distance: number) => 1 - distance,
+  dome: (distance: number) => 1 - distance * distance,
+  plateau: (distance: number) => ease(2 - 2 * distance),
+  crater: (distance: number) =>
+    distance < 0.5 ? (2 * distance) ** 3 : PLAIN + (1 - PLAIN) * (2 - 2 * distance) ** 3,
+};
+
+/**
+ * Makes one round hill or crater.
+ *
+ * @example
+ * ```ts
+ * import { blend, build, noise, radial } from "../../mod.ts";
+ * await build(blend(noise(), { with: radial(), mode: "multiply" }), { size: 64 });
+ * ```
+ */
+export const radial: Generator<RadialOptions> = generator({
+  name: "radial",
+  url: import.meta.url,
+  summary: "Makes one round hill or crater.",
+  details: "A hill is 1 at its centre and 0 from its radius on, so `blend --mode multiply` with " +
+    "it turns any terrain into an island. A crater has its floor at 0, its rim at 1, half way " +
+    "out, and the plain around it at 0.6.",
+  options: {
+    shape: choice("The profile from the centre outward.", [
+      "bell",
+      "cone",
+      "dome",
+      "plateau",
+      "crater",
+    ], { default: "bell" }),
+    center: pair("Metres east and south of the map's top left. Without it, the map's centre.", {
+      min: -1e12,
+      max: 1e12,
+      unit: "m",
+    }),
+    radius: metres("Where it meets level ground. Without it, half the map's shorter side.", {
+      above: 0,
+    }),
+  },
+  prepare({ grid: { width, height, cell }, options }) {
+    const half = [width * cell[0] / 2, height * cell[1] / 2];
+    const { center = half, radius = Math.min(...half) } = options;
+    return { holes: false, finite: true, center, radius };
+  },
+  kernel(out, { grid: { cell }, options, prepared: { center, radius } }) {
+    const profile = PROFILES[options.shape];
+    for (let y = out.y; y < out.y + out.height; y++) {
+      const row = rowOf(out, y);
+      const south = (y + 0.5) * cell[1] - center[1];
+      for (let i = 0; i < row.length; i++) {
+        const east = (out.x + i + 0.5) * cell[0] - center[0];
+        row[i] = profile(Math.min(Math.sqrt(east * east + south * south) / radius, 1));
+      }
+    }
+  },
+});

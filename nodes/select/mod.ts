@@ -1,0 +1,2 @@
+export * from "./select_curvature.ts";
+export * from "./select_height.ts";

@@ -1,0 +1,62 @@
+import { rowOf } from "../../lib/model/field.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { choice } from "../../lib/options/kinds.ts";
+import { metres, number } from "../../lib/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/select/band.ts";
+import { bendRow, probesFor } from "../../lib/select/bend.ts";
+
+/** Options for {@linkcode selectCurvature}. */
+export interface SelectCurvatureOptions {
+  /** Ridges and rims (convex), or valleys and hollows (concave). */
+  shape?: "convex" | "concave";
+  /** How far around a cell to look. Without it, six cells. */
+  radius?: number;
+  /** The gentlest bend to select in full. */
+  min?: number;
+  /** The angle over which it fades. Without it, all of min. */
+  falloff?: number;
+}
+
+/**
+ * Selects ridges or valleys, by how sharply the ground bends.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, selectCurvature } from "../../mod.ts";
+ * await build(noise().pipe(selectCurvature, { shape: "concave" }), { size: 64 });
+ * ```
+ */
+export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
+  name: "select-curvature",
+  url: import.meta.url,
+  summary: "Selects ridges or valleys, by how sharply the ground bends.",
+  details: "The bend is the angle whose tangent is the mean curvature times `radius`, so any " +
+    "even slope has none. The result is 1 from a bend of `min`, and fades to 0 over `falloff` " +
+    "below it.",
+  options: {
+    shape: choice("Ridges and rims (convex), or valleys and hollows (concave).", [
+      "convex",
+      "concave",
+    ], { default: "convex" }),
+    radius: metres("How far around a cell to look. Without it, six cells.", { above: 0 }),
+    min: number("The gentlest bend to select in full.", { default: 20, min: 0, max: 90, unit: "°" }),
+    falloff: number("The angle over which it fades. Without it, all of min.", {
+      min: 0,
+      max: 90,
+      unit: "°",
+    }),
+  },
+  prepare({ input, grid, options: { shape, radius = 6 * Math.max(...grid.cell), min, falloff } }) {
+    const probes = probesFor(radius, grid);
+    const gain = radius * input.metresPerUnit() * (shape === "convex" ? 1 : -1);
+    const band = { min, max: Infinity, falloff: falloff ?? min };
+    return { ...weightsOf(input), reach: probes.reach, probes, gain, band };
+  },
+  kernel(out, { input, grid, prepared: { probes, gain, band } }) {
+    for (let y = out.y; y < out.y + out.height; y++) {
+      const row = rowOf(out, y);
+      bendRow(row, input, grid, [out.x, y], probes, gain);
+      selectRow(row, row, band);
+    }
+  },
+});

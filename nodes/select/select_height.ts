@@ -1,0 +1,62 @@
+import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
+import { number } from "../../lib/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/select/band.ts";
+
+/** Options for {@linkcode selectHeight}. */
+export interface SelectHeightOptions {
+  /** The lowest height to select in full, in the input's unit. */
+  min?: number;
+  /** The highest height to select in full, in the input's unit. */
+  max?: number;
+  /** The height over which it fades. Without it, a twentieth of the input's range. */
+  falloff?: number;
+}
+
+/**
+ * Selects ground by its height.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, selectHeight } from "../../mod.ts";
+ * await build(noise().pipe(selectHeight, { min: 0.6, falloff: 0.1 }), { size: 64 });
+ * ```
+ */
+export const selectHeight: Filter<SelectHeightOptions> = filter({
+  name: "select-height",
+  url: import.meta.url,
+  summary: "Selects ground by its height.",
+  details: "The result is 1 from `min` to `max`, and fades to 0 over `falloff` beyond them. " +
+    "With neither limit, it selects the upper half of the input's range.",
+  options: {
+    min: number("The lowest height to select in full, in the input's unit.", {
+      min: -MAX_HEIGHT,
+      max: MAX_HEIGHT,
+    }),
+    max: number("The highest height to select in full, in the input's unit.", {
+      min: -MAX_HEIGHT,
+      max: MAX_HEIGHT,
+    }),
+    falloff: number(
+      "The height over which it fades. Without it, a twentieth of the input's range.",
+      { min: 0, max: MAX_HEIGHT },
+    ),
+  },
+  settle: checkOrder,
+  prepare({ input, options: { min, max, falloff } }) {
+    checkUnit(input, { min, max, falloff });
+    const [low, high] = input.range;
+    const band = {
+      min: min ?? (max === undefined ? (low + high) / 2 : -Infinity),
+      max: max ?? Infinity,
+      falloff: falloff ?? (high - low) / 20,
+    };
+    return { ...weightsOf(input), band };
+  },
+  kernel(out, { input, prepared: { band } }) {
+    for (let y = out.y; y < out.y + out.height; y++) {
+      selectRow(rowOf(out, y), rowOf(input, y, out), band);
+    }
+  },
+});

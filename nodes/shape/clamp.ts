@@ -1,0 +1,55 @@
+import { hotLoop } from "../../lib/maths/hot_loop.ts";
+import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
+import { number } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode clamp}. */
+export interface ClampOptions {
+  /** The lowest height to keep, in the input's unit. */
+  min?: number;
+  /** The highest height to keep, in the input's unit. */
+  max?: number;
+}
+
+/**
+ * Levels off what lies above or below a height.
+ *
+ * @example
+ * ```ts
+ * import { build, clamp, noise } from "../../mod.ts";
+ * await build(noise().pipe(clamp, { min: 0.4 }), { size: 64 });
+ * ```
+ */
+export const clamp: Filter<ClampOptions> = filter({
+  name: "clamp",
+  url: import.meta.url,
+  summary: "Levels off what lies above or below a height.",
+  details: "Heights between the limits do not change. The range shrinks to the limits.",
+  options: {
+    min: number("The lowest height to keep, in the input's unit.", {
+      min: -MAX_HEIGHT,
+      max: MAX_HEIGHT,
+    }),
+    max: number("The highest height to keep, in the input's unit.", {
+      min: -MAX_HEIGHT,
+      max: MAX_HEIGHT,
+    }),
+  },
+  settle: checkOrder,
+  prepare({ input, options: { min, max } }) {
+    checkUnit(input, { min, max });
+    const held = (height: number) => Math.min(Math.max(height, min ?? -Infinity), max ?? Infinity);
+    return { range: [held(input.range[0]), held(input.range[1])] as const, holes: input.holes };
+  },
+  kernel(out, { input, prepared: { range } }) {
+    for (let y = out.y; y < out.y + out.height; y++) {
+      clampRow(rowOf(out, y), rowOf(input, y, out), range);
+    }
+  },
+});
+
+const clampRow = hotLoop((out: Float32Array, row: Float32Array, [low, high]: Pair): void => {
+  for (let i = 0; i < out.length; i++) out[i] = Math.min(Math.max(row[i], low), high);
+});

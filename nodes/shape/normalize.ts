@@ -1,0 +1,43 @@
+import { levelRow } from "../../lib/maths/levels.ts";
+import { rowOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { heights } from "../../lib/options/numbers.ts";
+
+/** Options for {@linkcode normalize}. */
+export interface NormalizeOptions {
+  /** What the lowest and highest become, in metres. Without it, relative heights. */
+  to?: Pair;
+}
+
+/**
+ * Stretches the heights that the map really has over 0..1.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, normalize } from "../../mod.ts";
+ * await build(noise().pipe(normalize, { to: [0, 300] }), { size: 64 });
+ * ```
+ */
+export const normalize: Filter<NormalizeOptions> = filter({
+  name: "normalize",
+  url: import.meta.url,
+  summary: "Stretches the heights that the map really has over 0..1.",
+  details: "Unlike `levels`, which works from the range, it measures the whole map first. A " +
+    "level map goes to the bottom.",
+  options: {
+    to: heights("What the lowest and highest become, in metres. Without it, relative heights.", {
+      unit: "m",
+    }),
+  },
+  async prepare({ input, options: { to } }) {
+    const { min, max, holes } = await input.statistics();
+    const range: Pair = to ?? [0, 1];
+    return { range, relative: !to, holes: holes > 0, finite: true, from: [min, max] as const };
+  },
+  kernel(out, { input, prepared: { from, range } }) {
+    for (let y = out.y; y < out.y + out.height; y++) {
+      levelRow(rowOf(out, y), rowOf(input, y, out), from, 1, range);
+    }
+  },
+});

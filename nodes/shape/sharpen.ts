@@ -1,0 +1,59 @@
+import { type Kernel, kernel } from "../../lib/engine/kernel.ts";
+import { type Field, rowOf } from "../../lib/model/field.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { metres, number } from "../../lib/options/numbers.ts";
+import { blurOf, gaussianBlur } from "../../lib/smoothing/gaussian.ts";
+
+/** Options for {@linkcode sharpen}. */
+export interface SharpenOptions {
+  /** The size of the detail to bring out, as in blur. Without it, two cells. */
+  radius?: number;
+  /** How much of the detail is added: 1 doubles it. */
+  amount?: number;
+}
+
+/**
+ * Raises small ridges and deepens small valleys.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, sharpen } from "../../mod.ts";
+ * await build(noise().pipe(sharpen, { radius: 4, amount: 0.5 }), { size: 64 });
+ * ```
+ */
+export const sharpen: Filter<SharpenOptions> = filter({
+  name: "sharpen",
+  url: import.meta.url,
+  summary: "Raises small ridges and deepens small valleys.",
+  details: "It adds `amount` times the difference between the terrain and its `blur`. That can " +
+    "pass the input's range, so the whole map is measured, and nothing is clipped.",
+  options: {
+    radius: metres("The size of the detail to bring out, as in blur. Without it, two cells."),
+    amount: number("How much of the detail is added: 1 doubles it.", {
+      default: 1,
+      min: 0,
+      max: 100,
+    }),
+  },
+  reportsChange: true,
+  prepare({ input, options }) {
+    const blur = blurOf(options.radius ?? 2 * Math.max(...input.grid.cell), input);
+    return { reach: blur.reach, leastRange: input.range, blur };
+  },
+  async compute(out, context) {
+    const { input, options: { amount }, prepared, parallel } = context;
+    await gaussianBlur(out, context, prepared.blur);
+    await parallel(addingDetail, out, { out, input, amount });
+  },
+});
+
+/** Turns a band of blurred heights into sharpened ones. */
+export const addingDetail: Kernel<{ out: Field; input: Field; amount: number }, void> = kernel(
+  import.meta.url,
+  (band, { out, input, amount }) => {
+    for (let y = band.y; y < band.y + band.height; y++) {
+      const to = rowOf(out, y), from = rowOf(input, y, out);
+      for (let i = 0; i < to.length; i++) to[i] = from[i] + amount * (from[i] - to[i]);
+    }
+  },
+);
