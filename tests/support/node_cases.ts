@@ -14,6 +14,15 @@ const CASES = {
   "crop":
     () => [{ from: [5, 7], to: [60, 50], units: "cells" }, { size: [40, 50], units: "metres" }],
   "curve": () => [{ preset: "dune" }, { points: "0:0.2,0.3:0.9,1:0.5" }],
+  "despike": () => [{}, { threshold: 1 }],
+  "flatten": () => {
+    const strokes = [{ points: [[5, 5], [80, 70], [9, 130]], radius: 4 }, {
+      points: [[60, 30]],
+      radius: 9,
+    }];
+    return [{ strokes }, { strokes, height: -40, bank: 0 }];
+  },
+  "destep": () => [{ step: 2 }],
   "flip": () => [{ axis: "x" }, { axis: "y" }],
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],

@@ -1,0 +1,61 @@
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { integer, metres, number } from "../../lib/options/numbers.ts";
+import { denoisingOf, removeNoise } from "../../lib/repair/denoise.ts";
+import { noiseLevel } from "../../lib/repair/noise_level.ts";
+import { figure } from "../../lib/text.ts";
+
+/** Options for {@linkcode denoise}. */
+export interface DenoiseOptions {
+  /** The width of the square that slopes are averaged over. An even one is rounded up. */
+  window?: number;
+  /** Slopes that differ by more than this, beyond what noise explains, are kept apart. */
+  angle?: number;
+  /** How many times the heights are fitted to the smoothed slopes. */
+  passes?: number;
+  /** The most that a cell may move. */
+  maxChange?: number;
+}
+
+/**
+ * Smooths away noise, and keeps cliffs, ridges and road cuts.
+ *
+ * @example
+ * ```ts
+ * import { build, denoise, mountains } from "../../mod.ts";
+ * await build(mountains().pipe(denoise, { maxChange: 0.5 }), { size: 64 });
+ * ```
+ */
+export const denoise: Filter<DenoiseOptions> = filter({
+  name: "denoise",
+  url: import.meta.url,
+  summary: "Smooths away noise, and keeps cliffs, ridges and road cuts.",
+  details: "It averages each slope with those near it that are alike, and fits the heights to " +
+    "the result (Lindsay, Francioni and Cockburn 2019). It measures the map's noise first, to " +
+    "tell noise from edges. It works in cells.",
+  options: {
+    window: integer(
+      "The width of the square that slopes are averaged over. An even one is rounded up.",
+      { default: 11, min: 3, max: 51, unit: "cells" },
+    ),
+    angle: number(
+      "Slopes that differ by more than this, beyond what noise explains, are kept apart.",
+      { default: 15, min: 1, max: 80, unit: "°" },
+    ),
+    passes: integer("How many times the heights are fitted to the smoothed slopes.", {
+      default: 3,
+      min: 1,
+      max: 50,
+    }),
+    maxChange: metres("The most that a cell may move.", { default: 2 }),
+  },
+  reportsChange: true,
+  async prepare({ input, grid, options, note, breathe }) {
+    const { range, holes } = input, unit = input.metresPerUnit();
+    const noise = await noiseLevel(input, { breathe });
+    note(`measured ${figure(noise * unit, 2)} m of noise`, { noise: noise * unit });
+    const cell = [grid.cell[0] / unit, grid.cell[1] / unit] as const;
+    const maxChange = options.maxChange / unit;
+    return { ...denoisingOf(options, { cell, maxChange, noise, range }), holes, finite: true };
+  },
+  kernel: (out, { input, grid, prepared }) => removeNoise(out, input, grid, prepared),
+});

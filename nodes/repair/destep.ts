@@ -1,0 +1,65 @@
+import { copyRegion } from "../../lib/model/field.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { metres } from "../../lib/options/numbers.ts";
+import { takeCensus } from "../../lib/repair/census.ts";
+import { DESTEP_REACH, removeSteps } from "../../lib/repair/destep.ts";
+import { seasAmong } from "../../lib/repair/seas.ts";
+import { grainAt, ladderOf } from "../../lib/repair/step.ts";
+import { counted, figure } from "../../lib/text.ts";
+
+/** Options for {@linkcode destep}. */
+export interface DestepOptions {
+  /** The height of one terrace. By default it is found from the map. */
+  step?: number;
+}
+
+/**
+ * Removes the terraces of a map whose heights were rounded, as to 8 bits or whole metres.
+ *
+ * @example
+ * ```ts
+ * import { build, destep, heightmap } from "../../mod.ts";
+ * const data = Float32Array.of(0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3);
+ * await build(destep(heightmap({ width: 12, height: 1, data })));
+ * ```
+ */
+export const destep: Filter<DestepOptions> = filter({
+  name: "destep",
+  url: import.meta.url,
+  summary:
+    "Removes the terraces of a map whose heights were rounded, as to 8 bits or whole metres.",
+  details: "No cell moves by as much as half a step, so rounding the result gives the input " +
+    "back. A sea stays level, and a map without steps does not change. It works in cells, so " +
+    "use it before anything that resamples or smooths.",
+  options: {
+    step: metres("The height of one terrace. By default it is found from the map.", { above: 0 }),
+  },
+  reportsChange: true,
+  async prepare({ input, options, note, breathe }) {
+    const { range, holes } = input;
+    const levels = await takeCensus(input, { breathe }) ?? [];
+    const ladder = options.step
+      ? { step: options.step / input.metresPerUnit(), slack: 0 }
+      : ladderOf(levels);
+    if (!ladder) {
+      note("found no even steps in the heights, and changed nothing (give one with --step)");
+      return { range, holes, finite: true, reach: 0, rounding: undefined };
+    }
+    const { step, slack } = ladder;
+    if (!options.step) {
+      const size = input.relative ? `1/${figure(1 / step, 5)}` : `${figure(step, 5)} m`;
+      note(`found ${counted(levels.length, "level")}, in steps of ${size}`, {
+        step,
+        levels: levels.length,
+      });
+    }
+    const play = Math.max(0, 0.499 * step - slack - Math.max(...range.map(grainAt)));
+    const rounding = { step, play, range, seas: seasAmong(levels) };
+    return { range, holes, finite: true, reach: DESTEP_REACH, rounding };
+  },
+  async compute(out, context) {
+    const { rounding } = context.prepared;
+    if (rounding) await removeSteps(out, context, rounding);
+    else copyRegion(out, context.input);
+  },
+});
