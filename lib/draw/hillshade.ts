@@ -16,20 +16,27 @@ export function sunAt(azimuth: number, altitude: number): Lighting["sun"] {
 }
 
 /**
- * Fills `light` with the cosine of the sun's angle to the ground along the map's row `y`, or NaN
- * for a hole. Slopes are Horn's, from the eight neighbours. The field spans the map's width.
+ * Fills `light` with the cosine of the sun's angle to the ground along the map's row `y` from
+ * column `x`, or NaN for a hole. Slopes are Horn's, from the eight neighbours, so the field must
+ * cover a cell more each way, where the map does.
  */
-export function lightRow(light: Float32Array, field: Field, y: number, lighting: Lighting): void {
+export function lightRow(
+  light: Float32Array,
+  field: Field,
+  y: number,
+  lighting: Lighting,
+  x: number = field.x,
+): void {
   const { data, width } = field;
   const { sun: [sunX, sunY, sunZ], slopes } = lighting;
   const perX = slopes[0] / 8, perY = slopes[1] / 8;
-  const start = indexOf(field, field.x, y);
+  const start = indexOf(field, x, y), skipped = x - field.x;
   const inside = y > field.y && y + 1 < field.y + field.height;
   const around = new Float64Array(9);
-  for (let i = 0; i < width; i++) {
-    const k = start + i;
+  for (let i = 0; i < light.length; i++) {
+    const k = start + i, column = skipped + i;
     let east = NaN, south = NaN;
-    if (inside && i > 0 && i + 1 < width) {
+    if (inside && column > 0 && column + 1 < width) {
       const above = k - width, below = k + width;
       const falling = data[below + 1] - data[above - 1], rising = data[above + 1] - data[below - 1];
       east = falling + rising + 2 * (data[k + 1] - data[k - 1]);
@@ -40,7 +47,7 @@ export function lightRow(light: Float32Array, field: Field, y: number, lighting:
         light[i] = NaN;
         continue;
       }
-      gather(around, field, i, y - field.y);
+      gather(around, field, column, y - field.y);
       const falling = around[8] - around[0], rising = around[2] - around[6];
       east = falling + rising + 2 * (around[5] - around[3]);
       south = falling - rising + 2 * (around[7] - around[1]);

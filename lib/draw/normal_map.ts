@@ -2,10 +2,12 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { type Layout, packRows, type Piece } from "../formats/png/encode.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
+import type { Region } from "../model/grid.ts";
 import { type Lighting, lightRow } from "./hillshade.ts";
 
 /** What a thread needs to draw a band of a normal map. */
 export interface NormalMap {
+  /** It covers the band and a cell more each way, where the map does. */
   field: Field;
   layout: Layout;
   slopes: Lighting["slopes"];
@@ -14,20 +16,25 @@ export interface NormalMap {
 }
 
 /** Draws a band of a normal map, and compresses it. */
-export const drawingNormals: Kernel<NormalMap, Piece> = kernel(import.meta.url, (band, map) => {
-  const { field, layout, slopes, greenSouth } = map;
+export const drawingNormals: Kernel<NormalMap, Piece> = kernel(
+  import.meta.url,
+  (band, map) => packRows(normalPixels(band, map), { ...map.layout, width: band.width }),
+);
+
+/** The pixels of any region of a normal map, row by row. */
+export function normalPixels(band: Region, { field, slopes, greenSouth }: NormalMap): Uint8Array {
   const samples = new Uint8Array(3 * band.width * band.height);
   const light = new Float32Array(band.width);
   // A normal's part along an axis is the light from a sun that lies on that axis.
   const axes = [[1, 0, 0], [0, greenSouth, 0], [0, 0, 1]] as const;
   for (let j = 0; j < band.height; j++) {
     for (const [channel, sun] of axes.entries()) {
-      lightRow(light, field, band.y + j, { sun, slopes });
+      lightRow(light, field, band.y + j, { sun, slopes }, band.x);
       storeChannel(samples, 3 * j * band.width + channel, light, sun[2]);
     }
   }
-  return packRows(samples, layout);
-});
+  return samples;
+}
 
 const storeChannel = hotLoop(
   (samples: Uint8Array, at: number, parts: Float32Array, inHoles: number) => {

@@ -1,8 +1,10 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { bytesPerRow, type Layout, packRows, type Piece } from "../formats/png/encode.ts";
 import { type Field, rowOf } from "../model/field.ts";
-import type { Pair } from "../model/grid.ts";
+import type { Pair, Region } from "../model/grid.ts";
 import { type Lighting, lightRow } from "./hillshade.ts";
+import { wetRow } from "./sea.ts";
+import type { Shelter } from "./shelter.ts";
 
 /** Colours by height. */
 export interface Tint {
@@ -14,54 +16,100 @@ export interface Tint {
 
 /** What a thread needs to draw a band of a relief picture. Without a tint it is grey. */
 export interface Relief {
+  /** It covers the band and a cell more each way, where the map does. */
   field: Field;
   layout: Layout;
   lighting: Lighting;
   tint?: Tint;
+  /** The water's level, and its colours if the land has any. */
+  sea?: { level: number; tint?: Tint };
+  shelter?: Shelter;
 }
 
+/** A row's light, and the shares of each cell that are wet, in shadow and hidden from the sky. */
+type Row = Record<"light" | "wet" | "shadow" | "hidden", Float32Array>;
+
+/** The share of the sun's light that a shadow takes. The rest keeps the relief in it readable. */
+const SHADOW = 0.75;
+
+/** How much a shadow also dims red, green and blue, so that it shows under a low sun. */
+const SHADOW_TINT = [0.2, 0.17, 0.08];
+
+/** Shadows are fainter on water, whose colour says how deep it is. */
+const SHADOW_ON_WATER = 1.3;
+
+/** How much ground that saw no sky would be dimmed. */
+const OCCLUSION = 0.8;
+
 /** Draws a band of a relief picture, and compresses it. */
-export const drawingRelief: Kernel<Relief, Piece> = kernel(import.meta.url, (band, relief) => {
-  const { field, layout, lighting, tint } = relief;
-  const stride = bytesPerRow(layout);
-  const samples = new Uint8Array(stride * band.height);
-  const light = new Float32Array(band.width);
-  for (let j = 0; j < band.height; j++) {
+export const drawingRelief: Kernel<Relief, Piece> = kernel(
+  import.meta.url,
+  (band, relief) => packRows(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
+);
+
+/** The pixels of any region of a relief picture, row by row. */
+export function reliefPixels(region: Region, relief: Relief): Uint8Array {
+  const { field, layout, lighting, tint, sea, shelter: { sun, sky } = {} } = relief;
+  const stride = bytesPerRow({ ...layout, width: region.width });
+  const samples = new Uint8Array(stride * region.height);
+  const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));
+  for (let j = 0, y = region.y; j < region.height; j++, y++) {
     const pixels = samples.subarray(j * stride, (j + 1) * stride);
-    lightRow(light, field, band.y + j, lighting);
-    if (tint) tintRow(pixels, light, rowOf(field, band.y + j), tint, lighting.sun[2]);
-    else greyRow(pixels, light);
+    lightRow(light, field, y, lighting, region.x);
+    if (sea) wetRow(wet, field, region.x, y, sea.level);
+    const shadow = sun ? rowOf(sun, y, region) : none, hidden = sky ? rowOf(sky, y, region) : none;
+    const row = { light, wet, shadow, hidden };
+    if (tint) tintRow(pixels, row, rowOf(field, y, region), tint, sea?.tint, lighting.sun[2]);
+    else greyRow(pixels, row, lighting.sun[2]);
   }
-  return packRows(samples, layout);
-});
+  return samples;
+}
 
 /** From 1 to 255, as in GDAL, which leaves 0 for holes. */
-function greyRow(pixels: Uint8Array, light: Float32Array): void {
+function greyRow(pixels: Uint8Array, { light, wet, shadow, hidden }: Row, level: number): void {
   for (let i = 0; i < light.length; i++) {
-    if (!Number.isNaN(light[i])) pixels[i] = 1.5 + 254 * Math.max(light[i], 0);
+    if (Number.isNaN(light[i])) continue;
+    const lit = Math.max(light[i], 0) * (1 - wet[i]) + level * wet[i];
+    pixels[i] = 1.5 + 254 * lit * (1 - SHADOW * shadow[i]) * (1 - OCCLUSION * hidden[i]);
   }
 }
 
 /** Level ground, whose light is `level`, shows nearly its own colour. Shade is cool, sun warm. */
 function tintRow(
   pixels: Uint8Array,
-  light: Float32Array,
+  { light, wet, shadow, hidden }: Row,
   heights: Float32Array,
-  { table, span: [low, high] }: Tint,
+  land: Tint,
+  water: Tint | undefined,
   level: number,
 ): void {
   const channels = pixels.length / light.length;
-  const last = table.length / 3 - 1;
-  const perHeight = high > low ? last / (high - low) : 0;
+  const { table } = land, low = land.span[0], last = table.length / 3 - 1, perHeight = rateOf(land);
   for (let i = 0, at = 0; i < light.length; i++, at += channels) {
     if (Number.isNaN(light[i])) continue;
-    const k = 3 * (Math.min(Math.max((heights[i] - low) * perHeight, 0), last) + 0.5 | 0);
+    const k = entryAt((heights[i] - low) * perHeight, last);
     // Slopes that face away from the sun fade slowly, so that they keep their detail.
-    const gain = light[i] - level;
+    const gain = light[i] - SHADOW * shadow[i] * Math.max(light[i], 0) - level;
     const sun = gain > 0 ? 0.8 * gain : 0.8 * gain / Math.sqrt(1 + 0.8 * gain * gain);
-    pixels[at] = Math.min(255, table[k] * (0.92 + 1.04 * sun));
-    pixels[at + 1] = Math.min(255, table[k + 1] * (0.92 + 1.04 * sun));
-    pixels[at + 2] = Math.min(255, table[k + 2] * (0.92 + 0.86 * sun));
+    const open = 1 - OCCLUSION * hidden[i];
+    for (let c = 0; c < 3; c++) {
+      const dimming = SHADOW_TINT[c] * shadow[i];
+      let value = table[k + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) * (1 - dimming);
+      if (water && wet[i] > 0) {
+        const depth = entryAt((heights[i] - water.span[0]) * rateOf(water), last);
+        value += wet[i] * (water.table[depth + c] * (1 - SHADOW_ON_WATER * dimming) - value);
+      }
+      pixels[at + c] = Math.min(255, value * open);
+    }
     if (channels === 4) pixels[at + 3] = 255;
   }
+}
+
+/** The colours that a rise of 1 passes through. */
+function rateOf({ table, span }: Tint): number {
+  return span[0] === span[1] ? 0 : (table.length / 3 - 1) / (span[1] - span[0]);
+}
+
+function entryAt(place: number, last: number): number {
+  return 3 * (Math.min(Math.max(place, 0), last) + 0.5 | 0);
 }

@@ -10,9 +10,10 @@ const TRIMMED = 0.005;
 /** How far past the trimmed heights a span may reach, so that summits keep their gradient. */
 const ALLOWANCE = 0.1;
 
-/** The lowest and highest height, leaving out the few that lie far from the rest. */
-export async function usualSpan(input: Input): Promise<Pair> {
-  const { min, max, holes } = await input.statistics();
+/** The lowest and highest height over `floor`, leaving out the few that lie far from the rest. */
+export async function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
+  const { min: lowest, max, holes } = await input.statistics();
+  const min = Math.min(Math.max(lowest, floor), max);
   const { width, height } = input.grid;
   const step = Math.max(1, Math.floor((width * height - holes) / SAMPLES));
   const samples: number[] = [];
@@ -21,7 +22,7 @@ export async function usualSpan(input: Input): Promise<Pair> {
       const row = rowOf(field, y);
       // Each row starts at a place of its own, so that the samples do not fall in columns.
       for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {
-        if (!Number.isNaN(row[x])) samples.push(row[x]);
+        if (row[x] > floor) samples.push(row[x]);
       }
     }
   }

@@ -2,12 +2,15 @@ import { extname } from "node:path";
 import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
 import { colourTable } from "../../lib/draw/ramp.ts";
-import { drawingRelief, type Tint } from "../../lib/draw/relief.ts";
+import { drawingRelief, type Relief, type Tint } from "../../lib/draw/relief.ts";
+import { WATER } from "../../lib/draw/sea.ts";
 import { usualSpan } from "../../lib/draw/span.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
+import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Output, output } from "../../lib/model/output.ts";
+import { flag } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
 import { figure, quote } from "../../lib/text.ts";
 
@@ -21,6 +24,12 @@ export interface ShadeOptions {
   altitude?: number;
   /** Multiplies the slopes. Without it, 1, or more for a faint map with no known scale. */
   exaggeration?: number;
+  /** Casts soft shadows, which are longer at a lower altitude. */
+  shadows?: boolean;
+  /** Darkens ground by how much of the sky is hidden from it. */
+  occlusion?: boolean;
+  /** Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights. */
+  seaLevel?: number;
 }
 
 const COLOURS = 1024;
@@ -61,6 +70,12 @@ export const shade: Output<ShadeOptions> = output({
       "Multiplies the slopes. Without it, 1, or more for a faint map with no known scale.",
       { min: 0, max: 1e6 },
     ),
+    shadows: flag("Casts soft shadows, which are longer at a lower altitude."),
+    occlusion: flag("Darkens ground by how much of the sky is hidden from it."),
+    seaLevel: number(
+      "Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights.",
+      { min: -MAX_HEIGHT, max: MAX_HEIGHT },
+    ),
   },
   settle({ file = "" }) {
     if (!["", ".png"].includes(extname(file).toLowerCase())) {
@@ -69,21 +84,28 @@ export const shade: Output<ShadeOptions> = output({
       );
     }
   },
-  async write({ input, options: { palette, azimuth, altitude, exaggeration }, ...tools }) {
+  async write({ input, options, ...tools }) {
+    const { shelterOf, surroundingsOf } = await import("../../lib/draw/shelter.ts");
+    const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
     const { width, height, cell } = input.grid;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
-    const tint = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
-    const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, tint));
+    const whole = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
+    const { tint, sea } = seaLevel === undefined
+      ? { tint: whole, sea: undefined }
+      : await flood(input, Math.fround(seaLevel), tools, whole);
+    const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, whole));
     const lighting: Lighting = {
       sun: sunAt(azimuth, altitude),
       slopes: [metres / cell[0], metres / cell[1]],
     };
     const layout: Layout = { width, height, depth: 8, channels: 1 };
     if (tint) layout.channels = (await input.statistics()).holes ? 4 : 3;
+    const around = await surroundingsOf(input, lighting, { ...options, seaLevel: sea?.level });
 
     async function* pieces() {
-      for await (const { rows, field } of input.strips(1)) {
-        const relief = { field, layout, lighting, tint };
+      for await (const { rows, field } of input.strips(Math.max(1, around.reach))) {
+        const shelter = await shelterOf(rows, field, around, tools);
+        const relief = { field, layout, lighting, tint, sea, shelter };
         yield* await tools.parallel(drawingRelief, rows, relief, { rows: rowsPerPiece(layout) });
       }
     }
@@ -91,6 +113,26 @@ export const shade: Output<ShadeOptions> = output({
     await tools.save(joinPng(layout, pieces(), blackIsClear));
   },
 });
+
+/** Splits the heights at the shore: the land's colours run up from it, and the water's down. */
+async function flood(
+  input: Input,
+  level: number,
+  { note }: Tools,
+  whole?: Tint,
+): Promise<Pick<Relief, "tint" | "sea">> {
+  const { min, max } = await input.statistics();
+  if (level < min || level >= max) {
+    const heights = `${figure(min)} to ${figure(max)}${input.relative ? "" : " m"}`;
+    note(`the sea covers ${level < min ? "none" : "all"} of the map, whose heights are ${heights}`);
+  }
+  if (!whole) return { sea: { level } };
+  const depths = [level, Math.min(level, whole.span[0])] as const;
+  return {
+    tint: { ...whole, span: await usualSpan(input, level) },
+    sea: { level, tint: { table: colourTable(WATER, COLOURS), span: depths } },
+  };
+}
 
 /** An image of whole metres uses a sliver of its 16 bits, and would look level at a guessed height. */
 async function liftIfFaint(input: Input, { note }: Tools, tint?: Tint): Promise<number> {

@@ -1,0 +1,73 @@
+import { hotLoop } from "../maths/hot_loop.ts";
+import { type Field, indexOf } from "../model/field.ts";
+import type { Pair, Region } from "../model/grid.ts";
+
+/** The ways in which a cell looks for its horizon. */
+export const COMPASS: readonly Pair[] = [
+  [1, 0],
+  [1, 1],
+  [0, 1],
+  [-1, 1],
+  [-1, 0],
+  [-1, -1],
+  [0, -1],
+  [1, -1],
+];
+
+/**
+ * Raises each of `horizons`, one for each way of the compass, to the slope up to the ground that is
+ * 1, 2, 4… cells away, from `nearest` to `farthest`. Farther ground is blurred more, so that a peak
+ * leaves no spokes or copies of itself. The result depends on cells under twice `farthest` away.
+ */
+export function raiseHorizons(
+  horizons: readonly Field[],
+  surface: Field,
+  slopes: Pair,
+  [nearest, farthest]: Pair,
+): void {
+  const region: Region = horizons[0];
+  const blurred = { ...surface, data: surface.data.slice() };
+  const spare = { ...surface, data: new Float32Array(surface.data.length) };
+  for (let cells = 1; cells <= farthest; cells *= 2) {
+    if (cells > 1) {
+      for (let j = 0; j < surface.height; j++) blurRow(spare.data, blurred, j, cells >> 1, 0);
+      for (let j = 0; j < surface.height; j++) blurRow(blurred.data, spare, j, 0, cells >> 1);
+    }
+    if (cells < nearest) continue;
+    for (const [way, [x, y]] of COMPASS.entries()) {
+      const slope = 1 / (cells * Math.hypot(x / slopes[0], y / slopes[1]));
+      for (let row = region.y; row < region.y + region.height; row++) {
+        lookRow(horizons[way], surface.data, blurred, row, cells * x, cells * y, slope);
+      }
+    }
+  }
+}
+
+const blurRow = hotLoop((out: Float32Array, from: Field, j: number, dx: number, dy: number) => {
+  const { data, width, height } = from;
+  const above = Math.max(j - dy, 0) * width, below = Math.min(j + dy, height - 1) * width;
+  for (let i = 0, k = j * width; i < width; i++, k++) {
+    const sides = data[above + Math.max(i - dx, 0)] + data[below + Math.min(i + dx, width - 1)];
+    out[k] = Number.isNaN(sides) ? data[k] : 0.25 * sides + 0.5 * data[k];
+  }
+});
+
+const lookRow = hotLoop((
+  horizon: Field,
+  heights: Float32Array,
+  far: Field,
+  y: number,
+  dx: number,
+  dy: number,
+  slope: number,
+) => {
+  const { data, width, height } = far, out = horizon.data, count = horizon.width;
+  const here = indexOf(far, horizon.x, y), start = indexOf(horizon, horizon.x, y);
+  const row = Math.min(Math.max(y - far.y + dy, 0), height - 1) * width;
+  const column = horizon.x - far.x + dx;
+  for (let i = 0; i < count; i++) {
+    const there = data[row + Math.min(Math.max(column + i, 0), width - 1)];
+    const rise = (there - heights[here + i]) * slope;
+    if (rise > out[start + i]) out[start + i] = rise;
+  }
+});
