@@ -1,0 +1,73 @@
+import type { Input } from "../../lib/model/definition.ts";
+import { copyRegion, indexOf } from "../../lib/model/field.ts";
+import type { Pair } from "../../lib/model/grid.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { number } from "../../lib/options/numbers.ts";
+import { findSpikes, type Spikes, USUAL_THRESHOLD } from "../../lib/repair/spikes.ts";
+
+/** Options for {@linkcode despike}. */
+export interface DespikeOptions {
+  /** How many times the ground's roughness a spike must stand out by. Lower finds more. */
+  threshold?: number;
+}
+
+/**
+ * Removes spikes and pits, alone or in small clusters.
+ *
+ * @example
+ * ```ts
+ * import { build, despike, heightmap } from "../../mod.ts";
+ * const data = new Float32Array(81).fill(20).with(40, 900);
+ * await build(despike(heightmap({ width: 9, height: 9, data })));
+ * ```
+ */
+export const despike: Filter<DespikeOptions> = filter({
+  name: "despike",
+  url: import.meta.url,
+  summary: "Removes spikes and pits, alone or in small clusters.",
+  details: "A spike stands far from the median of the 9 × 9 cells around it, and has at most 9 " +
+    "cells in its top quarter, so summits, cliffs, walls and ditches stay. It and the damaged " +
+    "cells joined to it take their heights from the ground around them. Other cells come out " +
+    "bit for bit. A range in metres that a spike had stretched shrinks to the ground's.",
+  options: {
+    threshold: number(
+      "How many times the ground's roughness a spike must stand out by. Lower finds more.",
+      { default: USUAL_THRESHOLD, min: 1, max: 1e6 },
+    ),
+  },
+  reportsChange: true,
+  async prepare({ input, options, parallel }) {
+    const spikes = await findSpikes(input, { parallel }, options.threshold);
+    return { range: await rangeWithout(spikes, input), holes: input.holes, finite: true, spikes };
+  },
+  kernel(out, { input, grid, prepared: { spikes: { cells, heights } } }) {
+    copyRegion(out, input);
+    const end = (out.y + out.height) * grid.width;
+    for (let k = firstFrom(cells, out.y * grid.width); cells[k] < end; k++) {
+      const x = cells[k] % grid.width, y = (cells[k] - x) / grid.width;
+      if (x >= out.x && x < out.x + out.width) out.data[indexOf(out, x, y)] = heights[k];
+    }
+  },
+});
+
+/** A bound that only a spike reached moves in. An image's black and white stay its scale. */
+async function rangeWithout({ heights, rest }: Spikes, input: Input): Promise<Pair> {
+  if (input.relative || heights.length === 0) return input.range;
+  const { min, max } = await input.statistics();
+  const [low, high] = input.range;
+  return [
+    min === low ? heights.reduce((a, b) => Math.min(a, b), rest[0]) : low,
+    max === high ? heights.reduce((a, b) => Math.max(a, b), rest[1]) : high,
+  ];
+}
+
+/** The place of the first of some rising numbers that is at least `least`. */
+function firstFrom(numbers: Float64Array, least: number): number {
+  let low = 0, high = numbers.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (numbers[middle] < least) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { build, despike, read } from "../../../mod.ts";
+import { DATA, lacks } from "../../support/environment.ts";
+import { assertSameBits, cut, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../support/maps.ts";
+
+const hills = (i, j) => 200 + 20 * Math.sin(i / 11) * Math.cos(j / 14) + 0.2 * i;
+const changed = (a, b) => [...a.data.keys()].filter((k) => !Object.is(a.data[k], b.data[k]));
+
+Deno.test("despike mends spikes, pits and clusters anywhere, and no other cell", async () => {
+  for (let seed = 1; seed <= 8; seed++) {
+    const random = randomFrom(seed);
+    const damage = new Map([[0, 300], [96 * 96 - 1, -300]]);
+    for (let n = 0; n < 36; n++) {
+      const corner = (8 + 15 * Math.floor(n / 6)) * 96 + 4 + 15 * (n % 6) + seed;
+      const side = 1 + Math.floor(3 * random());
+      const size = (random() < 0.5 ? -1 : 1) * 60 * 100 ** random();
+      for (let k = 0; k < side * side; k++) {
+        damage.set(corner + 96 * Math.floor(k / side) + k % side, size * (0.5 + random()));
+      }
+    }
+    const map = mapOf(96, 96, (i, j) => hills(i, j) + (damage.get(96 * j + i) ?? 0));
+    const mended = await build(despike(map), { threads: 1 });
+    assert.deepEqual(changed(map, mended), [...damage.keys()].sort((a, b) => a - b));
+    for (const k of damage.keys()) {
+      assert(Math.abs(mended.data[k] - hills(k % 96, Math.floor(k / 96))) < 1.5, `cell ${k}`);
+    }
+    assert.deepEqual(mended.range, [Math.min(...mended.data), Math.max(...mended.data)]);
+    const region = { x: 20 + seed, y: 9, width: 50, height: 60 };
+    assertSameBits((await build(despike(map), { region, threads: 3 })).data, cut(mended, region));
+  }
+});
+
+Deno.test("despike leaves summits, cliffs, walls, ditches, roofs and terraces", async () => {
+  const shapes = {
+    cone: (i, j) => Math.max(0, 300 - 30 * Math.hypot(i - 32, j - 32)),
+    cliff: (i, j) => i + j / 3 > 40 ? 100 : 0,
+    wall: (i, j) => i === j ? 50 : 0,
+    ditch: (i) => i === 20 ? -50 : 0,
+    roof: (i, j) => i > 20 && i < 26 && j > 30 && j < 35 ? 60 : 0,
+  };
+  for (const [name, shape] of Object.entries(shapes)) {
+    for (const ground of [hills, (i, j) => 8 * Math.round(hills(i, j) / 8), () => 5]) {
+      const map = mapOf(64, 64, (i, j) => ground(i, j) + shape(i, j));
+      assertSameBits((await build(despike(map))).data, map.data, name);
+    }
+  }
+});
+
+Deno.test("despike mends a spike beside a cliff and a hole from its own side", async () => {
+  const ground = (i, j) => i === 8 && j === 9 ? NaN : i > 9 ? 100 : 0;
+  const map = mapOf(20, 20, (i, j) => i === 9 && j === 9 ? 900 : ground(i, j));
+  assertSameBits((await build(despike(map))).data, mapOf(20, 20, ground).data);
+});
+
+Deno.test("despike keeps a scale that no spike set, and obeys its threshold", async () => {
+  const spiked = (i, j) => i === 9 && j === 9 ? 1 : hills(i, j) / 1000;
+  const image = mapOf(30, 30, spiked, { relative: true, range: [0, 1] });
+  assert.deepEqual((await build(despike(image))).range, [0, 1]);
+  assert.deepEqual((await build(despike(mapOf(30, 30, spiked, { range: [0, 2] })))).range, [0, 2]);
+  assertSameBits((await build(despike(image, { threshold: 1000 }))).data, image.data);
+});
+
+Deno.test("despike takes maps of any size, and one that is all holes", async () => {
+  for (const [width, height] of ODD_SIZES) {
+    for (const holes of [0.3, 1]) {
+      const map = roughMap(width, height, { holes });
+      const { data } = await build(despike(map, { threshold: 1 }));
+      assert.deepEqual([...data].map(Number.isNaN), [...map.data].map(Number.isNaN));
+    }
+  }
+});
+
+Deno.test("despike clears Fuji, and leaves lidar alone", { ignore: lacks("data") }, async () => {
+  const open = (name, options) => read(join(DATA, "heightmaps", name), options);
+  const fuji = open("png16-fuji-metres-spikes.png", { range: [0, 65535] });
+  const [before, after] = [await build(fuji), await build(despike(fuji))];
+  assert.equal(before.data.filter((height) => height > 3800).length, 170);
+  assert.equal(Math.round(after.data.reduce((a, b) => Math.max(a, b))), 3762);
+  assert(changed(before, after).length < 0.006 * before.data.length);
+  for (const name of ["tif-lidar-ditches-nz-1m.tif", "tif-city-mercator-tiled-lzw.tif"]) {
+    assertSameBits((await build(despike(open(name)))).data, (await build(open(name))).data, name);
+  }
+});

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { build, flatten } from "../../../mod.ts";
+import { assertClose, assertSameBits, cut, mapOf, roughMap } from "../../support/maps.ts";
+
+const road = { points: [[0, 20.5], [300, 20.5]], radius: 3 };
+const rowOf = (map, y) => cut(map, { x: 0, y, width: map.width, height: 1 });
+
+Deno.test("a pad at a height is the formula written plainly, on cells of any shape", async () => {
+  const map = roughMap(60, 40, { cell: [1.5, 2], holes: 0.05 });
+  const strokes = [{ points: [[40, 41]], radius: 9 }];
+  const { data, range } = await build(flatten(map, { strokes, height: 500, bank: 12 }));
+  const expected = mapOf(60, 40, (i, j) => {
+    const distance = Math.hypot((i + 0.5) * 1.5 - 40, (j + 0.5) * 2 - 41);
+    const t = Math.min(Math.max((distance - 9) / 12, 0), 1);
+    return 500 + (map.data[j * 60 + i] - 500) * (3 * t ** 2 - 2 * t ** 3);
+  });
+  assertClose(data, expected.data, 1e-4);
+  assertSameBits(data.subarray(0, 600), map.data.subarray(0, 600));
+  assert.equal(range[1], 500);
+});
+
+Deno.test("a pad lies at the mean height of its ground", async () => {
+  const bowl = mapOf(64, 64, (i, j) => (i - 32) ** 2 + (j - 32) ** 2 + i);
+  const map = await build(flatten(bowl, { strokes: [{ points: [[32.5, 32.5]], radius: 10 }] }));
+  const pad = new Set(cut(map, { x: 25, y: 25, width: 15, height: 15 }));
+  assert.equal(pad.size, 1);
+  assert(Math.abs([...pad][0] - (10 ** 2 / 2 + 32)) < 2);
+});
+
+Deno.test("a road is level across, keeps its grade, and loses its bumps", async () => {
+  const ground = mapOf(300, 41, (i, j) => 0.1 * i + 0.5 * j + Math.sin(i / 1.3));
+  ground.data.fill(NaN, 20 * 300 + 100, 20 * 300 + 110);
+  const map = await build(flatten(ground, { strokes: [road] }));
+  const grade = mapOf(300, 1, (i) => 0.1 * i + 10).data;
+  for (const y of [17, 19, 23]) {
+    assertClose(rowOf(map, y), grade, 0.35, `row ${y}`);
+    assertClose(rowOf(map, y).subarray(150, 270), grade.subarray(150, 270), 0.02, `row ${y}`);
+  }
+  for (const y of [11, 29]) assertSameBits(rowOf(map, y), rowOf(ground, y));
+  assert.equal(map.data.filter(Number.isNaN).length, 10);
+});
+
+Deno.test("the inside of a bend has no step", async () => {
+  const slope = mapOf(100, 100, (i) => i / 2);
+  const strokes = [{ points: [[5, 10], [50, 80], [95, 10]], radius: 5 }];
+  const { data } = await build(flatten(slope, { strokes }));
+  const rises = data.map((height, k) => k % 100 ? Math.abs(height - data[k - 1]) : 0);
+  assert(Math.max(...rises) < 1.5, `${Math.max(...rises)}`);
+});
+
+Deno.test("strokes may run far off the map, or miss it", async () => {
+  const slope = mapOf(40, 41, (_, j) => j);
+  const far = { points: [[-1e9, 20.5], [1e9, 20.5]], radius: 3 };
+  const map = await build(flatten(slope, { strokes: [far] }));
+  assertClose(rowOf(map, 22), rowOf(slope, 20), 1e-4);
+  let notes;
+  const missed = await build(flatten(slope, { strokes: [{ points: [[900, 9]], radius: 3 }] }), {
+    onReport: ({ steps }) => notes = steps.at(-1).notes,
+  });
+  assertSameBits(missed.data, slope.data);
+  assert.match(notes.join(), /left out 1 stroke/);
+});
+
+Deno.test("a height in metres meets relative heights through the world's height", async () => {
+  const image = mapOf(9, 9, () => 0.1, { relative: true, range: [0, 1] });
+  const pad = flatten(image, { strokes: [{ points: [[4, 4]], radius: 2 }], height: 50 });
+  assert.equal((await build(pad, { height: 200 })).data[40], 0.25);
+});
