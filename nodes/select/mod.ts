@@ -1,2 +1,4 @@
+export * from "./select_aspect.ts";
 export * from "./select_curvature.ts";
 export * from "./select_height.ts";
+export * from "./select_slope.ts";
