@@ -1,10 +1,13 @@
 import type { Catalogue, Definition } from "../model/definition.ts";
 import { WORLD_OPTIONS } from "../model/world.ts";
 import { file, flag } from "../options/kinds.ts";
-import type { Options } from "../options/option.ts";
+import type { Option, Options } from "../options/option.ts";
 
 /** What the parser and the help need of a step or a command. */
-export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options">;
+export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options"> & {
+  /** How it is typed, if its options do not tell. */
+  readonly usage?: string;
+};
 
 /** The options that only the command line has. */
 export const SWITCHES = {
@@ -22,12 +25,26 @@ export const GLOBAL_OPTIONS: Options = { ...WORLD_OPTIONS, ...SWITCHES };
 /** The step that reads a file given to `info` or as a second input. */
 export const READER = "read";
 
+/** The option of `compare` that is not the reader's. */
+export const PICTURE: Option<string | undefined> = {
+  ...file("Draws where they differ, as a PNG: blue where B is lower, red where it is higher."),
+  required: false,
+};
+
 /** The commands that take a file and stand in place of steps. */
 export function commandsOf(catalogue: Catalogue): ReadonlyMap<string, Syntax> {
+  const { file: _, ...reading } = catalogue.get(READER)?.options ?? {};
   const commands: Syntax[] = [{
     name: "info",
-    summary: "Describes a heightmap: its size, cells, heights and holes.",
+    summary: "Describes a heightmap: its size, cells and heights, and what is wrong with it.",
     options: catalogue.get(READER)?.options ?? {},
+  }, {
+    name: "compare",
+    summary: "Measures how a second heightmap differs from a first.",
+    details: "It gives the RMS, mean and largest of B minus A, and counts the holes that differ. " +
+      "An option after a file's name is for that file, and one before the first name is for both.",
+    usage: "compare A B",
+    options: { ...reading, picture: PICTURE },
   }, {
     name: "run",
     summary: "Runs a graph file.",

@@ -2,6 +2,7 @@ import { inspect, type JobOptions } from "../engine/build.ts";
 import type { Statistics } from "../model/definition.ts";
 import { describeGrid, type Pair } from "../model/grid.ts";
 import type { Terrain } from "../model/terrain.ts";
+import { type Fault, faultsOf } from "../repair/faults.ts";
 import { counted, figure } from "../text.ts";
 import { printable } from "./report.ts";
 
@@ -14,14 +15,16 @@ export interface Description extends Statistics {
   cellAssumed: boolean;
   relative: boolean;
   range: Pair;
+  faults: Fault[];
   notes: string[];
 }
 
 /** Scans a file. */
 export async function describe(source: Terrain, options: JobOptions): Promise<Description> {
-  const { result, report } = await inspect(source, options, async (input) => {
+  const { result, report } = await inspect(source, options, async (input, tools) => {
     const { grid: { width, height, cell, cellAssumed = false }, relative, range } = input;
-    return { width, height, cell, cellAssumed, relative, range, ...await input.statistics() };
+    const statistics = await input.statistics(), faults = await faultsOf(input, tools);
+    return { width, height, cell, cellAssumed, relative, range, ...statistics, faults };
   });
   // The reader's line on the grid says what the description already does.
   const notes = report.steps.flatMap((step) => step.notes)
@@ -45,6 +48,7 @@ export function descriptionText(description: Description): string {
     ["heights", Number.isNaN(min) ? "none" : `${span([min, max])}, mean ${figure(mean)}${unit}`],
     ["range", span(range) + (relative ? " (relative: the file gives no metres)" : "")],
     ["holes", holes ? `${counted(holes, "cell")} (${share})` : "none"],
+    ...description.faults.map(({ text, mend }) => ["fault", `${text}; ${mend} mends that`]),
     ...notes.map((note) => ["note", note]),
   ];
   return rows.map(([label, text]) => label.padEnd(9) + text).join("\n");

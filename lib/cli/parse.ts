@@ -5,14 +5,15 @@ import type { Terrain } from "../model/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
 import { checkOptions, type Values } from "../options/option.ts";
 import { listOf, quote, suggestion } from "../text.ts";
-import { readArguments, type Reading } from "./arguments.ts";
-import { commandsOf, READER, SWITCHES } from "./commands.ts";
+import { readArguments, readFileName, type Reading } from "./arguments.ts";
+import { commandsOf, READER, SWITCHES, type Syntax } from "./commands.ts";
 import { Words } from "./words.ts";
 
 /** What a command line asks for. */
 export type Task =
   | { kind: "steps"; nodes: ReadonlyMap<string, Terrain> }
   | { kind: "info"; terrain: Terrain }
+  | { kind: "compare"; terrains: Terrain[]; picture?: string }
   | { kind: "run"; file: string };
 
 /** A command line that has been read and checked. */
@@ -63,6 +64,7 @@ class Parser implements Reading {
     if (!command) return await this.#steps();
 
     this.words.take();
+    if (command.name === "compare") return await this.#comparison(command);
     const given = await readArguments(this, command);
     const extra = this.words.peek();
     if (extra !== undefined) {
@@ -74,6 +76,28 @@ class Parser implements Reading {
     if (command.name === "run") return { kind: "run", file: file as string };
     if (this.globals.save) throw new UsageError("info: there are no steps to save");
     return { kind: "info", terrain: terrainOf(this.#node(READER), given) };
+  }
+
+  /** Options before the first file are for both, and the others for the file that they follow. */
+  async #comparison(command: Syntax): Promise<Task> {
+    const groups = [await readArguments(this, command)];
+    while (this.words.peek() !== undefined && groups.length < 3) {
+      const file = readFileName(this, "compare: a file");
+      groups.push({ file, ...await readArguments(this, command) });
+    }
+    const extra = this.words.peek();
+    if (groups.length < 3 || extra !== undefined) {
+      throw new UsageError(
+        "compare: takes two files, as in compare a.png b.png --picture diff.png" +
+          (extra === undefined ? "" : `, got also ${quote(extra)}`),
+      );
+    }
+    if (this.globals.save) throw new UsageError("compare: there are no steps to save");
+    const pictures = groups.flatMap(({ picture }) => picture as string ?? []);
+    if (pictures.length > 1) throw new UsageError("compare: picture is given twice");
+    const [both, ...own] = groups.map(({ picture: _, ...options }) => options);
+    const terrains = own.map((given) => terrainOf(this.#node(READER), { ...both, ...given }));
+    return { kind: "compare", terrains, picture: pictures[0] };
   }
 
   async #steps(): Promise<Task> {

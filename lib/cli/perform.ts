@@ -19,6 +19,12 @@ export async function perform(
     const description = await describe(task.terrain, { ...command.world, signal });
     return console.log(json ? JSON.stringify(description) : descriptionText(description));
   }
+  if (task.kind === "compare") {
+    const { compare, comparisonText } = await import("./compare.ts");
+    if (task.picture !== undefined) beginWriting();
+    const comparison = await compare(task.terrains, task.picture, { ...command.world, signal });
+    return console.log(json ? JSON.stringify(comparison) : comparisonText(comparison));
+  }
 
   const loaded = task.kind === "run"
     ? await (await import("../graph/load.ts")).loadGraphFile(task.file, catalogue)

@@ -28,9 +28,9 @@ const WAYS: Partial<Record<Option["kind"], (allowed: string) => string>> = {
 };
 
 /** The shortest form of a step, such as `blend --with TERRAIN`. */
-export function usageOf({ name, options }: Syntax): string {
+export function usageOf({ name, options, usage }: Syntax): string {
   const needed = rowsOf(options).filter(({ required }) => required).map(({ flag }) => flag);
-  return [name, ...needed].join(" ");
+  return usage ?? [name, ...needed].join(" ");
 }
 
 /** A row for each option. */

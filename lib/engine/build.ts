@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { blame, UsageError } from "../errors.ts";
 import { Staging } from "../files/staging.ts";
-import type { Content, Input } from "../model/definition.ts";
+import type { Content, Input, Tools } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
 import { checkSize, covers, cropped, type Region, wholeOf } from "../model/grid.ts";
 import { Heightmap } from "../model/heightmap.ts";
@@ -72,13 +72,13 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
 export async function inspect<T>(
   terrain: Terrain,
   options: JobOptions,
-  use: (input: Input) => Promise<T>,
+  use: (input: Input, tools: Tools) => Promise<T>,
 ): Promise<{ result: T; report: Report }> {
   return await runJob(options, true, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     checkRegion(step);
     await prepare(job, plan, step);
-    return await job.work(step.report, (tools) => use(inputOf(job, plan, step, tools)));
+    return await job.work(step.report, (tools) => use(inputOf(job, plan, step, tools), tools));
   });
 }
 

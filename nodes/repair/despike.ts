@@ -28,7 +28,7 @@ export const despike: Filter<DespikeOptions> = filter({
   details: "A spike stands far from the median of the 9 × 9 cells around it, and has at most 9 " +
     "cells in its top quarter, so summits, cliffs, walls and ditches stay. It and the damaged " +
     "cells joined to it take their heights from the ground around them. Other cells come out " +
-    "bit for bit. A range in metres that a spike had stretched shrinks to the ground's.",
+    "bit for bit. A range in metres that is the map's extremes shrinks to the ground's.",
   options: {
     threshold: number(
       "How many times the ground's roughness a spike must stand out by. Lower finds more.",
@@ -50,14 +50,14 @@ export const despike: Filter<DespikeOptions> = filter({
   },
 });
 
-/** A bound that only a spike reached moves in. An image's black and white stay its scale. */
+/** A range that is just the map's extremes is found again. A scale that was stated stays. */
 async function rangeWithout({ heights, rest }: Spikes, input: Input): Promise<Pair> {
   if (input.relative || heights.length === 0) return input.range;
   const { min, max } = await input.statistics();
-  const [low, high] = input.range;
+  if (min !== input.range[0] || max !== input.range[1]) return input.range;
   return [
-    min === low ? heights.reduce((a, b) => Math.min(a, b), rest[0]) : low,
-    max === high ? heights.reduce((a, b) => Math.max(a, b), rest[1]) : high,
+    heights.reduce((a, b) => Math.min(a, b), rest[0]),
+    heights.reduce((a, b) => Math.max(a, b), rest[1]),
   ];
 }
 

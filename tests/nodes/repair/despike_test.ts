@@ -58,6 +58,8 @@ Deno.test("despike keeps a scale that no spike set, and obeys its threshold", as
   const image = mapOf(30, 30, spiked, { relative: true, range: [0, 1] });
   assert.deepEqual((await build(despike(image))).range, [0, 1]);
   assert.deepEqual((await build(despike(mapOf(30, 30, spiked, { range: [0, 2] })))).range, [0, 2]);
+  const pitted = mapOf(30, 30, (i, j) => i === 9 && j === 9 ? 0 : hills(i, j), { range: [0, 999] });
+  assert.deepEqual((await build(despike(pitted))).range, [0, 999]);
   assertSameBits((await build(despike(image, { threshold: 1000 }))).data, image.data);
 });
 

@@ -40,12 +40,14 @@ Deno.test("a road is level across, keeps its grade, and loses its bumps", async 
   assert.equal(map.data.filter(Number.isNaN).length, 10);
 });
 
-Deno.test("the inside of a bend has no step", async () => {
-  const slope = mapOf(100, 100, (i) => i / 2);
+Deno.test("the inside of a bend has no step, which finer cells would not shrink", async () => {
   const strokes = [{ points: [[5, 10], [50, 80], [95, 10]], radius: 5 }];
-  const { data } = await build(flatten(slope, { strokes }));
-  const rises = data.map((height, k) => k % 100 ? Math.abs(height - data[k - 1]) : 0);
-  assert(Math.max(...rises) < 1.5, `${Math.max(...rises)}`);
+  async function largestRise(side) {
+    const slope = mapOf(side, side, (i) => 50 * i / side, { cell: [100 / side, 100 / side] });
+    const { data } = await build(flatten(slope, { strokes }));
+    return data.reduce((most, h, k) => Math.max(most, k % side && Math.abs(h - data[k - 1])), 0);
+  }
+  assert(await largestRise(400) < 0.3 * await largestRise(100));
 });
 
 Deno.test("strokes may run far off the map, or miss it", async () => {

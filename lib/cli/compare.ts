@@ -1,0 +1,118 @@
+import { extname, resolve } from "node:path";
+import { type JobOptions, runOutputs } from "../engine/build.ts";
+import { UsageError } from "../errors.ts";
+import type { Definition, Input } from "../model/definition.ts";
+import type { Pair } from "../model/grid.ts";
+import { terrainOf } from "../model/node.ts";
+import type { OutputContext } from "../model/spec.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { terrain } from "../options/kinds.ts";
+import { type Difference, differenceOf, pictureOf } from "../repair/difference.ts";
+import { counted, figure, quote } from "../text.ts";
+import { PICTURE } from "./commands.ts";
+import { printable } from "./report.ts";
+
+/** What `compare --json` prints. */
+export interface Comparison extends Difference {
+  files: string[];
+  relative: boolean;
+  /** The picture's file, and the difference that has its strongest colour. */
+  picture?: { file: string; span: number };
+}
+
+const OPTIONS = { with: terrain("The second map.", { required: true }), file: PICTURE };
+
+/** Measures how a second file differs from a first, and draws where if `picture` is given. */
+export async function compare(
+  sources: readonly Terrain[],
+  picture: string | undefined,
+  options: JobOptions,
+): Promise<Comparison> {
+  const files = sources.map(({ options }) => options.file as string);
+  checkFiles(files, picture);
+  let comparison: Comparison | undefined;
+  // As an output, it has the engine check the grids and save the picture whole or not at all.
+  const node: Definition = {
+    role: "output",
+    name: "compare",
+    summary: "Compares two maps.",
+    options: OPTIONS,
+    async write({ input: first, options, save, ...tools }: OutputContext<typeof OPTIONS>) {
+      const second = options.with;
+      const maps = { first, second, scales: scalesOf([first, second], files) };
+      const difference = await differenceOf(maps, tools);
+      comparison = { files, relative: first.relative && second.relative, ...difference };
+      if (picture === undefined) return;
+      // One spike must not wash out the rest.
+      const span = Math.min(Math.abs(difference.largest), 4 * difference.rms) || 0;
+      await save(pictureOf(maps, span, tools));
+      comparison.picture = { file: picture, span };
+    },
+  };
+  await runOutputs([terrainOf(node, { with: sources[1], file: picture }, sources[0])], options);
+  return comparison!;
+}
+
+/** A comparison for people. */
+export function comparisonText(comparison: Comparison): string {
+  const { files, relative, cells, changed, rms, mean, largest, largestAt, holesOnly, picture } =
+    comparison;
+  const [a, b] = files.map(printable);
+  const height = (value: number) => figure(value, 4) + (relative ? "" : " m");
+  const rows = [
+    ["files", `${b} minus ${a}${relative ? " (relative: the files give no metres)" : ""}`],
+    ["differ", cells ? `${counted(changed, "cell")} (${figure(100 * changed / cells, 3)}%)` : ""],
+    ["note", cells ? "" : "no cell has a height in both"],
+    ["rms", largestAt && height(rms)],
+    ["mean", largestAt && height(mean)],
+    ["largest", largestAt && `${height(largest)} at column ${largestAt[0]}, row ${largestAt[1]}`],
+    [
+      "holes",
+      holesOnly.some(Boolean)
+        ? `${counted(holesOnly[0], "cell")} only in ${a}, ${
+          counted(holesOnly[1], "cell")
+        } only in ${b}`
+        : "the same in both",
+    ],
+    [
+      "picture",
+      picture &&
+      `${printable(picture.file)}: blue is lower, red higher, darkest from ${height(picture.span)}`,
+    ],
+  ];
+  return rows.flatMap(([label, text]) => text ? label!.padEnd(9) + text : []).join("\n");
+}
+
+function checkFiles(files: string[], picture?: string): void {
+  if (files.every((file) => file === "-")) {
+    throw new UsageError("compare: standard input (-) can be read only once");
+  }
+  if (picture === undefined) return;
+  if (extname(picture).toLowerCase() !== ".png") {
+    throw new UsageError(
+      `compare: the picture is a PNG, so its name must end in .png, got ${quote(picture)}`,
+    );
+  }
+  if (files.some((file) => realPathOf(file) === realPathOf(picture))) {
+    throw new UsageError(`compare: the picture would replace the map ${quote(picture)}`);
+  }
+}
+
+function realPathOf(file: string): string {
+  try {
+    return Deno.realPathSync(file);
+  } catch {
+    return resolve(file);
+  }
+}
+
+/** A difference in metres must not rest on a guess at how tall a relative map is. */
+function scalesOf(maps: Input[], files: string[]): Pair {
+  if (maps[0].relative === maps[1].relative) return [1, 1];
+  const guessed = maps.findIndex((map) => map.heightGuessed);
+  if (guessed < 0) return [maps[0].metresPerUnit(), maps[1].metresPerUnit()];
+  throw new UsageError(
+    `${quote(files[1 - guessed])} is in metres, but ${quote(files[guessed])} has relative ` +
+      "heights; put --range LOW,HIGH after its name, with the metres of its black and white",
+  );
+}

@@ -1,0 +1,43 @@
+import type { Input, Tools } from "../model/definition.ts";
+import { counted, figure } from "../text.ts";
+import { findSpikes } from "./spikes.ts";
+import { findStep } from "./step.ts";
+
+/** Something wrong with a map. */
+export interface Fault {
+  /** What is wrong. */
+  kind: "spikes" | "levels" | "holes";
+  /** How many cells or levels there are. */
+  count: number;
+  /** The same in words. */
+  text: string;
+  /** The name of the step that mends it. */
+  mend: string;
+}
+
+/** With no more levels than 8 bits have, terraces show. */
+const FEW_LEVELS = 256;
+
+/** What is wrong with a map, in the order in which to mend it. */
+export async function faultsOf(input: Input, tools: Tools): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  const ladder = await findStep(input, tools);
+  if (ladder && ladder.levels <= FEW_LEVELS) {
+    const step = figure(ladder.step, 3) + (input.relative ? "" : " m");
+    const text = `only ${counted(ladder.levels, "level")}, ${step} apart`;
+    faults.push({ kind: "levels", count: ladder.levels, text, mend: "destep" });
+  }
+  const { width } = input.grid;
+  const { cells } = await findSpikes(input, tools);
+  if (cells.length) {
+    const first = `column ${cells[0] % width}, row ${Math.floor(cells[0] / width)}`;
+    const text = `${counted(cells.length, "cell")} in spikes or pits, the first at ${first}`;
+    faults.push({ kind: "spikes", count: cells.length, text, mend: "despike" });
+  }
+  const { holes, min } = await input.statistics();
+  if (holes && !Number.isNaN(min)) {
+    const text = `${counted(holes, "cell")} with no height`;
+    faults.push({ kind: "holes", count: holes, text, mend: "fill-holes" });
+  }
+  return faults;
+}
