@@ -1,6 +1,7 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, indexOf } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
+import { soften } from "./surface.ts";
 
 /** The ways in which a cell looks for its horizon. */
 export const COMPASS: readonly Pair[] = [
@@ -27,12 +28,9 @@ export function raiseHorizons(
 ): void {
   const region: Region = horizons[0];
   const blurred = { ...surface, data: surface.data.slice() };
-  const spare = { ...surface, data: new Float32Array(surface.data.length) };
+  const spare = new Float32Array(surface.data.length);
   for (let cells = 1; cells <= farthest; cells *= 2) {
-    if (cells > 1) {
-      for (let j = 0; j < surface.height; j++) blurRow(spare.data, blurred, j, cells >> 1, 0);
-      for (let j = 0; j < surface.height; j++) blurRow(blurred.data, spare, j, 0, cells >> 1);
-    }
+    if (cells > 1) soften(blurred, cells >> 1, spare);
     if (cells < nearest) continue;
     for (const [way, [x, y]] of COMPASS.entries()) {
       const slope = 1 / (cells * Math.hypot(x / slopes[0], y / slopes[1]));
@@ -42,15 +40,6 @@ export function raiseHorizons(
     }
   }
 }
-
-const blurRow = hotLoop((out: Float32Array, from: Field, j: number, dx: number, dy: number) => {
-  const { data, width, height } = from;
-  const above = Math.max(j - dy, 0) * width, below = Math.min(j + dy, height - 1) * width;
-  for (let i = 0, k = j * width; i < width; i++, k++) {
-    const sides = data[above + Math.max(i - dx, 0)] + data[below + Math.min(i + dx, width - 1)];
-    out[k] = Number.isNaN(sides) ? data[k] : 0.25 * sides + 0.5 * data[k];
-  }
-});
 
 const lookRow = hotLoop((
   horizon: Field,

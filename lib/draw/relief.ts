@@ -30,16 +30,13 @@ export interface Relief {
 type Row = Record<"light" | "wet" | "shadow" | "hidden", Float32Array>;
 
 /** The share of the sun's light that a shadow takes. The rest keeps the relief in it readable. */
-const SHADOW = 0.75;
+const SHADOW = 0.7;
 
 /** How much a shadow also dims red, green and blue, so that it shows under a low sun. */
 const SHADOW_TINT = [0.2, 0.17, 0.08];
 
-/** Shadows are fainter on water, whose colour says how deep it is. */
-const SHADOW_ON_WATER = 1.3;
-
 /** How much ground that saw no sky would be dimmed. */
-const OCCLUSION = 0.8;
+const OCCLUSION = 0.6;
 
 /** Draws a band of a relief picture, and compresses it. */
 export const drawingRelief: Kernel<Relief, Piece> = kernel(
@@ -92,12 +89,14 @@ function tintRow(
     const gain = light[i] - SHADOW * shadow[i] * Math.max(light[i], 0) - level;
     const sun = gain > 0 ? 0.8 * gain : 0.8 * gain / Math.sqrt(1 + 0.8 * gain * gain);
     const open = 1 - OCCLUSION * hidden[i];
+    // Slopes that face away from the sun are dark enough already.
+    const dimmed = light[i] > 0 ? shadow[i] * light[i] / Math.max(light[i], level) : 0;
     for (let c = 0; c < 3; c++) {
-      const dimming = SHADOW_TINT[c] * shadow[i];
-      let value = table[k + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) * (1 - dimming);
+      let value = table[k + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) *
+        (1 - SHADOW_TINT[c] * dimmed);
       if (water && wet[i] > 0) {
         const depth = entryAt((heights[i] - water.span[0]) * rateOf(water), last);
-        value += wet[i] * (water.table[depth + c] * (1 - SHADOW_ON_WATER * dimming) - value);
+        value += wet[i] * (water.table[depth + c] * (1 - SHADOW_TINT[c] * shadow[i]) - value);
       }
       pixels[at + c] = Math.min(255, value * open);
     }

@@ -8,8 +8,16 @@ import { blend } from "./surface.ts";
 export interface Ray {
   /** A step in cells, along x and y. */
   step: Pair;
-  /** How far the rays to the top and the bottom of the sun climb in a step. */
-  climbs: Pair;
+  /** How far the rays to the sun's bottom, middle and top climb in a step. */
+  climbs: readonly [number, number, number];
+}
+
+/** What hides a ray from each cell. Both are NaN where there is no ground that way. */
+export interface Shadow {
+  /** The height below which the ray is hidden. */
+  top: Field;
+  /** The steps to the ground that hides it. */
+  away: Field;
 }
 
 /** Far wider than the real sun's, for soft edges. */
@@ -22,59 +30,75 @@ export function rayOf({ sun: [east, south, up], slopes }: Lighting): Ray {
   const climb = (angle: number) => run * Math.tan(Math.min(Math.max(angle, 0), Math.PI / 2));
   return {
     step: [x / longer, y / longer],
-    climbs: [climb(altitude + SUN_RADIUS), climb(altitude - SUN_RADIUS)],
+    climbs: [climb(altitude - SUN_RADIUS), climb(altitude), climb(altitude + SUN_RADIUS)],
   };
 }
 
 /**
- * For each cell, the height below which ground within 2 ** `doublings` steps hides a ray, or NaN if
- * there is no ground that way. Each pass doubles the distance, and no cell on the way is skipped.
+ * The shadows of the sun's bottom and middle, from ground within 2 ** `doublings` steps. Each pass
+ * doubles the distance, and no cell on the way is skipped.
  */
-export function shadowTops(surface: Field, step: Pair, climb: number, doublings: number): Field {
-  let from = { ...surface, data: new Float32Array(surface.data.length).fill(NaN) };
-  let to = { ...surface, data: new Float32Array(surface.data.length) };
-  const pass = (far: Field, steps: number) => {
-    for (let j = 0; j < surface.height; j++) {
-      castRow(to.data, from.data, far, j, steps * step[0], steps * step[1], steps * climb);
-    }
-    [from, to] = [to, from];
-  };
-  pass(surface, 1);
-  for (let k = 0; k < doublings; k++) pass(from, 2 ** k);
-  return from;
+export function castShadows(surface: Field, { step, climbs }: Ray, doublings: number): Shadow[] {
+  const filled = (value: number) => ({
+    ...surface,
+    data: new Float32Array(surface.data.length).fill(value),
+  });
+  const ground = { top: surface, away: filled(0) };
+  let spare = { top: filled(0), away: filled(0) };
+  return climbs.slice(0, 2).map((climb) => {
+    let shadow = { top: filled(NaN), away: filled(NaN) };
+    const pass = (far: Shadow, steps: number) => {
+      for (let j = 0; j < surface.height; j++) castRow(spare, shadow, far, j, step, steps, climb);
+      [shadow, spare] = [spare, shadow];
+    };
+    pass(ground, 1);
+    for (let k = 0; k < doublings; k++) pass(shadow, 2 ** k);
+    return shadow;
+  });
 }
 
-/** Takes the higher of `near` and what `far` has (dx, dy) away, less `drop`. dx or dy is whole. */
-const castRow = hotLoop((
-  out: Float32Array,
-  near: Float32Array,
-  { data, width, height }: Field,
-  j: number,
-  dx: number,
-  dy: number,
-  drop: number,
+/** Takes the higher of `near` and what `far` has some steps toward the sun. */
+const castRow = hotLoop(
+  (out: Shadow, near: Shadow, far: Shadow, j: number, step: Pair, steps: number, climb: number) => {
+    const { data: tops, width, height } = far.top, aways = far.away.data;
+    const nearTops = near.top.data, nearAways = near.away.data;
+    const outTops = out.top.data, outAways = out.away.data;
+    // One of dx and dy is whole, so the point lies between two cells.
+    const dx = steps * step[0], dy = steps * step[1], drop = steps * climb;
+    const left = Math.floor(dx) | 0, top = Math.floor(dy) | 0, share = (dx - left) + (dy - top);
+    const right = Math.ceil(dx) | 0, bottom = Math.ceil(dy) | 0;
+    const hasTop = j + top >= 0 && j + top < height;
+    const hasBottom = j + bottom >= 0 && j + bottom < height;
+    const first = top * width + left, second = bottom * width + right;
+    for (let i = 0, k = j * width; i < width; i++, k++) {
+      const a = hasTop && i + left >= 0 && i + left < width ? tops[k + first] : NaN;
+      const b = hasBottom && i + right >= 0 && i + right < width ? tops[k + second] : NaN;
+      const cast = blend(a, b, share) - drop;
+      if (Number.isNaN(cast) || cast <= nearTops[k]) {
+        outTops[k] = nearTops[k];
+        outAways[k] = nearAways[k];
+      } else {
+        outTops[k] = cast;
+        outAways[k] = steps + aways[k + (a >= b || Number.isNaN(b) ? first : second)];
+      }
+    }
+  },
+);
+
+/** Raises a row's shares of hidden sun to what the shadow of the ray that climbs by `climb` shows. */
+export const hideRow = hotLoop((
+  shares: Float32Array,
+  heights: Float32Array,
+  tops: Float32Array,
+  aways: Float32Array,
+  climb: number,
+  { climbs }: Ray,
 ) => {
-  const left = Math.floor(dx) | 0, top = Math.floor(dy) | 0, share = (dx - left) + (dy - top);
-  const right = Math.ceil(dx) | 0, bottom = Math.ceil(dy) | 0;
-  const hasTop = j + top >= 0 && j + top < height;
-  const hasBottom = j + bottom >= 0 && j + bottom < height;
-  const first = top * width + left, second = bottom * width + right;
-  for (let i = 0, k = j * width; i < width; i++, k++) {
-    const a = hasTop && i + left >= 0 && i + left < width ? data[k + first] : NaN;
-    const b = hasBottom && i + right >= 0 && i + right < width ? data[k + second] : NaN;
-    out[k] = higher(near[k], blend(a, b, share) - drop);
+  const bottom = climbs[0], perClimb = 1 / (climbs[2] - bottom);
+  for (let i = 0; i < shares.length; i++) {
+    if (!(tops[i] > heights[i])) continue;
+    const horizon = climb + (tops[i] - heights[i]) / aways[i];
+    const share = Math.min((horizon - bottom) * perClimb, 1);
+    shares[i] = Math.max(shares[i], share * share * (3 - 2 * share));
   }
 });
-
-/** The higher of two heights, either of which may be missing. */
-export function higher(a: number, b: number): number {
-  return b > a || Number.isNaN(a) ? b : a;
-}
-
-/** The share of the sun that is hidden at a height, from the shadows of its top and its bottom. */
-export function hiddenShare(height: number, full: number, partial: number): number {
-  if (!(height < partial)) return 0;
-  if (height <= full) return 1;
-  const share = (partial - height) / (partial - full);
-  return share * share * (3 - 2 * share);
-}

@@ -13,8 +13,8 @@ import {
 } from "../model/grid.ts";
 import type { Lighting } from "./hillshade.ts";
 import { COMPASS, raiseHorizons } from "./horizons.ts";
-import { hiddenShare, higher, type Ray, rayOf, shadowTops } from "./shadows.ts";
-import { sharedField, surfaceOf, valueAt } from "./surface.ts";
+import { castShadows, hideRow, type Ray, rayOf, type Shadow } from "./shadows.ts";
+import { enlargeRow, sharedField, soften, surfaceOf } from "./surface.ts";
 
 /** What is known of a whole map's shadows and occlusion before any part is drawn. Plain data. */
 export interface Surroundings {
@@ -23,8 +23,8 @@ export interface Surroundings {
   seaLevel?: number;
   /** How many cells around a region `shelterOf` reads. */
   reach: number;
-  /** The way to the sun, and the tops of its full and partial shadows on the overview. */
-  shadows?: { ray: Ray; tops: Field[] };
+  /** The way to the sun, and the overview's shadows as the cells `NEAR_STEPS` on get them. */
+  shadows?: { ray: Ray; far: Shadow[] };
   /** The slopes up to far ground on the overview, for each way of the compass. */
   horizons?: Field[];
 }
@@ -66,16 +66,23 @@ export async function surroundingsOf(
     found.reach = 2 * NEAR_HORIZON;
   }
   if (shadows) {
-    const { step, climbs } = rayOf({ ...lighting, slopes: coarse });
-    const tops = climbs.map((climb) => {
-      const shared = sharedField(surface);
-      copyRegion(shared, shadowTops(surface, step, climb, Math.ceil(Math.log2(side))));
-      return shared;
-    });
-    found.shadows = { ray: rayOf(lighting), tops };
-    found.reach = NEAR_STEPS + STRAY;
+    const ray = rayOf(lighting), coarseRay = rayOf({ ...lighting, slopes: coarse });
+    const stride = coarseRay.climbs[2] / ray.climbs[2];
+    const far = castShadows(surface, coarseRay, Math.ceil(Math.log2(side))).map((shadow, k) => ({
+      top: shared(shadow.top, 1, -NEAR_STEPS * ray.climbs[k]),
+      away: shared(shadow.away, stride, NEAR_STEPS),
+    }));
+    found.shadows = { ray, far };
+    found.reach = NEAR_STEPS + STRAY + 1;
   }
   return found;
+}
+
+/** A field's values, scaled and then shifted, where all threads can read them. */
+function shared(field: Field, scale: number, shift: number): Field {
+  const copy = sharedField(field);
+  for (let k = 0; k < copy.data.length; k++) copy.data[k] = field.data[k] * scale + shift;
+  return copy;
 }
 
 async function overviewOf(input: Input): Promise<Field> {
@@ -117,27 +124,31 @@ export const sheltering: Kernel<Shelter & { field: Field; around: Surroundings }
 );
 
 function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): void {
-  const { grid, seaLevel } = around, { ray: { step, climbs }, tops } = around.shadows!;
-  const [dx, dy] = step.map((cells) => cells * NEAR_STEPS);
+  const { grid, seaLevel } = around, { ray, far } = around.shadows!;
+  const wider = grow(tile, [1, 1], grid);
+  const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
+  const [dx, dy] = ray.step.map((cells) => cells * NEAR_STEPS);
   const sunward = between(
-    tile.x + Math.min(0, Math.floor(dx)),
-    tile.y + Math.min(0, Math.floor(dy)),
-    tile.x + tile.width + Math.max(0, Math.ceil(dx)),
-    tile.y + tile.height + Math.max(0, Math.ceil(dy)),
+    wider.x + Math.min(0, Math.floor(dx)),
+    wider.y + Math.min(0, Math.floor(dy)),
+    wider.x + wider.width + Math.max(0, Math.ceil(dx)),
+    wider.y + wider.height + Math.max(0, Math.ceil(dy)),
   );
   const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
-  const near = climbs.map((climb) => shadowTops(surface, step, climb, DOUBLINGS));
-  for (let y = tile.y; y < tile.y + tile.height; y++) {
-    const [full, partial] = near.map((top, k) => {
-      const row = rowOf(top, y, tile);
-      raiseRow(row, tops[k], grid, tile.x, dx, y + dy, NEAR_STEPS * climbs[k]);
-      return row;
-    });
-    const shares = rowOf(out, y, tile), heights = rowOf(surface, y, tile);
-    for (let i = 0; i < shares.length; i++) {
-      shares[i] = hiddenShare(heights[i], full[i], partial[i]);
+  const near = castShadows(surface, ray, DOUBLINGS);
+  const tops = new Float32Array(wider.width), aways = new Float32Array(wider.width);
+  for (let y = wider.y; y < wider.y + wider.height; y++) {
+    const shares = rowOf(hidden, y), heights = rowOf(surface, y, wider);
+    for (const [k, { top, away }] of near.entries()) {
+      hideRow(shares, heights, rowOf(top, y, wider), rowOf(away, y, wider), ray.climbs[k], ray);
+      enlargeRow(tops, far[k].top, grid, [wider.x, y], [dx, dy]);
+      enlargeRow(aways, far[k].away, grid, [wider.x, y], [dx, dy]);
+      hideRow(shares, heights, tops, aways, ray.climbs[k], ray);
     }
   }
+  // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
+  soften(hidden, 1);
+  copyRegion(out, hidden, tile);
 }
 
 function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): void {
@@ -145,30 +156,19 @@ function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): 
   const surface = surfaceOf(field, grow(tile, [reach, reach], grid), seaLevel);
   const near = COMPASS.map(() => ({ ...tile, data: new Float32Array(tile.width * tile.height) }));
   raiseHorizons(near, surface, slopes, [1, NEAR_HORIZON]);
+  const far = new Float32Array(tile.width);
   for (let y = tile.y; y < tile.y + tile.height; y++) {
-    for (const [way, far] of around.horizons!.entries()) {
-      const row = rowOf(near[way], y);
-      raiseRow(row, far, grid, tile.x, 0, y, 0);
-      addHiddenSky(rowOf(out, y, tile), row);
+    for (const [way, overview] of around.horizons!.entries()) {
+      enlargeRow(far, overview, grid, [tile.x, y], [0, 0]);
+      addHiddenSky(rowOf(out, y, tile), rowOf(near[way], y), far);
     }
   }
 }
 
-/** Raises a row that starts at column `x` to what an overview has `dx` along, less `drop`. */
-const raiseRow = hotLoop(
-  (row: Float32Array, far: Field, grid: Grid, x: number, dx: number, y: number, drop: number) => {
-    const perX = far.width / grid.width, v = (y + 0.5) * far.height / grid.height;
-    if (v < 0 || v > far.height) return;
-    for (let i = 0; i < row.length; i++) {
-      const u = (x + i + 0.5 + dx) * perX;
-      if (u >= 0 && u <= far.width) row[i] = higher(row[i], valueAt(far, u - 0.5, v - 0.5) - drop);
-    }
-  },
-);
-
 /** The sky below a horizon is in proportion to the sine of its angle. */
-const addHiddenSky = hotLoop((shares: Float32Array, slopes: Float32Array) => {
+const addHiddenSky = hotLoop((shares: Float32Array, near: Float32Array, far: Float32Array) => {
   for (let i = 0; i < shares.length; i++) {
-    shares[i] += slopes[i] / (COMPASS.length * Math.sqrt(1 + slopes[i] * slopes[i]));
+    const slope = Math.max(near[i], far[i]);
+    shares[i] += slope / (COMPASS.length * Math.sqrt(1 + slope * slope));
   }
 });

@@ -47,7 +47,7 @@ interface Slide extends Region {
 const TILE = 1024;
 
 /** How fast the steps shrink. More would overshoot, and less would creep. */
-const ACCELERATION = 0.5;
+const ACCELERATION = 0.15;
 
 /** A change travels a cell in each pass, and the last look at the slopes takes one more. */
 export function talusReach(passes: number): number {

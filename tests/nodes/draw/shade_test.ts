@@ -107,3 +107,45 @@ Deno.test("a few spikes change neither shade's colours nor its light", gdal, asy
   assert.deepEqual(lastRow(wild), lastRow(mild));
   assert.ok(lastRow(wild).every((band) => band[398] > 200), "the top of the ramp is pale");
 });
+
+Deno.test("shade lights the sea flat, and starts both palettes at the shore", gdal, async () => {
+  const coast = mapOf(100, 1, (i) => i - 49.5);
+  const [grey, wet, dry] = await pictures(
+    [coast, { palette: "grey", seaLevel: 0 }],
+    [coast, { seaLevel: 0, exaggeration: 0, shadows: true, occlusion: true }],
+    [mapOf(51, 1, (i) => Math.max(0, i - 0.5)), { exaggeration: 0 }],
+  );
+  assert.deepEqual(new Set(grey.bands[0].slice(0, 50)), new Set([181]));
+  const [red, , blue] = wet.bands;
+  assert.ok(red.slice(0, 50).every((value, i) => blue[i] > value + 40), "water is blue");
+  assert.ok(red[0] < red[25] && red[25] < red[49], "deep water is darker");
+  wet.bands.forEach((band, k) => assertClose(band.slice(50), dry.bands[k].slice(1), 0));
+});
+
+Deno.test("shade's shadows and occlusion darken, on odd grids and round holes", gdal, async () => {
+  const maps = [...ODD_SIZES, [30, 20]].flatMap((size) =>
+    [0.3, 1].map((holes) => roughMap(...size, { holes }))
+  );
+  const all = await pictures(
+    ...maps.flatMap((map) =>
+      [{}, { shadows: true }, { occlusion: true }].map((
+        more,
+      ) => [map, { palette: "grey", ...more }])
+    ),
+  );
+  all.forEach(({ bands: [values] }, k) => {
+    const [plain] = all[k - k % 3].bands;
+    assert.ok(values.every((value, i) => value <= plain[i] && value > 0 === plain[i] > 0));
+  });
+  for (const k of [-5, -4]) assert.notDeepEqual(all.at(k), all.at(-6));
+});
+
+Deno.test("shade says when the sea misses the map's heights", async () => {
+  let notes;
+  await shade(noise(), {
+    size: 8,
+    seaLevel: 30,
+    onReport: ({ steps }) => notes = steps.at(-1).notes,
+  });
+  assert.match(notes.join(), /the sea covers all of the map/);
+});

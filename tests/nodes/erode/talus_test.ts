@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { build, talus } from "../../../mod.ts";
+import {
+  assertClose,
+  assertSameBits,
+  cut,
+  mapOf,
+  ODD_SIZES,
+  roughMap,
+} from "../../support/maps.ts";
+
+const REPOSE = Math.tan(35 * Math.PI / 180);
+const volume = ({ data }) => data.reduce((sum, height) => sum + (height || 0), 0);
+
+async function settle(map, options, world) {
+  let notes;
+  const onReport = ({ steps }) => notes = steps.at(-1).notes.join("; ");
+  const { data } = await build(talus(map, options), { ...world, onReport });
+  return { data, notes };
+}
+
+Deno.test("talus settles a pillar to the round cone of its volume, on any cells", async () => {
+  for (const cell of [[1, 1], [1, 1.5]]) {
+    const away = (i, j) => Math.hypot((i - 35) * cell[0], (j - 35) * cell[1]);
+    const pillar = mapOf(71, 71, (i, j) => away(i, j) < 5 ? 150 : 0, { cell });
+    const top = Math.cbrt(3 * volume(pillar) * cell[0] * cell[1] * REPOSE ** 2 / Math.PI);
+    const cone = mapOf(71, 71, (i, j) => Math.max(0, top - REPOSE * away(i, j)));
+    const { data } = await settle(pillar);
+    const flank = (_, k) => away(k % 71, Math.floor(k / 71)) > 3;
+    assertClose(data.filter(flank), cone.data.filter(flank), 0.02 * top);
+  }
+});
+
+Deno.test("talus keeps the volume, at edges and round holes too", async () => {
+  for (const size of [...ODD_SIZES, [40, 31]]) {
+    for (
+      const [holes, angle, iterations] of [[0, 35, 200], [0.3, 10, 60], [0.1, 0, 7], [0, 60, 1]]
+    ) {
+      const rough = roughMap(...size, { holes, cell: [2, 3] });
+      // Level ground at both ends of the range, where any overshoot would be cut off.
+      const mean = volume(rough) / rough.data.filter((h) => !Number.isNaN(h)).length;
+      const towers = mapOf(
+        ...size,
+        (i, j) => 50 + 50 * Math.sign(rough.data[j * size[0] + i] - mean),
+      );
+      for (const map of [rough, towers]) {
+        const settled = await settle(map, { angle, iterations });
+        assertClose([volume(settled)], [volume(map)], 1e-5 * map.data.length);
+        assert.deepEqual(settled.data.map(Number.isNaN), map.data.map(Number.isNaN));
+      }
+    }
+  }
+});
+
+Deno.test("talus leaves gentler slopes bit for bit, whichever way they face", async () => {
+  for (let turn = 0; turn < 6.3; turn += 0.4) {
+    const [x, y] = [2 * Math.cos(turn), 3 * Math.sin(turn)];
+    const plane = (share) =>
+      mapOf(12, 9, (i, j) => share * REPOSE * (i * x + j * y), { cell: [2, 3] });
+    assertSameBits((await settle(plane(0.99))).data, plane(0.99).data);
+    assert.notDeepEqual((await settle(plane(1.01))).data, plane(1.01).data);
+  }
+});
+
+Deno.test("talus turns a cliff into a ramp, and says if it has not finished", async () => {
+  const cliff = mapOf(80, 4, (i) => i < 40 ? 0 : 14);
+  const { data, notes } = await settle(cliff);
+  assertClose(
+    data,
+    mapOf(80, 4, (i) => Math.min(14, Math.max(0, 7 + REPOSE * (i - 39.5)))).data,
+    0.1,
+  );
+  const far = (_, k) => Math.abs(k % 80 - 39.5) > 16;
+  assertSameBits(data.filter(far), cliff.data.filter(far));
+  assert.doesNotMatch(notes, /not settled/);
+  assert.match((await settle(cliff, { iterations: 10 })).notes, /not settled: \d+ cells/);
+});
+
+Deno.test("talus measures relative heights by the world's height", async () => {
+  const cliff = (top, relative) => mapOf(40, 3, (i) => i < 20 ? 0 : top, { relative });
+  const { data } = await settle(cliff(1, true), {}, { height: 8 });
+  assertClose(data.map((height) => 8 * height), (await settle(cliff(8, false))).data, 1e-4);
+});
+
+Deno.test("talus shows no seam on a map wider than its tiles", async () => {
+  const map = roughMap(1100, 6), region = { x: 1000, y: 1, width: 60, height: 4 };
+  const { data } = await settle(map, { iterations: 20 });
+  const part = await settle(map, { iterations: 20 }, { region });
+  assertSameBits(part.data, cut({ width: 1100, data }, region));
+});
