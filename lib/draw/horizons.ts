@@ -17,7 +17,7 @@ export const COMPASS: readonly Pair[] = [
 
 /**
  * Raises each of `horizons`, one for each way of the compass, to the slope up to the ground that is
- * 1, 2, 4… cells away, from `nearest` to `farthest`. Farther ground is blurred more, so that a peak
+ * 1, 2, 4… cells away, from `nearest` to `farthest`. Farther ground is blurred more, so a peak
  * leaves no spokes or copies of itself. The result depends on cells under twice `farthest` away.
  */
 export function raiseHorizons(

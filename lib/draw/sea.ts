@@ -6,8 +6,8 @@ export const WATER: Stops = [[0, 0xa5d3dc], [0.08, 0x80bcd4], [0.35, 0x5596c2], 
 
 /**
  * Fills `shares` with how much of each cell is under water, along the map's row `y` from column
- * `x`. The shore is placed between cells, so it has no steps. The field covers a cell more each way,
- * where the map does.
+ * `x`. The shore is placed between cells, so it has no steps. The field covers a cell more each
+ * way, where the map does.
  */
 export function wetRow(
   shares: Float32Array,

@@ -85,7 +85,7 @@ const castRow = hotLoop(
   },
 );
 
-/** Raises a row's shares of hidden sun to what the shadow of the ray that climbs by `climb` shows. */
+/** Raises a row's shares of hidden sun to what the shadow of one ray, with this `climb`, shows. */
 export const hideRow = hotLoop((
   shares: Float32Array,
   heights: Float32Array,

@@ -134,7 +134,7 @@ async function flood(
   };
 }
 
-/** An image of whole metres uses a sliver of its 16 bits, and would look level at a guessed height. */
+/** An image of whole metres uses a sliver of its 16 bits, and looks level at a guessed height. */
 async function liftIfFaint(input: Input, { note }: Tools, tint?: Tint): Promise<number> {
   if (!input.heightGuessed) return 1;
   const { min, max } = await input.statistics();
