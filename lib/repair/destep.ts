@@ -1,112 +1,111 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import { hotLoop } from "../maths/hot_loop.ts";
-import type { Tools } from "../model/definition.ts";
-import { copyRegion, type Field, indexOf } from "../model/field.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import { copyRegion, type Field } from "../model/field.ts";
 import { type Grid, grow, type Region, wholeOf } from "../model/grid.ts";
-import { holesOver, overlap, padded, widened } from "./padded.ts";
-import { type Holds, RATE, SWEEP_REACH, unbend } from "./plate.ts";
-import { P, PULL_REACH, pullsOver } from "./pull.ts";
-import { finerHeight } from "./sheet.ts";
-import { bounding, halved, halving, type Rounding, type Tier } from "./tiers.ts";
+import { blocksOf } from "./blocks.ts";
+import type { Level } from "./census.ts";
+import { overlap, widened } from "./padded.ts";
+import { SWEEP_REACH } from "./plate.ts";
+import { PULL_REACH } from "./pull.ts";
+import { grainAt, type Ladder } from "./step.ts";
+import { fitting } from "./tier_fit.ts";
+import { bounding, halved, halving, type Rounding, type Tier, tierOfBlocks } from "./tiers.ts";
+import { keepWater, type Water, waterOf } from "./water.ts";
 
-/** The sweeps on each tier, from the map's own cells to the largest blocks. */
-const SWEEPS = P.sweeps;
+/** What `destep` has learnt from the whole map. */
+export interface Destepping {
+  rounding: Rounding;
+  water: Water;
+  /** The fit to the whole map's blocks, which each region refines. */
+  overview: Field;
+  /** The sweeps on each tier below the overview, finest first. */
+  sweeps: number[];
+  reach: number;
+}
 
-/** How many cells around a cell its result depends on. */
-export const DESTEP_REACH: number = SWEEPS.reduceRight(
-  (coarser, sweeps) => SWEEP_REACH * sweeps + 1 + 2 * (PULL_REACH + coarser),
-  0,
-);
+/** The sweeps on a region's own cells, and on each tier between them and the overview. */
+const [FINEST_SWEEPS, MIDDLE_SWEEPS] = [16, 10];
 
-/** Fits a thin plate to a rounded map, coarse to fine, within the play that rounding leaves. */
+/** The sweeps on the overview and the tiers above it, which cost little and add no reach. */
+const OVERVIEW_SWEEPS = [24, 24, 24];
+
+/** Scans a rounded map for its water, and fits a thin plate to its blocks. */
+export async function desteppingOf(
+  input: Input,
+  levels: Level[],
+  { step, slack }: Ladder,
+  tools: Tools,
+): Promise<Destepping> {
+  const blocks = await blocksOf(input, tools);
+  const water = waterOf(levels, blocks, step);
+  const play = Math.max(0, 0.499 * step - slack - Math.max(...input.range.map(grainAt)));
+  // The land's slope runs on under a sea, which is put back afterward.
+  const [low, high] = input.range.map((end) => water.seas.includes(end) ? undefined : end);
+  const rounding = { step, play, range: [low ?? -Infinity, high ?? Infinity] as const };
+
+  const tier = tierOfBlocks(blocks, rounding, tools.borrowField);
+  const map = regionOf(tier.mean), fitted = tools.borrowField(map);
+  await fit(fitted, tier, { map, sweeps: OVERVIEW_SWEEPS, step, onCells: false }, tools);
+  const sweeps = [FINEST_SWEEPS, ...Array(blocks.shift - 1).fill(MIDDLE_SWEEPS)];
+  const reach = sweeps.reduceRight(
+    (coarser, count) => SWEEP_REACH * count + 1 + 2 * (PULL_REACH + coarser),
+    0,
+  );
+  return { rounding, water, overview: { ...map, data: fitted.data.slice() }, sweeps, reach };
+}
+
+/** Refines the overview down to the cells of `out`, within the play that rounding leaves. */
 export async function removeSteps(
   out: Field,
-  { input, grid, parallel, borrowField }: Tools & { input: Field; grid: Grid },
-  rounding: Rounding,
+  tools: Tools & { input: Field; grid: Grid },
+  { rounding, water, overview, sweeps, reach }: Destepping,
 ): Promise<void> {
-  const tierOn = (mean: Field, region: Region = mean) => (
-    { mean, floor: borrowField(region), ceiling: borrowField(region) }
-  );
-  async function fit(to: Field, tier: Tier, map: Region, depth: number) {
-    const sweeps = SWEEPS[depth], reach = SWEEP_REACH * sweeps;
-    let coarse: Field | undefined;
-    if (depth + 1 < SWEEPS.length) {
-      const blocks = tierOn(borrowField(halved(tier.floor)));
-      await parallel(halving, regionOf(blocks.mean), { fine: tier, coarse: blocks });
-      coarse = borrowField(overlap(widened(halved(widened(to, reach)), PULL_REACH), halved(map)));
-      await fit(coarse, blocks, halved(map), depth + 1);
-    }
-    const work = { to, tier, coarse, map, sweeps, step: rounding.step, depth };
-    await parallel(fitting, regionOf(to), work, { reach });
-  }
-  const known = grow(out, [DESTEP_REACH, DESTEP_REACH], grid);
-  const tier = tierOn(input, known);
+  const { input, grid, parallel, borrowField } = tools;
+  const known = grow(out, [reach, reach], grid);
+  const tier = { mean: input, floor: borrowField(known), ceiling: borrowField(known) };
   await parallel(bounding, known, { tier, rounding });
-  await fit(out, tier, wholeOf(grid), 0);
+  const map = wholeOf(grid);
+  await fit(out, tier, { map, sweeps, step: rounding.step, onCells: true, overview }, tools);
+  await parallel(keepingWater, regionOf(out), { out, input, water });
 }
 
-function regionOf(field: Field): Region {
-  return widened(field, 0);
-}
+/** Puts the water back into a band. */
+export const keepingWater: Kernel<{ out: Field; input: Field; water: Water }, void> = kernel(
+  import.meta.url,
+  (band, { out, input, water }) => keepWater(out, input, band, water),
+);
 
-interface Fit {
-  to: Field;
-  tier: Tier;
-  /** The fit on the next coarser tier. */
-  coarse?: Field;
-  /** The whole map, in this tier's cells. */
+interface Cascade {
+  /** The whole map, in the first tier's cells. */
   map: Region;
-  sweeps: number;
+  /** The sweeps on this tier and on each coarser one. */
+  sweeps: number[];
   step: number;
-  depth: number;
+  /** True if the first tier is the map's own cells. */
+  onCells: boolean;
+  /** The fit on the tier above the last. */
+  overview?: Field;
 }
 
-/** Fits one band of one tier. */
-export const fitting: Kernel<Fit, void> = kernel(import.meta.url, (band, fit) => {
-  const { to, tier, map, sweeps, step } = fit;
-  const live = overlap(widened(band, SWEEP_REACH * sweeps), map);
-  const blocks = halved(live);
-  const rounded = padded(tier.mean, widened(live, 2 * PULL_REACH + 1));
-  const coarse = fit.coarse && padded(fit.coarse, widened(blocks, PULL_REACH));
-  const pulls = coarse && pullsOver(blocks, rounded, coarse, step);
-  const plate = holesOver(rounded);
-  const [keep, low, high] = [0, 0, 0].map(() => new Float32Array(plate.data.length));
-  const holds = { target: rounded.data, keep, low, high };
-  for (let y = live.y; y < live.y + live.height; y++) {
-    startRow(plate, holds, { ...live, y }, tier, coarse, pulls, fit.depth);
-  }
-  unbend(plate, holds, band, live, sweeps);
-  copyRegion(to, plate, band);
-});
+/** Fits a tier, after the coarser ones that it starts from. */
+async function fit(to: Field, tier: Tier, cascade: Cascade, tools: Tools): Promise<void> {
+  const { map, sweeps: [sweeps, ...coarser], step, onCells, overview } = cascade;
+  const { parallel, borrowField } = tools;
+  const reach = SWEEP_REACH * sweeps;
+  const needed = overlap(widened(halved(widened(to, reach)), PULL_REACH), halved(map));
+  const coarse = coarser.length > 0 || overview ? borrowField(needed) : undefined;
+  if (coarser.length > 0) {
+    const known = halved(tier.floor);
+    const [mean, floor, ceiling] = [known, known, known].map((region) => borrowField(region));
+    await parallel(halving, known, { fine: tier, coarse: { mean, floor, ceiling } });
+    const above = { ...cascade, map: halved(map), sweeps: coarser, onCells: false };
+    await fit(coarse!, { mean, floor, ceiling }, above, tools);
+  } else if (overview) copyRegion(coarse!, overview);
+  await parallel(fitting, regionOf(to), { to, tier, coarse, map, sweeps, step, onCells }, {
+    reach,
+  });
+}
 
-const startRow = hotLoop((
-  plate: Field,
-  { target, keep, low, high }: Holds,
-  { x: left, y, width }: Region,
-  { floor, ceiling }: Tier,
-  coarse: Field | undefined,
-  pulls: Field | undefined,
-  depth: number,
-) => {
-  let k = indexOf(plate, left, y), bound = indexOf(floor, left, y);
-  for (let x = left; x < left + width; x++, k++, bound++) {
-    const mean = target[k];
-    const pull = (pulls ? pulls.data[indexOf(pulls, x >> 1, y >> 1)] : P.top) * (depth ? P.cw : 1);
-    keep[k] = 1 / (1 + RATE * pull);
-    const share = depth ? 1 : 1 - P.m * (pull / (1 + pull)) ** P.mg;
-    // In a block that a contour crosses, the truth lies between the mean and that contour.
-    low[k] = mean + share * Math.min(0, floor.data[bound] - mean);
-    high[k] = mean + share * Math.max(0, ceiling.data[bound] - mean);
-    let start = coarse ? finerHeight(coarse, x, y) : mean;
-    if (Number.isNaN(start)) start = heightAtRim(coarse!, x, y);
-    plate.data[k] = Math.min(high[k], Math.max(low[k], start));
-  }
-});
-
-/** A finer cell's height where some blocks around it are holes, from the slopes that are left. */
-function heightAtRim(coarse: Field | undefined, x: number, y: number): number {
-  if (!coarse) return NaN;
-  const { data, width } = coarse, k = indexOf(coarse, x >> 1, y >> 1);
-  const rise = (by: number) => data[k + by] - data[k] || data[k] - data[k - by] || 0;
-  return data[k] + (rise(2 * (x & 1) - 1) + rise((2 * (y & 1) - 1) * width)) / 4;
+function regionOf({ x, y, width, height }: Region): Region {
+  return { x, y, width, height };
 }

@@ -3,18 +3,19 @@ import { type Field, indexOf } from "../model/field.ts";
 import type { Region } from "../model/grid.ts";
 import { holesOver, widened } from "./padded.ts";
 
-export const P = {
-  a: 4,
-  c: 1.4,
-  b: 0.5,
-  g: 1,
-  f: 0.002,
-  m: 0.1,
-  mg: 0.5,
-  cw: 1,
-  top: 0.02,
-  sweeps: [16, 10, 8, 6],
-};
+// The figures here were fitted to real terrain. Bends are squared Laplacians, in steps.
+
+/** Rounding alone gives cells a mean bend of up to 5/3. Well past that, the ground is rough. */
+const ROUNDING_BEND = 3, ROUGH_PULL = 8;
+
+/** The pull for each step of the blocks' RMS bend. */
+const BROAD_PULL = 2.2;
+
+/** Below this bend the pull fades, or a trace of a terrace would hold itself in place. */
+const TRACE_BEND = 0.015;
+
+/** The bend taken for a sliver of ground too thin to measure. */
+const UNKNOWN_BEND = 10;
 
 /** Roughness is averaged over this many blocks each way. */
 const AROUND = 2;
@@ -40,7 +41,8 @@ export function pullsOver(blocks: Region, rounded: Field, coarse: Field, step: n
 
 const weigh = hotLoop((fine: Float32Array, broad: Float32Array) => {
   for (let k = 0; k < fine.length; k++) {
-    fine[k] = P.f + P.a * Math.max(0, fine[k] - P.c) + P.b * broad[k] ** P.g;
+    fine[k] = ROUGH_PULL * Math.max(0, fine[k] - ROUNDING_BEND) +
+      BROAD_PULL * Math.sqrt(broad[k]) * broad[k] / (broad[k] + TRACE_BEND);
   }
 });
 
@@ -62,7 +64,7 @@ function squaredBend(h: Float32Array, k: number, width: number): number {
   return bend * bend;
 }
 
-/** The mean around each block, leaving out holes. With nothing to go by, it is rough. */
+/** The mean around each block, leaving out holes. */
 const meanAround = hotLoop((values: Field, blocks: Region): Field => {
   const { data, width } = values;
   const means = holesOver(blocks);
@@ -79,7 +81,7 @@ const meanAround = hotLoop((values: Field, blocks: Region): Field => {
     for (let i = 0; i < blocks.width; i++) {
       let sum = 0, count = 0;
       for (let n = 0; n <= 2 * AROUND; n++) sum += sums[i + n], count += counts[i + n];
-      means.data[j * blocks.width + i] = count > 0 ? sum / count : 1;
+      means.data[j * blocks.width + i] = count > 0 ? sum / count : UNKNOWN_BEND;
     }
   }
   return means;

@@ -2,6 +2,7 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, indexOf, rowOf } from "../model/field.ts";
 import { between, type Pair, type Region } from "../model/grid.ts";
+import type { Blocks } from "./blocks.ts";
 
 /** What is known of a rounded map's true heights, on its own cells or on blocks of them. */
 export interface Tier {
@@ -18,14 +19,31 @@ export interface Rounding {
   step: number;
   /** How far a cell may move: a hair under half a step. */
   play: number;
+  /** Bounds for the fit. */
   range: Pair;
-  /** The heights of seas, which do not move. */
-  seas: number[];
 }
 
 /** The blocks of 2 × 2 that a region touches, counted from the map's corner. */
 export function halved({ x, y, width, height }: Region): Region {
   return between(x >> 1, y >> 1, (x + width + 1) >> 1, (y + height + 1) >> 1);
+}
+
+/** The tier of a whole map's blocks. */
+export function tierOfBlocks(
+  { width, height, mean, min, max }: Blocks,
+  { play, range: [low, high] }: Rounding,
+  borrowField: (region: Region) => Field,
+): Tier {
+  const shared = (values: Float32Array) => {
+    const field = borrowField({ x: 0, y: 0, width, height });
+    field.data.set(values);
+    return field;
+  };
+  return {
+    mean: shared(mean),
+    floor: shared(max.map((highest) => Math.max(low, highest - play))),
+    ceiling: shared(min.map((lowest) => Math.min(high, lowest + play))),
+  };
 }
 
 /** Sets the bounds of the finest tier, whose `mean` is the map. */
@@ -42,14 +60,11 @@ const boundRow = hotLoop((
   heights: Float32Array,
   floor: Float32Array,
   ceiling: Float32Array,
-  { play, range: [low, high], seas }: Rounding,
+  { play, range: [low, high] }: Rounding,
 ) => {
   for (let i = 0; i < heights.length; i++) {
     floor[i] = Math.max(low, heights[i] - play);
     ceiling[i] = Math.min(high, heights[i] + play);
-  }
-  for (const sea of seas) {
-    for (let i = 0; i < heights.length; i++) if (heights[i] === sea) floor[i] = ceiling[i] = sea;
   }
 });
 

@@ -2,9 +2,8 @@ import { copyRegion } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { metres } from "../../lib/options/numbers.ts";
 import { takeCensus } from "../../lib/repair/census.ts";
-import { DESTEP_REACH, removeSteps } from "../../lib/repair/destep.ts";
-import { seasAmong } from "../../lib/repair/seas.ts";
-import { grainAt, ladderOf } from "../../lib/repair/step.ts";
+import { desteppingOf, removeSteps } from "../../lib/repair/destep.ts";
+import { ladderOf } from "../../lib/repair/step.ts";
 import { counted, figure } from "../../lib/text.ts";
 
 /** Options for {@linkcode destep}. */
@@ -35,17 +34,18 @@ export const destep: Filter<DestepOptions> = filter({
     step: metres("The height of one terrace. By default it is found from the map.", { above: 0 }),
   },
   reportsChange: true,
-  async prepare({ input, options, note, breathe }) {
+  async prepare(context) {
+    const { input, options, note } = context;
     const { range, holes } = input;
-    const levels = await takeCensus(input, { breathe }) ?? [];
+    const levels = await takeCensus(input, context) ?? [];
     const ladder = options.step
       ? { step: options.step / input.metresPerUnit(), slack: 0 }
       : ladderOf(levels);
     if (!ladder) {
       note("found no even steps in the heights, and changed nothing (give one with --step)");
-      return { range, holes, finite: true, reach: 0, rounding: undefined };
+      return { range, holes, finite: true, reach: 0, how: undefined };
     }
-    const { step, slack } = ladder;
+    const { step } = ladder;
     if (!options.step) {
       const size = input.relative ? `1/${figure(1 / step, 5)}` : `${figure(step, 5)} m`;
       note(`found ${counted(levels.length, "level")}, in steps of ${size}`, {
@@ -53,13 +53,12 @@ export const destep: Filter<DestepOptions> = filter({
         levels: levels.length,
       });
     }
-    const play = Math.max(0, 0.499 * step - slack - Math.max(...range.map(grainAt)));
-    const rounding = { step, play, range, seas: seasAmong(levels) };
-    return { range, holes, finite: true, reach: DESTEP_REACH, rounding };
+    const how = await desteppingOf(input, levels, ladder, context);
+    return { range, holes, finite: true, reach: how.reach, how };
   },
   async compute(out, context) {
-    const { rounding } = context.prepared;
-    if (rounding) await removeSteps(out, context, rounding);
+    const { how } = context.prepared;
+    if (how) await removeSteps(out, context, how);
     else copyRegion(out, context.input);
   },
 });
