@@ -1,1 +1,2 @@
+export * from "./erode.ts";
 export * from "./talus.ts";

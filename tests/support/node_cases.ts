@@ -23,6 +23,7 @@ const CASES = {
     return [{ strokes }, { strokes, height: -40, bank: 0 }];
   },
   "destep": () => [{ step: 2 }],
+  "erode": () => [{}, { seaLevel: 2, spacing: 30 }],
   "flip": () => [{ axis: "x" }, { axis: "y" }],
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
@@ -34,6 +35,7 @@ const CASES = {
   "rotate": () => [90, 180, 270].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
   "shade": () => [{}, { shadows: true, occlusion: true, seaLevel: 40, altitude: 10 }],
+  "select-flow": () => [{}, { min: 200, width: 5, seaLevel: -5 }],
   "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
   "smooth-brush": () => [{ strokes: [{ points: [[5, 5], [80, 70]], radius: 14 }] }],
   "smooth-curvature": () => [{}, { threshold: 1, iterations: 13 }],

@@ -1,0 +1,53 @@
+import { drawRivers, findRivers } from "../../lib/erosion/rivers.ts";
+import { MAX_HEIGHT } from "../../lib/model/field.ts";
+import { type Filter, filter } from "../../lib/model/node.ts";
+import { metres, number } from "../../lib/options/numbers.ts";
+import { weightsOf } from "../../lib/select/band.ts";
+
+/** Options for {@linkcode selectFlow}. */
+export interface SelectFlowOptions {
+  /** The least area that a river drains, to be selected in full. Without it, 1/1000 of the map. */
+  min?: number;
+  /** The width of the largest river. Without it, 1/150 of the map's. */
+  width?: number;
+  /** Where rivers end, in the input's unit: metres, or 0..1 for relative heights. */
+  seaLevel?: number;
+}
+
+/**
+ * Selects the rivers, where water gathers.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, selectFlow } from "../../mod.ts";
+ * await build(noise().pipe(selectFlow, { min: 50 }), { size: 64 });
+ * ```
+ */
+export const selectFlow: Filter<SelectFlowOptions> = filter({
+  name: "select-flow",
+  url: import.meta.url,
+  summary: "Selects the rivers, where water gathers.",
+  details: "A river fades in from a fifth of `min`, widens downstream, and has soft banks. It is " +
+    "at least a cell wide, and at most a twentieth of the map. It crosses a hollow along the " +
+    "floor and leaves by the lowest pass, and ends at the map's edge, a hole or the sea.",
+  options: {
+    min: number(
+      "The least area that a river drains, to be selected in full. Without it, 1/1000 of the map.",
+      { above: 0, unit: "m²" },
+    ),
+    width: metres("The width of the largest river. Without it, 1/150 of the map's.", { above: 0 }),
+    seaLevel: number(
+      "Where rivers end, in the input's unit: metres, or 0..1 for relative heights.",
+      {
+        min: -MAX_HEIGHT,
+        max: MAX_HEIGHT,
+      },
+    ),
+  },
+  async prepare({ options, input, breathe }) {
+    return { ...weightsOf(input), finite: true, rivers: await findRivers(input, options, breathe) };
+  },
+  kernel(out, { input, grid, prepared: { rivers } }) {
+    drawRivers(out, input, grid, rivers);
+  },
+});
