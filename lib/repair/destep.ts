@@ -29,6 +29,9 @@ const [FINEST_SWEEPS, MIDDLE_SWEEPS] = [16, 10];
 /** The sweeps on the overview and the tiers above it, which cost little and add no reach. */
 const OVERVIEW_SWEEPS = [24, 24, 24];
 
+/** In steps. It is short enough of a half that 8 bits still round back after a save in 16. */
+const MOST_PLAY = 0.498;
+
 /** Scans a rounded map for its water, and fits a thin plate to its blocks. */
 export async function desteppingOf(
   input: Input,
@@ -38,7 +41,7 @@ export async function desteppingOf(
 ): Promise<Destepping> {
   const blocks = await blocksOf(input, tools);
   const water = waterOf(levels, blocks, step);
-  const play = Math.max(0, 0.499 * step - slack - Math.max(...input.range.map(grainAt)));
+  const play = Math.max(0, MOST_PLAY * step - slack - Math.max(...input.range.map(grainAt)));
   // The land's slope runs on under a sea, which is put back afterward.
   const [low, high] = input.range.map((end) => water.seas.includes(end) ? undefined : end);
   const rounding = { step, play, range: [low ?? -Infinity, high ?? Infinity] as const };

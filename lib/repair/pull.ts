@@ -51,9 +51,12 @@ const measureRow = hotLoop(
     const { data, width } = rounded;
     let cell = indexOf(rounded, 2 * fine.x, 2 * y), block = indexOf(coarse, fine.x, y);
     for (let k = indexOf(fine, fine.x, y), end = k + fine.width; k < end; k++, cell += 2, block++) {
-      const sum = squaredBend(data, cell, width) + squaredBend(data, cell + 1, width) +
-        squaredBend(data, cell + width, width) + squaredBend(data, cell + width + 1, width);
-      fine.data[k] = sum * scale * scale / 4;
+      let sum = 0, count = 0;
+      for (let n = 0; n < 4; n++) {
+        const bend = squaredBend(data, cell + (n & 1) + (n >> 1) * width, width);
+        if (bend >= 0) sum += bend, count++;
+      }
+      fine.data[k] = sum * scale * scale / count;
       broad.data[k] = squaredBend(coarse.data, block, coarse.width) * scale * scale;
     }
   },

@@ -10,7 +10,7 @@ export interface Ladder {
 }
 
 /** The share of cells that may lie off the ladder, as after a touch of a brush. */
-const STRAYS = 0.001;
+const STRAYS = 0.01;
 
 /** With this many levels, a loose fit is no accident. */
 const MANY = 16;

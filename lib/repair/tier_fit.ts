@@ -14,6 +14,9 @@ const SHYNESS = 0.4;
 /** The pull at which it gives up half of that. */
 const HALF_SHY = 0.7;
 
+/** The pull at which ground is so rough that its neighbours say nothing of a cell's rounding. */
+const RIGID = 3000;
+
 /** The work on one tier. */
 export interface Fit {
   to: Field;
@@ -59,7 +62,7 @@ const startRow = hotLoop((
   for (let x = left; x < left + width; x++, k++, bound++) {
     const mean = target[k];
     const pull = pulls ? pulls.data[indexOf(pulls, x >> 1, y >> 1)] : 0;
-    keep[k] = 1 / (1 + RATE * pull);
+    keep[k] = Math.max(0, 1 - pull / RIGID) / (1 + RATE * pull);
     const share = 1 - shyness * pull / (HALF_SHY + pull);
     // In a block that a contour crosses, the truth lies between the mean and that contour.
     low[k] = mean + share * Math.min(0, floor.data[bound] - mean);

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { blur, build, destep, heightmap, read } from "../../mod.ts";
 import { DATA } from "./environment.ts";
 
-/** Every real map with enough levels to be the truth for 256: twice as many, or more. */
+/** Every real map that has more than 256 levels. */
 export function fineMaps() {
   return JSON.parse(Deno.readTextFileSync(join(DATA, "manifest.json")))
-    .filter(({ facts }) => facts.distinct_values >= 512)
+    .filter(({ facts }) => facts.distinct_values > 256)
     .map(({ name, read: { enc } }) => ({
       name,
       load: () => build(read(join(DATA, "heightmaps", name), enc ? { format: enc } : {})),
@@ -49,8 +49,8 @@ export function terraceWidth({ width, data }) {
 /** The least error that a Gaussian blur leaves, by a golden-section search over its radius. */
 export async function bestBlur({ truth, rounded }) {
   const at = async (power) => rms((await build(blur(rounded, { radius: 2 ** power }))).data, truth);
-  let [low, high, best] = [-2.5, 4, -0.02], least = await at(best);
-  for (let n = 0; n < 10; n++) {
+  let [low, high, best] = [-6, 4, 0.18], least = await at(best);
+  for (let n = 0; n < 11; n++) {
     const other = low + high - best, error = await at(other);
     const worse = error < least ? best : other;
     if (error < least) [best, least] = [other, error];

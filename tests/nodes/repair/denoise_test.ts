@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { blur, build, denoise } from "../../../mod.ts";
+import { assertClose, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../support/maps.ts";
+import { rms } from "../../support/rounded_maps.ts";
+
+const SIDE = 96;
+const NOISES = {
+  gaussian: (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random()),
+  uniform: (random) => 2 * random() - 1,
+  "uniform of unit deviation": (random) => Math.sqrt(3) * (2 * random() - 1),
+};
+
+function noisy(ground, size, noise = NOISES.gaussian, options = {}) {
+  const random = randomFrom(3);
+  const map = mapOf(SIDE, SIDE, (i, j) => ground(i, j) + size * noise(random), options);
+  return { map, truth: mapOf(SIDE, SIDE, ground).data };
+}
+
+Deno.test("denoise leaves a third of the noise on a 100 m cliff, and 99 m of the cliff", async () => {
+  for (const [kind, noise] of Object.entries(NOISES)) {
+    for (const [east, south] of [[1, 0], [0, 1], [1, 1], [1, -0.37]]) {
+      for (const cell of [1, 10]) {
+        const label = `${kind} noise, a cliff facing ${east},${south}, cells of ${cell} m`;
+        const cliff = (i, j) => east * (i - 48) + south * (j - 48) > 0 ? 100 : 0;
+        const { map, truth } = noisy(cliff, 0.5, noise, { cell });
+        const { data } = await build(denoise(map));
+        assert.ok(rms(data, truth) <= rms(map.data, truth) / 3, label);
+        const next = east ? 1 : SIDE;
+        const drops = data.map((height, k) => data[k + next] - height)
+          .filter((_, k) => truth[k + next] > truth[k] && (!east || (k + 1) % SIDE > 0));
+        assert.ok(drops.length > 90 && Math.min(...drops) >= 99, `${label}: ${Math.min(...drops)}`);
+      }
+    }
+  }
+});
+
+Deno.test("denoise keeps a ridge and a road cut, and cleans the ground beside them", async () => {
+  const ridge = (i) => -0.6 * Math.abs(i - 48);
+  const road = (i) => 0.5 * (i - Math.min(6, Math.max(0, i - 48)));
+  for (const ground of [ridge, road]) {
+    const { map, truth } = noisy(ground, 0.05);
+    const { data } = await build(denoise(map));
+    const onEdge = (_, k) => k % SIDE === 48;
+    assert.ok(rms(data, truth) < 0.025, ground.name);
+    const edgeError = (heights) => rms(heights.filter(onEdge), truth.filter(onEdge));
+    const blurred = await build(blur(map, { radius: 1 }));
+    assert.ok(edgeError(data) < edgeError(blurred.data) / 2, ground.name);
+  }
+});
+
+Deno.test("denoise leaves a plane as it is, up to its edges and holes", async () => {
+  for (const [width, height] of ODD_SIZES) {
+    const plane = (i, j) => i === 8 && j === 6 ? NaN : 0.3 * i - 0.2 * j;
+    const map = mapOf(width, height, plane, { cell: [2, 3] });
+    assertClose((await build(denoise(map))).data, map.data, 1e-4, `${width} × ${height}`);
+  }
+});
+
+Deno.test("denoise moves no cell by more than max-change, in metres", async () => {
+  const map = roughMap(50, 40, { holes: 0.05 });
+  const relative = mapOf(50, 40, (i, j) => (map.data[j * 50 + i] + 20) / 80, { relative: true });
+  for (const maxChange of [0, 0.01, 0.4]) {
+    for (const [input, unit] of [[map, 1], [relative, 80]]) {
+      const { data } = await build(denoise(input, { maxChange }), unit > 1 ? { height: unit } : {});
+      const largest = Math.max(...data.map((height, k) => Math.abs(height - input.data[k]) || 0));
+      assert.ok(largest * unit <= maxChange && largest * unit >= 0.99 * maxChange, `${largest}`);
+    }
+  }
+});
+
+Deno.test("denoise measures the noise, whatever cliffs and seas there are", async () => {
+  const random = randomFrom(5);
+  const map = mapOf(200, 96, (i) => i < 130 ? 0 : 50 + i / 3 + 0.3 * NOISES.gaussian(random));
+  let notes;
+  await build(denoise(map), { onReport: ({ steps }) => notes = steps.at(-1).notes });
+  assert.match(notes.join(), /measured 0\.(29|3|31) m of noise/);
+});
