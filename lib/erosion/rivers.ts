@@ -28,7 +28,10 @@ export async function findRivers(
   breathe: () => Promise<void>,
 ): Promise<Rivers> {
   const { grid } = input, side = sideOf(grid);
-  const { min = side * side / 1000, width = side / 150 } = options;
+  const {
+    min = Math.max(side * side / 1000, 200 * grid.cell[0] * grid.cell[1]),
+    width = side / 150,
+  } = options;
   const steps = Math.max(1, Math.min(MOST_STEPS, cellsAcross(grid)));
   // Read twice as fine, which is where `erode` has all of its valleys.
   const fine = await readOn(input, coarsened(grid, 2 * MOST_STEPS));

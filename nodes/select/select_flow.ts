@@ -6,7 +6,7 @@ import { weightsOf } from "../../lib/select/band.ts";
 
 /** Options for {@linkcode selectFlow}. */
 export interface SelectFlowOptions {
-  /** The least area that a river drains, to be selected in full. Without it, 1/1000 of the map. */
+  /** The least area that a river drains, to be selected in full. */
   min?: number;
   /** The width of the largest river. Without it, 1/150 of the map's. */
   width?: number;
@@ -27,12 +27,13 @@ export const selectFlow: Filter<SelectFlowOptions> = filter({
   name: "select-flow",
   url: import.meta.url,
   summary: "Selects the rivers, where water gathers.",
-  details: "A river fades in from a fifth of `min`, widens downstream, and has soft banks. It is " +
+  details: "Without `min`, it is 1/1000 of the map or 200 cells, whichever is more. " +
+    "A river fades in from a fifth of `min`, widens downstream, and has soft banks. It is " +
     "at least a cell wide, and at most a twentieth of the map. It crosses a hollow along the " +
     "floor and leaves by the lowest pass, and ends at the map's edge, a hole or the sea.",
   options: {
     min: number(
-      "The least area that a river drains, to be selected in full. Without it, 1/1000 of the map.",
+      "The least area that a river drains, to be selected in full.",
       { above: 0, unit: "m²" },
     ),
     width: metres("The width of the largest river. Without it, 1/150 of the map's.", { above: 0 }),
