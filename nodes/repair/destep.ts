@@ -49,7 +49,7 @@ export const destep: Filter<DestepOptions> = filter({
     if (!options.step) {
       const size = input.relative ? `1/${figure(1 / step, 5)}` : `${figure(step, 5)} m`;
       note(`found ${counted(levels.length, "level")}, in steps of ${size}`, {
-        step,
+        stepHeight: step,
         levels: levels.length,
       });
     }

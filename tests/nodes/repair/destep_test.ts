@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { build, destep, heightmap, mountains, read, write } from "../../../mod.ts";
-import { lacks } from "../../support/environment.ts";
+import { cli, lacks, ROOT, scratch } from "../../support/environment.ts";
 import { assertSameBits, cut, mapOf, ODD_SIZES, randomFrom, roughMap } from "../../support/maps.ts";
 import { errorsOf, fineMaps, rms, roundedTo, terraceWidth } from "../../support/rounded_maps.ts";
 
@@ -111,6 +112,20 @@ Deno.test("a region of destep equals the whole, on a map far wider than its reac
       assertSameBits((await build(terrain, { region })).data, cut(whole, region));
     }
   }
+});
+
+Deno.test("the rescue recipe brings its 8-bit map close to the mountains it was made from", async () => {
+  using folder = scratch();
+  for (const name of ["rescue.json", "rescue-8-bit.png"]) {
+    Deno.copyFileSync(join(ROOT, "examples/recipes", name), folder.at(name));
+  }
+  const { code, stderr } = await cli("run rescue.json", { cwd: folder.path });
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /^destep .*found \d+ levels, in steps of 11.765 m/m);
+  const truth = (await build(mountains(), { size: [360, 240], seed: 3 })).data;
+  const error = async (name) =>
+    rms((await build(read(folder.at(name), { range: [0, 1 / 0.16] }))).data, truth);
+  assert.ok(await error("rescue.png") < 0.75 * await error("rescue-8-bit.png"));
 });
 
 Deno.test("destep beats the best blur on real terrain", { ignore: lacks("data") }, async () => {
