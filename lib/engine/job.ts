@@ -152,7 +152,9 @@ export class Job {
       },
       note(text, figures) {
         if (!step.notes.includes(text)) step.notes.push(text);
-        Object.assign(step, figures);
+        // A figure never takes the place of what every line of the report has.
+        const { step: name, notes, milliseconds, threads } = step;
+        Object.assign(step, figures, { step: name, notes, milliseconds, threads });
       },
       breathe: () => this.breathe(),
     };

@@ -188,3 +188,17 @@ Deno.test("a job cannot read what it has yet to write", async () => {
   assert.deepEqual([code, folder.list()], [2, ["a.png"]]);
   assert.match(stderr, /written and also read/);
 });
+
+Deno.test("a node's figures cannot replace its line's own fields", async () => {
+  const noting = filter({
+    name: "noting",
+    url: import.meta.url,
+    summary: "",
+    options: {},
+    prepare: ({ note }) => void note("hello", { step: 3, notes: 4, own: 5 }),
+    cell: (height) => height,
+  });
+  let line;
+  await build(noting(waves()), { size: 2, onReport: ({ steps }) => line = steps.at(-1) });
+  assert.deepEqual([line.step, line.notes, line.own], ["noting", ["hello"], 5]);
+});
