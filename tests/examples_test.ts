@@ -33,3 +33,20 @@ Deno.test("the demo task makes a terrain and its picture", async () => {
   assert.equal(code, 0, stderr);
   assert.deepEqual(folder.list(), ["demo-look.png", "demo.png"]);
 });
+
+for (const name of ["alpine", "island", "canyon", "desert"]) {
+  Deno.test(`the recipe ${name} makes a heightmap, and the picture in the manual`, async () => {
+    using folder = scratch();
+    Deno.copyFileSync(join(EXAMPLES, "recipes", `${name}.json`), folder.at("recipe.json"));
+    const args = ["run", "-RW", join(ROOT, "cli.ts"), "--resolution", "384", "run", "recipe.json"];
+    const { code, stderr } = await run(Deno.execPath(), args, { cwd: folder.path });
+    assert.equal(code, 0, stderr);
+    assert.equal((await build(read(folder.at(`${name}.png`)))).width, 384);
+    const [made, kept] = await Promise.all(
+      [folder.at(`${name}-look.png`), join(ROOT, "docs/images/recipes", `${name}.jpg`)]
+        .map((path) => build(read(path, { channel: "green" }), { resolution: 48 })),
+    );
+    const apart = made.data.reduce((sum, green, k) => sum + Math.abs(green - kept.data[k]), 0);
+    assert.ok(apart / made.data.length < 0.06, `${apart / made.data.length} apart`);
+  });
+}

@@ -79,7 +79,7 @@ Deno.test("each option of erode does what it says", async () => {
   assert.ok(bends(await eroded({ spacing: 8 }), 2) > bends(await eroded({ spacing: 80 }), 2));
 });
 
-Deno.test("erode keeps the sea, the coast and the holes where they are", async () => {
+Deno.test("erode keeps the sea and the holes, and cuts no land below the sea", async () => {
   const map = roughMap(90, 70, { holes: 0.05 });
   const { data } = await build(erode(map, { seaLevel: 1 }));
   const wet = (_, k) => !(map.data[k] > 1);
