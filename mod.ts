@@ -11,7 +11,7 @@
  * @module
  */
 
-import type { JobOptions } from "./lib/engine/build.ts";
+import type { JobOptions } from "./lib/engine/run.ts";
 import type { Report } from "./lib/engine/report.ts";
 import type { Graph } from "./lib/graph/graph.ts";
 import { buildable, type GraphOptions, load, run } from "./lib/graph/library.ts";
@@ -19,7 +19,8 @@ import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
 
-export { build, type BuildOptions, type JobOptions } from "./lib/engine/build.ts";
+export { build, type BuildOptions } from "./lib/engine/build.ts";
+export type { JobOptions } from "./lib/engine/run.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export type { PaletteChoice, PaletteName } from "./lib/draw/palette.ts";

@@ -1,5 +1,6 @@
 import { extname, resolve } from "node:path";
-import { type JobOptions, runOutputs } from "../engine/build.ts";
+import { runOutputs } from "../engine/outputs.ts";
+import type { JobOptions } from "../engine/run.ts";
 import { UsageError } from "../errors.ts";
 import type { Definition, Input } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";

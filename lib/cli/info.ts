@@ -1,4 +1,5 @@
-import { inspect, type JobOptions } from "../engine/build.ts";
+import { inspect } from "../engine/build.ts";
+import type { JobOptions } from "../engine/run.ts";
 import type { Statistics } from "../model/definition.ts";
 import { describeGrid, type Pair } from "../model/grid.ts";
 import type { Terrain } from "../model/terrain.ts";

@@ -1,4 +1,4 @@
-import { runOutputs } from "../engine/build.ts";
+import { runOutputs } from "../engine/outputs.ts";
 import { UsageError } from "../errors.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Catalogue } from "../model/definition.ts";

@@ -29,7 +29,7 @@ interface Strand {
 /** How many points the lines have, about, found much faster than the lines themselves. */
 export async function countPoints(input: Input, perHeight: number): Promise<number> {
   let count = 0;
-  for await (const { rows, field } of input.strips(1)) {
+  for await (const { rows, field } of input.strips({ reach: 1 })) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       const row = rowOf(field, y);
       count += crossings(row.subarray(1), row, perHeight);
@@ -50,7 +50,7 @@ const crossings = hotLoop((a: Float32Array, b: Float32Array, perHeight: number) 
 /** The lines at some rising heights, in batches. They stop at the map's edge and at holes. */
 export async function* trace(input: Input, heights: Float32Array): AsyncGenerator<Line[]> {
   const tracer = new Tracer(input.grid.width, heights);
-  for await (const { rows, field } of input.strips(1)) {
+  for await (const { rows, field } of input.strips({ reach: 1 })) {
     for (let y = rows.y; y < rows.y + rows.height; y++) yield tracer.addRow(rowOf(field, y), y);
   }
   yield* tracer.rest();

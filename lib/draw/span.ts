@@ -11,7 +11,11 @@ const TRIMMED = 0.005;
 const ALLOWANCE = 0.1;
 
 /** The lowest and highest height over `floor`, leaving out the few that lie far from the rest. */
-export async function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
+export function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
+  return input.once(`usual span over ${floor}`, () => findSpan(input, floor));
+}
+
+async function findSpan(input: Input, floor: number): Promise<Pair> {
   const { min: lowest, max, holes } = await input.statistics();
   const min = Math.min(Math.max(lowest, floor), max);
   const { width, height } = input.grid;

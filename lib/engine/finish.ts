@@ -1,5 +1,6 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import { bandOf, type Field, rowOf } from "../model/field.ts";
+import type { Region } from "../model/grid.ts";
 import type { Mask } from "../model/spec.ts";
 import { type Kernel, kernel } from "./kernel.ts";
 
@@ -10,7 +11,8 @@ export interface NodeWork {
   context: { input?: Field };
   /** A mask to apply, and the factor that brings the kernel's heights to the input's unit. */
   masking?: Mask & { toInputUnit: number };
-  countChange: boolean;
+  /** The parts in which to count the cells that change. */
+  counted: readonly Region[];
 }
 
 /** How much a filter changed. */
@@ -26,14 +28,17 @@ export function maskWeight(height: number, top: number): number {
 
 /** Masks a band that a kernel has just filled, and measures it, while it is still in the cache. */
 export function finishBand(out: Field, work: NodeWork): Change | undefined {
-  const { context: { input }, masking, countChange } = work;
-  if (!input || !(masking || countChange)) return undefined;
+  const { context: { input }, masking, counted } = work;
+  if (!input || !(masking || counted.length > 0)) return undefined;
   const change = { cells: 0, largest: 0 };
   for (let y = out.y; y < out.y + out.height; y++) {
-    const after = rowOf(out, y);
-    const before = rowOf(input, y, out);
-    if (masking) maskRow(after, before, rowOf(masking.field, y, out), masking);
-    if (countChange) measureRow(after, before, change);
+    if (masking) {
+      maskRow(rowOf(out, y), rowOf(input, y, out), rowOf(masking.field, y, out), masking);
+    }
+    for (const part of counted) {
+      if (y < part.y || y >= part.y + part.height) continue;
+      measureRow(rowOf(out, y, part), rowOf(input, y, part), change);
+    }
   }
   return change;
 }

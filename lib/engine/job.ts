@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { blame } from "../errors.ts";
 import type { Tools } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
-import { checkSize, type Region } from "../model/grid.ts";
+import type { Pair, Region } from "../model/grid.ts";
 import type { World } from "../model/world.ts";
-import { giveBuffer, takeBuffer } from "./buffers.ts";
+import { Memory } from "./memory.ts";
 import { runBands } from "./parallel.ts";
 import { holdPool } from "./pool.ts";
 import type { Progress, Report, StepReport } from "./report.ts";
+import type { Step } from "./step.ts";
 
 /** How a caller follows and stops a job. */
 export interface Controls {
@@ -19,6 +19,12 @@ export interface Controls {
   onReport?: (report: Report) => void;
 }
 
+/** Results that other jobs may have worked out already. */
+export interface Store {
+  /** Gives what `compute` does for a step and a name, from the store if it is there. */
+  once<T>(step: Step, name: string, compute: () => Promise<T>): Promise<T>;
+}
+
 /** The calling thread works for this long at most before it lets timers and signals run. */
 const BREATH_MS = 20;
 
@@ -27,8 +33,11 @@ export class Job {
   readonly world: World;
   /** Whether anyone will read the report, and so whether figures for it are worth their cost. */
   readonly reporting: boolean;
+  readonly memory: Memory;
+  store?: Store;
+  /** While tiles are written: regions that hold this tile and those that come next, largest first. */
+  ahead: readonly Region[] = [];
   readonly #controls: Controls;
-  readonly #buffers = new Set<SharedArrayBuffer>();
   readonly #cleanups = [holdPool()];
   /** Each step's report, and the share of its work that is done. */
   readonly #steps = new Map<StepReport, number>();
@@ -37,9 +46,12 @@ export class Job {
   #lastBreath = this.#started;
   #timed = 0;
   #fraction = 0;
+  /** Where the work in hand starts, and how long it is, as shares of a step's. */
+  #portion: Pair = [0, 1];
 
   constructor(world: World, controls: Controls, reporting: boolean) {
     this.world = world;
+    this.memory = new Memory(world.memory);
     this.#controls = controls;
     this.reporting = reporting || controls.onReport !== undefined;
   }
@@ -63,7 +75,7 @@ export class Job {
       this.#controls.signal?.throwIfAborted();
       throw blame(step.step, error);
     } finally {
-      for (const buffer of borrowed) this.giveBack(buffer);
+      for (const buffer of borrowed) this.memory.release(buffer);
       // An output or a scan computes its inputs within its own work; their time is theirs.
       const own = performance.now() - started - (this.#timed - timedBefore);
       step.milliseconds += own;
@@ -71,22 +83,19 @@ export class Job {
     }
   }
 
-  /** Takes a field from the pool, until it is given back or the job ends. */
-  takeField({ x, y, width, height }: Region): Field {
-    checkSize({ width, height });
-    const data = new Float32Array(this.#take(4 * width * height), 0, width * height);
-    return { x, y, width, height, data };
-  }
-
-  giveBack(buffer: ArrayBufferLike): void {
-    if (this.#buffers.delete(buffer as SharedArrayBuffer)) giveBuffer(buffer as SharedArrayBuffer);
+  /** Makes progress count as that of one part among several, until it is disposed of. */
+  portion(index: number, count: number): Disposable {
+    const [start, length] = this.#portion;
+    this.#portion = [start + length * index / count, length / count];
+    return { [Symbol.dispose]: () => this.#portion = [start, length] };
   }
 
   /** Records that a share of a step's work is done. */
   advance(step: StepReport, share: number): void {
     const { onProgress } = this.#controls;
     if (!onProgress) return;
-    this.#steps.set(step, Math.max(share, this.#steps.get(step)!));
+    const [start, length] = this.#portion;
+    this.#steps.set(step, Math.max(start + length * share, this.#steps.get(step)!));
     const done = this.#steps.values().reduce((sum, one) => sum + one, 0);
     // A step may make several passes, so only the job's end counts as all done.
     this.#fraction = Math.max(this.#fraction, 0.99 * done / this.#steps.size);
@@ -116,14 +125,8 @@ export class Job {
   }
 
   end(): void {
-    for (const buffer of this.#buffers) this.giveBack(buffer);
+    this.memory.end();
     for (const cleanup of this.#cleanups.reverse()) cleanup();
-  }
-
-  #take(bytes: number): SharedArrayBuffer {
-    const buffer = takeBuffer(bytes);
-    this.#buffers.add(buffer);
-    return buffer;
   }
 
   #tools(step: StepReport, borrowed: SharedArrayBuffer[]): Tools {
@@ -142,14 +145,15 @@ export class Job {
         return results;
       },
       borrow: (bytes) => {
-        borrowed.push(this.#take(bytes));
+        borrowed.push(this.memory.take(bytes));
         return borrowed.at(-1)!;
       },
       borrowField: (region) => {
-        const field = this.takeField(region);
+        const field = this.memory.takeField(region);
         borrowed.push(field.data.buffer as SharedArrayBuffer);
         return field;
       },
+      reserve: (bytes, need) => this.memory.reserve(bytes, need),
       note(text, figures) {
         if (!step.notes.includes(text)) step.notes.push(text);
         // A figure never takes the place of what every line of the report has.

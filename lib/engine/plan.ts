@@ -4,6 +4,7 @@ import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
 import { inputsOf, mapInputs, type Terrain } from "../model/terrain.ts";
 import { guessHeight, worldGrid } from "../model/world.ts";
 import { fit, fittedGrid } from "../targets/fit.ts";
+import { Coverage } from "./coverage.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import type { Step } from "./step.ts";
@@ -104,12 +105,15 @@ export class Plan {
 
   /** A step's heights at a size that the job's game engine accepts. */
   #fitted(step: Step): Step {
-    const engine = this.#job.world.for;
+    const { for: engine, tileSize } = this.#job.world;
     if (!engine) return step;
-    const grid = fittedGrid(step.grid, engine);
+    const grid = fittedGrid(step.grid, { engine, tileSize });
     if (sameGrid(grid, step.grid)) return step;
     if (!this.#fits.has(step)) {
-      this.#fits.set(step, this.#push(fit(step.terrain, { engine }), grid, { input: step }));
+      this.#fits.set(
+        step,
+        this.#push(fit(step.terrain, { engine, tileSize }), grid, { input: step }),
+      );
     }
     return this.#fits.get(step)!;
   }
@@ -141,7 +145,8 @@ export class Plan {
       report: source?.report ?? this.#job.addStep(node.name, options.file),
       relativeHeight: this.#job.world.height ?? inputs.input?.relativeHeight ?? guessHeight(grid),
       readers: new Set(),
-      loans: 0,
+      findings: new Map(),
+      seen: new Coverage(),
       toInputUnit: 1,
       outcomes: [],
     };

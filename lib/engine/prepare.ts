@@ -1,15 +1,18 @@
 import { DrumlinError } from "../errors.ts";
 import type { Heights, Input, Prepared, Statistics, Tools } from "../model/definition.ts";
-import { MAX_CELLS, type Pair, wholeOf } from "../model/grid.ts";
+import type { Pair } from "../model/grid.ts";
 import { isPlainObject } from "../options/option.ts";
 import { figure, quote } from "../text.ts";
-import { evaluate } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, type Step } from "./step.ts";
+import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 
 const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
+
+/** The step behind each input, which nodes do not see. */
+const STEPS = new WeakMap<Input, Step>();
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
@@ -35,30 +38,26 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
     get endless() {
       return isEndless(step);
     },
-    statistics: async () => step.statistics ??= await scan(input, tools),
+    statistics: () => input.once("statistics", () => scan(input, tools)),
+    async once<T>(name: string, find: () => Promise<T>) {
+      if (!step.findings.has(name)) {
+        step.findings.set(name, await (job.store?.once(step, name, find) ?? find()));
+      }
+      return step.findings.get(name) as T;
+    },
     async window(region, use) {
-      const { field, giveBack } = await evaluate(job, step, region);
-      try {
-        return await use(field);
-      } finally {
-        giveBack();
-      }
+      using loan = await windowOf(job, step, region);
+      return await use(loan.fields[0]);
     },
-    async *strips() {
-      const rows = wholeOf(step.grid);
-      const { field, giveBack } = await evaluate(job, step, rows);
-      try {
-        yield { rows, field };
-      } finally {
-        giveBack();
-      }
-    },
+    strips: ({ beside = [], ...cutting } = {}) =>
+      stripsOf(job, [step, ...beside.map((other) => STEPS.get(other)!)], cutting),
     async on(grid) {
       const other = await plan.on(step.terrain, grid);
       await prepare(job, plan, other);
       return inputOf(job, plan, other, tools);
     },
   };
+  STEPS.set(input, step);
   return input;
 }
 
@@ -74,8 +73,7 @@ function isEndless(last: Step): boolean {
 }
 
 async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Promise<void> {
-  const view = (other: Step) => inputOf(job, plan, other, tools);
-  const measure = () => measureStep(step, view(step));
+  const measure = () => measureStep(step, inputOf(job, plan, step, tools));
   if (step.opened) {
     const { range, relative, holes } = step.opened;
     step.heights = range && holes !== undefined
@@ -84,8 +82,16 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     return;
   }
 
-  const context = { ...contextOf(step, job.world.seed, view), ...tools };
-  const prepared: Prepared = step.prepared = await step.node.prepare?.(context) ?? {};
+  const ask = async () => {
+    const notes: Parameters<Tools["note"]>[] = [];
+    const noting: Tools = { ...tools, note: (...note) => void notes.push(note) };
+    const context = contextOf(step, job.world.seed, (other) => inputOf(job, plan, other, noting));
+    return { prepared: await step.node.prepare?.({ ...context, ...noting }) ?? {}, notes };
+  };
+  const { prepared, notes } =
+    await (step.node.surveys && job.store ? job.store.once(step, "prepared", ask) : ask());
+  for (const note of notes) tools.note(...note);
+  step.prepared = prepared;
   checkPrepared(step, prepared);
   const { input, mask } = step.inputs;
   const before = input?.heights ?? GENERATED;
@@ -125,7 +131,7 @@ function checkPrepared({ node }: Step, prepared: Prepared): void {
 }
 
 async function measureStep(step: Step, input: Input): Promise<Statistics> {
-  if (step.grid.width * step.grid.height > MAX_CELLS) {
+  if (step.grid.width * step.grid.height > MAX_SCANNED_CELLS) {
     throw new DrumlinError("the map is too large to measure, so prepare must return a range");
   }
   // Read by the step itself, the measured map is kept even if it is the job's last.

@@ -1,8 +1,8 @@
 import { seedOf } from "../maths/hash.ts";
-import type { Definition, Heights, Opened, Prepared, Statistics } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
+import type { Definition, Heights, Opened, Prepared } from "../model/definition.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
 import { mapInputs, type Terrain } from "../model/terrain.ts";
+import type { Coverage } from "./coverage.ts";
 import type { Change } from "./finish.ts";
 import type { StepReport } from "./report.ts";
 
@@ -21,15 +21,14 @@ export interface Step {
   readonly opened?: Opened;
   /** The steps that have yet to read all of it. */
   readonly readers: Set<Step>;
-  /** Its heights, while some step needs them. */
-  field?: Field;
-  /** How many loans of `field` are out. */
-  loans: number;
   prepared?: Prepared;
   heights?: Heights;
-  statistics?: Statistics;
+  /** What scans of the whole map have found, by name. */
+  readonly findings: Map<string, unknown>;
   /** The factor that brings a masked kernel's heights to the unit of its input. */
   toInputUnit: number;
+  /** The cells that `outcomes` are about. */
+  readonly seen: Coverage;
   /** What its kernel returned for each band, and how much it changed there. */
   readonly outcomes: { result: unknown; change?: Change }[];
 }

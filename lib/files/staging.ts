@@ -4,6 +4,9 @@ import type { Content } from "../model/definition.ts";
 import { fileLabel, onFile } from "./failure.ts";
 import { LateHeader } from "./late_header.ts";
 
+/** This much of a name goes into a temporary one, which then fits in 255 bytes. */
+const NAME_LENGTH = 60;
+
 /** Where a path's bytes end up. */
 interface Target {
   path: string;
@@ -15,15 +18,24 @@ interface Target {
  * The files of one job. Each is written under a temporary name beside its target, and all are
  * renamed at the end, so a failed or cancelled job leaves the old files as they were.
  */
-export class Staging {
+export class Staging implements Disposable {
   readonly #breathe: () => Promise<void>;
+  readonly #signal?: AbortSignal;
   readonly #claimed = new Set<string>();
   readonly #checked = new Map<string, Target>();
   readonly #staged = new Map<string, { path: string; target: string }>();
 
   /** `breathe` is awaited between writes, and throws to cancel. */
-  constructor(breathe: () => Promise<void>) {
+  constructor(breathe: () => Promise<void>, signal?: AbortSignal) {
     this.#breathe = breathe;
+    this.#signal = signal;
+    // At once, since a job that is stuck on a pipe may never reach its end.
+    signal?.addEventListener("abort", this.#discard);
+  }
+
+  [Symbol.dispose](): void {
+    this.#signal?.removeEventListener("abort", this.#discard);
+    this.#discard();
   }
 
   /** Finds out, before work starts, whether a path can be saved to. `-` is standard output. */
@@ -66,17 +78,19 @@ export class Staging {
     }
   }
 
-  /** Gives every saved file its name. */
-  async commit(): Promise<void> {
+  /** Gives every saved file its name, and returns those names. */
+  async commit(): Promise<string[]> {
     await this.#breathe();
+    const paths = [...this.#staged.values()].map(({ path }) => path);
     for (const [temporary, { path, target }] of this.#staged) {
       await onFile("write", path, () => Deno.renameSync(temporary, target));
       this.#staged.delete(temporary);
     }
+    return paths;
   }
 
   /** Removes what was not committed. */
-  discard(): void {
+  readonly #discard = (): void => {
     for (const temporary of this.#staged.keys()) {
       try {
         Deno.removeSync(temporary);
@@ -84,13 +98,12 @@ export class Staging {
         // The job's own error is the one to report.
       }
     }
-  }
+  };
 
   async #open(path: string, { path: target, existing }: Target): Promise<Deno.FsFile> {
     // A pipe or a device has no old content to keep, and must not be replaced by a file.
     if (existing && !existing.isFile) return await Deno.open(target, { write: true });
-    const name = `.${basename(target).slice(0, 40)}.${crypto.randomUUID().slice(0, 8)}.part`;
-    const temporary = join(dirname(target), name);
+    const temporary = `${hiddenName(target)}.${crypto.randomUUID().slice(0, 8)}.part`;
     const mode = existing?.mode ? existing.mode & 0o777 : undefined;
     const file = await Deno.open(temporary, { write: true, createNew: true, mode });
     this.#staged.set(temporary, { path, target });
@@ -98,6 +111,24 @@ export class Staging {
     if (mode !== undefined && Deno.build.os !== "windows") await Deno.chmod(temporary, mode);
     return file;
   }
+}
+
+/** Removes the temporary files that a killed job has left for some paths. */
+export async function removeLeftovers(paths: readonly string[]): Promise<void> {
+  // A name that is cut short may be that of another job's file too.
+  const names = new Set(
+    paths.filter((path) => basename(path).length < NAME_LENGTH).map(hiddenName),
+  );
+  for (const folder of new Set(paths.map((path) => dirname(path)))) {
+    for (const { name } of await Array.fromAsync(Deno.readDir(folder)).catch(unlessMissing) ?? []) {
+      const [, stem] = /^(.*)\.[\da-f]{8}\.part$/s.exec(name) ?? [];
+      if (stem && names.has(join(folder, stem))) await Deno.remove(join(folder, name));
+    }
+  }
+}
+
+function hiddenName(path: string): string {
+  return join(dirname(path), `.${basename(path).slice(0, NAME_LENGTH)}`);
 }
 
 /** Follows symbolic links, even to a file that does not exist yet, so that the links survive. */

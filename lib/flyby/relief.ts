@@ -47,7 +47,7 @@ async function meanSlope(input: Input): Promise<number> {
   const { width, height, cell } = input.grid;
   const step = Math.ceil(Math.max(width, height) / SLOPES_ACROSS);
   let sum = 0, count = 0;
-  for await (const { rows, field } of input.strips(step)) {
+  for await (const { rows, field } of input.strips({ reach: step })) {
     const end = Math.min(rows.y + rows.height, height - step);
     for (let y = Math.ceil(rows.y / step) * step; y < end; y += step) {
       for (let x = 0; x + step < width; x += step) {

@@ -9,6 +9,13 @@ export function withExtension(file: string, extension: string): string {
     (/^\.[A-Z]+$/.test(own) ? extension.toUpperCase() : extension);
 }
 
+/** Every path that may have a say in how a file is read. A cache is stale if one changes. */
+export function besideOf(file: string, isRaw: boolean): string[] {
+  const endings = isRaw ? [".json"] : [".prj", ".tfw", `${extname(file).toLowerCase()}w`, ".wld"];
+  const byName = file + (isRaw ? ".json" : ".aux.xml");
+  return [byName, ...endings.map((ending) => withExtension(file, ending))];
+}
+
 /** What is at a path, if anything. */
 export function statOf(path: string): Promise<Deno.FileInfo | undefined> {
   return Deno.stat(path).catch(() => undefined);

@@ -82,6 +82,8 @@ export interface Raster {
   readonly marksNodata?: boolean;
   /** True if it is certain that any region can be read and has no hole. That spares a scan. */
   readonly solid: boolean;
+  /** True if it is decoded from the top, so that going back is slow. */
+  readonly sequential?: boolean;
   /** Fills a field with samples. Regions mostly come top to bottom, but may come in any order. */
   read(out: Field, tools: Tools): void | Promise<void>;
   close?(): void;

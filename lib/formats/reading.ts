@@ -4,6 +4,7 @@ import type { Opened, Tools } from "../model/definition.ts";
 import { bandOf, markHoles } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
+import { besideOf } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import {
   checkFit,
@@ -56,7 +57,8 @@ export async function openFile(
     checkFit(name, "read", options);
     const format = await FORMATS[name].load();
     const hints = { ...options, file: typeof file === "string" ? file : undefined };
-    const opened = asHeights(await format.open(bytes, hints, tools), bytes, options);
+    const raster = await format.open(bytes, hints, tools);
+    const opened = { ...asHeights(raster, bytes, options), origins: originsOf(file, name) };
     const { grid: { width, height }, range, relative } = opened;
     const span = range && range.map((bound) => figure(bound)).join(" to ");
     const heights = relative
@@ -71,6 +73,13 @@ export async function openFile(
     bytes.close();
     throw error;
   }
+}
+
+/** A pipe has none, since it cannot be read again. */
+function originsOf(file: string | Uint8Array, format: FormatName): Opened["origins"] {
+  if (typeof file !== "string") return [file];
+  if (file === "-" || !Deno.statSync(file).isFile) return undefined;
+  return [file, ...besideOf(file, FORMATS[format].read.includes("rowOrder"))];
 }
 
 /** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
@@ -95,6 +104,7 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
     range,
     holes: raster.solid && options.nodata === undefined ? false : undefined,
     label: bytes.label,
+    sequential: raster.sequential,
     async read(out, tools) {
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {

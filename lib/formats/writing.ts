@@ -1,12 +1,13 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
-import type { Pair, Region } from "../model/grid.ts";
+import { cropped, type Pair, type Region } from "../model/grid.ts";
+import type { OutputContext } from "../model/spec.ts";
 import { importerOf } from "../targets/importer.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
 import type { Reached, Sampling } from "./encoder.ts";
-import type { Hints, Saving, Sheet } from "./format.ts";
+import type { Hints, Sheet } from "./format.ts";
 import { reportPlacing } from "./placing.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
@@ -33,9 +34,9 @@ export function formatToWrite(options: Writing): FormatName {
 export async function writeFile(
   input: Input,
   given: Writing,
-  tools: Saving,
+  tools: Tools & Pick<OutputContext<never>, "eachPart">,
 ): Promise<void> {
-  const { save, parallel, note } = tools;
+  const { parallel, note } = tools;
   const name = formatToWrite(given);
   const importer = given.engine && importerOf(given.engine, name, input);
   const options = importer?.complete(given) ?? given;
@@ -62,22 +63,37 @@ export async function writeFile(
   const range = format.span ?? rangeToWrite(input, options.range, fill);
   const sampling = { top: format.top, range, fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
-  const encode: Sheet["encode"] = async function* (encoder, args, rows, first = "north") {
-    const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
-    for await (const { rows: strip, field } of input.strips(0, first)) {
-      for (const batch of inOrder(batchesOf(strip, rows * PIECES_AT_ONCE))) {
-        const bands = await parallel(encoder, batch, { field, sampling, args }, { rows });
-        for (const band of inOrder(bands)) {
-          reached.min = Math.min(reached.min, band.reached.min);
-          reached.max = Math.max(reached.max, band.reached.max);
-          reached.clipped += band.reached.clipped;
-          yield band.piece;
+  const encodeOf = (area: Region): Sheet["encode"] =>
+    async function* (encoder, args, rows, first = "north") {
+      const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
+      // An encoder counts cells from its own file's corner.
+      const local = <R extends Region>(one: R) => ({
+        ...one,
+        x: one.x - area.x,
+        y: one.y - area.y,
+      });
+      for await (const strip of input.strips({ area, rows, first })) {
+        const encoding = { field: local(strip.field), sampling, args };
+        for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
+          for (const band of inOrder(await parallel(encoder, batch, encoding, { rows }))) {
+            reached.min = Math.min(reached.min, band.reached.min);
+            reached.max = Math.max(reached.max, band.reached.max);
+            reached.clipped += band.reached.clipped;
+            yield band.piece;
+          }
         }
       }
-    }
-  };
-  const sheet = { grid, relative, range: sampling.range, holes: keepsHoles, encode };
-  await save(format.write!(sheet, options));
+    };
+  const sheets: Sheet[] = [];
+  await tools.eachPart(async ({ area, file = "-", save, willSave }) => {
+    const part = cropped(grid, area);
+    const sheet = { grid: part, relative, range, holes: keepsHoles, encode: encodeOf(area) };
+    await save(format.write!(sheet, options));
+    // What is said of one tile's sidecar goes for all.
+    const saving = { ...tools, save, willSave, note: sheets.length ? () => {} : note };
+    if (file !== "-") await format.saveBeside?.(file, sheet, options, saving);
+    sheets[0] ??= sheet;
+  });
 
   note(`${grid.width} × ${grid.height} cells`, {
     format: name,
@@ -95,9 +111,7 @@ export async function writeFile(
     note(`no cell size, so read it with --cell ${grid.cell.map((size) => figure(size))}`);
   }
   if (format.placing) reportPlacing(format.placing(grid), grid, note);
-  importer?.report(range, note);
-  const { file = "-" } = options;
-  if (file !== "-") await format.saveBeside?.(file, sheet, options, tools);
+  importer?.report(sheets[0].grid, range, note);
 }
 
 function batchesOf(strip: Region, rows: number): Region[] {

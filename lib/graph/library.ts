@@ -1,4 +1,5 @@
-import { type JobOptions, runOutputs } from "../engine/build.ts";
+import { runOutputs } from "../engine/outputs.ts";
+import type { JobOptions } from "../engine/run.ts";
 import type { Report } from "../engine/report.ts";
 import { UsageError } from "../errors.ts";
 import { type Catalogue, catalogueOf, type Node } from "../model/definition.ts";

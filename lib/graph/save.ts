@@ -1,7 +1,7 @@
-import type { Extras } from "../engine/build.ts";
+import type { Extras } from "../engine/outputs.ts";
 import { UsageError } from "../errors.ts";
 import { mapInputs } from "../model/terrain.ts";
-import { WORLD_OPTIONS, worldGrid } from "../model/world.ts";
+import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../model/world.ts";
 import { checkOptions, isPlainObject } from "../options/option.ts";
 import { quote } from "../text.ts";
 import { filesOf, type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
@@ -36,7 +36,10 @@ export function saving(graph: Graph, path: string, alsoRead: string[]): Extras {
 
 /** A graph as its file holds it. Defaults are spelled out, so that a new one never changes it. */
 export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean): object {
-  const { threads: _, size, cell, ...others } = checkOptions("world", WORLD_OPTIONS, graph.world);
+  const { size, cell, ...rest } = checkOptions("world", WORLD_OPTIONS, graph.world);
+  const others = Object.fromEntries(
+    Object.entries(rest).filter(([name]) => !RUN_OPTIONS.includes(name)),
+  );
   const grid = worldGrid({ size, cell });
   const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
   const nodes = graph.nodes.entries().map(([name, { node, input, options }]) => {

@@ -43,13 +43,36 @@ export interface Input extends Heights {
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
   window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
-  /**
-   * Computes the map from top to bottom or, if `first` is south, from bottom to top. Each field
-   * covers its rows and `reach` more each way.
-   */
-  strips(reach?: number, first?: "north" | "south"): AsyncIterable<{ rows: Region; field: Field }>;
+  /** Computes the map in as few strips as memory allows. */
+  strips(how?: Stripping): AsyncIterable<Strip>;
+  /** Finds plain data about the whole map once, for a job or for all that share its tiles' cache. */
+  once<T>(name: string, find: () => Promise<T>): Promise<T>;
   /** The same terrain on another grid over the same ground, such as a coarser one. */
   on(grid: Grid): Promise<Input>;
+}
+
+/** Some rows of a map. Its fields may cover more, and must not be changed. */
+export interface Strip {
+  /** The cells that are this strip's own. */
+  readonly rows: Region;
+  /** The input's heights. */
+  readonly field: Field;
+  /** The heights of each input in `beside`. */
+  readonly others: readonly Field[];
+}
+
+/** How a map is cut into strips. */
+export interface Stripping {
+  /** The part of the map to compute. Without it, the whole. */
+  area?: Region;
+  /** Cells that each field covers around its rows, as far as the map goes. */
+  reach?: number;
+  /** Strips start at multiples of this many rows from the area's top. */
+  rows?: number;
+  /** The edge to start from. Without it, north. */
+  first?: "north" | "south";
+  /** Other inputs on the same grid, to compute along with this one. */
+  beside?: readonly Input[];
 }
 
 /** How the rows of a region are dealt out to threads. */
@@ -68,6 +91,8 @@ export interface Tools {
   borrow(bytes: number): SharedArrayBuffer;
   /** Lends a field in such memory. */
   borrowField(region: Region): Field;
+  /** Counts other memory against the job's until it ends, or throws an error that starts with `need`. */
+  reserve(bytes: number, need: string): void;
   /** Adds a sentence to the step's report, and the same facts as figures for programs. */
   note(text: string, figures?: Record<string, unknown>): void;
   /** Lets other work run, and throws if the job is cancelled. Call it within long serial work. */
@@ -78,6 +103,8 @@ export interface Tools {
 export interface Prepared extends Partial<Heights> {
   /** How many cells around a cell its result depends on, along x and y. The default is 0. */
   readonly reach?: number | Pair;
+  /** How many fields of its input's size `compute` borrows. The default is 2. */
+  readonly scratch?: number;
   /** For a node that states no range: heights that the measured one takes in all the same. */
   readonly leastRange?: Pair;
   /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */
@@ -92,6 +119,10 @@ export interface Opened extends Partial<Heights> {
   readonly relative: boolean;
   /** What messages call it. */
   readonly label: string;
+  /** True if it is decoded from the top, so that going back is slow. */
+  readonly sequential?: boolean;
+  /** The paths and the data that decide its heights. Without them, nothing made of it is cached. */
+  readonly origins?: readonly (string | ArrayBufferView)[];
   /** Fills a field. If `range` or `holes` is not given, the engine scans the map for them. */
   read(out: Field, tools: Tools): void | Promise<void>;
   /** Lets go of the file. */
@@ -119,6 +150,10 @@ export interface Definition {
   readonly reportsChange?: boolean;
   /** Whether the kernel applies the mask in its own way. */
   readonly masksItself?: boolean;
+  /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
+  readonly surveys?: boolean;
+  /** Whether an output makes its files through `eachPart`. */
+  readonly tiles?: boolean;
   /** The node's work on one band of rows. */
   readonly band?: Kernel<never, unknown>;
   /** Checks options against each other, and fills in the defaults that depend on others. */
@@ -135,6 +170,8 @@ export interface Definition {
   compute?(out: Field, context: unknown): Promise<unknown>;
   /** Turns what the kernel returned into a sentence of the report. */
   report?(results: unknown[], context: unknown): string | undefined;
+  /** The bytes that an output holds for each cell of a file, if it cannot work in strips. */
+  holds?(options: unknown): number;
   /** Makes an output's file. */
   write?(context: unknown): Promise<void>;
 }

@@ -36,18 +36,23 @@ export interface Region {
 /** The longest side of a world, in cells. */
 export const MAX_SIDE = 2 ** 24;
 
-/** The most cells that one build computes, or one file holds: about 23,000 × 23,000. */
+/** The most cells that are ever held at once: about 23,000 × 23,000. */
 export const MAX_CELLS = 2 ** 29;
 
-/** Refuses a size that is past the limit, before any memory is taken for it. */
+/** The most cells in a file that is read or written in strips: 65,536 × 65,536. */
+export const MAX_FILE_CELLS = 2 ** 32;
+
+/** Refuses a size that is past a limit, before any memory is taken for it. */
 export function checkSize(
   { width, height }: { width: number; height: number },
   Kind: typeof DrumlinError = DrumlinError,
+  most: number = MAX_CELLS,
 ): void {
-  if (width * height <= MAX_CELLS && Math.max(width, height) <= MAX_SIDE) return;
+  if (width * height <= most && Math.max(width, height) <= MAX_SIDE) return;
+  const side = Math.floor(Math.sqrt(most));
   throw new Kind(
-    `a size of ${width} × ${height} is past the limit of ${counted(MAX_CELLS, "cell")} ` +
-      `(about 23,000 × 23,000), with at most ${counted(MAX_SIDE, "cell")} on a side`,
+    `a size of ${width} × ${height} is past the limit of ${counted(most, "cell")} ` +
+      `(${side} × ${side}), with at most ${counted(MAX_SIDE, "cell")} on a side`,
   );
 }
 

@@ -117,6 +117,7 @@ const HEIGHTMAP: Definition = {
     // `holes` is left out so that the data is scanned: its owner may have changed it.
     range,
     label: "a heightmap",
+    origins: [data],
     read(out) {
       copyRegion(out, { ...wholeOf(grid), data });
       markHoles(out.data);

@@ -1,4 +1,5 @@
-import { type JobOptions, runOutputs, splitJobOptions } from "../engine/build.ts";
+import { runOutputs } from "../engine/outputs.ts";
+import { type JobOptions, splitJobOptions } from "../engine/run.ts";
 import type { Report } from "../engine/report.ts";
 import { file } from "../options/kinds.ts";
 import { isPlainObject } from "../options/option.ts";

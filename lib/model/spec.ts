@@ -92,6 +92,8 @@ export interface FilterSpec<D, P, R> extends Described<D> {
   compute?(out: Field, context: FilterContext<D, P> & Tools): Promise<R>;
   /** Turns what the kernel returned for each band into a sentence of the report. */
   report?(results: R[], context: { options: Seen<D, Input>; prepared: P }): string | undefined;
+  /** Set it if `prepare` reads the whole map, so that the jobs of a tiled build do that once. */
+  surveys?: boolean;
   /** Set it to have the report count the cells that change. */
   reportsChange?: boolean;
   /** Set it if the kernel applies `mask` in its own way. */
@@ -130,6 +132,8 @@ export interface OutputContext<D> extends Tools {
   readonly file: string | undefined;
   /** A 32-bit mix of the world's seed and the `seed` option, which is alike for all outputs. */
   readonly seed: number;
+  /** Has `make` save each tile, or the whole map if there are none. It needs `tiles` to be set. */
+  eachPart(make: (part: Part) => Promise<void>): Promise<void>;
   /** The game engine that the job is for. The input already has a size that it accepts. */
   readonly engine: TargetName | undefined;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
@@ -138,10 +142,20 @@ export interface OutputContext<D> extends Tools {
   willSave(path: string): Promise<boolean>;
 }
 
+/** One file that an output is to make: of the whole map, or of a tile. */
+export interface Part extends Pick<OutputContext<unknown>, "file" | "save" | "willSave"> {
+  /** The cells that it holds. */
+  readonly area: Region;
+}
+
 /** Declares an output, which makes a file and passes its input on. */
 export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
   /** Checks options against each other and the file's name, and gives dependent defaults. */
   settle?(options: Values<D> & { file?: string }): Partial<Values<D>> | void;
+  /** Set it if `write` saves through `eachPart`, and so can make tiles. */
+  tiles?: boolean;
+  /** The bytes that it holds for each cell of a file, so that too large a map is refused at once. */
+  holds?(options: Values<D> & { file?: string }): number;
   /** Makes the file. */
   write(context: OutputContext<D>): Promise<void>;
 }

@@ -1,5 +1,6 @@
-import { choice } from "../options/kinds.ts";
-import { cellSize, integer, mapSize, metres, seed } from "../options/numbers.ts";
+import { choice, flag } from "../options/kinds.ts";
+import { memorySize } from "../options/memory.ts";
+import { cellSize, integer, mapSize, metres, pair, seed } from "../options/numbers.ts";
 import type { Option, Values } from "../options/option.ts";
 import type { TargetName } from "../targets/target.ts";
 import { type Grid, MAX_SIDE, type Pair } from "./grid.ts";
@@ -18,6 +19,16 @@ export interface WorldOptions {
   seed?: number;
   /** Fits every output to a game engine, and reports what to type in its import dialog. */
   for?: TargetName;
+  /** Cells along a side of a tile, for outputs whose names have {x} and {y} in them. */
+  tileSize?: number;
+  /** Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0. */
+  overlap?: number;
+  /** Builds only the tile in this column and row, counted from 0 at the top left. */
+  tile?: Pair;
+  /** Skips tiles that this same graph and input have already finished. */
+  resume?: boolean;
+  /** The memory to work in. A larger job runs in strips, with the same result. Without it, 1G. */
+  memory?: number | string;
   /** Threads to work on. Without it, as many cores as the job can keep busy. */
   threads?: number;
 }
@@ -30,6 +41,11 @@ export const WORLD_OPTIONS: {
   height: Option<number | undefined>;
   seed: Option<number>;
   for: Option<TargetName | undefined>;
+  tileSize: Option<number | undefined>;
+  overlap: Option<number | undefined>;
+  tile: Option<Pair | undefined>;
+  resume: Option<boolean>;
+  memory: Option<number | undefined>;
   threads: Option<number | undefined>;
 } = {
   size: mapSize("Width and height of a generated map, in cells. Without it, 1024."),
@@ -47,11 +63,31 @@ export const WORLD_OPTIONS: {
     "Fits every output to a game engine, and reports what to type in its import dialog.",
     ["unreal", "unity", "terrain3d", "hterrain"],
   ),
+  tileSize: integer(
+    "Cells along a side of a tile, for outputs whose names have {x} and {y} in them.",
+    { min: 1, max: MAX_SIDE, unit: "cells" },
+  ),
+  overlap: integer(
+    "Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0.",
+    { min: 0, max: MAX_SIDE, unit: "cells" },
+  ),
+  tile: pair("Builds only the tile in this column and row, counted from 0 at the top left.", {
+    whole: true,
+    min: 0,
+    max: MAX_SIDE,
+  }),
+  resume: flag("Skips tiles that this same graph and input have already finished."),
+  memory: memorySize(
+    "The memory to work in. A larger job runs in strips, with the same result. Without it, 1G.",
+  ),
   threads: integer("Threads to work on. Without it, as many cores as the job can keep busy.", {
     min: 1,
     max: 256,
   }),
 };
+
+/** The world options that say how to run a job, and not what it makes. A saved graph has none. */
+export const RUN_OPTIONS: readonly string[] = ["tile", "resume", "memory", "threads"];
 
 /** Checked world options. */
 export type World = Values<typeof WORLD_OPTIONS>;

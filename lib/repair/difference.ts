@@ -74,19 +74,11 @@ export function pictureOf(maps: Maps, span: number, tools: Tools): Content {
 }
 
 async function* rowsOf({ first, second }: Maps, { breathe }: Tools) {
-  const others = second.strips()[Symbol.asyncIterator]();
-  try {
-    let other = await others.next();
-    for await (const { rows, field } of first.strips()) {
-      for (let y = rows.y; y < rows.y + rows.height; y++) {
-        // The two maps' strips need not end on the same rows.
-        if (y >= other.value.rows.y + other.value.rows.height) other = await others.next();
-        yield [rowOf(field, y), rowOf(other.value.field, y), y] as const;
-        await breathe();
-      }
+  for await (const { rows, field, others: [other] } of first.strips({ beside: [second] })) {
+    for (let y = rows.y; y < rows.y + rows.height; y++) {
+      yield [rowOf(field, y), rowOf(other, y), y] as const;
+      await breathe();
     }
-  } finally {
-    await others.return?.();
   }
 }
 

@@ -16,7 +16,7 @@ export async function noiseLevel(input: Input, { breathe }: Pick<Tools, "breathe
   const { width, height } = input.grid;
   const bins = new Float64Array(2 ** (31 - DROPPED_BITS));
   const sizes = new Float32Array(Math.max(0, width - 2));
-  for await (const { rows, field } of input.strips(1)) {
+  for await (const { rows, field } of input.strips({ reach: 1 })) {
     for (let y = Math.max(1, rows.y); y < Math.min(height - 1, rows.y + rows.height); y++) {
       countRow(field.data, indexOf(field, 1, y), field.width, sizes, bins);
       if (y % 256 === 0) await breathe();

@@ -53,7 +53,7 @@ export async function findSpikes(
 ): Promise<Spikes> {
   const rise = await steepRise(input);
   const bands: Found[] = [];
-  for await (const { rows, field } of input.strips(REACH)) {
+  for await (const { rows, field } of input.strips({ reach: REACH })) {
     const search = { field, grid: input.grid, rise, threshold };
     bands.push(...await parallel(searchingForSpikes, rows, search, { reach: SKIRT + AROUND }));
   }
@@ -75,7 +75,7 @@ async function steepRise(input: Input): Promise<number> {
   const { width, height } = input.grid;
   const step = Math.ceil(width * height / SAMPLES);
   const rises: number[] = [];
-  for await (const { rows, field } of input.strips(4)) {
+  for await (const { rows, field } of input.strips({ reach: 4 })) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       // Each row starts at a place of its own, so that the samples do not fall in columns.
       for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {

@@ -1,9 +1,10 @@
 import { maskWeight } from "../engine/finish.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import { joinPng, type Layout, packRows, type Piece, rowsPerPiece } from "../formats/png/encode.ts";
+import { type Layout, packRows, type Piece } from "../formats/png/encode.ts";
+import { savePicture } from "../formats/png/picture.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
-import type { Region } from "../model/grid.ts";
+import type { Part } from "../model/spec.ts";
 
 interface Weighing {
   fields: Field[];
@@ -15,26 +16,20 @@ interface Weighing {
   first: number;
 }
 
-/** The PNG of the first four layers' weights, or the grey one of the layer `only`. */
-export function weightImage(
+/** Saves the first four layers' weights as a PNG, or those of the layer `only` as a grey one. */
+export function saveWeights(
+  part: Pick<Part, "area" | "save">,
   layers: Input[],
   mode: Weighing["mode"],
   parallel: Tools["parallel"],
   only?: number,
-): AsyncIterable<Uint8Array> {
-  const { width, height } = layers[0].grid;
-  const layout: Layout = { width, height, depth: 8, channels: only === undefined ? 4 : 1 };
+): Promise<void> {
   const tops = layers.map(({ range }) => Math.max(1, range[1]));
-  const weigh = (rows: Region, fields: Field[]): Promise<Piece[]> =>
-    fields.length < layers.length
-      ? layers[fields.length].window(rows, (field) => weigh(rows, [...fields, field]))
-      : parallel(weighing, rows, { fields, tops, mode, layout, first: only ?? 0 }, {
-        rows: rowsPerPiece(layout),
-      });
-  async function* pieces() {
-    for await (const { rows, field } of layers[0].strips()) yield* await weigh(rows, [field]);
-  }
-  return joinPng(layout, pieces());
+  const picture = { channels: only === undefined ? 4 : 1, beside: layers.slice(1) } as const;
+  return savePicture(part, layers[0], picture, ({ rows, field, others }, layout, split) => {
+    const work = { fields: [field, ...others], tops, mode, layout, first: only ?? 0 };
+    return parallel(weighing, rows, work, split);
+  });
 }
 
 /** Draws a band of weights, and compresses it. */

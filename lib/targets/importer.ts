@@ -1,6 +1,6 @@
 import { UsageError } from "../errors.ts";
 import type { Input, Tools } from "../model/definition.ts";
-import type { Pair } from "../model/grid.ts";
+import type { Grid, Pair } from "../model/grid.ts";
 import { kebabCase, listOf } from "../text.ts";
 import type { Settings, TargetName } from "./target.ts";
 import { TARGETS } from "./targets.ts";
@@ -13,7 +13,7 @@ export interface Importer {
   /** Adds the options that the engine needs. */
   complete<O extends object>(options: O): O;
   /** Says what to type in its dialog, given the heights of the lowest and highest sample. */
-  report(range: Pair, note: Tools["note"]): void;
+  report(grid: Grid, range: Pair, note: Tools["note"]): void;
 }
 
 /** Refuses a file from which the engine would get the wrong heights, or none. */
@@ -37,14 +37,14 @@ export function importerOf(engine: TargetName, format: string, input: Input): Im
       }
       return { ...options, ...needs };
     },
-    report([low, high], note) {
+    report(grid, [low, high], note) {
       if (!needs) {
         return note(`${title} ${traps[format] ?? `does not import ${format}`}, so ${advice}`);
       }
       const metresPerUnit = input.metresPerUnit();
       // No dialog takes a height of 0. Every sample of a level map is the lowest, so any will do.
       const range: Pair = [low * metresPerUnit, (high > low ? high : low + 1) * metresPerUnit];
-      const values = rounded(settings({ format, grid: input.grid, range, metresPerUnit }));
+      const values = rounded(settings({ format, grid, range, metresPerUnit }));
       const fields = Object.entries(values).map(([name, value]) =>
         `${kebabCase(name).replaceAll("-", " ")} = ${[value].flat().join(" ")}`
       );

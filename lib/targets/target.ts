@@ -16,11 +16,18 @@ export interface Written {
 /** The fields of an import dialog. Their names are the dialog's, in camelCase. */
 export type Settings = Record<string, number | string | boolean | readonly number[]>;
 
+/** An engine's vertices: how many, and how far apart. */
+export type Lattice = Pick<Grid, "width" | "height" | "cell">;
+
 /** What one game engine imports. */
 export interface Target {
   readonly title: string;
-  /** The vertices that it accepts for a map: how many, and how far apart. */
-  lattice(grid: Grid): Pick<Grid, "width" | "height" | "cell">;
+  /** The samples along a side that it accepts for a square terrain or a tile, rising. */
+  readonly sides: readonly number[];
+  /** The vertices for a map, if it does not need a whole number of such squares. */
+  lattice?(grid: Grid): Lattice;
+  /** The usual side of a tile, the samples that neighbours share, and the end of a tile's name. */
+  readonly tiles: { side: number; overlap: number; suffix: string };
   /** The formats that it imports heights from, best first, and the options that each needs. */
   readonly formats: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** Formats that look right for it but are not, and why. */

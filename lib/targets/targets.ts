@@ -1,5 +1,5 @@
 import type { Grid } from "../model/grid.ts";
-import type { Settings, Target, TargetName } from "./target.ts";
+import type { Lattice, Settings, Target, TargetName } from "./target.ts";
 
 const RAW = { endian: "little", rowOrder: "north" };
 const SOUTH_FIRST = { ...RAW, rowOrder: "south" };
@@ -15,7 +15,8 @@ const HTERRAIN_METRES = 2000;
 export const TARGETS: Readonly<Record<TargetName, Target>> = {
   unreal: {
     title: "Unreal",
-    lattice: square([127, 253, 505, 1009, 2017, 4033, 8129]),
+    sides: [127, 253, 505, 1009, 2017, 4033, 8129],
+    tiles: { side: 1009, overlap: 0, suffix: "_x{x}_y{y}" },
     formats: { png: {}, r16: RAW, raw: RAW },
     traps: {},
     green: "directx",
@@ -31,7 +32,8 @@ export const TARGETS: Readonly<Record<TargetName, Target>> = {
   },
   unity: {
     title: "Unity",
-    lattice: square([33, 65, 129, 257, 513, 1025, 2049, 4097]),
+    sides: [33, 65, 129, 257, 513, 1025, 2049, 4097],
+    tiles: { side: 1025, overlap: 1, suffix: "_{x}_{-y}" },
     formats: { raw: SOUTH_FIRST, r16: SOUTH_FIRST },
     traps: { png: "imports heights only from raw files" },
     green: "opengl",
@@ -47,7 +49,9 @@ export const TARGETS: Readonly<Record<TargetName, Target>> = {
   },
   terrain3d: {
     title: "Terrain3D",
+    sides: [64, 128, 256, 512, 1024, 2048],
     lattice: evenlySpaced,
+    tiles: { side: 1024, overlap: 0, suffix: "_{x}_{y}" },
     formats: { exr: { rgb: true }, r16: RAW, raw: RAW },
     traps: { png: GODOT_PNG },
     green: "opengl",
@@ -60,7 +64,8 @@ export const TARGETS: Readonly<Record<TargetName, Target>> = {
   },
   hterrain: {
     title: "HTerrain",
-    lattice: square([65, 129, 257, 513, 1025, 2049, 4097]),
+    sides: [65, 129, 257, 513, 1025, 2049, 4097],
+    tiles: { side: 513, overlap: 1, suffix: "_{x}_{y}" },
     formats: { raw: RAW, exr: { rgb: true } },
     traps: { png: GODOT_PNG, r16: "does not open .r16 files" },
     green: "opengl",
@@ -77,22 +82,13 @@ export const TARGETS: Readonly<Record<TargetName, Target>> = {
   },
 };
 
-/**
- * The smallest of these sides that loses no sample, or else the largest. New vertices run from one
- * edge of the map to the other, so the engine's terrain has the map's extent.
- */
-function square(sides: number[]): Target["lattice"] {
-  return ({ width, height, cell }) => {
-    const side = sides.find((side) => side >= Math.max(width, height)) ?? sides.at(-1)!;
-    const [x, y] = [width, height].map((cells, axis) =>
-      cells === side ? cell[axis] : cells * cell[axis] / (side - 1)
-    );
-    return { width: side, height: side, cell: [x, y] };
-  };
+/** The smallest side that an engine accepts which loses no sample, or else its largest. */
+export function sideFor({ sides }: Target, samples: number): number {
+  return sides.find((side) => side >= samples) ?? sides.at(-1)!;
 }
 
 /** Any size will do, but there is one spacing for both axes. */
-function evenlySpaced({ width, height, cell }: Grid): ReturnType<Target["lattice"]> {
+function evenlySpaced({ width, height, cell }: Grid): Lattice {
   const extents = [width * cell[0], height * cell[1]];
   const spacing = Math.max(Math.min(...cell), Math.max(...extents) / GODOT_SIDE);
   const [across, down] = extents.map((extent) => Math.max(1, Math.round(extent / spacing)));

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { UsageError } from "../../lib/errors.ts";
-import { joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
+import { savePicture } from "../../lib/formats/png/picture.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
@@ -37,6 +37,7 @@ export const normals: Output<NormalsOptions> = output({
     ),
     exaggeration: number("Multiplies the slopes.", { default: 1, min: 0, max: 1e6 }),
   },
+  tiles: true,
   settle({ file = "" }) {
     if (!["", ".png"].includes(extname(file).toLowerCase())) {
       throw new UsageError(
@@ -44,20 +45,21 @@ export const normals: Output<NormalsOptions> = output({
       );
     }
   },
-  async write({ input, options: { green, exaggeration }, engine, parallel, save }) {
+  async write({ input, options: { green, exaggeration }, engine, parallel, eachPart }) {
     const { drawingNormals } = await import("../../lib/draw/normal_map.ts");
-    const { width, height, cell } = input.grid;
+    const { cell } = input.grid;
     const metres = input.metresPerUnit() * exaggeration;
-    const layout: Layout = { width, height, depth: 8, channels: 3 };
     const slopes = [metres / cell[0], metres / cell[1]] as const;
     const greenSouth = (green ?? (engine && TARGETS[engine].green)) === "directx" ? 1 : -1;
 
-    async function* pieces() {
-      for await (const { rows, field } of input.strips(1)) {
-        const map = { field, layout, slopes, greenSouth };
-        yield* await parallel(drawingNormals, rows, map, { rows: rowsPerPiece(layout) });
-      }
-    }
-    await save(joinPng(layout, pieces()));
+    await eachPart((part) =>
+      savePicture(
+        part,
+        input,
+        { channels: 3, reach: 1 },
+        ({ rows, field }, layout, split) =>
+          parallel(drawingNormals, rows, { field, layout, slopes, greenSouth }, split),
+      )
+    );
   },
 });

@@ -6,7 +6,8 @@ import { drawingRelief, type Relief, type Tint } from "../../lib/draw/relief.ts"
 import { WATER } from "../../lib/draw/sea.ts";
 import { usualSpan } from "../../lib/draw/span.ts";
 import { UsageError } from "../../lib/errors.ts";
-import { chunk, joinPng, type Layout, rowsPerPiece } from "../../lib/formats/png/encode.ts";
+import { chunk } from "../../lib/formats/png/encode.ts";
+import { savePicture } from "../../lib/formats/png/picture.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
 import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Output, output } from "../../lib/model/output.ts";
@@ -77,6 +78,7 @@ export const shade: Output<ShadeOptions> = output({
       { min: -MAX_HEIGHT, max: MAX_HEIGHT },
     ),
   },
+  tiles: true,
   settle({ file = "" }) {
     if (!["", ".png"].includes(extname(file).toLowerCase())) {
       throw new UsageError(
@@ -87,7 +89,7 @@ export const shade: Output<ShadeOptions> = output({
   async write({ input, options, ...tools }) {
     const { shelterOf, surroundingsOf } = await import("../../lib/draw/shelter.ts");
     const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
-    const { width, height, cell } = input.grid;
+    const { cell } = input.grid;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
     const whole = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
     const { tint, sea } = seaLevel === undefined
@@ -98,19 +100,18 @@ export const shade: Output<ShadeOptions> = output({
       sun: sunAt(azimuth, altitude),
       slopes: [metres / cell[0], metres / cell[1]],
     };
-    const layout: Layout = { width, height, depth: 8, channels: 1 };
-    if (tint) layout.channels = (await input.statistics()).holes ? 4 : 3;
+    const channels = !tint ? 1 : (await input.statistics()).holes ? 4 : 3;
     const around = await surroundingsOf(input, lighting, { ...options, seaLevel: sea?.level });
 
-    async function* pieces() {
-      for await (const { rows, field } of input.strips(Math.max(1, around.reach))) {
+    const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
+    const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
+    await tools.eachPart((part) =>
+      savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
         const shelter = await shelterOf(rows, field, around, tools);
         const relief = { field, layout, lighting, tint, sea, shelter };
-        yield* await tools.parallel(drawingRelief, rows, relief, { rows: rowsPerPiece(layout) });
-      }
-    }
-    const blackIsClear = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
-    await tools.save(joinPng(layout, pieces(), blackIsClear));
+        return await tools.parallel(drawingRelief, rows, relief, split);
+      })
+    );
   },
 });
 

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { UsageError } from "../../lib/errors.ts";
 import { type Output, output } from "../../lib/model/output.ts";
+import type { Part } from "../../lib/model/spec.ts";
 import type { Terrain } from "../../lib/model/terrain.ts";
 import { choice, terrains } from "../../lib/options/kinds.ts";
 import { quote } from "../../lib/text.ts";
@@ -40,6 +41,7 @@ export const splat: Output<SplatOptions> = output({
       "cover",
     ], { default: "share" }),
   },
+  tiles: true,
   settle({ file = "", layer }) {
     if (!["", ".png"].includes(extname(file).toLowerCase())) {
       throw new UsageError(`weights are a PNG, so the name must end in .png, got ${quote(file)}`);
@@ -50,11 +52,15 @@ export const splat: Output<SplatOptions> = output({
       );
     }
   },
-  async write({ options: { layer, mode }, file, save, parallel }) {
-    const { weightImage } = await import("../../lib/select/weights.ts");
-    if (!file?.includes(LAYER)) return await save(weightImage(layer, mode, parallel));
-    for (const index of layer.keys()) {
-      await save(weightImage(layer, mode, parallel, index), file.replaceAll(LAYER, `${index}`));
-    }
+  async write({ options: { layer, mode }, eachPart, parallel }) {
+    const { saveWeights } = await import("../../lib/select/weights.ts");
+    await eachPart(async (part) => {
+      const { file } = part;
+      if (!file?.includes(LAYER)) return await saveWeights(part, layer, mode, parallel);
+      for (const index of layer.keys()) {
+        const save: Part["save"] = (png) => part.save(png, file.replaceAll(LAYER, `${index}`));
+        await saveWeights({ ...part, save }, layer, mode, parallel, index);
+      }
+    });
   },
 });

@@ -63,6 +63,7 @@ export const erode: Filter<ErodeOptions> = filter({
     ),
     seed: seed(),
   },
+  surveys: true,
   async prepare({ options, input, seed, breathe }) {
     const { range, holes } = input;
     const valleys = await carve(input, { ...options, seed }, breathe);

@@ -56,6 +56,7 @@ export const write: Output<WriteOptions> = output({
       max: MAX_HEIGHT,
     }),
   },
+  tiles: true,
   settle: (options) => void formatToWrite(options),
   write: ({ input, options, file, engine, ...tools }) =>
     writeFile(input, { ...options, file, engine }, tools),

@@ -49,6 +49,7 @@ export const denoise: Filter<DenoiseOptions> = filter({
     maxChange: metres("The most that a cell may move.", { default: 2 }),
   },
   reportsChange: true,
+  surveys: true,
   async prepare({ input, grid, options, note, breathe }) {
     const { range, holes } = input, unit = input.metresPerUnit();
     const noise = await noiseLevel(input, { breathe });

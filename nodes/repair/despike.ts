@@ -36,6 +36,7 @@ export const despike: Filter<DespikeOptions> = filter({
     ),
   },
   reportsChange: true,
+  surveys: true,
   async prepare({ input, options, parallel }) {
     const spikes = await findSpikes(input, { parallel }, options.threshold);
     return { range: await rangeWithout(spikes, input), holes: input.holes, finite: true, spikes };

@@ -34,6 +34,7 @@ export const destep: Filter<DestepOptions> = filter({
     step: metres("The height of one terrace. By default it is found from the map.", { above: 0 }),
   },
   reportsChange: true,
+  surveys: true,
   async prepare(context) {
     const { input, options, note } = context;
     const { range, holes } = input;

@@ -25,6 +25,7 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
   details: "The surface carries on the slope at the rim, so it leaves no crease, and stays " +
     "between the map's lowest and highest heights. Other cells do not change.",
   options: {},
+  surveys: true,
   async prepare({ input, grid, breathe }) {
     const unchanged = { range: input.range, holes: false, reach: 0, fill: undefined };
     if (!input.holes) return unchanged;

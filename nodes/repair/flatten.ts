@@ -54,6 +54,7 @@ export const flatten: Filter<FlattenOptions> = filter({
     ),
   },
   reportsChange: true,
+  surveys: true,
   async prepare({ input, grid, options: { strokes, height, bank, smoothing }, note, breathe }) {
     const plans = strokes.map((stroke) => planOf(stroke, grid, bank, smoothing));
     const level = height === undefined ? undefined : height / input.metresPerUnit();

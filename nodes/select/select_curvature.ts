@@ -39,7 +39,12 @@ export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
       "concave",
     ], { default: "convex" }),
     radius: metres("How far around a cell to look. Without it, six cells.", { above: 0 }),
-    min: number("The gentlest bend to select in full.", { default: 20, min: 0, max: 90, unit: "°" }),
+    min: number("The gentlest bend to select in full.", {
+      default: 20,
+      min: 0,
+      max: 90,
+      unit: "°",
+    }),
     falloff: number("The angle over which it fades. Without it, all of min.", {
       min: 0,
       max: 90,

@@ -45,6 +45,7 @@ export const selectFlow: Filter<SelectFlowOptions> = filter({
       },
     ),
   },
+  surveys: true,
   async prepare({ options, input, breathe }) {
     return { ...weightsOf(input), finite: true, rivers: await findRivers(input, options, breathe) };
   },

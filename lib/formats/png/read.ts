@@ -28,7 +28,13 @@ export async function openPng(
   const samples = code
     ? codedSamples(bytes, header, code)
     : await greySamples(bytes, header, channel, tools);
-  return { width: header.width, height: header.height, cell, ...samples };
+  return {
+    width: header.width,
+    height: header.height,
+    cell,
+    sequential: !header.interlaced,
+    ...samples,
+  };
 }
 
 async function greySamples(

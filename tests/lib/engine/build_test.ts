@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { runOutputs } from "../../../lib/engine/build.ts";
+import { runOutputs } from "../../../lib/engine/outputs.ts";
 import { terrainOf } from "../../../lib/model/node.ts";
 import { blend, blur, build, heightmap, levels, noise, resample, smooth } from "../../../mod.ts";
 import { filter, read, smoothCurvature, UsageError, warp, waves, write } from "../../../mod.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { build, levels, read, write } from "../../../mod.ts";
-import { runOutputs } from "../../../lib/engine/build.ts";
+import { runOutputs } from "../../../lib/engine/outputs.ts";
 import { Staging } from "../../../lib/files/staging.ts";
 import { terrainOf } from "../../../lib/model/node.ts";
 import { lacks, run, scratch } from "../../support/environment.ts";

@@ -1,0 +1,70 @@
+import { covers, enclose, MAX_CELLS, type Region } from "../model/grid.ts";
+import { bytesOf, type Memory } from "./memory.ts";
+import { regionNeeded, type Step } from "./step.ts";
+import type { Field } from "../model/field.ts";
+
+/** The part that one step has in computing a region of others. */
+export interface Need {
+  readonly step: Step;
+  readonly region: Region;
+  /** Its heights, if they are at hand. */
+  readonly kept?: Field;
+  /** How many times it is read. Being asked for counts as once. */
+  readonly uses: number;
+}
+
+/** The fields that a node which computes in several passes borrows, unless it says otherwise. */
+const SCRATCH_FIELDS = 2;
+
+/** What each step has to give for a region of some steps on one grid, inputs first. */
+export function findNeeds(memory: Memory, targets: readonly Step[], region: Region): Need[] {
+  const open = new Map<Step, { region: Region; uses: number }>();
+  const ask = (step: Step, region: Region) => {
+    const before = open.get(step) ?? { region, uses: 0 };
+    open.set(step, { region: enclose(region, before.region), uses: before.uses + 1 });
+  };
+  for (const step of targets) ask(step, region);
+  const needs: Need[] = [];
+  while (open.size > 0) {
+    // All that read a step come after it, so the last step's region is final.
+    const [step, { region, uses }] = open.entries().reduce((a, b) => a[0].id > b[0].id ? a : b);
+    open.delete(step);
+    const kept = memory.keptBy(step);
+    if (kept && covers(kept, region)) needs.push({ step, region, kept, uses });
+    else {
+      needs.push({ step, region: widened(memory, step, region), uses });
+      for (const [name, input] of Object.entries(step.inputs)) {
+        ask(input, regionNeeded(step, name, region));
+      }
+    }
+  }
+  return needs.reverse();
+}
+
+/** A file that is decoded from its top gives whole rows, which then serve the tiles beside. */
+function widened(memory: Memory, { opened, grid }: Step, region: Region): Region {
+  const rows = { ...region, x: 0, width: grid.width };
+  return opened?.sequential && bytesOf(rows) <= memory.limit / 4 ? rows : region;
+}
+
+/** The most bytes that meeting some needs holds at once, and the step at work then. */
+export function costOf(memory: Memory, needs: readonly Need[]): { bytes: number; step: Step } {
+  const left = new Map(needs.map((need) => [need.step, { ...need }]));
+  let live = needs.reduce((sum, { kept }) => sum + (kept ? memory.spare(kept) : 0), 0);
+  let peak = { bytes: live, step: needs.at(-1)!.step };
+  for (const { step, region, kept } of needs) {
+    if (kept) continue;
+    if (region.width * region.height > MAX_CELLS) return { bytes: Infinity, step };
+    live += bytesOf(region);
+    const fields = step.prepared?.scratch ?? (step.node.compute ? SCRATCH_FIELDS : 0);
+    const bytes = live + (fields && fields * bytesOf(regionNeeded(step, "input", region)));
+    if (bytes > peak.bytes) peak = { bytes, step };
+    for (const input of Object.values(step.inputs)) {
+      const need = left.get(input)!;
+      if (--need.uses === 0 && !need.kept && !input.opened?.sequential) {
+        live -= bytesOf(need.region);
+      }
+    }
+  }
+  return peak;
+}

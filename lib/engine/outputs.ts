@@ -1,0 +1,109 @@
+import { Buffer } from "node:buffer";
+import { blame, UsageError } from "../errors.ts";
+import { Staging } from "../files/staging.ts";
+import type { Content, Tools } from "../model/definition.ts";
+import { checkSize, MAX_FILE_CELLS, wholeOf } from "../model/grid.ts";
+import type { OutputContext, Part } from "../model/spec.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { isPattern, patternOf } from "../tiles/names.ts";
+import { finishReading } from "./evaluate.ts";
+import type { Job } from "./job.ts";
+import type { Plan } from "./plan.ts";
+import { inputOf, prepare } from "./prepare.ts";
+import type { Report } from "./report.ts";
+import { type JobOptions, runJob } from "./run.ts";
+import { contextOf, type Step } from "./step.ts";
+
+/** Other files to save with a job's outputs, once its plan is known. */
+export type Extras = (plan: Plan) => { path: string; content: Content }[];
+
+/**
+ * Runs outputs as one job. What they share is computed once. Their files appear together when all
+ * have succeeded, but for tiles, which appear one by one. `bytes` holds what an output without a
+ * file made.
+ */
+export async function runOutputs(
+  outputs: readonly Terrain[],
+  options: JobOptions,
+  extras?: Extras,
+): Promise<{ report: Report; bytes: Uint8Array }> {
+  const pieces: Uint8Array[] = [];
+  const { report } = await runJob(options, true, async (job, plan) => {
+    using staging = new Staging(() => job.breathe(), options.signal);
+    for (const { node, options: { file } } of outputs) {
+      if (node.role !== "output" || typeof file !== "string") continue;
+      if (patternOf(file, job.world, node.tiles)) continue;
+      await staging.check(file).catch((error) => Promise.reject(blame(node.name, error)));
+    }
+    const steps = await planOutputs(job, plan, outputs);
+    const tiling = job.world.tileSize && steps.length > 0
+      ? new (await import("../tiles/tiling.ts")).Tiling(job, plan, steps, options.signal)
+      : undefined;
+    for (const { path, content } of extras?.(plan) ?? []) await staging.save(path, content);
+
+    for (const step of steps) {
+      const file = step.terrain.options.file as string | undefined;
+      const whole: Part = {
+        area: wholeOf(step.grid),
+        file,
+        willSave: (path) => staging.willSave(path),
+        async save(content, path = file) {
+          if (path !== undefined) return await staging.save(path, content);
+          for await (const piece of content instanceof Uint8Array ? [content] : content) {
+            pieces.push(piece.slice());
+          }
+        },
+      };
+      const eachPart = tiling?.has(step)
+        ? await job.work(step.report, (tools) => tiling.partsOf(step, tools))
+        : (make: (part: Part) => Promise<void>) => make(whole);
+      if (eachPart) {
+        await prepare(job, plan, step);
+        await job.work(
+          step.report,
+          (tools) => write(job, plan, step, tools, { ...whole, eachPart }),
+        );
+      }
+      finishReading(job, step);
+    }
+    await staging.commit();
+  }, namesTiles(outputs));
+  return { report, bytes: new Uint8Array(Buffer.concat(pieces)) };
+}
+
+/** Whether some output's name asks for tiles. */
+export function namesTiles(outputs: readonly Terrain[]): boolean {
+  return outputs.some(({ node, options }) => node.role === "output" && isPattern(options.file));
+}
+
+/** Plans some terrains, and gives the outputs among them. Refuses a file that is too large. */
+export async function planOutputs(job: Job, plan: Plan, ends: readonly Terrain[]): Promise<Step[]> {
+  const steps = (await plan.add(ends)).filter(({ node }) => node.role === "output");
+  for (const { node, grid, terrain: { options } } of steps) {
+    const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
+    const [width, height] = [grid.width, grid.height].map((all) => Math.min(all, side || all));
+    try {
+      checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
+    } catch (error) {
+      throw blame("world", error);
+    }
+    const bytes = (node.holds?.(options) ?? 0) * width * height;
+    try {
+      if (bytes) job.memory.check(bytes, `it needs all ${width} × ${height} cells at once`);
+    } catch (error) {
+      throw blame(node.name, error);
+    }
+  }
+  return steps;
+}
+
+function write(
+  job: Job,
+  plan: Plan,
+  step: Step,
+  tools: Tools,
+  saving: Part & Pick<OutputContext<unknown>, "eachPart">,
+): Promise<void> {
+  const context = contextOf(step, job.world.seed, (input) => inputOf(job, plan, input, tools));
+  return step.node.write!({ ...context, ...tools, ...saving, engine: job.world.for });
+}

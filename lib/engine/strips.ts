@@ -1,0 +1,144 @@
+import { blame, DrumlinError } from "../errors.ts";
+import type { Strip, Stripping } from "../model/definition.ts";
+import { copyRegion } from "../model/field.ts";
+import { covers, grow, type Pair, type Region, wholeOf } from "../model/grid.ts";
+import { counted } from "../text.ts";
+import { evaluate, keepWhole, type Loan } from "./evaluate.ts";
+import type { Job } from "./job.ts";
+import { bytesOf } from "./memory.ts";
+import { costOf, findNeeds } from "./needs.ts";
+import { reachOf, type Step } from "./step.ts";
+
+// Fields get half of a job's memory, and the rest is for compressing, the workers and the runtime.
+// Only work whose reach leaves no other way takes more.
+
+/** The most cells in one pass over a map: 262,144², which takes some minutes. */
+export const MAX_SCANNED_CELLS = 2 ** 36;
+
+type Cutting = Omit<Stripping, "beside">;
+
+/** Computes an area of some steps, in as few strips as the memory allows. */
+export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncGenerator<Strip> {
+  const { grid } = targets[0];
+  const { area = wholeOf(grid), reach = 0 } = how;
+  if (area.width * area.height > MAX_SCANNED_CELLS) {
+    throw new DrumlinError(
+      `it has to see the whole map, but ${area.width} × ${area.height} is past the limit of ` +
+        `${counted(MAX_SCANNED_CELLS, "cell")} (262,144 × 262,144) for that`,
+    );
+  }
+  const margin: Pair = [reach, reach];
+  if (how.area) await computeAhead(job, targets, grow(area, margin, grid), margin);
+  using _ = await shrinkFirst(job, targets, grow(area, margin, grid));
+  yield* cut(job, targets, { ...how, area });
+}
+
+/** Computes a region of a step into one field, strip by strip if need be. */
+export async function windowOf(job: Job, step: Step, region: Region): Promise<Loan> {
+  using _ = await shrinkFirst(job, [step], region);
+  return await assemble(job, step, region);
+}
+
+async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
+  if (fits(job, [step], region)) return await evaluate(job, [step], region);
+  const { memory } = job;
+  memory.check(1.1 * bytesOf(region), `it needs ${region.width} × ${region.height} cells at once`);
+  const field = memory.takeField(region);
+  for await (const strip of cut(job, [step], { area: region })) {
+    copyRegion(field, strip.field, strip.rows);
+  }
+  if (covers(region, wholeOf(step.grid))) keepWhole(job, step, field);
+  return { fields: [field], [Symbol.dispose]: () => memory.release(field.data.buffer) };
+}
+
+async function* cut(job: Job, targets: Step[], how: Cutting & { area: Region }) {
+  const { area, reach = 0, rows: multiple = 1, first } = how;
+  const grown = (rows: Region) => grow(rows, [reach, reach], targets[0].grid);
+  const height = stripHeight(job, targets, area, multiple, grown);
+  const count = Math.ceil(area.height / height);
+  for (let n = 0; n < count; n++) {
+    const top = (first === "south" ? count - 1 - n : n) * height;
+    const rows = { ...area, y: area.y + top, height: Math.min(height, area.height - top) };
+    using _ = job.portion(n, count);
+    using loan = await evaluate(job, targets, grown(rows));
+    const [field, ...others] = loan.fields;
+    yield { rows, field, others };
+  }
+}
+
+function stripHeight(
+  job: Job,
+  targets: Step[],
+  area: Region,
+  multiple: number,
+  grown: (rows: Region) => Region,
+): number {
+  if (fits(job, targets, grown(area))) return area.height;
+  const { memory } = job;
+  const needsOf = (rows: number) => {
+    // A strip in the middle has a margin on both sides.
+    const height = Math.min(rows, area.height), y = area.y + (area.height - height >> 1);
+    return findNeeds(memory, targets, grown({ ...area, y, height }));
+  };
+  const cost = (rows: number) => costOf(memory, needsOf(rows)).bytes;
+  const room = memory.limit / 2 - memory.pinned;
+  // Heights that are at hand are not worth strips so thin that most of their work is margin.
+  for (const { step, kept } of 2 * cost(multiple) > room ? needsOf(multiple) : []) {
+    if (kept && memory.spare(kept) > room / 2) memory.drop(step);
+  }
+  const least = cost(multiple);
+  checkRoom(job, Math.min(1.25 * least, cost(area.height)), needsOf(multiple).map((n) => n.step));
+  const allowed = Math.min(Math.max(room, 2 * least), memory.limit - memory.pinned);
+
+  let low = 1, high = Math.ceil(area.height / multiple);
+  const most = high;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (cost(middle * multiple) <= allowed) low = middle;
+    else high = middle - 1;
+  }
+  // Strips of one size use the same buffers.
+  return multiple * Math.ceil(most / Math.ceil(most / low));
+}
+
+function checkRoom({ memory }: Job, bytes: number, steps: Step[]): void {
+  const farthest = steps.reduce((a, b) => reachOf(b)[1] > reachOf(a)[1] ? b : a);
+  const reach = reachOf(farthest)[1];
+  const why = reach > 1 ? `looks ${counted(reach, "cell")} around each cell` : "has very long rows";
+  try {
+    if (bytes === Infinity) {
+      throw new DrumlinError(`it ${why}, which is past the limit of any memory`);
+    }
+    memory.check(bytes, `it ${why}`);
+  } catch (error) {
+    throw blame(farthest.node.name, error);
+  }
+}
+
+function fits({ memory }: Job, targets: Step[], region: Region): boolean {
+  const needs = findNeeds(memory, targets, region);
+  return needs.every(({ kept }) => kept) ||
+    costOf(memory, needs).bytes <= memory.limit / 2 - memory.pinned;
+}
+
+/** Computes a tile together with those that come next, so that they share their margins. */
+async function computeAhead(job: Job, targets: Step[], tile: Region, margin: Pair): Promise<void> {
+  if (findNeeds(job.memory, targets, tile).every(({ kept }) => kept)) return;
+  const region = job.ahead.map((region) => grow(region, margin, targets[0].grid))
+    .find((region) => covers(region, tile) && fits(job, targets, region));
+  if (!region) return;
+  using loan = await evaluate(job, targets, region);
+  targets.forEach((step, n) => job.memory.keep(step, loan.fields[n]));
+}
+
+/** Computes in full what a large map is shrunk to, since a margin there is a vast one above. */
+async function shrinkFirst(job: Job, targets: Step[], region: Region): Promise<Disposable> {
+  using loans = new DisposableStack();
+  if (fits(job, targets, region)) return loans.move();
+  for (const { step, region: needed, kept } of findNeeds(job.memory, targets, region)) {
+    const small = step.node.role === "reshaper" && bytesOf(needed) <= job.memory.limit / 16;
+    if (kept || !small || fits(job, [step], needed)) continue;
+    job.memory.keep(step, loans.use(await assemble(job, step, needed)).fields[0]);
+  }
+  return loans.move();
+}

@@ -1,0 +1,149 @@
+import { join, relative, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { deserialize, serialize } from "node:v8";
+import type { Job, Store } from "../engine/job.ts";
+import type { Step } from "../engine/step.ts";
+import { UsageError } from "../errors.ts";
+import { makeFolder, onFile } from "../files/failure.ts";
+import { Staging } from "../files/staging.ts";
+import { isPlainObject } from "../options/option.ts";
+import { digestOf, digestOfFile, Fingerprints, stampOf } from "./fingerprint.ts";
+import type { Tile } from "./layout.ts";
+
+/** The name of the cache's folder, which lies beside the tiles. */
+export const CACHE_FOLDER = ".drumlin-cache";
+
+const DIGEST_LENGTH = 64;
+const LOCK_POLL_MS = 50;
+
+/** What a finished tile was made from, and the digest of each of its files. */
+interface Receipt {
+  made: string;
+  files: [path: string, digest: string][];
+}
+
+/**
+ * What the jobs of a tiled build share. An entry is named by a digest of all that it depends on,
+ * appears whole, and is checked when read, so it is either right or missing.
+ */
+export class Cache implements Store {
+  readonly #folder: string;
+  readonly #job: Job;
+  readonly #fingerprints: Fingerprints;
+
+  constructor(folder: string, job: Job) {
+    this.#folder = folder;
+    this.#job = job;
+    this.#fingerprints = new Fingerprints(job.world, (path) => this.#digestOfInput(path));
+  }
+
+  async once<T>(step: Step, name: string, compute: () => Promise<T>): Promise<T> {
+    const fingerprint = await this.#fingerprints.of(step);
+    return fingerprint ? await this.#once(digestOf(fingerprint, name), compute) : await compute();
+  }
+
+  /** Records the files that a tile of an output has just been given. */
+  async markDone(step: Step, tile: Tile, file: string, paths: string[]): Promise<void> {
+    const fingerprint = await this.#fingerprints.of(step);
+    if (!fingerprint) return;
+    const receipt: Receipt = { made: digestOf(fingerprint, tile.area), files: [] };
+    for (const path of paths) receipt.files.push([this.#near(path), await this.#digest(path)]);
+    await this.#write(this.#receiptName(file), receipt);
+  }
+
+  /** Whether a tile's files are still those that this very output made. */
+  async isDone(step: Step, tile: Tile, file: string): Promise<boolean> {
+    const fingerprint = await this.#fingerprints.of(step);
+    if (!fingerprint) {
+      throw new UsageError(
+        "resume cannot tell whether your own nodes, or a pipe, still give what they gave; " +
+          "build the missing tiles with tile",
+      );
+    }
+    const receipt = (await this.#read<Receipt>(this.#receiptName(file)))?.value;
+    if (receipt?.made !== digestOf(fingerprint, tile.area)) return false;
+    for (const [path, digest] of receipt.files) {
+      if (await this.#digest(resolve(this.#folder, path)) !== digest) return false;
+    }
+    return true;
+  }
+
+  #receiptName(file: string): string {
+    return `${digestOf(this.#near(file))}.tile`;
+  }
+
+  /** A path from the cache, so that the tiles and their cache can be moved together. */
+  #near(path: string): string {
+    return relative(this.#folder, path);
+  }
+
+  #digest(path: string): Promise<string> {
+    return digestOfFile(path, () => this.#job.breathe());
+  }
+
+  /** Each of a thousand jobs would otherwise read all of a large input. */
+  async #digestOfInput(path: string): Promise<string> {
+    const stamp = await stampOf(path);
+    return await (stamp ? this.#once(stamp, () => this.#digest(path)) : this.#digest(path));
+  }
+
+  async #once<T>(name: string, compute: () => Promise<T>): Promise<T> {
+    let entry = await this.#read<T>(name);
+    if (entry) return entry.value;
+    using _ = await this.#lock(name);
+    entry = await this.#read<T>(name);
+    if (entry) return entry.value;
+    const value = await compute();
+    await this.#write(name, value);
+    return value;
+  }
+
+  /** Makes other jobs wait for this one's result. The system lets go if the process dies. */
+  async #lock(name: string): Promise<Disposable> {
+    const path = await this.#pathFor(`${name}.lock`);
+    const file = await onFile("write", path, () => Deno.open(path, { create: true, write: true }));
+    try {
+      // Where a disk has no locks, each job does the work, and all get the same result.
+      while (!await file.tryLock(true).catch(() => true)) {
+        await setTimeout(LOCK_POLL_MS);
+        await this.#job.breathe();
+      }
+      return file;
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+  }
+
+  async #read<T>(name: string): Promise<{ value: T } | undefined> {
+    const bytes = await Deno.readFile(join(this.#folder, name)).catch(() => new Uint8Array());
+    const body = bytes.subarray(DIGEST_LENGTH);
+    const stated = new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH));
+    return stated === digestOf(body) ? { value: shared(deserialize(body)) as T } : undefined;
+  }
+
+  async #write(name: string, value: unknown): Promise<void> {
+    const body = serialize(value);
+    using staging = new Staging(() => this.#job.breathe());
+    await staging.save(await this.#pathFor(name), [new TextEncoder().encode(digestOf(body)), body]);
+    await staging.commit();
+  }
+
+  async #pathFor(name: string): Promise<string> {
+    await makeFolder(this.#folder);
+    return join(this.#folder, name);
+  }
+}
+
+/** The same data with its typed arrays in shared memory, which workers need not copy. */
+function shared(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(shared);
+  if (isPlainObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, shared(one)]));
+  }
+  if (!ArrayBuffer.isView(value)) return value;
+  const Kind = value.constructor as new (buffer: SharedArrayBuffer) => Uint8Array;
+  const copy = new Kind(new SharedArrayBuffer(value.byteLength));
+  copy.set(value as Uint8Array);
+  return copy;
+}

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { extname, resolve } from "node:path";
+import { VERSION } from "../cli/version.ts";
+import type { Step } from "../engine/step.ts";
+import { mapInputs } from "../model/terrain.ts";
+import type { World } from "../model/world.ts";
+
+const SOURCES = ["../../lib/", "../../nodes/"].map((folder) => new URL(folder, import.meta.url));
+
+/** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
+const SETTLED_MS = 2500;
+
+/** The SHA-256 of some bytes and plain values, in hexadecimal. */
+export function digestOf(...parts: unknown[]): string {
+  const hash = createHash("sha256");
+  for (const part of parts) {
+    hash.update(ArrayBuffer.isView(part) ? part as Uint8Array : JSON.stringify([part]));
+  }
+  return hash.digest("hex");
+}
+
+/** The SHA-256 of a file, or "" if there is none to read. */
+export async function digestOfFile(path: string, breathe: () => Promise<void>): Promise<string> {
+  const info = await Deno.stat(path).catch(() => undefined);
+  if (!info?.isFile) return "";
+  using file = await Deno.open(path);
+  const hash = createHash("sha256"), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
+  for (let count; (count = file.readSync(buffer)) !== null; await breathe()) {
+    hash.update(buffer.subarray(0, count));
+  }
+  return hash.digest("hex");
+}
+
+/** A name that changes whenever a file does, if it is large and old enough to be worth one. */
+export async function stampOf(path: string): Promise<string | undefined> {
+  const info = await Deno.stat(path).catch(() => undefined);
+  if (!info?.ctime || info.size < 2 ** 16 || Date.now() - +info.ctime < SETTLED_MS) return;
+  return digestOf(resolve(path), info.size, info.ino, info.mtime, info.ctime);
+}
+
+/** Digests of all that decides a step's result: the code, the graph, the world and the inputs. */
+export class Fingerprints {
+  readonly #world: unknown[];
+  readonly #digestOfInput: (path: string) => Promise<string>;
+  readonly #known = new Map<Step, string | undefined>();
+
+  constructor(world: World, digestOfInput: (path: string) => Promise<string>) {
+    this.#world = [code ??= codeDigest(), world.seed, world.height, world.for];
+    this.#digestOfInput = digestOfInput;
+  }
+
+  /** Nothing for what a user's own node or a pipe has a part in, as its source cannot be known. */
+  async of(step: Step): Promise<string | undefined> {
+    const waiting = new Set(this.#known.has(step) ? [] : [step]);
+    for (const { inputs } of waiting) {
+      for (const input of Object.values(inputs)) if (!this.#known.has(input)) waiting.add(input);
+    }
+    for (const one of [...waiting].sort((a, b) => a.id - b.id)) {
+      this.#known.set(one, await this.#take(one));
+    }
+    return this.#known.get(step);
+  }
+
+  async #take({ node, terrain, grid, inputs, opened, relativeHeight }: Step) {
+    const ours = !node.url || SOURCES.some(({ href }) => node.url!.startsWith(href));
+    const above = Object.entries(inputs).map(([name, input]) => [name, this.#known.get(input)]);
+    if (!ours || (opened && !opened.origins) || above.some(([, known]) => !known)) return undefined;
+    const origins = [];
+    for (const one of opened?.origins ?? []) {
+      origins.push(typeof one === "string" ? await this.#digestOfInput(one) : digestOf(one));
+    }
+    // A file counts by its kind and its content, so a job may name it from anywhere.
+    const { file, ...options } = mapInputs(terrain.options, () => true);
+    const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
+    const kind = typeof file === "string" && extname(file);
+    return digestOf(this.#world, node.name, plain, kind, grid, relativeHeight, above, origins);
+  }
+}
+
+let code: string | undefined;
+
+/** By URL, the address and the version stand for the code. A clone may have been edited. */
+function codeDigest(): string {
+  const readable = SOURCES.every((path) =>
+    path.protocol === "file:" &&
+    Deno.permissions.querySync({ name: "read", path }).state === "granted"
+  );
+  return digestOf(VERSION, ...readable ? SOURCES.flatMap(filesIn) : [import.meta.url]);
+}
+
+function filesIn(folder: URL): Uint8Array[] {
+  return [...Deno.readDirSync(folder)].filter(({ name }) => /^\w+(\.[tj]s)?$/.test(name))
+    .sort((a, b) => a.name < b.name ? -1 : 1)
+    .flatMap(({ name, isDirectory }) =>
+      isDirectory
+        ? filesIn(new URL(`${name}/`, folder))
+        : [Deno.readFileSync(new URL(name, folder))]
+    );
+}
