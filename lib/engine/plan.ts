@@ -20,7 +20,9 @@ interface Anchor {
 interface Known {
   readonly id: number;
   readonly anchor?: Anchor;
-  readonly source?: { opened: Opened; report: StepReport };
+  readonly opened?: Opened;
+  /** Its line in the report, whatever grids it is built on. */
+  report?: StepReport;
   readonly steps: Map<string, Step>;
 }
 
@@ -83,7 +85,8 @@ export class Plan {
     return known.steps.get(key)!;
   }
 
-  async #makeStep(terrain: Terrain, { anchor, source }: Known, grid: Grid): Promise<Step> {
+  async #makeStep(terrain: Terrain, known: Known, grid: Grid): Promise<Step> {
+    const { anchor } = known;
     const { role } = terrain.node;
     const inputGrid = role === "reshaper" ? await this.#gridBefore(terrain, anchor!, grid) : grid;
     if (!inputGrid || (role === "source" && !sameGrid(anchor!.grid, grid))) {
@@ -98,7 +101,7 @@ export class Plan {
       }
       inputs[name] = await this.on(input, inputGrid);
     }
-    if (role !== "output") return this.#push(terrain, grid, inputs, source);
+    if (role !== "output") return this.#push(terrain, grid, inputs, known);
     for (const name in inputs) inputs[name] = this.#fitted(inputs[name]);
     return this.#push(terrain, inputs.input.grid, inputs);
   }
@@ -133,7 +136,7 @@ export class Plan {
     }
   }
 
-  #push(terrain: Terrain, grid: Grid, inputs: Step["inputs"], source?: Known["source"]): Step {
+  #push(terrain: Terrain, grid: Grid, inputs: Step["inputs"], known: Partial<Known> = {}): Step {
     const { node, options } = terrain;
     const step: Step = {
       id: this.steps.length,
@@ -141,8 +144,8 @@ export class Plan {
       node,
       grid,
       inputs,
-      opened: source?.opened,
-      report: source?.report ?? this.#job.addStep(node.name, options.file),
+      opened: known.opened,
+      report: known.report ??= this.#job.addStep(node.name, options.file),
       relativeHeight: this.#job.world.height ?? inputs.input?.relativeHeight ?? guessHeight(grid),
       readers: new Set(),
       findings: new Map(),
@@ -191,7 +194,7 @@ export class Plan {
       );
       this.#job.onEnd(() => opened.close?.());
       this.#firstFile ??= opened;
-      return { anchor: opened, source: { opened, report } };
+      return { anchor: opened, opened, report };
     }
     try {
       if (node.role !== "reshaper") return { anchor: sharedAnchor(inputs) };

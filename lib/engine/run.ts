@@ -56,7 +56,9 @@ export async function runJob<T>(
   try {
     const plan = new Plan(job);
     const result = await action(job, plan);
-    if (job.reporting) plan.steps.forEach(summarise);
+    // A terrain's line is about the first grid that it was computed on, and not about an overview.
+    const worked = plan.steps.filter(({ outcomes }) => outcomes.length > 0);
+    for (const [step] of Map.groupBy(worked, ({ report }) => report).values()) summarise(step);
     return { result, report: job.conclude() };
   } finally {
     job.end();
@@ -65,7 +67,6 @@ export async function runJob<T>(
 
 /** Adds to a step's report what its kernel found. */
 function summarise({ node, terrain, outcomes, prepared, heights, report }: Step): void {
-  if (outcomes.length === 0) return;
   if (node.reportsChange) {
     const changed = outcomes.reduce((sum, { change }) => sum + change!.cells, 0);
     const largestChange = outcomes.reduce((most, { change }) => Math.max(most, change!.largest), 0);
