@@ -2,17 +2,10 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { copyRegion, type Field, rowOf } from "../model/field.ts";
-import {
-  between,
-  type Grid,
-  grow,
-  type Pair,
-  type Region,
-  resized,
-  wholeOf,
-} from "../model/grid.ts";
+import { between, type Grid, grow, type Pair, type Region } from "../model/grid.ts";
 import type { Lighting } from "./hillshade.ts";
 import { COMPASS, raiseHorizons } from "./horizons.ts";
+import { overviewOf } from "./overview.ts";
 import { castShadows, hideRow, type Ray, rayOf, type Shadow } from "./shadows.ts";
 import { enlargeRow, sharedField, soften, surfaceOf } from "./surface.ts";
 
@@ -35,8 +28,6 @@ export interface Shelter {
   sky?: Field;
 }
 
-/** The longest side of the overview, which stands in for far ground. */
-const OVERVIEW = 1024;
 const TILE = 384;
 
 /** Shadows come from the map's own cells for this many steps. Each pass may stray by a cell. */
@@ -50,12 +41,13 @@ export async function surroundingsOf(
   input: Input,
   lighting: Lighting,
   { shadows, occlusion, seaLevel }: { shadows: boolean; occlusion: boolean; seaLevel?: number },
+  tools: Pick<Tools, "parallel">,
 ): Promise<Surroundings> {
   const { grid } = input, { slopes } = lighting;
   const found: Surroundings = { grid, slopes, seaLevel, reach: 0 };
   // Ground that is drawn level hides nothing.
   if (!(shadows || occlusion) || slopes[0] === 0) return found;
-  const heights = await overviewOf(input);
+  const heights = await overviewOf(input, tools);
   const surface = surfaceOf(heights, heights, seaLevel);
   const { width, height } = surface, side = Math.max(width, height);
   const coarse: Pair = [slopes[0] * width / grid.width, slopes[1] * height / grid.height];
@@ -83,16 +75,6 @@ function shared(field: Field, scale: number, shift: number): Field {
   const copy = sharedField(field);
   for (let k = 0; k < copy.data.length; k++) copy.data[k] = field.data[k] * scale + shift;
   return copy;
-}
-
-async function overviewOf(input: Input): Promise<Field> {
-  const { width, height } = input.grid;
-  const scale = OVERVIEW / Math.max(width, height);
-  const side = (cells: number) => Math.ceil(cells * scale - 1e-6);
-  const coarse = scale < 1 ? await input.on(resized(input.grid, side(width), side(height))) : input;
-  const overview = sharedField(wholeOf(coarse.grid));
-  for await (const { rows, field } of coarse.strips()) copyRegion(overview, field, rows);
-  return overview;
 }
 
 /** The shelter of any region, from a field that covers it and the surroundings' reach. */

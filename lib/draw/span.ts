@@ -1,6 +1,7 @@
 import type { Input } from "../model/definition.ts";
 import { rowOf } from "../model/field.ts";
 import type { Pair } from "../model/grid.ts";
+import { standInFor } from "./overview.ts";
 
 const SAMPLES = 2 ** 16;
 
@@ -12,7 +13,11 @@ const ALLOWANCE = 0.1;
 
 /** The lowest and highest height over `floor`, leaving out the few that lie far from the rest. */
 export function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
-  return input.once(`usual span over ${floor}`, () => findSpan(input, floor));
+  return input.once(`usual span over ${floor}`, async () => {
+    const span = await findSpan(await standInFor(input), floor);
+    // An overview may miss a speck of ground among holes.
+    return Number.isNaN(span[0]) ? await findSpan(input, floor) : span;
+  });
 }
 
 async function findSpan(input: Input, floor: number): Promise<Pair> {

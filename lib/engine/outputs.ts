@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { blame, UsageError } from "../errors.ts";
 import { Staging } from "../files/staging.ts";
+import { removeLeftovers } from "../files/temporary.ts";
 import type { Content, Tools } from "../model/definition.ts";
 import { checkSize, MAX_FILE_CELLS, wholeOf } from "../model/grid.ts";
 import type { OutputContext, Part } from "../model/spec.ts";
@@ -33,6 +34,7 @@ export async function runOutputs(
     for (const { node, options: { file } } of outputs) {
       if (node.role !== "output" || typeof file !== "string") continue;
       if (patternOf(file, job.world, node.tiles)) continue;
+      if (job.world.resume) await removeLeftovers([file]);
       await staging.check(file).catch((error) => Promise.reject(blame(node.name, error)));
     }
     const steps = await planOutputs(job, plan, outputs);
@@ -105,5 +107,6 @@ function write(
   saving: Part & Pick<OutputContext<unknown>, "eachPart">,
 ): Promise<void> {
   const context = contextOf(step, job.world.seed, (input) => inputOf(job, plan, input, tools));
-  return step.node.write!({ ...context, ...tools, ...saving, engine: job.world.for });
+  const { for: engine, overlap = 0 } = job.world;
+  return step.node.write!({ ...context, ...tools, ...saving, engine, overlap });
 }

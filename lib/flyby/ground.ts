@@ -1,6 +1,6 @@
-import { type Kernel, kernel } from "../engine/kernel.ts";
+import { fitting, fitWhole } from "../draw/overview.ts";
 import { mirrored } from "../maths/mirror.ts";
-import { resampleInto, sourceRegion } from "../maths/resample.ts";
+import { sourceRegion } from "../maths/resample.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { bandOf, type Field, rowOf } from "../model/field.ts";
 import { type Grid, resized, wholeOf } from "../model/grid.ts";
@@ -27,7 +27,7 @@ export function withoutEnd(input: Input): Promise<Input> {
 /** The whole map on another grid over the same ground. */
 export async function wholeMap(input: Input, grid: Grid, tools: Tools): Promise<Field> {
   const out = tools.borrowField(wholeOf(grid));
-  await input.window(wholeOf(input.grid), (field) => fit(out, field, input.grid, grid, tools));
+  await fitWhole(out, input, grid, tools);
   return out;
 }
 
@@ -53,7 +53,10 @@ export async function groundOf(input: Input, grid: Grid, tools: Tools): Promise<
       for (let y = out.y; y < out.y + out.height; y += atOnce) {
         const part = bandOf(out, { ...out, y, height: Math.min(atOnce, out.y + out.height - y) });
         const needed = sourceRegion(part, long.grid, to);
-        await long.window(needed, (field) => fit(part, field, long.grid, to, tools));
+        await long.window(
+          needed,
+          (field) => tools.parallel(fitting, part, { out: part, field, from: long.grid, to }),
+        );
       }
     },
   };
@@ -102,21 +105,4 @@ function fadeIn(row: Float32Array, before: Float32Array, progress: number): void
     const mixed = before[i] + weight * (row[i] - before[i]);
     row[i] = !Number.isNaN(mixed) ? mixed : weight < 0.5 ? before[i] : row[i];
   }
-}
-
-interface Fitting {
-  out: Field;
-  field: Field;
-  from: Grid;
-  to: Grid;
-}
-
-/** Resamples a band of rows. */
-export const fitting: Kernel<Fitting, void> = kernel(
-  import.meta.url,
-  (band, { out, field, from, to }) => resampleInto(bandOf(out, band), field, from, to),
-);
-
-function fit(out: Field, field: Field, from: Grid, to: Grid, { parallel }: Tools) {
-  return parallel(fitting, out, { out, field, from, to });
 }

@@ -1,3 +1,4 @@
+import { standInFor } from "../draw/overview.ts";
 import { usualSpan } from "../draw/span.ts";
 import { DrumlinError } from "../errors.ts";
 import type { Input, Tools } from "../model/definition.ts";
@@ -34,7 +35,7 @@ export async function reliefOf(
   if (exaggeration === undefined && !heightGiven && share > 0) {
     exaggeration = Math.min(
       Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share,
-      STEEPEST / (metres * await meanSlope(input)),
+      STEEPEST / (metres * await meanSlope(await standInFor(input))),
     );
     const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
     if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });

@@ -10,6 +10,8 @@ export interface Shape {
   readonly triangles: number[];
   /** How many faces, from the first, are shaded smoothly. The rest are flat. */
   readonly smooth: number;
+  /** Directions for those smooth vertices whose faces are not all in this shape. */
+  readonly seamNormals?: Map<number, Triple>;
 }
 
 /** Adds a vertex, and gives its number. */

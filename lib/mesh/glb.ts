@@ -18,6 +18,7 @@ export interface Staging {
 
 /** A binary glTF with one mesh and one camera. */
 export async function encodeGlb(shape: Shape, { ramp, unit, open }: Staging): Promise<Uint8Array> {
+  if (shape.triangles.length === 0) return await emptyGlb();
   const { sources, normals, triangles } = shadingOf(shape);
   const table = Array.from({ length: TONES + 1 }, (_, k) => linearOf(colourAt(ramp, k / TONES)));
   const positions = new Float32Array(3 * sources.length), colours = positions.slice();
@@ -50,4 +51,12 @@ export async function encodeGlb(shape: Shape, { ramp, unit, open }: Staging): Pr
     document.createScene().addChild(document.createNode("Terrain").setMesh(mesh)).addChild(view),
   );
   return await new WebIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
+}
+
+/** glTF allows no mesh without faces, so a tile without ground has a node and no more. */
+function emptyGlb(): Promise<Uint8Array> {
+  const document = new Document();
+  const scene = document.createScene().addChild(document.createNode("Terrain"));
+  document.getRoot().setDefaultScene(scene);
+  return new WebIO().writeBinary(document);
 }

@@ -18,6 +18,7 @@ export function shadingOf(shape: Shape): Shading {
     if (corner % 3 === 0) faceNormal(face, shape, corner);
     for (let k = 0; k < 3; k++) sums[3 * triangles[corner] + k] += face[k];
   }
+  for (const [vertex, normal] of shape.seamNormals ?? []) sums.set(normal, 3 * vertex);
   for (let at = 0; at < sums.length; at += 3) normalize(sums, at);
 
   const sources: number[] = [], normals: number[] = [], earlier: number[] = [];

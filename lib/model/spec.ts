@@ -134,6 +134,8 @@ export interface OutputContext<D> extends Tools {
   readonly seed: number;
   /** Has `make` save each tile, or the whole map if there are none. It needs `tiles` to be set. */
   eachPart(make: (part: Part) => Promise<void>): Promise<void>;
+  /** The cells that neighbouring tiles share. */
+  readonly overlap: number;
   /** The game engine that the job is for. The input already has a size that it accepts. */
   readonly engine: TargetName | undefined;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */

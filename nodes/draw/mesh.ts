@@ -3,10 +3,12 @@ import { MAX_LAYERS } from "../../lib/art/layers.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { MAX_BARS } from "../../lib/mesh/limits.ts";
+import { covers, wholeOf } from "../../lib/model/grid.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { integer, metres, number } from "../../lib/options/numbers.ts";
 import { counted, quote } from "../../lib/text.ts";
+import { isPattern } from "../../lib/tiles/names.ts";
 
 /** Options for {@linkcode mesh}. */
 export interface MeshOptions {
@@ -34,6 +36,9 @@ export interface MeshOptions {
 
 const FORMATS = ["glb", "stl", "obj"] as const;
 
+/** A surface holds the heights, a copy of a tile's, and a vertex number for each cell. */
+const BYTES_PER_CELL = 12;
+
 /**
  * Makes a 3D mesh of the terrain, as GLB, STL or OBJ.
  *
@@ -49,7 +54,8 @@ export const mesh: Output<MeshOptions> = output({
   summary: "Makes a 3D mesh of the terrain, as GLB, STL or OBJ.",
   details: "The mesh is in metres, centred on the map, and holes are left open. With `base` it " +
     "is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a " +
-    "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles.",
+    "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles " +
+    "in each file, and its tiles meet with no cracks.",
   options: {
     style: choice(
       "The ground itself, each layer as a slab, or each layer as a row of boxes.",
@@ -88,7 +94,10 @@ export const mesh: Output<MeshOptions> = output({
       FORMATS,
     ),
   },
-  settle({ file = "", format, base, width }) {
+  tiles: true,
+  holds: ({ style }) => style === "surface" ? BYTES_PER_CELL : 0,
+  settle({ file = "", format, style, base, width }) {
+    if (style !== "surface" && isPattern(file)) throw noTiles(style);
     if (width !== undefined && base === undefined) {
       throw new UsageError("width sizes a solid for printing, so it needs base too");
     }
@@ -102,26 +111,38 @@ export const mesh: Output<MeshOptions> = output({
     }
     return { format: format ?? named ?? "glb" };
   },
-  async write({ input, options, ...tools }) {
+  async write({ input, options, eachPart, overlap, ...tools }) {
     const { style, base, format } = options;
     const palette = await paletteOf(options.palette, tools.seed);
     const ramp = style === "surface" ? palette.ground : palette.layers;
     const { modelOf } = await import("../../lib/mesh/model.ts");
-    const shape = await modelOf(input, options, tools);
-    const triangles = shape.triangles.length / 3;
-    tools.note(counted(triangles, "triangle"), { triangles });
+    const { groundUnder } = await import("../../lib/mesh/seams.ts");
     const open = style === "surface" && base === undefined;
-
-    if (format === "stl") {
-      if (open) tools.note("the surface is open (make it a solid for printing with --base)");
-      const { encodeStl } = await import("../../lib/mesh/stl.ts");
-      await tools.save(encodeStl(shape));
-    } else if (format === "obj") {
-      const { encodeObj } = await import("../../lib/mesh/obj.ts");
-      await tools.save(encodeObj(shape, ramp));
-    } else {
-      const { encodeGlb } = await import("../../lib/mesh/glb.ts");
-      await tools.save(await encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }));
+    let triangles = 0, empty = 0;
+    await eachPart(async ({ area, save }) => {
+      if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
+      const shape = await modelOf(input, groundUnder(area, input.grid, overlap), options, tools);
+      triangles += shape.triangles.length / 3;
+      if (shape.triangles.length === 0) empty++;
+      if (format === "stl") {
+        const { encodeStl } = await import("../../lib/mesh/stl.ts");
+        await save(encodeStl(shape));
+      } else if (format === "obj") {
+        const { encodeObj } = await import("../../lib/mesh/obj.ts");
+        await save(encodeObj(shape, ramp));
+      } else {
+        const { encodeGlb } = await import("../../lib/mesh/glb.ts");
+        await save(await encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }));
+      }
+    });
+    tools.note(counted(triangles, "triangle"), { triangles });
+    if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });
+    if (open && format === "stl") {
+      tools.note("the surface is open (make it a solid for printing with --base)");
     }
   },
 });
+
+function noTiles(style: string): UsageError {
+  return new UsageError(`only the style surface makes tiles, but the style is ${style}`);
+}

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
+import { isVast, standInFor } from "../../lib/draw/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
 import { colourTable } from "../../lib/draw/ramp.ts";
 import { drawingRelief, type Relief, type Tint } from "../../lib/draw/relief.ts";
@@ -100,8 +101,13 @@ export const shade: Output<ShadeOptions> = output({
       sun: sunAt(azimuth, altitude),
       slopes: [metres / cell[0], metres / cell[1]],
     };
-    const channels = !tint ? 1 : (await input.statistics()).holes ? 4 : 3;
-    const around = await surroundingsOf(input, lighting, { ...options, seaLevel: sea?.level });
+    const channels = !tint ? 1 : await mayShowHoles(input) ? 4 : 3;
+    const around = await surroundingsOf(
+      input,
+      lighting,
+      { ...options, seaLevel: sea?.level },
+      tools,
+    );
 
     const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
     const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
@@ -115,6 +121,10 @@ export const shade: Output<ShadeOptions> = output({
   },
 });
 
+async function mayShowHoles(input: Input): Promise<boolean> {
+  return input.holes && (isVast(input) || (await input.statistics()).holes > 0);
+}
+
 /** Splits the heights at the shore: the land's colours run up from it, and the water's down. */
 async function flood(
   input: Input,
@@ -122,7 +132,7 @@ async function flood(
   { note }: Tools,
   whole?: Tint,
 ): Promise<Pick<Relief, "tint" | "sea">> {
-  const { min, max } = await input.statistics();
+  const { min, max } = await (await standInFor(input)).statistics();
   if (level < min || level >= max) {
     const heights = `${figure(min)} to ${figure(max)}${input.relative ? "" : " m"}`;
     note(`the sea covers ${level < min ? "none" : "all"} of the map, whose heights are ${heights}`);
@@ -138,7 +148,7 @@ async function flood(
 /** An image of whole metres uses a sliver of its 16 bits, and looks level at a guessed height. */
 async function liftIfFaint(input: Input, { note }: Tools, tint?: Tint): Promise<number> {
   if (!input.heightGuessed) return 1;
-  const { min, max } = await input.statistics();
+  const { min, max } = await (await standInFor(input)).statistics();
   const [low, high] = tint?.span ?? [min, max];
   if (!(high > low && high - low < 0.5)) return 1;
   const exaggeration = 0.5 / (high - low);

@@ -19,7 +19,7 @@ async function survey(map, azimuth, altitude, options) {
   const { result: around } = await inspect(
     map,
     {},
-    (input) => surroundingsOf(input, lighting, options),
+    (input) => surroundingsOf(input, lighting, options, tools),
   );
   return { lighting, around, ...await shelterOf(fieldOf(map), fieldOf(map), around, tools) };
 }
