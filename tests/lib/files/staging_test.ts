@@ -52,7 +52,7 @@ Deno.test("content that fails midway leaves nothing", async () => {
     throw new Error("broken");
   };
   await assert.rejects(staging.save(folder.at("a"), content()), /broken/);
-  staging.discard();
+  staging[Symbol.dispose]();
   assert.deepEqual(folder.list(), []);
 });
 

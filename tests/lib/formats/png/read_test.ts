@@ -107,7 +107,10 @@ Deno.test("windows of one open file are right in any order", async () => {
   await inspect(read(png), {}, async (input) => {
     for (const y of [0, 50, 100, 400, 650, 649, 10, 10, 650, 0]) {
       const region = { x: upTo(300), y, width: 1 + upTo(100), height: 50 };
-      await input.window(region, ({ data }) => assertSameBits(data, cut(whole, region)));
+      await input.window(region, (field) => {
+        const within = { ...region, x: region.x - field.x, y: y - field.y };
+        assertSameBits(cut(field, within), cut(whole, region));
+      });
     }
   });
 });
