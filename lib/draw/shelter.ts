@@ -2,7 +2,7 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { copyRegion, type Field, rowOf } from "../model/field.ts";
-import { between, type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import { between, type Grid, grow, type Pair, type Region, squaresOf } from "../model/grid.ts";
 import type { Lighting } from "./hillshade.ts";
 import { COMPASS, raiseHorizons } from "./horizons.ts";
 import { overviewOf } from "./overview.ts";
@@ -94,13 +94,9 @@ export async function shelterOf(
 export const sheltering: Kernel<Shelter & { field: Field; around: Surroundings }, void> = kernel(
   import.meta.url,
   (band, { sun, sky, field, around }) => {
-    const right = band.x + band.width, bottom = band.y + band.height;
-    for (let y = band.y; y < bottom; y += TILE) {
-      for (let x = band.x; x < right; x += TILE) {
-        const tile = between(x, y, Math.min(x + TILE, right), Math.min(y + TILE, bottom));
-        if (sun) hideSun(sun, tile, field, around);
-        if (sky) hideSky(sky, tile, field, around);
-      }
+    for (const tile of squaresOf(band, TILE)) {
+      if (sun) hideSun(sun, tile, field, around);
+      if (sky) hideSky(sky, tile, field, around);
     }
   },
 );

@@ -85,9 +85,10 @@ async function compute(
   const out = job.memory.takeField(region);
   const mask = inputs.mask &&
     { field: fields.get(inputs.mask)!, top: Math.max(1, inputs.mask.heights!.range[1]) };
-  const context = { ...contextOf(step, job.world.seed, (input) => fields.get(input)!), mask };
   // A cell is computed again for each strip that it is near, but counted once.
   const fresh = job.reporting && (node.reportsChange || node.report) ? step.seen.add(region) : [];
+  const seen = contextOf(step, job.world.seed, (input) => fields.get(input)!);
+  const context = { ...seen, mask, counted: fresh };
   const work: NodeWork = {
     out,
     context,

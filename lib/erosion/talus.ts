@@ -1,6 +1,7 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../model/field.ts";
-import { between, type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import { between, type Grid, grow, type Pair, type Region, squaresOf } from "../model/grid.ts";
+import { overlap } from "../repair/padded.ts";
 
 /*
  * Settled ground is the nearest surface, by least squares, that has no slope over the limit. It is
@@ -54,19 +55,34 @@ export function talusReach(passes: number): number {
   return passes + 1;
 }
 
-/** Fills `out` with the settled ground. */
-export function settleTalus(out: Field, input: Field, grid: Grid, repose: Repose): Unsettled {
+/** Fills `out` with the settled ground, and tells what is left of the `counted` cells. */
+export function settleTalus(
+  out: Field,
+  input: Field,
+  grid: Grid,
+  repose: Repose,
+  counted: readonly Region[],
+): Unsettled {
   const left: Unsettled = { cells: 0, steepest: 0 };
-  const right = out.x + out.width, bottom = out.y + out.height;
-  for (let y = out.y; y < bottom; y += TILE) {
-    for (let x = out.x; x < right; x += TILE) {
-      const tile = between(x, y, Math.min(x + TILE, right), Math.min(y + TILE, bottom));
-      const slide = slideAround(tile, input, grid, talusReach(repose.passes));
-      run(slide, tile, grid, repose);
-      finish(out, slide, tile, repose, left);
-    }
+  for (const tile of squaresOf(out, TILE)) {
+    const slide = slideAround(tile, input, grid, talusReach(repose.passes));
+    run(slide, tile, grid, repose);
+    finish(out, slide, tile, repose);
+    for (const part of counted) countSteep(left, slide, overlap(tile, part), repose);
   }
   return left;
+}
+
+/** One slide's memory serves the next, as the garbage collector would let several pile up. */
+let lastMemory: WeakRef<ArrayBuffer> | undefined;
+
+function clearedMemory(bytes: number): ArrayBuffer {
+  const last = lastMemory?.deref();
+  if (last && last.byteLength >= bytes) return new Uint8Array(last, 0, bytes).fill(0).buffer;
+  // Pages that are never touched take no memory, and the room lets a larger slide use it later.
+  const memory = new ArrayBuffer(2 * bytes);
+  lastMemory = new WeakRef(memory);
+  return memory;
 }
 
 function slideAround(tile: Region, input: Field, grid: Grid, reach: number): Slide {
@@ -74,17 +90,20 @@ function slideAround(tile: Region, input: Field, grid: Grid, reach: number): Sli
   const { x, y, width, height } = inner;
   const region = between(x - 1, y - 1, x + width + 1, y + height + 1);
   const cells = region.width * region.height;
-  const start = new Float32Array(cells).fill(NaN);
+  const memory = clearedMemory(61 * cells);
+  const start = new Float32Array(memory, 56 * cells, cells).fill(NaN);
   copyRegion({ ...region, data: start }, input, inner);
+  const ahead = new Float64Array(memory, 0, cells);
+  ahead.set(start);
   const shorter = Math.min(...grid.cell);
   return {
     ...region,
     start,
-    rise: new Float64Array(cells),
-    ahead: new Float64Array(start),
-    inflow: new Float64Array(cells),
-    flows: new Float32Array(8 * cells),
-    flowing: new Uint8Array(cells),
+    ahead,
+    rise: new Float64Array(memory, 8 * cells, cells),
+    inflow: new Float64Array(memory, 16 * cells, cells),
+    flows: new Float32Array(memory, 24 * cells, 8 * cells),
+    flowing: new Uint8Array(memory, 60 * cells, cells),
     scale: [shorter / grid.cell[0], shorter / grid.cell[1]],
   };
 }
@@ -164,15 +183,23 @@ const moveRow = hotLoop(
   },
 );
 
-/** Writes a tile's heights, and adds what is still too steep to `left`. */
-function finish(out: Field, slide: Slide, tile: Region, repose: Repose, left: Unsettled): void {
-  const { start, rise, width, scale: [scaleX, scaleY] } = slide;
-  const { range: [low, high], tolerated } = repose;
-  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next] || 0;
+/** Writes a tile's heights. */
+function finish(out: Field, slide: Slide, tile: Region, { range: [low, high] }: Repose): void {
+  const { start, rise } = slide;
   for (let y = tile.y; y < tile.y + tile.height; y++) {
     const row = rowOf(out, y, tile);
     for (let i = 0, k = indexOf(slide, tile.x, y); i < row.length; i++, k++) {
       row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
+    }
+  }
+}
+
+/** Adds what is still too steep in a region to `left`. */
+function countSteep(left: Unsettled, slide: Slide, region: Region, { tolerated }: Repose): void {
+  const { start, rise, width, scale: [scaleX, scaleY] } = slide;
+  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next] || 0;
+  for (let y = region.y; y < region.y + region.height; y++) {
+    for (let k = indexOf(slide, region.x, y), end = k + region.width; k < end; k++) {
       const steep = Math.sqrt((drop(k, k + 1) * scaleX) ** 2 + (drop(k, k + width) * scaleY) ** 2);
       if (steep > tolerated) left.cells++;
       left.steepest = Math.max(left.steepest, steep);

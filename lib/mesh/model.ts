@@ -4,7 +4,7 @@ import { isVast } from "../draw/overview.ts";
 import { usualSpan } from "../draw/span.ts";
 import { DrumlinError, UsageError } from "../errors.ts";
 import type { Input, Tools } from "../model/definition.ts";
-import { type Field, rowOf } from "../model/field.ts";
+import { holesIn } from "../model/field.ts";
 import { covers, type Grid, grow, type Pair, type Region, wholeOf } from "../model/grid.ts";
 import { counted, figure } from "../text.ts";
 import { boundsOf, type Shape } from "./geometry.ts";
@@ -116,7 +116,7 @@ async function surface(
   const maxError = allowedError(span, metres, options, tools);
   const placing = { grid, lift: metres * options.exaggeration, span };
   return await input.window(grow(region, [1, 1], grid), async (field) => {
-    const holes = input.holes && hasHoles(field, region);
+    const holes = input.holes && holesIn(field, region) > 0;
     // The last tile may have only the row that its neighbour ends on.
     const faces = region.width > 1 && region.height > 1
       ? await triangulate(field, region, { maxError, holes, keepBorder, breathe: tools.breathe })
@@ -127,13 +127,6 @@ async function surface(
     const seams = keepBorder ? seamNormals(faces.cells, field, region, placing) : undefined;
     return { shape: { ...surfaceOf(faces, field, placing), seamNormals: seams }, holed: holes };
   });
-}
-
-function hasHoles(field: Field, region: Region): boolean {
-  for (let y = region.y; y < region.y + region.height; y++) {
-    if (rowOf(field, y, region).includes(NaN)) return true;
-  }
-  return false;
 }
 
 async function rows(input: Input, options: Modelling, tools: Tools): Promise<Shape> {

@@ -31,6 +31,17 @@ export function copyRegion(to: Field, from: Field, region: Region = to): void {
   }
 }
 
+/** The number of holes in a region of a field. */
+export function holesIn(field: Field, region: Region): number {
+  let holes = 0;
+  for (let y = region.y; y < region.y + region.height; y++) {
+    const row = rowOf(field, y, region);
+    if (!row.includes(NaN)) continue;
+    for (let i = 0; i < row.length; i++) if (Number.isNaN(row[i])) holes++;
+  }
+  return holes;
+}
+
 /** Moves heights that have strayed from a range onto its bounds. */
 export function holdWithin(row: Float32Array, [low, high]: Pair): void {
   for (let i = 0; i < row.length; i++) {

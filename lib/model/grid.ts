@@ -92,6 +92,15 @@ export function covers(outer: Region, inner: Region): boolean {
     outer.y <= inner.y && outer.y + outer.height >= inner.y + inner.height;
 }
 
+/** A region in squares, row by row, for work whose own memory must not grow with the region. */
+export function* squaresOf({ x, y, width, height }: Region, side: number): Generator<Region> {
+  for (let top = y; top < y + height; top += side) {
+    for (let left = x; left < x + width; left += side) {
+      yield between(left, top, Math.min(left + side, x + width), Math.min(top + side, y + height));
+    }
+  }
+}
+
 /** Whether two grids have the same cells, give or take the rounding of a file's header. */
 export function sameGrid(a: Grid, b: Grid): boolean {
   return a.width === b.width && a.height === b.height &&

@@ -67,6 +67,8 @@ export interface FilterContext<D, P> extends KernelContext<D, P> {
   readonly input: Field;
   /** The mask, for a node that sets `masksItself`. */
   readonly mask?: Mask;
+  /** The cells for `report` to count. Others have been computed before, for another strip. */
+  readonly counted: readonly Region[];
 }
 
 /** Declares a generator: heights from 0 to 1, as a function of position. */

@@ -1,6 +1,6 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field, holdWithin, indexOf } from "../model/field.ts";
-import { type Grid, type Pair, type Region, wholeOf } from "../model/grid.ts";
+import { type Grid, type Pair, type Region, squaresOf, wholeOf } from "../model/grid.ts";
 import { noNormals, NORMAL_REACH, type Normals, normalsOf } from "./facets.ts";
 import { overlap, padded, widened } from "./padded.ts";
 
@@ -40,10 +40,18 @@ export function denoisingOf(
 
 /** Smooths normals among those that are alike, and refits the heights to them. */
 export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising): void {
+  // The work takes ten arrays, which must not grow with the map's width.
+  for (const square of squaresOf(out, Math.max(512, 16 * how.reach))) {
+    smoothSquare(out, square, input, grid, how);
+  }
+  holdWithin(out.data, how.range);
+}
+
+function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how: Denoising): void {
   const { passes, reach } = how;
-  const original = padded(input, widened(out, reach));
+  const original = padded(input, widened(square, reach));
   const eachRow = (margin: number, work: (start: number, end: number) => void) => {
-    const rows: Region = overlap(widened(out, margin), wholeOf(grid));
+    const rows: Region = overlap(widened(square, margin), wholeOf(grid));
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       const start = indexOf(original, rows.x, y);
       work(start, start + rows.width);
@@ -56,8 +64,7 @@ export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising
     eachRow(left, (start, end) => refitRow(to, from, original, smooth, start, end, how));
     [from, to] = [to, from];
   }
-  copyRegion(out, { ...original, data: from });
-  holdWithin(out.data, how.range);
+  copyRegion(out, { ...original, data: from }, square);
 }
 
 const smoothRow = hotLoop((

@@ -1,8 +1,8 @@
 // Holes are filled from coarse to fine: each level starts from the one above it, and relaxes. The
 // coarse levels are solved once for the whole map, and the fine ones around each region.
 import { hotLoop } from "../maths/hot_loop.ts";
-import { copyRegion, type Field, indexOf, rowOf } from "../model/field.ts";
-import { type Grid, grow, type Pair, type Region, wholeOf } from "../model/grid.ts";
+import { copyRegion, type Field, holesIn, indexOf, rowOf } from "../model/field.ts";
+import { type Grid, grow, type Pair, type Region, squaresOf, wholeOf } from "../model/grid.ts";
 import { addSamples, merged, noSamples, type Samples } from "./samples.ts";
 import { BORDER, finerHeight, mirrorBorder, relax, type Sheet, sheetOver } from "./sheet.ts";
 
@@ -44,37 +44,38 @@ export function overviewOf(samples: Samples, cell: Pair, sweeps = 24): Overview 
   return { sheet: solveLevel(samples, coarser.sheet, cell, sweeps, 3), side };
 }
 
-/** Fills the holes in `out`, which holds the input's heights. Gives their number. */
+/** Fills the holes in `out`, which holds the input's heights. */
 export function fillHolesIn(
   out: Field,
   input: Field,
   grid: Grid,
   overview: Overview,
-  [low, high]: Pair,
-): number {
-  const around = (side: number) => grow(out, [reachOf(2 * side), reachOf(2 * side)], grid);
+  bounds: Pair,
+): void {
+  for (const square of squaresOf(out, Math.max(512, 6 * reachOf(overview.side)))) {
+    if (holesIn(out, square) === 0) continue;
+    const sheet = solveAround(square, input, grid, overview);
+    for (let y = square.y; y < square.y + square.height; y++) {
+      patchRow(rowOf(out, y, square), rowOf(sheet, y, square), ...bounds);
+    }
+  }
+}
+
+function solveAround(region: Region, input: Field, grid: Grid, overview: Overview): Sheet {
+  const around = (side: number) => grow(region, [reachOf(2 * side), reachOf(2 * side)], grid);
   let { sheet } = overview;
   for (let side = overview.side / 2; side > 1; side /= 2) {
     const samples = noSamples(around(side), side);
     addSamples(samples, input, around(side));
     sheet = solveLevel(samples, sheet, grid.cell, LOCAL_SWEEPS, 1);
   }
-  if (overview.side > 1) sheet = solveCells(input, around(1), sheet, grid.cell);
-  let filled = 0;
-  for (let y = out.y; y < out.y + out.height; y++) {
-    filled += patchRow(rowOf(out, y), rowOf(sheet, y, out), low, high);
-  }
-  return filled;
+  return overview.side > 1 ? solveCells(input, around(1), sheet, grid.cell) : sheet;
 }
 
 const patchRow = hotLoop((row: Float32Array, solved: Float32Array, low: number, high: number) => {
-  let filled = 0;
   for (let i = 0; i < row.length; i++) {
-    if (!Number.isNaN(row[i])) continue;
-    row[i] = Math.min(Math.max(solved[i], low), high);
-    filled++;
+    if (Number.isNaN(row[i])) row[i] = Math.min(Math.max(solved[i], low), high);
   }
-  return filled;
 });
 
 /** The finest level, whose samples are the cells themselves. */

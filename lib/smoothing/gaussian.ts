@@ -10,6 +10,8 @@ export interface Blur {
   alongX: Gaussian;
   alongY: Gaussian;
   reach: Pair;
+  /** The fields that it borrows. */
+  scratch: number;
   range: Pair;
   holes: boolean;
 }
@@ -22,7 +24,14 @@ export function blurOf(
   // Past twice its length a line is already level, so a wider curve would only cost more.
   const alongX = gaussianOf(Math.min(radius / grid.cell[0], 2 * grid.width));
   const alongY = gaussianOf(Math.min(radius / grid.cell[1], 2 * grid.height));
-  return { alongX, alongY, reach: [alongX.reach, alongY.reach], range, holes };
+  return {
+    alongX,
+    alongY,
+    reach: [alongX.reach, alongY.reach],
+    scratch: holes ? 2 : 1,
+    range,
+    holes,
+  };
 }
 
 /**

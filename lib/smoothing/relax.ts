@@ -2,7 +2,7 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { paintOn, type Segment, segmentsNear } from "../maths/strokes.ts";
 import type { Tools } from "../model/definition.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../model/field.ts";
-import { between, type Grid, grow, type Region } from "../model/grid.ts";
+import { type Grid, grow, type Region, squaresOf } from "../model/grid.ts";
 import { Patch } from "./patch.ts";
 import { roughest, type Threshold } from "./threshold.ts";
 
@@ -28,6 +28,11 @@ const ROUND = 10;
 /** How far a change can travel: two cells in the pass for spikes, and two in each iteration. */
 export function relaxationReach(iterations: number): number {
   return 2 + 2 * iterations;
+}
+
+/** The fields that hold the rounds before the last. */
+export function relaxationScratch(iterations: number): number {
+  return Math.min(2, Math.ceil(iterations / ROUND) - 1);
 }
 
 /** Fills `out`. If no cell changes, returns the largest value that the threshold was put to. */
@@ -84,7 +89,7 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
   let changed = false;
   const inBand = segmentsNear(brush!, band, grid.cell);
   // Earlier rounds smoothed beyond the strokes, so every tile is visited.
-  for (const tile of cutTiles(band, BRUSH_TILE)) {
+  for (const tile of squaresOf(band, BRUSH_TILE)) {
     const near = segmentsNear(inBand, tile, grid.cell);
     if (near.length === 0) {
       copyRegion(to, from, tile);
@@ -132,16 +137,8 @@ function* tilesOf(band: Region, { brush, grid }: Pass, margin: number) {
   const near = (segments: readonly Segment[], region: Region) =>
     segmentsNear(segments, grow(region, [margin, margin], grid), grid.cell);
   const inBand = brush && near(brush, band);
-  for (const tile of cutTiles(band, brush ? BRUSH_TILE : TILE)) {
+  for (const tile of squaresOf(band, brush ? BRUSH_TILE : TILE)) {
     const inTile = inBand && near(inBand, tile);
     if (inTile?.length !== 0) yield { tile, near: inTile };
-  }
-}
-
-function* cutTiles({ x, y, width, height }: Region, side: number): Generator<Region> {
-  for (let top = y; top < y + height; top += side) {
-    for (let left = x; left < x + width; left += side) {
-      yield between(left, top, Math.min(left + side, x + width), Math.min(top + side, y + height));
-    }
   }
 }

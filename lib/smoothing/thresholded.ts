@@ -4,7 +4,7 @@ import { choice } from "../options/kinds.ts";
 import { integer, number } from "../options/numbers.ts";
 import type { Option } from "../options/option.ts";
 import { figure } from "../text.ts";
-import { type Relaxation, relaxationReach } from "./relax.ts";
+import { type Relaxation, relaxationReach, relaxationScratch } from "./relax.ts";
 import { defaultThreshold, type Units } from "./threshold.ts";
 
 // What the smoothers that have a threshold share in their declarations.
@@ -41,10 +41,11 @@ export function settleThreshold({ threshold, units }: Settings): { threshold: nu
 /** A smoother's reach and range, and what to relax. */
 export function prepareRelaxation(
   { input, options: { threshold, units, iterations } }: { input: Input; options: Settings },
-): Relaxation & { reach: number; range: Pair; holes: boolean } {
+): Relaxation & { reach: number; scratch: number; range: Pair; holes: boolean } {
   const { range, holes, grid: { cell } } = input;
   return {
     reach: relaxationReach(iterations),
+    scratch: relaxationScratch(iterations),
     range,
     holes,
     iterations,

@@ -57,7 +57,8 @@ export const talus: Filter<TalusOptions> = filter({
       run,
     };
   },
-  kernel: (out, { input, grid, prepared }) => settleTalus(out, input, grid, prepared),
+  kernel: (out, { input, grid, prepared, counted: parts }) =>
+    settleTalus(out, input, grid, prepared, parts),
   report(bands, { prepared: { run } }) {
     const cells = bands.reduce((sum, band) => sum + band.cells, 0);
     if (cells === 0) return undefined;

@@ -44,7 +44,7 @@ export const destep: Filter<DestepOptions> = filter({
       : ladderOf(levels);
     if (!ladder) {
       note("found no even steps in the heights, and changed nothing (give one with --step)");
-      return { range, holes, finite: true, reach: 0, how: undefined };
+      return { range, holes, finite: true, reach: 0, scratch: 0, how: undefined };
     }
     const { step } = ladder;
     if (!options.step) {
@@ -55,7 +55,8 @@ export const destep: Filter<DestepOptions> = filter({
       });
     }
     const how = await desteppingOf(input, levels, ladder, context);
-    return { range, holes, finite: true, reach: how.reach, how };
+    // Two bounds for each cell, and four fields on each coarser tier.
+    return { range, holes, finite: true, reach: how.reach, scratch: 2 + 4 / 3, how };
   },
   async compute(out, context) {
     const { how } = context.prepared;

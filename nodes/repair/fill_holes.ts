@@ -1,7 +1,8 @@
 import { DrumlinError } from "../../lib/errors.ts";
-import { copyRegion } from "../../lib/model/field.ts";
+import { copyRegion, holesIn } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "../../lib/repair/fill.ts";
+import { overlap } from "../../lib/repair/padded.ts";
 import { addSamples } from "../../lib/repair/samples.ts";
 import { counted } from "../../lib/text.ts";
 
@@ -42,10 +43,11 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
     const fill = { overview: overviewOf(samples, grid.cell), bounds: [min, max] as const };
     return { ...unchanged, finite: true, reach: reachOf(samples.side), fill };
   },
-  kernel(out, { input, grid, prepared: { fill } }) {
+  kernel(out, { input, grid, prepared: { fill }, counted: parts }) {
     copyRegion(out, input);
-    if (!fill || !out.data.includes(NaN)) return 0;
-    return fillHolesIn(out, input, grid, fill.overview, fill.bounds);
+    if (!fill) return 0;
+    fillHolesIn(out, input, grid, fill.overview, fill.bounds);
+    return parts.reduce((sum, part) => sum + holesIn(input, overlap(out, part)), 0);
   },
   report: (counts, { options }) =>
     "mask" in options && options.mask

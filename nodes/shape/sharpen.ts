@@ -38,7 +38,7 @@ export const sharpen: Filter<SharpenOptions> = filter({
   reportsChange: true,
   prepare({ input, options }) {
     const blur = blurOf(options.radius ?? 2 * Math.max(...input.grid.cell), input);
-    return { reach: blur.reach, leastRange: input.range, blur };
+    return { reach: blur.reach, scratch: blur.scratch, leastRange: input.range, blur };
   },
   async compute(out, context) {
     const { input, options: { amount }, prepared, parallel } = context;
