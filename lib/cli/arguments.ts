@@ -10,6 +10,8 @@ export interface Reading {
   readonly words: Words;
   /** The world options and switches met so far. */
   readonly globals: Record<string, unknown>;
+  /** The indices of the words that gave each of those, if they stand outside brackets. */
+  readonly places: Map<string, number[] | undefined>;
   /** The `@file` lists that were read. */
   readonly lists: string[];
   isStep(word: string): boolean;
@@ -61,6 +63,7 @@ async function readOption(
   given: Record<string, unknown>,
   secondInput?: SecondInput,
 ): Promise<void> {
+  const start = reading.words.position;
   const word = reading.words.take()!;
   const [, dashes, name, attached] = word.match(/^(--|.)([^=]*)(?:=(.*))?$/s)!;
   if (dashes !== "--") {
@@ -91,6 +94,9 @@ async function readOption(
   } catch (error) {
     throw own ? error : blame("world", error);
   }
+  if (own) return;
+  const last = reading.words.position! - 1;
+  reading.places.set(key, start === undefined ? undefined : [start, last]);
 }
 
 async function readValue(reading: Reading, option: Option, name: string): Promise<unknown> {

@@ -15,6 +15,7 @@ export const SWITCHES = {
     ...file("Saves the command as a graph file, whose name ends in .json."),
     required: false,
   },
+  jobs: flag("Prints a shell command for each tile, and builds nothing."),
   quiet: flag("Prints no report and no progress bar."),
   json: flag("Prints the report, or the error, as JSON on standard output."),
 };

@@ -21,6 +21,9 @@ const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
 // Under nohup there is no terminal, and a listener would undo its work.
 if (Deno.build.os !== "windows" && Deno.stderr.isTerminal()) SIGNALS.push(["SIGHUP", 1]);
 
+/** Heard and ignored, a limit on a file's size is an error to report, and does not kill the job. */
+const IGNORED: Deno.Signal[] = Deno.build.os === "windows" ? [] : ["SIGXFSZ"];
+
 /** A job that takes longer than this to stop is stuck, on a pipe that nobody reads, say. */
 const PATIENCE_MS = 5000;
 
@@ -37,9 +40,9 @@ export async function interruptible(
       controller.abort(new Interrupted(name, number));
       timer ??= setTimeout(abandoned.reject, writing ? PATIENCE_MS : 0, controller.signal.reason);
     };
-    Deno.addSignalListener(name, listener);
     return [name, listener] as const;
-  });
+  }).concat(IGNORED.map((name) => [name, () => {}]));
+  for (const [name, listener] of listeners) Deno.addSignalListener(name, listener);
   const beginWriting = () => {
     controller.signal.throwIfAborted();
     writing = true;

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { extname } from "node:path";
 import { blame, UsageError } from "../errors.ts";
 import type { Catalogue, Definition } from "../model/definition.ts";
 import { takesInput, terrainOf } from "../model/node.ts";
@@ -23,28 +25,45 @@ export interface Command extends Values<typeof SWITCHES> {
   world: WorldOptions;
   /** The `@file` lists that were read. */
   lists: string[];
+  /** The words as they were typed, and where the world options and switches are among them. */
+  args: readonly string[];
+  places: Reading["places"];
 }
 
 /** Brackets may nest this deep. */
 const MAX_DEPTH = 100;
 
+const QUOTE_IT =
+  "; to read several files as one map, put their pattern in quotes, as in 'dem/*.tif'";
+
+/** Whether a word names another file of the same kind, as when a shell has expanded a pattern. */
+function isBeside(word: string | undefined, file: unknown): boolean {
+  return !!word && typeof file === "string" && extname(word) === extname(file) && existsSync(word);
+}
+
 /** Reads a command line from left to right, by the nodes' declarations. */
 export async function parse(args: readonly string[], catalogue: Catalogue): Promise<Command> {
   const parser = new Parser(args, catalogue);
   const task = await parser.task();
-  const { save, quiet, json, ...world } = parser.globals;
+  const { save, jobs, quiet, json, ...world } = parser.globals;
+  if (jobs && (task.kind === "info" || task.kind === "compare")) {
+    throw new UsageError(`${task.kind}: it makes no tiles, so there are no jobs to list`);
+  }
   checkOptions("world", WORLD_OPTIONS, world);
   return {
-    ...checkOptions("world", SWITCHES, { save, quiet, json }),
+    ...checkOptions("world", SWITCHES, { save, jobs, quiet, json }),
     task,
     world,
     lists: parser.lists,
+    args,
+    places: parser.places,
   };
 }
 
 class Parser implements Reading {
   readonly words: Words;
   readonly globals: Record<string, unknown> = {};
+  readonly places: Reading["places"] = new Map();
   readonly lists: string[] = [];
   readonly #catalogue: Catalogue;
   /** Every step, by the name that it has in a saved graph. */
@@ -68,7 +87,10 @@ class Parser implements Reading {
     const given = await readArguments(this, command);
     const extra = this.words.peek();
     if (extra !== undefined) {
-      throw new UsageError(`${command.name}: takes one file and no steps, got ${quote(extra)}`);
+      throw new UsageError(
+        `${command.name}: takes one file and no steps, got ${quote(extra)}` +
+          (isBeside(extra, given.file) ? QUOTE_IT : ""),
+      );
     }
     const { file } = checkOptions(command.name, { file: command.options.file }, {
       file: given.file,
@@ -89,7 +111,8 @@ class Parser implements Reading {
     if (groups.length < 3 || extra !== undefined) {
       throw new UsageError(
         "compare: takes two files, as in compare a.png b.png --picture diff.png" +
-          (extra === undefined ? "" : `, got also ${quote(extra)}`),
+          (extra === undefined ? "" : `, got also ${quote(extra)}`) +
+          (isBeside(extra, groups.at(-1)!.file) ? QUOTE_IT : ""),
       );
     }
     if (this.globals.save) throw new UsageError("compare: there are no steps to save");
@@ -178,6 +201,9 @@ class Parser implements Reading {
       return `${quote(word)} is one word; leave out the quotes around a step and its options`;
     }
     if (/[./\\]|^-$/.test(word)) {
+      if (previous?.node.role === "source" && isBeside(word, previous.options.file)) {
+        return `${quote(word)} is not a step${QUOTE_IT}`;
+      }
       const opener = /\.jsonc?$/i.test(word) ? "run" : READER;
       const step = previous ? this.#named("output")[0] : opener;
       return `${quote(word)} is not a step (did you mean "${step} ${word}"?)`;

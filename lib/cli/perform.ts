@@ -39,6 +39,11 @@ export async function perform(
     ? (await import("../graph/save.ts")).saving(graph, save, alsoRead)
     : undefined;
 
+  if (command.jobs) {
+    const { printJobs } = await import("./jobs.ts");
+    return await printJobs(command, { graph, catalogue, alsoRead, saving, signal });
+  }
+
   const bar = quiet ? undefined : progressBar();
   const outputs = outputsOf(graph);
   const { report } = await runOutputs(

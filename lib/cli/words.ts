@@ -2,15 +2,23 @@
 export class Words {
   /** Last word first. */
   readonly #rest: string[];
+  readonly #typed: readonly string[];
   #depth = 0;
 
   constructor(words: readonly string[]) {
+    this.#typed = words;
     this.#rest = words.toReversed();
   }
 
   /** How many brackets are open. */
   get depth(): number {
     return this.#depth;
+  }
+
+  /** The index of the next word among those typed, unless it is in a group or was split off one. */
+  get position(): number | undefined {
+    const index = this.#typed.length - this.#rest.length;
+    return this.#depth === 0 && this.#typed[index] === this.#rest.at(-1) ? index : undefined;
   }
 
   /** The next word. Within brackets, `30]` is two words, but `[1,2]` is one. */

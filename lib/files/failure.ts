@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { DrumlinError, messageOf } from "../errors.ts";
 
 const REASONS: Record<string, string> = {
@@ -6,6 +7,8 @@ const REASONS: Record<string, string> = {
   EISDIR: "it is a folder",
   EACCES: "the system denies access to it",
   ENOSPC: "the disk is full",
+  EDQUOT: "your quota on the disk is used up",
+  EFBIG: "it would be larger than the disk, or your limit on a file's size, allows",
   EROFS: "the disk is read-only",
   EPIPE: "the program that was reading it has stopped",
 };
@@ -23,9 +26,17 @@ export async function onFile<T>(
       ? `Deno lacks the permission; ${
         /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
       }`
-      : REASONS[(error as { code?: string }).code ?? ""] ?? messageOf(error);
+      : REASONS[codeOf(error)] ?? messageOf(error);
     throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
   }
+}
+
+/** Deno gives some of the system's errors only a number. */
+function codeOf(error: unknown): string {
+  const [, number] = /\(os error (\d+)\)/.exec(messageOf(error)) ?? [];
+  const unnamed = ["EDQUOT", "EFBIG"] as const;
+  const named = unnamed.find((name) => constants.errno[name] === Number(number));
+  return named ?? (error as { code?: string }).code ?? "";
 }
 
 /** What messages call a file. */

@@ -3,9 +3,7 @@ import { UsageError } from "../errors.ts";
 import type { Content } from "../model/definition.ts";
 import { fileLabel, onFile } from "./failure.ts";
 import { LateHeader } from "./late_header.ts";
-
-/** This much of a name goes into a temporary one, which then fits in 255 bytes. */
-const NAME_LENGTH = 60;
+import { temporaryName } from "./temporary.ts";
 
 /** Where a path's bytes end up. */
 interface Target {
@@ -21,12 +19,17 @@ interface Target {
 export class Staging implements Disposable {
   readonly #breathe: () => Promise<void>;
   readonly #signal?: AbortSignal;
+  readonly #owner?: string;
   readonly #claimed = new Set<string>();
   readonly #checked = new Map<string, Target>();
   readonly #staged = new Map<string, { path: string; target: string }>();
 
-  /** `breathe` is awaited between writes, and throws to cancel. */
-  constructor(breathe: () => Promise<void>, signal?: AbortSignal) {
+  /**
+   * `breathe` is awaited between writes, and throws to cancel. `owner` is the path by which
+   * `removeLeftovers` finds all these files; without it, each is found by its own.
+   */
+  constructor(breathe: () => Promise<void>, signal?: AbortSignal, owner?: string) {
+    this.#owner = owner;
     this.#breathe = breathe;
     this.#signal = signal;
     // At once, since a job that is stuck on a pipe may never reach its end.
@@ -103,7 +106,7 @@ export class Staging implements Disposable {
   async #open(path: string, { path: target, existing }: Target): Promise<Deno.FsFile> {
     // A pipe or a device has no old content to keep, and must not be replaced by a file.
     if (existing && !existing.isFile) return await Deno.open(target, { write: true });
-    const temporary = `${hiddenName(target)}.${crypto.randomUUID().slice(0, 8)}.part`;
+    const temporary = temporaryName(target, this.#owner ?? path);
     const mode = existing?.mode ? existing.mode & 0o777 : undefined;
     const file = await Deno.open(temporary, { write: true, createNew: true, mode });
     this.#staged.set(temporary, { path, target });
@@ -111,24 +114,6 @@ export class Staging implements Disposable {
     if (mode !== undefined && Deno.build.os !== "windows") await Deno.chmod(temporary, mode);
     return file;
   }
-}
-
-/** Removes the temporary files that a killed job has left for some paths. */
-export async function removeLeftovers(paths: readonly string[]): Promise<void> {
-  // A name that is cut short may be that of another job's file too.
-  const names = new Set(
-    paths.filter((path) => basename(path).length < NAME_LENGTH).map(hiddenName),
-  );
-  for (const folder of new Set(paths.map((path) => dirname(path)))) {
-    for (const { name } of await Array.fromAsync(Deno.readDir(folder)).catch(unlessMissing) ?? []) {
-      const [, stem] = /^(.*)\.[\da-f]{8}\.part$/s.exec(name) ?? [];
-      if (stem && names.has(join(folder, stem))) await Deno.remove(join(folder, name));
-    }
-  }
-}
-
-function hiddenName(path: string): string {
-  return join(dirname(path), `.${basename(path).slice(0, NAME_LENGTH)}`);
 }
 
 /** Follows symbolic links, even to a file that does not exist yet, so that the links survive. */

@@ -44,7 +44,7 @@ export function importerOf(engine: TargetName, format: string, input: Input): Im
       const metresPerUnit = input.metresPerUnit();
       // No dialog takes a height of 0. Every sample of a level map is the lowest, so any will do.
       const range: Pair = [low * metresPerUnit, (high > low ? high : low + 1) * metresPerUnit];
-      const values = rounded(settings({ format, grid, range, metresPerUnit }));
+      const values = rounded(settings({ format, grid, whole: input.grid, range, metresPerUnit }));
       const fields = Object.entries(values).map(([name, value]) =>
         `${kebabCase(name).replaceAll("-", " ")} = ${[value].flat().join(" ")}`
       );

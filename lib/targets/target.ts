@@ -7,6 +7,8 @@ export type TargetName = "unreal" | "unity" | "terrain3d" | "hterrain";
 export interface Written {
   readonly format: string;
   readonly grid: Grid;
+  /** The grid of all the tiles together. Without tiles, it is `grid`. */
+  readonly whole: Grid;
   /** The metres of the lowest and highest whole-number sample. The second is the greater. */
   readonly range: Pair;
   /** The metres that a float sample of 1 stands for. */

@@ -21,7 +21,7 @@ export const TARGETS: Readonly<Record<TargetName, Target>> = {
     traps: {},
     green: "directx",
     // In centimetres, a height is (sample − 32768) / 128 · scale + location.
-    settings({ grid: { width, height, cell }, range: [low, high] }) {
+    settings({ whole: { width, height, cell }, range: [low, high] }) {
       const scaleZ = (high - low) * 100 * 128 / 65535;
       return {
         resolution: [width, height],

@@ -3,9 +3,9 @@ import { setTimeout } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import type { Job, Store } from "../engine/job.ts";
 import type { Step } from "../engine/step.ts";
-import { UsageError } from "../errors.ts";
 import { makeFolder, onFile } from "../files/failure.ts";
 import { Staging } from "../files/staging.ts";
+import { removeLeftovers } from "../files/temporary.ts";
 import { isPlainObject } from "../options/option.ts";
 import { digestOf, digestOfFile, Fingerprints, stampOf } from "./fingerprint.ts";
 import type { Tile } from "./layout.ts";
@@ -48,24 +48,23 @@ export class Cache implements Store {
     if (!fingerprint) return;
     const receipt: Receipt = { made: digestOf(fingerprint, tile.area), files: [] };
     for (const path of paths) receipt.files.push([this.#near(path), await this.#digest(path)]);
-    await this.#write(this.#receiptName(file), receipt);
+    await this.#write(this.#receiptName(file), receipt, file);
   }
 
   /** Whether a tile's files are still those that this very output made. */
   async isDone(step: Step, tile: Tile, file: string): Promise<boolean> {
-    const fingerprint = await this.#fingerprints.of(step);
-    if (!fingerprint) {
-      throw new UsageError(
-        "resume cannot tell whether your own nodes, or a pipe, still give what they gave; " +
-          "build the missing tiles with tile",
-      );
-    }
+    const fingerprint = await this.#fingerprints.toResume(step);
     const receipt = (await this.#read<Receipt>(this.#receiptName(file)))?.value;
     if (receipt?.made !== digestOf(fingerprint, tile.area)) return false;
     for (const [path, digest] of receipt.files) {
       if (await this.#digest(resolve(this.#folder, path)) !== digest) return false;
     }
     return true;
+  }
+
+  /** Removes what a killed job has left of some tiles, their sidecars and their receipts. */
+  tidy(files: readonly string[]): Promise<void> {
+    return removeLeftovers(files, this.#folder);
   }
 
   #receiptName(file: string): string {
@@ -104,10 +103,12 @@ export class Cache implements Store {
     const file = await onFile("write", path, () => Deno.open(path, { create: true, write: true }));
     try {
       // Where a disk has no locks, each job does the work, and all get the same result.
-      while (!await file.tryLock(true).catch(() => true)) {
+      let locked;
+      while ((locked = await file.tryLock(true).catch(() => undefined)) === false) {
         await setTimeout(LOCK_POLL_MS);
         await this.#job.breathe();
       }
+      if (locked) await removeLeftovers([join(this.#folder, name)]);
       return file;
     } catch (error) {
       file.close();
@@ -122,9 +123,9 @@ export class Cache implements Store {
     return stated === digestOf(body) ? { value: shared(deserialize(body)) as T } : undefined;
   }
 
-  async #write(name: string, value: unknown): Promise<void> {
+  async #write(name: string, value: unknown, owner?: string): Promise<void> {
     const body = serialize(value);
-    using staging = new Staging(() => this.#job.breathe());
+    using staging = new Staging(() => this.#job.breathe(), undefined, owner);
     await staging.save(await this.#pathFor(name), [new TextEncoder().encode(digestOf(body)), body]);
     await staging.commit();
   }

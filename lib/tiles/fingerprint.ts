@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { extname, resolve } from "node:path";
 import { VERSION } from "../cli/version.ts";
 import type { Step } from "../engine/step.ts";
+import { UsageError } from "../errors.ts";
 import { mapInputs } from "../model/terrain.ts";
 import type { World } from "../model/world.ts";
 
@@ -59,6 +60,16 @@ export class Fingerprints {
       this.#known.set(one, await this.#take(one));
     }
     return this.#known.get(step);
+  }
+
+  /** The same, for a job that cannot do without. */
+  async toResume(step: Step): Promise<string> {
+    const fingerprint = await this.of(step);
+    if (fingerprint) return fingerprint;
+    throw new UsageError(
+      "resume cannot tell whether your own nodes, or a pipe, still give what they gave; " +
+        "build the missing tiles with tile",
+    );
   }
 
   async #take({ node, terrain, grid, inputs, opened, relativeHeight }: Step) {

@@ -41,6 +41,11 @@ export function settleTiling(world: World, named: boolean): World {
   return { ...world, tileSize, overlap };
 }
 
+/** Whether a map has the tile that the world names, if it names one. */
+export function hasTile({ width, height }: Grid, { tileSize, overlap = 0, tile }: World): boolean {
+  return !tile || [width, height].every((all, n) => tile[n] < tilesAlong(all, tileSize!, overlap));
+}
+
 /** The tiles that a world asks for, row by row: all, or the one that it names. */
 export function tilesOf({ width, height }: Grid, { tileSize, overlap = 0, tile }: World): Tile[] {
   const size = tileSize!, stride = size - overlap;

@@ -5,7 +5,7 @@ import { blame, UsageError } from "../errors.ts";
 import { realPathOf } from "../graph/paths.ts";
 import type { World } from "../model/world.ts";
 import { quote } from "../text.ts";
-import { type Tile, tilesOf } from "./layout.ts";
+import { hasTile, type Tile, tilesOf } from "./layout.ts";
 import { nameOf, patternOf } from "./names.ts";
 
 /** An output's tiles, and the pattern of their names. */
@@ -34,7 +34,9 @@ export function tileSetsOf(world: World, plan: Plan, outputs: readonly Step[]): 
       continue;
     }
     if (!node.tiles) throw refusal("it cannot make tiles, so leave {x} and {y} out of its name");
-    const tiles = tilesOf(grid, world);
+    // Outputs on different grids have different counts of tiles, and one job serves them all.
+    const elsewhere = !hasTile(grid, world) && outputs.some(({ grid }) => hasTile(grid, world));
+    const tiles = elsewhere ? [] : tilesOf(grid, world);
     for (const path of tiles.map((tile) => nameOf(pattern, tile))) {
       claim(path);
       if (read.size === 0 || !read.has(realPathOf(path))) continue;

@@ -14,6 +14,7 @@ const PROBES = {
   gdal: () =>
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
   ffmpeg: () => succeeds("ffmpeg", "-version"),
+  parallel: () => succeeds("parallel", "--version"),
   pngcheck: () => succeeds("sh", "-c", "command -v pngcheck"),
   rsvg: () => succeeds("rsvg-convert", "--version"),
   git: () => succeeds("git", "-C", ROOT, "rev-parse", "HEAD"),

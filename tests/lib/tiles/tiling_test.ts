@@ -55,11 +55,23 @@ Deno.test("an engine picks the tiles' size, overlap and names", async () => {
   using folder = scratch();
   const report = await write(map, folder.at("a.raw"), { for: "unity", tileSize: 33 });
   assert.deepEqual([last(report).import.terrainSize[0], last(report).tiles], [25, 8]);
+  assert.deepEqual(last(report).tileSpacing, [25, 25]);
   // Unity counts rows from the south, and neighbours share an edge.
   const [south, north] = await Promise.all(
     [0, 1].map((z) => build(read(folder.at(`a_0_${z}.raw`)))),
   );
   assertSameBits(south.data.subarray(0, 33), north.data.subarray(-33));
+});
+
+Deno.test("the report gives Unreal the size of all tiles, and says when the last is short", async () => {
+  using folder = scratch();
+  const map = mapOf(254, 127, (i) => i);
+  const unreal = last(await write(map, folder.at("a.r16"), { for: "unreal", tileSize: 127 }));
+  assert.deepEqual([unreal.import.resolution, unreal.lastTile], [[254, 127], undefined]);
+  const { width, height, bbp } = JSON.parse(Deno.readTextFileSync(folder.at("a_x1_y0.json")));
+  assert.deepEqual([width, height, bbp], [127, 127, 16]);
+  const godot = last(await write(map, folder.at("b.r16"), { for: "terrain3d", tileSize: 64 }));
+  assert.deepEqual([godot.import.r16Size, godot.lastTile], [[64, 64], [62, 63]]);
 });
 
 Deno.test("what cannot be tiled is refused before anything is written", async () => {

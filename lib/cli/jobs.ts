@@ -1,0 +1,110 @@
+import { type Extras, namesTiles, planOutputs } from "../engine/outputs.ts";
+import { runJob } from "../engine/run.ts";
+import { blame, UsageError } from "../errors.ts";
+import { Staging } from "../files/staging.ts";
+import { endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
+import type { Catalogue } from "../model/definition.ts";
+import { quote } from "../text.ts";
+import { Fingerprints } from "../tiles/fingerprint.ts";
+import { patternOf } from "../tiles/names.ts";
+import { tileSetsOf } from "../tiles/sets.ts";
+import type { Command } from "./parse.ts";
+import { programWords } from "./program.ts";
+import { shellLine } from "./shell.ts";
+
+/** Options that are about the list, or that each job gets in its own way. */
+const NOT_REPEATED = ["jobs", "json", "save", "tile"];
+
+const LINES_AT_ONCE = 256;
+
+interface Listing {
+  graph: Graph;
+  catalogue: Catalogue;
+  /** The job's inputs beside the graph's own. */
+  alsoRead: string[];
+  saving?: Extras;
+  signal: AbortSignal;
+}
+
+/** Checks a command, and prints a shell command for each of its tiles. */
+export async function printJobs(command: Command, listing: Listing): Promise<void> {
+  const { graph, catalogue, alsoRead } = listing;
+  const repeated = repeatedWords(command);
+  for (const file of [...alsoRead, ...filesOf(graph, "source")]) await checkRereadable(file);
+  if (command.save === "-") throw refusal("the list and --save - cannot both use standard output");
+  const tiles = await tilesToBuild(listing);
+
+  const [folder, program] = [Deno.cwd(), programWords(catalogue)];
+  const lineOf = (tile: string) =>
+    shellLine(["cd", folder], [...program, "--tile", tile, ...repeated]);
+  for (let start = 0; start < tiles.length; start += LINES_AT_ONCE) {
+    const lines = tiles.slice(start, start + LINES_AT_ONCE).map(lineOf);
+    const last = start + LINES_AT_ONCE >= tiles.length;
+    const text = command.json
+      ? `${start ? "," : "["}${JSON.stringify(lines).slice(1, -1)}${last ? "]\n" : ""}`
+      : `${lines.join("\n")}\n`;
+    if (!await print(text, listing.signal)) return;
+  }
+}
+
+function repeatedWords({ args, places }: Command): string[] {
+  if (args.length !== Deno.args.length || args.some((word, k) => word !== Deno.args[k])) {
+    throw refusal("each job runs this program again, so it must give commandLine its Deno.args");
+  }
+  const dropped = NOT_REPEATED.filter((name) => places.has(name)).flatMap((name) => {
+    const place = places.get(name);
+    if (!place) throw refusal(`--${name} must stand outside the brackets`);
+    return place;
+  });
+  return args.filter((_, k) => !dropped.includes(k));
+}
+
+async function checkRereadable(file: string): Promise<void> {
+  const stream = /^(-$|\/dev\/(stdin$|fd\/)|\/proc\/self\/)/.test(file);
+  if (!stream && !(await Deno.stat(file).catch(() => undefined))?.isFifo) return;
+  const label = file === "-" ? "standard input" : `the pipe ${quote(file)}`;
+  throw refusal(`${label} cannot be read again by each job; save it as a file first`);
+}
+
+/** Each tile that some output has, as `X,Y`. Saves the graph too, once nothing is wrong. */
+async function tilesToBuild({ graph, saving, signal }: Listing): Promise<string[]> {
+  const outputs = outputsOf(graph);
+  const { result } = await runJob({ ...graph.world, signal }, false, async (job, plan) => {
+    const { world } = job;
+    if (!world.tileSize) throw refusal("it needs tile-size, and {x} and {y} in each output's name");
+    for (const { node, options: { file } } of outputs) {
+      if (patternOf(file, world, node.tiles)) continue;
+      throw refusal(
+        `${quote(file)} is of the whole map, so no one tile's job makes it; ` +
+          `put {x} and {y} in its name, or run ${node.name} in a command of its own`,
+      );
+    }
+    const steps = await planOutputs(job, plan, saving ? endsOf(graph) : outputs);
+    const sets = tileSetsOf(world, plan, steps);
+    if (world.resume) {
+      const fingerprints = new Fingerprints(world, () => Promise.resolve(""));
+      for (const step of steps) await fingerprints.toResume(step);
+    }
+    using staging = new Staging(() => job.breathe(), signal);
+    for (const { path, content } of saving?.(plan) ?? []) await staging.save(path, content);
+    await staging.commit();
+    return new Set(sets.values().flatMap(({ tiles }) => tiles).map(({ x, y }) => `${x},${y}`));
+  }, namesTiles(outputs));
+  return [...result];
+}
+
+/** False once the reader has had enough, as `head` does. A list cut short otherwise is an error. */
+async function print(text: string, signal: AbortSignal): Promise<boolean> {
+  using staging = new Staging(() => Promise.resolve(signal.throwIfAborted()));
+  try {
+    await staging.save("-", new TextEncoder().encode(text));
+    return true;
+  } catch (error) {
+    if ((error as Error).cause instanceof Deno.errors.BrokenPipe) return false;
+    throw error;
+  }
+}
+
+function refusal(problem: string): Error {
+  return blame("jobs", new UsageError(problem));
+}
