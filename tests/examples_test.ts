@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { build, read } from "../mod.ts";
+import { build, levels, noise, read, warp } from "../mod.ts";
 import { ROOT, run, scratch } from "./support/environment.ts";
 import { assertClose } from "./support/maps.ts";
 
 const EXAMPLES = join(ROOT, "examples");
 
 for (const { name } of Deno.readDirSync(EXAMPLES)) {
-  if (!name.endsWith(".ts")) continue;
+  if (!name.endsWith(".ts") || name === "chunk_server.ts") continue;
   Deno.test(`the example ${name} makes the picture beside it`, async () => {
     using folder = scratch();
     const args = ["run", "-RW", "--no-prompt", join(EXAMPLES, name)];
@@ -20,6 +20,36 @@ for (const { name } of Deno.readDirSync(EXAMPLES)) {
       ),
     );
     assertClose(made.data, kept.data, 1.5 / 255, picture);
+  });
+}
+
+Deno.test("the chunk server streams the world's own cells, and checks coordinates", async () => {
+  const flags = ["-R", "--allow-net=127.0.0.1", "--unstable-no-legacy-abort"];
+  const args = ["run", ...flags, join(EXAMPLES, "chunk_server.ts"), "0"];
+  await using server = new Deno.Command(Deno.execPath(), { args, stdout: "piped" }).spawn();
+  const [line] = await Array.fromAsync(server.stdout.pipeThrough(firstText()));
+  const get = (path, options) => fetch(new URL(`/chunks/${path}`, line), options);
+  await assert.rejects(get("1/1", { signal: AbortSignal.timeout(1) }).then((one) => one.bytes()));
+
+  const land = noise({ wavelength: 900 }).pipe(warp).pipe(levels, { to: [0, 300] });
+  for (const [x, y] of [[70000, 12], [131070, 0]]) {
+    const region = { x: 128 * x, y: 128 * y, width: 129, height: 129 };
+    const { data } = await build(land, { size: 2 ** 24, seed: 7, region });
+    assert.deepEqual(new Float32Array(await (await get(`${x}/${y}`)).arrayBuffer()), data);
+  }
+  for (const [path, status] of [["131071/0", 400], ["-1/0", 404], ["0.5/0", 404], ["0", 404]]) {
+    const response = await get(path);
+    await response.body.cancel();
+    assert.equal(response.status, status, path);
+  }
+});
+
+function firstText() {
+  return new TransformStream({
+    transform(bytes, controller) {
+      controller.enqueue(new TextDecoder().decode(bytes));
+      controller.terminate();
+    },
   });
 }
 

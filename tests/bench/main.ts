@@ -1,5 +1,15 @@
 // `deno task bench [GROUP …]` prints the table in docs/performance.md.
-const GROUPS = ["smoothing", "holes", "repair", "memory", "flyby", "meshing", "geotiff", "erosion"];
+const GROUPS = [
+  "smoothing",
+  "holes",
+  "repair",
+  "memory",
+  "flyby",
+  "meshing",
+  "geotiff",
+  "erosion",
+  "tiles",
+];
 
 console.log("| work / compared with | first | second | ratio | goal |\n|---|--:|--:|--:|---|");
 for (const group of Deno.args.length > 0 ? Deno.args : GROUPS) {
