@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { DrumlinError } from "../errors.ts";
+import type { Tools } from "../model/definition.ts";
 import { MAX_CELLS } from "../model/grid.ts";
 import { fileLabel, onFile } from "./failure.ts";
 
@@ -20,20 +21,25 @@ const BLOCK = 2 ** 16;
 /** Standard input can be read only once, but a terrain can be built many times. */
 let standardInput: Uint8Array | undefined;
 
-/** Opens a path, `-` for standard input, or bytes. `breathe` throws to cancel. */
+/** Opens a path, `-` for standard input, or bytes. */
 export async function openBytes(
   file: string | Uint8Array,
-  breathe: () => Promise<void>,
+  tools: Pick<Tools, "breathe" | "reserve">,
 ): Promise<Bytes> {
   const label = fileLabel(file);
+  const need = `${label} is a pipe, so all of it has to be held (a file is read in strips)`;
+  const { breathe } = tools, reserve = (bytes: number) => tools.reserve(bytes, need);
+  if (file === "-" && standardInput) reserve(standardInput.length);
   if (typeof file !== "string") return inMemory(label, file);
   return await onFile("read", file, async () => {
-    if (file === "-") return inMemory(label, standardInput ??= await drain(Deno.stdin, breathe));
+    if (file === "-") {
+      return inMemory(label, standardInput ??= await drain(Deno.stdin, breathe, reserve));
+    }
     const info = await Deno.stat(file);
     if (info.isDirectory) throw new Error("it is a folder");
     if (info.isFile) return onDisk(label, await Deno.open(file));
     using pipe = await Deno.open(file);
-    return inMemory(label, await drain(pipe, breathe));
+    return inMemory(label, await drain(pipe, breathe, reserve));
   });
 }
 
@@ -78,6 +84,7 @@ function onDisk(label: string, file: Deno.FsFile): Bytes {
 async function drain(
   pipe: Pick<Deno.FsFile, "read">,
   breathe: () => Promise<void>,
+  reserve: (bytes: number) => void,
 ): Promise<Uint8Array> {
   const buffer = new Uint8Array(BLOCK);
   const pieces: Uint8Array[] = [];
@@ -92,6 +99,8 @@ async function drain(
         pipe.read(buffer).then(resolve, reject);
       });
       if (count === null) return Buffer.concat(pieces);
+      // Once as a piece, and once joined to the others.
+      reserve(2 * count);
       pieces.push(buffer.slice(0, count));
       total += count;
     }

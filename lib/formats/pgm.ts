@@ -1,6 +1,6 @@
 import { DrumlinError } from "../errors.ts";
 import type { Format } from "./format.ts";
-import { checkClaim, damaged, fromFile, fromMemory, textAt } from "./rasters.ts";
+import { checkClaim, damaged, fromFile, fromMemory, holdWhole, textAt } from "./rasters.ts";
 import { eachLine, notANumber, wordsIn } from "./text/lines.ts";
 
 const GAP = String.raw`(?:\s|#[^\r\n]*[\r\n])+`;
@@ -41,6 +41,7 @@ export const pgm: Format = {
     }
 
     checkClaim(bytes, size, bytes.length / 2);
+    holdWhole(bytes, size, tools);
     const data = new Float32Array(width * height);
     let count = -4; // The header's words come first.
     await eachLine(bytes, tools, (text, line) => {

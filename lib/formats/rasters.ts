@@ -1,7 +1,8 @@
 import { DrumlinError } from "../errors.ts";
 import { type Bytes, viewOf } from "../files/bytes.ts";
+import type { Tools } from "../model/definition.ts";
 import { copyRegion, type Field, rowOf } from "../model/field.ts";
-import { between, checkSize } from "../model/grid.ts";
+import { between, checkSize, MAX_FILE_CELLS } from "../model/grid.ts";
 import { counted } from "../text.ts";
 import type { Raster } from "./format.ts";
 
@@ -42,10 +43,21 @@ export function checkClaim(bytes: Bytes, { width, height }: Size, room = Infinit
   if (![width, height].every((side) => Number.isInteger(side) && side > 0)) {
     throw damaged(bytes, `it gives its size as ${width} × ${height}`);
   }
-  checkSize({ width, height });
+  checkSize({ width, height }, DrumlinError, MAX_FILE_CELLS);
   if (width * height > room) {
     throw damaged(bytes, `${counted(bytes.length, "byte")} cannot hold ${width} × ${height} cells`);
   }
+}
+
+/** Why a file that cannot be read in strips takes memory, and what to do about it. */
+export function heldWhole({ label }: Pick<Bytes, "label">): string {
+  return `${label} has to be decoded whole (GeoTIFF, raw and non-interlaced PNG do not)`;
+}
+
+/** Counts the memory for decoding a whole map, or refuses it. Call it before that is taken. */
+export function holdWhole(file: Pick<Bytes, "label">, size: Size, tools: Tools, perCell = 4): void {
+  checkSize(size);
+  tools.reserve(perCell * size.width * size.height, heldWhole(file));
 }
 
 /** Reads any region straight from the file. */

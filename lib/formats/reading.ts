@@ -2,9 +2,9 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
 import type { Opened, Tools } from "../model/definition.ts";
 import { bandOf, markHoles } from "../model/field.ts";
-import { checkSize, describeGrid, type Grid, type Pair } from "../model/grid.ts";
+import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
-import { besideOf } from "./beside.ts";
+import { besideOf, statOf } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import {
   checkFit,
@@ -21,7 +21,16 @@ export interface Reading extends Hints {
   cell?: Pair;
   range?: Pair;
   nodata?: number;
+  shared?: number;
 }
+
+/** An open heightmap, and the format that it turned out to have. */
+export interface OpenFile extends Opened {
+  format: FormatName;
+}
+
+/** What stands for a number or any text in the name of a set. */
+export const WILDCARD = /(\{(?:x|y|-y)\}|[*?])/;
 
 /** What a file's samples mean. */
 interface Meaning {
@@ -36,39 +45,56 @@ const BAND_CELLS = 2 ** 17;
 
 /** Refuses what is wrong with a request whatever the file holds. */
 export function checkReading(options: Omit<Reading, "file"> & { file?: unknown }): void {
-  if (options.size) checkSize({ width: options.size[0], height: options.size[1] }, UsageError);
+  const [width, height] = options.size ?? [1, 1];
+  checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
   const named = formatByExtension(options.file);
   // A name without a signature behind it may yet be overruled by the file's first bytes.
   const name = options.format ?? (named && FORMATS[named].signature ? named : undefined);
   if (name) checkFit(name, "read", options);
 }
 
-/** Opens a heightmap in any format. */
+/** Opens a heightmap in any format, or a set of them as one, and reports what it is. */
 export async function openFile(
   file: string | Uint8Array,
   options: Reading,
   tools: Tools,
 ): Promise<Opened> {
-  const bytes = await openBytes(file, tools.breathe);
+  const opened = typeof file === "string" && await namesSet(file)
+    ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
+    : await openOne(file, options, tools);
+  const { grid: { width, height }, range, relative, format } = opened;
+  const span = range && range.map((bound) => figure(bound)).join(" to ");
+  const heights = relative
+    ? `relative heights ${span ?? ""}`.trim()
+    : span
+    ? `${span} m`
+    : "metres";
+  const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
+  tools.note(`${grid}, ${heights}`, { format, width, height });
+  return opened;
+}
+
+/** A file that exists is never a pattern. */
+async function namesSet(file: string): Promise<boolean> {
+  return file !== "-" && ((await statOf(file))?.isDirectory ?? WILDCARD.test(file));
+}
+
+/** Opens one file. */
+export async function openOne(
+  file: string | Uint8Array,
+  options: Reading,
+  tools: Tools,
+): Promise<OpenFile> {
+  if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
+  const bytes = await openBytes(file, tools);
   try {
     if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
-    const name = options.format ?? formatOf(bytes, file);
-    if (!name) throw unknownFormat(bytes.label);
-    checkFit(name, "read", options);
-    const format = await FORMATS[name].load();
+    const format = options.format ?? formatOf(bytes, file);
+    if (!format) throw unknownFormat(bytes.label);
+    checkFit(format, "read", options);
     const hints = { ...options, file: typeof file === "string" ? file : undefined };
-    const raster = await format.open(bytes, hints, tools);
-    const opened = { ...asHeights(raster, bytes, options), origins: originsOf(file, name) };
-    const { grid: { width, height }, range, relative } = opened;
-    const span = range && range.map((bound) => figure(bound)).join(" to ");
-    const heights = relative
-      ? `relative heights ${span ?? ""}`.trim()
-      : span
-      ? `${span} m`
-      : "metres";
-    const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
-    tools.note(`${grid}, ${heights}`, { format: name, width, height });
-    return opened;
+    const raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
+    return { ...asHeights(raster, bytes, options), format, origins: originsOf(file, format) };
   } catch (error) {
     bytes.close();
     throw error;
@@ -90,7 +116,7 @@ function formatOf(bytes: Bytes, file: unknown): FormatName | undefined {
 }
 
 function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
-  checkSize(raster);
+  checkSize(raster, DrumlinError, MAX_FILE_CELLS);
   if (raster.marksNodata) options = { ...options, nodata: undefined };
   const { width, height, top } = raster;
   const cell = options.cell ?? raster.cell;
@@ -123,24 +149,27 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
 
 function integerMeaning({ scale }: Raster, top: number, { range, nodata }: Reading): Meaning {
   const stated = range ? undefined : scale;
-  const heights = new Float32Array(top + 1);
-  let low = Infinity, high = -Infinity;
-  for (let sample = 0; sample <= top; sample++) {
-    heights[sample] = stated ? stated.heightOf(sample) : within(range ?? [0, 1], sample / top);
-    low = Math.min(low, heights[sample]);
-    high = Math.max(high, heights[sample]);
+  if (nodata !== undefined && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= top)) {
+    const allowed = `a sample as this file stores it, a whole number from 0 to ${top}`;
+    throw new UsageError(`nodata must be ${allowed}, got ${nodata}`);
   }
-  if (nodata !== undefined) {
-    if (!(nodata in heights)) {
-      const allowed = `a sample as this file stores it, a whole number from 0 to ${top}`;
-      throw new UsageError(`nodata must be ${allowed}, got ${nodata}`);
-    }
-    heights[nodata] = NaN;
-  }
+  const heightOf = (sample: number) =>
+    Math.fround(stated ? stated.heightOf(sample) : within(range ?? [0, 1], sample / top));
+  // A scale only rises or only falls, so its ends bound the rest.
+  const ends = [0, 1, top].map(heightOf);
+  // Made when first needed, as most tiles of a set may be opened for their headers alone.
+  let heights: Float32Array | undefined;
   return {
     relative: stated?.relative ?? !range,
-    range: [low, high],
-    convert: (samples) => lookUp(samples, heights),
+    range: [Math.min(...ends), Math.max(...ends)],
+    convert(samples) {
+      if (!heights) {
+        heights = new Float32Array(top + 1);
+        for (let sample = 0; sample <= top; sample++) heights[sample] = heightOf(sample);
+        if (nodata !== undefined) heights[nodata] = NaN;
+      }
+      lookUp(samples, heights);
+    },
   };
 }
 

@@ -37,8 +37,8 @@ interface Entry {
   read: readonly string[];
   /** Without this list, the format can only be read. */
   write?: readonly string[];
-  /** When it must hold the whole map in memory. */
-  whole?: readonly ("read" | "write")[];
+  /** True if its header lists where the data lies, so that only a file on disk can be streamed. */
+  lateHeader?: boolean;
   load(): Promise<Format>;
 }
 
@@ -75,7 +75,6 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     extensions: [".jpg", ".jpeg"],
     signature: "\xff\xd8\xff",
     read: ["channel"],
-    whole: ["read"],
     load: async () => (await import("./jpeg/jpeg.ts")).jpeg,
   },
   tiff: {
@@ -83,6 +82,7 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     signature: ["II*\0", "MM\0*", "II+\0", "MM\0+"],
     read: ["channel"],
     write: [],
+    lateHeader: true,
     load: async () => (await import("./tiff/tiff.ts")).tiff,
   },
   r8: {
@@ -104,32 +104,28 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     signature: "v/1\x01",
     read: ["channel"],
     write: [],
-    whole: ["write"],
+    lateHeader: true,
     load: async () => (await import("./exr/exr.ts")).exr,
   },
   asc: {
     extensions: [".asc"],
     read: [],
     write: [],
-    whole: ["read"],
     load: async () => (await import("./text/asc.ts")).asc,
   },
   csv: {
     extensions: [".csv", ".tsv", ".txt"],
     read: [],
-    whole: ["read"],
     load: async () => (await import("./text/text.ts")).csv,
   },
   xyz: {
     extensions: [".xyz"],
     read: [],
-    whole: ["read"],
     load: async () => (await import("./text/text.ts")).xyz,
   },
   matrix: {
     extensions: [],
     read: [],
-    whole: ["read"],
     load: async () => (await import("./text/text.ts")).matrix,
   },
   hgt: {
@@ -142,14 +138,12 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     signature: "HF2\0\0\0",
     read: [],
     write: [],
-    whole: ["read"],
     load: async () => (await import("./hf2/hf2.ts")).hf2,
   },
   hfz: {
     extensions: [".hfz"],
     read: [],
     write: [],
-    whole: ["read"],
     load: async () => (await import("./hf2/hf2.ts")).hfz,
   },
   ter: {
@@ -161,7 +155,6 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   pgm: {
     extensions: [".pgm"],
     read: [],
-    whole: ["read"], // Only as text.
     load: async () => (await import("./pgm.ts")).pgm,
   },
   npy: {

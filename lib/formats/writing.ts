@@ -30,6 +30,19 @@ export function formatToWrite(options: Writing): FormatName {
   return name;
 }
 
+/** The bytes for each cell that have to wait in memory until the file is complete. */
+export function bytesHeld(options: Writing): number {
+  const { file } = options;
+  if (!FORMATS[formatToWrite(options)].lateHeader) return 0;
+  // Bytes for the caller are also copied and joined.
+  if (file === undefined) return 12;
+  try {
+    return file === "-" || !Deno.statSync(file).isFile ? 4 : 0;
+  } catch {
+    return 0; // A new file.
+  }
+}
+
 /** Saves a terrain in any format, and reports what went into the file. */
 export async function writeFile(
   input: Input,

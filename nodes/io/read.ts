@@ -1,9 +1,9 @@
 import { checkReading, openFile } from "../../lib/formats/reading.ts";
 import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
-import type { Pair } from "../../lib/model/grid.ts";
+import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
 import { type Source, source } from "../../lib/model/node.ts";
 import { choice } from "../../lib/options/kinds.ts";
-import { cellSize, heights, mapSize, number } from "../../lib/options/numbers.ts";
+import { cellSize, heights, integer, mapSize, number } from "../../lib/options/numbers.ts";
 
 export type { FormatName };
 
@@ -25,6 +25,8 @@ export interface ReadOptions {
   channel?: "red" | "green" | "blue" | "alpha";
   /** A value that marks a hole, as the file stores it. */
   nodata?: number;
+  /** Cells that neighbours in a set of numbered tiles share. Without it, what their edges show. */
+  shared?: number;
 }
 
 /**
@@ -44,7 +46,8 @@ export const read: Source<ReadOptions> = source({
   details: "It takes PNG, JPEG, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw " +
     "files, and the grids of other terrain tools. An image or a raw file of whole numbers that " +
     "states no scale gives relative heights, from 0 for black to 1 for white, unless `range` " +
-    "makes them metres. A fully transparent cell is a hole.",
+    "makes them metres. A fully transparent cell is a hole. A folder, or a name with `*` " +
+    "or with `{x}` and `{y}`, reads a set of tiles as one terrain.",
   options: {
     size: mapSize(
       "Width and height of a raw file, in cells. Without it, what its sidecar says, or a square.",
@@ -73,6 +76,10 @@ export const read: Source<ReadOptions> = source({
       ["red", "green", "blue", "alpha"],
     ),
     nodata: number("A value that marks a hole, as the file stores it."),
+    shared: integer(
+      "Cells that neighbours in a set of numbered tiles share. Without it, what their edges show.",
+      { min: 0, max: MAX_SIDE, unit: "cells" },
+    ),
   },
   settle: (options) => checkReading(options),
   open: ({ file, options, ...tools }) => openFile(file, options, tools),

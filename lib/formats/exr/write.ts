@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { constants, deflateSync } from "node:zlib";
+import { LateHeader } from "../../files/late_header.ts";
 import { encoder } from "../encoder.ts";
 import type { Hints, Sheet } from "../format.ts";
 import { CHUNK_ROWS, headerBytes, integers } from "./header.ts";
@@ -26,11 +27,11 @@ export const encodingExr = encoder(
   },
 );
 
-/** Makes a float32 image with ZIP. A table of the chunks comes first, so all must be held. */
-export async function* writeExr(
+/** Makes a float32 image with ZIP. */
+export function writeExr(
   { grid, relative, encode }: Sheet,
   { rgb }: Hints,
-): AsyncIterable<Uint8Array> {
+): LateHeader {
   const { width, height } = grid;
   const channels = rgb ? ["B", "G", "R"] : ["Y"];
   const cell = grid.cellAssumed ? undefined : grid.cell;
@@ -43,17 +44,17 @@ export async function* writeExr(
     cell,
     relative,
   });
-  const chunks = await Array.fromAsync(encode(encodingExr, channels.length, CHUNK_ROWS.ZIP));
-  if (chunks.length !== Math.ceil(height / CHUNK_ROWS.ZIP)) {
-    throw new Error("a strip split a chunk");
+  const table = new BigUint64Array(Math.ceil(height / CHUNK_ROWS.ZIP));
+  async function* body() {
+    let at = header.length + table.byteLength, k = 0;
+    for await (const chunk of encode(encodingExr, channels.length, CHUNK_ROWS.ZIP)) {
+      table[k++] = BigInt(at);
+      at += chunk.length;
+      yield chunk;
+    }
+    if (k !== table.length) throw new Error("a strip split a chunk");
   }
-  const table = new BigUint64Array(chunks.length);
-  let at = header.length + table.byteLength;
-  chunks.forEach((chunk, i) => {
-    table[i] = BigInt(at);
-    at += chunk.length;
-  });
-  yield* [header, new Uint8Array(table.buffer), ...chunks];
+  return new LateHeader(() => Buffer.concat([header, new Uint8Array(table.buffer)]), body());
 }
 
 /** The even bytes and then the odd ones, each as its difference from the one before. */

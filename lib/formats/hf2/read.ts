@@ -3,7 +3,15 @@ import { messageOf } from "../../errors.ts";
 import { type Bytes, openBytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import type { Raster } from "../format.ts";
-import { checkClaim, damaged, fromMemory, textAt, viewAt } from "../rasters.ts";
+import {
+  checkClaim,
+  damaged,
+  fromMemory,
+  heldWhole,
+  holdWhole,
+  textAt,
+  viewAt,
+} from "../rasters.ts";
 import { type Header, readHeader, readPlace } from "./header.ts";
 
 /** Deflate cannot shrink anything by more than this. */
@@ -17,6 +25,7 @@ export async function openHf2(file: Bytes, _hints: unknown, tools: Tools): Promi
   checkClaim(bytes, header, bytes.length - header.start);
   const place = readPlace(bytes, header);
 
+  holdWhole(file, header, tools);
   const data = new Float32Array(width * height);
   let at = header.start;
   for (let south = 0; south < height; south += tile) {
@@ -52,7 +61,7 @@ function readRow(row: Float32Array, bytes: Bytes, at: number, scale: number, off
 }
 
 /** Inflates the header alone first, so that the rest cannot grow past what that allows. */
-async function unzipped(file: Bytes, { breathe }: Tools): Promise<Bytes> {
+async function unzipped(file: Bytes, tools: Tools): Promise<Bytes> {
   const inflate = (length: number, options: ZlibOptions) => {
     try {
       return gunzipSync(file.at(0, length), options);
@@ -62,11 +71,12 @@ async function unzipped(file: Bytes, { breathe }: Tools): Promise<Bytes> {
     }
   };
   const opened = async (data: Uint8Array) => ({
-    ...await openBytes(data, breathe),
+    ...await openBytes(data, tools),
     label: file.label,
   });
   const header = readHeader(await opened(inflate(4096, { finishFlush: constants.Z_SYNC_FLUSH })));
   checkClaim(file, header, BEST_RATIO * file.length);
+  tools.reserve(file.length + longestFile(header), heldWhole(file));
   return await opened(inflate(file.length, { maxOutputLength: longestFile(header) }));
 }
 

@@ -4,16 +4,21 @@ import type { Bytes } from "../../files/bytes.ts";
 import { rowOf } from "../../model/field.ts";
 import { channelChooser, COLOURED, pictureError } from "../colour.ts";
 import type { Format } from "../format.ts";
+import { holdWhole } from "../rasters.ts";
 import { damaged, type Header, readHeader } from "./header.ts";
+
+/** The most that the decoder takes for a pixel, by its own count. */
+const DECODER_BYTES = 24;
 
 /** 8-bit JPEG, baseline or progressive, turned as viewers show it. */
 export const jpeg: Format = {
   holes: false,
-  open(bytes, { channel }, { note }) {
+  open(bytes, { channel }, tools) {
     const header = readHeader(bytes);
     if (channel === "alpha") throw new UsageError(`${bytes.label} has no alpha channel`);
     const { width, height, corner, across, down } = viewed(header);
-    if (header.orientation > 1) note("turned as its EXIF orientation says");
+    if (header.orientation > 1) tools.note("turned as its EXIF orientation says");
+    holdWhole(bytes, header, tools, DECODER_BYTES);
     const sampleOf = channelChooser(channel, 255);
     let decoded: Uint8Array | undefined;
     return {
@@ -56,7 +61,7 @@ function pixelsOf(bytes: Bytes, { width, height, plainRgb }: Header): Uint8Array
       colorTransform: !plainRgb,
       // These hold the decoder to the size that was checked, whatever later frames claim.
       maxResolutionInMP: (width * height + 1) / 1e6,
-      maxMemoryUsageInMB: 1 + 24 * (width + 32) * (height + 32) / 2 ** 20,
+      maxMemoryUsageInMB: 1 + DECODER_BYTES * (width + 32) * (height + 32) / 2 ** 20,
     });
   } catch (error) {
     const reason = error instanceof TypeError

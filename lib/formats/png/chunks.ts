@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { DrumlinError } from "../../errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
-import { checkSize } from "../../model/grid.ts";
+import { checkSize, MAX_FILE_CELLS } from "../../model/grid.ts";
 import { counted, quote } from "../../text.ts";
 import { SIGNATURE } from "./encode.ts";
 import { MARK } from "./rgb_codes.ts";
@@ -140,7 +140,7 @@ function parseHeader(bytes: Bytes, data: Uint8Array): Header {
   }
   if (compression || filter || interlace > 1) throw damaged(bytes, "it names an unknown method");
   if (width === 0 || height === 0) throw damaged(bytes, `its size is ${width} × ${height}`);
-  checkSize({ width, height });
+  checkSize({ width, height }, DrumlinError, MAX_FILE_CELLS);
   const [indexed, interlaced] = [colourType === 3, interlace === 1];
   return { width, height, depth, channels, indexed, interlaced, chunks: new Map() };
 }

@@ -3,6 +3,7 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { channelChooser } from "../colour.ts";
 import type { Channel, Hints, Raster } from "../format.ts";
+import { holdWhole } from "../rasters.ts";
 import { parseCell, parseScale } from "./calibration.ts";
 import { type Header, readHeader } from "./chunks.ts";
 import { ColouredPixel, hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
@@ -20,6 +21,7 @@ export async function openPng(
   asked?: RgbCode,
 ): Promise<Raster> {
   const header = await readHeader(bytes, tools.breathe);
+  if (header.interlaced) holdWhole(bytes, header, tools);
   const marked = RGB_CODES.find(({ name }) => name === header.mark && holdsRgbCode(header));
   if (asked) await checkCode(bytes, header, asked, marked, tools);
   const code = asked ?? (channel ? undefined : marked);

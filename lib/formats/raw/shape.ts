@@ -1,7 +1,7 @@
 import { DrumlinError, UsageError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
-import { checkSize, type Pair } from "../../model/grid.ts";
+import { checkSize, MAX_FILE_CELLS, type Pair } from "../../model/grid.ts";
 import { counted } from "../../text.ts";
 import type { Hints } from "../format.ts";
 import { looksLikeBytes } from "./byte_order.ts";
@@ -37,7 +37,7 @@ async function fittingSidecar(
   if (!sizes.some((one) => 8 * one === bbp)) {
     note(`ignored ${label}, which is for ${bbp}-bit samples (--format picks the samples)`);
   } else if (needed === bytes.length) {
-    note(`sidecar ${label}`);
+    note(`sidecar ${label}`, { sidecar: sidecar.path });
     return sidecar;
   } else if (size) note(`ignored ${label}, which is for a file of another length`);
   else {
@@ -91,7 +91,7 @@ function shapeOf({ length, label }: Bytes, size: number, given?: Pair): Pair {
   }
   const side = Math.sqrt(length / size);
   if (Number.isInteger(side)) {
-    checkSize({ width: side, height: side });
+    checkSize({ width: side, height: side }, DrumlinError, MAX_FILE_CELLS);
     return [side, side];
   }
   if (length % size) {

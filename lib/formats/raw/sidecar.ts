@@ -51,7 +51,7 @@ const FIELDS = {
 export async function readSidecar(
   file: string,
   note: Tools["note"],
-): Promise<Sidecar & { label: string } | undefined> {
+): Promise<Sidecar & { label: string; path: string } | undefined> {
   if (!(await statOf(file))?.isFile) return undefined;
   const { byStem, byName } = namesFor(file);
   for (const path of [byName, byStem]) {
@@ -61,12 +61,12 @@ export async function readSidecar(
     try {
       if (!json && text.includes(`"${MARK}"`)) throw new Error("it is not a valid JSON object");
       if (!json) continue;
-      if (isOursFor(file, json)) return { ...checked(json), label };
+      if (isOursFor(file, json)) return { ...checked(json), label, path };
       if (MARK in json) {
         note(`ignored ${label}, which is for a ${quote(json.extension)} file`);
       } else if (path === byStem && Object.keys(SHAPE).every((key) => key in json)) {
         const { width, height, bbp } = json;
-        return { ...checkFields(SHAPE, { width, height, bbp }) as unknown as Sidecar, label };
+        return { ...checkFields(SHAPE, { width, height, bbp }) as unknown as Sidecar, label, path };
       }
     } catch (error) {
       throw new DrumlinError(

@@ -5,7 +5,7 @@ import { counted, quote } from "../../text.ts";
 import { encoder } from "../encoder.ts";
 import type { Format, Hints, Raster, Sheet } from "../format.ts";
 import { type Placing, placingOf } from "../placing.ts";
-import { checkClaim, damaged } from "../rasters.ts";
+import { checkClaim, damaged, holdWhole } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
 import { placedByPrj, savePrj } from "./prj.ts";
 
@@ -51,6 +51,7 @@ async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster
       size.width = stated(bytes, header, "ncols");
       size.height = stated(bytes, header, "nrows");
       checkClaim(bytes, size, bytes.length / 2);
+      holdWhole(bytes, size, tools);
       nodata = Math.fround(header.get("nodata_value") ?? DEFAULT_NODATA);
       return new Float32Array(size.width * size.height);
     }

@@ -23,6 +23,7 @@ interface Axis {
 export function gridded(
   rows: Rows,
   label: string,
+  beforeTaking: (size: Size) => void,
 ): { size: Size; data: Float32Array; placing?: Placing } {
   const { values, height: points } = rows;
   const [x, y] = [0, 1].map((column) => axisOf(rows, column, label));
@@ -31,6 +32,7 @@ export function gridded(
   if (x.count * y.count > Math.max(SMALL_GRID, SPARSEST * points)) {
     throw scattered(label, `${counted(points, "point")} would need ${x.count} × ${y.count} cells`);
   }
+  beforeTaking(size);
   const data = new Float32Array(x.count * y.count).fill(NaN);
   for (let at = 0; at < values.length; at += rows.width) {
     const cell = (y.count - 1 - indexOn(y, values[at + 1])) * x.count + indexOn(x, values[at]);

@@ -3,6 +3,7 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { checkSize } from "../../model/grid.ts";
 import { counted } from "../../text.ts";
+import { heldWhole } from "../rasters.ts";
 import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
 import { eachLine, onLine } from "./lines.ts";
 
@@ -68,7 +69,9 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     }
     if (count + columns.length > values.length) {
       if (columns.length > 3) checkSize({ width: columns.length, height });
-      values = new Float64Array(values.buffer.transfer(16 * (count + columns.length)));
+      const room = 16 * (count + columns.length);
+      tools.reserve(room - values.byteLength, heldWhole(bytes));
+      values = new Float64Array(values.buffer.transfer(room));
     }
     for (const column of columns) values[count++] = decimals.read(fields[column], line);
     lastIsEmpty &&= !fields.at(-1)!.trim();

@@ -3,7 +3,7 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { counted } from "../../text.ts";
 import type { Format, Hints, Raster } from "../format.ts";
-import { checkClaim, fromMemory, textAt } from "../rasters.ts";
+import { checkClaim, fromMemory, holdWhole, textAt } from "../rasters.ts";
 import { asc } from "./asc.ts";
 import { gridded } from "./points.ts";
 import { placedByPrj } from "./prj.ts";
@@ -18,7 +18,7 @@ export const xyz: Format = {
 /** A line of heights for each row of the map, from the top. */
 export const matrix: Format = {
   holes: true,
-  open: async (bytes, _hints, tools) => asMatrix(await readRows(bytes, tools), bytes),
+  open: async (bytes, _hints, tools) => asMatrix(await readRows(bytes, tools), bytes, tools),
 };
 
 /** Any text grid, if its content shows which kind it is. */
@@ -31,7 +31,7 @@ export const csv: Format = {
     if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, hints, tools);
     const doubt = doubtAboutMatrix(rows);
     if (doubt) throw new UsageError(`${bytes.label} ${doubt}`);
-    return asMatrix({ ...rows, gaps: [] }, bytes);
+    return asMatrix({ ...rows, gaps: [] }, bytes, tools);
   },
 };
 
@@ -44,15 +44,16 @@ async function asPoints(
   if (rows.width < 3) {
     throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
   }
-  const { size, data, placing } = gridded(rows, label);
+  const { size, data, placing } = gridded(rows, label, (size) => holdWhole({ label }, size, tools));
   tools.note(counted(rows.height, "point"));
   return placing ? await placedByPrj(placing, size, data, file, tools) : fromMemory(size, data);
 }
 
 /** A line of separators alone is a row of holes. */
-function asMatrix({ width, height, values, gaps }: Rows, bytes: Bytes): Raster {
+function asMatrix({ width, height, values, gaps }: Rows, bytes: Bytes, tools: Tools): Raster {
   const size = { width, height: height + gaps.length };
   checkClaim(bytes, size, 2 * bytes.length);
+  holdWhole(bytes, size, tools);
   const data = new Float32Array(width * size.height).fill(NaN);
   for (let row = 0, passed = 0; row < height; row++) {
     while (gaps[passed]?.row <= row) passed++;
@@ -65,8 +66,10 @@ function asMatrix({ width, height, values, gaps }: Rows, bytes: Bytes): Raster {
 function fillsGrid(rows: Rows): boolean {
   if (rows.width !== 3) return false;
   try {
-    const { size: { width, height }, data } = gridded(rows, "");
-    return width > 1 && height > 1 && rows.height <= data.length && rows.height > data.length / 2;
+    const { size: { width, height }, data } = gridded(rows, "", (size) => {
+      if (size.width * size.height >= 2 * rows.height) throw new DrumlinError("too sparse");
+    });
+    return width > 1 && height > 1 && rows.height <= data.length;
   } catch (error) {
     if (error instanceof DrumlinError) return false;
     throw error;

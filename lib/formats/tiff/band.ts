@@ -17,10 +17,11 @@ const MAX_STREAMS = 16;
 
 /** One band of an image. It holds the batch of rows that was last asked for. */
 export class Band {
+  /** True if its blocks are too large to hold, so that going back means starting one again. */
+  readonly streamed: boolean;
   readonly #bytes: Bytes;
   readonly #image: Image;
   readonly #picking: Picking;
-  readonly #streamed: boolean;
   readonly #batchRows: number;
   /** By the first column of their block. */
   readonly #streams = new Map<number, BlockStream>();
@@ -33,9 +34,9 @@ export class Band {
     const { width, blockWidth, blockHeight, rowBytes } = image.layout;
     const across = Math.ceil(width / blockWidth);
     const perRow = across * Math.max(rowBytes, 4 * blockWidth);
-    this.#streamed = perRow * blockHeight > HELD_BYTES &&
+    this.streamed = perRow * blockHeight > HELD_BYTES &&
       (across <= MAX_STREAMS || blockHeight > image.layout.height);
-    const unit = this.#streamed ? 1 : blockHeight;
+    const unit = this.streamed ? 1 : blockHeight;
     this.#batchRows = unit * Math.min(Math.ceil(BATCH_BYTES / perRow / unit), BATCH_BLOCK_ROWS);
   }
 
@@ -46,7 +47,7 @@ export class Band {
       const region = this.#batchAround(row);
       const cells = region.width * region.height;
       const field = { ...region, data: new Float32Array(takeBuffer(4 * cells), 0, cells) };
-      await (this.#streamed ? this.#stream(field, tools) : this.#decode(field, tools));
+      await (this.streamed ? this.#stream(field, tools) : this.#decode(field, tools));
       this.#held = field;
     }
     return rowOf(this.#held, row.y, row);

@@ -1,6 +1,6 @@
 import { DrumlinError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
-import { checkSize } from "../../model/grid.ts";
+import { checkSize, MAX_FILE_CELLS } from "../../model/grid.ts";
 import { CODECS, UNREAD_CODECS } from "./codecs.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { SAMPLE_TYPES } from "./samples.ts";
@@ -58,7 +58,7 @@ export function readImage({ label, length }: Bytes, tags: Directory): Image {
     throw damaged(label, `its ${tag} is ${value ?? "missing"}`);
   };
   const [width, height, bands] = [size("width"), size("height"), size("samplesPerPixel", 1)];
-  checkSize({ width, height });
+  checkSize({ width, height }, DrumlinError, MAX_FILE_CELLS);
   const coding = readCoding(label, tags);
   const interleaved = tags.number(TAG.planar) === 2 ? 1 : bands;
   const tiled = tags.number(TAG.tileWidth) !== undefined;

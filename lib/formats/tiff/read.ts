@@ -76,6 +76,7 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
     cell,
     relative,
     top,
+    sequential: heights.streamed,
     marksNodata: top === undefined || inverted,
     solid: top !== undefined && bands.length === 1 && declared === undefined &&
       hints.nodata === undefined,

@@ -8,7 +8,7 @@ import { write } from "../../../mod.ts";
 import { randomFrom, roughMap } from "../../support/maps.ts";
 
 const ROUNDS = Number(Deno.env.get("DRUMLIN_MUTATIONS") ?? 250);
-const tools = { note() {}, breathe: () => Promise.resolve() };
+const tools = { note() {}, reserve() {}, breathe: () => Promise.resolve() };
 const latin = (text) => Buffer.from(text, "latin1");
 
 /** Reads without the engine, which would turn any slip into a DrumlinError. */

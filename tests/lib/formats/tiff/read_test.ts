@@ -13,6 +13,7 @@ const TOOLS = {
   parallel: (kernel, region, args) => [kernel.run(region, args)],
   note() {},
   async breathe() {},
+  reserve() {},
 };
 
 /** Reads a region, or all of a file, with no engine around it. */
