@@ -1,4 +1,3 @@
-import { crc32 } from "node:zlib";
 import { UsageError } from "../../errors.ts";
 import type { Tools } from "../../model/definition.ts";
 import type { Shelf, Tile } from "./shelf.ts";
@@ -8,6 +7,8 @@ export type Seam = [Tile, Tile, axis: number];
 
 /** The most cells of one tile that are compared. */
 const MAX_CELLS = 2 ** 21;
+
+const NEARER = 16;
 
 /** Equal edges are no chance once the ground changes beside them in so many cells. */
 const CERTAIN = 32;
@@ -23,25 +24,29 @@ export async function sharedCells(seams: Seam[], shelf: Shelf, tools: Tools): Pr
     const most = sideOf(first, axis) >> 1;
     const before = await linesOf(first, axis, most, "end", shelf, tools);
     const after = await linesOf(second, axis, most, "start", shelf, tools);
-    const [ends, starts] = [before, after].map((lines) => lines.map(digestOf));
     possible = (possible ?? Array.from({ length: most }, (_, k) => k + 1)).filter((count) =>
-      count < after.length && count < before.length &&
-      ends.slice(-count).every((digest, k) => digest === starts[k])
+      count < after.length &&
+      alike(before.at(-count)!, after[0], before.at(-count - 1)!) &&
+      alike(after[count - 1], before.at(-1)!, after[count])
     );
     if (possible.length === 0) return 0;
     for (const count of possible) {
-      const changes = [
-        differing(before.at(-count - 1)!, after[0]),
-        differing(before.at(-1)!, after[count]),
-      ];
-      evidence[count] = (evidence[count] ?? 0) + Math.min(...changes);
+      // Ground that repeats itself at this distance would match in any case.
+      if (alike(after[count], after[0], after[count - 1])) continue;
+      const changes = Math.min(
+        differing(before.at(-count - 1)!, before.at(-count)!),
+        differing(after[count - 1], after[count]),
+      );
+      evidence[count] = (evidence[count] ?? 0) + changes;
     }
     if (possible.length === 1 && evidence[possible[0]] >= CERTAIN) break;
   }
   if (!possible) return 0;
   if (possible.length === 1 && evidence[possible[0]] >= LIKELY) return possible[0];
   throw new UsageError(
-    `the ground where ${seams[0][0].label} and the other tiles meet is too even to tell if they ` +
+    `the ground where ${
+      seams[0][0].label
+    } and the other tiles meet is too regular to tell if they ` +
       "share cells; give --shared 1 if neighbours have a common edge, or --shared 0",
   );
 }
@@ -73,15 +78,21 @@ async function linesOf(
     const line = new Float32Array(length);
     for (let i = 0; i < length; i++) {
       const height = data[k * across + i * along];
-      // A hole has many bit patterns, and is unequal to itself.
+      // NaN would be unequal to itself.
       line[i] = Number.isNaN(height) ? Infinity : height;
     }
     return line;
   });
 }
 
-function digestOf(line: Float32Array): number {
-  return crc32(new Uint8Array(line.buffer));
+/** Whether a line's copy is far nearer to it than its neighbour. Each tile may round its own way. */
+function alike(line: Float32Array, copy: Float32Array, neighbour: Float32Array): boolean {
+  let error = 0, step = 0;
+  for (let i = 0; i < line.length; i++) {
+    if (line[i] !== copy[i]) error += Math.abs(line[i] - copy[i]);
+    if (line[i] + neighbour[i] < Infinity) step += Math.abs(line[i] - neighbour[i]);
+  }
+  return error <= step / NEARER;
 }
 
 function differing(a: Float32Array, b: Float32Array): number {

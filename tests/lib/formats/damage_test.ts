@@ -95,10 +95,10 @@ Deno.test("a small file that claims or inflates to a huge grid is refused", asyn
     const [format, bytes, message] of [
       ["hf2", hf2(20000), /cannot hold 20000 × 20000/],
       ["hfz", gzipSync(hf2(20000)), /cannot hold 20000 × 20000/],
-      ["hfz", gzipSync(Buffer.concat([hf2(50000), zeros])), /past the limit/],
+      ["hfz", gzipSync(Buffer.concat([hf2(70000), zeros])), /past the limit/],
       ["hfz", gzipSync(Buffer.concat([hf2(64), zeros])), /more than its size allows/],
       ["exr", exr(20000, 20000, deflateSync(zeros.subarray(0, 99))), /cannot hold/],
-      ["exr", exr(50000, 50000, new Uint8Array(9)), /past the limit/],
+      ["exr", exr(70000, 70000, new Uint8Array(9)), /past the limit/],
       ["exr", exr(1000, 16, deflateSync(zeros)), /cannot be decoded/],
       ["npy", npy, /cannot hold 20000 × 20000/],
       ["asc", latin("ncols 20000 nrows 20000 cellsize 1 5"), /cannot hold 20000 × 20000/],

@@ -65,9 +65,26 @@ Deno.test("level seams settle nothing, so others are looked at, or the user is a
   await write(mapOf(49, 49, (x, y) => y > 34 ? x * y : 0), pattern, world);
   assert.equal((await build(read(pattern))).width, 49);
   await write(mapOf(49, 49, (x, y) => x === 40 && y === 40 ? 9 : 0), pattern, world);
-  await assert.rejects(build(read(pattern)), /too even to tell.*--shared 1/);
+  await assert.rejects(build(read(pattern)), /too regular to tell.*--shared 1/);
   assert.equal((await build(read(pattern, { shared: 1 }))).width, 49);
   assert.equal((await build(read(pattern, { shared: 0 }))).width, 51);
+});
+
+Deno.test("edges that were rounded apart are shared, and ground that repeats is not", async () => {
+  using folder = scratch();
+  const map = roughMap(70, 51);
+  await write(map, folder.at("{x}_{y}.hf2"), { tileSize: 32, overlap: 2 });
+  assertClose((await build(read(folder.at("{x}_{y}.hf2")))).data, map.data, 0.001);
+  for (const [x, y, area] of areasOf(map, 33, 1)) {
+    await write(
+      mapOf(area.width, area.height, (i, j) => map.data[(area.y + j) * 70 + area.x + i]),
+      folder.at(`${x}_${y}.png`),
+    );
+  }
+  assertClose((await build(read(folder.at("{x}_{y}.png")))).data, map.data, 0.001);
+  const repeating = mapOf(64, 64, (x, y) => map.data[y % 16 * 70 + x % 16]);
+  await write(repeating, folder.at("{x}_{y}.r32"), { tileSize: 32 });
+  await assert.rejects(build(read(folder.at("{x}_{y}.r32"))), /too regular to tell/);
 });
 
 Deno.test("more tiles than stay open give the same map in strips", async () => {
