@@ -46,7 +46,7 @@ export class Cache implements Store {
   async markDone(step: Step, tile: Tile, file: string, paths: string[]): Promise<void> {
     const fingerprint = await this.#fingerprints.of(step);
     if (!fingerprint) return;
-    const receipt: Receipt = { made: digestOf(fingerprint, tile.area), files: [] };
+    const receipt: Receipt = { made: this.#made(fingerprint, tile), files: [] };
     for (const path of paths) receipt.files.push([this.#near(path), await this.#digest(path)]);
     await this.#write(this.#receiptName(file), receipt, file);
   }
@@ -55,7 +55,7 @@ export class Cache implements Store {
   async isDone(step: Step, tile: Tile, file: string): Promise<boolean> {
     const fingerprint = await this.#fingerprints.toResume(step);
     const receipt = (await this.#read<Receipt>(this.#receiptName(file)))?.value;
-    if (receipt?.made !== digestOf(fingerprint, tile.area)) return false;
+    if (receipt?.made !== this.#made(fingerprint, tile)) return false;
     for (const [path, digest] of receipt.files) {
       if (await this.#digest(resolve(this.#folder, path)) !== digest) return false;
     }
@@ -65,6 +65,11 @@ export class Cache implements Store {
   /** Removes what a killed job has left of some tiles, their sidecars and their receipts. */
   tidy(files: readonly string[]): Promise<void> {
     return removeLeftovers(files, this.#folder);
+  }
+
+  /** A mesh ends where its neighbour starts, so the overlap counts even if the area is the same. */
+  #made(fingerprint: string, { area }: Tile): string {
+    return digestOf(fingerprint, area, this.#job.world.overlap ?? 0);
   }
 
   #receiptName(file: string): string {

@@ -4,6 +4,7 @@ import {
   contours,
   erode,
   filter,
+  mesh,
   noise,
   normalize,
   read,
@@ -129,6 +130,14 @@ Deno.test("resume skips the tiles of the same graph and input, and no others", a
   assert.equal(await built({ strength: 0.5 }, { seed: 1 }), 4);
   assert.equal(await built({ strength: 0.5 }, { seed: 1, tileSize: 21 }), 4);
   assert.equal(await built({ strength: 0.5 }, { seed: 1, tileSize: 21, resume: false }), 4);
+});
+
+Deno.test("resume makes a mesh again when only the overlap has changed", async () => {
+  using folder = scratch();
+  const world = { size: 20, tileSize: 9, tile: [0, 0], resume: true };
+  const built = async (overlap) =>
+    last(await mesh(noise(), folder.at("{x}_{y}.glb"), { ...world, overlap })).tiles;
+  assert.deepEqual([await built(0), await built(0), await built(1)], [1, 0, 1]);
 });
 
 Deno.test("resume does not trust a user's own node", async () => {
