@@ -1,8 +1,8 @@
-import { UsageError } from "../../errors.ts";
+import { DrumlinError, UsageError } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
-import type { Opened, Tools } from "../../model/definition.ts";
+import type { Tools } from "../../model/definition.ts";
 import { type Field, rowOf } from "../../model/field.ts";
-import { checkSize, type Pair } from "../../model/grid.ts";
+import { checkSize, MAX_SIDE, type Pair } from "../../model/grid.ts";
 import { counted } from "../../text.ts";
 import { type OpenFile, openOne, type Reading } from "../reading.ts";
 import { scratchBytes } from "../scratch.ts";
@@ -33,7 +33,7 @@ export async function openMosaic(
     checkHeights(tiles);
     const { laid, geo } = await layOut(tiles, shared, shelf, tools);
     const size = sizeOf(laid);
-    checkSize(size, undefined, Infinity);
+    checkSize(size, DrumlinError, MAX_SIDE ** 2);
     const atlas = new Atlas(laid);
     checkAdjoining(laid, atlas);
     const cell = cellOf(tiles, { ...size, geo });
