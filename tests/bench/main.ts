@@ -1,6 +1,7 @@
 // `deno task bench [GROUP …]` prints the table in docs/performance.md.
 const GROUPS = [
-  "smoothing",
+  "kernels",
+  "processes",
   "holes",
   "repair",
   "memory",

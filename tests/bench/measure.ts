@@ -12,11 +12,26 @@ export async function medians(contenders, rounds = 7) {
   return times.map((all) => all.sort((a, b) => a - b)[rounds >> 1]);
 }
 
-/** The milliseconds of a terrain's last step, with the figures that the report counts for it. */
-export async function stepTime(terrain, options) {
-  let time;
-  await build(terrain, { ...options, onReport: ({ steps }) => time = steps.at(-1).milliseconds });
-  return time;
+/** The milliseconds of a terrain's last steps, with the figures that the report counts for them. */
+export async function stepTime(terrain, options, count = 1) {
+  let last;
+  await build(terrain, { ...options, onReport: ({ steps }) => last = steps.slice(-count) });
+  return last.reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+}
+
+/** The milliseconds that an action takes. */
+export async function timeOf(action) {
+  const started = performance.now();
+  await action();
+  return performance.now() - started;
+}
+
+/** Runs a program, which must succeed. Gives what it printed on standard error. */
+export async function succeed([program, ...args], cwd) {
+  const { success, stderr } = await new Deno.Command(program, { args, cwd }).output();
+  const text = new TextDecoder().decode(stderr);
+  if (!success) throw new Error(text);
+  return text;
 }
 
 /** Prints a row of the table. The goal is `{ atMost }`, `{ atLeast }` or nothing. */
@@ -28,10 +43,13 @@ export function row(work, ours, theirs, unit, { atMost, atLeast } = {}) {
   console.log(`| ${[work, ...amounts, ratio.toFixed(2), goal + missed].join(" | ")} |`);
 }
 
-/** Stops the benchmark unless both sides got the same heights. */
-export function assertSameWork(work, ours, theirs, tolerance) {
-  const k = ours.findIndex((height, k) => !(Math.abs(height - theirs[k]) <= tolerance));
-  if (k >= 0) throw new Error(`${work}: cell ${k} is ${ours[k]}, but the peer has ${theirs[k]}`);
+/** Stops the benchmark unless both sides got the same heights, in all but a share of the cells. */
+export function assertSameWork(work, ours, theirs, tolerance, share = 0) {
+  const differs = (height, k) => !(Math.abs(height - theirs[k]) <= tolerance);
+  const count = ours.reduce((sum, height, k) => sum + differs(height, k), 0);
+  if (count <= share * ours.length) return;
+  const k = ours.findIndex(differs);
+  throw new Error(`${work}: ${count} cells differ; cell ${k} is ${ours[k]}, not ${theirs[k]}`);
 }
 
 /** This process's peak of resident memory. maxRSS would include the parent's, which it inherits. */

@@ -1,0 +1,151 @@
+import {
+  blur,
+  build,
+  clamp,
+  heightmap,
+  invert,
+  levels,
+  mountains,
+  noise,
+  smooth,
+  smoothCurvature,
+  smoothGradient,
+} from "../../mod.ts";
+import { scratch } from "../support/environment.ts";
+import { randomFrom } from "../support/maps.ts";
+import { assertSameWork, medians, row, stepTime, timeOf } from "./measure.ts";
+import { python } from "./peer.ts";
+import { sixOctaves } from "./simplex.ts";
+
+const SIDE = 4096;
+
+/** The order of updates that the manual gives, on whole arrays of float32. */
+const RELAX = `
+def around(p): return p[1:-1, :-2], p[1:-1, 2:], p[:-2, 1:-1], p[2:, 1:-1]
+def look(p, curvature):
+    h, (w, e, n, s), limit = p[1:-1, 1:-1], around(p), np.float32(np.radians(10))
+    if curvature:
+        bend = lambda a, b: abs(np.arctan(b - h) - np.arctan(h - a)) > limit
+        over = bend(w, e) | bend(n, s)
+    else:
+        steep = lambda a: abs(a - h) > np.tan(limit)
+        over = steep(w) | steep(e) | steep(n) | steep(s)
+    x, y = w + e, n + s
+    mean = (x + y) / 4
+    mean[[0, -1]], mean[:, [0, -1]] = x[[0, -1]] / 2, y[:, [0, -1]] / 2
+    return over & ~np.isnan(mean), mean
+def relax(a, curvature):
+    p = np.pad(a, 1, constant_values=np.nan)
+    h = p[1:-1, 1:-1]
+    over, mean = look(p, curvature)
+    out = np.nan_to_num(abs(h - mean))
+    for other in around(np.pad(out, 1)): over &= out > other
+    np.copyto(h, mean, where=over)
+    even = np.indices(a.shape).sum(0) % 2 == 0
+    for half in [even, ~even] * 10:
+        over, mean = look(p, curvature)
+        np.copyto(h, mean, where=over & half)
+    return h`;
+
+export default async function () {
+  using folder = scratch();
+  await using peer = python();
+  const random = randomFrom(7);
+  // Mountains with 0.2 m of noise, so that the thresholded smoothers have work all over.
+  const map = await build(mountains().pipe(levels, { to: [0, 500] }), { size: SIDE });
+  for (let k = 0; k < map.data.length; k++) map.data[k] += 0.2 * random();
+  const holed = heightmap({ width: SIDE, height: SIDE, data: map.data.slice() });
+  for (let n = 0; n < 100; n++) holed.data[Math.floor(random() * SIDE * SIDE)] = NaN;
+
+  Deno.writeFileSync(folder.at("in"), new Uint8Array(map.data.buffer));
+  await peer.time(`import cv2, numpy as np, os
+os.chdir(${JSON.stringify(folder.path)})
+cv2.setNumThreads(2)
+a = np.fromfile("in", np.float32).reshape(${SIDE}, ${SIDE})
+b = np.zeros_like(a)
+${RELAX}`);
+  const peerResult = async (expression) => {
+    await peer.time(`(${expression}).astype("f4").tofile("out")`);
+    return new Float32Array(Deno.readFileSync(folder.at("out")).buffer);
+  };
+
+  /** Prints a step's rows: against its peer, on one thread, and with holes. Gives its time. */
+  async function compare(work, step, peerName, code, atMost, peerRounds = 7) {
+    // A step before it has started the workers and touched the memory, as Python has too.
+    const [solid, holey] = [map, holed].map((input) => step(clamp(clamp(input))));
+    let left = peerRounds + 1, last;
+    const [two, one, withHoles, theirs] = await medians([
+      () => stepTime(solid, { threads: 2 }),
+      () => stepTime(solid, { threads: 1 }),
+      () => stepTime(holey, { threads: 2 }),
+      async () => last = left-- > 0 ? await peer.time(code) : last,
+    ]);
+    row(`${work} / ${peerName}`, two, theirs, "ms", { atMost });
+    row(`${work}: one thread / two`, one, two, "ms", { atLeast: 1.7 });
+    row(`${work}: 100 holes / none`, withHoles, two, "ms", { atMost: 1.5 });
+    return two;
+  }
+
+  const only = (name) => !Deno.env.get("ONLY") || Deno.env.get("ONLY").includes(name);
+  if (only("smooth")) {
+    const times = [];
+    for (const radius of [1, 8, 64]) {
+      const step = (input) => smooth(input, { neighborhood: radius }), side = 2 * radius + 1;
+      const code = `cv2.blur(a, (${side}, ${side}), b)`;
+      times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code, 0.9));
+      // OpenCV counts the cell itself.
+      const expected = await peerResult(`(b.astype(float) * ${side ** 2} - a) / ${side ** 2 - 1}`);
+      assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
+    }
+    row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms", { atMost: 1.2 });
+
+    const [library, fresh, copy] = await medians([
+      () => timeOf(() => build(smooth(map), { threads: 2 })),
+      () => peer.time("cv2.blur(a, (3, 3))"),
+      () => timeOf(() => map.data.slice()),
+    ]);
+    row("`smooth` from array to new array / `cv2.blur` to a new array", library, fresh, "ms");
+    row("`smooth` from array to new array / a copy of the array", library, copy, "ms");
+  }
+
+  if (only("blur")) {
+    for (const [radius, atMost] of [[2, 2], [8, 0.6], [32, 0.6]]) {
+      const step = (input) => blur(input, { radius });
+      const code = `cv2.GaussianBlur(a, (0, 0), ${radius}, b)`;
+      await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code, atMost);
+      // The manual allows 1% of a step, and the ground rises by under 3 m in a cell.
+      assertSameWork("blur", (await build(step(map))).data, await peerResult("b"), 0.03 * radius);
+    }
+  }
+
+  if (only("relax")) {
+    for (const [step, curvature] of [[smoothGradient, "False"], [smoothCurvature, "True"]]) {
+      const work = `\`${step.definition.name}\`, 10 iterations`;
+      await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0.1, 0);
+      // A cell within float32's rounding of the threshold may go either way.
+      assertSameWork(work, (await build(step(map))).data, await peerResult("b"), 1e-3, 0.01);
+    }
+  }
+
+  if (only("noise")) {
+    const [two, one, simplex] = await medians([
+      () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 2 }),
+      () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 1 }),
+      () => sixOctaves(SIDE),
+    ], 3);
+    row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms", { atMost: 0.25 });
+    row("six-octave `noise`: one thread / two", one, two, "ms", { atLeast: 1.7 });
+  }
+
+  if (only("cells")) {
+    const ready = smooth(smooth(map));
+    const single = levels(ready, { to: [10, 400] });
+    const five = single.pipe(clamp, { min: 20 }).pipe(invert).pipe(levels, { to: [0, 100] })
+      .pipe(clamp, { max: 90 });
+    const [chain, alone] = await medians([
+      () => stepTime(five, { threads: 2 }, 5),
+      () => stepTime(single, { threads: 2 }),
+    ]);
+    row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms", { atMost: 2.5 });
+  }
+}
