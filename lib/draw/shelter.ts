@@ -77,17 +77,28 @@ function shared(field: Field, scale: number, shift: number): Field {
   return copy;
 }
 
-/** The shelter of any region, from a field that covers it and the surroundings' reach. */
+/**
+ * The shelter of any region, from a field that covers it and the surroundings' reach. It may take
+ * over the memory of a `spent` one.
+ */
 export async function shelterOf(
   region: Region,
   field: Field,
   around: Surroundings,
   { parallel }: Pick<Tools, "parallel">,
+  spent: Shelter = {},
 ): Promise<Shelter> {
   if (!around.shadows && !around.horizons) return {};
-  const sun = around.shadows && sharedField(region), sky = around.horizons && sharedField(region);
+  const sun = around.shadows && cleared(region, spent.sun);
+  const sky = around.horizons && cleared(region, spent.sky);
   await parallel(sheltering, region, { sun, sky, field, around }, { reach: around.reach });
   return { sun, sky };
+}
+
+function cleared(region: Region, spent?: Field): Field {
+  const cells = region.width * region.height;
+  if (!spent || spent.data.buffer.byteLength < 4 * cells) return sharedField(region);
+  return { ...region, data: new Float32Array(spent.data.buffer, 0, cells).fill(0) };
 }
 
 /** Fills a band of a shelter. */

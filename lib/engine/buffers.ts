@@ -10,7 +10,9 @@ export function takeBuffer(bytes: number): SharedArrayBuffer {
     const buffer = reference.deref();
     if (buffer) spare.push(buffer);
   }
-  const [best] = spare.filter((buffer) => buffer.byteLength >= bytes)
+  // A small need must not take a large buffer, or the next large need would make another.
+  const most = Math.max(8 * bytes, 2 ** 20);
+  const [best] = spare.filter(({ byteLength }) => byteLength >= bytes && byteLength <= most)
     .sort((a, b) => a.byteLength - b.byteLength);
   if (best) return spare.splice(spare.indexOf(best), 1)[0];
   // Pages that are never touched take no memory, and the room lets a larger job use it later.

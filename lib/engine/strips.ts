@@ -17,7 +17,7 @@ export const MAX_SCANNED_CELLS = 2 ** 36;
 
 type Cutting = Omit<Stripping, "beside">;
 
-/** Computes an area of some steps, in as few strips as the memory allows. */
+/** Computes an area of some steps, at once if the memory allows, and else in strips. */
 export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncGenerator<Strip> {
   const { grid } = targets[0];
   const { area = wholeOf(grid), reach = 0 } = how;
@@ -88,7 +88,9 @@ function stripHeight(
   }
   const least = cost(multiple);
   checkRoom(job, Math.min(1.25 * least, cost(area.height)), needsOf(multiple).map((n) => n.step));
-  const allowed = Math.min(Math.max(room, 2 * least), memory.limit - memory.pinned);
+  // Taller strips only pay while they save margins. The pool holds on to each pass's buffers.
+  const useful = Math.min(room, Math.max(memory.limit / 4, 16 * least));
+  const allowed = Math.min(Math.max(useful, 2 * least), memory.limit - memory.pinned);
 
   let low = 1, high = Math.ceil(area.height / multiple);
   const most = high;

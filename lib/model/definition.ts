@@ -43,7 +43,7 @@ export interface Input extends Heights {
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
   window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
-  /** Computes the map in as few strips as memory allows. */
+  /** Computes the map at once if memory allows, and else in strips. */
   strips(how?: Stripping): AsyncIterable<Strip>;
   /** Finds plain data about the whole map once, for a job or for all that share its tiles' cache. */
   once<T>(name: string, find: () => Promise<T>): Promise<T>;

@@ -52,7 +52,7 @@ export function fillHolesIn(
   overview: Overview,
   bounds: Pair,
 ): void {
-  for (const square of squaresOf(out, Math.max(512, 6 * reachOf(overview.side)))) {
+  for (const square of squaresOf(out, Math.max(512, 3 * reachOf(overview.side)))) {
     if (holesIn(out, square) === 0) continue;
     const sheet = solveAround(square, input, grid, overview);
     for (let y = square.y; y < square.y + square.height; y++) {

@@ -1,7 +1,7 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field, indexOf } from "../model/field.ts";
-import type { Region } from "../model/grid.ts";
+import { type Region, squaresOf } from "../model/grid.ts";
 import { holesOver, overlap, padded, widened } from "./padded.ts";
 import { type Holds, RATE, SWEEP_REACH, unbend } from "./plate.ts";
 import { PULL_REACH, pullsOver } from "./pull.ts";
@@ -16,6 +16,9 @@ const HALF_SHY = 0.7;
 
 /** The pull at which ground is so rough that its neighbours say nothing of a cell's rounding. */
 const RIGID = 3000;
+
+/** The cells along a side of what is fitted at once, which takes six arrays. */
+const SQUARE = 768;
 
 /** The work on one tier. */
 export interface Fit {
@@ -33,8 +36,12 @@ export interface Fit {
 
 /** Fits one band of one tier. */
 export const fitting: Kernel<Fit, void> = kernel(import.meta.url, (band, fit) => {
+  for (const square of squaresOf(band, SQUARE)) fitSquare(square, fit);
+});
+
+function fitSquare(square: Region, fit: Fit): void {
   const { to, tier, map, sweeps, step } = fit;
-  const live = overlap(widened(band, SWEEP_REACH * sweeps), map);
+  const live = overlap(widened(square, SWEEP_REACH * sweeps), map);
   const blocks = halved(live);
   const rounded = padded(tier.mean, widened(live, 2 * PULL_REACH + 1));
   const coarse = fit.coarse && padded(fit.coarse, widened(blocks, PULL_REACH));
@@ -45,9 +52,9 @@ export const fitting: Kernel<Fit, void> = kernel(import.meta.url, (band, fit) =>
   for (let y = live.y; y < live.y + live.height; y++) {
     startRow(plate, holds, { ...live, y }, tier, coarse, pulls, fit.onCells ? SHYNESS : 0);
   }
-  unbend(plate, holds, band, live, sweeps);
-  copyRegion(to, plate, band);
-});
+  unbend(plate, holds, square, live, sweeps);
+  copyRegion(to, plate, square);
+}
 
 const startRow = hotLoop((
   plate: Field,

@@ -5,6 +5,7 @@ import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/pal
 import { colourTable } from "../../lib/draw/ramp.ts";
 import { drawingRelief, type Relief, type Tint } from "../../lib/draw/relief.ts";
 import { WATER } from "../../lib/draw/sea.ts";
+import type { Shelter } from "../../lib/draw/shelter.ts";
 import { usualSpan } from "../../lib/draw/span.ts";
 import { UsageError } from "../../lib/errors.ts";
 import { chunk } from "../../lib/formats/png/encode.ts";
@@ -33,6 +34,9 @@ export interface ShadeOptions {
   /** Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights. */
   seaLevel?: number;
 }
+
+/** Shadows and occlusion each take a field, so they are worked out for this many cells at a time. */
+const CELLS_AT_ONCE = 2 ** 22;
 
 const COLOURS = 1024;
 
@@ -111,11 +115,18 @@ export const shade: Output<ShadeOptions> = output({
 
     const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
     const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
+    let shelter: Shelter | undefined;
     await tools.eachPart((part) =>
       savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
-        const shelter = await shelterOf(rows, field, around, tools);
-        const relief = { field, layout, lighting, tint, sea, shelter };
-        return await tools.parallel(drawingRelief, rows, relief, split);
+        const height = split.rows! * Math.ceil(CELLS_AT_ONCE / rows.width / split.rows!);
+        const pieces = [];
+        for (let y = rows.y, end = rows.y + rows.height; y < end; y += height) {
+          const some = { ...rows, y, height: Math.min(height, end - y) };
+          shelter = await shelterOf(some, field, around, tools, shelter);
+          const relief = { field, layout, lighting, tint, sea, shelter };
+          pieces.push(...await tools.parallel(drawingRelief, some, relief, split));
+        }
+        return pieces;
       })
     );
   },

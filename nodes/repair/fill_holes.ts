@@ -41,7 +41,7 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
       await breathe();
     }
     const fill = { overview: overviewOf(samples, grid.cell), bounds: [min, max] as const };
-    return { ...unchanged, finite: true, reach: reachOf(samples.side), fill };
+    return { ...unchanged, finite: true, reach: reachOf(samples.side), scratch: 2, fill };
   },
   kernel(out, { input, grid, prepared: { fill }, counted: parts }) {
     copyRegion(out, input);
