@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { blame } from "../errors.ts";
-import type { Tools } from "../model/definition.ts";
+import type { Definition, Tools } from "../model/definition.ts";
 import type { Pair, Region } from "../model/grid.ts";
 import type { World } from "../model/world.ts";
 import { Memory } from "./memory.ts";
@@ -21,8 +21,8 @@ export interface Controls {
 
 /** Results that other jobs may have worked out already. */
 export interface Store {
-  /** Gives what `compute` does for a step and a name, from the store if it is there. */
-  once<T>(step: Step, name: string, compute: () => Promise<T>): Promise<T>;
+  /** Gives what `compute` does for a step and a name, from the store if it is there. `by` wrote it. */
+  once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T>;
 }
 
 /** The calling thread works for this long at most before it lets timers and signals run. */

@@ -106,7 +106,11 @@ function write(
   tools: Tools,
   saving: Part & Pick<OutputContext<unknown>, "eachPart">,
 ): Promise<void> {
-  const context = contextOf(step, job.world.seed, (input) => inputOf(job, plan, input, tools));
+  const context = contextOf(
+    step,
+    job.world.seed,
+    (input) => inputOf(job, plan, input, tools, step.node),
+  );
   const { for: engine, overlap = 0 } = job.world;
   return step.node.write!({ ...context, ...tools, ...saving, engine, overlap });
 }

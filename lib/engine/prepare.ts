@@ -1,5 +1,12 @@
 import { DrumlinError } from "../errors.ts";
-import type { Heights, Input, Prepared, Statistics, Tools } from "../model/definition.ts";
+import type {
+  Definition,
+  Heights,
+  Input,
+  Prepared,
+  Statistics,
+  Tools,
+} from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
 import { isPlainObject } from "../options/option.ts";
 import { figure, quote } from "../text.ts";
@@ -26,25 +33,32 @@ export async function prepare(job: Job, plan: Plan, target: Step): Promise<void>
   }
 }
 
-/** A prepared step as a node sees it. Scans are timed and noted as the work of `tools`' owner. */
-export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
+/** A prepared step as `reader` sees it. Scans are timed and noted as the work of `tools`' owner. */
+export function inputOf(
+  job: Job,
+  plan: Plan,
+  step: Step,
+  tools: Tools,
+  reader?: Definition,
+): Input {
+  async function once<T>(name: string, find: () => Promise<T>, finder?: Definition): Promise<T> {
+    if (!step.findings.has(name)) {
+      step.findings.set(name, await (job.store?.once(step, name, find, finder) ?? find()));
+    }
+    return step.findings.get(name) as T;
+  }
   const input: Input = {
     ...step.heights!,
     grid: step.grid,
     maker: { node: step.node, prepared: step.prepared },
-    upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools),
+    upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools, reader),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
     heightGuessed: step.heights?.relative === true && job.world.height === undefined,
     get endless() {
       return isEndless(step);
     },
-    statistics: () => input.once("statistics", () => scan(input, tools)),
-    async once<T>(name: string, find: () => Promise<T>) {
-      if (!step.findings.has(name)) {
-        step.findings.set(name, await (job.store?.once(step, name, find) ?? find()));
-      }
-      return step.findings.get(name) as T;
-    },
+    statistics: () => once("statistics", () => scan(input, tools)),
+    once: (name, find) => once(name, find, reader),
     async window(region, use) {
       using loan = await windowOf(job, step, region);
       return await use(loan.fields[0]);
@@ -54,7 +68,7 @@ export function inputOf(job: Job, plan: Plan, step: Step, tools: Tools): Input {
     async on(grid) {
       const other = await plan.on(step.terrain, grid);
       await prepare(job, plan, other);
-      return inputOf(job, plan, other, tools);
+      return inputOf(job, plan, other, tools, reader);
     },
   };
   STEPS.set(input, step);
@@ -85,7 +99,11 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   const ask = async () => {
     const notes: Parameters<Tools["note"]>[] = [];
     const noting: Tools = { ...tools, note: (...note) => void notes.push(note) };
-    const context = contextOf(step, job.world.seed, (other) => inputOf(job, plan, other, noting));
+    const context = contextOf(
+      step,
+      job.world.seed,
+      (other) => inputOf(job, plan, other, noting, step.node),
+    );
     return { prepared: await step.node.prepare?.({ ...context, ...noting }) ?? {}, notes };
   };
   const { prepared, notes } =

@@ -6,8 +6,9 @@ import type { Step } from "../engine/step.ts";
 import { makeFolder, onFile } from "../files/failure.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
+import type { Definition } from "../model/definition.ts";
 import { isPlainObject } from "../options/option.ts";
-import { digestOf, digestOfFile, Fingerprints, stampOf } from "./fingerprint.ts";
+import { digestOf, digestOfFile, Fingerprints, isOurs, stampOf } from "./fingerprint.ts";
 import type { Tile } from "./layout.ts";
 
 /** The name of the cache's folder, which lies beside the tiles. */
@@ -37,8 +38,8 @@ export class Cache implements Store {
     this.#fingerprints = new Fingerprints(job.world, (path) => this.#digestOfInput(path));
   }
 
-  async once<T>(step: Step, name: string, compute: () => Promise<T>): Promise<T> {
-    const fingerprint = await this.#fingerprints.of(step);
+  async once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T> {
+    const fingerprint = isOurs(by ?? step.node) && await this.#fingerprints.of(step);
     return fingerprint ? await this.#once(digestOf(fingerprint, name), compute) : await compute();
   }
 

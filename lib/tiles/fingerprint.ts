@@ -3,6 +3,7 @@ import { extname, resolve } from "node:path";
 import { VERSION } from "../cli/version.ts";
 import type { Step } from "../engine/step.ts";
 import { UsageError } from "../errors.ts";
+import type { Definition } from "../model/definition.ts";
 import { mapInputs } from "../model/terrain.ts";
 import type { World } from "../model/world.ts";
 
@@ -10,6 +11,11 @@ const SOURCES = ["../../lib/", "../../nodes/"].map((folder) => new URL(folder, i
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
+
+/** Whether a node is one of Drumlin's, whose code a fingerprint covers. */
+export function isOurs({ url }: Definition): boolean {
+  return !url || SOURCES.some(({ href }) => url.startsWith(href));
+}
 
 /** The SHA-256 of some bytes and plain values, in hexadecimal. */
 export function digestOf(...parts: unknown[]): string {
@@ -73,9 +79,10 @@ export class Fingerprints {
   }
 
   async #take({ node, terrain, grid, inputs, opened, relativeHeight }: Step) {
-    const ours = !node.url || SOURCES.some(({ href }) => node.url!.startsWith(href));
     const above = Object.entries(inputs).map(([name, input]) => [name, this.#known.get(input)]);
-    if (!ours || (opened && !opened.origins) || above.some(([, known]) => !known)) return undefined;
+    if (!isOurs(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
+      return undefined;
+    }
     const origins = [];
     for (const one of opened?.origins ?? []) {
       origins.push(typeof one === "string" ? await this.#digestOfInput(one) : digestOf(one));
