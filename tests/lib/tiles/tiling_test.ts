@@ -177,3 +177,19 @@ Deno.test("jobs do a whole map's work once, and a damaged cache does no harm", a
   }
   assert.deepEqual(await tile(0), first);
 });
+
+Deno.test("what a user's own node finds is not cached", async () => {
+  using folder = scratch();
+  for (const level of [0.25, 0.75]) {
+    const own = filter({
+      name: "own",
+      url: import.meta.url,
+      summary: "",
+      options: {},
+      prepare: async ({ input }) => ({ level: await input.once("level", () => level) }),
+      cell: (_height, _options, { level }) => level,
+    });
+    await write(own(noise()), folder.at("{x}_{y}.r32"), { size: 2, tileSize: 2 });
+    assert.equal(new Float32Array(Deno.readFileSync(folder.at("0_0.r32")).buffer)[0], level);
+  }
+});
