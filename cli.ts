@@ -6,7 +6,7 @@
 
 import { main } from "./lib/cli/main.ts";
 import { catalogueOf, type Node } from "./lib/model/definition.ts";
-import { FAMILIES } from "./nodes/catalogue.ts";
+import { SHELF } from "./nodes/shelf.ts";
 
 /**
  * Runs the command line with your own nodes among its steps, and gives the exit code. A node that
@@ -22,7 +22,11 @@ export function commandLine(
   args: readonly string[],
   { nodes = [] }: { nodes?: readonly Node[] } = {},
 ): Promise<number> {
-  return main(args, new Map([...FAMILIES, ["Your own", catalogueOf(nodes)]]));
+  const own = catalogueOf(nodes);
+  return main(args, new Map([...SHELF, ...own]), async () => {
+    const { FAMILIES } = await import("./nodes/catalogue.ts");
+    return new Map([...FAMILIES, ["Your own", own]]);
+  });
 }
 
 if (import.meta.main) Deno.exit(await commandLine(Deno.args));

@@ -14,7 +14,27 @@ export function generated(): Record<string, string> {
   return {
     "docs/nodes.md": reference(),
     "graph.schema.json": `${JSON.stringify(schemaOf(CATALOGUE), null, 2)}\n`,
+    "nodes/shelf.ts": shelf(),
   };
+}
+
+function shelf(): string {
+  const folder = new URL("../nodes/", import.meta.url).href;
+  const entries = CATALOGUE.values().map(({ name, url }) => {
+    const module = `await import("./${url!.slice(folder.length)}")`;
+    return `  ["${name}", async () => (${module}).${camelCase(name)}.definition],`;
+  });
+  return [
+    "// deno-fmt-ignore-file",
+    "// Made by `deno task docs` from the catalogue.",
+    "",
+    'import type { Shelf } from "../lib/cli/shelf.ts";',
+    "",
+    "/** Every node, imported only when a command names it. */",
+    "export const SHELF: Shelf = new Map([",
+    ...entries,
+    "]);\n",
+  ].join("\n");
 }
 
 function reference(): string {

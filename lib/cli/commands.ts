@@ -1,4 +1,4 @@
-import type { Catalogue, Definition } from "../model/definition.ts";
+import type { Definition } from "../model/definition.ts";
 import { WORLD_OPTIONS } from "../model/world.ts";
 import { file, flag } from "../options/kinds.ts";
 import type { Option, Options } from "../options/option.ts";
@@ -33,12 +33,12 @@ export const PICTURE: Option<string | undefined> = {
 };
 
 /** The commands that take a file and stand in place of steps. */
-export function commandsOf(catalogue: Catalogue): ReadonlyMap<string, Syntax> {
-  const { file: _, ...reading } = catalogue.get(READER)?.options ?? {};
+export function commandsOf(reader?: Definition): ReadonlyMap<string, Syntax> {
+  const { file: _, ...reading } = reader?.options ?? {};
   const commands: Syntax[] = [{
     name: "info",
     summary: "Describes a heightmap: its size, cells and heights, and what is wrong with it.",
-    options: catalogue.get(READER)?.options ?? {},
+    options: reader?.options ?? {},
   }, {
     name: "compare",
     summary: "Measures how a second heightmap differs from a first.",
@@ -54,3 +54,6 @@ export function commandsOf(catalogue: Catalogue): ReadonlyMap<string, Syntax> {
   }];
   return new Map(commands.map((command) => [command.name, command]));
 }
+
+/** The names of those commands. */
+export const COMMAND_NAMES: readonly string[] = [...commandsOf().keys()];

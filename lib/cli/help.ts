@@ -2,7 +2,7 @@ import { UsageError } from "../errors.ts";
 import type { Catalogue } from "../model/definition.ts";
 import type { Options } from "../options/option.ts";
 import { quote, suggestion } from "../text.ts";
-import { commandsOf, GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
+import { commandsOf, GLOBAL_OPTIONS, READER, type Syntax } from "./commands.ts";
 import type { Families } from "./main.ts";
 import { rowsOf, usageOf } from "./usage.ts";
 import { VERSION } from "./version.ts";
@@ -12,7 +12,7 @@ const MARGIN = 26;
 
 /** The help that a command asks for: on the step named last before `--help`, or on everything. */
 export function help(args: readonly string[], families: Families, catalogue: Catalogue): string {
-  const topics = new Map<string, Syntax>([...catalogue, ...commandsOf(catalogue)]);
+  const topics = new Map<string, Syntax>([...catalogue, ...commandsOf(catalogue.get(READER))]);
   const at = args.findIndex((word) => /^(help|--help|-h)$/.test(word));
   const named = args.slice(0, at).map((word) => word.replace(/^\[/, ""))
     .findLast((word) => topics.has(word));
@@ -38,7 +38,7 @@ function overview(families: Families, catalogue: Catalogue): string {
     ...[...families].flatMap(([name, nodes]) => nodes.size ? ["", name, ...entries(nodes)] : []),
     "",
     "Commands",
-    ...entries(commandsOf(catalogue)),
+    ...entries(commandsOf(catalogue.get(READER))),
     entry("help STEP", "Lists a step's options."),
     entry("--version", "Prints the version."),
     "",

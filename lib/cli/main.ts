@@ -3,25 +3,29 @@ import type { Catalogue } from "../model/definition.ts";
 import { Interrupted, interruptible } from "./interrupt.ts";
 import { parse } from "./parse.ts";
 import { perform } from "./perform.ts";
+import { allOf, type Shelf } from "./shelf.ts";
 import { VERSION } from "./version.ts";
 
 /** Nodes under the headings that the help gives them. */
 export type Families = ReadonlyMap<string, Catalogue>;
 
 /** Runs a command line, prints its report or its error, and gives the exit code. */
-export async function main(args: readonly string[], families: Families): Promise<number> {
-  const catalogue: Catalogue = new Map(families.values().flatMap((family) => family));
+export async function main(
+  args: readonly string[],
+  shelf: Shelf,
+  families: () => Promise<Families>,
+): Promise<number> {
   try {
     if (
       args.length === 0 || args[0] === "help" || args.some((word) => /^(--help|-h)$/.test(word))
     ) {
       const { help } = await import("./help.ts");
-      console.log(help(args, families, catalogue));
+      console.log(help(args, await families(), await allOf(shelf)));
     } else if (args.includes("--version") || /^(version|-v)$/i.test(args[0])) {
       console.log(`drumlin ${VERSION}`);
     } else {
-      const command = await parse(args, catalogue);
-      await interruptible((interruption) => perform(command, catalogue, interruption));
+      const command = await parse(args, shelf);
+      await interruptible((interruption) => perform(command, shelf, interruption));
     }
     return 0;
   } catch (error) {

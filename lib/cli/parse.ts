@@ -1,14 +1,14 @@
-import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import { blame, UsageError } from "../errors.ts";
-import type { Catalogue, Definition } from "../model/definition.ts";
+import type { Definition } from "../model/definition.ts";
 import { takesInput, terrainOf } from "../model/node.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
 import { checkOptions, type Values } from "../options/option.ts";
 import { listOf, quote, suggestion } from "../text.ts";
 import { readArguments, readFileName, type Reading } from "./arguments.ts";
-import { commandsOf, READER, SWITCHES, type Syntax } from "./commands.ts";
+import { COMMAND_NAMES, commandsOf, READER, SWITCHES, type Syntax } from "./commands.ts";
+import { allOf, nodeFrom, type Shelf } from "./shelf.ts";
 import { Words } from "./words.ts";
 
 /** What a command line asks for. */
@@ -38,12 +38,18 @@ const QUOTE_IT =
 
 /** Whether a word names another file of the same kind, as when a shell has expanded a pattern. */
 function isBeside(word: string | undefined, file: unknown): boolean {
-  return !!word && typeof file === "string" && extname(word) === extname(file) && existsSync(word);
+  if (!word || typeof file !== "string" || extname(word) !== extname(file)) return false;
+  try {
+    Deno.statSync(word);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Reads a command line from left to right, by the nodes' declarations. */
-export async function parse(args: readonly string[], catalogue: Catalogue): Promise<Command> {
-  const parser = new Parser(args, catalogue);
+export async function parse(args: readonly string[], shelf: Shelf): Promise<Command> {
+  const parser = new Parser(args, shelf);
   const task = await parser.task();
   const { save, jobs, quiet, json, ...world } = parser.globals;
   if (jobs && (task.kind === "info" || task.kind === "compare")) {
@@ -65,24 +71,23 @@ class Parser implements Reading {
   readonly globals: Record<string, unknown> = {};
   readonly places: Reading["places"] = new Map();
   readonly lists: string[] = [];
-  readonly #catalogue: Catalogue;
+  readonly #shelf: Shelf;
   /** Every step, by the name that it has in a saved graph. */
   readonly #nodes = new Map<string, Terrain>();
   readonly #uses = new Map<string, number>();
 
-  constructor(args: readonly string[], catalogue: Catalogue) {
+  constructor(args: readonly string[], shelf: Shelf) {
     this.words = new Words(args);
-    this.#catalogue = catalogue;
+    this.#shelf = shelf;
   }
 
-  isStep = (word: string): boolean => this.#catalogue.has(word);
+  isStep = (word: string): boolean => this.#shelf.has(word);
 
   async task(): Promise<Task> {
     await readArguments(this, { name: "world", options: {} });
-    const command = commandsOf(this.#catalogue).get(this.words.peek() ?? "");
-    if (!command) return await this.#steps();
+    if (!COMMAND_NAMES.includes(this.words.peek() ?? "")) return await this.#steps();
 
-    this.words.take();
+    const command = commandsOf(await this.#node(READER)).get(this.words.take()!)!;
     if (command.name === "compare") return await this.#comparison(command);
     const given = await readArguments(this, command);
     const extra = this.words.peek();
@@ -97,7 +102,7 @@ class Parser implements Reading {
     });
     if (command.name === "run") return { kind: "run", file: file as string };
     if (this.globals.save) throw new UsageError("info: there are no steps to save");
-    return { kind: "info", terrain: terrainOf(this.#node(READER), given) };
+    return { kind: "info", terrain: terrainOf(await this.#node(READER), given) };
   }
 
   /** Options before the first file are for both, and the others for the file that they follow. */
@@ -119,7 +124,8 @@ class Parser implements Reading {
     const pictures = groups.flatMap(({ picture }) => picture as string ?? []);
     if (pictures.length > 1) throw new UsageError("compare: picture is given twice");
     const [both, ...own] = groups.map(({ picture: _, ...options }) => options);
-    const terrains = own.map((given) => terrainOf(this.#node(READER), { ...both, ...given }));
+    const reader = await this.#node(READER);
+    const terrains = own.map((given) => terrainOf(reader, { ...both, ...given }));
     return { kind: "compare", terrains, picture: pictures[0] };
   }
 
@@ -128,7 +134,7 @@ class Parser implements Reading {
     if (this.words.peek() === "]") throw new UsageError('there is a "]" with no "[" before it');
     if (!last) throw new UsageError('there is no step to run; "help" lists them');
     if (last.node.role !== "output" && !this.globals.save) {
-      const outputs = listOf(this.#named("output").map((name) => `"${name} FILE"`));
+      const outputs = listOf((await this.#named("output")).map((name) => `"${name} FILE"`));
       throw new UsageError(
         `${last.node.name}: nothing writes its result; end with ${outputs}, or give --save`,
       );
@@ -140,12 +146,12 @@ class Parser implements Reading {
   async #pipeline(start?: Terrain): Promise<Terrain | undefined> {
     let last: Terrain | undefined;
     while (this.words.peek() !== undefined && this.words.peek() !== "]") {
-      const node = this.#node(this.words.take()!, last);
+      const node = await this.#node(this.words.take()!, last);
       const input = takesInput(node) ? last ?? start : undefined;
       if (takesInput(node) && !input) {
         const starts = [
-          ...this.#named("source").map((name) => `${name} FILE`),
-          ...this.#named("generator"),
+          ...(await this.#named("source")).map((name) => `${name} FILE`),
+          ...await this.#named("generator"),
         ];
         throw new UsageError(
           `${node.name}: there is no terrain to work on; begin with ${listOf(starts)}`,
@@ -168,7 +174,7 @@ class Parser implements Reading {
     if (!words.open()) {
       const file = words.take()!;
       if (!this.isStep(file.split(" --")[0])) {
-        return this.#add(terrainOf(this.#node(READER), { file }));
+        return this.#add(terrainOf(await this.#node(READER), { file }));
       }
       throw new UsageError(
         `${name} must be a file or steps in brackets, as in --${name} [ ${file} ], got ${
@@ -183,15 +189,15 @@ class Parser implements Reading {
     return last;
   }
 
-  #node(word: string, previous?: Terrain): Definition {
-    const node = this.#catalogue.get(word);
+  async #node(word: string, previous?: Terrain): Promise<Definition> {
+    const node = await nodeFrom(this.#shelf, word);
     if (node) return node;
-    const error = new UsageError(this.#whyNoStep(word, previous));
+    const error = new UsageError(await this.#whyNoStep(word, previous));
     throw previous && /^[[\d-]/.test(word) ? blame(previous.node.name, error) : error;
   }
 
-  #whyNoStep(word: string, previous?: Terrain): string {
-    const commands = ["help", ...commandsOf(this.#catalogue).keys()];
+  async #whyNoStep(word: string, previous?: Terrain): Promise<string> {
+    const commands = ["help", ...COMMAND_NAMES];
     if (commands.includes(word)) return `${word} is a command, not a step, so it must come first`;
     if (word.startsWith("[")) return "brackets must follow an option that takes a terrain";
     if (/^[-+]?[\d.,]+$/.test(word)) {
@@ -205,17 +211,16 @@ class Parser implements Reading {
         return `${quote(word)} is not a step${QUOTE_IT}`;
       }
       const opener = /\.jsonc?$/i.test(word) ? "run" : READER;
-      const step = previous ? this.#named("output")[0] : opener;
+      const step = previous ? (await this.#named("output"))[0] : opener;
       return `${quote(word)} is not a step (did you mean "${step} ${word}"?)`;
     }
-    const hint = suggestion(word, [...this.#catalogue.keys(), ...previous ? [] : commands]);
+    const hint = suggestion(word, [...this.#shelf.keys(), ...previous ? [] : commands]);
     return `unknown step ${quote(word)}${hint}; "help" lists the steps`;
   }
 
-  #named(role: Definition["role"]): string[] {
-    return [...this.#catalogue.values()].filter((node) => node.role === role).map(({ name }) =>
-      name
-    );
+  async #named(role: Definition["role"]): Promise<string[]> {
+    const nodes = [...(await allOf(this.#shelf)).values()];
+    return nodes.filter((node) => node.role === role).map(({ name }) => name);
   }
 
   #add(terrain: Terrain): Terrain {

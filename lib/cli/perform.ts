@@ -1,16 +1,16 @@
 import { runOutputs } from "../engine/outputs.ts";
 import { UsageError } from "../errors.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
-import type { Catalogue } from "../model/definition.ts";
 import type { Interruption } from "./interrupt.ts";
 import type { Command } from "./parse.ts";
 import { progressBar } from "./progress.ts";
 import { reportLines } from "./report.ts";
+import { allOf, type Shelf } from "./shelf.ts";
 
 /** Does what a command asks, and prints the result. */
 export async function perform(
   command: Command,
-  catalogue: Catalogue,
+  shelf: Shelf,
   { signal, beginWriting }: Interruption,
 ): Promise<void> {
   const { task, save, quiet, json } = command;
@@ -27,7 +27,7 @@ export async function perform(
   }
 
   const loaded = task.kind === "run"
-    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, catalogue)
+    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, await allOf(shelf))
     : { world: {}, nodes: task.nodes };
   const graph: Graph = { nodes: loaded.nodes, world: { ...loaded.world, ...command.world } };
   const alsoRead = [...command.lists, ...task.kind === "run" ? [task.file] : []];
@@ -41,6 +41,7 @@ export async function perform(
 
   if (command.jobs) {
     const { printJobs } = await import("./jobs.ts");
+    const catalogue = await allOf(shelf);
     return await printJobs(command, { graph, catalogue, alsoRead, saving, signal });
   }
 
