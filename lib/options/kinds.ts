@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { Terrain } from "../model/terrain.ts";
 import { listOf } from "../text.ts";
 import type { Declared, Presence } from "./numbers.ts";
@@ -66,7 +65,10 @@ export function file(summary: string): Option<string> {
     schema: { type: "string", minLength: 1 },
     parse: (word) => word,
     accept(value) {
-      if (value instanceof URL && value.protocol === "file:") return fileURLToPath(value);
+      if (value instanceof URL && value.protocol === "file:") {
+        // Not imported: every worker loads this file, and a first `node:` module takes 5 ms.
+        return process.getBuiltinModule("node:url").fileURLToPath(value);
+      }
       return typeof value === "string" && value !== "" ? value : undefined;
     },
   };

@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { UsageError } from "../../lib/errors.ts";
-import { savePicture } from "../../lib/formats/png/picture.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
@@ -47,6 +46,7 @@ export const normals: Output<NormalsOptions> = output({
   },
   async write({ input, options: { green, exaggeration }, engine, parallel, eachPart }) {
     const { drawingNormals } = await import("../../lib/draw/normal_map.ts");
+    const { savePicture } = await import("../../lib/formats/png/picture.ts");
     const { cell } = input.grid;
     const metres = input.metresPerUnit() * exaggeration;
     const slopes = [metres / cell[0], metres / cell[1]] as const;

@@ -3,13 +3,11 @@ import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
 import { isVast, standInFor } from "../../lib/draw/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
 import { colourTable } from "../../lib/draw/ramp.ts";
-import { drawingRelief, type Relief, type Tint } from "../../lib/draw/relief.ts";
+import type { Relief, Tint } from "../../lib/draw/relief.ts";
 import { WATER } from "../../lib/draw/sea.ts";
 import type { Shelter } from "../../lib/draw/shelter.ts";
 import { usualSpan } from "../../lib/draw/span.ts";
 import { UsageError } from "../../lib/errors.ts";
-import { chunk } from "../../lib/formats/png/encode.ts";
-import { savePicture } from "../../lib/formats/png/picture.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
 import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Output, output } from "../../lib/model/output.ts";
@@ -93,6 +91,9 @@ export const shade: Output<ShadeOptions> = output({
   },
   async write({ input, options, ...tools }) {
     const { shelterOf, surroundingsOf } = await import("../../lib/draw/shelter.ts");
+    const { drawingRelief } = await import("../../lib/draw/relief.ts");
+    const { chunk } = await import("../../lib/formats/png/encode.ts");
+    const { savePicture } = await import("../../lib/formats/png/picture.ts");
     const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
     const { cell } = input.grid;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;

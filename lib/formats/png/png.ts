@@ -1,5 +1,4 @@
 import type { Format } from "../format.ts";
-import { openPng } from "./read.ts";
 import { RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "./rgb_codes.ts";
 import { writeGrey, writeRgb } from "./write.ts";
 
@@ -15,14 +14,19 @@ export const terrainRgb: Format = rgbFormat(TERRAIN_RGB);
 /** Metres in steps of 1/256, as Mapzen's tiles hold them. */
 export const terrarium: Format = rgbFormat(TERRARIUM);
 
+function opener(code?: RgbCode): Format["open"] {
+  return async (bytes, hints, tools) =>
+    (await import("./read.ts")).openPng(bytes, hints, tools, code);
+}
+
 function greyFormat(depth: 8 | 16): Format {
   const top = 2 ** depth - 1;
-  return { open: openPng, top, holes: true, write: (sheet) => writeGrey(sheet, depth) };
+  return { open: opener(), top, holes: true, write: (sheet) => writeGrey(sheet, depth) };
 }
 
 function rgbFormat(code: RgbCode): Format {
   return {
-    open: (bytes, hints, tools) => openPng(bytes, hints, tools, code),
+    open: opener(code),
     top: RGB_TOP,
     span: spanOf(code),
     holes: true,

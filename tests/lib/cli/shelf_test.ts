@@ -24,3 +24,9 @@ Deno.test("a small PNG job loads no node but its own", async () => {
   const loaded = CATALOGUE.values().filter(({ url }) => urls.includes(url));
   assert.deepEqual([...loaded.map(({ name }) => name)].sort(), ["waves", "write"]);
 });
+
+Deno.test("importing every node loads no format's code", async () => {
+  const urls = await modulesRunBy("help");
+  assert.ok(CATALOGUE.values().every(({ url }) => urls.includes(url)));
+  assert.deepEqual(urls.filter((url) => /\/lib\/formats\/\w+\//.test(url)), []);
+});
