@@ -43,6 +43,7 @@ export async function runBands<A, R>(
     hire(threads - 1).forEach((helper, i) => {
       answers.push(helper.ask({ address: address!, bands, args, thread: i + 1 }));
     });
+    await run.meanwhile?.();
     for (const [index, band] of takeBands(bands, 0)) {
       results[index] = kernel.run(band, args);
       await run.afterBand((index + 1) / bands.count);

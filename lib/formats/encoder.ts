@@ -1,4 +1,5 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
+import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
 
@@ -51,21 +52,28 @@ export function encoder<A, R>(
   });
 }
 
-function sampleRow(out: Float32Array, row: Float32Array, sampling: Sampling, reached: Reached) {
-  const { top = 0, range: [low, high], fill } = sampling;
-  const perHeight = high > low ? top / (high - low) : 0;
+const sampleRow = hotLoop((
+  out: Float32Array,
+  row: Float32Array,
+  { top = 0, range, fill }: Sampling,
+  reached: Reached,
+): void => {
+  // The plus signs let V8 unbox these once, and not at each cell.
+  const low = +range[0], high = +range[1], hole = +fill, most = +top;
+  const perHeight = high > low ? most / (high - low) : 0;
   let min = Infinity, max = -Infinity, clipped = 0;
-  for (let i = 0; i < row.length; i++) {
-    const height = Number.isNaN(row[i]) ? fill : row[i];
+  for (let i = 0, count = row.length | 0; i < count; i++) {
+    let height = row[i];
+    if (Number.isNaN(height)) height = hole;
     if (height < min) min = height;
     if (height > max) max = height;
-    if (top === 0) out[i] = height;
+    if (most === 0) out[i] = height;
     else if (height < low || height > high) {
-      out[i] = height < low ? 0 : top;
+      out[i] = height < low ? 0 : most;
       clipped++;
     } else out[i] = Math.floor((height - low) * perHeight + 0.5);
   }
   reached.min = Math.min(reached.min, min);
   reached.max = Math.max(reached.max, max);
   reached.clipped += clipped;
-}
+});

@@ -14,6 +14,7 @@ import {
   FORMATS,
   unknownFormat,
 } from "./table.ts";
+import { readWords, suitsWords } from "./words.ts";
 
 /** What a user can say about a file to read. */
 export interface Reading extends Hints {
@@ -38,6 +39,8 @@ interface Meaning {
   range?: Pair;
   /** Turns samples into heights, in place. */
   convert(samples: Float32Array): void;
+  /** For whole-number samples: the height of each. */
+  table?(): Float32Array;
 }
 
 /** Samples become heights in bands of this many cells, while they are still in the cache. */
@@ -121,7 +124,7 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
   const { width, height, top } = raster;
   const cell = options.cell ?? raster.cell;
   const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell, geo: raster.geo };
-  const { relative, range, convert } = top === undefined
+  const { relative, range, convert, table } = top === undefined
     ? floatMeaning(raster, options, bytes.label)
     : integerMeaning(raster, top, options);
   return {
@@ -132,6 +135,9 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
     label: bytes.label,
     sequential: raster.sequential,
     async read(out, tools) {
+      if (raster.words && table && suitsWords(out)) {
+        return await readWords(out, raster.words, table(), tools);
+      }
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
         const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
@@ -159,17 +165,18 @@ function integerMeaning({ scale }: Raster, top: number, { range, nodata }: Readi
   const ends = [0, 1, top].map(heightOf);
   // Made when first needed, as most tiles of a set may be opened for their headers alone.
   let heights: Float32Array | undefined;
+  function table(): Float32Array {
+    if (heights) return heights;
+    heights = new Float32Array(top + 1);
+    for (let sample = 0; sample <= top; sample++) heights[sample] = heightOf(sample);
+    if (nodata !== undefined) heights[nodata] = NaN;
+    return heights;
+  }
   return {
     relative: stated?.relative ?? !range,
     range: [Math.min(...ends), Math.max(...ends)],
-    convert(samples) {
-      if (!heights) {
-        heights = new Float32Array(top + 1);
-        for (let sample = 0; sample <= top; sample++) heights[sample] = heightOf(sample);
-        if (nodata !== undefined) heights[nodata] = NaN;
-      }
-      lookUp(samples, heights);
-    },
+    convert: (samples) => lookUp(samples, table()),
+    table,
   };
 }
 

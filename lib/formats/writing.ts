@@ -1,3 +1,4 @@
+import type { Kernel } from "../engine/kernel.ts";
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
@@ -6,8 +7,8 @@ import type { OutputContext } from "../model/spec.ts";
 import { importerOf } from "../targets/importer.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
-import type { Reached, Sampling } from "./encoder.ts";
-import type { Hints, Sheet } from "./format.ts";
+import type { Encoded, Encoding, Reached, Sampling } from "./encoder.ts";
+import type { Hints, RowOrder, Sheet } from "./format.ts";
 import { reportPlacing } from "./placing.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
@@ -18,8 +19,8 @@ export interface Writing extends Hints {
   holes?: number;
 }
 
-/** So many pieces are made before they are saved, which bounds the memory that they take. */
-const PIECES_AT_ONCE = 32;
+/** So many pieces are made while as many are saved, which bounds the memory that they take. */
+const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
 
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
 export function formatToWrite(options: Writing): FormatName {
@@ -77,7 +78,12 @@ export async function writeFile(
   const sampling = { top: format.top, range, fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
   const encodeOf = (area: Region): Sheet["encode"] =>
-    async function* (encoder, args, rows, first = "north") {
+    async function* <A, R>(
+      encoder: Kernel<Encoding<A>, Encoded<R>>,
+      args: A,
+      rows: number,
+      first = "north" as RowOrder,
+    ) {
       const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
       // An encoder counts cells from its own file's corner.
       const local = <R extends Region>(one: R) => ({
@@ -85,17 +91,23 @@ export async function writeFile(
         x: one.x - area.x,
         y: one.y - area.y,
       });
+      let made: R[] = [];
       for await (const strip of input.strips({ area, rows, first })) {
         const encoding = { field: local(strip.field), sampling, args };
         for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
-          for (const band of inOrder(await parallel(encoder, batch, encoding, { rows }))) {
+          const bands = yield* givingDuring(
+            made,
+            (meanwhile) => parallel(encoder, batch, encoding, { rows, meanwhile }),
+          );
+          for (const band of bands) {
             reached.min = Math.min(reached.min, band.reached.min);
             reached.max = Math.max(reached.max, band.reached.max);
             reached.clipped += band.reached.clipped;
-            yield band.piece;
           }
+          made = inOrder(bands).map(({ piece }) => piece);
         }
       }
+      yield* made;
     };
   const sheets: Sheet[] = [];
   await tools.eachPart(async ({ area, file = "-", save, willSave }) => {
@@ -125,6 +137,24 @@ export async function writeFile(
   }
   if (format.placing) reportPlacing(format.placing(grid), grid, note);
   importer?.report(sheets[0].grid, range, note);
+}
+
+/** Gives out pieces while the workers are on the next ones, so that they do not wait for the disk. */
+async function* givingDuring<P, T>(
+  pieces: P[],
+  work: (meanwhile: () => Promise<void>) => Promise<T>,
+): AsyncGenerator<P, T> {
+  const given = Promise.withResolvers<void>();
+  const working = work(() => given.promise);
+  const settled = working.catch(() => {});
+  try {
+    yield* pieces;
+  } finally {
+    // Even if saving has failed, the heights are not free until the workers have left them.
+    given.resolve();
+    await settled;
+  }
+  return await working;
 }
 
 function batchesOf(strip: Region, rows: number): Region[] {

@@ -81,6 +81,8 @@ export interface Split {
   rows?: number;
   /** Rows that a band reads beyond its own. Bands grow with it, so that little is done twice. */
   reach?: number;
+  /** Serial work for the calling thread to do first, while the others start on the bands. */
+  meanwhile?(): Promise<void>;
 }
 
 /** What the engine lends to a step while it runs on the calling thread. */

@@ -1,5 +1,6 @@
-import { constants, crc32, deflateRawSync } from "node:zlib";
+import { constants, crc32, deflateRawSync, deflateSync } from "node:zlib";
 import { viewOf } from "../../files/bytes.ts";
+import { hotLoop } from "../../maths/hot_loop.ts";
 import { scratchBytes } from "../scratch.ts";
 import { subtractBytes } from "./bytewise.ts";
 
@@ -109,34 +110,24 @@ export function uint32(value: number): Uint8Array {
   return Uint8Array.of(value >>> 24, value >>> 16, value >>> 8, value);
 }
 
-function filterUp(target: DataView, to: number, source: DataView, from: number, stride: number) {
-  let i = 0;
-  for (; i + 4 <= stride; i += 4) {
-    const above = source.getInt32(from + i - stride, true);
-    target.setInt32(to + i, subtractBytes(source.getInt32(from + i, true), above), true);
-  }
-  for (; i < stride; i++) {
-    target.setUint8(to + i, source.getUint8(from + i) - source.getUint8(from + i - stride));
-  }
-}
+const filterUp = hotLoop(
+  (target: DataView, to: number, source: DataView, from: number, stride: number): void => {
+    const up = from - stride | 0;
+    let i = 0;
+    for (const end = stride & ~3; i < end; i += 4) {
+      const word = source.getInt32(from + i | 0, true), above = source.getInt32(up + i | 0, true);
+      target.setInt32(to + i | 0, subtractBytes(word, above), true);
+    }
+    for (; i < stride; i++) {
+      target.setUint8(to + i, source.getUint8(from + i) - source.getUint8(up + i));
+    }
+  },
+);
 
 /** Adler-32's two sums, both started from 0 so that they can be added to those before. */
 function adler(bytes: Uint8Array): [number, number] {
-  const view = viewOf(bytes);
-  const wordsEnd = bytes.length & ~3;
-  let a = 0, b = 0, i = 0;
-  while (i < wordsEnd) {
-    // Short enough for the sums to stay within 31 bits.
-    for (const end = Math.min(i + 3800, wordsEnd); i < end; i += 4) {
-      // A product's top half adds two bytes, each with its weight: 4, 3, 2 and 1 along the word.
-      const word = view.getInt32(i, true);
-      const even = word & 0xff00ff, odd = word >> 8 & 0xff00ff;
-      b = b + (a << 2) + (Math.imul(even, 0x40002) + Math.imul(odd, 0x30001) >>> 16) | 0;
-      a = a + (Math.imul(even + odd, 0x10001) >>> 16) | 0;
-    }
-    a %= ADLER_BASE;
-    b %= ADLER_BASE;
-  }
-  for (; i < bytes.length; i++) b += a += bytes[i];
-  return [a % ADLER_BASE, b % ADLER_BASE];
+  // zlib gives its sums, which start from 1, only at the end of a stream. Level 0 just copies.
+  const stored = deflateSync(bytes, { level: 0, chunkSize: bytes.length + 1024 });
+  const [a, b] = [2, 4].map((back) => stored.readUInt16BE(stored.length - back) + ADLER_BASE);
+  return [(a - 1) % ADLER_BASE, (b - bytes.length % ADLER_BASE) % ADLER_BASE];
 }

@@ -6,6 +6,8 @@ import { damaged, type Header } from "./chunks.ts";
 export interface Picker {
   /** Whether every pixel is sure to give a sample, where the header alone can tell. */
   solid?: boolean;
+  /** Set if each pixel is a 16-bit sample as it stands, but for any that marks a hole. */
+  plain?: { hole?: number };
   /** Fills `out` from a row's pixels, starting at pixel `first`. */
   pick(out: Float32Array, row: Uint8Array, first: number): void;
 }
@@ -31,7 +33,7 @@ export function holdsRgbCode({ indexed, depth, channels }: Header): boolean {
   return indexed || (depth === 8 && channels > 2);
 }
 
-/** Unpacks pixels for `sampleOf`. Opaque 16-bit grey needs no choice, and is taken as it is. */
+/** Unpacks pixels for `sampleOf`. 16-bit grey needs no choice, and is taken as it is. */
 export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Picker {
   const { depth, channels, indexed, chunks } = header;
   const top = topOf(header);
@@ -39,7 +41,14 @@ export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Pick
   if (transparency && !indexed && transparency.length !== 2 * channels) {
     throw damaged(bytes, "its tRNS chunk has the wrong length");
   }
-  if (depth === 16 && channels === 1 && !transparency) return { solid: true, pick: pickGrey16 };
+  if (depth === 16 && channels === 1) {
+    const hole = transparency && viewOf(transparency).getUint16(0);
+    // Unless it is alpha that is asked for.
+    if (hole === undefined || Number.isNaN(sampleOf(hole, hole, hole, 0))) {
+      const pick: Picker["pick"] = (out, row, first) => pickGrey16(out, row, first, hole ?? -1);
+      return { solid: hole === undefined, plain: { hole }, pick };
+    }
+  }
 
   const keyAt = (k: number) =>
     transparency && !indexed ? viewOf(transparency).getUint16(2 * (k % channels)) & top : -1;
@@ -85,9 +94,12 @@ function paletteSamples(bytes: Bytes, { depth, chunks }: Header, sampleOf: Choos
   });
 }
 
-function pickGrey16(out: Float32Array, row: Uint8Array, first: number): void {
+function pickGrey16(out: Float32Array, row: Uint8Array, first: number, hole: number): void {
   const view = viewOf(row);
-  for (let i = 0, count = out.length; i < count; i++) out[i] = view.getUint16(2 * (first + i));
+  for (let i = 0, count = out.length; i < count; i++) {
+    const sample = view.getUint16(2 * (first + i));
+    out[i] = sample === hole ? NaN : sample;
+  }
 }
 
 function valueAt(row: Uint8Array, index: number, depth: number): number {

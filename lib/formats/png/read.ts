@@ -63,6 +63,7 @@ async function greySamples(
         throw error instanceof ColouredPixel ? await colourError(bytes, header, tools) : error;
       }
     },
+    words: reader.words,
     close: reader.close,
   };
 }

@@ -1,13 +1,14 @@
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { copyRegion, type Field, rowOf } from "../../model/field.ts";
+import type { Region } from "../../model/grid.ts";
 import type { Raster } from "../format.ts";
 import type { Header } from "./chunks.ts";
 import type { Picker } from "./pixels.ts";
 import { Scanlines } from "./scanlines.ts";
 
 /** The part of a raster that gives its samples. */
-export type Reader = Pick<Raster, "read" | "close">;
+export type Reader = Pick<Raster, "read" | "words" | "close">;
 
 /** The passes of an interlaced image: the first column and row of each, and its steps. */
 const ADAM_7 = [
@@ -26,19 +27,34 @@ export function readerFor(bytes: Bytes, header: Header, picker: Picker): Reader 
 }
 
 /** Holds two rows. It goes on from where it was, and starts again only for a row that is past. */
-function rowReader(bytes: Bytes, header: Header, { pick }: Picker): Reader {
+function rowReader(bytes: Bytes, header: Header, { pick, plain }: Picker): Reader {
   let lines: Scanlines | undefined;
   let next = 0;
+  async function take(
+    { y, height }: Region,
+    breathe: Tools["breathe"],
+    use: (row: Uint8Array, index: number) => void,
+  ): Promise<void> {
+    if (!lines || y < next) {
+      lines?.close();
+      [lines, next] = [new Scanlines(bytes, header), 0];
+    }
+    await lines.take(y - next, breathe, () => {});
+    await lines.take(height, breathe, use);
+    next = y + height;
+    if (next === header.height) await lines.finish();
+  }
   return {
-    async read(out, { breathe }) {
-      if (!lines || out.y < next) {
-        lines?.close();
-        [lines, next] = [new Scanlines(bytes, header), 0];
-      }
-      await lines.take(out.y - next, breathe, () => {});
-      await lines.take(out.height, breathe, (row, j) => pick(rowOf(out, out.y + j), row, out.x));
-      next = out.y + out.height;
-      if (next === header.height) await lines.finish();
+    read: (out, { breathe }) =>
+      take(out, breathe, (row, j) => pick(rowOf(out, out.y + j), row, out.x)),
+    words: plain && {
+      hole: plain.hole,
+      read(out, region, breathe) {
+        const start = 2 * region.x, length = 2 * region.width;
+        return take(region, breathe, (row, j) => {
+          out.set(row.subarray(start, start + length), j * length);
+        });
+      },
     },
     close: () => lines?.close(),
   };

@@ -1,3 +1,4 @@
+import { hotLoop } from "../../maths/hot_loop.ts";
 import { addBytes } from "./bytewise.ts";
 
 /** Undoes a filter in place. `pixel` is the bytes in a pixel, rounded up. */
@@ -40,23 +41,45 @@ function average(row: Uint8Array, above: Uint8Array, pixel: number): void {
 }
 
 function paeth(row: Uint8Array, above: Uint8Array, pixel: number): void {
+  const steps = paethSteps ??= tabulatePaeth();
+  if (pixel === 2) {
+    return paethOfPairs(new Uint16Array(row.buffer), new Uint16Array(above.buffer), steps);
+  }
   for (let lane = 0; lane < pixel; lane++) {
     for (let i = lane, left = 0, corner = 0; i < row.length; i += pixel) {
-      const over = above[i];
-      const fromLeft = magnitude(over - corner);
-      const fromOver = magnitude(left - corner);
-      const fromCorner = magnitude(left + over - 2 * corner);
-      // Masks in place of branches, which low bytes make as good as random.
-      const notOver = fromCorner - fromOver >> 31;
-      const other = over ^ (over ^ corner) & notOver;
-      const notLeft = (fromOver - fromLeft | fromCorner - fromLeft) >> 31;
-      row[i] = left = row[i] + (left ^ (left ^ other) & notLeft) & 255;
-      corner = over;
+      row[i] = left = row[i] + corner + steps[placeOf(left - corner, above[i] - corner)] & 255;
+      corner = above[i];
     }
   }
 }
 
-function magnitude(value: number): number {
-  const sign = value >> 31;
-  return (value ^ sign) - sign;
+/** 16-bit grey. Each byte waits for the one to its left, but the two bytes' waits overlap. */
+const paethOfPairs = hotLoop((row: Uint16Array, above: Uint16Array, steps: Uint8Array): void => {
+  let high = 0, low = 0, cornerHigh = 0, cornerLow = 0;
+  for (let i = 0, count = row.length | 0; i < count; i++) {
+    const pair = row[i], overHigh = above[i] & 255, overLow = above[i] >> 8;
+    high = pair + cornerHigh + steps[placeOf(high - cornerHigh, overHigh - cornerHigh)] & 255;
+    low = (pair >> 8) + cornerLow + steps[placeOf(low - cornerLow, overLow - cornerLow)] & 255;
+    row[i] = high | low << 8;
+    cornerHigh = overHigh;
+    cornerLow = overLow;
+  }
+});
+
+let paethSteps: Uint8Array | undefined;
+
+/** Paeth's prediction less the corner depends only on the other two neighbours less the corner. */
+function tabulatePaeth(): Uint8Array {
+  const steps = new Uint8Array(2 ** 18);
+  for (let over = -255; over <= 255; over++) {
+    for (let left = -255; left <= 255; left++) {
+      const fromLeft = Math.abs(over), fromOver = Math.abs(left);
+      const fromCorner = Math.abs(left + over);
+      const leftWins = fromLeft <= fromOver && fromLeft <= fromCorner;
+      steps[placeOf(left, over)] = leftWins ? left : fromOver <= fromCorner ? over : 0;
+    }
+  }
+  return steps;
 }
+
+const placeOf = (left: number, over: number): number => ((over << 9) + 0x20100 | 0) + left | 0;

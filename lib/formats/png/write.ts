@@ -1,4 +1,5 @@
 import { viewOf } from "../../files/bytes.ts";
+import { hotLoop } from "../../maths/hot_loop.ts";
 import type { Content } from "../../model/definition.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
@@ -42,9 +43,11 @@ export const encodingPng = encoder(import.meta.url, ({ height }, samplesOf, layo
   return packRows(bytes, layout);
 });
 
-function putGrey(view: DataView, at: number, samples: Float32Array): void {
-  for (let i = 0; i < samples.length; i++) view.setUint16(at + 2 * i, samples[i] | 0);
-}
+const putGrey = hotLoop((view: DataView, at: number, samples: Float32Array): void => {
+  for (let i = 0, count = samples.length | 0; i < count; i++) {
+    view.setUint16(at + 2 * i | 0, samples[i] | 0);
+  }
+});
 
 function putGreyAndAlpha(view: DataView, at: number, samples: Float32Array): void {
   for (let i = 0; i < samples.length; i++) {
