@@ -10,6 +10,8 @@ export interface Box {
   mirror: boolean;
   strength: number;
   range: Pair;
+  /** False if it is certain that there is no hole. */
+  holes: boolean;
 }
 
 /** With more cells in a box than this, rounding for one exact sum would cost visible precision. */
@@ -37,7 +39,7 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
     columns.add(rowAt(y), down.times(y, out.y));
   }
   for (let y = out.y; y < out.y + out.height; y++) {
-    if (y > out.y) columns.slide(rowAt(down.entering(y)), rowAt(down.leaving(y)));
+    if (y > out.y) columns.slide(rowAt(down.entering(y)), rowAt(down.leaving(y)), box.holes);
     const sums = roundTwice ? columns.sums.map((sum) => sum + rounder - rounder) : columns.sums;
     const holesInBlock = columns.holeCount > 0 ? columns.holesInBlock : undefined;
     const window = { sums, holes: columns.holes, holesInBlock, rows: down.cellsAt(y) };
@@ -115,8 +117,9 @@ class Columns {
     }
   }
 
-  slide(entering: Float32Array, leaving: Float32Array): void {
+  slide(entering: Float32Array, leaving: Float32Array, holes: boolean): void {
     const { sums, rounder } = this;
+    if (!holes) return slideAll(sums, entering, leaving, rounder);
     for (let i = 0; (i = slideUntilHole(sums, entering, leaving, rounder, i)) < sums.length; i++) {
       this.#addCell(i, entering[i], 1);
       this.#addCell(i, leaving[i], -1);
@@ -132,6 +135,16 @@ class Columns {
     }
   }
 }
+
+// These loops are bound by their number of float operations, so each case has the fewest.
+
+const slideAll = hotLoop(
+  (sums: Float64Array, entering: Float32Array, leaving: Float32Array, rounder: number): void => {
+    for (let i = 0, count = sums.length | 0; i < count; i++) {
+      sums[i] += (entering[i] + rounder) - (leaving[i] + rounder);
+    }
+  },
+);
 
 /** Returns where it stopped. A loop with no call in it runs much faster. */
 const slideUntilHole = hotLoop((
@@ -239,13 +252,21 @@ const innerCells = hotLoop((
   pull: number,
   rounder: number,
 ): void => {
-  let sum = running[0];
-  for (let i = 0, count = out.length | 0; i < count; i++) {
-    sum += entering[i] - leaving[i];
-    const height = row[i];
-    out[i] = keep * height + pull * (sum - (height + rounder - rounder));
+  // With the rounder in it, the sum is still exact, and a height is rounded by one addition.
+  let sum = running[0] + rounder;
+  const count = out.length | 0;
+  if (keep === 0) {
+    for (let i = 0; i < count; i++) {
+      sum += entering[i] - leaving[i];
+      out[i] = pull * (sum - (row[i] + rounder));
+    }
+  } else {
+    for (let i = 0; i < count; i++) {
+      sum += entering[i] - leaving[i];
+      out[i] = keep * row[i] + pull * (sum - (row[i] + rounder));
+    }
   }
-  running[0] = sum;
+  running[0] = sum - rounder;
 });
 
 function weighted(values: Float64Array, weights: Float64Array): number {

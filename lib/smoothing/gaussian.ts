@@ -1,9 +1,11 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
+import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored } from "../maths/mirror.ts";
 import type { Tools } from "../model/definition.ts";
 import { type Field, holdWithin, indexOf, rowOf } from "../model/field.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
-import { blurLine, type Gaussian, gaussianOf } from "./gaussian_line.ts";
+import { columnBlurOf, lineBlurOf } from "./gaussian_passes.ts";
+import { type Gaussian, gaussianOf } from "./gaussian_shape.ts";
 
 /** A Gaussian blur of some heights. */
 export interface Blur {
@@ -35,78 +37,104 @@ export function blurOf(
 }
 
 /**
- * Blurs into `out`, with mirrored edges. One kernel blurs rows and stores them as columns, and runs
- * twice. A hole counts as 0, and the result is divided by the blurred share that is not a hole.
+ * Blurs into `out`, with mirrored edges: along the rows, and then down the columns. A hole counts
+ * as 0, and the result is divided by the blurred share that is not a hole.
  */
 export async function gaussianBlur(
   out: Field,
-  { input, grid, parallel, borrowField }: Tools & { input: Field; grid: Grid },
+  { input, grid, parallel, borrow, borrowField }: Tools & { input: Field; grid: Grid },
   { alongX, alongY, range, holes }: Blur,
 ): Promise<void> {
-  const rows = grow(out, [0, alongY.reach], grid);
-  const turned = borrowField(transposed(rows));
-  const shares = holes ? borrowField(turned) : undefined;
-  const first = { from: input, to: turned, toShares: shares, length: grid.width };
-  await parallel(blurringRows, rows, { ...first, gaussian: alongX, range });
-  const second = { from: turned, fromShares: shares, to: out, length: grid.height };
-  await parallel(blurringRows, transposed(out), { ...second, gaussian: alongY, range });
-  if (holes) await parallel(restoringHoles, out, { out, input });
+  const half = borrowField(grow(out, [0, alongY.reach], grid));
+  const gaps = holes
+    ? { shares: borrowField(half), holed: new Uint8Array(borrow(half.height)) }
+    : undefined;
+  const work = { input, half, out, grid, alongX, alongY, range, gaps };
+  await parallel(blurringRows, half, work);
+  const columns = Math.min(COLUMNS, RING_CELLS / (alongY.reach + 1));
+  // A band grows to eight times its reach.
+  await parallel(blurringColumns, transposed(out), work, { reach: columns / 8 });
 }
 
-interface Pass {
-  from: Field;
-  to: Field;
-  /** The share of each cell of `from`, and of `to`, that is not a hole. */
-  fromShares?: Field;
-  toShares?: Field;
-  /** The length of a whole row. */
-  length: number;
-  gaussian: Gaussian;
-  range: Pair;
+interface Work extends Pick<Blur, "alongX" | "alongY" | "range"> {
+  input: Field;
+  /** The input, blurred along its rows. */
+  half: Field;
+  out: Field;
+  grid: Grid;
+  /** For those rows of `half` that are `holed`, the share of each cell that is not a hole. */
+  gaps?: { shares: Field; holed: Uint8Array };
 }
 
-/** Rows that are stored together, so that each write fills a whole cache line. */
-const BLOCK = 16;
+/** About so many columns go down together: enough to read memory in long runs. */
+const COLUMNS = 512;
 
-/** Blurs the rows of a band, and stores them as columns. */
-export const blurringRows: Kernel<Pass, void> = kernel(import.meta.url, (band, pass) => {
-  const { from, to, fromShares, toShares, length, gaussian, range } = pass;
-  const { width } = band;
-  const line = new Float64Array(width + 2 * gaussian.reach);
-  const shareLine = new Float64Array(line.length);
-  const blurred = new Float64Array(line.length);
-  const block = new Float32Array(Math.min(BLOCK, band.height) * width);
-  const shareBlock = new Float32Array(fromShares || toShares ? block.length : 0);
-  const start = band.x - gaussian.reach;
+/** Fewer do if their reach would hold more cells than this. */
+const RING_CELLS = 2 ** 18;
 
-  for (let top = band.y; top < band.y + band.height; top += BLOCK) {
-    const rows = { ...band, y: top, height: Math.min(BLOCK, band.y + band.height - top) };
-    for (let j = 0; j < rows.height; j++) {
-      const row = block.subarray(j * width, (j + 1) * width);
-      const shares = shareBlock.subarray(j * width, (j + 1) * width);
-      readLine(line, from, start, top + j, length);
-      if (fromShares) readLine(shareLine, fromShares, start, top + j, length);
-      const partial = toShares ? splitHoles(line, shareLine) : fromShares && !allOnes(shareLine);
-      if (partial) blurLine(blurred, shareLine, gaussian, [0, 1]);
-      if (partial) shares.set(blurred.subarray(0, width));
-      else shares.fill(1);
-      blurLine(blurred, line, gaussian, range);
-      row.set(blurred.subarray(0, width));
-      if (partial && fromShares) divide(row, shares);
-      if (!toShares) holdWithin(row, range);
-    }
-    storeTurned(to, block, rows);
-    if (toShares) storeTurned(toShares, shareBlock, rows);
+/** Blurs the rows of a band. */
+export const blurringRows: Kernel<Work, void> = kernel(import.meta.url, (band, work) => {
+  const { input, half, grid, alongX, range, gaps } = work;
+  const line = new Float32Array(band.width + 2 * alongX.reach);
+  const shareLine = new Float32Array(gaps ? line.length : 0);
+  const blur = lineBlurOf(alongX, range), blurShares = lineBlurOf(alongX, [0, 1]);
+  for (let y = band.y; y < band.y + band.height; y++) {
+    const out = rowOf(half, y);
+    readLine(line, input, band.x - alongX.reach, y, grid.width);
+    blur(out, line);
+    if (!gaps) continue;
+    // A running sum keeps a hole to its end, which spares a search of every line.
+    const holed = "taps" in alongX ? out.includes(NaN) : Number.isNaN(out.at(-1));
+    gaps.holed[y - half.y] = Number(holed);
+    if (!holed) continue;
+    splitHoles(line, shareLine);
+    blur(out, line);
+    blurShares(rowOf(gaps.shares, y), shareLine);
   }
 });
 
-/** Puts the input's holes back into a band. */
-export const restoringHoles: Kernel<{ out: Field; input: Field }, void> = kernel(
-  import.meta.url,
-  (band, { out, input }) => {
-    for (let y = band.y; y < band.y + band.height; y++) {
-      const to = rowOf(out, y), from = rowOf(input, y, out);
-      for (let i = 0; i < to.length; i++) if (Number.isNaN(from[i])) to[i] = NaN;
+/** Blurs some columns, which it is given as rows. */
+export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turned, work) => {
+  const { half, out, grid, alongY, range, gaps } = work;
+  const band = transposed(turned), { reach } = alongY;
+  const blur = columnBlurOf(alongY, band.width, range);
+  const mend = gaps && menderOf(band, work);
+  // Rounding is far finer than float32 is at the larger bound, but not at a much smaller one.
+  const [small, large] = range.map(Math.abs).sort((a, b) => a - b);
+  const mayStray = small > 0 && small < large / 1024;
+  for (let y = band.y - 2 * reach; y < band.y + band.height; y++) {
+    const entering = mirrored(y + reach, grid.height);
+    const row = y < band.y ? undefined : rowOf(out, y, band);
+    blur(rowOf(half, entering, band), row);
+    mend?.(entering, y, row);
+    if (row && mayStray) holdWithin(row, range);
+  }
+});
+
+/** What divides each row by its blurred shares, and puts its holes back. It rests far from holes. */
+function menderOf(band: Region, { input, half, alongY, range, gaps }: Work) {
+  const { shares, holed } = gaps!;
+  const ones = new Float32Array(band.width).fill(1), blurred = ones.slice();
+  const blur = columnBlurOf(alongY, band.width, [0, 1]);
+  const span = 2 * alongY.reach + 1;
+  let sinceHole = Infinity;
+  return (entering: number, y: number, row?: Float32Array): void => {
+    const next = holed[entering - half.y] ? rowOf(shares, entering, band) : ones;
+    if (next !== ones && next.some((share) => share !== 1)) {
+      if (sinceHole === Infinity) { for (let n = 0; n < span; n++) blur(ones); }
+      sinceHole = 0;
+    } else if (++sinceHole > span) return;
+    blur(next, blurred);
+    if (row && sinceHole < span) divide(row, blurred, rowOf(input, y, band), range);
+  };
+}
+
+const divide = hotLoop(
+  (row: Float32Array, shares: Float32Array, input: Float32Array, range: Pair) => {
+    const [low, high] = range;
+    for (let i = 0; i < row.length; i++) {
+      if (shares[i] !== 1) row[i] = Math.min(Math.max(row[i] / shares[i], low), high);
+      if (Number.isNaN(input[i])) row[i] = NaN;
     }
   },
 );
@@ -115,7 +143,7 @@ function transposed({ x, y, width, height }: Region): Region {
   return { x: y, y: x, width: height, height: width };
 }
 
-function readLine(line: Float64Array, from: Field, start: number, y: number, length: number): void {
+function readLine(line: Float32Array, from: Field, start: number, y: number, length: number): void {
   const origin = indexOf(from, 0, y);
   const left = Math.max(0, -start), right = Math.min(line.length, length - start);
   line.set(from.data.subarray(origin + start + left, origin + start + right), left);
@@ -125,30 +153,7 @@ function readLine(line: Float64Array, from: Field, start: number, y: number, len
   }
 }
 
-/** Turns holes into heights of 0 with a share of 0. Returns whether there were any. */
-function splitHoles(line: Float64Array, shares: Float64Array): boolean {
-  let found = false;
-  for (let i = 0; i < line.length; i++) {
-    if (!Number.isNaN(line[i])) continue;
-    if (!found) shares.fill(1);
-    found = true;
-    line[i] = shares[i] = 0;
-  }
-  return found;
-}
-
-function allOnes(line: Float64Array): boolean {
-  for (let i = 0; i < line.length; i++) if (line[i] !== 1) return false;
-  return true;
-}
-
-function divide(row: Float32Array, shares: Float32Array): void {
-  for (let i = 0; i < row.length; i++) row[i] /= shares[i];
-}
-
-function storeTurned(to: Field, block: Float32Array, { x, y, width, height }: Region): void {
-  const { data } = to;
-  for (let i = 0, k = indexOf(to, y, x); i < width; i++, k += to.width) {
-    for (let j = 0; j < height; j++) data[k + j] = block[j * width + i];
-  }
+/** Turns holes into heights of 0 with a share of 0. */
+function splitHoles(line: Float32Array, shares: Float32Array): void {
+  for (let i = 0; i < line.length; i++) shares[i] = Number.isNaN(line[i]) ? line[i] = 0 : 1;
 }

@@ -52,7 +52,7 @@ export const smooth: Filter<SmoothOptions> = filter({
   },
   kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
     if (neighborhood === 0 || strength === 0) return copyRegion(out, input);
-    const { reach: radius, range } = prepared;
-    boxMean(out, input, grid, { radius, range, strength, mirror: mode === "mirror" });
+    const { reach: radius, range, holes } = prepared;
+    boxMean(out, input, grid, { radius, range, holes, strength, mirror: mode === "mirror" });
   },
 });
