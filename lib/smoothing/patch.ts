@@ -1,3 +1,4 @@
+import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field } from "../model/field.ts";
 import { between, type Region } from "../model/grid.ts";
 import { type AxisTest, axisTest, type Threshold } from "./threshold.ts";
@@ -8,15 +9,20 @@ interface Spans {
   last: Int32Array;
 }
 
+/** Which cells are rough. */
+interface Test {
+  curvature: boolean;
+  x: AxisTest;
+  y: AxisTest;
+}
+
 /**
  * A private copy of a region, in which rough cells become the mean of their neighbours. It has a
  * border of holes, so the edge of the map needs no test of its own.
  */
 export class Patch {
   readonly field: Field;
-  readonly #curvature: boolean;
-  readonly #x: AxisTest;
-  readonly #y: AxisTest;
+  readonly #test: Test;
 
   /** `memory` holds the copy, with room for the border. */
   constructor(from: Field, region: Region, threshold: Threshold, memory: Float32Array) {
@@ -24,9 +30,8 @@ export class Patch {
     const padded = between(x - 1, y - 1, x + width + 1, y + height + 1);
     this.field = { ...padded, data: memory.subarray(0, padded.width * padded.height).fill(NaN) };
     copyRegion(this.field, from, region);
-    this.#curvature = threshold.units.endsWith("per-metre");
-    this.#x = axisTest(threshold, 0);
-    this.#y = axisTest(threshold, 1);
+    const curvature = threshold.units.endsWith("per-metre");
+    this.#test = { curvature, x: axisTest(threshold, 0), y: axisTest(threshold, 1) };
   }
 
   /**
@@ -34,7 +39,8 @@ export class Patch {
    * if it is certain that no cell of `core` changed.
    */
   relax(iterations: number, spikesFirst: boolean, core: Region): boolean {
-    const { width, height } = this.field;
+    const { field } = this, { width, height } = field;
+    const left = core.x - field.x, top = core.y - field.y;
     let spans = emptySpans(height, width);
     let changed = false;
     if (spikesFirst) {
@@ -44,12 +50,27 @@ export class Patch {
     for (let half = 0; half < 2 * iterations; half++) {
       const before = spans;
       spans = emptySpans(height, width);
-      for (let j = 1; j < height - 1; j++) {
+      // Cells further out can no longer reach the core.
+      const margin = 2 * iterations - half - 1;
+      const west = Math.max(1, left - margin);
+      const east = Math.min(width - 2, left + core.width - 1 + margin);
+      const bottom = Math.min(height - 1, top + core.height + margin);
+      for (let j = Math.max(1, top - margin); j < bottom; j++) {
+        let first = west, last = east;
         // Once it has been seen, a cell needs another look only if a neighbour has changed.
-        const first = Math.min(before.first[j - 1], before.first[j] - 1, before.first[j + 1]);
-        const last = Math.max(before.last[j - 1], before.last[j] + 1, before.last[j + 1]);
-        if (half < 2) this.#sweep(j, 1, width - 2, half, spans);
-        else this.#sweep(j, Math.max(1, first), Math.min(width - 2, last), half, spans);
+        if (half >= 2) {
+          first = Math.max(
+            west,
+            Math.min(before.first[j - 1], before.first[j] - 1, before.first[j + 1]),
+          );
+          last = Math.min(
+            east,
+            Math.max(before.last[j - 1], before.last[j] + 1, before.last[j + 1]),
+          );
+        }
+        // Each half takes the cells for which i + j, on the whole map, has its parity.
+        first += field.x + first + field.y + j + half & 1;
+        if (first <= last) sweep(field, j, first, last, this.#test, spans);
       }
       changed ||= this.#touches(spans, core);
       if (half > 0 && spans.last.every((last) => last < 0)) break;
@@ -57,76 +78,37 @@ export class Patch {
     return changed;
   }
 
-  /** Updates the rough cells of a row for which i + j, on the whole map, has this parity. */
-  #sweep(j: number, first: number, last: number, parity: number, spans: Spans): void {
-    const { data, width, x, y } = this.field;
-    const curvature = this.#curvature;
-    const { limit: limitX, across: acrossX, along: alongX } = this.#x;
-    const { limit: limitY, across: acrossY, along: alongY } = this.#y;
-    const origin = j * width;
-    let firstChanged = -1, lastChanged = -1;
-    const end = origin + last;
-    for (let k = origin + first + (x + first + y + j + parity & 1); k <= end; k += 2) {
-      const height = data[k];
-      const west = data[k - 1],
-        east = data[k + 1],
-        north = data[k - width],
-        south = data[k + width];
-      if (
-        !isOver(height - west, east - height, curvature, limitX, acrossX, alongX) &&
-        !isOver(height - north, south - height, curvature, limitY, acrossY, alongY)
-      ) continue;
-      const mean = Math.fround(meanOf(west + east, north + south));
-      if (mean === height || mean !== mean) continue;
-      data[k] = mean;
-      if (firstChanged < 0) firstChanged = k;
-      lastChanged = k;
-    }
-    if (lastChanged < 0) return;
-    spans.first[j] = firstChanged - origin;
-    spans.last[j] = lastChanged - origin;
-  }
-
   /** Updates the rough cells that stand out more than any neighbour. False if no cell is rough. */
   #removeSpikes(spans: Spans): boolean {
     const { data, width, height } = this.field;
     const spikes: number[] = [];
-    let anyRough = false;
-    for (let j = 1; j < height - 1; j++) anyRough = this.#findSpikes(j, spikes) || anyRough;
-    // No two spikes are neighbours, so one's mean does not depend on another.
-    for (const k of spikes) {
+    const standOuts = [0, 1, 2].map(() => new Float64Array(width));
+    let measured = 0;
+    for (let j = 1; j < height - 1; j++) {
+      if (findRough(data, j * width + 1, (j + 1) * width - 1, width, this.#test) < 0) continue;
+      for (let row = Math.max(measured + 1, j - 1); row <= j + 1; row++) {
+        if (row < height - 1) measureRow(standOuts[row % 3], data, row * width);
+        else standOuts[row % 3].fill(0);
+      }
+      measured = j + 1;
+      findPeaks(
+        spikes,
+        j * width,
+        standOuts[(j - 1) % 3],
+        standOuts[j % 3],
+        standOuts[(j + 1) % 3],
+      );
+    }
+    // No two spikes are neighbours, so one's mean and roughness do not depend on another.
+    for (let n = 0; n < spikes.length; n++) {
+      const k = spikes[n];
+      if (!isRough(data, k, width, this.#test)) continue;
       data[k] = meanAt(data, k, width);
       const j = Math.floor(k / width);
       spans.first[j] = Math.min(spans.first[j], k - j * width);
       spans.last[j] = k - j * width;
     }
-    return anyRough;
-  }
-
-  #findSpikes(j: number, spikes: number[]): boolean {
-    const { data, width } = this.field;
-    const curvature = this.#curvature;
-    const { limit: limitX, across: acrossX, along: alongX } = this.#x;
-    const { limit: limitY, across: acrossY, along: alongY } = this.#y;
-    let anyRough = false;
-    for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
-      const height = data[k];
-      const west = data[k - 1],
-        east = data[k + 1],
-        north = data[k - width],
-        south = data[k + width];
-      if (
-        !isOver(height - west, east - height, curvature, limitX, acrossX, alongX) &&
-        !isOver(height - north, south - height, curvature, limitY, acrossY, alongY)
-      ) continue;
-      anyRough = true;
-      const own = Math.abs(height - meanOf(west + east, north + south));
-      if (
-        own > standOut(data, k - 1, width) && own > standOut(data, k + 1, width) &&
-        own > standOut(data, k - width, width) && own > standOut(data, k + width, width)
-      ) spikes.push(k);
-    }
-    return anyRough;
+    return measured > 0;
   }
 
   #touches({ first, last }: Spans, core: Region): boolean {
@@ -142,7 +124,78 @@ function emptySpans(rows: number, width: number): Spans {
   return { first: new Int32Array(rows).fill(width + 1), last: new Int32Array(rows).fill(-2) };
 }
 
-/** A missing neighbour gives a rise of NaN, which is over nothing. */
+/** Updates the rough ones among every second cell of a row, from `first` to `last`. */
+const sweep = hotLoop(
+  (field: Field, j: number, first: number, last: number, test: Test, spans: Spans): void => {
+    const { data } = field, width = field.width | 0, { curvature } = test;
+    const { limit: limitX, across: acrossX, along: alongX } = test.x;
+    const { limit: limitY, across: acrossY, along: alongY } = test.y;
+    const origin = j * width | 0, end = origin + last | 0;
+    let firstChanged = -1, lastChanged = -1;
+    for (let k = origin + first | 0, east = data[k - 1]; k <= end; k = k + 2 | 0) {
+      const height = data[k], west = east, north = data[k - width | 0], south = data[k + width | 0];
+      east = data[k + 1 | 0];
+      const over = isOver(height - west, east - height, curvature, limitX, acrossX, alongX) |
+        isOver(height - north, south - height, curvature, limitY, acrossY, alongY);
+      if (!over) continue;
+      const mean = Math.fround(meanOf(west + east, north + south));
+      if (!(Math.abs(mean - height) > 0)) continue;
+      data[k] = mean;
+      if (firstChanged < 0) firstChanged = k;
+      lastChanged = k;
+    }
+    if (lastChanged < 0) return;
+    spans.first[j] = firstChanged - origin;
+    spans.last[j] = lastChanged - origin;
+  },
+);
+
+/** The first rough cell from `start` up to `end`, or −1. */
+const findRough = hotLoop(
+  (data: Float32Array, start: number, end: number, width: number, test: Test): number => {
+    for (let k = start | 0; k < end; k++) if (isRough(data, k, width | 0, test)) return k;
+    return -1;
+  },
+);
+
+/** Finds how far each cell of a row is from its own mean; 0 if it has none. */
+const measureRow = hotLoop((out: Float64Array, data: Float32Array, origin: number): void => {
+  const width = out.length | 0;
+  for (let i = 1, k = origin + 1 | 0; i < width - 1; i++, k = k + 1 | 0) {
+    const distance = Math.abs(data[k] - meanAt(data, k, width));
+    out[i] = distance === distance ? distance : 0;
+  }
+});
+
+/** Adds the cells of a row whose value is greater than that of each neighbour. */
+const findPeaks = hotLoop(
+  (
+    peaks: number[],
+    origin: number,
+    above: Float64Array,
+    row: Float64Array,
+    below: Float64Array,
+  ) => {
+    for (let i = 1; i < row.length - 1; i++) {
+      if (row[i] > Math.max(row[i - 1], row[i + 1], above[i], below[i])) peaks.push(origin + i);
+    }
+  },
+);
+
+function isRough(data: Float32Array, k: number, width: number, { curvature, x, y }: Test): number {
+  const height = data[k];
+  return isOver(height - data[k - 1], data[k + 1] - height, curvature, x.limit, x.across, x.along) |
+    isOver(
+      height - data[k - width],
+      data[k + width] - height,
+      curvature,
+      y.limit,
+      y.across,
+      y.along,
+    );
+}
+
+/** 1 or 0, since a branch on each test would be mispredicted. A rise of NaN is over nothing. */
 function isOver(
   a: number,
   b: number,
@@ -150,10 +203,10 @@ function isOver(
   limit: number,
   across: number,
   along: number,
-): boolean {
+): number {
   return curvature
-    ? Math.abs(b - a) * across > limit + along * a * b
-    : Math.abs(a) > limit || Math.abs(b) > limit;
+    ? +(Math.abs(b - a) * across > limit + along * a * b)
+    : +(Math.abs(a) > limit) | +(Math.abs(b) > limit);
 }
 
 /** An axis counts only if both of its neighbours are there, so a plane stays a plane. */
@@ -164,12 +217,4 @@ function meanOf(alongX: number, alongY: number): number {
 
 function meanAt(data: Float32Array, k: number, width: number): number {
   return meanOf(data[k - 1] + data[k + 1], data[k - width] + data[k + width]);
-}
-
-/** How far a cell is from its own mean; 0 if it has none. */
-function standOut(data: Float32Array, k: number, width: number): number {
-  const height = data[k];
-  if (height !== height) return 0;
-  const distance = Math.abs(height - meanAt(data, k, width));
-  return distance === distance ? distance : 0;
 }

@@ -51,7 +51,7 @@ export async function relax(
     const region = grow(out, [margin, margin], grid);
     const to = margin === 0 ? out : spares[done / ROUND % 2] ??= borrowField(region);
     const round = { ...pass, to, from, count, margin, spikesFirst: done === 0 };
-    const moving = await parallel(relaxing, region, round, { reach: relaxationReach(count) });
+    const moving = await parallel(relaxing, region, round, { reach: 3 * relaxationReach(count) });
     changed ||= moving.includes(true);
     if (!moving.includes(true) && to !== out) copyRegion(out, to);
     from = moving.includes(true) ? to : out;
