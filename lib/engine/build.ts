@@ -55,7 +55,7 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
     await prepare(job, plan, step);
     // Shared memory goes back to the pool; the caller gets an ordinary array.
     const data = new Float32Array(region.width * region.height);
-    for await (const { rows, field } of stripsOf(job, [step], { area: region })) {
+    for await (const { rows, field } of stripsOf(job, [step], { area: region, last: true })) {
       copyRegion({ ...region, data }, field, rows);
     }
     const grid = cropped(step.grid, region);

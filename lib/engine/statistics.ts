@@ -34,17 +34,22 @@ export async function scan(input: Input, { parallel }: Tools): Promise<Statistic
 }
 
 const tallyRow = hotLoop((row: Float32Array, tally: Tally): void => {
-  let min = Infinity, max = -Infinity;
+  let min = +tally.min, max = +tally.max;
   let holes = 0, sum = 0;
-  for (let i = 0; i < row.length; i++) {
+  for (let i = 0, count = row.length | 0; i < count; i++) {
     const height = row[i];
-    if (height < min) min = height;
-    if (height > max) max = height;
-    if (Number.isNaN(height)) holes++;
-    else sum += height;
+    // Nearly every height is within those before it.
+    if (height >= min && height <= max) sum += height;
+    else if (Number.isNaN(height)) holes = holes + 1 | 0;
+    else {
+      sum += height;
+      min = Math.min(min, height);
+      max = Math.max(max, height);
+    }
   }
-  tally.min = Math.min(tally.min, min);
-  tally.max = Math.max(tally.max, max);
+  // Adding 0 makes -0 into 0, as which of them is met first depends on where bands end.
+  tally.min = min + 0;
+  tally.max = max + 0;
   tally.holes += holes;
   tally.sums.push(sum);
 });

@@ -7,6 +7,7 @@ import { evaluate, keepWhole, type Loan } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
 import { costOf, findNeeds } from "./needs.ts";
+import { threadsFor } from "./parallel.ts";
 import { reachOf, type Step } from "./step.ts";
 
 // Fields get half of a job's memory, and the rest is for compressing, the workers and the runtime.
@@ -14,6 +15,9 @@ import { reachOf, type Step } from "./step.ts";
 
 /** The most cells in one pass over a map: 262,144², which takes some minutes. */
 export const MAX_SCANNED_CELLS = 2 ** 36;
+
+/** Each thread's share of a strip that is not held. With fewer, threads often wait for each other. */
+const PASSING_CELLS = 2 ** 21;
 
 type Cutting = Omit<Stripping, "beside">;
 
@@ -54,7 +58,11 @@ async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
 async function* cut(job: Job, targets: Step[], how: Cutting & { area: Region }) {
   const { area, reach = 0, rows: multiple = 1, first } = how;
   const grown = (rows: Region) => grow(rows, [reach, reach], targets[0].grid);
-  const height = stripHeight(job, targets, area, multiple, grown);
+  const passing = how.last && first !== "south";
+  const height = Math.min(
+    stripHeight(job, targets, area, multiple, grown),
+    passing ? multiple * Math.ceil(passingHeight(job, targets, grown(area)) / multiple) : Infinity,
+  );
   const count = Math.ceil(area.height / height);
   for (let n = 0; n < count; n++) {
     const top = (first === "south" ? count - 1 - n : n) * height;
@@ -64,6 +72,26 @@ async function* cut(job: Job, targets: Step[], how: Cutting & { area: Region }) 
     const [field, ...others] = loan.fields;
     yield { rows, field, others };
   }
+}
+
+/**
+ * The rows worth holding at once of a map that nothing will read again, as strips use the same
+ * memory over and over, and fresh memory is slow. Without a sure gain, there is no limit.
+ */
+function passingHeight({ memory, world }: Job, targets: Step[], region: Region): number {
+  const rows = Math.ceil(PASSING_CELLS * threadsFor(region, world.threads) / region.width);
+  if (rows >= region.height || !covers(region, wholeOf(targets[0].grid))) return Infinity;
+  const strip = { ...region, y: region.height - rows >> 1, height: rows };
+  const needs = findNeeds(memory, targets, strip).filter(({ kept }) => !kept);
+  const steps = new Set(needs.map(({ step }) => step));
+  const gains = needs.every(({ step, region }) => {
+    const otherReaders = step.readers.difference(steps).size;
+    // Other files may decode a block again for each strip that touches it.
+    const cheap = step.opened ? step.opened.sequential : step.node.band;
+    return cheap && otherReaders <= (targets.includes(step) ? 1 : 0) &&
+      step.grid === targets[0].grid && region.height <= 1.05 * rows;
+  });
+  return gains && needs.length > 0 ? rows : Infinity;
 }
 
 function stripHeight(

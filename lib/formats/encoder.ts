@@ -61,19 +61,27 @@ const sampleRow = hotLoop((
   // The plus signs let V8 unbox these once, and not at each cell.
   const low = +range[0], high = +range[1], hole = +fill, most = +top;
   const perHeight = high > low ? most / (high - low) : 0;
-  let min = Infinity, max = -Infinity, clipped = 0;
+  let min = +reached.min, max = +reached.max, clipped = 0;
+  // Nearly every height is within both the range and those before it.
+  let usualLow = Infinity, usualHigh = -Infinity;
   for (let i = 0, count = row.length | 0; i < count; i++) {
     let height = row[i];
-    if (Number.isNaN(height)) height = hole;
-    if (height < min) min = height;
-    if (height > max) max = height;
+    if (!(height >= usualLow && height <= usualHigh)) {
+      if (Number.isNaN(height)) height = hole;
+      if (height < min) min = height;
+      if (height > max) max = height;
+      usualLow = Math.max(min, low);
+      usualHigh = Math.min(max, high);
+      if (most > 0 && (height < low || height > high)) {
+        out[i] = height < low ? 0 : most;
+        clipped++;
+        continue;
+      }
+    }
     if (most === 0) out[i] = height;
-    else if (height < low || height > high) {
-      out[i] = height < low ? 0 : most;
-      clipped++;
-    } else out[i] = Math.floor((height - low) * perHeight + 0.5);
+    else out[i] = Math.floor((height - low) * perHeight + 0.5);
   }
-  reached.min = Math.min(reached.min, min);
-  reached.max = Math.max(reached.max, max);
+  reached.min = min;
+  reached.max = max;
   reached.clipped += clipped;
 });

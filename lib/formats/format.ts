@@ -3,7 +3,7 @@ import type { Bytes } from "../files/bytes.ts";
 import type { Content, Tools } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
 import type { Georeference } from "../model/georeference.ts";
-import type { Grid, Pair, Region } from "../model/grid.ts";
+import type { Grid, Pair } from "../model/grid.ts";
 import type { TargetName } from "../targets/target.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
 import type { Placing } from "./placing.ts";
@@ -86,17 +86,9 @@ export interface Raster {
   readonly sequential?: boolean;
   /** Fills a field with samples. Regions mostly come top to bottom, but may come in any order. */
   read(out: Field, tools: Tools): void | Promise<void>;
-  /** The same samples in another form, which lets threads share the work. */
-  readonly words?: Words;
+  /** As `read` on several threads, for a field in shared memory. It stores `heights[sample]`. */
+  readHeights?(out: Field, heights: Float32Array, tools: Tools): Promise<void>;
   close?(): void;
-}
-
-/** Samples of 16 bits, as a file stores them. */
-export interface Words {
-  /** The one that stands for a hole. */
-  readonly hole?: number;
-  /** Decodes a region's samples into `out`, row by row and big-endian. */
-  read(out: Uint8Array, region: Region, breathe: Tools["breathe"]): Promise<void>;
 }
 
 /** The heights that whole-number samples stand for. */

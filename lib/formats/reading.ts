@@ -14,7 +14,6 @@ import {
   FORMATS,
   unknownFormat,
 } from "./table.ts";
-import { readWords, suitsWords } from "./words.ts";
 
 /** What a user can say about a file to read. */
 export interface Reading extends Hints {
@@ -45,6 +44,8 @@ interface Meaning {
 
 /** Samples become heights in bands of this many cells, while they are still in the cache. */
 const BAND_CELLS = 2 ** 17;
+/** Fewer cells than this are read sooner than a thread starts. */
+const SHARED_CELLS = 2 ** 21;
 
 /** Refuses what is wrong with a request whatever the file holds. */
 export function checkReading(options: Omit<Reading, "file"> & { file?: unknown }): void {
@@ -135,9 +136,8 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
     label: bytes.label,
     sequential: raster.sequential,
     async read(out, tools) {
-      if (raster.words && table && suitsWords(out)) {
-        return await readWords(out, raster.words, table(), tools);
-      }
+      const shared = out.data.buffer instanceof SharedArrayBuffer && out.data.length > SHARED_CELLS;
+      if (shared && table && raster.readHeights) return raster.readHeights(out, table(), tools);
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
         const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });

@@ -92,7 +92,7 @@ export async function writeFile(
         y: one.y - area.y,
       });
       let made: R[] = [];
-      for await (const strip of input.strips({ area, rows, first })) {
+      for await (const strip of input.strips({ area, rows, first, last: true })) {
         const encoding = { field: local(strip.field), sampling, args };
         for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
           const bands = yield* givingDuring(

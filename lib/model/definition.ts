@@ -71,6 +71,8 @@ export interface Stripping {
   rows?: number;
   /** The edge to start from. Without it, north. */
   first?: "north" | "south";
+  /** True if the reader will not come back, so that the map need not be held for it. */
+  last?: boolean;
   /** Other inputs on the same grid, to compute along with this one. */
   beside?: readonly Input[];
 }
@@ -101,12 +103,22 @@ export interface Tools {
   breathe(): Promise<void>;
 }
 
+/** A straight map from height to height. Those of several nodes in a row are run as one. */
+export interface Line {
+  /** A slope and an offset for each stage, whose result is rounded to float32. */
+  readonly stages: readonly Pair[];
+  /** What the result is held within. */
+  readonly bounds: Pair;
+}
+
 /** The parts of a prepared node that the engine reads. A node adds what its kernel needs. */
 export interface Prepared extends Partial<Heights> {
   /** How many cells around a cell its result depends on, along x and y. The default is 0. */
   readonly reach?: number | Pair;
   /** How many fields of its input's size `compute` borrows. The default is 2. */
   readonly scratch?: number;
+  /** For a filter whose kernel only follows this line, which the engine may join to others. */
+  readonly line?: Line;
   /** For a node that states no range: heights that the measured one takes in all the same. */
   readonly leastRange?: Pair;
   /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */

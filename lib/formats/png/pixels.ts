@@ -56,7 +56,7 @@ export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Pick
   const refusal = (fault: number) =>
     fault === UNLISTED ? damaged(bytes, "a pixel is not in its palette") : new ColouredPixel();
 
-  if (channels === 1) {
+  if (channels === 1 && depth < 16) {
     const table = indexed
       ? paletteSamples(bytes, header, sampleOf)
       : Float32Array.from({ length: top + 1 }, (_, v) => sampleOf(v, v, v, v === keyRed ? 0 : top));
@@ -77,7 +77,7 @@ export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Pick
         const green = valueAt(row, at + step, depth);
         const blue = valueAt(row, at + 2 * step, depth);
         const keyed = red === keyRed && green === keyGreen && blue === keyBlue;
-        const alpha = channels !== 3 ? valueAt(row, at + channels - 1, depth) : keyed ? 0 : top;
+        const alpha = channels % 2 === 0 ? valueAt(row, at + channels - 1, depth) : keyed ? 0 : top;
         if ((out[i] = sampleOf(red, green, blue, alpha)) < 0) throw refusal(out[i]);
       }
     },

@@ -63,7 +63,7 @@ async function greySamples(
         throw error instanceof ColouredPixel ? await colourError(bytes, header, tools) : error;
       }
     },
-    words: reader.words,
+    readHeights: reader.readHeights,
     close: reader.close,
   };
 }

@@ -6,9 +6,10 @@ import type { Raster } from "../format.ts";
 import type { Header } from "./chunks.ts";
 import type { Picker } from "./pixels.ts";
 import { Scanlines } from "./scanlines.ts";
+import { shareRows } from "./shared_rows.ts";
 
 /** The part of a raster that gives its samples. */
-export type Reader = Pick<Raster, "read" | "words" | "close">;
+export type Reader = Pick<Raster, "read" | "readHeights" | "close">;
 
 /** The passes of an interlaced image: the first column and row of each, and its steps. */
 const ADAM_7 = [
@@ -32,30 +33,27 @@ function rowReader(bytes: Bytes, header: Header, { pick, plain }: Picker): Reade
   let next = 0;
   async function take(
     { y, height }: Region,
-    breathe: Tools["breathe"],
-    use: (row: Uint8Array, index: number) => void,
+    { breathe }: Tools,
+    use: (lines: Scanlines) => Promise<void>,
   ): Promise<void> {
     if (!lines || y < next) {
       lines?.close();
       [lines, next] = [new Scanlines(bytes, header), 0];
     }
     await lines.take(y - next, breathe, () => {});
-    await lines.take(height, breathe, use);
+    await use(lines);
     next = y + height;
     if (next === header.height) await lines.finish();
   }
   return {
-    read: (out, { breathe }) =>
-      take(out, breathe, (row, j) => pick(rowOf(out, out.y + j), row, out.x)),
-    words: plain && {
-      hole: plain.hole,
-      read(out, region, breathe) {
-        const start = 2 * region.x, length = 2 * region.width;
-        return take(region, breathe, (row, j) => {
-          out.set(row.subarray(start, start + length), j * length);
-        });
-      },
+    read(out, tools) {
+      const use = (row: Uint8Array, j: number) => pick(rowOf(out, out.y + j), row, out.x);
+      return take(out, tools, (lines) => lines.take(out.height, tools.breathe, use));
     },
+    readHeights: plain && ((out, table, tools) => {
+      const heights = plain.hole === undefined ? table : table.with(plain.hole, NaN);
+      return take(out, tools, (lines) => shareRows(lines, out, heights, tools));
+    }),
     close: () => lines?.close(),
   };
 }

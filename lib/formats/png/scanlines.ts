@@ -34,14 +34,35 @@ export class Scanlines {
     [this.#row, this.#above] = [blank(), blank()];
   }
 
+  /** The last row, unfiltered. Whoever takes rows still filtered has to keep it so. */
+  get last(): Uint8Array {
+    return this.#row;
+  }
+
   /** Lends each of the next `count` rows to `use`. */
-  async take(
+  take(
     count: number,
     breathe: () => Promise<void>,
     use: (row: Uint8Array, index: number) => void,
   ): Promise<void> {
-    for (let index = 0; index < count; index++) {
+    return this.takeFiltered(count, breathe, () => this.#above, (filter, index) => {
       const row = this.#above;
+      UNFILTERS[filter](row, this.#row, Math.ceil(this.#bitsPerPixel / 8));
+      this.#above = this.#row;
+      this.#row = row;
+      use(row, index);
+    });
+  }
+
+  /** Puts each of the next `count` rows in its `place`, and then tells `use` its filter. */
+  async takeFiltered(
+    count: number,
+    breathe: () => Promise<void>,
+    place: (index: number) => Uint8Array,
+    use: (filter: number, index: number) => void,
+  ): Promise<void> {
+    for (let index = 0; index < count; index++) {
+      const row = place(index);
       let filter = -1;
       for (let filled = 0; filled < row.length;) {
         if (this.#rest.length === 0) {
@@ -56,10 +77,7 @@ export class Scanlines {
         this.#rest = this.#rest.subarray(from + part.length);
       }
       if (!UNFILTERS[filter]) throw damaged(this.#bytes, `there is no row filter ${filter}`);
-      UNFILTERS[filter](row, this.#row, Math.ceil(this.#bitsPerPixel / 8));
-      this.#above = this.#row;
-      this.#row = row;
-      use(row, index);
+      use(filter, index);
     }
   }
 

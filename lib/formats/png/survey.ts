@@ -11,7 +11,7 @@ import { hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
 import { readerFor } from "./readers.ts";
 import { metresOf, packColour, RGB_CODES, type RgbCode } from "./rgb_codes.ts";
 
-const BAND_CELLS = 2 ** 16;
+const BAND_CELLS = 2 ** 12;
 /** So many opaque pixels are enough to judge colours by. */
 const ENOUGH = 2 ** 20;
 /** The heights of the earth's surface, with a margin. */

@@ -5,13 +5,13 @@ import { addBytes } from "./bytewise.ts";
 type Unfilter = (row: Uint8Array, above: Uint8Array, pixel: number) => void;
 
 /**
- * By filter type. Both rows start their buffers, which are padded to a multiple of four bytes.
+ * By filter type. Both rows start at a multiple of four bytes, and are padded to one.
  * A filter that looks left takes each byte of a pixel in turn, to keep its neighbour in a register.
  */
 export const UNFILTERS: readonly Unfilter[] = [() => {}, sub, up, average, paeth];
 
 function sub(row: Uint8Array, _above: Uint8Array, pixel: number): void {
-  if (pixel === 2) return subOfPairs(new Int32Array(row.buffer));
+  if (pixel === 2) return subOfPairs(wordsOf(row));
   for (let lane = 0; lane < pixel; lane++) {
     for (let i = lane, left = 0; i < row.length; i += pixel) row[i] = left = row[i] + left & 255;
   }
@@ -27,8 +27,8 @@ function subOfPairs(words: Int32Array): void {
 }
 
 function up(row: Uint8Array, above: Uint8Array): void {
-  const words = new Int32Array(row.buffer);
-  const wordsAbove = new Int32Array(above.buffer);
+  const words = wordsOf(row);
+  const wordsAbove = wordsOf(above);
   for (let i = 0; i < words.length; i++) words[i] = addBytes(words[i], wordsAbove[i]);
 }
 
@@ -42,9 +42,7 @@ function average(row: Uint8Array, above: Uint8Array, pixel: number): void {
 
 function paeth(row: Uint8Array, above: Uint8Array, pixel: number): void {
   const steps = paethSteps ??= tabulatePaeth();
-  if (pixel === 2) {
-    return paethOfPairs(new Uint16Array(row.buffer), new Uint16Array(above.buffer), steps);
-  }
+  if (pixel === 2) return paethOfPairs(pairsOf(row), pairsOf(above), steps);
   for (let lane = 0; lane < pixel; lane++) {
     for (let i = lane, left = 0, corner = 0; i < row.length; i += pixel) {
       row[i] = left = row[i] + corner + steps[placeOf(left - corner, above[i] - corner)] & 255;
@@ -83,3 +81,11 @@ function tabulatePaeth(): Uint8Array {
 }
 
 const placeOf = (left: number, over: number): number => ((over << 9) + 0x20100 | 0) + left | 0;
+
+function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, Math.ceil(length / 4));
+}
+
+function pairsOf({ buffer, byteOffset, length }: Uint8Array): Uint16Array {
+  return new Uint16Array(buffer, byteOffset, length / 2);
+}
