@@ -1,10 +1,11 @@
+import { joined } from "../maths/line.ts";
 import type { Tools } from "../model/definition.ts";
 import { bandOf, type Field } from "../model/field.ts";
 import { covers, type Region, wholeOf } from "../model/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
 import type { Kernel } from "./kernel.ts";
-import { findNeeds } from "./needs.ts";
+import { findNeeds, type Need } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import { hire } from "./pool.ts";
 import { contextOf, reachOf, type Step } from "./step.ts";
@@ -28,17 +29,20 @@ export async function evaluate(job: Job, targets: readonly Step[], region: Regio
     if (uses.get(step) === 0) memory.release(fields.get(step)!.data.buffer);
   };
   for (const { step, kept } of needs) if (kept) fields.set(step, memory.retain(kept));
-  for (const { step, region, kept } of needs) {
+  for (const need of needs) {
+    const { step, region, kept, inputs, absorbed } = need;
     if (kept) continue;
     const out = await job.work(
       step.report,
-      (tools) => (step.opened ? read : compute)(job, step, region, tools, fields),
+      (tools) => (step.opened ? read : compute)(job, need, tools, fields),
     );
-    job.advance(step.report, 1);
+    for (const done of [...absorbed, step]) job.advance(done.report, 1);
     fields.set(step, out);
-    if (covers(region, wholeOf(step.grid))) keepWhole(job, step, out);
-    else if (step.opened?.sequential) memory.keep(step, out);
-    Object.values(step.inputs).forEach(used);
+    if (covers(region, wholeOf(step.grid))) {
+      keepWhole(job, step, out);
+      for (const done of absorbed) finishReading(job, done);
+    } else if (step.opened?.sequential) memory.keep(step, out);
+    Object.values(inputs).forEach(used);
   }
   return {
     fields: targets.map((step) => fields.get(step)!),
@@ -61,7 +65,7 @@ export function finishReading(job: Job, step: Step): void {
 }
 
 /** Rows that the last strip had too are carried over, so that a file is decoded only once. */
-async function read({ memory }: Job, step: Step, region: Region, tools: Tools): Promise<Field> {
+async function read({ memory }: Job, { step, region }: Need, tools: Tools): Promise<Field> {
   const last = memory.keptBy(step);
   const goesOn = last?.x === region.x && last.width === region.width && last.y <= region.y;
   const rows = goesOn ? Math.max(0, last.y + last.height - region.y) : 0;
@@ -76,18 +80,20 @@ async function read({ memory }: Job, step: Step, region: Region, tools: Tools): 
 
 async function compute(
   job: Job,
-  step: Step,
-  region: Region,
+  { step, region, inputs, absorbed }: Need,
   tools: Tools,
   fields: Map<Step, Field>,
 ): Promise<Field> {
-  const { node, inputs, toInputUnit } = step;
+  const { node, toInputUnit } = step;
   const out = job.memory.takeField(region);
   const mask = inputs.mask &&
     { field: fields.get(inputs.mask)!, top: Math.max(1, inputs.mask.heights!.range[1]) };
   // A cell is computed again for each strip that it is near, but counted once.
   const fresh = job.reporting && (node.reportsChange || node.report) ? step.seen.add(region) : [];
-  const seen = contextOf(step, job.world.seed, (input) => fields.get(input)!);
+  const seen = contextOf({ ...step, inputs }, job.world.seed, (input) => fields.get(input)!);
+  for (const { prepared } of absorbed) {
+    seen.prepared = { ...seen.prepared, line: joined(prepared!.line!, seen.prepared!.line!) };
+  }
   const context = { ...seen, mask, counted: fresh };
   const work: NodeWork = {
     out,

@@ -11,6 +11,10 @@ export interface Need {
   readonly kept?: Field;
   /** How many times it is read. Being asked for counts as once. */
   readonly uses: number;
+  /** The steps whose fields it is computed from. */
+  readonly inputs: Step["inputs"];
+  /** Steps before it that it does along with its own work, nearest first. */
+  readonly absorbed: readonly Step[];
 }
 
 /** The fields that a node which computes in several passes borrows, unless it says otherwise. */
@@ -30,15 +34,28 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
     const [step, { region, uses }] = open.entries().reduce((a, b) => a[0].id > b[0].id ? a : b);
     open.delete(step);
     const kept = memory.keptBy(step);
-    if (kept && covers(kept, region)) needs.push({ step, region, kept, uses });
-    else {
-      needs.push({ step, region: widened(memory, step, region), uses });
-      for (const [name, input] of Object.entries(step.inputs)) {
-        ask(input, regionNeeded(step, name, region));
-      }
+    if (kept && covers(kept, region)) {
+      needs.push({ step, region, kept, uses, inputs: {}, absorbed: [] });
+      continue;
+    }
+    const absorbed = absorbedBy(memory, step), { inputs } = absorbed.at(-1) ?? step;
+    needs.push({ step, region: widened(memory, step, region), uses, inputs, absorbed });
+    for (const [name, input] of Object.entries(inputs)) {
+      ask(input, regionNeeded(step, name, region));
     }
   }
   return needs.reverse();
+}
+
+/** The lines straight before a line, as far as nothing else wants their result. */
+function absorbedBy(memory: Memory, step: Step): Step[] {
+  const isLine = ({ prepared, inputs }: Step) => prepared?.line && !inputs.mask;
+  const absorbed = [];
+  for (let one = step; isLine(one) && isLine(one = one.inputs.input);) {
+    if (one.readers.size > 1 || memory.keptBy(one)) break;
+    absorbed.push(one);
+  }
+  return absorbed;
 }
 
 /** A file that is decoded from its top gives whole rows, which then serve the tiles beside. */
@@ -52,14 +69,14 @@ export function costOf(memory: Memory, needs: readonly Need[]): { bytes: number;
   const left = new Map(needs.map((need) => [need.step, { ...need }]));
   let live = needs.reduce((sum, { kept }) => sum + (kept ? memory.spare(kept) : 0), 0);
   let peak = { bytes: live, step: needs.at(-1)!.step };
-  for (const { step, region, kept } of needs) {
+  for (const { step, region, kept, inputs } of needs) {
     if (kept) continue;
     if (region.width * region.height > MAX_CELLS) return { bytes: Infinity, step };
     live += bytesOf(region);
     const fields = step.prepared?.scratch ?? (step.node.compute ? SCRATCH_FIELDS : 0);
     const bytes = live + (fields && fields * bytesOf(regionNeeded(step, "input", region)));
     if (bytes > peak.bytes) peak = { bytes, step };
-    for (const input of Object.values(step.inputs)) {
+    for (const input of Object.values(inputs)) {
       const need = left.get(input)!;
       if (--need.uses === 0 && !need.kept && !input.opened?.sequential) {
         live -= bytesOf(need.region);

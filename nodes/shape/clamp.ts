@@ -1,6 +1,5 @@
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
-import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
+import { followLine, lineWithin } from "../../lib/maths/line.ts";
+import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
 import { number } from "../../lib/options/numbers.ts";
@@ -41,15 +40,8 @@ export const clamp: Filter<ClampOptions> = filter({
   prepare({ input, options: { min, max } }) {
     checkUnit(input, { min, max });
     const held = (height: number) => Math.min(Math.max(height, min ?? -Infinity), max ?? Infinity);
-    return { range: [held(input.range[0]), held(input.range[1])] as const, holes: input.holes };
+    const range = [held(input.range[0]), held(input.range[1])] as const;
+    return { range, holes: input.holes, line: lineWithin(range) };
   },
-  kernel(out, { input, prepared: { range } }) {
-    for (let y = out.y; y < out.y + out.height; y++) {
-      clampRow(rowOf(out, y), rowOf(input, y, out), range);
-    }
-  },
-});
-
-const clampRow = hotLoop((out: Float32Array, row: Float32Array, [low, high]: Pair): void => {
-  for (let i = 0; i < out.length; i++) out[i] = Math.min(Math.max(row[i], low), high);
+  kernel: followLine,
 });

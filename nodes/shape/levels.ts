@@ -1,4 +1,5 @@
-import { levelRow } from "../../lib/maths/levels.ts";
+import { hotLoop } from "../../lib/maths/hot_loop.ts";
+import { followLine, lineThrough } from "../../lib/maths/line.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
@@ -46,11 +47,26 @@ export const levels: Filter<LevelsOptions> = filter({
   prepare({ options, input }) {
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];
-    return { range, holes: input.holes, relative: input.relative && !options.to, from, to };
+    const line = options.gamma === 1 ? lineThrough(from, to) : undefined;
+    return { range, holes: input.holes, relative: input.relative && !options.to, from, to, line };
   },
-  kernel(out, { input, options: { gamma }, prepared: { from, to } }) {
+  kernel(out, { input, options: { gamma }, prepared }) {
+    if (prepared.line) return followLine(out, { input, prepared });
     for (let y = out.y; y < out.y + out.height; y++) {
-      levelRow(rowOf(out, y), rowOf(input, y, out), from, 1 / gamma, to);
+      bendRow(rowOf(out, y), rowOf(input, y, out), prepared.from, 1 / gamma, prepared.to);
     }
   },
 });
+
+const bendRow = hotLoop(
+  (out: Float32Array, row: Float32Array, from: Pair, power: number, to: Pair): void => {
+    const [low, high] = from;
+    const [bottom, top] = to;
+    // A level input has no span to divide by, and goes to the bottom.
+    const span = high - low || Infinity;
+    for (let i = 0; i < out.length; i++) {
+      const bent = Math.min(Math.max((row[i] - low) / span, 0), 1) ** power;
+      out[i] = bottom * (1 - bent) + top * bent;
+    }
+  },
+);

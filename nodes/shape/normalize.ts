@@ -1,5 +1,4 @@
-import { levelRow } from "../../lib/maths/levels.ts";
-import { rowOf } from "../../lib/model/field.ts";
+import { followLine, lineThrough } from "../../lib/maths/line.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { heights } from "../../lib/options/numbers.ts";
@@ -33,11 +32,8 @@ export const normalize: Filter<NormalizeOptions> = filter({
   async prepare({ input, options: { to } }) {
     const { min, max, holes } = await input.statistics();
     const range: Pair = to ?? [0, 1];
-    return { range, relative: !to, holes: holes > 0, finite: true, from: [min, max] as const };
+    const line = lineThrough([min, max], range);
+    return { range, relative: !to, holes: holes > 0, finite: true, line };
   },
-  kernel(out, { input, prepared: { from, range } }) {
-    for (let y = out.y; y < out.y + out.height; y++) {
-      levelRow(rowOf(out, y), rowOf(input, y, out), from, 1, range);
-    }
-  },
+  kernel: followLine,
 });

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
-import { blur, build, clamp, invert, noise, normalize, sharpen, terrace } from "../../../mod.ts";
-import { assertClose, assertSameBits, mapOf, roughMap } from "../../support/maps.ts";
+import {
+  blur,
+  build,
+  clamp,
+  invert,
+  levels,
+  noise,
+  normalize,
+  sharpen,
+  terrace,
+} from "../../../mod.ts";
+import { assertClose, assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
 
 const map = roughMap(23, 17, { holes: 0.1, range: [-40, 60] });
 const heights = map.data.filter((height) => !Number.isNaN(height));
@@ -53,4 +63,38 @@ Deno.test("sharpen adds what a blur takes away, past the range if need be", asyn
   assertClose(data, cliff.data.map((h, k) => h + 2 * (h - soft.data[k])), 1e-5);
   assert.ok(range[0] < -5 && range[1] > 15);
   assert.deepEqual((await build(sharpen(map))).range, [-40, 60]);
+});
+
+Deno.test("straight nodes in a row give the bits that they give one by one", async () => {
+  const random = randomFrom(9);
+  const height = () => Math.round(random() * 4) ? (random() - 0.5) * 10 ** (6 * random() - 2) : 0;
+  const steps = [
+    () => (input) => invert(input),
+    () => (input) => normalize(input, { to: [-3, 7] }),
+    (min = height()) => (input) => clamp(input, { min }),
+    (max = height()) => (input) => clamp(input, { max }),
+    (to = [height(), height()]) => (input) => levels(input, { to }),
+    (low = height()) => (input) => levels(input, { from: [low, low + 30] }),
+    (to = [height(), height()]) => (input) => levels(input, { to, mask: map }),
+  ];
+  for (let round = 0; round < 150; round++) {
+    let [chain, apart] = [map, map];
+    for (let count = 0; count < 2 + round % 8; count++) {
+      const step = steps[Math.floor(random() * steps.length)]();
+      [chain, apart] = [step(chain), await build(step(apart))];
+    }
+    assertSameBits((await build(chain)).data, apart.data, `round ${round}`);
+  }
+});
+
+Deno.test("levels reaches both ends exactly", async () => {
+  const random = randomFrom(2);
+  for (let round = 0; round < 100; round++) {
+    const ends = Float32Array.of(1000 * random(), 1000 + random()),
+      far = Math.fround(99 * random());
+    for (const to of [[0, far], [-far, 0], [far, 1e-9]]) {
+      const { data } = await build(levels(mapOf(2, 1, (i) => ends[i]), { to }));
+      assertSameBits(data, Float32Array.from(to));
+    }
+  }
 });
