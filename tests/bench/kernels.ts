@@ -86,70 +86,68 @@ ${RELAX}`);
     return two;
   }
 
-  const only = (name) => !Deno.env.get("ONLY") || Deno.env.get("ONLY").includes(name);
-  if (only("smooth")) {
-    const times = [];
-    for (const radius of [1, 8, 64]) {
-      const step = (input) => smooth(input, { neighborhood: radius }), side = 2 * radius + 1;
-      const code = `cv2.blur(a, (${side}, ${side}), b)`;
-      times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code, 0.9));
-      // OpenCV counts the cell itself.
-      const expected = await peerResult(`(b.astype(float) * ${side ** 2} - a) / ${side ** 2 - 1}`);
-      assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
-    }
-    row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms", { atMost: 1.2 });
-
-    const [library, fresh, copy] = await medians([
-      () => timeOf(() => build(smooth(map), { threads: 2 })),
-      () => peer.time("cv2.blur(a, (3, 3))"),
-      () => timeOf(() => map.data.slice()),
+  const times = [];
+  for (const radius of [1, 8, 64]) {
+    const step = (input) => smooth(input, { neighborhood: radius }), side = 2 * radius + 1;
+    const code = `cv2.blur(a, (${side}, ${side}), b)`;
+    times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code, 0.9));
+    // With no one to read the report, a step counts nothing, and so does just what OpenCV does.
+    const [twice, tenTimes] = [2, 10].map((count) => Array(count).fill().reduce(step, map));
+    const [bare, theirs] = await medians([
+      async () => (await timeOf(() => build(tenTimes)) - await timeOf(() => build(twice))) / 8,
+      () => peer.time(code),
     ]);
-    row("`smooth` from array to new array / `cv2.blur` to a new array", library, fresh, "ms");
-    row("`smooth` from array to new array / a copy of the array", library, copy, "ms");
+    row(`\`smooth\`, radius ${radius}, no report / \`cv2.blur\``, bare, theirs, "ms", {
+      atMost: 0.9,
+    });
+    // OpenCV counts the cell itself.
+    const expected = await peerResult(`(b.astype(float) * ${side ** 2} - a) / ${side ** 2 - 1}`);
+    assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
+  }
+  row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms", { atMost: 1.2 });
+
+  const [library, fresh, copy] = await medians([
+    () => timeOf(() => build(smooth(map), { threads: 2 })),
+    () => peer.time("cv2.blur(a, (3, 3))"),
+    () => timeOf(() => map.data.slice()),
+  ]);
+  row("`smooth` from array to new array / `cv2.blur` to a new array", library, fresh, "ms");
+  row("`smooth` from array to new array / a copy of the array", library, copy, "ms");
+
+  for (const [radius, atMost] of [[2, 2], [8, 0.6], [32, 0.6]]) {
+    const step = (input) => blur(input, { radius });
+    const code = `cv2.GaussianBlur(a, (0, 0), ${radius}, b)`;
+    await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code, atMost);
+    // Ours is not an exact Gaussian, so it is judged against how far the blur moves the ground.
+    const [ours, theirs] = [(await build(step(map))).data, await peerResult("b")];
+    const off = distance(ours, theirs) / distance(map.data, theirs);
+    if (!(off < 0.05)) throw new Error(`blur is off by ${off} of its effect`);
   }
 
-  if (only("blur")) {
-    for (const [radius, atMost] of [[2, 2], [8, 0.6], [32, 0.6]]) {
-      const step = (input) => blur(input, { radius });
-      const code = `cv2.GaussianBlur(a, (0, 0), ${radius}, b)`;
-      await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code, atMost);
-      // Ours is not an exact Gaussian, so it is judged against how far the blur moves the ground.
-      const [ours, theirs] = [(await build(step(map))).data, await peerResult("b")];
-      const off = distance(ours, theirs) / distance(map.data, theirs);
-      if (!(off < 0.05)) throw new Error(`blur is off by ${off} of its effect`);
-    }
+  for (const [step, curvature] of [[smoothGradient, "False"], [smoothCurvature, "True"]]) {
+    const work = `\`${step.definition.name}\`, 10 iterations`;
+    await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0.1, 0);
+    // A cell within float32's rounding of the threshold may go either way.
+    assertSameWork(work, (await build(step(map))).data, await peerResult("b"), 1e-3, 0.01);
   }
 
-  if (only("relax")) {
-    for (const [step, curvature] of [[smoothGradient, "False"], [smoothCurvature, "True"]]) {
-      const work = `\`${step.definition.name}\`, 10 iterations`;
-      await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0.1, 0);
-      // A cell within float32's rounding of the threshold may go either way.
-      assertSameWork(work, (await build(step(map))).data, await peerResult("b"), 1e-3, 0.01);
-    }
-  }
+  const [two, one, simplex] = await medians([
+    () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 2 }),
+    () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 1 }),
+    () => sixOctaves(SIDE),
+  ], 3);
+  row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms", { atMost: 0.25 });
+  row("six-octave `noise`: one thread / two", one, two, "ms", { atLeast: 1.7 });
 
-  if (only("noise")) {
-    const [two, one, simplex] = await medians([
-      () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 2 }),
-      () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 1 }),
-      () => sixOctaves(SIDE),
-    ], 3);
-    row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms", { atMost: 0.25 });
-    row("six-octave `noise`: one thread / two", one, two, "ms", { atLeast: 1.7 });
-  }
-
-  if (only("cells")) {
-    const ready = smooth(smooth(map));
-    const single = levels(ready, { to: [10, 400] });
-    const five = single.pipe(clamp, { min: 20 }).pipe(invert).pipe(levels, { to: [0, 100] })
-      .pipe(clamp, { max: 90 });
-    const [chain, alone] = await medians([
-      () => stepTime(five, { threads: 2 }, 5),
-      () => stepTime(single, { threads: 2 }),
-    ]);
-    row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms", { atMost: 2.5 });
-  }
+  const ready = smooth(smooth(map));
+  const single = levels(ready, { to: [10, 400] });
+  const five = single.pipe(clamp, { min: 20 }).pipe(invert).pipe(levels, { to: [0, 100] })
+    .pipe(clamp, { max: 90 });
+  const [chain, alone] = await medians([
+    () => stepTime(five, { threads: 2 }, 5),
+    () => stepTime(single, { threads: 2 }),
+  ]);
+  row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms", { atMost: 2.5 });
 }
 
 function distance(a, b) {
