@@ -1,6 +1,6 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Statistics, Tools } from "../model/definition.ts";
-import { type Field, rowOf } from "../model/field.ts";
+import { bandOf, type Field, markHoles, rowOf } from "../model/field.ts";
 import { type Kernel, kernel } from "./kernel.ts";
 
 interface Tally {
@@ -17,6 +17,12 @@ export const tallying: Kernel<Field, Tally> = kernel(import.meta.url, (band, fie
   for (let y = band.y; y < band.y + band.height; y++) tallyRow(rowOf(field, y, band), tally);
   return tally;
 });
+
+/** Turns a band's no-data markers into holes. */
+export const markingHoles: Kernel<Field, void> = kernel(
+  import.meta.url,
+  (band, field) => markHoles(bandOf(field, band).data),
+);
 
 /** Scans a whole map. */
 export async function scan(input: Input, { parallel }: Tools): Promise<Statistics> {

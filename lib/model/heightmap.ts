@@ -1,10 +1,11 @@
+import { markingHoles } from "../engine/statistics.ts";
 import { blame, UsageError } from "../errors.ts";
 import { flag } from "../options/kinds.ts";
 import { cellSize, heights, integer } from "../options/numbers.ts";
 import { checkOptions, type Option } from "../options/option.ts";
 import { counted } from "../text.ts";
 import type { Definition, Opened } from "./definition.ts";
-import { copyRegion, markHoles, MAX_HEIGHT } from "./field.ts";
+import { copyRegion, MAX_HEIGHT } from "./field.ts";
 import type { Georeference } from "./georeference.ts";
 import { checkSize, type Grid, MAX_SIDE, type Pair, wholeOf } from "./grid.ts";
 import { Terrain } from "./terrain.ts";
@@ -118,9 +119,9 @@ const HEIGHTMAP: Definition = {
     range,
     label: "a heightmap",
     origins: [data],
-    read(out) {
+    async read(out, { parallel }) {
       copyRegion(out, { ...wholeOf(grid), data });
-      markHoles(out.data);
+      await parallel(markingHoles, out, out);
     },
   }),
 };

@@ -7,10 +7,10 @@ const DRUMLIN = [Deno.execPath(), "run", "-RW", join(ROOT, "cli.ts"), "--quiet"]
 
 // `smooth` leaves the cell itself out of the mean.
 const OPENCV = `
-import cv2, numpy as np
+import sys, cv2, numpy as np
 mean = np.full((3, 3), 1 / 8, np.float32)
 mean[1, 1] = 0
-cv2.imwrite("opencv.png", cv2.filter2D(cv2.imread("in.png", cv2.IMREAD_UNCHANGED), -1, mean))`;
+cv2.imwrite("opencv.png", cv2.filter2D(cv2.imread(sys.argv[1], cv2.IMREAD_UNCHANGED), -1, mean))`;
 const VIPS_MEAN = "3 3 8 0\n1 1 1\n1 0 1\n1 1 1\n";
 
 export default async function () {
@@ -22,28 +22,37 @@ export default async function () {
 
   // The inputs are as GDAL saves them, not as we do.
   await write(mountains().pipe(levels, { to: [200, 2500] }), folder.at("made.tif"), { size: 4096 });
-  await timer(["gdal_translate"], "-ot UInt16 -scale 200 2500 0 65535 made.tif in.png")();
+  const scale = "-ot UInt16 -scale 200 2500 0 65535 made.tif";
+  await timer(["gdal_translate"], `-a_nodata none ${scale} plain.png`)();
+  // A no-data value makes us look for holes, and makes vips work on an alpha channel as well.
+  await timer(["gdal_translate"], `-a_nodata 0 ${scale} nodata.png`)();
   await timer(["gdal_translate"], "-a_srs EPSG:32612 -a_ullr 0 8192 8192 0 made.tif dem.tif")();
   Deno.writeTextFileSync(folder.at("mean.txt"), VIPS_MEAN);
 
-  const job = "read in.png smooth write out.png";
-  const [ours, ...peers] = await medians([
-    timer(DRUMLIN, job),
-    timer([PYTHON, "-c", OPENCV]),
-    timer(["vips"], "conv in.png vips.png[compression=1,filter=up] mean.txt --precision integer"),
-  ], 5);
-  for (const [k, name] of ["OpenCV", "vips"].entries()) {
-    const file = `${name.toLowerCase()}.png`;
-    // vips repeats the edge, where the others mirror it.
-    assertSameWork(name, await heightsIn("out.png"), await heightsIn(file), 1.01 / 65535, 0.001);
-    row(`\`${job}\` / ${name}`, ours, peers[k], "ms", { atMost: 0.75 });
-    row(`size of that PNG / ${name}'s`, mebibytesOf("out.png"), mebibytesOf(file), "MiB", {
-      atMost: 1,
-    });
+  for (const input of ["plain.png", "nodata.png"]) {
+    const job = `read ${input} smooth write out.png`;
+    const vips = (output) =>
+      timer(["vips"], `conv ${input} ${output} mean.txt --precision integer`);
+    const peers = [
+      ["OpenCV", "opencv.png", timer([PYTHON, "-c", OPENCV, input])],
+      ["vips, fast", "fast.png", vips("fast.png[compression=1,filter=up]")],
+      ["vips, default", "default.png", vips("default.png")],
+    ];
+    const [ours, ...times] = await medians(
+      [timer(DRUMLIN, job), ...peers.map((peer) => peer[2])],
+      5,
+    );
+    for (const [k, [name, file]] of peers.entries()) {
+      // vips repeats the edge, where the others mirror it.
+      assertSameWork(name, await heightsIn("out.png"), await heightsIn(file), 1.01 / 65535, 0.001);
+      row(`\`${job}\` / ${name}`, ours, times[k], "ms", { atMost: 0.75 });
+      row(`size of that PNG / ${name}`, mebibytesOf("out.png"), mebibytesOf(file), "MiB", {
+        atMost: 1,
+      });
+    }
+    const peak = await succeed(["time", "-f", "%M", ...DRUMLIN, ...job.split(" ")], folder.path);
+    row("peak of that job / the goal", peak / 1024, 300, "MiB", { atMost: 1 });
   }
-  const peak = await succeed(["time", "-f", "%M", ...DRUMLIN, ...job.split(" ")], folder.path) /
-    1024;
-  row("peak of that job / the goal", peak, 300, "MiB", { atMost: 1 });
 
   const [shade, gdaldem] = await medians([
     timer(DRUMLIN, "read dem.tif shade out.png --palette grey"),
