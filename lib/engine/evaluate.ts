@@ -52,6 +52,7 @@ export async function evaluate(job: Job, targets: readonly Step[], region: Regio
 
 /** A whole map is kept for as long as a later output or scan is going to read it. */
 export function keepWhole(job: Job, step: Step, field: Field): void {
+  job.store?.remember?.(step, field);
   if (step.readers.size > 0) job.memory.keep(step, field);
   finishReading(job, step);
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { blame } from "../errors.ts";
 import type { Definition, Tools } from "../model/definition.ts";
+import type { Field } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
 import type { World } from "../model/world.ts";
 import { Memory } from "./memory.ts";
@@ -23,6 +24,10 @@ export interface Controls {
 export interface Store {
   /** Gives what `compute` does for a step and a name, from the store if it is there. `by` wrote it. */
   once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T>;
+  /** Gives a step's whole result, which must last as long as the job. */
+  recall?(step: Step): Promise<{ field: Field; outcomes: Step["outcomes"] } | undefined>;
+  /** Is shown a step's whole result, to copy if it likes. */
+  remember?(step: Step, field: Field): void;
 }
 
 /** The calling thread works for this long at most before it lets timers and signals run. */
@@ -35,6 +40,8 @@ export class Job {
   readonly reporting: boolean;
   readonly memory: Memory;
   store?: Store;
+  /** For each error, the line of the report or the terrain where it arose. */
+  readonly origins = new Map<unknown, object>();
   /** While tiles are written: regions that hold this tile and those that come next, largest first. */
   ahead: readonly Region[] = [];
   readonly #controls: Controls;
@@ -73,7 +80,9 @@ export class Job {
       return await action(this.#tools(step, borrowed));
     } catch (error) {
       this.#controls.signal?.throwIfAborted();
-      throw blame(step.step, error);
+      const blamed = blame(step.step, error);
+      if (!this.origins.has(blamed)) this.origins.set(blamed, step);
+      throw blamed;
     } finally {
       for (const buffer of borrowed) this.memory.release(buffer);
       // An output or a scan computes its inputs within its own work; their time is theirs.

@@ -31,8 +31,8 @@ export class Memory {
 
   /** The bytes that letting go of a kept field would free. */
   spare(field: Field): number {
-    const { bytes, users } = this.#held.get(field.data.buffer)!;
-    return users === 1 ? bytes : 0;
+    const held = this.#held.get(field.data.buffer);
+    return held?.users === 1 ? held.bytes : 0;
   }
 
   /** Takes memory from the pool, for one user. Kept fields make way for it. */
@@ -53,9 +53,10 @@ export class Memory {
     return { x, y, width, height, data };
   }
 
-  /** Counts one more user of a field. */
+  /** Counts one more user of a field, unless it is a store's. */
   retain(field: Field): Field {
-    this.#held.get(field.data.buffer)!.users++;
+    const held = this.#held.get(field.data.buffer);
+    if (held) held.users++;
     return field;
   }
 

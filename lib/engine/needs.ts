@@ -33,7 +33,7 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
     // All that read a step come after it, so the last step's region is final.
     const [step, { region, uses }] = open.entries().reduce((a, b) => a[0].id > b[0].id ? a : b);
     open.delete(step);
-    const kept = memory.keptBy(step);
+    const kept = step.recalled ?? memory.keptBy(step);
     if (kept && covers(kept, region)) {
       needs.push({ step, region, kept, uses, inputs: {}, absorbed: [] });
       continue;
@@ -52,7 +52,7 @@ function absorbedBy(memory: Memory, step: Step): Step[] {
   const isLine = ({ prepared, inputs }: Step) => prepared?.line && !inputs.mask;
   const absorbed = [];
   for (let one = step; isLine(one) && isLine(one = one.inputs.input);) {
-    if (one.readers.size > 1 || memory.keptBy(one)) break;
+    if (one.readers.size > 1 || one.recalled || memory.keptBy(one)) break;
     absorbed.push(one);
   }
   return absorbed;

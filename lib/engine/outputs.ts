@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { blame, UsageError } from "../errors.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
-import type { Content, Tools } from "../model/definition.ts";
+import type { Content } from "../model/definition.ts";
 import { checkSize, MAX_FILE_CELLS, wholeOf } from "../model/grid.ts";
 import type { OutputContext, Part } from "../model/spec.ts";
 import type { Terrain } from "../model/terrain.ts";
@@ -56,15 +56,10 @@ export async function runOutputs(
           }
         },
       };
-      const eachPart = tiling?.has(step)
-        ? await job.work(step.report, (tools) => tiling.partsOf(step, tools))
-        : (make: (part: Part) => Promise<void>) => make(whole);
-      if (eachPart) {
-        await prepare(job, plan, step);
-        await job.work(
-          step.report,
-          (tools) => write(job, plan, step, tools, { ...whole, eachPart }),
-        );
+      if (!tiling?.has(step)) await writeOutput(job, plan, step, whole);
+      else {
+        const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
+        if (eachPart) await writeOutput(job, plan, step, whole, eachPart);
       }
       finishReading(job, step);
     }
@@ -99,18 +94,19 @@ export async function planOutputs(job: Job, plan: Plan, ends: readonly Terrain[]
   return steps;
 }
 
-function write(
+/** Has a planned output make its file: `whole`, or those that `eachPart` takes it through. */
+export async function writeOutput(
   job: Job,
   plan: Plan,
   step: Step,
-  tools: Tools,
-  saving: Part & Pick<OutputContext<unknown>, "eachPart">,
+  whole: Part,
+  eachPart: OutputContext<unknown>["eachPart"] = (make) => make(whole),
 ): Promise<void> {
-  const context = contextOf(
-    step,
-    job.world.seed,
-    (input) => inputOf(job, plan, input, tools, step.node),
-  );
-  const { for: engine, overlap = 0 } = job.world;
-  return step.node.write!({ ...context, ...tools, ...saving, engine, overlap });
+  await prepare(job, plan, step);
+  await job.work(step.report, (tools) => {
+    const view = (input: Step) => inputOf(job, plan, input, tools, step.node);
+    const { for: engine, overlap = 0, seed } = job.world;
+    const saving = { ...whole, eachPart, engine, overlap };
+    return step.node.write!({ ...contextOf(step, seed, view), ...tools, ...saving });
+  });
 }

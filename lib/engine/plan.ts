@@ -1,7 +1,7 @@
 import { blame, UsageError } from "../errors.ts";
 import type { Opened } from "../model/definition.ts";
 import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
-import { inputsOf, mapInputs, type Terrain } from "../model/terrain.ts";
+import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../model/terrain.ts";
 import { guessHeight, worldGrid } from "../model/world.ts";
 import { fit, fittedGrid } from "../targets/fit.ts";
 import { Coverage } from "./coverage.ts";
@@ -51,10 +51,7 @@ export class Plan {
   /** Plans the terrains that a job is to build, each on its own grid. */
   async add(terrains: readonly Terrain[]): Promise<Step[]> {
     const { world } = this.#job;
-    const ownGrid = async (terrain: Terrain) => {
-      const grid = this.#gridOf(await this.#learn(terrain));
-      return world.resolution ? resized(grid, world.resolution) : grid;
-    };
+    const ownGrid = async (terrain: Terrain) => (await this.gridOf(terrain)).grid;
     // Files first: an output of a generator lies on the grid of the file that it is combined with.
     const planned = new Map<Terrain, Step>();
     for (const terrain of terrains) {
@@ -75,6 +72,24 @@ export class Plan {
       throw blame("world", new UsageError(`${problem} (${describeGrid(grid)}); ${advice}`));
     }
     return steps;
+  }
+
+  /** The grid that a terrain has by itself, and whether a file or a reshaper sets it. */
+  async gridOf(terrain: Terrain): Promise<{ grid: Grid; anchored: boolean }> {
+    const known = await this.#learn(terrain), { resolution } = this.#job.world;
+    const grid = this.#naturalGrid(known);
+    return { grid: resolution ? resized(grid, resolution) : grid, anchored: !!known.anchor };
+  }
+
+  /** A terrain's line in the report. */
+  reportOf(terrain: Terrain): StepReport | undefined {
+    return this.#known.get(terrain)?.report;
+  }
+
+  /** Whether an error is a terrain's own, and not that of one which it reads. */
+  failedAt(terrain: Terrain, error: unknown): boolean {
+    const origin = this.#job.origins.get(error);
+    return origin !== undefined && (origin === terrain || origin === this.reportOf(terrain));
   }
 
   /** The step that computes a terrain on a grid. */
@@ -123,7 +138,7 @@ export class Plan {
 
   /** The grid of a reshaper's input from which it makes `grid`, if there is one. */
   async #gridBefore({ node, options, input }: Terrain, own: Anchor, grid: Grid) {
-    const natural = this.#gridOf(await this.#learn(pastOutputs(input!)));
+    const natural = this.#naturalGrid(await this.#learn(pastOutputs(input!)));
     if (sameGrid(own.grid, grid)) return natural;
     const [width, height] = [natural.width, natural.height]
       .map((cells) => Math.max(1, Math.round(cells * grid.width / own.grid.width)));
@@ -167,10 +182,15 @@ export class Plan {
       inputs.set(name, await this.#learn(pastOutputs(input)));
     }
     const key = this.#keyOf(terrain, inputs);
-    const known = this.#known.get(key) ??
-      { id: this.#known.size, steps: new Map(), ...await this.#anchorOf(terrain, inputs) };
-    this.#known.set(key, known).set(terrain, known);
-    return known;
+    try {
+      const known = this.#known.get(key) ??
+        { id: this.#known.size, steps: new Map(), ...await this.#anchorOf(terrain, inputs) };
+      this.#known.set(key, known).set(terrain, known);
+      return known;
+    } catch (error) {
+      this.#job.origins.set(error, terrain);
+      throw error;
+    }
   }
 
   #keyOf({ node, options }: Terrain, inputs: Map<string, Known>): string {
@@ -200,22 +220,16 @@ export class Plan {
       if (node.role !== "reshaper") return { anchor: sharedAnchor(inputs) };
       const input = inputs.get("input")!;
       const label = `${input.anchor?.label ?? "the world"} after ${node.name}`;
-      return { anchor: { grid: node.grid!({ options, from: this.#gridOf(input) }), label } };
+      return { anchor: { grid: node.grid!({ options, from: this.#naturalGrid(input) }), label } };
     } catch (error) {
       throw blame(node.name, error);
     }
   }
 
-  #gridOf({ anchor }: Known): Grid {
+  #naturalGrid({ anchor }: Known): Grid {
     this.#worldGridUsed ||= !anchor;
     return anchor?.grid ?? worldGrid(this.#job.world);
   }
-}
-
-/** An output passes its input on, so a step that follows it reads that input. */
-function pastOutputs(terrain: Terrain): Terrain {
-  while (terrain.node.role === "output") terrain = terrain.input!;
-  return terrain;
 }
 
 /** The one grid that a node's inputs have. A mask has no say in it, nor has one of a list. */

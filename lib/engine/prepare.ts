@@ -87,6 +87,9 @@ function isEndless(last: Step): boolean {
 }
 
 async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Promise<void> {
+  const recalled = await job.store?.recall?.(step);
+  step.recalled = recalled?.field;
+  for (const outcome of recalled?.outcomes ?? []) step.outcomes.push(outcome);
   const measure = () => measureStep(step, inputOf(job, plan, step, tools));
   if (step.opened) {
     const { range, relative, holes } = step.opened;
@@ -106,8 +109,9 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     );
     return { prepared: await step.node.prepare?.({ ...context, ...noting }) ?? {}, notes };
   };
-  const { prepared, notes } =
-    await (step.node.surveys && job.store ? job.store.once(step, "prepared", ask) : ask());
+  // A store that holds whole maps is in memory, so it is worth asking about every node.
+  const store = step.node.surveys || job.store?.recall ? job.store : undefined;
+  const { prepared, notes } = await (store?.once(step, "prepared", ask) ?? ask());
   for (const note of notes) tools.note(...note);
   step.prepared = prepared;
   checkPrepared(step, prepared);

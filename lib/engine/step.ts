@@ -1,5 +1,6 @@
 import { seedOf } from "../maths/hash.ts";
 import type { Definition, Heights, Opened, Prepared } from "../model/definition.ts";
+import type { Field } from "../model/field.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
 import { mapInputs, type Terrain } from "../model/terrain.ts";
 import type { Coverage } from "./coverage.ts";
@@ -21,6 +22,8 @@ export interface Step {
   readonly opened?: Opened;
   /** The steps that have yet to read all of it. */
   readonly readers: Set<Step>;
+  /** Its heights, if the store had them. */
+  recalled?: Field;
   prepared?: Prepared;
   heights?: Heights;
   /** What scans of the whole map have found, by name. */

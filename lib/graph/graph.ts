@@ -69,7 +69,8 @@ function pathOf({ options: { file } }: Terrain): string | undefined {
   return typeof file === "string" && file !== "-" ? resolve(file) : undefined;
 }
 
-function upstreamOf(terrain: Terrain): Set<Terrain> {
+/** A terrain, and all that it is made from. */
+export function upstreamOf(terrain: Terrain): Set<Terrain> {
   const found = new Set([terrain]);
   for (const one of found) for (const [, input] of inputsOf(one)) found.add(input);
   return found;

@@ -4,7 +4,7 @@ import type { Report } from "../engine/report.ts";
 import { UsageError } from "../errors.ts";
 import { type Catalogue, catalogueOf, type Node } from "../model/definition.ts";
 import { terrainOf } from "../model/node.ts";
-import type { Terrain } from "../model/terrain.ts";
+import { pastOutputs, type Terrain } from "../model/terrain.ts";
 import { file } from "../options/kinds.ts";
 import { checkOptions } from "../options/option.ts";
 import { quote } from "../text.ts";
@@ -32,12 +32,7 @@ export async function load(
 
 /** A graph whose nodes can all be built: an output stands for the terrain that it passes on. */
 export function buildable({ world, nodes }: Graph): Graph {
-  const terrains = new Map<string, Terrain>();
-  for (let [name, terrain] of nodes) {
-    while (terrain.node.role === "output") terrain = terrain.input!;
-    terrains.set(name, terrain);
-  }
-  return { world, nodes: terrains };
+  return { world, nodes: new Map(nodes.entries().map(([name, one]) => [name, pastOutputs(one)])) };
 }
 
 /** Writes a graph's outputs. World options that are given override the graph's. */

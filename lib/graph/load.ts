@@ -30,8 +30,24 @@ export async function loadGraphFile(path: string, catalogue: Catalogue): Promise
   return within(fileLabel(path), () => graphOf(document, folderOf(path), catalogue));
 }
 
-/** Makes the terrains of a parsed graph file, whose paths start from `folder`. */
-export function graphOf(document: unknown, folder: string, catalogue: Catalogue): Graph {
+/**
+ * Makes the terrains of a parsed graph file, whose paths start from `folder`. Given `faults`, a
+ * node that is wrong is noted there, and left out with all that read it.
+ */
+export function graphOf(
+  document: unknown,
+  folder: string,
+  catalogue: Catalogue,
+  faults?: Map<string, string>,
+): Graph {
+  const forNode = (name: string, action: () => void) => {
+    try {
+      faults ? action() : within(`node ${quote(name)}`, action);
+    } catch (error) {
+      if (!faults) throw error;
+      faults.set(name, messageOf(error));
+    }
+  };
   const top = withKeys(objectOf(document, "a graph"), GRAPH_KEYS);
   checkVersion(top.version);
   checkKeys(top, GRAPH_KEYS);
@@ -57,13 +73,14 @@ export function graphOf(document: unknown, folder: string, catalogue: Catalogue)
     throw new UsageError(`${key} must be the name of a node, got ${quote(name)}${hint}`);
   };
   for (const name of names) {
-    const entry = within(`node ${quote(name)}`, () => entryOf(given[name], reference, catalogue));
-    entries.set(name, entry);
+    forNode(name, () => entries.set(name, entryOf(given[name], reference, catalogue)));
   }
 
   const nodes = new Map<string, Terrain>();
   for (const name of inputsFirst(entries)) {
-    const { node, options, input, others } = entries.get(name)!;
+    const entry = entries.get(name);
+    if (!entry || !namesReadBy(entry).every((read) => nodes.has(read))) continue;
+    const { node, options, input, others } = entry;
     const resolved = Object.fromEntries(
       Object.entries(options).map(([key, value]) => {
         const names = others.get(key);
@@ -74,7 +91,7 @@ export function graphOf(document: unknown, folder: string, catalogue: Catalogue)
       }),
     );
     const source = input === undefined ? undefined : nodes.get(input);
-    nodes.set(name, within(`node ${quote(name)}`, () => terrainOf(node, resolved, source)));
+    forNode(name, () => nodes.set(name, terrainOf(node, resolved, source)));
   }
   return { world: world as WorldOptions, nodes };
 }
@@ -135,16 +152,17 @@ function entryOf(
   };
 }
 
+function namesReadBy(entry?: Entry): string[] {
+  return [entry?.input ?? [], ...entry?.others.values() ?? []].flat();
+}
+
 /** Orders the names without recursion, since a chain may be thousands of nodes long. */
 function inputsFirst(entries: Map<string, Entry>): Set<string> {
   const done = new Set<string>();
   for (const start of entries.keys()) {
     const [path, onPath] = [[start], new Set([start])];
     while (path.length > 0) {
-      const { input, others } = entries.get(path.at(-1)!)!;
-      const next = [input, ...others.values()].flat().find((name) =>
-        name !== undefined && !done.has(name)
-      );
+      const next = namesReadBy(entries.get(path.at(-1)!)).find((name) => !done.has(name));
       if (next === undefined) done.add(path.pop()!);
       else if (onPath.has(next)) throw cycleError([...path.slice(path.indexOf(next)), next]);
       else {

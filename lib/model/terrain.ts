@@ -48,3 +48,9 @@ export function mapInputs(
   });
   return Object.fromEntries(entries);
 }
+
+/** An output passes its input on, so a step that follows it reads that input. */
+export function pastOutputs(terrain: Terrain): Terrain {
+  while (terrain.node.role === "output") terrain = terrain.input!;
+  return terrain;
+}

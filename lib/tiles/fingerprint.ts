@@ -49,9 +49,11 @@ export async function stampOf(path: string): Promise<string | undefined> {
 export class Fingerprints {
   readonly #world: unknown[];
   readonly #digestOfInput: (path: string) => Promise<string>;
+  readonly #trusts: (node: Definition) => boolean;
   readonly #known = new Map<Step, string | undefined>();
 
-  constructor(world: World, digestOfInput: (path: string) => Promise<string>) {
+  constructor(world: World, digestOfInput: (path: string) => Promise<string>, trusts = isOurs) {
+    this.#trusts = trusts;
     this.#world = [code ??= codeDigest(), world.seed, world.height, world.for];
     this.#digestOfInput = digestOfInput;
   }
@@ -80,7 +82,7 @@ export class Fingerprints {
 
   async #take({ node, terrain, grid, inputs, opened, relativeHeight }: Step) {
     const above = Object.entries(inputs).map(([name, input]) => [name, this.#known.get(input)]);
-    if (!isOurs(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
+    if (!this.#trusts(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
       return undefined;
     }
     const origins = [];

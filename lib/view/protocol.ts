@@ -1,0 +1,144 @@
+// What the editor's page and its server say to each other. It has only types, so the page can
+// import it. Every address is relative to the page's own, which holds the secret. A request that
+// fails has a status of 400 or more, and a `Failure` as its body.
+
+type Pair = readonly [number, number];
+
+/** A graph file's content. It is all the state that the editor keeps. */
+export interface GraphDocument {
+  $schema?: string;
+  version: number;
+  world?: Record<string, unknown>;
+  nodes: Record<string, GraphNode>;
+  view?: View;
+}
+
+/** A node as a graph file has it. A second input is a node's name among the options. */
+export interface GraphNode {
+  type: string;
+  input?: string;
+  options?: Record<string, unknown>;
+}
+
+/** How the editor shows a graph. It has no say in any output. */
+export interface View {
+  /** The name of the node that is shown. */
+  node?: string;
+  mode?: "3d" | "2d" | "art";
+  /** In metres from the map's top left: east, up and south. */
+  camera?: { position: readonly number[]; target: readonly number[] };
+  /** Degrees clockwise from north, and above the horizon. */
+  sun?: Pair;
+  palette?: string;
+  /** Where each node's box is, in pixels. */
+  boxes?: Record<string, Pair>;
+}
+
+/** `GET api/catalogue` */
+export interface CatalogueReply {
+  families: { name: string; nodes: NodeDeclaration[] }[];
+  world: Record<string, OptionDeclaration>;
+  /** For each named palette, 256 colours from low to high as red, green and blue bytes, and its sky. */
+  palettes: Record<string, { ground: number[]; sky: [top: string, horizon: string] }>;
+}
+
+/** A node's `Definition`, without its functions. */
+export interface NodeDeclaration {
+  name: string;
+  role: "generator" | "source" | "filter" | "reshaper" | "output";
+  summary: string;
+  details?: string;
+  options: Record<string, OptionDeclaration>;
+}
+
+/** An `Option`, without its functions. */
+export interface OptionDeclaration {
+  kind: "number" | "pair" | "choice" | "flag" | "text" | "list" | "file" | "terrain" | "terrains";
+  summary: string;
+  allowed: string;
+  schema: Record<string, unknown>;
+  unit?: string;
+  default?: unknown;
+  required?: boolean;
+}
+
+/** `GET api/file`, and the reply to a save. */
+export interface FileReply {
+  /** The graph file's name, without its folder. */
+  name: string;
+  /** Changes whenever the file does. Null while there is no file. */
+  revision: string | null;
+  /** Missing if the file on disk cannot be read as a graph; `problem` then says why. */
+  document?: GraphDocument;
+  problem?: string;
+}
+
+/** `GET api/revision`, which the page asks now and then. */
+export type RevisionReply = Pick<FileReply, "revision">;
+
+/** `POST api/save`. It is refused with 409 unless the file on disk is still at `revision`. */
+export interface SaveRequest {
+  document: GraphDocument;
+  revision: string | null;
+  /** Saves under a new name in the same folder instead, and edits that file from then on. */
+  asCopy?: boolean;
+}
+
+/**
+ * `POST api/heights`. The reply is the length of a `Facts` in UTF-8 JSON as a little-endian
+ * uint32, that JSON padded with spaces to a multiple of 4, and then the heights as float32.
+ * Aborting the request cancels the work.
+ */
+export interface HeightsRequest {
+  document: GraphDocument;
+  /** An output stands for its input. */
+  node: string;
+  detail: "coarse" | "full";
+}
+
+/** What is known of a preview's heights. */
+export interface Facts {
+  width: number;
+  height: number;
+  cell: Pair;
+  range: Pair;
+  /** The heights that a palette should span. Both are null if there are only holes. */
+  span: readonly [number | null, number | null];
+  relative: boolean;
+  metresPerUnit: number;
+  /** The map's own width and height. */
+  size: Pair;
+  /** False if asking for full detail would give more. */
+  final: boolean;
+  /** By node name, the notes of those that had a part in the preview. */
+  reports: Record<string, string[]>;
+  /** By node name, what is wrong with each node of the graph that cannot be made. */
+  faults: Record<string, string>;
+}
+
+/** `POST api/picture`, whose reply is the PNG that `draw` makes of a node's terrain. */
+export interface PictureRequest {
+  document: GraphDocument;
+  /** An output stands for its input. */
+  node: string;
+  /** The options of `draw`. A file or format among them is ignored. */
+  options: Record<string, unknown>;
+}
+
+/** `POST api/export` with `{ document }` runs its outputs. Each line of the reply is one of these. */
+export type ExportEvent =
+  | { step: string; fraction: number }
+  | { done: true; lines: string[] }
+  | Failure;
+
+/** `POST api/command` with `{ document }` gives the command line that does what it does. */
+export interface CommandReply {
+  command: string;
+}
+
+/** Why a request failed. */
+export interface Failure {
+  error: string;
+  /** By node name, what is wrong with each, as far as that is known. */
+  faults?: Record<string, string>;
+}
