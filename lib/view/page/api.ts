@@ -1,0 +1,37 @@
+import type { Facts, Failure, HeightsRequest } from "../protocol.ts";
+
+/** A request that the server refused. */
+export class Refusal extends Error {
+  readonly status: number;
+  readonly faults: Record<string, string>;
+
+  constructor(status: number, { error, faults = {} }: Failure) {
+    super(error);
+    this.status = status;
+    this.faults = faults;
+  }
+}
+
+/** A node's heights, row by row from the top. NaN is a hole. */
+export interface Preview extends Facts {
+  data: Float32Array;
+}
+
+/** Asks the server for something: with a body by POST, and without by GET. */
+export async function call(name: string, body?: object, signal?: AbortSignal): Promise<Response> {
+  const posting = body && {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(`api/${name}`, { ...posting, signal });
+  if (!response.ok) throw new Refusal(response.status, await response.json());
+  return response;
+}
+
+export async function fetchHeights(request: HeightsRequest, signal: AbortSignal): Promise<Preview> {
+  const bytes = await (await call("heights", request, signal)).arrayBuffer();
+  const length = new DataView(bytes).getUint32(0, true);
+  const facts: Facts = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
+  return { ...facts, data: new Float32Array(bytes, 4 + length) };
+}

@@ -1,0 +1,115 @@
+import type { CatalogueReply, GraphDocument, NodeDeclaration, View } from "../protocol.ts";
+
+/** What has changed: the nodes or the world, the `view`, or the faults and reports. */
+export type Topic = "graph" | "view" | "findings";
+
+const MOST_UNDOS = 200;
+
+/** The graph that is being edited, and its history. Every part of the page works through it. */
+export class Editor {
+  readonly catalogue: CatalogueReply;
+  /** By node name, from the last preview. */
+  faults: Readonly<Record<string, string>> = {};
+  reports: Readonly<Record<string, string[]>> = {};
+  #document: GraphDocument;
+  #past: GraphDocument[] = [];
+  #future: GraphDocument[] = [];
+  #gesture?: string;
+  readonly #listeners: [Topic, () => void][] = [];
+
+  constructor(catalogue: CatalogueReply, document: GraphDocument) {
+    this.catalogue = catalogue;
+    this.#document = document;
+  }
+
+  /** It is replaced by each change, and never changed in place. */
+  get document(): GraphDocument {
+    return this.#document;
+  }
+
+  get view(): View {
+    return this.#document.view ?? {};
+  }
+
+  /** The node that is shown: the one that the view names, or else the last. */
+  get selected(): string | undefined {
+    const { nodes } = this.#document, { node } = this.view;
+    return node !== undefined && Object.hasOwn(nodes, node) ? node : Object.keys(nodes).at(-1);
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  declarationOf(type: string): NodeDeclaration | undefined {
+    return this.catalogue.families.flatMap(({ nodes }) => nodes).find(({ name }) => name === type);
+  }
+
+  on(topic: Topic, listener: () => void): void {
+    this.#listeners.push([topic, listener]);
+  }
+
+  /** Changes a copy of the document. Changes in a row with one `gesture` are undone as one. */
+  edit(change: (draft: GraphDocument) => void, gesture?: string): void {
+    const draft = structuredClone(this.#document);
+    change(draft);
+    if (JSON.stringify(draft) === JSON.stringify(this.#document)) return;
+    if (gesture === undefined || gesture !== this.#gesture) {
+      this.#past = [...this.#past.slice(1 - MOST_UNDOS), this.#document];
+    }
+    this.#gesture = gesture;
+    this.#future = [];
+    this.#become(draft);
+  }
+
+  /** Makes the next change an undo step of its own, as when a slider is let go. */
+  endGesture(): void {
+    this.#gesture = undefined;
+  }
+
+  /** Changes how the graph is shown. That is saved, but is no step to undo. */
+  setView(change: View): void {
+    this.#document = { ...this.#document, view: { ...this.view, ...change } };
+    this.#tell("view");
+  }
+
+  setFindings(faults: Editor["faults"], reports: Editor["reports"] = this.reports): void {
+    this.faults = faults;
+    this.reports = reports;
+    this.#tell("findings");
+  }
+
+  undo(): void {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo(): void {
+    this.#travel(this.#future, this.#past);
+  }
+
+  #travel(from: GraphDocument[], to: GraphDocument[]): void {
+    const next = from.pop();
+    if (!next) return;
+    to.push(this.#document);
+    this.endGesture();
+    // The camera stays where it is, but the boxes and the selection go back with their nodes.
+    this.#become({
+      ...next,
+      view: { ...this.view, boxes: next.view?.boxes, node: next.view?.node },
+    });
+  }
+
+  #become(document: GraphDocument): void {
+    this.#document = document;
+    this.#tell("graph");
+    this.#tell("view");
+  }
+
+  #tell(topic: Topic): void {
+    for (const [wanted, listener] of this.#listeners) if (wanted === topic) listener();
+  }
+}
