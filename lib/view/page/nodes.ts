@@ -1,0 +1,180 @@
+// Questions about a graph document, and changes to a draft of one. A node may have any name, even
+// `__proto__`, so names are read with `own` and added only through literals and `fromEntries`.
+
+import type { CatalogueReply, GraphDocument, GraphNode, NodeDeclaration } from "../protocol.ts";
+
+/** From one box's left edge to that of the next in a chain, in pixels. */
+export const COLUMN = 180;
+
+/** Where a wire can end: `input`, or an option that takes a terrain, or a place in a list of them. */
+export interface Port {
+  key: string;
+  index?: number;
+  /** The node that is wired to it. */
+  from?: string;
+}
+
+let declarations = new Map<string, NodeDeclaration>();
+
+/** Tells this file which options are wires, since a document does not say. */
+export function useCatalogue({ families }: CatalogueReply): void {
+  declarations = new Map(families.flatMap(({ nodes }) => nodes).map((one) => [one.name, one]));
+}
+
+export function own<T>(record: Readonly<Record<string, T>> = {}, key?: string): T | undefined {
+  return key !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function takesInput({ role }: NodeDeclaration): boolean {
+  return role !== "generator" && role !== "source";
+}
+
+export function isOutput(node?: GraphNode): boolean {
+  return declarations.get(node?.type ?? "")?.role === "output";
+}
+
+/** A node's ports. A list has a free one at its end. */
+export function portsOf({ type, input, options }: GraphNode): Port[] {
+  const declaration = declarations.get(type);
+  const named = (value: unknown) => typeof value === "string" ? value : undefined;
+  const hasInput = input !== undefined || (declaration && takesInput(declaration));
+  const ports: Port[] = hasInput ? [{ key: "input", from: named(input) }] : [];
+  for (const [key, { kind }] of Object.entries(declaration?.options ?? {})) {
+    const value = options?.[key];
+    if (kind === "terrain") ports.push({ key, from: named(value) });
+    if (kind !== "terrains") continue;
+    const names = [...Array.isArray(value) ? value : [], undefined];
+    ports.push(...names.map((from, index) => ({ key, index, from: named(from) })));
+  }
+  return ports;
+}
+
+/** For each node, the nodes that read it. */
+export function readersOf({ nodes }: GraphDocument): Map<string, string[]> {
+  const readers = new Map(Object.keys(nodes).map((name) => [name, [] as string[]]));
+  for (const [name, node] of Object.entries(nodes)) {
+    for (const { from } of portsOf(node)) readers.get(from!)?.push(name);
+  }
+  return readers;
+}
+
+/** A node and all that are made from it. To wire any of them into it would make a cycle. */
+export function downstreamOf(document: GraphDocument, name: string): Set<string> {
+  const readers = readersOf(document), found = new Set([name]);
+  for (const one of found) for (const reader of readers.get(one) ?? []) found.add(reader);
+  return found;
+}
+
+/** The node whose terrain this one stands for: itself, unless it is an output. */
+export function pastOutputs({ nodes }: GraphDocument, name: string): string {
+  const chain = new Set([name]);
+  for (const one of chain) {
+    const node = own(nodes, one);
+    if (isOutput(node) && own(nodes, node!.input)) chain.add(node!.input!);
+  }
+  return [...chain].at(-1)!;
+}
+
+/** Sets an option, or with undefined leaves it out. */
+export function setOption(
+  draft: GraphDocument,
+  name: string,
+  key: string,
+  value: unknown,
+): void {
+  const node = own(draft.nodes, name);
+  if (node && value !== undefined) (node.options ??= {})[key] = value;
+  else delete node?.options?.[key];
+}
+
+/** Wires a port to a node, or with undefined takes its wire off. */
+export function connect(draft: GraphDocument, name: string, port: Port, from?: string): void {
+  const node = draft.nodes[name];
+  if (port.key === "input") {
+    if (from === undefined) delete node.input;
+    else node.input = from;
+  } else if (port.index === undefined) setOption(draft, name, port.key, from);
+  else {
+    const given = node.options?.[port.key], names = Array.isArray(given) ? given : [];
+    setOption(draft, name, port.key, names.toSpliced(port.index, 1, ...[from ?? []].flat()));
+  }
+}
+
+/** Adds a node with every default spelled out, so that a later default never changes the graph. */
+export function addNode(
+  draft: GraphDocument,
+  type: string,
+  options: Record<string, unknown> = {},
+  input?: string,
+): string {
+  const spelled = Object.entries(declarations.get(type)?.options ?? {})
+    .map(([key, option]) => [key, structuredClone(options[key] ?? option.default)])
+    .filter(([, value]) => value !== undefined);
+  const link = input === undefined ? {} : { input };
+  const name = freshName(draft, type);
+  const entries = Object.entries(draft.nodes);
+  const place = entries.findIndex(([other]) => other === input) + 1 || entries.length;
+  entries.splice(place, 0, [name, { type, ...link, options: Object.fromEntries(spelled) }]);
+  draft.nodes = Object.fromEntries(entries);
+  return name;
+}
+
+/**
+ * Adds a node between another and all that read it, and returns its name. An output stands for its
+ * input, so that it writes the new node's result.
+ */
+export function insertAfter(
+  draft: GraphDocument,
+  name: string,
+  type: string,
+  options: Record<string, unknown> = {},
+): string {
+  const input = pastOutputs(draft, name);
+  const downstream = downstreamOf(draft, input);
+  const added = addNode(draft, type, options, input);
+  rewire(draft, input, added, added);
+
+  const boxes = draft.view?.boxes, at = own(boxes, input);
+  if (boxes && at) {
+    const moved = Object.entries(boxes).map(([one, [x, y]]) => {
+      return [one, [one !== input && downstream.has(one) ? x + COLUMN : x, y]];
+    });
+    draft.view!.boxes = Object.fromEntries([...moved, [added, [at[0] + COLUMN, at[1]]]]);
+  }
+  return added;
+}
+
+/** Removes a node. Those that read it go on from its input. */
+export function removeNode(draft: GraphDocument, name: string): void {
+  const { input } = draft.nodes[name];
+  delete draft.nodes[name];
+  rewire(draft, name, input);
+  delete draft.view?.boxes?.[name];
+  if (draft.view?.node === name) draft.view.node = input;
+}
+
+export function renameNode(draft: GraphDocument, name: string, to: string): void {
+  const renamed = <T>(record: Record<string, T>) =>
+    Object.fromEntries(Object.entries(record).map(([key, one]) => [key === name ? to : key, one]));
+  draft.nodes = renamed(draft.nodes);
+  rewire(draft, name, to);
+  if (draft.view?.boxes) draft.view.boxes = renamed(draft.view.boxes);
+  if (draft.view?.node === name) draft.view.node = to;
+}
+
+function rewire(draft: GraphDocument, from: string, to?: string, except?: string): void {
+  for (const [name, node] of Object.entries(draft.nodes)) {
+    if (name === except) continue;
+    // From the end, since a list closes up when a wire comes off.
+    for (const port of portsOf(node).reverse()) {
+      if (port.from === from) connect(draft, name, port, to);
+    }
+  }
+}
+
+function freshName({ nodes }: GraphDocument, type: string): string {
+  const taken = new Set(Object.keys(nodes).map((name) => name.toLowerCase()));
+  let name = type;
+  for (let count = 2; taken.has(name); count++) name = `${type}-${count}`;
+  return name;
+}
