@@ -13,6 +13,7 @@ const PROBES = {
   data: () => Deno.statSync(join(DATA, "manifest.json")).isFile,
   gdal: () =>
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
+  chromium: () => succeeds("sh", "-c", "command -v chromium"),
   ffmpeg: () => succeeds("ffmpeg", "-version"),
   parallel: () => succeeds("parallel", "--version"),
   pngcheck: () => succeeds("sh", "-c", "command -v pngcheck"),
