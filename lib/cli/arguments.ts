@@ -1,13 +1,15 @@
 import { blame, UsageError } from "../errors.ts";
 import type { Terrain } from "../model/terrain.ts";
-import { type Option, unknownOption } from "../options/option.ts";
+import { type Option, type Options, unknownOption } from "../options/option.ts";
 import { camelCase, kebabCase, quote, suggestion } from "../text.ts";
-import { GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
+import { GLOBAL_OPTIONS, type Syntax, VIEW_OPTIONS } from "./commands.ts";
 import type { Words } from "./words.ts";
 
 /** The state that all parts of one command share while it is read. */
 export interface Reading {
   readonly words: Words;
+  /** The options that belong to no step. */
+  readonly globalOptions: Options;
   /** The world options and switches met so far. */
   readonly globals: Record<string, unknown>;
   /** The indices of the words that gave each of those, if they stand outside brackets. */
@@ -71,26 +73,22 @@ async function readOption(
   }
   const key = camelCase(name);
   const own = Object.hasOwn(step.options, key);
-  if (!own && !Object.hasOwn(GLOBAL_OPTIONS, key)) throw unknown(key, step);
+  if (!own && !Object.hasOwn(reading.globalOptions, key)) throw unknown(key, step);
   const [option, values] = own
     ? [step.options[key], given]
-    : [GLOBAL_OPTIONS[key], reading.globals];
+    : [reading.globalOptions[key], reading.globals];
+  const repeats = option.kind === "terrains" || option === VIEW_OPTIONS.allow;
+  const value = () =>
+    option.kind.startsWith("terrain") ? secondInput!(name) : readValue(reading, option, name);
   try {
-    if (Object.hasOwn(values, key) && option.kind !== "terrains") {
-      throw new UsageError(`${name} is given twice`);
-    }
+    if (Object.hasOwn(values, key) && !repeats) throw new UsageError(`${name} is given twice`);
     if (attached !== undefined) reading.words.putBack(attached);
     const next = reading.words.peek();
     if (attached === undefined && option.kind === "flag" && next !== "true" && next !== "false") {
       values[key] = true;
     } else if (attached === undefined && (next === undefined || /^(--|\]$)/.test(next))) {
       throw new UsageError(`${name} needs a value; it must be ${option.allowed}`);
-    } else if (option.kind === "terrains") {
-      values[key] = [...values[key] as Terrain[] ?? [], await secondInput!(name)];
-    } else {
-      values[key] =
-        await (option.kind === "terrain" ? secondInput!(name) : readValue(reading, option, name));
-    }
+    } else values[key] = repeats ? [...values[key] as [] ?? [], await value()] : await value();
   } catch (error) {
     throw own ? error : blame("world", error);
   }

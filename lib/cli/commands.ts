@@ -1,6 +1,7 @@
 import type { Definition } from "../model/definition.ts";
 import { WORLD_OPTIONS } from "../model/world.ts";
 import { file, flag } from "../options/kinds.ts";
+import { integer } from "../options/numbers.ts";
 import type { Option, Options } from "../options/option.ts";
 
 /** What the parser and the help need of a step or a command. */
@@ -22,6 +23,15 @@ export const SWITCHES = {
 
 /** The options that belong to no step. */
 export const GLOBAL_OPTIONS: Options = { ...WORLD_OPTIONS, ...SWITCHES };
+
+/** The options of `view`, which may stand anywhere after it. `allow` may be given many times. */
+export const VIEW_OPTIONS = {
+  port: integer("The port to listen on; 0 picks a free one.", { default: 0, min: 0, max: 65535 }),
+  allow: {
+    ...file("A file, pattern or folder outside the graph's folder that the editor may use."),
+    required: false,
+  },
+};
 
 /** The step that reads a file given to `info` or as a second input. */
 export const READER = "read";
@@ -51,6 +61,15 @@ export function commandsOf(reader?: Definition): ReadonlyMap<string, Syntax> {
     summary: "Runs a graph file.",
     details: "World options on the command line override the file's.",
     options: { file: file("The graph file, or - for standard input.") },
+  }, {
+    name: "view",
+    summary: "Serves an editor for a graph file, a heightmap or steps, and prints its address.",
+    details: "It needs Deno's -N as well as -RW. A graph file that does not exist yet is a new " +
+      "graph. A heightmap or steps are saved as a new graph file, which --save can name. The " +
+      "editor uses only the graph's folder and the files that the command names; --allow may be " +
+      "given many times. The options of read are for a heightmap.",
+    usage: "view FILE|STEPS",
+    options: { ...VIEW_OPTIONS, ...reading },
   }];
   return new Map(commands.map((command) => [command.name, command]));
 }

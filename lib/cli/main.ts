@@ -25,7 +25,12 @@ export async function main(
       console.log(`drumlin ${VERSION}`);
     } else {
       const command = await parse(args, shelf);
-      await interruptible((interruption) => perform(command, shelf, interruption));
+      const { task } = command;
+      if (task.kind === "view") {
+        const { view } = await (await import("./view.ts")).loadEditor();
+        const [named, catalogue] = [await families(), await allOf(shelf)];
+        await interruptible((interruption) => view(task, command, named, catalogue, interruption));
+      } else await interruptible((interruption) => perform(command, shelf, interruption));
     }
     return 0;
   } catch (error) {

@@ -5,9 +5,17 @@ import { takesInput, terrainOf } from "../model/node.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
 import { checkOptions, type Values } from "../options/option.ts";
-import { listOf, quote, suggestion } from "../text.ts";
+import { kebabCase, listOf, quote, suggestion } from "../text.ts";
 import { readArguments, readFileName, type Reading } from "./arguments.ts";
-import { COMMAND_NAMES, commandsOf, READER, SWITCHES, type Syntax } from "./commands.ts";
+import {
+  COMMAND_NAMES,
+  commandsOf,
+  GLOBAL_OPTIONS,
+  READER,
+  SWITCHES,
+  type Syntax,
+  VIEW_OPTIONS,
+} from "./commands.ts";
 import { allOf, nodeFrom, type Shelf } from "./shelf.ts";
 import { Words } from "./words.ts";
 
@@ -16,7 +24,17 @@ export type Task =
   | { kind: "steps"; nodes: ReadonlyMap<string, Terrain> }
   | { kind: "info"; terrain: Terrain }
   | { kind: "compare"; terrains: Terrain[]; picture?: string }
-  | { kind: "run"; file: string };
+  | { kind: "run"; file: string }
+  | Viewing;
+
+/** What the editor is to open: a graph file, or else some steps. */
+export interface Viewing {
+  kind: "view";
+  file?: string;
+  nodes: ReadonlyMap<string, Terrain>;
+  port: number;
+  allow: string[];
+}
 
 /** A command line that has been read and checked. */
 export interface Command extends Values<typeof SWITCHES> {
@@ -51,8 +69,8 @@ function isBeside(word: string | undefined, file: unknown): boolean {
 export async function parse(args: readonly string[], shelf: Shelf): Promise<Command> {
   const parser = new Parser(args, shelf);
   const task = await parser.task();
-  const { save, jobs, quiet, json, ...world } = parser.globals;
-  if (jobs && (task.kind === "info" || task.kind === "compare")) {
+  const { save, jobs, quiet, json, port: _, allow: __, ...world } = parser.globals;
+  if (jobs && task.kind !== "steps" && task.kind !== "run") {
     throw new UsageError(`${task.kind}: it makes no tiles, so there are no jobs to list`);
   }
   checkOptions("world", WORLD_OPTIONS, world);
@@ -68,6 +86,7 @@ export async function parse(args: readonly string[], shelf: Shelf): Promise<Comm
 
 class Parser implements Reading {
   readonly words: Words;
+  globalOptions = GLOBAL_OPTIONS;
   readonly globals: Record<string, unknown> = {};
   readonly places: Reading["places"] = new Map();
   readonly lists: string[] = [];
@@ -89,6 +108,7 @@ class Parser implements Reading {
 
     const command = commandsOf(await this.#node(READER)).get(this.words.take()!)!;
     if (command.name === "compare") return await this.#comparison(command);
+    if (command.name === "view") return await this.#viewing(command);
     const given = await readArguments(this, command);
     const extra = this.words.peek();
     if (extra !== undefined) {
@@ -127,6 +147,37 @@ class Parser implements Reading {
     const reader = await this.#node(READER);
     const terrains = own.map((given) => terrainOf(reader, { ...both, ...given }));
     return { kind: "compare", terrains, picture: pictures[0] };
+  }
+
+  /** A graph file stands alone. A heightmap is the same as `read` and its name. */
+  async #viewing({ name, options: { port: _, allow: __, ...options } }: Syntax): Promise<Viewing> {
+    this.globalOptions = { ...GLOBAL_OPTIONS, ...VIEW_OPTIONS };
+    const given = await readArguments(this, { name, options });
+    const word = this.words.peek();
+    const file = word === undefined || this.isStep(word) ? undefined : this.words.take()!;
+    Object.assign(given, await readArguments(this, { name, options }));
+    const isGraph = /\.jsonc?$/i.test(file ?? "");
+    if (file !== undefined && !isGraph) {
+      await this.#pipeline(this.#add(terrainOf(await this.#node(READER), { ...given, file })));
+    } else if (Object.keys(given).length > 0) {
+      throw new UsageError(`view: --${kebabCase(Object.keys(given)[0])} is only for a heightmap`);
+    } else if (!isGraph && !await this.#pipeline()) {
+      throw new UsageError(
+        "view: it needs a graph file, a heightmap or steps, as in view new.json",
+      );
+    }
+    const extra = this.words.peek();
+    if (extra !== undefined) {
+      throw new UsageError(`view: takes a graph file or steps, got also ${quote(extra)}`);
+    }
+    const { port, allow = [] } = this.globals;
+    return {
+      kind: "view",
+      file: isGraph ? file : undefined,
+      nodes: this.#nodes,
+      ...checkOptions(name, { port: VIEW_OPTIONS.port }, { port }),
+      allow: allow as string[],
+    };
   }
 
   async #steps(): Promise<Task> {

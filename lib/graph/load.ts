@@ -11,7 +11,7 @@ import { readJson } from "./json.ts";
 import { folderOf, fromGraph } from "./paths.ts";
 import { asDeclared, speller, withKeys } from "./spelling.ts";
 
-const GRAPH_KEYS = ["$schema", "version", "world", "nodes"];
+const GRAPH_KEYS = ["$schema", "version", "world", "nodes", "view"];
 const NODE_KEYS = ["type", "input", "options"];
 
 /** A node as the file has it. */

@@ -1,0 +1,11 @@
+// The page's packages. To add one, add a line that names it in full, with its exact version. The
+// server reads this file, and serves those packages from Deno's cache. It must be an ES module
+// that imports only its own files and the packages named here.
+
+/// <reference lib="dom" />
+/// <reference lib="dom.iterable" />
+
+// @ts-types="npm:@types/three@0.188.0"
+export * as THREE from "npm:three@0.188.0";
+// @ts-types="npm:@types/three@0.188.0/examples/jsm/controls/OrbitControls.d.ts"
+export { OrbitControls } from "npm:three@0.188.0/examples/jsm/controls/OrbitControls.js";

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { startEditor } from "./editor.ts";
+import { run } from "./environment.ts";
+
+const FLAGS = [
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+];
+
+/**
+ * Starts the editor as `startEditor` does, and opens it in Chromium as `page`. At the end of
+ * `await using`, the test fails if the page has thrown, logged an error, broken its content
+ * security policy or asked for anything elsewhere. Tests need `ignore: lacks("chromium")`.
+ */
+export async function openEditor(graph, { viewport = { width: 1366, height: 768 }, ...how } = {}) {
+  const { chromium } = await import("npm:playwright-core@1.66.1");
+  await using stack = new AsyncDisposableStack();
+  const errors = [];
+  stack.defer(() => assert.deepEqual(errors, []));
+  const editor = stack.use(await startEditor(graph, how));
+  const executablePath = (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
+  const browser = await chromium.launch({ executablePath, args: FLAGS });
+  stack.defer(() => browser.close());
+
+  const page = await browser.newPage({ viewport });
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  page.on("console", (message) => {
+    // The server refuses a call for a faulty graph, and the page has to cope with that.
+    const refused = /^Failed to load resource/.test(message.text()) &&
+      /\/(api\/\w+|favicon\.ico)$/.test(message.location().url);
+    if (message.type() === "error" && !refused) {
+      errors.push(`${message.text()} (${message.location().url})`);
+    }
+  });
+  page.on("request", (request) => {
+    const url = request.url();
+    if (/^http/.test(url) && new URL(url).origin !== new URL(editor.address).origin) {
+      errors.push(url);
+    }
+  });
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) => {
+      console.error(`${event.violatedDirective} has blocked ${event.blockedURI}`);
+    })
+  );
+  await page.goto(editor.address);
+  const kept = stack.move();
+  return { ...editor, page, errors, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+}
