@@ -27,6 +27,10 @@ export interface View {
   mode?: "3d" | "2d" | "art";
   /** In metres from the map's top left: east, up and south. */
   camera?: { position: readonly number[]; target: readonly number[] };
+  /** The place in the middle of the 2D view, in metres, and how many times it is magnified. */
+  plan?: { centre: Pair; zoom: number };
+  /** The style of the art view, unless a `draw` node is selected. */
+  style?: string;
   /** Degrees clockwise from north, and above the horizon. */
   sun?: Pair;
   palette?: string;

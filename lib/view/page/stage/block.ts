@@ -1,0 +1,99 @@
+import { THREE } from "../packages.ts";
+import { extentOf, type Ground, shrunk } from "./ground.ts";
+import { blockOf, type Triangles } from "./mesh.ts";
+
+/** How far the walls go below the lowest ground, as a share of the map's longer side. */
+const PLINTH = 0.018;
+
+const VERTEX_SHADER = `
+  uniform vec2 extent;
+  attribute vec3 tone;
+  varying vec2 place;
+  varying vec3 wall;
+  void main() {
+    place = position.xz / extent;
+    wall = vec3(tone.xy, tone.z / max(extent.x, extent.y));
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+  }`;
+
+// Holes are clear black, so dividing by alpha keeps them from darkening their rims.
+const TOP_SHADER = `
+  uniform sampler2D colours;
+  varying vec2 place;
+  void main() {
+    vec4 colour = texture2D(colours, place, -0.5);
+    if (colour.a < 0.5) discard;
+    gl_FragColor = vec4(colour.rgb / colour.a, 1.0);
+  }`;
+
+const WALL_SHADER = `
+  uniform sampler2D colours;
+  varying vec2 place;
+  varying vec3 wall;
+  void main() {
+    if (textureLod(colours, place, 0.0).a < 0.5) discard;
+    vec3 rock = mix(vec3(0.42, 0.37, 0.33), vec3(0.25, 0.23, 0.23), smoothstep(0.0, 0.05, wall.z));
+    gl_FragColor = vec4(rock * (0.9 + dot(wall.xy, vec2(-0.25, 0.05))), 1.0);
+  }`;
+
+/** The height of a block's underside. */
+export function baseOf({ preview, levels }: Ground): number {
+  return levels[0] - PLINTH * Math.max(...extentOf(preview));
+}
+
+/** What the GPU holds of one ground after another. */
+export class Block {
+  readonly #uniforms = {
+    colours: { value: new THREE.Texture() },
+    extent: { value: new THREE.Vector2() },
+  };
+  readonly #materials = [TOP_SHADER, WALL_SHADER].map((fragmentShader) =>
+    new THREE.ShaderMaterial({
+      uniforms: this.#uniforms,
+      vertexShader: VERTEX_SHADER,
+      fragmentShader,
+    })
+  );
+  readonly #scenes = new Map<number, { scene: THREE.Scene; shapes: THREE.BufferGeometry[] }>();
+  #ground?: Ground;
+
+  /** A ground, on a mesh with at most `side` cells each way. */
+  sceneOf(ground: Ground, side: number, anisotropy: number): THREE.Scene {
+    if (ground !== this.#ground) this.#take(ground, anisotropy);
+    if (!this.#scenes.has(side)) {
+      const { top, walls } = blockOf(shrunk(ground.relief, side), baseOf(ground));
+      const shapes = [shapeOf(top), shapeOf(walls)];
+      shapes[1].setAttribute("tone", new THREE.BufferAttribute(walls.tones, 3));
+      const meshes = shapes.map((shape, n) => new THREE.Mesh(shape, this.#materials[n]));
+      for (const mesh of meshes) mesh.frustumCulled = false;
+      this.#scenes.set(side, { scene: new THREE.Scene().add(...meshes), shapes });
+    }
+    return this.#scenes.get(side)!.scene;
+  }
+
+  #take(ground: Ground, anisotropy: number): void {
+    for (const { shapes } of this.#scenes.values()) for (const shape of shapes) shape.dispose();
+    this.#scenes.clear();
+    this.#uniforms.colours.value.dispose();
+    const { data, width, height } = ground.colours;
+    const texture = new THREE.DataTexture(new Uint8Array(data.buffer), width, height);
+    this.#uniforms.colours.value = Object.assign(texture, {
+      magFilter: THREE.LinearFilter,
+      minFilter: THREE.LinearMipmapLinearFilter,
+      generateMipmaps: true,
+      anisotropy,
+      needsUpdate: true,
+    });
+    this.#uniforms.extent.value.set(...extentOf(ground.preview));
+    this.#ground = ground;
+  }
+}
+
+function shapeOf({ positions, indices }: Triangles): THREE.BufferGeometry {
+  const shape = new THREE.BufferGeometry()
+    .setAttribute("position", new THREE.BufferAttribute(positions, 3))
+    .setIndex(new THREE.BufferAttribute(indices, 1));
+  // Or three would work it out, and stumble on the holes.
+  shape.boundingSphere = new THREE.Sphere();
+  return shape;
+}

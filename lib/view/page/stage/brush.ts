@@ -1,0 +1,133 @@
+import type { Editor } from "../editor.ts";
+import { insertAfter } from "../nodes.ts";
+import { extentOf, type Ground, type Pair } from "./ground.ts";
+import { subjectOf } from "./order.ts";
+
+const NODE = "smooth-brush";
+
+/** The node's own threshold is too high to touch coarse cells, so a new one smooths them all. */
+const STRENGTH = { threshold: 0, iterations: 40 };
+
+/** A stroke's corners are at least this share of its radius apart. */
+const SPACING = 0.25;
+const RING_CORNERS = 64;
+
+/** Where the ground at a place is seen. */
+type Projection = (place: Pair) => Pair | undefined;
+
+/** Collects strokes, and puts them in the graph. */
+export class Brush {
+  on = false;
+  /** The radius, as a share of the map's longer side. */
+  size = 0.04;
+  readonly #editor: Editor;
+  #points?: Pair[];
+  #end?: Pair;
+
+  constructor(editor: Editor) {
+    this.#editor = editor;
+  }
+
+  get painting(): boolean {
+    return this.#points !== undefined;
+  }
+
+  /** In metres. */
+  radiusOn({ preview }: Ground): number {
+    const extent = extentOf(preview), cell = Math.max(...extent.map((m, n) => m / preview.size[n]));
+    return Number(Math.max(this.size * Math.max(...extent), cell).toPrecision(2));
+  }
+
+  begin(): void {
+    this.#points = [];
+  }
+
+  /** Carries the stroke on to a place, or breaks it off while the brush is off the map. */
+  moveTo(place: Pair | undefined, ground: Ground): void {
+    if (!this.#points) return;
+    const radius = this.radiusOn(ground), extent = extentOf(ground.preview);
+    if (!place || place.some((metres, n) => metres < -radius || metres > extent[n] + radius)) {
+      return this.#flush(radius);
+    }
+    const decimals = Math.max(0, 2 - Math.floor(Math.log10(radius)));
+    const [x, y] = place.map((metres) => Number(metres.toFixed(decimals)));
+    const last = this.#points.at(-1);
+    this.#end = [x, y];
+    if (!last || Math.hypot(x - last[0], y - last[1]) >= SPACING * radius) {
+      this.#points.push(this.#end);
+    }
+  }
+
+  finish(ground: Ground): void {
+    if (!this.#points) return;
+    this.#flush(this.radiusOn(ground));
+    this.cancel();
+  }
+
+  cancel(): void {
+    this.#points = undefined;
+    this.#editor.endGesture();
+  }
+
+  /** Draws the stroke so far, and the ring around a place. */
+  draw(pen: CanvasRenderingContext2D, project: Projection, ground: Ground, place?: Pair): void {
+    const radius = this.radiusOn(ground), trail = new Path2D();
+    for (const point of this.#points ?? []) trail.addPath(ringOf(point, radius, project, 20));
+    pen.fillStyle = "#ffffff40";
+    pen.fill(trail);
+    if (!place) return;
+    const ring = ringOf(place, radius, project, RING_CORNERS);
+    ring.addPath(ringOf(place, radius / 40, project, 6));
+    pen.lineJoin = "round";
+    for (const [strokeStyle, lineWidth] of [["#0009", 3.5], ["#fff", 1.5]]) {
+      Object.assign(pen, { strokeStyle, lineWidth }).stroke(ring);
+    }
+  }
+
+  #flush(radius: number): void {
+    const points = this.#points!.splice(0), subject = subjectOf(this.#editor);
+    if (points.length === 0 || subject === undefined) return;
+    if (String(points.at(-1)) !== String(this.#end)) points.push(this.#end!);
+    const stroke = { points: straightened(points, radius / 50), radius };
+    const shown = this.#editor.selected;
+    this.#editor.edit((draft) => {
+      const node = draft.nodes[subject];
+      if (node.type === NODE) {
+        const strokes = [node.options?.strokes ?? []].flat();
+        node.options = { ...node.options, strokes: [...strokes, stroke] };
+        return;
+      }
+      const added = insertAfter(draft, subject, NODE, { strokes: [stroke], ...STRENGTH });
+      draft.view = { ...draft.view, node: shown === subject ? added : shown };
+    }, "stroke");
+  }
+}
+
+/** A line without the corners that lie within `tolerance` of the straight way past them. */
+function straightened(points: Pair[], tolerance: number): Pair[] {
+  const kept = [points[0]];
+  for (let n = 1, from = 0; n < points.length; n++) {
+    const [[x, y], next] = [points[from], points[n + 1]];
+    const strays = ([viaX, viaY]: Pair) => {
+      const dx = next[0] - x, dy = next[1] - y;
+      const along = ((viaX - x) * dx + (viaY - y) * dy) / (dx * dx + dy * dy || 1);
+      const t = Math.min(Math.max(along, 0), 1);
+      return Math.hypot(viaX - x - t * dx, viaY - y - t * dy) > tolerance;
+    };
+    if (next && !points.slice(from + 1, n + 1).some(strays)) continue;
+    kept.push(points[n]);
+    from = n;
+  }
+  return kept;
+}
+
+function ringOf([x, y]: Pair, radius: number, project: Projection, corners: number): Path2D {
+  const ring = new Path2D();
+  for (let n = 0; n < corners; n++) {
+    const angle = 2 * Math.PI * n / corners;
+    const point = project([x + radius * Math.cos(angle), y + radius * Math.sin(angle)]);
+    if (point) ring.lineTo(...point);
+  }
+  ring.closePath();
+  return ring;
+}

@@ -1,0 +1,163 @@
+import { THREE } from "../packages.ts";
+import type { Editor } from "../editor.ts";
+import { baseOf, Block } from "./block.ts";
+import type { Scene } from "./feed.ts";
+import { clamp, extentOf, type Ground, heightAt, type Pair } from "./ground.ts";
+import { areNumbers } from "./look.ts";
+import type { Frame, Viewer } from "./viewer.ts";
+
+const FIELD_OF_VIEW = 30;
+const RADIANS_PER_PIXEL = 0.005;
+
+/** The first camera's angles: from straight above, and around from the south. */
+const TILT = 1.07, BEARING = -0.35;
+
+/** The longer side of a mesh, in cells. Without a GPU, a rough one is used while things move. */
+const MESH_SIDES = { gpu: 768, software: 384, hurried: 96 };
+
+/** The terrain in perspective. Making one throws if there is no WebGL. */
+export class OrbitViewer implements Viewer {
+  readonly #editor: Editor;
+  readonly #renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
+  readonly #software = isSoftware(this.#renderer.getContext());
+  readonly #blocks = { before: new Block(), after: new Block() };
+
+  constructor(editor: Editor) {
+    this.#editor = editor;
+  }
+
+  draw(
+    pen: CanvasRenderingContext2D,
+    frame: Frame,
+    scene: Scene,
+    side: "before" | "after",
+    hurried: boolean,
+  ): boolean {
+    const ground = scene[side]!, [width, height] = frame.size, renderer = this.#renderer;
+    const sky = pen.createLinearGradient(0, 0, 0, 0.85 * height);
+    scene.sky.forEach((colour, n) => sky.addColorStop(n, colour));
+    pen.fillStyle = sky;
+    pen.fillRect(0, 0, width, height);
+
+    const rough = this.#software && (hurried || !ground.preview.final);
+    const cells = MESH_SIDES[rough ? "hurried" : this.#software ? "software" : "gpu"];
+    const canvas = renderer.domElement;
+    if (canvas.width !== pen.canvas.width || canvas.height !== pen.canvas.height) {
+      renderer.setSize(pen.canvas.width, pen.canvas.height, false);
+    }
+    const block = this.#blocks[side].sceneOf(ground, cells, this.#software ? 1 : 8);
+    renderer.render(block, this.#rigOf(frame).camera);
+    pen.drawImage(canvas, 0, 0, width, height);
+    return rough && ground.preview.final;
+  }
+
+  placeAt(frame: Frame, point: Pair): Pair | undefined {
+    const hit = hitOf(this.#rayThrough(frame, point), frame.ground);
+    return hit && [hit.x, hit.z];
+  }
+
+  pointOf(frame: Frame, [x, y]: Pair): Pair | undefined {
+    const { ground, size } = frame, [across, along] = extentOf(ground.preview);
+    const height = surfaceAt(ground, clamp(x, 0, across * 0.9999), clamp(y, 0, along * 0.9999));
+    const seen = new THREE.Vector3(x, height, y).project(this.#rigOf(frame).camera);
+    if (!(Math.abs(seen.z) <= 1)) return undefined;
+    return [(1 + seen.x) * size[0] / 2, (1 - seen.y) * size[1] / 2];
+  }
+
+  turn(frame: Frame, [right, down]: Pair): void {
+    const { camera: { position }, target } = this.#rigOf(frame);
+    const arm = new THREE.Spherical().setFromVector3(position.sub(target));
+    arm.theta -= right * RADIANS_PER_PIXEL;
+    arm.phi = clamp(arm.phi - down * RADIANS_PER_PIXEL, 0.02, 1.55);
+    this.#keep(position.setFromSpherical(arm).add(target), target);
+  }
+
+  pan(frame: Frame, [right, down]: Pair): void {
+    const { camera: { position }, target } = this.#rigOf(frame);
+    const arm = new THREE.Spherical().setFromVector3(position.clone().sub(target));
+    const metres = 2 * arm.radius * Math.tan(FIELD_OF_VIEW * Math.PI / 360) / frame.size[1];
+    const move = new THREE.Vector3(-right, 0, -down / Math.max(Math.cos(arm.phi), 0.3))
+      .multiplyScalar(metres).applyAxisAngle(new THREE.Vector3(0, 1, 0), arm.theta);
+    this.#keep(position.add(move), target.add(move));
+  }
+
+  zoom(frame: Frame, factor: number, point: Pair): void {
+    const { camera: { position }, target } = this.#rigOf(frame), { ground } = frame;
+    const pivot = hitOf(this.#rayThrough(frame, point), ground) ?? target.clone();
+    const [across, along] = extentOf(ground.preview), distance = position.distanceTo(pivot);
+    const nearest = 8 * across / ground.preview.size[0], farthest = 20 * Math.max(across, along);
+    const by = clamp(factor, Math.min(1, distance / farthest), Math.max(1, distance / nearest));
+    this.#keep(position.lerp(pivot, 1 - 1 / by), target.lerp(pivot, 1 - 1 / by));
+  }
+
+  #keep(position: THREE.Vector3, target: THREE.Vector3): void {
+    const rounded = (vector: THREE.Vector3) =>
+      vector.toArray().map((metres: number) => Number(metres.toPrecision(7)));
+    this.#editor.setView({ camera: { position: rounded(position), target: rounded(target) } });
+  }
+
+  #rigOf({ ground, size }: Frame) {
+    const { camera: saved } = this.#editor.view, aspect = size[0] / size[1];
+    const usable = saved && areNumbers(saved.position, 3) && areNumbers(saved.target, 3);
+    const [position, target] = usable
+      ? [saved.position, saved.target].map((vector) => new THREE.Vector3(...vector))
+      : framing(ground, aspect);
+    const distance = position.distanceTo(target);
+    const far = 2 * (position.length() + Math.hypot(...extentOf(ground.preview), ...ground.levels));
+    const camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 50, far);
+    camera.position.copy(position);
+    camera.lookAt(target);
+    camera.updateMatrixWorld();
+    return { camera, target };
+  }
+
+  #rayThrough(frame: Frame, [x, y]: Pair): THREE.Ray {
+    const caster = new THREE.Raycaster(), [width, height] = frame.size;
+    const point = new THREE.Vector2(2 * x / width - 1, 1 - 2 * y / height);
+    caster.setFromCamera(point, this.#rigOf(frame).camera);
+    return caster.ray;
+  }
+}
+
+function isSoftware(gl: WebGLRenderingContext | WebGL2RenderingContext): boolean {
+  const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+  return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(name));
+}
+
+/** A camera's position and target that show all of a map. */
+function framing({ preview, levels }: Ground, aspect: number): THREE.Vector3[] {
+  const [across, along] = extentOf(preview), longer = Math.max(across, along);
+  // In steps, so that the camera keeps still through small changes, and from coarse to full.
+  const [low, high] = levels.map((level) => Math.round(level / longer * 10) * longer / 10);
+  const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
+  const wide = across * cos + along * sin, deep = across * sin + along * cos;
+  const tall = deep * Math.cos(TILT) + Math.max(0, high - low - 0.3 * longer);
+  const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
+  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.5 * deep;
+  const target = new THREE.Vector3(across / 2, Math.max(low, high - 0.3 * longer), along / 2);
+  return [new THREE.Vector3().setFromSphericalCoords(distance, TILT, BEARING).add(target), target];
+}
+
+/** The height of the ground or the water, in metres. NaN in a hole or off the map. */
+function surfaceAt({ preview, sea }: Ground, x: number, y: number): number {
+  return Math.max((heightAt(preview, [x, y]) ?? NaN) * preview.metresPerUnit, sea);
+}
+
+/** Where a ray first meets the ground, found by walking along it. */
+function hitOf(ray: THREE.Ray, ground: Ground): THREE.Vector3 | undefined {
+  const { preview, levels } = ground, [across, along] = extentOf(preview);
+  const box = new THREE.Box3(
+    new THREE.Vector3(0, baseOf(ground), 0),
+    new THREE.Vector3(across, 2 * levels[1] - baseOf(ground), along),
+  );
+  const at = ray.origin.clone();
+  if (!box.containsPoint(at) && !ray.intersectBox(box, at)) return undefined;
+  const { x, y, z } = ray.direction, [cellX, cellY] = preview.cell;
+  const depth = box.max.y - box.min.y;
+  const steps = Math.max(Math.abs(x) / cellX, Math.abs(z) / cellY, 256 * Math.abs(y) / depth);
+  const step = ray.direction.clone().divideScalar(4 * steps);
+  for (at.add(step); box.containsPoint(at); at.add(step)) {
+    if (at.y <= surfaceAt(ground, at.x, at.z)) return at;
+  }
+  return undefined;
+}

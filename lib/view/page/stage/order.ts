@@ -1,0 +1,60 @@
+import type { GraphDocument, View } from "../../protocol.ts";
+import type { Editor } from "../editor.ts";
+import { own, pastOutputs, portsOf } from "../nodes.ts";
+import { type Look, lookOf } from "./look.ts";
+
+/** All that decides what is fetched and how it is coloured. Cameras and boxes have no part. */
+export interface Order {
+  document: GraphDocument;
+  node: string;
+  /** The node to show beside it, in a split. */
+  before?: string;
+  look: Look;
+  /** The options of `draw`, if its picture is wanted. */
+  art?: Record<string, unknown>;
+}
+
+/** The order for what is selected, unless the graph is empty. */
+export function orderOf(editor: Editor, split: boolean): Order | undefined {
+  const { view: _view, ...document } = editor.document, node = editor.selected;
+  if (node === undefined) return undefined;
+  const look = lookOf(editor);
+  if (modeOf(editor) === "art") return { document, node, look, art: artOptionsOf(editor) };
+  return { document, node, look, before: split ? beforeOf(editor) : undefined };
+}
+
+export function modeOf(editor: Editor): NonNullable<View["mode"]> {
+  const { mode } = editor.view;
+  if (mode === "3d" || mode === "2d" || mode === "art") return mode;
+  return isDrawing(editor) ? "art" : "3d";
+}
+
+/** Whether a `draw` node is selected. */
+export function isDrawing({ document, selected }: Editor): boolean {
+  return document.nodes[selected ?? ""]?.type === "draw";
+}
+
+export function artOptionsOf(editor: Editor): Record<string, unknown> {
+  const { style, palette } = editor.view;
+  if (!isDrawing(editor)) return { style, palette };
+  return editor.document.nodes[editor.selected!].options ?? {};
+}
+
+/** The node whose terrain is shown: the selected one, or what it writes if it is an output. */
+export function subjectOf({ document, selected }: Editor): string | undefined {
+  return selected === undefined ? undefined : pastOutputs(document, selected);
+}
+
+/** The input of the node whose terrain is shown. */
+export function beforeOf(editor: Editor): string | undefined {
+  return editor.document.nodes[subjectOf(editor) ?? ""]?.input;
+}
+
+/** A text that changes with a node, the world, and every node that it is made from. */
+export function recipeOf({ world, nodes }: GraphDocument, node: string): string {
+  const upstream = new Map([[node, own(nodes, node)]]);
+  for (const one of upstream.values()) {
+    for (const { from } of one ? portsOf(one) : []) if (from) upstream.set(from, own(nodes, from));
+  }
+  return JSON.stringify([world, ...upstream]);
+}

@@ -1,0 +1,85 @@
+import { h } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import { Brush } from "./brush.ts";
+import { Feed } from "./feed.ts";
+import { OrbitViewer } from "./orbit_viewer.ts";
+import { modeOf, orderOf } from "./order.ts";
+import { PlanViewer } from "./plan_viewer.ts";
+import { Screen } from "./screen.ts";
+import { Surface } from "./surface.ts";
+import { toolbarOf, type Tools } from "./toolbar.ts";
+import type { Viewer } from "./viewer.ts";
+
+const HINTS = {
+  orbit: "Drag or arrows: orbit · with Shift: pan · wheel or + −: zoom",
+  plan: "Drag or arrows: pan · wheel or + −: zoom",
+  brush: "Drag, or hold Space and use arrows: smooth · with Shift: pan · right drag: move the view",
+};
+
+/**
+ * Shows the selected node in an element. Its `data-state` is busy, coarse, full or error, its
+ * `data-pictures` counts the pictures of new data, and its `data-frames` counts every drawing.
+ */
+export function mountStage(element: HTMLElement, editor: Editor): void {
+  const count = (name: string) =>
+    element.dataset[name] = String(Number(element.dataset[name] ?? 0) + 1);
+  const screen = new Screen(() => {
+    count("frames");
+    surface.refresh();
+  });
+  const brush = new Brush(editor), surface = new Surface(screen, brush);
+  const tools: Tools = { split: false, has3d: true, brush, screen, changed: update };
+  const [toolbar, refreshToolbar] = toolbarOf(editor, tools);
+  const hint = h("span", { class: "stage-hint", id: "stage-hint" });
+  const message = h("p", { class: "stage-message", role: "status" });
+  const notice = h("p", { class: "stage-notice" }, "This browser has no WebGL, so the view is 2D.");
+  const busy = h("div", { class: "stage-busy", role: "progressbar", "aria-label": "Computing" });
+  screen.element.prepend(surface.element);
+  screen.element.append(hint, surface.readout, notice, message, busy);
+  element.classList.add("stage");
+  element.dataset.pictures = "0";
+  element.append(toolbar, screen.element);
+
+  const feed = new Feed(editor, {
+    show(scene) {
+      screen.scene?.art?.image.close();
+      screen.scene = scene;
+      screen.draw(element.dataset.state === "busy");
+      count("pictures");
+      refreshToolbar();
+    },
+    tell(state, text = "") {
+      element.dataset.state = state;
+      message.textContent = text;
+    },
+  });
+
+  const plan = new PlanViewer(editor);
+  let orbit: Viewer | undefined, cameras: string | undefined;
+
+  function viewerOf(mode: string): Viewer | undefined {
+    try {
+      if (mode === "3d" && tools.has3d) return orbit ??= new OrbitViewer(editor);
+    } catch {
+      tools.has3d = false;
+    }
+    return mode === "art" ? undefined : plan;
+  }
+
+  function update(): void {
+    const mode = modeOf(editor), viewer = screen.viewer = viewerOf(mode);
+    const now = JSON.stringify([mode, editor.view.camera, editor.view.plan]);
+    if (now !== cameras) screen.drawSoon();
+    else surface.refresh();
+    cameras = now;
+    notice.hidden = mode !== "3d" || tools.has3d;
+    hint.textContent = viewer ? HINTS[brush.on ? "brush" : viewer === plan ? "plan" : "orbit"] : "";
+    element.dataset.tool = !viewer ? "none" : brush.on ? "brush" : "camera";
+    refreshToolbar();
+    feed.want(orderOf(editor, tools.split));
+  }
+
+  // A change to the graph is told as one to the view too.
+  editor.on("view", update);
+  update();
+}

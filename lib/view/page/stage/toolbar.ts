@@ -1,0 +1,126 @@
+import { h } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import type { Brush } from "./brush.ts";
+import { lookOf } from "./look.ts";
+import { artOptionsOf, beforeOf, isDrawing, modeOf } from "./order.ts";
+import type { Screen } from "./screen.ts";
+
+/** What the toolbar sets that the graph file does not keep. */
+export interface Tools {
+  split: boolean;
+  brush: Brush;
+  screen: Screen;
+  /** False once WebGL has been found missing. */
+  has3d: boolean;
+  /** To be called after a change to any of these. */
+  changed(): void;
+}
+
+const MODES = { "3d": "3D", "2d": "2D", art: "Art" } as const;
+
+/** The stage's controls, and a function that brings them up to date. */
+export function toolbarOf(editor: Editor, tools: Tools): [HTMLElement, () => void] {
+  const { brush, screen } = tools;
+  const modes = (["3d", "2d", "art"] as const).map((mode) =>
+    [mode, button(MODES[mode], () => editor.setView({ mode }))] as const
+  );
+  const split = button("Split", () => {
+    tools.split = !tools.split;
+    tools.changed();
+  }, "Compare the node's input with its result");
+  const paint = button("Brush", () => {
+    brush.on = !brush.on;
+    tools.changed();
+  }, "Paint where the terrain is to be smoothed");
+  const radius = slider("Brush radius", -8, -2, 0.1, (power) => {
+    brush.size = 2 ** power;
+    tools.changed();
+  });
+  const metres = h("span", { class: "stage-figure" });
+  const sun = ([["Sun direction", 0, 360], ["Sun height", 2, 90]] as const).map((limits, n) =>
+    slider(...limits, 1, (degrees) => {
+      const [bearing, altitude] = lookOf(editor).sun;
+      editor.setView({ sun: n === 0 ? [degrees, altitude] : [bearing, degrees] });
+    })
+  );
+  const palettes = ["auto", ...Object.keys(editor.catalogue.palettes)];
+  const palette = select("View palette", palettes, (name) => {
+    editor.setView({ palette: name === "auto" ? undefined : name });
+  });
+  const styles = editor.declarationOf("draw")!.options.style;
+  const style = select("Art style", styles.schema.enum as string[], (style) => {
+    if (!isDrawing(editor)) return editor.setView({ style });
+    editor.edit(({ nodes }) => {
+      nodes[editor.selected!].options = { ...artOptionsOf(editor), style };
+    });
+  });
+  const reset = button("Reset view", () => editor.setView({ camera: undefined, plan: undefined }));
+  const save = button("Save picture", async () => {
+    const href = URL.createObjectURL(await screen.picture());
+    h("a", { href, download: `${editor.selected}.png` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+
+  const groups = {
+    radius: group("Radius", radius, metres),
+    style: group("Style", style),
+    sun: group("Sun", ...sun),
+    palette: group("Palette", palette),
+  };
+  const element = h(
+    "div",
+    { class: "stage-toolbar", role: "group", "aria-label": "View controls" },
+    h("div", { class: "stage-modes" }, ...modes.map(([, element]) => element)),
+    split,
+    paint,
+    groups.radius,
+    groups.style,
+    h("span", { class: "stage-gap" }),
+    groups.sun,
+    groups.palette,
+    reset,
+    save,
+  );
+
+  function refresh(): void {
+    const wanted = modeOf(editor), art = wanted === "art";
+    const shown = wanted === "3d" && !tools.has3d ? "2d" : wanted;
+    for (const [mode, element] of modes) element.ariaPressed = String(mode === shown);
+    split.disabled = beforeOf(editor) === undefined;
+    split.ariaPressed = String(tools.split && !split.disabled);
+    paint.ariaPressed = String(brush.on);
+    save.disabled = !screen.scene?.after && !screen.scene?.art;
+    for (const element of [split, paint, groups.sun, reset]) element.hidden = art;
+    groups.radius.hidden = art || !brush.on;
+    groups.style.hidden = !art;
+    groups.palette.hidden = art && isDrawing(editor);
+    radius.value = String(Math.log2(brush.size));
+    const ground = screen.scene?.after;
+    metres.textContent = radius.ariaValueText = ground ? `${brush.radiusOn(ground)} m` : "";
+    lookOf(editor).sun.forEach((degrees, n) => sun[n].value = String(degrees));
+    palette.value = editor.view.palette ?? "auto";
+    style.value = String(artOptionsOf(editor).style ?? styles.default);
+  }
+  return [element, refresh];
+}
+
+function button(text: string, act: () => void, title?: string): HTMLButtonElement {
+  return h("button", { type: "button", title, onclick: act }, text);
+}
+
+function slider(name: string, min: number, max: number, step: number, set: (to: number) => void) {
+  const element = h("input", { type: "range", min, max, step, "aria-label": name, title: name });
+  element.oninput = () => set(element.valueAsNumber);
+  return element;
+}
+
+function select(name: string, choices: string[], set: (to: string) => void): HTMLSelectElement {
+  const options = choices.map((choice) => h("option", {}, choice));
+  const element = h("select", { "aria-label": name }, ...options);
+  element.onchange = () => set(element.value);
+  return element;
+}
+
+function group(caption: string, ...controls: HTMLElement[]): HTMLElement {
+  return h("div", { class: "stage-group" }, h("span", {}, caption), ...controls);
+}
