@@ -7,5 +7,3 @@
 
 // @ts-types="npm:@types/three@0.188.0"
 export * as THREE from "npm:three@0.188.0";
-// @ts-types="npm:@types/three@0.188.0/examples/jsm/controls/OrbitControls.d.ts"
-export { OrbitControls } from "npm:three@0.188.0/examples/jsm/controls/OrbitControls.js";

@@ -37,12 +37,14 @@ export function toolbarOf(editor: Editor, tools: Tools): [HTMLElement, () => voi
     tools.changed();
   });
   const metres = h("span", { class: "stage-figure" });
-  const sun = ([["Sun direction", 0, 360], ["Sun height", 2, 90]] as const).map((limits, n) =>
-    slider(...limits, 1, (degrees) => {
-      const [bearing, altitude] = lookOf(editor).sun;
-      editor.setView({ sun: n === 0 ? [degrees, altitude] : [bearing, degrees] });
-    })
-  );
+  const setSun = (n: number) => (degrees: number) => {
+    const [bearing, altitude] = lookOf(editor).sun.with(n, degrees);
+    editor.setView({ sun: [bearing, altitude] });
+  };
+  const sun = [
+    slider("Sun direction", 0, 360, 1, setSun(0)),
+    slider("Sun height", 2, 90, 1, setSun(1)),
+  ];
   const palettes = ["auto", ...Object.keys(editor.catalogue.palettes)];
   const palette = select("View palette", palettes, (name) => {
     editor.setView({ palette: name === "auto" ? undefined : name });
