@@ -27,9 +27,9 @@ export async function main(
       const command = await parse(args, shelf);
       const { task } = command;
       if (task.kind === "view") {
-        const { view } = await (await import("./view.ts")).loadEditor();
-        const [named, catalogue] = [await families(), await allOf(shelf)];
-        await interruptible((interruption) => view(task, command, named, catalogue, interruption));
+        const view = await (await import("./view.ts")).loadEditor(task);
+        const nodes = { families: await families(), catalogue: await allOf(shelf) };
+        await interruptible((interruption) => view(task, command, nodes, interruption));
       } else await interruptible((interruption) => perform(command, shelf, interruption));
     }
     return 0;

@@ -29,7 +29,7 @@ export async function perform(
   const loaded = task.kind === "run"
     ? await (await import("../graph/load.ts")).loadGraphFile(task.file, await allOf(shelf))
     : { world: {}, nodes: task.nodes };
-  const graph: Graph = { nodes: loaded.nodes, world: { ...loaded.world, ...command.world } };
+  const graph: Graph = { ...loaded, world: { ...loaded.world, ...command.world } };
   const alsoRead = [...command.lists, ...task.kind === "run" ? [task.file] : []];
   checkRunnable(graph, { alsoRead, needsOutput: !save });
   if (json && [save, ...filesOf(graph, "output")].includes("-")) {

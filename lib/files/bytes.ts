@@ -3,6 +3,7 @@ import { DrumlinError } from "../errors.ts";
 import type { Tools } from "../model/definition.ts";
 import { MAX_CELLS } from "../model/grid.ts";
 import { fileLabel, onFile } from "./failure.ts";
+import { admit } from "./fence.ts";
 
 /** A file, or bytes in memory, that can be read at any place. */
 export interface Bytes {
@@ -31,6 +32,7 @@ export async function openBytes(
   const { breathe } = tools, reserve = (bytes: number) => tools.reserve(bytes, need);
   if (file === "-" && standardInput) reserve(standardInput.length);
   if (typeof file !== "string") return inMemory(label, file);
+  admit("read", file);
   return await onFile("read", file, async () => {
     if (file === "-") {
       return inMemory(label, standardInput ??= await drain(Deno.stdin, breathe, reserve));

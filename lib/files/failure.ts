@@ -45,8 +45,3 @@ export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "r
   if (file === "-") return verb === "read" ? "standard input" : "standard output";
   return JSON.stringify(file);
 }
-
-/** Makes a folder, and those above it. */
-export function makeFolder(path: string): Promise<void> {
-  return onFile("write", path, () => Deno.mkdirSync(path, { recursive: true }));
-}

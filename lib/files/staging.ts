@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Content } from "../model/definition.ts";
 import { fileLabel, onFile } from "./failure.ts";
+import { admit } from "./fence.ts";
 import { LateHeader } from "./late_header.ts";
 import { temporaryName } from "./temporary.ts";
 
@@ -43,6 +44,7 @@ export class Staging implements Disposable {
 
   /** Finds out, before work starts, whether a path can be saved to. `-` is standard output. */
   async check(path: string): Promise<void> {
+    admit("write", path);
     const target = path === "-" ? { path } : await onFile("write", path, () => targetOf(path));
     if (this.#claimed.has(target.path)) {
       throw new UsageError(`${fileLabel(path, "write")} would be written twice`);
@@ -52,8 +54,9 @@ export class Staging implements Disposable {
   }
 
   /** Whether a path leads to a file that is already checked or saved. */
-  willSave(path: string): Promise<boolean> {
-    return targetOf(path).then((target) => this.#claimed.has(target.path), () => false);
+  async willSave(path: string): Promise<boolean> {
+    admit("write", path);
+    return await targetOf(path).then((target) => this.#claimed.has(target.path), () => false);
   }
 
   /** Writes a file's content. It takes its name at `commit`. */

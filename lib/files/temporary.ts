@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { admit } from "./fence.ts";
 
 /** This much of a name goes into a temporary one, which then fits in 255 bytes. */
 const NAME_LENGTH = 60;
@@ -15,6 +16,8 @@ export async function removeLeftovers(
   ...elsewhere: string[]
 ): Promise<void> {
   if (owners.length === 0) return;
+  for (const path of owners) admit("write", path);
+  for (const folder of elsewhere) admit("look", folder);
   const marks = new Set(owners.map(markOf));
   for (const folder of new Set([...owners.map((path) => dirname(path)), ...elsewhere])) {
     // A leftover that stays does no harm, and a faulty folder is reported when it is written to.

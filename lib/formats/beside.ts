@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { admit } from "../files/fence.ts";
 
 const MAX_BYTES = 2 ** 20;
 
@@ -17,8 +18,9 @@ export function besideOf(file: string, isRaw: boolean): string[] {
 }
 
 /** What is at a path, if anything. */
-export function statOf(path: string): Promise<Deno.FileInfo | undefined> {
-  return Deno.stat(path).catch(() => undefined);
+export async function statOf(path: string): Promise<Deno.FileInfo | undefined> {
+  admit("look", path);
+  return await Deno.stat(path).catch(() => undefined);
 }
 
 /** The text of a file that describes another. Nothing for a folder, a pipe, or a large file. */

@@ -1,5 +1,6 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
+import { admit } from "../files/fence.ts";
 import type { Opened, Tools } from "../model/definition.ts";
 import { bandOf, markHoles } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
@@ -80,6 +81,7 @@ export async function openFile(
 
 /** A file that exists is never a pattern. */
 async function namesSet(file: string): Promise<boolean> {
+  admit("read", file);
   return file !== "-" && ((await statOf(file))?.isDirectory ?? WILDCARD.test(file));
 }
 

@@ -20,6 +20,8 @@ export interface Graph {
   readonly world: WorldOptions;
   /** Every node, inputs first. */
   readonly nodes: ReadonlyMap<string, Terrain>;
+  /** How the editor shows the graph. It has no say in any output. */
+  readonly view?: unknown;
 }
 
 /** The nodes that make files. */

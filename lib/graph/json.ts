@@ -5,6 +5,8 @@ import { fileLabel, onFile } from "../files/failure.ts";
 import { kebabCase, quote } from "../text.ts";
 import { MAX_JSON_BYTES } from "./graph.ts";
 
+export { type Node as JsonNode, parseTree } from "npm:jsonc-parser@3.3.1";
+
 const MAX_DEPTH = 64;
 
 /** Reads JSON with comments from a file, or from standard input for `-`. */
@@ -21,13 +23,16 @@ export async function readJson(path: string): Promise<unknown> {
     }
     return Buffer.concat(pieces);
   });
-  let text;
+  return parseJson(textOfJson(bytes, path), fileLabel(path));
+}
+
+/** A JSON file's text, without any byte order mark. */
+export function textOfJson(bytes: Uint8Array, path: string): string {
   try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new UsageError(`${fileLabel(path)} must be JSON, but it is not UTF-8 text`);
   }
-  return parseJson(text, fileLabel(path));
 }
 
 /** Parses JSON with comments and trailing commas. `label` is what messages call the text. */

@@ -48,9 +48,7 @@ export function graphOf(
       faults.set(name, messageOf(error));
     }
   };
-  const top = withKeys(objectOf(document, "a graph"), GRAPH_KEYS);
-  checkVersion(top.version);
-  checkKeys(top, GRAPH_KEYS);
+  const top = topOf(document);
   const world = asDeclared(
     objectOf(top.world === undefined ? {} : top.world, "world"),
     WORLD_OPTIONS,
@@ -93,7 +91,42 @@ export function graphOf(
     const source = input === undefined ? undefined : nodes.get(input);
     forNode(name, () => nodes.set(name, terrainOf(node, resolved, source)));
   }
-  return { world: world as WorldOptions, nodes };
+  return { world: world as WorldOptions, nodes, ...top.view !== undefined && { view: top.view } };
+}
+
+/**
+ * A parsed graph file with its keys, types, choices and names in their own letter case. Only its
+ * shape is checked, so a node may be unknown, unwired or wrong.
+ */
+export function inDeclaredSpelling(document: unknown, catalogue: Catalogue): object {
+  const top = topOf(document);
+  if ("world" in top) top.world = asDeclared(objectOf(top.world, "world"), WORLD_OPTIONS);
+  if ("view" in top) objectOf(top.view, "view");
+  const given = objectOf(top.nodes, "nodes"), spellName = speller(Object.keys(given));
+  const spelled = (value: unknown) => {
+    const fields = withKeys(objectOf(value, "a node"), NODE_KEYS);
+    if (typeof fields.type !== "string") throw new UsageError("type must be a word, such as noise");
+    const node = catalogue.get(fields.type.toLowerCase());
+    if (node) fields.type = node.name;
+    if ("input" in fields) fields.input = spellName(fields.input);
+    if (!("options" in fields)) return fields;
+    const options = asDeclared(objectOf(fields.options, "options"), node?.options ?? {});
+    for (const [key, value] of Object.entries(options)) {
+      if (!node?.options[key]?.kind?.startsWith("terrain")) continue;
+      options[key] = Array.isArray(value) ? value.map(spellName) : spellName(value);
+    }
+    return { ...fields, options };
+  };
+  const nodes = Object.entries(given)
+    .map(([name, value]) => [name, within(`node ${quote(name)}`, () => spelled(value))]);
+  return { ...top, nodes: Object.fromEntries(nodes) };
+}
+
+function topOf(document: unknown): Record<string, unknown> {
+  const top = withKeys(objectOf(document, "a graph"), GRAPH_KEYS);
+  checkVersion(top.version);
+  checkKeys(top, GRAPH_KEYS);
+  return top;
 }
 
 function checkVersion(version: unknown): void {

@@ -56,14 +56,15 @@ export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean)
     version: GRAPH_VERSION,
     world: { ...usesWorldGrid && { size: [grid.width, grid.height], cell: grid.cell }, ...others },
     nodes: Object.fromEntries(nodes),
+    view: graph.view,
   };
 }
 
 /** JSON for people to edit: what fits on a line stays on one. */
-function layOut(value: unknown, indent: string, lead = 0): string {
+export function layOut(value: unknown, indent: string, lead = 0): string {
   const isList = Array.isArray(value);
   if (!isList && !isPlainObject(value)) return JSON.stringify(value);
-  const inner = `${indent}  `;
+  const inner = indent + (indent.endsWith("\t") ? "\t" : "  ");
   const parts = Object.entries(value).filter(([, item]) => item !== undefined).map(
     ([key, item]) => {
       const label = isList ? "" : `${JSON.stringify(key)}: `;

@@ -4,6 +4,40 @@ import { WORLD_OPTIONS } from "../model/world.ts";
 import { objectSchema } from "../options/kinds.ts";
 import { GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 
+function numbers(count: number, description: string): object {
+  return {
+    description,
+    type: "array",
+    items: { type: "number" },
+    minItems: count,
+    maxItems: count,
+  };
+}
+
+const PLACE = "In metres from the map's top left: east, up and south.";
+
+const VIEW_SCHEMA = {
+  description: "How the editor shows the graph. It has no say in any output.",
+  type: "object",
+  properties: {
+    node: { description: "The name of the node that is shown.", type: "string" },
+    mode: { description: "The kind of picture.", enum: ["3d", "2d", "art"] },
+    camera: {
+      description: "Where the 3D camera is, and what it looks at.",
+      type: "object",
+      properties: { position: numbers(3, PLACE), target: numbers(3, PLACE) },
+      required: ["position", "target"],
+    },
+    sun: numbers(2, "Degrees clockwise from north, and above the horizon."),
+    palette: { description: "The name of a palette.", type: "string" },
+    boxes: {
+      description: "Where each node's box is.",
+      type: "object",
+      additionalProperties: numbers(2, "In pixels."),
+    },
+  },
+};
+
 /** The JSON Schema of graph files that use these nodes. */
 export function schemaOf(catalogue: Catalogue): object {
   const nodes = [...catalogue.values()];
@@ -32,6 +66,7 @@ export function schemaOf(catalogue: Catalogue): object {
           })),
         },
       },
+      view: VIEW_SCHEMA,
     },
     required: ["version", "nodes"],
     additionalProperties: false,

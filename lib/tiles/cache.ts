@@ -3,7 +3,9 @@ import { setTimeout } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import type { Job, Store } from "../engine/job.ts";
 import type { Step } from "../engine/step.ts";
-import { makeFolder, onFile } from "../files/failure.ts";
+import { onFile } from "../files/failure.ts";
+import { admit } from "../files/fence.ts";
+import { makeFolder } from "../files/folder.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
 import type { Definition } from "../model/definition.ts";
@@ -106,6 +108,7 @@ export class Cache implements Store {
   /** Makes other jobs wait for this one's result. The system lets go if the process dies. */
   async #lock(name: string): Promise<Disposable> {
     const path = await this.#pathFor(`${name}.lock`);
+    admit("write", path);
     const file = await onFile("write", path, () => Deno.open(path, { create: true, write: true }));
     try {
       // Where a disk has no locks, each job does the work, and all get the same result.
@@ -123,7 +126,9 @@ export class Cache implements Store {
   }
 
   async #read<T>(name: string): Promise<{ value: T } | undefined> {
-    const bytes = await Deno.readFile(join(this.#folder, name)).catch(() => new Uint8Array());
+    const path = join(this.#folder, name);
+    admit("read", path);
+    const bytes = await Deno.readFile(path).catch(() => new Uint8Array());
     const body = bytes.subarray(DIGEST_LENGTH);
     const stated = new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH));
     return stated === digestOf(body) ? { value: shared(deserialize(body)) as T } : undefined;

@@ -3,6 +3,7 @@ import { extname, resolve } from "node:path";
 import { VERSION } from "../cli/version.ts";
 import type { Step } from "../engine/step.ts";
 import { UsageError } from "../errors.ts";
+import { statOf } from "../formats/beside.ts";
 import type { Definition } from "../model/definition.ts";
 import { mapInputs } from "../model/terrain.ts";
 import type { World } from "../model/world.ts";
@@ -28,7 +29,7 @@ export function digestOf(...parts: unknown[]): string {
 
 /** The SHA-256 of a file, or "" if there is none to read. */
 export async function digestOfFile(path: string, breathe: () => Promise<void>): Promise<string> {
-  const info = await Deno.stat(path).catch(() => undefined);
+  const info = await statOf(path);
   if (!info?.isFile) return "";
   using file = await Deno.open(path);
   const hash = createHash("sha256"), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
@@ -40,7 +41,7 @@ export async function digestOfFile(path: string, breathe: () => Promise<void>): 
 
 /** A name that changes whenever a file does, if it is large and old enough to be worth one. */
 export async function stampOf(path: string): Promise<string | undefined> {
-  const info = await Deno.stat(path).catch(() => undefined);
+  const info = await statOf(path);
   if (!info?.ctime || info.size < 2 ** 16 || Date.now() - +info.ctime < SETTLED_MS) return;
   return digestOf(resolve(path), info.size, info.ino, info.mtime, info.ctime);
 }

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Job } from "../engine/job.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Step } from "../engine/step.ts";
-import { makeFolder } from "../files/failure.ts";
+import { makeFolder } from "../files/folder.ts";
 import { Staging } from "../files/staging.ts";
 import type { Tools } from "../model/definition.ts";
 import { enclose, type Region, wholeOf } from "../model/grid.ts";

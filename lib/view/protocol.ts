@@ -138,6 +138,8 @@ export type ExportEvent =
 /** `POST api/command` with `{ document }` gives the command line that does what it does. */
 export interface CommandReply {
   command: string;
+  /** True if the graph fits in no one line, so that the command runs the file as it is saved. */
+  needsSave?: boolean;
 }
 
 /** Why a request failed. */

@@ -1,13 +1,22 @@
 import { Buffer } from "node:buffer";
+import { basename } from "node:path";
 import type { Families } from "../cli/main.ts";
+import { programWords } from "../cli/program.ts";
 import { reportLines } from "../cli/report.ts";
+import { shellLine } from "../cli/shell.ts";
+import { checkRunnable } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
+import { fromGraph } from "../graph/paths.ts";
 import type { Catalogue } from "../model/definition.ts";
+import type { WorldOptions } from "../model/world.ts";
+import { isOurs } from "../tiles/fingerprint.ts";
 import { describeCatalogue } from "./catalogue.ts";
 import type { GraphFile } from "./graph_file.ts";
+import { oneLiner } from "./one_liner.ts";
 import { Previews } from "./previews.ts";
 import type {
+  CommandReply,
   ExportEvent,
   GraphDocument,
   HeightsRequest,
@@ -24,14 +33,15 @@ export interface Desk {
   families: Families;
   catalogue: Catalogue;
   /** The world options from the command line that say only how to run. */
-  running: { threads?: number };
+  running: WorldOptions;
 }
 
-/** The calls that protocol.ts describes. */
-export function routesOf(desk: Desk): Routes {
+/** The calls that protocol.ts describes. Disposing of them waits for exports to clear up. */
+export function routesOf(desk: Desk): Routes & AsyncDisposable {
   const { file, families, catalogue, running } = desk;
   const previews = new Previews(catalogue, file.folder, running.threads);
-  return new Map(Object.entries<Handler>({
+  const exports = new Set<Promise<void>>();
+  const routes = new Map(Object.entries<Handler>({
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
     "GET api/file": async () => Response.json(await file.read()),
     "GET api/revision": async () => Response.json({ revision: await file.revision() }),
@@ -48,18 +58,46 @@ export function routesOf(desk: Desk): Routes {
       const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
       return new Response(png, { headers: { "content-type": "image/png" } });
     },
-    "POST api/export": ({ document }: SaveRequest, signal) => exporting(document, desk, signal),
-    "POST api/command": () => Response.json({ command: `drumlin run ${file.path}` }),
+    "POST api/export": ({ document }: SaveRequest, signal) =>
+      exporting(document, desk, signal, exports),
+    "POST api/command": async ({ document }: SaveRequest) =>
+      Response.json(await commandOf(document, desk)),
   }));
+  return Object.assign(routes, {
+    async [Symbol.asyncDispose]() {
+      await Promise.all(exports);
+    },
+  });
 }
 
-function exporting(document: GraphDocument, desk: Desk, signal: AbortSignal): Response {
+async function commandOf(
+  document: GraphDocument,
+  { file, catalogue }: Desk,
+): Promise<CommandReply> {
+  const graph = graphOf(document, file.folder, catalogue);
+  checkRunnable(graph);
+  const ours = graph.nodes.values().every(({ node }) => isOurs(node));
+  const program = ours ? ["drumlin"] : programWords(catalogue);
+  const words = await oneLiner(graph, catalogue);
+  if (words) return { command: shellLine([...program, ...words]) };
+  const path = fromGraph(basename(file.pathFor(document)), file.folder).replace(/^-/, "./-");
+  return { command: shellLine([...program, "run", path]), needsSave: true };
+}
+
+function exporting(
+  document: GraphDocument,
+  desk: Desk,
+  signal: AbortSignal,
+  exports: Set<Promise<void>>,
+): Response {
   const dropped = new AbortController();
   const lines = new ReadableStream<Uint8Array>({
     async start(controller) {
       const send = (event: ExportEvent) => {
         if (!dropped.signal.aborted) controller.enqueue(Buffer.from(`${JSON.stringify(event)}\n`));
       };
+      const { promise, resolve } = Promise.withResolvers<void>();
+      exports.add(promise);
       let due = 0;
       try {
         const report = await run(graphOf(document, desk.file.folder, desk.catalogue), {
@@ -75,6 +113,8 @@ function exporting(document: GraphDocument, desk: Desk, signal: AbortSignal): Re
       } catch (error) {
         send(failureOf(error));
       }
+      exports.delete(promise);
+      resolve();
       if (!dropped.signal.aborted) controller.close();
     },
     cancel: () => dropped.abort(),

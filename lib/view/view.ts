@@ -1,37 +1,133 @@
 /**
- * The `view` command. The command line loads it when it is asked for.
+ * The `view` command. The command line loads it when it is asked for, and no program needs to.
  *
  * @module
  */
 
+import { basename, extname, join } from "node:path";
 import type { Interruption } from "../cli/interrupt.ts";
-import type { Families } from "../cli/main.ts";
 import type { Command, Viewing } from "../cli/parse.ts";
+import type { Editing } from "../cli/view.ts";
+import { namesTiles } from "../engine/outputs.ts";
+import { runJob } from "../engine/run.ts";
+import { messageOf, UsageError } from "../errors.ts";
+import { admit, raiseFence } from "../files/fence.ts";
+import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
+import { folderOf, fromGraph, realPathOf } from "../graph/paths.ts";
+import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../model/definition.ts";
-import { GraphFile } from "./graph_file.ts";
+import { RUN_OPTIONS, WORLD_OPTIONS } from "../model/world.ts";
+import { checkOptions } from "../options/option.ts";
+import { quote } from "../text.ts";
+import { patternOf } from "../tiles/names.ts";
+import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
+import { fenceAround } from "./grounds.ts";
 import { pageFiles } from "./page_files.ts";
+import type { GraphDocument } from "./protocol.ts";
 import { routesOf } from "./routes.ts";
 import { serve } from "./server.ts";
 
 /** Serves the editor until it is interrupted. */
-export async function view(
-  task: Viewing,
-  command: Command,
-  families: Families,
-  catalogue: Catalogue,
-  { signal }: Interruption,
-): Promise<void> {
-  const file = new GraphFile(task.file!, {
-    version: 1,
-    nodes: { mountains: { type: "mountains" } },
-  });
-  const routes = routesOf({
+export const view: Editing = async (task, command, { families, catalogue }, interruption) => {
+  const { signal, beginWriting } = interruption;
+  const steps: Graph = { world: command.world, nodes: task.nodes };
+  const file = new GraphFile(await beginningOf(task, command, interruption), catalogue);
+  const { document, problem } = await file.read();
+  if (!document) throw new UsageError(problem);
+
+  using _ = raiseFence(fenceAround({
+    folder: file.folder,
+    inputs: filesOf(steps, "source"),
+    outputs: [...task.allow, ...filesOf(steps, "output"), ...tilePatternsOf(steps)],
+    graphFile: () => file.path,
+  }));
+  const running = Object.entries(command.world).filter(([key]) => RUN_OPTIONS.includes(key));
+  await using routes = routesOf({
     file,
     families,
     catalogue,
-    running: { threads: command.world.threads },
+    running: Object.fromEntries(running),
   });
+  beginWriting();
   await using server = serve(task.port, await pageFiles(), routes);
-  console.log(server.address);
-  await new Promise((resolve) => signal.addEventListener("abort", resolve));
+  const { address } = server;
+  console.log(command.json ? JSON.stringify({ address }) : address);
+  if (!command.quiet) {
+    console.error("Open that address in a browser. Ctrl-C stops the editor.");
+    for (const refusal of refusalsOf(document, file.folder, catalogue)) console.error(refusal);
+  }
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+};
+
+async function beginningOf(
+  { file, nodes }: Viewing,
+  { save, world }: Command,
+  { signal }: Interruption,
+): Promise<Beginning> {
+  const named = file ?? save;
+  if (file !== undefined && save !== undefined) {
+    throw new UsageError("view: a graph file is saved where it is, so leave out --save");
+  }
+  if (save !== undefined && !/\.jsonc?$/i.test(save)) {
+    throw new UsageError(
+      `save: a graph file's name must end in .json or .jsonc, got ${quote(save)}`,
+    );
+  }
+  if (save !== undefined && entryAt(save)) {
+    throw new UsageError(
+      `save: ${quote(save)} exists already; pick another name, or view that file`,
+    );
+  }
+  const graph = { world, nodes };
+  const folder = folderOf(named ?? "-"), unnamed = named === undefined;
+  const path = unnamed ? join(folder, `${stemOf(graph)}.json`) : realPathOf(named);
+  if (!entryAt(folder)?.isDirectory) {
+    throw new UsageError(`view: there is no folder for ${quote(named)}`);
+  }
+  if (file !== undefined) {
+    const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
+    const document = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountains" } } };
+    return { path, unnamed, document, world: Object.fromEntries(making) };
+  }
+
+  for (const name of [...filesOf(graph, "source"), ...filesOf(graph, "output")]) {
+    const info = await Deno.stat(name).catch(() => undefined);
+    if (name !== "-" && (!info || info.isFile || info.isDirectory)) continue;
+    throw new UsageError(`view: the editor works on files, and ${quote(name)} is a stream`);
+  }
+  const { result: usesWorldGrid } = await runJob({ ...world, signal }, false, async (_, plan) => {
+    await plan.add(endsOf(graph));
+    return plan.usesWorldGrid;
+  }, namesTiles(outputsOf(graph)));
+  // Through JSON, as the page will get it.
+  const document = JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
+  return { path, unnamed, document, world: {} };
+}
+
+/** A new graph is named after its first file, or else its first step. */
+function stemOf(graph: Graph): string {
+  const [file] = [...filesOf(graph, "source"), ...filesOf(graph, "output")];
+  if (file === undefined) return graph.nodes.keys().next().value!;
+  return basename(file, extname(file)).replace(/[-_. ]*[xy]?[{*?].*/, "") || "terrain";
+}
+
+/** An engine's tiles have names that the command only implies. */
+function tilePatternsOf(graph: Graph): string[] {
+  const world = checkOptions("world", WORLD_OPTIONS, graph.world);
+  return outputsOf(graph).flatMap(({ node, options }) =>
+    patternOf(options.file, world, node.tiles) ?? []
+  );
+}
+
+/** Why some of a graph's own files are out of the editor's reach. */
+function refusalsOf({ nodes }: GraphDocument, folder: string, catalogue: Catalogue): string[] {
+  return Object.values(nodes).flatMap(({ type, options: { file } = {} }) => {
+    if (typeof file !== "string") return [];
+    try {
+      admit(catalogue.get(type)?.role === "output" ? "write" : "read", fromGraph(file, folder));
+      return [];
+    } catch (error) {
+      return [`warning: ${messageOf(error)}`];
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { DrumlinError, UsageError } from "../../errors.ts";
 import { fileLabel, onFile } from "../../files/failure.ts";
+import { admit } from "../../files/fence.ts";
 import type { Pair } from "../../model/grid.ts";
 import { MAX_TILES } from "../../tiles/layout.ts";
 import { isPattern } from "../../tiles/names.ts";
@@ -87,12 +88,14 @@ function expressionOf(parts: string[]): RegExp {
 }
 
 function namesIn(folder: string): Promise<string[]> {
+  admit("look", folder);
   return onFile("read", folder, async () => {
     return (await Array.fromAsync(Deno.readDir(folder), ({ name }) => name)).sort();
   });
 }
 
 function statOf(path: string): Deno.FileInfo | undefined {
+  admit("look", path);
   try {
     return Deno.statSync(path);
   } catch {

@@ -4,6 +4,7 @@
 import { extname } from "node:path";
 import { DrumlinError, messageOf } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
+import { isAdmitted } from "../../files/fence.ts";
 import type { Tools } from "../../model/definition.ts";
 import type { Georeference } from "../../model/georeference.ts";
 import { MAX_SIDE, type Pair } from "../../model/grid.ts";
@@ -86,7 +87,7 @@ export async function saveSidecar(
   // A pipe or a device keeps no bytes for a sidecar to describe.
   if ((await statOf(file))?.isFile === false) return;
   const stateOf = async (path: string) => {
-    if (await tools.willSave(path)) return "taken";
+    if (!isAdmitted("write", path) || await tools.willSave(path)) return "taken";
     if (!await Deno.lstat(path).catch(() => undefined)) return "free";
     return isOursFor(file, objectIn(await textOf(path))) ? "ours" : "taken";
   };
