@@ -5,6 +5,14 @@ type Child = Node | string | false | undefined;
 /** An `on…` function is a listener. True is an attribute with no value, and false is none. */
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
+/** The way that each arrow key points: right and down. */
+export const ARROWS: Record<string, readonly [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
 /** Makes an element. A string among the children is always text. */
 export function h<K extends keyof HTMLElementTagNameMap>(
   tag: K,

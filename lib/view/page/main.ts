@@ -1,8 +1,22 @@
+/// <reference lib="dom" />
+
 import type { CatalogueReply, FileReply } from "../protocol.ts";
 import { call } from "./api.ts";
+import { mountBanner } from "./banner.ts";
+import { mountBar } from "./bar.ts";
+import { mountDivider } from "./divider.ts";
 import { Editor } from "./editor.ts";
+import { copyCommand, exportGraph } from "./export.ts";
+import { OpenFile } from "./file.ts";
+import { mountGraph } from "./graph/graph.ts";
+import { type Actions, listenForKeys, showKeys } from "./keys.ts";
 import { useCatalogue } from "./nodes.ts";
+import { mountPanel } from "./panel/panel.ts";
 import { mountStage } from "./stage/stage.ts";
+
+const POLL_MS = 700;
+
+const part = (id: string) => document.getElementById(id)!;
 
 const [catalogue, opened]: [CatalogueReply, FileReply] = await Promise.all([
   call("catalogue").then((reply) => reply.json()),
@@ -10,4 +24,36 @@ const [catalogue, opened]: [CatalogueReply, FileReply] = await Promise.all([
 ]);
 useCatalogue(catalogue);
 const editor = new Editor(catalogue, opened.document ?? { version: 1, nodes: {} });
-mountStage(document.getElementById("stage")!, editor);
+const file = new OpenFile(editor, opened, refresh);
+
+mountDivider(part("divider"));
+const showOptions = mountPanel(part("panel"), editor);
+const graph = mountGraph(part("graph"), editor, { graphName: () => file.name, showOptions });
+const actions: Actions = {
+  save: () => file.save(),
+  undo: () => editor.undo(),
+  redo: () => editor.redo(),
+  export: () => exportGraph(editor, file.name),
+  command: () => copyCommand(editor),
+  add: () => graph.add(),
+  graph: graph.focus,
+  keys: showKeys,
+};
+const refreshBar = mountBar(part("bar"), editor, file, actions);
+const refreshBanner = mountBanner(part("banner"), file);
+
+function refresh(news?: string): void {
+  refreshBar(news);
+  refreshBanner();
+}
+
+function poll(): void {
+  setTimeout(() => file.check().then(poll), POLL_MS);
+}
+
+editor.on("graph", refresh);
+listenForKeys(actions);
+addEventListener("beforeunload", (event) => file.edited && event.preventDefault());
+refresh();
+poll();
+mountStage(part("stage"), editor);

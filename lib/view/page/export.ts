@@ -1,0 +1,77 @@
+import type { CommandReply, ExportEvent } from "../protocol.ts";
+import { call, Refusal } from "./api.ts";
+import { h } from "./dom.ts";
+import type { Editor } from "./editor.ts";
+import { addReady } from "./graph/adding.ts";
+import { isOutput } from "./nodes.ts";
+import { openSheet, type Sheet } from "./sheet.ts";
+
+/** Runs the graph's outputs at full size. A graph that has none is offered one. */
+export function exportGraph(editor: Editor, graphName: string): void {
+  const sheet = openSheet();
+  if (Object.values(editor.document.nodes).some(isOutput)) return void run(editor, sheet);
+  if (editor.selected === undefined) {
+    return sheet.show("Nothing to export", [h("p", {}, "The graph has no nodes yet.")]);
+  }
+  const draft = structuredClone(editor.document);
+  const placing = { after: editor.selected, graphName };
+  const write = editor.declarationOf("write")!;
+  const name = addReady(draft, write, placing), { options } = draft.nodes[name];
+  const offer =
+    `A write node after “${editor.selected}” would save its heights as ${options?.file}.`;
+  const onclick = () => {
+    editor.edit((draft) => void addReady(draft, write, placing));
+    run(editor, sheet);
+  };
+  const accept = h("button", { class: "primary", onclick }, "Add it and export");
+  sheet.show("The graph has no output", [h("p", {}, offer)], "Cancel", accept);
+}
+
+/** Puts the command line on the clipboard, and shows it. */
+export async function copyCommand(editor: Editor): Promise<void> {
+  const sheet = openSheet();
+  try {
+    const reply = await call("command", { document: editor.document });
+    const { command }: CommandReply = await reply.json();
+    const title = await navigator.clipboard.writeText(command)
+      .then(() => "Copied the command", () => "The browser did not allow copying this command");
+    sheet.show(title, [h("pre", { tabindex: 0 }, command)]);
+  } catch (error) {
+    fail("There is no command for this graph", error as Error, editor, sheet);
+  }
+}
+
+async function run(editor: Editor, sheet: Sheet): Promise<void> {
+  const bar = h("progress", { "aria-label": "Progress" });
+  const step = h("p", { class: "muted" }, "Starting");
+  sheet.show("Exporting at full size", [bar, step], "Cancel");
+  try {
+    const reply = await call("export", { document: editor.document }, sheet.closed);
+    for await (const event of eventsOf(reply)) {
+      if ("error" in event) throw new Refusal(reply.status, event);
+      if ("done" in event) {
+        return sheet.show("Exported", [h("pre", { tabindex: 0 }, event.lines.join("\n"))]);
+      }
+      bar.value = event.fraction;
+      step.textContent = event.step;
+    }
+    throw new Error("The server stopped before the export was done.");
+  } catch (error) {
+    if (!sheet.closed.aborted) fail("The export failed", error as Error, editor, sheet);
+  }
+}
+
+function fail(title: string, error: Error, editor: Editor, sheet: Sheet): void {
+  if (error instanceof Refusal) editor.setFindings({ ...editor.faults, ...error.faults });
+  sheet.show(title, [h("p", { class: "fault" }, error.message)]);
+}
+
+async function* eventsOf(reply: Response): AsyncGenerator<ExportEvent> {
+  const reader = reply.body!.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const lines = (rest + read.value).split("\n");
+    rest = lines.pop()!;
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}

@@ -1,0 +1,123 @@
+import type { FileReply, GraphDocument, RevisionReply } from "../protocol.ts";
+import { call, Refusal } from "./api.ts";
+import { h } from "./dom.ts";
+import type { Editor } from "./editor.ts";
+
+/** Why the file on disk and the page are out of step. */
+export type Trouble =
+  | { kind: "conflict"; theirs: FileReply }
+  | { kind: "broken" | "unsaved"; message: string }
+  | { kind: "removed" };
+
+/** Keeps the graph and its file in step, and loses neither side's changes. */
+export class OpenFile {
+  name: string;
+  trouble?: Trouble;
+  /** False while the server does not answer. */
+  connected = true;
+  readonly #editor: Editor;
+  readonly #tell: (news?: string) => void;
+  /** The revision that the page's graph comes from, and the last that was seen on disk. */
+  #base: string | null;
+  #seen: string | null;
+  #saved: string;
+  #queue: Promise<void> = Promise.resolve();
+
+  /** `tell` is called whenever the state may have changed. */
+  constructor(editor: Editor, opened: FileReply, tell: (news?: string) => void) {
+    this.#editor = editor;
+    this.#tell = tell;
+    this.name = opened.name;
+    this.#seen = opened.revision;
+    this.#base = opened.document ? opened.revision : null;
+    this.#saved = contentOf(editor.document);
+    if (!opened.document) this.trouble = { kind: "broken", message: opened.problem! };
+  }
+
+  /** Whether there are changes that only the page has. To look around is no change. */
+  get edited(): boolean {
+    return contentOf(this.#editor.document) !== this.#saved;
+  }
+
+  get isNew(): boolean {
+    return this.#seen === null;
+  }
+
+  /** Looks for a change on disk. */
+  check(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { revision }: RevisionReply = await (await call("revision")).json();
+      if (revision !== this.#seen) await this.#catchUp();
+    });
+  }
+
+  save(asCopy = false): Promise<void> {
+    return this.#inTurn(async () => {
+      const { document } = this.#editor;
+      try {
+        const reply = await call("save", { document, revision: this.#base, asCopy });
+        this.#agree(await reply.json(), document);
+        this.#tell(`Saved ${this.name}`);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        if (error.status === 409) await this.#catchUp();
+        else this.trouble = { kind: "unsaved", message: error.message };
+        this.#tell("Not saved");
+      }
+    });
+  }
+
+  /** Hands the graph to the browser, for when there is no server to save it. */
+  download(): void {
+    const text = JSON.stringify(this.#editor.document, null, 2);
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    h("a", { href, download: this.name }).click();
+  }
+
+  /** Takes the graph on disk, as a step that can be undone. The camera stays. */
+  load(theirs: FileReply): void {
+    const document = theirs.document!;
+    this.#editor.edit((draft) => {
+      const view = { ...document.view, ...draft.view, boxes: document.view?.boxes };
+      for (const key of Object.keys(draft)) Reflect.deleteProperty(draft, key);
+      Object.assign(draft, document, { view });
+    });
+    this.#agree(theirs, document);
+    this.#tell(`Loaded ${this.name} from disk`);
+  }
+
+  async #catchUp(): Promise<void> {
+    const theirs: FileReply = await (await call("file")).json();
+    this.#seen = theirs.revision;
+    if (theirs.revision === this.#base) this.trouble = undefined;
+    else if (theirs.revision === null) {
+      [this.#base, this.#saved] = [null, ""];
+      this.trouble = { kind: "removed" };
+    } else if (!theirs.document) this.trouble = { kind: "broken", message: theirs.problem! };
+    else if (contentOf(theirs.document) === contentOf(this.#editor.document)) {
+      this.#agree(theirs, theirs.document);
+    } else if (this.edited) this.trouble = { kind: "conflict", theirs };
+    else this.load(theirs);
+  }
+
+  #agree({ name, revision }: FileReply, document: GraphDocument): void {
+    this.name = name;
+    this.#base = this.#seen = revision;
+    this.#saved = contentOf(document);
+    this.trouble = undefined;
+  }
+
+  /** One at a time, so that a check never takes the page's own save for someone else's. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    return this.#queue = this.#queue.then(work)
+      .then(() => true, () => false)
+      .then((connected) => {
+        this.connected = connected;
+        this.#tell();
+      });
+  }
+}
+
+function contentOf({ world = {}, nodes, view }: GraphDocument): string {
+  return JSON.stringify([world, nodes, view?.boxes ?? {}]);
+}

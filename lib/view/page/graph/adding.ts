@@ -1,0 +1,70 @@
+import type { GraphDocument, NodeDeclaration } from "../../protocol.ts";
+import { addNode, insertAfter, isOutput, pastOutputs, readersOf, takesInput } from "../nodes.ts";
+
+/** Where a new node goes. */
+export interface Placing {
+  /** The node that it works on, if it takes an input. */
+  after?: string;
+  /** True to leave the readers of that node as they are. */
+  branch?: boolean;
+  /** The graph file's name, which an output's file is named after. */
+  graphName: string;
+}
+
+/** Adds a node that is ready to work, as far as that can be, and selects it. */
+export function addReady(draft: GraphDocument, node: NodeDeclaration, placing: Placing): string {
+  const input = placing.after !== undefined && takesInput(node)
+    ? pastOutputs(draft, placing.after)
+    : undefined;
+  const options = startingOptions(draft, node, placing.graphName, input);
+  const name = input === undefined || placing.branch || node.role === "output"
+    ? addNode(draft, node.name, options, input)
+    : insertAfter(draft, input, node.name, options);
+  draft.view = { ...draft.view, node: name };
+  return name;
+}
+
+/** Values for what has no default and must be given. Only a source's file cannot be guessed. */
+function startingOptions(
+  draft: GraphDocument,
+  { name, role, options }: NodeDeclaration,
+  graphName: string,
+  input?: string,
+): Record<string, unknown> {
+  const { size = 1024 } = draft.world ?? {};
+  const spare =
+    [...readersOf(draft)].findLast(([other, readers]) =>
+      readers.length === 0 && other !== input && !isOutput(draft.nodes[other]) &&
+      draft.nodes[other].input === undefined
+    )?.[0] ?? input;
+  const starts = Object.entries(options).map(([key, { kind, required, schema }]) => {
+    // A reshaper takes its new grid in one of several ways, so none of them is required.
+    if (role === "reshaper" && key === "size") {
+      return [key, [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) / 2))];
+    }
+    if (!required) return [key, undefined];
+    if (kind === "file" && role === "output") {
+      const [ending] = options.format?.schema.enum as string[] ?? ["png"];
+      return [key, freshFile(draft, `${graphName.replace(/\.\w+$/, "")}-${name}`, ending)];
+    }
+    const { minimum = -Infinity, maximum = Infinity, enum: choices } = schema;
+    const number = Math.min(Math.max(1000, minimum as number), maximum as number);
+    const byKind: Record<string, unknown> = {
+      number,
+      pair: [0, 1],
+      choice: (choices as string[])?.[0],
+      list: [],
+      terrain: spare,
+      terrains: [input ?? []].flat(),
+    };
+    return [key, byKind[kind]];
+  });
+  return Object.fromEntries(starts);
+}
+
+function freshFile({ nodes }: GraphDocument, stem: string, ending: string): string {
+  const taken = new Set(Object.values(nodes).map(({ options }) => options?.file));
+  let file = `${stem}.${ending}`;
+  for (let count = 2; taken.has(file); count++) file = `${stem}-${count}.${ending}`;
+  return file;
+}

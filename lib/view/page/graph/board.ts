@@ -1,0 +1,167 @@
+import type { GraphNode } from "../../protocol.ts";
+import { h, svg } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import { own, type Port, portsOf } from "../nodes.ts";
+import { BOX, heightOf, placesOf, type Point } from "./layout.ts";
+import type { Bounds } from "./lens.ts";
+
+/** A part of a box. With neither `port` nor `outlet`, it is the body. */
+export interface Part {
+  name: string;
+  port?: Port;
+  outlet?: boolean;
+}
+
+/** Draws the graph as boxes and wires. It changes nothing. */
+export class Board {
+  readonly sheet: HTMLElement;
+  places: Map<string, Point> = new Map();
+  readonly #editor: Editor;
+  readonly #wires = svg("svg", { class: "wires", "aria-hidden": "true" });
+  readonly #list = h("div", { role: "listbox", "aria-label": "Nodes" });
+  readonly #parts = new WeakMap<Element, Part>();
+  #boxes = new Map<string, HTMLElement>();
+  #shape = "";
+  #given = "";
+
+  constructor(editor: Editor) {
+    this.#editor = editor;
+    this.sheet = h("div", { class: "board" }, this.#wires, this.#list);
+  }
+
+  boxOf(name?: string): HTMLElement | undefined {
+    return this.#boxes.get(name!);
+  }
+
+  partAt(target: EventTarget | null): Part | undefined {
+    const element = target instanceof Element && target.closest(".port, .box");
+    return element ? this.#parts.get(element) : undefined;
+  }
+
+  get bounds(): Bounds {
+    const { nodes } = this.#editor.document, all = [...this.places];
+    return {
+      left: Math.min(...all.map(([, [x]]) => x)),
+      top: Math.min(...all.map(([, [, y]]) => y)),
+      right: Math.max(...all.map(([, [x]]) => x + BOX.width)),
+      bottom: Math.max(...all.map(([name, [, y]]) => y + heightOf(nodes[name]) + BOX.below)),
+    };
+  }
+
+  /** Brings the drawing up to date, and says whether a box or a wire has changed. */
+  draw(): boolean {
+    const { document: graph, view } = this.#editor, nodes = Object.entries(graph.nodes);
+    const shape = JSON.stringify(nodes.map(([name, node]) => [name, node.type, portsOf(node)]));
+    const given = JSON.stringify(view.boxes ?? {});
+    const changed = shape !== this.#shape || given !== this.#given;
+    if (shape !== this.#shape) {
+      this.#boxes = new Map(nodes.map(([name, node]) => [name, this.#box(name, node)]));
+      this.#list.replaceChildren(...this.#boxes.values());
+      this.showFindings();
+    }
+    [this.#shape, this.#given] = [shape, given];
+    if (changed) this.#place();
+    const { selected } = this.#editor;
+    for (const [name, box] of this.#boxes) {
+      box.ariaSelected = String(name === selected);
+      box.tabIndex = name === selected ? 0 : -1;
+    }
+    return changed;
+  }
+
+  showFindings(): void {
+    const { faults, reports } = this.#editor;
+    for (const [name, box] of this.#boxes) {
+      const fault = own(faults, name), note = box.querySelector<HTMLElement>(".note")!;
+      box.classList.toggle("faulty", fault !== undefined);
+      box.ariaDescription = note.title = note.textContent = fault ??
+        own(reports, name)?.join("\n") ?? "";
+    }
+  }
+
+  /** Where a wire meets a box: at a port, or else at its outlet. */
+  endOf(name: string, port?: Port): Point {
+    const [x, y] = this.places.get(name)!;
+    if (!port || port.key === "input") return [port ? x : x + BOX.width, y + BOX.head / 2];
+    const row = sidePorts(this.#editor.document.nodes[name]).findIndex((one) => same(one, port));
+    return [x, y + BOX.head + (row + 0.5) * BOX.row];
+  }
+
+  /** Shows a wire that is being dragged, in place of the one at `lifted`, and dims some boxes. */
+  showLoose(ends?: [Point, Point], lifted?: Part, barred?: Set<string>): void {
+    this.#drawWires(lifted);
+    if (ends) this.#wires.append(svg("path", { class: "loose", d: wirePath(...ends) }));
+    for (const [name, box] of this.#boxes) box.classList.toggle("barred", !!barred?.has(name));
+  }
+
+  #place(): void {
+    this.places = placesOf(this.#editor.document);
+    for (const [name, [x, y]] of this.places) {
+      this.#boxes.get(name)!.style.translate = `${x}px ${y}px`;
+    }
+    this.#drawWires();
+  }
+
+  #drawWires(lifted?: Part): void {
+    const wires = Object.entries(this.#editor.document.nodes).flatMap(([name, node]) =>
+      portsOf(node)
+        .filter((port) => this.places.has(port.from!))
+        .filter((port) => !(lifted?.name === name && same(port, lifted.port)))
+        .map((port) =>
+          svg("path", {
+            class: port.key === "input" ? "main" : "side",
+            d: wirePath(this.endOf(port.from!), this.endOf(name, port)),
+          })
+        )
+    );
+    this.#wires.replaceChildren(...wires);
+  }
+
+  #box(name: string, node: GraphNode): HTMLElement {
+    const dot = (port?: Port) => {
+      const element = h("i", {
+        class: `port ${port ? "inlet" : "outlet"}${port?.from === undefined ? "" : " wired"}`,
+        "data-port": port ? labelOf(port) : "result",
+        title: port ? labelOf(port) : "Drag to another node",
+      });
+      this.#parts.set(element, { name, port, outlet: !port });
+      return element;
+    };
+    const input = portsOf(node).find(({ key }) => key === "input");
+    const box = h(
+      "div",
+      {
+        class: "box",
+        role: "option",
+        "aria-label": `${name} (${node.type})`,
+        "data-node": name,
+        "data-role": this.#editor.declarationOf(node.type)?.role,
+      },
+      h("div", { class: "head" }, input && dot(input), h("b", { title: name }, name), dot()),
+      ...sidePorts(node).map((port) => h("div", { class: "row" }, dot(port), labelOf(port))),
+      h("span", { class: "type" }, name === node.type ? "" : String(node.type)),
+      h("p", { class: "note" }),
+    );
+    box.style.height = `${heightOf(node)}px`;
+    this.#parts.set(box, { name });
+    return box;
+  }
+}
+
+function labelOf({ key, index }: Port): string {
+  return index === undefined ? key : `${key} ${index + 1}`;
+}
+
+export function same(port: Port, other?: Port): boolean {
+  return port.key === other?.key && port.index === other.index;
+}
+
+function sidePorts(node: GraphNode): Port[] {
+  return portsOf(node).filter(({ key }) => key !== "input");
+}
+
+/** A long wire stays on its own line, and turns only in the gap before its end. */
+function wirePath([x0, y0]: Point, [x1, y1]: Point): string {
+  const turn = Math.max(x0, x1 - 60), pull = x1 > x0 ? Math.max(20, (x1 - turn) * 0.6) : 70;
+  return `M${x0} ${y0}H${turn}C${turn + pull} ${y0} ${x1 - pull} ${y1} ${x1} ${y1}`;
+}

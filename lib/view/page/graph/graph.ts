@@ -1,0 +1,172 @@
+import type { GraphDocument } from "../../protocol.ts";
+import { ARROWS, drag, h, icon, iconButton } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import { removeNode, takesInput } from "../nodes.ts";
+import { addReady } from "./adding.ts";
+import { Board } from "./board.ts";
+import type { Point } from "./layout.ts";
+import { Lens } from "./lens.ts";
+import { openMenu } from "./menu.ts";
+import { dragWire, SLACK } from "./wiring.ts";
+
+const NUDGE = 16;
+const ZOOM_STEP = 1.25;
+
+/** What the graph needs from the rest of the page. */
+export interface Surroundings {
+  graphName(): string;
+  /** Shows the selected node's options, and moves the focus there if asked. */
+  showOptions(focus: boolean): void;
+}
+
+/** Sets up the graph editor, and returns what opens its menu and what gives it the focus. */
+export function mountGraph(
+  element: HTMLElement,
+  editor: Editor,
+  { graphName, showOptions }: Surroundings,
+): { add(): void; focus(): void } {
+  const board = new Board(editor);
+  const empty = h("p", { class: "empty muted" }, "Right-click or press A to add a node.");
+  const frame = h("div", { class: "frame", tabindex: -1 }, board.sheet, empty);
+  const lens = new Lens(frame, board.sheet);
+  const fit = () => board.places.size > 0 && lens.fit(board.bounds);
+  const focus = () => (board.boxOf(editor.selected) ?? frame).focus({ preventScroll: true });
+
+  function draw(): void {
+    const hadFocus = frame.contains(document.activeElement);
+    if (board.draw() && lens.fitted) fit();
+    empty.hidden = board.places.size > 0;
+    if (hadFocus) focus();
+  }
+
+  function select(name: string): void {
+    if (name !== editor.selected) editor.setView({ node: name });
+    showOptions(false);
+  }
+
+  function reveal(): void {
+    const box = board.boxOf(editor.selected);
+    if (box) lens.reveal(box);
+    focus();
+  }
+
+  /** Once one box is placed by hand, they all stay where they are. */
+  function place(draft: GraphDocument, name: string, [x, y]: Point): void {
+    const boxes = Object.fromEntries([...board.places, [name, [Math.round(x), Math.round(y)]]]);
+    draft.view = { ...draft.view, boxes };
+    lens.fitted = false;
+  }
+
+  function add(pointer?: MouseEvent): void {
+    const { left, top } = frame.getBoundingClientRect();
+    const at = pointer && lens.pointOf(pointer), { boxes } = editor.view;
+    const corner: Point = pointer ? [pointer.x, pointer.y] : [left + 10, top - 200];
+    openMenu(editor.catalogue.families, corner, (node, branch) => {
+      editor.edit((draft) => {
+        const after = editor.selected;
+        const name = addReady(draft, node, { after, branch, graphName: graphName() });
+        if (at && boxes && !takesInput(node)) place(draft, name, at);
+      });
+      showOptions(false);
+      reveal();
+    });
+  }
+
+  function dragBox(press: PointerEvent, name: string): void {
+    const [x, y] = board.places.get(name)!, [x0, y0] = lens.pointOf(press);
+    let moved = false;
+    drag(press, (event) => {
+      moved ||= Math.hypot(event.x - press.x, event.y - press.y) > SLACK;
+      const [x1, y1] = lens.pointOf(event);
+      if (moved) editor.edit((draft) => place(draft, name, [x + x1 - x0, y + y1 - y0]), "box");
+    }, () => editor.endGesture());
+  }
+
+  function pan(last: PointerEvent): void {
+    drag(last, (event) => {
+      lens.pan(event.x - last.x, event.y - last.y);
+      last = event;
+    });
+  }
+
+  function step(name: string, [right, down]: Point, moving: boolean): void {
+    const [x, y] = board.places.get(name)!;
+    if (moving) editor.edit((draft) => place(draft, name, [x + right * NUDGE, y + down * NUDGE]));
+    else select(nearest(board.places, [x, y], [right, down]) ?? name);
+    reveal();
+  }
+
+  frame.addEventListener("pointerdown", (press) => {
+    const part = board.partAt(press.target);
+    // A field that is being typed in must settle before the panel shows another node.
+    frame.focus({ preventScroll: true });
+    if (part && !part.port && !part.outlet && press.button !== 1) select(part.name);
+    focus();
+    if (press.button === 2) return;
+    if (!part || press.button === 1) pan(press);
+    else if (part.port || part.outlet) dragWire(press, part, { editor, board, lens });
+    else dragBox(press, part.name);
+  });
+  frame.addEventListener("mousedown", (event) => event.preventDefault());
+  frame.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+    // Where the menu opens on the press, the release must not count as a click outside it.
+    if (event.buttons === 0) add(event);
+    else addEventListener("pointerup", () => setTimeout(() => add(event)), { once: true });
+  });
+  frame.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    lens.zoomBy(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.0015)), event);
+  }, { passive: false });
+  frame.addEventListener("keydown", (event) => {
+    const { key, ctrlKey, metaKey, altKey, shiftKey } = event, name = editor.selected;
+    if (ctrlKey || metaKey || altKey || name === undefined) return;
+    if (key in ARROWS) step(name, ARROWS[key], shiftKey);
+    else if (key === "Delete" || key === "Backspace") {
+      editor.edit((draft) => removeNode(draft, name));
+    } else if (key === "Enter") showOptions(true);
+    else if (key === "+" || key === "=") lens.zoomBy(ZOOM_STEP);
+    else if (key === "-") lens.zoomBy(1 / ZOOM_STEP);
+    else if (key.toLowerCase() === "f") fit();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+
+  const tools = h(
+    "div",
+    { class: "tools" },
+    h(
+      "button",
+      { onclick: () => add(), title: "Add a node (A)" },
+      icon("M8 3v10M3 8h10"),
+      "Add node",
+    ),
+    iconButton("Fit the graph", "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4", fit),
+    iconButton(
+      "Tidy the boxes",
+      "M1.5 3h5v4h-5zM9.5 3h5v4h-5zM9.5 10h5v4h-5zM6.5 5h3M4 7v5h5.5",
+      () => {
+        editor.edit((draft) => void delete draft.view?.boxes);
+        fit();
+      },
+    ),
+  );
+  element.append(tools, frame);
+  editor.on("view", draw);
+  editor.on("findings", () => board.showFindings());
+  new ResizeObserver(() => lens.fitted && fit()).observe(frame);
+  draw();
+  return { add, focus: reveal };
+}
+
+/** The next box in a direction. One that is straight ahead counts as nearer. */
+function nearest(places: Map<string, Point>, [x, y]: Point, [right, down]: Point) {
+  let best: string | undefined, least = Infinity;
+  for (const [name, [left, top]] of places) {
+    const ahead = (left - x) * right + (top - y) * down;
+    const cost = ahead + 3 * Math.abs((left - x) * down + (top - y) * right);
+    if (ahead > 0 && cost < least) [best, least] = [name, cost];
+  }
+  return best;
+}

@@ -1,0 +1,82 @@
+import type { Point } from "./layout.ts";
+
+export interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+const ZOOMS = { least: 0.15, most: 2, fitted: 1.1 };
+
+/** The room around a fitted graph. The tools lie over the top. */
+const MARGIN = { side: 20, top: 44, bottom: 4 };
+
+/** Pans and zooms a sheet within its frame. */
+export class Lens {
+  /** True until the user pans or zooms. The graph is then fitted again whenever it changes. */
+  fitted = true;
+  #zoom = 1;
+  #at: Point = [0, 0];
+  readonly #frame: HTMLElement;
+  readonly #sheet: HTMLElement;
+
+  constructor(frame: HTMLElement, sheet: HTMLElement) {
+    this.#frame = frame;
+    this.#sheet = sheet;
+  }
+
+  /** The point of the sheet that is under the pointer. */
+  pointOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.#frame.getBoundingClientRect(), [x, y] = this.#at;
+    return [(clientX - left - x) / this.#zoom, (clientY - top - y) / this.#zoom];
+  }
+
+  pan(right: number, down: number): void {
+    this.fitted = false;
+    this.#show([this.#at[0] + right, this.#at[1] + down], this.#zoom);
+  }
+
+  /** Zooms about the pointer, or else the middle. */
+  zoomBy(factor: number, pointer?: MouseEvent): void {
+    const { left, top, width, height } = this.#frame.getBoundingClientRect();
+    const [x, y] = pointer
+      ? [pointer.clientX - left, pointer.clientY - top]
+      : [width / 2, height / 2];
+    const zoom = Math.min(Math.max(this.#zoom * factor, ZOOMS.least), ZOOMS.most);
+    const growth = zoom / this.#zoom;
+    this.fitted = false;
+    this.#show([x + (this.#at[0] - x) * growth, y + (this.#at[1] - y) * growth], zoom);
+  }
+
+  fit({ left, top, right, bottom }: Bounds): void {
+    const width = this.#frame.clientWidth - 2 * MARGIN.side;
+    const height = this.#frame.clientHeight - MARGIN.top - MARGIN.bottom;
+    const zoom = Math.max(
+      Math.min(width / (right - left), height / (bottom - top), ZOOMS.fitted),
+      ZOOMS.least,
+    );
+    this.fitted = true;
+    this.#show([
+      MARGIN.side + (width - (left + right) * zoom) / 2,
+      MARGIN.top + (height - (top + bottom) * zoom) / 2,
+    ], zoom);
+  }
+
+  /** Pans just far enough to show an element of the sheet. */
+  reveal(element: Element): void {
+    const frame = this.#frame.getBoundingClientRect(), box = element.getBoundingClientRect();
+    const shift = (before: number, after: number) =>
+      before < 0 ? MARGIN.side - before : after < 0 ? after - MARGIN.side : 0;
+    const right = shift(box.left - frame.left, frame.right - box.right);
+    const down = shift(box.top - frame.top, frame.bottom - box.bottom);
+    if (right || down) this.pan(right, down);
+  }
+
+  #show(at: Point, zoom: number): void {
+    const [x, y] = this.#at = at;
+    this.#zoom = zoom;
+    this.#sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    this.#frame.style.backgroundPosition = `${x}px ${y}px`;
+  }
+}

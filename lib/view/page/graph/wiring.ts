@@ -1,0 +1,57 @@
+import { drag } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import { connect, downstreamOf, portsOf } from "../nodes.ts";
+import { type Board, type Part, same } from "./board.ts";
+import type { Lens } from "./lens.ts";
+
+/** A press that moves less than this many pixels is a click. */
+export const SLACK = 4;
+
+/** Drags a wire: a new one from an outlet or a free port, or the end of one off its port. */
+export function dragWire(
+  press: PointerEvent,
+  start: Part,
+  { editor, board, lens }: { editor: Editor; board: Board; lens: Lens },
+): void {
+  const graph = editor.document, names = Object.keys(graph.nodes);
+  const from = start.outlet ? start.name : names.find((name) => name === start.port!.from);
+  const barred = from === undefined ? downstreamOf(graph, start.name) : upstreamOf(from);
+  let moved = false;
+
+  function upstreamOf(name: string): Set<string> {
+    const found = new Set([name]);
+    for (const one of found) {
+      for (const port of portsOf(graph.nodes[one])) {
+        if (board.places.has(port.from!)) found.add(port.from!);
+      }
+    }
+    return found;
+  }
+
+  drag(press, (event) => {
+    moved ||= Math.hypot(event.x - press.x, event.y - press.y) > SLACK;
+    if (!moved || editor.document.nodes !== graph.nodes) return;
+    const pointer = lens.pointOf(event);
+    if (from !== undefined) board.showLoose([board.endOf(from), pointer], start, barred);
+    else board.showLoose([pointer, board.endOf(start.name, start.port)], start, barred);
+  }, (event) => {
+    board.showLoose();
+    if (!moved || event.type !== "pointerup" || editor.document.nodes !== graph.nodes) return;
+    const end = board.partAt(document.elementFromPoint(event.x, event.y));
+    if (end && barred.has(end.name)) return;
+    if (from === undefined) {
+      if (end) editor.edit((draft) => connect(draft, start.name, start.port!, end.name));
+      return;
+    }
+    // A wire that is dropped on a box takes its first free port.
+    const ports = end ? portsOf(graph.nodes[end.name]) : [];
+    const port = end?.port ?? ports.find((one) => one.from === undefined) ?? ports[0];
+    if (end && (!port || (end.name === start.name && (!end.port || same(port, start.port))))) {
+      return;
+    }
+    editor.edit((draft) => {
+      if (end) connect(draft, end.name, port, from);
+      if (start.port) connect(draft, start.name, start.port);
+    });
+  });
+}

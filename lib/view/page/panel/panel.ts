@@ -1,0 +1,155 @@
+import type { OptionDeclaration } from "../../protocol.ts";
+import { h, iconButton } from "../dom.ts";
+import type { Editor } from "../editor.ts";
+import {
+  connect,
+  downstreamOf,
+  own,
+  removeNode,
+  renameNode,
+  setOption,
+  takesInput,
+} from "../nodes.ts";
+import { textField } from "./control.ts";
+import { optionRow, type Section, type Slot } from "./row.ts";
+
+const BIN = "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9M7 7v4M9 7v4";
+
+/** These say how to run a job and not what it makes, so they belong on the command line. */
+const RUN_OPTIONS = ["tile", "resume", "memory", "threads"];
+
+const INPUT: OptionDeclaration = {
+  kind: "terrain",
+  summary: "",
+  allowed: "a terrain",
+  schema: {},
+  required: true,
+};
+
+/** Sets up the panel, and returns what turns it to the selected node and may give it the focus. */
+export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolean) => void {
+  let wantsWorld = false, shown: string | undefined, sections: Section[] = [];
+  const body = h("div", { class: "body" });
+  const tabs = ["Node", "World"].map((label, index) =>
+    h("button", { onclick: () => turn(index === 1) }, label)
+  );
+
+  function turn(toWorld: boolean): void {
+    wantsWorld = toWorld;
+    refresh();
+  }
+
+  function refresh(): void {
+    const name = wantsWorld ? undefined : editor.selected;
+    const subject = JSON.stringify([name, own(editor.document.nodes, name)?.type]);
+    if (subject !== shown) {
+      const hadFocus = body.contains(document.activeElement);
+      shown = subject;
+      sections = name === undefined ? worldSections(editor) : nodeSections(editor, name);
+      body.replaceChildren(...sections.map(({ element }) => element));
+      body.scrollTop = 0;
+      if (hadFocus) body.querySelector("input")?.focus();
+    }
+    for (const section of sections) section.refresh();
+    tabs.forEach((tab, index) => tab.ariaPressed = String((index === 1) === (name === undefined)));
+    tabs[0].disabled = editor.selected === undefined;
+  }
+
+  element.append(h("div", { class: "tabs" }, ...tabs), body);
+  editor.on("view", refresh);
+  editor.on("findings", refresh);
+  refresh();
+  return (focus) => {
+    turn(false);
+    const first = ["input", "select"].map((tag) =>
+      body.querySelector<HTMLElement>(`.option ${tag}`)
+    );
+    if (focus) (first.find(Boolean) ?? body.querySelector("input"))?.focus();
+  };
+}
+
+function worldSections(editor: Editor): Section[] {
+  const { world, palettes } = editor.catalogue;
+  const intro = h("header", {}, h("p", {}, "What all the nodes share."));
+  const rows = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key))
+    .map(([key, option]) =>
+      optionRow(editor, {
+        key,
+        option,
+        read: () => editor.document.world?.[key],
+        write(draft, value) {
+          if (value === undefined) delete draft.world?.[key];
+          else (draft.world ??= {})[key] = value;
+        },
+      }, { palettes, sources: () => [] })
+    );
+  return [{ element: intro, refresh() {} }, ...rows];
+}
+
+function nodeSections(editor: Editor, name: string): Section[] {
+  const node = () => editor.document.nodes[name];
+  const declaration = editor.declarationOf(node().type);
+  const slots = Object.entries(declaration?.options ?? {}).map(([key, option]): Slot => ({
+    key,
+    option,
+    read: () => node().options?.[key],
+    write: (draft, value) => setOption(draft, name, key, value),
+  }));
+  if (declaration && takesInput(declaration)) {
+    slots.unshift({
+      key: "input",
+      option: INPUT,
+      read: () => node().input,
+      write: (draft, from) => connect(draft, name, { key: "input" }, from as string | undefined),
+    });
+  }
+  function sources(): string[] {
+    const barred = downstreamOf(editor.document, name);
+    return Object.keys(editor.document.nodes).filter((other) => !barred.has(other));
+  }
+  const { palettes } = editor.catalogue;
+  return [
+    heading(editor, name),
+    ...slots.map((slot) => optionRow(editor, slot, { palettes, sources })),
+    findings(editor, name),
+  ];
+}
+
+function heading(editor: Editor, name: string): Section {
+  const { type } = editor.document.nodes[name];
+  const { role, summary = "", details } = editor.declarationOf(type) ?? {};
+  const complaint = h("p", { class: "fault", role: "alert" });
+  const complain = (message = "") => complaint.textContent = message;
+  const field = textField({ label: "Name of the node", complain }, (to) => {
+    if (to === name || to === "") return;
+    if (own(editor.document.nodes, to)) return "Another node has this name.";
+    editor.edit((draft) => renameNode(draft, name, to));
+  });
+  field.show(name);
+  const remove = () => editor.edit((draft) => removeNode(draft, name));
+  // The sentences of a declaration mark code with backticks.
+  const marked = details?.split("`").map((part, k) => k % 2 ? h("code", {}, part) : part);
+  const element = h(
+    "header",
+    { "data-role": role },
+    h("div", { class: "name" }, field.element, iconButton("Delete the node", BIN, remove)),
+    complaint,
+    h("p", {}, h("b", {}, String(type)), " ", summary),
+    marked && h("details", {}, h("summary", {}, "More about it"), h("p", {}, ...marked)),
+  );
+  return { element, refresh() {} };
+}
+
+/** At the foot, so that a report that comes or goes never moves a slider under the pointer. */
+function findings(editor: Editor, name: string): Section {
+  const element = h("footer", { role: "status" });
+  return {
+    element,
+    refresh() {
+      const fault = own(editor.faults, name);
+      const text = fault ?? own(editor.reports, name)?.join("\n") ?? "";
+      element.classList.toggle("fault", fault !== undefined);
+      if (text !== element.textContent) element.textContent = text;
+    },
+  };
+}
