@@ -1,3 +1,4 @@
+import { ease } from "../maths/ease.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
 import type { Pair } from "../model/grid.ts";
@@ -98,7 +99,6 @@ export const hideRow = hotLoop((
   for (let i = 0; i < shares.length; i++) {
     if (!(tops[i] > heights[i])) continue;
     const horizon = climb + (tops[i] - heights[i]) / aways[i];
-    const share = Math.min((horizon - bottom) * perClimb, 1);
-    shares[i] = Math.max(shares[i], share * share * (3 - 2 * share));
+    shares[i] = Math.max(shares[i], ease((horizon - bottom) * perClimb));
   }
 });

@@ -1,3 +1,4 @@
+import { ease } from "../maths/ease.ts";
 import { fitting, fitWhole } from "../draw/overview.ts";
 import { mirrored } from "../maths/mirror.ts";
 import { sourceRegion } from "../maths/resample.ts";
@@ -100,7 +101,7 @@ export function looped(
 }
 
 function fadeIn(row: Float32Array, before: Float32Array, progress: number): void {
-  const weight = progress * progress * (3 - 2 * progress);
+  const weight = ease(progress);
   for (let i = 0; i < row.length; i++) {
     const mixed = before[i] + weight * (row[i] - before[i]);
     row[i] = !Number.isNaN(mixed) ? mixed : weight < 0.5 ? before[i] : row[i];

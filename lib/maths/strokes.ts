@@ -2,6 +2,7 @@ import type { Pair, Region } from "../model/grid.ts";
 import { list, record } from "../options/kinds.ts";
 import { metres, pair } from "../options/numbers.ts";
 import type { Option } from "../options/option.ts";
+import { ease } from "./ease.ts";
 
 /** A line painted on the map. */
 export interface Stroke {
@@ -80,7 +81,7 @@ export function paintOn(region: Region, segments: readonly Segment[], cell: Pair
       for (let x = left; x < right; x++) {
         const t = 1 - distanceTo(segment, (x + 0.5) * cell[0], (y + 0.5) * cell[1]) / radius;
         const k = (y - region.y) * region.width + x - region.x;
-        if (t > 0) paint[k] = Math.max(paint[k], t * t * (3 - 2 * t));
+        if (t > 0) paint[k] = Math.max(paint[k], ease(t));
       }
     }
   }

@@ -1,3 +1,4 @@
+import { ease } from "../maths/ease.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, indexOf } from "../model/field.ts";
 import { between, type Pair, type Region } from "../model/grid.ts";
@@ -96,8 +97,7 @@ const settle = hotLoop((tally: Tally, out: Field, region: Region, { radius, bank
   for (let j = region.y; j < region.y + region.height; j++) {
     for (let k = indexOf(out, region.x, j), end = k + region.width; k < end; k++) {
       if (weights[k] === 0) continue;
-      const t = nearest[k] <= radius ? 0 : (nearest[k] - radius) / bank;
-      const kept = t * t * (3 - 2 * t);
+      const kept = nearest[k] <= radius ? 0 : ease((nearest[k] - radius) / bank);
       data[k] = kept * data[k] + (1 - kept) * sums[k] / weights[k];
       nearest[k] = Infinity, sums[k] = 0, weights[k] = 0;
     }

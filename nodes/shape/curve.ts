@@ -1,4 +1,5 @@
 import { UsageError } from "../../lib/errors.ts";
+import { ease } from "../../lib/maths/ease.ts";
 import { monotoneCubic } from "../../lib/maths/monotone_cubic.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
@@ -23,8 +24,7 @@ const PRESETS = {
   dune: (place: number) => (1 - Math.cos(DUNE_ARC * place)) / (1 - Math.cos(DUNE_ARC)),
   steps(place: number) {
     const step = Math.floor(place * STEPS);
-    const riser = Math.min(Math.max(2 * (place * STEPS - step) - 0.5, 0), 1);
-    return (step + riser * riser * (3 - 2 * riser)) / STEPS;
+    return (step + ease(2 * (place * STEPS - step) - 0.5)) / STEPS;
   },
 };
 
