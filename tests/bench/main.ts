@@ -10,6 +10,7 @@ const GROUPS = [
   "geotiff",
   "erosion",
   "tiles",
+  "editor",
 ];
 
 console.log("| work / compared with | first | second | ratio | goal |\n|---|--:|--:|--:|---|");

@@ -32,7 +32,7 @@ const WALL_SHADER = `
   varying vec3 wall;
   void main() {
     if (textureLod(colours, place, 0.0).a < 0.5) discard;
-    vec3 rock = mix(vec3(0.42, 0.37, 0.33), vec3(0.25, 0.23, 0.23), smoothstep(0.0, 0.05, wall.z));
+    vec3 rock = mix(vec3(0.27, 0.25, 0.25), vec3(0.5, 0.44, 0.38), min(wall.z / 0.1, 1.0));
     gl_FragColor = vec4(rock * (0.9 + dot(wall.xy, vec2(-0.25, 0.05))), 1.0);
   }`;
 

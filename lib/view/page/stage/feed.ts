@@ -34,10 +34,10 @@ export class Feed {
   #serving = false;
   #coarse = new AbortController();
   #full = new AbortController();
-  /** The latest heights of each side and detail. */
-  readonly #held = new Map<string, { recipe: string; preview: Preview }>();
   /** What the scene on show was made from, if it has full detail. */
   #finished?: string;
+  /** What the editor's reports are of. */
+  #reported?: string;
 
   constructor(editor: Editor, audience: Audience) {
     this.#editor = editor;
@@ -78,8 +78,9 @@ export class Feed {
     const { document, node, before, look, art } = order;
     // This is asked for whatever has changed, since it tells the faults of the whole graph.
     const draft = await fetchHeights({ document, node, detail: "coarse" }, coarse);
-    const gridOfIt = [draft.size, draft.cell];
-    const recipe = JSON.stringify([recipeOf(document, node), gridOfIt]);
+    // The heights may also change with a file, or with the grid of a node further on.
+    const sum = new Int32Array(draft.data.buffer, draft.data.byteOffset).reduce((a, b) => a + b);
+    const recipe = JSON.stringify([recipeOf(document, node), draft.size, draft.cell, sum]);
     const source = JSON.stringify([recipe, before, look, art]);
     if (source === this.#finished) {
       full.throwIfAborted();
@@ -92,15 +93,15 @@ export class Feed {
     let preview = draft;
     if (!draft.final) {
       full.throwIfAborted();
-      const known = this.#held.get("after full");
-      this.#editor.setFindings(draft.faults, known?.recipe === recipe ? undefined : {});
+      if (recipe !== this.#reported) this.#reported = undefined;
+      this.#editor.setFindings(draft.faults, this.#reported ? this.#editor.reports : {});
       this.#audience.tell("coarse");
       await pause(full);
-      preview = await this.#heights("after", recipe, { document, node, detail: "full" }, full);
+      preview = await fetchHeights({ document, node, detail: "full" }, full);
       await this.#present(order, preview, "full", full);
     }
     full.throwIfAborted();
-    this.#finished = source;
+    [this.#finished, this.#reported] = [source, recipe];
     // Cells counted on a smaller grid are not those that a run would count.
     const reports = preview.width === preview.size[0] ? preview.reports : {};
     this.#editor.setFindings(draft.faults, reports);
@@ -115,7 +116,7 @@ export class Feed {
     else scene.after = await groundOf(preview, look, ramp, preview, signal);
     if (before !== undefined) {
       const request = { document, node: before, detail: preview.final ? "full" : detail } as const;
-      const input = await this.#heights("before", recipeOf(document, before), request, signal);
+      const input = await fetchHeights(request, signal);
       // One height has one colour on both sides, if they are in the same unit.
       const scale = input.relative === preview.relative ? preview : input;
       const dry = scale === preview ? look : { ...look, seaLevel: undefined };
@@ -127,17 +128,8 @@ export class Feed {
     await new Promise((resume) => setTimeout(resume));
   }
 
-  async #heights(side: string, recipe: string, request: HeightsRequest, signal: AbortSignal) {
-    const slot = `${side} ${request.detail}`;
-    if (this.#held.get(slot)?.recipe !== recipe) {
-      this.#held.set(slot, { recipe, preview: await fetchHeights(request, signal) });
-    }
-    return this.#held.get(slot)!.preview;
-  }
-
   #fail(error: Error): void {
-    this.#finished = undefined;
-    this.#held.clear();
+    this.#finished = this.#reported = undefined;
     this.#editor.setFindings(error instanceof Refusal ? error.faults : {}, {});
     this.#audience.tell("error", error.message);
   }

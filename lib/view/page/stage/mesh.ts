@@ -58,7 +58,7 @@ function heightNear({ width, height, data }: Relief, x: number, y: number): numb
   return found;
 }
 
-/** `tones` has three numbers for each vertex: how its wall faces east and south, and its depth. */
+/** `tones` has three numbers for each vertex: how its wall faces east and south, and its height. */
 function wallsOf(top: Float32Array, columns: number, rows: number, base: number) {
   const last = columns * rows - 1;
   const sides = [
@@ -72,7 +72,7 @@ function wallsOf(top: Float32Array, columns: number, rows: number, base: number)
     for (let n = 0, k = 3 * first; n < count; n++, k += 3 * step) {
       const vertex = positions.length / 3;
       positions.push(top[k], top[k + 1], top[k + 2], top[k], base, top[k + 2]);
-      tones.push(...facing, 0, ...facing, top[k + 1] - base);
+      tones.push(...facing, top[k + 1] - base, ...facing, 0);
       if (n === 0 || Number.isNaN(top[k + 1] + top[k + 1 - 3 * step])) continue;
       indices.push(vertex - 2, vertex - 1, vertex, vertex, vertex - 1, vertex + 1);
     }

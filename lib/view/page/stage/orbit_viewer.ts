@@ -15,15 +15,24 @@ const TILT = 1.07, BEARING = -0.35;
 /** The longer side of a mesh, in cells. Without a GPU, a rough one is used while things move. */
 const MESH_SIDES = { gpu: 768, software: 384, hurried: 96 };
 
-/** The terrain in perspective. Making one throws if there is no WebGL. */
+/** The terrain in perspective. */
 export class OrbitViewer implements Viewer {
   readonly #editor: Editor;
-  readonly #renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true });
-  readonly #software = isSoftware(this.#renderer.getContext());
+  readonly #renderer: THREE.WebGLRenderer;
+  readonly #software: boolean;
   readonly #blocks = { before: new Block(), after: new Block() };
 
-  constructor(editor: Editor) {
+  /** Undefined if the browser has no WebGL. */
+  static of(editor: Editor): OrbitViewer | undefined {
+    const gl = document.createElement("canvas").getContext("webgl2", { antialias: true });
+    return gl ? new OrbitViewer(editor, gl) : undefined;
+  }
+
+  constructor(editor: Editor, gl: WebGL2RenderingContext) {
     this.#editor = editor;
+    this.#renderer = new THREE.WebGLRenderer({ canvas: gl.canvas, context: gl });
+    this.#renderer.setClearAlpha(0);
+    this.#software = isSoftware(gl);
   }
 
   draw(
@@ -119,7 +128,7 @@ export class OrbitViewer implements Viewer {
   }
 }
 
-function isSoftware(gl: WebGLRenderingContext | WebGL2RenderingContext): boolean {
+function isSoftware(gl: WebGL2RenderingContext): boolean {
   const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
   return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(name));
 }
@@ -133,8 +142,10 @@ function framing({ preview, levels }: Ground, aspect: number): THREE.Vector3[] {
   const wide = across * cos + along * sin, deep = across * sin + along * cos;
   const tall = deep * Math.cos(TILT) + Math.max(0, high - low - 0.3 * longer);
   const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
-  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.5 * deep;
+  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.32 * deep;
   const target = new THREE.Vector3(across / 2, Math.max(low, high - 0.3 * longer), along / 2);
+  // What is near looks larger, so the middle of the picture is nearer than that of the map.
+  target.add(new THREE.Vector3().setFromSphericalCoords(0.085 * deep, Math.PI / 2, BEARING));
   return [new THREE.Vector3().setFromSphericalCoords(distance, TILT, BEARING).add(target), target];
 }
 

@@ -58,12 +58,10 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
   let orbit: Viewer | undefined, cameras: string | undefined;
 
   function viewerOf(mode: string): Viewer | undefined {
-    try {
-      if (mode === "3d" && tools.has3d) return orbit ??= new OrbitViewer(editor);
-    } catch {
-      tools.has3d = false;
-    }
-    return mode === "art" ? undefined : plan;
+    if (mode !== "3d") return mode === "2d" ? plan : undefined;
+    if (tools.has3d) orbit ??= OrbitViewer.of(editor);
+    tools.has3d = orbit !== undefined;
+    return orbit ?? plan;
   }
 
   function update(): void {

@@ -38,6 +38,7 @@ export class Surface {
     element.onpointerdown = (event) => this.#press(event);
     element.onpointermove = (event) => event.isPrimary && this.#move(this.#pointOf(event));
     element.onlostpointercapture = element.onblur = () => this.#release();
+    element.onfocus = () => this.#move(this.#point ?? this.#middle);
     element.onpointerleave = () => this.#move(undefined);
     element.oncontextmenu = (event) => event.preventDefault();
     element.onkeydown = (event) => this.#hear(event) ? event.preventDefault() : undefined;
@@ -55,6 +56,11 @@ export class Surface {
     }
     this.#marked = marked;
     this.readout.textContent = place ? describe(this.#screen.groundAt(point!)!, place) : "";
+  }
+
+  get #middle(): Pair {
+    const [width, height] = this.#screen.size;
+    return [width / 2, height / 2];
   }
 
   #place(): Pair | undefined {
@@ -108,7 +114,7 @@ export class Surface {
   #hear({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
     const { frame, viewer, size } = this.#screen, brush = this.#brush;
     if (!frame || ctrlKey || metaKey || altKey) return false;
-    const middle: Pair = [size[0] / 2, size[1] / 2], [x, y] = this.#point ?? middle;
+    const middle = this.#middle, [x, y] = this.#point ?? middle;
     if (key in ZOOMS) viewer!.zoom(frame, ZOOMS[key], brush.on ? [x, y] : middle);
     else if (key in ARROWS) {
       const [right, down] = ARROWS[key];

@@ -69,6 +69,7 @@ export function toolbarOf(editor: Editor, tools: Tools): [HTMLElement, () => voi
     sun: group("Sun", ...sun),
     palette: group("Palette", palette),
   };
+  groups.radius.classList.add("stage-radius");
   const element = h(
     "div",
     { class: "stage-toolbar", role: "group", "aria-label": "View controls" },
