@@ -159,9 +159,15 @@ class Parser implements Reading {
     const isGraph = /\.jsonc?$/i.test(file ?? "");
     if (file !== undefined && !isGraph) {
       await this.#pipeline(this.#add(terrainOf(await this.#node(READER), { ...given, file })));
-    } else if (Object.keys(given).length > 0) {
-      throw new UsageError(`view: --${kebabCase(Object.keys(given)[0])} is only for a heightmap`);
-    } else if (!isGraph && !await this.#pipeline()) {
+    } else {
+      // Without a heightmap, an option that the world shares with `read` is the world's.
+      const stray = Object.keys(given).find((key) =>
+        !(key in WORLD_OPTIONS) || key in this.globals
+      );
+      if (stray) throw new UsageError(`view: --${kebabCase(stray)} is only for a heightmap`);
+      Object.assign(this.globals, given);
+    }
+    if (file === undefined && !await this.#pipeline()) {
       throw new UsageError(
         "view: it needs a graph file, a heightmap or steps, as in view new.json",
       );

@@ -3,9 +3,9 @@ import { fileLabel } from "./failure.ts";
 
 /**
  * What is to be done with a path. To look is to see what is there, to list a folder, or to read a
- * file that describes another.
+ * file that describes another. An output is a name that a graph gives, which a sidecar is not.
  */
-export type Use = "read" | "look" | "write" | "make folder";
+export type Use = "read" | "look" | "output" | "write" | "make folder";
 
 /** Gives the reason why a path must not be used so, if there is one. */
 export type Fence = (use: Use, path: string) => string | undefined;

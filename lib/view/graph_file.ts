@@ -5,13 +5,13 @@ import { DrumlinError, messageOf, UsageError } from "../errors.ts";
 import { fileLabel, onFile } from "../files/failure.ts";
 import { temporaryName } from "../files/temporary.ts";
 import { besideOf } from "../formats/beside.ts";
-import { formatByExtension, FORMATS } from "../formats/table.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { parseJson, textOfJson } from "../graph/json.ts";
 import { inDeclaredSpelling } from "../graph/load.ts";
 import { isSame, rewrite } from "../graph/rewrite.ts";
 import { layOut } from "../graph/save.ts";
 import type { Catalogue } from "../model/definition.ts";
+import { isRaw } from "./grounds.ts";
 import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
 import { Refusal } from "./server.ts";
 
@@ -151,8 +151,7 @@ export class GraphFile {
     const taken = Object.values(nodes).flatMap(({ options: { file, format } = {} }) => {
       if (typeof file !== "string") return [];
       const path = resolve(this.folder, file);
-      const { read } = FORMATS[(format ?? formatByExtension(file)) as "png"] ?? {};
-      return [path, ...besideOf(path, read?.includes("rowOrder") ?? false)];
+      return [path, ...besideOf(path, isRaw(path, format))];
     });
     const ending = extname(this.#path), stem = basename(this.#path, ending);
     for (let number = 1;; number++) {

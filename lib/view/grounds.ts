@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, parse, resolve, sep } from "node:p
 import { shellLine } from "../cli/shell.ts";
 import type { Fence, Use } from "../files/fence.ts";
 import { besideOf } from "../formats/beside.ts";
-import { formatByExtension, FORMATS } from "../formats/table.ts";
+import { formatByExtension, type FormatName, FORMATS } from "../formats/table.ts";
 import { CACHE_FOLDER } from "../tiles/cache.ts";
 import { folderOf, PLACEHOLDER } from "../tiles/names.ts";
 
@@ -22,7 +22,7 @@ interface Grant {
 }
 
 const READING: Use[] = ["read", "look"];
-const ALL: Use[] = [...READING, "write", "make folder"];
+const ALL: Use[] = [...READING, "output", "write", "make folder"];
 
 /** What the editor may use, from the command line alone: a graph's content has no say. */
 export interface Grounds {
@@ -61,6 +61,11 @@ export function fenceAround({ folder, inputs, outputs, graphFile }: Grounds): Fe
   };
 }
 
+/** Whether a file has no header, so that a JSON file beside it says what one would. */
+export function isRaw(path: string, format: unknown = formatByExtension(path)): boolean {
+  return FORMATS[format as FormatName]?.read?.includes("rowOrder") ?? false;
+}
+
 function covers({ parts, uses, tree }: Grant, use: Use, place: string): boolean {
   const names = namesOf(place);
   return uses.includes(use) && (tree || names.length === parts.length) &&
@@ -75,14 +80,14 @@ function grantsFor(path: string, uses: readonly Use[], isFolder = false): Grant[
 
   // A sidecar lies beside the name that was given, and is not followed if it is a link.
   const named = join(destinationOf(dirname(path)) ?? dirname(place), basename(path));
-  const format = formatByExtension(path);
-  const isRaw = format !== undefined && FORMATS[format].read.includes("rowOrder");
   const writes = uses.includes("write");
   const grants: Grant[] = [
     { parts: partsOf(place), uses },
     ...[...besideOf(named, true), ...besideOf(named, false)]
       .map((one): Grant => ({ parts: partsOf(one), uses: ["look"] })),
-    ...writes && format ? besideOf(named, isRaw).map((one) => ({ parts: partsOf(one), uses })) : [],
+    ...(writes ? besideOf(named, isRaw(path)) : [])
+      .filter((one) => /\.(json|prj)$/i.test(one))
+      .map((one): Grant => ({ parts: partsOf(one), uses: ["write"] })),
   ];
   if (info || !WILDCARD.test(place)) return grants;
 

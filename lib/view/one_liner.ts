@@ -113,10 +113,9 @@ function meanings(): (graph: Graph) => unknown {
       const { node, input, options } = terrain;
       const file = typeof options.file === "string" && options.file !== "-" &&
         resolve(options.file);
-      const key = JSON.stringify([node.name, numberOf(input), {
-        ...mapInputs(options, numberOf),
-        file,
-      }]);
+      const named: Record<string, unknown> = { ...mapInputs(options, numberOf), file };
+      const values = Object.keys(node.options).map((key) => named[key]);
+      const key = JSON.stringify([node.name, numberOf(input), values]);
       if (!numbers.has(key)) numbers.set(key, numbers.size);
       known.set(terrain, numbers.get(key)!);
     }

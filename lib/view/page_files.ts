@@ -8,7 +8,7 @@ import { stripTypeScriptTypes } from "node:module";
 import { extname } from "node:path";
 
 /** Never called. It makes Deno fetch the page's modules and packages along with this file. */
-const _fetchAlong = () => import("./page/packages.ts");
+const _fetchAlong = () => import("./page/main.ts");
 
 const SCRIPT = "text/javascript";
 const TYPES: Record<string, string> = {

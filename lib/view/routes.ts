@@ -4,7 +4,8 @@ import type { Families } from "../cli/main.ts";
 import { programWords } from "../cli/program.ts";
 import { reportLines } from "../cli/report.ts";
 import { shellLine } from "../cli/shell.ts";
-import { checkRunnable } from "../graph/graph.ts";
+import { admit } from "../files/fence.ts";
+import { checkRunnable, filesOf } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
 import { fromGraph } from "../graph/paths.ts";
@@ -100,7 +101,9 @@ function exporting(
       exports.add(promise);
       let due = 0;
       try {
-        const report = await run(graphOf(document, desk.file.folder, desk.catalogue), {
+        const graph = graphOf(document, desk.file.folder, desk.catalogue);
+        for (const path of filesOf(graph, "output")) admit("output", path);
+        const report = await run(graph, {
           ...desk.running,
           signal: AbortSignal.any([signal, dropped.signal]),
           onProgress({ step, fraction }) {

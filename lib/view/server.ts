@@ -44,10 +44,8 @@ export function serve(port: number, files: PageFiles, routes: Routes): Server {
     throw new Refusal(404, "there is no such address");
   }
 
-  const server = listen(port, closing.signal, async (request, { completed }) => {
-    const gone = new AbortController();
-    completed.finally(() => gone.abort()).catch(() => {});
-    const signal = AbortSignal.any([gone.signal, closing.signal]);
+  const server = listen(port, closing.signal, async (request) => {
+    const signal = AbortSignal.any([request.signal, closing.signal]);
     const response = await answer(request, signal).catch((error) =>
       Response.json(failureOf(error), { status: error instanceof Refusal ? error.status : 400 })
     );
@@ -86,7 +84,7 @@ function listen(port: number, signal: AbortSignal, handler: Deno.ServeHandler<De
 
 /** The path after the secret, if the slash between them is there. */
 function admit({ url, method, headers }: Request, host: string, secret: string) {
-  const [, given, path] = new URL(url, `http://${host}`).pathname.match(/^\/?([^/]*)(?:\/(.*))?/)!;
+  const [, given, path] = (URL.parse(url)?.pathname ?? "").match(/^\/?([^/]*)(?:\/(.*))?/)!;
   const [theirs, ours] = [Buffer.from(given), Buffer.from(secret)];
   const origin = headers.get("origin");
   const admitted = theirs.length === ours.length && timingSafeEqual(theirs, ours) &&

@@ -38,7 +38,7 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   using _ = raiseFence(fenceAround({
     folder: file.folder,
     inputs: filesOf(steps, "source"),
-    outputs: [...task.allow, ...filesOf(steps, "output"), ...tilePatternsOf(steps)],
+    outputs: [...task.allow, ...namesWrittenBy(steps)],
     graphFile: () => file.path,
   }));
   const running = Object.entries(command.world).filter(([key]) => RUN_OPTIONS.includes(key));
@@ -111,12 +111,15 @@ function stemOf(graph: Graph): string {
   return basename(file, extname(file)).replace(/[-_. ]*[xy]?[{*?].*/, "") || "terrain";
 }
 
-/** An engine's tiles have names that the command only implies. */
-function tilePatternsOf(graph: Graph): string[] {
+/** The names of a command's outputs, and the patterns that they imply: of tiles, and of frames. */
+function namesWrittenBy(graph: Graph): string[] {
   const world = checkOptions("world", WORLD_OPTIONS, graph.world);
-  return outputsOf(graph).flatMap(({ node, options }) =>
-    patternOf(options.file, world, node.tiles) ?? []
-  );
+  return outputsOf(graph).flatMap(({ node, options }) => {
+    const file = options.file as string, ending = extname(file);
+    const inFrames = node.name === "flyby" && options.format === "png";
+    const frames = inFrames ? [`${file.slice(0, file.length - ending.length)}-%d${ending}`] : [];
+    return [file, patternOf(file, world, node.tiles) ?? [], frames].flat();
+  });
 }
 
 /** Why some of a graph's own files are out of the editor's reach. */
@@ -124,7 +127,7 @@ function refusalsOf({ nodes }: GraphDocument, folder: string, catalogue: Catalog
   return Object.values(nodes).flatMap(({ type, options: { file } = {} }) => {
     if (typeof file !== "string") return [];
     try {
-      admit(catalogue.get(type)?.role === "output" ? "write" : "read", fromGraph(file, folder));
+      admit(catalogue.get(type)?.role === "output" ? "output" : "read", fromGraph(file, folder));
       return [];
     } catch (error) {
       return [`warning: ${messageOf(error)}`];

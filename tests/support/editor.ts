@@ -37,6 +37,13 @@ export async function startEditor(graph, how = {}) {
     throw new Error((await stop()).stderr);
   }
   const address = printed.trim();
+  const call = (name, body, signal) =>
+    fetch(`${address}api/${name}`, {
+      method: body ? "POST" : "GET",
+      headers: { origin: new URL(address).origin },
+      body: JSON.stringify(body),
+      signal,
+    });
   return {
     address,
     folder,
@@ -44,13 +51,14 @@ export async function startEditor(graph, how = {}) {
     /** Presses Ctrl-C, and gives the exit code and standard error. */
     stop,
     /** Calls the server as the page does: with a body by POST, and without by GET. */
-    call: (name, body, signal) =>
-      fetch(`${address}api/${name}`, {
-        method: body ? "POST" : "GET",
-        headers: { origin: new URL(address).origin },
-        body: JSON.stringify(body),
-        signal,
-      }),
+    call,
+    /** The JSON that a call gives. */
+    ask: async (name, body) => (await call(name, body)).json(),
+    /** The events of an export. */
+    exported: async (document) =>
+      (await (await call("export", { document })).text()).trim().split("\n").map((line) =>
+        JSON.parse(line)
+      ),
     async [Symbol.asyncDispose]() {
       using _ = folder;
       await stop();
