@@ -32,10 +32,12 @@ export async function copyCommand(editor: Editor): Promise<void> {
   const sheet = openSheet();
   try {
     const reply = await call("command", { document: editor.document });
-    const { command }: CommandReply = await reply.json();
+    const { command, needsSave }: CommandReply = await reply.json();
     const title = await navigator.clipboard.writeText(command)
       .then(() => "Copied the command", () => "The browser did not allow copying this command");
-    sheet.show(title, [h("pre", { tabindex: 0 }, command)]);
+    const caveat = "This graph fits in no one line, so the command runs its file. Save it first.";
+    const notes = needsSave ? [h("p", {}, caveat)] : [];
+    sheet.show(title, [h("pre", { tabindex: 0 }, command), ...notes]);
   } catch (error) {
     fail("There is no command for this graph", error as Error, editor, sheet);
   }

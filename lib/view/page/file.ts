@@ -110,7 +110,13 @@ export class OpenFile {
   /** One at a time, so that a check never takes the page's own save for someone else's. */
   #inTurn(work: () => Promise<void>): Promise<void> {
     return this.#queue = this.#queue.then(work)
-      .then(() => true, () => false)
+      .then(() => true, (error) => {
+        if (!(error instanceof Refusal)) return false;
+        // The server is there, but cannot even open the file.
+        if (this.#seen !== "") this.trouble = { kind: "broken", message: error.message };
+        this.#seen = "";
+        return true;
+      })
       .then((connected) => {
         this.connected = connected;
         this.#tell();

@@ -18,6 +18,10 @@ const KEYS: Record<string, [keys: string[], effect: string][]> = {
     [["G"], "Go to the graph"],
     [["?"], "Show these keys"],
   ],
+  "On the terrain": [
+    [["Arrows", "+", "-"], "Move the camera or the brush, and zoom"],
+    [["Space"], "Paint, while the brush is on"],
+  ],
   "In the graph": [
     [["Arrows"], "Select the next node; with Shift, move it"],
     [["Enter", "Esc"], "Go to its options and wires, and come back"],

@@ -4,7 +4,7 @@
 import type { CatalogueReply, GraphDocument, GraphNode, NodeDeclaration } from "../protocol.ts";
 
 /** From one box's left edge to that of the next in a chain, in pixels. */
-export const COLUMN = 180;
+export const COLUMN = 166;
 
 /** Where a wire can end: `input`, or an option that takes a terrain, or a place in a list of them. */
 export interface Port {

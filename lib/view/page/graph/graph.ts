@@ -30,13 +30,14 @@ export function mountGraph(
   const frame = h("div", { class: "frame", tabindex: -1 }, board.sheet, empty);
   const lens = new Lens(frame, board.sheet);
   const fit = () => board.places.size > 0 && lens.fit(board.bounds);
-  const focus = () => (board.boxOf(editor.selected) ?? frame).focus({ preventScroll: true });
+  const focus = (how = {}) =>
+    (board.boxOf(editor.selected) ?? frame).focus({ preventScroll: true, ...how });
 
   function draw(): void {
-    const hadFocus = frame.contains(document.activeElement);
+    const { activeElement } = document, hadFocus = frame.contains(activeElement);
     if (board.draw() && lens.fitted) fit();
     empty.hidden = board.places.size > 0;
-    if (hadFocus) focus();
+    if (hadFocus && activeElement !== board.boxOf(editor.selected)) focus();
   }
 
   function select(name: string): void {
@@ -99,9 +100,9 @@ export function mountGraph(
   frame.addEventListener("pointerdown", (press) => {
     const part = board.partAt(press.target);
     // A field that is being typed in must settle before the panel shows another node.
-    frame.focus({ preventScroll: true });
+    (document.activeElement as HTMLElement | null)?.blur();
     if (part && !part.port && !part.outlet && press.button !== 1) select(part.name);
-    focus();
+    focus({ focusVisible: false });
     if (press.button === 2) return;
     if (!part || press.button === 1) pan(press);
     else if (part.port || part.outlet) dragWire(press, part, { editor, board, lens });

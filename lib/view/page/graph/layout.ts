@@ -4,7 +4,7 @@ import { COLUMN, own, portsOf, readersOf } from "../nodes.ts";
 export type Point = readonly [x: number, y: number];
 
 /** A box's measures in pixels, which graph.css also has. Under a box is room for its report. */
-export const BOX = { width: 146, head: 26, row: 18, foot: 3, below: 34 };
+export const BOX = { width: 136, head: 26, row: 18, foot: 3, below: 34 };
 
 export function heightOf(node: GraphNode): number {
   const rows = portsOf(node).filter(({ key }) => key !== "input").length;
@@ -57,7 +57,7 @@ function layOut(document: GraphDocument): Map<string, Point> {
       const [input] = inputsOf(name);
       from = columns.get(name)!;
       if (places.has(input)) top = Math.max(top, places.get(input)![1]);
-      else if (input !== undefined) chain.add(input);
+      else if (columns.get(input)! < from) chain.add(input);
     }
     top = Math.max(top, ...floors.slice(from, until).filter(Boolean));
     floors.length = Math.max(floors.length, until);

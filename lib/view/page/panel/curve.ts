@@ -107,8 +107,8 @@ export function curveControl(binding: Binding): Control {
     });
   }
 
-  const hint = "Click to add a point, and double-click to remove it. " +
-    "On a point, arrows move, Enter adds and Delete removes.";
+  const hint =
+    "Click or Enter adds a point, arrows move it, and double-click or Delete removes it.";
   return {
     element: h("div", { class: "stack" }, plot, field.element, h("p", { class: "help" }, hint)),
     show,

@@ -4,6 +4,7 @@ export interface Limits {
   minimum?: number;
   exclusiveMinimum?: number;
   maximum?: number;
+  multipleOf?: number;
 }
 
 /** The values along a slider, whose places are the whole numbers from 0 to `steps`. */
@@ -32,7 +33,8 @@ export function travelOf(limits: Limits, unit = "", around = 0): Travel {
   const least = minimum ?? exclusiveMinimum ?? -Infinity, whole = limits.type === "integer";
   const middle = Math.abs(around) || (TYPICAL[unit] ?? 1), span = maximum - least;
   if (unit === "°" || span <= 64) {
-    const step = whole || unit === "°" ? 1 : 10 ** Math.floor(Math.log10(span / 40));
+    const step = limits.multipleOf ??
+      (whole || unit === "°" ? 1 : 10 ** Math.floor(Math.log10(span / 40)));
     return even(exclusiveMinimum === undefined ? least : least + step, maximum, step);
   }
   // A seed has no size, only neighbours.
