@@ -1,5 +1,9 @@
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { pipeline } from "node:stream/promises";
 import { DrumlinError, messageOf, UsageError } from "../errors.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import type { PageFiles } from "./page_files.ts";
@@ -20,23 +24,20 @@ export class Refusal extends DrumlinError {
   }
 }
 
-/** A running server. Disposing of it cancels its work, and waits for that. */
+/** A running server. Disposing of it cancels its work. */
 export interface Server extends AsyncDisposable {
   /** The page's address, with the secret. */
   readonly address: string;
 }
 
 /** Serves the page and its calls to this machine alone, and only to those who know the address. */
-export function serve(port: number, files: PageFiles, routes: Routes): Server {
+export async function serve(port: number, files: PageFiles, routes: Routes): Promise<Server> {
   const secret = Buffer.from(crypto.getRandomValues(new Uint8Array(24))).toString("base64url");
-  const headers = safeHeaders(files.importMapSource);
-  const closing = new AbortController();
+  const safe = safeHeaders(files.importMapSource);
 
-  async function answer(request: Request, signal: AbortSignal): Promise<Response> {
+  async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Response> {
     const path = admit(request, host, secret);
-    if (path === undefined) {
-      return new Response(null, { status: 307, headers: { location: address } });
-    }
+    if (path === undefined) return Response.redirect(address, 307);
     const handler = routes.get(`${request.method} ${path}`);
     if (handler) return await handler(await bodyOf(request) as never, signal);
     const file = request.method === "GET" && await files.get(path || "index.html");
@@ -44,22 +45,35 @@ export function serve(port: number, files: PageFiles, routes: Routes): Server {
     throw new Refusal(404, "there is no such address");
   }
 
-  const server = listen(port, closing.signal, async (request) => {
-    const signal = AbortSignal.any([request.signal, closing.signal]);
-    const response = await answer(request, signal).catch((error) =>
+  // Deno.serve does not tell when a request with a long body has been dropped.
+  const server = createServer(async (request, reply) => {
+    const gone = new AbortController();
+    reply.on("close", () => gone.abort());
+    const { status, headers, body } = await answer(request, gone.signal).catch((error) =>
       Response.json(failureOf(error), { status: error instanceof Refusal ? error.status : 400 })
     );
-    for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);
-    return response;
+    // What is left of a refused body is thrown away.
+    request.resume();
+    reply.writeHead(status, { ...Object.fromEntries(headers), ...safe });
+    // It fails only if nobody listens any more.
+    await pipeline(body ?? [], reply).catch(() => {});
   });
-  // A browser leaves out port 80, as this does.
-  const { host } = new URL(`http://${LOOPBACK}:${server.addr.port}`);
+  await once(server.listen(port, LOOPBACK), "listening").catch((error) => {
+    const reason = error.code === "EADDRINUSE" ? "another program is using it" : messageOf(error);
+    throw new DrumlinError(
+      `view: cannot listen on port ${port}: ${reason}; pick another with --port, or leave that out`,
+    );
+  });
+  // The address is the one that was really bound. A browser leaves out port 80, as this does.
+  const bound = server.address() as AddressInfo;
+  const { host } = new URL(`http://${bound.address}:${bound.port}`);
   const address = `http://${host}/${secret}/`;
   return {
     address,
     async [Symbol.asyncDispose]() {
-      closing.abort();
-      await server.finished;
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
     },
   };
 }
@@ -69,41 +83,27 @@ export function failureOf(error: unknown): Failure {
   return { error: messageOf(error), faults: (error as Failure | undefined)?.faults };
 }
 
-function listen(port: number, signal: AbortSignal, handler: Deno.ServeHandler<Deno.NetAddr>) {
-  try {
-    return Deno.serve({ hostname: LOOPBACK, port, signal, onListen() {} }, handler);
-  } catch (error) {
-    const reason = error instanceof Deno.errors.AddrInUse
-      ? "another program is using it"
-      : messageOf(error);
-    throw new DrumlinError(
-      `view: cannot listen on port ${port}: ${reason}; pick another with --port, or leave that out`,
-    );
-  }
-}
-
 /** The path after the secret, if the slash between them is there. */
-function admit({ url, method, headers }: Request, host: string, secret: string) {
-  const [, given, path] = (URL.parse(url)?.pathname ?? "").match(/^\/?([^/]*)(?:\/(.*))?/)!;
+function admit({ url = "", method, headers }: IncomingMessage, host: string, secret: string) {
+  const [, given, path] = url.match(/^\/?([^/?]*)(?:\/([^?]*))?/)!;
   const [theirs, ours] = [Buffer.from(given), Buffer.from(secret)];
-  const origin = headers.get("origin");
   const admitted = theirs.length === ours.length && timingSafeEqual(theirs, ours) &&
-    headers.get("host") === host &&
-    (origin === null ? method === "GET" : origin === `http://${host}`);
+    headers.host === host &&
+    (headers.origin === undefined ? method === "GET" : headers.origin === `http://${host}`);
   if (!admitted) throw new Refusal(403, "open the very address that the view command has printed");
   return path as string | undefined;
 }
 
-async function bodyOf({ method, body, headers }: Request): Promise<unknown> {
-  if (method === "GET") return undefined;
+async function bodyOf(request: IncomingMessage): Promise<unknown> {
+  if (request.method === "GET") return undefined;
   const check = (length: number) => {
     if (length <= MAX_JSON_BYTES) return;
     throw new Refusal(413, `the request is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB`);
   };
-  check(Number(headers.get("content-length") ?? 0));
+  check(Number(request.headers["content-length"] ?? 0));
   const pieces = [];
   let length = 0;
-  for await (const piece of body ?? []) {
+  for await (const piece of request.iterator({ destroyOnReturn: false })) {
     check(length += piece.length);
     pieces.push(piece);
   }

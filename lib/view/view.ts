@@ -49,7 +49,7 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
     running: Object.fromEntries(running),
   });
   beginWriting();
-  await using server = serve(task.port, await pageFiles(), routes);
+  await using server = await serve(task.port, await pageFiles(), routes);
   const { address } = server;
   console.log(command.json ? JSON.stringify({ address }) : address);
   if (!command.quiet) {

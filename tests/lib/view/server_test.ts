@@ -16,23 +16,10 @@ async function statusOf({ port }, line, headers, pieces = []) {
 }
 
 Deno.test("the server listens on loopback alone, with a new secret each time", async () => {
-  const original = Deno.serve, bound = [], addresses = [];
-  Deno.serve = (...args) => {
-    const server = original(...args);
-    bound.push(server.addr.hostname);
-    return server;
-  };
-  try {
-    for (const _ of [1, 2]) {
-      await using server = serve(0, { importMapSource: "" }, new Map());
-      addresses.push(new URL(server.address).pathname);
-    }
-  } finally {
-    Deno.serve = original;
-  }
-  assert.deepEqual(bound, ["127.0.0.1", "127.0.0.1"]);
-  assert.match(addresses[0], /^\/[\w-]{32}\/$/);
-  assert.notEqual(addresses[0], addresses[1]);
+  await using one = await serve(0, { importMapSource: "" }, new Map());
+  await using other = await serve(0, { importMapSource: "" }, new Map());
+  assert.match(one.address, /^http:\/\/127\.0\.0\.1:\d+\/[\w-]{32}\/$/);
+  assert.notEqual(new URL(one.address).pathname, new URL(other.address).pathname);
 });
 
 Deno.test("the server's guards", async (t) => {
