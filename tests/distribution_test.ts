@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { noise, write } from "../mod.ts";
+import { startEditor } from "./support/editor.ts";
 import { cli, lacks, ROOT, run, scratch } from "./support/environment.ts";
 
 const JOB = "--threads 2 --json read in.png smooth --neighborhood 4 smooth-curvature " +
@@ -28,8 +29,37 @@ async function checkMainJob(launch) {
   assert.deepEqual(JSON.parse(stdout).steps.slice(1).map(({ threads }) => threads), [2, 2, 2, 2]);
 }
 
-function serveProject() {
+/** Fetches the page and all that it refers to, as a browser would, and then a preview. */
+async function checkEditor(how) {
+  const document = { version: 1, world: { size: 600 }, nodes: { a: { type: "noise" } } };
+  await using editor = await startEditor(document, how);
+  const urls = new Set([editor.address]);
+  for (const url of urls) {
+    const response = await fetch(url), text = await response.text();
+    assert.equal(response.status, 200, `${url}: ${text}`);
+    const links =
+      /(?:from |import |src=|href=|":)["']((?:\.\.?\/)*[\w/]+(?:\.\w+)*\.(?:ts|js|css|svg))["']/g;
+    const code = url.includes("/npm/") ? text.replace(/^ \*.*/gm, "") : text;
+    for (const [, link] of code.matchAll(links)) urls.add(new URL(link, url).href);
+  }
+  assert(
+    [...urls].some((url) => url.endsWith("three.core.js")) && urls.size > 12,
+    [...urls].join(),
+  );
+  const preview = await editor.call("heights", { document, node: "a", detail: "full" });
+  assert((await preview.bytes()).length > 4 * 600 * 600);
+}
+
+/** The npm packages that have been downloaded to a DENO_DIR. */
+function packagesIn(cache) {
+  const names = (path) => [...Deno.readDirSync(path)].map(({ name }) => name);
+  if (!names(cache).includes("npm")) return [];
+  return names(join(cache, "npm")).flatMap((registry) => names(join(cache, "npm", registry)));
+}
+
+function serveProject(asked = []) {
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+    asked.push(new URL(request.url).pathname);
     const text = await Deno.readFile(join(ROOT, new URL(request.url).pathname)).catch(() => null);
     return new Response(text, {
       status: text ? 200 : 404,
@@ -54,6 +84,39 @@ Deno.test("the command line runs by URL, workers included", async () => {
       options,
     )
   );
+});
+
+Deno.test("other commands fetch none of the editor, in a clone or by URL", async () => {
+  const asked = [];
+  await using project = serveProject(asked);
+  for (const entry of [join(ROOT, "cli.ts"), `${project.url}/cli.ts`]) {
+    using folder = scratch();
+    const options = { cwd: folder.path, env: { DENO_DIR: folder.at("cache") } };
+    for (const words of ["--size 8 noise write a.png --save g.json", "run g.json", "help view"]) {
+      succeeded(await deno(["run", "-RW", "--no-prompt", entry, ...words.split(" ")], options));
+    }
+    const packages = packagesIn(folder.at("cache"));
+    assert(packages.includes("jsonc-parser"));
+    assert.deepEqual(packages.filter((name) => /three|playwright/.test(name)), [], entry);
+  }
+  assert.deepEqual(asked.filter((path) => path.startsWith("/lib/view/")), []);
+});
+
+Deno.test("in a clone, the editor fetches its packages when it first starts", async () => {
+  using cache = scratch();
+  await checkEditor({ env: { DENO_DIR: cache.path } });
+});
+
+Deno.test("the editor runs by URL, and then from the cache alone", async () => {
+  using cache = scratch();
+  const env = { DENO_DIR: cache.path };
+  let entry;
+  {
+    await using project = serveProject();
+    entry = `${project.url}/cli.ts`;
+    await checkEditor({ program: [entry], env });
+  }
+  await checkEditor({ program: ["--cached-only", entry], env });
 });
 
 Deno.test("a program imports the library by URL, uses workers, and exits", async () => {
@@ -100,6 +163,7 @@ Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix
   await checkMainJob((args, options) =>
     deno(["run", "-RW", "--no-prompt", entry, ...args], options)
   );
+  await checkEditor({ program: [entry] });
 
   Deno.writeTextFileSync(folder.at("main.ts"), programFor("@drumlin/drumlin"));
   const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));

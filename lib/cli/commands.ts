@@ -11,7 +11,12 @@ export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options"
 };
 
 /** The options that only the command line has. */
-export const SWITCHES = {
+export const SWITCHES: {
+  save: Option<string>;
+  jobs: Option<boolean>;
+  quiet: Option<boolean>;
+  json: Option<boolean>;
+} = {
   save: {
     ...file("Saves the command as a graph file, whose name ends in .json."),
     required: false,
