@@ -75,10 +75,12 @@ export class Brush {
     for (const point of this.#points ?? []) trail.addPath(ringOf(point, radius, project, 20));
     pen.fillStyle = "#ffffff40";
     pen.fill(trail);
+    const line = new Path2D();
+    for (const point of (this.#points ?? []).map(project)) if (point) line.lineTo(...point);
+    Object.assign(pen, { strokeStyle: "#fff9", lineWidth: 1.5, lineJoin: "round" }).stroke(line);
     if (!place) return;
     const ring = ringOf(place, radius, project, RING_CORNERS);
     ring.addPath(ringOf(place, radius / 40, project, 6));
-    pen.lineJoin = "round";
     for (const [strokeStyle, lineWidth] of [["#0009", 3.5], ["#fff", 1.5]]) {
       Object.assign(pen, { strokeStyle, lineWidth }).stroke(ring);
     }
