@@ -137,9 +137,15 @@ export class Board {
         "data-node": name,
         "data-role": this.#editor.declarationOf(node.type)?.role,
       },
-      h("div", { class: "head" }, input && dot(input), h("b", { title: name }, name), dot()),
+      h(
+        "div",
+        { class: "head" },
+        input && dot(input),
+        h("b", { title: name, class: fitting(name) }, name),
+        dot(),
+      ),
       ...sidePorts(node).map((port) => h("div", { class: "row" }, dot(port), labelOf(port))),
-      h("span", { class: "type" }, name === node.type ? "" : String(node.type)),
+      h("span", { class: `type ${fitting(node.type)}` }, name === node.type ? "" : node.type),
       h("p", { class: "note" }),
     );
     box.style.height = `${heightOf(node)}px`;
@@ -154,6 +160,11 @@ function labelOf({ key, index }: Port): string {
 
 export function same(port: Port, other?: Port): boolean {
   return port.key === other?.key && port.index === other.index;
+}
+
+/** The class that makes a long word smaller. */
+function fitting(word: string): string {
+  return word.length > 11 ? "long" : "";
 }
 
 function sidePorts(node: GraphNode): Port[] {

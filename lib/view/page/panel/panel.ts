@@ -134,7 +134,7 @@ function heading(editor: Editor, name: string): Section {
     { "data-role": role },
     h("div", { class: "name" }, field.element, iconButton("Delete the node", BIN, remove)),
     complaint,
-    h("p", {}, h("b", {}, String(type)), " ", summary),
+    h("p", {}, h("b", {}, type), " ", summary),
     marked && h("details", {}, h("summary", {}, "More about it"), h("p", {}, ...marked)),
   );
   return { element, refresh() {} };

@@ -41,7 +41,7 @@ export function optionRow(editor: Editor, slot: Slot, offers: Offers): Section {
     inputs()[0].focus();
   });
   const limits = option.kind === "number" || option.kind === "pair"
-    ? option.allowed.replace(/^a (number |(?=whole))/, "").replace(/^of /, "")
+    ? option.allowed.replace(/^(a|one or two|two) (whole )?numbers?( of)?/, "$2")
     : "";
   const help = h("p", { class: "help", id: `help-${key}` }, option.summary);
   const element = h(

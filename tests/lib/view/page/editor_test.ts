@@ -129,7 +129,8 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
   await t.step("an export shows its progress, and a cancelled one leaves no file", async () => {
     const slow = { type: "noise", options: { octaves: 24 } };
     const map = { type: "write", input: "slow", options: { file: "slow.png" } };
-    await user.start({ ...hills({ slow, map }), world: { size: 8192 } });
+    const shown = { type: "crop", input: "slow", options: { size: 32 } };
+    await user.start({ ...hills({ slow, map, shown }), world: { size: 8192 } });
     const files = folder.list();
     await user.button("Export").click();
     await dialog.locator("progress[value]").waitFor();
