@@ -75,7 +75,7 @@ export class Board {
       const fault = own(faults, name), note = box.querySelector<HTMLElement>(".note")!;
       box.classList.toggle("faulty", fault !== undefined);
       box.ariaDescription = note.title = note.textContent = fault ??
-        own(reports, name)?.join("\n") ?? "";
+        own(reports, name)?.join("; ") ?? "";
     }
   }
 
