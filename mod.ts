@@ -36,6 +36,7 @@ export type { WorldOptions } from "./lib/model/world.ts";
 
 // For writing your own nodes.
 export { maskWeight } from "./lib/engine/finish.ts";
+export { checkCancelled } from "./lib/engine/bands.ts";
 export { type Kernel, kernel } from "./lib/engine/kernel.ts";
 export { chance, hash } from "./lib/maths/hash.ts";
 export type * from "./lib/model/definition.ts";

@@ -6,7 +6,7 @@ export interface Bands {
   readonly region: Region;
   readonly rows: number;
   readonly count: number;
-  /** The next band that no thread has taken, in shared memory. */
+  /** In shared memory: the next band that no thread has taken, and 1 once the work is cancelled. */
   readonly next: Int32Array;
 }
 
@@ -18,15 +18,19 @@ export function cutBands(region: Region, threads: number, split: Split): Bands {
   const wanted = Math.max(BAND_CELLS / region.width, 8 * (split.reach ?? 0), 1);
   const each = Math.ceil(region.height / threads / wanted);
   const rows = split.rows ?? Math.ceil(region.height / (threads * each));
-  const next = new Int32Array(new SharedArrayBuffer(4)).fill(threads);
+  const next = new Int32Array(new SharedArrayBuffer(8)).fill(threads, 0, 1);
   return { region, rows, count: Math.ceil(region.height / rows), next };
 }
+
+/** The bands that this thread is working on. */
+let inHand: Bands | undefined;
 
 /** The bands that a thread gets, with their numbers: its own, and then whichever is next. */
 export function* takeBands(bands: Bands, thread: number): Generator<[number, Region]> {
   const { region: { x, y, width, height }, rows, count, next } = bands;
   for (let index = thread; index < count; index = Atomics.add(next, 0, 1)) {
     const top = index * rows;
+    inHand = bands;
     yield [index, { x, y: y + top, width, height: Math.min(rows, height - top) }];
   }
 }
@@ -34,4 +38,14 @@ export function* takeBands(bands: Bands, thread: number): Generator<[number, Reg
 /** Makes every thread stop after the band that it is on. */
 export function dropBands({ next, count }: Bands): void {
   Atomics.store(next, 0, count);
+}
+
+/** Also stops the bands in hand, in kernels that call `checkCancelled`. */
+export function cancelBands({ next }: Bands): void {
+  Atomics.store(next, 1, 1);
+}
+
+/** Throws if the job is cancelled. The kernel of a `slow` node calls it between its passes. */
+export function checkCancelled(): void {
+  if (inHand && Atomics.load(inHand.next, 1)) throw new Error("the work was cancelled");
 }

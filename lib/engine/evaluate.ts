@@ -104,7 +104,8 @@ async function compute(
   };
   if (node.band) {
     const band = node.band as Kernel<NodeWork, Step["outcomes"][number]>;
-    const outcomes = await tools.parallel(band, out, work, { reach: reachOf(step)[1] });
+    const split = { reach: reachOf(step)[1], slow: step.prepared?.slow };
+    const outcomes = await tools.parallel(band, out, work, split);
     if (fresh.length > 0) step.outcomes.push(...outcomes);
     return out;
   }

@@ -33,6 +33,14 @@ export interface Store {
 /** The calling thread works for this long at most before it lets timers and signals run. */
 const BREATH_MS = 20;
 
+let pause: () => Promise<void> = setImmediate;
+
+/** Has every job let other work run in another way, until the result is disposed of. */
+export function pauseWith(other: () => Promise<void>): Disposable {
+  pause = other;
+  return { [Symbol.dispose]: () => pause = setImmediate };
+}
+
 /** One run of the engine: its memory, clock, progress and cancelling. */
 export class Job {
   readonly world: World;
@@ -113,7 +121,7 @@ export class Job {
 
   async breathe(): Promise<void> {
     if (performance.now() - this.#lastBreath > BREATH_MS) {
-      await setImmediate();
+      await pause();
       this.#lastBreath = performance.now();
     }
     this.#controls.signal?.throwIfAborted();

@@ -1,13 +1,15 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import type { Split } from "../model/definition.ts";
 import type { Region } from "../model/grid.ts";
-import { cutBands, dropBands, takeBands } from "./bands.ts";
+import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
 import { addressOf, type Kernel, mayLoad } from "./kernel.ts";
 import { hire } from "./pool.ts";
 import { type Answer, WORKER_URL } from "./worker.ts";
 
 /** With fewer cells than this, a thread saves less time than it takes to start. */
 const CELLS_PER_THREAD = 2 ** 18;
+
+const WATCH_MS = 20;
 
 /** How many threads to use for a region, the calling one included. */
 export function threadsFor({ width, height }: Region, asked?: number): number {
@@ -34,20 +36,27 @@ export async function runBands<A, R>(
   run: Run,
 ): Promise<{ results: R[]; threads: number }> {
   const wanted = threadsFor(region, run.threads);
-  const address = wanted > 1 ? await addressOf(kernel, run.callers) : undefined;
+  // This thread stays out of slow work, or it could not hear that the job is cancelled.
+  const handsOff = run.slow && run.threads !== 1 && mayLoad(WORKER_URL);
+  const address = wanted > 1 || handsOff ? await addressOf(kernel, run.callers) : undefined;
+  const own = handsOff && address ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run);
   const threads = address ? Math.min(wanted, bands.count) : 1;
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
   try {
-    hire(threads - 1).forEach((helper, i) => {
-      answers.push(helper.ask({ address: address!, bands, args, thread: i + 1 }));
+    hire(threads - own).forEach((helper, i) => {
+      answers.push(helper.ask({ address: address!, bands, args, thread: i + own }));
     });
     await run.meanwhile?.();
-    for (const [index, band] of takeBands(bands, 0)) {
+    if (own === 0) await watch(Promise.all(answers), () => run.afterBand(0));
+    for (const [index, band] of own ? takeBands(bands, 0) : []) {
       results[index] = kernel.run(band, args);
       await run.afterBand((index + 1) / bands.count);
     }
+  } catch (error) {
+    cancelBands(bands);
+    throw error;
   } finally {
     // Even after a failure, the buffers are not free until every worker has left them.
     dropBands(bands);
@@ -58,4 +67,12 @@ export async function runBands<A, R>(
     for (const [index, result] of theirs) results[index] = result as R;
   }
   return { results, threads };
+}
+
+/** Waits for some work, and calls `check` now and then, which throws to stop waiting. */
+async function watch(work: Promise<unknown>, check: () => Promise<void>): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const timer = setInterval(() => check().catch(reject), WATCH_MS);
+  work.then(resolve);
+  await promise.finally(() => clearInterval(timer));
 }

@@ -77,11 +77,14 @@ export async function carve(
       await breathe();
       ground.creep(0.6 * gentle / rounds);
       ground.route();
+      await breathe();
       if (round === 0) ground.roughen(0.8 * gentle, seed);
       ground.breach(leastGrade, 1 - sediment ** (4 / rounds));
+      await breathe();
       ground.incise(1.2 * strength / rounds, slope);
       ground.slump(2.5 * slope, 0.3 * gentle);
     }
+    await breathe();
     if (steps === floored) laySediment(ground, steps, sediment * Math.min(1, 2 * amount) * relief);
     else if (steps > floored) ground.fill(leastGrade);
     stage = { ground, original };

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../model/field.ts";
 import { between, type Grid, grow, type Pair, type Region, squaresOf } from "../model/grid.ts";
@@ -112,6 +113,7 @@ function run(slide: Slide, tile: Region, grid: Grid, { limit, passes }: Repose):
   const stiffness = 16 * (slide.scale[0] ** 2 + slide.scale[1] ** 2);
   let step = 1;
   for (let pass = 0; pass < passes; pass++) {
+    checkCancelled();
     // Only cells that can still affect the tile are kept up.
     const margin = passes - pass;
     const { x, y, width, height } = grow(tile, [margin, margin], grid);

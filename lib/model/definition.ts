@@ -81,6 +81,8 @@ export interface Stripping {
 export interface Split {
   /** Rows in each band, for work whose result must not depend on where the bands end. */
   rows?: number;
+  /** True if a band may take seconds. It is then left to the workers. */
+  slow?: boolean;
   /** Rows that a band reads beyond its own. Bands grow with it, so that little is done twice. */
   reach?: number;
   /** Serial work for the calling thread to do first, while the others start on the bands. */
@@ -119,6 +121,8 @@ export interface Prepared extends Partial<Heights> {
   readonly scratch?: number;
   /** For a filter whose kernel only follows this line, which the engine may join to others. */
   readonly line?: Line;
+  /** True if the kernel may take seconds for a band. It should then call `checkCancelled`. */
+  readonly slow?: boolean;
   /** For a node that states no range: heights that the measured one takes in all the same. */
   readonly leastRange?: Pair;
   /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */

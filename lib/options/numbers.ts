@@ -12,6 +12,8 @@ export interface Limits {
   max?: number;
   /** True if it must be a whole number. */
   whole?: boolean;
+  /** A number that it must be a whole multiple of. */
+  multipleOf?: number;
   /** Its unit, such as "m" or "°". */
   unit?: string;
 }
@@ -34,10 +36,12 @@ export function number<const P extends Limits & Presence<number>>(
   summary: string,
   rules?: P,
 ): Declared<number, P> {
+  const { whole, multipleOf }: Limits = rules ?? {};
+  const noun = multipleOf ? `multiple of ${multipleOf}` : whole ? "whole number" : "number";
   return {
     ...common(summary, rules),
     kind: "number",
-    allowed: `a ${rules?.whole ? "whole " : ""}number${describe(rules)}`,
+    allowed: `a ${noun}${describe(rules)}`,
     schema: schemaOf(rules),
     parse: parseNumber,
     accept: (value) => within(value, rules) ? value : undefined,
@@ -136,10 +140,11 @@ function common<T>(summary: string, rules: Limits & Presence<T> = {}) {
   return { summary, unit: rules.unit, default: rules.default, required: rules.required };
 }
 
-function within(value: unknown, { min, above, max, whole }: Limits = {}): value is number {
+function within(value: unknown, limits: Limits = {}): value is number {
+  const { min, above, max, whole, multipleOf } = limits;
   return typeof value === "number" && Number.isFinite(value) &&
     value >= (min ?? -Infinity) && value > (above ?? -Infinity) && value <= (max ?? Infinity) &&
-    (!whole || Number.isInteger(value));
+    (!whole || Number.isInteger(value)) && (!multipleOf || value % multipleOf === 0);
 }
 
 function describe({ min, above, max, unit }: Limits = {}): string {
@@ -155,11 +160,12 @@ function describe({ min, above, max, unit }: Limits = {}): string {
   return ` ${bounds.join(" and ")}${unit === "°" ? unit : unit ? ` ${unit}` : ""}`;
 }
 
-function schemaOf({ min, above, max, whole }: Limits = {}): Record<string, unknown> {
+function schemaOf({ min, above, max, whole, multipleOf }: Limits = {}): Record<string, unknown> {
   return {
     type: whole ? "integer" : "number",
     minimum: min,
     exclusiveMinimum: above,
     maximum: max,
+    multipleOf,
   };
 }

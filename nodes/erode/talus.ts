@@ -13,6 +13,8 @@ export interface TalusOptions {
 
 /** Degrees over the angle that still count as settled. */
 const TOLERANCE = 2;
+/** So many cells are settled in about a tenth of a second. */
+const QUICK_CELLS = 2 ** 22;
 const RADIANS = Math.PI / 180;
 
 /**
@@ -51,6 +53,7 @@ export const talus: Filter<TalusOptions> = filter({
       range: input.range,
       holes: input.holes,
       reach: talusReach(iterations),
+      slow: iterations * grid.width * grid.height > QUICK_CELLS,
       passes: iterations,
       limit: run * Math.tan(angle * RADIANS),
       tolerated: run * Math.tan((angle + TOLERANCE) * RADIANS),

@@ -1,4 +1,3 @@
-import { UsageError } from "../../lib/errors.ts";
 import { regionBefore, type Turn, turned, turnInto, turnOf } from "../../lib/grid/turn.ts";
 import type { Grid } from "../../lib/model/grid.ts";
 import { type Reshaper, reshaper } from "../../lib/model/node.ts";
@@ -6,7 +5,7 @@ import { number } from "../../lib/options/numbers.ts";
 
 /** Options for {@linkcode rotate}. */
 export interface RotateOptions {
-  /** How far to turn clockwise: a multiple of 90, negative for anticlockwise. */
+  /** How far to turn clockwise, or anticlockwise if it is negative. */
   angle?: number;
 }
 
@@ -25,15 +24,13 @@ export const rotate: Reshaper<RotateOptions> = reshaper({
   summary: "Turns the map by quarter turns.",
   details: "Each cell keeps its place on the earth, so a GIS shows a georeferenced map as before.",
   options: {
-    angle: number("How far to turn clockwise: a multiple of 90, negative for anticlockwise.", {
+    angle: number("How far to turn clockwise, or anticlockwise if it is negative.", {
       default: 90,
       min: -360,
       max: 360,
+      multipleOf: 90,
       unit: "°",
     }),
-  },
-  settle({ angle }) {
-    if (angle % 90 !== 0) throw new UsageError(`angle must be a multiple of 90, got ${angle}`);
   },
   grid: ({ options, from }) => turned(from, clockwise(options.angle, from)),
   prepare: ({ input: { range, holes, grid }, options }) => (

@@ -6,6 +6,7 @@ import {
   noise,
   smooth,
   smoothCurvature,
+  talus,
   waves,
 } from "../../../mod.ts";
 import { ROOT, run, scratch } from "../../support/environment.ts";
@@ -98,4 +99,16 @@ Deno.test("a program that declares a node is not run again by the workers, and e
     const result = await run(Deno.execPath(), ["run", "-R", folder.at(entry)], { cwd: ROOT });
     assert.deepEqual([result.code, result.stdout, result.stderr], [0, "started\n0.25\n", ""]);
   }
+});
+
+Deno.test("a slow kernel is cancelled in the middle of a band", async () => {
+  // It would run for many minutes.
+  const terrain = talus(noise({ wavelength: 20 }), { angle: 1, iterations: 2000 });
+  const controller = new AbortController();
+  const onProgress = ({ step }) => step === "talus" && controller.abort(new Error("enough"));
+  await assert.rejects(
+    build(terrain, { size: 3000, signal: controller.signal, onProgress }),
+    /enough/,
+  );
+  assert.equal((await build(noise(), { size: 64, threads: 3 })).width, 64);
 });
