@@ -8,6 +8,7 @@ import { basename, extname, join } from "node:path";
 import type { Interruption } from "../cli/interrupt.ts";
 import type { Command, Viewing } from "../cli/parse.ts";
 import type { Editing } from "../cli/view.ts";
+import { pauseWith } from "../engine/job.ts";
 import { namesTiles } from "../engine/outputs.ts";
 import { runJob } from "../engine/run.ts";
 import { messageOf, UsageError } from "../errors.ts";
@@ -24,6 +25,7 @@ import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
 import { fenceAround } from "./grounds.ts";
 import { pageFiles } from "./page_files.ts";
 import type { GraphDocument } from "./protocol.ts";
+import { rest } from "./rest.ts";
 import { routesOf } from "./routes.ts";
 import { serve } from "./server.ts";
 
@@ -35,7 +37,8 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   const { document, problem } = await file.read();
   if (!document) throw new UsageError(problem);
 
-  using _ = raiseFence(fenceAround({
+  using _resting = pauseWith(rest);
+  using _fence = raiseFence(fenceAround({
     folder: file.folder,
     inputs: filesOf(steps, "source"),
     outputs: [...task.allow, ...namesWrittenBy(steps)],

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rest } from "../../../lib/view/rest.ts";
 import { serve } from "../../../lib/view/server.ts";
 import { startEditor } from "../../support/editor.ts";
 
@@ -20,6 +21,28 @@ Deno.test("the server listens on loopback alone, with a new secret each time", a
   await using other = await serve(0, { importMapSource: "" }, new Map());
   assert.match(one.address, /^http:\/\/127\.0\.0\.1:\d+\/[\w-]{32}\/$/);
   assert.notEqual(new URL(one.address).pathname, new URL(other.address).pathname);
+});
+
+Deno.test("busy work hears within a few pauses that its request has been dropped", async () => {
+  const dropping = new AbortController(), heard = Promise.withResolvers();
+  async function work(_, signal) {
+    dropping.abort();
+    let pauses = 0;
+    for (; !signal.aborted && pauses < 20; pauses++) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 110);
+      await rest();
+    }
+    heard.resolve(pauses);
+    return new Response();
+  }
+  await using server = await serve(0, { importMapSource: "" }, new Map([["POST work", work]]));
+  await assert.rejects(fetch(`${server.address}work`, {
+    method: "POST",
+    headers: { origin: new URL(server.address).origin },
+    body: JSON.stringify({ document }),
+    signal: dropping.signal,
+  }));
+  assert(await heard.promise <= 4);
 });
 
 Deno.test("the server's guards", async (t) => {
