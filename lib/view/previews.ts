@@ -15,6 +15,7 @@ import { type Grid, resized, wholeOf } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";
 import { pastOutputs, type Terrain } from "../model/terrain.ts";
 import { quote } from "../text.ts";
+import { tidyAfter } from "./garbage.ts";
 import { Memo } from "./memo.ts";
 import type { Facts, HeightsRequest, PictureRequest } from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
@@ -113,7 +114,10 @@ export class Previews {
     signal: AbortSignal | undefined,
     work: (sitting: Sitting) => Promise<T>,
   ) {
-    const turn = this.#queue.then(() => this.#run(request, signal, work));
+    const turn = this.#queue.then(() => {
+      const started = performance.now();
+      return this.#run(request, signal, work).finally(() => tidyAfter(performance.now() - started));
+    });
     this.#queue = turn.then(() => {}, () => {});
     return turn;
   }

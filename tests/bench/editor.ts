@@ -60,32 +60,45 @@ function residentMiB(pid) {
   return /VmRSS:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))[1] / 1024;
 }
 
-/** The processes that run the page and draw for it, after a collection. */
-async function pageMiB(page) {
+/** The page's process and the one that draws for it. Smaller renderers are the browser's own. */
+async function pageMiB(page, session) {
   await page.requestGC();
-  const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
-  return processInfo.filter(({ type }) => /renderer|GPU/.test(type))
-    .reduce((sum, { id }) => sum + residentMiB(id), 0);
+  const largest = (kind) =>
+    Math.max(...processInfo.filter(({ type }) => type === kind).map(({ id }) => residentMiB(id)));
+  return largest("renderer") + largest("GPU");
 }
 
-/** Of each 50 changes, 5 are to `erode`, and 5 are left alone until they have full detail. */
+/** Playwright has the page's process keep up to 200 MB of replies, and no option against it. */
+function keepNoReplies(page) {
+  return page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
+}
+
+/**
+ * Of each 50 changes, 5 are to `erode`, and 5 are left alone until they have full detail. Memory
+ * swings with the collector, so each figure is the median of those five moments.
+ */
 export async function memory() {
   await using editor = await openEditor(GRAPH);
-  const { page } = editor, stage = stageOf(page), server = [], browser = [];
+  const { page } = editor, stage = stageOf(page), samples = { server: [], page: [] };
+  const session = await page.context().browser().newBrowserCDPSession();
   const select = (name) => page.locator(`#graph [data-node="${name}"]`).click();
   await stage.settled();
-  for (let change = 1; change <= 500; change++) {
-    if (change % 50 === 1) await select("land");
-    if (change % 50 === 6) await select("steps");
-    await slide(page, (change - 1) % 50 < 5 ? "amount" : "riser", shareOf(change));
-    if (change % 10 === 0) await stage.settled();
-    if (change !== 100 && change !== 500) continue;
-    browser.unshift(await pageMiB(page));
-    server.unshift(residentMiB(editor.pid));
+  await keepNoReplies(page);
+  for (let change = 0; change < 500; change++) {
+    if (change % 50 === 0) await select("land");
+    if (change % 50 === 5) await select("steps");
+    await slide(page, change % 50 < 5 ? "amount" : "riser", shareOf(change));
+    if (change % 10 !== 9) continue;
+    await stage.settled();
+    samples.page.push(await pageMiB(page, session));
+    samples.server.push(residentMiB(editor.pid));
   }
-  row("editor's server: memory after 500 changes / after 100", ...server, "MiB", { atMost: 1.1 });
-  row("editor's page: memory after 500 changes / after 100", ...browser, "MiB", { atMost: 1.1 });
+  for (const [part, all] of Object.entries(samples)) {
+    const after = (changes) => all.slice(changes / 10 - 5, changes / 10).sort((a, b) => a - b)[2];
+    const work = `editor's ${part}: memory after 500 changes / after 100`;
+    row(work, after(500), after(100), "MiB", { atMost: 1.1 });
+  }
 }
 
 export default async function () {

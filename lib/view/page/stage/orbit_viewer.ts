@@ -137,12 +137,12 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
 function framing({ preview, levels }: Ground, aspect: number): THREE.Vector3[] {
   const [across, along] = extentOf(preview), longer = Math.max(across, along);
   // In steps, so that the camera keeps still through small changes, and from coarse to full.
-  const [low, high] = levels.map((level) => Math.round(level / longer * 10) * longer / 10);
+  const [low, high] = levels.map((level) => Math.round(level / longer * 40) * longer / 40);
   const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
   const wide = across * cos + along * sin, deep = across * sin + along * cos;
   const tall = deep * Math.cos(TILT) + Math.max(0, high - low - 0.3 * longer);
   const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
-  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.32 * deep;
+  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.36 * deep;
   const target = new THREE.Vector3(across / 2, Math.max(low, high - 0.3 * longer), along / 2);
   // What is near looks larger, so the middle of the picture is nearer than that of the map.
   target.add(new THREE.Vector3().setFromSphericalCoords(0.085 * deep, Math.PI / 2, BEARING));
