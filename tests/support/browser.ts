@@ -10,6 +10,10 @@ const FLAGS = [
   "--disable-sync",
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
+  // Only WebGL needs the emulated GPU. Drawing the rest of the page on it is four times as slow.
+  "--disable-gpu-compositing",
+  "--disable-gpu-rasterization",
+  "--disable-accelerated-2d-canvas",
 ];
 
 /**
