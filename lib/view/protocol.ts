@@ -80,6 +80,9 @@ export interface FileReply {
 /** `GET api/revision`, which the page asks now and then. */
 export type RevisionReply = Pick<FileReply, "revision">;
 
+/** `GET api/folder`: the names in the graph's folder. */
+export type FolderReply = string[];
+
 /** `POST api/save`. It is refused with 409 unless the file on disk is still at `revision`. */
 export interface SaveRequest {
   document: GraphDocument;

@@ -46,6 +46,8 @@ export function routesOf(desk: Desk): Routes & AsyncDisposable {
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
     "GET api/file": async () => Response.json(await file.read()),
     "GET api/revision": async () => Response.json({ revision: await file.revision() }),
+    "GET api/folder": async () =>
+      Response.json(await Array.fromAsync(Deno.readDir(file.folder), ({ name }) => name)),
     "POST api/save": async (request: SaveRequest) => Response.json(await file.save(request)),
     async "POST api/heights"(request: HeightsRequest, signal) {
       const { facts, data } = await previews.heights(request, signal);

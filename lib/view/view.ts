@@ -14,6 +14,7 @@ import { runJob } from "../engine/run.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { admit, raiseFence } from "../files/fence.ts";
 import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
+import { graphOf } from "../graph/load.ts";
 import { folderOf, fromGraph, realPathOf } from "../graph/paths.ts";
 import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../model/definition.ts";
@@ -29,11 +30,13 @@ import { rest } from "./rest.ts";
 import { routesOf } from "./routes.ts";
 import { serve } from "./server.ts";
 
+const NEW_GRAPH = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountains" } } };
+
 /** Serves the editor until it is interrupted. */
 export const view: Editing = async (task, command, { families, catalogue }, interruption) => {
   const { signal, beginWriting } = interruption;
   const steps: Graph = { world: command.world, nodes: task.nodes };
-  const file = new GraphFile(await beginningOf(task, command, interruption), catalogue);
+  const file = new GraphFile(await beginningOf(task, command, catalogue, interruption), catalogue);
   const { document, problem } = await file.read();
   if (!document) throw new UsageError(problem);
 
@@ -65,6 +68,7 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
 async function beginningOf(
   { file, nodes }: Viewing,
   { save, world }: Command,
+  catalogue: Catalogue,
   { signal }: Interruption,
 ): Promise<Beginning> {
   const named = file ?? save;
@@ -89,7 +93,10 @@ async function beginningOf(
   }
   if (file !== undefined) {
     const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
-    const document = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountains" } } };
+    // The world gets no size, which would be a fault once a `read` took the generator's place.
+    const document = entryAt(path)
+      ? NEW_GRAPH
+      : spelledOut(graphOf(NEW_GRAPH, folder, catalogue), folder, false);
     return { path, unnamed, document, world: Object.fromEntries(making) };
   }
 
@@ -102,9 +109,12 @@ async function beginningOf(
     await plan.add(endsOf(graph));
     return plan.usesWorldGrid;
   }, namesTiles(outputsOf(graph)));
-  // Through JSON, as the page will get it.
-  const document = JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
-  return { path, unnamed, document, world: {} };
+  return { path, unnamed, document: spelledOut(graph, folder, usesWorldGrid), world: {} };
+}
+
+/** Through JSON, as the page will get it. */
+function spelledOut(graph: Graph, folder: string, usesWorldGrid: boolean): GraphDocument {
+  return JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
 }
 
 /** A new graph is named after its first file, or else its first step. */

@@ -1,4 +1,4 @@
-import type { Facts, Failure, HeightsRequest } from "../protocol.ts";
+import type { Facts, Failure, FolderReply, HeightsRequest } from "../protocol.ts";
 
 /** A request that the server refused. */
 export class Refusal extends Error {
@@ -27,6 +27,11 @@ export async function call(name: string, body?: object, signal?: AbortSignal): P
   const response = await fetch(`api/${name}`, { ...posting, signal });
   if (!response.ok) throw new Refusal(response.status, await response.json());
   return response;
+}
+
+/** The names in the graph's folder. With no server there are none, and nothing can replace them. */
+export function fetchFileNames(): Promise<FolderReply> {
+  return call("folder").then((reply) => reply.json()).catch(() => []);
 }
 
 export async function fetchHeights(request: HeightsRequest, signal: AbortSignal): Promise<Preview> {

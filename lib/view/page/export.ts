@@ -1,5 +1,5 @@
 import type { CommandReply, ExportEvent } from "../protocol.ts";
-import { call, Refusal } from "./api.ts";
+import { call, fetchFileNames, Refusal } from "./api.ts";
 import { h } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 import { addReady } from "./graph/adding.ts";
@@ -7,14 +7,14 @@ import { isOutput } from "./nodes.ts";
 import { openSheet, type Sheet } from "./sheet.ts";
 
 /** Runs the graph's outputs at full size. A graph that has none is offered one. */
-export function exportGraph(editor: Editor, graphName: string): void {
+export async function exportGraph(editor: Editor, graphName: string): Promise<void> {
   const sheet = openSheet();
   if (Object.values(editor.document.nodes).some(isOutput)) return void run(editor, sheet);
   if (editor.selected === undefined) {
     return sheet.show("Nothing to export", [h("p", {}, "The graph has no nodes yet.")]);
   }
+  const placing = { after: editor.selected, graphName, onDisk: await fetchFileNames() };
   const draft = structuredClone(editor.document);
-  const placing = { after: editor.selected, graphName };
   const write = editor.declarationOf("write")!;
   const name = addReady(draft, write, placing), { options } = draft.nodes[name];
   const offer =

@@ -184,3 +184,9 @@ Deno.test("run --save keeps a graph's view", async () => {
   await cli("run g.json --save h.json", { cwd: folder.path });
   assert.deepEqual(JSON.parse(Deno.readTextFileSync(folder.at("h.json"))).view, view);
 });
+
+Deno.test("a new graph spells out its defaults, but leaves its size free", async () => {
+  await using editor = await startEditor(undefined, { args: ["g.json", "--seed", "4"] });
+  const { world, nodes } = (await editor.ask("file")).document;
+  assert.deepEqual([world, nodes.mountains.options.peaks], [{ seed: 4 }, 5]);
+});

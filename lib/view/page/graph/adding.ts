@@ -9,6 +9,8 @@ export interface Placing {
   branch?: boolean;
   /** The graph file's name, which an output's file is named after. */
   graphName: string;
+  /** The files in the graph's folder, which an output's file must not replace unasked. */
+  onDisk?: readonly string[];
 }
 
 /** Adds a node that is ready to work, as far as that can be, and selects it. */
@@ -16,7 +18,7 @@ export function addReady(draft: GraphDocument, node: NodeDeclaration, placing: P
   const input = placing.after !== undefined && takesInput(node)
     ? pastOutputs(draft, placing.after)
     : undefined;
-  const options = startingOptions(draft, node, placing.graphName, input);
+  const options = startingOptions(draft, node, placing, input);
   const name = input === undefined || placing.branch || node.role === "output"
     ? addNode(draft, node.name, options, input)
     : insertAfter(draft, input, node.name, options);
@@ -28,7 +30,7 @@ export function addReady(draft: GraphDocument, node: NodeDeclaration, placing: P
 function startingOptions(
   draft: GraphDocument,
   { name, role, options }: NodeDeclaration,
-  graphName: string,
+  { graphName, onDisk = [] }: Placing,
   input?: string,
 ): Record<string, unknown> {
   const { size = 1024 } = draft.world ?? {};
@@ -42,10 +44,13 @@ function startingOptions(
     if (role === "reshaper" && key === "size") {
       return [key, [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) / 2))];
     }
+    // With no points, the node would follow another curve than the one that its panel draws.
+    if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
     if (!required) return [key, undefined];
     if (kind === "file" && role === "output") {
       const [ending] = options.format?.schema.enum as string[] ?? ["png"];
-      return [key, freshFile(draft, `${graphName.replace(/\.\w+$/, "")}-${name}`, ending)];
+      const stem = `${graphName.replace(/\.\w+$/, "")}-${name}`;
+      return [key, freshFile(draft, onDisk, stem, ending)];
     }
     const { minimum = -Infinity, maximum = Infinity, enum: choices } = schema;
     const number = Math.min(Math.max(1000, minimum as number), maximum as number);
@@ -62,9 +67,16 @@ function startingOptions(
   return Object.fromEntries(starts);
 }
 
-function freshFile({ nodes }: GraphDocument, stem: string, ending: string): string {
-  const taken = new Set(Object.values(nodes).map(({ options }) => options?.file));
+function freshFile(
+  { nodes }: GraphDocument,
+  onDisk: readonly string[],
+  stem: string,
+  ending: string,
+): string {
+  const named = Object.values(nodes).map(({ options }) => String(options?.file));
+  // Some disks take names in any letter case for the same file.
+  const taken = new Set([...named, ...onDisk].map((name) => name.toLowerCase()));
   let file = `${stem}.${ending}`;
-  for (let count = 2; taken.has(file); count++) file = `${stem}-${count}.${ending}`;
+  for (let count = 2; taken.has(file.toLowerCase()); count++) file = `${stem}-${count}.${ending}`;
   return file;
 }

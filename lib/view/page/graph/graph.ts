@@ -1,4 +1,5 @@
 import type { GraphDocument } from "../../protocol.ts";
+import { fetchFileNames } from "../api.ts";
 import { ARROWS, drag, h, icon, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { removeNode, takesInput } from "../nodes.ts";
@@ -62,10 +63,12 @@ export function mountGraph(
     const { left, top } = frame.getBoundingClientRect();
     const at = pointer && lens.pointOf(pointer), { boxes } = editor.view;
     const corner: Point = pointer ? [pointer.x, pointer.y] : [left + 10, top - 200];
-    openMenu(editor.catalogue.families, corner, (node, branch) => {
+    const names = fetchFileNames();
+    openMenu(editor.catalogue.families, corner, async (node, branch) => {
+      const onDisk = node.role === "output" ? await names : [];
       editor.edit((draft) => {
         const after = editor.selected;
-        const name = addReady(draft, node, { after, branch, graphName: graphName() });
+        const name = addReady(draft, node, { after, branch, graphName: graphName(), onDisk });
         if (at && boxes && !takesInput(node)) place(draft, name, at);
       });
       showOptions(false);

@@ -18,6 +18,11 @@ const BIN = "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9M7 7v4M9 7v4";
 /** These say how to run a job and not what it makes, so they belong on the command line. */
 const RUN_OPTIONS = ["tile", "resume", "memory", "threads"];
 
+/** By node, the options that cannot both be given, so that to set one unsets the other. */
+const RIVALS: Record<string, Record<string, string>> = {
+  curve: { points: "preset", preset: "points" },
+};
+
 const INPUT: OptionDeclaration = {
   kind: "terrain",
   summary: "",
@@ -93,7 +98,11 @@ function nodeSections(editor: Editor, name: string): Section[] {
     key,
     option,
     read: () => node().options?.[key],
-    write: (draft, value) => setOption(draft, name, key, value),
+    write(draft, value) {
+      setOption(draft, name, key, value);
+      const rival = own(own(RIVALS, node().type), key);
+      if (rival && value !== undefined) setOption(draft, name, rival, undefined);
+    },
   }));
   if (declaration && takesInput(declaration)) {
     slots.unshift({

@@ -42,6 +42,7 @@ export function optionRow(editor: Editor, slot: Slot, offers: Offers): Section {
   });
   const limits = option.kind === "number" || option.kind === "pair"
     ? option.allowed.replace(/^(a|one or two|two) (whole )?numbers?( of)?/, "$2")
+      .replace(/^whole +(?=\S)/, "whole, ")
     : "";
   const help = h("p", { class: "help", id: `help-${key}` }, option.summary);
   const element = h(

@@ -126,6 +126,18 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /noise .*g-write\.png/);
   });
 
+  await t.step("a new output is not named after a file that is there", async () => {
+    Deno.writeTextFileSync(folder.at("g-write.png"), "kept");
+    await user.start(hills({ map: undefined }));
+    await page.keyboard.press("Control+e");
+    await user.button("Add it and export").click();
+    await dialog.getByRole("heading", { name: "Exported" }).waitFor();
+    assert.equal(Deno.readTextFileSync(folder.at("g-write.png")), "kept");
+    await user.button("Close").click();
+    await user.add("write");
+    await until(() => user.field("file").inputValue(), "g-write-3.png");
+  });
+
   await t.step("an export shows its progress, and a cancelled one leaves no file", async () => {
     const slow = { type: "noise", options: { octaves: 24 } };
     const map = { type: "write", input: "slow", options: { file: "slow.png" } };

@@ -95,17 +95,25 @@ Deno.test("the editor's graph and panel", { ignore: lacks("chromium") }, async (
     ]]);
   });
 
+  await t.step("a curve's points and its preset take each other's place", async () => {
+    const given = async () => Object.keys((await user.save()).nodes.curve.options);
+    await user.select("preset").selectOption("dune");
+    assert.deepEqual(await given(), ["preset"]);
+    await page.locator(".plot").click();
+    assert.deepEqual(await given(), ["points"]);
+  });
+
   await t.step("a fault shows on its node, and the picture stays", async () => {
     await until(() => user.stage("state"), "full");
     const pictures = await user.stage("pictures");
     const look = () => page.screenshot({ clip: { x: 450, y: 250, width: 100, height: 60 } });
     const before = await look();
-    await user.select("preset").selectOption("dune");
-    await box("curve").getByText("give either points or preset").waitFor();
-    await page.locator("#panel").getByText("give either points or preset").waitFor();
+    await user.select("input").selectOption("none");
+    await box("curve").getByText("input is missing").waitFor();
+    await page.locator("#panel").getByText("input is missing").waitFor();
     assert.equal(await user.stage("pictures"), pictures);
     assert.deepEqual(await look(), before);
-    await user.button("Unset preset").click();
+    await user.select("input").selectOption("land");
     await page.locator(".faulty").waitFor({ state: "detached" });
   });
 
@@ -115,6 +123,7 @@ Deno.test("the editor's graph and panel", { ignore: lacks("chromium") }, async (
       await user.start(hills());
       for (const [type, { options }] of CATALOGUE) {
         await user.add(type);
+        await page.locator("#panel header").getByText(type, { exact: true }).waitFor();
         const { name, rows, nameless } = await page.locator("#panel").evaluate((panel) => ({
           name: panel.querySelector("input").value,
           rows: [...panel.querySelectorAll("label")].filter((label) => label.control)
