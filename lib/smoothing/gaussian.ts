@@ -95,13 +95,13 @@ export const blurringRows: Kernel<Work, void> = kernel(import.meta.url, (band, w
 
 /** Blurs some columns, which it is given as rows. */
 export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turned, work) => {
-  const { half, out, grid, alongY, range, gaps } = work;
+  const { half, out, grid, alongX, alongY, range, gaps } = work;
   const band = transposed(turned), { reach } = alongY;
   const blur = columnBlurOf(alongY, band.width, range);
   const mend = gaps && menderOf(band, work);
   // Rounding is far finer than float32 is at the larger bound, but not at a much smaller one.
   const [small, large] = range.map(Math.abs).sort((a, b) => a - b);
-  const mayStray = small > 0 && small < large / 1024;
+  const mayStray = small > 0 && small < large * (alongX.reach + reach + 1) / 2 ** 20;
   for (let y = band.y - 2 * reach; y < band.y + band.height; y++) {
     const entering = mirrored(y + reach, grid.height);
     const row = y < band.y ? undefined : rowOf(out, y, band);

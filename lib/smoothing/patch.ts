@@ -81,7 +81,7 @@ export class Patch {
   /** Updates the rough cells that stand out more than any neighbour. False if no cell is rough. */
   #removeSpikes(spans: Spans): boolean {
     const { data, width, height } = this.field;
-    const spikes: number[] = [];
+    const peaks = new Int32Array(width);
     const standOuts = [0, 1, 2].map(() => new Float64Array(width));
     let measured = 0;
     for (let j = 1; j < height - 1; j++) {
@@ -91,22 +91,15 @@ export class Patch {
         else standOuts[row % 3].fill(0);
       }
       measured = j + 1;
-      findPeaks(
-        spikes,
-        j * width,
-        standOuts[(j - 1) % 3],
-        standOuts[j % 3],
-        standOuts[(j + 1) % 3],
+      const [above, row, below] = [j - 1, j, j + 1].map((row) => standOuts[row % 3]);
+      // No two peaks are neighbours, and the rows that they touch have been measured already.
+      levelPeaks(
+        this.field,
+        j,
+        peaks.subarray(0, findPeaks(peaks, above, row, below)),
+        this.#test,
+        spans,
       );
-    }
-    // No two spikes are neighbours, so one's mean and roughness do not depend on another.
-    for (let n = 0; n < spikes.length; n++) {
-      const k = spikes[n];
-      if (!isRough(data, k, width, this.#test)) continue;
-      data[k] = meanAt(data, k, width);
-      const j = Math.floor(k / width);
-      spans.first[j] = Math.min(spans.first[j], k - j * width);
-      spans.last[j] = k - j * width;
     }
     return measured > 0;
   }
@@ -167,17 +160,28 @@ const measureRow = hotLoop((out: Float64Array, data: Float32Array, origin: numbe
   }
 });
 
-/** Adds the cells of a row whose value is greater than that of each neighbour. */
+/** Lists the columns whose value is greater than that of each neighbour, and counts them. */
 const findPeaks = hotLoop(
-  (
-    peaks: number[],
-    origin: number,
-    above: Float64Array,
-    row: Float64Array,
-    below: Float64Array,
-  ) => {
+  (peaks: Int32Array, above: Float64Array, row: Float64Array, below: Float64Array): number => {
+    let count = 0;
     for (let i = 1; i < row.length - 1; i++) {
-      if (row[i] > Math.max(row[i - 1], row[i + 1], above[i], below[i])) peaks.push(origin + i);
+      peaks[count] = i;
+      count = count +
+          +(row[i] > Math.max(Math.max(row[i - 1], row[i + 1]), Math.max(above[i], below[i]))) | 0;
+    }
+    return count;
+  },
+);
+
+/** Updates the rough ones among some cells of a row. */
+const levelPeaks = hotLoop(
+  ({ data, width }: Field, j: number, columns: Int32Array, test: Test, spans: Spans): void => {
+    for (let n = 0; n < columns.length; n++) {
+      const k = j * width + columns[n] | 0;
+      if (!isRough(data, k, width | 0, test)) continue;
+      data[k] = meanAt(data, k, width | 0);
+      if (spans.last[j] < 0) spans.first[j] = columns[n];
+      spans.last[j] = columns[n];
     }
   },
 );
