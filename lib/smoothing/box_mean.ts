@@ -3,6 +3,7 @@ import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored, timesMirrored } from "../maths/mirror.ts";
 import { type Field, holdWithin, rowOf } from "../model/field.ts";
 import { type Grid, grow, type Pair } from "../model/grid.ts";
+import { BLOCK, Columns } from "./box_columns.ts";
 
 /** The box of neighbours around each cell, and how far a cell moves toward their mean. */
 export interface Box {
@@ -83,9 +84,6 @@ class Axis {
   }
 }
 
-/** Holes are also counted in blocks of columns, so that a few slow down only the cells near them. */
-const BLOCK = 128;
-
 /** The columns of the window on one row. */
 interface Window {
   sums: Float64Array;
@@ -94,74 +92,6 @@ interface Window {
   holesInBlock?: Float64Array;
   rows: number;
 }
-
-/** The sum of the heights, and the number of holes, in each column of the window. */
-class Columns {
-  readonly sums: Float64Array;
-  readonly holes: Float64Array;
-  readonly holesInBlock: Float64Array;
-  holeCount = 0;
-
-  constructor(width: number, readonly rounder: number) {
-    this.sums = new Float64Array(width);
-    this.holes = new Float64Array(width);
-    this.holesInBlock = new Float64Array(Math.ceil(width / BLOCK));
-  }
-
-  add(row: Float32Array, times: number): void {
-    const { sums, rounder } = this;
-    for (let i = 0, count = row.length | 0; i < count; i++) {
-      const height = row[i];
-      if (height === height) sums[i] += (height + rounder - rounder) * times;
-      else this.#addCell(i, height, times);
-    }
-  }
-
-  slide(entering: Float32Array, leaving: Float32Array, holes: boolean): void {
-    const { sums, rounder } = this;
-    if (!holes) return slideAll(sums, entering, leaving, rounder);
-    for (let i = 0; (i = slideUntilHole(sums, entering, leaving, rounder, i)) < sums.length; i++) {
-      this.#addCell(i, entering[i], 1);
-      this.#addCell(i, leaving[i], -1);
-    }
-  }
-
-  #addCell(i: number, height: number, times: number): void {
-    if (height === height) this.sums[i] += (height + this.rounder - this.rounder) * times;
-    else {
-      this.holes[i] += times;
-      this.holesInBlock[Math.floor(i / BLOCK)] += times;
-      this.holeCount += times;
-    }
-  }
-}
-
-// These loops are bound by their number of float operations, so each case has the fewest.
-
-const slideAll = hotLoop(
-  (sums: Float64Array, entering: Float32Array, leaving: Float32Array, rounder: number): void => {
-    for (let i = 0, count = sums.length | 0; i < count; i++) {
-      sums[i] += (entering[i] + rounder) - (leaving[i] + rounder);
-    }
-  },
-);
-
-/** Returns where it stopped. A loop with no call in it runs much faster. */
-const slideUntilHole = hotLoop((
-  sums: Float64Array,
-  entering: Float32Array,
-  leaving: Float32Array,
-  rounder: number,
-  start: number,
-): number => {
-  const count = sums.length | 0;
-  for (let i = start | 0; i < count; i++) {
-    const change = (entering[i] + rounder) - (leaving[i] + rounder);
-    if (change !== change) return i;
-    sums[i] += change;
-  }
-  return count;
-});
 
 /** Slides the window along a row of column sums. */
 class Slider {
@@ -197,8 +127,10 @@ class Slider {
       const entering = x + i + radius - left;
       const block = Math.floor(entering / BLOCK);
       const next = holesInBlock ? Math.min(end, i + (block + 1) * BLOCK - entering) : end;
-      if (this.#running[1] > 0 || holesInBlock?.[block]) this.#anyCells(out, row, window, i, next);
-      else {
+      if (this.#running[1] > 0 || holesInBlock?.[block]) {
+        const cells = [out.subarray(i, next), row.subarray(i)] as const;
+        holedCells(...cells, window, entering, side, this.#running, this.strength, this.rounder);
+      } else {
         innerCells(
           out.subarray(i, next),
           row.subarray(i),
@@ -231,15 +163,44 @@ class Slider {
         missing -= holes[leaving];
       }
       const others = rows * axis.cellsAt(x + i) - missing - 1;
-      const height = row[i];
-      out[i] = others > 0 && height === height
-        ? (1 - strength) * height + strength / others * (sum - (height + rounder - rounder))
-        : height;
+      out[i] = towardMean(row[i], sum, others, strength, rounder);
     }
     this.#running[0] = sum;
     this.#running[1] = missing;
   }
 }
+
+function towardMean(
+  height: number,
+  sum: number,
+  others: number,
+  strength: number,
+  rounder: number,
+) {
+  if (!(others > 0 && height === height)) return height;
+  return (1 - strength) * height + strength / others * (sum - (height + rounder - rounder));
+}
+
+/** What `#anyCells` does where there is no edge. `entering` is the first cell's new column. */
+const holedCells = hotLoop((
+  out: Float32Array,
+  row: Float32Array,
+  { sums, holes, rows }: Window,
+  entering: number,
+  side: number,
+  running: Float64Array,
+  strength: number,
+  rounder: number,
+): void => {
+  let sum = running[0], others = rows * side - running[1] - 1;
+  for (let i = 0, k = entering | 0, count = out.length | 0; i < count; i++, k = k + 1 | 0) {
+    sum += sums[k] - sums[k - side | 0];
+    others -= holes[k] - holes[k - side | 0];
+    out[i] = towardMean(row[i], sum, others, strength, rounder);
+  }
+  running[0] = sum;
+  running[1] = rows * side - others - 1;
+});
 
 /** What `#anyCells` does, to the bit, where there is no edge and no hole. */
 const innerCells = hotLoop((

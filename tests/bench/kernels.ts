@@ -71,13 +71,18 @@ ${RELAX}`);
 
   /** Prints a step's rows: against its peer, on one thread, and with holes. Gives its time. */
   async function compare(work, step, peerName, code, atMost, peerRounds = 7) {
-    // A step before it has started the workers and touched the memory, as Python has too.
+    // The steps before it have touched the memory, as Python has too.
     const [solid, holey] = [map, holed].map((input) => step(clamp(clamp(input))));
+    // Idle workers end, and new ones compile a kernel again, so each time follows an untimed run.
+    const warm = (terrain, threads) => async () => {
+      await build(terrain, { threads, onReport() {} });
+      return stepTime(terrain, { threads });
+    };
     let left = peerRounds + 1, last;
     const [two, one, withHoles, theirs] = await medians([
-      () => stepTime(solid, { threads: 2 }),
-      () => stepTime(solid, { threads: 1 }),
-      () => stepTime(holey, { threads: 2 }),
+      warm(solid, 2),
+      warm(solid, 1),
+      warm(holey, 2),
       async () => last = left-- > 0 ? await peer.time(code) : last,
     ]);
     row(`${work} / ${peerName}`, two, theirs, "ms", { atMost });
@@ -105,6 +110,11 @@ ${RELAX}`);
     assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
   }
   row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms", { atMost: 1.2 });
+  const [cold] = await medians([async () => {
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    return stepTime(smooth(clamp(clamp(map))), { threads: 2 });
+  }]);
+  row("`smooth`, radius 1: on a new worker / on one that has run it", cold, times[0], "ms");
 
   const [library, fresh, copy] = await medians([
     () => timeOf(() => build(smooth(map), { threads: 2 })),
