@@ -1,4 +1,4 @@
-// `deno task bench [GROUP …]` prints the table in docs/performance.md.
+// `deno task bench [GROUP …]` prints the tables in docs/performance.md.
 const GROUPS = [
   "kernels",
   "processes",
