@@ -37,7 +37,7 @@ export async function runBands<A, R>(
 ): Promise<{ results: R[]; threads: number }> {
   const wanted = threadsFor(region, run.threads);
   // This thread stays out of slow work, or it could not hear that the job is cancelled.
-  const handsOff = run.slow && run.threads !== 1 && mayLoad(WORKER_URL);
+  const handsOff = run.slow && mayLoad(WORKER_URL);
   const address = wanted > 1 || handsOff ? await addressOf(kernel, run.callers) : undefined;
   const own = handsOff && address ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run);

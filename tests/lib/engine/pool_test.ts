@@ -104,11 +104,13 @@ Deno.test("a program that declares a node is not run again by the workers, and e
 Deno.test("a slow kernel is cancelled in the middle of a band", async () => {
   // It would run for many minutes.
   const terrain = talus(noise({ wavelength: 20 }), { angle: 1, iterations: 2000 });
-  const controller = new AbortController();
-  const onProgress = ({ step }) => step === "talus" && controller.abort(new Error("enough"));
-  await assert.rejects(
-    build(terrain, { size: 3000, signal: controller.signal, onProgress }),
-    /enough/,
-  );
+  for (const threads of [undefined, 1]) {
+    const controller = new AbortController();
+    const onProgress = ({ step }) => step === "talus" && controller.abort(new Error("enough"));
+    await assert.rejects(
+      build(terrain, { size: 3000, threads, signal: controller.signal, onProgress }),
+      /enough/,
+    );
+  }
   assert.equal((await build(noise(), { size: 64, threads: 3 })).width, 64);
 });
