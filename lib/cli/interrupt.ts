@@ -22,7 +22,7 @@ const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
 if (Deno.build.os !== "windows" && Deno.stderr.isTerminal()) SIGNALS.push(["SIGHUP", 1]);
 
 /** Heard and ignored, a limit on a file's size is an error to report, and does not kill the job. */
-const IGNORED: Deno.Signal[] = Deno.build.os === "windows" ? [] : ["SIGXFSZ"];
+function ignore(): void {}
 
 /** A job that takes longer than this to stop is stuck, on a pipe that nobody reads, say. */
 const PATIENCE_MS = 5000;
@@ -41,7 +41,9 @@ export async function interruptible(
       timer ??= setTimeout(abandoned.reject, writing ? PATIENCE_MS : 0, controller.signal.reason);
     };
     return [name, listener] as const;
-  }).concat(IGNORED.map((name) => [name, () => {}]));
+  });
+  // This one stays, since the signal may arrive after the write that it is about has failed.
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", ignore);
   for (const [name, listener] of listeners) Deno.addSignalListener(name, listener);
   const beginWriting = () => {
     controller.signal.throwIfAborted();
