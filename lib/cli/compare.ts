@@ -1,7 +1,8 @@
-import { extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { runOutputs } from "../engine/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import { UsageError } from "../errors.ts";
+import { realPathOf } from "../graph/paths.ts";
 import type { Definition, Input } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";
@@ -96,14 +97,6 @@ function checkFiles(files: string[], picture?: string): void {
   }
   if (files.some((file) => realPathOf(file) === realPathOf(picture))) {
     throw new UsageError(`compare: the picture would replace the map ${quote(picture)}`);
-  }
-}
-
-function realPathOf(file: string): string {
-  try {
-    return Deno.realPathSync(file);
-  } catch {
-    return resolve(file);
   }
 }
 

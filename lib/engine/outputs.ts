@@ -1,5 +1,5 @@
-import { Buffer } from "node:buffer";
 import { blame, UsageError } from "../errors.ts";
+import { gathered } from "../files/content.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
 import type { Content } from "../model/definition.ts";
@@ -28,7 +28,7 @@ export async function runOutputs(
   options: JobOptions,
   extras?: Extras,
 ): Promise<{ report: Report; bytes: Uint8Array }> {
-  const pieces: Uint8Array[] = [];
+  const saved: Uint8Array[] = [];
   const { report } = await runJob(options, true, async (job, plan) => {
     using staging = new Staging(() => job.breathe(), options.signal);
     for (const { node, options: { file } } of outputs) {
@@ -51,9 +51,7 @@ export async function runOutputs(
         willSave: (path) => staging.willSave(path),
         async save(content, path = file) {
           if (path !== undefined) return await staging.save(path, content);
-          for await (const piece of content instanceof Uint8Array ? [content] : content) {
-            pieces.push(piece.slice());
-          }
+          saved.push(await gathered(content));
         },
       };
       if (!tiling?.has(step)) await writeOutput(job, plan, step, whole);
@@ -65,7 +63,7 @@ export async function runOutputs(
     }
     await staging.commit();
   }, namesTiles(outputs));
-  return { report, bytes: new Uint8Array(Buffer.concat(pieces)) };
+  return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
 }
 
 /** Whether some output's name asks for tiles. */

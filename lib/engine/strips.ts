@@ -32,7 +32,9 @@ export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncG
     );
   }
   const margin: Pair = [reach, reach];
-  if (how.area) await computeAhead(job, targets, grow(area, margin, grid), margin);
+  if (how.area && job.ahead.length > 0) {
+    await computeAhead(job, targets, grow(area, margin, grid), margin);
+  }
   using _ = await shrinkFirst(job, targets, grow(area, margin, grid));
   yield* cut(job, targets, { ...how, area });
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Content } from "../model/definition.ts";
+import { piecesOf } from "./content.ts";
 import { fileLabel, onFile } from "./failure.ts";
 import { admit } from "./fence.ts";
 import { LateHeader } from "./late_header.ts";
@@ -78,7 +79,7 @@ export class Staging implements Disposable {
         await put(content.draft());
         file.seekSync(0, Deno.SeekMode.Start);
         await put([content.header()]);
-      } else await put(content instanceof Uint8Array ? [content] : content);
+      } else await put(piecesOf(content));
     } finally {
       file?.close();
     }

@@ -1,5 +1,5 @@
 import type { Families } from "../cli/main.ts";
-import { channelsOf, type Colour } from "../draw/colour.ts";
+import { hexOf } from "../draw/colour.ts";
 import { PALETTES } from "../draw/named_palettes.ts";
 import { colourTable } from "../draw/ramp.ts";
 import type { Catalogue } from "../model/definition.ts";
@@ -29,8 +29,4 @@ export function describeCatalogue(families: Families, catalogue: Catalogue): Cat
     world: WORLD_OPTIONS,
     palettes: Object.fromEntries(palettes),
   };
-}
-
-function hexOf(colour: Colour): string {
-  return `#${Uint8Array.from(channelsOf(colour)).toHex()}`;
 }

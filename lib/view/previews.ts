@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { usualSpan } from "../draw/span.ts";
 import type { Job } from "../engine/job.ts";
 import { writeOutput } from "../engine/outputs.ts";
@@ -7,9 +6,10 @@ import { inputOf, prepare } from "../engine/prepare.ts";
 import { runJob } from "../engine/run.ts";
 import type { Step } from "../engine/step.ts";
 import { messageOf } from "../errors.ts";
+import { gathered } from "../files/content.ts";
 import { endsOf, type Graph, upstreamOf } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
-import type { Catalogue, Content } from "../model/definition.ts";
+import type { Catalogue } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
 import { type Grid, resized, wholeOf } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";
@@ -90,7 +90,7 @@ export class Previews {
 
   /** The PNG that `draw` makes of a node's terrain. */
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
-    const pieces: Uint8Array[] = [];
+    let png: Uint8Array;
     await this.#sit(request, signal, async ({ job, plan, terrain, grid }) => {
       const options = { ...request.options, file: "-", format: "png" };
       const drawing = terrainOf(this.#catalogue.get("draw")!, options, terrain);
@@ -99,14 +99,10 @@ export class Previews {
         area: wholeOf(step.grid),
         file: undefined,
         willSave: () => Promise.resolve(false),
-        async save(content: Content) {
-          for await (const piece of content instanceof Uint8Array ? [content] : content) {
-            pieces.push(piece.slice());
-          }
-        },
+        save: async (content) => void (png = await gathered(content)),
       });
     });
-    return new Uint8Array(Buffer.concat(pieces));
+    return png!;
   }
 
   #sit<T>(

@@ -1,10 +1,8 @@
-import { extname } from "node:path";
-import { UsageError } from "../../lib/errors.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
 import { TARGETS } from "../../lib/targets/targets.ts";
-import { quote } from "../../lib/text.ts";
+import { checkPngName } from "../../lib/options/png_name.ts";
 
 /** Options for {@linkcode normals}. */
 export interface NormalsOptions {
@@ -38,11 +36,7 @@ export const normals: Output<NormalsOptions> = output({
   },
   tiles: true,
   settle({ file = "" }) {
-    if (!["", ".png"].includes(extname(file).toLowerCase())) {
-      throw new UsageError(
-        `the normal map is a PNG, so its name must end in .png, got ${quote(file)}`,
-      );
-    }
+    checkPngName(file, "the normal map");
   },
   async write({ input, options: { green, exaggeration }, engine, parallel, eachPart }) {
     const { drawingNormals } = await import("../../lib/draw/normal_map.ts");

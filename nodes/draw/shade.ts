@@ -1,4 +1,3 @@
-import { extname } from "node:path";
 import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
 import { isVast, standInFor } from "../../lib/draw/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
@@ -7,13 +6,13 @@ import type { Relief, Tint } from "../../lib/draw/relief.ts";
 import { WATER } from "../../lib/draw/sea.ts";
 import type { Shelter } from "../../lib/draw/shelter.ts";
 import { usualSpan } from "../../lib/draw/span.ts";
-import { UsageError } from "../../lib/errors.ts";
 import type { Input, Tools } from "../../lib/model/definition.ts";
 import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { flag } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
-import { figure, quote } from "../../lib/text.ts";
+import { checkPngName } from "../../lib/options/png_name.ts";
+import { figure } from "../../lib/text.ts";
 
 /** Options for {@linkcode shade}. */
 export interface ShadeOptions {
@@ -83,11 +82,7 @@ export const shade: Output<ShadeOptions> = output({
   },
   tiles: true,
   settle({ file = "" }) {
-    if (!["", ".png"].includes(extname(file).toLowerCase())) {
-      throw new UsageError(
-        `the picture is a PNG, so its name must end in .png, got ${quote(file)}`,
-      );
-    }
+    checkPngName(file, "the picture");
   },
   async write({ input, options, ...tools }) {
     const { shelterOf, surroundingsOf } = await import("../../lib/draw/shelter.ts");

@@ -1,10 +1,9 @@
-import { extname } from "node:path";
 import { UsageError } from "../../lib/errors.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import type { Part } from "../../lib/model/spec.ts";
 import type { Terrain } from "../../lib/model/terrain.ts";
 import { choice, terrains } from "../../lib/options/kinds.ts";
-import { quote } from "../../lib/text.ts";
+import { checkPngName } from "../../lib/options/png_name.ts";
 
 /** Options for {@linkcode splat}. */
 export interface SplatOptions {
@@ -43,9 +42,7 @@ export const splat: Output<SplatOptions> = output({
   },
   tiles: true,
   settle({ file = "", layer }) {
-    if (!["", ".png"].includes(extname(file).toLowerCase())) {
-      throw new UsageError(`weights are a PNG, so the name must end in .png, got ${quote(file)}`);
-    }
+    checkPngName(file, "a map of weights");
     if (layer.length > 4 && !file.includes(LAYER)) {
       throw new UsageError(
         `one image holds 4 layers, got ${layer.length}; put ${LAYER} in the name for one image each`,
