@@ -1,15 +1,14 @@
-import type { Kernel } from "../engine/kernel.ts";
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
-import { cropped, type Pair, type Region } from "../model/grid.ts";
+import { cropped, type Pair } from "../model/grid.ts";
 import type { OutputContext } from "../model/spec.ts";
 import { importerOf } from "../targets/importer.ts";
 import { counted, figure } from "../text.ts";
-import { shortestDecimal } from "./decimal.ts";
-import type { Encoded, Encoding, Reached, Sampling } from "./encoder.ts";
-import type { Hints, RowOrder, Sheet } from "./format.ts";
+import { encodeArea } from "./encode_area.ts";
+import type { Hints, Sheet } from "./format.ts";
 import { reportPlacing } from "./placing.ts";
+import { reportSamples } from "./report_samples.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
 /** What a user can say about a file to write. */
@@ -18,9 +17,6 @@ export interface Writing extends Hints {
   range?: Pair;
   holes?: number;
 }
-
-/** So many pieces are made while as many are saved, which bounds the memory that they take. */
-const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
 
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
 export function formatToWrite(options: Writing): FormatName {
@@ -77,42 +73,11 @@ export async function writeFile(
   const range = format.span ?? rangeToWrite(input, options.range, fill);
   const sampling = { top: format.top, range, fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
-  const encodeOf = (area: Region): Sheet["encode"] =>
-    async function* <A, R>(
-      encoder: Kernel<Encoding<A>, Encoded<R>>,
-      args: A,
-      rows: number,
-      first = "north" as RowOrder,
-    ) {
-      const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
-      // An encoder counts cells from its own file's corner.
-      const local = <R extends Region>(one: R) => ({
-        ...one,
-        x: one.x - area.x,
-        y: one.y - area.y,
-      });
-      let made: R[] = [];
-      for await (const strip of input.strips({ area, rows, first, last: true })) {
-        const encoding = { field: local(strip.field), sampling, args };
-        for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
-          const bands = yield* givingDuring(
-            made,
-            (meanwhile) => parallel(encoder, batch, encoding, { rows, meanwhile }),
-          );
-          for (const band of bands) {
-            reached.min = Math.min(reached.min, band.reached.min);
-            reached.max = Math.max(reached.max, band.reached.max);
-            reached.clipped += band.reached.clipped;
-          }
-          made = inOrder(bands).map(({ piece }) => piece);
-        }
-      }
-      yield* made;
-    };
   const sheets: Sheet[] = [];
   await tools.eachPart(async ({ area, file = "-", save, willSave }) => {
     const part = cropped(grid, area);
-    const sheet = { grid: part, relative, range, holes: keepsHoles, encode: encodeOf(area) };
+    const encode = encodeArea(input, area, { sampling, reached, parallel });
+    const sheet = { grid: part, relative, range, holes: keepsHoles, encode };
     await save(format.write!(sheet, options));
     // What is said of one tile's sidecar goes for all.
     const saving = { ...tools, save, willSave, note: sheets.length ? () => {} : note };
@@ -127,7 +92,7 @@ export async function writeFile(
     relative,
     holes: keepsHoles ? holes : 0,
   });
-  report(note, relative ? "" : " m", sampling, reached, holes);
+  reportSamples(note, relative ? "" : " m", sampling, reached, holes);
   if (options.rowOrder === "south") note("south row first", { rowOrder: "south" });
   if (relative && format.forgets?.includes("relative")) {
     note("the file cannot say that they are relative, so they will read as metres");
@@ -137,30 +102,6 @@ export async function writeFile(
   }
   if (format.placing) reportPlacing(format.placing(grid), grid, note);
   importer?.report(sheets[0].grid, range, note);
-}
-
-/** Gives out pieces while the workers are on the next ones, so that they do not wait for the disk. */
-async function* givingDuring<P, T>(
-  pieces: P[],
-  work: (meanwhile: () => Promise<void>) => Promise<T>,
-): AsyncGenerator<P, T> {
-  const given = Promise.withResolvers<void>();
-  const working = work(() => given.promise);
-  const settled = working.catch(() => {});
-  try {
-    yield* pieces;
-  } finally {
-    // Even if saving has failed, the heights are not free until the workers have left them.
-    given.resolve();
-    await settled;
-  }
-  return await working;
-}
-
-function batchesOf(strip: Region, rows: number): Region[] {
-  return Array.from({ length: Math.ceil(strip.height / rows) }, (_, k) => (
-    { ...strip, y: strip.y + k * rows, height: Math.min(rows, strip.height - k * rows) }
-  ));
 }
 
 function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill: number): Pair {
@@ -176,23 +117,4 @@ function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill:
     );
   }
   return [Math.fround(asked[0]), Math.fround(asked[1])];
-}
-
-function report(
-  note: Tools["note"],
-  unit: string,
-  { top, range, fill }: Sampling,
-  { min, max, clipped }: Reached,
-  holes: number,
-): void {
-  if (top !== undefined) {
-    // In full, since these are the numbers to type when the file is read.
-    const [low, high] = range.map((bound) => shortestDecimal(bound));
-    note(`range ${low} to ${high}${unit || " (relative)"}`, { range: [low, high], clipped });
-  } else if (!unit) note("relative heights, stored as they are (levels --to gives metres)");
-  if (min <= max) note(`heights reach ${figure(min)} to ${figure(max)}${unit}`, { min, max });
-  if (clipped) note(`clipped ${counted(clipped, "cell")} to the range`);
-  if (holes === 0) return;
-  if (Number.isNaN(fill)) note(counted(holes, "hole"));
-  else note(`wrote ${counted(holes, "hole")} as ${figure(fill)}${unit}`, { filled: holes });
 }

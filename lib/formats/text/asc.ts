@@ -7,7 +7,8 @@ import type { Format, Hints, Raster, Sheet } from "../format.ts";
 import { type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, holdWhole } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
-import { placedByPrj, savePrj } from "./prj.ts";
+import { placedByPrj } from "./prj.ts";
+import { savePrj } from "./save_prj.ts";
 
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
 const DEFAULT_NODATA = -9999;

@@ -1,0 +1,73 @@
+import type { Kernel } from "../engine/kernel.ts";
+import type { Input, Tools } from "../model/definition.ts";
+import type { Region } from "../model/grid.ts";
+import type { Encoded, Encoding, Reached, Sampling } from "./encoder.ts";
+import type { RowOrder, Sheet } from "./format.ts";
+
+/** So many pieces are made while as many are saved, which bounds the memory that they take. */
+const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
+
+/** Gives the function that encodes an area of a terrain, and adds what it meets to `reached`. */
+export function encodeArea(
+  input: Input,
+  area: Region,
+  { sampling, reached, parallel }:
+    & { sampling: Sampling; reached: Reached }
+    & Pick<Tools, "parallel">,
+): Sheet["encode"] {
+  return async function* <A, R>(
+    encoder: Kernel<Encoding<A>, Encoded<R>>,
+    args: A,
+    rows: number,
+    first = "north" as RowOrder,
+  ) {
+    const inOrder = <T>(parts: T[]) => first === "south" ? parts.reverse() : parts;
+    // An encoder counts cells from its own file's corner.
+    const local = <R extends Region>(one: R) => ({
+      ...one,
+      x: one.x - area.x,
+      y: one.y - area.y,
+    });
+    let made: R[] = [];
+    for await (const strip of input.strips({ area, rows, first, last: true })) {
+      const encoding = { field: local(strip.field), sampling, args };
+      for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
+        const bands = yield* givingDuring(
+          made,
+          (meanwhile) => parallel(encoder, batch, encoding, { rows, meanwhile }),
+        );
+        for (const band of bands) {
+          reached.min = Math.min(reached.min, band.reached.min);
+          reached.max = Math.max(reached.max, band.reached.max);
+          reached.clipped += band.reached.clipped;
+        }
+        made = inOrder(bands).map(({ piece }) => piece);
+      }
+    }
+    yield* made;
+  };
+}
+
+/** Gives out pieces while the workers are on the next ones, so that they do not wait for the disk. */
+async function* givingDuring<P, T>(
+  pieces: P[],
+  work: (meanwhile: () => Promise<void>) => Promise<T>,
+): AsyncGenerator<P, T> {
+  const given = Promise.withResolvers<void>();
+  const working = work(() => given.promise);
+  const settled = working.catch(() => {});
+  try {
+    yield* pieces;
+  } finally {
+    // Even if saving has failed, the heights are not free until the workers have left them.
+    given.resolve();
+    await settled;
+  }
+  return await working;
+}
+
+function batchesOf(strip: Region, rows: number): Region[] {
+  return Array.from({ length: Math.ceil(strip.height / rows) }, (_, k) => (
+    { ...strip, y: strip.y + k * rows, height: Math.min(rows, strip.height - k * rows) }
+  ));
+}
