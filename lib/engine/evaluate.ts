@@ -1,6 +1,6 @@
 import { joined } from "../maths/line.ts";
 import type { Tools } from "../model/definition.ts";
-import { bandOf, type Field } from "../model/field.ts";
+import type { Field } from "../model/field.ts";
 import { covers, type Region, wholeOf } from "../model/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
@@ -8,7 +8,8 @@ import type { Kernel } from "./kernel.ts";
 import { findNeeds, type Need } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import { hire } from "./pool.ts";
-import { contextOf, reachOf, type Step } from "./step.ts";
+import { readSource } from "./sources.ts";
+import { contextOf, reachOf, setSpill, type Step } from "./step.ts";
 
 /** Computed heights, which stay valid until they are disposed of. */
 export interface Loan extends Disposable {
@@ -32,16 +33,13 @@ export async function evaluate(job: Job, targets: readonly Step[], region: Regio
   for (const need of needs) {
     const { step, region, kept, inputs, absorbed } = need;
     if (kept) continue;
-    const out = await job.work(
-      step.report,
-      (tools) => (step.opened ? read : compute)(job, need, tools, fields),
-    );
+    const out = await job.work(step.report, (tools) => meet(job, need, tools, fields));
     for (const done of [...absorbed, step]) job.advance(done.report, 1);
     fields.set(step, out);
     if (covers(region, wholeOf(step.grid))) {
       keepWhole(job, step, out);
       for (const done of absorbed) finishReading(job, done);
-    } else if (step.opened?.sequential) memory.keep(step, out);
+    } else if (step.opened?.sequential && !need.spilled) memory.keep(step, out);
     Object.values(inputs).forEach(used);
   }
   return {
@@ -61,21 +59,21 @@ export function keepWhole(job: Job, step: Step, field: Field): void {
 export function finishReading(job: Job, step: Step): void {
   for (const input of Object.values(step.inputs)) {
     input.readers.delete(step);
-    if (input.readers.size === 0) job.memory.drop(input);
+    if (input.readers.size > 0) continue;
+    job.memory.drop(input);
+    setSpill(input);
   }
 }
 
-/** Rows that the last strip had too are carried over, so that a file is decoded only once. */
-async function read({ memory }: Job, { step, region }: Need, tools: Tools): Promise<Field> {
-  const last = memory.keptBy(step);
-  const goesOn = last?.x === region.x && last.width === region.width && last.y <= region.y;
-  const rows = goesOn ? Math.max(0, last.y + last.height - region.y) : 0;
-  const carried = rows ? bandOf(last!, { ...region, height: rows }).data.slice() : [];
-  memory.drop(step);
-  const out = memory.takeField(region);
-  out.data.set(carried);
-  const rest = bandOf(out, { ...out, y: out.y + rows, height: out.height - rows });
-  await step.opened!.read(rest, tools);
+async function meet(job: Job, need: Need, tools: Tools, fields: Map<Step, Field>): Promise<Field> {
+  const { step, region, spilled } = need;
+  if (!spilled) {
+    return await (step.opened
+      ? readSource(job, step, region, tools)
+      : compute(job, need, tools, fields));
+  }
+  const out = job.memory.takeField(region);
+  await step.spill!.read(out);
   return out;
 }
 

@@ -9,6 +9,8 @@ export interface Need {
   readonly region: Region;
   /** Its heights, if they are at hand. */
   readonly kept?: Field;
+  /** True if its heights are read from its spill. */
+  readonly spilled?: boolean;
   /** How many times it is read. Being asked for counts as once. */
   readonly uses: number;
   /** The steps whose fields it is computed from. */
@@ -38,6 +40,10 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
       needs.push({ step, region, kept, uses, inputs: {}, absorbed: [] });
       continue;
     }
+    if (step.spill && covers(step.spill.region, region)) {
+      needs.push({ step, region, spilled: true, uses, inputs: {}, absorbed: [] });
+      continue;
+    }
     const absorbed = absorbedBy(memory, step), { inputs } = absorbed.at(-1) ?? step;
     needs.push({ step, region: widened(memory, step, region), uses, inputs, absorbed });
     for (const [name, input] of Object.entries(inputs)) {
@@ -47,12 +53,17 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
   return needs.reverse();
 }
 
+/** The needs that take work, as their heights are neither in memory nor on disk. */
+export function unmet(needs: readonly Need[]): Need[] {
+  return needs.filter(({ kept, spilled }) => !kept && !spilled);
+}
+
 /** The lines straight before a line, as far as nothing else wants their result. */
 function absorbedBy(memory: Memory, step: Step): Step[] {
   const isLine = ({ prepared, inputs }: Step) => prepared?.line && !inputs.mask;
   const absorbed = [];
   for (let one = step; isLine(one) && isLine(one = one.inputs.input);) {
-    if (one.readers.size > 1 || one.recalled || memory.keptBy(one)) break;
+    if (one.readers.size > 1 || one.recalled || one.spill || memory.keptBy(one)) break;
     absorbed.push(one);
   }
   return absorbed;
@@ -69,11 +80,11 @@ export function costOf(memory: Memory, needs: readonly Need[]): { bytes: number;
   const left = new Map(needs.map((need) => [need.step, { ...need }]));
   let live = needs.reduce((sum, { kept }) => sum + (kept ? memory.spare(kept) : 0), 0);
   let peak = { bytes: live, step: needs.at(-1)!.step };
-  for (const { step, region, kept, inputs } of needs) {
+  for (const { step, region, kept, spilled, inputs } of needs) {
     if (kept) continue;
     if (region.width * region.height > MAX_CELLS) return { bytes: Infinity, step };
     live += bytesOf(region);
-    const fields = step.prepared?.scratch ?? (step.node.compute ? SCRATCH_FIELDS : 0);
+    const fields = spilled ? 0 : step.prepared?.scratch ?? (step.node.compute ? SCRATCH_FIELDS : 0);
     const bytes = live + (fields && fields * bytesOf(regionNeeded(step, "input", region)));
     if (bytes > peak.bytes) peak = { bytes, step };
     for (const input of Object.values(inputs)) {

@@ -47,6 +47,7 @@ export function inputOf(
     }
     return step.findings.get(name) as T;
   }
+  const surveys = () => reader?.role !== "output" && step.readers.size > 0;
   const input: Input = {
     ...step.heights!,
     grid: step.grid,
@@ -60,11 +61,14 @@ export function inputOf(
     statistics: () => once("statistics", () => scan(input, tools)),
     once: (name, find) => once(name, find, reader),
     async window(region, use) {
-      using loan = await windowOf(job, step, region);
+      using loan = await windowOf(job, step, region, surveys());
       return await use(loan.fields[0]);
     },
     strips: ({ beside = [], ...cutting } = {}) =>
-      stripsOf(job, [step, ...beside.map((other) => STEPS.get(other)!)], cutting),
+      stripsOf(job, [step, ...beside.map((other) => STEPS.get(other)!)], {
+        ...cutting,
+        survey: surveys(),
+      }),
     async on(grid) {
       const other = await plan.on(step.terrain, grid);
       await prepare(job, plan, other);

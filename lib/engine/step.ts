@@ -6,6 +6,7 @@ import { mapInputs, type Terrain } from "../model/terrain.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Change } from "./finish.ts";
 import type { StepReport } from "./report.ts";
+import type { Spill } from "./spill.ts";
 
 /** A terrain on one grid within one job, and all that the job has learnt of it. */
 export interface Step {
@@ -24,6 +25,12 @@ export interface Step {
   readonly readers: Set<Step>;
   /** Its heights, if the store had them. */
   recalled?: Field;
+  /** Some or all of its heights, if they have been put on disk. */
+  spill?: Spill;
+  /** The cells of it that have been computed for surveys, and that were too many to keep. */
+  surveyed?: number;
+  /** For a sequential source: its next row, how often it has gone back, and what it has given. */
+  decoding?: { row: number; returns: number; seen: Coverage };
   prepared?: Prepared;
   heights?: Heights;
   /** What scans of the whole map have found, by name. */
@@ -34,6 +41,12 @@ export interface Step {
   readonly seen: Coverage;
   /** What its kernel returned for each band, and how much it changed there. */
   readonly outcomes: { result: unknown; change?: Change }[];
+}
+
+/** Gives a step another spill or none, and frees the one that it had. */
+export function setSpill(step: Step, spill?: Spill): void {
+  step.spill?.[Symbol.dispose]();
+  step.spill = spill;
 }
 
 /** A step's reach along x and y. */

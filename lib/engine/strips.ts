@@ -1,14 +1,17 @@
 import { blame, DrumlinError } from "../errors.ts";
 import type { Strip, Stripping } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
-import { covers, grow, type Pair, type Region, wholeOf } from "../model/grid.ts";
+import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../model/grid.ts";
 import { counted } from "../text.ts";
-import { evaluate, keepWhole, type Loan } from "./evaluate.ts";
+import { evaluate, finishReading, keepWhole, type Loan } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
-import { costOf, findNeeds } from "./needs.ts";
+import { costOf, findNeeds, unmet } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
-import { reachOf, type Step } from "./step.ts";
+import { betterInSquares, farApart, outOfOrder, repeatsSurvey, type Squares } from "./repeats.ts";
+import { spillSource } from "./sources.ts";
+import { Spill } from "./spill.ts";
+import { reachOf, setSpill, type Step } from "./step.ts";
 
 // Fields get half of a job's memory, and the rest is for compressing, the workers and the runtime.
 // Only work whose reach leaves no other way takes more.
@@ -19,7 +22,13 @@ export const MAX_SCANNED_CELLS = 2 ** 36;
 /** Each thread's share of a strip that is not held. With fewer, threads often wait for each other. */
 const PASSING_CELLS = 2 ** 21;
 
-type Cutting = Omit<Stripping, "beside">;
+interface Cutting extends Omit<Stripping, "beside"> {
+  /** True if this pass only measures the map, so that another will follow. */
+  survey?: boolean;
+}
+
+/** Once a survey's windows have cost this share of a map, it is computed whole for the rest. */
+const WINDOWED_SHARE = 1 / 4;
 
 /** Computes an area of some steps, at once if the memory allows, and else in strips. */
 export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncGenerator<Strip> {
@@ -40,9 +49,69 @@ export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncG
 }
 
 /** Computes a region of a step into one field, strip by strip if need be. */
-export async function windowOf(job: Job, step: Step, region: Region): Promise<Loan> {
+export async function windowOf(
+  job: Job,
+  step: Step,
+  region: Region,
+  survey: boolean,
+): Promise<Loan> {
+  if (survey && repeatsSurvey(job, step, region, WINDOWED_SHARE)) await holdWhole(job, step);
   using _ = await shrinkFirst(job, [step], region);
   return await assemble(job, step, region);
+}
+
+/** Computes a whole map for later readers: into memory, or else into a spill. */
+async function holdWhole(job: Job, step: Step): Promise<void> {
+  const whole = wholeOf(step.grid);
+  if (bytesOf(whole) > job.memory.limit / 4 - job.memory.pinned) {
+    await spillStrips(job, step, whole);
+  } else (await windowOf(job, step, whole, false))[Symbol.dispose]();
+}
+
+/** Computes an area of a step into a spill. Tells if that could be done. */
+async function spillStrips(job: Job, step: Step, area: Region): Promise<boolean> {
+  const spill = Spill.open(job, area);
+  if (!spill) return false;
+  for await (const { rows, field } of cut(job, [step], { area })) {
+    await spill.write(field, rows);
+    if (!spill.isOpen) return false;
+  }
+  return adopt(job, step, spill);
+}
+
+/** Computes an area of a step into a spill, in squares. Tells if that could be done. */
+async function spillSquares(job: Job, { step, area, side }: Squares): Promise<boolean> {
+  const spill = Spill.open(job, area);
+  if (!spill) return false;
+  await spillSources(job, [step], squaresOf(area, side).next().value, area);
+  const count = Math.ceil(area.width / side) * Math.ceil(area.height / side);
+  let done = 0;
+  for (const square of squaresOf(area, side)) {
+    using _ = job.portion(done++, count);
+    using loan = await evaluate(job, [step], square);
+    await spill.write(loan.fields[0], square);
+    if (!spill.isOpen) return false;
+  }
+  return adopt(job, step, spill);
+}
+
+/** Spills the sources that a pass over an area, which starts with `first`, would read out of order. */
+async function spillSources(job: Job, targets: Step[], first: Region, area: Region): Promise<void> {
+  for (const { step, region } of outOfOrder(job, targets, first, area)) {
+    await spillSource(job, step, region);
+  }
+}
+
+/** Has a step read from a spill that is complete, and frees what only led up to it. */
+function adopt(job: Job, target: Step, spill: Spill): boolean {
+  if (!spill.isOpen) return false;
+  const needs = unmet(findNeeds(job.memory, [target], spill.region));
+  setSpill(target, spill);
+  if (!covers(spill.region, wholeOf(target.grid))) return true;
+  for (const step of needs.reverse().flatMap(({ step, absorbed }) => [step, ...absorbed])) {
+    if (step === target || step.readers.size === 0) finishReading(job, step);
+  }
+  return true;
 }
 
 async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
@@ -57,23 +126,57 @@ async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
   return { fields: [field], [Symbol.dispose]: () => memory.release(field.data.buffer) };
 }
 
-async function* cut(job: Job, targets: Step[], how: Cutting & { area: Region }) {
+async function* cut(
+  job: Job,
+  targets: Step[],
+  how: Cutting & { area: Region },
+): AsyncGenerator<Strip> {
   const { area, reach = 0, rows: multiple = 1, first } = how;
-  const grown = (rows: Region) => grow(rows, [reach, reach], targets[0].grid);
+  const [target] = targets;
+  const grown = (rows: Region) => grow(rows, [reach, reach], target.grid);
+  const tallest = await arrange(job, targets, area, multiple, grown);
   const passing = how.last && first !== "south";
   const height = Math.min(
-    stripHeight(job, targets, area, multiple, grown),
+    tallest,
     passing ? multiple * Math.ceil(passingHeight(job, targets, grown(area)) / multiple) : Infinity,
   );
   const count = Math.ceil(area.height / height);
-  for (let n = 0; n < count; n++) {
+  const rowsOf = (n: number) => {
     const top = (first === "south" ? count - 1 - n : n) * height;
-    const rows = { ...area, y: area.y + top, height: Math.min(height, area.height - top) };
+    return { ...area, y: area.y + top, height: Math.min(height, area.height - top) };
+  };
+  if (count > 1) await spillSources(job, targets, grown(rowsOf(0)), grown(area));
+  const worthSaving = how.survey && count > 1 && covers(area, wholeOf(target.grid)) &&
+    repeatsSurvey(job, target, area, 1);
+  const spill = worthSaving ? Spill.open(job, area) : undefined;
+  for (let n = 0; n < count; n++) {
+    const rows = rowsOf(n);
     using _ = job.portion(n, count);
     using loan = await evaluate(job, targets, grown(rows));
     const [field, ...others] = loan.fields;
+    await spill?.write(field, rows);
     yield { rows, field, others };
   }
+  if (spill) adopt(job, target, spill);
+}
+
+/** Spills the steps that strips would compute over and over, and gives the height of a strip. */
+async function arrange(
+  job: Job,
+  targets: Step[],
+  area: Region,
+  multiple: number,
+  grown: (rows: Region) => Region,
+): Promise<number> {
+  while (!fits(job, targets, grown(area))) {
+    const apart = farApart(job, targets, grown({ ...area, height: 1 }), grown(area));
+    if (apart && await spillStrips(job, apart.step, apart.region)) continue;
+    const height = stripHeight(job, targets, area, multiple, grown);
+    const strip = grown({ ...area, y: area.y + (area.height - height >> 1), height });
+    const squares = betterInSquares(job, targets, strip, grown(area), area.height / height);
+    if (!squares || !await spillSquares(job, squares)) return height;
+  }
+  return area.height;
 }
 
 /**
@@ -103,7 +206,6 @@ function stripHeight(
   multiple: number,
   grown: (rows: Region) => Region,
 ): number {
-  if (fits(job, targets, grown(area))) return area.height;
   const { memory } = job;
   const needsOf = (rows: number) => {
     // A strip in the middle has a margin on both sides.

@@ -1,0 +1,118 @@
+import { covers, type Region } from "../model/grid.ts";
+import type { Job } from "./job.ts";
+import { costOf, findNeeds, type Need, unmet } from "./needs.ts";
+import { COLUMN } from "./spill.ts";
+import { reachOf, type Step } from "./step.ts";
+
+// The ways in which a map that is larger than memory would be computed again and again. Each is
+// mended by a spill, which costs about as much as one cheap step.
+
+/** An area of a step to compute in squares. */
+export interface Squares {
+  step: Step;
+  area: Region;
+  side: number;
+}
+
+/** How many times over its margins may make a step read its input, before squares are tried. */
+const MOST_REPEATS = { slow: 2, quick: 4 };
+
+/** The sequential sources that a pass does not read from top to bottom, with what it needs of each. */
+export function outOfOrder(
+  { memory }: Job,
+  targets: Step[],
+  firstStrip: Region,
+  area: Region,
+): Need[] {
+  const first = regionsOf(findNeeds(memory, targets, firstStrip));
+  return unmet(findNeeds(memory, targets, area)).filter(({ step, region }) =>
+    step.opened?.sequential && first.has(step) &&
+    !covers(first.get(step)!, { ...region, height: 1 })
+  );
+}
+
+/**
+ * Counts a survey of a region. Tells if it is time to save the step's result, because surveys have
+ * computed this share of some step before, or because this one does so of a slow step.
+ */
+export function repeatsSurvey(
+  { memory }: Job,
+  target: Step,
+  region: Region,
+  share: number,
+): boolean {
+  let repeats = false;
+  for (const { step, region: needed } of unmet(findNeeds(memory, [target], region))) {
+    // Such a file is as quick to read as a spill.
+    if (step.opened && !step.opened.sequential) continue;
+    const before = step.surveyed ?? 0;
+    step.surveyed = before + cellsOf(needed);
+    repeats ||= (step.prepared?.slow ? step.surveyed : before) >= share * cellsOf(step.grid);
+  }
+  return repeats;
+}
+
+/**
+ * A reshaper that reads a step far from where another reader does, as when a map is blended with
+ * its mirror image. Each strip would need all that lies between the two.
+ */
+export function farApart(
+  { memory }: Job,
+  targets: Step[],
+  row: Region,
+  area: Region,
+): Need | undefined {
+  const needs = findNeeds(memory, targets, row), together = regionsOf(needs);
+  const found = unmet(needs).find(({ step, region }) =>
+    step.node.role === "reshaper" &&
+    findNeeds(memory, [step], region).some(({ step, region, kept }) =>
+      !kept && cellsOf(together.get(step) ?? region) > 8 * cellsOf(region)
+    )
+  );
+  return found && unmet(findNeeds(memory, targets, area)).find(({ step }) => step === found.step);
+}
+
+/**
+ * The step that looks farthest, if strips are so thin that most of its work is margin, and squares
+ * in the same memory would have much less.
+ */
+export function betterInSquares(
+  { memory }: Job,
+  targets: Step[],
+  strip: Region,
+  area: Region,
+  strips: number,
+): Squares | undefined {
+  const needs = findNeeds(memory, targets, strip), all = findNeeds(memory, targets, area);
+  const [inStrip, inAll] = [regionsOf(needs), regionsOf(all)];
+  const [farthest] = unmet(all).filter(({ step }) => inStrip.has(step) && reachOf(step)[1] > 0)
+    .sort((a, b) => reachOf(b.step)[1] - reachOf(a.step)[1]);
+  if (!farthest) return undefined;
+  const { step, region } = farthest, { input } = step.inputs;
+  if (!inStrip.has(input)) return undefined;
+  const repeats = strips * cellsOf(inStrip.get(input)!) / cellsOf(inAll.get(input)!);
+  if (repeats <= MOST_REPEATS[step.prepared?.slow ? "slow" : "quick"]) return undefined;
+
+  const middle = (side: number) => {
+    const [width, height] = [Math.min(side, region.width), Math.min(side, region.height)];
+    const x = region.x + (region.width - width >> 1), y = region.y + (region.height - height >> 1);
+    return { x, y, width, height };
+  };
+  const room = costOf(memory, needs).bytes;
+  const fits = (side: number) =>
+    costOf(memory, findNeeds(memory, [step], middle(side))).bytes <= room;
+  let side = 0;
+  while (side < region.width && fits(side + COLUMN)) side += COLUMN;
+  if (side === 0) return undefined;
+  const [x, y] = reachOf(step);
+  const inSquares = (1 + 2 * x / side) * (1 + 2 * y / side);
+  return 1.25 * inSquares < repeats ? { step, area: region, side } : undefined;
+}
+
+function regionsOf(needs: readonly Need[]): Map<Step, Region> {
+  return new Map(needs.map(({ step, region }) => [step, region]));
+}
+
+function cellsOf({ width, height }: Pick<Region, "width" | "height">): number {
+  return width * height;
+}
