@@ -1,4 +1,5 @@
-import type { Pair, Region } from "../model/grid.ts";
+import { indexOf } from "../model/field.ts";
+import { type Pair, type Region, squaresOf } from "../model/grid.ts";
 import { list, record } from "../options/kinds.ts";
 import { metres, pair } from "../options/numbers.ts";
 import type { Option } from "../options/option.ts";
@@ -20,6 +21,9 @@ export interface Segment {
   dy: number;
   radius: number;
 }
+
+/** So few segments are quicker painted than sorted out. */
+const FEW_SEGMENTS = 8;
 
 /** Declares a list of strokes. */
 export function strokes(summary: string): Option<readonly Stroke[]> {
@@ -59,33 +63,45 @@ export function segmentsNear(segments: readonly Segment[], region: Region, cell:
 /** The paint on each cell of a region: 1 on a line, fading smoothly to 0 at its radius. */
 export function paintOn(region: Region, segments: readonly Segment[], cell: Pair): Float64Array {
   const paint = new Float64Array(region.width * region.height);
-  for (const segment of segments) {
-    const { radius } = segment;
-    const [left, right] = cellsUnder(
-      segment.x,
-      segment.dx,
-      radius,
-      cell[0],
-      region.x,
-      region.width,
-    );
-    const [top, bottom] = cellsUnder(
-      segment.y,
-      segment.dy,
-      radius,
-      cell[1],
-      region.y,
-      region.height,
-    );
-    for (let y = top; y < bottom; y++) {
-      for (let x = left; x < right; x++) {
-        const t = 1 - distanceTo(segment, (x + 0.5) * cell[0], (y + 0.5) * cell[1]) / radius;
-        const k = (y - region.y) * region.width + x - region.x;
-        if (t > 0) paint[k] = Math.max(paint[k], ease(t));
+  const paintPart = (part: Region, near: readonly Segment[]) => {
+    const side = Math.max(part.width, part.height);
+    if (near.length > FEW_SEGMENTS && side > 2) {
+      for (const quarter of squaresOf(part, Math.ceil(side / 2))) {
+        paintPart(quarter, strongestOn(quarter, near, cell));
+      }
+      return;
+    }
+    for (const segment of near) {
+      const { radius } = segment;
+      const [left, right] = cellsUnder(segment.x, segment.dx, radius, cell[0], part.x, part.width);
+      const [top, bottom] = cellsUnder(segment.y, segment.dy, radius, cell[1], part.y, part.height);
+      for (let y = top; y < bottom; y++) {
+        for (let x = left; x < right; x++) {
+          const t = 1 - distanceTo(segment, (x + 0.5) * cell[0], (y + 0.5) * cell[1]) / radius;
+          const k = indexOf(region, x, y);
+          if (t > 0) paint[k] = Math.max(paint[k], ease(t));
+        }
       }
     }
-  }
+  };
+  paintPart(region, segments);
   return paint;
+}
+
+/** Leaves out the segments that another outdoes on every cell of a region, as most of many do. */
+function strongestOn(region: Region, segments: readonly Segment[], cell: Pair): Segment[] {
+  const x = (region.x + region.width / 2) * cell[0], y = (region.y + region.height / 2) * cell[1];
+  // From the middle to the farthest cell's centre, and a little for rounding.
+  const corner = Math.hypot((region.width - 0.99) * cell[0], (region.height - 0.99) * cell[1]) / 2;
+  const kept: Segment[] = [], nearest: number[] = [];
+  let enough = 1;
+  for (const segment of segments) {
+    const distance = distanceTo(segment, x, y), least = (distance - corner) / segment.radius;
+    if (least > enough) continue;
+    enough = Math.min(enough, (distance + corner) / segment.radius);
+    kept.push(segment), nearest.push(least);
+  }
+  return kept.filter((_, k) => nearest[k] <= enough);
 }
 
 function cellsUnder(

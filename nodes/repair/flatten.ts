@@ -1,10 +1,10 @@
 import { type Stroke, strokes } from "../../lib/maths/strokes.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/model/field.ts";
-import type { Grid, Pair } from "../../lib/model/grid.ts";
+import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { metres } from "../../lib/options/numbers.ts";
-import { buildInto, type Earthwork } from "../../lib/repair/earthworks.ts";
-import { gradeOf, type Station, stationsOf, stationsOver, survey } from "../../lib/repair/grade.ts";
+import { buildInto } from "../../lib/repair/earthworks.ts";
+import { setOut } from "../../lib/repair/setting_out.ts";
 import { counted } from "../../lib/text.ts";
 
 /** Options for {@linkcode flatten}. */
@@ -18,6 +18,9 @@ export interface FlattenOptions {
   /** Length of road over which bumps are evened out. Without it, 20 times the radius. */
   smoothing?: number;
 }
+
+/** Earthworks of this cost are built in about a tenth of a second. */
+const QUICK_COST = 2 ** 22;
 
 /**
  * Levels a road or a building pad under strokes, with soft banks.
@@ -55,58 +58,24 @@ export const flatten: Filter<FlattenOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
-  async prepare({ input, grid, options: { strokes, height, bank, smoothing }, note, breathe }) {
-    const plans = strokes.map((stroke) => planOf(stroke, grid, bank, smoothing));
+  async prepare({ input, options: { strokes, height, bank, smoothing }, note, ...tools }) {
     const level = height === undefined ? undefined : height / input.metresPerUnit();
-    if (level === undefined) await survey(plans.flatMap(({ ground }) => ground), input, breathe);
-    const works = plans.flatMap((plan) => earthworkOf(plan, level) ?? []);
-    if (works.length < plans.length) {
-      note(`left out ${counted(plans.length - works.length, "stroke")} with no ground under it`);
+    const earthworks = await setOut(strokes, { level, bank, smoothing }, input, tools);
+    const missed = strokes.length - earthworks.works.length;
+    if (missed > 0) {
+      note(
+        `left out ${counted(missed, "stroke")} with no ground under it; ` +
+          "points are in metres from the map's top left",
+      );
     }
     const [low, high] = input.range;
     const range: Pair = [Math.min(low, level ?? low), Math.max(high, level ?? high)];
-    return { range, holes: input.holes, finite: true, works };
+    const slow = earthworks.cost > QUICK_COST;
+    return { range, holes: input.holes, finite: true, slow, earthworks };
   },
-  kernel(out, { input, grid, prepared: { works, range } }) {
+  kernel(out, { input, grid, prepared: { earthworks, range } }) {
     copyRegion(out, input);
-    buildInto(out, works, grid.cell);
+    buildInto(out, earthworks, grid.cell);
     holdWithin(out.data, range);
   },
 });
-
-interface Plan {
-  line: Station[];
-  /** Where the ground is measured: on a road's line, or all over a pad. */
-  ground: Station[];
-  radius: number;
-  bank: number;
-  smoothing: number;
-}
-
-function planOf(
-  stroke: Stroke,
-  { width, height, cell }: Grid,
-  bank = 2 * stroke.radius,
-  smoothing = 20 * stroke.radius,
-): Plan {
-  const { points, radius } = stroke;
-  const spacing = Math.max(Math.min(...cell), radius / 2);
-  const line = stationsOf(stroke, spacing, [[0, 0], [width * cell[0], height * cell[1]]]);
-  const ground = line.length > 1 ? line : stationsOver(points[0], radius);
-  return { line, ground, radius, bank, smoothing };
-}
-
-function earthworkOf(plan: Plan, level?: number): Earthwork | undefined {
-  const { line, ground, radius, bank, smoothing } = plan;
-  const isPad = line.length === 1;
-  if (isPad) level ??= meanOf(ground);
-  const levels = level === undefined ? gradeOf(line, smoothing / 2) : line.map(() => level);
-  if (Number.isNaN(levels[0])) return undefined;
-  const points = line.flatMap(({ x, y }, k) => [x, y, levels[k]]);
-  return { line: Float64Array.from(isPad ? [...points, ...points] : points), radius, bank };
-}
-
-function meanOf(stations: readonly Station[]): number {
-  const known = stations.filter(({ level }) => !Number.isNaN(level));
-  return known.reduce((sum, { level }) => sum + level, 0) / known.length;
-}
