@@ -5,6 +5,7 @@ import { savePicture } from "../formats/png/picture.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import type { Part } from "../model/spec.ts";
+import type { WeightFile } from "./weight_files.ts";
 
 interface Weighing {
   fields: Field[];
@@ -16,18 +17,18 @@ interface Weighing {
   first: number;
 }
 
-/** Saves the first four layers' weights as a PNG, or those of the layer `only` as a grey one. */
+/** Saves the weights of the layers from `first` on as a PNG, one to a channel. */
 export function saveWeights(
   part: Pick<Part, "area" | "save">,
   layers: Input[],
   mode: Weighing["mode"],
   parallel: Tools["parallel"],
-  only?: number,
+  { first, channels }: Pick<WeightFile, "first" | "channels">,
 ): Promise<void> {
   const tops = layers.map(({ range }) => Math.max(1, range[1]));
-  const picture = { channels: only === undefined ? 4 : 1, beside: layers.slice(1) } as const;
+  const picture = { channels, beside: layers.slice(1) };
   return savePicture(part, layers[0], picture, ({ rows, field, others }, layout, split) => {
-    const work = { fields: [field, ...others], tops, mode, layout, first: only ?? 0 };
+    const work = { fields: [field, ...others], tops, mode, layout, first };
     return parallel(weighing, rows, work, split);
   });
 }

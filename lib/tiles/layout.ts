@@ -1,8 +1,9 @@
 import { blame, UsageError } from "../errors.ts";
+import type { Tools } from "../model/definition.ts";
 import { between, type Grid, type Region } from "../model/grid.ts";
 import type { World } from "../model/world.ts";
 import { sideFor, TARGETS } from "../targets/targets.ts";
-import { counted } from "../text.ts";
+import { counted, figure } from "../text.ts";
 
 /** One tile of a map. */
 export interface Tile {
@@ -42,18 +43,20 @@ export function settleTiling(world: World, named: boolean): World {
 }
 
 /** Whether a map has the tile that the world names, if it names one. */
-export function hasTile({ width, height }: Grid, { tileSize, overlap = 0, tile }: World): boolean {
-  return !tile || [width, height].every((all, n) => tile[n] < tilesAlong(all, tileSize!, overlap));
+export function hasTile(grid: Grid, world: World): boolean {
+  const { tile } = world;
+  return !tile || axesOf(grid, world).every(({ count }, n) => tile[n] < count);
 }
 
 /** The tiles that a world asks for, row by row: all, or the one that it names. */
-export function tilesOf({ width, height }: Grid, { tileSize, overlap = 0, tile }: World): Tile[] {
-  const size = tileSize!, stride = size - overlap;
-  const [columns, rows] = [width, height].map((cells) => tilesAlong(cells, size, overlap));
+export function tilesOf(grid: Grid, world: World): Tile[] {
+  const { tile } = world, [across, down] = axesOf(grid, world);
+  const [columns, rows] = [across.count, down.count];
   const at = (x: number, y: number): Tile => {
-    const [left, top] = [x * stride, y * stride];
-    const area = between(left, top, Math.min(left + size, width), Math.min(top + size, height));
-    return { x, y, fromSouth: rows - 1 - y, area };
+    const [left, top] = [x * across.step, y * down.step];
+    const right = Math.min(left + across.side, grid.width);
+    const bottom = Math.min(top + down.side, grid.height);
+    return { x, y, fromSouth: rows - 1 - y, area: between(left, top, right, bottom) };
   };
   if (tile) {
     if (tile[0] < columns && tile[1] < rows) return [at(...tile)];
@@ -66,6 +69,40 @@ export function tilesOf({ width, height }: Grid, { tileSize, overlap = 0, tile }
     );
   }
   return Array.from({ length: columns * rows }, (_, k) => at(k % columns, Math.floor(k / columns)));
+}
+
+/** Reports the number and size of an output's tiles, and how an engine places them. */
+export function reportTiles(
+  grid: Grid,
+  world: World,
+  { pattern, tiles, skipped }: { pattern: string; tiles: readonly Tile[]; skipped: number },
+  note: Tools["note"],
+): void {
+  const { x, y, area } = tiles.at(-1)!;
+  const { tile, tileSize, overlap = 0 } = world, axes = axesOf(grid, world);
+  const tileSides = axes.map(({ side }) => side), [width, height] = tileSides;
+  note(
+    (tile ? `tile ${x},${y}` : `${x + 1} × ${y + 1} tiles`) +
+      (width === height ? ` of side ${width}` : ` of ${width} × ${height} cells`) +
+      (overlap ? `, overlap ${overlap}` : "") + (skipped ? `, ${skipped} already done` : ""),
+    { file: pattern, tiles: tiles.length - skipped, skipped, tileSize, overlap, tileSides },
+  );
+  if (area.width < width || area.height < height) {
+    const lastTile = [area.width, area.height];
+    note(`${tile ? "it" : "the last"} has ${lastTile.join(" × ")} cells`, { lastTile });
+  }
+  if (!world.for) return;
+  const tileSpacing = axes.map(({ step }, axis) => step * grid.cell[axis]);
+  const inMetres = `tiles start ${tileSpacing.map((one) => figure(one, 8)).join(" × ")} m apart`;
+  note(TARGETS[world.for].tiles.placing?.(axes[0].step) ?? inMetres, { tileSpacing });
+}
+
+/** Along x and y: a tile's side, the cells from one tile's start to the next, and the tiles. */
+function axesOf({ width, height }: Grid, { for: engine, tileSize, overlap = 0 }: World) {
+  return [width, height].map((cells) => {
+    const side = (engine && TARGETS[engine].tiles.sideAlong?.(cells, tileSize!)) ?? tileSize!;
+    return { side, step: side - overlap, count: tilesAlong(cells, side, overlap) };
+  });
 }
 
 function refusal(problem: string): Error {

@@ -1,9 +1,10 @@
-import { UsageError } from "../../lib/errors.ts";
+import { fileLabel } from "../../lib/files/failure.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import type { Part } from "../../lib/model/spec.ts";
 import type { Terrain } from "../../lib/model/terrain.ts";
 import { choice, terrains } from "../../lib/options/kinds.ts";
 import { checkPngName } from "../../lib/options/png_name.ts";
+import { weightFiles } from "../../lib/select/weight_files.ts";
 
 /** Options for {@linkcode splat}. */
 export interface SplatOptions {
@@ -12,8 +13,6 @@ export interface SplatOptions {
   /** Layers share a cell by their weights, or each covers those before it. */
   mode?: "share" | "cover";
 }
-
-const LAYER = "{layer}";
 
 /**
  * Writes texture weights that sum to one, as PNG.
@@ -31,8 +30,9 @@ export const splat: Output<SplatOptions> = output({
   url: import.meta.url,
   summary: "Writes texture weights that sum to one, as PNG.",
   details: "Up to four layers go in the red, green, blue and alpha of one image. A name with " +
-    "`{layer}` in it gives a grey image for each, counted from 0. The bytes of a cell sum to " +
-    "exactly 255, and what no layer claims goes to the first.",
+    "`{layer}` in it gives a grey image for each, counted from 0, and so does any name with " +
+    "`--for unreal`. The bytes of a cell sum to exactly 255, and what no layer claims goes " +
+    "to the first.",
   options: {
     layer: terrains("Each texture's weight, read as a mask is.", { max: 32 }),
     mode: choice("Layers share a cell by their weights, or each covers those before it.", [
@@ -41,23 +41,23 @@ export const splat: Output<SplatOptions> = output({
     ], { default: "share" }),
   },
   tiles: true,
-  settle({ file = "", layer }) {
-    checkPngName(file, "a map of weights");
-    if (layer.length > 4 && !file.includes(LAYER)) {
-      throw new UsageError(
-        `one image holds 4 layers, got ${layer.length}; put ${LAYER} in the name for one image each`,
-      );
-    }
-  },
-  async write({ options: { layer, mode }, eachPart, parallel }) {
+  settle: ({ file = "" }) => checkPngName(file, "a map of weights"),
+  async write({ options: { layer, mode }, file, engine, eachPart, parallel, note }) {
     const { saveWeights } = await import("../../lib/select/weights.ts");
+    // Refuses a pattern that will not do, before the first tile.
+    const [{ channels }] = weightFiles(file, layer.length, engine);
+    let images: (string | undefined)[] | undefined;
     await eachPart(async (part) => {
-      const { file } = part;
-      if (!file?.includes(LAYER)) return await saveWeights(part, layer, mode, parallel);
-      for (const index of layer.keys()) {
-        const save: Part["save"] = (png) => part.save(png, file.replaceAll(LAYER, `${index}`));
-        await saveWeights({ ...part, save }, layer, mode, parallel, index);
+      const files = weightFiles(part.file, layer.length, engine);
+      for (const image of files) {
+        const save: Part["save"] = (png) => part.save(png, image.file);
+        await saveWeights({ ...part, save }, layer, mode, parallel, image);
       }
+      images ??= files.map((image) => image.file);
     });
+    const [first] = images!;
+    if (first === undefined || (channels === 4 && layer.length <= 4)) return;
+    const each = channels === 1 ? "a grey image for each layer" : "an image for each four layers";
+    note(`${each}, starting with ${fileLabel(first, "write")}`, { images });
   },
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { noise, splat } from "../../../mod.ts";
+import { noise, splat, write, writeAll } from "../../../mod.ts";
 import { cli, lacks, scratch } from "../../support/environment.ts";
 import { bandsOf } from "../../support/gdal.ts";
 import { assertClose, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
@@ -66,4 +66,50 @@ Deno.test("layers in brackets start from the input, and survive --save", async (
   await cli("run g.json", { cwd });
   assert.deepEqual(Deno.readFileSync(folder.at("w.png")), first);
   assert.equal(new DataView(first.buffer).getUint32(16), 65);
+});
+
+Deno.test(
+  "Unreal gets a grey image for each layer, and Unity one for four",
+  { ignore },
+  async () => {
+    for (const [engine, side, count] of [["unreal", 127, 5], ["unity", 33, 2]]) {
+      using folder = scratch();
+      const random = randomFrom(side);
+      const layer = Array.from({ length: 5 }, () => mapOf(side, side, random, { range: [0, 1] }));
+      await splat(layer[0], folder.at("w.png"), { layer, for: engine });
+      assert.deepEqual(folder.list(), Array.from({ length: count }, (_, n) => `w_${n}.png`));
+      const images = await Promise.all(folder.list().map((name) => bandsOf(folder.at(name))));
+      assert.ok(images.every((bands) => bands.length === (engine === "unreal" ? 1 : 4)));
+      assertWeights(images.flat(), layer, "share");
+    }
+  },
+);
+
+Deno.test("each layer's tiles have Unreal's names and the heightmap's size", async () => {
+  using folder = scratch();
+  const layer = [noise(), noise({ seed: 2 })];
+  const world = { for: "unreal", size: [250, 120], tileSize: 127 };
+  const files = [[write, noise(), folder.at("h.png")], [splat, noise(), folder.at("w.png"), {
+    layer,
+  }]];
+  await writeAll(files, world);
+  const named = (stem) => folder.list().filter((name) => name.startsWith(`${stem}_x`));
+  // The width, the height, the bits of a sample and the colour type.
+  const headerOf = (name) => [...Deno.readFileSync(folder.at(name)).subarray(16, 26)];
+  assert.ok(named("h").length > 1);
+  for (const stem of ["w_0", "w_1"]) {
+    assert.deepEqual(named(stem), named("h").map((name) => name.replace("h", stem)));
+    for (const name of named(stem)) {
+      assert.deepEqual(headerOf(name), [...headerOf(named("h")[0]).slice(0, 8), 8, 0]);
+    }
+  }
+  for (
+    const [name, message] of [
+      ["w_x{x}_y{y}_{layer}.png", /names that end in _x/],
+      ["clay{layer}_x{x}_y{y}.png", /for a tile's number/],
+    ]
+  ) {
+    await assert.rejects(splat(noise(), folder.at(name), { layer, ...world }), message);
+  }
+  await assert.rejects(splat(noise(), { layer, for: "unreal" }), /several images, so give a file/);
 });
