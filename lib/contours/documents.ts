@@ -1,12 +1,13 @@
 import { apply, type Crs } from "../model/georeference.ts";
 import type { Grid } from "../model/grid.ts";
 import type { Levels } from "./levels.ts";
-import type { Line } from "./trace.ts";
+import type { Run } from "./open_lines.ts";
 
 /** The text of a file of contour lines. */
 export interface Document {
   readonly start: string;
-  line(line: Line): string;
+  /** The text of the next run of points. */
+  run(run: Run): string;
   readonly between: string;
   readonly end: string;
 }
@@ -20,17 +21,20 @@ export function svg({ width, height, cell }: Grid, { interval, elevations }: Lev
   const [perX, perY] = cell.map((size) => size * perMetre);
   const round = rounder(Math.min(perX, perY) / 20);
   const [right, bottom] = [width * perX, height * perY].map(round);
+  let firstPoint = "";
   return {
     start: `<svg xmlns="http://www.w3.org/2000/svg" width="${right}" height="${bottom}" ` +
       `viewBox="0 0 ${right} ${bottom}" fill="none" stroke="#8a5a2b" stroke-width="0.6" ` +
       `stroke-linecap="round" stroke-linejoin="round">\n`,
-    line({ level, points }) {
+    run({ level, points, first, last }) {
       const elevation = elevations[level];
       const heavy = Math.round(elevation / interval) % 5 === 0;
       const look = heavy ? ` class="index" stroke-width="1.4"` : "";
       const data = eachPoint(points, (x, y) => `${round(x * perX)},${round(y * perY)}`);
-      const close = data.length > 2 && data[0] === data.at(-1) ? "Z" : "";
-      return `<path data-elevation="${elevation}"${look} d="M${data.join(" ")}${close}"/>`;
+      if (first) firstPoint = data[0];
+      const close = (!first || data.length > 2) && firstPoint === data.at(-1) ? "Z" : "";
+      return (first ? `<path data-elevation="${elevation}"${look} d="M` : " ") + data.join(" ") +
+        (last ? `${close}"/>` : "");
     },
     between: "\n",
     end: "\n</svg>\n",
@@ -46,15 +50,12 @@ export function geojson({ height, cell, geo }: Grid, { elevations }: Levels): Do
   const crs = name ? `"crs":${JSON.stringify({ type: "name", properties: { name } })},` : "";
   return {
     start: `{"type":"FeatureCollection",${crs}"features":[\n`,
-    line: ({ level, points }) =>
-      JSON.stringify({
-        type: "Feature",
-        properties: { elevation: elevations[level] },
-        geometry: {
-          type: "LineString",
-          coordinates: eachPoint(points, (x, y) => apply(transform, x, y).map(round)),
-        },
-      }),
+    run({ level, points, first, last }) {
+      const feature = `{"type":"Feature","properties":{"elevation":${elevations[level]}},` +
+        `"geometry":{"type":"LineString","coordinates":[`;
+      const data = JSON.stringify(eachPoint(points, (x, y) => apply(transform, x, y).map(round)));
+      return (first ? feature : ",") + data.slice(1, -1) + (last ? "]}}" : "");
+    },
     between: ",\n",
     end: "\n]}\n",
   };

@@ -3,6 +3,7 @@ import type { Input, Tools } from "../model/definition.ts";
 import { counted } from "../text.ts";
 import { geojson, svg } from "./documents.ts";
 import { levelsOf } from "./levels.ts";
+import { POINT_BYTES } from "./open_lines.ts";
 import { countPoints, trace } from "./trace.ts";
 
 /** The most points in one file, unless the map has more cells than this. */
@@ -15,11 +16,11 @@ export async function* contourFile(
   input: Input,
   format: "svg" | "geojson",
   interval: number | undefined,
-  { note, breathe }: Tools,
+  tools: Tools,
 ): AsyncGenerator<Uint8Array> {
-  const { grid } = input;
+  const { grid } = input, { note, breathe } = tools;
   const levels = await levelsOf(input, interval);
-  const points = await countPoints(input, input.metresPerUnit() / levels.interval);
+  const points = await countPoints(input, input.metresPerUnit() / levels.interval, tools);
   const limit = Math.max(MAX_POINTS, grid.width * grid.height);
   if (points > limit) {
     throw new UsageError(
@@ -31,12 +32,23 @@ export async function* contourFile(
   const document = { svg, geojson }[format](grid, levels);
   const encoder = new TextEncoder();
   let text = document.start, count = 0;
-  for await (const lines of trace(input, levels.heights)) {
-    for (const line of lines) text += (count++ > 0 ? document.between : "") + document.line(line);
+  using held = new DisposableStack();
+  let unheld = POINT_BYTES * points;
+  const beforeGrowing = (bytes: number) => {
+    // A refusal names the memory that would serve even if every line stayed open.
+    const asked = bytes > tools.room() ? Math.max(2 * bytes, unheld) : bytes;
+    held.use(tools.hold(asked, `its lines of ${counted(points, "point")} are held until they end`));
+    unheld -= bytes;
+  };
+  for await (const runs of trace(input, levels.heights, beforeGrowing)) {
+    for (const run of runs) {
+      text += (run.first && count++ > 0 ? document.between : "") + document.run(run);
+      if (text.length < PIECE_LENGTH) continue;
+      yield encoder.encode(text);
+      text = "";
+      await breathe();
+    }
     await breathe();
-    if (text.length < PIECE_LENGTH) continue;
-    yield encoder.encode(text);
-    text = "";
   }
   yield encoder.encode(text + document.end);
 

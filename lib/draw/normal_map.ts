@@ -1,5 +1,6 @@
+import { discard } from "../engine/buffers.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import { type Layout, packRows, type Piece } from "../formats/png/encode.ts";
+import { type Layout, packAndFree, type Piece } from "../formats/png/encode.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
 import type { Region } from "../model/grid.ts";
@@ -18,7 +19,7 @@ export interface NormalMap {
 /** Draws a band of a normal map, and compresses it. */
 export const drawingNormals: Kernel<NormalMap, Piece> = kernel(
   import.meta.url,
-  (band, map) => packRows(normalPixels(band, map), { ...map.layout, width: band.width }),
+  (band, map) => packAndFree(normalPixels(band, map), { ...map.layout, width: band.width }),
 );
 
 /** The pixels of any region of a normal map, row by row. */
@@ -33,6 +34,7 @@ export function normalPixels(band: Region, { field, slopes, greenSouth }: Normal
       storeChannel(samples, 3 * j * band.width + channel, light, sun[2]);
     }
   }
+  discard(light);
   return samples;
 }
 

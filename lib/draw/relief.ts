@@ -1,5 +1,6 @@
+import { discard } from "../engine/buffers.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import { bytesPerRow, type Layout, packRows, type Piece } from "../formats/png/encode.ts";
+import { bytesPerRow, type Layout, packAndFree, type Piece } from "../formats/png/encode.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
 import { type Lighting, lightRow } from "./hillshade.ts";
@@ -41,7 +42,8 @@ const OCCLUSION = 0.6;
 /** Draws a band of a relief picture, and compresses it. */
 export const drawingRelief: Kernel<Relief, Piece> = kernel(
   import.meta.url,
-  (band, relief) => packRows(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
+  (band, relief) =>
+    packAndFree(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
 );
 
 /** The pixels of any region of a relief picture, row by row. */
@@ -59,6 +61,7 @@ export function reliefPixels(region: Region, relief: Relief): Uint8Array {
     if (tint) tintRow(pixels, row, rowOf(field, y, region), tint, sea?.tint, lighting.sun[2]);
     else greyRow(pixels, row, lighting.sun[2]);
   }
+  discard(light, wet, none);
   return samples;
 }
 

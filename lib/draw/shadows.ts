@@ -1,3 +1,4 @@
+import { discard } from "../engine/buffers.ts";
 import { ease } from "../maths/ease.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
@@ -46,7 +47,7 @@ export function castShadows(surface: Field, { step, climbs }: Ray, doublings: nu
   });
   const ground = { top: surface, away: filled(0) };
   let spare = { top: filled(0), away: filled(0) };
-  return climbs.slice(0, 2).map((climb) => {
+  const shadows = climbs.slice(0, 2).map((climb) => {
     let shadow = { top: filled(NaN), away: filled(NaN) };
     const pass = (far: Shadow, steps: number) => {
       for (let j = 0; j < surface.height; j++) castRow(spare, shadow, far, j, step, steps, climb);
@@ -56,6 +57,8 @@ export function castShadows(surface: Field, { step, climbs }: Ray, doublings: nu
     for (let k = 0; k < doublings; k++) pass(shadow, 2 ** k);
     return shadow;
   });
+  discard(ground.away.data, spare.top.data, spare.away.data);
+  return shadows;
 }
 
 /** Takes the higher of `near` and what `far` has some steps toward the sun. */

@@ -1,3 +1,5 @@
+import { checkCancelled } from "../engine/bands.ts";
+import { discard } from "../engine/buffers.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Tools } from "../model/definition.ts";
@@ -29,6 +31,9 @@ export interface Shelter {
 }
 
 const TILE = 384;
+
+/** What the shadows or the horizons of one tile take, with its margins. */
+const TILE_BYTES = 12 * 2 ** 20;
 
 /** Shadows come from the map's own cells for this many steps. Each pass may stray by a cell. */
 const DOUBLINGS = 7, NEAR_STEPS = 2 ** DOUBLINGS, STRAY = DOUBLINGS + 1;
@@ -70,10 +75,17 @@ export async function surroundingsOf(
   return found;
 }
 
+/** The memory that some surroundings take. */
+export function bytesOfSurroundings({ shadows, horizons = [] }: Surroundings): number {
+  const fields = [...horizons, ...shadows?.far.flatMap(({ top, away }) => [top, away]) ?? []];
+  return fields.reduce((sum, { data }) => sum + data.byteLength, 0);
+}
+
 /** A field's values, scaled and then shifted, where all threads can read them. */
 function shared(field: Field, scale: number, shift: number): Field {
   const copy = sharedField(field);
   for (let k = 0; k < copy.data.length; k++) copy.data[k] = field.data[k] * scale + shift;
+  discard(field.data);
   return copy;
 }
 
@@ -91,7 +103,11 @@ export async function shelterOf(
   if (!around.shadows && !around.horizons) return {};
   const sun = around.shadows && cleared(region, spent.sun);
   const sky = around.horizons && cleared(region, spent.sky);
-  await parallel(sheltering, region, { sun, sky, field, around }, { reach: around.reach });
+  await parallel(sheltering, region, { sun, sky, field, around }, {
+    reach: around.reach,
+    slow: true,
+    scratch: TILE_BYTES,
+  });
   return { sun, sky };
 }
 
@@ -106,6 +122,7 @@ export const sheltering: Kernel<Shelter & { field: Field; around: Surroundings }
   import.meta.url,
   (band, { sun, sky, field, around }) => {
     for (const tile of squaresOf(band, TILE)) {
+      checkCancelled();
       if (sun) hideSun(sun, tile, field, around);
       if (sky) hideSky(sky, tile, field, around);
     }
@@ -138,6 +155,7 @@ function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): 
   // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
   soften(hidden, 1);
   copyRegion(out, hidden, tile);
+  discard(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
 }
 
 function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): void {
@@ -152,6 +170,7 @@ function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): 
       addHiddenSky(rowOf(out, y, tile), rowOf(near[way], y), far);
     }
   }
+  discard(surface.data, ...near.map(({ data }) => data));
 }
 
 /** The sky below a horizon is in proportion to the sine of its angle. */

@@ -5,6 +5,8 @@ import type { Region } from "../model/grid.ts";
 export interface Bands {
   readonly region: Region;
   readonly rows: number;
+  /** The width of a band. If it is less than the region's, bands also lie side by side. */
+  readonly columns: number;
   readonly count: number;
   /** In shared memory: the next band that no thread has taken, and 1 once the work is cancelled. */
   readonly next: Int32Array;
@@ -13,13 +15,17 @@ export interface Bands {
 /** A band of this many cells stays in the cache, and is short enough for a prompt cancel. */
 const BAND_CELLS = 2 ** 17;
 
+/** However short a row is, it costs about as much as this many cells. */
+const ROW_CELLS = 16;
+
 /** Cuts a region into bands. The first `threads` of them are set aside, one for each thread. */
-export function cutBands(region: Region, threads: number, split: Split): Bands {
-  const wanted = Math.max(BAND_CELLS / region.width, 8 * (split.reach ?? 0), 1);
-  const each = Math.ceil(region.height / threads / wanted);
-  const rows = split.rows ?? Math.ceil(region.height / (threads * each));
+export function cutBands(region: Region, threads: number, split: Split, columns: number): Bands {
+  const across = Math.ceil(region.width / columns), stacked = Math.ceil(threads / across);
+  const wanted = Math.max(BAND_CELLS / Math.max(columns, ROW_CELLS), 8 * (split.reach ?? 0), 1);
+  const each = Math.ceil(region.height / stacked / wanted);
+  const rows = split.rows ?? Math.ceil(region.height / (stacked * each));
   const next = new Int32Array(new SharedArrayBuffer(8)).fill(threads, 0, 1);
-  return { region, rows, count: Math.ceil(region.height / rows), next };
+  return { region, rows, columns, count: across * Math.ceil(region.height / rows), next };
 }
 
 /** The bands that this thread is working on. */
@@ -27,11 +33,17 @@ let inHand: Bands | undefined;
 
 /** The bands that a thread gets, with their numbers: its own, and then whichever is next. */
 export function* takeBands(bands: Bands, thread: number): Generator<[number, Region]> {
-  const { region: { x, y, width, height }, rows, count, next } = bands;
+  const { region: { x, y, width, height }, rows, columns, count, next } = bands;
+  const across = Math.ceil(width / columns);
   for (let index = thread; index < count; index = Atomics.add(next, 0, 1)) {
-    const top = index * rows;
+    const left = index % across * columns, top = Math.floor(index / across) * rows;
     inHand = bands;
-    yield [index, { x, y: y + top, width, height: Math.min(rows, height - top) }];
+    yield [index, {
+      x: x + left,
+      y: y + top,
+      width: Math.min(columns, width - left),
+      height: Math.min(rows, height - top),
+    }];
   }
 }
 

@@ -29,3 +29,13 @@ export function loosenBuffers(): void {
   loose = [...loose, ...spare.map((buffer) => new WeakRef(buffer))];
   spare = [];
 }
+
+/**
+ * Frees the memory behind some arrays now. Left to the garbage collector, tens of megabytes pile up
+ * on each thread. Small ones are left to it, as they may be slices of `Buffer`'s pool.
+ */
+export function discard(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays) {
+    if (buffer instanceof ArrayBuffer && buffer.byteLength > 2 ** 16) buffer.transfer(0);
+  }
+}

@@ -4,9 +4,10 @@ import type { Definition, Tools } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
 import type { World } from "../model/world.ts";
+import { counted } from "../text.ts";
 import { Memory } from "./memory.ts";
 import { runBands } from "./parallel.ts";
-import { holdPool } from "./pool.ts";
+import { endIdleWorkers, PoolLease } from "./pool.ts";
 import type { Progress, Report, StepReport } from "./report.ts";
 import type { Step } from "./step.ts";
 
@@ -53,7 +54,8 @@ export class Job {
   /** While tiles are written: regions that hold this tile and those that come next, largest first. */
   ahead: readonly Region[] = [];
   readonly #controls: Controls;
-  readonly #cleanups = [holdPool()];
+  readonly #pool: PoolLease;
+  readonly #cleanups = [() => this.#pool.end()];
   /** Each step's report, and the share of its work that is done. */
   readonly #steps = new Map<StepReport, number>();
   readonly #callers = new Error().stack ?? "";
@@ -67,6 +69,7 @@ export class Job {
   constructor(world: World, controls: Controls, reporting: boolean) {
     this.world = world;
     this.memory = new Memory(world.memory);
+    this.#pool = new PoolLease(this.memory.threadsWith(0));
     this.#controls = controls;
     this.reporting = reporting || controls.onReport !== undefined;
   }
@@ -147,12 +150,23 @@ export class Job {
   }
 
   #tools(step: StepReport, borrowed: SharedArrayBuffer[]): Tools {
+    const { memory } = this;
+    const fitThreads = (scratch: number, need: string) => {
+      memory.checkScratch(scratch, need);
+      this.#pool.lower(memory.threadsWith(scratch));
+      return this.#pool.threads;
+    };
     return {
       parallel: async (kernel, { x, y, width, height }, args, split) => {
+        if (split?.scratch) {
+          fitThreads(split.scratch, `it works on rows of ${counted(width, "cell")}`);
+        }
         const { results, threads } = await runBands(kernel, { x, y, width, height }, args, {
           ...split,
           threads: this.world.threads,
+          most: (scratch) => Math.min(this.#pool.threads, memory.threadsWith(scratch)),
           callers: this.#callers,
+          abandon: () => memory.abandon(),
           afterBand: (done) => {
             this.advance(step, done);
             return this.breathe();
@@ -171,6 +185,14 @@ export class Job {
         return field;
       },
       reserve: (bytes, need) => this.memory.reserve(bytes, need),
+      hold: (bytes, need) => {
+        const held = memory.hold(bytes, need);
+        this.#pool.lower(memory.threadsWith(0));
+        if (memory.tight) endIdleWorkers();
+        return held;
+      },
+      room: () => memory.room,
+      fitThreads,
       note(text, figures) {
         if (!step.notes.includes(text)) step.notes.push(text);
         // A figure never takes the place of what every line of the report has.

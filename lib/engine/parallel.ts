@@ -2,6 +2,8 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import type { Split } from "../model/definition.ts";
 import type { Region } from "../model/grid.ts";
 import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
+import { columnsFor, runBand } from "./blocks.ts";
+import { collectGarbage } from "./collect.ts";
 import { addressOf, type Kernel, mayLoad } from "./kernel.ts";
 import { hire } from "./pool.ts";
 import { type Answer, WORKER_URL } from "./worker.ts";
@@ -9,7 +11,19 @@ import { type Answer, WORKER_URL } from "./worker.ts";
 /** With fewer cells than this, a thread saves less time than it takes to start. */
 const CELLS_PER_THREAD = 2 ** 18;
 
+/** A band that cannot be cut to fewer cells than this counts as slow. */
+const SLOW_CELLS = 2 ** 20;
+
+/** Any kernel is taken to have a few rows of scratch, which tells on a vast width. */
+const BYTES_PER_COLUMN = 16;
+
+/** After bands that take more bytes than this, garbage is collected at once. */
+const LARGE_SCRATCH = 2 ** 25;
+
 const WATCH_MS = 20;
+
+/** A job that has failed or is cancelled waits this long for the workers to leave their bands. */
+const PATIENCE_MS = 250;
 
 /** How many threads to use for a region, the calling one included. */
 export function threadsFor({ width, height }: Region, asked?: number): number {
@@ -22,6 +36,10 @@ export function threadsFor({ width, height }: Region, asked?: number): number {
 export interface Run extends Split {
   /** The threads that the user asked for. */
   threads?: number;
+  /** The threads that the memory allows, if each takes so many bytes. */
+  most(scratch: number): number;
+  /** Called if the run fails, and leaves a worker at work on the shared memory. */
+  abandon(): void;
   /** The stack trace at the start of the job. */
   callers: string;
   /** Called on this thread after each of its bands, with the share done. It throws to cancel. */
@@ -35,38 +53,48 @@ export async function runBands<A, R>(
   args: A,
   run: Run,
 ): Promise<{ results: R[]; threads: number }> {
-  const wanted = threadsFor(region, run.threads);
+  const columns = columnsFor(region, args, run.reach);
+  const wanted = Math.min(threadsFor(region, run.threads), run.most(BYTES_PER_COLUMN * columns));
   // This thread stays out of slow work, or it could not hear that the job is cancelled.
-  const handsOff = run.slow && mayLoad(WORKER_URL);
+  const slow = run.slow || columns * Math.min(run.rows ?? 1, region.height) > SLOW_CELLS;
+  const handsOff = slow && mayLoad(WORKER_URL);
   const address = wanted > 1 || handsOff ? await addressOf(kernel, run.callers) : undefined;
   const own = handsOff && address ? 0 : 1;
-  const bands = cutBands(region, address ? wanted : 1, run);
+  const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
+  const collects = (run.scratch ?? 0) > LARGE_SCRATCH;
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
   try {
     hire(threads - own).forEach((helper, i) => {
-      answers.push(helper.ask({ address: address!, bands, args, thread: i + own }));
+      answers.push(helper.ask({ address: address!, bands, args, thread: i + own, collects }));
     });
     await run.meanwhile?.();
-    if (own === 0) await watch(Promise.all(answers), () => run.afterBand(0));
     for (const [index, band] of own ? takeBands(bands, 0) : []) {
-      results[index] = kernel.run(band, args);
+      results[index] = runBand(kernel, band, args);
       await run.afterBand((index + 1) / bands.count);
     }
+    if (answers.length > 0) await watch(Promise.all(answers), () => run.afterBand(own));
   } catch (error) {
     cancelBands(bands);
-    throw error;
-  } finally {
-    // Even after a failure, the buffers are not free until every worker has left them.
     dropBands(bands);
-    await Promise.all(answers);
+    // Even after a failure, the buffers are not free until every worker has left them.
+    if (!await settlesWithin(Promise.all(answers), PATIENCE_MS)) run.abandon();
+    throw error;
   }
   for (const { results: theirs = [], failure } of await Promise.all(answers)) {
     if (failure) throw new (failure.usage ? UsageError : DrumlinError)(failure.message);
     for (const [index, result] of theirs) results[index] = result as R;
   }
+  if (collects) await collectGarbage();
   return { results, threads };
+}
+
+async function settlesWithin(work: Promise<unknown>, milliseconds: number): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const timer = setTimeout(resolve, milliseconds, false);
+  work.then(() => resolve(true));
+  return await promise.finally(() => clearTimeout(timer));
 }
 
 /** Waits for some work, and calls `check` now and then, which throws to stop waiting. */

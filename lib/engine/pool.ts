@@ -28,6 +28,10 @@ class Helper {
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
+  get idle(): boolean {
+    return this.#waiting.size === 0;
+  }
+
   end(message: string): void {
     this.#worker.terminate();
     helpers.delete(this);
@@ -37,24 +41,51 @@ class Helper {
 }
 
 const helpers = new Set<Helper>();
-let jobs = 0;
+const leases = new Set<PoolLease>();
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-/** That many workers, started if need be. All the jobs of a process share them. */
+/** That many workers, started if need be, as far as some job's lease allows. All jobs share them. */
 export function hire(count: number): Helper[] {
-  while (helpers.size < count) helpers.add(new Helper());
+  while (helpers.size < Math.min(count, mostWorkers())) helpers.add(new Helper());
   return [...helpers].slice(0, count);
 }
 
-/** Keeps the workers alive until the returned function is called. */
-export function holdPool(): () => void {
-  jobs++;
-  clearTimeout(idleTimer);
-  return () => {
-    if (--jobs > 0) return;
+/** Keeps the workers alive for a job, and bounds their number. */
+export class PoolLease {
+  #threads: number;
+
+  constructor(threads: number) {
+    this.#threads = threads;
+    leases.add(this);
+    clearTimeout(idleTimer);
+  }
+
+  /** The most threads that the job may work on. */
+  get threads(): number {
+    return this.#threads;
+  }
+
+  /** Lowers that number for the rest of the job, as a worker keeps the memory that it has used. */
+  lower(threads: number): void {
+    this.#threads = Math.min(this.#threads, threads);
+    endIdleWorkers(mostWorkers());
+  }
+
+  end(): void {
+    leases.delete(this);
+    if (leases.size > 0) return;
     if (helpers.size > 0) idleTimer = setTimeout(endPool, IDLE_MS);
     else loosenBuffers();
-  };
+  }
+}
+
+/** Frees the memory of idle workers, but for the first few. They start again when needed. */
+export function endIdleWorkers(keep = 0): void {
+  for (const helper of [...helpers].slice(keep)) if (helper.idle) helper.end("it was idle");
+}
+
+function mostWorkers(): number {
+  return Math.max(0, ...leases.values().map(({ threads }) => threads));
 }
 
 function endPool(): void {

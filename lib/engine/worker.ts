@@ -1,5 +1,7 @@
 import { messageOf, UsageError } from "../errors.ts";
 import { type Bands, dropBands, takeBands } from "./bands.ts";
+import { runBand } from "./blocks.ts";
+import { collectGarbage } from "./collect.ts";
 import { type Address, type Kernel, kernelIn } from "./kernel.ts";
 
 /** What the pool asks of a worker. */
@@ -8,6 +10,8 @@ export interface Task {
   bands: Bands;
   args: unknown;
   thread: number;
+  /** Whether to collect garbage afterwards. */
+  collects: boolean;
 }
 
 /** What a worker answers: a result for each band that it took, or why it stopped. */
@@ -42,6 +46,7 @@ if (IN_WORKER) {
   scope.onmessage = async ({ data: { id, task } }) => {
     try {
       scope.postMessage({ id, results: await work(task) });
+      if (task.collects) await collectGarbage();
     } catch (error) {
       dropBands(task.bands);
       const failure = { message: messageOf(error), usage: error instanceof UsageError };
@@ -58,5 +63,8 @@ async function work({ address, bands, args, thread }: Task): Promise<[number, un
     unknown,
     unknown
   >;
-  return Array.from(takeBands(bands, thread), ([index, band]) => [index, kernel.run(band, args)]);
+  return Array.from(
+    takeBands(bands, thread),
+    ([index, band]) => [index, runBand(kernel, band, args)],
+  );
 }

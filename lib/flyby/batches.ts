@@ -1,7 +1,8 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import type { Tools } from "../model/definition.ts";
+import type { Pair } from "../model/grid.ts";
 import type { Motion, Reel } from "./reel.ts";
-import { drawFrame, type Scene } from "./scene.ts";
+import { drawFrame, drawingBytes, type Scene } from "./scene.ts";
 
 /** Some frames to draw, and the shared memory that their bytes go to, `room` for each. */
 export interface Batch<S> {
@@ -29,14 +30,29 @@ export function frameKernel<S>(
   });
 }
 
+/** Keeps the job to the threads that fit in memory, if encoding takes `bytes` on each. Gives them. */
+export function fitFrames(size: Pair, bytes: number, tools: Tools): number {
+  return tools.fitThreads(drawingBytes(size) + bytes, `it draws frames of ${size.join(" × ")}`);
+}
+
+/** How frames are encoded. */
+interface Encoding<S> {
+  encoding: FrameKernel<S>;
+  settings: S;
+  /** The most bytes that a frame can come to. */
+  room: number;
+  /** The threads that `fitFrames` gave. */
+  threads: number;
+}
+
 /** Draws and encodes every frame on all threads. A frame's bytes last until the next is taken. */
 export async function* encodedFrames<S>(
   reel: Reel,
   { size: [width, height], frames }: Motion,
-  { encoding, settings, room }: { encoding: FrameKernel<S>; settings: S; room: number },
+  { encoding, settings, room, threads }: Encoding<S>,
   tools: Tools,
 ): AsyncGenerator<Uint8Array> {
-  const cores = navigator.hardwareConcurrency;
+  const cores = Math.min(navigator.hardwareConcurrency, threads);
   const most = cores * Math.max(1, Math.min(24, Math.floor(BATCH_BYTES / room / cores)));
   const slots = new Uint8Array(tools.borrow(Math.min(most, frames) * room));
   for (let first = 0; first < frames;) {

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { scratchBytes } from "../formats/scratch.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Pair } from "../model/grid.ts";
@@ -45,6 +46,11 @@ export interface Eye {
 /** The rays that fan out from the eye, and how far each has got. */
 interface Fan {
   count: number;
+  /** The columns of the frame that are being drawn, and the rays that cross them, up to the last. */
+  left: number;
+  right: number;
+  firstRay: number;
+  endRay: number;
   /** A ray's slope to the right of the one before. */
   spread: number;
   /** The row of the frame above which each ray has drawn nothing yet. */
@@ -53,12 +59,16 @@ interface Fan {
   grounded: Uint8Array;
   /** The pixels between two rays, in each row of the frame. */
   spacing: Float32Array;
-  /** Each pixel's red, green and blue, weighted by cover, and that cover. */
+  /** For those columns, each pixel's red, green and blue, weighted by cover, and that cover. */
   sums: Float32Array;
   size: Pair;
 }
 
 const RAYS_PER_PIXEL = 2;
+
+/** A larger frame is drawn some columns at a time, as each pixel takes 16 bytes meanwhile. */
+const PIXELS_AT_ONCE = 2 ** 21;
+
 const sumBytes = scratchBytes();
 
 /** A lens that takes in at most 66° across and 40° down, over `zoom`. `pitch` is in degrees. */
@@ -67,38 +77,52 @@ export function lensOf([width, height]: Pair, pitch: number, zoom = 1): Lens {
   return { focal, centre: height / 2, pitch: pitch * Math.PI / 180 };
 }
 
+/** The memory that drawing a frame takes, besides its pixels. */
+export function perspectiveBytes([width, height]: Pair): number {
+  return 16 * Math.min(width * height, PIXELS_AT_ONCE);
+}
+
 /**
  * Draws ground in perspective, near to far. Each ray is an upright plane through the eye, in which
  * ground shows only above all that is nearer. Pitch makes a ray a slanted line in the frame, and
  * what it draws is spread over the pixels that it crosses, by area.
  */
 export function drawPerspective(pixels: Uint8Array, size: Pair, land: Landscape, eye: Eye): void {
-  const fan = fanOf(size, land.lens);
   const { focal, centre, pitch } = land.lens;
   const steepest = Math.tan(pitch + Math.atan((size[1] - centre) / focal));
   const start = Math.max(0.5, (eye.z - land.top) / steepest);
-  for (let ahead = start; ahead < land.far / Math.cos(pitch);) {
-    drawSlice(fan, land, eye, ahead);
-    ahead += Math.max(0.7, 0.6 * ahead / focal);
+  const columns = Math.floor(PIXELS_AT_ONCE / size[1]);
+  for (let left = 0; left < size[0]; left += columns) {
+    const fan = fanOf(size, land.lens, left, Math.min(left + columns, size[0]));
+    for (let ahead = start; ahead < land.far / Math.cos(pitch);) {
+      checkCancelled();
+      drawSlice(fan, land, eye, ahead);
+      ahead += Math.max(0.7, 0.6 * ahead / focal);
+    }
+    addBackdrop(pixels, fan, land.backdrop);
   }
-  addBackdrop(pixels, fan, land.backdrop);
 }
 
-function fanOf(size: Pair, { focal, centre, pitch }: Lens): Fan {
+function fanOf(size: Pair, { focal, centre, pitch }: Lens, left: number, right: number): Fan {
   const [width, height] = size;
   const scaleAt = (y: number) => focal * Math.cos(pitch) - (y + 0.5 - centre) * Math.sin(pitch);
   const spread = 1 / (RAYS_PER_PIXEL * scaleAt(0));
   const count = 2 * Math.ceil(width / 2 / (spread * scaleAt(height - 1)));
-  const sums = new Float32Array(sumBytes(16 * width * height).buffer, 0, 4 * width * height);
+  const length = 4 * (right - left) * height;
+  const sums = new Float32Array(sumBytes(4 * length).buffer, 0, length).fill(0);
   const spacing = new Float32Array(height).map((_, y) => spread * scaleAt(y));
   const skyline = new Float32Array(count).fill(height);
   const grounded = new Uint8Array(count).fill(1);
-  return { count, spread, skyline, grounded, spacing, sums: sums.fill(0), size };
+  const raysAt = (x: number) =>
+    [0, height - 1].map((y) => count / 2 + (x - width / 2) / spacing[y]);
+  const firstRay = Math.max(0, Math.floor(Math.min(...raysAt(left))) - 2);
+  const endRay = Math.min(count, Math.ceil(Math.max(...raysAt(right))) + 2);
+  return { count, left, right, firstRay, endRay, spread, skyline, grounded, spacing, sums, size };
 }
 
 /** Draws the line of ground that lies across the view, a distance ahead of the eye. */
 const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): void => {
-  const { count, skyline, grounded } = fan;
+  const { count, firstRay, endRay, skyline, grounded } = fan;
   const { width, height, heights, colours, clarity, wall, lens: { focal, centre, pitch } } = land;
   const cos = Math.cos(pitch), sin = Math.sin(pitch), eyeZ = eye.z;
   const level = ahead * cos, lift = ahead * sin, perDepth = (clarity.length - 1) / land.far;
@@ -110,7 +134,7 @@ const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): 
   const stepX = -eye.facing[1] * ahead * fan.spread, stepY = eye.facing[0] * ahead * fan.spread;
   const startX = eye.x + ahead * eye.facing[0] - stepX * (count - 1) / 2;
   const startY = eye.y + ahead * eye.facing[1] - stepY * (count - 1) / 2;
-  for (let ray = 0; ray < count; ray++) {
+  for (let ray = firstRay; ray < endRay; ray++) {
     let bottom = skyline[ray];
     if (bottom <= highest) continue;
     const x = startX + ray * stepX, y = startY + ray * stepY;
@@ -148,7 +172,7 @@ const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): 
 
 /** Adds a colour to the pixels that a ray crosses between two heights in the frame. */
 function cover(
-  { count, spacing, sums, size }: Fan,
+  { count, left: first, right: end, spacing, sums, size }: Fan,
   ray: number,
   top: number,
   bottom: number,
@@ -160,9 +184,10 @@ function cover(
   const width = size[0], offset = ray - count / 2;
   for (let y = top | 0; y < bottom; y++) {
     const tall = clear * (Math.min(bottom, y + 1) - Math.max(top, y));
-    const left = width / 2 + offset * spacing[y], right = Math.min(width, left + spacing[y]);
-    for (let x = left > 0 ? left | 0 : 0; x < right; x++) {
-      const area = tall * (Math.min(right, x + 1) - Math.max(left, x)), at = 4 * (y * width + x);
+    const left = width / 2 + offset * spacing[y], right = Math.min(end, left + spacing[y]);
+    for (let x = left > first ? left | 0 : first; x < right; x++) {
+      const area = tall * (Math.min(right, x + 1) - Math.max(left, x));
+      const at = 4 * (y * (end - first) + x - first);
       sums[at] += area * red;
       sums[at + 1] += area * green;
       sums[at + 2] += area * blue;
@@ -172,10 +197,10 @@ function cover(
 }
 
 const addBackdrop = hotLoop((pixels: Uint8Array, fan: Fan, backdrop: Float32Array): void => {
-  const { sums, size: [width, height] } = fan;
-  for (let y = 0, at = 0, to = 0; y < height; y++) {
+  const { sums, left, right, size: [width, height] } = fan;
+  for (let y = 0, at = 0; y < height; y++) {
     const red = backdrop[3 * y], green = backdrop[3 * y + 1], blue = backdrop[3 * y + 2];
-    for (let x = 0; x < width; x++, at += 4, to += 3) {
+    for (let x = left, to = 3 * (y * width + left); x < right; x++, at += 4, to += 3) {
       const open = 1 - sums[at + 3];
       pixels[to] = Math.min(255, sums[at] + open * red + 0.5);
       pixels[to + 1] = Math.min(255, sums[at + 1] + open * green + 0.5);

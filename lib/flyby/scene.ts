@@ -1,9 +1,10 @@
 import { compose } from "../art/compose.ts";
 import { rasteriseStrips } from "../art/rasterise.ts";
 import type { Scene as Still } from "../art/scene.ts";
+import { checkCancelled } from "../engine/bands.ts";
 import { scratchBytes } from "../formats/scratch.ts";
 import type { Pair } from "../model/grid.ts";
-import { drawPerspective, type Eye, type Landscape } from "./perspective.ts";
+import { drawPerspective, type Eye, type Landscape, perspectiveBytes } from "./perspective.ts";
 
 /** What a thread needs to draw some frames, from `first` on: a still or an eye for each. */
 export type Scene =
@@ -11,6 +12,14 @@ export type Scene =
   & ({ stills: Still[] } | { landscape: Landscape; eyes: Eye[] });
 
 const frameBytes = scratchBytes();
+
+/** About what the shapes of a page of layers take, with the garbage that they leave. */
+const SHAPES_BYTES = 2 ** 24;
+
+/** The memory that a thread takes to draw frames. */
+export function drawingBytes(size: Pair): number {
+  return 3 * size[0] * size[1] + Math.max(perspectiveBytes(size), SHAPES_BYTES);
+}
 
 /** A frame's red, green and blue, row by row. The next frame on this thread overwrites it. */
 export function drawFrame(scene: Scene, frame: number): Uint8Array {
@@ -21,6 +30,7 @@ export function drawFrame(scene: Scene, frame: number): Uint8Array {
   }
   let at = 0;
   for (const strip of rasteriseStrips(compose(scene.stills[frame - scene.first]))) {
+    checkCancelled();
     pixels.set(strip, at);
     at += strip.length;
   }

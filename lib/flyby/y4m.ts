@@ -1,7 +1,7 @@
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Tools } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
-import { encodedFrames, type FrameKernel, frameKernel } from "./batches.ts";
+import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
 import type { Motion, Reel } from "./reel.ts";
 
 const MARKER = new TextEncoder().encode("FRAME\n");
@@ -9,12 +9,18 @@ const MARKER = new TextEncoder().encode("FRAME\n");
 /** Raw video as YUV4MPEG2, whose header tells ffmpeg the size and the frame rate. */
 export async function* y4m(reel: Reel, motion: Motion, tools: Tools): AsyncGenerator<Uint8Array> {
   const { size, fps } = motion;
+  const room = MARKER.length + size[0] * size[1] + 2 * chromaSamples(size);
+  const threads = fitFrames(size, room, tools);
   yield new TextEncoder().encode(
     `YUV4MPEG2 W${size[0]} H${size[1]} F${Math.round(1000 * fps)}:1000 Ip A1:1 C420jpeg ` +
       "XCOLORRANGE=LIMITED\n",
   );
-  const room = MARKER.length + size[0] * size[1] + 2 * chromaSamples(size);
-  yield* encodedFrames(reel, motion, { encoding: encodingY4m, settings: size, room }, tools);
+  yield* encodedFrames(
+    reel,
+    motion,
+    { encoding: encodingY4m, settings: size, room, threads },
+    tools,
+  );
 }
 
 /** Draws a frame as planes of BT.601 luma and half-size chroma. */

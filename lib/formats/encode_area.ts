@@ -1,11 +1,19 @@
-import type { Kernel } from "../engine/kernel.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import type { Region } from "../model/grid.ts";
-import type { Encoded, Encoding, Reached, Sampling } from "./encoder.ts";
+import type { Encoder, Reached, Sampling } from "./encoder.ts";
 import type { RowOrder, Sheet } from "./format.ts";
 
 /** So many pieces are made while as many are saved, which bounds the memory that they take. */
 const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
+
+/** Fewer are made at once where they would hold more cells than this. */
+const CELLS_AT_ONCE = 6 * 2 ** 20;
+
+/** However short a row is, it costs about as much as this many cells. */
+const ROW_CELLS = 8;
+
+/** The bytes for each cell of a band that an encoder is taken to allocate, unless it says. */
+const BYTES_PER_CELL = 32;
 
 /** Gives the function that encodes an area of a terrain, and adds what it meets to `reached`. */
 export function encodeArea(
@@ -16,7 +24,7 @@ export function encodeArea(
     & Pick<Tools, "parallel">,
 ): Sheet["encode"] {
   return async function* <A, R>(
-    encoder: Kernel<Encoding<A>, Encoded<R>>,
+    encoder: Encoder<A, R>,
     args: A,
     rows: number,
     first = "north" as RowOrder,
@@ -28,13 +36,16 @@ export function encodeArea(
       x: one.x - area.x,
       y: one.y - area.y,
     });
+    const cells = Math.max(area.width, ROW_CELLS) * Math.min(rows, area.height);
+    const pieces = Math.max(1, Math.min(PIECES_AT_ONCE, Math.floor(CELLS_AT_ONCE / cells)));
+    const scratch = cells * (encoder.bytesPerCell ?? BYTES_PER_CELL);
     let made: R[] = [];
     for await (const strip of input.strips({ area, rows, first, last: true })) {
       const encoding = { field: local(strip.field), sampling, args };
-      for (const batch of inOrder(batchesOf(local(strip.rows), rows * PIECES_AT_ONCE))) {
+      for (const batch of inOrder(batchesOf(local(strip.rows), rows * pieces))) {
         const bands = yield* givingDuring(
           made,
-          (meanwhile) => parallel(encoder, batch, encoding, { rows, meanwhile }),
+          (meanwhile) => parallel(encoder, batch, encoding, { rows, scratch, meanwhile }),
         );
         for (const band of bands) {
           reached.min = Math.min(reached.min, band.reached.min);
@@ -66,7 +77,8 @@ async function* givingDuring<P, T>(
   return await working;
 }
 
-function batchesOf(strip: Region, rows: number): Region[] {
+/** A strip cut into parts of so many rows, from the top. */
+export function batchesOf(strip: Region, rows: number): Region[] {
   return Array.from({ length: Math.ceil(strip.height / rows) }, (_, k) => (
     { ...strip, y: strip.y + k * rows, height: Math.min(rows, strip.height - k * rows) }
   ));

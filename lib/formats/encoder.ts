@@ -2,6 +2,7 @@ import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, rowOf } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
+import { scratchBytes } from "./scratch.ts";
 
 /** How heights become samples. */
 export interface Sampling {
@@ -33,6 +34,14 @@ export interface Encoded<R> {
   reached: Reached;
 }
 
+/** A kernel that turns a band into a piece of a file. */
+export interface Encoder<A, R> extends Kernel<Encoding<A>, Encoded<R>> {
+  /** The most that it allocates for each cell of a band, with the copies made of its piece. */
+  readonly bytesPerCell?: number;
+}
+
+const sampleBytes = scratchBytes();
+
 /**
  * Makes the kernel that turns a band into a piece of a file. `samplesOf(j)` gives the samples of
  * the band's row j, valid until the next call; call it once for each row.
@@ -40,16 +49,18 @@ export interface Encoded<R> {
 export function encoder<A, R>(
   url: string,
   encode: (band: Region, samplesOf: (row: number) => Float32Array, args: A) => R,
-): Kernel<Encoding<A>, Encoded<R>> {
-  return kernel(url, (band, { field, sampling, args }) => {
+  bytesPerCell?: number,
+): Encoder<A, R> {
+  const encoding = kernel(url, (band, { field, sampling, args }: Encoding<A>) => {
     const reached = { min: Infinity, max: -Infinity, clipped: 0 };
-    const samples = new Float32Array(band.width);
+    const samples = new Float32Array(sampleBytes(4 * band.width).buffer, 0, band.width);
     const samplesOf = (row: number) => {
       sampleRow(samples, rowOf(field, band.y + row, band), sampling, reached);
       return samples;
     };
     return { piece: encode(band, samplesOf, args), reached };
   });
+  return { ...encoding, bytesPerCell };
 }
 
 const sampleRow = hotLoop((

@@ -1,5 +1,4 @@
 import type { Triple } from "../draw/colour.ts";
-import { boundsOf } from "./geometry.ts";
 
 /** A camera as glTF states it. */
 export interface Camera {
@@ -20,9 +19,8 @@ const PITCH = 28;
 /** The share of the frame's width or height that the shape's box takes. */
 const FILL = 0.94;
 
-/** A view from the south that looks down on all the vertices. */
-export function cameraFor(positions: Float32Array): Camera {
-  const [low, high] = boundsOf({ positions });
+/** A view from the south that looks down on all of a box. */
+export function cameraFor([low, high]: [Triple, Triple]): Camera {
   const [x, y, z] = low.map((least, k) => (least + high[k]) / 2);
   const half = low.map((least, k) => (high[k] - least) / 2);
   const tilt = PITCH * Math.PI / 180, sin = Math.sin(tilt), cos = Math.cos(tilt);

@@ -2,18 +2,20 @@ import { countLayers, extremesOf, sampleLayers } from "../art/layers.ts";
 import type { Triple } from "../draw/colour.ts";
 import { isVast } from "../draw/overview.ts";
 import { usualSpan } from "../draw/span.ts";
+import { discard } from "../engine/buffers.ts";
 import { DrumlinError, UsageError } from "../errors.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { holesIn } from "../model/field.ts";
 import { covers, type Grid, grow, type Pair, type Region, wholeOf } from "../model/grid.ts";
 import { counted, figure } from "../text.ts";
-import { boundsOf, type Shape } from "./geometry.ts";
+import { FaceBudget } from "./budget.ts";
+import { boundsOf, Shape } from "./geometry.ts";
 import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts";
-import { barProfiles, slabProfiles } from "./profiles.ts";
+import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
 import { extrudeRows } from "./rows.ts";
 import { seamNormals } from "./seams.ts";
 import { closeRectangle, closeUnder, partPinches } from "./solid.ts";
-import { surfaceOf } from "./surface.ts";
+import { addSurface } from "./surface.ts";
 import { triangulate } from "./triangulate.ts";
 
 /** What to make of a terrain. These are the options of `mesh`. */
@@ -36,41 +38,56 @@ const PINCH_GAP = 0.02;
 
 const PRINT_WIDTH = 100;
 
-/** A shape, and whether holes have been left in it. */
-interface Modelled {
+/** A point of a profile has two faces on top, two under it and four in walls, and its own memory. */
+const FACES_PER_POINT = 10;
+
+/** A shape in the making, and the memory that it is counted against. */
+interface Model {
   shape: Shape;
-  holed?: boolean;
+  budget: FaceBudget;
 }
 
 /**
- * The shape of a terrain, or of a region of its surface: in metres or, with a base, in millimetres.
- * A region without ground has no faces.
+ * Lends `use` the shape of a terrain, or of a region of its surface: in metres or, with a base, in
+ * millimetres. A region without ground has no faces.
  */
-export async function modelOf(
+export async function withModel(
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-): Promise<Shape> {
-  const { style, base } = options;
-  const { shape, holed }: Modelled = style === "surface"
-    ? await surface(input, region, options, tools)
-    : { shape: await rows(input, options, tools) };
-  if (base === undefined || shape.triangles.length === 0) return shape;
+  use: (shape: Shape) => Promise<void>,
+): Promise<void> {
+  using shape = new Shape(), budget = new FaceBudget(tools);
+  let holed = false;
+  if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
+  else holed = await surface({ shape, budget }, input, region, options, tools);
+  if (options.base !== undefined && shape.triangles.length > 0) {
+    if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
+    await sizeForPrinting(shape, input, region, options, tools);
+    await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
+  }
+  await use(shape);
+}
 
-  if (holed) partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell));
+async function sizeForPrinting(
+  shape: Shape,
+  input: Input,
+  region: Region,
+  options: Modelling,
+  tools: Tools,
+): Promise<void> {
+  const base = options.base!;
   const whole = covers(region, wholeOf(input.grid));
   const [low, high] = whole ? boundsOf(shape) : await boundsOfMap(input, options);
   const scale = (options.width ?? PRINT_WIDTH) / Math.max(high[0] - low[0], high[2] - low[2]);
-  const { positions } = shape;
+  const positions = shape.positions.values;
   for (let k = 0; k < positions.length; k++) {
     positions[k] = k % 3 === 1 ? base + (positions[k] - low[1]) * scale : positions[k] * scale;
   }
-  (holed ? closeUnder : closeRectangle)(shape, 0);
   const size = [0, 2, 1].map((k) => (high[k] - low[k]) * scale + (k === 1 ? base : 0));
   const sides = size.map((side) => figure(side, 4)).join(" × ");
   tools.note(`${sides} mm${whole ? "" : " when joined"}`, { millimetres: size });
-  return shape;
 }
 
 /** The box that all tiles lie in. A vast map is not scanned for it. */
@@ -102,12 +119,14 @@ function checkSurface(grid: Grid, { width, height }: Region): void {
   }
 }
 
+/** Gives whether holes have been left in it. */
 async function surface(
+  { shape, budget }: Model,
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-): Promise<Modelled> {
+): Promise<boolean> {
   const { grid } = input, keepBorder = !covers(region, wholeOf(grid));
   checkSurface(grid, region);
   const span = await usualSpan(input);
@@ -118,18 +137,37 @@ async function surface(
   return await input.window(grow(region, [1, 1], grid), async (field) => {
     const holes = input.holes && holesIn(field, region) > 0;
     // The last tile may have only the row that its neighbour ends on.
-    const faces = region.width > 1 && region.height > 1
-      ? await triangulate(field, region, { maxError, holes, keepBorder, breathe: tools.breathe })
-      : { cells: [], triangles: [] };
+    if (region.width < 2 || region.height < 2) return holes;
+    // A tile's cells are copied, and with holes each gets a mark and a vertex number.
+    const { width, height } = region, perCell = (keepBorder ? 4 : 0) + (holes ? 5 : 0);
+    using _ = tools.hold(
+      perCell * width * height,
+      `it needs all ${width} × ${height} cells at once`,
+    );
+    const how = { maxError, holes, keepBorder, breathe: tools.breathe };
+    const onGrowth = await budget.forSurface(
+      field,
+      region,
+      how,
+      holes && options.base !== undefined,
+    );
+    const faces = await triangulate(field, region, { ...how, onGrowth });
     if (faces.triangles.length === 0 && !keepBorder) {
       throw new DrumlinError("the map has so many holes that no three neighbouring cells are left");
     }
-    const seams = keepBorder ? seamNormals(faces.cells, field, region, placing) : undefined;
-    return { shape: { ...surfaceOf(faces, field, placing), seamNormals: seams }, holed: holes };
+    if (keepBorder) shape.seamNormals = seamNormals(faces.cells, field, region, placing);
+    await addSurface(shape, faces, field, placing, tools.breathe);
+    discard(faces.cells, faces.triangles);
+    return holes;
   });
 }
 
-async function rows(input: Input, options: Modelling, tools: Tools): Promise<Shape> {
+async function rows(
+  { shape, budget }: Model,
+  input: Input,
+  options: Modelling,
+  tools: Tools,
+): Promise<void> {
   const { style, bars, gap } = options;
   const { width, height, cell } = input.grid;
   const count = countLayers(input, options.layers);
@@ -139,14 +177,24 @@ async function rows(input: Input, options: Modelling, tools: Tools): Promise<Sha
   }
   const metres = input.metresPerUnit();
   const maxError = style === "slabs" ? allowedError(extremesOf(layers), metres, options, tools) : 0;
-  return extrudeRows(
-    layers.map((row) => style === "slabs" ? slabProfiles(row, maxError) : barProfiles(row, gap)),
+  const profiles: Profile[][] = [];
+  let points = 0;
+  for (const row of layers) {
+    profiles.push(style === "slabs" ? slabProfiles(row, maxError) : barProfiles(row, gap));
+    for (const { length } of profiles.at(-1)!) points += length;
+    await tools.breathe();
+  }
+  budget.take(FACES_PER_POINT * points);
+  await extrudeRows(
+    shape,
+    profiles,
     {
       extent: [width * cell[0], height * cell[1]],
       lift: metres * options.exaggeration,
       gap,
       plate: options.base !== undefined,
     },
+    tools.breathe,
   );
 }
 

@@ -3,14 +3,20 @@ import { colourAt, type Stops } from "../draw/ramp.ts";
 import { figure } from "../text.ts";
 import type { Shape } from "./geometry.ts";
 import { shadingOf } from "./normals.ts";
+import type { Breathe } from "./steps.ts";
 
 const TONES = 1024;
-const LINES_PER_PIECE = 2 ** 14;
+const LINES_PER_PIECE = 2 ** 11;
 
 /** A Wavefront OBJ in pieces, with y up. An sRGB colour follows each position. */
-export function* encodeObj(shape: Shape, ramp: Stops): Generator<Uint8Array> {
-  const { positions, tones, triangles } = shape;
-  const shading = shadingOf(shape);
+export async function* encodeObj(
+  shape: Shape,
+  ramp: Stops,
+  breathe: Breathe,
+): AsyncGenerator<Uint8Array> {
+  const positions = shape.positions.values, tones = shape.tones.values;
+  const triangles = shape.triangles.values;
+  using shading = await shadingOf(shape, breathe);
   const colours = Array.from(
     { length: TONES + 1 },
     (_, k) => channelsOf(colourAt(ramp, k / TONES)).map((byte) => figure(byte / 255, 3)).join(" "),
@@ -18,7 +24,8 @@ export function* encodeObj(shape: Shape, ramp: Stops): Generator<Uint8Array> {
   const three = (k: number, word: (at: number) => string | number) =>
     `${word(3 * k)} ${word(3 * k + 1)} ${word(3 * k + 2)}`;
   const position = (at: number) => figure(positions[at], 9);
-  const normal = (at: number) => Math.round(1e4 * shading.normals[at]) / 1e4;
+  const normal = (copy: number) =>
+    Array.from(shading.normalOf(copy), (part) => Math.round(1e4 * part) / 1e4).join(" ");
   const corner = (at: number) => `${triangles[at] + 1}//${shading.triangles[at] + 1}`;
 
   yield* lines(1, () => "o Terrain");
@@ -26,7 +33,7 @@ export function* encodeObj(shape: Shape, ramp: Stops): Generator<Uint8Array> {
     tones.length,
     (k) => `v ${three(k, position)} ${colours[Math.round(TONES * tones[k])]}`,
   );
-  yield* lines(shading.sources.length, (k) => `vn ${three(k, normal)}`);
+  yield* lines(shading.count, (k) => `vn ${normal(k)}`);
   yield* lines(triangles.length / 3, (k) => `f ${three(k, corner)}`);
 }
 

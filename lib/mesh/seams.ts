@@ -13,7 +13,7 @@ export function groundUnder({ x, y, width, height }: Region, grid: Grid, overlap
  * tiles see alike, so the field must cover one cell more than the region.
  */
 export function seamNormals(
-  cells: readonly number[],
+  cells: ArrayLike<number>,
   field: Field,
   region: Region,
   { grid, lift }: { grid: Grid; lift: number },

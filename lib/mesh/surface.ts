@@ -1,6 +1,7 @@
 import { type Field, indexOf } from "../model/field.ts";
 import type { Grid, Pair } from "../model/grid.ts";
 import { addVertex, type Shape } from "./geometry.ts";
+import { type Breathe, inSteps } from "./steps.ts";
 import type { Triangulation } from "./triangulate.ts";
 
 /** Where a map's cells stand. The middle of the map is at x = 0 and z = 0. */
@@ -12,22 +13,28 @@ export interface Placing {
   span: Pair;
 }
 
-/** Stands a triangulation on the heights of its cells. */
-export function surfaceOf(
+/** Stands a triangulation on the heights of its cells, in an empty shape. */
+export async function addSurface(
+  shape: Shape,
   { cells, triangles }: Triangulation,
   field: Field,
   { grid: { width, height, cell }, lift, span: [low, high] }: Placing,
-): Shape {
-  const shape: Shape = { positions: [], tones: [], triangles, smooth: triangles.length / 3 };
-  for (let k = 0; k < cells.length; k += 2) {
-    const ground = field.data[indexOf(field, cells[k], cells[k + 1])];
-    addVertex(
-      shape,
-      (cells[k] - (width - 1) / 2) * cell[0],
-      ground * lift,
-      (cells[k + 1] - (height - 1) / 2) * cell[1],
-      high > low ? Math.min(Math.max((ground - low) / (high - low), 0), 1) : 0,
-    );
-  }
-  return shape;
+  breathe: Breathe,
+): Promise<void> {
+  await inSteps(cells.length / 2, breathe, (from, to) => {
+    for (let k = 2 * from; k < 2 * to; k += 2) {
+      const ground = field.data[indexOf(field, cells[k], cells[k + 1])];
+      addVertex(
+        shape,
+        (cells[k] - (width - 1) / 2) * cell[0],
+        ground * lift,
+        (cells[k + 1] - (height - 1) / 2) * cell[1],
+        high > low ? Math.min(Math.max((ground - low) / (high - low), 0), 1) : 0,
+      );
+    }
+  });
+  await inSteps(triangles.length, breathe, (from, to) => {
+    for (let k = from; k < to; k++) shape.triangles.push(triangles[k]);
+  });
+  shape.smooth = triangles.length / 3;
 }

@@ -85,6 +85,8 @@ export interface Split {
   slow?: boolean;
   /** Rows that a band reads beyond its own. Bands grow with it, so that little is done twice. */
   reach?: number;
+  /** The bytes that a thread allocates for a band. Only as many threads as fit in memory run. */
+  scratch?: number;
   /** Serial work for the calling thread to do first, while the others start on the bands. */
   meanwhile?(): Promise<void>;
 }
@@ -99,6 +101,12 @@ export interface Tools {
   borrowField(region: Region): Field;
   /** Counts other memory against the job's until it ends, or throws an error that starts with `need`. */
   reserve(bytes: number, need: string): void;
+  /** As `reserve`, until the result is disposed of. The first 48 MiB are never refused. */
+  hold(bytes: number, need: string): Disposable;
+  /** The most bytes that `hold` would grant now. */
+  room(): number;
+  /** Cuts the job's threads to those that fit with this scratch each, and counts them. Throws for 0. */
+  fitThreads(scratch: number, need: string): number;
   /** Adds a sentence to the step's report, and the same facts as figures for programs. */
   note(text: string, figures?: Record<string, unknown>): void;
   /** Lets other work run, and throws if the job is cancelled. Call it within long serial work. */

@@ -115,25 +115,27 @@ export const mesh: Output<MeshOptions> = output({
     const { style, base, format } = options;
     const palette = await paletteOf(options.palette, tools.seed);
     const ramp = style === "surface" ? palette.ground : palette.layers;
-    const { modelOf } = await import("../../lib/mesh/model.ts");
+    const { withModel } = await import("../../lib/mesh/model.ts");
     const { groundUnder } = await import("../../lib/mesh/seams.ts");
     const open = style === "surface" && base === undefined;
     let triangles = 0, empty = 0;
     await eachPart(async ({ area, save }) => {
       if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
-      const shape = await modelOf(input, groundUnder(area, input.grid, overlap), options, tools);
-      triangles += shape.triangles.length / 3;
-      if (shape.triangles.length === 0) empty++;
-      if (format === "stl") {
-        const { encodeStl } = await import("../../lib/mesh/stl.ts");
-        await save(encodeStl(shape));
-      } else if (format === "obj") {
-        const { encodeObj } = await import("../../lib/mesh/obj.ts");
-        await save(encodeObj(shape, ramp));
-      } else {
-        const { encodeGlb } = await import("../../lib/mesh/glb.ts");
-        await save(await encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }));
-      }
+      const region = groundUnder(area, input.grid, overlap);
+      await withModel(input, region, options, tools, async (shape) => {
+        triangles += shape.triangles.length / 3;
+        if (shape.triangles.length === 0) empty++;
+        if (format === "stl") {
+          const { encodeStl } = await import("../../lib/mesh/stl.ts");
+          await save(encodeStl(shape));
+        } else if (format === "obj") {
+          const { encodeObj } = await import("../../lib/mesh/obj.ts");
+          await save(encodeObj(shape, ramp, tools.breathe));
+        } else {
+          const { encodeGlb } = await import("../../lib/mesh/glb.ts");
+          await save(encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }, tools.breathe));
+        }
+      });
     });
     tools.note(counted(triangles, "triangle"), { triangles });
     if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });

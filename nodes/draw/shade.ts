@@ -32,9 +32,6 @@ export interface ShadeOptions {
   seaLevel?: number;
 }
 
-/** Shadows and occlusion each take a field, so they are worked out for this many cells at a time. */
-const CELLS_AT_ONCE = 2 ** 22;
-
 const COLOURS = 1024;
 
 /**
@@ -85,7 +82,9 @@ export const shade: Output<ShadeOptions> = output({
     checkPngName(file, "the picture");
   },
   async write({ input, options, ...tools }) {
-    const { shelterOf, surroundingsOf } = await import("../../lib/draw/shelter.ts");
+    const { bytesOfSurroundings, shelterOf, surroundingsOf } = await import(
+      "../../lib/draw/shelter.ts"
+    );
     const { drawingRelief } = await import("../../lib/draw/relief.ts");
     const { chunk } = await import("../../lib/formats/png/encode.ts");
     const { savePicture } = await import("../../lib/formats/png/picture.ts");
@@ -108,21 +107,16 @@ export const shade: Output<ShadeOptions> = output({
       { ...options, seaLevel: sea?.level },
       tools,
     );
+    using _ = tools.hold(bytesOfSurroundings(around), "it keeps an overview for far shadows");
 
     const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
     const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
     let shelter: Shelter | undefined;
     await tools.eachPart((part) =>
       savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
-        const height = split.rows! * Math.ceil(CELLS_AT_ONCE / rows.width / split.rows!);
-        const pieces = [];
-        for (let y = rows.y, end = rows.y + rows.height; y < end; y += height) {
-          const some = { ...rows, y, height: Math.min(height, end - y) };
-          shelter = await shelterOf(some, field, around, tools, shelter);
-          const relief = { field, layout, lighting, tint, sea, shelter };
-          pieces.push(...await tools.parallel(drawingRelief, some, relief, split));
-        }
-        return pieces;
+        shelter = await shelterOf(rows, field, around, tools, shelter);
+        const relief = { field, layout, lighting, tint, sea, shelter };
+        return await tools.parallel(drawingRelief, rows, relief, split);
       })
     );
   },

@@ -1,4 +1,5 @@
 import { constants, crc32, deflateRawSync, deflateSync } from "node:zlib";
+import { discard } from "../../engine/buffers.ts";
 import { viewOf } from "../../files/bytes.ts";
 import { hotLoop } from "../../maths/hot_loop.ts";
 import { scratchBytes } from "../scratch.ts";
@@ -33,7 +34,9 @@ const filteredBytes = scratchBytes();
 
 /** The rows in a piece. It depends on the image alone, so any number of threads gives one file. */
 export function rowsPerPiece(layout: Layout): number {
-  return Math.max(4, Math.floor(2 ** 19 / bytesPerRow(layout)));
+  const rowsIn = (bytes: number) => Math.floor(bytes / bytesPerRow(layout));
+  // A piece's first row packs worse, so there are four unless they would take megabytes.
+  return Math.max(1, rowsIn(2 ** 19), Math.min(4, rowsIn(2 ** 21)));
 }
 
 /** The bytes of one row's samples. */
@@ -65,7 +68,22 @@ export function packRows(
     finishFlush: constants.Z_SYNC_FLUSH,
     chunkSize: Math.max(64, filtered.length),
   });
-  return { deflated: new Uint8Array(deflated), checksum: adler(filtered), length: filtered.length };
+  const piece = { deflated: new Uint8Array(deflated), checksum: adler(filtered) };
+  discard(deflated);
+  return { ...piece, length: filtered.length };
+}
+
+/** As `packRows`, for samples that nothing else needs. It frees them. */
+export function packAndFree(samples: Uint8Array, layout: Layout): Piece {
+  const piece = packRows(samples, layout);
+  discard(samples);
+  return piece;
+}
+
+/** The checksum of some bytes and a piece that follows them. */
+export function checksumWith([a, b]: Piece["checksum"], next: Piece): Piece["checksum"] {
+  const { checksum, length } = next;
+  return [(a + checksum[0]) % ADLER_BASE, (b + a * length + checksum[1]) % ADLER_BASE];
 }
 
 /** Joins pieces, top to bottom, into a PNG file. `chunks` go before the image data. */
@@ -80,15 +98,14 @@ export async function* joinPng(
   yield chunk("IHDR", uint32(width), uint32(height), format);
   yield* chunks;
   let zlibHeader = Uint8Array.of(0x78, 0x01);
-  let a = 1, b = 0;
-  for await (const { deflated, checksum, length } of pieces) {
-    yield chunk("IDAT", zlibHeader, deflated);
+  let sums: Piece["checksum"] = [1, 0];
+  for await (const piece of pieces) {
+    yield chunk("IDAT", zlibHeader, piece.deflated);
     zlibHeader = new Uint8Array();
-    b = (b + a * length + checksum[1]) % ADLER_BASE;
-    a = (a + checksum[0]) % ADLER_BASE;
+    sums = checksumWith(sums, piece);
   }
   const emptyFinalBlock = Uint8Array.of(3, 0);
-  yield chunk("IDAT", emptyFinalBlock, uint32(b * 65536 + a));
+  yield chunk("IDAT", emptyFinalBlock, uint32(sums[1] * 65536 + sums[0]));
   yield chunk("IEND");
 }
 
@@ -129,5 +146,6 @@ function adler(bytes: Uint8Array): [number, number] {
   // zlib gives its sums, which start from 1, only at the end of a stream. Level 0 just copies.
   const stored = deflateSync(bytes, { level: 0, chunkSize: bytes.length + 1024 });
   const [a, b] = [2, 4].map((back) => stored.readUInt16BE(stored.length - back) + ADLER_BASE);
+  discard(stored);
   return [(a - 1) % ADLER_BASE, (b - bytes.length % ADLER_BASE) % ADLER_BASE];
 }

@@ -1,5 +1,6 @@
 import type { Input, Split, Strip, Stripping } from "../../model/definition.ts";
 import type { Part } from "../../model/spec.ts";
+import { batchesOf } from "../encode_area.ts";
 import { joinPng, type Layout, type Piece, rowsPerPiece } from "./encode.ts";
 
 /** What a picture is like, and what it is drawn from. */
@@ -8,6 +9,12 @@ export interface Picture extends Pick<Stripping, "reach" | "beside"> {
   /** Chunks to go before the image data. */
   chunks?: readonly Uint8Array[];
 }
+
+/** A picture is drawn this many pixels at a time, which bounds what waits to be saved. */
+const PIXELS_AT_ONCE = 2 ** 22;
+
+/** What drawing and compressing a band may allocate for each pixel. */
+const BYTES_PER_PIXEL = 40;
 
 /** Saves an 8-bit PNG with a pixel for each cell of a part. `draw` must keep to the split. */
 export function savePicture(
@@ -18,9 +25,13 @@ export function savePicture(
 ): Promise<void> {
   const layout: Layout = { width: area.width, height: area.height, depth: 8, channels };
   const rows = rowsPerPiece(layout);
+  const split = { rows, scratch: BYTES_PER_PIXEL * area.width * Math.min(rows, area.height) };
+  const atOnce = rows * Math.max(1, Math.floor(PIXELS_AT_ONCE / area.width / rows));
   async function* pieces() {
     for await (const strip of input.strips({ ...stripping, area, rows })) {
-      yield* await draw(strip, layout, { rows });
+      for (const batch of batchesOf(strip.rows, atOnce)) {
+        yield* await draw({ ...strip, rows: batch }, layout, split);
+      }
     }
   }
   return save(joinPng(layout, pieces(), chunks));

@@ -13,7 +13,7 @@ Deno.test("regions that share a column and keep their borders have the same edge
         { x, y: 5, width: across, height: 30 },
         { maxError: 8, holes: holes > 0, keepBorder: true, breathe: async () => {} },
       );
-      const edges = triangles.map((from, k) => [from, triangles[k % 3 === 2 ? k - 2 : k + 1]])
+      const edges = [...triangles].map((from, k) => [from, triangles[k % 3 === 2 ? k - 2 : k + 1]])
         .filter((ends) => ends.every((vertex) => cells[2 * vertex] === 21))
         .map((ends) => ends.map((vertex) => cells[2 * vertex + 1]).sort((a, b) => a - b));
       seams.push(edges.sort(([a], [b]) => a - b));

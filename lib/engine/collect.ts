@@ -1,0 +1,13 @@
+let collect: (() => void) | undefined;
+
+/**
+ * Collects this thread's garbage, in about 10 ms. V8 waits until 64 MiB of dropped arrays have piled
+ * up, and then some more, which is too much after work that takes as much for each band.
+ */
+export async function collectGarbage(): Promise<void> {
+  if (!collect) {
+    (await import("node:v8")).setFlagsFromString("--expose-gc");
+    collect = (await import("node:vm")).runInNewContext("gc");
+  }
+  collect!();
+}

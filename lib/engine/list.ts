@@ -1,0 +1,59 @@
+type Numbers = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+
+interface Kind<T> {
+  new (buffer: ArrayBuffer, offset: number, length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** Only addresses are set aside for this, and no memory. */
+const MOST_BYTES = 2 ** 32;
+
+/** A list doubles until it is this large, and then grows by this much. */
+const STEP_BYTES = 2 ** 22;
+
+/**
+ * A typed array that grows in place. Unlike a plain array it leaves no copies behind, and gives its
+ * memory back as soon as it is disposed of.
+ */
+export class List<T extends Numbers> implements Disposable {
+  /** The values, and spare room after them. Read it again after a `push`. */
+  data: T;
+  length = 0;
+  readonly #Kind: Kind<T>;
+  readonly #buffer = new ArrayBuffer(0, { maxByteLength: MOST_BYTES });
+  readonly #beforeGrowing?: (bytes: number) => void;
+
+  /** `beforeGrowing` is told how many more bytes are about to be taken, and may throw. */
+  constructor(Kind: Kind<T>, beforeGrowing?: (bytes: number) => void) {
+    this.#Kind = Kind;
+    this.#beforeGrowing = beforeGrowing;
+    this.data = new Kind(this.#buffer, 0, 0);
+  }
+
+  /** A view of the values that there are now. */
+  get values(): T {
+    return new this.#Kind(this.#buffer, 0, this.length);
+  }
+
+  /** Adds a value, and gives its index. */
+  push(value: number): number {
+    if (this.length === this.data.length) this.#grow();
+    this.data[this.length] = value;
+    return this.length++;
+  }
+
+  [Symbol.dispose](): void {
+    this.#resize(this.length = 0);
+  }
+
+  #grow(): void {
+    const { byteLength } = this.#buffer, more = Math.min(Math.max(byteLength, 2 ** 12), STEP_BYTES);
+    this.#beforeGrowing?.(more);
+    this.#resize(byteLength + more);
+  }
+
+  #resize(bytes: number): void {
+    this.#buffer.resize(bytes);
+    this.data = new this.#Kind(this.#buffer, 0, bytes / this.#Kind.BYTES_PER_ELEMENT);
+  }
+}
