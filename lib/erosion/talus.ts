@@ -1,8 +1,20 @@
 import { checkCancelled } from "../engine/bands.ts";
-import { hotLoop } from "../maths/hot_loop.ts";
-import { copyRegion, type Field, indexOf, rowOf } from "../model/field.ts";
-import { between, type Grid, grow, type Pair, type Region, squaresOf } from "../model/grid.ts";
-import { overlap } from "../repair/padded.ts";
+import { type Kernel, kernel } from "../engine/kernel.ts";
+import type { Tools } from "../model/definition.ts";
+import { type Field, rowOf } from "../model/field.ts";
+import { between, type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import type { Fluxes } from "./fluxes.ts";
+import {
+  flowRow,
+  loadRow,
+  moveRow,
+  placeOf,
+  saveFluxes,
+  type Slide,
+  SLIDE_BYTES,
+  slideAround,
+  starter,
+} from "./slide.ts";
 
 /*
  * Settled ground is the nearest surface, by least squares, that has no slope over the limit. It is
@@ -21,6 +33,8 @@ export interface Repose {
   passes: number;
   /** Bounds for the result. */
   range: Pair;
+  /** The flows of a coarser grid, to start from. Without them, the ground starts at rest. */
+  guess?: Fluxes;
 }
 
 /** The cells that are still too steep, and the greatest steepness. */
@@ -29,180 +43,128 @@ export interface Unsettled {
   steepest: number;
 }
 
-/** A tile and its margin, inside a ring of holes. A square goes by its top left cell. */
-interface Slide extends Region {
-  readonly start: Float32Array;
-  /** How far each cell has risen. */
-  readonly rise: Float64Array;
-  /** Where each cell is heading. */
-  readonly ahead: Float64Array;
-  /** What flows into each cell in this pass. */
-  readonly inflow: Float64Array;
-  /** The flow along x and y in each of a square's four triangles. */
-  readonly flows: Float32Array;
-  /** 1 for a square with any flow. */
-  readonly flowing: Uint8Array;
-  /** The steepness of a rise of 1 along x and y. */
-  readonly scale: Pair;
+/** Ground to settle, and where the results go. */
+export interface Settling {
+  input: Field;
+  grid: Grid;
+  repose: Repose;
+  /** The parts in which to count what is still too steep. */
+  counted: readonly Region[];
+  out?: Field;
+  fluxes?: Fluxes;
 }
+
+/** The passes that settle slides of some forty cells, and what a coarser grid leaves of longer ones. */
+export const PASSES = 200;
 
 const TILE = 1024;
 
+/** So many cells are settled in about a tenth of a second. */
+const QUICK_CELLS = 2 ** 22;
+
 /** How fast the steps shrink. More would overshoot, and less would creep. */
-const ACCELERATION = 0.15;
+const ACCELERATION = { fromRest: 0.15, fromGuess: 1.2 };
 
 /** A change travels a cell in each pass, and the last look at the slopes takes one more. */
 export function talusReach(passes: number): number {
   return passes + 1;
 }
 
-/** Fills `out` with the settled ground, and tells what is left of the `counted` cells. */
-export function settleTalus(
-  out: Field,
-  input: Field,
-  grid: Grid,
-  repose: Repose,
-  counted: readonly Region[],
-): Unsettled {
-  const left: Unsettled = { cells: 0, steepest: 0 };
-  for (const tile of squaresOf(out, TILE)) {
-    const slide = slideAround(tile, input, grid, talusReach(repose.passes));
-    run(slide, tile, grid, repose);
-    finish(out, slide, tile, repose);
-    for (const part of counted) countSteep(left, slide, overlap(tile, part), repose);
-  }
-  return left;
+/** Settles a region, and tells what is left of the counted cells. */
+export async function settleTalus(
+  region: Region,
+  work: Settling,
+  { parallel }: Pick<Tools, "parallel">,
+): Promise<Unsettled> {
+  const { grid, repose: { passes } } = work, reach = talusReach(passes);
+  const { width, height } = grow(region, [reach, reach], grid);
+  const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
+  const slow = passes * width * height > QUICK_CELLS;
+  return together(
+    await parallel(settling, region, work, { reach, slow, scratch: SLIDE_BYTES * held }),
+  );
 }
 
-/** One slide's memory serves the next, as the garbage collector would let several pile up. */
-let lastMemory: WeakRef<ArrayBuffer> | undefined;
-
-function clearedMemory(bytes: number): ArrayBuffer {
-  const last = lastMemory?.deref();
-  if (last && last.byteLength >= bytes) return new Uint8Array(last, 0, bytes).fill(0).buffer;
-  // Pages that are never touched take no memory, and the room lets a larger slide use it later.
-  const memory = new ArrayBuffer(2 * bytes);
-  lastMemory = new WeakRef(memory);
-  return memory;
-}
-
-function slideAround(tile: Region, input: Field, grid: Grid, reach: number): Slide {
-  const inner = grow(tile, [reach, reach], grid);
-  const { x, y, width, height } = inner;
-  const region = between(x - 1, y - 1, x + width + 1, y + height + 1);
-  const cells = region.width * region.height;
-  const memory = clearedMemory(61 * cells);
-  const start = new Float32Array(memory, 56 * cells, cells).fill(NaN);
-  copyRegion({ ...region, data: start }, input, inner);
-  const ahead = new Float64Array(memory, 0, cells);
-  ahead.set(start);
-  const shorter = Math.min(...grid.cell);
+/** What is unsettled in several parts. */
+export function together(parts: readonly Unsettled[]): Unsettled {
   return {
-    ...region,
-    start,
-    ahead,
-    rise: new Float64Array(memory, 8 * cells, cells),
-    inflow: new Float64Array(memory, 16 * cells, cells),
-    flows: new Float32Array(memory, 24 * cells, 8 * cells),
-    flowing: new Uint8Array(memory, 60 * cells, cells),
-    scale: [shorter / grid.cell[0], shorter / grid.cell[1]],
+    cells: parts.reduce((sum, { cells }) => sum + cells, 0),
+    steepest: parts.reduce((most, { steepest }) => Math.max(most, steepest), 0),
   };
 }
 
-function run(slide: Slide, tile: Region, grid: Grid, { limit, passes }: Repose): void {
-  const stiffness = 16 * (slide.scale[0] ** 2 + slide.scale[1] ** 2);
-  let step = 1;
-  for (let pass = 0; pass < passes; pass++) {
-    checkCancelled();
-    // Only cells that can still affect the tile are kept up.
-    const margin = passes - pass;
-    const { x, y, width, height } = grow(tile, [margin, margin], grid);
-    const gain = 1 / (stiffness * step), momentum = 1 / Math.sqrt(1 + 2 * ACCELERATION * step);
-    let moving = false;
-    for (let j = y - 1; j < y + height; j++) {
-      const first = indexOf(slide, x, j);
-      moving = flowRow(slide, first - 1, first + width, limit, gain) || moving;
-      if (j >= y) moveRow(slide, first, first + width, step / (1 + step), momentum);
-    }
-    if (pass === 0 && !moving) return;
-    step *= momentum;
+/** Settles a band, tile by tile. */
+export const settling: Kernel<Settling, Unsettled> = kernel(import.meta.url, (band, work) => {
+  const left: Unsettled = { cells: 0, steepest: 0 }, end = band.x + band.width;
+  for (let x = band.x; x < end; x += TILE) {
+    settleTile(between(x, band.y, Math.min(x + TILE, end), band.y + band.height), work, left);
   }
-}
-
-/** Updates the flows in a row of squares. Nothing flows to or from a hole. */
-const flowRow = hotLoop((slide: Slide, from: number, to: number, limit: number, gain: number) => {
-  const { ahead, inflow, flows, flowing, width } = slide;
-  const scaleX = slide.scale[0], scaleY = slide.scale[1];
-  const friction = gain * limit;
-  let any = false;
-  for (let k = from; k < to; k++) {
-    const a = ahead[k], b = ahead[k + 1], c = ahead[k + width], d = ahead[k + width + 1];
-    let top = (a - b) * scaleX, bottom = (c - d) * scaleX;
-    let left = (a - c) * scaleY, right = (b - d) * scaleY;
-    if (Number.isNaN(top + bottom)) top ||= 0, bottom ||= 0, left ||= 0, right ||= 0;
-    if (flowing[k] === 0) {
-      const alongX = Math.max(top * top, bottom * bottom);
-      if (alongX + Math.max(left * left, right * right) <= limit * limit) continue;
-    }
-    const f = 8 * k;
-    flowing[k] = push(flows, f, gain * top, gain * left, friction) |
-      push(flows, f + 2, gain * top, gain * right, friction) |
-      push(flows, f + 4, gain * bottom, gain * left, friction) |
-      push(flows, f + 6, gain * bottom, gain * right, friction);
-    top = (flows[f] + flows[f + 2]) * scaleX;
-    bottom = (flows[f + 4] + flows[f + 6]) * scaleX;
-    left = (flows[f + 1] + flows[f + 5]) * scaleY;
-    right = (flows[f + 3] + flows[f + 7]) * scaleY;
-    inflow[k] -= top + left;
-    inflow[k + 1] += top - right;
-    inflow[k + width] += left - bottom;
-    inflow[k + width + 1] += bottom + right;
-    any = true;
-  }
-  return any;
+  return left;
 });
 
-/** Speeds a triangle's flow downhill, less friction. Returns 1 if it still flows. */
-function push(flows: Float32Array, at: number, x: number, y: number, friction: number): number {
-  x += flows[at];
-  y += flows[at + 1];
-  const speed = Math.sqrt(x * x + y * y);
-  const kept = speed > friction ? 1 - friction / speed : 0;
-  flows[at] = kept * x;
-  flows[at + 1] = kept * y;
-  return kept > 0 ? 1 : 0;
+/** A row for each pass, one that is being loaded, and two that are being finished. */
+function rowsHeld(passes: number): number {
+  return passes + 3;
 }
 
-const moveRow = hotLoop(
-  (slide: Slide, from: number, to: number, share: number, momentum: number) => {
-    const { start, rise, ahead, inflow } = slide;
-    for (let k = from; k < to; k++) {
-      const move = share * (inflow[k] - rise[k]);
-      inflow[k] = 0;
-      rise[k] += move;
-      ahead[k] = start[k] + rise[k] + momentum * move;
+/** All passes go down the tile together, each a row behind the last, so few rows are held at once. */
+function settleTile(tile: Region, work: Settling, left: Unsettled): void {
+  const { input, grid, repose: { limit, passes, guess } } = work, reach = talusReach(passes);
+  const slide = slideAround(grow(tile, [reach, reach], grid), grid, rowsHeld(passes));
+  const schedule = scheduleOf(slide, tile, grid, work.repose),
+    start = guess && starter(slide, guess, grid);
+  // 1 for each row of squares that has had a flow. Far from those, a pass would change nothing.
+  const stirred = new Uint8Array(slide.height + 1);
+  for (let newest = slide.y; newest <= tile.y + tile.height + passes; newest++) {
+    checkCancelled();
+    if (newest < slide.y + slide.height) {
+      loadRow(slide, newest, input);
+      if (start?.(newest)) stirred[newest - 1 - slide.y] = 1;
     }
-  },
-);
-
-/** Writes a tile's heights. */
-function finish(out: Field, slide: Slide, tile: Region, { range: [low, high] }: Repose): void {
-  const { start, rise } = slide;
-  for (let y = tile.y; y < tile.y + tile.height; y++) {
-    const row = rowOf(out, y, tile);
-    for (let i = 0, k = indexOf(slide, tile.x, y); i < row.length; i++, k++) {
-      row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
+    for (let pass = 0, j = newest - 1; pass < passes && j >= slide.y; pass++, j--) {
+      const { x, y, width, height, gain, share, momentum } = schedule[pass], n = j - slide.y;
+      if (j < y - 1 || j >= y + height) continue;
+      if (pass > 0 && !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1])) continue;
+      if (flowRow(slide, j, x - 1, x + width, limit, gain)) stirred[n] = 1;
+      const first = placeOf(slide, x, j);
+      if (j >= y) moveRow(slide, first, first + width, share, momentum);
     }
+    const done = newest - passes - 1;
+    if (done >= tile.y) finishRow(slide, tile, done, work, left);
   }
 }
 
-/** Adds what is still too steep in a region to `left`. */
-function countSteep(left: Unsettled, slide: Slide, region: Region, { tolerated }: Repose): void {
-  const { start, rise, width, scale: [scaleX, scaleY] } = slide;
+/** For each pass, the cells that can still affect the tile, and the sizes of its steps. */
+function scheduleOf({ scale }: Slide, tile: Region, grid: Grid, { passes, guess }: Repose) {
+  const acceleration = guess ? ACCELERATION.fromGuess : ACCELERATION.fromRest;
+  const stiffness = 16 * (scale[0] ** 2 + scale[1] ** 2), schedule = [];
+  for (let margin = passes, step = 1; margin > 0; margin--) {
+    const gain = 1 / (stiffness * step), momentum = 1 / Math.sqrt(1 + 2 * acceleration * step);
+    const { x, y, width, height } = grow(tile, [margin, margin], grid);
+    schedule.push({ x, y, width, height, gain, share: step / (1 + step), momentum });
+    step *= momentum;
+  }
+  // The ground goes at once to where the guessed flows put it.
+  if (guess) schedule[0] = { ...schedule[0], share: 1, momentum: 0 };
+  return schedule;
+}
+
+/** Writes a row's results, and adds what is still too steep in it to `left`. */
+function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {
+  const { out, fluxes, counted, repose: { range: [low, high], tolerated } } = work;
+  const { start, rise, scale: [scaleX, scaleY] } = slide;
+  if (fluxes) saveFluxes(fluxes, slide, tile, y);
+  const row = out ? rowOf(out, y, tile) : new Float32Array();
+  const first = placeOf(slide, tile.x, y), below = placeOf(slide, tile.x, y + 1) - first;
+  for (let i = 0, k = first; i < row.length; i++, k++) {
+    row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
+  }
   const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next] || 0;
-  for (let y = region.y; y < region.y + region.height; y++) {
-    for (let k = indexOf(slide, region.x, y), end = k + region.width; k < end; k++) {
-      const steep = Math.sqrt((drop(k, k + 1) * scaleX) ** 2 + (drop(k, k + width) * scaleY) ** 2);
+  for (const part of counted) {
+    if (y < part.y || y >= part.y + part.height) continue;
+    const end = first + Math.min(tile.width, part.x + part.width - tile.x);
+    for (let k = first + Math.max(0, part.x - tile.x); k < end; k++) {
+      const steep = Math.sqrt((drop(k, k + 1) * scaleX) ** 2 + (drop(k, k + below) * scaleY) ** 2);
       if (steep > tolerated) left.cells++;
       left.steepest = Math.max(left.steepest, steep);
     }

@@ -1,4 +1,5 @@
-import { settleTalus, talusReach } from "../../lib/erosion/talus.ts";
+import { longSlides } from "../../lib/erosion/coarse_talus.ts";
+import { PASSES, settleTalus, talusReach, together } from "../../lib/erosion/talus.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { integer, number } from "../../lib/options/numbers.ts";
 import { counted, figure } from "../../lib/text.ts";
@@ -7,14 +8,12 @@ import { counted, figure } from "../../lib/text.ts";
 export interface TalusOptions {
   /** The steepest slope that stands. Dry sand and scree rest at about 35. */
   angle?: number;
-  /** The passes to make. A slide settles in about five for each cell of its length. */
+  /** Stops after this many passes, about five for each cell of a slide. Without it, until it rests. */
   iterations?: number;
 }
 
 /** Degrees over the angle that still count as settled. */
 const TOLERANCE = 2;
-/** So many cells are settled in about a tenth of a second. */
-const QUICK_CELLS = 2 ** 22;
 const RADIANS = Math.PI / 180;
 
 /**
@@ -32,6 +31,7 @@ export const talus: Filter<TalusOptions> = filter({
   summary: "Lets steep ground slide until it rests at an angle of repose.",
   details: "What leaves a cliff piles up at its foot, and nothing crosses the map's edge or " +
     "enters a hole, so the volume is kept. Ground that no slide reaches comes out bit for bit. " +
+    "Long slides are found on a coarse copy of the whole map first, unless `iterations` is given. " +
     "The report says if slopes are still too steep at the end. A `mask` blends the result with " +
     "the input afterwards, so the volume changes where the mask cuts through a slide.",
   options: {
@@ -42,31 +42,39 @@ export const talus: Filter<TalusOptions> = filter({
       unit: "°",
     }),
     iterations: integer(
-      "The passes to make. A slide settles in about five for each cell of its length.",
-      { default: 200, min: 1, max: 2000 },
+      "Stops after this many passes, about five for each cell of a slide. Without it, until it rests.",
+      { min: 1, max: 2000 },
     ),
   },
   reportsChange: true,
-  prepare({ input, grid, options: { angle, iterations } }) {
+  surveys: true,
+  async prepare({ input, grid, options: { angle, iterations }, ...tools }) {
     const run = Math.min(...grid.cell) / input.metresPerUnit();
-    return {
+    const repose = {
       range: input.range,
-      holes: input.holes,
-      reach: talusReach(iterations),
-      slow: iterations * grid.width * grid.height > QUICK_CELLS,
-      passes: iterations,
+      passes: iterations ?? PASSES,
       limit: run * Math.tan(angle * RADIANS),
       tolerated: run * Math.tan((angle + TOLERANCE) * RADIANS),
+    };
+    const guess = iterations ? undefined : await longSlides(input, repose, tools);
+    return {
+      ...repose,
+      guess,
       run,
+      holes: input.holes,
+      reach: talusReach(repose.passes),
+      scratch: 0,
+      slow: true,
+      finite: guess !== undefined,
     };
   },
-  kernel: (out, { input, grid, prepared, counted: parts }) =>
-    settleTalus(out, input, grid, prepared, parts),
-  report(bands, { prepared: { run } }) {
-    const cells = bands.reduce((sum, band) => sum + band.cells, 0);
+  compute: (out, { input, grid, prepared: repose, counted: parts, parallel }) =>
+    settleTalus(out, { out, input, grid, repose, counted: parts }, { parallel }),
+  report(parts, { options: { iterations }, prepared: { run } }) {
+    const { cells, steepest } = together(parts);
     if (cells === 0) return undefined;
-    const steepest = bands.reduce((most, band) => Math.max(most, band.steepest), 0);
+    const advice = iterations ? "raise --iterations, or leave it out" : "run talus again";
     return `not settled: ${counted(cells, "cell")} still too steep, at up to ` +
-      `${figure(Math.atan(steepest / run) / RADIANS, 3)}° (raise --iterations)`;
+      `${figure(Math.atan(steepest / run) / RADIANS, 3)}° (${advice})`;
   },
 });

@@ -88,3 +88,34 @@ Deno.test("talus shows no seam on a map wider than its tiles", async () => {
   const part = await settle(map, { iterations: 20 }, { region });
   assertSameBits(part.data, cut({ width: 1100, data }, region));
 });
+
+Deno.test("talus settles a long slide by default, to the ramp of its volume", async () => {
+  const { data, notes } = await settle(mapOf(700, 6, (i) => i < 350 ? 0 : 300));
+  const ramp = mapOf(700, 6, (i) => Math.min(300, Math.max(0, 150 + REPOSE * (i - 349.5))));
+  assertClose(data, ramp.data, 1);
+  assert.doesNotMatch(notes, /not settled/);
+});
+
+Deno.test("long slides stay on their side of a line of holes, in any region or memory", async () => {
+  const map = mapOf(150, 420, (i, j) => i === 61 ? NaN : (j + i / 3 < 230 ? 0 : 90) + i % 5, {
+    cell: [1, 1.25],
+  });
+  const { data, notes } = await settle(map), west = { x: 0, y: 0, width: 61, height: 420 };
+  assert.doesNotMatch(notes, /not settled/);
+  const mean = (data) => volume({ data: cut({ width: 150, data }, west) }) / (61 * 420);
+  assertClose([mean(data)], [mean(map.data)], 0.01);
+  const region = { x: 40, y: 215, width: 30, height: 3 };
+  const part = await settle(map, {}, { region, memory: "1M", threads: 2 });
+  assertSameBits(part.data, cut({ width: 150, data }, region));
+});
+
+Deno.test("talus makes no hole at its options' limits, on any cells", async () => {
+  for (const cell of [[1e-6, 1e-6], [1e7, 1e7], [1e-6, 1e7]]) {
+    const map = mapOf(31, 9, (i, j) => i * j % 3 ? 1e9 : -1e9, { cell });
+    for (const angle of [0, 85]) {
+      for (const iterations of [undefined, 1, 2000]) {
+        assert.ok((await settle(map, { angle, iterations })).data.every(Number.isFinite));
+      }
+    }
+  }
+});
