@@ -5,11 +5,12 @@ import { covers, type Region, wholeOf } from "../model/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
 import type { Kernel } from "./kernel.ts";
+import { bytesOf } from "./memory.ts";
 import { findNeeds, type Need } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import { hire } from "./pool.ts";
 import { readSource } from "./sources.ts";
-import { contextOf, reachOf, setSpill, type Step } from "./step.ts";
+import { contextOf, reachOf, regionNeeded, setSpill, type Step } from "./step.ts";
 
 /** Computed heights, which stay valid until they are disposed of. */
 export interface Loan extends Disposable {
@@ -77,6 +78,13 @@ async function meet(job: Job, need: Need, tools: Tools, fields: Map<Step, Field>
   return out;
 }
 
+/** Whether a reshaper makes so few cells of so many that a band of them takes long. */
+function shrinksMuch(step: Step, region: Region): boolean {
+  if (step.node.role !== "reshaper") return false;
+  const read = bytesOf(regionNeeded(step, "input", region));
+  return read > 2 ** 26 && read > 128 * bytesOf(region);
+}
+
 async function compute(
   job: Job,
   { step, region, inputs, absorbed }: Need,
@@ -102,7 +110,10 @@ async function compute(
   };
   if (node.band) {
     const band = node.band as Kernel<NodeWork, Step["outcomes"][number]>;
-    const split = { reach: reachOf(step)[1], slow: step.prepared?.slow };
+    const split = {
+      reach: reachOf(step)[1],
+      slow: step.prepared?.slow || shrinksMuch(step, region),
+    };
     const outcomes = await tools.parallel(band, out, work, split);
     if (fresh.length > 0) step.outcomes.push(...outcomes);
     return out;

@@ -49,7 +49,7 @@ export async function carve(
   breathe: () => Promise<void>,
 ): Promise<Valleys> {
   const { grid, range: [low, high] } = input, side = sideOf(grid);
-  const survey = await readOn(input, coarsened(grid, SURVEY_STEPS));
+  const survey = await readOn(input, coarsened(grid, SURVEY_STEPS), breathe);
   const bounds = boundsOf(survey, input.range, seaLevel);
   const overview = coarsened(grid, SEDIMENT_STEPS), outline = averaged(survey, overview);
   const relief = deviation(outline);
@@ -65,7 +65,9 @@ export async function carve(
   let stage: Stage | undefined;
   for (const steps of levels) {
     const cells = coarsened(grid, steps), lattice = scatter(grid, steps, seed);
-    const source = steps > SURVEY_STEPS ? await readOn(input, cells) : averaged(survey, cells);
+    const source = steps > SURVEY_STEPS
+      ? await readOn(input, cells, breathe)
+      : averaged(survey, cells);
     const original = heightsAt(lattice, source), slope = typicalSlope(source, cells.cell);
     await breathe();
     const heights = stage ? refined(stage, lattice, original, bounds) : original.slice();
@@ -76,8 +78,7 @@ export async function carve(
     for (let round = 0; round < rounds; round++) {
       await breathe();
       ground.creep(0.6 * gentle / rounds);
-      ground.route();
-      await breathe();
+      await ground.route(breathe);
       if (round === 0) ground.roughen(0.8 * gentle, seed);
       ground.breach(leastGrade, 1 - sediment ** (4 / rounds));
       await breathe();
@@ -85,8 +86,10 @@ export async function carve(
       ground.slump(2.5 * slope, 0.3 * gentle);
     }
     await breathe();
-    if (steps === floored) laySediment(ground, steps, sediment * Math.min(1, 2 * amount) * relief);
-    else if (steps > floored) ground.fill(leastGrade);
+    if (steps === floored) {
+      laySediment(ground, steps, sediment * Math.min(1, 2 * amount) * relief);
+      await ground.route(breathe);
+    } else if (steps > floored) ground.fill(leastGrade);
     stage = { ground, original };
   }
   await breathe();
@@ -119,7 +122,6 @@ function laySediment(ground: Ground, steps: number, depth: number): void {
   ground.fill(0.4 * depth / (steps * ground.lattice.step), thickness);
   // Neighbouring streams fill to different levels.
   for (let pass = 0; pass < 12; pass++) ground.creep(0.8, rock);
-  ground.route();
 }
 
 /** Eroded heights on a finer lattice, with the detail of the input that it is the first to see. */

@@ -5,6 +5,8 @@ const UNSEEN = 0, WAITING = 1, DONE = 2;
 /** Slopes to diagonal neighbours count for less, which measurably evens out the directions. */
 const DIAGONAL = 0.9;
 
+const POINTS_AT_ONCE = 2 ** 15;
+
 /** Where the water of each point of a lattice goes. */
 export class Drainage {
   /** The point that each drains to. An outlet drains to itself. */
@@ -34,13 +36,27 @@ export class Drainage {
    * Floods the ground from its outlets: the map's edge, the rims of holes, and the sea. Water takes
    * the steepest way down, and leaves a hollow along its floor and over its lowest pass.
    */
-  route(heights: Float32Array, sea: number): void {
-    const { width, x, y } = this.#lattice;
-    const { receiver, distance, area } = this, state = this.#state, queue = this.#queue;
-    const order = new Int32Array(this.order.buffer);
+  async route(heights: Float32Array, sea: number, breathe: () => Promise<void>): Promise<void> {
+    const { receiver, area } = this, order = new Int32Array(this.order.buffer);
     this.#openOutlets(heights, sea);
     let count = 0;
-    while (queue.size > 0) {
+    while (this.#queue.size > 0) {
+      count = this.#flood(heights, sea, order, count);
+      await breathe();
+    }
+    this.order = order.subarray(0, count);
+    area.fill(1);
+    for (let n = count - 1; n >= 0; n--) {
+      const k = order[n];
+      if (receiver[k] !== k) area[receiver[k]] += area[k];
+    }
+  }
+
+  /** Floods some more points, and adds them to the `count` in `order`. Gives the new count. */
+  #flood(heights: Float32Array, sea: number, order: Int32Array, count: number): number {
+    const { width, x, y } = this.#lattice;
+    const { receiver, distance } = this, state = this.#state, queue = this.#queue;
+    for (const end = count + POINTS_AT_ONCE; count < end && queue.size > 0;) {
       const k = queue.take();
       const own = heights[k], ownX = x[k], ownY = y[k];
       let best = k, bestSquare = 0, steepest = receiver[k] === k ? 0 : -Infinity;
@@ -62,12 +78,7 @@ export class Drainage {
       distance[k] = own > sea ? Math.sqrt(bestSquare) : 0;
       order[count++] = k;
     }
-    this.order = order.subarray(0, count);
-    area.fill(1);
-    for (let n = count - 1; n >= 0; n--) {
-      const k = order[n];
-      if (receiver[k] !== k) area[receiver[k]] += area[k];
-    }
+    return count;
   }
 
   #openOutlets(heights: Float32Array, sea: number): void {

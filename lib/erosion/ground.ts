@@ -24,8 +24,8 @@ export class Ground {
   }
 
   /** Finds where the water goes. The other methods follow the routes that were found last. */
-  route(): void {
-    this.drainage.route(this.heights, this.bounds.sea);
+  route(breathe: () => Promise<void>): Promise<void> {
+    return this.drainage.route(this.heights, this.bounds.sea, breathe);
   }
 
   /**

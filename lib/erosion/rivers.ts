@@ -34,13 +34,12 @@ export async function findRivers(
   } = options;
   const steps = Math.max(1, Math.min(MOST_STEPS, cellsAcross(grid)));
   // Read twice as fine, which is where `erode` has all of its valleys.
-  const fine = await readOn(input, coarsened(grid, 2 * MOST_STEPS));
+  const fine = await readOn(input, coarsened(grid, 2 * MOST_STEPS), breathe);
   const source = averaged(fine, coarsened(grid, steps));
   const { sea } = boundsOf(source, input.range, options.seaLevel);
   const lattice = scatter(grid, steps, 0), drainage = new Drainage(lattice);
   await breathe();
-  drainage.route(heightsAt(lattice, source), sea);
-  await breathe();
+  await drainage.route(heightsAt(lattice, source), sea, breathe);
 
   const weight = sharedFloats(lattice.x.length), radius = sharedFloats(lattice.x.length);
   const largest = drainage.area.reduce((most, points) => Math.max(most, points));
@@ -52,6 +51,7 @@ export async function findRivers(
     weight[k] = ease(1 - Math.log(share) / Math.log(FAINTEST));
     radius[k] = Math.max(narrowest, widest * (drainage.area[k] / largest) ** 0.3);
   }
+  await breathe();
   return { streams: streamsOf(lattice, drainage).streams, weight, radius, widest, sea };
 }
 

@@ -34,11 +34,20 @@ export function coarsened(grid: Grid, steps: number): Grid {
  * A terrain's heights on a coarser grid. Generated ground is computed only there, however vast the
  * map. A file has to be read whole anyway, so the steps after it keep the cells they were meant for.
  */
-export async function readOn(input: Input, grid: Grid): Promise<Field> {
+export async function readOn(
+  input: Input,
+  grid: Grid,
+  breathe: () => Promise<void>,
+): Promise<Field> {
   const isOwn = grid.width === input.grid.width && grid.height === input.grid.height;
   const source = isOwn || comesFromFile(input) ? input : await input.on(grid);
   const mean = averager(source.grid, grid);
-  for await (const { rows, field } of source.strips()) mean.add(field, rows);
+  for await (const { rows, field } of source.strips()) {
+    for (let y = rows.y; y < rows.y + rows.height; y++) {
+      mean.add(field, { ...rows, y, height: 1 });
+      await breathe();
+    }
+  }
   return mean.result();
 }
 

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { indexOf } from "../model/field.ts";
 import { type Pair, type Region, squaresOf } from "../model/grid.ts";
 import { list, record } from "../options/kinds.ts";
@@ -64,6 +65,7 @@ export function segmentsNear(segments: readonly Segment[], region: Region, cell:
 export function paintOn(region: Region, segments: readonly Segment[], cell: Pair): Float64Array {
   const paint = new Float64Array(region.width * region.height);
   const paintPart = (part: Region, near: readonly Segment[]) => {
+    checkCancelled();
     const side = Math.max(part.width, part.height);
     if (near.length > FEW_SEGMENTS && side > 2) {
       for (const quarter of squaresOf(part, Math.ceil(side / 2))) {

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { copyRegion, type Field, holdWithin, indexOf } from "../model/field.ts";
 import { type Grid, type Pair, type Region, squaresOf, wholeOf } from "../model/grid.ts";
@@ -22,8 +23,8 @@ export interface Denoising {
 /** Noise of 1 on cells of 1 gives Horn's slopes this standard deviation. */
 const SLOPE_NOISE = Math.sqrt(12) / 8;
 
-/** How many standard deviations of noise are allowed for, in normals and in rises. */
-const [TILT_SIGMAS, JUMP_SIGMAS] = [4, 7];
+/** How many standard deviations of noise are allowed for, in normals, rises and changes. */
+const [TILT_SIGMAS, JUMP_SIGMAS, CHANGE_SIGMAS] = [4, 7, 3];
 
 /** Settles the limits, which are widened by as much as the map's `noise` alone would explain. */
 export function denoisingOf(
@@ -38,10 +39,26 @@ export function denoisingOf(
   return { radius, passes, cell, maxChange, alike, jump: [x, y], range, reach };
 }
 
+/** Whether a band of a map takes more than about a fifth of a second. */
+export function isSlow({ radius, passes, reach }: Denoising, { width, height }: Grid): boolean {
+  const cells = width * Math.min(height, Math.max(8 * reach, 2 ** 17 / width));
+  // A pass takes as long as some twenty cells of the window.
+  return cells * ((2 * radius + 1) ** 2 + 20 * passes) > 2 ** 26;
+}
+
+/**
+ * The most that a cell may move if the user does not say: enough for the map's noise, held between
+ * 2 m and two cells. Lengths are in metres.
+ */
+export function usualChange(cell: Pair, noise: number): number {
+  const least = 2 * Math.min(1, ...cell), most = 2 * Math.max(1, ...cell);
+  return Math.min(Math.max(CHANGE_SIGMAS * noise, least), most);
+}
+
 /** Smooths normals among those that are alike, and refits the heights to them. */
 export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising): void {
   // The work takes ten arrays, which must not grow with the map's width.
-  for (const square of squaresOf(out, Math.max(512, 16 * how.reach))) {
+  for (const square of squaresOf(out, 512)) {
     smoothSquare(out, square, input, grid, how);
   }
   holdWithin(out.data, how.range);
@@ -53,6 +70,7 @@ function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how:
   const eachRow = (margin: number, work: (start: number, end: number) => void) => {
     const rows: Region = overlap(widened(square, margin), wholeOf(grid));
     for (let y = rows.y; y < rows.y + rows.height; y++) {
+      checkCancelled();
       const start = indexOf(original, rows.x, y);
       work(start, start + rows.width);
     }

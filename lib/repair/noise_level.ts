@@ -19,7 +19,7 @@ export async function noiseLevel(input: Input, { breathe }: Pick<Tools, "breathe
   for await (const { rows, field } of input.strips({ reach: 1 })) {
     for (let y = Math.max(1, rows.y); y < Math.min(height - 1, rows.y + rows.height); y++) {
       countRow(field.data, indexOf(field, 1, y), field.width, sizes, bins);
-      if (y % 256 === 0) await breathe();
+      await breathe();
     }
   }
   let left = bins.reduce((a, b) => a + b) / 2;

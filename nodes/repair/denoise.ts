@@ -1,6 +1,6 @@
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { integer, metres, number } from "../../lib/options/numbers.ts";
-import { denoisingOf, removeNoise } from "../../lib/repair/denoise.ts";
+import { denoisingOf, isSlow, removeNoise, usualChange } from "../../lib/repair/denoise.ts";
 import { noiseLevel } from "../../lib/repair/noise_level.ts";
 import { figure } from "../../lib/text.ts";
 
@@ -12,7 +12,7 @@ export interface DenoiseOptions {
   angle?: number;
   /** How many times the heights are fitted to the smoothed slopes. */
   passes?: number;
-  /** The most that a cell may move. */
+  /** The most that a cell may move. Without it, three times the noise, held between 2 m and two cells. */
   maxChange?: number;
 }
 
@@ -46,7 +46,9 @@ export const denoise: Filter<DenoiseOptions> = filter({
       min: 1,
       max: 50,
     }),
-    maxChange: metres("The most that a cell may move.", { default: 2 }),
+    maxChange: metres(
+      "The most that a cell may move. Without it, three times the noise, held between 2 m and two cells.",
+    ),
   },
   reportsChange: true,
   surveys: true,
@@ -55,8 +57,9 @@ export const denoise: Filter<DenoiseOptions> = filter({
     const noise = await noiseLevel(input, { breathe });
     note(`measured ${figure(noise * unit, 2)} m of noise`, { noise: noise * unit });
     const cell = [grid.cell[0] / unit, grid.cell[1] / unit] as const;
-    const maxChange = options.maxChange / unit;
-    return { ...denoisingOf(options, { cell, maxChange, noise, range }), holes, finite: true };
+    const maxChange = (options.maxChange ?? usualChange(grid.cell, noise * unit)) / unit;
+    const how = denoisingOf(options, { cell, maxChange, noise, range });
+    return { ...how, holes, finite: true, slow: isSlow(how, grid) };
   },
   kernel: (out, { input, grid, prepared }) => removeNoise(out, input, grid, prepared),
 });

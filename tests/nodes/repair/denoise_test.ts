@@ -75,3 +75,30 @@ Deno.test("denoise measures the noise, whatever cliffs and seas there are", asyn
   await build(denoise(map), { onReport: ({ steps }) => notes = steps.at(-1).notes });
   assert.match(notes.join(), /measured 0\.(29|3|31) m of noise/);
 });
+
+Deno.test("the default limit on a change suits cells of 1 cm and of 90 m", async () => {
+  for (const [cell, noise] of [[0.01, 0.004], [0.01, 0.03], [90, 6]]) {
+    const random = randomFrom(5), options = { cell: [cell, cell] };
+    const noisy = mapOf(60, 60, () => noise * Math.sqrt(12) * (random() - 0.5), options);
+    const { data } = await build(denoise(noisy));
+    const left = Math.sqrt(data.reduce((sum, height) => sum + height ** 2, 0) / data.length);
+    assert.ok(left < 0.4 * noise, `${left} of ${noise} is left on cells of ${cell}`);
+  }
+});
+
+Deno.test("denoise makes no hole at its options' limits, on any cells", async () => {
+  const limits = [{}, { window: 3, angle: 1, passes: 1, maxChange: 0 }, {
+    window: 51,
+    angle: 80,
+    passes: 50,
+    maxChange: 1e9,
+  }];
+  for (const cell of [[1e-6, 1e-6], [1e7, 1e7], [1e-6, 1e7]]) {
+    for (const size of [1e-38, 1, 1e9]) {
+      const map = mapOf(12, 9, (i, j) => size * Math.sin(i * i + 3 * j), { cell });
+      for (const options of limits) {
+        assert.ok((await build(denoise(map, options))).data.every(Number.isFinite));
+      }
+    }
+  }
+});
