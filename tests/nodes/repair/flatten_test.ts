@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
+import { fitGrade } from "../../../lib/repair/grade.ts";
+import { countStations } from "../../../lib/repair/stations.ts";
 import { build, flatten } from "../../../mod.ts";
-import { assertClose, assertSameBits, cut, mapOf, roughMap } from "../../support/maps.ts";
+import {
+  assertClose,
+  assertSameBits,
+  cut,
+  mapOf,
+  randomFrom,
+  roughMap,
+} from "../../support/maps.ts";
 
 const road = { points: [[0, 20.5], [300, 20.5]], radius: 3 };
 const rowOf = (map, y) => cut(map, { x: 0, y, width: map.width, height: 1 });
@@ -67,4 +76,59 @@ Deno.test("a height in metres meets relative heights through the world's height"
   const image = mapOf(9, 9, () => 0.1, { relative: true, range: [0, 1] });
   const pad = flatten(image, { strokes: [{ points: [[4, 4]], radius: 2 }], height: 50 });
   assert.equal((await build(pad, { height: 200 })).data[40], 0.25);
+});
+
+Deno.test("a road of many points has the grade of the formula written plainly", async () => {
+  const random = randomFrom(2), count = 3000, span = 40;
+  const along = Float64Array.from({ length: count }, () => 200 * random()).sort();
+  const ground = along.map((at) => 900 + 30 * Math.sin(at / 17) + random());
+  const stations = new Float64Array(3 * count).map((_, k) => ground[Math.floor(k / 3)]);
+  await fitGrade(stations, along, span, async () => {});
+  for (let own = 0; own < count; own += 37) {
+    const weights = along.map((at, k) =>
+      ((along[k + 1] ?? at) - (along[k - 1] ?? at)) *
+      Math.max(0, 1 - ((at - along[own]) / span) ** 2) ** 2
+    );
+    const sum = (term) => weights.reduce((total, weight, k) => total + weight * term(k), 0);
+    const [x, h] = [along, ground].map((values) => sum((k) => values[k]) / sum(() => 1));
+    const slope = sum((k) => (along[k] - x) * (ground[k] - h)) / sum((k) => (along[k] - x) ** 2);
+    assertClose([stations[3 * own + 2]], [h + slope * (along[own] - x)], 1e-7);
+  }
+});
+
+Deno.test("a road has a few stations for each cell that it crosses, whatever their shape", async () => {
+  const cell = [0.01, 10000], strokes = [{ points: [[0.1, 0], [0.5, 64e4]], radius: 0.05 }];
+  assert.ok(countStations(strokes[0], { width: 64, height: 64, cell }) < 10 * 128);
+  const tilted = mapOf(64, 64, (i, j) => j + i % 2 / 100, { cell });
+  const { data } = await build(flatten(tilted, { strokes }), { memory: "1M" });
+  assertClose(data, tilted.data, 0.2);
+});
+
+Deno.test("strokes whose stations do not fit in memory are refused", async () => {
+  const points = Array.from({ length: 2000 }, (_, k) => [k % 2 * 60, k % 3 * 20]);
+  await assert.rejects(
+    build(flatten(roughMap(60, 40), { strokes: [{ points, radius: 1 }] }), { memory: "1M" }),
+    /flatten: its strokes are measured at [\d,]+ points.*give --memory/,
+  );
+});
+
+Deno.test("flatten makes no hole, and loses no stroke, at its options' limits", async () => {
+  const limits = [5e-324, 1e-9, 1e9];
+  for (const cell of [[1e-6, 1e-6], [1, 1], [1e7, 1e-6]]) {
+    const map = mapOf(9, 7, (i, j) => i * j % 3 ? 1e9 : -1e9, { cell });
+    const on = (i, j) => [(i + 0.5) * cell[0], (j + 0.5) * cell[1]];
+    for (const radius of limits) {
+      const strokes = [[on(2, 2)], [on(0, 3), on(5, 3), on(6, 6)], [[-1e15, 0], on(1, 1), [
+        1e15,
+        1e15,
+      ]]]
+        .map((points) => ({ points, radius }));
+      const each = limits.flatMap((value) => [{ smoothing: value }, { bank: value }]);
+      for (const options of [...each, { bank: 0 }, { height: -1e9 }]) {
+        const onReport = ({ steps }) => assert.doesNotMatch(`${steps.at(-1).notes}`, /left out/);
+        const { data } = await build(flatten(map, { strokes, ...options }), { onReport });
+        assert.ok(data.every(Number.isFinite), Deno.inspect({ cell, radius, options }));
+      }
+    }
+  }
 });
