@@ -6,6 +6,7 @@ import type { Georeference } from "../model/georeference.ts";
 import type { Grid, Pair } from "../model/grid.ts";
 import type { TargetName } from "../targets/target.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
+import type { Scaling } from "./guess_nodata.ts";
 import type { Placing } from "./placing.ts";
 
 // A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
@@ -20,6 +21,9 @@ export type RowOrder = "north" | "south";
 /** A channel of an image. */
 export type Channel = "red" | "green" | "blue" | "alpha";
 
+/** A unit of height that a user can name. */
+export type HeightUnit = "m" | "ft" | "us-ft";
+
 /** What a user can tell a format about a file. */
 export interface Hints {
   /** Its path, or `-`. Bytes have none. */
@@ -28,6 +32,8 @@ export interface Hints {
   endian?: Endian;
   rowOrder?: RowOrder;
   channel?: Channel;
+  signed?: boolean;
+  unit?: HeightUnit;
   /** For EXR: store each height in R, G and B, not in one grey channel. */
   rgb?: boolean;
   /** The game engine that the file is for. */
@@ -74,6 +80,15 @@ export interface Raster {
   readonly range?: Pair;
   /** For such samples in another unit than the metre. */
   readonly metresPerSample?: number;
+  /** True if it states no unit and no place, so that floats within 0..1 are relative heights. */
+  readonly unitless?: boolean;
+  /** True if it cannot hold a no-data value that it does not declare, as when we wrote it. */
+  readonly literal?: boolean;
+  /** How the stored numbers became its samples, if they differ. */
+  readonly scaling?: Scaling;
+  /** For a mask beside it: the band that is read, and whether columns and rows are reversed. */
+  readonly band?: number;
+  readonly mirrored?: readonly [boolean, boolean];
   /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */

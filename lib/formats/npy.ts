@@ -4,41 +4,32 @@ import type { Bytes } from "../files/bytes.ts";
 import type { Field } from "../model/field.ts";
 import { quote } from "../text.ts";
 import type { Format } from "./format.ts";
+import { wouldMisread } from "./guess_relative.ts";
 import { damaged, fromBands, fromFile, type Layout, textAt, viewAt } from "./rasters.ts";
 import { encodingRaw } from "./raw/raw.ts";
+import { SAMPLE_READERS } from "./sample_types.ts";
 
 const MAGIC = "\x93NUMPY";
 
 /** An array that is stored by columns is turned this many cells at a time. */
 const TURNED_CELLS = 2 ** 24;
 
-const TYPES: Record<string, (view: DataView, at: number, little: boolean) => number> = {
-  b1: (view, at) => view.getUint8(at),
-  u1: (view, at) => view.getUint8(at),
-  i1: (view, at) => view.getInt8(at),
-  u2: (view, at, little) => view.getUint16(at, little),
-  i2: (view, at, little) => view.getInt16(at, little),
-  u4: (view, at, little) => view.getUint32(at, little),
-  i4: (view, at, little) => view.getInt32(at, little),
-  u8: (view, at, little) => Number(view.getBigUint64(at, little)),
-  i8: (view, at, little) => Number(view.getBigInt64(at, little)),
-  f2: (view, at, little) => view.getFloat16(at, little),
-  f4: (view, at, little) => view.getFloat32(at, little),
-  f8: (view, at, little) => view.getFloat64(at, little),
-};
-
-/** A NumPy array of rows and columns, in metres. */
+/** A NumPy array of rows and columns, in metres unless it holds floats within 0..1. */
 export const npy: Format = {
   holes: true,
-  forgets: ["cell", "relative"],
+  forgets: ["cell"],
   open(bytes) {
-    const { byColumns, ...layout } = layoutOf(bytes);
+    const { byColumns, floats, unit, ...layout } = layoutOf(bytes);
     const { width, height } = layout;
     const read = byColumns ? fromColumns(bytes, layout) : fromFile(bytes, layout);
-    return { width, height, solid: false, read };
+    const meaning = { relative: unit === "relative", literal: !!unit, unitless: floats };
+    return { width, height, ...meaning, solid: false, read };
   },
-  async *write({ grid: { width, height }, encode }) {
-    const fields = `{'descr': '<f4', 'fortran_order': False, 'shape': (${height}, ${width}), }`;
+  async *write({ grid: { width, height }, range, relative, encode }) {
+    // The format has no key for a unit. NumPy skips a comment, but other readers may not.
+    const unit = wouldMisread(range, relative) ? ` # ${relative ? "relative" : "metres"}` : "";
+    const fields =
+      `{'descr': '<f4', 'fortran_order': False, 'shape': (${height}, ${width}), }${unit}`;
     // The samples start at byte 128, as they must start at a multiple of 64.
     yield Buffer.from(
       `${MAGIC}\x01\0${String.fromCharCode(118)}\0${fields.padEnd(117)}\n`,
@@ -49,7 +40,7 @@ export const npy: Format = {
   },
 };
 
-function layoutOf(bytes: Bytes): Layout & { byColumns: boolean } {
+function layoutOf(bytes: Bytes): Layout & { byColumns: boolean; floats: boolean; unit?: string } {
   const { label } = bytes;
   if (String.fromCharCode(...bytes.at(0, 6)) !== MAGIC) {
     throw new DrumlinError(`${label} is not a NumPy array; if it is an .npz, unzip it first`);
@@ -66,7 +57,7 @@ function layoutOf(bytes: Bytes): Layout & { byColumns: boolean } {
   };
 
   const type = field("descr", `['"]?([^'"]*)`);
-  const get = /^[<>|=][a-z]\d$/.test(type) ? TYPES[type.slice(1)] : undefined;
+  const get = /^[<>|=][a-z]\d$/.test(type) ? SAMPLE_READERS[type.slice(1)] : undefined;
   if (!get) {
     throw new DrumlinError(
       `${label} holds values of type ${quote(type)}; save it with astype("float32")`,
@@ -88,6 +79,8 @@ function layoutOf(bytes: Bytes): Layout & { byColumns: boolean } {
     start: at + length,
     sampleBytes: Number(type[2]),
     sampleAt: (view, at) => get(view, at, little),
+    floats: type[1] === "f",
+    unit: /# (metres|relative)/.exec(header)?.[1],
     byColumns: field("fortran_order", "(True|False)") === "True",
   };
 }

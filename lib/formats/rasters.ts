@@ -16,6 +16,8 @@ export interface Size {
 export interface Layout extends Size {
   start: number;
   sampleBytes: number;
+  /** The bytes from one sample and one row to the next, if there are others between them. */
+  strides?: { sample: number; row: number };
   southFirst?: boolean;
   sampleAt(view: DataView, at: number): number;
 }
@@ -63,16 +65,31 @@ export function holdWhole(file: Pick<Bytes, "label">, size: Size, tools: Tools, 
 /** Reads any region straight from the file. */
 export function fromFile(bytes: Bytes, layout: Layout): (out: Field) => void {
   const { width, height, start, sampleBytes, southFirst, sampleAt } = layout;
+  const { sample: step, row: rowBytes } = layout.strides ??
+    { sample: sampleBytes, row: width * sampleBytes };
   checkClaim(bytes, layout, (bytes.length - start) / sampleBytes);
   return (out) => {
     // In the file's own order, which is the way that it is buffered.
     for (let j = 0; j < out.height; j++) {
       const y = out.y + (southFirst ? out.height - 1 - j : j);
-      const first = (southFirst ? height - 1 - y : y) * width + out.x;
-      const view = viewAt(bytes, start + first * sampleBytes, out.width * sampleBytes);
+      const first = start + (southFirst ? height - 1 - y : y) * rowBytes + out.x * step;
+      const view = viewAt(bytes, first, (out.width - 1) * step + sampleBytes);
       const row = rowOf(out, y);
-      for (let i = 0; i < row.length; i++) row[i] = sampleAt(view, i * sampleBytes);
+      for (let i = 0; i < row.length; i++) row[i] = sampleAt(view, i * step);
     }
+  };
+}
+
+/** Reads samples, with a hole wherever their alpha is 0. */
+export function withAlpha(
+  read: (out: Field) => void,
+  readAlpha: (out: Field) => void,
+): (out: Field) => void {
+  return (out) => {
+    const alpha = new Float32Array(out.data.length);
+    read(out);
+    readAlpha({ ...out, data: alpha });
+    for (let i = 0; i < alpha.length; i++) if (alpha[i] === 0) out.data[i] = NaN;
   };
 }
 

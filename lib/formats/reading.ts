@@ -2,11 +2,14 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
 import { admit } from "../files/fence.ts";
 import type { Opened, Tools } from "../model/definition.ts";
-import { bandOf, markHoles } from "../model/field.ts";
+import { bandOf, type Field, markHoles } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
 import { besideOf, statOf } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
+import { NodataGuess, type Scan } from "./guess_nodata.ts";
+import { looksRelative } from "./guess_relative.ts";
+import { withMaskFile } from "./mask_file.ts";
 import {
   checkFit,
   formatByExtension,
@@ -23,11 +26,20 @@ export interface Reading extends Hints {
   range?: Pair;
   nodata?: number;
   shared?: number;
+  /** True if the usual no-data values are heights, unless the file declares them. */
+  literal?: boolean;
 }
+
+/** The options of `read`. */
+type Request = Omit<Reading, "nodata" | "literal"> & { nodata?: number | "none" };
 
 /** An open heightmap, and the format that it turned out to have. */
 export interface OpenFile extends Opened {
   format: FormatName;
+  /** True if nothing says that its floats are metres. */
+  unitless: boolean;
+  /** Reads its samples, if they may hold a no-data value that it does not declare. */
+  scan: Scan;
 }
 
 /** What stands for a number or any text in the name of a set. */
@@ -49,7 +61,7 @@ const BAND_CELLS = 2 ** 17;
 const SHARED_CELLS = 2 ** 21;
 
 /** Refuses what is wrong with a request whatever the file holds. */
-export function checkReading(options: Omit<Reading, "file"> & { file?: unknown }): void {
+export function checkReading(options: Omit<Request, "file"> & { file?: unknown }): void {
   const [width, height] = options.size ?? [1, 1];
   checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
   const named = formatByExtension(options.file);
@@ -61,13 +73,25 @@ export function checkReading(options: Omit<Reading, "file"> & { file?: unknown }
 /** Opens a heightmap in any format, or a set of them as one, and reports what it is. */
 export async function openFile(
   file: string | Uint8Array,
-  options: Reading,
+  request: Request,
   tools: Tools,
 ): Promise<Opened> {
-  const opened = typeof file === "string" && await namesSet(file)
+  const { nodata } = request, literal = nodata === "none";
+  const options = { ...request, literal, nodata: literal ? undefined : nodata };
+  const { unitless, scan, ...opened } = typeof file === "string" && await namesSet(file)
     ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
     : await openOne(file, options, tools);
-  const { grid: { width, height }, range, relative, format } = opened;
+  let { relative } = opened;
+  try {
+    if (unitless && await looksRelative(scan(tools), !literal)) {
+      relative = true;
+      tools.note("floats within 0..1 with no unit (if they are metres, give --range 0,1)");
+    }
+  } catch (error) {
+    opened.close?.();
+    throw error;
+  }
+  const { grid: { width, height }, range, format } = opened;
   const span = range && range.map((bound) => figure(bound)).join(" to ");
   const heights = relative
     ? `relative heights ${span ?? ""}`.trim()
@@ -76,7 +100,7 @@ export async function openFile(
     : "metres";
   const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
   tools.note(`${grid}, ${heights}`, { format, width, height });
-  return opened;
+  return { ...opened, relative };
 }
 
 /** A file that exists is never a pattern. */
@@ -85,23 +109,28 @@ async function namesSet(file: string): Promise<boolean> {
   return file !== "-" && ((await statOf(file))?.isDirectory ?? WILDCARD.test(file));
 }
 
-/** Opens one file. */
+/** Opens one file. The tiles of a set share a `guess`. */
 export async function openOne(
   file: string | Uint8Array,
   options: Reading,
   tools: Tools,
+  guess?: NodataGuess,
 ): Promise<OpenFile> {
   if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
   const bytes = await openBytes(file, tools);
+  let raster: Raster | undefined;
   try {
     if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
-    const format = options.format ?? formatOf(bytes, file);
+    const format = options.format ?? await formatOf(bytes, file, options);
     if (!format) throw unknownFormat(bytes.label);
     checkFit(format, "read", options);
     const hints = { ...options, file: typeof file === "string" ? file : undefined };
-    const raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
-    return { ...asHeights(raster, bytes, options), format, origins: originsOf(file, format) };
+    raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
+    const origins = originsOf(file, format);
+    if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
+    return { ...asHeights(raster, bytes, options, guess), format, origins };
   } catch (error) {
+    raster?.close?.();
     bytes.close();
     throw error;
   }
@@ -115,13 +144,23 @@ function originsOf(file: string | Uint8Array, format: FormatName): Opened["origi
 }
 
 /** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
-function formatOf(bytes: Bytes, file: unknown): FormatName | undefined {
+async function formatOf(bytes: Bytes, file: unknown, options: Reading) {
   const [signed, named] = [formatBySignature(bytes), formatByExtension(file)];
   const raw = named !== undefined && FORMATS[named].read.includes("rowOrder");
-  return raw && signed !== "png" ? named : signed ?? named;
+  const format = raw && signed !== "png" ? named : signed ?? named;
+  // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer mark.
+  const open = format === named ? raw || !named : !named && signed === "jpeg";
+  if (!open || format === "envi" || typeof file !== "string") return format;
+  const { hasHeader } = await import("./envi/envi.ts");
+  return await hasHeader(file, raw, options) ? "envi" : format;
 }
 
-function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
+function asHeights(
+  raster: Raster,
+  bytes: Bytes,
+  options: Reading,
+  shared?: NodataGuess,
+): Omit<OpenFile, "format"> {
   checkSize(raster, DrumlinError, MAX_FILE_CELLS);
   if (raster.marksNodata) options = { ...options, nodata: undefined };
   const { width, height, top } = raster;
@@ -130,7 +169,28 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
   const { relative, range, convert, table } = top === undefined
     ? floatMeaning(raster, options, bytes.label)
     : integerMeaning(raster, top, options);
+  const { scaling = { scale: 1, offset: 0 } } = raster;
+  const doubtful = top === undefined && !raster.literal && scaling.scale !== 0;
+  async function readSamples(band: Field, tools: Tools): Promise<void> {
+    await raster.read(band, tools);
+    if (top === undefined) markNodata(band.data, options.nodata);
+    await tools.breathe();
+  }
+  async function* scan(tools: Tools) {
+    if (!doubtful) return;
+    const rows = Math.min(height, Math.ceil(BAND_CELLS / width));
+    const whole = { x: 0, width, data: new Float32Array(rows * width) };
+    // The first band is one row, which is mostly enough to show that a file holds metres.
+    for (let y = 0, count = 1; y < height; y += count, count = Math.min(rows, height - y)) {
+      const band = { ...whole, y, height: count, data: whole.data.subarray(0, count * width) };
+      await readSamples(band, tools);
+      yield { ...band, ...scaling };
+    }
+  }
+  const guess = doubtful && !options.literal ? shared ?? new NodataGuess(scan) : undefined;
   return {
+    unitless: doubtful && raster.unitless === true && !options.range && !relative,
+    scan,
     grid,
     relative,
     range,
@@ -143,9 +203,9 @@ function asHeights(raster: Raster, bytes: Bytes, options: Reading): Opened {
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
         const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
-        await raster.read(band, tools);
+        await readSamples(band, tools);
+        await guess?.apply(band, scaling, tools);
         convert(band.data);
-        await tools.breathe();
       }
     },
     close() {
@@ -189,20 +249,25 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
   }
 }
 
+function markNodata(samples: Float32Array, nodata: number | undefined): void {
+  markHoles(samples);
+  if (nodata === undefined) return;
+  const marker = Math.fround(nodata);
+  for (let i = 0; i < samples.length; i++) if (samples[i] === marker) samples[i] = NaN;
+}
+
 function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
   const { metresPerSample = 1 } = raster;
-  const marker = Math.fround(nodata ?? NaN);
   return {
     relative: raster.relative === true && !range,
     // A stated range would hold the height that `nodata` takes away.
     range: range ?? (nodata === undefined ? raster.range : undefined),
     convert(samples) {
-      markHoles(samples);
-      if (!range && nodata === undefined && metresPerSample === 1) return;
+      if (!range && metresPerSample === 1) return;
       for (let i = 0; i < samples.length; i++) {
         const sample = samples[i];
-        if (sample === marker) samples[i] = NaN;
-        else if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample;
+        // Adding 0 keeps a depth of 0 from becoming −0.
+        if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample + 0;
         // Other tools' results overshoot 0..1 a little, but not by this much.
         else if (sample >= -1 && sample <= 2) samples[i] = within(range, sample);
         else {

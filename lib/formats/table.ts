@@ -16,6 +16,7 @@ export type FormatName =
   | "r16"
   | "raw"
   | "r32"
+  | "envi"
   | "exr"
   | "asc"
   | "csv"
@@ -42,7 +43,10 @@ interface Entry {
   load(): Promise<Format>;
 }
 
-const RAW_16 = { read: ["size", "endian", "rowOrder"], write: ["range", "endian", "rowOrder"] };
+const RAW_16 = {
+  read: ["size", "endian", "rowOrder", "channel", "signed"],
+  write: ["range", "endian", "rowOrder"],
+};
 
 /** Every format. Each loads when first used, by an import that `deno cache` can see. */
 export const FORMATS: Readonly<Record<FormatName, Entry>> = {
@@ -80,14 +84,14 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   tiff: {
     extensions: [".tif", ".tiff"],
     signature: ["II*\0", "MM\0*", "II+\0", "MM\0+"],
-    read: ["channel"],
+    read: ["channel", "unit"],
     write: [],
     lateHeader: true,
     load: async () => (await import("./tiff/tiff.ts")).tiff,
   },
   r8: {
     extensions: [".r8"],
-    read: ["size", "rowOrder"],
+    read: ["size", "rowOrder", "channel", "signed"],
     write: ["range", "rowOrder"],
     load: async () => (await import("./raw/raw.ts")).r8,
   },
@@ -99,6 +103,11 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     write: ["endian", "rowOrder"],
     load: async () => (await import("./raw/raw.ts")).r32,
   },
+  envi: {
+    extensions: [".bil", ".bip", ".bsq", ".flt"],
+    read: ["size", "endian", "rowOrder", "channel", "signed", "unit"],
+    load: async () => (await import("./envi/envi.ts")).envi,
+  },
   exr: {
     extensions: [".exr"],
     signature: "v/1\x01",
@@ -109,23 +118,23 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   },
   asc: {
     extensions: [".asc"],
-    read: [],
+    read: ["unit"],
     write: [],
     load: async () => (await import("./text/asc.ts")).asc,
   },
   csv: {
     extensions: [".csv", ".tsv", ".txt"],
-    read: [],
+    read: ["unit"],
     load: async () => (await import("./text/text.ts")).csv,
   },
   xyz: {
     extensions: [".xyz"],
-    read: [],
+    read: ["unit"],
     load: async () => (await import("./text/text.ts")).xyz,
   },
   matrix: {
     extensions: [],
-    read: [],
+    read: ["unit"],
     load: async () => (await import("./text/text.ts")).matrix,
   },
   hgt: {
@@ -201,7 +210,8 @@ export function checkFit(name: FormatName, verb: "read" | "write", options: obje
   }
   for (const [option, value] of Object.entries(options)) {
     const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb]?.includes(option));
-    if (value === undefined || takers.length === 0 || takers.includes(name)) continue;
+    if (value === undefined || value === false) continue;
+    if (takers.length === 0 || takers.includes(name)) continue;
     const others = listOf(takers, "and");
     throw new UsageError(`${kebabCase(option)} is of no use with ${name}; it is for ${others}`);
   }

@@ -44,6 +44,7 @@ export const terragen: Format = {
       southFirst: true,
       sampleAt: (view, at) => z * (base + view.getInt16(at, true) * scale / 65536),
     });
-    return { width, height, cell: [shortestDecimal(x), shortestDecimal(y)], solid: false, read };
+    const cell = [shortestDecimal(x), shortestDecimal(y)] as const;
+    return { width, height, cell, literal: true, solid: false, read };
   },
 };

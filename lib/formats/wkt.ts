@@ -2,6 +2,7 @@
 
 import type { Crs } from "../model/georeference.ts";
 import { KEY, USER_DEFINED } from "./tiff/tags.ts";
+import type { Vertical } from "./vertical.ts";
 
 /** A GeoTIFF citation that starts like this holds the text of a system that has no keys. */
 const CITED = "ESRI PE String = ";
@@ -35,11 +36,20 @@ export function crsIn(whole: string): Crs | undefined {
   return { geographic, epsg: Number(code) || codeByName(flat, unit), unit, keys: citing(flat) };
 }
 
+/** The unit and the direction of the heights, as far as the text gives them. */
+export function verticalIn(whole: string): Vertical {
+  const text = whole.slice(0, MAX_LENGTH);
+  const start = /VERT(?:_?CS|CRS|ICALCRS)\[/.exec(text);
+  if (!start) return { name: /^Zunits +(?!NO\b)(\w+)/im.exec(text)?.[1] };
+  const vertical = closed(text.slice(start.index));
+  const [, name, metres] = /UNIT\["([^"]*)"(?:,\s*([\d.]+))?/.exec(vertical) ?? [];
+  const down = /AXIS\["[^"]*",\s*down|PARAMETER\["Direction",\s*-1/i.test(vertical);
+  return { name, metres: Number(metres) || undefined, down };
+}
+
 /** The name of the heights' unit, if the text has one. */
 export function heightUnitIn(whole: string): string | undefined {
-  const text = whole.slice(0, MAX_LENGTH);
-  const [, vertical = ""] = text.split(/VERT_?CR?S\[/);
-  return (/UNIT\["([^"]*)"/.exec(vertical) ?? /^Zunits +(?!NO\b)(\w+)/im.exec(text))?.[1];
+  return verticalIn(whole).name;
 }
 
 /** ArcInfo's older form has a key and a value on each line. Its foot is the US survey foot. */
@@ -66,11 +76,18 @@ function citing(text: string): Crs["keys"] {
 /** ESRI's texts have no codes. A system without a `unit` is in degrees. */
 function codeByName(text: string, unit?: number): number | undefined {
   if (/Mercator_Auxiliary_Sphere|Pseudo.Mercator/.test(text)) return 3857;
-  const datum = DATUMS.find(({ name }) => new RegExp(`DATUM\\["(D_)?${name}"`).test(text));
-  if (!datum || unit === undefined) return datum?.epsg;
+  const datum = /DATUM\["(?:D_)?([^"]*)"/.exec(text)?.[1] ?? "";
+  if (unit === undefined) return codeOfSystem(datum);
   const [, zone, half] = /^PROJCS\["\w+_UTM_Zone_(\d+)([NS])"/.exec(text) ?? [];
-  const first = half === "N" ? datum.north : datum.south;
-  return first && unit === 1 && Number(zone) <= datum.zones ? first + Number(zone) : undefined;
+  return unit === 1 ? codeOfSystem(datum, Number(zone), half === "N") : undefined;
+}
+
+/** The EPSG code of degrees on one of the usual datums, or of a UTM zone on it. */
+export function codeOfSystem(name: string, zone?: number, north = true): number | undefined {
+  const datum = DATUMS.find((datum) => datum.name === name);
+  if (!datum || zone === undefined) return datum?.epsg;
+  const first = north ? datum.north : datum.south;
+  return first && zone >= 1 && zone <= datum.zones ? first + zone : undefined;
 }
 
 /** The text that GeoTIFF keys hold in place of a definition. */

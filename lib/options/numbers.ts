@@ -56,6 +56,21 @@ export function integer<const P extends Limits & Presence<number>>(
   return number(summary, { ...rules, whole: true } as P);
 }
 
+/** Declares a number that one word, such as `none`, may stand in for. */
+export function numberOr<const W extends string>(
+  word: W,
+  summary: string,
+): Option<number | W | undefined> {
+  const option = number(summary);
+  return {
+    ...option,
+    kind: "text",
+    allowed: `a number or ${word}`,
+    schema: { anyOf: [option.schema, { const: word }] },
+    accept: (value, name) => value === word ? word : option.accept(value, name),
+  };
+}
+
 /** Declares a length in metres. Unless the rules say otherwise, it is from 0 to 10⁹. */
 export function metres<const P extends Limits & Presence<number>>(
   summary: string,

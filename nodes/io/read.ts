@@ -2,8 +2,8 @@ import { checkReading, openFile } from "../../lib/formats/reading.ts";
 import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
 import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
 import { type Source, source } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { cellSize, heights, integer, mapSize, number } from "../../lib/options/numbers.ts";
+import { choice, flag } from "../../lib/options/kinds.ts";
+import { cellSize, heights, integer, mapSize, numberOr } from "../../lib/options/numbers.ts";
 
 export type { FormatName };
 
@@ -23,8 +23,12 @@ export interface ReadOptions {
   rowOrder?: "north" | "south";
   /** The channel of a colour image that holds the heights. */
   channel?: "red" | "green" | "blue" | "alpha";
-  /** A value that marks a hole, as the file stores it. */
-  nodata?: number;
+  /** Whether a raw file's whole numbers have a sign. Without it, what they look like. */
+  signed?: boolean;
+  /** The unit of the heights in a GIS file or text. Without it, what the file says. */
+  unit?: "m" | "ft" | "us-ft";
+  /** A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights. */
+  nodata?: number | "none";
   /** Cells that neighbours in a set of numbered tiles share. Without it, what their edges show. */
   shared?: number;
 }
@@ -44,9 +48,10 @@ export const read: Source<ReadOptions> = source({
   url: import.meta.url,
   summary: "Reads a heightmap from a file.",
   details: "It takes PNG, JPEG, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw " +
-    "files, and the grids of other terrain tools. An image or a raw file of whole numbers that " +
+    "files, ENVI and ESRI rasters, and the grids of other terrain tools. An image or a raw file of whole numbers that " +
     "states no scale gives relative heights, from 0 for black to 1 for white, unless `range` " +
-    "makes them metres. A fully transparent cell is a hole. A folder, or a name with `*` " +
+    "makes them metres. A fully transparent cell is a hole, and so is a usual no-data value that " +
+    "stands far apart from the other heights. A folder, or a name with `*` " +
     "or with `{x}` and `{y}`, reads a set of tiles as one terrain.",
   options: {
     size: mapSize(
@@ -75,7 +80,19 @@ export const read: Source<ReadOptions> = source({
       "The channel of a colour image that holds the heights.",
       ["red", "green", "blue", "alpha"],
     ),
-    nodata: number("A value that marks a hole, as the file stores it."),
+    signed: {
+      ...flag("Whether a raw file's whole numbers have a sign. Without it, what they look like."),
+      default: undefined,
+    },
+    unit: choice("The unit of the heights in a GIS file or text. Without it, what the file says.", [
+      "m",
+      "ft",
+      "us-ft",
+    ]),
+    nodata: numberOr(
+      "none",
+      "A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights.",
+    ),
     shared: integer(
       "Cells that neighbours in a set of numbered tiles share. Without it, what their edges show.",
       { min: 0, max: MAX_SIDE, unit: "cells" },

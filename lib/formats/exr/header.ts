@@ -72,7 +72,7 @@ export function readHeader(bytes: Bytes): Header & { top: number; table: number 
     compression,
     tile,
     cell: starts.has("cellSize") ? cellAt(bytes, startOf("cellSize")) : undefined,
-    relative: starts.has("relativeHeights") && whole("relativeHeights", 0) === 1,
+    relative: starts.has("relativeHeights") ? whole("relativeHeights", 0) === 1 : undefined,
     top,
     table: at + 1,
   };
@@ -119,7 +119,7 @@ export function headerBytes(header: Header): Uint8Array {
     attribute("displayWindow", "box2i", window),
     attribute("lineOrder", "lineOrder", Uint8Array.of(0)),
     attribute("pixelAspectRatio", "float", floats(1)),
-    ...relative ? [attribute("relativeHeights", "int", integers(1))] : [],
+    ...relative === undefined ? [] : [attribute("relativeHeights", "int", integers(+relative))],
     attribute("screenWindowCenter", "v2f", floats(0, 0)),
     attribute("screenWindowWidth", "float", floats(1)),
     ...tile ? [attribute("tiles", "tiledesc", integers(...tile), Uint8Array.of(0))] : [],

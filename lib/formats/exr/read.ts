@@ -70,7 +70,9 @@ export function openExr(bytes: Bytes, { channel }: Hints): Raster {
       place(band, chunk, decode(bytes, { ...header, channels }, chunk), bytes);
     }
   });
-  return { width, height, cell, relative, solid: false, read };
+  // Both attributes are our own.
+  const literal = cell !== undefined || relative !== undefined;
+  return { width, height, cell, relative, literal, unitless: true, solid: false, read };
 }
 
 /** Names the channels so that the package gives the ones with the heights: Y, or R, G and B. */

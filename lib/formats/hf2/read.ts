@@ -42,7 +42,7 @@ export async function openHf2(file: Bytes, _hints: unknown, tools: Tools): Promi
     }
     await tools.breathe();
   }
-  return { ...fromMemory(header, data), ...place };
+  return { ...fromMemory(header, data), ...place, literal: true };
 }
 
 /** Fills one row of a tile, and tells where the next one starts. */

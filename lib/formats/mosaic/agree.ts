@@ -14,6 +14,11 @@ const FEW_CELLS = 2 ** 28;
 export function checkHeights(tiles: readonly Tile[]): void {
   const [relative, metres] = [true, false].map((is) => tiles.find((tile) => tile.relative === is));
   if (relative && metres) {
+    if (metres.notes.some(([, figures]) => figures?.signed)) {
+      throw new UsageError(
+        `${metres.label} seems signed, but ${relative.label} not; give --signed`,
+      );
+    }
     throw new DrumlinError(
       `${metres.label} holds metres, but ${relative.label} holds relative heights; ` +
         "the tiles of one map need one unit",

@@ -62,7 +62,7 @@ function geoOf({ grid, format, label }: Tile, model: Tile): Georeference {
   if (grid.geo) return grid.geo;
   const { transform: [, a, , , , d], crs } = model.grid.geo!;
   // Alone, a grid file with its corner at 0, 0 lies nowhere. Among others, it lies just there.
-  if (!crs && ["asc", "csv", "xyz", "hf2", "hfz"].includes(format) && !grid.cellAssumed) {
+  if (!crs && ["asc", "csv", "xyz", "hf2", "hfz", "envi"].includes(format) && !grid.cellAssumed) {
     return { transform: [0, a, 0, -d * grid.height, 0, d] };
   }
   throw new DrumlinError(`${model.label} says where it lies, but ${label} does not`);

@@ -21,7 +21,19 @@ interface Match {
 }
 
 /** The formats that are taken from a folder: those whose files can say where they lie. */
-const PLACED: FormatName[] = ["tiff", "hgt", "asc", "xyz", "hf2", "hfz", "r8", "r16", "raw", "r32"];
+const PLACED: FormatName[] = [
+  "tiff",
+  "hgt",
+  "asc",
+  "xyz",
+  "hf2",
+  "hfz",
+  "r8",
+  "r16",
+  "raw",
+  "r32",
+  "envi",
+];
 
 /** The files that a folder or a pattern stands for, in the order of their names. */
 export async function findFiles(name: string, breathe: () => Promise<void>): Promise<Found[]> {
@@ -29,7 +41,9 @@ export async function findFiles(name: string, breathe: () => Promise<void>): Pro
   const numbered = isPattern(unknownPart(name));
   const found = (await matches(name, breathe)).filter(({ path }) => statOf(path)?.isFile)
     // A pattern that leaves the extension open also fits what lies beside the maps.
-    .filter(({ path }) => !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld)$/i.test(path));
+    .filter(({ path }) =>
+      !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld|hdr|msk|stx)$/i.test(path)
+    );
   if (found.length === 0) throw new DrumlinError(`no file matches ${fileLabel(name)}`);
   return found.map(({ path, numbers }) => (
     { path, place: numbered ? [numbers["{x}"], numbers["{y}"] ?? -numbers["{-y}"]] : undefined }

@@ -45,6 +45,8 @@ export async function openMosaic(
       format: tiles[0].format,
       grid: { ...size, cell, cellAssumed: tiles.every(({ grid }) => grid.cellAssumed), geo },
       relative: tiles[0].relative,
+      unitless: tiles.every(({ unitless }) => unitless),
+      scan: (tools) => shelf.scan(tools),
       range: rangeOf(tiles),
       holes: atlas.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
       sequential: tiles.some(({ sequential, grid }) => sequential && grid.height > LOW_TILE),

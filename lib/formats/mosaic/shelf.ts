@@ -1,13 +1,12 @@
 import type { Opened, Tools } from "../../model/definition.ts";
 import type { Field } from "../../model/field.ts";
 import type { Region } from "../../model/grid.ts";
-import { openOne, type Reading } from "../reading.ts";
-import type { FormatName } from "../table.ts";
+import { NodataGuess, type SampleBand } from "../guess_nodata.ts";
+import { type OpenFile, openOne, type Reading } from "../reading.ts";
 import type { Found } from "./find.ts";
 
 /** What a file's header says. The file itself is closed again. */
-export interface Tile extends Found, Omit<Opened, "read" | "close"> {
-  format: FormatName;
+export interface Tile extends Found, Omit<OpenFile, "read" | "close" | "scan"> {
   notes: Parameters<Tools["note"]>[];
   /** The bytes that it takes while open, if it has to be decoded whole. */
   holds: number;
@@ -28,6 +27,9 @@ const SPARE_BYTES = 2 ** 25;
 export class Shelf {
   readonly #options: Reading;
   readonly #open = new Map<Tile, Opened>();
+  /** One for the set, as a tile may be all no-data, or hold only the floor of a trench. */
+  readonly #guess = new NodataGuess((tools) => this.scan(tools));
+  readonly #tiles: Tile[] = [];
   #reserved = 0;
 
   constructor(options: Reading) {
@@ -36,7 +38,7 @@ export class Shelf {
 
   /** Reads each file's header. Memory is counted for those that will be open together. */
   async survey(files: readonly Found[], tools: Tools): Promise<Tile[]> {
-    const tiles: Tile[] = [];
+    const tiles = this.#tiles;
     const reach = (bytes: number, need: string) => {
       if (bytes > this.#reserved) tools.reserve(bytes - this.#reserved, need);
       this.#reserved = Math.max(this.#reserved, bytes);
@@ -44,11 +46,15 @@ export class Shelf {
     for (const found of files) {
       const notes: Tile["notes"] = [];
       let holds = 0;
-      const { read: _, close, ...header } = await openOne(found.path, this.#options, {
-        ...tools,
-        note: (...note) => void notes.push(note),
-        reserve: (bytes, need) => reach(holds += bytes, need),
-      });
+      const { read: _read, scan: _scan, close, ...header } = await openOne(
+        found.path,
+        this.#options,
+        {
+          ...tools,
+          note: (...note) => void notes.push(note),
+          reserve: (bytes, need) => reach(holds += bytes, need),
+        },
+      );
       close?.();
       tiles.push({ ...found, ...header, notes, holds });
       await tools.breathe();
@@ -69,11 +75,22 @@ export class Shelf {
       while (this.#open.size >= MAX_OPEN || this.#held() + tile.holds > this.#reserved) {
         this.shut([...this.#open.keys()].at(-1)!);
       }
-      const quiet = { ...tools, note() {}, reserve() {} };
-      this.#open.set(tile, await openOne(tile.path, this.#options, quiet));
+      this.#open.set(tile, await this.#reopen(tile, tools));
     }
     await work((out) => this.#open.get(tile)!.read(out, tools));
     if (!tile.sequential && !tile.holds) this.shut(tile);
+  }
+
+  /** The samples of one tile after another. */
+  async *scan(tools: Tools): AsyncIterable<SampleBand> {
+    for (const tile of this.#tiles) {
+      const opened = await this.#reopen(tile, tools);
+      try {
+        yield* opened.scan(tools);
+      } finally {
+        opened.close?.();
+      }
+    }
   }
 
   /** Closes every file but these. */
@@ -84,6 +101,10 @@ export class Shelf {
   shut(tile: Tile): void {
     this.#open.get(tile)?.close?.();
     this.#open.delete(tile);
+  }
+
+  #reopen({ path }: Tile, tools: Tools): Promise<OpenFile> {
+    return openOne(path, this.#options, { ...tools, note() {}, reserve() {} }, this.#guess);
   }
 
   #held(): number {

@@ -28,7 +28,7 @@ export async function openPng(
   if (code && !asked) tools.note(`${code.title}, as the file says`, { encoding: code.name });
   const cell = stated(header, "sCAL", parseCell, tools);
   const samples = code
-    ? codedSamples(bytes, header, code)
+    ? { ...codedSamples(bytes, header, code), literal: code === marked }
     : await greySamples(bytes, header, channel, tools);
   return {
     width: header.width,

@@ -14,17 +14,21 @@ const RUN_SAMPLES = 2 ** 14;
 const MOST_RUNS = 64;
 /** With fewer steps than this, chance alone can make either order look smooth. */
 const FEWEST_STEPS = 12;
+const SIGNED_NODATA = [-32768, -32767, -9999];
+/** No ground on earth is so many metres from sea level. */
+const MOST_METRES = 12000;
 
 /** Which byte order makes a raw file look like ground. Little-endian gets the benefit of doubt. */
 export function judgeOrder(
   bytes: Bytes,
   size: SampleSize,
   width: number,
+  signed = false,
 ): { endian: Endian; remark?: string } {
   const runs = runsOf(bytes, size);
   let swapped, noisy;
   if (size === 2) {
-    const [little, big] = [true, false].map((order) => roughness(runs, order, width));
+    const [little, big] = [true, false].map((order) => roughness(runs, order, width, signed));
     const enough = little.steps >= FEWEST_STEPS;
     swapped = enough && big.ratio * (2 + 50 / little.steps) < little.ratio;
     noisy = enough && little.ratio > 0.7;
@@ -61,13 +65,51 @@ export function looksLikeBytes(bytes: Bytes): boolean {
     withinPairs + betweenPairs < 0.9 * Math.min(twoOn, fourOn);
 }
 
+/**
+ * Whether 16-bit samples are metres with a sign. Unsigned, they would crowd at both ends of the
+ * scale with nothing between.
+ */
+export function looksSigned(bytes: Bytes, little: boolean): boolean {
+  const seen = new Uint8Array(2 * MOST_METRES);
+  /** The steps between neighbours on either side of 0. */
+  const crossings: number[] = [];
+  let voids = false, steps = 0, sum = 0;
+  for (const { view } of runsOf(bytes, 2)) {
+    for (let at = 0, before = NaN; at < view.byteLength; at += 2) {
+      const sample = view.getInt16(at, little);
+      if (sample < -9000 && SIGNED_NODATA.includes(sample)) {
+        voids = true;
+        continue;
+      }
+      if (Math.abs(sample) >= MOST_METRES) return false;
+      // −1 is also the top sample, which often marks no data.
+      if (sample === -1) continue;
+      seen[sample + MOST_METRES] = 1;
+      const step = Math.abs(sample - before);
+      if (sample < 0 !== before < 0 && step > 0) crossings.push(step);
+      else if (step > 0) [steps, sum] = [steps + 1, sum + step];
+      before = sample;
+    }
+  }
+  const [below, above] = [seen.subarray(0, MOST_METRES), seen.subarray(MOST_METRES)]
+    .map((part) => part.reduce((sum, one) => sum + one, 0));
+  if (voids && below + above >= 16) return true;
+  // Ground passes gently through 0, which a cliff between a low plain and a high one does not.
+  const gentle = crossings.filter((step) => step <= 4 * sum / steps + 2).length;
+  return below > 0 && above > 0 && below + above >= 8 && 4 * gentle >= crossings.length;
+}
+
 /** The whole of a small file, and runs spread evenly through a large one. */
 function runsOf(bytes: Bytes, size: SampleSize): Run[] {
-  const count = bytes.length / size;
+  const count = Math.floor(bytes.length / size);
   const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
   return Array.from({ length: Math.ceil(count / spacing) }, (_, k) => ({
     first: k * spacing,
-    view: viewOf(new Uint8Array(bytes.at(k * spacing * size, RUN_SAMPLES * size))),
+    view: viewOf(
+      new Uint8Array(
+        bytes.at(k * spacing * size, Math.min(RUN_SAMPLES, count - k * spacing) * size),
+      ),
+    ),
   }));
 }
 
@@ -75,15 +117,15 @@ function runsOf(bytes: Bytes, size: SampleSize): Run[] {
  * The mean squared step between neighbours, over twice the variance: 1 for noise, and near 0 for
  * ground. Steps alone would mislead, since swapping 8-bit heights in 16 bits only flattens them.
  */
-function roughness(runs: Run[], little: boolean, width: number) {
+function roughness(runs: Run[], little: boolean, width: number, signed: boolean) {
   let count = 0, sum = 0, squares = 0, steps = 0, squaredSteps = 0;
   for (const { first, view } of runs) {
     let before = -1;
     let column = first % width;
     for (let at = 0, end = view.byteLength; at < end; at += 2) {
-      const sample = view.getUint16(at, little);
+      const sample = signed ? view.getInt16(at, little) + 32768 : view.getUint16(at, little);
       // The top sample often marks no data, and is the same in both orders.
-      if (sample === 65535) before = -1;
+      if (signed ? SIGNED_NODATA.includes(sample - 32768) : sample === 65535) before = -1;
       else {
         count++;
         sum += sample;

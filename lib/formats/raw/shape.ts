@@ -7,24 +7,10 @@ import type { Hints } from "../format.ts";
 import { looksLikeBytes } from "./byte_order.ts";
 import type { SampleSize } from "./raw.ts";
 import { readSidecar, type Sidecar } from "./sidecar.ts";
+import { likelyWidth, type Sampler } from "./width.ts";
 
-/** Finds a raw file's size and sample size, and whatever else its sidecar says. */
-export async function describeRaw(
-  bytes: Bytes,
-  sizes: readonly SampleSize[],
-  { file, size }: Hints,
-  note: Tools["note"],
-): Promise<Sidecar> {
-  const sidecar = await fittingSidecar(bytes, sizes, { file, size }, note);
-  const sampleSize = sidecar ? sidecar.bbp / 8 : sampleSizeOf(bytes, sizes, size, note);
-  if (sidecar && (!size || (size[0] === sidecar.width && size[1] === sidecar.height))) {
-    return sidecar;
-  }
-  const [width, height] = shapeOf(bytes, sampleSize, size);
-  return { ...sidecar, georeference: undefined, width, height, bbp: 8 * sampleSize };
-}
-
-async function fittingSidecar(
+/** A raw file's sidecar, if it has one that is for these samples. */
+export async function fittingSidecar(
   bytes: Bytes,
   sizes: readonly SampleSize[],
   { file, size }: Hints,
@@ -50,7 +36,7 @@ async function fittingSidecar(
 }
 
 /** A `.raw` file is 16-bit, unless its length fits only 8-bit samples. */
-function sampleSizeOf(
+export function sampleSizeOf(
   bytes: Bytes,
   sizes: readonly SampleSize[],
   given: Pair | undefined,
@@ -61,7 +47,10 @@ function sampleSizeOf(
   const side = Math.sqrt(length);
   if (given ? given[0] * given[1] !== length : !Number.isInteger(side)) {
     if (!given && looksLikeBytes(bytes)) {
-      note("16-bit, though it looks like 8-bit samples (for those, give --format r8 and --size)");
+      throw new UsageError(
+        `${label} looks like 8-bit samples, but its ${counted(length, "byte")} are no square of ` +
+          "them; give its --size WxH, or --format r16 if it has 16-bit samples",
+      );
     }
     return 2;
   }
@@ -78,27 +67,39 @@ function sampleSizeOf(
   return 1;
 }
 
-function shapeOf({ length, label }: Bytes, size: number, given?: Pair): Pair {
+/** The width and height of a file of `count` cells: as given, or a square whose rows join up. */
+export function shapeOf(
+  { length, label }: Bytes,
+  size: number,
+  count: number,
+  given: Pair | undefined,
+  sampler: Sampler,
+): Pair {
   const held = `${label} has ${counted(length, "byte")}`;
   const samples = `${size * 8}-bit samples`;
   if (given) {
     const needed = given[0] * given[1] * size;
-    if (needed === length) return given;
+    if (given[0] * given[1] === count) return given;
     throw new DrumlinError(
       `${held}, but ${given.join(" × ")} ${samples} take ${counted(needed, "byte")}; ` +
         `either the size is wrong or the file ${length < needed ? "is cut off" : "holds more"}`,
     );
   }
-  const side = Math.sqrt(length / size);
-  if (Number.isInteger(side)) {
-    checkSize({ width: side, height: side }, DrumlinError, MAX_FILE_CELLS);
-    return [side, side];
-  }
   if (length % size) {
     throw new DrumlinError(`${held}, so it is cut off or does not hold ${samples}`);
   }
+  const side = Math.sqrt(count), square = Number.isInteger(side);
+  if (square) checkSize({ width: side, height: side }, DrumlinError, MAX_FILE_CELLS);
+  const width = count <= MAX_FILE_CELLS ? likelyWidth(sampler, count) : undefined;
+  const offer = width && `--size ${width}x${count / width}`;
+  if (square && !offer) return [side, side];
   throw new UsageError(
-    `${held}, which is no square of ${samples}; unless it is cut off or holds other samples, ` +
-      "give its width and height with --size WxH",
+    square
+      ? `${label} has the length of ${side} × ${side} ${samples}, but its rows join up at a ` +
+        `width of ${width}; give ${offer}, or --size ${side} if it is a square`
+      : `${held}, which is no square of ${samples}; unless it is cut off or holds other samples, ` +
+        `give its width and height with --size WxH${
+          offer ? ` (its rows join up at ${offer})` : ""
+        }`,
   );
 }

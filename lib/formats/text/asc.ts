@@ -4,14 +4,19 @@ import type { Tools } from "../../model/definition.ts";
 import { counted, quote } from "../../text.ts";
 import { encoder } from "../encoder.ts";
 import type { Format, Hints, Raster, Sheet } from "../format.ts";
+import { isUsualNodata } from "../guess_nodata.ts";
 import { type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, holdWhole } from "../rasters.ts";
+import { isInFeet } from "../vertical.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
 import { placedByPrj } from "./prj.ts";
 import { savePrj } from "./save_prj.ts";
 
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
-const DEFAULT_NODATA = -9999;
+const USUAL_NODATA = -9999;
+
+/** Our other marker. The header has no room for more, so it also says "metres, as they stand". */
+const OWN_NODATA = -2e9;
 
 /** An ESRI ASCII grid. */
 export const asc: Format = {
@@ -31,12 +36,12 @@ export const encodingAsc = encoder(import.meta.url, ({ height }, samplesOf, noda
   return new TextEncoder().encode(text);
 });
 
-async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster> {
+async function open(bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   const header = new Map<string, number>();
   const size = { width: 0, height: 0 };
   let key: string | undefined;
   let data: Float32Array | undefined;
-  let count = 0, nodata = DEFAULT_NODATA;
+  let count = 0, nodata = NaN;
 
   /** Takes a word of the header, or finds that it is the first height. */
   const begin = (word: string, line: number) => {
@@ -53,7 +58,7 @@ async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster
       size.height = stated(bytes, header, "nrows");
       checkClaim(bytes, size, bytes.length / 2);
       holdWhole(bytes, size, tools);
-      nodata = Math.fround(header.get("nodata_value") ?? DEFAULT_NODATA);
+      nodata = Math.fround(header.get("nodata_value") ?? NaN);
       return new Float32Array(size.width * size.height);
     }
   };
@@ -76,7 +81,10 @@ async function open(bytes: Bytes, { file }: Hints, tools: Tools): Promise<Raster
       `it has ${counted(count, "value")} for ${size.width} × ${size.height} cells`,
     );
   }
-  return placedByPrj(placingIn(bytes, header), size, data, file, tools);
+  const literal = nodata === OWN_NODATA;
+  const grid = { size, data, placing: placingIn(bytes, header) };
+  const own = literal ? { metres: 1, down: false } : undefined;
+  return { ...await placedByPrj(grid, own, hints, tools), literal };
 }
 
 function stated(bytes: Bytes, header: Map<string, number>, key: string): number {
@@ -98,9 +106,10 @@ function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
 }
 
 async function* write({ grid, range, encode }: Sheet): AsyncIterable<Uint8Array> {
-  const { west, south, step: [x, y] } = placingOf(grid);
+  const { west, south, step: [x, y], crs } = placingOf(grid);
   // The marker must not be a height of this map, and the deepest sea is below the usual one.
-  const nodata = range[0] > DEFAULT_NODATA ? String(DEFAULT_NODATA) : "-2000000000";
+  const plain = range[0] > USUAL_NODATA && !isInFeet(crs) && !range.some(isUsualNodata);
+  const nodata = String(plain ? USUAL_NODATA : OWN_NODATA);
   const header = {
     ncols: grid.width,
     nrows: grid.height,

@@ -19,12 +19,19 @@ interface Axis {
   count: number;
 }
 
+/** Heights on their grid, and where that lies. */
+export interface Gridded {
+  size: Size;
+  data: Float32Array;
+  placing?: Placing;
+}
+
 /** Lays rows of x, y and z, in any order, on their grid. Cells without a point are holes. */
 export function gridded(
   rows: Rows,
   label: string,
   beforeTaking: (size: Size) => void,
-): { size: Size; data: Float32Array; placing?: Placing } {
+): Gridded {
   const { values, height: points } = rows;
   const [x, y] = [0, 1].map((column) => axisOf(rows, column, label));
   const size = { width: x.count, height: y.count };
@@ -52,7 +59,8 @@ export function gridded(
   };
 }
 
-function indexOn({ first, step }: Axis, place: number): number {
+/** The number of the cell that a place is in. */
+export function indexOn({ first, step }: Axis, place: number): number {
   return step && Math.round((place - first) / step);
 }
 
@@ -66,6 +74,13 @@ function axisOf({ values, width }: Rows, column: number, label: string): Axis {
     }
     if (distinct.add(values[at]).size > MAX_SIDE / 4) throw uneven();
   }
+  const axis = evenAxis(distinct);
+  if (!axis) throw uneven();
+  return axis;
+}
+
+/** The even steps that some distinct places lie on, if there are any. */
+export function evenAxis(distinct: Iterable<number>): Axis | undefined {
   const places = Float64Array.from(distinct).sort();
   const first = places[0], span = places.at(-1)! - first;
   if (span === 0) return { first, step: 0, count: 1 };
@@ -80,8 +95,7 @@ function axisOf({ values, width }: Rows, column: number, label: string): Axis {
   const axis = { first, step: Number((span / steps).toPrecision(12)), count: steps + 1 };
   const fits = (place: number) =>
     Math.abs((place - first) / axis.step - indexOn(axis, place)) < SLACK;
-  if (!places.every(fits)) throw uneven();
-  return axis;
+  return places.every(fits) ? axis : undefined;
 }
 
 function scattered(label: string, reason: string): DrumlinError {

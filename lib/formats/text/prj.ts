@@ -1,32 +1,26 @@
 import type { Tools } from "../../model/definition.ts";
 import type { Crs } from "../../model/georeference.ts";
-import { figure } from "../../text.ts";
-import { textOf, withExtension } from "../beside.ts";
-import type { Raster } from "../format.ts";
+import { readCompanions } from "../companions.ts";
+import type { Hints, Raster } from "../format.ts";
 import { fitsGlobe, placed, placedByGuess, type Placing } from "../placing.ts";
 import { fromMemory, type Size } from "../rasters.ts";
-import { metresIn } from "../tiff/units.ts";
-import { crsIn, heightUnitIn } from "../wkt.ts";
+import { metresPerHeight, type Vertical } from "../vertical.ts";
+import type { Gridded } from "./points.ts";
 
-/** A text grid with its cell and position. Only a `.prj` file beside it can name their units. */
+/** A text grid in metres and in its place. Only a file beside it can name its system. */
 export async function placedByPrj(
-  placing: Placing,
-  size: Size,
-  data: Float32Array,
-  file: string | undefined,
+  { size, data, placing }: Gridded,
+  own: Vertical | undefined,
+  { file, unit }: Hints,
   { note }: Tools,
 ): Promise<Raster> {
-  const text = file && file !== "-" ? await textOf(withExtension(file, ".prj")) : "";
-  const crs = crsIn(text);
-  if (text.trim() && !crs) note("ignored its .prj file, which names no coordinate system");
-  const unit = metresIn(heightUnitIn(text) ?? "");
-  if (unit && unit !== 1) {
-    note(`its heights are in units of ${figure(unit)} m, and became metres`);
-  } else if (!unit && (crs?.unit ?? 1) !== 1) {
-    note("its map is not in metres, but its heights have no unit and were taken for metres");
-  }
-  const place = placeIn(crs, placing, size, note);
-  return { ...fromMemory(size, data), ...place, metresPerSample: unit };
+  const beside = await readCompanions(placing && file, 0, { prjFirst: true });
+  const { crs, system, vertical: [besideUnit, besideSystem] = [] } = beside;
+  if (system?.trim() && !crs) note("ignored its .prj file, which names no coordinate system");
+  const metresPerSample = metresPerHeight([own, besideSystem, besideUnit], crs, unit, note);
+  const place = placing && placeIn(crs, placing, size, note);
+  const unitless = !placing && !unit && !own?.name && data.some((one) => one % 1);
+  return { ...fromMemory(size, data), ...place, metresPerSample, unitless };
 }
 
 function placeIn(crs: Crs | undefined, placing: Placing, size: Size, note: Tools["note"]) {

@@ -5,13 +5,13 @@ import { checkSize } from "../../model/grid.ts";
 import { counted } from "../../text.ts";
 import { heldWhole } from "../rasters.ts";
 import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
-import { eachLine, onLine } from "./lines.ts";
+import { eachLine, notANumber, numberIn, onLine } from "./lines.ts";
 
 /** What headers call the columns of x, y and z. A unit may follow. */
 const AXES = [
   /^(x|lon|long|lng|longitude|east|easting)(?![a-z\d])/,
   /^(y|lat|latitude|north|northing)(?![a-z\d])/,
-  /^(z|h|height|ele|elev|elevation|alt|altitude|value)(?![a-z\d])/,
+  /^(z|h|height|ele|elev|elevation|alt|altitude|value|depth)(?![a-z\d])/,
 ];
 
 /** A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment. */
@@ -27,6 +27,10 @@ export interface Rows {
   values: Float64Array;
   /** True if a header names x, y and z. Those are then the columns, in that order. */
   named: boolean;
+  /** What the header calls the heights. */
+  heading?: string;
+  /** Set if the first row starts with a name or is one short: a `fault`, unless it holds labels. */
+  corner?: { name: string; fault: DrumlinError };
   /** Where lines of separators alone stood: before which row, and on which line. */
   gaps: { row: number; line: number }[];
 }
@@ -37,12 +41,14 @@ interface Shape {
   fields: number;
   columns: number[];
   named: boolean;
+  heading?: string;
   decimals: Decimals;
 }
 
 /** Reads a table of numbers. An empty field is NaN. */
 export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
   let shape: Shape | undefined;
+  let corner: Rows["corner"];
   let header = "", skipped = 0, height = 0, count = 0, lastIsEmpty = true;
   let values = new Float64Array(1024);
   const gaps: Rows["gaps"] = [];
@@ -65,7 +71,18 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     const fields = fieldsOf(text, separator);
     if (fields.length !== shape.fields) {
       const found = counted(fields.length, "value");
-      throw onLine(bytes, line, `it has ${found}, but the first row has ${shape.fields}`);
+      const fault = onLine(bytes, line, `it has ${found}, but the first row has ${shape.fields}`);
+      const short = height === 1 && !corner && fields.length === columns.length + 1;
+      if (!short || shape.named || columns.length < 3) throw fault;
+      corner = { name: "", fault };
+      values = Float64Array.from([NaN, ...values]);
+      columns.push(shape.fields++);
+      count++;
+    }
+    if (height === 0 && !shape.named && columns[0] === 0 && numberIn(fields[0]) === undefined) {
+      const name = fields[0].replaceAll('"', "").trim();
+      corner = { name, fault: notANumber(bytes, line, fields[0]) };
+      fields[0] = "";
     }
     if (count + columns.length > values.length) {
       if (columns.length > 3) checkSize({ width: columns.length, height });
@@ -80,14 +97,22 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
 
   if (!shape) throw noNumbers(bytes);
   shape.decimals.check();
-  const { named, columns } = shape;
+  const { named, heading, columns } = shape;
   // Some programs end every line with a separator.
   const width = columns.length - (lastIsEmpty && !named ? 1 : 0);
   for (let row = 1; width < columns.length && row < height; row++) {
     values.copyWithin(row * width, row * columns.length, row * columns.length + width);
   }
   if (skipped) tools.note(`skipped ${counted(skipped, "line")} above the numbers`);
-  return { width, height, values: values.subarray(0, width * height), named, gaps };
+  return {
+    width,
+    height,
+    values: values.subarray(0, width * height),
+    named,
+    heading,
+    corner,
+    gaps,
+  };
 }
 
 function shapeOf(bytes: Bytes, header: string, first: string, separator: string): Shape {
@@ -101,10 +126,16 @@ function shapeOf(bytes: Bytes, header: string, first: string, separator: string)
   if (fits && !named && axes[0] >= 0 && axes[1] >= 0) {
     throw new DrumlinError(`${bytes.label} has columns of x and y, but none named z or height`);
   }
-  // Under an empty corner, R and pandas put the rows' labels.
-  const labels = fits && !names[0] && names.slice(1).every(Boolean) ? 1 : 0;
+  // R and pandas put the rows' labels under an empty corner, under none, or under a name of its own.
+  const numbered = (name: string) => /^[a-z_ ]*[\d.]+$/i.test(name);
+  const series = header !== "" && fields > 3 && names.slice(1).every(numbered);
+  const labelled = fits
+    ? (!names[0] && names.slice(1).every(Boolean)) || (series && !numbered(names[0]))
+    : series && numbered(names[0]) && names.length === fields - 1;
+  const labels = labelled ? 1 : 0;
   const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);
-  return { separator, fields, columns, named, decimals: new Decimals(bytes, separator) };
+  const heading = named ? names[axes[2]] : undefined;
+  return { separator, fields, columns, named, heading, decimals: new Decimals(bytes, separator) };
 }
 
 /** Whether a row is an empty corner and then the columns' numbers, from 0 or 1. */

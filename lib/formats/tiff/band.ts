@@ -15,6 +15,9 @@ const BATCH_BLOCK_ROWS = 4096;
 const HELD_BYTES = 2 ** 25;
 const MAX_STREAMS = 16;
 
+/** The first band, as it is stored. */
+export const AS_STORED: Picking = { band: 0, nodata: [NaN, NaN], absent: 0, scale: 1, offset: 0 };
+
 /** One band of an image. It holds the batch of rows that was last asked for. */
 export class Band {
   /** True if its blocks are too large to hold, so that going back means starting one again. */

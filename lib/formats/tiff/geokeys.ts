@@ -1,6 +1,7 @@
 import { DrumlinError } from "../../errors.ts";
 import { type Crs, type Georeference, remapped, type Transform } from "../../model/georeference.ts";
-import { citedText, crsIn } from "../wkt.ts";
+import type { Vertical } from "../vertical.ts";
+import { citedText, crsIn, verticalIn } from "../wkt.ts";
 import { damaged, type Directory } from "./directory.ts";
 import type { Entry } from "./header.ts";
 import { KEY, TAG, USER_DEFINED } from "./tags.ts";
@@ -20,14 +21,16 @@ const ANGLES: Record<number, number> = {
   9105: 0.9,
 };
 
-/** Vertical systems in feet, and the same in metres: NAVD88, NGVD29 and mean sea level. */
-const IN_METRES: Record<number, number> = {
-  6360: 5703,
-  8228: 5703,
-  5702: 7968,
-  8050: 5714,
-  8052: 5714,
-};
+/** The EPSG systems that measure depth. */
+const DEPTHS = `5336 5612 5614 5706 5715 5734 5739 5789 5831 5861 5862 5863 5864 5865 5866 5867 5873
+  6357 6358 6359 7976 8051 8053 8358 8378 8897 9287 9288 9672`.split(/\s+/).map(Number);
+
+/** Heights in metres, and the same in feet or as depths: NAVD88, NGVD29 and mean sea level. */
+const COUNTERPARTS: [number, number[]][] = [
+  [5703, [6360, 8228, 6357, 6358]],
+  [7968, [5702, 6359]],
+  [5714, [8050, 8052, 5715, 8051, 8053]],
+];
 
 /** The keys of an image, which are none for a plain TIFF. */
 export function readKeys(label: string, tags: Directory): Keys {
@@ -75,7 +78,11 @@ function crsOf(label: string, keys: Keys): Crs | undefined {
   if (Object.keys(keys).every((key) => Number(key) === KEY.rasterType)) return undefined;
   const model = keys[KEY.model];
   const cited = model === USER_DEFINED && crsIn(citedText(keys) ?? "");
-  if (cited) return { ...cited, keys };
+  if (cited) {
+    // The text's vertical part must not outlive heights that are converted.
+    const { metres = 1, down } = verticalIn(citedText(keys)!);
+    return { ...cited, keys: metres === 1 && !down ? keys : { ...keys, ...cited.keys } };
+  }
   const geographic = model === GEOGRAPHIC ||
     (model !== PROJECTED && KEY.geographicCrs in keys && !(KEY.projectedCrs in keys) &&
       !(KEY.linearUnit in keys));
@@ -90,9 +97,16 @@ function crsOf(label: string, keys: Keys): Crs | undefined {
   return { geographic, epsg: epsg ?? (webMercator ? 3857 : undefined), keys, unit };
 }
 
-/** The metres in a unit of height, if the keys say. */
-export function verticalUnit(label: string, keys: Keys): number | undefined {
-  return statedUnit(label, keys, KEY.verticalUnit, KEY.verticalCrs);
+/** The unit and the direction of the heights, as far as the keys give them. */
+export function verticalOf(label: string, keys: Keys): Vertical {
+  const metres = statedUnit(label, keys, KEY.verticalUnit, KEY.verticalCrs);
+  if (metres === undefined) return verticalIn(citedText(keys) ?? "");
+  const system = codeOf(keys, KEY.verticalCrs);
+  // No key holds the direction, so a system without a code shows it only in its name.
+  const down = system
+    ? DEPTHS.includes(system)
+    : /\bdepth\b/i.test(`${keys[KEY.verticalCitation]}`);
+  return { metres, down: system || down ? down : undefined };
 }
 
 function statedUnit(label: string, keys: Keys, unitKey: number, systemKey: number) {
@@ -118,13 +132,16 @@ export function keysToWrite(crs: Crs | undefined, relative: boolean): Keys {
   // ArcInfo's older form is no well-known text, and GDAL would warn of it.
   if (citedText(crs?.keys)?.includes("[") === false) return {};
   const keys = { ...crs?.keys };
-  const unit = verticalUnit("the input", keys);
-  if (unit === undefined || (unit === 1 && !relative)) return keys;
+  const { metres, down } = verticalOf("the input", keys);
+  if (metres === undefined || (metres === 1 && !down && !relative)) return keys;
   const citation = keys[KEY.citation];
   if (typeof citation === "string") keys[KEY.citation] = citation.split(" + ")[0];
   delete keys[KEY.verticalCitation];
   const system = codeOf(keys, KEY.verticalCrs);
-  if (system && unitOfSystem(system)) keys[KEY.verticalCrs] = IN_METRES[system] ?? USER_DEFINED;
+  if (system && (down || unitOfSystem(system))) {
+    const counterpart = COUNTERPARTS.find(([, others]) => others.includes(system));
+    keys[KEY.verticalCrs] = counterpart?.[0] ?? USER_DEFINED;
+  }
   keys[KEY.verticalUnit] = METRE;
   if (relative) {
     for (const key of [KEY.verticalCrs, KEY.verticalDatum, KEY.verticalUnit]) delete keys[key];

@@ -2,16 +2,16 @@ import { DrumlinError } from "../../errors.ts";
 import type { Tools } from "../../model/definition.ts";
 import { type Georeference, remapped } from "../../model/georeference.ts";
 import type { Pair } from "../../model/grid.ts";
-import { figure } from "../../text.ts";
+import type { Companions } from "../companions.ts";
+import type { HeightUnit } from "../format.ts";
 import { groundCell } from "../ground.ts";
 import { placedByGuess, placingOf } from "../placing.ts";
-import type { Companions } from "./companions.ts";
+import { metresPerHeight } from "../vertical.ts";
 import { damaged, type Directory } from "./directory.ts";
-import { type Keys, readGeoreference, readKeys, verticalUnit } from "./geokeys.ts";
+import { type Keys, readGeoreference, readKeys, verticalOf } from "./geokeys.ts";
 import type { Layout } from "./image.ts";
 import { type Metadata, parseMetadata, stampOf } from "./metadata.ts";
 import { KEY, TAG } from "./tags.ts";
-import { metresIn } from "./units.ts";
 
 /** What the tags say that an image's cells and numbers stand for. */
 export interface Meaning {
@@ -27,6 +27,8 @@ export interface Meaning {
   nodata?: string;
   /** True if there is no georeference, scale or unit. */
   plain: boolean;
+  /** True if it has our metadata, and still the grid that we wrote. */
+  ours: boolean;
 }
 
 type Note = Tools["note"];
@@ -37,6 +39,7 @@ export function readMeaning(
   tags: Directory,
   band: number,
   beside: Companions,
+  given: HeightUnit | undefined,
   note: Note,
 ): Meaning {
   const { label, width, height } = layout;
@@ -50,7 +53,6 @@ export function readMeaning(
     ...listed,
     scale: listed.scale ?? beside.scale,
     offset: listed.offset ?? beside.offset,
-    unit: listed.unit ?? beside.unit,
   };
   const outside = own ? undefined : beside.place?.();
   if (outside) note(`position from ${outside.label}`);
@@ -73,24 +75,28 @@ export function readMeaning(
   const [scale, offset] = scaling(tags, keys, metadata);
   if (!Number.isFinite(scale + offset)) throw damaged(label, "its scale or offset is no number");
   const relative = metadata.relative === true;
-  const unit = relative ? 1 : heightUnit(label, keys, metadata, geo, note);
-  const plain = !geo && !tied && scale === 1 && offset === 0 && !metadata.unit;
+  const [besideUnit, besideSystem] = beside.vertical ?? [];
+  const said = [{ name: listed.unit }, besideUnit, verticalOf(label, keys), besideSystem];
+  const unit = relative ? 1 : metresPerHeight(said, geo?.crs, given, note);
+  const plain = !geo && !tied && scale === 1 && offset === 0 && !given &&
+    !said.some((one) => one?.name);
   const nodata = tags.text(TAG.gdalNodata) ?? beside.nodata;
   if (plain && layout.type === "uint32") {
     // An image too, though with too many levels to list.
     const step = 1 / (2 ** 32 - 1);
     const [scale, offset] = tags.number(TAG.photometric) === 0 ? [-step, 1] : [step, 0];
-    return { cell, mirrored, scale, offset, relative: true, nodata, plain };
+    return { cell, mirrored, scale, offset, relative: true, nodata, plain, ours };
   }
   return {
     geo,
     cell,
     mirrored,
     scale: scale * unit,
-    offset: offset * unit,
+    offset: offset * unit + 0,
     relative,
     nodata,
     plain,
+    ours,
   };
 }
 
@@ -128,26 +134,4 @@ function scaling(tags: Directory, keys: Keys, { scale, offset }: Metadata): Pair
   // With a vertical system, GDAL keeps them as the third axis of the georeference.
   const [step, tie] = [tags.numbers(TAG.pixelScale)?.[2], tags.numbers(TAG.tiepoints)];
   return KEY.verticalCrs in keys && step && tie ? [step, tie[5] - tie[2] * step] : [1, 0];
-}
-
-function heightUnit(
-  label: string,
-  keys: Keys,
-  { unit: name }: Metadata,
-  geo: Georeference | undefined,
-  note: Note,
-): number {
-  const stated = (name ? metresIn(name) : undefined) ?? verticalUnit(label, keys);
-  if (stated !== undefined) {
-    if (stated !== 1) note(`its heights are in units of ${figure(stated)} m, and became metres`);
-    return stated;
-  }
-  if (name) note(`took its heights for metres, as ${JSON.stringify(name)} is no unit of length`);
-  const across = geo?.crs?.geographic ? 1 : geo?.crs?.unit ?? 1;
-  if (name || Math.abs(across - 0.3048) > 1e-4) return 1;
-  note(
-    "its map is in feet and its heights have no unit, so they were taken for feet too; " +
-      "if they are metres, say so with: gdal_edit.py -units m FILE",
-  );
-  return across;
 }

@@ -4,14 +4,13 @@ import type { Tools } from "../../model/definition.ts";
 import { rowOf } from "../../model/field.ts";
 import type { Region } from "../../model/grid.ts";
 import { COLOUR_NOISE, pictureError } from "../colour.ts";
+import { readCompanions } from "../companions.ts";
 import type { Channel, Raster } from "../format.ts";
 import type { Reading } from "../reading.ts";
-import { Band } from "./band.ts";
-import { readCompanions } from "./companions.ts";
+import { AS_STORED, Band } from "./band.ts";
 import { damaged, type Directory, readDirectories } from "./directory.ts";
 import { type Image, type Layout, readImage, unread } from "./image.ts";
 import { readMeaning } from "./meaning.ts";
-import type { Picking } from "./samples.ts";
 import { allowForSwap } from "./swapped.ts";
 import { TAG } from "./tags.ts";
 
@@ -20,8 +19,6 @@ const OVERVIEW = 1, MASK = 4;
 const WHITE_IS_ZERO = 0, RGB = 2, PALETTE = 3;
 const PREMULTIPLIED = 1, ALPHA = 2;
 
-const AS_STORED: Picking = { band: 0, nodata: [NaN, NaN], absent: 0, scale: 1, offset: 0 };
-
 /** Opens a TIFF or GeoTIFF. */
 export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Promise<Raster> {
   const { note } = tools;
@@ -29,7 +26,8 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   const { layout } = image;
   const { label, width, height } = layout;
   const { band, others, alpha, premultiplied } = chooseBands(image, tags, hints.channel, note);
-  const meaning = readMeaning(layout, tags, band, await readCompanions(hints.file, band), note);
+  const beside = await readCompanions(hints.file, band);
+  const meaning = readMeaning(layout, tags, band, beside, hints.unit, note);
 
   const highest = /^uint(1|8|16)$/.test(layout.type) ? 2 ** layout.bits - 1 : undefined;
   const photometric = tags.number(TAG.photometric);
@@ -68,6 +66,8 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   };
 
   const { geo, cell, relative, mirrored: [backwards, upwards] } = meaning;
+  // Other programs carry our metadata along, but seldom with our type and no-data value.
+  const asWritten = meaning.ours && layout.type === "float32" && Number.isNaN(declared);
   const bands = [heights, ...colours, ...covers];
   return {
     width,
@@ -76,6 +76,11 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
     cell,
     relative,
     top,
+    band,
+    mirrored: meaning.mirrored,
+    scaling: { scale, offset },
+    literal: asWritten || (meaning.plain && layout.type === "uint32"),
+    unitless: meaning.plain && !cell && layout.type.startsWith("float"),
     sequential: heights.streamed,
     marksNodata: top === undefined || inverted,
     solid: top !== undefined && bands.length === 1 && declared === undefined &&

@@ -145,7 +145,7 @@ Deno.test("the report says when a file forgets its unit or cell size", async () 
     names.filter((name) =>
       stderr.split("\n").some((line) => line.includes(name) && line.includes(words))
     );
-  assert.deepEqual(saying("will read as metres"), ["a.npy", "a.asc", "a.hfz"]);
+  assert.deepEqual(saying("will read as metres"), ["a.asc", "a.hfz"]);
   assert.deepEqual(saying("read it with --cell 2,3"), ["a.npy"]);
 });
 

@@ -55,9 +55,15 @@ Deno.test("nodata names a stored sample", async () => {
 Deno.test("a wrong request is refused before any file is opened", () => {
   const refused = (file, options, message) =>
     assert.throws(() => read(file, options), (e) => e instanceof UsageError && message.test(e));
-  refused("a.png", { size: 4 }, /read: size is of no use with png; it is for r8, r16, raw and r32/);
+  refused(
+    "a.png",
+    { size: 4 },
+    /read: size is of no use with png; it is for r8, r16, raw, r32 and envi/,
+  );
   refused("a.png", { endian: "big" }, /endian is of no use/);
-  refused("a", { format: "r16", channel: "red" }, /channel is of no use with r16/);
+  refused("a", { format: "r32", channel: "red" }, /channel is of no use with r32/);
+  refused("a.tif", { signed: true }, /signed is of no use with tiff/);
+  refused("a.tif", { nodata: "no" }, /nodata must be a number or none/);
   refused("a.raw", { size: 100000 }, /100000 × 100000 is past the limit/);
   refused("a.raw", { format: "pgn" }, /did you mean "png"/);
 });

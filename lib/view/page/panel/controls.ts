@@ -3,7 +3,7 @@ import { h } from "../dom.ts";
 import { own } from "../nodes.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
-import { numberControl, pairControl } from "./numbers.ts";
+import { numberControl, numberOrWordControl, pairControl } from "./numbers.ts";
 
 const OWN_COLOURS = "own colours";
 
@@ -17,9 +17,11 @@ export interface Offers {
 /** The control for an option, chosen by its declaration alone. */
 export function controlOf(binding: Binding, offers: Offers): Control {
   const { kind, schema } = binding.option;
-  const names = (schema.anyOf as { enum?: string[] }[] | undefined)?.[0].enum;
+  const forms = schema.anyOf as { enum?: string[]; type?: string }[] | undefined;
+  const names = forms?.[0].enum;
   if (isCurve(binding.option)) return curveControl(binding);
   if (kind === "text" && names) return paletteControl(binding, names, offers);
+  if (kind === "text" && forms?.[0].type === "number") return numberOrWordControl(binding);
   if (kind === "number") return numberControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);

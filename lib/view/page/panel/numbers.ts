@@ -43,6 +43,20 @@ export function numberControl(binding: Binding): Control {
   return { element, show };
 }
 
+/** A field for a number, or for the word that may stand in for it. */
+export function numberOrWordControl(binding: Binding): Control {
+  const { option: { schema, allowed }, set } = binding;
+  const [, { const: word }] = schema.anyOf as { const?: string }[];
+  const { element, show } = textField(binding, (typed) => {
+    const text = typed.replace("−", "-").toLowerCase();
+    if (text === "" || text === word) return set(text || undefined);
+    if (!DECIMAL.test(text) || !Number.isFinite(Number(text))) return `It must be ${allowed}.`;
+    set(Number(text));
+  });
+  element.placeholder = "auto";
+  return { element, show: (value) => show(textOf(value)) };
+}
+
 /** Two numbers. To set one of an unset pair gives the other a value that goes with it. */
 export function pairControl(binding: Binding): Control {
   const { label, option, set } = binding;

@@ -91,7 +91,7 @@ Deno.test("either byte order reads right, and a stated one is obeyed", async () 
       const map = mapOf(64, 64, ground);
       for (const endian of ["little", "big"]) {
         const bytes = await write(map, { format, endian, range });
-        const { map: back, step } = await readNoting(bytes, { format, range });
+        const { map: back, step } = await readNoting(bytes, { format, range, nodata: "none" });
         assertClose(back.data, map.data, range ? 0.5 : 0, `${name} ${format} ${endian}`);
         assert.match(step.notes[0], new RegExp(`^${endian}-endian(, since|$)`));
       }

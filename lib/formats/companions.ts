@@ -1,34 +1,61 @@
 import { extname } from "node:path";
-import { DrumlinError } from "../../errors.ts";
-import { fileLabel } from "../../files/failure.ts";
-import { type Crs, remapped, type Transform } from "../../model/georeference.ts";
-import { textOf, withExtension } from "../beside.ts";
-import { crsIn, heightUnitIn } from "../wkt.ts";
-import type { Metadata } from "./metadata.ts";
+import { DrumlinError } from "../errors.ts";
+import { fileLabel } from "../files/failure.ts";
+import { type Crs, remapped, type Transform } from "../model/georeference.ts";
+import { textOf, withExtension } from "./beside.ts";
+import type { Vertical } from "./vertical.ts";
+import { crsIn, verticalIn } from "./wkt.ts";
 
-/** What the files beside a TIFF say. They count only where its own tags say nothing. */
-export interface Companions extends Pick<Metadata, "scale" | "offset" | "unit"> {
+/** What the files beside a raster say of one band. They count only where it says nothing itself. */
+export interface Companions {
+  scale?: number;
+  offset?: number;
+  /** What the band's unit says of the heights, and what the system does. */
+  vertical?: Vertical[];
+  /** True if the band is an alpha channel. */
+  alpha?: boolean;
+  /** The text of the coordinate system. */
+  system?: string;
   /** The transform, and the file that gave it. It is a function since that file may be damaged. */
   place?(): { transform: Transform; label: string };
   crs?: Crs;
   nodata?: string;
 }
 
-/** Reads a TIFF's world file, its `.prj` and GDAL's `.aux.xml`. */
-export async function readCompanions(file: string | undefined, band: number): Promise<Companions> {
+/** Reads a raster's world file, its `.prj` and GDAL's `.aux.xml`. Some formats own their `.prj`. */
+export async function readCompanions(
+  file: string | undefined,
+  band: number,
+  { prjFirst = false } = {},
+): Promise<Companions> {
   if (!file || file === "-") return {};
   const aux = `${file}.aux.xml`;
   const [head, ...bands] = (await textOf(aux)).split("<PAMRasterBand");
   const own = bands.find((xml) => xml.startsWith(` band="${band + 1}"`)) ?? "";
   const [scale, offset] = ["Scale", "Offset"].map((name) => element(own, name))
     .map((text) => text === undefined ? text : Number(text));
-  const system = element(head, "SRS") ?? await textOf(withExtension(file, ".prj"));
-  const [crs, unit] = [crsIn(system), element(own, "UnitType") ?? heightUnitIn(system)];
-  const said = { crs, scale, offset, unit, nodata: element(own, "NoDataValue") };
+  const prj = await textOf(withExtension(file, ".prj"));
+  const system = prjFirst && prj.trim() ? prj : element(head, "SRS") ?? prj;
+  const said = {
+    system,
+    crs: crsIn(system),
+    scale,
+    offset,
+    vertical: [{ name: element(own, "UnitType") }, verticalIn(system)],
+    alpha: element(own, "ColorInterp") === "Alpha",
+    nodata: element(own, "NoDataValue"),
+  };
 
   const listed = element(head, "GeoTransform");
   if (listed) return { ...said, place: () => placeIn(listed.replaceAll(",", " "), aux) };
-  for (const extension of [".tfw", `${extname(file).toLowerCase()}w`, ".wld"]) {
+  const ending = extname(file).toLowerCase();
+  for (
+    const extension of [
+      ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw",
+      `${ending}w`,
+      ".wld",
+    ]
+  ) {
     const path = withExtension(file, extension);
     const text = await textOf(path);
     if (text) return { ...said, place: () => placeInWorldFile(text, path) };
