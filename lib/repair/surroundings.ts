@@ -29,10 +29,14 @@ export function groundAround(field: Field, x: number, y: number): Ground {
       if (!Number.isNaN(height)) heights[count++] = height;
     }
   }
-  const found = heights.subarray(0, count);
-  const level = found.sort()[count >> 1];
-  for (let k = 0; k < count; k++) found[k] = Math.abs(found[k] - level);
-  return { level, spread: found.sort()[count >> 1] };
+  const level = median(heights, count);
+  for (let k = 0; k < count; k++) heights[k] = Math.abs(heights[k] - level);
+  return { level, spread: median(heights, count) };
+}
+
+/** The median of the first `count` values, which it reorders. */
+export function median(values: Float64Array, count: number): number {
+  return values.subarray(0, count).sort()[count >> 1];
 }
 
 /** A height for a cell, from a plane through the sound cells around it. The nearest count most. */

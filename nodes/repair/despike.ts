@@ -1,9 +1,11 @@
+import { firstFrom } from "../../lib/maths/search.ts";
 import type { Input } from "../../lib/model/definition.ts";
 import { copyRegion, indexOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { number } from "../../lib/options/numbers.ts";
-import { findSpikes, type Spikes, USUAL_THRESHOLD } from "../../lib/repair/spikes.ts";
+import { USUAL_THRESHOLD } from "../../lib/repair/spike_shape.ts";
+import { findSpikes, type Spikes } from "../../lib/repair/spikes.ts";
 
 /** Options for {@linkcode despike}. */
 export interface DespikeOptions {
@@ -25,8 +27,8 @@ export const despike: Filter<DespikeOptions> = filter({
   name: "despike",
   url: import.meta.url,
   summary: "Removes spikes and pits, alone or in small clusters.",
-  details: "A spike stands far from the median of the 9 × 9 cells around it, and has at most 9 " +
-    "cells in its top quarter, so summits, cliffs, walls and ditches stay. It and the damaged " +
+  details: "A spike is up to 9 cells that jump from the ground on every side, or a taller, " +
+    "ragged mass with such a tip, so summits, cliffs, walls and ditches stay. It and the damaged " +
     "cells joined to it take their heights from the ground around them. Other cells come out " +
     "bit for bit. A range in metres that is the map's extremes shrinks to the ground's.",
   options: {
@@ -37,8 +39,8 @@ export const despike: Filter<DespikeOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
-  async prepare({ input, options, parallel }) {
-    const spikes = await findSpikes(input, { parallel }, options.threshold);
+  async prepare({ input, options, parallel, breathe }) {
+    const spikes = await findSpikes(input, { parallel, breathe }, options.threshold);
     return { range: await rangeWithout(spikes, input), holes: input.holes, finite: true, spikes };
   },
   kernel(out, { input, grid, prepared: { spikes: { cells, heights } } }) {
@@ -60,15 +62,4 @@ async function rangeWithout({ heights, rest }: Spikes, input: Input): Promise<Pa
     heights.reduce((a, b) => Math.min(a, b), rest[0]),
     heights.reduce((a, b) => Math.max(a, b), rest[1]),
   ];
-}
-
-/** The place of the first of some rising numbers that is at least `least`. */
-function firstFrom(numbers: Float64Array, least: number): number {
-  let low = 0, high = numbers.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (numbers[middle] < least) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
