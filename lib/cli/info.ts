@@ -4,11 +4,12 @@ import type { Statistics } from "../model/definition.ts";
 import { describeGrid, type Pair } from "../model/grid.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { type Fault, faultsOf } from "../repair/faults.ts";
+import { describeHoles, findHoles, type Holes } from "../repair/holes.ts";
 import { counted, figure } from "../text.ts";
 import { printable } from "./report.ts";
 
 /** What `info --json` prints. */
-export interface Description extends Statistics {
+export interface Description extends Statistics, Holes {
   file: string;
   width: number;
   height: number;
@@ -25,7 +26,8 @@ export async function describe(source: Terrain, options: JobOptions): Promise<De
   const { result, report } = await inspect(source, options, async (input, tools) => {
     const { grid: { width, height, cell, cellAssumed = false }, relative, range } = input;
     const statistics = await input.statistics(), faults = await faultsOf(input, tools);
-    return { width, height, cell, cellAssumed, relative, range, ...statistics, faults };
+    const holes = await findHoles(input, tools);
+    return { width, height, cell, cellAssumed, relative, range, ...statistics, ...holes, faults };
   });
   // The reader's line on the grid says what the description already does.
   const notes = report.steps.flatMap((step) => step.notes)
@@ -48,7 +50,10 @@ export function descriptionText(description: Description): string {
     ["extent", area(width * cell[0], height * cell[1])],
     ["heights", Number.isNaN(min) ? "none" : `${span([min, max])}, mean ${figure(mean)}${unit}`],
     ["range", span(range) + (relative ? " (relative: the file gives no metres)" : "")],
-    ["holes", holes ? `${counted(holes, "cell")} (${share})` : "none"],
+    [
+      "holes",
+      holes ? `${counted(holes, "cell")} (${share}): ${describeHoles(description)}` : "none",
+    ],
     ...description.faults.map(({ text, mend }) => ["fault", `${text}; ${mend} mends that`]),
     ...notes.map((note) => ["note", note]),
   ];

@@ -1,5 +1,6 @@
 import type { Input, Tools } from "../model/definition.ts";
 import { counted, figure } from "../text.ts";
+import { findHoles } from "./holes.ts";
 import { findSpikes } from "./spikes.ts";
 import { findStep } from "./step.ts";
 
@@ -11,7 +12,7 @@ export interface Fault {
   count: number;
   /** The same in words. */
   text: string;
-  /** The name of the step that mends it. */
+  /** The step that mends it, with any option that it needs. */
   mend: string;
 }
 
@@ -35,7 +36,12 @@ export async function faultsOf(input: Input, tools: Tools): Promise<Fault[]> {
     faults.push({ kind: "spikes", count: cells.length, text, mend: "despike" });
   }
   const { holes, min } = await input.statistics();
-  if (holes && !Number.isNaN(min)) {
+  const { border, voidCells } = await findHoles(input, tools);
+  // An empty border is no fault: there is no ground there to guess at.
+  if (border && voidCells) {
+    const text = `${counted(voidCells, "cell")} with no height, in inner voids`;
+    faults.push({ kind: "holes", count: voidCells, text, mend: "fill-holes --voids-only" });
+  } else if (!border && holes && !Number.isNaN(min)) {
     const text = `${counted(holes, "cell")} with no height`;
     faults.push({ kind: "holes", count: holes, text, mend: "fill-holes" });
   }

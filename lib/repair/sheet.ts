@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
@@ -72,6 +73,7 @@ export function relax(sheet: Sheet, free: Int32Array, cell: Pair, side: number, 
     const next = n === 0 ? ratio : 1 / (2 * middle / spread - ratio);
     const [keep, gain] = n === 0 ? [0, 1 / middle] : [next * ratio, 2 * next / spread];
     ratio = next;
+    checkCancelled();
     sweep(sheet, free, moves, weights, keep, gain);
     mirrorBorder(sheet);
   }

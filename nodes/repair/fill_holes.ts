@@ -1,13 +1,21 @@
 import { DrumlinError } from "../../lib/errors.ts";
-import { copyRegion, holesIn } from "../../lib/model/field.ts";
+import { copyRegion, holesIn, rowOf } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
+import { flag } from "../../lib/options/kinds.ts";
+import { number } from "../../lib/options/numbers.ts";
 import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "../../lib/repair/fill.ts";
+import { describeHoles, fillRuns, HoleLabeller } from "../../lib/repair/holes.ts";
 import { overlap } from "../../lib/repair/padded.ts";
 import { addSamples } from "../../lib/repair/samples.ts";
 import { counted } from "../../lib/text.ts";
 
 /** Options for {@linkcode fillHoles}. */
-export type FillHolesOptions = Record<never, never>;
+export interface FillHolesOptions {
+  /** Leaves the outside: holes that are joined to the map's edge, such as an empty border. */
+  voidsOnly?: boolean;
+  /** Fills only the inner voids of up to this area, and leaves the outside too. */
+  maxArea?: number;
+}
 
 /**
  * Fills holes with a smooth surface that meets their rims.
@@ -25,9 +33,17 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
   summary: "Fills holes with a smooth surface that meets their rims.",
   details: "The surface carries on the slope at the rim, so it leaves no crease, and stays " +
     "between the map's lowest and highest heights. Other cells do not change.",
-  options: {},
+  options: {
+    voidsOnly: flag(
+      "Leaves the outside: holes that are joined to the map's edge, such as an empty border.",
+    ),
+    maxArea: number("Fills only the inner voids of up to this area, and leaves the outside too.", {
+      above: 0,
+      unit: "m²",
+    }),
+  },
   surveys: true,
-  async prepare({ input, grid, breathe }) {
+  async prepare({ input, grid, options: { voidsOnly, maxArea }, breathe, reserve, note }) {
     const unchanged = { range: input.range, holes: false, reach: 0, fill: undefined };
     if (!input.holes) return unchanged;
     const { min, max, holes } = await input.statistics();
@@ -35,19 +51,34 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
     if (Number.isNaN(min)) {
       throw new DrumlinError("every cell is a hole, so there is no height to fill them from");
     }
-    const samples = overviewSamples(grid);
+    // The nudge takes in a void whose area is the limit, but for rounding.
+    const largest = (maxArea ?? Infinity) / (grid.cell[0] * grid.cell[1]) * (1 + 1e-9);
+    const keeping = voidsOnly || maxArea ? { largest, reserve } : undefined;
+    const labeller = new HoleLabeller(grid, keeping), samples = overviewSamples(grid);
     for await (const { rows, field } of input.strips()) {
-      addSamples(samples, field, rows);
-      await breathe();
+      for (let y = rows.y; y < rows.y + rows.height; y++) {
+        addSamples(samples, field, { ...rows, y, height: 1 });
+        labeller.addRow(rowOf(field, y, rows));
+        if (y % 64 === 63) await breathe();
+      }
     }
-    const fill = { overview: overviewOf(samples, grid.cell), bounds: [min, max] as const };
-    return { ...unchanged, finite: true, reach: reachOf(samples.side), scratch: 2, fill };
+    const advice = labeller.holes.border && !keeping ? " (--voids-only leaves the outside)" : "";
+    note(`found ${describeHoles(labeller.holes)}${advice}`, { ...labeller.holes });
+    const overview = overviewOf(samples, grid.cell), kept = labeller.keptRuns();
+    const fill = { overview, bounds: [min, max] as const, kept }, reach = reachOf(samples.side);
+    // Bands grow with the reach.
+    const slow = reach > 100;
+    return { ...unchanged, holes: kept.length > 0, finite: true, reach, scratch: 2, slow, fill };
   },
   kernel(out, { input, grid, prepared: { fill }, counted: parts }) {
     copyRegion(out, input);
     if (!fill) return 0;
+    // With a height for the while, the holes to leave are not solved for.
+    fillRuns(out, fill.kept, grid.width, 0);
+    const count = parts.reduce((sum, part) => sum + holesIn(out, overlap(out, part)), 0);
     fillHolesIn(out, input, grid, fill.overview, fill.bounds);
-    return parts.reduce((sum, part) => sum + holesIn(input, overlap(out, part)), 0);
+    fillRuns(out, fill.kept, grid.width, NaN);
+    return count;
   },
   report: (counts, { options }) =>
     "mask" in options && options.mask
