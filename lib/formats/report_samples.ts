@@ -1,7 +1,14 @@
+import { shareOf, SMALL_SHARE } from "../maths/range_use.ts";
 import type { Tools } from "../model/definition.ts";
 import { counted, figure } from "../text.ts";
 import { shortestDecimal } from "./decimal.ts";
 import type { Reached, Sampling } from "./encoder.ts";
+
+/** Formats with more samples than 16 bits have a fixed scale, which `normalize` cannot change. */
+const MOST_SCALED = 65535;
+
+/** With a quarter of 16 bits' levels, no terraces show. */
+const FEW_LEVELS = 2 ** 14;
 
 /** Reports the range that a file was written over, and the heights that went into it. */
 export function reportSamples(
@@ -17,6 +24,19 @@ export function reportSamples(
     note(`range ${low} to ${high}${unit || " (relative)"}`, { range: [low, high], clipped });
   } else if (!unit) note("relative heights, stored as they are (levels --to gives metres)");
   if (min <= max) note(`heights reach ${figure(min)} to ${figure(max)}${unit}`, { min, max });
+  const share = shareOf({ min, max }, range);
+  if (top !== undefined && top <= MOST_SCALED && share > 0 && share < SMALL_SHARE && !clipped) {
+    const sampleOf = (height: number) =>
+      Math.round(top * shareOf({ min: range[0], max: height }, range));
+    const levelsUsed = sampleOf(max) - sampleOf(min) + 1;
+    if (levelsUsed < FEW_LEVELS) {
+      note(
+        `that is only ${levelsUsed} of the file's ${counted(top + 1, "level")}; normalize before ` +
+          `write uses them all${unit && ", and so does write --range with those heights"}`,
+        { levelsUsed },
+      );
+    }
+  }
   if (clipped) note(`clipped ${counted(clipped, "cell")} to the range`);
   if (holes === 0) return;
   if (Number.isNaN(fill)) note(counted(holes, "hole"));

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { rounderFor } from "../maths/exact_sums.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored, timesMirrored } from "../maths/mirror.ts";
@@ -37,9 +38,11 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
   const rowAt = (y: number) => y < 0 ? nothing : rowOf(input, y, span);
 
   for (let y = span.y; y <= Math.min(out.y + down.radius, grid.height - 1); y++) {
+    checkCancelled();
     columns.add(rowAt(y), down.times(y, out.y));
   }
   for (let y = out.y; y < out.y + out.height; y++) {
+    checkCancelled();
     if (y > out.y) columns.slide(rowAt(down.entering(y)), rowAt(down.leaving(y)), box.holes);
     const sums = roundTwice ? columns.sums.map((sum) => sum + rounder - rounder) : columns.sums;
     const holesInBlock = columns.holeCount > 0 ? columns.holesInBlock : undefined;

@@ -1,16 +1,21 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { mirrored } from "../maths/mirror.ts";
 import type { Tools } from "../model/definition.ts";
 import { type Field, holdWithin, indexOf, rowOf } from "../model/field.ts";
 import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
+import type { Lattice } from "./gaussian_lattice.ts";
 import { columnBlurOf, lineBlurOf } from "./gaussian_passes.ts";
 import { type Gaussian, gaussianOf } from "./gaussian_shape.ts";
+import { blurringSparse, latticesOf } from "./gaussian_sparse.ts";
 
 /** A Gaussian blur of some heights. */
 export interface Blur {
   alongX: Gaussian;
   alongY: Gaussian;
+  /** For the cells among holes, if there may be any. */
+  lattices?: readonly [Lattice, Lattice];
   reach: Pair;
   /** The fields that it borrows. */
   scratch: number;
@@ -24,16 +29,15 @@ export function blurOf(
   { grid, range, holes }: { grid: Grid; range: Pair; holes: boolean },
 ): Blur {
   // Past twice its length a line is already level, so a wider curve would only cost more.
-  const alongX = gaussianOf(Math.min(radius / grid.cell[0], 2 * grid.width));
-  const alongY = gaussianOf(Math.min(radius / grid.cell[1], 2 * grid.height));
-  return {
-    alongX,
-    alongY,
-    reach: [alongX.reach, alongY.reach],
-    scratch: holes ? 2 : 1,
-    range,
-    holes,
-  };
+  const sigmas: Pair = [
+    Math.min(radius / grid.cell[0], 2 * grid.width),
+    Math.min(radius / grid.cell[1], 2 * grid.height),
+  ];
+  const [alongX, alongY] = sigmas.map(gaussianOf);
+  const lattices = holes ? latticesOf(grid, sigmas) : undefined;
+  const [x, y] = lattices ?? [alongX, alongY];
+  const reach: Pair = [x.reach, y.reach];
+  return { alongX, alongY, lattices, reach, scratch: holes ? 3 : 1, range, holes };
 }
 
 /**
@@ -43,17 +47,27 @@ export function blurOf(
 export async function gaussianBlur(
   out: Field,
   { input, grid, parallel, borrow, borrowField }: Tools & { input: Field; grid: Grid },
-  { alongX, alongY, range, holes }: Blur,
+  { alongX, alongY, lattices, range }: Blur,
 ): Promise<void> {
   const half = borrowField(grow(out, [0, alongY.reach], grid));
-  const gaps = holes
+  const gaps = lattices
     ? { shares: borrowField(half), holed: new Uint8Array(borrow(half.height)) }
     : undefined;
   const work = { input, half, out, grid, alongX, alongY, range, gaps };
-  await parallel(blurringRows, half, work);
+  const slow = Math.max(alongX.reach, alongY.reach) > SLOW_REACH;
+  await parallel(blurringRows, half, work, { slow });
+  const shares = gaps?.holed.includes(1) ? borrowField(out) : undefined;
   const columns = Math.min(COLUMNS, RING_CELLS / (alongY.reach + 1));
   // A band grows to eight times its reach.
-  await parallel(blurringColumns, transposed(out), work, { reach: columns / 8 });
+  await parallel(blurringColumns, transposed(out), { ...work, shares }, {
+    reach: columns / 8,
+    slow,
+  });
+  if (!shares || !lattices) return;
+  const split = { reach: lattices[1].reach, slow };
+  // Lone holes are no trouble to boxes, and taps miss only the far tail.
+  const solid = "taps" in alongX && "taps" in alongY ? 0.5 : 0.95;
+  await parallel(blurringSparse, out, { input, out, shares, solid, lattices, range }, split);
 }
 
 interface Work extends Pick<Blur, "alongX" | "alongY" | "range"> {
@@ -64,7 +78,12 @@ interface Work extends Pick<Blur, "alongX" | "alongY" | "range"> {
   grid: Grid;
   /** For those rows of `half` that are `holed`, the share of each cell that is not a hole. */
   gaps?: { shares: Field; holed: Uint8Array };
+  /** The same for `out`, if any row is holed. */
+  shares?: Field;
 }
+
+/** Past this reach, a band may take long. */
+const SLOW_REACH = 100;
 
 /** About so many columns go down together: enough to read memory in long runs. */
 const COLUMNS = 512;
@@ -79,6 +98,7 @@ export const blurringRows: Kernel<Work, void> = kernel(import.meta.url, (band, w
   const shareLine = new Float32Array(gaps ? line.length : 0);
   const blur = lineBlurOf(alongX, range), blurShares = lineBlurOf(alongX, [0, 1]);
   for (let y = band.y; y < band.y + band.height; y++) {
+    checkCancelled();
     const out = rowOf(half, y);
     readLine(line, input, band.x - alongX.reach, y, grid.width);
     blur(out, line);
@@ -95,14 +115,15 @@ export const blurringRows: Kernel<Work, void> = kernel(import.meta.url, (band, w
 
 /** Blurs some columns, which it is given as rows. */
 export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turned, work) => {
-  const { half, out, grid, alongX, alongY, range, gaps } = work;
+  const { half, out, grid, alongX, alongY, range, shares } = work;
   const band = transposed(turned), { reach } = alongY;
   const blur = columnBlurOf(alongY, band.width, range);
-  const mend = gaps && menderOf(band, work);
+  const mend = shares && menderOf(band, work);
   // Rounding is far finer than float32 is at the larger bound, but not at a much smaller one.
   const [small, large] = range.map(Math.abs).sort((a, b) => a - b);
   const mayStray = small > 0 && small < large * (alongX.reach + reach + 1) / 2 ** 20;
   for (let y = band.y - 2 * reach; y < band.y + band.height; y++) {
+    checkCancelled();
     const entering = mirrored(y + reach, grid.height);
     const row = y < band.y ? undefined : rowOf(out, y, band);
     blur(rowOf(half, entering, band), row);
@@ -112,7 +133,7 @@ export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turn
 });
 
 /** What divides each row by its blurred shares, and puts its holes back. It rests far from holes. */
-function menderOf(band: Region, { input, half, alongY, range, gaps }: Work) {
+function menderOf(band: Region, { input, half, alongY, range, gaps, shares: kept }: Work) {
   const { shares, holed } = gaps!;
   const ones = new Float32Array(band.width).fill(1), blurred = ones.slice();
   const blur = columnBlurOf(alongY, band.width, [0, 1]);
@@ -123,8 +144,9 @@ function menderOf(band: Region, { input, half, alongY, range, gaps }: Work) {
     if (next !== ones && next.some((share) => share !== 1)) {
       if (sinceHole === Infinity) { for (let n = 0; n < span; n++) blur(ones); }
       sinceHole = 0;
-    } else if (++sinceHole > span) return;
-    blur(next, blurred);
+    } else sinceHole++;
+    if (sinceHole <= span) blur(next, blurred);
+    if (row) rowOf(kept!, y, band).set(sinceHole < span ? blurred : ones);
     if (row && sinceHole < span) divide(row, blurred, rowOf(input, y, band), range);
   };
 }

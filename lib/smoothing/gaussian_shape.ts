@@ -15,11 +15,8 @@ const BOXES_FROM = 2;
 /** The Gaussian with a standard deviation of `sigma` cells. */
 export function gaussianOf(sigma: number): Gaussian {
   if (sigma < BOXES_FROM) {
-    // A tap is the curve's area over its cell. Its height there would do nothing under half a cell.
     const reach = Math.ceil(3 * sigma);
-    const beyond = (k: number) => k < reach ? tailArea((k + 0.5) / sigma) : 0;
-    const tap = (k: number) => k === 0 ? 1 - 2 * beyond(0) : beyond(k - 1) - beyond(k);
-    return { reach, taps: Float64Array.from({ length: reach + 1 }, (_, k) => tap(k)) };
+    return { reach, taps: tapsOf(sigma, reach) };
   }
   // Boxes make a flatter bell than a Gaussian, so a slightly narrower one fits better.
   const variance = 0.95 * (sigma * sigma + 1 / 12);
@@ -29,6 +26,14 @@ export function gaussianOf(sigma: number): Gaussian {
   const radius = Math.floor((Math.sqrt(12 * rest + 1) - 1) / 2), last = 2 * radius + 1;
   const endWeight = last * (rest - radius * (radius + 1) / 3) / (2 * ((radius + 1) ** 2 - rest));
   return { reach: side + radius, side, last, endWeight };
+}
+
+/** A weight for each distance up to `reach`. The last takes in the tail. */
+export function tapsOf(sigma: number, reach: number): Float64Array {
+  // A tap is the curve's area over its cell. Its height there would do nothing under half a cell.
+  const beyond = (k: number) => k < reach ? tailArea((k + 0.5) / sigma) : 0;
+  const tap = (k: number) => k === 0 ? 1 - 2 * beyond(0) : beyond(k - 1) - beyond(k);
+  return Float64Array.from({ length: reach + 1 }, (_, k) => tap(k));
 }
 
 /** The area under the standard normal curve beyond `z`, by Simpson's rule. */

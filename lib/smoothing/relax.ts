@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { paintOn, type Segment, segmentsNear } from "../maths/strokes.ts";
 import type { Tools } from "../model/definition.ts";
@@ -25,6 +26,9 @@ interface Pass {
 /** Iterations that a tile runs in the cache before the threads share their results. */
 const ROUND = 10;
 
+/** Past this width of a map, or this many segments of strokes, a band takes long. */
+const [SLOW_WIDTH, SLOW_SEGMENTS] = [4096, 256];
+
 /** How far a change can travel: two cells in the pass for spikes, and two in each iteration. */
 export function relaxationReach(iterations: number): number {
   return 2 + 2 * iterations;
@@ -43,6 +47,7 @@ export async function relax(
 ): Promise<number | undefined> {
   const spares: Field[] = [];
   const pass = { grid, threshold, brush };
+  const slow = out.width > SLOW_WIDTH || (brush?.length ?? 0) > SLOW_SEGMENTS;
   let from = input;
   let changed = false;
   for (let done = 0; from !== out; done += ROUND) {
@@ -51,15 +56,18 @@ export async function relax(
     const region = grow(out, [margin, margin], grid);
     const to = margin === 0 ? out : spares[done / ROUND % 2] ??= borrowField(region);
     const round = { ...pass, to, from, count, margin, spikesFirst: done === 0 };
-    const moving = await parallel(relaxing, region, round, { reach: 3 * relaxationReach(count) });
+    const moving = await parallel(relaxing, region, round, {
+      reach: 3 * relaxationReach(count),
+      slow,
+    });
     changed ||= moving.includes(true);
     if (!moving.includes(true) && to !== out) copyRegion(out, to);
     from = moving.includes(true) ? to : out;
   }
   const last = { ...pass, to: out, from: input };
-  if (brush) changed = (await parallel(brushing, out, last)).includes(true);
+  if (brush) changed = (await parallel(brushing, out, last, { slow })).includes(true);
   if (changed) return undefined;
-  return (await parallel(surveying, out, last)).reduce((a, b) => Math.max(a, b));
+  return (await parallel(surveying, out, last, { slow })).reduce((a, b) => Math.max(a, b));
 }
 
 /** Runs one round on a band. Returns whether a cell may have changed. */
@@ -90,6 +98,7 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
   const inBand = segmentsNear(brush!, band, grid.cell);
   // Earlier rounds smoothed beyond the strokes, so every tile is visited.
   for (const tile of squaresOf(band, BRUSH_TILE)) {
+    checkCancelled();
     const near = segmentsNear(inBand, tile, grid.cell);
     if (near.length === 0) {
       copyRegion(to, from, tile);
@@ -138,6 +147,7 @@ function* tilesOf(band: Region, { brush, grid }: Pass, margin: number) {
     segmentsNear(segments, grow(region, [margin, margin], grid), grid.cell);
   const inBand = brush && near(brush, band);
   for (const tile of squaresOf(band, brush ? BRUSH_TILE : TILE)) {
+    checkCancelled();
     const inTile = inBand && near(inBand, tile);
     if (inTile?.length !== 0) yield { tile, near: inTile };
   }

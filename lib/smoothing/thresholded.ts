@@ -1,3 +1,4 @@
+import { defaultScale } from "../maths/default_scale.ts";
 import type { Input } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
 import { choice } from "../options/kinds.ts";
@@ -33,23 +34,20 @@ export const CURVATURE_OPTIONS = {
   iterations: ITERATIONS,
 };
 
-/** Gives the threshold its default, which depends on its units. */
-export function settleThreshold({ threshold, units }: Settings): { threshold: number } {
-  return { threshold: threshold ?? defaultThreshold(units) };
-}
-
 /** A smoother's reach and range, and what to relax. */
 export function prepareRelaxation(
   { input, options: { threshold, units, iterations } }: { input: Input; options: Settings },
 ): Relaxation & { reach: number; scratch: number; range: Pair; holes: boolean } {
   const { range, holes, grid: { cell } } = input;
+  // A threshold on slope has no length in it, and comes settled.
+  const value = threshold ?? defaultThreshold(units) / defaultScale(input);
   return {
     reach: relaxationReach(iterations),
     scratch: relaxationScratch(iterations),
     range,
     holes,
     iterations,
-    threshold: { value: threshold!, units, cell, metresPerUnit: input.metresPerUnit() },
+    threshold: { value, units, cell, metresPerUnit: input.metresPerUnit() },
   };
 }
 

@@ -1,3 +1,4 @@
+import { noteAliasing } from "../../lib/maths/default_scale.ts";
 import { chance, hash } from "../../lib/maths/hash.ts";
 import { hotLoop } from "../../lib/maths/hot_loop.ts";
 import { rowOf } from "../../lib/model/field.ts";
@@ -45,7 +46,10 @@ export const cellular: Generator<CellularOptions> = generator({
     }),
     seed: seed(),
   },
-  prepare: () => ({ holes: false }),
+  prepare(context) {
+    noteAliasing(context, "spacing", context.options.spacing);
+    return { holes: false };
+  },
   kernel(out, { options: { kind, spacing, jitter }, grid: { cell }, seed }) {
     const lattice = { kind, jitter, seed, step: cell[0] / spacing };
     for (let y = out.y; y < out.y + out.height; y++) {

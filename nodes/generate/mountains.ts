@@ -1,3 +1,4 @@
+import { checkCancelled } from "../../lib/engine/bands.ts";
 import { UsageError } from "../../lib/errors.ts";
 import type { Attractor } from "../../lib/maths/attractors.ts";
 import { findExtremes } from "../../lib/maths/extremes.ts";
@@ -106,7 +107,8 @@ export const mountains: Generator<MountainsOptions> = generator({
     const massif = new Massif(attractors, aspect, options.roughness, seed);
     const centres = attractors.map(({ x, y }): Pair => [x, y]);
     const extremes = findExtremes((x, y) => massif.at(x, y * aspect), centres);
-    return { holes: false, finite: true, attractors, aspect, extremes };
+    const slow = attractors.length > 32;
+    return { holes: false, finite: true, slow, attractors, aspect, extremes };
   },
   kernel(out, { options: { roughness }, grid, seed, prepared: { attractors, aspect, extremes } }) {
     const massif = new Massif(attractors, aspect, roughness, seed);
@@ -114,6 +116,7 @@ export const mountains: Generator<MountainsOptions> = generator({
     const span = high - low || Infinity;
     const headroom = 0.015 * roughness;
     for (let y = out.y; y < out.y + out.height; y++) {
+      checkCancelled();
       const row = rowOf(out, y);
       const south = (y + 0.5) / grid.height * aspect;
       for (let i = 0; i < row.length; i++) {

@@ -1,3 +1,4 @@
+import { noteAliasing } from "../../lib/maths/default_scale.ts";
 import { fractalRows } from "../../lib/maths/noise.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import { type Generator, generator } from "../../lib/model/node.ts";
@@ -48,7 +49,10 @@ export const noise: Generator<NoiseOptions> = generator({
     roughness: fraction("Each layer's height as a share of the one before.", { default: 0.4 }),
     seed: seed(),
   },
-  prepare: () => ({ holes: false }),
+  prepare(context) {
+    noteAliasing(context, "wavelength", context.options.wavelength);
+    return { holes: false };
+  },
   kernel(out, { options, grid, seed }) {
     const noiseAt = fractalRows(options, seed, out, grid.cell);
     for (let y = out.y; y < out.y + out.height; y++) centreRow(rowOf(out, y), noiseAt(y));

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../../lib/engine/bands.ts";
 import { ridgeLine, type RidgeRecipe } from "../../lib/art/ridge_line.ts";
 import { MAX_LAYERS } from "../../lib/art/layers.ts";
 import { UsageError } from "../../lib/errors.ts";
@@ -94,7 +95,7 @@ export const ridges: Generator<RidgesOptions> = generator({
   },
   prepare({ options, seed }) {
     const ridges: RidgeRecipe = { ...options, seed };
-    return { ridges, holes: false };
+    return { ridges, holes: false, slow: options.peaks[1] + options.valleys[1] > 32 };
   },
   kernel(out, { grid, prepared: { ridges } }) {
     const layerAt = (y: number) =>
@@ -105,6 +106,7 @@ export const ridges: Generator<RidgesOptions> = generator({
         row.set(rowOf(out, y - 1));
         continue;
       }
+      checkCancelled();
       const line = ridgeLine(ridges, layerAt(y));
       for (let i = 0; i < row.length; i++) row[i] = line((out.x + i + 0.5) / grid.width);
     }

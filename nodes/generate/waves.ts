@@ -1,3 +1,4 @@
+import { noteAliasing } from "../../lib/maths/default_scale.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import { type Generator, generator } from "../../lib/model/node.ts";
 import { fraction, metres, number } from "../../lib/options/numbers.ts";
@@ -50,7 +51,10 @@ export const waves: Generator<WavesOptions> = generator({
       max: 1,
     }),
   },
-  prepare: () => ({ holes: false }),
+  prepare(context) {
+    noteAliasing(context, "wavelength", context.options.wavelength);
+    return { holes: false };
+  },
   kernel(out, { options: { wavelength, direction, phase, skew }, grid }) {
     const [cellX, cellY] = grid.cell;
     // A floor far below any cell keeps the division finite.

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../../lib/engine/bands.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { choice } from "../../lib/options/kinds.ts";
@@ -55,10 +56,13 @@ export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
     const probes = probesFor(radius, grid);
     const gain = radius * input.metresPerUnit() * (shape === "convex" ? 1 : -1);
     const band = { min, max: Infinity, falloff: falloff ?? min };
-    return { ...weightsOf(input), reach: probes.reach, probes, gain, band };
+    // Bands grow with the reach.
+    const slow = probes.reach[1] * grid.width > 2 ** 17;
+    return { ...weightsOf(input), reach: probes.reach, slow, probes, gain, band };
   },
   kernel(out, { input, grid, prepared: { probes, gain, band } }) {
     for (let y = out.y; y < out.y + out.height; y++) {
+      checkCancelled();
       const row = rowOf(out, y);
       bendRow(row, input, grid, [out.x, y], probes, gain);
       selectRow(row, row, band);

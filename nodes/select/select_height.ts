@@ -1,3 +1,4 @@
+import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
 import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
@@ -52,11 +53,15 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
       max: max ?? Infinity,
       falloff: falloff ?? (high - low) / 20,
     };
-    return { ...weightsOf(input), band };
+    const byRange = falloff === undefined || (min ?? max) === undefined;
+    return { ...weightsOf(input), band, watch: byRange ? watchRange(input) : undefined };
   },
-  kernel(out, { input, prepared: { band } }) {
+  kernel(out, { input, prepared: { band, watch }, counted }) {
     for (let y = out.y; y < out.y + out.height; y++) {
       selectRow(rowOf(out, y), rowOf(input, y, out), band);
     }
+    return seeHeights(input, out, counted, watch);
   },
+  report: (bands, { prepared }) =>
+    smallInputNote(bands, prepared.watch, "the default limit and falloff go by"),
 });

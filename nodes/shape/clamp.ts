@@ -1,4 +1,5 @@
 import { followLine, lineWithin } from "../../lib/maths/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
 import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
@@ -41,7 +42,17 @@ export const clamp: Filter<ClampOptions> = filter({
     checkUnit(input, { min, max });
     const held = (height: number) => Math.min(Math.max(height, min ?? -Infinity), max ?? Infinity);
     const range = [held(input.range[0]), held(input.range[1])] as const;
-    return { range, holes: input.holes, line: lineWithin(range) };
+    // A line before it is fused into this one, and cannot watch its own result.
+    const before = input.maker.prepared as { line?: unknown; watch?: unknown } | undefined;
+    const watch = before?.line && before.watch ? watchRange({ ...input, range }) : undefined;
+    return { range, holes: input.holes, line: lineWithin(range), watch };
   },
-  kernel: followLine,
+  kernel(out, context) {
+    followLine(out, context);
+    return seeHeights(out, out, context.counted, context.prepared.watch);
+  },
+  report(bands, { prepared }) {
+    const use = smallUse(bands, prepared.watch);
+    return use && `${use}, as the step before went by the range; normalize goes by the heights`;
+  },
 });

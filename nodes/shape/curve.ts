@@ -1,6 +1,7 @@
 import { UsageError } from "../../lib/errors.ts";
 import { ease } from "../../lib/maths/ease.ts";
 import { monotoneCubic } from "../../lib/maths/monotone_cubic.ts";
+import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
@@ -55,18 +56,21 @@ export const curve: Filter<CurveOptions> = filter({
     if (points && preset) throw new UsageError("give either points or preset, not both");
     return points ? {} : { preset: preset ?? "sine" as const };
   },
-  prepare({ options: { points }, input: { range: from, holes } }) {
+  prepare({ options: { points }, input }) {
+    const { range: from, holes } = input;
     const reached = (points?.map(([, to]) => to) ?? [0, 1])
       .map((place) => from[0] * (1 - place) + from[1] * place);
     const range: Pair = [Math.min(...reached), Math.max(...reached)];
-    return { range, holes, from };
+    return { range, holes, from, watch: watchRange(input) };
   },
-  kernel(out, { input, options: { points, preset }, prepared: { from, range } }) {
+  kernel(out, { input, options: { points, preset }, prepared: { from, range, watch }, counted }) {
     const bend = points ? monotoneCubic(points) : PRESETS[preset!];
     for (let y = out.y; y < out.y + out.height; y++) {
       curveRow(rowOf(out, y), rowOf(input, y, out), bend, from, range);
     }
+    return seeHeights(input, out, counted, watch);
   },
+  report: (bands, { prepared }) => smallInputNote(bands, prepared.watch, "the curve is laid over"),
 });
 
 function curveRow(

@@ -1,4 +1,5 @@
 import { followLine, lineThrough } from "../../lib/maths/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 
 /** Options for {@linkcode invert}. */
@@ -19,8 +20,18 @@ export const invert: Filter<InvertOptions> = filter({
   summary: "Turns the terrain upside down.",
   details: "It stays in its range, so on a mask it swaps black and white.",
   options: {},
-  prepare: ({ input: { range, holes } }) => (
-    { range, holes, line: lineThrough(range, [range[1], range[0]]) }
-  ),
-  kernel: followLine,
+  prepare({ input }) {
+    const { range, holes, relative } = input;
+    // A faint mask is meant to turn nearly white.
+    const watch = relative ? undefined : watchRange(input);
+    return { range, holes, line: lineThrough(range, [range[1], range[0]]), watch };
+  },
+  kernel(out, context) {
+    followLine(out, context);
+    return seeHeights(out, out, context.counted, context.prepared.watch);
+  },
+  report(bands, { prepared }) {
+    const use = smallUse(bands, prepared.watch);
+    return use && `${use}, which they were turned over in; normalize --to LOW,HIGH sets it first`;
+  },
 });

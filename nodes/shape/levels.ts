@@ -1,5 +1,6 @@
 import { hotLoop } from "../../lib/maths/hot_loop.ts";
 import { followLine, lineThrough } from "../../lib/maths/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
@@ -48,13 +49,28 @@ export const levels: Filter<LevelsOptions> = filter({
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];
     const line = options.gamma === 1 ? lineThrough(from, to) : undefined;
-    return { range, holes: input.holes, relative: input.relative && !options.to, from, to, line };
+    const relative = input.relative && !options.to;
+    // A line may be fused with those before it, so its result is watched in place of its input.
+    const watched = line ? { grid: input.grid, range, relative } : input;
+    const watch = !options.from && (options.to || !line) ? watchRange(watched) : undefined;
+    return { range, holes: input.holes, relative, from, to, line, watch };
   },
-  kernel(out, { input, options: { gamma }, prepared }) {
-    if (prepared.line) return followLine(out, { input, prepared });
+  kernel(out, { input, options: { gamma }, prepared, counted }) {
+    if (prepared.line) {
+      followLine(out, { input, prepared });
+      return seeHeights(out, out, counted, prepared.watch);
+    }
     for (let y = out.y; y < out.y + out.height; y++) {
       bendRow(rowOf(out, y), rowOf(input, y, out), prepared.from, 1 / gamma, prepared.to);
     }
+    return seeHeights(input, out, counted, prepared.watch);
+  },
+  report(bands, { prepared: { watch, line, to } }) {
+    const use = smallUse(bands, watch);
+    if (!use) return undefined;
+    return line && to[0] < to[1]
+      ? `${use}, as levels maps the input's range; normalize --to ${to} maps its real heights`
+      : `${line ? "" : "the input's "}${use}; normalize before levels makes them fill it`;
   },
 });
 

@@ -1,5 +1,6 @@
 import { ease } from "../../lib/maths/ease.ts";
 import { hotLoop } from "../../lib/maths/hot_loop.ts";
+import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
 import { rowOf } from "../../lib/model/field.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { fraction, metres } from "../../lib/options/numbers.ts";
@@ -37,13 +38,17 @@ export const terrace: Filter<TerraceOptions> = filter({
     const [low, high] = input.range;
     const step = options.step ? options.step / input.metresPerUnit() : (high - low) / 10 || 1;
     const [bottom, top] = input.range.map((bound) => stepped(bound, step, options.riser));
-    return { range: [bottom, top] as const, holes: input.holes, step };
+    const watch = options.step ? undefined : watchRange(input);
+    return { range: [bottom, top] as const, holes: input.holes, step, watch };
   },
-  kernel(out, { input, options: { riser }, prepared: { step } }) {
+  kernel(out, { input, options: { riser }, prepared: { step, watch }, counted }) {
     for (let y = out.y; y < out.y + out.height; y++) {
       terraceRow(rowOf(out, y), rowOf(input, y, out), step, riser);
     }
+    return seeHeights(input, out, counted, watch);
   },
+  report: (bands, { prepared }) =>
+    smallInputNote(bands, prepared.watch, "is cut in ten without --step"),
 });
 
 const terraceRow = hotLoop((out: Float32Array, row: Float32Array, step: number, riser: number) => {

@@ -1,4 +1,6 @@
+import { checkCancelled } from "../../lib/engine/bands.ts";
 import { maskWeight } from "../../lib/engine/finish.ts";
+import { comesFromFile, defaultScale, noteAliasing } from "../../lib/maths/default_scale.ts";
 import { hash } from "../../lib/maths/hash.ts";
 import { fractalRows } from "../../lib/maths/noise.ts";
 import { samplePushed } from "../../lib/maths/sample.ts";
@@ -9,9 +11,9 @@ import { integer, metres, seed } from "../../lib/options/numbers.ts";
 
 /** Options for {@linkcode warp}. */
 export interface WarpOptions {
-  /** The furthest that the ground moves along each axis. */
+  /** The furthest that the ground moves along each axis. Without it, 30 m. */
   amount?: number;
-  /** Typical length of the largest bends. */
+  /** Typical length of the largest bends. Without it, 200 m. */
   wavelength?: number;
   /** Layers of bends, each with half the wavelength of the one before. */
   octaves?: number;
@@ -40,10 +42,11 @@ export const warp: Filter<WarpOptions> = filter({
   summary: "Pushes the terrain sideways by smooth noise.",
   details: "A mask scales the push, so nothing is doubled. The push across each edge of the map " +
     "fades out toward that edge, and is at most a sixth of the map. Holes stay where they are. " +
-    "With an `amount` above about a fifth of the `wavelength`, the ground folds into swirls.",
+    "With an `amount` above about a fifth of the `wavelength`, the ground folds into swirls. " +
+    "On a file whose cells are over 2 m or under 0.25 m, both defaults scale with the cells.",
   options: {
-    amount: metres("The furthest that the ground moves along each axis.", { default: 30 }),
-    wavelength: metres("Typical length of the largest bends.", { default: 200, min: 0.001 }),
+    amount: metres("The furthest that the ground moves along each axis. Without it, 30 m."),
+    wavelength: metres("Typical length of the largest bends. Without it, 200 m.", { min: 0.001 }),
     octaves: integer("Layers of bends, each with half the wavelength of the one before.", {
       default: 3,
       min: 1,
@@ -52,7 +55,11 @@ export const warp: Filter<WarpOptions> = filter({
     seed: seed(),
   },
   masksItself: true,
-  prepare({ options: { amount }, input, grid }) {
+  prepare({ options, input, grid, note }) {
+    // A generator is sampled on any grid, and must give the same ground on each.
+    const scale = comesFromFile(input) ? defaultScale(input) : 1;
+    const { amount = 30 * scale, wavelength = 200 * scale } = options;
+    noteAliasing({ grid, note }, "wavelength", wavelength);
     // With a longer push, the fades from opposite edges would multiply to almost nothing.
     const push: Pair = [
       Math.min(amount / grid.cell[0], grid.width / FADE_WIDTH),
@@ -60,9 +67,11 @@ export const warp: Filter<WarpOptions> = filter({
     ];
     // The cubic reads two cells past the point that it samples.
     const reach: Pair = [push[0] + 2, push[1] + 2];
-    return { range: input.range, holes: input.holes, reach, push };
+    // Bands grow with the reach.
+    const slow = push[1] * grid.width > 2 ** 17;
+    return { range: input.range, holes: input.holes, reach, slow, push, wavelength };
   },
-  kernel(out, { input, mask, options: { wavelength, octaves }, grid, seed, prepared: { push } }) {
+  kernel(out, { input, mask, options: { octaves }, grid, seed, prepared: { push, wavelength } }) {
     const fractal = { kind: "fbm", wavelength, octaves, roughness: ROUGHNESS } as const;
     const eastAt = fractalRows(fractal, hash(seed, 0), out, grid.cell);
     const southAt = fractalRows(fractal, hash(seed, 1), out, grid.cell);
@@ -70,6 +79,7 @@ export const warp: Filter<WarpOptions> = filter({
       fadedPush(push[0], out.x + i, grid.width)
     );
     for (let y = out.y; y < out.y + out.height; y++) {
+      checkCancelled();
       const row = rowOf(out, y), east = eastAt(y), south = southAt(y);
       const weights = mask && rowOf(mask.field, y, out);
       const mostSouth = fadedPush(push[1], y, grid.height);

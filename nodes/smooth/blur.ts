@@ -1,10 +1,11 @@
+import { defaultScale, SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { metres } from "../../lib/options/numbers.ts";
 import { blurOf, gaussianBlur } from "../../lib/smoothing/gaussian.ts";
 
 /** Options for {@linkcode blur}. */
 export interface BlurOptions {
-  /** The Gaussian's standard deviation. It may be less than a cell. */
+  /** The Gaussian's standard deviation. It may be less than a cell. Without it, 2 m. */
   radius?: number;
 }
 
@@ -21,14 +22,15 @@ export const blur: Filter<BlurOptions> = filter({
   name: "blur",
   url: import.meta.url,
   summary: "Softens the terrain with a Gaussian.",
-  details: "Edges are mirrored, and holes are left out. On a straight step it is within 1% of a " +
-    "true Gaussian. The cost of a cell does not grow with the radius.",
+  details: "Edges are mirrored, and holes are left out. On a straight step, and among " +
+    "holes, it is within 1% of a true Gaussian. The cost of a cell does not grow with the radius. " +
+    SCALED_DEFAULTS,
   options: {
-    radius: metres("The Gaussian's standard deviation. It may be less than a cell.", {
-      default: 2,
-    }),
+    radius: metres(
+      "The Gaussian's standard deviation. It may be less than a cell. Without it, 2 m.",
+    ),
   },
   reportsChange: true,
-  prepare: ({ input, options }) => blurOf(options.radius, input),
+  prepare: ({ input, options }) => blurOf(options.radius ?? 2 * defaultScale(input), input),
   compute: (out, context) => gaussianBlur(out, context, context.prepared),
 });

@@ -1,3 +1,4 @@
+import { defaultScale, SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
 import { copyRegion } from "../../lib/model/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
@@ -7,7 +8,7 @@ import { boxMean } from "../../lib/smoothing/box_mean.ts";
 
 /** Options for {@linkcode smooth}. */
 export interface SmoothOptions {
-  /** Half the side of the square of neighbours. Unless it is 0, it is at least one cell. */
+  /** Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Without it, 1 m. */
   neighborhood?: number;
   /** How far a cell moves toward the mean. */
   strength?: number;
@@ -30,11 +31,11 @@ export const smooth: Filter<SmoothOptions> = filter({
   summary: "Moves each cell toward the mean of its neighbours.",
   details: "The neighbourhood is rounded to whole cells, and the cell itself is not in the mean. " +
     "Holes are left out of it too. The cost does not depend on the neighbourhood. `clamp` can " +
-    "leave a faint line along the edge.",
+    "leave a faint line along the edge. " + SCALED_DEFAULTS,
   options: {
     neighborhood: metres(
-      "Half the side of the square of neighbours. Unless it is 0, it is at least one cell.",
-      { default: 1, max: undefined },
+      "Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Without it, 1 m.",
+      { max: undefined },
     ),
     strength: fraction("How far a cell moves toward the mean.", { default: 1 }),
     mode: choice(
@@ -44,11 +45,12 @@ export const smooth: Filter<SmoothOptions> = filter({
     ),
   },
   reportsChange: true,
-  prepare({ input, grid, options: { neighborhood } }) {
+  prepare({ input, grid, options: { neighborhood = defaultScale(input) } }) {
     const cells = (cell: number) =>
       Math.min(Math.max(1, Math.round(neighborhood / cell)), MAX_SIDE);
     const reach: Pair = [cells(grid.cell[0]), cells(grid.cell[1])];
-    return { reach, range: input.range, holes: input.holes };
+    // Bands grow with the reach.
+    return { reach, range: input.range, holes: input.holes, slow: Math.max(...reach) > 100 };
   },
   kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
     if (neighborhood === 0 || strength === 0) return copyRegion(out, input);

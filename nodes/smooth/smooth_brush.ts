@@ -5,7 +5,6 @@ import {
   CURVATURE_OPTIONS,
   prepareRelaxation,
   reportRoughest,
-  settleThreshold,
 } from "../../lib/smoothing/thresholded.ts";
 import type { SmoothCurvatureOptions } from "./smooth_curvature.ts";
 
@@ -41,7 +40,6 @@ export const smoothBrush: Filter<SmoothBrushOptions> = filter({
     ...CURVATURE_OPTIONS,
   },
   reportsChange: true,
-  settle: settleThreshold,
   prepare: prepareRelaxation,
   compute: (out, context) =>
     relax(out, context, { ...context.prepared, brush: segmentsOf(context.options.strokes) }),

@@ -1,10 +1,10 @@
+import { SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
 import { type Filter, filter } from "../../lib/model/node.ts";
 import { relax } from "../../lib/smoothing/relax.ts";
 import {
   CURVATURE_OPTIONS,
   prepareRelaxation,
   reportRoughest,
-  settleThreshold,
 } from "../../lib/smoothing/thresholded.ts";
 
 /** Options for {@linkcode smoothCurvature}. */
@@ -32,12 +32,11 @@ export const smoothCurvature: Filter<SmoothCurvatureOptions> = filter({
   summary: "Smooths only the cells where the slope changes fast.",
   details: "A cell where the slope changes faster than the threshold, along x or y, becomes the " +
     "mean of its four neighbours. Noise and spikes go, even slopes stay, and cells that never " +
-    "pass the threshold come out bit for bit. Coarse cells need a lower threshold; if no cell is " +
+    "pass the threshold come out bit for bit. If no cell is " +
     "over it, the report gives the largest value found. It works in cells, so a pass covers less " +
-    "ground at a finer resolution.",
+    "ground at a finer resolution. " + SCALED_DEFAULTS,
   options: CURVATURE_OPTIONS,
   reportsChange: true,
-  settle: settleThreshold,
   prepare: prepareRelaxation,
   compute: (out, context) => relax(out, context, context.prepared),
   report: reportRoughest,

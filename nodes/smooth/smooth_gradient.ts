@@ -3,12 +3,8 @@ import { type Filter, filter } from "../../lib/model/node.ts";
 import { choice } from "../../lib/options/kinds.ts";
 import { number } from "../../lib/options/numbers.ts";
 import { relax } from "../../lib/smoothing/relax.ts";
-import {
-  ITERATIONS,
-  prepareRelaxation,
-  reportRoughest,
-  settleThreshold,
-} from "../../lib/smoothing/thresholded.ts";
+import { defaultThreshold } from "../../lib/smoothing/threshold.ts";
+import { ITERATIONS, prepareRelaxation, reportRoughest } from "../../lib/smoothing/thresholded.ts";
 
 /** Options for {@linkcode smoothGradient}. */
 export interface SmoothGradientOptions {
@@ -45,7 +41,7 @@ export const smoothGradient: Filter<SmoothGradientOptions> = filter({
   },
   reportsChange: true,
   settle(options) {
-    const { threshold } = settleThreshold(options);
+    const { threshold = defaultThreshold(options.units) } = options;
     if (options.units === "ratio" || threshold <= 90) return { threshold };
     throw new UsageError(`threshold must be a number from 0 to 90 in degrees, got ${threshold}`);
   },

@@ -1,5 +1,13 @@
 import { blur, build } from "../../../mod.ts";
-import { assertClose, assertSameBits, mapOf, ODD_SIZES, roughMap } from "../../support/maps.ts";
+import {
+  assertClose,
+  assertSameBits,
+  cut,
+  mapOf,
+  ODD_SIZES,
+  randomFrom,
+  roughMap,
+} from "../../support/maps.ts";
 
 /** The area under a Gaussian from `from` to `to`. */
 function area(from, to, sigma) {
@@ -26,14 +34,19 @@ function weights(length, sigma) {
 
 function plainBlur({ width, height, cell, data }, radius) {
   const [across, down] = [weights(width, radius / cell[0]), weights(height, radius / cell[1])];
-  return mapOf(width, height, (i, j) => {
-    let sum = 0, total = 0;
-    data.forEach((value, k) => {
-      const weight = across[i][k % width] * down[j][Math.floor(k / width)];
-      if (!Number.isNaN(value)) [sum, total] = [sum + weight * value, total + weight];
-    });
-    return Number.isNaN(data[j * width + i]) ? NaN : sum / total;
-  }).data;
+  const sumOf = (weights, at) => weights.reduce((sum, weight, n) => sum + weight * at(n), 0);
+  const blurred = (values) => {
+    const rows = Array.from(
+      values,
+      (_, k) => sumOf(across[k % width], (i) => values[k - k % width + i]),
+    );
+    return rows.map((_, k) =>
+      sumOf(down[Math.floor(k / width)], (j) => rows[j * width + k % width])
+    );
+  };
+  const sums = blurred(data.map((h) => h || 0)),
+    totals = blurred(data.map((h) => +!Number.isNaN(h)));
+  return data.map((h, k) => Number.isNaN(h) ? NaN : sums[k] / totals[k]);
 }
 
 Deno.test("blur is within 1% of a true Gaussian on a step, along either axis", async () => {
@@ -70,4 +83,31 @@ Deno.test("blur keeps the height of lone cells among holes", async () => {
 Deno.test("blur with a radius of 0 changes nothing", async () => {
   const map = roughMap(9, 7, { holes: 0.1 });
   assertSameBits((await build(blur(map, { radius: 0 }))).data, map.data);
+});
+
+Deno.test("blur is within 1% of a true Gaussian among dense holes, in any region", async () => {
+  const random = randomFrom(2);
+  const scattered = (share) => () => random() < share ? NaN : Math.round(random());
+  // The far tail alone joins the islet to the shore.
+  const islet = (i, j) => Math.hypot(i - 45, j - 40) > 30 ? 1 : i === 45 && j === 40 ? 0 : NaN;
+  for (const heightAt of [scattered(0.4), scattered(0.9), scattered(0.995), islet]) {
+    const map = mapOf(91, 80, heightAt, { cell: [1, 1.2] });
+    for (const radius of [1.9, 2.4, 4, 9, 30]) {
+      const whole = await build(blur(map, { radius }), { threads: 1 });
+      assertClose(whole.data, plainBlur(map, radius), 0.01, `radius ${radius}`);
+      const region = { x: 37, y: 29, width: 17, height: 23 };
+      const part = await build(blur(map, { radius }), { region, threads: 3 });
+      assertSameBits(part.data, cut(whole, region));
+    }
+  }
+});
+
+Deno.test("blur gives the same heights far from holes as without them", async () => {
+  const solid = roughMap(90, 40);
+  const holed = mapOf(90, 40, (i, j) => i < 9 ? NaN : solid.data[90 * j + i], {
+    range: solid.range,
+  });
+  const region = { x: 30, y: 0, width: 60, height: 40 };
+  const [a, b] = [await build(blur(holed, { radius: 5 })), await build(blur(solid, { radius: 5 }))];
+  assertSameBits(cut(a, region), cut(b, region));
 });

@@ -60,12 +60,13 @@ Deno.test("smooth-gradient and smooth-curvature agree with their formula, bit fo
   }
 });
 
-Deno.test("the default threshold is the same slope in every unit", () => {
-  const map = roughMap(2, 2);
+Deno.test("the default threshold is the same slope in every unit", async () => {
+  const map = roughMap(12, 12);
   assert.equal(smoothGradient(map).options.threshold, 10);
   assert.equal(smoothGradient(map, { units: "ratio" }).options.threshold.toFixed(3), "0.176");
-  const { threshold } = smoothCurvature(map, { units: "gradient-per-metre" }).options;
-  assert.equal(threshold.toFixed(3), "0.176");
+  const smoothed = async (threshold) =>
+    (await build(smoothCurvature(map, { units: "gradient-per-metre", threshold }))).data;
+  assertSameBits(await smoothed(), await smoothed(Math.tan(Math.PI / 18)));
 });
 
 Deno.test("a slope exactly on the threshold is not over it", async () => {
@@ -113,11 +114,14 @@ Deno.test("when no cell is over the threshold, the report gives the largest valu
     await build(terrain, { onReport: ({ steps }) => report = steps[1] });
     return report.notes.join("; ");
   };
-  assert.match(await notes(smoothCurvature(map)), /changed 0 cells; no cell .* found is 3$/);
+  assert.match(
+    await notes(smoothCurvature(map, { threshold: 10 })),
+    /changed 0 cells; no cell .* found is 3$/,
+  );
   assert.match(await notes(smoothGradient(map, { threshold: 50 })), /found is 45$/);
   assert.doesNotMatch(await notes(smoothGradient(map)), /no cell/);
   const strokes = [{ points: [[135, 105]], radius: 10 }];
-  assert.match(await notes(smoothBrush(map, { strokes })), /found is 1.5$/);
+  assert.match(await notes(smoothBrush(map, { strokes, threshold: 10 })), /found is 1.5$/);
 });
 
 Deno.test("smooth-brush is smooth-curvature, faded with the distance from a stroke", async () => {

@@ -1,0 +1,44 @@
+import type { Input, Tools } from "../model/definition.ts";
+import type { Grid } from "../model/grid.ts";
+import { figure } from "../text.ts";
+
+/** Defaults in metres were chosen for cells of 1 m, and serve from this size to that. */
+const [FINEST, COARSEST] = [0.25, 2];
+
+/** How the help says what {@linkcode defaultScale} does. */
+export const SCALED_DEFAULTS =
+  `Defaults in metres are for cells of ${FINEST} to ${COARSEST} m, and scale with the cells beyond.`;
+
+/**
+ * The factor on a default length that suits it to a map's cells. A file that is stretched, as for
+ * another `resolution`, counts with as many cells as it has itself, and so gives the same ground.
+ */
+export function defaultScale(input: Input): number {
+  let cell = Math.max(...input.grid.cell);
+  for (let one = input, before; (before = one.upstream()); one = before) {
+    if (one.maker.node.name === "stretch") cell *= one.grid.width / before.grid.width;
+  }
+  // Rounded, so that the last digit of a stretched cell cannot take it over a limit.
+  cell = Number(cell.toPrecision(12));
+  return cell / Math.min(Math.max(cell, FINEST), COARSEST);
+}
+
+/** Whether a terrain starts from a file, and so has cells of its own. */
+export function comesFromFile(input: Input): boolean {
+  for (let before = input.upstream(); before; before = input.upstream()) input = before;
+  return input.maker.node.role === "source";
+}
+
+/** Tells the user of a pattern that is finer than the cells can show. */
+export function noteAliasing(
+  { grid, note }: { grid: Grid } & Pick<Tools, "note">,
+  option: string,
+  metres: number,
+): void {
+  const cell = Math.max(...grid.cell);
+  if (metres === 0 || metres >= 2.5 * cell) return;
+  note(
+    `a ${option} of ${figure(metres)} m is too fine for cells of ${figure(cell)} m, ` +
+      `and shows only as grain; give a longer --${option}`,
+  );
+}
