@@ -29,6 +29,9 @@ const [FINEST_SWEEPS, MIDDLE_SWEEPS] = [16, 10];
 /** The sweeps on the overview and the tiers above it, which cost little and add no reach. */
 const OVERVIEW_SWEEPS = [24, 24, 24];
 
+/** Bands are some hundred rows tall, so on a wider map one takes long. */
+const SLOW_WIDTH = 2048;
+
 /** In steps. It is short enough of a half that 8 bits still round back after a save in 16. */
 const MOST_PLAY = 0.498;
 
@@ -106,6 +109,7 @@ async function fit(to: Field, tier: Tier, cascade: Cascade, tools: Tools): Promi
   } else if (overview) copyRegion(coarse!, overview);
   await parallel(fitting, regionOf(to), { to, tier, coarse, map, sweeps, step, onCells }, {
     reach,
+    slow: to.width > SLOW_WIDTH,
   });
 }
 

@@ -1,3 +1,4 @@
+import { checkCancelled } from "../engine/bands.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, indexOf } from "../model/field.ts";
 import type { Region } from "../model/grid.ts";
@@ -28,6 +29,7 @@ export function unbend(plate: Field, holds: Holds, wanted: Region, within: Regio
   let ahead = plate.data.slice(), next = plate.data.slice();
   for (let n = 0; n < sweeps; n++) {
     const live = overlap(widened(wanted, SWEEP_REACH * (sweeps - 1 - n)), within);
+    checkCancelled();
     const momentum = n / (n + 3);
     for (let y = live.y; y < live.y + live.height; y++) {
       const start = indexOf(plate, live.x, y);

@@ -18,6 +18,9 @@ const MANY = 16;
 /** How far from its rung a height may lie in a loose fit, in steps. */
 const LOOSE = 0.1;
 
+/** Under this ratio of steps, a few unused levels could pass for a stretch. */
+const LEAST_STRETCH = 1.25;
+
 /**
  * The step that a map was rounded to, in the map's own unit, and how many distinct heights it has.
  * Undefined if it is not quantised.
@@ -35,13 +38,33 @@ export async function findStep(
 export function ladderOf(levels: Level[]): Ladder | undefined {
   if (levels.length < 3) return undefined;
   const common = withoutStrays(levels);
-  return (common.length >= MANY ? fitLadder(common) : undefined) ??
+  const ladder = (common.length >= MANY ? fitLadder(common) : undefined) ??
     fitLadder(levels.map(({ height }) => height));
+  const first = beforeStretch(levels);
+  return first && first.step > LEAST_STRETCH * (ladder?.step ?? 0) ? first : ladder;
+}
+
+/**
+ * Levels that were stretched and rounded again have gaps of two sizes, a fine step apart, and each
+ * is within that of a rung of the first ladder. The outer ones are left out, as some may be unused.
+ */
+function beforeStretch(levels: Level[]): Ladder | undefined {
+  const outer = Math.floor(levels.length / 10);
+  const heights = levels.slice(outer, levels.length - outer).map(({ height }) => height);
+  if (heights.length < MANY) return undefined;
+  const gaps = heights.slice(1).map((height, n) => height - heights[n]).sort((a, b) => a - b);
+  const [small, large] = [gaps[0], gaps.at(-1)!], fine = large - small;
+  const step = (heights.at(-1)! - heights[0]) / gaps.length;
+  const fits = LEAST_STRETCH * fine < step &&
+    fine > 8 * grainAt(Math.max(-heights[0], heights.at(-1)!)) &&
+    gaps.every((gap) => Math.min(gap - small, large - gap) < LOOSE * fine) &&
+    heights.every((height, n) => Math.abs(height - heights[0] - n * step) < fine);
+  return fits ? { step, slack: 0 } : undefined;
 }
 
 /** An upper bound on the distance between neighbouring float32 values, up to this height. */
 export function grainAt(height: number): number {
-  return Math.abs(height) * 2 ** -23;
+  return Math.max(Math.abs(height) * 2 ** -23, 2 ** -149);
 }
 
 function withoutStrays(levels: Level[]): number[] {

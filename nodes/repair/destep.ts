@@ -3,7 +3,7 @@ import { type Filter, filter } from "../../lib/model/node.ts";
 import { metres } from "../../lib/options/numbers.ts";
 import { takeCensus } from "../../lib/repair/census.ts";
 import { desteppingOf, removeSteps } from "../../lib/repair/destep.ts";
-import { ladderOf } from "../../lib/repair/step.ts";
+import { grainAt, ladderOf } from "../../lib/repair/step.ts";
 import { counted, figure } from "../../lib/text.ts";
 
 /** Options for {@linkcode destep}. */
@@ -42,11 +42,16 @@ export const destep: Filter<DestepOptions> = filter({
     const ladder = options.step
       ? { step: options.step / input.metresPerUnit(), slack: 0 }
       : ladderOf(levels);
+    const unchanged = { range, holes, finite: true, reach: 0, scratch: 0, how: undefined };
     if (!ladder) {
       note("found no even steps in the heights, and changed nothing (give one with --step)");
-      return { range, holes, finite: true, reach: 0, scratch: 0, how: undefined };
+      return unchanged;
     }
     const { step } = ladder;
+    if (step / 2 <= Math.max(...range.map(grainAt))) {
+      note("the step is finer than float32 can hold at these heights, so it changed nothing");
+      return unchanged;
+    }
     if (!options.step) {
       const size = input.relative ? `1/${figure(1 / step, 5)}` : `${figure(step, 5)} m`;
       note(`found ${counted(levels.length, "level")}, in steps of ${size}`, {

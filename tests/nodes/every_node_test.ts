@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { inspect } from "../../lib/engine/build.ts";
+import { DrumlinError } from "../../lib/errors.ts";
 import { takesInput, terrainOf } from "../../lib/model/node.ts";
 import { camelCase } from "../../lib/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";
-import { casesOf } from "../support/node_cases.ts";
+import { casesOf, limitCasesOf } from "../support/node_cases.ts";
 
 const { build } = drumlin;
 const [WIDTH, HEIGHT, CELL] = [67, 53, [1.5, 2]];
@@ -71,6 +72,56 @@ async function checkHeights(node) {
   }
 }
 
+/** Heights and cells that strain the arithmetic. */
+function extremeMaps() {
+  const { data } = roughMap(13, 11);
+  const scaled = (factor, options) => mapOf(13, 11, (i, j) => data[13 * j + i] * factor, options);
+  return {
+    "rough ground": scaled(1),
+    "rough ground with holes": roughMap(13, 11, { holes: 0.3 }),
+    "a level map": mapOf(13, 11, () => 7),
+    "a map at 0": scaled(0),
+    "one cell": mapOf(1, 1, () => 3),
+    "relative terraces": mapOf(13, 11, (i) => (i >> 1) / 8, { relative: true, range: [0, 1] }),
+    "vast heights": scaled(3e7),
+    "tiny heights": scaled(1e-42),
+    "tiny cells": scaled(3e7, { cell: 1e-6 }),
+    "vast cells": scaled(1e-6, { cell: 1e7 }),
+    "thin cells": scaled(1, { cell: [1e-6, 1e7] }),
+  };
+}
+
+/** A job may be refused with a reason, but what it gives has a finite height wherever it had one. */
+async function checkLimits(node) {
+  const faults = [];
+  for (const [name, map] of Object.entries(extremeMaps())) {
+    if (!takesInput(node) && !name.includes("cell")) continue;
+    const world = takesInput(node) ? {} : { size: [map.width, map.height], cell: map.cell };
+    const hasHoles = map.data.some(Number.isNaN);
+    if (node.role !== "filter" && hasHoles) continue;
+    const usual = await casesOf(node, map, randomFrom(1));
+    for (const options of [...usual, ...await limitCasesOf(node, map)]) {
+      // So many passes take long, and strain nothing.
+      if (options.iterations > 100 || options.passes > 100) continue;
+      const label = `${Deno.inspect(options, { depth: 1, breakLength: Infinity })} on ${name}`;
+      try {
+        const terrain = terrainOf(node, options, takesInput(node) ? map : undefined);
+        const region = node.role === "reshaper" ? { x: 0, y: 0, width: 1, height: 1 } : undefined;
+        const { data } = await build(terrain, { ...world, region, threads: 1 });
+        const lost = (h, k) => !Number.isFinite(h) && !(hasHoles && Number.isNaN(map.data[k]));
+        if (data.some(lost)) faults.push(`${label} makes holes`);
+      } catch (error) {
+        let cause = error;
+        while (cause.cause) cause = cause.cause;
+        const explained = cause instanceof DrumlinError &&
+          !/NaN|must be finite/.test(error.message);
+        if (!explained) faults.push(`${label}: ${error.message}`);
+      }
+    }
+  }
+  assert.deepEqual(faults, []);
+}
+
 async function checkOutput(node) {
   // Large enough for the file to be made of several pieces.
   const map = roughMap(640, 900, { cell: CELL, holes: 0.001 });
@@ -88,6 +139,9 @@ for (const node of CATALOGUE.values()) {
   } else {
     Deno.test(`${node.name} is the same on any threads and in any region, within its range`, () =>
       checkHeights(node));
+  }
+  if (node.role !== "output" && node.role !== "source") {
+    Deno.test(`${node.name} makes no hole at any option's limit`, () => checkLimits(node));
   }
 }
 

@@ -24,6 +24,7 @@ const CASES = {
   },
   "destep": () => [{ step: 2 }],
   "erode": () => [{}, { seaLevel: 2, spacing: 30 }],
+  "fill-holes": () => [{}, { voidsOnly: true }, { maxArea: 7 }],
   "flip": () => [{ axis: "x" }, { axis: "y" }],
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
@@ -50,6 +51,23 @@ export async function casesOf(node, map, random) {
   const cases = await CASES[node.name]?.(map) ?? [{}];
   if (node.role === "source" || node.role === "output") return cases;
   return [...cases, ...[...cases, cases[0]].map((given) => vary(node, given, map, random))];
+}
+
+/** Each of a node's cases with one number, or pair of numbers, at a limit or far toward none. */
+export async function limitCasesOf(node, map) {
+  const [base] = await CASES[node.name]?.(map) ?? [{}];
+  return Object.entries(node.options).flatMap(([name, { kind, schema }]) => {
+    const limits = kind === "pair" ? schema.anyOf?.[0] ?? schema.items : schema;
+    if (!["number", "integer"].includes(limits.type)) return [];
+    const { minimum, exclusiveMinimum, maximum = Number.MAX_VALUE } = limits;
+    const least = minimum ?? (exclusiveMinimum ?? -Number.MAX_VALUE) + Number.MIN_VALUE;
+    const between = limits.type === "number" ? [Number.MIN_VALUE, 1e-160, 1e-30, 1e30] : [];
+    const ends = [...new Set([least, maximum, ...between.filter((v) => v > least && v < maximum)])];
+    const values = kind === "pair"
+      ? ends.flatMap((end) => [[end, end], [0, end], [end, 1], [end, maximum]])
+      : ends;
+    return values.map((value) => ({ ...base, [name]: value }));
+  });
 }
 
 function vary(node, given, map, random) {

@@ -156,3 +156,21 @@ Deno.test("destep halves the error of wide terraces", { ignore: lacks("data") },
   }
   assert.ok(tried >= 4);
 });
+
+Deno.test("destep finds the first step of a map that was stretched and rounded again", async () => {
+  const ground = (i, j) => 20 + 19 * Math.sin(i / 60) * Math.cos(j / 70);
+  for (const stretch of [1.4, 2.55, 6.3]) {
+    const map = mapOf(300, 200, (i, j) => Math.round(stretch * Math.round(ground(i, j))));
+    let step;
+    const { data } = await build(destep(map), {
+      onReport: ({ steps }) => step = steps.at(-1).stepHeight,
+    });
+    assert(Math.abs(step / stretch - 1) < 0.03, `${step} for ${stretch}`);
+    const errorOf = (heights) =>
+      heights.reduce(
+        (sum, h, k) => sum + (h - stretch * ground(k % 300, Math.floor(k / 300))) ** 2,
+        0,
+      );
+    assert(errorOf(data) < errorOf(map.data) / 3, `${errorOf(data) / errorOf(map.data)}`);
+  }
+});
