@@ -21,17 +21,38 @@ const PAINTERS: Record<ArtStyle, (ridge: Ridge, stage: Stage) => Shape[]> = {
   cells,
 };
 
+/** About what the shapes of so many layers take at most, with the garbage that they leave. */
+export function shapeBytes(layers: number, density: number): number {
+  return 2 ** 18 * layers * Math.sqrt(Math.max(1, density));
+}
+
 /** The shapes of a scene. It depends on nothing else, so any thread can do it. */
 export function compose(scene: Scene): Picture {
-  const stage = stageOf(scene), { style } = scene.settings;
-  const layers = stage.ridges.flatMap((ridge) =>
-    [...PAINTERS[style](ridge, stage), ...outlineOf(ridge, stage)]
-      .map((shape) => ({ ...shape, opacity: (shape.opacity ?? 1) * ridge.opacity }))
-  );
-  const shapes = [...style === "lines" ? sunRings(stage) : sunShapes(stage), ...layers];
+  const stage = stageOf(scene);
+  return pictureFrom(stage, stage.ridges.flatMap((ridge) => shapesOf(ridge, stage)));
+}
+
+/** As `compose`, but awaits `breathe` after each layer, which throws to cancel. */
+export async function composeSlowly(scene: Scene, breathe: () => Promise<void>): Promise<Picture> {
+  const stage = stageOf(scene), layers = [];
+  for (const ridge of stage.ridges) {
+    layers.push(shapesOf(ridge, stage));
+    await breathe();
+  }
+  return pictureFrom(stage, layers.flat());
+}
+
+function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
+  return [...PAINTERS[stage.settings.style](ridge, stage), ...outlineOf(ridge, stage)]
+    .map((shape) => ({ ...shape, opacity: (shape.opacity ?? 1) * ridge.opacity }));
+}
+
+function pictureFrom(stage: Stage, layers: Shape[]): Picture {
+  const lines = stage.settings.style === "lines";
+  const shapes = [...lines ? sunRings(stage) : sunShapes(stage), ...layers];
   return {
-    size: scene.size,
-    background: style === "lines" ? paperOf(scene.palette) : skyOf(stage),
+    size: stage.size,
+    background: lines ? paperOf(stage.palette) : skyOf(stage),
     shapes: shapes.filter(({ paths }) => paths.length > 0),
   };
 }

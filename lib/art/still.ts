@@ -3,7 +3,7 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import { joinPng, type Layout, packRows } from "../formats/png/encode.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
-import { compose } from "./compose.ts";
+import { composeSlowly, shapeBytes } from "./compose.ts";
 import { plotCurves } from "./curves.ts";
 import { countLayers, extremesOf, MAX_POINTS, recipeOf, sampleLayers } from "./layers.ts";
 import type { ArtStyle, Settings } from "./options.ts";
@@ -23,7 +23,12 @@ export interface Still extends Omit<Settings, "style"> {
 const SURFACE_LAYERS = 96;
 
 /** The shapes of a terrain's picture. */
-export async function pictureOf(input: Input, still: Still, seed: number): Promise<Picture> {
+export async function pictureOf(
+  input: Input,
+  still: Still,
+  seed: number,
+  { breathe, hold }: Tools,
+): Promise<Picture> {
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
   if (style === "curves") {
     const recipe = recipeOf(input);
@@ -41,7 +46,9 @@ export async function pictureOf(input: Input, still: Still, seed: number): Promi
   const layers = rows.map((row, id) => (
     { heights: scaledTo(row, extremes), id, depth: count > 1 ? id / (count - 1) : 0.6, rise: 1 }
   ));
-  return compose({ settings: { ...still, style }, size, palette, seed, count, layers });
+  using _ = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
+  const scene = { settings: { ...still, style }, size, palette, seed, count, layers };
+  return await composeSlowly(scene, breathe);
 }
 
 /** A picture as a PNG file. Only a strip of its pixels is in memory at a time. */

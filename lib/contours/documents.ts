@@ -1,3 +1,4 @@
+import { citedText } from "../formats/wkt.ts";
 import { apply, type Crs } from "../model/georeference.ts";
 import type { Grid } from "../model/grid.ts";
 import type { Levels } from "./levels.ts";
@@ -64,6 +65,8 @@ export function geojson({ height, cell, geo }: Grid, { elevations }: Levels): Do
 /** A reader takes GeoJSON that names no system as WGS 84, so any other is named, even if unknown. */
 function nameOf(crs: Crs | undefined): string | undefined {
   if (crs?.epsg) return crs.epsg === WGS_84 ? undefined : `urn:ogc:def:crs:EPSG::${crs.epsg}`;
+  const text = citedText(crs?.keys);
+  if (text) return text;
   return crs?.geographic ? undefined : `LOCAL_CS["unknown",UNIT["metre",1]]`;
 }
 

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { citedText } from "../formats/wkt.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { counted } from "../text.ts";
 import { geojson, svg } from "./documents.ts";
@@ -56,7 +57,7 @@ export async function* contourFile(
     lines: count,
     interval: levels.interval,
   });
-  if (format === "svg" || grid.geo?.crs?.epsg) return;
+  if (format === "svg" || grid.geo?.crs?.epsg || citedText(grid.geo?.crs?.keys)) return;
   note(
     grid.geo
       ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"

@@ -34,6 +34,9 @@ export interface Store {
 /** The calling thread works for this long at most before it lets timers and signals run. */
 const BREATH_MS = 20;
 
+/** Past this width, a kernel that states no scratch is taken to have a few rows of it. */
+const VAST_WIDTH = 2 ** 18, COLUMN_BYTES = 16;
+
 let pause: () => Promise<void> = setImmediate;
 
 /** Has every job let other work run in another way, until the result is disposed of. */
@@ -158,13 +161,13 @@ export class Job {
     };
     return {
       parallel: async (kernel, { x, y, width, height }, args, split) => {
-        if (split?.scratch) {
+        if (split?.scratch !== undefined) {
           fitThreads(split.scratch, `it works on rows of ${counted(width, "cell")}`);
-        }
+        } else if (width > VAST_WIDTH) this.#pool.lower(memory.threadsWith(COLUMN_BYTES * width));
         const { results, threads } = await runBands(kernel, { x, y, width, height }, args, {
           ...split,
           threads: this.world.threads,
-          most: (scratch) => Math.min(this.#pool.threads, memory.threadsWith(scratch)),
+          most: Math.min(this.#pool.threads, memory.threadsWith(0)),
           callers: this.#callers,
           abandon: () => memory.abandon(),
           afterBand: (done) => {

@@ -14,9 +14,6 @@ const CELLS_PER_THREAD = 2 ** 18;
 /** A band that cannot be cut to fewer cells than this counts as slow. */
 const SLOW_CELLS = 2 ** 20;
 
-/** Any kernel is taken to have a few rows of scratch, which tells on a vast width. */
-const BYTES_PER_COLUMN = 16;
-
 /** After bands that take more bytes than this, garbage is collected at once. */
 const LARGE_SCRATCH = 2 ** 25;
 
@@ -36,8 +33,8 @@ export function threadsFor({ width, height }: Region, asked?: number): number {
 export interface Run extends Split {
   /** The threads that the user asked for. */
   threads?: number;
-  /** The threads that the memory allows, if each takes so many bytes. */
-  most(scratch: number): number;
+  /** The threads that the memory allows. */
+  most: number;
   /** Called if the run fails, and leaves a worker at work on the shared memory. */
   abandon(): void;
   /** The stack trace at the start of the job. */
@@ -54,7 +51,7 @@ export async function runBands<A, R>(
   run: Run,
 ): Promise<{ results: R[]; threads: number }> {
   const columns = columnsFor(region, args, run.reach);
-  const wanted = Math.min(threadsFor(region, run.threads), run.most(BYTES_PER_COLUMN * columns));
+  const wanted = Math.min(threadsFor(region, run.threads), run.most);
   // This thread stays out of slow work, or it could not hear that the job is cancelled.
   const slow = run.slow || columns * Math.min(run.rows ?? 1, region.height) > SLOW_CELLS;
   const handsOff = slow && mayLoad(WORKER_URL);

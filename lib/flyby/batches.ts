@@ -1,5 +1,5 @@
 import { type Kernel, kernel } from "../engine/kernel.ts";
-import type { Tools } from "../model/definition.ts";
+import type { Split, Tools } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
 import type { Motion, Reel } from "./reel.ts";
 import { drawFrame, drawingBytes, type Scene } from "./scene.ts";
@@ -19,6 +19,9 @@ export type FrameKernel<S> = Kernel<Batch<S>, number>;
 /** Frames wait for the writer in this much memory, unless each thread's one frame takes more. */
 const BATCH_BYTES = 2 ** 24;
 
+/** A frame is a band. Its scratch has been counted by `fitFrames`. */
+export const FRAME_SPLIT: Split = { rows: 1, scratch: 0 };
+
 /** Makes a kernel that draws a frame and has `encode` put it in a slot. Export it from `url`. */
 export function frameKernel<S>(
   url: string,
@@ -30,7 +33,7 @@ export function frameKernel<S>(
   });
 }
 
-/** Keeps the job to the threads that fit in memory, if encoding takes `bytes` on each. Gives them. */
+/** Keeps the job to the threads that fit in memory, if each takes `bytes` more. Gives their number. */
 export function fitFrames(size: Pair, bytes: number, tools: Tools): number {
   return tools.fitThreads(drawingBytes(size) + bytes, `it draws frames of ${size.join(" × ")}`);
 }
@@ -59,7 +62,7 @@ export async function* encodedFrames<S>(
     const { scene, until } = await reel(first, Math.min(first + most, frames));
     const rows = { x: 0, y: first, width: width * height, height: until - first };
     const batch = { scene, settings, first, slots, room };
-    const lengths = await tools.parallel(encoding, rows, batch, { rows: 1 });
+    const lengths = await tools.parallel(encoding, rows, batch, FRAME_SPLIT);
     for (const [k, length] of lengths.entries()) yield slots.subarray(k * room, k * room + length);
     first = until;
   }

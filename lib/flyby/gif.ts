@@ -2,7 +2,7 @@ import gifenc from "npm:gifenc@1.0.3";
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import type { Tools } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
-import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
+import { encodedFrames, fitFrames, FRAME_SPLIT, type FrameKernel, frameKernel } from "./batches.ts";
 import { dither, type Inks, inksOf } from "./dither.ts";
 import type { Motion, Reel } from "./reel.ts";
 import { drawFrame, type Scene } from "./scene.ts";
@@ -59,7 +59,7 @@ async function sampleColours(reel: Reel, { size, frames }: Motion, { parallel }:
     const frame = Math.floor(frames * (n / count) ** 1.25);
     const { scene } = await reel(frame, frame + 1);
     const row = { x: 0, y: frame, width: area, height: 1 };
-    const [sample] = await parallel(sampling, row, { scene, count: each }, { rows: 1 });
+    const [sample] = await parallel(sampling, row, { scene, count: each }, FRAME_SPLIT);
     colours.set(sample, 4 * n * each);
   }
   return colours;

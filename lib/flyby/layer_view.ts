@@ -1,3 +1,4 @@
+import { shapeBytes } from "../art/compose.ts";
 import {
   countLayers,
   extremesOf,
@@ -13,6 +14,7 @@ import { DrumlinError } from "../errors.ts";
 import { mirrored } from "../maths/mirror.ts";
 import type { Input, Tools } from "../model/definition.ts";
 import { type Field, rowOf } from "../model/field.ts";
+import { fitFrames } from "./batches.ts";
 import { type Ground, looped, withoutEnd } from "./ground.ts";
 import type { Motion, Reel } from "./reel.ts";
 
@@ -38,6 +40,7 @@ export async function layerView(
   tools: Tools,
 ): Promise<Reel> {
   const count = countLayers(input, layers);
+  fitFrames(size, shapeBytes(count, look.settings.density), tools);
   let ground = await layersOf(input, count, Math.min(size[0], MAX_POINTS));
   let travel = Math.min(count / SECONDS_A_PAGE, MOST_LAYERS_A_SECOND) * speed * frames / fps;
   if (loop) {

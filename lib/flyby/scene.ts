@@ -13,7 +13,7 @@ export type Scene =
 
 const frameBytes = scratchBytes();
 
-/** About what the shapes of a page of layers take, with the garbage that they leave. */
+/** What V8 sets aside for the short-lived shapes of layers, beyond what any thread has. */
 const SHAPES_BYTES = 2 ** 24;
 
 /** The memory that a thread takes to draw frames. */

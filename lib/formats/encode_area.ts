@@ -10,9 +10,9 @@ const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
 const CELLS_AT_ONCE = 6 * 2 ** 20;
 
 /** However short a row is, it costs about as much as this many cells. */
-const ROW_CELLS = 8;
+const ROW_CELLS = 32;
 
-/** The bytes for each cell of a band that an encoder is taken to allocate, unless it says. */
+/** The most that an encoder may allocate for each cell of a band, with the copies of its piece. */
 const BYTES_PER_CELL = 32;
 
 /** Gives the function that encodes an area of a terrain, and adds what it meets to `reached`. */
@@ -36,9 +36,9 @@ export function encodeArea(
       x: one.x - area.x,
       y: one.y - area.y,
     });
-    const cells = Math.max(area.width, ROW_CELLS) * Math.min(rows, area.height);
+    const height = Math.min(rows, area.height), cells = Math.max(area.width, ROW_CELLS) * height;
     const pieces = Math.max(1, Math.min(PIECES_AT_ONCE, Math.floor(CELLS_AT_ONCE / cells)));
-    const scratch = cells * (encoder.bytesPerCell ?? BYTES_PER_CELL);
+    const scratch = area.width * height * BYTES_PER_CELL + (encoder.holds?.(area) ?? 0);
     let made: R[] = [];
     for await (const strip of input.strips({ area, rows, first, last: true })) {
       const encoding = { field: local(strip.field), sampling, args };

@@ -36,8 +36,8 @@ export interface Encoded<R> {
 
 /** A kernel that turns a band into a piece of a file. */
 export interface Encoder<A, R> extends Kernel<Encoding<A>, Encoded<R>> {
-  /** The most that it allocates for each cell of a band, with the copies made of its piece. */
-  readonly bytesPerCell?: number;
+  /** The bytes that its format holds for a file of this size, besides what the bands take. */
+  readonly holds?: (file: Region) => number;
 }
 
 const sampleBytes = scratchBytes();
@@ -49,7 +49,7 @@ const sampleBytes = scratchBytes();
 export function encoder<A, R>(
   url: string,
   encode: (band: Region, samplesOf: (row: number) => Float32Array, args: A) => R,
-  bytesPerCell?: number,
+  holds?: Encoder<A, R>["holds"],
 ): Encoder<A, R> {
   const encoding = kernel(url, (band, { field, sampling, args }: Encoding<A>) => {
     const reached = { min: Infinity, max: -Infinity, clipped: 0 };
@@ -60,7 +60,7 @@ export function encoder<A, R>(
     };
     return { piece: encode(band, samplesOf, args), reached };
   });
-  return { ...encoding, bytesPerCell };
+  return { ...encoding, holds };
 }
 
 const sampleRow = hotLoop((

@@ -14,7 +14,7 @@ import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts
 import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
 import { extrudeRows } from "./rows.ts";
 import { seamNormals } from "./seams.ts";
-import { closeRectangle, closeUnder, partPinches } from "./solid.ts";
+import { closeRectangle, closeUnder, countVoids, partPinches } from "./solid.ts";
 import { addSurface } from "./surface.ts";
 import { triangulate } from "./triangulate.ts";
 
@@ -49,25 +49,27 @@ interface Model {
 
 /**
  * Lends `use` the shape of a terrain, or of a region of its surface: in metres or, with a base, in
- * millimetres. A region without ground has no faces.
+ * millimetres. A region without ground has no faces. `tunnels` counts the voids that go through
+ * a base.
  */
 export async function withModel(
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-  use: (shape: Shape) => Promise<void>,
+  use: (shape: Shape, tunnels: number) => Promise<void>,
 ): Promise<void> {
   using shape = new Shape(), budget = new FaceBudget(tools);
-  let holed = false;
+  let holed = false, tunnels = 0;
   if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
   else holed = await surface({ shape, budget }, input, region, options, tools);
   if (options.base !== undefined && shape.triangles.length > 0) {
     if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
+    if (holed) tunnels = await countVoids(shape, tools.breathe);
     await sizeForPrinting(shape, input, region, options, tools);
     await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
   }
-  await use(shape);
+  await use(shape, tunnels);
 }
 
 async function sizeForPrinting(

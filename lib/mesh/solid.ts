@@ -69,6 +69,28 @@ export async function partPinches(shape: Shape, gap: number, breathe: Breathe): 
   });
 }
 
+/** How many holes have ground all round them. No two patches may touch at a point. */
+export async function countVoids(shape: Shape, breathe: Breathe): Promise<number> {
+  using edges = await edgesOf(shape, breathe);
+  const positions = shape.positions.data, triangles = shape.triangles.data;
+  const after = new Int32Array(shape.tones.length).fill(-1);
+  for (const corner of edges.rim) after[triangles[corner]] = triangles[nextCorner(corner)];
+  let voids = 0;
+  await inSteps(edges.rim.length, breathe, (from, to) => {
+    for (const corner of edges.rim.subarray(from, to)) {
+      // The rim of a void runs the other way round from an outline, so its area has the other sign.
+      let area = 0;
+      for (let a = triangles[corner], b = after[a]; b >= 0; after[a] = -1, a = b, b = after[a]) {
+        area += (positions[3 * b] - positions[3 * a]) *
+          (positions[3 * a + 2] + positions[3 * b + 2]);
+      }
+      if (area < 0) voids++;
+    }
+  });
+  discard(after);
+  return voids;
+}
+
 /** Gives the vertex at the height `floor` under a vertex, which it adds when first asked. */
 export type Feet = (vertex: number) => number;
 

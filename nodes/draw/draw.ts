@@ -107,7 +107,7 @@ export const draw: Output<DrawOptions> = output({
   },
   async write({ input, options, seed, ...tools }) {
     const { pictureOf, pngOf } = await import("../../lib/art/still.ts");
-    const picture = await pictureOf(input, options, seed + options.variant | 0);
+    const picture = await pictureOf(input, options, seed + options.variant | 0, tools);
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
     const { svgOf } = await import("../../lib/art/svg.ts");
     const encoder = new TextEncoder();

@@ -118,11 +118,12 @@ export const mesh: Output<MeshOptions> = output({
     const { withModel } = await import("../../lib/mesh/model.ts");
     const { groundUnder } = await import("../../lib/mesh/seams.ts");
     const open = style === "surface" && base === undefined;
-    let triangles = 0, empty = 0;
+    let triangles = 0, empty = 0, tunnels = 0;
     await eachPart(async ({ area, save }) => {
       if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
       const region = groundUnder(area, input.grid, overlap);
-      await withModel(input, region, options, tools, async (shape) => {
+      await withModel(input, region, options, tools, async (shape, voids) => {
+        tunnels += voids;
         triangles += shape.triangles.length / 3;
         if (shape.triangles.length === 0) empty++;
         if (format === "stl") {
@@ -139,6 +140,10 @@ export const mesh: Output<MeshOptions> = output({
     });
     tools.note(counted(triangles, "triangle"), { triangles });
     if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });
+    if (tunnels) {
+      const text = `${counted(tunnels, "void")} will tunnel through the print`;
+      tools.note(`${text} (fill voids first, with fill-holes)`, { tunnels });
+    }
     if (open && format === "stl") {
       tools.note("the surface is open (make it a solid for printing with --base)");
     }

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { blur, build, levels, noise, smooth, smoothCurvature } from "../../mod.ts";
-import { run } from "../support/environment.ts";
+import { run, scratch } from "../support/environment.ts";
 import { randomFrom } from "../support/maps.ts";
-import { peakMiB, row } from "./measure.ts";
+import { peakMiB, row, succeed } from "./measure.ts";
 
 /** Each runs in a process of its own, and gives peaks of resident memory. */
 const TRIALS = {
@@ -26,6 +26,31 @@ const TRIALS = {
   },
 };
 
+/** Jobs that strain each kind of output. With `--memory 256M`, each must peak under 450 MiB. */
+const STRAINS = [
+  "--size 4096 waves contours o.svg",
+  "--size 4096 waves contours o.geojson",
+  "--size 4000000x16 noise write o.png",
+  "--size 4000000x16 noise normals o.png",
+  "--size 2x8000000 noise write o.tif",
+  "--size 4096 noise shade o.png --shadows --occlusion",
+  "mountains flyby o.gif --camera flight --page 4096 --frames 2",
+  "mountains flyby o.png --camera orbit --page 4096 --frames 2",
+  "mountains draw o.png --page 16384",
+  "--size 2048 mountains erode mesh o.glb",
+];
+
+async function strains() {
+  using folder = scratch();
+  const cli = fileURLToPath(new URL("../../cli.ts", import.meta.url));
+  const drumlin = ["time", "-f", "%M", Deno.execPath(), "run", "-RW", cli, "--quiet"];
+  for (const job of STRAINS) {
+    const words = `--memory 256M --threads 8 ${job}`.split(" ");
+    const peak = await succeed([...drumlin, ...words], folder.path) / 1024;
+    row(`peak of \`${job}\` in 256M, 8 threads / the goal`, peak, 450, "MiB", { atMost: 1 });
+  }
+}
+
 async function trial(...args) {
   const script = fileURLToPath(import.meta.url);
   const { stdout, stderr } = await run(Deno.execPath(), ["run", "-A", script, ...args]);
@@ -38,6 +63,7 @@ export default async function () {
   row("peak after 200 builds of changing size / after 50", late, early, "MiB", { atMost: 1.15 });
   const [long, short] = [await trial("chain", "20"), await trial("chain", "3")];
   row("peak of a chain of 20 nodes / of 3", long, short, "MiB", { atMost: 1.25 });
+  await strains();
 }
 
 if (import.meta.main) console.log(JSON.stringify(await TRIALS[Deno.args[0]](Number(Deno.args[1]))));

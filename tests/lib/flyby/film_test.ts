@@ -160,3 +160,14 @@ Deno.test("every camera takes tiny and level maps, and refuses one that is all h
     await assert.rejects(shoot(mapOf(5, 5, () => NaN), { camera }), /nothing to draw/);
   }
 });
+
+Deno.test("a frame that is drawn in slabs of columns has no seam", async () => {
+  const size = [2000, 2000], slab = Math.floor(2 ** 21 / size[1]);
+  const pixels = await shoot(noise(), { camera: "orbit", size, pitch: 55 }, (frame) => frame(3));
+  const column = (x) =>
+    Array.from({ length: size[1] }, (_, y) => pixels[3 * (y * size[0] + x) + 1]);
+  const [before, across, after] = [-1, 0, 1].map((dx) =>
+    distance(column(slab + dx - 1), column(slab + dx))
+  );
+  assert.ok(before > 0 && across < 1.5 * Math.max(before, after), `${[before, across, after]}`);
+});

@@ -109,3 +109,38 @@ result = {
   assert.deepEqual([code, local, levels[0]], ["32610", 1, levels[1]]);
   assert.ok(apart < 0.02, `${apart}`);
 });
+
+Deno.test("a line of many thousand points is one line, in both formats", async () => {
+  const ridge = mapOf(5, 9000, (i, j) => i === 2 && j > 0 && j < 8999 ? 4 : 0);
+  const [[, points], ...others] = await linesOf(ridge, { interval: 3 });
+  assert.deepEqual([points.length, others, points[0]], [2 * 8998 + 3, [], points.at(-1)]);
+  const [path, ...more] = (await textOf(ridge, { interval: 3 })).match(/ d="M[^"]*"/g);
+  assert.deepEqual([path.split(",").length - 1, more], [points.length, []]);
+  assert.match(path, /^ d="M([\d.]+,[\d.]+ ?)+Z"$/);
+});
+
+Deno.test("among holes, each crossing of a whole square's side is one point", async () => {
+  for (const seed of [1, 2, 3]) {
+    const map = roughMap(40, 30, { seed, holes: 0.04 * seed });
+    const at = (i, j) => i < 0 || j < 0 || i >= 40 || j >= 30 ? NaN : map.data[40 * j + i];
+    const isWhole = (i, j) => !isNaN(at(i, j) + at(i + 1, j) + at(i, j + 1) + at(i + 1, j + 1));
+    let crossings = 0, ends = 0;
+    for (let k = 0; k < 2 * 40 * 30; k++) {
+      const i = (k >> 1) % 40, j = Math.floor(k / 80), down = k & 1, right = 1 - down;
+      const squares = isWhole(i, j) + isWhole(i - down, j - right);
+      if (squares === 0) continue;
+      const levels = Math.abs(Math.floor(at(i, j) / 5) - Math.floor(at(i + right, j + down) / 5));
+      crossings += levels;
+      if (squares === 1) ends += levels;
+    }
+    const lines = (await linesOf(map, { interval: 5 })).map(([, points]) => points);
+    const rings = lines.length - ends / 2;
+    assert.equal(lines.flat().length, crossings + rings);
+    assert.ok(lines.filter((one) => `${one[0]}` === `${one.at(-1)}`).length >= rings);
+    for (const points of lines) {
+      for (const [k, [x, y]] of points.slice(1).entries()) {
+        assert.ok(Math.hypot(x - points[k][0], y - points[k][1]) < 1.42);
+      }
+    }
+  }
+});

@@ -187,3 +187,17 @@ Deno.test("the command line takes the format from the name", async () => {
   assertSolid(readStl(Deno.readFileSync(folder.at("A.STL"))));
   assert.ok(readGlb(Deno.readFileSync(folder.at("b.glb"))).faces.length > 2);
 });
+
+Deno.test("a print's report counts the voids that go through it, and not the outside", async () => {
+  const tunnelsOf = async (isHole, options = { base: 2 }) => {
+    let steps;
+    const map = mapOf(20, 20, (i, j) => isHole(i, j) ? NaN : i * j % 7);
+    await mesh(map, { ...options, onReport: (report) => ({ steps } = report) });
+    return steps.at(-1).tunnels;
+  };
+  const outside = (i, j) => i + j < 6 || i === 12;
+  const voids = (i, j) => outside(i, j) || (j === 10 && (i === 5 || i === 16));
+  assert.equal(await tunnelsOf(outside), undefined);
+  assert.equal(await tunnelsOf(voids), 2);
+  assert.equal(await tunnelsOf(voids, {}), undefined);
+});

@@ -84,3 +84,22 @@ Deno.test("pieces of any length join into a stream that zlib accepts", async () 
     assertClose(data, [...rows(3), ...rows(2)], 0);
   }
 });
+
+Deno.test("a reader that ignores alpha finds 0 m in a hole, or the nearest height to it", {
+  ignore: lacks("gdal"),
+}, async () => {
+  using folder = scratch();
+  const map = mapOf(3, 1, (i) => [-100, NaN, 300][i]);
+  const inHole = async (options) => {
+    await write(map, folder.at("a.png"), options);
+    assert.ok(Number.isNaN((await build(read(folder.at("a.png")))).data[1]));
+    return (await bandsOf(folder.at("a.png"))).map((band) => band[1]);
+  };
+  // -10000 + 0.1 · (1 · 65536 + 134 · 256 + 160) = 0, and 128 · 256 - 32768 = 0.
+  assert.deepEqual(await inHole({ format: "terrain-rgb" }), [1, 134, 160, 0]);
+  assert.deepEqual(await inHole({ format: "terrarium" }), [128, 0, 0, 0]);
+  assert.deepEqual(await inHole({}), [16384, 0]);
+  assert.deepEqual(await inHole({ format: "png8" }), [64, 0]);
+  assert.deepEqual(await inHole({ range: [10, 300] }), [0, 0]);
+  assert.deepEqual(await inHole({ range: [-100, -10] }), [65535, 0]);
+});
