@@ -14,19 +14,38 @@ export const SCALED_DEFAULTS =
  * another `resolution`, counts with as many cells as it has itself, and so gives the same ground.
  */
 export function defaultScale(input: Input): number {
-  let cell = Math.max(...input.grid.cell);
-  for (let one = input, before; (before = one.upstream()); one = before) {
-    if (one.maker.node.name === "stretch") cell *= one.grid.width / before.grid.width;
-  }
   // Rounded, so that the last digit of a stretched cell cannot take it over a limit.
-  cell = Number(cell.toPrecision(12));
+  const cell = Number((Math.max(...input.grid.cell) * originOf(input).stretch).toPrecision(12));
   return cell / Math.min(Math.max(cell, FINEST), COARSEST);
 }
 
 /** Whether a terrain starts from a file, and so has cells of its own. */
 export function comesFromFile(input: Input): boolean {
-  for (let before = input.upstream(); before; before = input.upstream()) input = before;
-  return input.maker.node.role === "source";
+  return originOf(input).file;
+}
+
+interface Origin {
+  file: boolean;
+  /** How many cells it has across for each of the file's. */
+  stretch: number;
+}
+
+/** By what a step prepared, so that each node of a long chain does not walk all of it. */
+const ORIGINS = new WeakMap<object, { grid: Grid; origin: Origin }>();
+
+function originOf(input: Input): Origin {
+  const known = ({ maker, grid }: Input) => {
+    const entry = ORIGINS.get(maker.prepared ?? {});
+    return entry?.grid === grid ? entry.origin : undefined;
+  };
+  let one = input, stretch = 1;
+  for (let before; !known(one) && (before = one.upstream()); one = before) {
+    if (one.maker.node.name === "stretch") stretch *= one.grid.width / before.grid.width;
+  }
+  const above = known(one) ?? { file: one.maker.node.role === "source", stretch: 1 };
+  const origin = { file: above.file, stretch: stretch * above.stretch };
+  ORIGINS.set(input.maker.prepared ?? {}, { grid: input.grid, origin });
+  return origin;
 }
 
 /** Tells the user of a pattern that is finer than the cells can show. */
