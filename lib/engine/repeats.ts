@@ -1,4 +1,4 @@
-import { covers, type Region } from "../model/grid.ts";
+import { covers, type Region, wholeOf } from "../model/grid.ts";
 import type { Job } from "./job.ts";
 import { costOf, findNeeds, type Need, unmet } from "./needs.ts";
 import { COLUMN } from "./spill.ts";
@@ -50,6 +50,15 @@ export function repeatsSurvey(
     repeats ||= (step.prepared?.slow ? step.surveyed : before) >= share * cellsOf(step.grid);
   }
   return repeats;
+}
+
+/** The last step before a surveyed one that others will read too, as where a mask branches off. */
+export function lastFork({ memory }: Job, target: Step): Need | undefined {
+  const needs = unmet(findNeeds(memory, [target], wholeOf(target.grid)));
+  const steps = new Set(needs.flatMap(({ step, absorbed }) => [step, ...absorbed]));
+  return needs.findLast(({ step }) =>
+    step !== target && !step.opened && step.readers.difference(steps).size > 0
+  );
 }
 
 /**

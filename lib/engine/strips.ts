@@ -8,7 +8,14 @@ import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
 import { costOf, findNeeds, unmet } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
-import { betterInSquares, farApart, outOfOrder, repeatsSurvey, type Squares } from "./repeats.ts";
+import {
+  betterInSquares,
+  farApart,
+  lastFork,
+  outOfOrder,
+  repeatsSurvey,
+  type Squares,
+} from "./repeats.ts";
 import { spillSource } from "./sources.ts";
 import { Spill } from "./spill.ts";
 import { reachOf, setSpill, type Step } from "./step.ts";
@@ -134,6 +141,10 @@ async function* cut(
   const { area, reach = 0, rows: multiple = 1, first } = how;
   const [target] = targets;
   const grown = (rows: Region) => grow(rows, [reach, reach], target.grid);
+  const worthSaving = how.survey && covers(area, wholeOf(target.grid)) &&
+    !fits(job, targets, area) && repeatsSurvey(job, target, area, 1);
+  const fork = worthSaving && lastFork(job, target);
+  if (fork) await spillStrips(job, fork.step, fork.region);
   const tallest = await arrange(job, targets, area, multiple, grown);
   const passing = how.last && first !== "south";
   const height = Math.min(
@@ -146,8 +157,6 @@ async function* cut(
     return { ...area, y: area.y + top, height: Math.min(height, area.height - top) };
   };
   if (count > 1) await spillSources(job, targets, grown(rowsOf(0)), grown(area));
-  const worthSaving = how.survey && count > 1 && covers(area, wholeOf(target.grid)) &&
-    repeatsSurvey(job, target, area, 1);
   const spill = worthSaving ? Spill.open(job, area) : undefined;
   for (let n = 0; n < count; n++) {
     const rows = rowsOf(n);

@@ -105,6 +105,17 @@ Deno.test("a long chain of surveys computes each step a few times", async () => 
   assertSameBits(data, (await build(terrain, { size })).data);
 });
 
+Deno.test("so does a chain whose surveys are in its masks", async () => {
+  const { node, times } = counter(), size = [300, 900];
+  let terrain = node(noise({ octaves: 1 }));
+  for (let k = 0; k < 8; k++) {
+    terrain = curve(terrain, { mask: normalize(drumlin.smooth(terrain)) });
+  }
+  const { data } = await build(terrain, { size, memory: "1M" });
+  assert.ok(times() < 2.5, `${times()}`);
+  assertSameBits(data, (await build(terrain, { size })).data);
+});
+
 Deno.test("a road's survey does not compute a far-reaching step over and over", async () => {
   const random = randomFrom(4), size = 1000;
   const points = Array.from({ length: 30 }, () => [size * random(), size * random()]);
