@@ -5,7 +5,8 @@
 
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Tools } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
+import { type Field, MAX_HEIGHT } from "../model/field.ts";
+import type { Pair } from "../model/grid.ts";
 import { counted } from "../text.ts";
 
 /** The values that programs store for no data. Black is −10000 in Terrain-RGB. */
@@ -70,9 +71,8 @@ export class NodataGuess {
     this.#scan = scan;
   }
 
-  /** Makes the holes in some samples of the map. */
-  async apply(band: Field, scaling: Scaling, tools: Tools): Promise<void> {
-    const [low, high] = extremes(band.data);
+  /** Makes the holes in some samples of the map, which lie from `low` to `high`. */
+  async apply(band: Field, [low, high]: Pair, scaling: Scaling, tools: Tools): Promise<void> {
     const samples = samplesFor(scaling);
     for (const [k, sample] of samples.entries()) {
       const value = USUAL_NODATA[k];
@@ -82,7 +82,7 @@ export class NodataGuess {
         const ground = isReached(band, sample, sizeOf(value, scaling) * TOUCHING, samples);
         this.#isHole.set(value, !ground && await this.#judge(value, tools));
       }
-      if (this.#isHole.get(value)) replace(band.data, sample);
+      if (this.#isHole.get(value)) markSample(band.data, sample);
     }
   }
 
@@ -105,22 +105,27 @@ function samplesFor({ scale, offset }: Scaling): number[] {
   return USUAL_NODATA.map((value) => Math.fround(value * scale + offset));
 }
 
-/** The lowest and highest of some samples. */
-const extremes = hotLoop((data: Float32Array) => {
+/** Makes holes of values that no height has, and gives the lowest and highest of the rest. */
+export const markAndMeasure: (data: Float32Array) => Pair = hotLoop((data: Float32Array): Pair => {
   let low = Infinity, high = -Infinity;
   for (let i = 0, count = data.length | 0; i < count; i++) {
     const sample = data[i];
-    if (sample < low) low = sample;
-    if (sample > high) high = sample;
+    // Nearly every sample is within those before it.
+    if (sample >= low && sample <= high) continue;
+    if (Math.abs(sample) <= MAX_HEIGHT) {
+      low = Math.min(low, sample);
+      high = Math.max(high, sample);
+    } else data[i] = NaN;
   }
-  return [low, high] as [number, number];
+  return [low, high];
 });
 
 function sizeOf(value: number, { scale }: Scaling): number {
   return Math.abs(value * scale);
 }
 
-function replace(data: Float32Array, sample: number): void {
+/** Makes holes of the cells that hold a sample. */
+export function markSample(data: Float32Array, sample: number): void {
   for (let i = 0; i < data.length; i++) if (data[i] === sample) data[i] = NaN;
 }
 
@@ -146,7 +151,7 @@ async function findHoles(bands: AsyncIterable<SampleBand>): Promise<Map<number, 
   for await (const band of bands) {
     const { data, width } = band, unit = Math.abs(band.scale);
     const samples = samplesFor(band);
-    const [least, most] = extremes(data);
+    const [least, most] = markAndMeasure(data);
     const kinds = new Int8Array(data.length).fill(GROUND);
     samples.forEach((sample, k) => {
       if (sample < least || sample > most || !data.includes(sample)) return;
@@ -154,8 +159,7 @@ async function findHoles(bands: AsyncIterable<SampleBand>): Promise<Map<number, 
       tallies[k].reached ||= isReached(band, sample, reach, samples);
       tallies[k].cells += label(kinds, data, sample, k);
     });
-    for (let i = 0; i < data.length; i++) if (kinds[i] !== GROUND) data[i] = NaN;
-    const [low, high] = extremes(data);
+    const [low, high] = markAndMeasure(data);
     allZero &&= !(low < 0 || high > 0);
     samples.forEach((sample, k) => {
       const outside = Math.max(low - sample, sample - high);
@@ -206,11 +210,13 @@ interface Row {
 
 const GROUND = -1;
 
+/** Moves a usual value's cells from `data` to `kinds`, and counts them. */
 function label(kinds: Int8Array, data: Float32Array, sample: number, kind: number): number {
   let count = 0;
   for (let i = 0; i < data.length; i++) {
     if (data[i] !== sample) continue;
     kinds[i] = kind;
+    data[i] = NaN;
     count++;
   }
   return count;

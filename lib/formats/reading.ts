@@ -2,12 +2,12 @@ import { DrumlinError, UsageError } from "../errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
 import { admit } from "../files/fence.ts";
 import type { Opened, Tools } from "../model/definition.ts";
-import { bandOf, type Field, markHoles } from "../model/field.ts";
+import { bandOf, type Field } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
 import { besideOf, statOf } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
-import { NodataGuess, type Scan } from "./guess_nodata.ts";
+import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
 import { looksRelative } from "./guess_relative.ts";
 import { withMaskFile } from "./mask_file.ts";
 import {
@@ -121,10 +121,13 @@ export async function openOne(
   let raster: Raster | undefined;
   try {
     if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
+    const hints = { ...options, file: typeof file === "string" ? file : undefined };
     const format = options.format ?? await formatOf(bytes, file, options);
+    if (!format && /\.hdr$/i.test(hints.file ?? "")) {
+      throw new UsageError(`${bytes.label} is a header; read the file with the samples beside it`);
+    }
     if (!format) throw unknownFormat(bytes.label);
     checkFit(format, "read", options);
-    const hints = { ...options, file: typeof file === "string" ? file : undefined };
     raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
     const origins = originsOf(file, format);
     if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
@@ -151,8 +154,11 @@ async function formatOf(bytes: Bytes, file: unknown, options: Reading) {
   // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer mark.
   const open = format === named ? raw || !named : !named && signed === "jpeg";
   if (!open || format === "envi" || typeof file !== "string") return format;
-  const { hasHeader } = await import("./envi/envi.ts");
-  return await hasHeader(file, raw, options) ? "envi" : format;
+  const keys = await (await import("./envi/header.ts")).findHeader(file);
+  if (!keys) return format;
+  return !raw || await (await import("./envi/envi.ts")).describesRaw(keys, file, options)
+    ? "envi"
+    : format;
 }
 
 function asHeights(
@@ -171,10 +177,13 @@ function asHeights(
     : integerMeaning(raster, top, options);
   const { scaling = { scale: 1, offset: 0 } } = raster;
   const doubtful = top === undefined && !raster.literal && scaling.scale !== 0;
-  async function readSamples(band: Field, tools: Tools): Promise<void> {
+  /** Fills a band with samples, and gives their bounds. */
+  async function readSamples(band: Field, tools: Tools): Promise<Pair> {
     await raster.read(band, tools);
-    if (top === undefined) markNodata(band.data, options.nodata);
     await tools.breathe();
+    if (top !== undefined) return [0, top];
+    if (options.nodata !== undefined) markSample(band.data, Math.fround(options.nodata));
+    return markAndMeasure(band.data);
   }
   async function* scan(tools: Tools) {
     if (!doubtful) return;
@@ -203,8 +212,8 @@ function asHeights(
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
         const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
-        await readSamples(band, tools);
-        await guess?.apply(band, scaling, tools);
+        const bounds = await readSamples(band, tools);
+        await guess?.apply(band, bounds, scaling, tools);
         convert(band.data);
       }
     },
@@ -247,13 +256,6 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
     const sample = samples[i];
     if (sample >= 0) samples[i] = heights[sample | 0];
   }
-}
-
-function markNodata(samples: Float32Array, nodata: number | undefined): void {
-  markHoles(samples);
-  if (nodata === undefined) return;
-  const marker = Math.fround(nodata);
-  for (let i = 0; i < samples.length; i++) if (samples[i] === marker) samples[i] = NaN;
 }
 
 function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {

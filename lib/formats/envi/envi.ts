@@ -27,10 +27,8 @@ const OWNERS = [".bil", ".bip", ".bsq", ".flt", ".img", ".dat"];
 /** A raw raster with an ENVI or ESRI header beside it. */
 export const envi: Format = { holes: true, open };
 
-/** Whether a header describes a file. One with a raw file's name may be described otherwise. */
-export async function hasHeader(file: string, isRaw: boolean, { size }: Reading): Promise<boolean> {
-  const keys = await findHeader(file);
-  if (!keys || !isRaw) return !!keys;
+/** Whether a header is for a file with a raw file's name, which may be described otherwise. */
+export async function describesRaw(keys: Keys, file: string, { size }: Reading): Promise<boolean> {
   if (await readSidecar(file, () => {})) return false;
   if (!keys.path.startsWith(`${file}.`)) {
     for (const other of OWNERS) if (await statOf(withExtension(file, other))) return false;

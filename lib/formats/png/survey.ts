@@ -43,7 +43,8 @@ export async function likelyTile(
   let count = 0, redSteps = 0, otherSteps = 0, before = -1;
   for await (const colours of bandsOf(bytes, header, packColour, tools)) {
     for (const colour of colours) {
-      if (Number.isNaN(colour)) continue;
+      // Black is what many tiles have for no data.
+      if (!colour) continue;
       count++;
       for (const tally of tallies) {
         const height = metresOf(tally.code, colour);

@@ -17,6 +17,8 @@ const FEWEST_STEPS = 12;
 const SIGNED_NODATA = [-32768, -32767, -9999];
 /** No ground on earth is so many metres from sea level. */
 const MOST_METRES = 12000;
+/** Nor is any land so far below it. */
+const LOWEST_LAND = -500;
 
 /** Which byte order makes a raw file look like ground. Little-endian gets the benefit of doubt. */
 export function judgeOrder(
@@ -25,7 +27,7 @@ export function judgeOrder(
   width: number,
   signed = false,
 ): { endian: Endian; remark?: string } {
-  const runs = runsOf(bytes, size);
+  const runs = [...runsOf(bytes, size)];
   let swapped, noisy;
   if (size === 2) {
     const [little, big] = [true, false].map((order) => roughness(runs, order, width, signed));
@@ -96,21 +98,42 @@ export function looksSigned(bytes: Bytes, little: boolean): boolean {
   if (voids && below + above >= 16) return true;
   // Ground passes gently through 0, which a cliff between a low plain and a high one does not.
   const gentle = crossings.filter((step) => step <= 4 * sum / steps + 2).length;
-  return below > 0 && above > 0 && below + above >= 8 && 4 * gentle >= crossings.length;
+  const shallow = seen.indexOf(1) - MOST_METRES >= LOWEST_LAND;
+  return below > 0 && above > 0 && below + above >= 8 &&
+    (shallow || 4 * gentle >= crossings.length);
+}
+
+/** Whether a file has more 16-bit samples than are looked at, and those could have a sign. */
+export function mayHideSign(bytes: Bytes, little: boolean): boolean {
+  if (bytes.length <= 2 * MOST_RUNS * RUN_SAMPLES) return false;
+  for (const { view } of runsOf(bytes, 2)) {
+    for (let at = 0; at < view.byteLength; at += 2) {
+      if (Math.abs(view.getInt16(at, little)) >= MOST_METRES) return false;
+    }
+  }
+  return true;
+}
+
+/** Whether a row of samples that were read without a sign dips below 0, or has signed voids. */
+export function showsSign(row: Float32Array): boolean {
+  let shows = false;
+  for (let i = 0; i < row.length; i++) {
+    if (row[i] < MOST_METRES || row[i] === 65535) continue;
+    const sample = row[i] - 65536;
+    if (sample < LOWEST_LAND && !SIGNED_NODATA.includes(sample)) return false;
+    shows = true;
+  }
+  return shows;
 }
 
 /** The whole of a small file, and runs spread evenly through a large one. */
-function runsOf(bytes: Bytes, size: SampleSize): Run[] {
+function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
   const count = Math.floor(bytes.length / size);
   const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
-  return Array.from({ length: Math.ceil(count / spacing) }, (_, k) => ({
-    first: k * spacing,
-    view: viewOf(
-      new Uint8Array(
-        bytes.at(k * spacing * size, Math.min(RUN_SAMPLES, count - k * spacing) * size),
-      ),
-    ),
-  }));
+  for (let first = 0; first < count; first += spacing) {
+    const run = bytes.at(first * size, Math.min(RUN_SAMPLES, count - first) * size);
+    yield { first, view: viewOf(new Uint8Array(run)) };
+  }
 }
 
 /**

@@ -32,22 +32,25 @@ export function findChannels(
   given: Pair | undefined,
   channel: Channel | undefined,
 ): Channels | undefined {
+  const square = sizes.some((size) => isSquare(bytes.length / size));
+  const fits = ({ count, size }: Channels) => given || isSquare(bytes.length / count / size);
   const layouts = ([1, 2] as const).filter((size) => sizes.includes(size))
     .flatMap((size) => [4, 3, 2].map((count) => ({ count, size })))
     .filter(({ count, size }) => {
       const pixels = bytes.length / (count * size);
       if (given) return pixels === given[0] * given[1];
       // The thirds of a square map that is the same in every row would pass for colours.
-      if (count === 3 && sizes.some((size) => isSquare(bytes.length / size))) return false;
+      if (count === 3 && square) return false;
       return pixels % 1 === 0 && pixels >= FEWEST_PIXELS;
     })
-    .flatMap((layout) => [false, true].map((planar) => ({ ...layout, planar })));
+    .flatMap((layout) => [false, true].map((planar) => ({ ...layout, planar })))
+    // A square map whose southern part is white is no image with a plane of alpha.
+    .filter((layout) => !layout.planar || !square || fits(layout));
   // Most files fail on a few pixels.
   const grey = layouts.find((layout) =>
     [4, RUNS].every((runs) => isGrey(channelsOf(bytes, layout, runs), layout, runs < RUNS, !!given))
   );
   if (grey || !channel) return grey;
-  const fits = ({ count, size }: Channels) => given || isSquare(bytes.length / count / size);
   const roughness = (layout: Channels) =>
     meanStep(channelsOf(bytes, layout, RUNS)[0]) / 256 ** layout.size;
   return layouts.filter(fits).sort((a, b) => roughness(a) - roughness(b))[0];
@@ -100,14 +103,18 @@ function isGrey(channels: Uint16Array[], layout: Channels, partial: boolean, siz
   }
   if (partial) return true;
   const shown = alpha ? grey.filter((_, i) => alpha[i] === top) : grey;
-  if (!shown.some((sample) => sample !== shown[0])) return sized && layout.count > 2;
+  // One shade, or only black and white as in a mask, fits any layout.
+  const shaded = shown.some((sample) => sample !== 0 && sample !== top);
+  if (!shaded || !shown.some((sample) => sample !== shown[0])) {
+    return sized && layout.count > 2;
+  }
   // In a plane of wider samples, a byte is most like the next but one.
   if (layout.planar) return step <= 1.3 * meanDifference(grey.subarray(2), grey);
-  return layout.count > 2 || !crossesZero(grey, alpha!, top, step);
+  return layout.count > 2 || !crossesZero(grey, alpha!, top);
 }
 
 /** Signed samples near 0 have a high byte of 0 or 255 too, and the low byte wraps as that flips. */
-function crossesZero(low: Uint16Array, high: Uint16Array, top: number, step: number): boolean {
+function crossesZero(low: Uint16Array, high: Uint16Array, top: number): boolean {
   let sum = 0, count = 0;
   for (let i = 1; i < low.length; i++) {
     if (high[i] === high[i - 1]) continue;
@@ -117,7 +124,7 @@ function crossesZero(low: Uint16Array, high: Uint16Array, top: number, step: num
   }
   // Editors keep black or white under a clear pixel, or the ground, but not heights that rise from 0.
   const clear = low.filter((_, i) => high[i] === 0);
-  return count > 0 && sum / count < Math.min(top / 2, 8 * (step + 1)) &&
+  return count > 0 && sum / count < top / 2 &&
     clear.some((sample) => sample !== clear[0]);
 }
 

@@ -1,12 +1,12 @@
 import { UsageError } from "../../errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
-import { type Field, markHoles, rowOf } from "../../model/field.ts";
+import { type Field, rowOf } from "../../model/field.ts";
 import type { Channel, Endian, Raster } from "../format.ts";
-import { USUAL_NODATA } from "../guess_nodata.ts";
+import { markAndMeasure, markSample, USUAL_NODATA } from "../guess_nodata.ts";
 import { withAlpha } from "../rasters.ts";
 import type { Reading } from "../reading.ts";
-import { judgeOrder, looksSigned } from "./byte_order.ts";
+import { judgeOrder, looksSigned, mayHideSign, showsSign } from "./byte_order.ts";
 import { type Channels, findChannels, firstChannel, stridesOf } from "./channels.ts";
 import type { SampleSize } from "./raw.ts";
 import { fittingSidecar, sampleSizeOf, shapeOf } from "./shape.ts";
@@ -58,11 +58,19 @@ export async function openRaw(
   const resized = width !== sidecar?.width || height !== sidecar.height;
   const southFirst = (hints.rowOrder ?? sidecar?.rowOrder) === "south";
   if (southFirst) note("south row first", { rowOrder: "south" });
+  const watched = size === 2 && known.signed === undefined && !coding.signed &&
+    mayHideSign(bytes, coding.little);
   const reader = (plane: Plane) => (out: Field) => {
     // In the file's own order, so that what was read ahead is used.
     for (let j = 0; j < out.height; j++) {
       const y = out.y + (southFirst ? out.height - 1 - j : j);
       getRow(rowOf(out, y), bytes, plane, (southFirst ? height - 1 - y : y) * width + out.x);
+      if (watched && showsSign(rowOf(out, y))) {
+        throw new UsageError(
+          `${bytes.label} seems to hold signed samples, as row ${y} goes below 0; ` +
+            "give --signed, or --signed false",
+        );
+      }
     }
   };
 
@@ -143,9 +151,11 @@ function planesOf(
 function groundAt(bytes: Bytes, plane: Plane, first: number, count: number): Float32Array {
   const samples = new Float32Array(count);
   getRow(samples, bytes, plane, first);
-  markHoles(samples);
+  const [low, high] = markAndMeasure(samples);
   for (const value of USUAL_NODATA) {
-    for (let i = samples.indexOf(value); i >= 0; i = samples.indexOf(value, i)) samples[i] = NaN;
+    // Whole numbers run through most of these values.
+    const end = plane.size === 4 || value === low || value === high;
+    if (end && value >= low && value <= high) markSample(samples, value);
   }
   return samples;
 }

@@ -37,11 +37,11 @@ export function likelyWidth(sampler: Sampler, count: number): number | undefined
     // A square that repeats itself along its rows.
     if (width < side && meanStep(windows, width, run, side) <= step / 4) return false;
     if (side % width !== 0) {
-      const own = meanSeam(windows, side, width);
-      if (!(step < 0.6 * square!) || own > 3 * (along + step)) return false;
-      // Without seams, it may be a square that repeats itself every few rows.
-      return meanSeam(windows, width) > 3 * Math.max(along, own) ||
-        (square! > 2.5 * along && step > along / 10);
+      const [own, seam] = [meanSeam(windows, side, width), meanSeam(windows, width)];
+      if (!(step < 0.6 * square!) || own > Math.max(4 * along, seam / 2)) return false;
+      // Rows that match exactly may be those of a square that repeats itself, so more is asked.
+      const usual = Math.max(along, own);
+      return step > along / 10 ? seam > 2 * usual || square! > 4 * along : seam > 4 * usual;
     }
     // The square shows every few rows side by side, so it too joins up, but with larger steps.
     const seams = meanSeam(windows, width, side) > 3 * along;

@@ -2,7 +2,7 @@ import { DrumlinError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
 import { checkSize } from "../../model/grid.ts";
-import { counted } from "../../text.ts";
+import { counted, quote } from "../../text.ts";
 import { heldWhole } from "../rasters.ts";
 import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
 import { eachLine, notANumber, numberIn, onLine } from "./lines.ts";
@@ -64,7 +64,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
         [header, gaps.length] = [text.replace(/^\s*(#|\/\/)/, ""), 0];
         return;
       }
-      shape = shapeOf(bytes, header, text, separator);
+      shape = shapeOf(bytes, header, text, separator, line - 1);
     } else if (isComment) return;
 
     const { separator, columns, decimals } = shape;
@@ -81,7 +81,16 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     }
     if (height === 0 && !shape.named && columns[0] === 0 && numberIn(fields[0]) === undefined) {
       const name = fields[0].replaceAll('"', "").trim();
-      corner = { name, fault: notANumber(bytes, line, fields[0]) };
+      corner = {
+        name,
+        fault: onLine(
+          bytes,
+          line,
+          `expected a plain number, got ${
+            quote(fields[0])
+          }; if it names the corner, the first row and column must be coordinates in order`,
+        ),
+      };
       fields[0] = "";
     }
     if (count + columns.length > values.length) {
@@ -115,7 +124,13 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
   };
 }
 
-function shapeOf(bytes: Bytes, header: string, first: string, separator: string): Shape {
+function shapeOf(
+  bytes: Bytes,
+  header: string,
+  first: string,
+  separator: string,
+  line: number,
+): Shape {
   const fields = fieldsOf(first, separator).length;
   const names = fieldsOf(header, separator).map((name) => name.replaceAll('"', "").trim());
   const fits = header !== "" && names.length === fields;
@@ -132,6 +147,11 @@ function shapeOf(bytes: Bytes, header: string, first: string, separator: string)
   const labelled = fits
     ? (!names[0] && names.slice(1).every(Boolean)) || (series && !numbered(names[0]))
     : series && numbered(names[0]) && names.length === fields - 1;
+  // Coordinates with thousands separators would pass for names, and the cell size would be lost.
+  const grouped = names.find((name) =>
+    /^[-−]?\d[\d.,'\s]*$/.test(name) && numberIn(name) === undefined
+  );
+  if (labelled && grouped) throw notANumber(bytes, line, grouped);
   const labels = labelled ? 1 : 0;
   const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);
   const heading = named ? names[axes[2]] : undefined;

@@ -127,6 +127,7 @@ for name, code in [("terrain-rgb", (land + 10000) * 10), ("terrarium", (land + 3
     const { map, notes } = await readNoting(folder.at(name), options);
     assertClose(map.data, floats(third(land, NaN)).map((one) => one * unit), 1e-3, name);
     assert.match(notes, /for no data/, name);
+    assert.doesNotMatch(notes, /though/, name);
   }
   const kept = await cli("info i2.tif --nodata none", { cwd: folder.path });
   assert.match(kept.stdout, /-32767/);

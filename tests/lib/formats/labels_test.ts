@@ -58,6 +58,8 @@ Deno.test("uneven or doubtful labels are refused, and a hole in the corner is no
     const uneven = table([corner], [0, 10, 25, 45, 50, 90, 170].map((x) => 5e5 + x), YS);
     await assert.rejects(csv(uneven), /x coordinates .* not evenly spaced/);
   }
+  const grouped = XS.map((x) => `"${x.toLocaleString("en")}.0"`);
+  await assert.rejects(csv(table([""], grouped, YS)), /line 1: .* got "500,015.0"/);
   await assert.rejects(csv([XS, ...ROWS]), /row of evenly spaced/);
   await assert.rejects(csv(ROWS.map((row, j) => [j, ...row])), /column of evenly spaced/);
   const plane = series(0, 3, 6).map((first) => series(first, 2, 7));

@@ -96,7 +96,8 @@ Deno.test("a raw image with several channels gives its grey", async () => {
 
 Deno.test("signed samples are metres, as their look or the option says", async () => {
   const voids = (i, j) => i < 9 ? -32768 : hills(100, 900)(i, j);
-  for (const ground of [hills(-600, 900), hills(-90, 90), (i, j) => 14 * i + j - 20, voids]) {
+  const quay = (i, j) => hills(0, 40)(i, j) + (i < 30 ? -60 : 30);
+  for (const ground of [hills(-600, 900), hills(-90, 90), (i, j) => 14 * i + j - 20, voids, quay]) {
     const data = samplesOf(Int16Array, 64, 64, ground);
     const expected = Array.from(data, (one) => one === -32768 ? NaN : one);
     for (const bytes of [bytesOf(data), bytesOf(data).map((_, k, all) => all[k ^ 1])]) {
@@ -110,4 +111,11 @@ Deno.test("signed samples are metres, as their look or the option says", async (
     const data = samplesOf(Type, 64, 64, hills(-120, -5));
     assertClose((await build(read(bytesOf(data), { format, signed: true }))).data, data, 0);
   }
+});
+
+Deno.test("a sign that shows in one cell of a large file is asked about", async () => {
+  const data = samplesOf(Int16Array, 2048, 2048, (i, j) => (i + j) >> 2);
+  data[2048 * 20 + 5] = -7;
+  await assert.rejects(build(read(bytesOf(data), { format: "r16" })), /row 20 .*--signed/);
+  assert.equal((await build(read(bytesOf(data), { format: "r16", signed: true }))).range[0], -7);
 });
