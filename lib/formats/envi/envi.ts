@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { DrumlinError, UsageError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
+import { isAdmitted } from "../../files/fence.ts";
 import type { Tools } from "../../model/definition.ts";
 import { type Crs, remapped, type Transform } from "../../model/georeference.ts";
 import { counted } from "../../text.ts";
@@ -31,7 +32,9 @@ export const envi: Format = { holes: true, open };
 export async function describesRaw(keys: Keys, file: string, { size }: Reading): Promise<boolean> {
   if (await readSidecar(file, () => {})) return false;
   if (!keys.path.startsWith(`${file}.`)) {
-    for (const other of OWNERS) if (await statOf(withExtension(file, other))) return false;
+    for (const other of OWNERS.map((extension) => withExtension(file, extension))) {
+      if (isAdmitted("look", other) && await statOf(other)) return false;
+    }
   }
   if (!size) return true;
   const { width, height } = headerOf(keys, file);

@@ -103,6 +103,12 @@ export function looksSigned(bytes: Bytes, little: boolean): boolean {
     (shallow || 4 * gentle >= crossings.length);
 }
 
+/** Whether signed big-endian samples are clearly more like ground than the usual kind. */
+export function isSmootherSwapped(bytes: Bytes, width: number): boolean {
+  const runs = [...runsOf(bytes, 2)];
+  return 2 * roughness(runs, false, width, true).ratio < roughness(runs, true, width, false).ratio;
+}
+
 /** Whether a file has more 16-bit samples than are looked at, and those could have a sign. */
 export function mayHideSign(bytes: Bytes, little: boolean): boolean {
   if (bytes.length <= 2 * MOST_RUNS * RUN_SAMPLES) return false;

@@ -6,7 +6,13 @@ import type { Channel, Endian, Raster } from "../format.ts";
 import { markAndMeasure, markSample, USUAL_NODATA } from "../guess_nodata.ts";
 import { withAlpha } from "../rasters.ts";
 import type { Reading } from "../reading.ts";
-import { judgeOrder, looksSigned, mayHideSign, showsSign } from "./byte_order.ts";
+import {
+  isSmootherSwapped,
+  judgeOrder,
+  looksSigned,
+  mayHideSign,
+  showsSign,
+} from "./byte_order.ts";
 import { type Channels, findChannels, firstChannel, stridesOf } from "./channels.ts";
 import type { SampleSize } from "./raw.ts";
 import { fittingSidecar, sampleSizeOf, shapeOf } from "./shape.ts";
@@ -106,7 +112,9 @@ function codingOf(
   if (size === 1) return { little: true, signed: given.signed ?? false };
   const orders = (["little", "big"] as const).filter((order) =>
     size === 2 && given.signed !== false && order === (given.endian ?? stated ?? order) &&
-    looksSigned(bytes, order === "little")
+    looksSigned(bytes, order === "little") &&
+    // Round unsigned samples, swapped, are small signed ones.
+    (order === (given.endian ?? stated ?? "little") || isSmootherSwapped(bytes, width))
   );
   const found = orders.length > 0 && given.signed === undefined;
   const signed = found || given.signed === true;

@@ -46,7 +46,8 @@ export function sampleSizeOf(
   const { length, label } = bytes;
   const side = Math.sqrt(length);
   if (given ? given[0] * given[1] !== length : !Number.isInteger(side)) {
-    if (!given && looksLikeBytes(bytes)) {
+    // A few samples may look like anything.
+    if (!given && length >= 512 && looksLikeBytes(bytes)) {
       throw new UsageError(
         `${label} looks like 8-bit samples, but its ${counted(length, "byte")} are no square of ` +
           "them; give its --size WxH, or --format r16 if it has 16-bit samples",

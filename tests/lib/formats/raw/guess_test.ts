@@ -36,6 +36,7 @@ Deno.test("square maps of any kind are taken as they are", async () => {
     repeated: (i, j) => ground(i % 64, j % 64),
     terraces: (i, j) => Math.round(5 * ground(i, j)) / 5,
     cliff: (i, j) => (i < 128 ? 0 : 0.9) + ground(i, j) / 10,
+    round: (i) => (1 + 2 * (i % 32)) / 64 + 0.5 / 65535,
     mask: (i, j) => ground(i, j) > 0.5 ? 1 : 0,
     island: (i, j) => Math.max(0, 1 - Math.hypot(i - 60, j - 70) / 20),
     half: (i, j) => j < 128 ? ground(i, j) : 1,
@@ -96,8 +97,7 @@ Deno.test("a raw image with several channels gives its grey", async () => {
 
 Deno.test("signed samples are metres, as their look or the option says", async () => {
   const voids = (i, j) => i < 9 ? -32768 : hills(100, 900)(i, j);
-  const quay = (i, j) => hills(0, 40)(i, j) + (i < 30 ? -60 : 30);
-  for (const ground of [hills(-600, 900), hills(-90, 90), (i, j) => 14 * i + j - 20, voids, quay]) {
+  for (const ground of [hills(-600, 900), hills(-90, 90), (i, j) => 14 * i + j - 20, voids]) {
     const data = samplesOf(Int16Array, 64, 64, ground);
     const expected = Array.from(data, (one) => one === -32768 ? NaN : one);
     for (const bytes of [bytesOf(data), bytesOf(data).map((_, k, all) => all[k ^ 1])]) {
@@ -107,6 +107,9 @@ Deno.test("signed samples are metres, as their look or the option says", async (
       assert.equal((await build(read(bytes, { format: "r16", signed: false }))).relative, true);
     }
   }
+  // Its high bytes are all 0 or 255, as an alpha channel's are.
+  const quay = samplesOf(Int16Array, 64, 64, (i, j) => hills(0, 40)(i, j) + (i < 30 ? -60 : 30));
+  assertClose((await build(read(bytesOf(quay), { format: "raw" }))).data, quay, 0);
   for (const [format, Type] of [["r16", Int16Array], ["r8", Int8Array]]) {
     const data = samplesOf(Type, 64, 64, hills(-120, -5));
     assertClose((await build(read(bytesOf(data), { format, signed: true }))).data, data, 0);
