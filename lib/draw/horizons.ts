@@ -1,4 +1,4 @@
-import { discard } from "../engine/buffers.ts";
+import { discardAll } from "../engine/buffers.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import { type Field, indexOf } from "../model/field.ts";
 import type { Pair, Region } from "../model/grid.ts";
@@ -40,7 +40,7 @@ export function raiseHorizons(
       }
     }
   }
-  discard(blurred.data, spare);
+  discardAll(blurred.data, spare);
 }
 
 const lookRow = hotLoop((

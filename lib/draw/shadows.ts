@@ -1,4 +1,4 @@
-import { discard } from "../engine/buffers.ts";
+import { discardAll } from "../engine/buffers.ts";
 import { ease } from "../maths/ease.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Field } from "../model/field.ts";
@@ -57,7 +57,7 @@ export function castShadows(surface: Field, { step, climbs }: Ray, doublings: nu
     for (let k = 0; k < doublings; k++) pass(shadow, 2 ** k);
     return shadow;
   });
-  discard(ground.away.data, spare.top.data, spare.away.data);
+  discardAll(ground.away.data, spare.top.data, spare.away.data);
   return shadows;
 }
 

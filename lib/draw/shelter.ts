@@ -1,5 +1,5 @@
 import { checkCancelled } from "../engine/bands.ts";
-import { discard } from "../engine/buffers.ts";
+import { discardAll } from "../engine/buffers.ts";
 import { type Kernel, kernel } from "../engine/kernel.ts";
 import { hotLoop } from "../maths/hot_loop.ts";
 import type { Input, Tools } from "../model/definition.ts";
@@ -85,7 +85,7 @@ export function bytesOfSurroundings({ shadows, horizons = [] }: Surroundings): n
 function shared(field: Field, scale: number, shift: number): Field {
   const copy = sharedField(field);
   for (let k = 0; k < copy.data.length; k++) copy.data[k] = field.data[k] * scale + shift;
-  discard(field.data);
+  discardAll(field.data);
   return copy;
 }
 
@@ -155,7 +155,7 @@ function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): 
   // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
   soften(hidden, 1);
   copyRegion(out, hidden, tile);
-  discard(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
+  discardAll(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
 }
 
 function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): void {
@@ -170,7 +170,7 @@ function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): 
       addHiddenSky(rowOf(out, y, tile), rowOf(near[way], y), far);
     }
   }
-  discard(surface.data, ...near.map(({ data }) => data));
+  discardAll(surface.data, ...near.map(({ data }) => data));
 }
 
 /** The sky below a horizon is in proportion to the sine of its angle. */

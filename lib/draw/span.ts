@@ -1,5 +1,5 @@
 import type { Input } from "../model/definition.ts";
-import { rowOf } from "../model/field.ts";
+import { indexOf } from "../model/field.ts";
 import type { Pair } from "../model/grid.ts";
 import { standInFor } from "./overview.ts";
 
@@ -28,10 +28,10 @@ async function findSpan(input: Input, floor: number): Promise<Pair> {
   const samples: number[] = [];
   for await (const { rows, field } of input.strips()) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
-      const row = rowOf(field, y);
+      const { data } = field, start = indexOf(field, 0, y);
       // Each row starts at a place of its own, so that the samples do not fall in columns.
       for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {
-        if (row[x] > floor) samples.push(row[x]);
+        if (data[start + x] > floor) samples.push(data[start + x]);
       }
     }
   }

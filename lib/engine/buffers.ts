@@ -31,11 +31,14 @@ export function loosenBuffers(): void {
 }
 
 /**
- * Frees the memory behind some arrays now. Left to the garbage collector, tens of megabytes pile up
- * on each thread. Small ones are left to it, as they may be slices of `Buffer`'s pool.
+ * Frees the memory behind large arrays now. Small ones are left to the garbage collector: once a
+ * thread has detached any buffer, V8 checks for that at every access, and kernels take 15% longer.
  */
 export function discard(...arrays: ArrayBufferView[]): void {
-  for (const { buffer } of arrays) {
-    if (buffer instanceof ArrayBuffer && buffer.byteLength > 2 ** 16) buffer.transfer(0);
-  }
+  discardAll(...arrays.filter(({ buffer }) => buffer.byteLength > 2 ** 20));
+}
+
+/** Frees arrays of any size that have a buffer of their own, for work that drops very many. */
+export function discardAll(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays) if (buffer instanceof ArrayBuffer) buffer.transfer(0);
 }

@@ -2,7 +2,7 @@ let collect: (() => void) | undefined;
 
 /**
  * Collects this thread's garbage, in about 10 ms. V8 waits until 64 MiB of dropped arrays have piled
- * up, and then some more, which is too much after work that takes as much for each band.
+ * up, and then some more, which is too much where memory is short.
  */
 export async function collectGarbage(): Promise<void> {
   if (!collect) {

@@ -14,7 +14,7 @@ const CELLS_PER_THREAD = 2 ** 18;
 /** A band that cannot be cut to fewer cells than this counts as slow. */
 const SLOW_CELLS = 2 ** 20;
 
-/** After bands that take more bytes than this, garbage is collected at once. */
+/** After bands that take more bytes than this, garbage is collected even with memory to spare. */
 const LARGE_SCRATCH = 2 ** 25;
 
 const WATCH_MS = 20;
@@ -59,7 +59,8 @@ export async function runBands<A, R>(
   const own = handsOff && address ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
-  const collects = (run.scratch ?? 0) > LARGE_SCRATCH;
+  const shortOfMemory = wanted === run.most;
+  const collects = run.scratch !== undefined && (shortOfMemory || run.scratch > LARGE_SCRATCH);
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
   try {

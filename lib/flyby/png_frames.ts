@@ -16,7 +16,7 @@ import type { Motion, Reel } from "./reel.ts";
 const CHECKSUM_BYTES = 4;
 
 /** A larger frame is compressed in pieces, as that takes three times their memory. */
-const PIECE_BYTES = 2 ** 22;
+const PIECE_BYTES = 3 * 2 ** 18;
 
 /** Each frame as the content of a PNG file. Use one up before taking the next. */
 export async function* pngFrames(
@@ -28,7 +28,7 @@ export async function* pngFrames(
   const layout: Layout = { width, height, depth: 8, channels: 3 };
   const length = height * (3 * width + 1);
   // Deflate makes what it cannot shrink at most an eighth longer.
-  const room = 64 + Math.ceil(1.15 * length);
+  const room = 1024 + Math.ceil(1.15 * length);
   const threads = fitFrames(motion.size, room + 3 * Math.min(length, PIECE_BYTES), tools);
   const format = { encoding: encodingPng, settings: layout, room, threads };
   for await (const slot of encodedFrames(reel, motion, format, tools)) {
