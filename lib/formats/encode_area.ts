@@ -6,8 +6,8 @@ import type { RowOrder, Sheet } from "./format.ts";
 /** So many pieces are made while as many are saved, which bounds the memory that they take. */
 const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
 
-/** Fewer are made at once where they would hold more cells than this. */
-const CELLS_AT_ONCE = 6 * 2 ** 20;
+/** Fewer are made at once where making them would allocate more than this. */
+const BYTES_AT_ONCE = 2 ** 27;
 
 /** However short a row is, it costs about as much as this many cells. */
 const ROW_CELLS = 32;
@@ -36,9 +36,11 @@ export function encodeArea(
       x: one.x - area.x,
       y: one.y - area.y,
     });
-    const height = Math.min(rows, area.height), cells = Math.max(area.width, ROW_CELLS) * height;
-    const pieces = Math.max(1, Math.min(PIECES_AT_ONCE, Math.floor(CELLS_AT_ONCE / cells)));
-    const scratch = area.width * height * BYTES_PER_CELL + (encoder.holds?.(area) ?? 0);
+    const scratchFor = (width: number) =>
+      width * Math.min(rows, area.height) * BYTES_PER_CELL + (encoder.holds?.(area) ?? 0);
+    const scratch = scratchFor(area.width);
+    const fitting = Math.floor(BYTES_AT_ONCE / scratchFor(Math.max(area.width, ROW_CELLS)));
+    const pieces = Math.max(1, Math.min(PIECES_AT_ONCE, fitting));
     let made: R[] = [];
     for await (const strip of input.strips({ area, rows, first, last: true })) {
       const encoding = { field: local(strip.field), sampling, args };
