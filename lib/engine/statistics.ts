@@ -3,18 +3,22 @@ import type { Input, Statistics, Tools } from "../model/definition.ts";
 import { bandOf, type Field, markHoles, rowOf } from "../model/field.ts";
 import { type Kernel, kernel } from "./kernel.ts";
 
+/** Each row has a sum, which in a very narrow map takes more memory than its heights. */
+const ROWS_AT_ONCE = 2 ** 18;
+
 interface Tally {
   min: number;
   max: number;
   holes: number;
   /** One for each row, so that the total does not depend on where bands end. */
-  sums: number[];
+  sums: Float64Array;
 }
 
 /** Tallies the heights of a band. */
 export const tallying: Kernel<Field, Tally> = kernel(import.meta.url, (band, field) => {
-  const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums: [] };
-  for (let y = band.y; y < band.y + band.height; y++) tallyRow(rowOf(field, y, band), tally);
+  const sums = new Float64Array(band.height);
+  const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums };
+  for (let j = 0; j < band.height; j++) sums[j] = tallyRow(rowOf(field, band.y + j, band), tally);
   return tally;
 });
 
@@ -28,18 +32,21 @@ export const markingHoles: Kernel<Field, void> = kernel(
 export async function scan(input: Input, { parallel }: Tools): Promise<Statistics> {
   let min = Infinity, max = -Infinity, holes = 0, sum = 0;
   for await (const { rows, field } of input.strips()) {
-    for (const tally of await parallel(tallying, rows, field)) {
-      min = Math.min(min, tally.min);
-      max = Math.max(max, tally.max);
-      holes += tally.holes;
-      for (const rowSum of tally.sums) sum += rowSum;
+    for (let y = rows.y, end = rows.y + rows.height; y < end; y += ROWS_AT_ONCE) {
+      const some = { ...rows, y, height: Math.min(ROWS_AT_ONCE, end - y) };
+      for (const tally of await parallel(tallying, some, field)) {
+        min = Math.min(min, tally.min);
+        max = Math.max(max, tally.max);
+        holes += tally.holes;
+        for (const rowSum of tally.sums) sum += rowSum;
+      }
     }
   }
   const cells = input.grid.width * input.grid.height - holes;
   return cells ? { min, max, mean: sum / cells, holes } : { min: NaN, max: NaN, mean: NaN, holes };
 }
 
-const tallyRow = hotLoop((row: Float32Array, tally: Tally): void => {
+const tallyRow = hotLoop((row: Float32Array, tally: Tally): number => {
   let min = +tally.min, max = +tally.max;
   let holes = 0, sum = 0;
   for (let i = 0, count = row.length | 0; i < count; i++) {
@@ -57,5 +64,5 @@ const tallyRow = hotLoop((row: Float32Array, tally: Tally): void => {
   tally.min = min + 0;
   tally.max = max + 0;
   tally.holes += holes;
-  tally.sums.push(sum);
+  return sum;
 });

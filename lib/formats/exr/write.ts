@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import { constants, deflateSync } from "node:zlib";
+import { discard } from "../../engine/buffers.ts";
 import { LateHeader } from "../../files/late_header.ts";
 import { encoder } from "../encoder.ts";
 import type { Hints, Sheet } from "../format.ts";
@@ -20,10 +21,13 @@ export const encodingExr = encoder(
     const bits = new Uint32Array(floats.buffer);
     for (let i = 0; i < bits.length; i++) if (Number.isNaN(floats[i])) bits[i] = HOLE_BITS;
     const plain = new Uint8Array(floats.buffer);
-    const packed = deflateSync(predicted(plain), { level: 4, strategy: constants.Z_FILTERED });
+    const differences = predicted(plain);
+    const packed = deflateSync(differences, { level: 4, strategy: constants.Z_FILTERED });
     // Readers know a chunk that is not compressed by its length.
     const stored = packed.length < plain.length ? packed : plain;
-    return Buffer.concat([integers(y, stored.length), stored]);
+    const chunk = Buffer.concat([integers(y, stored.length), stored]);
+    discard(plain, differences, packed);
+    return chunk;
   },
 );
 

@@ -28,6 +28,8 @@ export const encodingHf2 = encoder(
     }
     return { bytes: new Uint8Array(view.buffer.slice(0, starts.at(-1))), starts };
   },
+  // A row of tiles waits until its last row is packed.
+  ({ width, height }) => 5 * width * Math.min(height, TILE),
 );
 
 /** Makes a heightfield, one row of tiles at a time. */

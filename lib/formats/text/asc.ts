@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../model/definition.ts";
@@ -28,13 +29,25 @@ export const asc: Format = {
   saveBeside: (file, { grid }, _hints, tools) => savePrj(file, grid, tools),
 };
 
+/** A long row is spelled in parts, as a word takes far more memory than its bytes. */
+const WORDS_AT_ONCE = 2 ** 12;
+
+/** The copies of a row of text take this much more for each cell than those of floats. */
+const TEXT_BYTES = 96;
+
 /** Spells out a band's rows. */
-export const encodingAsc = encoder(import.meta.url, ({ height }, samplesOf, nodata: string) => {
+export const encodingAsc = encoder(import.meta.url, (band, samplesOf, nodata: string) => {
   const spell = (sample: number) => Number.isNaN(sample) ? nodata : spelled(sample);
-  let text = "";
-  for (let j = 0; j < height; j++) text += `${Array.from(samplesOf(j), spell).join(" ")}\n`;
-  return new TextEncoder().encode(text);
-});
+  const pieces = [];
+  for (let j = 0; j < band.height; j++) {
+    const row = samplesOf(j);
+    for (let x = 0; x < row.length; x += WORDS_AT_ONCE) {
+      const words = Array.from(row.subarray(x, x + WORDS_AT_ONCE), spell);
+      pieces.push(Buffer.from(words.join(" ") + (x + WORDS_AT_ONCE < row.length ? " " : "\n")));
+    }
+  }
+  return Buffer.concat(pieces);
+}, ({ width }) => TEXT_BYTES * width);
 
 async function open(bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   const header = new Map<string, number>();

@@ -23,7 +23,8 @@ export async function* stripsOf({ grid, encode }: Sheet): AsyncGenerator<Uint8Ar
   const rows = rowsPerStrip(grid.width);
   const cut = new Uint8Array(4 * grid.width * rows);
   let filled = 0;
-  for await (const parts of encode(encodingTiff, rows, STRIPS_IN_BAND * rows)) {
+  const strips = cut.length > STRIP_BYTES ? 1 : STRIPS_IN_BAND;
+  for await (const parts of encode(encodingTiff, rows, strips * rows)) {
     for (const part of parts) {
       if ("strip" in part) {
         yield part.strip;
