@@ -11,10 +11,15 @@
  * @module
  */
 
-import type { JobOptions } from "./lib/engine/run.ts";
 import type { Report } from "./lib/engine/report.ts";
 import type { Graph } from "./lib/graph/graph.ts";
-import { buildable, type GraphOptions, load, run } from "./lib/graph/library.ts";
+import {
+  buildable,
+  type GraphOptions,
+  load,
+  runFile,
+  type RunOptions,
+} from "./lib/graph/library.ts";
 import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
@@ -26,7 +31,7 @@ export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export type { PaletteChoice, PaletteName } from "./lib/draw/palette.ts";
 export { DrumlinError, UsageError } from "./lib/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
-export { type GraphOptions, writeAll, type Writing } from "./lib/graph/library.ts";
+export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./lib/graph/library.ts";
 export type { Crs, Georeference, Transform } from "./lib/model/georeference.ts";
 export type { Grid, Pair, Region } from "./lib/model/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/model/heightmap.ts";
@@ -81,7 +86,8 @@ export async function loadGraph(file: string | URL, options: GraphOptions = {}):
 }
 
 /**
- * Writes the outputs of a graph file. World options that are given here override the file's.
+ * Writes the outputs of a graph file. World options that are given here override the file's. It
+ * writes only in its own folder and the working folder, and what `allow` names.
  *
  * @example
  * ```ts ignore
@@ -89,9 +95,6 @@ export async function loadGraph(file: string | URL, options: GraphOptions = {}):
  * await runGraph("hills.json", { resolution: 4096 });
  * ```
  */
-export async function runGraph(
-  file: string | URL,
-  { nodes, ...options }: GraphOptions & JobOptions = {},
-): Promise<Report> {
-  return await run(await load(file, CATALOGUE, { nodes }), options);
+export async function runGraph(file: string | URL, options: RunOptions = {}): Promise<Report> {
+  return await runFile(file, CATALOGUE, options);
 }

@@ -2,7 +2,7 @@ import { blame, UsageError } from "../errors.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { type Option, type Options, unknownOption } from "../options/option.ts";
 import { camelCase, kebabCase, quote, suggestion } from "../text.ts";
-import { GLOBAL_OPTIONS, type Syntax, VIEW_OPTIONS } from "./commands.ts";
+import { ALLOW, GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
 import type { Words } from "./words.ts";
 
 /** The state that all parts of one command share while it is read. */
@@ -77,7 +77,7 @@ async function readOption(
   const [option, values] = own
     ? [step.options[key], given]
     : [reading.globalOptions[key], reading.globals];
-  const repeats = option.kind === "terrains" || option === VIEW_OPTIONS.allow;
+  const repeats = option.kind === "terrains" || option === ALLOW;
   const value = () =>
     option.kind.startsWith("terrain") ? secondInput!(name) : readValue(reading, option, name);
   try {

@@ -29,13 +29,16 @@ export const SWITCHES: {
 /** The options that belong to no step. */
 export const GLOBAL_OPTIONS: Options = { ...WORLD_OPTIONS, ...SWITCHES };
 
-/** The options of `view`, which may stand anywhere after it. `allow` may be given many times. */
+/** Widens what a graph may do with files. It may be given many times. */
+export const ALLOW: Option<string | undefined> = {
+  ...file("A file, pattern or folder that the graph may use, wherever and whatever it is."),
+  required: false,
+};
+
+/** The options of `view`, which may stand anywhere after it. */
 export const VIEW_OPTIONS = {
   port: integer("The port to listen on; 0 picks a free one.", { default: 0, min: 0, max: 65535 }),
-  allow: {
-    ...file("A file, pattern or folder outside the graph's folder that the editor may use."),
-    required: false,
-  },
+  allow: ALLOW,
 };
 
 /** The step that reads a file given to `info` or as a second input. */
@@ -64,8 +67,10 @@ export function commandsOf(reader?: Definition): ReadonlyMap<string, Syntax> {
   }, {
     name: "run",
     summary: "Runs a graph file.",
-    details: "World options on the command line override the file's.",
-    options: { file: file("The graph file, or - for standard input.") },
+    details: "World options on the command line override the file's. A graph writes only in " +
+      "its own folder and the working folder, and replaces only the kinds of file that Drumlin " +
+      "makes. --allow widens that, and may be given many times.",
+    options: { file: file("The graph file, or - for standard input."), allow: ALLOW },
   }, {
     name: "view",
     summary: "Serves an editor for a graph file, a heightmap or steps, and prints its address.",

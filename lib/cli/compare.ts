@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { runOutputs } from "../engine/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import { UsageError } from "../errors.ts";
-import { realPathOf } from "../graph/paths.ts";
+import { realPathOf } from "../files/paths.ts";
 import type { Definition, Input } from "../model/definition.ts";
 import type { Pair } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";

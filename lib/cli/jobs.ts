@@ -1,4 +1,4 @@
-import { type Extras, namesTiles, planOutputs } from "../engine/outputs.ts";
+import { type JobFiles, namesTiles, planOutputs } from "../engine/outputs.ts";
 import { runJob } from "../engine/run.ts";
 import { blame, UsageError } from "../errors.ts";
 import { Staging } from "../files/staging.ts";
@@ -20,15 +20,13 @@ const LINES_AT_ONCE = 256;
 interface Listing {
   graph: Graph;
   catalogue: Catalogue;
-  /** The job's inputs beside the graph's own. */
-  alsoRead: string[];
-  saving?: Extras;
+  files: JobFiles;
   signal: AbortSignal;
 }
 
 /** Checks a command, and prints a shell command for each of its tiles. */
 export async function printJobs(command: Command, listing: Listing): Promise<void> {
-  const { graph, catalogue, alsoRead } = listing;
+  const { graph, catalogue, files: { alsoRead = [] } } = listing;
   const repeated = repeatedWords(command);
   for (const file of [...alsoRead, ...filesOf(graph, "source")]) await checkRereadable(file);
   if (command.save === "-") throw refusal("the list and --save - cannot both use standard output");
@@ -67,7 +65,7 @@ async function checkRereadable(file: string): Promise<void> {
 }
 
 /** Each tile that some output has, as `X,Y`. Saves the graph too, once nothing is wrong. */
-async function tilesToBuild({ graph, saving, signal }: Listing): Promise<string[]> {
+async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]> {
   const outputs = outputsOf(graph);
   const { result } = await runJob({ ...graph.world, signal }, false, async (job, plan) => {
     const { world } = job;
@@ -79,14 +77,15 @@ async function tilesToBuild({ graph, saving, signal }: Listing): Promise<string[
           `put {x} and {y} in its name, or run ${node.name} in a command of its own`,
       );
     }
-    const steps = await planOutputs(job, plan, saving ? endsOf(graph) : outputs);
-    const sets = tileSetsOf(world, plan, steps);
+    const { extra } = files;
+    const { steps, record } = await planOutputs(job, plan, extra ? endsOf(graph) : outputs, files);
+    const sets = await tileSetsOf(job, record, steps, { listed: true });
     if (world.resume) {
       const fingerprints = new Fingerprints(world, () => Promise.resolve(""));
       for (const step of steps) await fingerprints.toResume(step);
     }
-    using staging = new Staging(() => job.breathe(), signal);
-    for (const { path, content } of saving?.(plan) ?? []) await staging.save(path, content);
+    using staging = new Staging(() => job.breathe(), { record, signal });
+    if (extra) await staging.save(extra.path, await extra.contentOf(plan));
     await staging.commit();
     return new Set(sets.values().flatMap(({ tiles }) => tiles).map(({ x, y }) => `${x},${y}`));
   }, namesTiles(outputs));

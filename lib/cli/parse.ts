@@ -24,7 +24,7 @@ export type Task =
   | { kind: "steps"; nodes: ReadonlyMap<string, Terrain> }
   | { kind: "info"; terrain: Terrain }
   | { kind: "compare"; terrains: Terrain[]; picture?: string }
-  | { kind: "run"; file: string }
+  | { kind: "run"; file: string; allow: string[] }
   | Viewing;
 
 /** What the editor is to open: a graph file, or else some steps. */
@@ -120,7 +120,9 @@ class Parser implements Reading {
     const { file } = checkOptions(command.name, { file: command.options.file }, {
       file: given.file,
     });
-    if (command.name === "run") return { kind: "run", file: file as string };
+    if (command.name === "run") {
+      return { kind: "run", file: file as string, allow: given.allow as string[] ?? [] };
+    }
     if (this.globals.save) throw new UsageError("info: there are no steps to save");
     return { kind: "info", terrain: terrainOf(await this.#node(READER), given) };
   }

@@ -1,4 +1,4 @@
-import { runOutputs } from "../engine/outputs.ts";
+import { type JobFiles, runOutputs } from "../engine/outputs.ts";
 import { UsageError } from "../errors.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Interruption } from "./interrupt.ts";
@@ -35,14 +35,19 @@ export async function perform(
   if (json && [save, ...filesOf(graph, "output")].includes("-")) {
     throw new UsageError("--json and a file named - cannot both use standard output");
   }
-  const saving = save
-    ? (await import("../graph/save.ts")).saving(graph, save, alsoRead)
-    : undefined;
+  const files: JobFiles = {
+    alsoRead,
+    extra: save ? (await import("../graph/save.ts")).saving(graph, save) : undefined,
+    sandbox: task.kind === "run"
+      ? (await import("../graph/sandbox.ts")).sandboxFor(task.file, task.allow)
+      : undefined,
+    beginWriting,
+  };
 
   if (command.jobs) {
     const { printJobs } = await import("./jobs.ts");
     const catalogue = await allOf(shelf);
-    return await printJobs(command, { graph, catalogue, alsoRead, saving, signal });
+    return await printJobs(command, { graph, catalogue, files, signal });
   }
 
   const bar = quiet ? undefined : progressBar();
@@ -50,10 +55,7 @@ export async function perform(
   const { report } = await runOutputs(
     save ? endsOf(graph) : outputs,
     { ...graph.world, signal, onProgress: bar?.draw },
-    (plan) => {
-      beginWriting();
-      return saving?.(plan) ?? [];
-    },
+    files,
   ).finally(() => bar?.clear());
 
   // Without an output, the steps were only planned.

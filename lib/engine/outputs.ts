@@ -1,5 +1,7 @@
 import { blame, UsageError } from "../errors.ts";
 import { gathered } from "../files/content.ts";
+import type { Fence } from "../files/fence.ts";
+import { FileRecord } from "../files/record.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
 import type { Content } from "../model/definition.ts";
@@ -9,14 +11,25 @@ import type { Terrain } from "../model/terrain.ts";
 import { isPattern, patternOf } from "../tiles/names.ts";
 import { finishReading } from "./evaluate.ts";
 import type { Job } from "./job.ts";
+import { checkLiteral, checkOutput, recordNamed, recordOpened } from "./output_files.ts";
+import { partOf } from "./part.ts";
 import type { Plan } from "./plan.ts";
 import { inputOf, prepare } from "./prepare.ts";
 import type { Report } from "./report.ts";
 import { type JobOptions, runJob } from "./run.ts";
 import { contextOf, type Step } from "./step.ts";
 
-/** Other files to save with a job's outputs, once its plan is known. */
-export type Extras = (plan: Plan) => { path: string; content: Content }[];
+/** What a job has to do with files, apart from those that its steps name. */
+export interface JobFiles {
+  /** Files that have been read for it, such as its graph. */
+  alsoRead?: readonly string[];
+  /** A file of the user's own to save with the outputs, once the plan is known. */
+  extra?: { path: string; contentOf(plan: Plan): Promise<Content> };
+  /** What its outputs may write, if not everything. */
+  sandbox?: Fence;
+  /** Called before the first file is begun. */
+  beginWriting?(): void;
+}
 
 /**
  * Runs outputs as one job. What they share is computed once. Their files appear together when all
@@ -24,46 +37,59 @@ export type Extras = (plan: Plan) => { path: string; content: Content }[];
  * file made.
  */
 export async function runOutputs(
-  outputs: readonly Terrain[],
+  ends: readonly Terrain[],
   options: JobOptions,
-  extras?: Extras,
+  files: JobFiles = {},
 ): Promise<{ report: Report; bytes: Uint8Array }> {
   const saved: Uint8Array[] = [];
   const { report } = await runJob(options, true, async (job, plan) => {
-    using staging = new Staging(() => job.breathe(), options.signal);
-    for (const { node, options: { file } } of outputs) {
-      if (node.role !== "output" || typeof file !== "string") continue;
-      if (patternOf(file, job.world, node.tiles)) continue;
-      if (job.world.resume) await removeLeftovers([file]);
-      await staging.check(file).catch((error) => Promise.reject(blame(node.name, error)));
-    }
-    const steps = await planOutputs(job, plan, outputs);
+    const { steps, record } = await planOutputs(job, plan, ends, files);
+    using staging = new Staging(() => job.breathe(), { record, signal: options.signal });
+    files.beginWriting?.();
     const tiling = job.world.tileSize && steps.length > 0
-      ? new (await import("../tiles/tiling.ts")).Tiling(job, plan, steps, options.signal)
+      ? await (await import("../tiles/tiling.ts")).Tiling.of(job, record, steps, options.signal)
       : undefined;
-    for (const { path, content } of extras?.(plan) ?? []) await staging.save(path, content);
+    const whole = steps.filter((step) => !tiling?.has(step));
+    // Finding a file's holes is quick beside the steps that follow it.
+    for (const step of whole.length ? sourcesOf(whole) : []) await prepare(job, plan, step);
+    for (const step of whole) await checkOutput(step, job.world, fileOf(step), record);
+    if (job.world.resume) await removeLeftovers(whole.flatMap((step) => fileOf(step) ?? []));
+    if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
 
     for (const step of steps) {
-      const file = step.terrain.options.file as string | undefined;
-      const whole: Part = {
-        area: wholeOf(step.grid),
+      const [area, file] = [wholeOf(step.grid), fileOf(step)];
+      const part: Part = file !== undefined ? partOf(step, area, file, staging) : {
+        area,
         file,
-        willSave: (path) => staging.willSave(path),
-        async save(content, path = file) {
+        async save(content, path) {
           if (path !== undefined) return await staging.save(path, content);
           saved.push(await gathered(content));
         },
       };
-      if (!tiling?.has(step)) await writeOutput(job, plan, step, whole);
+      if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
       else {
         const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
-        if (eachPart) await writeOutput(job, plan, step, whole, eachPart);
+        if (eachPart) await writeOutput(job, plan, step, part, eachPart);
       }
       finishReading(job, step);
     }
+    record.checkInputs();
+    // Windows does not replace a file that is open.
+    plan.close();
+    tiling?.removeLeftovers(staging);
     await staging.commit();
-  }, namesTiles(outputs));
+  }, namesTiles(ends));
   return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
+}
+
+function fileOf({ terrain }: Step): string | undefined {
+  return terrain.options.file as string | undefined;
+}
+
+function sourcesOf(outputs: readonly Step[]): Step[] {
+  const steps = new Set(outputs);
+  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
+  return [...steps].filter(({ opened }) => opened);
 }
 
 /** Whether some output's name asks for tiles. */
@@ -71,9 +97,24 @@ export function namesTiles(outputs: readonly Terrain[]): boolean {
   return outputs.some(({ node, options }) => node.role === "output" && isPattern(options.file));
 }
 
-/** Plans some terrains, and gives the outputs among them. Refuses a file that is too large. */
-export async function planOutputs(job: Job, plan: Plan, ends: readonly Terrain[]): Promise<Step[]> {
+/** Plans some terrains, and gives the outputs among them and the record of the job's files. */
+export async function planOutputs(
+  job: Job,
+  plan: Plan,
+  ends: readonly Terrain[],
+  { alsoRead = [], extra, sandbox }: JobFiles,
+): Promise<{ steps: Step[]; record: FileRecord }> {
+  const record = new FileRecord(sandbox);
+  for (const path of alsoRead) if (path !== "-") record.keep(path);
+  await recordNamed(record, ends, job.world);
+  try {
+    if (extra) checkLiteral(extra.path);
+    if (extra) await record.plan(extra.path, { trusted: true });
+  } catch (error) {
+    throw blame("save", error);
+  }
   const steps = (await plan.add(ends)).filter(({ node }) => node.role === "output");
+  recordOpened(record, plan);
   for (const { node, grid, terrain: { options } } of steps) {
     const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
     const [width, height] = [grid.width, grid.height].map((all) => Math.min(all, side || all));
@@ -89,7 +130,7 @@ export async function planOutputs(job: Job, plan: Plan, ends: readonly Terrain[]
       throw blame(node.name, error);
     }
   }
-  return steps;
+  return { steps, record };
 }
 
 /** Has a planned output make its file: `whole`, or those that `eachPart` takes it through. */

@@ -36,11 +36,18 @@ export class Plan {
   /** The grid on which a later step reads what an output passes on. */
   readonly #passedOn = new Map<Terrain, Grid>();
   readonly #fits = new Map<Step, Step>();
+  readonly #open: Opened[] = [];
   #worldGridUsed = false;
   #firstFile?: Anchor;
 
   constructor(job: Job) {
     this.#job = job;
+    job.onEnd(() => this.close());
+  }
+
+  /** Closes the sources. */
+  close(): void {
+    for (const opened of this.#open.splice(0)) opened.close?.();
   }
 
   /** Whether some generator takes its grid from the world's `size` and `cell`. */
@@ -212,7 +219,7 @@ export class Plan {
         report,
         (tools) => node.open!({ ...tools, options, file: options.file }),
       );
-      this.#job.onEnd(() => opened.close?.());
+      this.#open.push(opened);
       this.#firstFile ??= opened;
       return { anchor: opened, opened, report };
     }

@@ -22,13 +22,18 @@ export async function onFile<T>(
   try {
     return await action();
   } catch (error) {
-    const reason = error instanceof Deno.errors.NotCapable
-      ? `Deno lacks the permission; ${
-        /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
-      }`
-      : REASONS[codeOf(error)] ?? messageOf(error);
-    throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
+    throw failureOn(verb, path, error);
   }
+}
+
+/** The sentence for a failure of the system on a file. */
+export function failureOn(verb: "read" | "write", path: string, error: unknown): DrumlinError {
+  const reason = error instanceof Deno.errors.NotCapable
+    ? `Deno lacks the permission; ${
+      /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
+    }`
+    : REASONS[codeOf(error)] ?? messageOf(error);
+  return new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
 }
 
 /** Deno gives some of the system's errors only a number. */

@@ -23,8 +23,8 @@ export function isAdmitted(use: Use, path: string): boolean {
 }
 
 /** Call it before the system is asked anything about a path that comes from a graph. */
-export function admit(use: Use, path: string): void {
-  const reason = fence?.(use, path);
+export function admit(use: Use, path: string, by = fence): void {
+  const reason = by?.(use, path);
   if (reason === undefined) return;
   const verb = use === "read" || use === "look" ? "read" : "write";
   throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`);

@@ -1,39 +1,42 @@
-import { basename, dirname, isAbsolute, join } from "node:path";
-import { UsageError } from "../errors.ts";
-import type { Content } from "../model/definition.ts";
+import type { Beside, Content } from "../model/definition.ts";
 import { piecesOf } from "./content.ts";
-import { fileLabel, onFile } from "./failure.ts";
-import { admit } from "./fence.ts";
+import { failureOn, onFile } from "./failure.ts";
 import { LateHeader } from "./late_header.ts";
+import { FileRecord } from "./record.ts";
+import { type Target, unlessMissing } from "./target.ts";
 import { temporaryName } from "./temporary.ts";
 
-/** Where a path's bytes end up. */
-interface Target {
-  path: string;
-  /** What is there now. */
-  existing?: Deno.FileInfo;
+/** Options for {@linkcode Staging}. */
+export interface StagingOptions {
+  /** The job's files. Default: no others. */
+  record?: FileRecord;
+  signal?: AbortSignal;
+  /** The path by which `removeLeftovers` finds all these files. Default: each by its own. */
+  owner?: string;
 }
 
+/** A companion's name depends on what is on disk, so the commits of a process take turns. */
+let lastCommit: Promise<unknown> = Promise.resolve();
+
 /**
- * The files of one job. Each is written under a temporary name beside its target, and all are
- * renamed at the end, so a failed or cancelled job leaves the old files as they were.
+ * Files that appear together. Each is written under a temporary name beside its target, and all
+ * are renamed at the end, so a failed or cancelled job leaves the old files as they were.
  */
 export class Staging implements Disposable {
   readonly #breathe: () => Promise<void>;
+  readonly #record: FileRecord;
   readonly #signal?: AbortSignal;
   readonly #owner?: string;
-  readonly #claimed = new Set<string>();
-  readonly #checked = new Map<string, Target>();
   readonly #staged = new Map<string, { path: string; target: string }>();
+  readonly #removed = new Set<string>();
+  readonly #last: (() => void | Promise<void>)[] = [];
 
-  /**
-   * `breathe` is awaited between writes, and throws to cancel. `owner` is the path by which
-   * `removeLeftovers` finds all these files; without it, each is found by its own.
-   */
-  constructor(breathe: () => Promise<void>, signal?: AbortSignal, owner?: string) {
-    this.#owner = owner;
+  /** `breathe` is awaited between writes, and throws to cancel. */
+  constructor(breathe: () => Promise<void>, { record, signal, owner }: StagingOptions = {}) {
     this.#breathe = breathe;
+    this.#record = record ?? new FileRecord();
     this.#signal = signal;
+    this.#owner = owner;
     // At once, since a job that is stuck on a pipe may never reach its end.
     signal?.addEventListener("abort", this.#discard);
   }
@@ -43,28 +46,9 @@ export class Staging implements Disposable {
     this.#discard();
   }
 
-  /** Finds out, before work starts, whether a path can be saved to. `-` is standard output. */
-  async check(path: string): Promise<void> {
-    admit("write", path);
-    const target = path === "-" ? { path } : await onFile("write", path, () => targetOf(path));
-    if (this.#claimed.has(target.path)) {
-      throw new UsageError(`${fileLabel(path, "write")} would be written twice`);
-    }
-    this.#claimed.add(target.path);
-    this.#checked.set(path, target);
-  }
-
-  /** Whether a path leads to a file that is already checked or saved. */
-  async willSave(path: string): Promise<boolean> {
-    admit("write", path);
-    return await targetOf(path).then((target) => this.#claimed.has(target.path), () => false);
-  }
-
-  /** Writes a file's content. It takes its name at `commit`. */
-  async save(path: string, content: Content): Promise<void> {
-    if (!this.#checked.has(path)) await this.check(path);
-    const target = this.#checked.get(path)!;
-    this.#checked.delete(path);
+  /** Writes a file's content, or that of a companion of `describes`. It gets its name at `commit`. */
+  async save(path: string, content: Content, describes?: string): Promise<void> {
+    const target = await this.#record.take({ path, describes });
     const file = path === "-"
       ? undefined
       : await onFile("write", path, () => this.#open(path, target));
@@ -85,13 +69,47 @@ export class Staging implements Disposable {
     }
   }
 
+  /** Has a file removed at `commit`. */
+  remove(path: string, describes?: string): void {
+    this.#record.checkRemoval({ path, describes });
+    this.#removed.add(path);
+  }
+
+  /** Has `action` save or remove a file's companions, at the start of `commit`. */
+  beside(file: string, action: (beside: Beside) => void | Promise<void>): void {
+    this.#last.push(() =>
+      action({
+        save: (content, path) => this.save(path, content, file),
+        remove: (path) => this.remove(path, file),
+        isFree: (path) => this.#record.isFree(path),
+      })
+    );
+  }
+
   /** Gives every saved file its name, and returns those names. */
-  async commit(): Promise<string[]> {
-    await this.#breathe();
+  commit(): Promise<string[]> {
+    const turn = lastCommit.then(async () => {
+      for (const action of this.#last.splice(0)) await action();
+      await this.#breathe();
+      return this.#rename();
+    });
+    lastCommit = turn.catch(() => {});
+    return turn;
+  }
+
+  /** With no pause, so that nothing in this process sees some of the files without the others. */
+  #rename(): string[] {
     const paths = [...this.#staged.values()].map(({ path }) => path);
-    for (const [temporary, { path, target }] of this.#staged) {
-      await onFile("write", path, () => Deno.renameSync(temporary, target));
-      this.#staged.delete(temporary);
+    let current = "";
+    try {
+      for (const [temporary, { path, target }] of this.#staged) {
+        current = path;
+        Deno.renameSync(temporary, target);
+        this.#staged.delete(temporary);
+      }
+      for (current of this.#removed) unlessMissing(() => Deno.removeSync(current));
+    } catch (error) {
+      throw failureOn("write", current, error);
     }
     return paths;
   }
@@ -118,27 +136,6 @@ export class Staging implements Disposable {
     if (mode !== undefined && Deno.build.os !== "windows") await Deno.chmod(temporary, mode);
     return file;
   }
-}
-
-/** Follows symbolic links, even to a file that does not exist yet, so that the links survive. */
-async function targetOf(path: string): Promise<Target> {
-  const existing = await Deno.stat(path).catch(unlessMissing);
-  if (existing?.isDirectory || /[/]$/.test(path)) throw new Error("it is a folder");
-  if (existing && !existing.isFile) return { path, existing };
-  if (existing) {
-    // Renaming would replace even a file that its owner has made read-only.
-    (await Deno.open(path, { write: true })).close();
-    return { path: await Deno.realPath(path), existing };
-  }
-  const folder = await Deno.realPath(dirname(path)).catch(unlessMissing);
-  if (!folder) throw new Error(`there is no folder ${JSON.stringify(dirname(path))}`);
-  if (!await Deno.lstat(path).catch(unlessMissing)) return { path: join(folder, basename(path)) };
-  const link = await Deno.readLink(path);
-  return targetOf(isAbsolute(link) ? link : join(folder, link));
-}
-
-function unlessMissing(error: unknown): undefined {
-  if (!(error instanceof Deno.errors.NotFound)) throw error;
 }
 
 async function writeAll(file: Pick<Deno.FsFile, "write">, bytes: Uint8Array): Promise<void> {

@@ -7,6 +7,7 @@ import { quote } from "../text.ts";
 import { flight } from "./flight.ts";
 import type { Outlook } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";
+import { numbered } from "./names.ts";
 import { orbit } from "./orbit.ts";
 import type { Motion, Reel } from "./reel.ts";
 
@@ -44,7 +45,7 @@ export async function reelOf(
 export async function saveFilm(reel: Reel, motion: Motion, format: FilmFormat, to: Destination) {
   if (format === "gif") return to.save((await import("./gif.ts")).gif(reel, motion, to));
   if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(reel, motion, to));
-  const { numbered, pngFrames } = await import("./png_frames.ts");
+  const { pngFrames } = await import("./png_frames.ts");
   const { file } = to, frames = pngFrames(reel, motion, to);
   if (file === undefined || file === "-") return to.save(joined(frames));
   const next = numbered(file, motion.frames + 1, motion.frames);

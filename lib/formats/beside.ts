@@ -1,7 +1,21 @@
 import { extname } from "node:path";
 import { admit } from "../files/fence.ts";
+import { infoOf } from "../files/paths.ts";
+import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 
 const MAX_BYTES = 2 ** 20;
+
+const TIFFS = [".tif", ".tiff"];
+const RAWS = [".bil", ".bip", ".bsq", ".flt", ".dat", ".img", ".raw", ".r8", ".r16", ".r32", ""];
+const IMAGES = [...TIFFS, ".png", ".jpg", ".jpeg", ".bmp", ".gif"];
+
+/** For a companion that is found by a stem, the extensions of the files that may use it. */
+const SHARERS: Record<string, string[] | undefined> = {
+  ".prj": [".shp", ".asc", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ...RAWS, ...IMAGES],
+  ".hdr": RAWS,
+  ".tfw": TIFFS,
+  ".wld": IMAGES,
+};
 
 /** A path with another extension, in capitals if its own is. */
 export function withExtension(file: string, extension: string): string {
@@ -10,11 +24,30 @@ export function withExtension(file: string, extension: string): string {
     (/^\.[A-Z]+$/.test(own) ? extension.toUpperCase() : extension);
 }
 
+/** Whether a file has no header, so that a file beside it says what one would. */
+export function isRaw(path: string, format: unknown = formatByExtension(path)): boolean {
+  return FORMATS[format as FormatName]?.read?.includes("rowOrder") ?? false;
+}
+
 /** Every path that may have a say in how a file is read. A cache is stale if one changes. */
-export function besideOf(file: string, isRaw: boolean): string[] {
-  const endings = isRaw ? [".json"] : [".prj", ".tfw", `${extname(file).toLowerCase()}w`, ".wld"];
-  const byName = file + (isRaw ? ".json" : ".aux.xml");
-  return [byName, ...endings.map((ending) => withExtension(file, ending))];
+export function besideOf(file: string, raw: boolean): string[] {
+  const byName = [".aux.xml", ".hdr", ...raw ? [".json"] : [".msk", ".MSK"]];
+  const byStem = [".prj", ".hdr", ...raw ? [".json"] : worldFileEndings(file)];
+  return [
+    ...byName.map((ending) => file + ending),
+    ...byStem.map((ending) => withExtension(file, ending)),
+  ];
+}
+
+/** The extensions that a TIFF's world file may have. */
+export function worldFileEndings(file: string): string[] {
+  return [".tfw", `${extname(file).toLowerCase()}w`, ".wld"];
+}
+
+/** The other files with a file's stem that would use its companion with this extension. */
+export function sharersOf(file: string, extension: string): string[] {
+  return (SHARERS[extension] ?? []).map((ending) => withExtension(file, ending))
+    .filter((other) => other !== file && infoOf(other)?.isFile);
 }
 
 /** What is at a path, if anything. */

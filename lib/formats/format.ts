@@ -1,6 +1,6 @@
 import type { Kernel } from "../engine/kernel.ts";
 import type { Bytes } from "../files/bytes.ts";
-import type { Content, Tools } from "../model/definition.ts";
+import type { Beside, Content, Tools } from "../model/definition.ts";
 import type { Field } from "../model/field.ts";
 import type { Georeference } from "../model/georeference.ts";
 import type { Grid, Pair } from "../model/grid.ts";
@@ -57,14 +57,14 @@ export interface Format {
   /** Makes the file's bytes. A format without it can only be read. */
   write?(sheet: Sheet, hints: Hints): Content;
   /** Saves what belongs beside a file that has a path. */
-  saveBeside?(file: string, sheet: Sheet, hints: Hints, tools: Saving): Promise<void>;
+  saveBeside?(file: string, heights: Scaled, hints: Hints, tools: Saving): Promise<void>;
 }
 
-/** An output's tools. */
-export interface Saving extends Tools {
-  save(content: Content, path?: string): Promise<void>;
-  willSave(path: string): Promise<boolean>;
-}
+/** The means to save companions, and to report on them. */
+export type Saving = Beside & Pick<Tools, "note">;
+
+/** What a companion can say of a file's heights. */
+export type Scaled = Pick<Sheet, "grid" | "relative" | "range">;
 
 /** An open file. */
 export interface Raster {

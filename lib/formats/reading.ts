@@ -1,11 +1,12 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
 import { admit } from "../files/fence.ts";
+import { WILDCARD } from "../files/glob.ts";
 import type { Opened, Tools } from "../model/definition.ts";
 import { bandOf, type Field } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
-import { besideOf, statOf } from "./beside.ts";
+import { besideOf, isRaw, statOf } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
 import { looksRelative } from "./guess_relative.ts";
@@ -41,9 +42,6 @@ export interface OpenFile extends Opened {
   /** Reads its samples, if they may hold a no-data value that it does not declare. */
   scan: Scan;
 }
-
-/** What stands for a number or any text in the name of a set. */
-export const WILDCARD = /(\{(?:x|y|-y)\}|[*?])/;
 
 /** What a file's samples mean. */
 interface Meaning {
@@ -143,7 +141,7 @@ export async function openOne(
 function originsOf(file: string | Uint8Array, format: FormatName): Opened["origins"] {
   if (typeof file !== "string") return [file];
   if (file === "-" || !Deno.statSync(file).isFile) return undefined;
-  return [file, ...besideOf(file, FORMATS[format].read.includes("rowOrder"))];
+  return [file, ...besideOf(file, isRaw(file, format)).map((path) => ({ path, describes: file }))];
 }
 
 /** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */

@@ -1,12 +1,13 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import type { Input, Tools } from "../model/definition.ts";
-import { cropped, type Pair } from "../model/grid.ts";
-import type { OutputContext } from "../model/spec.ts";
-import { importerOf } from "../targets/importer.ts";
+import { cropped, type Pair, type Region } from "../model/grid.ts";
+import type { CheckContext, OutputContext } from "../model/spec.ts";
+import { checkImport, type Importer, importerOf } from "../targets/importer.ts";
 import { counted, figure } from "../text.ts";
 import { encodeArea } from "./encode_area.ts";
-import type { Hints, Sheet } from "./format.ts";
+import { saveCompanions } from "./save_companions.ts";
+import type { Format, Hints } from "./format.ts";
 import { reportPlacing } from "./placing.ts";
 import { reportSamples } from "./report_samples.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
@@ -40,6 +41,42 @@ export function bytesHeld(options: Writing): number {
   }
 }
 
+/** Refuses, before any work, a file that could not be saved. */
+export async function checkWriting(
+  given: Writing,
+  { grid, input: { relative, holed }, beside }: Pick<
+    CheckContext<unknown>,
+    "grid" | "input" | "beside"
+  >,
+): Promise<void> {
+  const name = formatToWrite(given), format = await FORMATS[name].load();
+  const engine = given.engine && checkImport(given.engine, name, given, relative);
+  checkStorable(name, format, engine, { relative, holes: holed && given.holes === undefined });
+  const heights = { grid, relative: false, range: [0, 1] as const };
+  if (beside) await saveCompanions(name, given.file!, heights, given, { ...beside, note() {} });
+}
+
+/** `holes` is their number, or true if it is not yet known. */
+function checkStorable(
+  name: FormatName,
+  format: Format,
+  importer: Pick<Importer, "title" | "takesHeights"> | undefined,
+  { relative, holes }: { relative?: boolean; holes?: number | boolean },
+): void {
+  if (format.span && relative) {
+    throw new UsageError(
+      `${name} stores metres, but the heights are relative; ` +
+        "make them metres first, with levels --to or read --range",
+    );
+  }
+  if (!holes || (format.holes && !importer?.takesHeights)) return;
+  throw new DrumlinError(
+    `the terrain has ${holes === true ? "holes" : counted(holes, "hole")}, which ` +
+      `${format.holes ? importer!.title : name} cannot store; ` +
+      "fill them with the fill-holes step, or give them a height with write --holes HEIGHT",
+  );
+}
+
 /** Saves a terrain in any format, and reports what went into the file. */
 export async function writeFile(
   input: Input,
@@ -51,38 +88,25 @@ export async function writeFile(
   const importer = given.engine && importerOf(given.engine, name, input);
   const options = importer?.complete(given) ?? given;
   const format = await FORMATS[name].load();
-  if (format.span && input.relative) {
-    throw new UsageError(
-      `${name} stores metres, but the heights are relative; ` +
-        "make them metres first, with levels --to or read --range",
-    );
-  }
   const holes = input.holes ? (await input.statistics()).holes : 0;
   const fill = Math.fround(holes ? options.holes ?? NaN : NaN);
   const keepsHoles = holes > 0 && Number.isNaN(fill);
-  if (keepsHoles && (!format.holes || importer?.takesHeights)) {
-    throw new DrumlinError(
-      `the terrain has ${counted(holes, "hole")}, which ${
-        format.holes ? importer!.title : name
-      } cannot store; ` +
-        "fill them with the fill-holes step, or give them a height with write --holes HEIGHT",
-    );
-  }
+  checkStorable(name, format, importer, { relative: input.relative, holes: keepsHoles && holes });
 
   const { grid, relative } = input;
   const range = format.span ?? rangeToWrite(input, options.range, fill);
   const sampling = { top: format.top, range, fill };
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
-  const sheets: Sheet[] = [];
-  await tools.eachPart(async ({ area, file = "-", save, willSave }) => {
+  let first: Region & { tileSize?: number } | undefined;
+  await tools.eachPart(async ({ area, tileSize, file = "-", save, beside }) => {
     const part = cropped(grid, area);
     const encode = encodeArea(input, area, { sampling, reached, parallel });
     const sheet = { grid: part, relative, range, holes: keepsHoles, encode };
     await save(format.write!(sheet, options));
     // What is said of one tile's sidecar goes for all.
-    const saving = { ...tools, save, willSave, note: sheets.length ? () => {} : note };
-    if (file !== "-") await format.saveBeside?.(file, sheet, options, saving);
-    sheets[0] ??= sheet;
+    const noting = first ? () => {} : note;
+    beside?.((beside) => saveCompanions(name, file, sheet, options, { ...beside, note: noting }));
+    first ??= { ...area, tileSize };
   });
 
   note(`${grid.width} × ${grid.height} cells`, {
@@ -101,7 +125,7 @@ export async function writeFile(
     note(`no cell size, so read it with --cell ${grid.cell.map((size) => figure(size))}`);
   }
   if (format.placing) reportPlacing(format.placing(grid), grid, note);
-  importer?.report(sheets[0].grid, range, note);
+  importer?.report(first!, range, note);
 }
 
 function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill: number): Pair {

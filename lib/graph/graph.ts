@@ -1,9 +1,7 @@
-import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import type { Definition } from "../model/definition.ts";
 import { inputsOf, type Terrain } from "../model/terrain.ts";
 import type { WorldOptions } from "../model/world.ts";
-import { quote } from "../text.ts";
 
 /** The version of the graph format that this program writes, and the newest that it reads. */
 export const GRAPH_VERSION = 1;
@@ -53,27 +51,4 @@ export function checkRunnable(
   if ([...alsoRead, ...filesOf(graph, "source")].filter((file) => file === "-").length > 1) {
     throw new UsageError("standard input (-) can be read only once");
   }
-  const sources = [...graph.nodes.values()].filter(({ node }) => node.role === "source");
-  for (const output of outputsOf(graph)) {
-    const path = pathOf(output);
-    const readers = sources.filter((source) => path && pathOf(source) === path);
-    // Outputs appear when the job ends, so a file may replace only what it is made from.
-    if (readers.some((reader) => !upstreamOf(output).has(reader))) {
-      throw new UsageError(
-        `${quote(output.options.file)} is written and also read, but it appears only when the ` +
-          "job ends; go on from the step that writes it, or read it in a second job",
-      );
-    }
-  }
-}
-
-function pathOf({ options: { file } }: Terrain): string | undefined {
-  return typeof file === "string" && file !== "-" ? resolve(file) : undefined;
-}
-
-/** A terrain, and all that it is made from. */
-export function upstreamOf(terrain: Terrain): Set<Terrain> {
-  const found = new Set([terrain]);
-  for (const one of found) for (const [, input] of inputsOf(one)) found.add(input);
-  return found;
 }

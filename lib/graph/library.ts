@@ -1,19 +1,28 @@
-import { runOutputs } from "../engine/outputs.ts";
+import { type JobFiles, runOutputs } from "../engine/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import type { Report } from "../engine/report.ts";
 import { UsageError } from "../errors.ts";
 import { type Catalogue, catalogueOf, type Node } from "../model/definition.ts";
 import { terrainOf } from "../model/node.ts";
 import { pastOutputs, type Terrain } from "../model/terrain.ts";
-import { file } from "../options/kinds.ts";
+import { file, list } from "../options/kinds.ts";
 import { checkOptions } from "../options/option.ts";
 import { quote } from "../text.ts";
 import { checkRunnable, type Graph, outputsOf } from "./graph.ts";
+
+const FILE = file("The graph file.");
+const ALLOW = list("What it may write besides.", file("A path."), { max: 10_000, default: [] });
 
 /** Options for loading a graph file. */
 export interface GraphOptions {
   /** Your own nodes, for the file to use beside Drumlin's. */
   nodes?: readonly Node[];
+}
+
+/** Options for running a graph file. */
+export interface RunOptions extends GraphOptions, JobOptions {
+  /** Files, patterns and folders that it may write besides, whatever they hold now. */
+  allow?: readonly (string | URL)[];
 }
 
 /** One file for {@linkcode writeAll}: an output node, and the arguments to call it with. */
@@ -25,7 +34,7 @@ export async function load(
   catalogue: Catalogue,
   { nodes = [] }: GraphOptions,
 ): Promise<Graph> {
-  const checked = checkOptions("graph", { file: file("The graph file.") }, { file: path });
+  const checked = checkOptions("graph", { file: FILE }, { file: path });
   const { loadGraphFile } = await import("./load.ts");
   return await loadGraphFile(checked.file, new Map([...catalogue, ...catalogueOf(nodes)]));
 }
@@ -35,12 +44,25 @@ export function buildable({ world, nodes }: Graph): Graph {
   return { world, nodes: new Map(nodes.entries().map(([name, one]) => [name, pastOutputs(one)])) };
 }
 
+/** Loads a graph file and writes its outputs, as far as a graph is trusted to. */
+export async function runFile(
+  path: string | URL,
+  catalogue: Catalogue,
+  { nodes, allow, ...options }: RunOptions,
+): Promise<Report> {
+  const checked = checkOptions("graph", { file: FILE, allow: ALLOW }, { file: path, allow });
+  const graph = await load(checked.file, catalogue, { nodes });
+  const { sandboxFor } = await import("./sandbox.ts");
+  const sandbox = sandboxFor(checked.file, checked.allow);
+  return await run(graph, options, { alsoRead: [checked.file], sandbox });
+}
+
 /** Writes a graph's outputs. World options that are given override the graph's. */
-export async function run(graph: Graph, options: JobOptions): Promise<Report> {
+export async function run(graph: Graph, options: JobOptions, files: JobFiles): Promise<Report> {
   checkRunnable(graph);
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const job = { ...graph.world, ...Object.fromEntries(given) };
-  return (await runOutputs(outputsOf(graph), job)).report;
+  return (await runOutputs(outputsOf(graph), job, files)).report;
 }
 
 /**

@@ -1,15 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-
-/** Where a path leads once links are followed, as far as it exists. */
-export function realPathOf(path: string): string {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    // Whatever is wrong with the path is reported by the step that uses it.
-    const folder = dirname(path);
-    return folder === path ? resolve(path) : join(realPathOf(folder), basename(path));
-  }
-}
+import { realPathOf } from "../files/paths.ts";
 
 /** The folder that the paths in a graph file start from. */
 export function folderOf(graphFile: string): string {

@@ -1,37 +1,48 @@
-import type { Extras } from "../engine/outputs.ts";
+import type { JobFiles } from "../engine/outputs.ts";
 import { UsageError } from "../errors.ts";
+import { infoOf } from "../files/paths.ts";
 import { mapInputs } from "../model/terrain.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../model/world.ts";
 import { checkOptions, isPlainObject } from "../options/option.ts";
 import { quote } from "../text.ts";
-import { filesOf, type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
-import { folderOf, realPathOf, toGraph } from "./paths.ts";
+import { type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
+import { folderOf, toGraph } from "./paths.ts";
 
 const LINE = 100;
 
-/** Saves a graph with a job's outputs. `alsoRead` are the job's inputs beside the graph's own. */
-export function saving(graph: Graph, path: string, alsoRead: string[]): Extras {
-  if (path !== "-") {
-    const inputs = [...alsoRead, ...filesOf(graph, "source")].map(realPathOf);
-    if (inputs.includes(realPathOf(path))) {
-      throw new UsageError(`save: ${quote(path)} is an input of this job; pick another name`);
-    }
-    // Someone who takes --save for an output must not get JSON in place of their picture.
-    if (!/\.jsonc?$/i.test(path)) {
-      throw new UsageError(
-        `save: a graph file's name must end in .json or .jsonc, got ${quote(path)}; ` +
-          "heights and pictures are saved by an output step",
-      );
-    }
+/** The file that saves a graph with a job's outputs. It replaces only another graph. */
+export function saving(graph: Graph, path: string): NonNullable<JobFiles["extra"]> {
+  // Someone who takes --save for an output must not get JSON in place of their picture.
+  if (path !== "-" && !/\.jsonc?$/i.test(path)) {
+    throw new UsageError(
+      `save: a graph file's name must end in .json or .jsonc, got ${quote(path)}; ` +
+        "heights and pictures are saved by an output step",
+    );
   }
-  return ({ usesWorldGrid }) => {
-    const document = documentOf(graph, folderOf(path), usesWorldGrid);
-    const content = new TextEncoder().encode(`${layOut(document, "")}\n`);
-    if (content.length > MAX_JSON_BYTES || graph.nodes.size > MAX_NODES) {
-      throw new UsageError("save: the graph would be past the limits of a graph file");
-    }
-    return [{ path, content }];
+  return {
+    path,
+    async contentOf({ usesWorldGrid }) {
+      const old = path === "-" ? undefined : infoOf(path);
+      if (old?.isFile && old.size > 0 && !await holdsGraph(path)) {
+        throw new UsageError(`save: ${quote(path)} exists and is not a graph; pick another name`);
+      }
+      const document = documentOf(graph, folderOf(path), usesWorldGrid);
+      const content = new TextEncoder().encode(`${layOut(document, "")}\n`);
+      if (content.length > MAX_JSON_BYTES || graph.nodes.size > MAX_NODES) {
+        throw new UsageError("save: the graph would be past the limits of a graph file");
+      }
+      return content;
+    },
   };
+}
+
+async function holdsGraph(path: string): Promise<boolean> {
+  const [{ readJson }, { inDeclaredSpelling }] = [
+    await import("./json.ts"),
+    await import("./load.ts"),
+  ];
+  return await readJson(path).then((json) => inDeclaredSpelling(json, new Map()))
+    .then(() => true, () => false);
 }
 
 /** A graph as its file holds it. Defaults are spelled out, so that a new one never changes it. */

@@ -148,11 +148,45 @@ export interface Opened extends Partial<Heights> {
   /** True if it is decoded from the top, so that going back is slow. */
   readonly sequential?: boolean;
   /** The paths and the data that decide its heights. Without them, nothing made of it is cached. */
-  readonly origins?: readonly (string | ArrayBufferView)[];
+  readonly origins?: readonly (string | Companion | ArrayBufferView)[];
   /** Fills a field. If `range` or `holes` is not given, the engine scans the map for them. */
   read(out: Field, tools: Tools): void | Promise<void>;
   /** Lets go of the file. */
   close?(): void;
+}
+
+/** A file that describes another, such as a sidecar or a `.prj`. */
+export interface Companion {
+  /** Where it is, or would be. */
+  readonly path: string;
+  /** The path of the file that it describes. */
+  readonly describes: string;
+}
+
+/** The means to deal with the companions of a file that is being saved. */
+export interface Beside {
+  /** Saves a companion, to appear together with its file. */
+  save(content: Content, path: string): Promise<void>;
+  /** Removes a companion of the old file, when the new one appears. */
+  remove(path: string): void;
+  /** False if the job has another use for this path, or may not write there. */
+  isFree(path: string): boolean;
+}
+
+/** The files of an output that makes several. */
+export interface FileNames {
+  /** Their names, which keep the `{x}` and `{y}` of tiles. */
+  readonly names: readonly string[];
+  /** The name that one more would have. A file there is left from a longer series. */
+  readonly next?: string;
+}
+
+/** What is certain of a terrain before it is prepared. */
+export interface Expected {
+  /** Whether its heights are relative, if that is known. */
+  readonly relative?: boolean;
+  /** True if it is sure to have a hole. */
+  readonly holed?: boolean;
 }
 
 /** Bytes to save, whole or in pieces. */
@@ -188,6 +222,8 @@ export interface Definition {
   open?(context: unknown): Opened | Promise<Opened>;
   /** Gives a reshaper's grid. */
   grid?(context: unknown): Grid;
+  /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
+  expect?(options: unknown, of: (input: string) => Expected): Expected;
   /** Settles range and reach. */
   prepare?(context: unknown): Prepared | Promise<Prepared>;
   /** Gives the region of its input that a reshaper needs. */
@@ -198,6 +234,10 @@ export interface Definition {
   report?(results: unknown[], context: unknown): string | undefined;
   /** The bytes that an output holds for each cell of a file, if it cannot work in strips. */
   holds?(options: unknown): number;
+  /** Names the files of an output that makes several. */
+  files?(context: unknown): FileNames;
+  /** Refuses, before any work, what an output could not save. */
+  check?(context: unknown): void | Promise<void>;
   /** Makes an output's file. */
   write?(context: unknown): Promise<void>;
 }

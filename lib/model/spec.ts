@@ -1,6 +1,15 @@
 import type { Option, Values } from "../options/option.ts";
 import type { TargetName } from "../targets/target.ts";
-import type { Content, Input, Opened, Prepared, Tools } from "./definition.ts";
+import type {
+  Beside,
+  Content,
+  Expected,
+  FileNames,
+  Input,
+  Opened,
+  Prepared,
+  Tools,
+} from "./definition.ts";
 import type { Field } from "./field.ts";
 import type { Grid, Region } from "./grid.ts";
 import type { Terrain } from "./terrain.ts";
@@ -29,6 +38,8 @@ export interface Described<D> {
   options: D;
   /** Checks options against each other, and gives the defaults that depend on other options. */
   settle?(options: Values<D>): Partial<Values<D>> | void;
+  /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
+  expect?(options: Values<D>, of: (input: string) => Expected): Expected;
 }
 
 /** What a node knows while it is prepared. */
@@ -142,14 +153,28 @@ export interface OutputContext<D> extends Tools {
   readonly engine: TargetName | undefined;
   /** Saves the file, or another one at `path`. Files appear only when the whole job succeeds. */
   save(content: Content, path?: string): Promise<void>;
-  /** Whether the job already has a file for this path. */
-  willSave(path: string): Promise<boolean>;
 }
 
 /** One file that an output is to make: of the whole map, or of a tile. */
-export interface Part extends Pick<OutputContext<unknown>, "file" | "save" | "willSave"> {
+export interface Part extends Pick<OutputContext<unknown>, "file" | "save"> {
   /** The cells that it holds. */
   readonly area: Region;
+  /** The world's tile size, if it is a tile. */
+  readonly tileSize?: number;
+  /** Has `action` see to the file's companions, just before the files appear. Bytes have none. */
+  beside?(action: (beside: Beside) => void | Promise<void>): void;
+}
+
+/** What an output knows before any work is done. */
+export interface CheckContext<D> extends Pick<OutputContext<D>, "file" | "engine"> {
+  /** The checked options. */
+  readonly options: Values<D>;
+  /** The grid of the terrain to write. */
+  readonly grid: Grid;
+  /** What is certain of that terrain. */
+  readonly input: Expected;
+  /** For a file: refuses the companions that could not be saved, and saves none. */
+  readonly beside?: Beside;
 }
 
 /** Declares an output, which makes a file and passes its input on. */
@@ -160,6 +185,10 @@ export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
   tiles?: boolean;
   /** The bytes that it holds for each cell of a file, so that too large a map is refused at once. */
   holds?(options: Values<D> & { file?: string }): number;
+  /** Names its files, if it makes several, so that all are checked before any work. */
+  files?(context: Pick<CheckContext<D>, "options" | "engine"> & { file: string }): FileNames;
+  /** Refuses, before any work, what it could not save. */
+  check?(context: CheckContext<D>): void | Promise<void>;
   /** Makes the file. */
   write(context: OutputContext<D>): Promise<void>;
 }

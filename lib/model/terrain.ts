@@ -54,3 +54,10 @@ export function pastOutputs(terrain: Terrain): Terrain {
   while (terrain.node.role === "output") terrain = terrain.input!;
   return terrain;
 }
+
+/** Some terrains, and all that they are made from. */
+export function upstreamOf(...terrains: Terrain[]): Set<Terrain> {
+  const found = new Set(terrains);
+  for (const one of found) for (const [, input] of inputsOf(one)) found.add(input);
+  return found;
+}

@@ -25,10 +25,19 @@ export interface Importer {
   report(file: Placed, range: Pair, note: Tools["note"]): void;
 }
 
-/** Refuses the options and names that an engine rules out, which needs no heights to tell. */
-export function checkImport(engine: TargetName, format: string, options: Asked): void {
-  const { title, formats, anyExtension } = TARGETS[engine], needs = formats[format];
-  if (!needs) return;
+/** Refuses a format, an option or a name that an engine rules out, which needs no heights to tell. */
+export function checkImport(
+  engine: TargetName,
+  format: string,
+  options: Asked,
+  relative?: boolean,
+): Pick<Importer, "title" | "takesHeights"> {
+  const { title, formats, traps, anyExtension } = TARGETS[engine], needs = formats[format];
+  // Relative heights may be a mask, which any image serves.
+  if (traps[format] && relative === false) {
+    throw new UsageError(`${title} ${traps[format]}; ${adviceFor(engine)}`);
+  }
+  if (!needs) return { title, takesHeights: false };
   for (const [name, value] of Object.entries(options)) {
     if (value === undefined || needs[name] === undefined || needs[name] === value) continue;
     throw new UsageError(`${kebabCase(name)} must be ${needs[name]} for ${title}, got ${value}`);
@@ -42,17 +51,13 @@ export function checkImport(engine: TargetName, format: string, options: Asked):
     );
   }
   checkTileName(engine, options.file);
+  return { title, takesHeights: true };
 }
 
 /** Refuses a file from which the engine would get the wrong heights, or none. */
 export function importerOf(engine: TargetName, format: string, input: Input): Importer {
   const { title, formats, traps, settings, exceptions } = TARGETS[engine];
   const needs = formats[format];
-  const advice = `write ${extensionsOf(Object.keys(formats))} for a heightmap`;
-  // Relative heights may be a mask, which any image serves.
-  if (traps[format] && !input.relative) {
-    throw new UsageError(`${title} ${traps[format]}; ${advice}`);
-  }
   let unit: number | undefined;
   const written = ({ x = 0, y = 0, width, height, tileSize }: Placed, [low, high]: Pair) => {
     const metresPerUnit = unit ??= input.metresPerUnit();
@@ -66,13 +71,15 @@ export function importerOf(engine: TargetName, format: string, input: Input): Im
     title,
     takesHeights: needs !== undefined,
     complete(options) {
-      checkImport(engine, format, options);
+      checkImport(engine, format, options, input.relative);
       if (needs) settings(written(wholeOf(input.grid), options.range ?? input.range));
       return { ...options, ...needs };
     },
     report(placed, range, note) {
       if (!needs) {
-        return note(`${title} ${traps[format] ?? `does not import ${format}`}, so ${advice}`);
+        return note(
+          `${title} ${traps[format] ?? `does not import ${format}`}, so ${adviceFor(engine)}`,
+        );
       }
       const file = written(placed, range), values = rounded(settings(file));
       const fields = Object.entries(values).map(([name, value]) =>
@@ -94,6 +101,10 @@ function whichTile(engine: TargetName, { area, tileSize }: Written): string {
   const { overlap, sideAlong } = TARGETS[engine].tiles;
   if (!tileSize || sideAlong) return "";
   return `, for tile ${[area.x, area.y].map((cells) => cells / (tileSize - overlap))}`;
+}
+
+function adviceFor(engine: TargetName): string {
+  return `write ${extensionsOf(Object.keys(TARGETS[engine].formats))} for a heightmap`;
 }
 
 function extensionsOf(formats: string[]): string {

@@ -1,4 +1,4 @@
-import { join, relative, resolve } from "node:path";
+import { dirname, join, parse, relative, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import type { Job, Store } from "../engine/job.ts";
@@ -6,22 +6,22 @@ import type { Step } from "../engine/step.ts";
 import { onFile } from "../files/failure.ts";
 import { admit } from "../files/fence.ts";
 import { makeFolder } from "../files/folder.ts";
+import { FileRecord } from "../files/record.ts";
 import { Staging } from "../files/staging.ts";
 import { removeLeftovers } from "../files/temporary.ts";
 import type { Definition } from "../model/definition.ts";
+import { isOurs } from "../model/ours.ts";
 import { isPlainObject } from "../options/option.ts";
-import { digestOf, digestOfFile, Fingerprints, isOurs, stampOf } from "./fingerprint.ts";
+import { digestOf, digestOfFile, Fingerprints, stampOf } from "./fingerprint.ts";
 import type { Tile } from "./layout.ts";
-
-/** The name of the cache's folder, which lies beside the tiles. */
-export const CACHE_FOLDER = ".drumlin-cache";
 
 const DIGEST_LENGTH = 64;
 const LOCK_POLL_MS = 50;
 
 /** What a finished tile was made from, and the digest of each of its files. */
 interface Receipt {
-  made: string;
+  /** Missing if that cannot be known, as with a user's own node. */
+  made?: string;
   files: [path: string, digest: string][];
 }
 
@@ -32,24 +32,37 @@ interface Receipt {
 export class Cache implements Store {
   readonly #folder: string;
   readonly #job: Job;
+  readonly #record: FileRecord;
   readonly #fingerprints: Fingerprints;
 
-  constructor(folder: string, job: Job) {
+  constructor(folder: string, job: Job, record: FileRecord) {
+    admit("make folder", folder);
+    admit("make folder", folder, record.sandbox);
     this.#folder = folder;
+    this.#record = record;
     this.#job = job;
     this.#fingerprints = new Fingerprints(job.world, (path) => this.#digestOfInput(path));
   }
 
   async once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T> {
     const fingerprint = isOurs(by ?? step.node) && await this.#fingerprints.of(step);
-    return fingerprint ? await this.#once(digestOf(fingerprint, name), compute) : await compute();
+    if (!fingerprint) return await compute();
+    return await this.#once(digestOf(fingerprint, name), async () => {
+      const value = await compute();
+      this.#record.checkInputs();
+      return value;
+    });
+  }
+
+  /** Takes the digests of an output's inputs, while they are still the files that were opened. */
+  async digestInputs(step: Step): Promise<void> {
+    await this.#fingerprints.of(step);
   }
 
   /** Records the files that a tile of an output has just been given. */
   async markDone(step: Step, tile: Tile, file: string, paths: string[]): Promise<void> {
     const fingerprint = await this.#fingerprints.of(step);
-    if (!fingerprint) return;
-    const receipt: Receipt = { made: this.#made(fingerprint, tile), files: [] };
+    const receipt: Receipt = { made: fingerprint && this.#made(fingerprint, tile), files: [] };
     for (const path of paths) receipt.files.push([this.#near(path), await this.#digest(path)]);
     await this.#write(this.#receiptName(file), receipt, file);
   }
@@ -63,6 +76,18 @@ export class Cache implements Store {
       if (await this.#digest(resolve(this.#folder, path)) !== digest) return false;
     }
     return true;
+  }
+
+  /** A file of an earlier tile, its companions and its receipt, if it is still as it was written. */
+  async filesOf(tile: string, path: string): Promise<string[] | undefined> {
+    const name = this.#receiptName(tile);
+    const listed = (await this.#read<Receipt>(name))?.value.files ?? [];
+    const stem = join(dirname(resolve(path)), `${parse(path).name}.`), unchanged = [];
+    for (const [near, digest] of listed) {
+      const one = resolve(this.#folder, near);
+      if (one.startsWith(stem) && await this.#digest(one) === digest) unchanged.push(one);
+    }
+    return unchanged.includes(resolve(path)) ? [...unchanged, join(this.#folder, name)] : undefined;
   }
 
   /** Removes what a killed job has left of some tiles, their sidecars and their receipts. */
@@ -90,8 +115,10 @@ export class Cache implements Store {
 
   /** Each of a thousand jobs would otherwise read all of a large input. */
   async #digestOfInput(path: string): Promise<string> {
-    const stamp = await stampOf(path);
-    return await (stamp ? this.#once(stamp, () => this.#digest(path)) : this.#digest(path));
+    const stamp = stampOf(path);
+    const digest = await (stamp ? this.#once(stamp, () => this.#digest(path)) : this.#digest(path));
+    this.#record.checkInputs([path]);
+    return digest;
   }
 
   async #once<T>(name: string, compute: () => Promise<T>): Promise<T> {
@@ -109,6 +136,7 @@ export class Cache implements Store {
   async #lock(name: string): Promise<Disposable> {
     const path = await this.#pathFor(`${name}.lock`);
     admit("write", path);
+    admit("write", path, this.#record.sandbox);
     const file = await onFile("write", path, () => Deno.open(path, { create: true, write: true }));
     try {
       // Where a disk has no locks, each job does the work, and all get the same result.
@@ -136,8 +164,10 @@ export class Cache implements Store {
 
   async #write(name: string, value: unknown, owner?: string): Promise<void> {
     const body = serialize(value);
-    using staging = new Staging(() => this.#job.breathe(), undefined, owner);
-    await staging.save(await this.#pathFor(name), [new TextEncoder().encode(digestOf(body)), body]);
+    const record = new FileRecord(this.#record.sandbox);
+    using staging = new Staging(() => this.#job.breathe(), { record, owner });
+    const content = [new TextEncoder().encode(digestOf(body)), body];
+    await staging.save(await this.#pathFor(name), content, this.#folder);
     await staging.commit();
   }
 

@@ -3,20 +3,14 @@ import { extname, resolve } from "node:path";
 import { VERSION } from "../cli/version.ts";
 import type { Step } from "../engine/step.ts";
 import { UsageError } from "../errors.ts";
-import { statOf } from "../formats/beside.ts";
+import { statOf } from "../files/paths.ts";
 import type { Definition } from "../model/definition.ts";
+import { isOurs, SOURCES } from "../model/ours.ts";
 import { mapInputs } from "../model/terrain.ts";
 import type { World } from "../model/world.ts";
 
-const SOURCES = ["../../lib/", "../../nodes/"].map((folder) => new URL(folder, import.meta.url));
-
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
-
-/** Whether a node is one of Drumlin's, whose code a fingerprint covers. */
-export function isOurs({ url }: Definition): boolean {
-  return !url || SOURCES.some(({ href }) => url.startsWith(href));
-}
 
 /** The SHA-256 of some bytes and plain values, in hexadecimal. */
 export function digestOf(...parts: unknown[]): string {
@@ -29,7 +23,7 @@ export function digestOf(...parts: unknown[]): string {
 
 /** The SHA-256 of a file, or "" if there is none to read. */
 export async function digestOfFile(path: string, breathe: () => Promise<void>): Promise<string> {
-  const info = await statOf(path);
+  const info = statOf(path);
   if (!info?.isFile) return "";
   using file = await Deno.open(path);
   const hash = createHash("sha256"), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
@@ -40,8 +34,8 @@ export async function digestOfFile(path: string, breathe: () => Promise<void>): 
 }
 
 /** A name that changes whenever a file does, if it is large and old enough to be worth one. */
-export async function stampOf(path: string): Promise<string | undefined> {
-  const info = await statOf(path);
+export function stampOf(path: string): string | undefined {
+  const info = statOf(path);
   if (!info?.ctime || info.size < 2 ** 16 || Date.now() - +info.ctime < SETTLED_MS) return;
   return digestOf(resolve(path), info.size, info.ino, info.mtime, info.ctime);
 }
@@ -88,7 +82,8 @@ export class Fingerprints {
     }
     const origins = [];
     for (const one of opened?.origins ?? []) {
-      origins.push(typeof one === "string" ? await this.#digestOfInput(one) : digestOf(one));
+      if (ArrayBuffer.isView(one)) origins.push(digestOf(one));
+      else origins.push(await this.#digestOfInput(typeof one === "string" ? one : one.path));
     }
     // A file counts by its kind and its content, so a job may name it from anywhere.
     const { file, ...options } = mapInputs(terrain.options, () => true);

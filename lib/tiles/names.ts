@@ -8,6 +8,9 @@ import type { Tile } from "./layout.ts";
 /** Where a tile's column, its row, or its row from the south goes in a name. */
 export const PLACEHOLDER = /\{(x|y|-y)\}/g;
 
+/** The name of the cache's folder, which lies beside the tiles. */
+export const CACHE_FOLDER = ".drumlin-cache";
+
 /** Whether a file's name stands for a set of tiles. */
 export function isPattern(file: unknown): file is `${string}{x}${string}` {
   const found = typeof file === "string" ? file.match(PLACEHOLDER) : null;

@@ -1,34 +1,68 @@
 import { dirname, join } from "node:path";
 import type { Job } from "../engine/job.ts";
-import type { Plan } from "../engine/plan.ts";
+import { partOf } from "../engine/part.ts";
 import type { Step } from "../engine/step.ts";
 import { makeFolder } from "../files/folder.ts";
+import type { FileRecord } from "../files/record.ts";
 import { Staging } from "../files/staging.ts";
+import { removeStale } from "../files/stale.ts";
 import type { Tools } from "../model/definition.ts";
 import { enclose, type Region, wholeOf } from "../model/grid.ts";
 import type { OutputContext } from "../model/spec.ts";
-import { figure } from "../text.ts";
-import { Cache, CACHE_FOLDER } from "./cache.ts";
-import type { Tile } from "./layout.ts";
-import { folderOf, nameOf } from "./names.ts";
+import { Cache } from "./cache.ts";
+import { reportTiles, type Tile } from "./layout.ts";
+import { leftoversOf } from "./leftovers.ts";
+import { CACHE_FOLDER, folderOf, nameOf } from "./names.ts";
 import { type TileSet, tileSetsOf } from "./sets.ts";
 
 type EachPart = OutputContext<never>["eachPart"];
 
+/** Looking at this many inputs is cheap beside making a tile. */
+const CHECKS_PER_TILE = 64;
+
 /** Takes a job's outputs through their tiles. */
 export class Tiling {
   readonly #job: Job;
+  readonly #record: FileRecord;
   readonly #signal?: AbortSignal;
   readonly #sets: Map<Step, TileSet>;
   readonly #cache: Cache;
+  readonly #leftovers: string[] = [];
+
+  private constructor(
+    job: Job,
+    record: FileRecord,
+    sets: Map<Step, TileSet>,
+    signal?: AbortSignal,
+  ) {
+    this.#job = job;
+    this.#record = record;
+    this.#signal = signal;
+    this.#sets = sets;
+    const [{ pattern }] = sets.values();
+    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, record);
+  }
 
   /** Refuses what is wrong with the request, and gives the job its cache. */
-  constructor(job: Job, plan: Plan, outputs: readonly Step[], signal?: AbortSignal) {
-    this.#job = job;
-    this.#signal = signal;
-    this.#sets = tileSetsOf(job.world, plan, outputs);
-    const [{ pattern }] = this.#sets.values();
-    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job);
+  static async of(job: Job, record: FileRecord, outputs: readonly Step[], signal?: AbortSignal) {
+    const tiling = new Tiling(job, record, await tileSetsOf(job, record, outputs), signal);
+    for (const [step, set] of job.world.tile ? [] : tiling.#sets) {
+      await job.work(step.report, async ({ breathe, note }) => {
+        const files = await leftoversOf(set, record, tiling.#cache, breathe);
+        if (files.length > 0) note("removed the tiles that an earlier, larger map had left");
+        for (const file of files) tiling.#leftovers.push(file);
+      });
+    }
+    for (const step of outputs) await job.work(step.report, () => tiling.#cache.digestInputs(step));
+    return tiling;
+  }
+
+  /** Has the tiles of an earlier, larger map go when the job succeeds. */
+  removeLeftovers(staging: Staging): void {
+    for (const path of this.#leftovers) {
+      staging.remove(path);
+      staging.beside(path, (beside) => void removeStale(path, beside));
+    }
   }
 
   has(step: Step): boolean {
@@ -38,45 +72,37 @@ export class Tiling {
   /** The `eachPart` of an output, or nothing if all its tiles are finished. */
   async partsOf(step: Step, { note }: Tools): Promise<EachPart | undefined> {
     const job = this.#job;
-    const { pattern, tiles } = this.#sets.get(step)!;
+    const { pattern, names, tiles } = this.#sets.get(step)!;
     if (tiles.length === 0) {
       return void note(`has no tile ${job.world.tile}`, { file: pattern, tiles: 0, skipped: 0 });
     }
-    await makeFolder(folderOf(pattern));
     const waiting = job.world.resume ? await this.#unfinished(step) : tiles;
     const skipped = tiles.length - waiting.length;
-    const { tile, tileSize, overlap = 0 } = job.world, { x, y, area } = tiles.at(-1)!;
-    note(
-      (tile ? `tile ${x},${y}` : `${x + 1} × ${y + 1} tiles`) + ` of side ${tileSize}` +
-        (overlap ? `, overlap ${overlap}` : "") + (skipped ? `, ${skipped} already done` : ""),
-      { file: pattern, tiles: waiting.length, skipped, tileSize, overlap },
-    );
-    if (area.width < tileSize! || area.height < tileSize!) {
-      const lastTile = [area.width, area.height];
-      note(`${tile ? "it" : "the last"} has ${lastTile.join(" × ")} cells`, { lastTile });
-    }
-    if (job.world.for) {
-      const tileSpacing = step.grid.cell.map((cell) => cell * (tileSize! - overlap));
-      const spacing = tileSpacing.map((metres) => figure(metres, 8)).join(" × ");
-      note(`tiles start ${spacing} m apart`, { tileSpacing });
-    }
+    reportTiles(step.grid, job.world, { pattern, tiles, skipped }, note);
     if (waiting.length === 0) return undefined;
 
     return async (make) => {
       const all = tiles.length > 1 && skipped === 0 ? [wholeOf(step.grid)] : [];
+      const record = this.#record, unchecked: [Tile, string, string[]][] = [];
       for (const [index, tile] of waiting.entries()) {
         using _ = job.portion(index, waiting.length);
         const file = nameOf(pattern, tile);
-        using staging = new Staging(() => job.breathe(), this.#signal, file);
-        await makeFolder(dirname(file));
-        job.ahead = [...all, ...runsFrom(waiting, index)];
-        await make({
-          area: tile.area,
-          file,
-          save: (content, path = file) => staging.save(path, content),
-          willSave: (path) => staging.willSave(path),
+        using staging = new Staging(() => job.breathe(), {
+          record,
+          signal: this.#signal,
+          owner: file,
         });
-        await this.#cache.markDone(step, tile, file, await staging.commit());
+        for (const name of names) await makeFolder(dirname(nameOf(name, tile)));
+        job.ahead = [...all, ...runsFrom(waiting, index)];
+        await make({ ...partOf(step, tile.area, file, staging), tileSize: job.world.tileSize });
+        // A receipt vouches for the inputs, so it waits until they are seen to be unchanged.
+        const due = tile === waiting.at(-1) ||
+          (unchecked.length + 1) * CHECKS_PER_TILE >= record.inputCount;
+        if (due) record.checkInputs();
+        unchecked.push([tile, file, await staging.commit()]);
+        for (const done of due ? unchecked.splice(0) : []) {
+          await this.#cache.markDone(step, ...done);
+        }
       }
       job.ahead = [];
     };

@@ -4,14 +4,13 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { DrumlinError, messageOf, UsageError } from "../errors.ts";
 import { fileLabel, onFile } from "../files/failure.ts";
 import { temporaryName } from "../files/temporary.ts";
-import { besideOf } from "../formats/beside.ts";
+import { besideOf, isRaw } from "../formats/beside.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { parseJson, textOfJson } from "../graph/json.ts";
 import { inDeclaredSpelling } from "../graph/load.ts";
 import { isSame, rewrite } from "../graph/rewrite.ts";
 import { layOut } from "../graph/save.ts";
 import type { Catalogue } from "../model/definition.ts";
-import { isRaw } from "./grounds.ts";
 import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
 import { Refusal } from "./server.ts";
 

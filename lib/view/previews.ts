@@ -7,13 +7,13 @@ import { runJob } from "../engine/run.ts";
 import type { Step } from "../engine/step.ts";
 import { messageOf } from "../errors.ts";
 import { gathered } from "../files/content.ts";
-import { endsOf, type Graph, upstreamOf } from "../graph/graph.ts";
+import { endsOf, type Graph } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
 import type { Catalogue } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
 import { type Grid, resized, wholeOf } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";
-import { pastOutputs, type Terrain } from "../model/terrain.ts";
+import { pastOutputs, type Terrain, upstreamOf } from "../model/terrain.ts";
 import { quote } from "../text.ts";
 import { tidyAfter } from "./garbage.ts";
 import { Memo } from "./memo.ts";
@@ -98,7 +98,6 @@ export class Previews {
       await writeOutput(job, plan, step, {
         area: wholeOf(step.grid),
         file: undefined,
-        willSave: () => Promise.resolve(false),
         save: async (content) => void (png = await gathered(content)),
       });
     });

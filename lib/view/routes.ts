@@ -4,14 +4,15 @@ import type { Families } from "../cli/main.ts";
 import { programWords } from "../cli/program.ts";
 import { reportLines } from "../cli/report.ts";
 import { shellLine } from "../cli/shell.ts";
-import { admit } from "../files/fence.ts";
-import { checkRunnable, filesOf } from "../graph/graph.ts";
+import { checkReadBack } from "../engine/output_files.ts";
+import { admit, type Fence } from "../files/fence.ts";
+import { checkRunnable, filesOf, outputsOf } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
 import { fromGraph } from "../graph/paths.ts";
 import type { Catalogue } from "../model/definition.ts";
+import { isOurs } from "../model/ours.ts";
 import type { WorldOptions } from "../model/world.ts";
-import { isOurs } from "../tiles/fingerprint.ts";
 import { describeCatalogue } from "./catalogue.ts";
 import type { GraphFile } from "./graph_file.ts";
 import { oneLiner } from "./one_liner.ts";
@@ -33,6 +34,8 @@ export interface Desk {
   file: GraphFile;
   families: Families;
   catalogue: Catalogue;
+  /** What an export may replace. */
+  sandbox: Fence;
   /** The world options from the command line that say only how to run. */
   running: WorldOptions;
 }
@@ -79,6 +82,7 @@ async function commandOf(
 ): Promise<CommandReply> {
   const graph = graphOf(document, file.folder, catalogue);
   checkRunnable(graph);
+  checkReadBack(outputsOf(graph));
   const ours = graph.nodes.values().every(({ node }) => isOurs(node));
   const program = ours ? ["drumlin"] : programWords(catalogue);
   const words = await oneLiner(graph, catalogue);
@@ -113,7 +117,7 @@ function exporting(
             due = performance.now() + PROGRESS_MS;
             send({ step, fraction });
           },
-        });
+        }, { sandbox: desk.sandbox });
         send({ done: true, lines: reportLines(report) });
       } catch (error) {
         send(failureOf(error));

@@ -49,7 +49,9 @@ function lazySource(node: Definition): Definition {
     });
     for (const note of notes) context.note(...note);
     const { read: _read, close: _close, ...facts } = opened;
-    const files = opened.origins?.filter((origin) => typeof origin === "string");
+    const files = opened.origins?.flatMap((one) =>
+      ArrayBuffer.isView(one) ? [] : typeof one === "string" ? one : one.path
+    );
     if (known.size >= MOST_KNOWN) known.clear();
     if (!files?.length) return opened;
     const paths = [...files, dirname(files[0])];

@@ -9,19 +9,21 @@ import type { Interruption } from "../cli/interrupt.ts";
 import type { Command, Viewing } from "../cli/parse.ts";
 import type { Editing } from "../cli/view.ts";
 import { pauseWith } from "../engine/job.ts";
+import { namesOf } from "../engine/output_files.ts";
 import { namesTiles } from "../engine/outputs.ts";
 import { runJob } from "../engine/run.ts";
 import { messageOf, UsageError } from "../errors.ts";
 import { admit, raiseFence } from "../files/fence.ts";
+import { realPathOf } from "../files/paths.ts";
 import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
-import { folderOf, fromGraph, realPathOf } from "../graph/paths.ts";
+import { folderOf, fromGraph } from "../graph/paths.ts";
+import { sandboxOf } from "../graph/sandbox.ts";
 import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../model/definition.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../model/world.ts";
 import { checkOptions } from "../options/option.ts";
 import { quote } from "../text.ts";
-import { patternOf } from "../tiles/names.ts";
 import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
 import { fenceAround } from "./grounds.ts";
 import { pageFiles } from "./page_files.ts";
@@ -40,11 +42,12 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   const { document, problem } = await file.read();
   if (!document) throw new UsageError(problem);
 
+  const outputs = [...task.allow, ...namesWrittenBy(steps)];
   using _resting = pauseWith(rest);
   using _fence = raiseFence(fenceAround({
     folder: file.folder,
     inputs: filesOf(steps, "source"),
-    outputs: [...task.allow, ...namesWrittenBy(steps)],
+    outputs,
     graphFile: () => file.path,
   }));
   const running = Object.entries(command.world).filter(([key]) => RUN_OPTIONS.includes(key));
@@ -52,6 +55,7 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
     file,
     families,
     catalogue,
+    sandbox: sandboxOf([file.folder], outputs),
     running: Object.fromEntries(running),
   });
   beginWriting();
@@ -127,11 +131,12 @@ function stemOf(graph: Graph): string {
 /** The names of a command's outputs, and the patterns that they imply: of tiles, and of frames. */
 function namesWrittenBy(graph: Graph): string[] {
   const world = checkOptions("world", WORLD_OPTIONS, graph.world);
-  return outputsOf(graph).flatMap(({ node, options }) => {
+  return outputsOf(graph).flatMap((output) => {
+    const { node, options } = output;
     const file = options.file as string, ending = extname(file);
     const inFrames = node.name === "flyby" && options.format === "png";
     const frames = inFrames ? [`${file.slice(0, file.length - ending.length)}-%d${ending}`] : [];
-    return [file, patternOf(file, world, node.tiles) ?? [], frames].flat();
+    return [file, inFrames ? frames : namesOf(output, world).names].flat();
   });
 }
 

@@ -4,6 +4,7 @@ import { ART_OPTIONS, type ArtOptions } from "../../lib/art/options.ts";
 import type { PaletteChoice, PaletteValue } from "../../lib/draw/palette.ts";
 import { UsageError } from "../../lib/errors.ts";
 import type { Pair } from "../../lib/model/grid.ts";
+import { numbered } from "../../lib/flyby/names.ts";
 import { type Output, output } from "../../lib/model/output.ts";
 import { choice, flag } from "../../lib/options/kinds.ts";
 import { fraction, integer, metres, number, pair } from "../../lib/options/numbers.ts";
@@ -140,6 +141,11 @@ export const flyby: Output<FlybyOptions> = output({
       throw new UsageError(`fps must be at most ${MOST_GIF_FPS} in a GIF, got ${fps}`);
     }
     return { format, palette: options.palette ?? (camera === "layers" ? "random" : "terrain") };
+  },
+  files({ options: { format, frames }, file }) {
+    if (format !== "png" || file === "-") return { names: [file] };
+    const names = Array.from({ length: frames }, (_, k) => numbered(file, k + 1, frames));
+    return { names, next: numbered(file, frames + 1, frames) };
   },
   async write({ input, options, seed, ...tools }) {
     const { reelOf, saveFilm } = await import("../../lib/flyby/film.ts");

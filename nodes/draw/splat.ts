@@ -42,9 +42,16 @@ export const splat: Output<SplatOptions> = output({
   },
   tiles: true,
   settle: ({ file = "" }) => checkPngName(file, "a map of weights"),
+  files({ options: { layer }, file, engine }) {
+    const namesFor = (layers: number) => weightFiles(file, layers, engine).map((one) => one.file!);
+    const names = namesFor(layer.length);
+    return {
+      names,
+      next: names[0] === file ? undefined : namesFor(layer.length + 4)[names.length],
+    };
+  },
   async write({ options: { layer, mode }, file, engine, eachPart, parallel, note }) {
     const { saveWeights } = await import("../../lib/select/weights.ts");
-    // Refuses a pattern that will not do, before the first tile.
     const [{ channels }] = weightFiles(file, layer.length, engine);
     let images: (string | undefined)[] | undefined;
     await eachPart(async (part) => {

@@ -38,6 +38,7 @@ export const scale: Reshaper<ScaleOptions> = reshaper({
     const { width, height, cell: [x, y] } = from;
     return { width, height, cell: [x * ratio, y * ratio] };
   },
+  expect: () => ({ relative: false }),
   prepare({ input, options: { extent }, note }) {
     const ratio = extent / extentOf(input.grid);
     const factor = ratio * input.metresPerUnit();

@@ -1,5 +1,5 @@
 import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
-import { bytesHeld, formatToWrite, writeFile } from "../../lib/formats/writing.ts";
+import { bytesHeld, checkWriting, formatToWrite, writeFile } from "../../lib/formats/writing.ts";
 import { MAX_HEIGHT } from "../../lib/model/field.ts";
 import type { Pair } from "../../lib/model/grid.ts";
 import { type Output, output } from "../../lib/model/output.ts";
@@ -59,6 +59,7 @@ export const write: Output<WriteOptions> = output({
   tiles: true,
   holds: (options) => bytesHeld(options),
   settle: (options) => void formatToWrite(options),
+  check: ({ options, file, engine, ...known }) => checkWriting({ ...options, file, engine }, known),
   write: ({ input, options, file, engine, ...tools }) =>
     writeFile(input, { ...options, file, engine }, tools),
 });

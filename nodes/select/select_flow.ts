@@ -46,6 +46,7 @@ export const selectFlow: Filter<SelectFlowOptions> = filter({
     ),
   },
   surveys: true,
+  expect: () => ({ relative: true }),
   async prepare({ options, input, breathe }) {
     return { ...weightsOf(input), finite: true, rivers: await findRivers(input, options, breathe) };
   },

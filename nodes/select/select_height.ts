@@ -45,6 +45,7 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
     ),
   },
   settle: checkOrder,
+  expect: () => ({ relative: true }),
   prepare({ input, options: { min, max, falloff } }) {
     checkUnit(input, { min, max, falloff });
     const [low, high] = input.range;

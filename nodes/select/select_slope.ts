@@ -43,6 +43,7 @@ export const selectSlope: Filter<SelectSlopeOptions> = filter({
     falloff: number("The angle over which it fades.", { default: 5, min: 0, max: 90, unit: "°" }),
   },
   settle: checkOrder,
+  expect: () => ({ relative: true }),
   prepare({ input, grid, options: { min, max, falloff } }) {
     const metres = input.metresPerUnit();
     const slopes = [metres / grid.cell[0], metres / grid.cell[1]] as const;

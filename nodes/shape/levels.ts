@@ -45,6 +45,7 @@ export const levels: Filter<LevelsOptions> = filter({
       unit: "m",
     }),
   },
+  expect: ({ to }) => to ? { relative: false } : {},
   prepare({ options, input }) {
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];

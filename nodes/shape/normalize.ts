@@ -29,6 +29,7 @@ export const normalize: Filter<NormalizeOptions> = filter({
       unit: "m",
     }),
   },
+  expect: ({ to }) => ({ relative: !to }),
   async prepare({ input, options: { to } }) {
     const { min, max, holes } = await input.statistics();
     const range: Pair = to ?? [0, 1];

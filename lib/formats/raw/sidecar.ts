@@ -4,7 +4,7 @@
 import { extname } from "node:path";
 import { DrumlinError, messageOf } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
-import { isAdmitted } from "../../files/fence.ts";
+import { entryOf, realPathOf } from "../../files/paths.ts";
 import type { Tools } from "../../model/definition.ts";
 import type { Georeference } from "../../model/georeference.ts";
 import { MAX_SIDE, type Pair } from "../../model/grid.ts";
@@ -84,11 +84,9 @@ export async function saveSidecar(
   tools: Saving,
   engine?: TargetName,
 ): Promise<void> {
-  // A pipe or a device keeps no bytes for a sidecar to describe.
-  if ((await statOf(file))?.isFile === false) return;
   const stateOf = async (path: string) => {
-    if (!isAdmitted("write", path) || await tools.willSave(path)) return "taken";
-    if (!await Deno.lstat(path).catch(() => undefined)) return "free";
+    if (!tools.isFree(path)) return "taken";
+    if (!entryOf(path)) return "free";
     return isOursFor(file, objectIn(await textOf(path))) ? "ours" : "taken";
   };
   const { byStem, byName } = namesFor(file);
@@ -101,6 +99,11 @@ export async function saveSidecar(
     throw new DrumlinError(
       `the sidecar of ${fileLabel(file)} would replace ${names}; pick another name`,
     );
+  }
+  // A link's target is replaced too, so its own sidecar must not be left out of date.
+  for (const path of entryOf(file)?.isSymlink ? Object.values(namesFor(realPathOf(file))) : []) {
+    const known = [...paths].some((one) => realPathOf(one) === realPathOf(path));
+    if (!known && await stateOf(path) === "ours") paths.add(path);
   }
   const lines = Object.entries({ [MARK]: VERSION, extension: extname(file), ...sidecar })
     .filter(([, value]) => value !== undefined)

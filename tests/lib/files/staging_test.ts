@@ -99,9 +99,9 @@ Deno.test("a read-only file is not replaced", { ignore: lacks("posix") }, async 
   Deno.writeTextFileSync(folder.at("a.png"), "old", { mode: 0o444 });
   // The superuser may write to any file, so the program gives that right up.
   const program = `
-    import { Staging } from "${new URL("../../../lib/files/staging.ts", import.meta.url)}";
+    import { FileRecord } from "${new URL("../../../lib/files/record.ts", import.meta.url)}";
     if (Deno.uid() === 0) process.seteuid(65534);
-    await new Staging(async () => {}).check("a.png");`;
+    await new FileRecord().plan("a.png");`;
   const { stderr } = await run(Deno.execPath(), ["eval", program], { cwd: folder.path });
   assert.match(stderr, /cannot write "a.png": the system denies access/);
 });

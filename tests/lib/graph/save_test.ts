@@ -35,7 +35,9 @@ Deno.test("every node's saved form passes the schema and loads as the same terra
       "--save g.json",
     ];
     const { task } = await parse(words.filter(Boolean).join(" ").split(" "), CATALOGUE);
-    const [{ content }] = saving({ ...task, world: {} }, "g.json", [])({ usesWorldGrid: true });
+    const content = await saving({ ...task, world: {} }, "g.json").contentOf({
+      usesWorldGrid: true,
+    });
     const saved = JSON.parse(new TextDecoder().decode(content));
     assert(isValid(saved), `${name}: ${JSON.stringify(isValid.errors)}`);
     assert.deepEqual(graphOf(saved, Deno.cwd(), CATALOGUE).nodes, task.nodes);
@@ -85,9 +87,9 @@ Deno.test("a saved command gives the same bytes, from any folder", async () => {
       return bytes;
     });
   const first = take();
-  await cli(["run", folder.at("graphs/g.json")], { cwd: ROOT });
+  await cli(["run", folder.at("graphs/g.json"), "--allow", folder.path], { cwd: ROOT });
   assert.deepEqual(take(), first);
-  await cli("run g.json --seed 5", { cwd: folder.at("graphs") });
+  await cli("run g.json --seed 5 --allow ..", { cwd: folder.at("graphs") });
   assert.notDeepEqual(take(), first);
 });
 

@@ -1,0 +1,26 @@
+import type { Expected } from "../model/definition.ts";
+import { isOurs } from "../model/ours.ts";
+import type { Step } from "./step.ts";
+
+/** What is certain of a step's heights before the steps are prepared, which can take long. */
+export function expectedOf(last: Step): Expected {
+  const steps = new Set([last]);
+  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
+  const known = new Map<Step, Expected>();
+  for (const step of [...steps].sort((a, b) => a.id - b.id)) {
+    known.set(step, expectation(step, (name) => known.get(step.inputs[name]) ?? {}));
+  }
+  return known.get(last)!;
+}
+
+function expectation(step: Step, of: (input: string) => Expected): Expected {
+  const { node, opened, inputs, terrain: { options } } = step;
+  if (opened) return { relative: opened.relative, holed: step.heights?.holes === true };
+  if (!isOurs(node)) return {};
+  if (node.role === "generator") return { relative: true };
+  const { relative, holed } = of("input");
+  // A reshaper may cut the holes away, and a masked result keeps its input's unit.
+  const usual = { relative, holed: holed && node.role === "filter" };
+  const own = { ...usual, ...node.expect?.(options, of) };
+  return inputs.mask ? { ...own, relative } : own;
+}

@@ -1,0 +1,74 @@
+import { basename, dirname, join } from "node:path";
+import type { Use } from "../files/fence.ts";
+import { entryOf, infoOf, realPathOf, SEPARATOR } from "../files/paths.ts";
+import { staleNamesOf } from "../files/stale.ts";
+import { besideOf, isRaw } from "../formats/beside.ts";
+import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../tiles/names.ts";
+
+/** What stands for other text in a file's name, and the text that it stands for. */
+const WILDCARD = /(\{(?:x|-?y|layer)\}|%(?:0\d)?d|[*?])/;
+const MEANINGS: Record<string, string> = { "*": "[^*?{]*", "?": "[^*?{]" };
+
+/** A path or a pattern, and what may be done with it. */
+export interface Grant {
+  parts: RegExp[];
+  uses: readonly Use[];
+  /** Whether all that lies below it is included. */
+  tree?: boolean;
+}
+
+export const READING: readonly Use[] = ["read", "look"];
+export const ANY_USE: readonly Use[] = [...READING, "output", "write", "make folder"];
+
+/** Whether some grant allows a use of the place that a path leads to. */
+export function allows(grants: readonly Grant[], use: Use, path: string): boolean {
+  const place = realPathOf(path), names = namesOf(place);
+  // Links that go round in a circle lead nowhere.
+  if (entryOf(place)?.isSymlink) return false;
+  return grants.some(({ parts, uses, tree }) =>
+    uses.includes(use) && (tree || names.length === parts.length) &&
+    parts.every((part, k) => k < names.length && part.test(names[k]))
+  );
+}
+
+/** Grants some uses of a file with its companions, of a pattern, or of a folder. */
+export function grantsFor(path: string, uses: readonly Use[]): Grant[] {
+  const info = infoOf(path), place = realPathOf(path);
+  const partsOf = (one: string) => namesOf(one).map((name) => expressionOf(name, !!info));
+  // A folder that tiles will make need not be there yet.
+  const isFolder = info?.isDirectory ?? !(/\./.test(basename(place)) || WILDCARD.test(place));
+  if (isFolder) return [{ parts: partsOf(place), uses, tree: true }];
+
+  // A companion lies beside the name that was given, and is not followed if it is a link.
+  const named = join(realPathOf(dirname(path)), basename(path));
+  const writes = uses.includes("write");
+  const grants: Grant[] = [
+    { parts: partsOf(place), uses },
+    ...[...besideOf(named, true), ...besideOf(named, false)]
+      .map((one): Grant => ({ parts: partsOf(one), uses: ["look"] })),
+    ...(writes ? [...besideOf(named, isRaw(path)), ...staleNamesOf(named)] : [])
+      .map((one): Grant => ({ parts: partsOf(one), uses: ["write"] })),
+  ];
+  if (info || !WILDCARD.test(place)) return grants;
+
+  // The folders of a pattern, as far up as one that exists.
+  for (let folder = dirname(place);; folder = dirname(folder)) {
+    grants.push({ parts: partsOf(folder), uses: writes ? ["look", "make folder"] : ["look"] });
+    if (infoOf(folder) || folder === dirname(folder)) break;
+  }
+  if (writes && place.match(PLACEHOLDER)) {
+    grants.push({ parts: partsOf(join(folderOf(place), CACHE_FOLDER)), uses, tree: true });
+  }
+  return grants;
+}
+
+/** Matches a name as it is spelled and, unless it is `literal`, the names that it stands for. */
+function expressionOf(name: string, literal: boolean): RegExp {
+  const pattern = name.split(WILDCARD)
+    .map((part, k) => k % 2 ? MEANINGS[part] ?? "-?\\d+" : RegExp.escape(part)).join("");
+  return new RegExp(`^(?:${RegExp.escape(name)}${literal ? "" : `|${pattern}`})$`, "u");
+}
+
+function namesOf(path: string): string[] {
+  return path.split(SEPARATOR).filter((name) => name !== "");
+}
