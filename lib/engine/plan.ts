@@ -1,6 +1,6 @@
 import { blame, UsageError } from "../errors.ts";
 import type { Opened } from "../model/definition.ts";
-import { describeGrid, type Grid, resized, sameGrid } from "../model/grid.ts";
+import { describeGrid, type Grid, type Pair, resized, sameGrid } from "../model/grid.ts";
 import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../model/terrain.ts";
 import { guessHeight, worldGrid } from "../model/world.ts";
 import { fit, fittedGrid } from "../targets/fit.ts";
@@ -15,6 +15,8 @@ interface Anchor {
   grid: Grid;
   label: string;
 }
+
+type Cells = Pick<Step, "grid" | "ownCell">;
 
 /** What is known of a terrain whatever grid it is built on. Equal terrains share one. */
 interface Known {
@@ -34,7 +36,7 @@ export class Plan {
   readonly #known = new Map<Terrain | string, Known>();
   readonly #identities = new Map<unknown, number>();
   /** The grid on which a later step reads what an output passes on. */
-  readonly #passedOn = new Map<Terrain, Grid>();
+  readonly #passedOn = new Map<Terrain, [Grid, ownCell: Pair]>();
   readonly #fits = new Map<Step, Step>();
   readonly #open: Opened[] = [];
   #worldGridUsed = false;
@@ -67,8 +69,8 @@ export class Plan {
     }
     const steps = [];
     for (const terrain of terrains) {
-      const step = planned.get(terrain) ??
-        await this.on(terrain, this.#passedOn.get(terrain) ?? await ownGrid(terrain));
+      const [grid, ownCell] = this.#passedOn.get(terrain) ?? [await ownGrid(terrain)];
+      const step = planned.get(terrain) ?? await this.on(terrain, grid, ownCell);
       steps.push(step.node.role === "output" ? step : this.#fitted(step));
     }
     const unused = (["size", "cell"] as const).find((name) => world[name] && !this.#worldGridUsed);
@@ -99,33 +101,37 @@ export class Plan {
     return origin !== undefined && (origin === terrain || origin === this.reportOf(terrain));
   }
 
-  /** The step that computes a terrain on a grid. */
-  async on(terrain: Terrain, grid: Grid): Promise<Step> {
+  /** The step that computes a terrain on a grid. `ownCell` is that of the map that it is part of. */
+  async on(terrain: Terrain, grid: Grid, ownCell?: Pair): Promise<Step> {
     const known = await this.#learn(terrain);
-    const key = JSON.stringify(grid);
-    if (!known.steps.has(key)) known.steps.set(key, await this.#makeStep(terrain, known, grid));
+    const cells = { grid, ownCell: ownCell ?? this.#naturalGrid(known).cell };
+    const key = JSON.stringify(cells);
+    if (!known.steps.has(key)) known.steps.set(key, await this.#makeStep(terrain, known, cells));
     return known.steps.get(key)!;
   }
 
-  async #makeStep(terrain: Terrain, known: Known, grid: Grid): Promise<Step> {
-    const { anchor } = known;
+  async #makeStep(terrain: Terrain, known: Known, cells: Cells): Promise<Step> {
+    const { anchor } = known, { grid, ownCell } = cells;
     const { role } = terrain.node;
     const inputGrid = role === "reshaper" ? await this.#gridBefore(terrain, anchor!, grid) : grid;
     if (!inputGrid || (role === "source" && !sameGrid(anchor!.grid, grid))) {
       const input = await this.on(terrain, anchor!.grid);
-      return this.#push(stretch(terrain), grid, { input });
+      return this.#push(stretch(terrain), cells, { input });
     }
+    const inputCell = role === "reshaper"
+      ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
+      : ownCell;
     const inputs: Record<string, Step> = {};
     for (const [name, given] of inputsOf(terrain)) {
       const input = pastOutputs(given);
       for (let one = given; one !== input; one = one.input!) {
-        this.#passedOn.set(one, inputGrid);
+        this.#passedOn.set(one, [inputGrid, inputCell]);
       }
-      inputs[name] = await this.on(input, inputGrid);
+      inputs[name] = await this.on(input, inputGrid, inputCell);
     }
-    if (role !== "output") return this.#push(terrain, grid, inputs, known);
+    if (role !== "output") return this.#push(terrain, cells, inputs, known);
     for (const name in inputs) inputs[name] = this.#fitted(inputs[name]);
-    return this.#push(terrain, inputs.input.grid, inputs);
+    return this.#push(terrain, inputs.input, inputs);
   }
 
   /** A step's heights at a size that the job's game engine accepts. */
@@ -137,7 +143,7 @@ export class Plan {
     if (!this.#fits.has(step)) {
       this.#fits.set(
         step,
-        this.#push(fit(step.terrain, { engine, tileSize }), grid, { input: step }),
+        this.#push(fit(step.terrain, { engine, tileSize }), { ...step, grid }, { input: step }),
       );
     }
     return this.#fits.get(step)!;
@@ -158,13 +164,20 @@ export class Plan {
     }
   }
 
-  #push(terrain: Terrain, grid: Grid, inputs: Step["inputs"], known: Partial<Known> = {}): Step {
+  #push(
+    terrain: Terrain,
+    { grid, ownCell }: Cells,
+    inputs: Step["inputs"],
+    known: Partial<Known> = {},
+  ): Step {
     const { node, options } = terrain;
     const step: Step = {
       id: this.steps.length,
       terrain,
       node,
       grid,
+      ownCell,
+      fromFile: inputs.input?.fromFile ?? node.role === "source",
       inputs,
       opened: known.opened,
       report: known.report ??= this.#job.addStep(node.name, options.file),

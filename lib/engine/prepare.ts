@@ -51,6 +51,8 @@ export function inputOf(
   const input: Input = {
     ...step.heights!,
     grid: step.grid,
+    ownCell: step.ownCell,
+    fromFile: step.fromFile,
     maker: { node: step.node, prepared: step.prepared },
     upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools, reader),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
@@ -70,7 +72,7 @@ export function inputOf(
         survey: surveys(),
       }),
     async on(grid) {
-      const other = await plan.on(step.terrain, grid);
+      const other = await plan.on(step.terrain, grid, step.ownCell);
       await prepare(job, plan, other);
       return inputOf(job, plan, other, tools, reader);
     },

@@ -15,6 +15,9 @@ export interface Step {
   readonly terrain: Terrain;
   readonly node: Definition;
   readonly grid: Grid;
+  /** The size of the map's own cells, even when it is built at another resolution. */
+  readonly ownCell: Pair;
+  readonly fromFile: boolean;
   /** The steps that it reads, by option name. The main one is `input`. */
   readonly inputs: Readonly<Record<string, Step>>;
   readonly report: StepReport;

@@ -40,7 +40,7 @@ export async function readOn(
   breathe: () => Promise<void>,
 ): Promise<Field> {
   const isOwn = grid.width === input.grid.width && grid.height === input.grid.height;
-  const source = isOwn || comesFromFile(input) ? input : await input.on(grid);
+  const source = isOwn || input.fromFile ? input : await input.on(grid);
   const mean = averager(source.grid, grid);
   for await (const { rows, field } of source.strips()) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
@@ -49,11 +49,6 @@ export async function readOn(
     }
   }
   return mean.result();
-}
-
-function comesFromFile(input: Input): boolean {
-  for (let before = input.upstream(); before; before = input.upstream()) input = before;
-  return input.maker.node.role === "source";
 }
 
 /** A whole field averaged onto a grid no finer than its own. */

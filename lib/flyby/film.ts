@@ -1,9 +1,6 @@
 import type { Settings } from "../art/options.ts";
 import { paletteOf, type PaletteValue } from "../draw/palette.ts";
-import { DrumlinError } from "../errors.ts";
-import { statOf } from "../formats/beside.ts";
 import type { Content, Input, Tools } from "../model/definition.ts";
-import { quote } from "../text.ts";
 import { flight } from "./flight.ts";
 import type { Outlook } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";
@@ -48,13 +45,6 @@ export async function saveFilm(reel: Reel, motion: Motion, format: FilmFormat, t
   const { pngFrames } = await import("./png_frames.ts");
   const { file } = to, frames = pngFrames(reel, motion, to);
   if (file === undefined || file === "-") return to.save(joined(frames));
-  const next = numbered(file, motion.frames + 1, motion.frames);
-  if (await statOf(next)) {
-    throw new DrumlinError(
-      `${quote(next)} is already there, and would play as the next frame; ` +
-        "remove the older frames, or use another name",
-    );
-  }
   let number = 0;
   for await (const png of frames) await to.save(png, numbered(file, ++number, motion.frames));
   const [first, last] = [1, number].map((n) => numbered(file, n, motion.frames));

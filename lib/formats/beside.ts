@@ -1,6 +1,5 @@
 import { extname } from "node:path";
-import { admit } from "../files/fence.ts";
-import { infoOf } from "../files/paths.ts";
+import { infoOf, statOf } from "../files/paths.ts";
 import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 
 const MAX_BYTES = 2 ** 20;
@@ -31,17 +30,25 @@ export function isRaw(path: string, format: unknown = formatByExtension(path)): 
 
 /** Every path that may have a say in how a file is read. A cache is stale if one changes. */
 export function besideOf(file: string, raw: boolean): string[] {
-  const byName = [".aux.xml", ".hdr", ...raw ? [".json"] : [".msk", ".MSK"]];
-  const byStem = [".prj", ".hdr", ...raw ? [".json"] : worldFileEndings(file)];
+  const byName = [".aux.xml", ".msk", ".MSK", ...raw ? [".json"] : []];
+  const byStem = [".prj", ...raw ? [".json"] : [], ...worldFileEndings(file)];
   return [
     ...byName.map((ending) => file + ending),
     ...byStem.map((ending) => withExtension(file, ending)),
+    ...headerNamesOf(file),
   ];
 }
 
-/** The extensions that a TIFF's world file may have. */
+/** Where a file's ENVI or ESRI header may be. */
+export function headerNamesOf(file: string): string[] {
+  const stems = new Set([file, withExtension(file, "")]);
+  return [...stems].flatMap((stem) => [`${stem}.hdr`, `${stem}.HDR`]);
+}
+
+/** The extensions that a raster's world file may have. */
 export function worldFileEndings(file: string): string[] {
-  return [".tfw", `${extname(file).toLowerCase()}w`, ".wld"];
+  const ending = extname(file).toLowerCase();
+  return [ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw", `${ending}w`, ".wld"];
 }
 
 /** The other files with a file's stem that would use its companion with this extension. */
@@ -50,15 +57,9 @@ export function sharersOf(file: string, extension: string): string[] {
     .filter((other) => other !== file && infoOf(other)?.isFile);
 }
 
-/** What is at a path, if anything. */
-export async function statOf(path: string): Promise<Deno.FileInfo | undefined> {
-  admit("look", path);
-  return await Deno.stat(path).catch(() => undefined);
-}
-
 /** The text of a file that describes another. Nothing for a folder, a pipe, or a large file. */
 export async function textOf(path: string): Promise<string> {
-  const info = await statOf(path);
+  const info = statOf(path);
   if (!info?.isFile || info.size > MAX_BYTES) return "";
   return new TextDecoder().decode(await Deno.readFile(path).catch(() => undefined));
 }

@@ -1,8 +1,7 @@
-import { extname } from "node:path";
 import { DrumlinError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
 import { type Crs, remapped, type Transform } from "../model/georeference.ts";
-import { textOf, withExtension } from "./beside.ts";
+import { textOf, withExtension, worldFileEndings } from "./beside.ts";
 import type { Vertical } from "./vertical.ts";
 import { crsIn, verticalIn } from "./wkt.ts";
 
@@ -48,14 +47,7 @@ export async function readCompanions(
 
   const listed = element(head, "GeoTransform");
   if (listed) return { ...said, place: () => placeIn(listed.replaceAll(",", " "), aux) };
-  const ending = extname(file).toLowerCase();
-  for (
-    const extension of [
-      ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw",
-      `${ending}w`,
-      ".wld",
-    ]
-  ) {
+  for (const extension of worldFileEndings(file)) {
     const path = withExtension(file, extension);
     const text = await textOf(path);
     if (text) return { ...said, place: () => placeInWorldFile(text, path) };

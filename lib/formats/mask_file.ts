@@ -3,13 +3,13 @@
 import { DrumlinError } from "../errors.ts";
 import { openBytes } from "../files/bytes.ts";
 import type { Tools } from "../model/definition.ts";
-import { statOf } from "./beside.ts";
+import { statOf } from "../files/paths.ts";
 import type { Raster } from "./format.ts";
 
 /** A raster with the holes of its `.msk` file, if it has one. */
 export async function withMaskFile(raster: Raster, file: string, tools: Tools): Promise<Raster> {
   for (const path of [`${file}.msk`, `${file}.MSK`]) {
-    if ((await statOf(path))?.isFile) return await masked(raster, path, tools);
+    if (statOf(path)?.isFile) return await masked(raster, path, tools);
   }
   return raster;
 }

@@ -6,7 +6,8 @@ import type { Opened, Tools } from "../model/definition.ts";
 import { bandOf, type Field } from "../model/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../model/grid.ts";
 import { figure } from "../text.ts";
-import { besideOf, isRaw, statOf } from "./beside.ts";
+import { statOf } from "../files/paths.ts";
+import { besideOf, isRaw } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
 import { looksRelative } from "./guess_relative.ts";
@@ -76,7 +77,7 @@ export async function openFile(
 ): Promise<Opened> {
   const { nodata } = request, literal = nodata === "none";
   const options = { ...request, literal, nodata: literal ? undefined : nodata };
-  const { unitless, scan, ...opened } = typeof file === "string" && await namesSet(file)
+  const { unitless, scan, ...opened } = typeof file === "string" && namesSet(file)
     ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
     : await openOne(file, options, tools);
   let { relative } = opened;
@@ -102,9 +103,9 @@ export async function openFile(
 }
 
 /** A file that exists is never a pattern. */
-async function namesSet(file: string): Promise<boolean> {
+function namesSet(file: string): boolean {
   admit("read", file);
-  return file !== "-" && ((await statOf(file))?.isDirectory ?? WILDCARD.test(file));
+  return file !== "-" && (statOf(file)?.isDirectory ?? WILDCARD.test(file));
 }
 
 /** Opens one file. The tiles of a set share a `guess`. */

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { fileLabel } from "../files/failure.ts";
 import { infoOf } from "../files/paths.ts";
-import { isRaw, sharersOf, withExtension, worldFileEndings } from "./beside.ts";
+import { headerNamesOf, isRaw, sharersOf, withExtension, worldFileEndings } from "./beside.ts";
 import type { Hints, Saving, Scaled } from "./format.ts";
 import { type FormatName, FORMATS } from "./table.ts";
 
@@ -27,6 +27,6 @@ export async function saveCompanions(
 
 /** The companions whose job the new file or its sidecar does. */
 function outdatedBy(name: FormatName, file: string): string[] {
-  if (isRaw(file, name)) return [`${file}.hdr`, withExtension(file, ".hdr")];
+  if (isRaw(file, name)) return headerNamesOf(file);
   return name === "tiff" ? worldFileEndings(file).map((one) => withExtension(file, one)) : [];
 }

@@ -47,11 +47,6 @@ export function verticalIn(whole: string): Vertical {
   return { name, metres: Number(metres) || undefined, down };
 }
 
-/** The name of the heights' unit, if the text has one. */
-export function heightUnitIn(whole: string): string | undefined {
-  return verticalIn(whole).name;
-}
-
 /** ArcInfo's older form has a key and a value on each line. Its foot is the US survey foot. */
 function listedCrs(text: string): Crs {
   const geographic = /^\s*Projection\s+GEOGRAPHIC/i.test(text);

@@ -29,6 +29,10 @@ export interface Statistics {
 export interface Input extends Heights {
   /** The grid that it is computed on. */
   readonly grid: Grid;
+  /** The size of the map's own cells, even when it is built at another resolution. */
+  readonly ownCell: Pair;
+  /** True if it starts from a file or a heightmap, and not from a generator. */
+  readonly fromFile: boolean;
   /** The node that makes it, and what that node's `prepare` returned. */
   readonly maker: { readonly node: Definition; readonly prepared: unknown };
   /** The terrain that this node works on, if it has one. */

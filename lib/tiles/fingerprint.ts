@@ -75,7 +75,7 @@ export class Fingerprints {
     );
   }
 
-  async #take({ node, terrain, grid, inputs, opened, relativeHeight }: Step) {
+  async #take({ node, terrain, grid, ownCell, inputs, opened, relativeHeight }: Step) {
     const above = Object.entries(inputs).map(([name, input]) => [name, this.#known.get(input)]);
     if (!this.#trusts(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
       return undefined;
@@ -89,7 +89,16 @@ export class Fingerprints {
     const { file, ...options } = mapInputs(terrain.options, () => true);
     const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
     const kind = typeof file === "string" && extname(file);
-    return digestOf(this.#world, node.name, plain, kind, grid, relativeHeight, above, origins);
+    return digestOf(
+      this.#world,
+      node.name,
+      plain,
+      kind,
+      [grid, ownCell],
+      relativeHeight,
+      above,
+      origins,
+    );
   }
 }
 

@@ -11,7 +11,7 @@ import { endsOf, type Graph } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
 import type { Catalogue } from "../model/definition.ts";
 import { copyRegion } from "../model/field.ts";
-import { type Grid, resized, wholeOf } from "../model/grid.ts";
+import { type Grid, type Pair, resized, wholeOf } from "../model/grid.ts";
 import { terrainOf } from "../model/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../model/terrain.ts";
 import { quote } from "../text.ts";
@@ -38,6 +38,7 @@ interface Sitting {
   terrain: Terrain;
   /** The grid that the terrain has when the graph is run. */
   grid: Grid;
+  ownCell?: Pair;
 }
 
 /** Computes what the editor shows, one request at a time, and only what has changed. */
@@ -64,10 +65,10 @@ export class Previews {
       request,
       signal,
       async (now) => {
-        const { job, plan, terrain, grid } = now;
+        const { job, plan, terrain, grid, ownCell } = now;
         const full = within(grid, SIDES.full);
         const coarse = within(grid, SIDES.coarse, WORTH_SHRINKING);
-        const step = await plan.on(terrain, request.detail === "coarse" ? coarse : full);
+        const step = await plan.on(terrain, request.detail === "coarse" ? coarse : full, ownCell);
         await prepare(job, plan, step);
         // As a reader of its own, the step keeps its heights for the scans below.
         step.readers.add(step);
@@ -91,10 +92,10 @@ export class Previews {
   /** The PNG that `draw` makes of a node's terrain. */
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
     let png: Uint8Array;
-    await this.#sit(request, signal, async ({ job, plan, terrain, grid }) => {
+    await this.#sit(request, signal, async ({ job, plan, terrain, grid, ownCell }) => {
       const options = { ...request.options, file: "-", format: "png" };
       const drawing = terrainOf(this.#catalogue.get("draw")!, options, terrain);
-      const step = await plan.on(drawing, grid);
+      const step = await plan.on(drawing, grid, ownCell);
       await writeOutput(job, plan, step, {
         area: wholeOf(step.grid),
         file: undefined,
@@ -140,8 +141,8 @@ export class Previews {
     const { result: { result, plan } } = await runJob(world, true, async (job, plan) => {
       job.store = this.#memo.storeFor(job, slotOf);
       try {
-        const grid = await gridOf(terrain, graph, plan, signal);
-        return { result: await work({ job, plan, terrain, grid }), plan };
+        const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
+        return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
       } catch (error) {
         signal?.throwIfAborted();
         const culprit = names.keys().find((one) => plan.failedAt(one, error));
@@ -158,18 +159,23 @@ export class Previews {
 }
 
 /** A generator lies on the grid of the file that it is combined with further on. */
-async function gridOf(terrain: Terrain, graph: Graph, plan: Plan, signal?: AbortSignal) {
+async function gridOf(
+  terrain: Terrain,
+  graph: Graph,
+  plan: Plan,
+  signal?: AbortSignal,
+): Promise<Pick<Sitting, "grid" | "ownCell">> {
   const own = await plan.gridOf(terrain);
-  if (own.anchored) return own.grid;
+  if (own.anchored) return own;
   for (const end of endsOf(graph).filter((end) => upstreamOf(end).has(terrain))) {
     // What is wrong further on is no reason not to show this.
     const further = await plan.gridOf(end).catch(() => signal?.throwIfAborted());
     if (!further?.anchored) continue;
     await plan.on(pastOutputs(end), further.grid);
     const step = plan.steps.find((step) => step.terrain === terrain);
-    if (step) return step.grid;
+    if (step) return step;
   }
-  return own.grid;
+  return own;
 }
 
 /** A grid whose longer side is no more than `side`, or than `slack` times that if it is so now. */

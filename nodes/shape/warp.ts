@@ -1,6 +1,6 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
 import { maskWeight } from "../../lib/engine/finish.ts";
-import { comesFromFile, defaultScale, noteAliasing } from "../../lib/maths/default_scale.ts";
+import { defaultScale, noteAliasing } from "../../lib/maths/default_scale.ts";
 import { hash } from "../../lib/maths/hash.ts";
 import { fractalRows } from "../../lib/maths/noise.ts";
 import { samplePushed } from "../../lib/maths/sample.ts";
@@ -56,8 +56,8 @@ export const warp: Filter<WarpOptions> = filter({
   },
   masksItself: true,
   prepare({ options, input, grid, note }) {
-    // A generator is sampled on any grid, and must give the same ground on each.
-    const scale = comesFromFile(input) ? defaultScale(input) : 1;
+    // A generator's features keep their size on any cells, and so does the push on them.
+    const scale = input.fromFile ? defaultScale(input) : 1;
     const { amount = 30 * scale, wavelength = 200 * scale } = options;
     noteAliasing({ grid, note }, "wavelength", wavelength);
     // With a longer push, the fades from opposite edges would multiply to almost nothing.
@@ -68,7 +68,7 @@ export const warp: Filter<WarpOptions> = filter({
     // The cubic reads two cells past the point that it samples.
     const reach: Pair = [push[0] + 2, push[1] + 2];
     // Bands grow with the reach.
-    const slow = push[1] * grid.width > 2 ** 17;
+    const slow = options.octaves > 6 || push[1] * grid.width > 2 ** 17;
     return { range: input.range, holes: input.holes, reach, slow, push, wavelength };
   },
   kernel(out, { input, mask, options: { octaves }, grid, seed, prepared: { push, wavelength } }) {

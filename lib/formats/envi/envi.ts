@@ -5,7 +5,8 @@ import { isAdmitted } from "../../files/fence.ts";
 import type { Tools } from "../../model/definition.ts";
 import { type Crs, remapped, type Transform } from "../../model/georeference.ts";
 import { counted } from "../../text.ts";
-import { statOf, withExtension } from "../beside.ts";
+import { statOf } from "../../files/paths.ts";
+import { withExtension } from "../beside.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Format, Raster } from "../format.ts";
 import { groundCell } from "../ground.ts";
@@ -33,7 +34,7 @@ export async function describesRaw(keys: Keys, file: string, { size }: Reading):
   if (await readSidecar(file, () => {})) return false;
   if (!keys.path.startsWith(`${file}.`)) {
     for (const other of OWNERS.map((extension) => withExtension(file, extension))) {
-      if (isAdmitted("look", other) && await statOf(other)) return false;
+      if (isAdmitted("look", other) && statOf(other)) return false;
     }
   }
   if (!size) return true;

@@ -5,7 +5,7 @@ import { DrumlinError } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
 import type { Crs, Transform } from "../../model/georeference.ts";
 import { quote } from "../../text.ts";
-import { textOf, withExtension } from "../beside.ts";
+import { headerNamesOf, textOf } from "../beside.ts";
 import type { Endian } from "../format.ts";
 import { numberIn } from "../text/lines.ts";
 
@@ -96,8 +96,7 @@ export class Keys {
 /** Finds a file's header. Another kind of `.hdr`, such as a Radiance image, is passed over. */
 export async function findHeader(file: string): Promise<Keys | undefined> {
   if (file === "-" || /^\.hdr$/i.test(extname(file))) return undefined;
-  const stems = new Set([file, withExtension(file, "")]);
-  for (const path of [...stems].flatMap((stem) => [`${stem}.hdr`, `${stem}.HDR`])) {
+  for (const path of headerNamesOf(file)) {
     const text = await textOf(path);
     if (/^\s*ENVI\b/i.test(text) || /^[ \t]*ncols[ \t=]/im.test(text)) return new Keys(path, text);
   }

@@ -4,7 +4,7 @@
 import { extname } from "node:path";
 import { DrumlinError, messageOf } from "../../errors.ts";
 import { fileLabel } from "../../files/failure.ts";
-import { entryOf, realPathOf } from "../../files/paths.ts";
+import { entryOf, realPathOf, statOf } from "../../files/paths.ts";
 import type { Tools } from "../../model/definition.ts";
 import type { Georeference } from "../../model/georeference.ts";
 import { MAX_SIDE, type Pair } from "../../model/grid.ts";
@@ -13,7 +13,7 @@ import { cellSize, heights, integer } from "../../options/numbers.ts";
 import { checkFields, isPlainObject } from "../../options/option.ts";
 import type { TargetName } from "../../targets/target.ts";
 import { quote } from "../../text.ts";
-import { statOf, textOf, withExtension } from "../beside.ts";
+import { textOf, withExtension } from "../beside.ts";
 import type { Endian, RowOrder, Saving } from "../format.ts";
 
 /** What a sidecar says. Unreal's own has only the first three. */
@@ -53,7 +53,7 @@ export async function readSidecar(
   file: string,
   note: Tools["note"],
 ): Promise<Sidecar & { label: string; path: string } | undefined> {
-  if (!(await statOf(file))?.isFile) return undefined;
+  if (!statOf(file)?.isFile) return undefined;
   const { byStem, byName } = namesFor(file);
   for (const path of [byName, byStem]) {
     const text = await textOf(path);

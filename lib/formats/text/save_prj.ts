@@ -11,7 +11,7 @@ import { readGeoreference, readKeys } from "../tiff/geokeys.ts";
 import { parseMetadata } from "../tiff/metadata.ts";
 import { TAG } from "../tiff/tags.ts";
 import { metresIn } from "../tiff/units.ts";
-import { bareText, crsIn, fullText, heightUnitIn } from "../wkt.ts";
+import { bareText, crsIn, fullText, verticalIn } from "../wkt.ts";
 
 const TEXT = /\.(xyz|csv|tsv|txt)$/i;
 
@@ -28,8 +28,9 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
   const text = full ?? bareText(crs);
   const was = crsIn(old);
   const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === text);
-  // An old one for the same system may say more than we can, but our heights are never feet.
-  if (old === text || (same && (metresIn(heightUnitIn(old) ?? "") ?? 1) === 1)) return;
+  // An old one for the same system may say more than we can, but our heights are never feet or depths.
+  const { name = "", metres = metresIn(name) ?? 1, down } = verticalIn(old);
+  if (old === text || (same && metres === 1 && !down)) return;
   const refusal = (problem: string) =>
     new DrumlinError(
       `the coordinate system of ${fileLabel(file)} would ${problem}; pick another name`,

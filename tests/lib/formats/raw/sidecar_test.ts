@@ -143,7 +143,7 @@ Deno.test("a .raw is 8-bit only if its length and its bytes both say so", async 
   for (const { buffer } of [...lookalikes, mapOf(32, 32, hill).data]) {
     await assert.rejects(build(read(new Uint8Array(buffer), options)), /--format r8.*--size/);
   }
-  assert.match((await readNoting(Uint8Array.from(wide), options)).notes, /looks like 8-bit/);
+  await assert.rejects(build(read(Uint8Array.from(wide), options)), /looks like 8-bit/);
 });
 
 Deno.test("samples that spell a signature are still samples", async () => {

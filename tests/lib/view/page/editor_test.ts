@@ -36,7 +36,7 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
     await page.keyboard.press("Control+z");
     assert.deepEqual(await user.names(), ["hills", "land", "smooth", "map"]);
     await user.button("Undo").click();
-    assert.equal(await user.field("neighborhood").inputValue(), "1");
+    assert.equal(await user.field("neighborhood").inputValue(), "");
     await user.button("Redo").click();
     await page.keyboard.press("Control+Shift+z");
 

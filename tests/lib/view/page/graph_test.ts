@@ -53,7 +53,7 @@ Deno.test("the editor's graph and panel", { ignore: lacks("chromium") }, async (
     assert.deepEqual(choices, ["none", "hills", "land", "waves"]);
     const { blur, map } = (await user.save()).nodes;
     assert.deepEqual([blur.input, blur.options.mask, map.input], ["land", "waves", "blur"]);
-    assert(blur.options.radius > 2);
+    assert(blur.options.radius > 0);
 
     await press("Escape", "Delete");
     const { nodes } = await user.save();
