@@ -1,4 +1,4 @@
-import type { Expected } from "../model/definition.ts";
+import type { Expected, Statistics } from "../model/definition.ts";
 import { isOurs } from "../model/ours.ts";
 import type { Step } from "./step.ts";
 
@@ -15,12 +15,13 @@ export function expectedOf(last: Step): Expected {
 
 function expectation(step: Step, of: (input: string) => Expected): Expected {
   const { node, opened, inputs, terrain: { options } } = step;
-  if (opened) return { relative: opened.relative, holed: step.heights?.holes === true };
+  const scanned = step.findings.get("statistics") as Statistics | undefined;
+  if (opened) return { relative: opened.relative, holes: scanned?.holes };
   if (!isOurs(node)) return {};
   if (node.role === "generator") return { relative: true };
-  const { relative, holed } = of("input");
+  const { relative, holes } = of("input");
   // A reshaper may cut the holes away, and a masked result keeps its input's unit.
-  const usual = { relative, holed: holed && node.role === "filter" };
+  const usual = { relative, holes: node.role === "filter" ? holes : 0 };
   const own = { ...usual, ...node.expect?.(options, of) };
   return inputs.mask ? { ...own, relative } : own;
 }

@@ -1,6 +1,6 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { fileLabel } from "../files/failure.ts";
-import type { Input, Tools } from "../model/definition.ts";
+import type { Expected, Input, Tools } from "../model/definition.ts";
 import { cropped, type Pair, type Region } from "../model/grid.ts";
 import type { CheckContext, OutputContext } from "../model/spec.ts";
 import { checkImport, type Importer, importerOf } from "../targets/importer.ts";
@@ -44,24 +44,23 @@ export function bytesHeld(options: Writing): number {
 /** Refuses, before any work, a file that could not be saved. */
 export async function checkWriting(
   given: Writing,
-  { grid, input: { relative, holed }, beside }: Pick<
+  { grid, input: { relative, holes }, beside }: Pick<
     CheckContext<unknown>,
     "grid" | "input" | "beside"
   >,
 ): Promise<void> {
   const name = formatToWrite(given), format = await FORMATS[name].load();
   const engine = given.engine && checkImport(given.engine, name, given, relative);
-  checkStorable(name, format, engine, { relative, holes: holed && given.holes === undefined });
+  checkStorable(name, format, engine, { relative, holes: given.holes === undefined ? holes : 0 });
   const heights = { grid, relative: false, range: [0, 1] as const };
   if (beside) await saveCompanions(name, given.file!, heights, given, { ...beside, note() {} });
 }
 
-/** `holes` is their number, or true if it is not yet known. */
 function checkStorable(
   name: FormatName,
   format: Format,
   importer: Pick<Importer, "title" | "takesHeights"> | undefined,
-  { relative, holes }: { relative?: boolean; holes?: number | boolean },
+  { relative, holes }: Expected,
 ): void {
   if (format.span && relative) {
     throw new UsageError(
@@ -71,7 +70,7 @@ function checkStorable(
   }
   if (!holes || (format.holes && !importer?.takesHeights)) return;
   throw new DrumlinError(
-    `the terrain has ${holes === true ? "holes" : counted(holes, "hole")}, which ` +
+    `the terrain has ${counted(holes, "hole")}, which ` +
       `${format.holes ? importer!.title : name} cannot store; ` +
       "fill them with the fill-holes step, or give them a height with write --holes HEIGHT",
   );
@@ -91,7 +90,10 @@ export async function writeFile(
   const holes = input.holes ? (await input.statistics()).holes : 0;
   const fill = Math.fround(holes ? options.holes ?? NaN : NaN);
   const keepsHoles = holes > 0 && Number.isNaN(fill);
-  checkStorable(name, format, importer, { relative: input.relative, holes: keepsHoles && holes });
+  checkStorable(name, format, importer, {
+    relative: input.relative,
+    holes: keepsHoles ? holes : 0,
+  });
 
   const { grid, relative } = input;
   const range = format.span ?? rangeToWrite(input, options.range, fill);

@@ -189,8 +189,8 @@ export interface FileNames {
 export interface Expected {
   /** Whether its heights are relative, if that is known. */
   readonly relative?: boolean;
-  /** True if it is sure to have a hole. */
-  readonly holed?: boolean;
+  /** How many holes it has at least. */
+  readonly holes?: number;
 }
 
 /** Bytes to save, whole or in pieces. */

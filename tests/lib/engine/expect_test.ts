@@ -25,7 +25,7 @@ Deno.test("what is expected of each node is what it gives", async () => {
         });
         const built = await build(terrain);
         assert.equal(expected.relative, built.relative, node.name);
-        assert.ok(!expected.holed || built.data.some(Number.isNaN), node.name);
+        assert.ok(built.data.filter(Number.isNaN).length >= (expected.holes ?? 0), node.name);
       }
     }
   }

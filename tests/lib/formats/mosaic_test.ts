@@ -193,7 +193,7 @@ Deno.test("commands and saved graphs take patterns, and say to quote one", async
   assert.equal(JSON.parse(compared.stdout).changed, 0);
   assert.equal(saved.code, 0, saved.stderr);
   assert.match(Deno.readTextFileSync(folder.at("g/graph.json")), /"\.\.\/t\/\{x\}_\{y\}\.tif"/);
-  const again = await cli(["run", "graph.json"], { cwd: folder.at("g") });
+  const again = await cli(["run", "graph.json", "--allow", ".."], { cwd: folder.at("g") });
   assert.equal(again.code, 0, again.stderr);
   for (const { stderr } of expanded) assert.match(stderr, /put their pattern in quotes/);
 });

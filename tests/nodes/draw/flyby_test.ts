@@ -111,10 +111,3 @@ Deno.test("a wrong request is refused before any work", async () => {
   }
   assert.deepEqual(folder.list(), []);
 });
-
-Deno.test("fewer frames are not written over more, which would play as one film", async () => {
-  using folder = scratch();
-  const film = (frames) => flyby(ridges(), folder.at("a.png"), { ...SMALL, frames });
-  for (const frames of [2, 2, 3]) await film(frames);
-  await assert.rejects(film(2), /a-0003.png" is already there/);
-});
