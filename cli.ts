@@ -5,8 +5,8 @@
  */
 
 import { main } from "./lib/cli/main.ts";
-import { catalogueOf, type Node } from "./lib/model/definition.ts";
-import { SHELF } from "./nodes/shelf.ts";
+import { catalogueOf, type Node } from "./lib/core/definition.ts";
+import { SHELF } from "./nodes/registry.ts";
 
 /**
  * Runs the command line with your own nodes among its steps, and gives the exit code. A node that

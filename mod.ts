@@ -24,29 +24,29 @@ import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
 
-export { build, type BuildOptions } from "./lib/engine/build.ts";
+export { build, type BuildOptions } from "./lib/jobs/build.ts";
 export type { JobOptions } from "./lib/engine/run.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
-export type { PaletteChoice, PaletteName } from "./lib/draw/palette.ts";
-export { DrumlinError, UsageError } from "./lib/errors.ts";
+export type { PaletteChoice, PaletteName } from "./lib/render/palette/palette.ts";
+export { DrumlinError, UsageError } from "./lib/core/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./lib/graph/library.ts";
-export type { Crs, Georeference, Transform } from "./lib/model/georeference.ts";
-export type { Grid, Pair, Region } from "./lib/model/grid.ts";
-export { Heightmap, heightmap, type HeightmapOptions } from "./lib/model/heightmap.ts";
-export type { TargetName } from "./lib/targets/target.ts";
-export { Terrain } from "./lib/model/terrain.ts";
-export type { WorldOptions } from "./lib/model/world.ts";
+export type { Crs, Georeference, Transform } from "./lib/core/georeference.ts";
+export type { Grid, Pair, Region } from "./lib/core/grid.ts";
+export { Heightmap, heightmap, type HeightmapOptions } from "./lib/engine/heightmap.ts";
+export type { TargetName } from "./lib/io/targets/target.ts";
+export { Terrain } from "./lib/core/terrain.ts";
+export type { WorldOptions } from "./lib/core/world.ts";
 
 // For writing your own nodes.
 export { maskWeight } from "./lib/engine/finish.ts";
 export { checkCancelled } from "./lib/engine/bands.ts";
 export { type Kernel, kernel } from "./lib/engine/kernel.ts";
-export { chance, hash } from "./lib/maths/hash.ts";
-export type * from "./lib/model/definition.ts";
-export { copyRegion, type Field, indexOf, rowOf } from "./lib/model/field.ts";
-export { filter, generator, reshaper, source } from "./lib/model/node.ts";
+export { chance, hash } from "./lib/core/hash.ts";
+export type * from "./lib/core/definition.ts";
+export { copyRegion, type Field, indexOf, rowOf } from "./lib/core/field.ts";
+export { filter, generator, reshaper, source } from "./lib/engine/node.ts";
 export type {
   Filter,
   Generator,
@@ -54,9 +54,9 @@ export type {
   OptionsArgument,
   Reshaper,
   Source,
-} from "./lib/model/node.ts";
-export { type Output, output } from "./lib/model/output.ts";
-export type * from "./lib/model/spec.ts";
+} from "./lib/engine/node.ts";
+export { type Output, output } from "./lib/jobs/output.ts";
+export type * from "./lib/core/spec.ts";
 export {
   choice,
   flag,
@@ -65,10 +65,18 @@ export {
   record,
   terrain,
   terrains,
-} from "./lib/options/kinds.ts";
-export { fraction, heights, integer, metres, number, pair, seed } from "./lib/options/numbers.ts";
-export type { Declared, Limits, PairRules, Presence } from "./lib/options/numbers.ts";
-export type { Option, Options, Values } from "./lib/options/option.ts";
+} from "./lib/core/options/kinds.ts";
+export {
+  fraction,
+  heights,
+  integer,
+  metres,
+  number,
+  pair,
+  seed,
+} from "./lib/core/options/numbers.ts";
+export type { Declared, Limits, PairRules, Presence } from "./lib/core/options/numbers.ts";
+export type { Option, Options, Values } from "./lib/core/options/option.ts";
 
 /**
  * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name

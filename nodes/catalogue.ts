@@ -1,4 +1,4 @@
-import { type Catalogue, catalogueOf } from "../lib/model/definition.ts";
+import { type Catalogue, catalogueOf } from "../lib/core/definition.ts";
 import * as draw from "./draw/mod.ts";
 import * as erode from "./erode/mod.ts";
 import * as generate from "./generate/mod.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { help } from "../lib/cli/help.ts";
-import { kebabCase } from "../lib/text.ts";
+import { kebabCase } from "../lib/core/text.ts";
 import { heightmap, levels, waves, write } from "../mod.ts";
 import { CATALOGUE, FAMILIES } from "../nodes/catalogue.ts";
 import { cli, ROOT, run, scratch } from "./support/environment.ts";

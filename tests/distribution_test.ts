@@ -99,7 +99,7 @@ Deno.test("other commands fetch none of the editor, in a clone or by URL", async
     assert(packages.includes("jsonc-parser"));
     assert.deepEqual(packages.filter((name) => /three|playwright/.test(name)), [], entry);
   }
-  assert.deepEqual(asked.filter((path) => path.startsWith("/lib/view/")), []);
+  assert.deepEqual(asked.filter((path) => path.startsWith("/lib/editor/")), []);
 });
 
 Deno.test("in a clone, the editor fetches its packages when it first starts", async () => {

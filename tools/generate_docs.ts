@@ -2,11 +2,11 @@
 
 import { rowsOf, usageOf } from "../lib/cli/usage.ts";
 import { schemaOf } from "../lib/graph/schema.ts";
-import type { Definition } from "../lib/model/definition.ts";
-import { takesInput } from "../lib/model/node.ts";
-import { WORLD_OPTIONS } from "../lib/model/world.ts";
-import type { Options } from "../lib/options/option.ts";
-import { camelCase } from "../lib/text.ts";
+import type { Definition } from "../lib/core/definition.ts";
+import { takesInput } from "../lib/engine/node.ts";
+import { WORLD_OPTIONS } from "../lib/core/world.ts";
+import type { Options } from "../lib/core/options/option.ts";
+import { camelCase } from "../lib/core/text.ts";
 import { CATALOGUE, FAMILIES } from "../nodes/catalogue.ts";
 
 /** The text of each generated file, by its path in the project. */
@@ -14,7 +14,7 @@ export function generated(): Record<string, string> {
   return {
     "docs/nodes.md": reference(),
     "graph.schema.json": `${JSON.stringify(schemaOf(CATALOGUE), null, 2)}\n`,
-    "nodes/shelf.ts": shelf(),
+    "nodes/registry.ts": shelf(),
   };
 }
 
@@ -28,7 +28,7 @@ function shelf(): string {
     "// deno-fmt-ignore-file",
     "// Made by `deno task docs` from the catalogue.",
     "",
-    'import type { Shelf } from "../lib/cli/shelf.ts";',
+    'import type { Shelf } from "../lib/cli/registry.ts";',
     "",
     "/** Every node, imported only when a command names it. */",
     "export const SHELF: Shelf = new Map([",

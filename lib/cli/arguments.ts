@@ -1,7 +1,7 @@
-import { blame, UsageError } from "../errors.ts";
-import type { Terrain } from "../model/terrain.ts";
-import { type Option, type Options, unknownOption } from "../options/option.ts";
-import { camelCase, kebabCase, quote, suggestion } from "../text.ts";
+import { blame, UsageError } from "../core/errors.ts";
+import type { Terrain } from "../core/terrain.ts";
+import { type Option, type Options, unknownOption } from "../core/options/option.ts";
+import { camelCase, kebabCase, quote, suggestion } from "../core/text.ts";
 import { ALLOW, GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
 import type { Words } from "./words.ts";
 

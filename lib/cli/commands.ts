@@ -1,8 +1,8 @@
-import type { Definition } from "../model/definition.ts";
-import { WORLD_OPTIONS } from "../model/world.ts";
-import { file, flag } from "../options/kinds.ts";
-import { integer } from "../options/numbers.ts";
-import type { Option, Options } from "../options/option.ts";
+import type { Definition } from "../core/definition.ts";
+import { WORLD_OPTIONS } from "../core/world.ts";
+import { file, flag } from "../core/options/kinds.ts";
+import { integer } from "../core/options/numbers.ts";
+import type { Option, Options } from "../core/options/option.ts";
 
 /** What the parser and the help need of a step or a command. */
 export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options"> & {

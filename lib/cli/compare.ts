@@ -1,16 +1,16 @@
 import { extname } from "node:path";
-import { runOutputs } from "../engine/outputs.ts";
+import { runOutputs } from "../jobs/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
-import { UsageError } from "../errors.ts";
-import { realPathOf } from "../files/paths.ts";
-import type { Definition, Input } from "../model/definition.ts";
-import type { Pair } from "../model/grid.ts";
-import { terrainOf } from "../model/node.ts";
-import type { OutputContext } from "../model/spec.ts";
-import type { Terrain } from "../model/terrain.ts";
-import { terrain } from "../options/kinds.ts";
-import { type Difference, differenceOf, pictureOf } from "../repair/difference.ts";
-import { counted, figure, quote } from "../text.ts";
+import { UsageError } from "../core/errors.ts";
+import { realPathOf } from "../io/files/paths.ts";
+import type { Definition, Input } from "../core/definition.ts";
+import type { Pair } from "../core/grid.ts";
+import { terrainOf } from "../engine/node.ts";
+import type { OutputContext } from "../core/spec.ts";
+import type { Terrain } from "../core/terrain.ts";
+import { terrain } from "../core/options/kinds.ts";
+import { type Difference, differenceOf, pictureOf } from "./difference.ts";
+import { counted, figure, quote } from "../core/text.ts";
 import { PICTURE } from "./commands.ts";
 import { printable } from "./report.ts";
 

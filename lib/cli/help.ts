@@ -1,11 +1,11 @@
-import { UsageError } from "../errors.ts";
-import type { Catalogue } from "../model/definition.ts";
-import type { Options } from "../options/option.ts";
-import { quote, suggestion } from "../text.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Catalogue } from "../core/definition.ts";
+import type { Options } from "../core/options/option.ts";
+import { quote, suggestion } from "../core/text.ts";
 import { commandsOf, GLOBAL_OPTIONS, READER, type Syntax } from "./commands.ts";
 import type { Families } from "./main.ts";
 import { rowsOf, usageOf } from "./usage.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../core/version.ts";
 
 const LINE = 100;
 const MARGIN = 26;

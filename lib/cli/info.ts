@@ -1,11 +1,11 @@
-import { inspect } from "../engine/build.ts";
+import { inspect } from "../jobs/build.ts";
 import type { JobOptions } from "../engine/run.ts";
-import type { Statistics } from "../model/definition.ts";
-import { describeGrid, type Pair } from "../model/grid.ts";
-import type { Terrain } from "../model/terrain.ts";
-import { type Fault, faultsOf } from "../repair/faults.ts";
-import { describeHoles, findHoles, type Holes } from "../repair/holes.ts";
-import { counted, figure } from "../text.ts";
+import type { Statistics } from "../core/definition.ts";
+import { describeGrid, type Pair } from "../core/grid.ts";
+import type { Terrain } from "../core/terrain.ts";
+import { type Fault, faultsOf } from "./faults.ts";
+import { describeHoles, findHoles, type Holes } from "../algorithms/repair/holes.ts";
+import { counted, figure } from "../core/text.ts";
 import { printable } from "./report.ts";
 
 /** What `info --json` prints. */

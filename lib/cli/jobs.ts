@@ -1,16 +1,16 @@
-import { type JobFiles, namesTiles, planOutputs } from "../engine/outputs.ts";
+import { type JobFiles, namesTiles, planOutputs } from "../jobs/outputs.ts";
 import { runJob } from "../engine/run.ts";
-import { blame, UsageError } from "../errors.ts";
-import { Staging } from "../files/staging.ts";
+import { blame, UsageError } from "../core/errors.ts";
+import { Staging } from "../io/files/staging.ts";
 import { endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
-import type { Catalogue } from "../model/definition.ts";
-import { quote } from "../text.ts";
-import { Fingerprints } from "../tiles/fingerprint.ts";
-import { patternOf } from "../tiles/names.ts";
-import { tileSetsOf } from "../tiles/sets.ts";
+import type { Catalogue } from "../core/definition.ts";
+import { quote } from "../core/text.ts";
+import { Fingerprints } from "../jobs/tiles/fingerprint.ts";
+import { patternOf } from "../io/tiles/names.ts";
+import { tileSetsOf } from "../jobs/tiles/sets.ts";
 import type { Command } from "./parse.ts";
 import { programWords } from "./program.ts";
-import { shellLine } from "./shell.ts";
+import { shellLine } from "../core/shell.ts";
 
 /** Options that are about the list, or that each job gets in its own way. */
 const NOT_REPEATED = ["jobs", "json", "save", "tile"];

@@ -1,10 +1,10 @@
-import { messageOf, UsageError } from "../errors.ts";
-import type { Catalogue } from "../model/definition.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { Catalogue } from "../core/definition.ts";
 import { Interrupted, interruptible } from "./interrupt.ts";
 import { parse } from "./parse.ts";
 import { perform } from "./perform.ts";
-import { allOf, type Shelf } from "./shelf.ts";
-import { VERSION } from "./version.ts";
+import { allOf, type Shelf } from "./registry.ts";
+import { VERSION } from "../core/version.ts";
 
 /** Nodes under the headings that the help gives them. */
 export type Families = ReadonlyMap<string, Catalogue>;

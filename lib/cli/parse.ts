@@ -1,11 +1,11 @@
 import { extname } from "node:path";
-import { blame, UsageError } from "../errors.ts";
-import type { Definition } from "../model/definition.ts";
-import { takesInput, terrainOf } from "../model/node.ts";
-import type { Terrain } from "../model/terrain.ts";
-import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
-import { checkOptions, type Values } from "../options/option.ts";
-import { kebabCase, listOf, quote, suggestion } from "../text.ts";
+import { blame, UsageError } from "../core/errors.ts";
+import type { Definition } from "../core/definition.ts";
+import { takesInput, terrainOf } from "../engine/node.ts";
+import type { Terrain } from "../core/terrain.ts";
+import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
+import { checkOptions, type Values } from "../core/options/option.ts";
+import { kebabCase, listOf, quote, suggestion } from "../core/text.ts";
 import { readArguments, readFileName, type Reading } from "./arguments.ts";
 import {
   COMMAND_NAMES,
@@ -16,7 +16,7 @@ import {
   type Syntax,
   VIEW_OPTIONS,
 } from "./commands.ts";
-import { allOf, nodeFrom, type Shelf } from "./shelf.ts";
+import { allOf, nodeFrom, type Shelf } from "./registry.ts";
 import { Words } from "./words.ts";
 
 /** What a command line asks for. */

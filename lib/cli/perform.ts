@@ -1,11 +1,11 @@
-import { type JobFiles, runOutputs } from "../engine/outputs.ts";
-import { UsageError } from "../errors.ts";
+import { type JobFiles, runOutputs } from "../jobs/outputs.ts";
+import { UsageError } from "../core/errors.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Interruption } from "./interrupt.ts";
 import type { Command } from "./parse.ts";
 import { progressBar } from "./progress.ts";
 import { reportLines } from "./report.ts";
-import { allOf, type Shelf } from "./shelf.ts";
+import { allOf, type Shelf } from "./registry.ts";
 
 /** Does what a command asks, and prints the result. */
 export async function perform(

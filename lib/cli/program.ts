@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Catalogue } from "../model/definition.ts";
+import type { Catalogue } from "../core/definition.ts";
 
 const OUR_ENTRY = new URL("../../cli.ts", import.meta.url).href;
 

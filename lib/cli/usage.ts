@@ -1,5 +1,5 @@
-import type { Option, Options } from "../options/option.ts";
-import { kebabCase } from "../text.ts";
+import type { Option, Options } from "../core/options/option.ts";
+import { kebabCase } from "../core/text.ts";
 import type { Syntax } from "./commands.ts";
 
 /** One option, as the help and the reference show it. */

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { DrumlinError } from "../errors.ts";
-import type { Catalogue } from "../model/definition.ts";
+import { DrumlinError } from "../core/errors.ts";
+import type { Catalogue } from "../core/definition.ts";
 import type { Interruption } from "./interrupt.ts";
 import type { Families } from "./main.ts";
 import type { Command, Viewing } from "./parse.ts";
@@ -21,5 +21,5 @@ export async function loadEditor({ port }: Viewing): Promise<Editing> {
   }
   // In a tarball, `deno pack` has turned every module into JavaScript.
   const ending = extname(new URL(import.meta.url).pathname);
-  return (await import(new URL(`../view/view${ending}`, import.meta.url).href)).view;
+  return (await import(new URL(`../editor/view${ending}`, import.meta.url).href)).view;
 }

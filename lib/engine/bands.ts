@@ -1,5 +1,5 @@
-import type { Split } from "../model/definition.ts";
-import type { Region } from "../model/grid.ts";
+import type { Split } from "../core/definition.ts";
+import type { Region } from "../core/grid.ts";
 
 /** A region cut into bands of rows, which threads take one by one. */
 export interface Bands {

@@ -1,4 +1,4 @@
-import { between, enclose, type Region } from "../model/grid.ts";
+import { between, enclose, type Region } from "../core/grid.ts";
 
 /** A set of cells, as a few rectangles that do not overlap. */
 export class Coverage {

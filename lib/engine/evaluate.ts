@@ -1,7 +1,7 @@
-import { joined } from "../maths/line.ts";
-import type { Tools } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
-import { covers, type Region, wholeOf } from "../model/grid.ts";
+import { joined } from "../core/line.ts";
+import type { Tools } from "../core/definition.ts";
+import type { Field } from "../core/field.ts";
+import { covers, type Region, wholeOf } from "../core/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
 import type { Kernel } from "./kernel.ts";

@@ -1,7 +1,7 @@
-import { hotLoop } from "../maths/hot_loop.ts";
-import { bandOf, type Field, rowOf } from "../model/field.ts";
-import type { Region } from "../model/grid.ts";
-import type { Mask } from "../model/spec.ts";
+import { hotLoop } from "../core/hot_loop.ts";
+import { bandOf, type Field, rowOf } from "../core/field.ts";
+import type { Region } from "../core/grid.ts";
+import type { Mask } from "../core/spec.ts";
 import { type Kernel, kernel } from "./kernel.ts";
 
 /** What a thread needs to compute a band of a node's result. */

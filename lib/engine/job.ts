@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { blame } from "../errors.ts";
-import type { Definition, Tools } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
-import type { Pair, Region } from "../model/grid.ts";
-import type { World } from "../model/world.ts";
-import { counted } from "../text.ts";
+import { blame } from "../core/errors.ts";
+import type { Definition, Tools } from "../core/definition.ts";
+import type { Field } from "../core/field.ts";
+import type { Pair, Region } from "../core/grid.ts";
+import type { World } from "../core/world.ts";
+import { counted } from "../core/text.ts";
 import { Memory } from "./memory.ts";
 import { runBands } from "./parallel.ts";
 import { endIdleWorkers, PoolLease } from "./pool.ts";

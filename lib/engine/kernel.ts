@@ -1,5 +1,5 @@
-import type { Node } from "../model/definition.ts";
-import type { Region } from "../model/grid.ts";
+import type { Node } from "../core/definition.ts";
+import type { Region } from "../core/grid.ts";
 
 /** Work on a band of rows that any thread can do. */
 export interface Kernel<A, R> {

@@ -1,7 +1,7 @@
-import { DrumlinError } from "../errors.ts";
-import type { Field } from "../model/field.ts";
-import { checkSize, type Region } from "../model/grid.ts";
-import { memoryText } from "../options/memory.ts";
+import { DrumlinError } from "../core/errors.ts";
+import type { Field } from "../core/field.ts";
+import { checkSize, type Region } from "../core/grid.ts";
+import { memoryText } from "../core/options/memory.ts";
 import { giveBuffer, loosenBuffers, takeBuffer } from "./buffers.ts";
 
 /** The memory of a job that names none. */

@@ -1,7 +1,7 @@
-import { covers, enclose, MAX_CELLS, type Region } from "../model/grid.ts";
+import { covers, enclose, MAX_CELLS, type Region } from "../core/grid.ts";
 import { bytesOf, type Memory } from "./memory.ts";
 import { regionNeeded, type Step } from "./step.ts";
-import type { Field } from "../model/field.ts";
+import type { Field } from "../core/field.ts";
 
 /** The part that one step has in computing a region of others. */
 export interface Need {

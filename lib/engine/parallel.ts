@@ -1,6 +1,6 @@
-import { DrumlinError, UsageError } from "../errors.ts";
-import type { Split } from "../model/definition.ts";
-import type { Region } from "../model/grid.ts";
+import { DrumlinError, UsageError } from "../core/errors.ts";
+import type { Split } from "../core/definition.ts";
+import type { Region } from "../core/grid.ts";
 import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
 import { columnsFor, runBand } from "./blocks.ts";
 import { collectGarbage } from "./collect.ts";

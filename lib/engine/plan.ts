@@ -1,9 +1,9 @@
-import { blame, UsageError } from "../errors.ts";
-import type { Opened } from "../model/definition.ts";
-import { describeGrid, type Grid, type Pair, resized, sameGrid } from "../model/grid.ts";
-import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../model/terrain.ts";
-import { guessHeight, worldGrid } from "../model/world.ts";
-import { fit, fittedGrid } from "../targets/fit.ts";
+import { blame, UsageError } from "../core/errors.ts";
+import type { Opened } from "../core/definition.ts";
+import { describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
+import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
+import { guessHeight, worldGrid } from "../core/world.ts";
+import { fit, fittedGrid } from "../io/targets/fit.ts";
 import { Coverage } from "./coverage.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";

@@ -1,4 +1,4 @@
-import { DrumlinError } from "../errors.ts";
+import { DrumlinError } from "../core/errors.ts";
 import type {
   Definition,
   Heights,
@@ -6,10 +6,10 @@ import type {
   Prepared,
   Statistics,
   Tools,
-} from "../model/definition.ts";
-import type { Pair } from "../model/grid.ts";
-import { isPlainObject } from "../options/option.ts";
-import { figure, quote } from "../text.ts";
+} from "../core/definition.ts";
+import type { Pair } from "../core/grid.ts";
+import { isPlainObject } from "../core/options/option.ts";
+import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";

@@ -1,4 +1,4 @@
-import { covers, type Region, wholeOf } from "../model/grid.ts";
+import { covers, type Region, wholeOf } from "../core/grid.ts";
 import type { Job } from "./job.ts";
 import { costOf, findNeeds, type Need, unmet } from "./needs.ts";
 import { COLUMN } from "./spill.ts";

@@ -1,8 +1,13 @@
-import { blame, UsageError } from "../errors.ts";
-import { WORLD_OPTIONS, type WorldOptions } from "../model/world.ts";
-import { checkOptions, isPlainObject, type Options, unknownOption } from "../options/option.ts";
-import { counted, figure, quote, suggestion } from "../text.ts";
-import { settleTiling } from "../tiles/layout.ts";
+import { blame, UsageError } from "../core/errors.ts";
+import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
+import {
+  checkOptions,
+  isPlainObject,
+  type Options,
+  unknownOption,
+} from "../core/options/option.ts";
+import { counted, figure, quote, suggestion } from "../core/text.ts";
+import { settleTiling } from "../io/tiles/layout.ts";
 import { type Controls, Job } from "./job.ts";
 import { Plan } from "./plan.ts";
 import type { Report } from "./report.ts";

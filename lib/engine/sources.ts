@@ -1,6 +1,6 @@
-import type { Tools } from "../model/definition.ts";
-import { bandOf, type Field } from "../model/field.ts";
-import { covers, type Region, wholeOf } from "../model/grid.ts";
+import type { Tools } from "../core/definition.ts";
+import { bandOf, type Field } from "../core/field.ts";
+import { covers, type Region, wholeOf } from "../core/grid.ts";
 import { Coverage } from "./coverage.ts";
 import type { Job } from "./job.ts";
 import { Spill } from "./spill.ts";

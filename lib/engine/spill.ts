@@ -1,5 +1,5 @@
-import { type Field, indexOf } from "../model/field.ts";
-import { between, MAX_FILE_CELLS, type Region } from "../model/grid.ts";
+import { type Field, indexOf } from "../core/field.ts";
+import { between, MAX_FILE_CELLS, type Region } from "../core/grid.ts";
 import type { Job } from "./job.ts";
 
 /** The file holds columns this wide, each from top to bottom, so rows and columns both read fast. */

@@ -1,6 +1,6 @@
-import { hotLoop } from "../maths/hot_loop.ts";
-import type { Input, Statistics, Tools } from "../model/definition.ts";
-import { bandOf, type Field, markHoles, rowOf } from "../model/field.ts";
+import { hotLoop } from "../core/hot_loop.ts";
+import type { Input, Statistics, Tools } from "../core/definition.ts";
+import { bandOf, type Field, markHoles, rowOf } from "../core/field.ts";
 import { type Kernel, kernel } from "./kernel.ts";
 
 /** Each row has a sum, which in a very narrow map takes more memory than its heights. */

@@ -1,8 +1,8 @@
-import { seedOf } from "../maths/hash.ts";
-import type { Definition, Heights, Opened, Prepared } from "../model/definition.ts";
-import type { Field } from "../model/field.ts";
-import { type Grid, grow, type Pair, type Region } from "../model/grid.ts";
-import { mapInputs, type Terrain } from "../model/terrain.ts";
+import { seedOf } from "../core/hash.ts";
+import type { Definition, Heights, Opened, Prepared } from "../core/definition.ts";
+import type { Field } from "../core/field.ts";
+import { type Grid, grow, type Pair, type Region } from "../core/grid.ts";
+import { mapInputs, type Terrain } from "../core/terrain.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Change } from "./finish.ts";
 import type { StepReport } from "./report.ts";

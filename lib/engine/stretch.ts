@@ -1,6 +1,6 @@
-import { resampleInto, sourceRegion } from "../maths/resample.ts";
-import type { Grid } from "../model/grid.ts";
-import { type Reshaper, reshaper } from "../model/node.ts";
+import { resampleInto, sourceRegion } from "../core/resample.ts";
+import type { Grid } from "../core/grid.ts";
+import { type Reshaper, reshaper } from "./node.ts";
 
 /** Puts a file's heights on the grid that a job wants, for a mask or another `resolution`. */
 export const stretch: Reshaper<Record<never, never>> = reshaper({

@@ -1,8 +1,8 @@
-import { blame, DrumlinError } from "../errors.ts";
-import type { Strip, Stripping } from "../model/definition.ts";
-import { copyRegion } from "../model/field.ts";
-import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../model/grid.ts";
-import { counted } from "../text.ts";
+import { blame, DrumlinError } from "../core/errors.ts";
+import type { Strip, Stripping } from "../core/definition.ts";
+import { copyRegion } from "../core/field.ts";
+import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../core/grid.ts";
+import { counted } from "../core/text.ts";
 import { evaluate, finishReading, keepWhole, type Loan } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";

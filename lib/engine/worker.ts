@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from "../errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import { type Bands, dropBands, takeBands } from "./bands.ts";
 import { runBand } from "./blocks.ts";
 import { collectGarbage } from "./collect.ts";

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
-import type { Use } from "../files/fence.ts";
-import { entryOf, infoOf, realPathOf, SEPARATOR } from "../files/paths.ts";
-import { staleNamesOf } from "../files/stale.ts";
-import { besideOf, isRaw } from "../formats/beside.ts";
-import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../tiles/names.ts";
+import type { Use } from "../io/files/fence.ts";
+import { entryOf, infoOf, realPathOf, SEPARATOR } from "../io/files/paths.ts";
+import { staleNamesOf } from "../io/files/stale.ts";
+import { besideOf, isRaw } from "../io/formats/beside.ts";
+import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../io/tiles/names.ts";
 
 /** What stands for other text in a file's name, and the text that it stands for. */
 const WILDCARD = /(\{(?:x|-?y|layer)\}|%(?:0\d)?d|[*?])/;

@@ -1,7 +1,7 @@
-import { UsageError } from "../errors.ts";
-import type { Definition } from "../model/definition.ts";
-import { inputsOf, type Terrain } from "../model/terrain.ts";
-import type { WorldOptions } from "../model/world.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Definition } from "../core/definition.ts";
+import { inputsOf, type Terrain } from "../core/terrain.ts";
+import type { WorldOptions } from "../core/world.ts";
 
 /** The version of the graph format that this program writes, and the newest that it reads. */
 export const GRAPH_VERSION = 1;

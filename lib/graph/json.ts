@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";
-import { UsageError } from "../errors.ts";
-import { fileLabel, onFile } from "../files/failure.ts";
-import { kebabCase, quote } from "../text.ts";
+import { UsageError } from "../core/errors.ts";
+import { fileLabel, onFile } from "../io/files/failure.ts";
+import { kebabCase, quote } from "../core/text.ts";
 import { MAX_JSON_BYTES } from "./graph.ts";
 
 export { type Node as JsonNode, parseTree } from "npm:jsonc-parser@3.3.1";

@@ -1,13 +1,13 @@
-import { type JobFiles, runOutputs } from "../engine/outputs.ts";
+import { type JobFiles, runOutputs } from "../jobs/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import type { Report } from "../engine/report.ts";
-import { UsageError } from "../errors.ts";
-import { type Catalogue, catalogueOf, type Node } from "../model/definition.ts";
-import { terrainOf } from "../model/node.ts";
-import { pastOutputs, type Terrain } from "../model/terrain.ts";
-import { file, list } from "../options/kinds.ts";
-import { checkOptions } from "../options/option.ts";
-import { quote } from "../text.ts";
+import { UsageError } from "../core/errors.ts";
+import { type Catalogue, catalogueOf, type Node } from "../core/definition.ts";
+import { terrainOf } from "../engine/node.ts";
+import { pastOutputs, type Terrain } from "../core/terrain.ts";
+import { file, list } from "../core/options/kinds.ts";
+import { checkOptions } from "../core/options/option.ts";
+import { quote } from "../core/text.ts";
 import { checkRunnable, type Graph, outputsOf } from "./graph.ts";
 
 const FILE = file("The graph file.");

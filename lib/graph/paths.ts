@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { realPathOf } from "../files/paths.ts";
+import { realPathOf } from "../io/files/paths.ts";
 
 /** The folder that the paths in a graph file start from. */
 export function folderOf(graphFile: string): string {

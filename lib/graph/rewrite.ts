@@ -1,4 +1,4 @@
-import { isPlainObject } from "../options/option.ts";
+import { isPlainObject } from "../core/options/option.ts";
 import { type JsonNode, parseTree } from "./json.ts";
 import { layOut } from "./save.ts";
 

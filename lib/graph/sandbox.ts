@@ -1,8 +1,8 @@
 import { basename, extname, relative } from "node:path";
-import { shellLine } from "../cli/shell.ts";
-import type { Fence } from "../files/fence.ts";
-import { entryOf, infoOf, realPathOf, SEPARATOR } from "../files/paths.ts";
-import { FORMAT_NAMES, FORMATS } from "../formats/table.ts";
+import { shellLine } from "../core/shell.ts";
+import type { Fence } from "../io/files/fence.ts";
+import { entryOf, infoOf, realPathOf, SEPARATOR } from "../io/files/paths.ts";
+import { FORMAT_NAMES, FORMATS } from "../io/formats/table.ts";
 import { allows, ANY_USE, grantsFor } from "./allowed.ts";
 import { folderOf } from "./paths.ts";
 

@@ -1,10 +1,10 @@
-import type { JobFiles } from "../engine/outputs.ts";
-import { UsageError } from "../errors.ts";
-import { infoOf } from "../files/paths.ts";
-import { mapInputs } from "../model/terrain.ts";
-import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../model/world.ts";
-import { checkOptions, isPlainObject } from "../options/option.ts";
-import { quote } from "../text.ts";
+import type { JobFiles } from "../jobs/outputs.ts";
+import { UsageError } from "../core/errors.ts";
+import { infoOf } from "../io/files/paths.ts";
+import { mapInputs } from "../core/terrain.ts";
+import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../core/world.ts";
+import { checkOptions, isPlainObject } from "../core/options/option.ts";
+import { quote } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
 import { folderOf, toGraph } from "./paths.ts";
 

@@ -1,7 +1,7 @@
-import type { Catalogue, Definition } from "../model/definition.ts";
-import { takesInput } from "../model/node.ts";
-import { WORLD_OPTIONS } from "../model/world.ts";
-import { objectSchema } from "../options/kinds.ts";
+import type { Catalogue, Definition } from "../core/definition.ts";
+import { takesInput } from "../engine/node.ts";
+import { WORLD_OPTIONS } from "../core/world.ts";
+import { objectSchema } from "../core/options/kinds.ts";
 import { GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 
 function numbers(count: number, description: string): object {

@@ -1,6 +1,6 @@
-import { UsageError } from "../errors.ts";
-import type { Options } from "../options/option.ts";
-import { quote } from "../text.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Options } from "../core/options/option.ts";
+import { quote } from "../core/text.ts";
 
 /** Makes a function that gives a word as one of `names`, if only its letter case differs. */
 export function speller(names: Iterable<string>): <T>(word: T) => T | string {

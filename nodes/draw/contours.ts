@@ -1,9 +1,9 @@
 import { extname } from "node:path";
-import { UsageError } from "../../lib/errors.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { metres } from "../../lib/options/numbers.ts";
-import { quote } from "../../lib/text.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { metres } from "../../lib/core/options/numbers.ts";
+import { quote } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode contours}. */
 export interface ContoursOptions {
@@ -52,7 +52,7 @@ export const contours: Output<ContoursOptions> = output({
     throw new UsageError(`the name must end in .svg or .geojson, got ${quote(file)}`);
   },
   async write({ input, options: { format, interval }, ...tools }) {
-    const { contourFile } = await import("../../lib/contours/write.ts");
+    const { contourFile } = await import("./contours/write.ts");
     await tools.save(contourFile(input, format!, interval, tools));
   },
 });

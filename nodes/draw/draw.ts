@@ -1,13 +1,18 @@
 import { extname } from "node:path";
-import { MAX_LAYERS } from "../../lib/art/layers.ts";
-import { ART_OPTIONS, type ArtOptions, type ArtStyle, STYLES } from "../../lib/art/options.ts";
-import { UsageError } from "../../lib/errors.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { integer, pair } from "../../lib/options/numbers.ts";
-import type { Option } from "../../lib/options/option.ts";
-import { quote } from "../../lib/text.ts";
+import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
+import {
+  ART_OPTIONS,
+  type ArtOptions,
+  type ArtStyle,
+  STYLES,
+} from "../../lib/render/art/options.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { integer, pair } from "../../lib/core/options/numbers.ts";
+import type { Option } from "../../lib/core/options/option.ts";
+import { quote } from "../../lib/core/text.ts";
 
 export type { ArtOptions, ArtStyle };
 
@@ -106,10 +111,10 @@ export const draw: Output<DrawOptions> = output({
     return { format: format ?? named ?? "svg" };
   },
   async write({ input, options, seed, ...tools }) {
-    const { pictureOf, pngOf } = await import("../../lib/art/still.ts");
+    const { pictureOf, pngOf } = await import("./draw/still.ts");
     const picture = await pictureOf(input, options, seed + options.variant | 0, tools);
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
-    const { svgOf } = await import("../../lib/art/svg.ts");
+    const { svgOf } = await import("./draw/svg.ts");
     const encoder = new TextEncoder();
     await tools.save(svgOf(picture, options.title).map((text) => encoder.encode(text)));
   },

@@ -1,15 +1,15 @@
 import { extname } from "node:path";
-import { MAX_LAYERS } from "../../lib/art/layers.ts";
-import { ART_OPTIONS, type ArtOptions } from "../../lib/art/options.ts";
-import type { PaletteChoice, PaletteValue } from "../../lib/draw/palette.ts";
-import { UsageError } from "../../lib/errors.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { numbered } from "../../lib/flyby/names.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice, flag } from "../../lib/options/kinds.ts";
-import { fraction, integer, metres, number, pair } from "../../lib/options/numbers.ts";
-import type { Option } from "../../lib/options/option.ts";
-import { quote } from "../../lib/text.ts";
+import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
+import { ART_OPTIONS, type ArtOptions } from "../../lib/render/art/options.ts";
+import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palette.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { numbered } from "./flyby/names.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice, flag } from "../../lib/core/options/kinds.ts";
+import { fraction, integer, metres, number, pair } from "../../lib/core/options/numbers.ts";
+import type { Option } from "../../lib/core/options/option.ts";
+import { quote } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode flyby}. */
 export interface FlybyOptions extends ArtOptions {
@@ -148,7 +148,7 @@ export const flyby: Output<FlybyOptions> = output({
     return { names, next: numbered(file, frames + 1, frames) };
   },
   async write({ input, options, seed, ...tools }) {
-    const { reelOf, saveFilm } = await import("../../lib/flyby/film.ts");
+    const { reelOf, saveFilm } = await import("./flyby/film.ts");
     const motion = { ...options, size: options.page };
     const direction = { ...options, palette: options.palette! };
     const reel = await reelOf(input, motion, direction, seed + options.variant | 0, tools);

@@ -1,14 +1,14 @@
 import { extname } from "node:path";
-import { MAX_LAYERS } from "../../lib/art/layers.ts";
-import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
-import { UsageError } from "../../lib/errors.ts";
-import { MAX_BARS } from "../../lib/mesh/limits.ts";
-import { covers, wholeOf } from "../../lib/model/grid.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { integer, metres, number } from "../../lib/options/numbers.ts";
-import { counted, quote } from "../../lib/text.ts";
-import { isPattern } from "../../lib/tiles/names.ts";
+import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
+import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { MAX_BARS } from "./mesh/limits.ts";
+import { covers, wholeOf } from "../../lib/core/grid.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { integer, metres, number } from "../../lib/core/options/numbers.ts";
+import { counted, quote } from "../../lib/core/text.ts";
+import { isPattern } from "../../lib/io/tiles/names.ts";
 
 /** Options for {@linkcode mesh}. */
 export interface MeshOptions {
@@ -115,8 +115,8 @@ export const mesh: Output<MeshOptions> = output({
     const { style, base, format } = options;
     const palette = await paletteOf(options.palette, tools.seed);
     const ramp = style === "surface" ? palette.ground : palette.layers;
-    const { withModel } = await import("../../lib/mesh/model.ts");
-    const { groundUnder } = await import("../../lib/mesh/seams.ts");
+    const { withModel } = await import("./mesh/model.ts");
+    const { groundUnder } = await import("./mesh/seams.ts");
     const open = style === "surface" && base === undefined;
     let triangles = 0, empty = 0, tunnels = 0;
     await eachPart(async ({ area, save }) => {
@@ -127,13 +127,13 @@ export const mesh: Output<MeshOptions> = output({
         triangles += shape.triangles.length / 3;
         if (shape.triangles.length === 0) empty++;
         if (format === "stl") {
-          const { encodeStl } = await import("../../lib/mesh/stl.ts");
+          const { encodeStl } = await import("./mesh/stl.ts");
           await save(encodeStl(shape));
         } else if (format === "obj") {
-          const { encodeObj } = await import("../../lib/mesh/obj.ts");
+          const { encodeObj } = await import("./mesh/obj.ts");
           await save(encodeObj(shape, ramp, tools.breathe));
         } else {
-          const { encodeGlb } = await import("../../lib/mesh/glb.ts");
+          const { encodeGlb } = await import("./mesh/glb.ts");
           await save(encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }, tools.breathe));
         }
       });

@@ -1,8 +1,8 @@
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { TARGETS } from "../../lib/targets/targets.ts";
-import { checkPngName } from "../../lib/options/png_name.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { TARGETS } from "../../lib/io/targets/targets.ts";
+import { checkPngName } from "../../lib/render/png_name.ts";
 
 /** Options for {@linkcode normals}. */
 export interface NormalsOptions {
@@ -39,8 +39,8 @@ export const normals: Output<NormalsOptions> = output({
     checkPngName(file, "the normal map");
   },
   async write({ input, options: { green, exaggeration }, engine, parallel, eachPart }) {
-    const { drawingNormals } = await import("../../lib/draw/normal_map.ts");
-    const { savePicture } = await import("../../lib/formats/png/picture.ts");
+    const { drawingNormals } = await import("./normals/normal_map.ts");
+    const { savePicture } = await import("../../lib/io/formats/png/picture.ts");
     const { cell } = input.grid;
     const metres = input.metresPerUnit() * exaggeration;
     const slopes = [metres / cell[0], metres / cell[1]] as const;

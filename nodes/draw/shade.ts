@@ -1,18 +1,18 @@
-import { type Lighting, sunAt } from "../../lib/draw/hillshade.ts";
-import { isVast, standInFor } from "../../lib/draw/overview.ts";
-import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/draw/palette.ts";
-import { colourTable } from "../../lib/draw/ramp.ts";
-import type { Relief, Tint } from "../../lib/draw/relief.ts";
-import { WATER } from "../../lib/draw/sea.ts";
-import type { Shelter } from "../../lib/draw/shelter.ts";
-import { usualSpan } from "../../lib/draw/span.ts";
-import type { Input, Tools } from "../../lib/model/definition.ts";
-import { MAX_HEIGHT } from "../../lib/model/field.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { flag } from "../../lib/options/kinds.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { checkPngName } from "../../lib/options/png_name.ts";
-import { figure } from "../../lib/text.ts";
+import { type Lighting, sunAt } from "../../lib/render/hillshade.ts";
+import { isVast, standInFor } from "../../lib/render/overview.ts";
+import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
+import { colourTable } from "../../lib/render/palette/ramp.ts";
+import type { Relief, Tint } from "./shade/relief.ts";
+import { WATER } from "./shade/sea.ts";
+import type { Shelter } from "./shade/occlusion.ts";
+import { usualSpan } from "../../lib/render/span.ts";
+import type { Input, Tools } from "../../lib/core/definition.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { flag } from "../../lib/core/options/kinds.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { checkPngName } from "../../lib/render/png_name.ts";
+import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode shade}. */
 export interface ShadeOptions {
@@ -83,11 +83,11 @@ export const shade: Output<ShadeOptions> = output({
   },
   async write({ input, options, ...tools }) {
     const { bytesOfSurroundings, shelterOf, surroundingsOf } = await import(
-      "../../lib/draw/shelter.ts"
+      "./shade/occlusion.ts"
     );
-    const { drawingRelief } = await import("../../lib/draw/relief.ts");
-    const { chunk } = await import("../../lib/formats/png/encode.ts");
-    const { savePicture } = await import("../../lib/formats/png/picture.ts");
+    const { drawingRelief } = await import("./shade/relief.ts");
+    const { chunk } = await import("../../lib/io/formats/png/encode.ts");
+    const { savePicture } = await import("../../lib/io/formats/png/picture.ts");
     const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
     const { cell } = input.grid;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;

@@ -1,10 +1,10 @@
-import { fileLabel } from "../../lib/files/failure.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import type { Part } from "../../lib/model/spec.ts";
-import type { Terrain } from "../../lib/model/terrain.ts";
-import { choice, terrains } from "../../lib/options/kinds.ts";
-import { checkPngName } from "../../lib/options/png_name.ts";
-import { weightFiles } from "../../lib/select/weight_files.ts";
+import { fileLabel } from "../../lib/io/files/failure.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import type { Part } from "../../lib/core/spec.ts";
+import type { Terrain } from "../../lib/core/terrain.ts";
+import { choice, terrains } from "../../lib/core/options/kinds.ts";
+import { checkPngName } from "../../lib/render/png_name.ts";
+import { weightFiles } from "./splat/weight_files.ts";
 
 /** Options for {@linkcode splat}. */
 export interface SplatOptions {
@@ -51,7 +51,7 @@ export const splat: Output<SplatOptions> = output({
     };
   },
   async write({ options: { layer, mode }, file, engine, eachPart, parallel, note }) {
-    const { saveWeights } = await import("../../lib/select/weights.ts");
+    const { saveWeights } = await import("./splat/weights.ts");
     const [{ channels }] = weightFiles(file, layer.length, engine);
     let images: (string | undefined)[] | undefined;
     await eachPart(async (part) => {

@@ -1,8 +1,8 @@
-import { carve } from "../../lib/erosion/carve.ts";
-import { drawValleys } from "../../lib/erosion/draw_valleys.ts";
-import { MAX_HEIGHT } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { fraction, metres, number, seed } from "../../lib/options/numbers.ts";
+import { carve } from "./erode/carve.ts";
+import { drawValleys } from "./erode/draw_valleys.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { fraction, metres, number, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode erode}. */
 export interface ErodeOptions {

@@ -1,8 +1,8 @@
-import { longSlides } from "../../lib/erosion/coarse_talus.ts";
-import { PASSES, settleTalus, talusReach, together } from "../../lib/erosion/talus.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { integer, number } from "../../lib/options/numbers.ts";
-import { counted, figure } from "../../lib/text.ts";
+import { longSlides } from "./talus/coarse.ts";
+import { PASSES, settleTalus, talusReach, together } from "./talus/settle.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { integer, number } from "../../lib/core/options/numbers.ts";
+import { counted, figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode talus}. */
 export interface TalusOptions {

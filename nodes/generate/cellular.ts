@@ -1,10 +1,10 @@
-import { noteAliasing } from "../../lib/maths/default_scale.ts";
-import { chance, hash } from "../../lib/maths/hash.ts";
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { fraction, metres, seed } from "../../lib/options/numbers.ts";
+import { noteAliasing } from "../../lib/algorithms/default_scale.ts";
+import { chance, hash } from "../../lib/core/hash.ts";
+import { hotLoop } from "../../lib/core/hot_loop.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { fraction, metres, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode cellular}. */
 export interface CellularOptions {

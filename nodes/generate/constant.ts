@@ -1,5 +1,5 @@
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { fraction } from "../../lib/options/numbers.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { fraction } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode constant}. */
 export interface ConstantOptions {

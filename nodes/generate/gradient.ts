@@ -1,6 +1,6 @@
-import { rowOf } from "../../lib/model/field.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { number } from "../../lib/options/numbers.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode gradient}. */
 export interface GradientOptions {

@@ -1,14 +1,14 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
-import { UsageError } from "../../lib/errors.ts";
-import type { Attractor } from "../../lib/maths/attractors.ts";
-import { findExtremes } from "../../lib/maths/extremes.ts";
-import { chance, hash } from "../../lib/maths/hash.ts";
-import { Massif } from "../../lib/maths/massif.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { list, record } from "../../lib/options/kinds.ts";
-import { fraction, integer, number, pair, seed } from "../../lib/options/numbers.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import type { Attractor } from "../../lib/algorithms/attractors.ts";
+import { findExtremes } from "./mountains/extremes.ts";
+import { chance, hash } from "../../lib/core/hash.ts";
+import { Massif } from "./mountains/massif.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { list, record } from "../../lib/core/options/kinds.ts";
+import { fraction, integer, number, pair, seed } from "../../lib/core/options/numbers.ts";
 
 export type { Attractor };
 

@@ -1,9 +1,9 @@
-import { noteAliasing } from "../../lib/maths/default_scale.ts";
-import { fractalRows } from "../../lib/maths/noise.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { fraction, integer, metres, seed } from "../../lib/options/numbers.ts";
+import { noteAliasing } from "../../lib/algorithms/default_scale.ts";
+import { fractalRows } from "../../lib/algorithms/noise.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { fraction, integer, metres, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode noise}. */
 export interface NoiseOptions {

@@ -1,9 +1,9 @@
-import { ease } from "../../lib/maths/ease.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { metres, pair } from "../../lib/options/numbers.ts";
+import { ease } from "../../lib/algorithms/ease.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { metres, pair } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode radial}. */
 export interface RadialOptions {

@@ -1,11 +1,11 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
-import { ridgeLine, type RidgeRecipe } from "../../lib/art/ridge_line.ts";
-import { MAX_LAYERS } from "../../lib/art/layers.ts";
-import { UsageError } from "../../lib/errors.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { fraction, integer, pair, seed } from "../../lib/options/numbers.ts";
+import { ridgeLine, type RidgeRecipe } from "../../lib/render/art/ridge_line.ts";
+import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { fraction, integer, pair, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode ridges}. */
 export interface RidgesOptions {

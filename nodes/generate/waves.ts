@@ -1,7 +1,7 @@
-import { noteAliasing } from "../../lib/maths/default_scale.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Generator, generator } from "../../lib/model/node.ts";
-import { fraction, metres, number } from "../../lib/options/numbers.ts";
+import { noteAliasing } from "../../lib/algorithms/default_scale.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Generator, generator } from "../../lib/engine/node.ts";
+import { fraction, metres, number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode waves}. */
 export interface WavesOptions {

@@ -1,10 +1,10 @@
-import { UsageError } from "../../lib/errors.ts";
-import { keptGrid, regionOf } from "../../lib/grid/crop.ts";
-import { copyRegion } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Reshaper, reshaper } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { pair } from "../../lib/options/numbers.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { keptGrid, regionOf } from "./crop/bounds.ts";
+import { copyRegion } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { pair } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode crop}. */
 export interface CropOptions {

@@ -1,6 +1,6 @@
-import { regionBefore, turned, turnInto, turnOf } from "../../lib/grid/turn.ts";
-import { type Reshaper, reshaper } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
+import { regionBefore, turned, turnInto, turnOf } from "../../lib/algorithms/turn.ts";
+import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
 
 /** Options for {@linkcode flip}. */
 export interface FlipOptions {

@@ -1,8 +1,8 @@
-import { UsageError } from "../../lib/errors.ts";
-import { resampleInto, sourceRegion } from "../../lib/maths/resample.ts";
-import { checkSize, type Pair, resized } from "../../lib/model/grid.ts";
-import { type Reshaper, reshaper } from "../../lib/model/node.ts";
-import { cellSize, mapSize } from "../../lib/options/numbers.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { resampleInto, sourceRegion } from "../../lib/core/resample.ts";
+import { checkSize, type Pair, resized } from "../../lib/core/grid.ts";
+import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
+import { cellSize, mapSize } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode resample}. */
 export interface ResampleOptions {

@@ -1,7 +1,7 @@
-import { regionBefore, type Turn, turned, turnInto, turnOf } from "../../lib/grid/turn.ts";
-import type { Grid } from "../../lib/model/grid.ts";
-import { type Reshaper, reshaper } from "../../lib/model/node.ts";
-import { number } from "../../lib/options/numbers.ts";
+import { regionBefore, type Turn, turned, turnInto, turnOf } from "../../lib/algorithms/turn.ts";
+import type { Grid } from "../../lib/core/grid.ts";
+import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
+import { number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode rotate}. */
 export interface RotateOptions {

@@ -1,9 +1,9 @@
-import { UsageError } from "../../lib/errors.ts";
-import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
-import type { Grid } from "../../lib/model/grid.ts";
-import { type Reshaper, reshaper } from "../../lib/model/node.ts";
-import { metres } from "../../lib/options/numbers.ts";
-import { figure } from "../../lib/text.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { MAX_HEIGHT, rowOf } from "../../lib/core/field.ts";
+import type { Grid } from "../../lib/core/grid.ts";
+import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
+import { metres } from "../../lib/core/options/numbers.ts";
+import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode scale}. */
 export interface ScaleOptions {

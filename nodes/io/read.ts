@@ -1,9 +1,9 @@
-import { checkReading, openFile } from "../../lib/formats/reading.ts";
-import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
-import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
-import { type Source, source } from "../../lib/model/node.ts";
-import { choice, flag } from "../../lib/options/kinds.ts";
-import { cellSize, heights, integer, mapSize, numberOr } from "../../lib/options/numbers.ts";
+import { checkReading, openFile } from "../../lib/io/formats/reading.ts";
+import { FORMAT_NAMES, type FormatName } from "../../lib/io/formats/table.ts";
+import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
+import { type Source, source } from "../../lib/engine/node.ts";
+import { choice, flag } from "../../lib/core/options/kinds.ts";
+import { cellSize, heights, integer, mapSize, numberOr } from "../../lib/core/options/numbers.ts";
 
 export type { FormatName };
 

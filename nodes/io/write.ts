@@ -1,10 +1,10 @@
-import { FORMAT_NAMES, type FormatName } from "../../lib/formats/table.ts";
-import { bytesHeld, checkWriting, formatToWrite, writeFile } from "../../lib/formats/writing.ts";
-import { MAX_HEIGHT } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Output, output } from "../../lib/model/output.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { heights, number } from "../../lib/options/numbers.ts";
+import { FORMAT_NAMES, type FormatName } from "../../lib/io/formats/table.ts";
+import { bytesHeld, checkWriting, formatToWrite, writeFile } from "../../lib/io/formats/writing.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Output, output } from "../../lib/jobs/output.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { heights, number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode write}. */
 export interface WriteOptions {

@@ -1,8 +1,8 @@
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { integer, metres, number } from "../../lib/options/numbers.ts";
-import { denoisingOf, isSlow, removeNoise, usualChange } from "../../lib/repair/denoise.ts";
-import { noiseLevel } from "../../lib/repair/noise_level.ts";
-import { figure } from "../../lib/text.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { integer, metres, number } from "../../lib/core/options/numbers.ts";
+import { denoisingOf, isSlow, removeNoise, usualChange } from "./denoise/passes.ts";
+import { noiseLevel } from "./denoise/noise_level.ts";
+import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode denoise}. */
 export interface DenoiseOptions {

@@ -1,11 +1,11 @@
-import { firstFrom } from "../../lib/maths/search.ts";
-import type { Input } from "../../lib/model/definition.ts";
-import { copyRegion, indexOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { USUAL_THRESHOLD } from "../../lib/repair/spike_shape.ts";
-import { findSpikes, type Spikes } from "../../lib/repair/spikes.ts";
+import { firstFrom } from "../../lib/algorithms/search.ts";
+import type { Input } from "../../lib/core/definition.ts";
+import { copyRegion, indexOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { USUAL_THRESHOLD } from "../../lib/algorithms/repair/spike_shape.ts";
+import { findSpikes, type Spikes } from "../../lib/algorithms/repair/spikes.ts";
 
 /** Options for {@linkcode despike}. */
 export interface DespikeOptions {

@@ -1,10 +1,10 @@
-import { copyRegion } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { metres } from "../../lib/options/numbers.ts";
-import { takeCensus } from "../../lib/repair/census.ts";
-import { desteppingOf, removeSteps } from "../../lib/repair/destep.ts";
-import { grainAt, ladderOf } from "../../lib/repair/step.ts";
-import { counted, figure } from "../../lib/text.ts";
+import { copyRegion } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { metres } from "../../lib/core/options/numbers.ts";
+import { takeCensus } from "../../lib/algorithms/repair/census.ts";
+import { desteppingOf, removeSteps } from "./destep/passes.ts";
+import { grainAt, ladderOf } from "../../lib/algorithms/repair/step.ts";
+import { counted, figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode destep}. */
 export interface DestepOptions {

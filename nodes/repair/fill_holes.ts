@@ -1,13 +1,13 @@
-import { DrumlinError } from "../../lib/errors.ts";
-import { copyRegion, holesIn, rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { flag } from "../../lib/options/kinds.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "../../lib/repair/fill.ts";
-import { describeHoles, fillRuns, HoleLabeller } from "../../lib/repair/holes.ts";
-import { overlap } from "../../lib/repair/padded.ts";
-import { addSamples } from "../../lib/repair/samples.ts";
-import { counted } from "../../lib/text.ts";
+import { DrumlinError } from "../../lib/core/errors.ts";
+import { copyRegion, holesIn, rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { flag } from "../../lib/core/options/kinds.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "./fill_holes/fill.ts";
+import { describeHoles, fillRuns, HoleLabeller } from "../../lib/algorithms/repair/holes.ts";
+import { overlap } from "../../lib/algorithms/repair/padded.ts";
+import { addSamples } from "./fill_holes/samples.ts";
+import { counted } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode fillHoles}. */
 export interface FillHolesOptions {

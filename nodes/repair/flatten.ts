@@ -1,11 +1,11 @@
-import { type Stroke, strokes } from "../../lib/maths/strokes.ts";
-import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { metres } from "../../lib/options/numbers.ts";
-import { buildInto } from "../../lib/repair/earthworks.ts";
-import { setOut } from "../../lib/repair/setting_out.ts";
-import { counted } from "../../lib/text.ts";
+import { type Stroke, strokes } from "../../lib/algorithms/strokes.ts";
+import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { metres } from "../../lib/core/options/numbers.ts";
+import { buildInto } from "./flatten/earthworks.ts";
+import { setOut } from "./flatten/setting_out.ts";
+import { counted } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode flatten}. */
 export interface FlattenOptions {

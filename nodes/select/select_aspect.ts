@@ -1,9 +1,9 @@
-import { lightRow, sunAt } from "../../lib/draw/hillshade.ts";
-import { ease } from "../../lib/maths/ease.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { selectRow, weightsOf } from "../../lib/select/band.ts";
+import { lightRow, sunAt } from "../../lib/render/hillshade.ts";
+import { ease } from "../../lib/algorithms/ease.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
 
 /** Options for {@linkcode selectAspect}. */
 export interface SelectAspectOptions {

@@ -1,10 +1,10 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { metres, number } from "../../lib/options/numbers.ts";
-import { selectRow, weightsOf } from "../../lib/select/band.ts";
-import { bendRow, probesFor } from "../../lib/select/bend.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { metres, number } from "../../lib/core/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
+import { bendRow, probesFor } from "./select_curvature/bend.ts";
 
 /** Options for {@linkcode selectCurvature}. */
 export interface SelectCurvatureOptions {

@@ -1,8 +1,8 @@
-import { drawRivers, findRivers } from "../../lib/erosion/rivers.ts";
-import { MAX_HEIGHT } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { metres, number } from "../../lib/options/numbers.ts";
-import { weightsOf } from "../../lib/select/band.ts";
+import { drawRivers, findRivers } from "./select_flow/rivers.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { metres, number } from "../../lib/core/options/numbers.ts";
+import { weightsOf } from "../../lib/algorithms/selection.ts";
 
 /** Options for {@linkcode selectFlow}. */
 export interface SelectFlowOptions {

@@ -1,9 +1,9 @@
-import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
-import { MAX_HEIGHT, rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { selectRow, weightsOf } from "../../lib/select/band.ts";
+import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import { MAX_HEIGHT, rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { checkOrder, checkUnit } from "../../lib/algorithms/height_limits.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
 
 /** Options for {@linkcode selectHeight}. */
 export interface SelectHeightOptions {

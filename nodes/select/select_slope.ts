@@ -1,9 +1,9 @@
-import { lightRow } from "../../lib/draw/hillshade.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { checkOrder } from "../../lib/options/limits.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { selectRow, weightsOf } from "../../lib/select/band.ts";
+import { lightRow } from "../../lib/render/hillshade.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { checkOrder } from "../../lib/algorithms/height_limits.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
 
 /** Options for {@linkcode selectSlope}. */
 export interface SelectSlopeOptions {

@@ -1,11 +1,11 @@
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
-import type { Heights } from "../../lib/model/definition.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import type { Terrain } from "../../lib/model/terrain.ts";
-import { choice, terrain } from "../../lib/options/kinds.ts";
-import { fraction } from "../../lib/options/numbers.ts";
+import { hotLoop } from "../../lib/core/hot_loop.ts";
+import type { Heights } from "../../lib/core/definition.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import type { Terrain } from "../../lib/core/terrain.ts";
+import { choice, terrain } from "../../lib/core/options/kinds.ts";
+import { fraction } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode blend}. */
 export interface BlendOptions {

@@ -1,9 +1,9 @@
-import { followLine, lineWithin } from "../../lib/maths/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
-import { MAX_HEIGHT } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { checkOrder, checkUnit } from "../../lib/options/limits.ts";
-import { number } from "../../lib/options/numbers.ts";
+import { followLine, lineWithin } from "../../lib/core/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { checkOrder, checkUnit } from "../../lib/algorithms/height_limits.ts";
+import { number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode clamp}. */
 export interface ClampOptions {

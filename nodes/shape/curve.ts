@@ -1,12 +1,12 @@
-import { UsageError } from "../../lib/errors.ts";
-import { ease } from "../../lib/maths/ease.ts";
-import { monotoneCubic } from "../../lib/maths/monotone_cubic.ts";
-import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { curvePoints } from "../../lib/options/curve_points.ts";
-import { choice } from "../../lib/options/kinds.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { ease } from "../../lib/algorithms/ease.ts";
+import { monotoneCubic } from "./curve/monotone_cubic.ts";
+import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { curvePoints } from "./curve/points.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
 
 /** Options for {@linkcode curve}. */
 export interface CurveOptions {

@@ -1,6 +1,6 @@
-import { followLine, lineThrough } from "../../lib/maths/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
+import { followLine, lineThrough } from "../../lib/core/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
 
 /** Options for {@linkcode invert}. */
 export type InvertOptions = Record<never, never>;

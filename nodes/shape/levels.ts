@@ -1,10 +1,10 @@
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
-import { followLine, lineThrough } from "../../lib/maths/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/maths/range_use.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { heights, number } from "../../lib/options/numbers.ts";
+import { hotLoop } from "../../lib/core/hot_loop.ts";
+import { followLine, lineThrough } from "../../lib/core/line.ts";
+import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { heights, number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode levels}. */
 export interface LevelsOptions {

@@ -1,7 +1,7 @@
-import { followLine, lineThrough } from "../../lib/maths/line.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { heights } from "../../lib/options/numbers.ts";
+import { followLine, lineThrough } from "../../lib/core/line.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { heights } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode normalize}. */
 export interface NormalizeOptions {

@@ -1,8 +1,8 @@
 import { type Kernel, kernel } from "../../lib/engine/kernel.ts";
-import { type Field, rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { metres, number } from "../../lib/options/numbers.ts";
-import { blurOf, gaussianBlur } from "../../lib/smoothing/gaussian.ts";
+import { type Field, rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { metres, number } from "../../lib/core/options/numbers.ts";
+import { blurOf, gaussianBlur } from "../../lib/algorithms/smoothing/gaussian.ts";
 
 /** Options for {@linkcode sharpen}. */
 export interface SharpenOptions {

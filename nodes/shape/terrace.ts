@@ -1,9 +1,9 @@
-import { ease } from "../../lib/maths/ease.ts";
-import { hotLoop } from "../../lib/maths/hot_loop.ts";
-import { seeHeights, smallInputNote, watchRange } from "../../lib/maths/range_use.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { fraction, metres } from "../../lib/options/numbers.ts";
+import { ease } from "../../lib/algorithms/ease.ts";
+import { hotLoop } from "../../lib/core/hot_loop.ts";
+import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { fraction, metres } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode terrace}. */
 export interface TerraceOptions {

@@ -1,13 +1,13 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
 import { maskWeight } from "../../lib/engine/finish.ts";
-import { defaultScale, noteAliasing } from "../../lib/maths/default_scale.ts";
-import { hash } from "../../lib/maths/hash.ts";
-import { fractalRows } from "../../lib/maths/noise.ts";
-import { samplePushed } from "../../lib/maths/sample.ts";
-import { rowOf } from "../../lib/model/field.ts";
-import type { Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { integer, metres, seed } from "../../lib/options/numbers.ts";
+import { defaultScale, noteAliasing } from "../../lib/algorithms/default_scale.ts";
+import { hash } from "../../lib/core/hash.ts";
+import { fractalRows } from "../../lib/algorithms/noise.ts";
+import { samplePushed } from "../../lib/algorithms/sample.ts";
+import { rowOf } from "../../lib/core/field.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { integer, metres, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode warp}. */
 export interface WarpOptions {

@@ -1,7 +1,7 @@
-import { defaultScale, SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { metres } from "../../lib/options/numbers.ts";
-import { blurOf, gaussianBlur } from "../../lib/smoothing/gaussian.ts";
+import { defaultScale, SCALED_DEFAULTS } from "../../lib/algorithms/default_scale.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { metres } from "../../lib/core/options/numbers.ts";
+import { blurOf, gaussianBlur } from "../../lib/algorithms/smoothing/gaussian.ts";
 
 /** Options for {@linkcode blur}. */
 export interface BlurOptions {

@@ -1,10 +1,10 @@
-import { defaultScale, SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
-import { copyRegion } from "../../lib/model/field.ts";
-import { MAX_SIDE, type Pair } from "../../lib/model/grid.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { fraction, metres } from "../../lib/options/numbers.ts";
-import { boxMean } from "../../lib/smoothing/box_mean.ts";
+import { defaultScale, SCALED_DEFAULTS } from "../../lib/algorithms/default_scale.ts";
+import { copyRegion } from "../../lib/core/field.ts";
+import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { fraction, metres } from "../../lib/core/options/numbers.ts";
+import { boxMean } from "./smooth/box_mean.ts";
 
 /** Options for {@linkcode smooth}. */
 export interface SmoothOptions {

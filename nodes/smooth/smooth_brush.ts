@@ -1,11 +1,11 @@
-import { segmentsOf, type Stroke, strokes } from "../../lib/maths/strokes.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { relax } from "../../lib/smoothing/relax.ts";
+import { segmentsOf, type Stroke, strokes } from "../../lib/algorithms/strokes.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { relax } from "../../lib/algorithms/smoothing/relax.ts";
 import {
   CURVATURE_OPTIONS,
   prepareRelaxation,
   reportRoughest,
-} from "../../lib/smoothing/thresholded.ts";
+} from "../../lib/algorithms/smoothing/thresholded.ts";
 import type { SmoothCurvatureOptions } from "./smooth_curvature.ts";
 
 export type { Stroke };

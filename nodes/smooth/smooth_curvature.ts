@@ -1,11 +1,11 @@
-import { SCALED_DEFAULTS } from "../../lib/maths/default_scale.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { relax } from "../../lib/smoothing/relax.ts";
+import { SCALED_DEFAULTS } from "../../lib/algorithms/default_scale.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { relax } from "../../lib/algorithms/smoothing/relax.ts";
 import {
   CURVATURE_OPTIONS,
   prepareRelaxation,
   reportRoughest,
-} from "../../lib/smoothing/thresholded.ts";
+} from "../../lib/algorithms/smoothing/thresholded.ts";
 
 /** Options for {@linkcode smoothCurvature}. */
 export interface SmoothCurvatureOptions {

@@ -1,10 +1,14 @@
-import { UsageError } from "../../lib/errors.ts";
-import { type Filter, filter } from "../../lib/model/node.ts";
-import { choice } from "../../lib/options/kinds.ts";
-import { number } from "../../lib/options/numbers.ts";
-import { relax } from "../../lib/smoothing/relax.ts";
-import { defaultThreshold } from "../../lib/smoothing/threshold.ts";
-import { ITERATIONS, prepareRelaxation, reportRoughest } from "../../lib/smoothing/thresholded.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { choice } from "../../lib/core/options/kinds.ts";
+import { number } from "../../lib/core/options/numbers.ts";
+import { relax } from "../../lib/algorithms/smoothing/relax.ts";
+import { defaultThreshold } from "../../lib/algorithms/smoothing/threshold.ts";
+import {
+  ITERATIONS,
+  prepareRelaxation,
+  reportRoughest,
+} from "../../lib/algorithms/smoothing/thresholded.ts";
 
 /** Options for {@linkcode smoothGradient}. */
 export interface SmoothGradientOptions {

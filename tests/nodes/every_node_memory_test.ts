@@ -1,8 +1,8 @@
 // The real peaks of whole processes are in tests/bench/memory.ts.
 import assert from "node:assert/strict";
 import { Memory } from "../../lib/engine/memory.ts";
-import { runOutputs } from "../../lib/engine/outputs.ts";
-import { takesInput, terrainOf } from "../../lib/model/node.ts";
+import { runOutputs } from "../../lib/jobs/outputs.ts";
+import { takesInput, terrainOf } from "../../lib/engine/node.ts";
 import { build } from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, randomFrom, roughMap } from "../support/maps.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { inspect } from "../../lib/engine/build.ts";
-import { DrumlinError } from "../../lib/errors.ts";
-import { takesInput, terrainOf } from "../../lib/model/node.ts";
-import { camelCase } from "../../lib/text.ts";
+import { inspect } from "../../lib/jobs/build.ts";
+import { DrumlinError } from "../../lib/core/errors.ts";
+import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";

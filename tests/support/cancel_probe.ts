@@ -6,9 +6,9 @@
 
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DrumlinError } from "../../lib/errors.ts";
-import { takesInput, terrainOf } from "../../lib/model/node.ts";
-import { camelCase } from "../../lib/text.ts";
+import { DrumlinError } from "../../lib/core/errors.ts";
+import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { randomFrom, roughMap } from "./maps.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { heightmap } from "../../lib/model/heightmap.ts";
+import { heightmap } from "../../lib/engine/heightmap.ts";
 
 /** Seeded random numbers from 0 up to 1. */
 export function randomFrom(seed) {

@@ -1,4 +1,4 @@
-import { terrainOf } from "../../lib/model/node.ts";
+import { terrainOf } from "../../lib/engine/node.ts";
 import { write } from "../../mod.ts";
 import { roughMap } from "./maps.ts";
 

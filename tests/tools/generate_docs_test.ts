@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { WORLD_OPTIONS } from "../../lib/model/world.ts";
-import { camelCase } from "../../lib/text.ts";
+import { WORLD_OPTIONS } from "../../lib/core/world.ts";
+import { camelCase } from "../../lib/core/text.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { generated } from "../../tools/generate_docs.ts";
 import { ROOT, run } from "../support/environment.ts";

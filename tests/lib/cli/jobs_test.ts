@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { shellLine } from "../../../lib/cli/shell.ts";
+import { shellLine } from "../../../lib/core/shell.ts";
 import { cli, lacks, ROOT, run, scratch } from "../../support/environment.ts";
 import { randomFrom } from "../../support/maps.ts";
 

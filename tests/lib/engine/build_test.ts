@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { runOutputs } from "../../../lib/engine/outputs.ts";
-import { terrainOf } from "../../../lib/model/node.ts";
+import { runOutputs } from "../../../lib/jobs/outputs.ts";
+import { terrainOf } from "../../../lib/engine/node.ts";
 import { blend, blur, build, heightmap, levels, noise, resample, smooth } from "../../../mod.ts";
 import { filter, read, smoothCurvature, UsageError, warp, waves, write } from "../../../mod.ts";
 import { cli, scratch } from "../../support/environment.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { runOutputs } from "../../../lib/engine/outputs.ts";
-import { terrainOf } from "../../../lib/model/node.ts";
+import { runOutputs } from "../../../lib/jobs/outputs.ts";
+import { terrainOf } from "../../../lib/engine/node.ts";
 import * as drumlin from "../../../mod.ts";
 import { scratch } from "../../support/environment.ts";
 import { assertSameBits, roughMap } from "../../support/maps.ts";

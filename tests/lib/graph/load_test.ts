@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parse } from "../../../lib/cli/parse.ts";
 import { parseJson } from "../../../lib/graph/json.ts";
 import { graphOf } from "../../../lib/graph/load.ts";
-import { camelCase, kebabCase } from "../../../lib/text.ts";
+import { camelCase, kebabCase } from "../../../lib/core/text.ts";
 import * as drumlin from "../../../mod.ts";
 import { CATALOGUE } from "../../../nodes/catalogue.ts";
 import { ROOT, scratch } from "../../support/environment.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Heightmap } from "../../../lib/model/heightmap.ts";
+import { Heightmap } from "../../../lib/engine/heightmap.ts";
 import { contours } from "../../../mod.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";

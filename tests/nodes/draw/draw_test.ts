@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { STYLES } from "../../../lib/art/options.ts";
+import { STYLES } from "../../../lib/render/art/options.ts";
 import { blur, build, draw, levels, read, ridges, UsageError } from "../../../mod.ts";
 import { cli, lacks, PYTHON, run, scratch } from "../../support/environment.ts";
 import { mapOf, ODD_SIZES, roughMap } from "../../support/maps.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import validator from "npm:gltf-validator@2.0.0-dev.3.10";
 import { mesh, noise, ridges, UsageError } from "../../../mod.ts";
-import { assertSolid, cross, dot, drape, minus } from "../../lib/mesh/inspect.ts";
-import { readGlb, readStl } from "../../lib/mesh/inspect.ts";
+import { assertSolid, cross, dot, drape, minus } from "./mesh/inspect.ts";
+import { readGlb, readStl } from "./mesh/inspect.ts";
 import { cli, scratch } from "../../support/environment.ts";
 import { assertClose, mapOf, roughMap } from "../../support/maps.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import validator from "npm:gltf-validator@2.0.0-dev.3.10";
 import { mesh, noise } from "../../../mod.ts";
-import { assertSolid, drape, readGlb, readStl } from "../../lib/mesh/inspect.ts";
+import { assertSolid, drape, readGlb, readStl } from "./mesh/inspect.ts";
 import { scratch } from "../../support/environment.ts";
 import { assertClose, mapOf, roughMap } from "../../support/maps.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { partsOf, ridgeLine } from "../../../lib/art/ridge_line.ts";
-import { seedOf } from "../../../lib/maths/hash.ts";
+import { partsOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
+import { seedOf } from "../../../lib/core/hash.ts";
 import { build, ridges } from "../../../mod.ts";
 import { assertClose, assertSameBits } from "../../support/maps.ts";
 

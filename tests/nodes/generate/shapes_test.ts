@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chance, hash, seedOf } from "../../../lib/maths/hash.ts";
+import { chance, hash, seedOf } from "../../../lib/core/hash.ts";
 import { build, cellular, constant, gradient, radial } from "../../../mod.ts";
 import { assertClose, mapOf, ODD_SIZES } from "../../support/maps.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { inspect } from "../../../lib/engine/build.ts";
-import { apply } from "../../../lib/model/georeference.ts";
-import { resized } from "../../../lib/model/grid.ts";
-import { Heightmap } from "../../../lib/model/heightmap.ts";
+import { inspect } from "../../../lib/jobs/build.ts";
+import { apply } from "../../../lib/core/georeference.ts";
+import { resized } from "../../../lib/core/grid.ts";
+import { Heightmap } from "../../../lib/engine/heightmap.ts";
 import { blur, build, crop, flip, levels, noise, resample, rotate, scale } from "../../../mod.ts";
 import { assertClose, assertSameBits, cut, mapOf, roughMap } from "../../support/maps.ts";
 

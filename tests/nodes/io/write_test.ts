@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { build, read, waves, write } from "../../../mod.ts";
 import { bandsOf, python } from "../../support/gdal.ts";
-import { craft } from "../../lib/formats/png/craft.ts";
+import { craft } from "../../lib/io/formats/png/craft.ts";
 import { DATA, lacks, scratch } from "../../support/environment.ts";
 import { assertClose, mapOf, roughMap } from "../../support/maps.ts";
 

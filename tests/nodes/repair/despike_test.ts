@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { inspect } from "../../../lib/engine/build.ts";
-import { faultsOf } from "../../../lib/repair/faults.ts";
+import { inspect } from "../../../lib/jobs/build.ts";
+import { faultsOf } from "../../../lib/cli/faults.ts";
 import { build, crop, despike, levels, noise, read } from "../../../mod.ts";
 import { DATA, lacks } from "../../support/environment.ts";
 import {

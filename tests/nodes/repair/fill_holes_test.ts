@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
-import { grow, wholeOf } from "../../../lib/model/grid.ts";
-import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "../../../lib/repair/fill.ts";
-import { addSamples } from "../../../lib/repair/samples.ts";
+import { grow, wholeOf } from "../../../lib/core/grid.ts";
+import {
+  fillHolesIn,
+  overviewOf,
+  overviewSamples,
+  reachOf,
+} from "../../../nodes/repair/fill_holes/fill.ts";
+import { addSamples } from "../../../nodes/repair/fill_holes/samples.ts";
 import { build, fillHoles, levels, noise } from "../../../mod.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";

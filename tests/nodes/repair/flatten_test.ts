@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { fitGrade } from "../../../lib/repair/grade.ts";
-import { countStations } from "../../../lib/repair/stations.ts";
+import { fitGrade } from "../../../nodes/repair/flatten/grade.ts";
+import { countStations } from "../../../nodes/repair/flatten/stations.ts";
 import { build, flatten } from "../../../mod.ts";
 import {
   assertClose,

@@ -1,0 +1,125 @@
+import { chance, hash } from "../../core/hash.ts";
+import { samplePushed } from "../sample.ts";
+import type { Field } from "../../core/field.ts";
+import type { Grid, Pair } from "../../core/grid.ts";
+import { sideOf } from "./survey.ts";
+
+/** The most steps across a square map. This caps the work that needs the whole map. */
+export const MOST_STEPS = 1024;
+
+/** The share of a step that a point may stray over. */
+const JITTER = 0.8;
+
+/** The angles of successive lattices, in degrees. Each pair evens out the other's leanings. */
+const TURNS = [34, 79, 11, 56];
+
+/** How many steps the points go on past the map's edges. */
+const MARGIN = 1.6;
+
+/**
+ * Scattered points in rows and columns. The rows run at an angle to the map's, and at another one
+ * for each fineness, so that water has no favoured direction.
+ */
+export interface Lattice {
+  /** Points in a row, and rows. */
+  readonly width: number;
+  readonly height: number;
+  /** The mean distance between points, in metres. */
+  readonly step: number;
+  /** The direction of the rows. */
+  readonly cos: number;
+  readonly sin: number;
+  /** The map's width and height in metres. Its centre is the lattice's. */
+  readonly extent: Pair;
+  /** Each point's place, in metres from the map's top left corner. NaN if it is off the map. */
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+}
+
+/** Zeros that workers read without a copy. */
+export function sharedFloats(length: number): Float32Array {
+  return new Float32Array(new SharedArrayBuffer(4 * length));
+}
+
+/** A lattice over a map, with `steps` steps to the map's side. */
+export function scatter(grid: Grid, steps: number, seed: number): Lattice {
+  const step = sideOf(grid) / steps, margin = MARGIN * step;
+  const extent: Pair = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
+  const angle = TURNS[Math.round(Math.log2(steps)) & 3] * Math.PI / 180;
+  const cos = Math.cos(angle), sin = Math.sin(angle);
+  const [across, down] = extent.map((metres) => metres / step + 2 * MARGIN);
+  // The outermost points are all off the map, so every point on it has eight neighbours.
+  const width = Math.ceil(across * cos + down * sin) + 3;
+  const height = Math.ceil(across * sin + down * cos) + 3;
+  const x = sharedFloats(width * height).fill(NaN), y = sharedFloats(width * height).fill(NaN);
+  for (let j = 0, k = 0; j < height; j++) {
+    const rowSeed = hash(hash(seed, width), j), v = j - (height - 1) / 2;
+    for (let i = 0; i < width; i++, k++) {
+      const u = i - (width - 1) / 2;
+      if (Math.abs(u * cos - v * sin) * step > extent[0] / 2 + margin) continue;
+      if (Math.abs(u * sin + v * cos) * step > extent[1] / 2 + margin) continue;
+      const strayU = u + JITTER * (chance(rowSeed, 2 * i) - 0.5);
+      const strayV = v + JITTER * (chance(rowSeed, 2 * i + 1) - 0.5);
+      x[k] = extent[0] / 2 + (strayU * cos - strayV * sin) * step;
+      y[k] = extent[1] / 2 + (strayU * sin + strayV * cos) * step;
+    }
+  }
+  return { width, height, step, cos, sin, extent, x, y };
+}
+
+/** The column at a place, if no point had strayed. */
+export function columnAt({ width, step, cos, sin, extent }: Lattice, x: number, y: number): number {
+  return ((x - extent[0] / 2) * cos + (y - extent[1] / 2) * sin) / step + (width - 1) / 2;
+}
+
+/** The row at a place, if no point had strayed. */
+export function rowAt({ height, step, cos, sin, extent }: Lattice, x: number, y: number): number {
+  return ((y - extent[1] / 2) * cos - (x - extent[0] / 2) * sin) / step + (height - 1) / 2;
+}
+
+/** A whole field's height at a column and row that need not be whole. */
+function sampleAt(field: Field, u: number, v: number): number {
+  u = Math.min(Math.max(u, 0), field.width - 1);
+  v = Math.min(Math.max(v, 0), field.height - 1);
+  const i = Math.round(u), j = Math.round(v);
+  return samplePushed(field, i, j, u - i, v - j);
+}
+
+/** The height at each point, from a field that covers the map. */
+export function heightsAt({ extent, x, y }: Lattice, field: Field): Float32Array {
+  const perX = field.width / extent[0], perY = field.height / extent[1];
+  const heights = new Float32Array(x.length).fill(NaN);
+  for (let k = 0; k < x.length; k++) {
+    if (!Number.isNaN(x[k])) heights[k] = sampleAt(field, x[k] * perX - 0.5, y[k] * perY - 0.5);
+  }
+  return heights;
+}
+
+/** Gives a function that carries values from the points of one lattice to those of another. */
+export function carrier(from: Lattice, { x, y }: Lattice): (data: Float32Array) => Float32Array {
+  const { width, height } = from;
+  const columns = new Float32Array(x.length).fill(NaN), rows = new Float32Array(x.length);
+  for (let k = 0; k < x.length; k++) {
+    if (Number.isNaN(x[k])) continue;
+    const u = columnAt(from, x[k], y[k]), v = rowAt(from, x[k], y[k]);
+    // Looks as far the other way as the points here have strayed, so a valley keeps its bends.
+    const backX = 2 * x[k] - between(from.x, width, u, v) || x[k];
+    const backY = 2 * y[k] - between(from.y, width, u, v) || y[k];
+    columns[k] = columnAt(from, backX, backY);
+    rows[k] = rowAt(from, backX, backY);
+  }
+  return (data) => {
+    const field = { x: 0, y: 0, width, height, data }, values = columns.slice();
+    for (let k = 0; k < values.length; k++) {
+      if (!Number.isNaN(columns[k])) values[k] = sampleAt(field, columns[k], rows[k]);
+    }
+    return values;
+  };
+}
+
+function between(data: Float32Array, width: number, u: number, v: number): number {
+  const i = Math.floor(u), j = Math.floor(v), k = j * width + i;
+  const above = data[k] + (u - i) * (data[k + 1] - data[k]);
+  const below = data[k + width] + (u - i) * (data[k + width + 1] - data[k + width]);
+  return above + (v - j) * (below - above);
+}

@@ -1,0 +1,154 @@
+import { checkCancelled } from "../../engine/bands.ts";
+import { type Kernel, kernel } from "../../engine/kernel.ts";
+import { paintOn, type Segment, segmentsNear } from "../strokes.ts";
+import type { Tools } from "../../core/definition.ts";
+import { copyRegion, type Field, indexOf, rowOf } from "../../core/field.ts";
+import { type Grid, grow, type Region, squaresOf } from "../../core/grid.ts";
+import { Patch } from "./patch.ts";
+import { roughest, type Threshold } from "./threshold.ts";
+
+/** Smoothing of the cells that are over a threshold. */
+export interface Relaxation {
+  threshold: Threshold;
+  iterations: number;
+  /** If given, only cells under these change. */
+  brush?: readonly Segment[];
+}
+
+interface Pass {
+  to: Field;
+  from: Field;
+  grid: Grid;
+  threshold: Threshold;
+  brush?: readonly Segment[];
+}
+
+/** Iterations that a tile runs in the cache before the threads share their results. */
+const ROUND = 10;
+
+/** Past this width of a map, or this many segments of strokes, a band takes long. */
+const [SLOW_WIDTH, SLOW_SEGMENTS] = [4096, 256];
+
+/** How far a change can travel: two cells in the pass for spikes, and two in each iteration. */
+export function relaxationReach(iterations: number): number {
+  return 2 + 2 * iterations;
+}
+
+/** The fields that hold the rounds before the last. */
+export function relaxationScratch(iterations: number): number {
+  return Math.min(2, Math.ceil(iterations / ROUND) - 1);
+}
+
+/** Fills `out`. If no cell changes, returns the largest value that the threshold was put to. */
+export async function relax(
+  out: Field,
+  { input, grid, parallel, borrowField }: Tools & { input: Field; grid: Grid },
+  { threshold, iterations, brush }: Relaxation,
+): Promise<number | undefined> {
+  const spares: Field[] = [];
+  const pass = { grid, threshold, brush };
+  const slow = out.width > SLOW_WIDTH || (brush?.length ?? 0) > SLOW_SEGMENTS;
+  let from = input;
+  let changed = false;
+  for (let done = 0; from !== out; done += ROUND) {
+    const count = Math.min(ROUND, iterations - done);
+    const margin = 2 * (iterations - done - count);
+    const region = grow(out, [margin, margin], grid);
+    const to = margin === 0 ? out : spares[done / ROUND % 2] ??= borrowField(region);
+    const round = { ...pass, to, from, count, margin, spikesFirst: done === 0 };
+    const moving = await parallel(relaxing, region, round, {
+      reach: 3 * relaxationReach(count),
+      slow,
+    });
+    changed ||= moving.includes(true);
+    if (!moving.includes(true) && to !== out) copyRegion(out, to);
+    from = moving.includes(true) ? to : out;
+  }
+  const last = { ...pass, to: out, from: input };
+  if (brush) changed = (await parallel(brushing, out, last, { slow })).includes(true);
+  if (changed) return undefined;
+  return (await parallel(surveying, out, last, { slow })).reduce((a, b) => Math.max(a, b));
+}
+
+/** Runs one round on a band. Returns whether a cell may have changed. */
+export const relaxing: Kernel<
+  Pass & { count: number; margin: number; spikesFirst: boolean },
+  boolean
+> = kernel(import.meta.url, (band, pass) => {
+  const { to, from, grid, threshold, count, margin, spikesFirst } = pass;
+  const halo = spikesFirst ? relaxationReach(count) : 2 * count;
+  let memory = new Float32Array();
+  let changed = false;
+  if (pass.brush) copyRegion(to, from, band);
+  for (const { tile } of tilesOf(band, pass, margin)) {
+    const region = grow(tile, [halo, halo], grid);
+    const cells = (region.width + 2) * (region.height + 2);
+    if (memory.length < cells) memory = new Float32Array(cells);
+    const patch = new Patch(from, region, threshold, memory);
+    changed = patch.relax(count, spikesFirst, tile) || changed;
+    copyRegion(to, patch.field, tile);
+  }
+  return changed;
+});
+
+/** Takes a band back toward its input wherever the paint is thin. Returns whether a cell changed. */
+export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pass) => {
+  const { to, from, grid, brush } = pass;
+  let changed = false;
+  const inBand = segmentsNear(brush!, band, grid.cell);
+  // Earlier rounds smoothed beyond the strokes, so every tile is visited.
+  for (const tile of squaresOf(band, BRUSH_TILE)) {
+    checkCancelled();
+    const near = segmentsNear(inBand, tile, grid.cell);
+    if (near.length === 0) {
+      copyRegion(to, from, tile);
+      continue;
+    }
+    const paint = paintOn(tile, near, grid.cell);
+    for (let j = 0; j < tile.height; j++) {
+      const after = rowOf(to, tile.y + j, tile), before = rowOf(from, tile.y + j, tile);
+      for (let i = 0; i < tile.width; i++) {
+        const move = paint[j * tile.width + i] * (after[i] - before[i]);
+        after[i] = move ? before[i] + move : before[i];
+        if (move) changed = true;
+      }
+    }
+  }
+  return changed;
+});
+
+/** The largest value in a band that the threshold is compared with, or −1 for no cell. */
+export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pass) => {
+  const { from: { data, width }, from, grid, threshold } = pass;
+  let best = -1;
+  for (const { tile, near } of tilesOf(band, pass, 0)) {
+    const paint = near && paintOn(tile, near, grid.cell);
+    for (let y = tile.y; y < tile.y + tile.height; y++) {
+      for (let x = tile.x, k = indexOf(from, x, y); x < tile.x + tile.width; x++, k++) {
+        if (paint && paint[indexOf(tile, x, y)] === 0) continue;
+        const height = data[k];
+        const west = x > 0 ? data[k - 1] : NaN, east = x < grid.width - 1 ? data[k + 1] : NaN;
+        const north = y > 0 ? data[k - width] : NaN;
+        const south = y < grid.height - 1 ? data[k + width] : NaN;
+        best = roughest(Math.max(best, 0), height - west, east - height, threshold, 0);
+        best = roughest(best, height - north, south - height, threshold, 1);
+      }
+    }
+  }
+  return best;
+});
+
+const TILE = 512;
+const BRUSH_TILE = 96;
+
+/** The tiles of a band that have work: all, or those within a margin of the brush. */
+function* tilesOf(band: Region, { brush, grid }: Pass, margin: number) {
+  const near = (segments: readonly Segment[], region: Region) =>
+    segmentsNear(segments, grow(region, [margin, margin], grid), grid.cell);
+  const inBand = brush && near(brush, band);
+  for (const tile of squaresOf(band, brush ? BRUSH_TILE : TILE)) {
+    checkCancelled();
+    const inTile = inBand && near(inBand, tile);
+    if (inTile?.length !== 0) yield { tile, near: inTile };
+  }
+}

@@ -1,0 +1,262 @@
+import type { Kernel } from "../engine/kernel.ts";
+import type { Options } from "./options/option.ts";
+import type { Field } from "./field.ts";
+import type { Grid, Pair, Region } from "./grid.ts";
+
+/** What is known of a terrain's heights before any is computed. */
+export interface Heights {
+  /** Bounds that the heights stay within. */
+  readonly range: Pair;
+  /** True for heights on a 0..1 scale, false for metres. */
+  readonly relative: boolean;
+  /** False if it is certain that there is no hole. */
+  readonly holes: boolean;
+}
+
+/** What a terrain's heights turn out to be. Without any height, the first three are NaN. */
+export interface Statistics {
+  /** The lowest height. */
+  readonly min: number;
+  /** The highest height. */
+  readonly max: number;
+  /** The mean height. */
+  readonly mean: number;
+  /** The number of holes. */
+  readonly holes: number;
+}
+
+/** A prepared terrain, as the node or output that reads it sees it. */
+export interface Input extends Heights {
+  /** The grid that it is computed on. */
+  readonly grid: Grid;
+  /** The size of the map's own cells, even when it is built at another resolution. */
+  readonly ownCell: Pair;
+  /** True if it starts from a file or a heightmap, and not from a generator. */
+  readonly fromFile: boolean;
+  /** The node that makes it, and what that node's `prepare` returned. */
+  readonly maker: { readonly node: Definition; readonly prepared: unknown };
+  /** The terrain that this node works on, if it has one. */
+  upstream(): Input | undefined;
+  /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
+  metresPerUnit(): number;
+  /** True if the heights are relative, and the world does not say how tall they are. */
+  readonly heightGuessed: boolean;
+  /** True if it comes from generators alone, so that `on` a longer grid gives new ground. */
+  readonly endless: boolean;
+  /** Scans the whole map, once. */
+  statistics(): Promise<Statistics>;
+  /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
+  window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
+  /** Computes the map at once if memory allows, and else in strips. */
+  strips(how?: Stripping): AsyncIterable<Strip>;
+  /** Finds plain data about the whole map once, for a job or for all that share its tiles' cache. */
+  once<T>(name: string, find: () => Promise<T>): Promise<T>;
+  /** The same terrain on another grid over the same ground, such as a coarser one. */
+  on(grid: Grid): Promise<Input>;
+}
+
+/** Some rows of a map. Its fields may cover more, and must not be changed. */
+export interface Strip {
+  /** The cells that are this strip's own. */
+  readonly rows: Region;
+  /** The input's heights. */
+  readonly field: Field;
+  /** The heights of each input in `beside`. */
+  readonly others: readonly Field[];
+}
+
+/** How a map is cut into strips. */
+export interface Stripping {
+  /** The part of the map to compute. Without it, the whole. */
+  area?: Region;
+  /** Cells that each field covers around its rows, as far as the map goes. */
+  reach?: number;
+  /** Strips start at multiples of this many rows from the area's top. */
+  rows?: number;
+  /** The edge to start from. Without it, north. */
+  first?: "north" | "south";
+  /** True if the reader will not come back, so that the map need not be held for it. */
+  last?: boolean;
+  /** Other inputs on the same grid, to compute along with this one. */
+  beside?: readonly Input[];
+}
+
+/** How the rows of a region are dealt out to threads. */
+export interface Split {
+  /** Rows in each band, for work whose result must not depend on where the bands end. */
+  rows?: number;
+  /** True if a band may take seconds. It is then left to the workers. */
+  slow?: boolean;
+  /** Rows that a band reads beyond its own. Bands grow with it, so that little is done twice. */
+  reach?: number;
+  /** The bytes that a thread allocates for a band. Only as many threads as fit in memory run. */
+  scratch?: number;
+  /** Serial work for the calling thread to do first, while the others start on the bands. */
+  meanwhile?(): Promise<void>;
+}
+
+/** What the engine lends to a step while it runs on the calling thread. */
+export interface Tools {
+  /** Runs a kernel on bands of a region's rows, on all threads. Results come back top to bottom. */
+  parallel<A, R>(kernel: Kernel<A, R>, region: Region, args: A, split?: Split): Promise<R[]>;
+  /** Lends memory that all threads share, until the step's work ends. It is not cleared. */
+  borrow(bytes: number): SharedArrayBuffer;
+  /** Lends a field in such memory. */
+  borrowField(region: Region): Field;
+  /** Counts other memory against the job's until it ends, or throws an error that starts with `need`. */
+  reserve(bytes: number, need: string): void;
+  /** As `reserve`, until the result is disposed of. The first 48 MiB are never refused. */
+  hold(bytes: number, need: string): Disposable;
+  /** The most bytes that `hold` would grant now. */
+  room(): number;
+  /** Cuts the job's threads to those that fit with this scratch each, and counts them. Throws for 0. */
+  fitThreads(scratch: number, need: string): number;
+  /** Adds a sentence to the step's report, and the same facts as figures for programs. */
+  note(text: string, figures?: Record<string, unknown>): void;
+  /** Lets other work run, and throws if the job is cancelled. Call it within long serial work. */
+  breathe(): Promise<void>;
+}
+
+/** A straight map from height to height. Those of several nodes in a row are run as one. */
+export interface Line {
+  /** A slope and an offset for each stage, whose result is rounded to float32. */
+  readonly stages: readonly Pair[];
+  /** What the result is held within. */
+  readonly bounds: Pair;
+}
+
+/** The parts of a prepared node that the engine reads. A node adds what its kernel needs. */
+export interface Prepared extends Partial<Heights> {
+  /** How many cells around a cell its result depends on, along x and y. The default is 0. */
+  readonly reach?: number | Pair;
+  /** How many fields of its input's size `compute` borrows. The default is 2. */
+  readonly scratch?: number;
+  /** For a filter whose kernel only follows this line, which the engine may join to others. */
+  readonly line?: Line;
+  /** True if the kernel may take seconds for a band. It should then call `checkCancelled`. */
+  readonly slow?: boolean;
+  /** For a node that states no range: heights that the measured one takes in all the same. */
+  readonly leastRange?: Pair;
+  /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */
+  readonly finite?: boolean;
+}
+
+/** An open file, or other heights that bring their own grid. */
+export interface Opened extends Partial<Heights> {
+  /** The grid that the heights lie on. */
+  readonly grid: Grid;
+  /** True for heights on a 0..1 scale, false for metres. */
+  readonly relative: boolean;
+  /** What messages call it. */
+  readonly label: string;
+  /** True if it is decoded from the top, so that going back is slow. */
+  readonly sequential?: boolean;
+  /** The paths and the data that decide its heights. Without them, nothing made of it is cached. */
+  readonly origins?: readonly (string | Companion | ArrayBufferView)[];
+  /** Fills a field. If `range` or `holes` is not given, the engine scans the map for them. */
+  read(out: Field, tools: Tools): void | Promise<void>;
+  /** Lets go of the file. */
+  close?(): void;
+}
+
+/** A file that describes another, such as a sidecar or a `.prj`. */
+export interface Companion {
+  /** Where it is, or would be. */
+  readonly path: string;
+  /** The path of the file that it describes. */
+  readonly describes: string;
+}
+
+/** The means to deal with the companions of a file that is being saved. */
+export interface Beside {
+  /** Saves a companion, to appear together with its file. */
+  save(content: Content, path: string): Promise<void>;
+  /** Removes a companion of the old file, when the new one appears. */
+  remove(path: string): void;
+  /** False if the job has another use for this path, or may not write there. */
+  isFree(path: string): boolean;
+}
+
+/** The files of an output that makes several. */
+export interface FileNames {
+  /** Their names, which keep the `{x}` and `{y}` of tiles. */
+  readonly names: readonly string[];
+  /** The name that one more would have. A file there is left from a longer series. */
+  readonly next?: string;
+}
+
+/** What is certain of a terrain before it is prepared. */
+export interface Expected {
+  /** Whether its heights are relative, if that is known. */
+  readonly relative?: boolean;
+  /** How many holes it has at least. */
+  readonly holes?: number;
+}
+
+/** Bytes to save, whole or in pieces. */
+export type Content = Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** A node's declaration with its types erased, as the engine and the command line use it. */
+export interface Definition {
+  /** What the node reads and makes. A reshaper is a filter that changes the grid. */
+  readonly role: "generator" | "source" | "filter" | "reshaper" | "output";
+  /** The name that users type, in kebab-case. */
+  readonly name: string;
+  /** The URL of the file that exports the node. */
+  readonly url?: string;
+  /** One sentence on what it does. */
+  readonly summary: string;
+  /** More for the help and the reference. */
+  readonly details?: string;
+  /** Every option, with `mask` and `file` where the node has them. */
+  readonly options: Options;
+  /** Whether the report counts the cells that it changes. */
+  readonly reportsChange?: boolean;
+  /** Whether the kernel applies the mask in its own way. */
+  readonly masksItself?: boolean;
+  /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
+  readonly surveys?: boolean;
+  /** Whether an output makes its files through `eachPart`. */
+  readonly tiles?: boolean;
+  /** The node's work on one band of rows. */
+  readonly band?: Kernel<never, unknown>;
+  /** Checks options against each other, and fills in the defaults that depend on others. */
+  settle?(options: unknown): unknown;
+  /** Opens a source. */
+  open?(context: unknown): Opened | Promise<Opened>;
+  /** Gives a reshaper's grid. */
+  grid?(context: unknown): Grid;
+  /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
+  expect?(options: unknown, of: (input: string) => Expected): Expected;
+  /** Settles range and reach. */
+  prepare?(context: unknown): Prepared | Promise<Prepared>;
+  /** Gives the region of its input that a reshaper needs. */
+  needs?(region: Region, context: unknown): Region;
+  /** Computes a region in several passes. */
+  compute?(out: Field, context: unknown): Promise<unknown>;
+  /** Turns what the kernel returned into a sentence of the report. */
+  report?(results: unknown[], context: unknown): string | undefined;
+  /** The bytes that an output holds for each cell of a file, if it cannot work in strips. */
+  holds?(options: unknown): number;
+  /** Names the files of an output that makes several. */
+  files?(context: unknown): FileNames;
+  /** Refuses, before any work, what an output could not save. */
+  check?(context: unknown): void | Promise<void>;
+  /** Makes an output's file. */
+  write?(context: unknown): Promise<void>;
+}
+
+/** A node's function, with the declaration that it was made from. */
+export interface Node {
+  /** The declaration. */
+  readonly definition: Definition;
+}
+
+/** Nodes by the names that users type. */
+export type Catalogue = ReadonlyMap<string, Definition>;
+
+/** The nodes among a module's exports. */
+export function catalogueOf(exports: object): Catalogue {
+  const nodes = Object.values(exports).filter((value): value is Node => value?.definition?.role);
+  return new Map(nodes.map(({ definition }) => [definition.name, definition]));
+}

@@ -1,0 +1,104 @@
+import { type Field, indexOf, rowOf } from "./field.ts";
+import { between, type Grid, grow, type Pair, type Region } from "./grid.ts";
+import { bSpline, controlPoints } from "./spline.ts";
+
+// Two grids have the same centre. They cover the same ground, unless `steps` gives the distance
+// between the cells of `to`, in cells of `from`.
+
+/** The cells of `from` that a region of `to` is made of. */
+export function sourceRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
+  const sampled = sampledRegion(region, from, to, steps);
+  return usesSpline(from, to) ? grow(sampled, [1, 1], from) : sampled;
+}
+
+/** A held cubic keeps summits, but has creases that show once an old cell spans several new ones. */
+function usesSpline(from: Grid, to: Grid): boolean {
+  const factors = [to.width / from.width, to.height / from.height];
+  return Math.min(...factors) > 1 && Math.max(...factors) > 2.5;
+}
+
+function sampledRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
+  const across = axisOf(from.width, to.width, steps?.[0]);
+  const down = axisOf(from.height, to.height, steps?.[1]);
+  return between(
+    across.first(region.x),
+    down.first(region.y),
+    across.last(region.x + region.width - 1) + 1,
+    down.last(region.y + region.height - 1) + 1,
+  );
+}
+
+/**
+ * Fills a region of `to` with heights that lie on `from`. An axis that shrinks is averaged under a
+ * tent, so it does not alias; one that grows follows a cubic that does not overshoot.
+ * A cell is a hole only if the cell under its centre is.
+ */
+export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, steps?: Pair): void {
+  const spline = usesSpline(from, to);
+  const across = axisOf(from.width, to.width, steps?.[0], spline);
+  const down = axisOf(from.height, to.height, steps?.[1], spline);
+  const needed = sampledRegion(out, from, to, steps);
+  const input = spline ? controlPoints(heights, needed, from) : heights;
+  const narrow = new Float32Array(out.width * needed.height);
+  for (let y = 0; y < needed.height; y++) {
+    const origin = indexOf(input, 0, needed.y + y);
+    for (let i = 0; i < out.width; i++) {
+      narrow[y * out.width + i] = across.sample(input.data, origin, 1, out.x + i);
+    }
+  }
+  for (let y = out.y; y < out.y + out.height; y++) {
+    const row = rowOf(out, y);
+    const under = indexOf(input, 0, down.nearest(y));
+    for (let i = 0; i < out.width; i++) {
+      row[i] = Number.isNaN(input.data[under + across.nearest(out.x + i)])
+        ? NaN
+        : down.sample(narrow, i - needed.y * out.width, out.width, y);
+    }
+  }
+}
+
+/** The cubic through four evenly spaced heights, at `t` from `b` to `c`, held between those two. */
+export function heldCubic(a: number, b: number, c: number, d: number, t: number): number {
+  const value = b +
+    0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+  return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
+}
+
+function axisOf(from: number, to: number, step = from / to, spline = false) {
+  const shift = (from / to - step) * to / 2;
+  const kept = step === 1 && shift === 0;
+  const radius = kept ? 0 : step > 1 ? step : 2;
+  const centre = (i: number) => (i + 0.5) * step - 0.5 + shift;
+  const first = (i: number) => Math.max(0, Math.ceil(centre(i) - radius));
+  const last = (i: number) => Math.min(from - 1, Math.floor(centre(i) + radius));
+  const nearest = (i: number) =>
+    Math.max(0, Math.min(from - 1, Math.floor((i + 0.5) * step + shift)));
+
+  function average(data: Float32Array, origin: number, stride: number, i: number): number {
+    const middle = centre(i);
+    let sum = 0, total = 0;
+    for (let k = first(i), end = last(i); k <= end; k++) {
+      const height = data[origin + k * stride];
+      if (Number.isNaN(height)) continue;
+      const weight = step - Math.abs(k - middle);
+      sum += weight * height;
+      total += weight;
+    }
+    return sum / total;
+  }
+
+  function interpolate(data: Float32Array, origin: number, stride: number, i: number): number {
+    const at = centre(i);
+    const k = Math.floor(at);
+    const b = k >= 0 ? data[origin + k * stride] : NaN;
+    const c = k + 1 < from ? data[origin + (k + 1) * stride] : NaN;
+    if (Number.isNaN(b) || Number.isNaN(c)) return Number.isNaN(b) ? c : b;
+    const a = k > 0 ? data[origin + (k - 1) * stride] : NaN;
+    const d = k + 2 < from ? data[origin + (k + 2) * stride] : NaN;
+    // A missing outer point continues the line, so that a plane stays a plane.
+    const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
+    return spline ? bSpline(before, b, c, after, at - k) : heldCubic(before, b, c, after, at - k);
+  }
+
+  return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };
+}

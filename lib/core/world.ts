@@ -1,0 +1,104 @@
+import { choice, flag } from "./options/kinds.ts";
+import { memorySize } from "./options/memory.ts";
+import { cellSize, integer, mapSize, metres, pair, seed } from "./options/numbers.ts";
+import type { Option, Values } from "./options/option.ts";
+import type { TargetName } from "../io/targets/target.ts";
+import { type Grid, MAX_SIDE, type Pair } from "./grid.ts";
+
+/** What all the nodes of a job share. */
+export interface WorldOptions {
+  /** Width and height of a generated map, in cells. Without it, 1024. */
+  size?: number | Pair;
+  /** Size of a generated map's cells along x and y, in metres. Without it, 1. */
+  cell?: number | Pair;
+  /** Builds the same ground with this many cells across, for a preview or a finer final. */
+  resolution?: number;
+  /** Metres that a relative height of 1 stands for. Without it, a fifth of the width, up to 256. */
+  height?: number;
+  /** Picks another random result for every node. */
+  seed?: number;
+  /** Fits every output to a game engine, and reports what to type in its import dialog. */
+  for?: TargetName;
+  /** Cells along a side of a tile, for outputs whose names have {x} and {y} in them. */
+  tileSize?: number;
+  /** Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0. */
+  overlap?: number;
+  /** Builds only the tile in this column and row, counted from 0 at the top left. */
+  tile?: Pair;
+  /** Skips tiles that this same graph and input have already finished. */
+  resume?: boolean;
+  /** The memory to work in. A larger job runs in strips, with the same result. Without it, 1G. */
+  memory?: number | string;
+  /** Threads to work on. Without it, as many cores as the job can keep busy. */
+  threads?: number;
+}
+
+/** The declarations of {@linkcode WorldOptions}. */
+export const WORLD_OPTIONS: {
+  size: Option<Pair | undefined>;
+  cell: Option<Pair | undefined>;
+  resolution: Option<number | undefined>;
+  height: Option<number | undefined>;
+  seed: Option<number>;
+  for: Option<TargetName | undefined>;
+  tileSize: Option<number | undefined>;
+  overlap: Option<number | undefined>;
+  tile: Option<Pair | undefined>;
+  resume: Option<boolean>;
+  memory: Option<number | undefined>;
+  threads: Option<number | undefined>;
+} = {
+  size: mapSize("Width and height of a generated map, in cells. Without it, 1024."),
+  cell: cellSize("Size of a generated map's cells along x and y, in metres. Without it, 1."),
+  resolution: integer(
+    "Builds the same ground with this many cells across, for a preview or a finer final.",
+    { min: 1, max: MAX_SIDE, unit: "cells" },
+  ),
+  height: metres(
+    "Metres that a relative height of 1 stands for. Without it, a fifth of the width, up to 256.",
+    { above: 0 },
+  ),
+  seed: seed("Picks another random result for every node."),
+  for: choice(
+    "Fits every output to a game engine, and reports what to type in its import dialog.",
+    ["unreal", "unity", "terrain3d", "hterrain"],
+  ),
+  tileSize: integer(
+    "Cells along a side of a tile, for outputs whose names have {x} and {y} in them.",
+    { min: 1, max: MAX_SIDE, unit: "cells" },
+  ),
+  overlap: integer(
+    "Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0.",
+    { min: 0, max: MAX_SIDE, unit: "cells" },
+  ),
+  tile: pair("Builds only the tile in this column and row, counted from 0 at the top left.", {
+    whole: true,
+    min: 0,
+    max: MAX_SIDE,
+  }),
+  resume: flag("Skips tiles that this same graph and input have already finished."),
+  memory: memorySize(
+    "The memory to work in. A larger job runs in strips, with the same result. Without it, 1G.",
+  ),
+  threads: integer("Threads to work on. Without it, as many cores as the job can keep busy.", {
+    min: 1,
+    max: 256,
+  }),
+};
+
+/** The world options that say how to run a job, and not what it makes. A saved graph has none. */
+export const RUN_OPTIONS: readonly string[] = ["tile", "resume", "memory", "threads"];
+
+/** Checked world options. */
+export type World = Values<typeof WORLD_OPTIONS>;
+
+/** The grid of a terrain that has no file to take one from. */
+export function worldGrid({ size = [1024, 1024], cell = [1, 1] }: Partial<World>): Grid {
+  return { width: size[0], height: size[1], cell };
+}
+
+/** The metres that a relative height of 1 stands for, when the world does not say. */
+export function guessHeight(grid: Grid): number {
+  // Rounded, so that the last digit of a cell's size cannot make it depend on the resolution.
+  return Math.min(256, Number((grid.width * grid.cell[0] / 5).toPrecision(12)));
+}

@@ -1,0 +1,197 @@
+import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { DrumlinError, messageOf, UsageError } from "../core/errors.ts";
+import { fileLabel, onFile } from "../io/files/failure.ts";
+import { temporaryName } from "../io/files/temporary.ts";
+import { besideOf, isRaw } from "../io/formats/beside.ts";
+import { MAX_JSON_BYTES } from "../graph/graph.ts";
+import { parseJson, textOfJson } from "../graph/json.ts";
+import { inDeclaredSpelling } from "../graph/load.ts";
+import { isSame, rewrite } from "../graph/rewrite.ts";
+import { layOut } from "../graph/save.ts";
+import type { Catalogue } from "../core/definition.ts";
+import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
+import { Refusal } from "./server.ts";
+
+const BOM = Buffer.from("\uFEFF");
+
+/** What the editor starts from. */
+export interface Beginning {
+  /** The graph file, with no link in its path. */
+  path: string;
+  /** True if `path` is only a wish: the first save picks a name like it that is free. */
+  unnamed: boolean;
+  /** The graph while there is no file. */
+  document: GraphDocument;
+  /** World options that take the place of the file's, until a save puts them in it. */
+  world: object;
+}
+
+/** The graph file that is being edited. */
+export class GraphFile {
+  readonly folder: string;
+  readonly #catalogue: Catalogue;
+  #path: string;
+  #unnamed: boolean;
+  #world: object;
+  /** Until the file has been seen. */
+  #fresh?: GraphDocument;
+  /** The last bytes that were a graph. A copy takes its comments from them. */
+  #lastGood?: Uint8Array;
+  #saving: Promise<unknown> = Promise.resolve();
+
+  constructor({ path, unnamed, document, world }: Beginning, catalogue: Catalogue) {
+    this.folder = dirname(path);
+    this.#catalogue = catalogue;
+    this.#path = path;
+    this.#unnamed = unnamed;
+    this.#world = world;
+    this.#fresh = document;
+  }
+
+  /** Where the graph is, unless it has no name yet. */
+  get path(): string | undefined {
+    return this.#unnamed ? undefined : this.#path;
+  }
+
+  /** Where a save would put a document. */
+  pathFor(document: GraphDocument): string {
+    return this.path ?? this.#freePath(document);
+  }
+
+  async revision(): Promise<string | null> {
+    return revisionOf(await this.#bytes());
+  }
+
+  async read(): Promise<FileReply> {
+    const bytes = await this.#bytes();
+    const name = basename(this.#fresh ? this.pathFor(this.#fresh) : this.#path);
+    const known = { name, revision: revisionOf(bytes) };
+    if (bytes) this.#fresh = undefined;
+    try {
+      const document = bytes ? this.#parsed(bytes) : this.#fresh;
+      if (!document) throw new DrumlinError(`${fileLabel(name)} is no longer there`);
+      this.#lastGood = bytes;
+      if (Object.keys(this.#world).length === 0) return { ...known, document };
+      return { ...known, document: { ...document, world: { ...document.world, ...this.#world } } };
+    } catch (error) {
+      return { ...known, problem: messageOf(error) };
+    }
+  }
+
+  /** Saves one request at a time, so that of two with one revision the second is refused. */
+  save(request: SaveRequest): Promise<FileReply> {
+    const turn = this.#saving.then(() => this.#save(request));
+    this.#saving = turn.catch(() => {});
+    return turn;
+  }
+
+  async #save({ document: given, revision, asCopy }: SaveRequest): Promise<FileReply> {
+    const document = inDeclaredSpelling(given, this.#catalogue) as GraphDocument;
+    const checkRevision = (bytes?: Uint8Array) => {
+      if (revisionOf(bytes) === revision) return;
+      throw new Refusal(409, `${fileLabel(basename(this.#path))} has changed on disk`);
+    };
+    const old = asCopy ? undefined : await this.#bytes();
+    if (!asCopy) checkRevision(old);
+    const path = asCopy ? this.#freePath(document) : this.pathFor(document);
+    const bytes = this.#written(document, old ?? this.#lastGood);
+    if (!old || !bytes.equals(old)) {
+      await put(path, bytes, old && (async () => checkRevision(await this.#bytes())));
+    }
+    [this.#path, this.#unnamed, this.#world] = [path, false, {}];
+    [this.#fresh, this.#lastGood] = [undefined, bytes];
+    return { name: basename(path), revision: revisionOf(bytes), document };
+  }
+
+  /** The bytes of a document, as like `old` as they can be. */
+  #written(document: GraphDocument, old: Uint8Array = Buffer.from(`${layOut(document, "")}\n`)) {
+    const mark = BOM.equals(old.subarray(0, BOM.length)) ? "\uFEFF" : "";
+    let bytes = Buffer.from(old);
+    // A change can alter what a word in another letter case stands for, which a second pass mends.
+    for (let pass = 0; pass < 3; pass++) {
+      const meaning = this.#parsed(bytes);
+      if (isSame(meaning, document)) return bytes;
+      bytes = Buffer.from(mark + rewrite(textOfJson(bytes, this.#path), meaning, document));
+    }
+    throw new DrumlinError("the graph would not be read back as it is, so it was not saved");
+  }
+
+  #parsed(bytes: Uint8Array): GraphDocument {
+    const name = basename(this.#path), label = fileLabel(name);
+    if (bytes.length > MAX_JSON_BYTES) {
+      throw new UsageError(
+        `${label} is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB for JSON`,
+      );
+    }
+    const json = parseJson(textOfJson(bytes, name), label);
+    try {
+      return inDeclaredSpelling(json, this.#catalogue) as GraphDocument;
+    } catch (error) {
+      throw new UsageError(`${label}: ${messageOf(error)}`);
+    }
+  }
+
+  /** Enough of the file to tell that it is too large. */
+  #bytes(): Promise<Uint8Array | undefined> {
+    return onFile("read", this.#path, async () => {
+      const info = this.#unnamed ? undefined : entryAt(this.#path);
+      if (!info) return undefined;
+      // A link that has been put in its place could lead anywhere.
+      if (!info.isFile) throw new Error("it is not a plain file");
+      if (info.size > MAX_JSON_BYTES) return new Uint8Array(MAX_JSON_BYTES + 1);
+      return await Deno.readFile(this.#path);
+    });
+  }
+
+  /** A name that no file has, and that none of the document's files or their sidecars will have. */
+  #freePath({ nodes }: GraphDocument): string {
+    const taken = Object.values(nodes).flatMap(({ options: { file, format } = {} }) => {
+      if (typeof file !== "string") return [];
+      const path = resolve(this.folder, file);
+      return [path, ...besideOf(path, isRaw(path, format))];
+    });
+    const ending = extname(this.#path), stem = basename(this.#path, ending);
+    for (let number = 1;; number++) {
+      const path = join(this.folder, `${stem}${number > 1 ? `-${number}` : ""}${ending}`);
+      if (!entryAt(path) && !taken.includes(path)) return path;
+    }
+  }
+}
+
+/** What has a name, be it a link that leads nowhere. */
+export function entryAt(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+}
+
+function revisionOf(bytes?: Uint8Array): string | null {
+  return bytes ? createHash("sha256").update(bytes).digest("hex") : null;
+}
+
+/** Writes a file whole. It replaces one only with `checkOld`, which is asked at the last moment. */
+async function put(path: string, bytes: Uint8Array, checkOld?: () => Promise<void>): Promise<void> {
+  const temporary = temporaryName(path, path);
+  const writing = <T>(action: () => T) => onFile("write", basename(path), action);
+  try {
+    await writing(async () => {
+      // Renaming would replace even a file that its owner has made read-only.
+      using old = checkOld && await Deno.open(path, { write: true });
+      const mode = Deno.build.os === "windows" ? undefined : old?.statSync().mode ?? undefined;
+      await Deno.writeFile(temporary, bytes, { createNew: true, mode });
+      using file = await Deno.open(temporary, { write: true });
+      await file.sync();
+    });
+    if (checkOld) await checkOld();
+    else if (entryAt(path)) {
+      throw new Refusal(409, `${fileLabel(basename(path))} has appeared on disk`);
+    }
+    await writing(() => Deno.renameSync(temporary, path));
+  } finally {
+    await Deno.remove(temporary).catch(() => {});
+  }
+}

@@ -1,0 +1,188 @@
+import { usualSpan } from "../render/span.ts";
+import type { Job } from "../engine/job.ts";
+import { writeOutput } from "../jobs/outputs.ts";
+import type { Plan } from "../engine/plan.ts";
+import { inputOf, prepare } from "../engine/prepare.ts";
+import { runJob } from "../engine/run.ts";
+import type { Step } from "../engine/step.ts";
+import { messageOf } from "../core/errors.ts";
+import { gathered } from "../io/files/content.ts";
+import { endsOf, type Graph } from "../graph/graph.ts";
+import { graphOf } from "../graph/load.ts";
+import type { Catalogue } from "../core/definition.ts";
+import { copyRegion } from "../core/field.ts";
+import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
+import { terrainOf } from "../engine/node.ts";
+import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
+import { quote } from "../core/text.ts";
+import { tidyAfter } from "./garbage.ts";
+import { Memo } from "./memo.ts";
+import type { Facts, HeightsRequest, PictureRequest } from "./protocol.ts";
+import { withLazySources } from "./sources.ts";
+
+/** The longer side of a preview, in cells. A map that is not much larger is not made coarse. */
+const SIDES = { coarse: 384, full: 4096 };
+const WORTH_SHRINKING = 1.5;
+
+/** A preview that failed, and what is wrong with each node. */
+export class PreviewError extends Error {
+  constructor(message: string, readonly faults: Record<string, string>) {
+    super(message);
+  }
+}
+
+/** What a preview's work has in hand. */
+interface Sitting {
+  job: Job;
+  plan: Plan;
+  terrain: Terrain;
+  /** The grid that the terrain has when the graph is run. */
+  grid: Grid;
+  ownCell?: Pair;
+}
+
+/** Computes what the editor shows, one request at a time, and only what has changed. */
+export class Previews {
+  readonly #catalogue: Catalogue;
+  readonly #folder: string;
+  readonly #threads?: number;
+  readonly #memo = new Memo();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** `folder` is where the paths in a graph start from. */
+  constructor(catalogue: Catalogue, folder: string, threads?: number) {
+    this.#catalogue = withLazySources(catalogue);
+    this.#folder = folder;
+    this.#threads = threads;
+  }
+
+  /** A node's heights. At full detail they are those that a run of the graph gives it. */
+  async heights(
+    request: HeightsRequest,
+    signal?: AbortSignal,
+  ): Promise<{ facts: Facts; data: Float32Array }> {
+    const { result: { data, ...facts }, ...said } = await this.#sit(
+      request,
+      signal,
+      async (now) => {
+        const { job, plan, terrain, grid, ownCell } = now;
+        const full = within(grid, SIDES.full);
+        const coarse = within(grid, SIDES.coarse, WORTH_SHRINKING);
+        const step = await plan.on(terrain, request.detail === "coarse" ? coarse : full, ownCell);
+        await prepare(job, plan, step);
+        // As a reader of its own, the step keeps its heights for the scans below.
+        step.readers.add(step);
+        return await job.work(step.report, async (tools) => {
+          const input = inputOf(job, plan, step, { ...tools, note() {} });
+          const { width, height, cell } = step.grid, { range, relative } = input;
+          const data = new Float32Array(width * height);
+          for await (const { rows, field } of input.strips()) {
+            copyRegion({ ...wholeOf(step.grid), data }, field, rows);
+          }
+          const [span, metresPerUnit] = [await usualSpan(input), input.metresPerUnit()];
+          const size = [grid.width, grid.height] as const;
+          const final = width === full.width && height === full.height;
+          return { data, width, height, cell, range, span, relative, metresPerUnit, size, final };
+        });
+      },
+    );
+    return { facts: { ...facts, ...said }, data };
+  }
+
+  /** The PNG that `draw` makes of a node's terrain. */
+  async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
+    let png: Uint8Array;
+    await this.#sit(request, signal, async ({ job, plan, terrain, grid, ownCell }) => {
+      const options = { ...request.options, file: "-", format: "png" };
+      const drawing = terrainOf(this.#catalogue.get("draw")!, options, terrain);
+      const step = await plan.on(drawing, grid, ownCell);
+      await writeOutput(job, plan, step, {
+        area: wholeOf(step.grid),
+        file: undefined,
+        save: async (content) => void (png = await gathered(content)),
+      });
+    });
+    return png!;
+  }
+
+  #sit<T>(
+    request: Omit<HeightsRequest, "detail">,
+    signal: AbortSignal | undefined,
+    work: (sitting: Sitting) => Promise<T>,
+  ) {
+    const turn = this.#queue.then(() => {
+      const started = performance.now();
+      return this.#run(request, signal, work).finally(() => tidyAfter(performance.now() - started));
+    });
+    this.#queue = turn.then(() => {}, () => {});
+    return turn;
+  }
+
+  async #run<T>(
+    { document, node }: Omit<HeightsRequest, "detail">,
+    signal: AbortSignal | undefined,
+    work: (sitting: Sitting) => Promise<T>,
+  ): Promise<{ result: T } & Pick<Facts, "reports" | "faults">> {
+    signal?.throwIfAborted();
+    const faults = new Map<string, string>();
+    const graph = graphOf(document, this.#folder, this.#catalogue, faults);
+    const refusal = (message: string) => new PreviewError(message, Object.fromEntries(faults));
+    if (!graph.nodes.has(node)) {
+      if (!Object.hasOwn(document.nodes, node)) throw refusal(`there is no node ${quote(node)}`);
+      throw refusal(faults.get(node) ?? `${quote(node)} is made from a node that has a fault`);
+    }
+    const terrain = pastOutputs(graph.nodes.get(node)!);
+    const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
+    const slotOf = ({ terrain }: Step) => names.get(terrain) ?? `${names.get(terrain.input!)}+`;
+
+    // What only says how to write or run has no part in a preview.
+    const { size, cell, resolution, height, seed } = graph.world;
+    const world = { size, cell, resolution, height, seed, threads: this.#threads, signal };
+    const { result: { result, plan } } = await runJob(world, true, async (job, plan) => {
+      job.store = this.#memo.storeFor(job, slotOf);
+      try {
+        const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
+        return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
+      } catch (error) {
+        signal?.throwIfAborted();
+        const culprit = names.keys().find((one) => plan.failedAt(one, error));
+        if (culprit) faults.set(names.get(culprit)!, messageOf(error));
+        throw refusal(messageOf(error));
+      }
+    });
+    const reports = [...upstreamOf(terrain)].flatMap((one) => {
+      const notes = plan.reportOf(one)?.notes;
+      return notes ? [[names.get(one)!, notes]] : [];
+    });
+    return { result, reports: Object.fromEntries(reports), faults: Object.fromEntries(faults) };
+  }
+}
+
+/** A generator lies on the grid of the file that it is combined with further on. */
+async function gridOf(
+  terrain: Terrain,
+  graph: Graph,
+  plan: Plan,
+  signal?: AbortSignal,
+): Promise<Pick<Sitting, "grid" | "ownCell">> {
+  const own = await plan.gridOf(terrain);
+  if (own.anchored) return own;
+  for (const end of endsOf(graph).filter((end) => upstreamOf(end).has(terrain))) {
+    // What is wrong further on is no reason not to show this.
+    const further = await plan.gridOf(end).catch(() => signal?.throwIfAborted());
+    if (!further?.anchored) continue;
+    await plan.on(pastOutputs(end), further.grid);
+    const step = plan.steps.find((step) => step.terrain === terrain);
+    if (step) return step;
+  }
+  return own;
+}
+
+/** A grid whose longer side is no more than `side`, or than `slack` times that if it is so now. */
+function within(grid: Grid, side: number, slack = 1): Grid {
+  const longer = Math.max(grid.width, grid.height);
+  if (longer <= side * slack) return grid;
+  const [width, height] = [grid.width, grid.height]
+    .map((cells) => Math.max(1, Math.round(cells * side / longer)));
+  return resized(grid, width, height);
+}

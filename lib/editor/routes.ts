@@ -1,0 +1,132 @@
+import { Buffer } from "node:buffer";
+import { basename } from "node:path";
+import type { Families } from "../cli/main.ts";
+import { programWords } from "../cli/program.ts";
+import { reportLines } from "../cli/report.ts";
+import { shellLine } from "../core/shell.ts";
+import { checkReadBack } from "../jobs/output_files.ts";
+import { admit, type Fence } from "../io/files/fence.ts";
+import { checkRunnable, filesOf, outputsOf } from "../graph/graph.ts";
+import { run } from "../graph/library.ts";
+import { graphOf } from "../graph/load.ts";
+import { fromGraph } from "../graph/paths.ts";
+import type { Catalogue } from "../core/definition.ts";
+import { isOurs } from "../core/ours.ts";
+import type { WorldOptions } from "../core/world.ts";
+import { describeCatalogue } from "./catalogue.ts";
+import type { GraphFile } from "./graph_file.ts";
+import { oneLiner } from "./one_liner.ts";
+import { Previews } from "./previews.ts";
+import type {
+  CommandReply,
+  ExportEvent,
+  GraphDocument,
+  HeightsRequest,
+  PictureRequest,
+  SaveRequest,
+} from "./protocol.ts";
+import { failureOf, type Handler, type Routes } from "./server.ts";
+
+const PROGRESS_MS = 50;
+
+/** What the editor works on, and with. */
+export interface Desk {
+  file: GraphFile;
+  families: Families;
+  catalogue: Catalogue;
+  /** What an export may replace. */
+  sandbox: Fence;
+  /** The world options from the command line that say only how to run. */
+  running: WorldOptions;
+}
+
+/** The calls that protocol.ts describes. Disposing of them waits for exports to clear up. */
+export function routesOf(desk: Desk): Routes & AsyncDisposable {
+  const { file, families, catalogue, running } = desk;
+  const previews = new Previews(catalogue, file.folder, running.threads);
+  const exports = new Set<Promise<void>>();
+  const routes = new Map(Object.entries<Handler>({
+    "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
+    "GET api/file": async () => Response.json(await file.read()),
+    "GET api/revision": async () => Response.json({ revision: await file.revision() }),
+    "GET api/folder": async () =>
+      Response.json(await Array.fromAsync(Deno.readDir(file.folder), ({ name }) => name)),
+    "POST api/save": async (request: SaveRequest) => Response.json(await file.save(request)),
+    async "POST api/heights"(request: HeightsRequest, signal) {
+      const { facts, data } = await previews.heights(request, signal);
+      const json = Buffer.from(JSON.stringify(facts));
+      const head = Buffer.alloc(4 + Math.ceil(json.length / 4) * 4, " ");
+      head.writeUInt32LE(head.length - 4);
+      head.set(json, 4);
+      return new Response(ReadableStream.from([head, new Uint8Array(data.buffer)]));
+    },
+    async "POST api/picture"(request: PictureRequest, signal) {
+      const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
+      return new Response(png, { headers: { "content-type": "image/png" } });
+    },
+    "POST api/export": ({ document }: SaveRequest, signal) =>
+      exporting(document, desk, signal, exports),
+    "POST api/command": async ({ document }: SaveRequest) =>
+      Response.json(await commandOf(document, desk)),
+  }));
+  return Object.assign(routes, {
+    async [Symbol.asyncDispose]() {
+      await Promise.all(exports);
+    },
+  });
+}
+
+async function commandOf(
+  document: GraphDocument,
+  { file, catalogue }: Desk,
+): Promise<CommandReply> {
+  const graph = graphOf(document, file.folder, catalogue);
+  checkRunnable(graph);
+  checkReadBack(outputsOf(graph));
+  const ours = graph.nodes.values().every(({ node }) => isOurs(node));
+  const program = ours ? ["drumlin"] : programWords(catalogue);
+  const words = await oneLiner(graph, catalogue);
+  if (words) return { command: shellLine([...program, ...words]) };
+  const path = fromGraph(basename(file.pathFor(document)), file.folder).replace(/^-/, "./-");
+  return { command: shellLine([...program, "run", path]), needsSave: true };
+}
+
+function exporting(
+  document: GraphDocument,
+  desk: Desk,
+  signal: AbortSignal,
+  exports: Set<Promise<void>>,
+): Response {
+  const dropped = new AbortController();
+  const lines = new ReadableStream<Uint8Array>({
+    async start(controller) {
+      const send = (event: ExportEvent) => {
+        if (!dropped.signal.aborted) controller.enqueue(Buffer.from(`${JSON.stringify(event)}\n`));
+      };
+      const { promise, resolve } = Promise.withResolvers<void>();
+      exports.add(promise);
+      let due = 0;
+      try {
+        const graph = graphOf(document, desk.file.folder, desk.catalogue);
+        for (const path of filesOf(graph, "output")) admit("output", path);
+        const report = await run(graph, {
+          ...desk.running,
+          signal: AbortSignal.any([signal, dropped.signal]),
+          onProgress({ step, fraction }) {
+            if (performance.now() < due) return;
+            due = performance.now() + PROGRESS_MS;
+            send({ step, fraction });
+          },
+        }, { sandbox: desk.sandbox });
+        send({ done: true, lines: reportLines(report) });
+      } catch (error) {
+        send(failureOf(error));
+      }
+      exports.delete(promise);
+      resolve();
+      if (!dropped.signal.aborted) controller.close();
+    },
+    cancel: () => dropped.abort(),
+  });
+  return new Response(lines, { headers: { "content-type": "application/x-ndjson" } });
+}

@@ -1,0 +1,154 @@
+/**
+ * The `view` command. The command line loads it when it is asked for, and no program needs to.
+ *
+ * @module
+ */
+
+import { basename, extname, join } from "node:path";
+import type { Interruption } from "../cli/interrupt.ts";
+import type { Command, Viewing } from "../cli/parse.ts";
+import type { Editing } from "../cli/view.ts";
+import { pauseWith } from "../engine/job.ts";
+import { namesOf } from "../jobs/output_files.ts";
+import { namesTiles } from "../jobs/outputs.ts";
+import { runJob } from "../engine/run.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import { admit, raiseFence } from "../io/files/fence.ts";
+import { realPathOf } from "../io/files/paths.ts";
+import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
+import { graphOf } from "../graph/load.ts";
+import { folderOf, fromGraph } from "../graph/paths.ts";
+import { sandboxOf } from "../graph/sandbox.ts";
+import { documentOf } from "../graph/save.ts";
+import type { Catalogue } from "../core/definition.ts";
+import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
+import { checkOptions } from "../core/options/option.ts";
+import { quote } from "../core/text.ts";
+import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
+import { fenceAround } from "./grounds.ts";
+import { pageFiles } from "./page_files.ts";
+import type { GraphDocument } from "./protocol.ts";
+import { rest } from "./rest.ts";
+import { routesOf } from "./routes.ts";
+import { serve } from "./server.ts";
+
+const NEW_GRAPH = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountains" } } };
+
+/** Serves the editor until it is interrupted. */
+export const view: Editing = async (task, command, { families, catalogue }, interruption) => {
+  const { signal, beginWriting } = interruption;
+  const steps: Graph = { world: command.world, nodes: task.nodes };
+  const file = new GraphFile(await beginningOf(task, command, catalogue, interruption), catalogue);
+  const { document, problem } = await file.read();
+  if (!document) throw new UsageError(problem);
+
+  const outputs = [...task.allow, ...namesWrittenBy(steps)];
+  using _resting = pauseWith(rest);
+  using _fence = raiseFence(fenceAround({
+    folder: file.folder,
+    inputs: filesOf(steps, "source"),
+    outputs,
+    graphFile: () => file.path,
+  }));
+  const running = Object.entries(command.world).filter(([key]) => RUN_OPTIONS.includes(key));
+  await using routes = routesOf({
+    file,
+    families,
+    catalogue,
+    sandbox: sandboxOf([file.folder], outputs),
+    running: Object.fromEntries(running),
+  });
+  beginWriting();
+  await using server = await serve(task.port, await pageFiles(), routes);
+  const { address } = server;
+  console.log(command.json ? JSON.stringify({ address }) : address);
+  if (!command.quiet) {
+    console.error("Open that address in a browser. Ctrl-C stops the editor.");
+    for (const refusal of refusalsOf(document, file.folder, catalogue)) console.error(refusal);
+  }
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+};
+
+async function beginningOf(
+  { file, nodes }: Viewing,
+  { save, world }: Command,
+  catalogue: Catalogue,
+  { signal }: Interruption,
+): Promise<Beginning> {
+  const named = file ?? save;
+  if (file !== undefined && save !== undefined) {
+    throw new UsageError("view: a graph file is saved where it is, so leave out --save");
+  }
+  if (save !== undefined && !/\.jsonc?$/i.test(save)) {
+    throw new UsageError(
+      `save: a graph file's name must end in .json or .jsonc, got ${quote(save)}`,
+    );
+  }
+  if (save !== undefined && entryAt(save)) {
+    throw new UsageError(
+      `save: ${quote(save)} exists already; pick another name, or view that file`,
+    );
+  }
+  const graph = { world, nodes };
+  const folder = folderOf(named ?? "-"), unnamed = named === undefined;
+  const path = unnamed ? join(folder, `${stemOf(graph)}.json`) : realPathOf(named);
+  if (!entryAt(folder)?.isDirectory) {
+    throw new UsageError(`view: there is no folder for ${quote(named)}`);
+  }
+  if (file !== undefined) {
+    const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
+    // The world gets no size, which would be a fault once a `read` took the generator's place.
+    const document = entryAt(path)
+      ? NEW_GRAPH
+      : spelledOut(graphOf(NEW_GRAPH, folder, catalogue), folder, false);
+    return { path, unnamed, document, world: Object.fromEntries(making) };
+  }
+
+  for (const name of [...filesOf(graph, "source"), ...filesOf(graph, "output")]) {
+    const info = await Deno.stat(name).catch(() => undefined);
+    if (name !== "-" && (!info || info.isFile || info.isDirectory)) continue;
+    throw new UsageError(`view: the editor works on files, and ${quote(name)} is a stream`);
+  }
+  const { result: usesWorldGrid } = await runJob({ ...world, signal }, false, async (_, plan) => {
+    await plan.add(endsOf(graph));
+    return plan.usesWorldGrid;
+  }, namesTiles(outputsOf(graph)));
+  return { path, unnamed, document: spelledOut(graph, folder, usesWorldGrid), world: {} };
+}
+
+/** Through JSON, as the page will get it. */
+function spelledOut(graph: Graph, folder: string, usesWorldGrid: boolean): GraphDocument {
+  return JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
+}
+
+/** A new graph is named after its first file, or else its first step. */
+function stemOf(graph: Graph): string {
+  const [file] = [...filesOf(graph, "source"), ...filesOf(graph, "output")];
+  if (file === undefined) return graph.nodes.keys().next().value!;
+  return basename(file, extname(file)).replace(/[-_. ]*[xy]?[{*?].*/, "") || "terrain";
+}
+
+/** The names of a command's outputs, and the patterns that they imply: of tiles, and of frames. */
+function namesWrittenBy(graph: Graph): string[] {
+  const world = checkOptions("world", WORLD_OPTIONS, graph.world);
+  return outputsOf(graph).flatMap((output) => {
+    const { node, options } = output;
+    const file = options.file as string, ending = extname(file);
+    const inFrames = node.name === "flyby" && options.format === "png";
+    const frames = inFrames ? [`${file.slice(0, file.length - ending.length)}-%d${ending}`] : [];
+    return [file, inFrames ? frames : namesOf(output, world).names].flat();
+  });
+}
+
+/** Why some of a graph's own files are out of the editor's reach. */
+function refusalsOf({ nodes }: GraphDocument, folder: string, catalogue: Catalogue): string[] {
+  return Object.values(nodes).flatMap(({ type, options: { file } = {} }) => {
+    if (typeof file !== "string") return [];
+    try {
+      admit(catalogue.get(type)?.role === "output" ? "output" : "read", fromGraph(file, folder));
+      return [];
+    } catch (error) {
+      return [`warning: ${messageOf(error)}`];
+    }
+  });
+}

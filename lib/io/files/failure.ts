@@ -1,0 +1,52 @@
+import { constants } from "node:os";
+import { DrumlinError, messageOf } from "../../core/errors.ts";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "a part of its path is not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "the system denies access to it",
+  ENOSPC: "the disk is full",
+  EDQUOT: "your quota on the disk is used up",
+  EFBIG: "it would be larger than the disk, or your limit on a file's size, allows",
+  EROFS: "the disk is read-only",
+  EPIPE: "the program that was reading it has stopped",
+};
+
+/** Does something with a file, and turns the system's failure into a sentence that names it. */
+export async function onFile<T>(
+  verb: "read" | "write",
+  path: string,
+  action: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw failureOn(verb, path, error);
+  }
+}
+
+/** The sentence for a failure of the system on a file. */
+export function failureOn(verb: "read" | "write", path: string, error: unknown): DrumlinError {
+  const reason = error instanceof Deno.errors.NotCapable
+    ? `Deno lacks the permission; ${
+      /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
+    }`
+    : REASONS[codeOf(error)] ?? messageOf(error);
+  return new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
+}
+
+/** Deno gives some of the system's errors only a number. */
+function codeOf(error: unknown): string {
+  const [, number] = /\(os error (\d+)\)/.exec(messageOf(error)) ?? [];
+  const unnamed = ["EDQUOT", "EFBIG"] as const;
+  const named = unnamed.find((name) => constants.errno[name] === Number(number));
+  return named ?? (error as { code?: string }).code ?? "";
+}
+
+/** What messages call a file. */
+export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "read"): string {
+  if (typeof file !== "string") return "the data";
+  if (file === "-") return verb === "read" ? "standard input" : "standard output";
+  return JSON.stringify(file);
+}

@@ -1,0 +1,70 @@
+import { basename, dirname, join } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { counted } from "../../core/text.ts";
+import { fileLabel, onFile } from "./failure.ts";
+import { admit } from "./fence.ts";
+import { statOf } from "./paths.ts";
+
+/** What stands for a number or any text in the name of a set. */
+export const WILDCARD = /(\{(?:x|y|-y)\}|[*?])/;
+
+/** The most files in a set. */
+const MAX_FILES = 2 ** 20;
+
+/** A file that fits a pattern, and the number that it has for each of `{x}`, `{y}` and `{-y}`. */
+export interface Match {
+  path: string;
+  numbers: Record<string, number>;
+}
+
+/** The files that fit a pattern, in the order of their names. */
+export async function glob(pattern: string, breathe: () => Promise<void>): Promise<Match[]> {
+  return (await matches(pattern, breathe)).filter(({ path }) => statOf(path)?.isFile);
+}
+
+/** The part of a path that can hold wildcards. A folder that exists is taken as it is spelled. */
+export function unknownPart(name: string): string {
+  let known = dirname(name);
+  while (!statOf(known) && dirname(known) !== known) known = dirname(known);
+  return name.startsWith(known) ? name.slice(known.length) : name;
+}
+
+/** The names in a folder, in order. */
+export function namesIn(folder: string): Promise<string[]> {
+  admit("look", folder);
+  return onFile("read", folder, async () => {
+    return (await Array.fromAsync(Deno.readDir(folder), ({ name }) => name)).sort();
+  });
+}
+
+async function matches(pattern: string, breathe: () => Promise<void>): Promise<Match[]> {
+  if (!WILDCARD.test(pattern) || statOf(pattern)) return [{ path: pattern, numbers: {} }];
+  const last = basename(pattern), found: Match[] = [];
+  const parts = last.split(WILDCARD), keys = parts.filter((part, k) => k % 2 && part.length > 1);
+  const expression = expressionOf(parts);
+  for (const folder of await matches(dirname(pattern), breathe)) {
+    if (!statOf(folder.path)?.isDirectory) continue;
+    for (const name of parts.length > 1 ? await namesIn(folder.path) : [last]) {
+      const values = expression.exec(name)?.slice(1).map(Number);
+      if (!values || (name.startsWith(".") && !last.startsWith("."))) continue;
+      const numbers = { ...folder.numbers };
+      if (!keys.every((key, k) => (numbers[key] ??= values[k]) === values[k])) continue;
+      if (found.push({ path: join(folder.path, name), numbers }) > MAX_FILES) {
+        const most = counted(MAX_FILES, "file");
+        throw new UsageError(`${fileLabel(pattern)} matches more than the limit of ${most}`);
+      }
+    }
+    await breathe();
+  }
+  return found;
+}
+
+/** Text and wildcards take turns in `parts`. A star takes no digit from the number after it. */
+function expressionOf(parts: string[]): RegExp {
+  const source = parts.map((part, k) => {
+    if (k % 2 === 0) return RegExp.escape(part);
+    if (part === "*") return parts[k + 1] === "" && parts[k + 2] === "*" ? "" : ".*?";
+    return part === "?" ? "." : String.raw`(-?\d+)`;
+  });
+  return new RegExp(`^${source.join("")}$`, "su");
+}

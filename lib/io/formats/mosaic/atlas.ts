@@ -1,0 +1,60 @@
+import { between, type Region } from "../../../core/grid.ts";
+import type { Laid } from "./shelf.ts";
+
+/** Finds the tiles in a region without looking at them all. */
+export class Atlas {
+  readonly #laid: readonly Laid[];
+  /** The map is cut into squares as large as the largest tile. */
+  readonly #side: number;
+  readonly #squares = new Map<string, number[]>();
+
+  constructor(laid: readonly Laid[]) {
+    this.#laid = laid;
+    this.#side = laid.reduce((most, { width, height }) => Math.max(most, width, height), 0);
+    laid.forEach((one, k) => {
+      for (const key of this.#keysIn(one)) {
+        if (!this.#squares.has(key)) this.#squares.set(key, []);
+        this.#squares.get(key)!.push(k);
+      }
+    });
+  }
+
+  /** The tiles that have cells in a region, in their own order. */
+  within(region: Region): Laid[] {
+    const near = new Set(this.#keysIn(region).flatMap((key) => this.#squares.get(key) ?? []));
+    return [...near].sort((a, b) => a - b).map((k) => this.#laid[k]).filter((one) => {
+      const { width, height } = common(one, region);
+      return width * height > 0;
+    });
+  }
+
+  /** True if the tiles are in full columns and rows with no gap. */
+  get complete(): boolean {
+    const counts = ([["x", "width"], ["y", "height"]] as const).map(([from, side]) => {
+      const spans = new Map(this.#laid.map((one) => [`${one[from]} ${one[side]}`, one]));
+      const sorted = [...spans.values()].sort((a, b) => a[from] - b[from]);
+      const joined = sorted.slice(1).every((one, k) =>
+        one[from] <= sorted[k][from] + sorted[k][side]
+      );
+      return joined ? spans.size : NaN;
+    });
+    return counts[0] * counts[1] === this.#laid.length;
+  }
+
+  *#keysIn({ x, y, width, height }: Region): Generator<string> {
+    const side = this.#side;
+    for (let top = y - y % side; top < y + height; top += side) {
+      for (let left = x - x % side; left < x + width; left += side) yield `${left} ${top}`;
+    }
+  }
+}
+
+/** The cells that two regions both have. */
+export function common(a: Region, b: Region): Region {
+  return between(
+    Math.max(a.x, b.x),
+    Math.max(a.y, b.y),
+    Math.min(a.x + a.width, b.x + b.width),
+    Math.min(a.y + a.height, b.y + b.height),
+  );
+}

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { DrumlinError } from "../../../core/errors.ts";
+import { fileLabel } from "../../files/failure.ts";
+import { glob, namesIn, unknownPart } from "../../files/glob.ts";
+import { statOf } from "../../files/paths.ts";
+import type { Pair } from "../../../core/grid.ts";
+import { isPattern } from "../../tiles/names.ts";
+import { listOf } from "../../../core/text.ts";
+import { formatByExtension, type FormatName, FORMATS } from "../table.ts";
+
+/** A file of a set. Its name may give its column, and its row counted southwards. */
+export interface Found {
+  path: string;
+  place?: Pair;
+}
+
+/** The formats that are taken from a folder: those whose files can say where they lie. */
+const PLACED: FormatName[] = [
+  "tiff",
+  "hgt",
+  "asc",
+  "xyz",
+  "hf2",
+  "hfz",
+  "r8",
+  "r16",
+  "raw",
+  "r32",
+  "envi",
+];
+
+/** The files that a folder or a pattern stands for, in the order of their names. */
+export async function findFiles(name: string, breathe: () => Promise<void>): Promise<Found[]> {
+  if (statOf(name)?.isDirectory) return await filesIn(name);
+  const numbered = isPattern(unknownPart(name));
+  const found = (await glob(name, breathe))
+    // A pattern that leaves the extension open also fits what lies beside the maps.
+    .filter(({ path }) =>
+      !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld|hdr|msk|stx)$/i.test(path)
+    );
+  if (found.length === 0) throw new DrumlinError(`no file matches ${fileLabel(name)}`);
+  return found.map(({ path, numbers }) => (
+    { path, place: numbered ? [numbers["{x}"], numbers["{y}"] ?? -numbers["{-y}"]] : undefined }
+  ));
+}
+
+async function filesIn(folder: string): Promise<Found[]> {
+  const found = (await namesIn(folder))
+    .filter((name) => !name.startsWith(".") && PLACED.includes(formatByExtension(name)!))
+    .map((name) => ({ path: join(folder, name) })).filter(({ path }) => statOf(path)?.isFile);
+  if (found.length > 0) return found;
+  const extensions = listOf(PLACED.flatMap((name) => FORMATS[name].extensions));
+  throw new DrumlinError(
+    `cannot read ${fileLabel(folder)}: it is a folder with no ${extensions} file; ` +
+      "for numbered tiles, give their pattern, as in 'tiles/t_{x}_{y}.png'",
+  );
+}

@@ -1,0 +1,82 @@
+import type { Tools } from "../../core/definition.ts";
+import type { Crs, Transform } from "../../core/georeference.ts";
+import type { Grid, Pair } from "../../core/grid.ts";
+import { figure } from "../../core/text.ts";
+import type { Raster } from "./format.ts";
+import { groundCell } from "./ground.ts";
+import type { Size } from "./rasters.ts";
+
+/** Along a meridian, to within 0.6%. */
+const METRES_PER_DEGREE = 111133;
+
+/** Where a north-up map lies, in its own coordinates: two outer edges, and a cell's size. */
+export interface Placing {
+  west: number;
+  south: number;
+  step: Pair;
+  crs?: Crs;
+}
+
+/** The cell and position that a placing stands for. A corner at 0, 0 is how files say "nowhere". */
+export function placed(
+  { west, south, step }: Placing,
+  { width, height }: Size,
+  crs?: Crs,
+): Pick<Raster, "cell" | "geo"> {
+  if (!crs && west === 0 && south === 0) return { cell: step };
+  const transform: Transform = [west, step[0], 0, south + height * step[1], 0, -step[1]];
+  const geo = crs ? { transform, crs } : { transform };
+  return { cell: groundCell(geo, width, height), geo };
+}
+
+/** The placing to write. A map that lies nowhere, or not north up, gets a corner at 0, 0. */
+export function placingOf(grid: Grid): Placing {
+  const { geo, cell, height } = grid;
+  const [west, a, b, north, c, d] = geo?.transform ?? [0, 0, 0, 0, 0, 0];
+  const nowhere = { west: 0, south: 0, step: cell };
+  if (!(a > 0 && d < 0 && b === 0 && c === 0)) return nowhere;
+  // These formats have no angle but the degree.
+  if (geo?.crs?.geographic && (geo.crs.unit ?? 1) !== 1) return nowhere;
+  const placing: Placing = { west, south: north + height * d, step: [a, -d] };
+  const degrees = fitsGlobe(placing, grid) && Math.abs(cell[1] / -d / METRES_PER_DEGREE - 1) < 0.01;
+  return { ...placing, crs: geo?.crs ?? (degrees ? { geographic: true } : undefined) };
+}
+
+/** Says what a file with this placing does not keep of a grid. */
+export function reportPlacing(placing: Placing, grid: Grid, note: Tools["note"]): void {
+  const { cell, geo } = placed(placing, grid, placing.crs);
+  if (grid.geo && !geo && (grid.geo.crs || grid.geo.transform[0])) {
+    note("no position, as this format needs north up and a usual unit (a GeoTIFF keeps it)");
+  }
+  if (cell!.some((size, axis) => Math.abs(size / grid.cell[axis] - 1) > 0.01)) {
+    const [implied, own] = [cell!, grid.cell].map((pair) => pair.map((size) => figure(size)));
+    note(`its position implies cells of ${implied.join(" × ")} m, so read it with --cell ${own}`);
+  }
+}
+
+/** Whether a placing could be in degrees of longitude and latitude. */
+export function fitsGlobe({ west, south, step: [x, y] }: Placing, { width, height }: Size) {
+  const [east, north] = [west + width * x, south + height * y];
+  return west >= -180 - x && east <= 360 + x && south >= -90 - y && north <= 90 + y &&
+    Math.abs(south + north) < 180;
+}
+
+/** Small cells at a place on the globe are taken for degrees. */
+export function looksLikeDegrees(placing: Placing, size: Size): boolean {
+  const { west, south, step: [x, y] } = placing;
+  // Surveys of a flume or a model have small cells too, but they count from their own corner.
+  const local = Math.abs(west) <= x && Math.abs(south) <= y;
+  const global = south < -80 && Math.abs(size.width * x - 360) <= x;
+  return fitsGlobe(placing, size) && (global || Math.max(x, y) < (local ? 0.001 : 0.5));
+}
+
+/** Like `placed`, for a file that names no unit. */
+export function placedByGuess(
+  placing: Placing,
+  size: Size,
+  note: Tools["note"],
+): Pick<Raster, "cell" | "geo"> {
+  if (!looksLikeDegrees(placing, size)) return placed(placing, size);
+  note("its coordinates look like degrees (if they are metres, give --cell)", { degrees: true });
+  return placed(placing, size, { geographic: true });
+}

@@ -1,0 +1,192 @@
+import { type Bytes, viewOf } from "../../files/bytes.ts";
+import { MAX_HEIGHT } from "../../../core/field.ts";
+import type { Endian } from "../format.ts";
+import type { SampleSize } from "./raw.ts";
+
+/** Some samples that follow each other in the file. */
+interface Run {
+  /** The number of the first one. */
+  first: number;
+  view: DataView;
+}
+
+const RUN_SAMPLES = 2 ** 14;
+const MOST_RUNS = 64;
+/** With fewer steps than this, chance alone can make either order look smooth. */
+const FEWEST_STEPS = 12;
+const SIGNED_NODATA = [-32768, -32767, -9999];
+/** No ground on earth is so many metres from sea level. */
+const MOST_METRES = 12000;
+/** Nor is any land so far below it. */
+const LOWEST_LAND = -500;
+
+/** Which byte order makes a raw file look like ground. Little-endian gets the benefit of doubt. */
+export function judgeOrder(
+  bytes: Bytes,
+  size: SampleSize,
+  width: number,
+  signed = false,
+): { endian: Endian; remark?: string } {
+  const runs = [...runsOf(bytes, size)];
+  let swapped, noisy;
+  if (size === 2) {
+    const [little, big] = [true, false].map((order) => roughness(runs, order, width, signed));
+    const enough = little.steps >= FEWEST_STEPS;
+    swapped = enough && big.ratio * (2 + 50 / little.steps) < little.ratio;
+    noisy = enough && little.ratio > 0.7;
+  } else {
+    const [little, big] = [true, false].map((order) => oddFloats(runs, order));
+    swapped = little.odd > 2 * big.odd + 1;
+    noisy = little.odd > little.count / 2;
+  }
+  if (swapped) {
+    const remark = "big-endian, since little-endian gives noise (set it with --endian)";
+    return { endian: "big", remark };
+  }
+  const remark = "little-endian, though it looks like noise (check --endian, --format and --size)";
+  return { endian: "little", remark: noisy ? remark : undefined };
+}
+
+/**
+ * Whether each byte seems to be a height. Then a byte is more like the next than like those further
+ * on, while the bytes of wider samples are most like those a whole sample on.
+ */
+export function looksLikeBytes(bytes: Bytes): boolean {
+  let withinPairs = 0, betweenPairs = 0, twoOn = 0, fourOn = 0;
+  for (const { view } of runsOf(bytes, 1)) {
+    for (let at = 0; at + 4 < view.byteLength; at++) {
+      const step = Math.abs(view.getUint8(at + 1) - view.getUint8(at));
+      if (at % 2) betweenPairs += step;
+      else withinPairs += step;
+      twoOn += Math.abs(view.getUint8(at + 2) - view.getUint8(at));
+      fourOn += Math.abs(view.getUint8(at + 4) - view.getUint8(at));
+    }
+  }
+  // 8-bit heights that were stretched to 16 bits have the same byte twice.
+  return withinPairs > betweenPairs / 4 &&
+    withinPairs + betweenPairs < 0.9 * Math.min(twoOn, fourOn);
+}
+
+/**
+ * Whether 16-bit samples are metres with a sign. Unsigned, they would crowd at both ends of the
+ * scale with nothing between.
+ */
+export function looksSigned(bytes: Bytes, little: boolean): boolean {
+  const seen = new Uint8Array(2 * MOST_METRES);
+  /** The steps between neighbours on either side of 0. */
+  const crossings: number[] = [];
+  let voids = false, steps = 0, sum = 0;
+  for (const { view } of runsOf(bytes, 2)) {
+    for (let at = 0, before = NaN; at < view.byteLength; at += 2) {
+      const sample = view.getInt16(at, little);
+      if (sample < -9000 && SIGNED_NODATA.includes(sample)) {
+        voids = true;
+        continue;
+      }
+      if (Math.abs(sample) >= MOST_METRES) return false;
+      // −1 is also the top sample, which often marks no data.
+      if (sample === -1) continue;
+      seen[sample + MOST_METRES] = 1;
+      const step = Math.abs(sample - before);
+      if (sample < 0 !== before < 0 && step > 0) crossings.push(step);
+      else if (step > 0) [steps, sum] = [steps + 1, sum + step];
+      before = sample;
+    }
+  }
+  const [below, above] = [seen.subarray(0, MOST_METRES), seen.subarray(MOST_METRES)]
+    .map((part) => part.reduce((sum, one) => sum + one, 0));
+  if (voids && below + above >= 16) return true;
+  // Ground passes gently through 0, which a cliff between a low plain and a high one does not.
+  const gentle = crossings.filter((step) => step <= 4 * sum / steps + 2).length;
+  const shallow = seen.indexOf(1) - MOST_METRES >= LOWEST_LAND;
+  return below > 0 && above > 0 && below + above >= 8 &&
+    (shallow || 4 * gentle >= crossings.length);
+}
+
+/** Whether signed big-endian samples are clearly more like ground than the usual kind. */
+export function isSmootherSwapped(bytes: Bytes, width: number): boolean {
+  const runs = [...runsOf(bytes, 2)];
+  return 2 * roughness(runs, false, width, true).ratio < roughness(runs, true, width, false).ratio;
+}
+
+/** Whether a file has more 16-bit samples than are looked at, and those could have a sign. */
+export function mayHideSign(bytes: Bytes, little: boolean): boolean {
+  if (bytes.length <= 2 * MOST_RUNS * RUN_SAMPLES) return false;
+  for (const { view } of runsOf(bytes, 2)) {
+    for (let at = 0; at < view.byteLength; at += 2) {
+      if (Math.abs(view.getInt16(at, little)) >= MOST_METRES) return false;
+    }
+  }
+  return true;
+}
+
+/** Whether a row of samples that were read without a sign dips below 0, or has signed voids. */
+export function showsSign(row: Float32Array): boolean {
+  let shows = false;
+  for (let i = 0; i < row.length; i++) {
+    if (row[i] < MOST_METRES || row[i] === 65535) continue;
+    const sample = row[i] - 65536;
+    if (sample < LOWEST_LAND && !SIGNED_NODATA.includes(sample)) return false;
+    shows = true;
+  }
+  return shows;
+}
+
+/** The whole of a small file, and runs spread evenly through a large one. */
+function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
+  const count = Math.floor(bytes.length / size);
+  const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
+  for (let first = 0; first < count; first += spacing) {
+    const run = bytes.at(first * size, Math.min(RUN_SAMPLES, count - first) * size);
+    yield { first, view: viewOf(new Uint8Array(run)) };
+  }
+}
+
+/**
+ * The mean squared step between neighbours, over twice the variance: 1 for noise, and near 0 for
+ * ground. Steps alone would mislead, since swapping 8-bit heights in 16 bits only flattens them.
+ */
+function roughness(runs: Run[], little: boolean, width: number, signed: boolean) {
+  let count = 0, sum = 0, squares = 0, steps = 0, squaredSteps = 0;
+  for (const { first, view } of runs) {
+    let before = -1;
+    let column = first % width;
+    for (let at = 0, end = view.byteLength; at < end; at += 2) {
+      const sample = signed ? view.getInt16(at, little) + 32768 : view.getUint16(at, little);
+      // The top sample often marks no data, and is the same in both orders.
+      if (signed ? SIGNED_NODATA.includes(sample - 32768) : sample === 65535) before = -1;
+      else {
+        count++;
+        sum += sample;
+        squares += sample * sample;
+        if (before >= 0) {
+          steps++;
+          squaredSteps += (sample - before) * (sample - before);
+        }
+        before = sample;
+      }
+      if (++column === width && width > 1) [column, before] = [0, -1];
+    }
+  }
+  const variance = squares / count - (sum / count) ** 2;
+  return { steps, ratio: squaredSteps / steps / (2 * variance) };
+}
+
+/** Counts floats that are no heights, or differ from the one before by a factor of thousands. */
+function oddFloats(runs: Run[], little: boolean) {
+  let count = 0, odd = 0;
+  for (const { view } of runs) {
+    let before = 0;
+    for (let at = 0, end = view.byteLength; at < end; at += 4) {
+      const size = Math.abs(view.getFloat32(at, little));
+      if (size === 0 || Number.isNaN(size)) continue;
+      count++;
+      // A run of one huge value is a no-data marker.
+      const huge = size > MAX_HEIGHT && size !== before;
+      const jumps = before > 0 && (size > before * 4096 || size * 4096 < before);
+      if (huge || jumps || size < 2 ** -125) odd++;
+      before = size;
+    }
+  }
+  return { count, odd };
+}

@@ -1,0 +1,288 @@
+import { DrumlinError, UsageError } from "../../core/errors.ts";
+import { type Bytes, openBytes } from "../files/bytes.ts";
+import { admit } from "../files/fence.ts";
+import { WILDCARD } from "../files/glob.ts";
+import type { Opened, Tools } from "../../core/definition.ts";
+import { bandOf, type Field } from "../../core/field.ts";
+import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../../core/grid.ts";
+import { figure } from "../../core/text.ts";
+import { statOf } from "../files/paths.ts";
+import { besideOf, isRaw } from "./beside.ts";
+import type { Hints, Raster } from "./format.ts";
+import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
+import { looksRelative } from "./guess_relative.ts";
+import { withMaskFile } from "./mask_file.ts";
+import {
+  checkFit,
+  formatByExtension,
+  formatBySignature,
+  type FormatName,
+  FORMATS,
+  unknownFormat,
+} from "./table.ts";
+
+/** What a user can say about a file to read. */
+export interface Reading extends Hints {
+  format?: FormatName;
+  cell?: Pair;
+  range?: Pair;
+  nodata?: number;
+  shared?: number;
+  /** True if the usual no-data values are heights, unless the file declares them. */
+  literal?: boolean;
+}
+
+/** The options of `read`. */
+type Request = Omit<Reading, "nodata" | "literal"> & { nodata?: number | "none" };
+
+/** An open heightmap, and the format that it turned out to have. */
+export interface OpenFile extends Opened {
+  format: FormatName;
+  /** True if nothing says that its floats are metres. */
+  unitless: boolean;
+  /** Reads its samples, if they may hold a no-data value that it does not declare. */
+  scan: Scan;
+}
+
+/** What a file's samples mean. */
+interface Meaning {
+  relative: boolean;
+  range?: Pair;
+  /** Turns samples into heights, in place. */
+  convert(samples: Float32Array): void;
+  /** For whole-number samples: the height of each. */
+  table?(): Float32Array;
+}
+
+/** Samples become heights in bands of this many cells, while they are still in the cache. */
+const BAND_CELLS = 2 ** 17;
+/** Fewer cells than this are read sooner than a thread starts. */
+const SHARED_CELLS = 2 ** 21;
+
+/** Refuses what is wrong with a request whatever the file holds. */
+export function checkReading(options: Omit<Request, "file"> & { file?: unknown }): void {
+  const [width, height] = options.size ?? [1, 1];
+  checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
+  const named = formatByExtension(options.file);
+  // A name without a signature behind it may yet be overruled by the file's first bytes.
+  const name = options.format ?? (named && FORMATS[named].signature ? named : undefined);
+  if (name) checkFit(name, "read", options);
+}
+
+/** Opens a heightmap in any format, or a set of them as one, and reports what it is. */
+export async function openFile(
+  file: string | Uint8Array,
+  request: Request,
+  tools: Tools,
+): Promise<Opened> {
+  const { nodata } = request, literal = nodata === "none";
+  const options = { ...request, literal, nodata: literal ? undefined : nodata };
+  const { unitless, scan, ...opened } = typeof file === "string" && namesSet(file)
+    ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
+    : await openOne(file, options, tools);
+  let { relative } = opened;
+  try {
+    if (unitless && await looksRelative(scan(tools), !literal)) {
+      relative = true;
+      tools.note("floats within 0..1 with no unit (if they are metres, give --range 0,1)");
+    }
+  } catch (error) {
+    opened.close?.();
+    throw error;
+  }
+  const { grid: { width, height }, range, format } = opened;
+  const span = range && range.map((bound) => figure(bound)).join(" to ");
+  const heights = relative
+    ? `relative heights ${span ?? ""}`.trim()
+    : span
+    ? `${span} m`
+    : "metres";
+  const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
+  tools.note(`${grid}, ${heights}`, { format, width, height });
+  return { ...opened, relative };
+}
+
+/** A file that exists is never a pattern. */
+function namesSet(file: string): boolean {
+  admit("read", file);
+  return file !== "-" && (statOf(file)?.isDirectory ?? WILDCARD.test(file));
+}
+
+/** Opens one file. The tiles of a set share a `guess`. */
+export async function openOne(
+  file: string | Uint8Array,
+  options: Reading,
+  tools: Tools,
+  guess?: NodataGuess,
+): Promise<OpenFile> {
+  if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
+  const bytes = await openBytes(file, tools);
+  let raster: Raster | undefined;
+  try {
+    if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
+    const hints = { ...options, file: typeof file === "string" ? file : undefined };
+    const format = options.format ?? await formatOf(bytes, file, options);
+    if (!format && /\.hdr$/i.test(hints.file ?? "")) {
+      throw new UsageError(`${bytes.label} is a header; read the file with the samples beside it`);
+    }
+    if (!format) throw unknownFormat(bytes.label);
+    checkFit(format, "read", options);
+    raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
+    const origins = originsOf(file, format);
+    if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
+    return { ...asHeights(raster, bytes, options, guess), format, origins };
+  } catch (error) {
+    raster?.close?.();
+    bytes.close();
+    throw error;
+  }
+}
+
+/** A pipe has none, since it cannot be read again. */
+function originsOf(file: string | Uint8Array, format: FormatName): Opened["origins"] {
+  if (typeof file !== "string") return [file];
+  if (file === "-" || !Deno.statSync(file).isFile) return undefined;
+  return [file, ...besideOf(file, isRaw(file, format)).map((path) => ({ path, describes: file }))];
+}
+
+/** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
+async function formatOf(bytes: Bytes, file: unknown, options: Reading) {
+  const [signed, named] = [formatBySignature(bytes), formatByExtension(file)];
+  const raw = named !== undefined && FORMATS[named].read.includes("rowOrder");
+  const format = raw && signed !== "png" ? named : signed ?? named;
+  // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer mark.
+  const open = format === named ? raw || !named : !named && signed === "jpeg";
+  if (!open || format === "envi" || typeof file !== "string") return format;
+  const keys = await (await import("./envi/header.ts")).findHeader(file);
+  if (!keys) return format;
+  return !raw || await (await import("./envi/envi.ts")).describesRaw(keys, file, options)
+    ? "envi"
+    : format;
+}
+
+function asHeights(
+  raster: Raster,
+  bytes: Bytes,
+  options: Reading,
+  shared?: NodataGuess,
+): Omit<OpenFile, "format"> {
+  checkSize(raster, DrumlinError, MAX_FILE_CELLS);
+  if (raster.marksNodata) options = { ...options, nodata: undefined };
+  const { width, height, top } = raster;
+  const cell = options.cell ?? raster.cell;
+  const grid: Grid = { width, height, cell: cell ?? [1, 1], cellAssumed: !cell, geo: raster.geo };
+  const { relative, range, convert, table } = top === undefined
+    ? floatMeaning(raster, options, bytes.label)
+    : integerMeaning(raster, top, options);
+  const { scaling = { scale: 1, offset: 0 } } = raster;
+  const doubtful = top === undefined && !raster.literal && scaling.scale !== 0;
+  /** Fills a band with samples, and gives their bounds. */
+  async function readSamples(band: Field, tools: Tools): Promise<Pair> {
+    await raster.read(band, tools);
+    await tools.breathe();
+    if (top !== undefined) return [0, top];
+    if (options.nodata !== undefined) markSample(band.data, Math.fround(options.nodata));
+    return markAndMeasure(band.data);
+  }
+  async function* scan(tools: Tools) {
+    if (!doubtful) return;
+    const rows = Math.min(height, Math.ceil(BAND_CELLS / width));
+    const whole = { x: 0, width, data: new Float32Array(rows * width) };
+    // The first band is one row, which is mostly enough to show that a file holds metres.
+    for (let y = 0, count = 1; y < height; y += count, count = Math.min(rows, height - y)) {
+      const band = { ...whole, y, height: count, data: whole.data.subarray(0, count * width) };
+      await readSamples(band, tools);
+      yield { ...band, ...scaling };
+    }
+  }
+  const guess = doubtful && !options.literal ? shared ?? new NodataGuess(scan) : undefined;
+  return {
+    unitless: doubtful && raster.unitless === true && !options.range && !relative,
+    scan,
+    grid,
+    relative,
+    range,
+    holes: raster.solid && options.nodata === undefined ? false : undefined,
+    label: bytes.label,
+    sequential: raster.sequential,
+    async read(out, tools) {
+      const shared = out.data.buffer instanceof SharedArrayBuffer && out.data.length > SHARED_CELLS;
+      if (shared && table && raster.readHeights) return raster.readHeights(out, table(), tools);
+      const rows = Math.ceil(BAND_CELLS / out.width);
+      for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
+        const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
+        const bounds = await readSamples(band, tools);
+        await guess?.apply(band, bounds, scaling, tools);
+        convert(band.data);
+      }
+    },
+    close() {
+      raster.close?.();
+      bytes.close();
+    },
+  };
+}
+
+function integerMeaning({ scale }: Raster, top: number, { range, nodata }: Reading): Meaning {
+  const stated = range ? undefined : scale;
+  if (nodata !== undefined && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= top)) {
+    const allowed = `a sample as this file stores it, a whole number from 0 to ${top}`;
+    throw new UsageError(`nodata must be ${allowed}, got ${nodata}`);
+  }
+  const heightOf = (sample: number) =>
+    Math.fround(stated ? stated.heightOf(sample) : within(range ?? [0, 1], sample / top));
+  // A scale only rises or only falls, so its ends bound the rest.
+  const ends = [0, 1, top].map(heightOf);
+  // Made when first needed, as most tiles of a set may be opened for their headers alone.
+  let heights: Float32Array | undefined;
+  function table(): Float32Array {
+    if (heights) return heights;
+    heights = new Float32Array(top + 1);
+    for (let sample = 0; sample <= top; sample++) heights[sample] = heightOf(sample);
+    if (nodata !== undefined) heights[nodata] = NaN;
+    return heights;
+  }
+  return {
+    relative: stated?.relative ?? !range,
+    range: [Math.min(...ends), Math.max(...ends)],
+    convert: (samples) => lookUp(samples, table()),
+    table,
+  };
+}
+
+function lookUp(samples: Float32Array, heights: Float32Array): void {
+  for (let i = 0; i < samples.length; i++) {
+    const sample = samples[i];
+    if (sample >= 0) samples[i] = heights[sample | 0];
+  }
+}
+
+function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
+  const { metresPerSample = 1 } = raster;
+  return {
+    relative: raster.relative === true && !range,
+    // A stated range would hold the height that `nodata` takes away.
+    range: range ?? (nodata === undefined ? raster.range : undefined),
+    convert(samples) {
+      if (!range && metresPerSample === 1) return;
+      for (let i = 0; i < samples.length; i++) {
+        const sample = samples[i];
+        // Adding 0 keeps a depth of 0 from becoming −0.
+        if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample + 0;
+        // Other tools' results overshoot 0..1 a little, but not by this much.
+        else if (sample >= -1 && sample <= 2) samples[i] = within(range, sample);
+        else {
+          throw new UsageError(
+            `range is for floats from 0 to 1, but ${label} holds ${figure(sample)}; ` +
+              "leave range out to read metres, and use levels to change them",
+          );
+        }
+      }
+    },
+  };
+}
+
+/** The height a share of the way through a range. It is exact at both ends. */
+function within([low, high]: Pair, share: number): number {
+  return low * (1 - share) + high * share;
+}

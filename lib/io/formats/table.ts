@@ -1,0 +1,218 @@
+import { extname } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import type { Bytes } from "../files/bytes.ts";
+import { kebabCase, listOf } from "../../core/text.ts";
+import type { Format } from "./format.ts";
+
+/** The name of a file format. */
+export type FormatName =
+  | "png"
+  | "png8"
+  | "terrain-rgb"
+  | "terrarium"
+  | "jpeg"
+  | "tiff"
+  | "r8"
+  | "r16"
+  | "raw"
+  | "r32"
+  | "envi"
+  | "exr"
+  | "asc"
+  | "csv"
+  | "xyz"
+  | "matrix"
+  | "hgt"
+  | "hf2"
+  | "hfz"
+  | "ter"
+  | "pgm"
+  | "npy";
+
+/** What is known of a format without loading it. */
+interface Entry {
+  extensions: readonly string[];
+  /** The bytes that its files start with, one to a character. */
+  signature?: string | readonly string[];
+  /** Which of the options that not every format has it takes. */
+  read: readonly string[];
+  /** Without this list, the format can only be read. */
+  write?: readonly string[];
+  /** True if its header lists where the data lies, so that only a file on disk can be streamed. */
+  lateHeader?: boolean;
+  load(): Promise<Format>;
+}
+
+const RAW_16 = {
+  read: ["size", "endian", "rowOrder", "channel", "signed"],
+  write: ["range", "endian", "rowOrder"],
+};
+
+/** Every format. Each loads when first used, by an import that `deno cache` can see. */
+export const FORMATS: Readonly<Record<FormatName, Entry>> = {
+  png: {
+    extensions: [".png"],
+    signature: "\x89PNG\r\n\x1a\n",
+    read: ["channel"],
+    write: ["range"],
+    load: async () => (await import("./png/png.ts")).png,
+  },
+  png8: {
+    extensions: [],
+    read: ["channel"],
+    write: ["range"],
+    load: async () => (await import("./png/png.ts")).png8,
+  },
+  "terrain-rgb": {
+    extensions: [],
+    read: [],
+    write: [],
+    load: async () => (await import("./png/png.ts")).terrainRgb,
+  },
+  terrarium: {
+    extensions: [],
+    read: [],
+    write: [],
+    load: async () => (await import("./png/png.ts")).terrarium,
+  },
+  jpeg: {
+    extensions: [".jpg", ".jpeg"],
+    signature: "\xff\xd8\xff",
+    read: ["channel"],
+    load: async () => (await import("./jpeg/jpeg.ts")).jpeg,
+  },
+  tiff: {
+    extensions: [".tif", ".tiff"],
+    signature: ["II*\0", "MM\0*", "II+\0", "MM\0+"],
+    read: ["channel", "unit"],
+    write: [],
+    lateHeader: true,
+    load: async () => (await import("./tiff/tiff.ts")).tiff,
+  },
+  r8: {
+    extensions: [".r8"],
+    read: ["size", "rowOrder", "channel", "signed"],
+    write: ["range", "rowOrder"],
+    load: async () => (await import("./raw/raw.ts")).r8,
+  },
+  r16: { extensions: [".r16"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).r16 },
+  raw: { extensions: [".raw"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).raw },
+  r32: {
+    extensions: [".r32"],
+    read: ["size", "endian", "rowOrder"],
+    write: ["endian", "rowOrder"],
+    load: async () => (await import("./raw/raw.ts")).r32,
+  },
+  envi: {
+    extensions: [".bil", ".bip", ".bsq", ".flt"],
+    read: ["size", "endian", "rowOrder", "channel", "signed", "unit"],
+    load: async () => (await import("./envi/envi.ts")).envi,
+  },
+  exr: {
+    extensions: [".exr"],
+    signature: "v/1\x01",
+    read: ["channel"],
+    write: [],
+    lateHeader: true,
+    load: async () => (await import("./exr/exr.ts")).exr,
+  },
+  asc: {
+    extensions: [".asc"],
+    read: ["unit"],
+    write: [],
+    load: async () => (await import("./text/asc.ts")).asc,
+  },
+  csv: {
+    extensions: [".csv", ".tsv", ".txt"],
+    read: ["unit"],
+    load: async () => (await import("./text/text.ts")).csv,
+  },
+  xyz: {
+    extensions: [".xyz"],
+    read: ["unit"],
+    load: async () => (await import("./text/text.ts")).xyz,
+  },
+  matrix: {
+    extensions: [],
+    read: ["unit"],
+    load: async () => (await import("./text/text.ts")).matrix,
+  },
+  hgt: {
+    extensions: [".hgt"],
+    read: [],
+    load: async () => (await import("./hgt.ts")).hgt,
+  },
+  hf2: {
+    extensions: [".hf2"],
+    signature: "HF2\0\0\0",
+    read: [],
+    write: [],
+    load: async () => (await import("./hf2/hf2.ts")).hf2,
+  },
+  hfz: {
+    extensions: [".hfz"],
+    read: [],
+    write: [],
+    load: async () => (await import("./hf2/hf2.ts")).hfz,
+  },
+  ter: {
+    extensions: [".ter"],
+    signature: "TERRAGENTERRAIN ",
+    read: [],
+    load: async () => (await import("./terragen.ts")).terragen,
+  },
+  pgm: {
+    extensions: [".pgm"],
+    read: [],
+    load: async () => (await import("./pgm.ts")).pgm,
+  },
+  npy: {
+    extensions: [".npy"],
+    signature: "\x93NUMPY",
+    read: [],
+    write: [],
+    load: async () => (await import("./npy.ts")).npy,
+  },
+};
+
+/** The names of the formats. */
+export const FORMAT_NAMES = Object.keys(FORMATS) as readonly FormatName[];
+
+/** The format that a path's extension stands for. */
+export function formatByExtension(file: unknown): FormatName | undefined {
+  const extension = typeof file === "string" ? extname(file).toLowerCase() : "";
+  return FORMAT_NAMES.find((name) => FORMATS[name].extensions.includes(extension));
+}
+
+/** The format that a file's first bytes stand for. */
+export function formatBySignature(bytes: Bytes): FormatName | undefined {
+  const start = String.fromCharCode(...bytes.at(0, 32));
+  return FORMAT_NAMES.find((name) => {
+    const { signature } = FORMATS[name];
+    return [signature ?? []].flat().some((one) => start.startsWith(one));
+  });
+}
+
+/** The error for a file whose format nothing tells. */
+export function unknownFormat(label: string): UsageError {
+  const extensions = listOf(FORMAT_NAMES.flatMap((name) => FORMATS[name].extensions));
+  return new UsageError(
+    `cannot tell the format of ${label}; the extensions are ${extensions}, ` +
+      `or give --format ${listOf(FORMAT_NAMES)}`,
+  );
+}
+
+/** Refuses a format that cannot be written, and an option that only other formats take. */
+export function checkFit(name: FormatName, verb: "read" | "write", options: object): void {
+  if (!FORMATS[name][verb]) {
+    const writable = listOf(FORMAT_NAMES.filter((other) => FORMATS[other].write));
+    throw new UsageError(`${name} can be read but not written; write ${writable}`);
+  }
+  for (const [option, value] of Object.entries(options)) {
+    const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb]?.includes(option));
+    if (value === undefined || value === false) continue;
+    if (takers.length === 0 || takers.includes(name)) continue;
+    const others = listOf(takers, "and");
+    throw new UsageError(`${kebabCase(option)} is of no use with ${name}; it is for ${others}`);
+  }
+}

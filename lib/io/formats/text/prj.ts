@@ -1,0 +1,33 @@
+import type { Tools } from "../../../core/definition.ts";
+import type { Crs } from "../../../core/georeference.ts";
+import { readCompanions } from "../companions.ts";
+import type { Hints, Raster } from "../format.ts";
+import { fitsGlobe, placed, placedByGuess, type Placing } from "../placing.ts";
+import { fromMemory, type Size } from "../rasters.ts";
+import { metresPerHeight, type Vertical } from "../vertical.ts";
+import type { Gridded } from "./points.ts";
+
+/** A text grid in metres and in its place. Only a file beside it can name its system. */
+export async function placedByPrj(
+  { size, data, placing }: Gridded,
+  own: Vertical | undefined,
+  { file, unit }: Hints,
+  { note }: Tools,
+): Promise<Raster> {
+  const beside = await readCompanions(placing && file, 0, { prjFirst: true });
+  const { crs, system, vertical: [besideUnit, besideSystem] = [] } = beside;
+  if (system?.trim() && !crs) note("ignored its .prj file, which names no coordinate system");
+  const metresPerSample = metresPerHeight([own, besideSystem, besideUnit], crs, unit, note);
+  const place = placing && placeIn(crs, placing, size, note);
+  const unitless = !placing && !unit && !own?.name && data.some((one) => one % 1);
+  return { ...fromMemory(size, data), ...place, metresPerSample, unitless };
+}
+
+function placeIn(crs: Crs | undefined, placing: Placing, size: Size, note: Tools["note"]) {
+  if (!crs || (crs.geographic && !fitsGlobe(placing, size))) {
+    return placedByGuess(placing, size, note);
+  }
+  note("coordinates as its .prj file says");
+  const named = crs.geographic || crs.epsg || crs.keys || crs.unit !== 1;
+  return placed(placing, size, named ? crs : undefined);
+}

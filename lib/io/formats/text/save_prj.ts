@@ -1,0 +1,73 @@
+import { DrumlinError } from "../../../core/errors.ts";
+import { openBytes } from "../../files/bytes.ts";
+import { fileLabel } from "../../files/failure.ts";
+import { infoOf } from "../../files/paths.ts";
+import type { Grid } from "../../../core/grid.ts";
+import { sharersOf, textOf, withExtension } from "../beside.ts";
+import type { Saving } from "../format.ts";
+import { looksLikeDegrees, placingOf } from "../placing.ts";
+import { readDirectories } from "../tiff/directory.ts";
+import { readGeoreference, readKeys } from "../tiff/geokeys.ts";
+import { parseMetadata } from "../tiff/metadata.ts";
+import { TAG } from "../tiff/tags.ts";
+import { metresIn } from "../tiff/units.ts";
+import { bareText, crsIn, fullText, verticalIn } from "../wkt.ts";
+
+const TEXT = /\.(xyz|csv|tsv|txt)$/i;
+
+/** Saves the `.prj` of a text grid, if it has a system or would be misread without one. */
+export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<void> {
+  const placing = placingOf(grid);
+  const { crs = { geographic: false } } = placing;
+  const path = withExtension(file, ".prj");
+  const old = await textOf(path);
+  const named = crs.epsg || crs.keys || (crs.unit ?? 1) !== 1;
+  if (!old && !named && looksLikeDegrees(placing, grid) === crs.geographic) return;
+
+  const full = fullText(crs);
+  const text = full ?? bareText(crs);
+  const was = crsIn(old);
+  const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === text);
+  // An old one for the same system may say more than we can, but our heights are never feet or depths.
+  const { name = "", metres = metresIn(name) ?? 1, down } = verticalIn(old);
+  if (old === text || (same && metres === 1 && !down)) return;
+  const refusal = (problem: string) =>
+    new DrumlinError(
+      `the coordinate system of ${fileLabel(file)} would ${problem}; pick another name`,
+    );
+  if (!was && infoOf(path)?.size) {
+    throw refusal(`replace ${fileLabel(path)}, which holds something else`);
+  }
+  for (const other of sharersOf(file, ".prj")) {
+    // Without a .prj, a text file of that stem may be anything.
+    if ((!old && TEXT.test(other)) || !await takesPrj(other)) continue;
+    throw refusal(
+      old
+        ? `replace ${fileLabel(path)}, which ${fileLabel(other)} uses`
+        : `go in ${fileLabel(path)}, which ${fileLabel(other)} would then use`,
+    );
+  }
+  await tools.save(new TextEncoder().encode(text), path);
+  const lack = `, with only the unit (in a GIS, assign ${
+    crs.epsg ? `EPSG:${crs.epsg}` : "the input's system"
+  }, or write a GeoTIFF)`;
+  tools.note(`coordinates in ${fileLabel(path)}${named && !full ? lack : ""}`, { prj: path });
+}
+
+/** Whether a file has coordinates whose system only a `.prj` can name. */
+async function takesPrj(file: string): Promise<boolean> {
+  const has = (...endings: string[]) => endings.some((one) => infoOf(withExtension(file, one)));
+  if (TEXT.test(file) || /\.(shp|asc|sdat)$/i.test(file)) return true;
+  if (!/\.tiff?$/i.test(file)) return has(".hdr", ".pgw", ".jgw", ".wld");
+  try {
+    const bytes = await openBytes(file, { breathe: () => Promise.resolve(), reserve() {} });
+    using _ = { [Symbol.dispose]: () => bytes.close() };
+    const [tags] = readDirectories(bytes);
+    const own = readGeoreference(file, tags, readKeys(file, tags));
+    if (own?.crs || parseMetadata(tags.text(TAG.gdalMetadata) ?? "", 0).stamp) return false;
+    return own !== undefined || has(".tfw", ".tifw", ".tiffw", ".wld");
+  } catch {
+    // One that cannot be read may need it.
+    return true;
+  }
+}

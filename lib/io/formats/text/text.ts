@@ -1,0 +1,119 @@
+import { DrumlinError, UsageError } from "../../../core/errors.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import type { Tools } from "../../../core/definition.ts";
+import { counted } from "../../../core/text.ts";
+import type { Format, Hints, Raster } from "../format.ts";
+import { isUsualNodata } from "../guess_nodata.ts";
+import { checkClaim, holdWhole, textAt } from "../rasters.ts";
+import { metresIn } from "../tiff/units.ts";
+import type { Vertical } from "../vertical.ts";
+import { asc } from "./asc.ts";
+import { byLabels, hasLabels, numberingEdge } from "./labels.ts";
+import { gridded } from "./points.ts";
+import { placedByPrj } from "./prj.ts";
+import { readRows, type Rows } from "./rows.ts";
+
+/** Rows of x, y and z, in any order. */
+export const xyz: Format = {
+  holes: true,
+  open: async (bytes, hints, tools) => asPoints(await readRows(bytes, tools), bytes, hints, tools),
+};
+
+/** A line of heights for each row of the map, from the top. */
+export const matrix: Format = {
+  holes: true,
+  async open(bytes, hints, tools) {
+    const rows = await readRows(bytes, tools);
+    return (hasLabels(rows, bytes.label, false) ? asLabelled : asMatrix)(rows, bytes, hints, tools);
+  },
+};
+
+/** Any text grid, if its content shows which kind it is. */
+export const csv: Format = {
+  holes: true,
+  async open(bytes, hints, tools) {
+    // ArcGIS names its ASCII grids .txt.
+    if (/ncols[ \t;]+\d/i.test(textAt(bytes, 0, 1024))) return asc.open(bytes, hints, tools);
+    const rows = await readRows(bytes, tools);
+    if (hasLabels(rows, bytes.label, true)) return asLabelled(rows, bytes, hints, tools);
+    if (rows.corner) throw rows.corner.fault;
+    if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, hints, tools);
+    const doubt = doubtAboutMatrix(rows);
+    if (doubt) throw new UsageError(`${bytes.label} ${doubt}`);
+    return asMatrix({ ...rows, gaps: [] }, bytes, hints, tools);
+  },
+};
+
+function asPoints(rows: Rows, { label }: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
+  if (rows.corner) throw rows.corner.fault;
+  if (rows.width < 3) {
+    throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
+  }
+  const grid = gridded(rows, label, (size) => holdWhole({ label }, size, tools));
+  tools.note(counted(rows.height, "point"));
+  return placedByPrj(grid, verticalOf(rows.heading ?? "", grid.data), hints, tools);
+}
+
+/** What a heading such as `depth (ft)` says. Many surveys give their depths as heights below 0. */
+function verticalOf(heading: string, data: Float32Array): Vertical {
+  const unit = /[ _([]([a-z]+)[)\]]?$/i.exec(heading)?.[1] ?? "";
+  const name = metresIn(unit) ? unit : undefined;
+  if (!/^depth/i.test(heading)) return { name };
+  const votes = data.reduce((sum, one) => sum + (isUsualNodata(one) ? 0 : Math.sign(one) || 0), 0);
+  return { name, down: votes > 0 };
+}
+
+function asLabelled(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
+  const grid = byLabels(rows, bytes.label, (size) => holdWhole(bytes, size, tools));
+  tools.note(`its first row and column are ${grid.placing ? "coordinates" : "labels"}`);
+  return placedByPrj(grid, undefined, hints, tools);
+}
+
+/** A line of separators alone is a row of holes. */
+function asMatrix(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
+  const { width, height, values, gaps, corner } = rows;
+  if (corner) throw corner.fault;
+  const size = { width, height: height + gaps.length };
+  checkClaim(bytes, size, 2 * bytes.length);
+  holdWhole(bytes, size, tools);
+  const data = new Float32Array(width * size.height).fill(NaN);
+  for (let row = 0, passed = 0; row < height; row++) {
+    while (gaps[passed]?.row <= row) passed++;
+    data.set(values.subarray(row * width, (row + 1) * width), (row + passed) * width);
+  }
+  return placedByPrj({ size, data }, undefined, hints, tools);
+}
+
+/** Three columns of heights do not lie on a grid and fill most of it by chance. */
+function fillsGrid(rows: Rows): boolean {
+  if (rows.width !== 3) return false;
+  try {
+    const { size: { width, height }, data } = gridded(rows, "", (size) => {
+      if (size.width * size.height >= 2 * rows.height) throw new DrumlinError("too sparse");
+    });
+    return width > 1 && height > 1 && rows.height <= data.length;
+  } catch (error) {
+    if (error instanceof DrumlinError) return false;
+    throw error;
+  }
+}
+
+function doubtAboutMatrix(rows: Rows): string | undefined {
+  const { width, height, values, gaps } = rows;
+  if (width === 3 || (width > 3 && width < 8 && height > 8 * width)) {
+    return `has ${width} columns, which may be points or a narrow map; give --format xyz if ` +
+      "its rows start with x, y and z, or --format matrix if they are all heights";
+  }
+  const gap = gaps.find(({ row }) => row > 0 && row < height);
+  if (gap) {
+    return `has only separators on line ${gap.line}; delete the line, ` +
+      "or give --format matrix if it is a row of holes";
+  }
+  if (width > 3 && values.subarray(0, width).every((value, i) => value === i)) {
+    return "starts with the row 0, 1, 2…; delete it if it numbers the columns, " +
+      "or give --format matrix if those are heights";
+  }
+  const edge = numberingEdge(rows);
+  return edge && `starts with a ${edge} of evenly spaced numbers; delete it if they are labels, ` +
+      "or give --format matrix if they are heights";
+}

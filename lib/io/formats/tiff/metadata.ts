@@ -1,0 +1,55 @@
+import type { Georeference } from "../../../core/georeference.ts";
+import type { Pair } from "../../../core/grid.ts";
+
+// GDAL keeps what TIFF has no tag for in a small XML list, and carries it through conversions.
+
+/** What the list says. */
+export interface Metadata {
+  scale?: number;
+  offset?: number;
+  /** The name of the heights' unit. */
+  unit?: string;
+  relative?: boolean;
+  /** A cell's size in metres, where the georeference does not give it. */
+  cell?: Pair;
+  /** The `stampOf` the grid that we wrote. Another tool may have changed the grid since. */
+  stamp?: string;
+}
+
+/** What changes when a grid is resampled or turned. */
+export function stampOf(width: number, height: number, geo?: Georeference): string {
+  return [width, height, ...(geo ? [1, 2, 4, 5].map((k) => geo.transform[k]) : [])].join(" ");
+}
+
+/** Reads what the list says of the image and of one band. */
+export function parseMetadata(xml: string, band: number): Metadata {
+  const items = new Map<string, string>();
+  for (const [, attributes, value] of xml.matchAll(/<Item\s([^<>]*)>([^<]*)</g)) {
+    const [name, sample, role] = ["name", "sample", "role"]
+      .map((key) => new RegExp(`\\b${key}=["']([^"']*)`).exec(attributes)?.[1]);
+    if (sample === undefined) items.set(name ?? "", value);
+    else if (Number(sample) === band) items.set((role ?? name ?? "").toLowerCase(), value);
+  }
+  const number = (name: string) => items.has(name) ? Number(items.get(name)) : undefined;
+  const [x, y] = items.get("DRUMLIN_CELL")?.split(" ").map(Number) ?? [];
+  return {
+    scale: number("scale"),
+    offset: number("offset"),
+    unit: items.get("unittype") || items.get("units"),
+    relative: items.get("DRUMLIN_HEIGHTS") === "relative",
+    cell: x > 0 && y > 0 ? [x, y] : undefined,
+    stamp: items.get("DRUMLIN_GRID"),
+  };
+}
+
+/** Makes the list. */
+export function formatMetadata({ relative, cell, stamp }: Metadata): string {
+  const items = [
+    relative
+      ? `<Item name="DRUMLIN_HEIGHTS">relative</Item>`
+      : `<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>`,
+    cell && `<Item name="DRUMLIN_CELL">${cell.join(" ")}</Item>`,
+    stamp && `<Item name="DRUMLIN_GRID">${stamp}</Item>`,
+  ];
+  return `<GDALMetadata>${items.join("")}</GDALMetadata>`;
+}

@@ -1,0 +1,88 @@
+import { hotLoop } from "../../../core/hot_loop.ts";
+import { scratchBytes } from "../scratch.ts";
+import type { Layout } from "./image.ts";
+
+type View = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number>;
+
+/** The kinds of sample that are read. Single bits, which masks have, are spread to bytes first. */
+export const SAMPLE_TYPES: Record<string, View> = {
+  uint1: Uint8Array,
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  uint32: Uint32Array,
+  int8: Int8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  float16: Float16Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+/** Which band to take, and what its stored numbers stand for. */
+export interface Picking {
+  band: number;
+  /** The stored numbers that mark a hole: the file's and the user's. NaN for none. */
+  nodata: readonly [number, number];
+  /** The stored number in blocks that were never written. */
+  absent: number;
+  scale: number;
+  offset: number;
+}
+
+const rowMemory = scratchBytes();
+
+/** Turns one expanded row of a block into as many samples as `out` has room for. */
+export function decodeRow(out: Float32Array, row: Uint8Array, layout: Layout, picking: Picking) {
+  const { bits, interleaved, predictor, little } = layout;
+  const [count, size] = [layout.blockWidth * interleaved, Math.ceil(bits / 8)];
+  const bytes = rowMemory(count * size);
+  if (bits === 1) bytes.forEach((_, i) => bytes[i] = row[i >> 3] >> 7 - (i & 7) & 1);
+  else if (predictor === 3) gatherPlanes(bytes, row, layout);
+  else {
+    if (little) bytes.set(row);
+    else for (let i = 0; i < bytes.length; i++) bytes[i] = row[i ^ size - 1];
+    if (predictor === 2) accumulate(bytes.buffer, count, size, interleaved);
+  }
+  const stored = new SAMPLE_TYPES[layout.type](bytes.buffer, 0, count);
+  pick(out, stored, interleaved, picking);
+}
+
+/** The sample of a block that was never written. */
+export function absentSample({ absent, nodata, scale, offset }: Picking): number {
+  return nodata.includes(absent) ? NaN : absent * scale + offset;
+}
+
+const pick = hotLoop((out: Float32Array, row: ArrayLike<number>, step: number, how: Picking) => {
+  const { nodata: [declared, given], scale, offset } = how;
+  for (let i = 0, at = how.band % step; i < out.length; i++, at += step) {
+    const stored = row[at];
+    out[i] = stored === declared || stored === given ? NaN : stored * scale + offset;
+  }
+});
+
+/** Undoes predictor 3, which lays out the highest bytes of a row first, and stores differences. */
+const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, layout: Layout) => {
+  const { interleaved: step, swapped } = layout;
+  const size = layout.bits / 8, count = row.length / size;
+  for (let lane = 0; lane < step; lane++) {
+    let sum = 0;
+    for (let plane = 0; plane < size; plane++) {
+      const end = (plane + 1) * count;
+      let at = lane * size + (swapped ? plane : size - 1 - plane);
+      for (let i = plane * count + lane; i < end; i += step, at += step * size) {
+        to[at] = sum = sum + row[i] & 255;
+      }
+    }
+  }
+});
+
+/** Undoes predictor 2, which stores differences between whole numbers, even for floats. */
+function accumulate(buffer: ArrayBufferLike, count: number, size: number, step: number): void {
+  if (size === 8) {
+    const words = new BigUint64Array(buffer, 0, count);
+    for (let i = step; i < count; i++) words[i] += words[i - step];
+    return;
+  }
+  const words = new SAMPLE_TYPES[`int${8 * size}`](buffer, 0, count) as Int32Array;
+  for (let i = step; i < count; i++) words[i] += words[i - step];
+}

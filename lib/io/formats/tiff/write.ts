@@ -1,0 +1,61 @@
+import { LateHeader } from "../../files/late_header.ts";
+import type { Grid } from "../../../core/grid.ts";
+import type { Sheet } from "../format.ts";
+import { groundCell } from "../ground.ts";
+import { geoEntries, keysToWrite } from "./geokeys.ts";
+import { type Entry, tiffHeader } from "./header.ts";
+import { formatMetadata, stampOf } from "./metadata.ts";
+import { rowsPerStrip, stripsOf } from "./strips.ts";
+import { TAG } from "./tags.ts";
+
+/** With more cells, floats that do not compress could take a file past 4 GiB. */
+const CLASSIC_CELLS = 0.85 * 2 ** 30;
+
+/** Makes a GeoTIFF of 32-bit floats, deflated, with NaN for holes. */
+export function writeTiff(sheet: Sheet): LateHeader {
+  const { width, height } = sheet.grid;
+  const rows = rowsPerStrip(width);
+  const counts = new Array<number>(Math.ceil(height / rows)).fill(0);
+  const offsets = counts.slice();
+  const entries: Entry[] = [
+    [TAG.width, "long", [width]],
+    [TAG.height, "long", [height]],
+    [TAG.bitsPerSample, "short", [32]],
+    [TAG.sampleFormat, "short", [3]],
+    [TAG.samplesPerPixel, "short", [1]],
+    [TAG.photometric, "short", [1]],
+    [TAG.planar, "short", [1]],
+    [TAG.compression, "short", [8]],
+    [TAG.predictor, "short", [3]],
+    [TAG.rowsPerStrip, "long", [Math.min(rows, height)]],
+    [TAG.stripOffsets, "offset", offsets],
+    [TAG.stripByteCounts, "long", counts],
+    [TAG.gdalNodata, "text", "nan"],
+    ...meaningEntries(sheet.grid, sheet.relative),
+  ];
+  const header = () => tiffHeader(entries, width * height > CLASSIC_CELLS);
+  async function* body() {
+    let at = header().length, k = 0;
+    for await (const strip of stripsOf(sheet)) {
+      offsets[k] = at;
+      at += counts[k++] = strip.length;
+      yield strip;
+    }
+  }
+  return new LateHeader(header, body());
+}
+
+function meaningEntries(
+  { width, height, cell, cellAssumed, geo }: Grid,
+  relative: boolean,
+): Entry[] {
+  const keys = keysToWrite(geo?.crs, relative);
+  const implied = geo && Object.keys(keys).length > 0 &&
+    groundCell(geo, width, height).every((size, axis) => size === cell[axis]);
+  const metadata = formatMetadata({
+    relative,
+    cell: cellAssumed || implied ? undefined : cell,
+    stamp: stampOf(width, height, geo),
+  });
+  return [[TAG.gdalMetadata, "text", metadata], ...(geo ? geoEntries(geo.transform, keys) : [])];
+}

@@ -1,0 +1,112 @@
+import { blame } from "../../core/errors.ts";
+import { resampleInto, sourceRegion } from "../../core/resample.ts";
+import { indexOf, rowOf } from "../../core/field.ts";
+import { remapped } from "../../core/georeference.ts";
+import { between, describeGrid, type Grid, type Pair, type Region } from "../../core/grid.ts";
+import { type Reshaper, reshaper } from "../../engine/node.ts";
+import { WORLD_OPTIONS } from "../../core/world.ts";
+import { figure } from "../../core/text.ts";
+import { tilesAlong } from "../tiles/layout.ts";
+import type { Lattice, Target, TargetName } from "./target.ts";
+import { sideFor, TARGETS } from "./targets.ts";
+
+interface FitOptions {
+  engine?: TargetName;
+  tileSize?: number;
+}
+
+/** The vertices that lie on the map, and how many lie beyond each edge of it along x and y. */
+interface Inset {
+  inner: Grid;
+  margins: Pair;
+}
+
+/** The grid that an engine accepts for a map, with the same centre. Refuses a map that has none. */
+export function fittedGrid(from: Grid, { engine, tileSize }: FitOptions): Grid {
+  const target = TARGETS[engine!];
+  try {
+    const to = { ...from, ...target.lattice?.(from, tileSize) ?? squares(from, target, tileSize) };
+    target.check?.(to, tileSize);
+    const [x, y] = stepsBetween(from, to);
+    const [left, top] = [(from.width - to.width * x) / 2, (from.height - to.height * y) / 2];
+    return { ...to, geo: from.geo && remapped(from.geo, [left, x, 0, top, 0, y]) };
+  } catch (error) {
+    throw blame("world", error);
+  }
+}
+
+/** Resamples what an output writes, for the world's `for`. */
+export const fit: Reshaper<FitOptions> = reshaper({
+  name: "fit",
+  url: import.meta.url,
+  summary: "Fits heights to a size that a game engine accepts.",
+  options: { engine: WORLD_OPTIONS.for, tileSize: WORLD_OPTIONS.tileSize },
+  grid: ({ from, options }) => fittedGrid(from, options),
+  prepare({ input: { grid: from, range, holes }, grid, options, note }) {
+    note(
+      `${describeGrid(from)} become ${describeGrid(grid)}, for ${TARGETS[options.engine!].title}`,
+    );
+    const inset = insetOf(from, grid);
+    for (const [axis, edges] of ["west and east", "north and south"].entries()) {
+      const metres = inset.margins[axis] * grid.cell[axis];
+      if (metres) note(`the ${edges} edges are continued for ${figure(metres)} m, to fill it`);
+    }
+    return { range, holes, from, steps: stepsBetween(from, grid), ...inset };
+  },
+  needs: (region, { prepared }) =>
+    sourceRegion(nearestInner(region, prepared), prepared.from, prepared.inner, prepared.steps),
+  kernel(out, { input, prepared }) {
+    const { from, steps, inner, margins: [left, top] } = prepared;
+    if (!left && !top) return resampleInto(out, input, from, inner, steps);
+    const region = nearestInner(out, prepared);
+    const field = { ...region, data: new Float32Array(region.width * region.height) };
+    resampleInto(field, input, from, inner, steps);
+    for (let y = out.y; y < out.y + out.height; y++) {
+      const row = rowOf(out, y), start = indexOf(field, 0, within(y - top, inner.height));
+      for (let i = 0; i < row.length; i++) {
+        row[i] = field.data[start + within(out.x + i - left, inner.width)];
+      }
+    }
+  },
+});
+
+/** New vertices run from one edge of the map to the other, so the engine has the map's extent. */
+function squares({ width, height, cell }: Grid, target: Target, tileSize?: number): Lattice {
+  const { overlap } = target.tiles;
+  const [across, down] = [width, height].map((cells, axis) => {
+    const count = tileSize
+      ? tilesAlong(cells, tileSize, overlap) * (tileSize - overlap) + overlap
+      : sideFor(target, Math.max(width, height));
+    return { count, spacing: count === cells ? cell[axis] : cells * cell[axis] / (count - 1) };
+  });
+  return { width: across.count, height: down.count, cell: [across.spacing, down.spacing] };
+}
+
+function stepsBetween(from: Grid, to: Grid): Pair {
+  return [to.cell[0] / from.cell[0], to.cell[1] / from.cell[1]];
+}
+
+function insetOf(from: Grid, to: Grid): Inset {
+  const steps = stepsBetween(from, to);
+  const [x, y] = (["width", "height"] as const).map((side, axis) => {
+    const half = (to[side] - 1) / 2;
+    const beyond = Math.ceil(half - from[side] / steps[axis] / 2 - 1e-6);
+    return Math.max(0, Math.min(beyond, Math.floor(half)));
+  });
+  return { inner: { ...to, width: to.width - 2 * x, height: to.height - 2 * y }, margins: [x, y] };
+}
+
+/** The inner vertices that a region's vertices take their heights from. */
+function nearestInner(region: Region, { inner, margins }: Inset): Region {
+  const [x, y] = [region.x - margins[0], region.y - margins[1]];
+  return between(
+    within(x, inner.width),
+    within(y, inner.height),
+    within(x + region.width - 1, inner.width) + 1,
+    within(y + region.height - 1, inner.height) + 1,
+  );
+}
+
+function within(index: number, count: number): number {
+  return Math.max(0, Math.min(count - 1, index));
+}

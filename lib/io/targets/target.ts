@@ -1,0 +1,73 @@
+import type { Grid, Pair, Region } from "../../core/grid.ts";
+
+/** The name of a game engine that outputs can be fitted to. */
+export type TargetName = "unreal" | "unity" | "terrain3d" | "hterrain";
+
+/** A heightmap as it is written for an engine, which takes its samples as a mesh's vertices. */
+export interface Written {
+  readonly format: string;
+  /** The grid of all the tiles together. */
+  readonly whole: Grid;
+  /** The cells that the file holds. */
+  readonly area: Region;
+  /** The world's tile size, if the file is a tile. */
+  readonly tileSize?: number;
+  /** The metres of the lowest and highest whole-number sample. The second is the greater. */
+  readonly range: Pair;
+  /** The metres that a float sample of 1 stands for. */
+  readonly metresPerUnit: number;
+}
+
+/** The fields of an import dialog. Their names are the dialog's, in camelCase. */
+export type Settings = Record<string, number | string | boolean | readonly number[]>;
+
+/** An engine's vertices: how many, and how far apart. */
+export type Lattice = Pick<Grid, "width" | "height" | "cell">;
+
+/** How an engine takes a set of tiles. */
+export interface TileRules {
+  /** The usual side of a tile. */
+  readonly side: number;
+  /** The samples that neighbours share. */
+  readonly overlap: number;
+  /** The end of a tile's name. */
+  readonly suffix: string;
+  /** For an engine that joins equal tiles in one import: their side along so many samples. */
+  sideAlong?(samples: number, tileSize: number): number;
+  /** Refuses a pattern of names in which it would not find the tiles. */
+  checkName?(pattern: string): void;
+  /** Says how to place tiles that start so many samples apart, if that is not done in metres. */
+  placing?(step: number): string;
+}
+
+/** What one game engine imports. */
+export interface Target {
+  readonly title: string;
+  /** The samples along a side that it accepts for a square terrain or a tile, rising. */
+  readonly sides: readonly number[];
+  /** The vertices for a map, where they are not a whole number of such squares. */
+  lattice?(grid: Grid, tileSize?: number): Lattice | undefined;
+  /** Refuses vertices that it cannot take. */
+  check?(lattice: Lattice, tileSize?: number): void;
+  readonly tiles: TileRules;
+  /** The formats that it imports heights from, best first, and the options that each needs. */
+  readonly formats: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  /** True if it does not tell a file's format by the extension. */
+  readonly anyExtension?: boolean;
+  /** Formats that look right for it but are not, and why. */
+  readonly traps: Readonly<Record<string, string>>;
+  /** The convention of its normal maps. */
+  readonly green: "opengl" | "directx";
+  /** The layers in each image of weights, if it takes several images. */
+  readonly layersPerImage?: 1 | 4;
+  /** The values to type. Refuses heights for which there are none. */
+  settings(written: Written): Settings;
+  /** Says which of the values are not the same for every tile, apart from its position. */
+  exceptions?(written: Written): string | undefined;
+}
+
+/** The options of the raw files that most engines read. */
+export const RAW = { endian: "little", rowOrder: "north" };
+
+/** Why a PNG is no heightmap for Godot. */
+export const GODOT_PNG = "reads a PNG as 8 bits";

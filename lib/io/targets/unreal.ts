@@ -1,0 +1,56 @@
+// Unreal's rules, from LandscapeImportHelper.cpp, LandscapeTiledImage.cpp and the New Landscape panel.
+
+import { UsageError } from "../../core/errors.ts";
+import { quote } from "../../core/text.ts";
+import { RAW, type Target } from "./target.ts";
+import { componentsOf, landscapeFor, tileSideAlong, USUAL_SIDES } from "./unreal_size.ts";
+
+const SUFFIX = "_x{x}_y{y}";
+
+/** Unreal's Landscape. */
+export const unreal: Target = {
+  title: "Unreal",
+  sides: USUAL_SIDES,
+  lattice: landscapeFor,
+  tiles: {
+    side: 1009,
+    overlap: 0,
+    suffix: SUFFIX,
+    sideAlong: tileSideAlong,
+    checkName,
+    placing: () => "Unreal joins the tiles by their names",
+  },
+  formats: { png: {}, r16: RAW, raw: RAW },
+  traps: {},
+  green: "directx",
+  layersPerImage: 1,
+
+  // In centimetres, a height is (sample − 32768) / 128 · scale + location.
+  settings({ whole: { width, height, cell }, range: [low, high] }) {
+    const scaleZ = (high - low) * 100 * 128 / 65535;
+    return {
+      resolution: [width, height],
+      ...componentsOf(width, height),
+      scale: [cell[0] * 100, cell[0] * 100, scaleZ],
+      locationZ: low * 100 + 256 * scaleZ,
+    };
+  },
+};
+
+function checkName(pattern: string): void {
+  const [, folder = "", stem] = /^(.*[\\/])?(.*?)(\.\w+)?$/s.exec(pattern)!;
+  const start = stem.slice(0, -SUFFIX.length);
+  if (!stem.endsWith(SUFFIX) || /\{(x|-?y)\}/.test(folder + start)) {
+    throw new UsageError(
+      `Unreal finds tiles in one folder, by names that end in ${SUFFIX}, got ${quote(pattern)}; ` +
+        "give such a name, or a plain one with --tile-size",
+    );
+  }
+  const [number] = /[uvxy]-?(\d+|\{layer\})/.exec(start) ?? [];
+  if (number) {
+    throw new UsageError(
+      `Unreal would take ${quote(number)} in ${quote(pattern)} for a tile's number; ` +
+        "put _ after its letter, or pick another name",
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import type { Expected, Statistics } from "../core/definition.ts";
+import { isOurs } from "../core/ours.ts";
+import type { Step } from "../engine/step.ts";
+
+/** What is certain of a step's heights before the steps are prepared, which can take long. */
+export function expectedOf(last: Step): Expected {
+  const steps = new Set([last]);
+  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
+  const known = new Map<Step, Expected>();
+  for (const step of [...steps].sort((a, b) => a.id - b.id)) {
+    known.set(step, expectation(step, (name) => known.get(step.inputs[name]) ?? {}));
+  }
+  return known.get(last)!;
+}
+
+function expectation(step: Step, of: (input: string) => Expected): Expected {
+  const { node, opened, inputs, terrain: { options } } = step;
+  const scanned = step.findings.get("statistics") as Statistics | undefined;
+  if (opened) return { relative: opened.relative, holes: scanned?.holes };
+  if (!isOurs(node)) return {};
+  if (node.role === "generator") return { relative: true };
+  const { relative, holes } = of("input");
+  // A reshaper may cut the holes away, and a masked result keeps its input's unit.
+  const usual = { relative, holes: node.role === "filter" ? holes : 0 };
+  const own = { ...usual, ...node.expect?.(options, of) };
+  return inputs.mask ? { ...own, relative } : own;
+}

@@ -1,0 +1,121 @@
+// Everything that can be known to be wrong with a job's files is found here, before work starts.
+
+import { basename } from "node:path";
+import { blame, UsageError } from "../core/errors.ts";
+import { fileLabel } from "../io/files/failure.ts";
+import { admit } from "../io/files/fence.ts";
+import { existingFolderOf, infoOf, realPathOf } from "../io/files/paths.ts";
+import type { FileRecord } from "../io/files/record.ts";
+import { removeStale } from "../io/files/stale.ts";
+import type { Beside, FileNames } from "../core/definition.ts";
+import { type Terrain, upstreamOf } from "../core/terrain.ts";
+import type { World } from "../core/world.ts";
+import { patternOf, PLACEHOLDER } from "../io/tiles/names.ts";
+import { expectedOf } from "./expect.ts";
+import type { Plan } from "../engine/plan.ts";
+import type { Step } from "../engine/step.ts";
+
+/** The names of an output's files. Those of tiles still have their `{x}` and `{y}`. */
+export function namesOf({ node, options }: Terrain, world: World): FileNames {
+  const file = patternOf(options.file, world, node.tiles) ?? options.file;
+  if (typeof file !== "string") return { names: [] };
+  return node.files?.({ options, file, engine: world.for }) ?? { names: [file] };
+}
+
+/** Refuses a name with a wildcard or a placeholder that nothing has filled in. */
+export function checkLiteral(path: string): void {
+  const placeholderIn = (text: string) => /[*?]|\{[^{}/]*\}/.exec(text)?.[0];
+  if (!placeholderIn(path) && !path.includes("%")) return;
+  // A folder that exists is taken as it is spelled.
+  const folder = existingFolderOf(path);
+  const found = placeholderIn(path.startsWith(folder) ? path.slice(folder.length) : path) ??
+    /%(0\d)?d/.exec(basename(path))?.[0];
+  if (!found) return;
+  throw new UsageError(
+    `${found} stands for nothing in ${fileLabel(path)}; tiles are numbered by {x} and {y} or ` +
+      "{-y}, the layers of splat by {layer}, and the PNG frames of flyby by %d",
+  );
+}
+
+/** Refuses to read a file that the same job writes, unless the new file is made from the old. */
+export function checkReadBack(ends: readonly Terrain[]): void {
+  const sources = Map.groupBy(sourcesOf(ends), ({ options }) => realPathOf(options.file as string));
+  for (const output of sources.size ? ends.filter(hasPath("output")) : []) {
+    const readers = sources.get(realPathOf(output.options.file as string));
+    if (!readers || new Set(readers).isSubsetOf(upstreamOf(output))) continue;
+    throw new UsageError(
+      `${fileLabel(output.options.file as string)} is written and also read, but it appears only ` +
+        "when the job ends; go on from the step that writes it, or read it in a second job",
+    );
+  }
+}
+
+/** Records the files that a job names, before any is opened. Tiles wait until their number is known. */
+export async function recordNamed(record: FileRecord, ends: readonly Terrain[], world: World) {
+  checkReadBack(ends);
+  const outputs = ends.filter(hasPath("output"));
+  const replaced = new Set(outputs.map(({ options }) => realPathOf(options.file as string)));
+  for (const { options } of sourcesOf(ends)) {
+    const path = options.file as string;
+    record.addInput(path, { replaceable: replaced.has(realPathOf(path)) });
+  }
+  for (const output of ends.filter(({ node }) => node.role === "output")) {
+    try {
+      const tiled = patternOf(output.options.file, world, output.node.tiles);
+      const { names, next } = namesOf(output, world);
+      for (const name of names) {
+        admit("write", name);
+        checkLiteral(tiled ? name.replace(PLACEHOLDER, "0") : name);
+        if (!tiled) await record.plan(name);
+      }
+      if (next) checkSeriesEnds(next.replace(PLACEHOLDER, "0"));
+    } catch (error) {
+      throw blame(output.node.name, error);
+    }
+  }
+}
+
+/** Records the files that the sources turn out to read: those of sets, and companions. */
+export function recordOpened(record: FileRecord, plan: Plan): void {
+  for (const { opened, terrain } of plan.steps) {
+    for (const origin of opened?.origins ?? []) {
+      if (ArrayBuffer.isView(origin) || origin === terrain.options.file) continue;
+      if (typeof origin === "string") record.addInput(origin);
+      else record.addCompanion(origin);
+    }
+  }
+}
+
+/** Has an output refuse what it could not save. `file` is its own, or that of its first tile. */
+export async function checkOutput(step: Step, world: World, file?: string, record?: FileRecord) {
+  const { node, grid, terrain: { options }, inputs } = step;
+  const trial: Beside | undefined = file === undefined || !record ? undefined : {
+    save: (_, path) => record.checkSave({ path, describes: file }),
+    remove: (path) => record.checkRemoval({ path, describes: file }),
+    isFree: (path) => record.isFree(path),
+  };
+  try {
+    if (trial) removeStale(file!, trial);
+    const input = expectedOf(inputs.input);
+    await node.check?.({ options, file, grid, input, engine: world.for, beside: trial });
+  } catch (error) {
+    throw blame(node.name, error);
+  }
+}
+
+function checkSeriesEnds(next: string): void {
+  if (!infoOf(next)) return;
+  throw new UsageError(
+    `${fileLabel(next)} is left from a longer series, and would pass for a part of this one; ` +
+      "delete the old files, or pick another name",
+  );
+}
+
+function sourcesOf(ends: readonly Terrain[]): Terrain[] {
+  return [...upstreamOf(...ends)].filter(hasPath("source"));
+}
+
+function hasPath(role: string): (terrain: Terrain) => boolean {
+  return ({ node, options: { file } }) =>
+    node.role === role && typeof file === "string" && file !== "-";
+}

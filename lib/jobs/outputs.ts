@@ -1,0 +1,151 @@
+import { blame, UsageError } from "../core/errors.ts";
+import { gathered } from "../io/files/content.ts";
+import type { Fence } from "../io/files/fence.ts";
+import { FileRecord } from "../io/files/record.ts";
+import { Staging } from "../io/files/staging.ts";
+import { removeLeftovers } from "../io/files/temporary.ts";
+import type { Content } from "../core/definition.ts";
+import { checkSize, MAX_FILE_CELLS, wholeOf } from "../core/grid.ts";
+import type { OutputContext, Part } from "../core/spec.ts";
+import type { Terrain } from "../core/terrain.ts";
+import { isPattern, patternOf } from "../io/tiles/names.ts";
+import { finishReading } from "../engine/evaluate.ts";
+import type { Job } from "../engine/job.ts";
+import { checkLiteral, checkOutput, recordNamed, recordOpened } from "./output_files.ts";
+import { partOf } from "./part.ts";
+import type { Plan } from "../engine/plan.ts";
+import { inputOf, prepare } from "../engine/prepare.ts";
+import type { Report } from "../engine/report.ts";
+import { type JobOptions, runJob } from "../engine/run.ts";
+import { contextOf, type Step } from "../engine/step.ts";
+
+/** What a job has to do with files, apart from those that its steps name. */
+export interface JobFiles {
+  /** Files that have been read for it, such as its graph. */
+  alsoRead?: readonly string[];
+  /** A file of the user's own to save with the outputs, once the plan is known. */
+  extra?: { path: string; contentOf(plan: Plan): Promise<Content> };
+  /** What its outputs may write, if not everything. */
+  sandbox?: Fence;
+  /** Called before the first file is begun. */
+  beginWriting?(): void;
+}
+
+/**
+ * Runs outputs as one job. What they share is computed once. Their files appear together when all
+ * have succeeded, but for tiles, which appear one by one. `bytes` holds what an output without a
+ * file made.
+ */
+export async function runOutputs(
+  ends: readonly Terrain[],
+  options: JobOptions,
+  files: JobFiles = {},
+): Promise<{ report: Report; bytes: Uint8Array }> {
+  const saved: Uint8Array[] = [];
+  const { report } = await runJob(options, true, async (job, plan) => {
+    const { steps, record } = await planOutputs(job, plan, ends, files);
+    using staging = new Staging(() => job.breathe(), { record, signal: options.signal });
+    files.beginWriting?.();
+    const tiling = job.world.tileSize && steps.length > 0
+      ? await (await import("./tiles/tiling.ts")).Tiling.of(job, record, steps, options.signal)
+      : undefined;
+    const whole = steps.filter((step) => !tiling?.has(step));
+    // Finding a file's holes is quick beside the steps that follow it.
+    for (const step of whole.length ? sourcesOf(whole) : []) await prepare(job, plan, step);
+    for (const step of whole) await checkOutput(step, job.world, fileOf(step), record);
+    if (job.world.resume) await removeLeftovers(whole.flatMap((step) => fileOf(step) ?? []));
+    if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
+
+    for (const step of steps) {
+      const [area, file] = [wholeOf(step.grid), fileOf(step)];
+      const part: Part = file !== undefined ? partOf(step, area, file, staging) : {
+        area,
+        file,
+        async save(content, path) {
+          if (path !== undefined) return await staging.save(path, content);
+          saved.push(await gathered(content));
+        },
+      };
+      if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
+      else {
+        const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
+        if (eachPart) await writeOutput(job, plan, step, part, eachPart);
+      }
+      finishReading(job, step);
+    }
+    record.checkInputs();
+    // Windows does not replace a file that is open.
+    plan.close();
+    tiling?.removeLeftovers(staging);
+    await staging.commit();
+  }, namesTiles(ends));
+  return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
+}
+
+function fileOf({ terrain }: Step): string | undefined {
+  return terrain.options.file as string | undefined;
+}
+
+function sourcesOf(outputs: readonly Step[]): Step[] {
+  const steps = new Set(outputs);
+  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
+  return [...steps].filter(({ opened }) => opened);
+}
+
+/** Whether some output's name asks for tiles. */
+export function namesTiles(outputs: readonly Terrain[]): boolean {
+  return outputs.some(({ node, options }) => node.role === "output" && isPattern(options.file));
+}
+
+/** Plans some terrains, and gives the outputs among them and the record of the job's files. */
+export async function planOutputs(
+  job: Job,
+  plan: Plan,
+  ends: readonly Terrain[],
+  { alsoRead = [], extra, sandbox }: JobFiles,
+): Promise<{ steps: Step[]; record: FileRecord }> {
+  const record = new FileRecord(sandbox);
+  for (const path of alsoRead) if (path !== "-") record.keep(path);
+  await recordNamed(record, ends, job.world);
+  try {
+    if (extra) checkLiteral(extra.path);
+    if (extra) await record.plan(extra.path, { trusted: true });
+  } catch (error) {
+    throw blame("save", error);
+  }
+  const steps = (await plan.add(ends)).filter(({ node }) => node.role === "output");
+  recordOpened(record, plan);
+  for (const { node, grid, terrain: { options } } of steps) {
+    const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
+    const [width, height] = [grid.width, grid.height].map((all) => Math.min(all, side || all));
+    try {
+      checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
+    } catch (error) {
+      throw blame("world", error);
+    }
+    const bytes = (node.holds?.(options) ?? 0) * width * height;
+    try {
+      if (bytes) job.memory.check(bytes, `it needs all ${width} × ${height} cells at once`);
+    } catch (error) {
+      throw blame(node.name, error);
+    }
+  }
+  return { steps, record };
+}
+
+/** Has a planned output make its file: `whole`, or those that `eachPart` takes it through. */
+export async function writeOutput(
+  job: Job,
+  plan: Plan,
+  step: Step,
+  whole: Part,
+  eachPart: OutputContext<unknown>["eachPart"] = (make) => make(whole),
+): Promise<void> {
+  await prepare(job, plan, step);
+  await job.work(step.report, (tools) => {
+    const view = (input: Step) => inputOf(job, plan, input, tools, step.node);
+    const { for: engine, overlap = 0, seed } = job.world;
+    const saving = { ...whole, eachPart, engine, overlap };
+    return step.node.write!({ ...contextOf(step, seed, view), ...tools, ...saving });
+  });
+}

@@ -1,0 +1,124 @@
+import { createHash } from "node:crypto";
+import { extname, resolve } from "node:path";
+import { VERSION } from "../../core/version.ts";
+import type { Step } from "../../engine/step.ts";
+import { UsageError } from "../../core/errors.ts";
+import { statOf } from "../../io/files/paths.ts";
+import type { Definition } from "../../core/definition.ts";
+import { isOurs, SOURCES } from "../../core/ours.ts";
+import { mapInputs } from "../../core/terrain.ts";
+import type { World } from "../../core/world.ts";
+
+/** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
+const SETTLED_MS = 2500;
+
+/** The SHA-256 of some bytes and plain values, in hexadecimal. */
+export function digestOf(...parts: unknown[]): string {
+  const hash = createHash("sha256");
+  for (const part of parts) {
+    hash.update(ArrayBuffer.isView(part) ? part as Uint8Array : JSON.stringify([part]));
+  }
+  return hash.digest("hex");
+}
+
+/** The SHA-256 of a file, or "" if there is none to read. */
+export async function digestOfFile(path: string, breathe: () => Promise<void>): Promise<string> {
+  const info = statOf(path);
+  if (!info?.isFile) return "";
+  using file = await Deno.open(path);
+  const hash = createHash("sha256"), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
+  for (let count; (count = file.readSync(buffer)) !== null; await breathe()) {
+    hash.update(buffer.subarray(0, count));
+  }
+  return hash.digest("hex");
+}
+
+/** A name that changes whenever a file does, if it is large and old enough to be worth one. */
+export function stampOf(path: string): string | undefined {
+  const info = statOf(path);
+  if (!info?.ctime || info.size < 2 ** 16 || Date.now() - +info.ctime < SETTLED_MS) return;
+  return digestOf(resolve(path), info.size, info.ino, info.mtime, info.ctime);
+}
+
+/** Digests of all that decides a step's result: the code, the graph, the world and the inputs. */
+export class Fingerprints {
+  readonly #world: unknown[];
+  readonly #digestOfInput: (path: string) => Promise<string>;
+  readonly #trusts: (node: Definition) => boolean;
+  readonly #known = new Map<Step, string | undefined>();
+
+  constructor(world: World, digestOfInput: (path: string) => Promise<string>, trusts = isOurs) {
+    this.#trusts = trusts;
+    this.#world = [code ??= codeDigest(), world.seed, world.height, world.for];
+    this.#digestOfInput = digestOfInput;
+  }
+
+  /** Nothing for what a user's own node or a pipe has a part in, as its source cannot be known. */
+  async of(step: Step): Promise<string | undefined> {
+    const waiting = new Set(this.#known.has(step) ? [] : [step]);
+    for (const { inputs } of waiting) {
+      for (const input of Object.values(inputs)) if (!this.#known.has(input)) waiting.add(input);
+    }
+    for (const one of [...waiting].sort((a, b) => a.id - b.id)) {
+      this.#known.set(one, await this.#take(one));
+    }
+    return this.#known.get(step);
+  }
+
+  /** The same, for a job that cannot do without. */
+  async toResume(step: Step): Promise<string> {
+    const fingerprint = await this.of(step);
+    if (fingerprint) return fingerprint;
+    throw new UsageError(
+      "resume cannot tell whether your own nodes, or a pipe, still give what they gave; " +
+        "build the missing tiles with tile",
+    );
+  }
+
+  async #take({ node, terrain, grid, ownCell, inputs, opened, relativeHeight }: Step) {
+    const above = Object.entries(inputs).map(([name, input]) => [name, this.#known.get(input)]);
+    if (!this.#trusts(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
+      return undefined;
+    }
+    const origins = [];
+    for (const one of opened?.origins ?? []) {
+      if (ArrayBuffer.isView(one)) origins.push(digestOf(one));
+      else origins.push(await this.#digestOfInput(typeof one === "string" ? one : one.path));
+    }
+    // A file counts by its kind and its content, so a job may name it from anywhere.
+    const { file, ...options } = mapInputs(terrain.options, () => true);
+    const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
+    const kind = typeof file === "string" && extname(file);
+    return digestOf(
+      this.#world,
+      node.name,
+      plain,
+      kind,
+      [grid, ownCell],
+      relativeHeight,
+      above,
+      origins,
+    );
+  }
+}
+
+let code: string | undefined;
+
+/** By URL, the address and the version stand for the code. A clone may have been edited. */
+function codeDigest(): string {
+  const readable = SOURCES.every((path) =>
+    path.protocol === "file:" &&
+    Deno.permissions.querySync({ name: "read", path }).state === "granted"
+  );
+  return digestOf(VERSION, ...readable ? SOURCES.flatMap(filesIn) : [import.meta.url]);
+}
+
+function filesIn(folder: URL): Uint8Array[] {
+  return [...Deno.readDirSync(folder)].filter(({ name }) => /^\w+(\.[tj]s)?$/.test(name))
+    .sort((a, b) => a.name < b.name ? -1 : 1)
+    .flatMap(({ name, isDirectory }) =>
+      isDirectory
+        ? filesIn(new URL(`${name}/`, folder))
+        : [Deno.readFileSync(new URL(name, folder))]
+    );
+}

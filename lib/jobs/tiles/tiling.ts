@@ -1,0 +1,135 @@
+import { dirname, join } from "node:path";
+import type { Job } from "../../engine/job.ts";
+import { partOf } from "../part.ts";
+import type { Step } from "../../engine/step.ts";
+import { makeFolder } from "../../io/files/folder.ts";
+import type { FileRecord } from "../../io/files/record.ts";
+import { Staging } from "../../io/files/staging.ts";
+import { removeStale } from "../../io/files/stale.ts";
+import type { Tools } from "../../core/definition.ts";
+import { enclose, type Region, wholeOf } from "../../core/grid.ts";
+import type { OutputContext } from "../../core/spec.ts";
+import { Cache } from "./cache.ts";
+import { reportTiles, type Tile } from "../../io/tiles/layout.ts";
+import { leftoversOf } from "./leftovers.ts";
+import { CACHE_FOLDER, folderOf, nameOf } from "../../io/tiles/names.ts";
+import { type TileSet, tileSetsOf } from "./sets.ts";
+
+type EachPart = OutputContext<never>["eachPart"];
+
+/** Looking at this many inputs is cheap beside making a tile. */
+const CHECKS_PER_TILE = 64;
+
+/** Takes a job's outputs through their tiles. */
+export class Tiling {
+  readonly #job: Job;
+  readonly #record: FileRecord;
+  readonly #signal?: AbortSignal;
+  readonly #sets: Map<Step, TileSet>;
+  readonly #cache: Cache;
+  readonly #leftovers: string[] = [];
+
+  private constructor(
+    job: Job,
+    record: FileRecord,
+    sets: Map<Step, TileSet>,
+    signal?: AbortSignal,
+  ) {
+    this.#job = job;
+    this.#record = record;
+    this.#signal = signal;
+    this.#sets = sets;
+    const [{ pattern }] = sets.values();
+    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, record);
+  }
+
+  /** Refuses what is wrong with the request, and gives the job its cache. */
+  static async of(job: Job, record: FileRecord, outputs: readonly Step[], signal?: AbortSignal) {
+    const tiling = new Tiling(job, record, await tileSetsOf(job, record, outputs), signal);
+    for (const [step, set] of job.world.tile ? [] : tiling.#sets) {
+      await job.work(step.report, async ({ breathe, note }) => {
+        const files = await leftoversOf(set, record, tiling.#cache, breathe);
+        if (files.length > 0) note("removed the tiles that an earlier, larger map had left");
+        for (const file of files) tiling.#leftovers.push(file);
+      });
+    }
+    for (const step of outputs) await job.work(step.report, () => tiling.#cache.digestInputs(step));
+    return tiling;
+  }
+
+  /** Has the tiles of an earlier, larger map go when the job succeeds. */
+  removeLeftovers(staging: Staging): void {
+    for (const path of this.#leftovers) {
+      staging.remove(path);
+      staging.beside(path, (beside) => void removeStale(path, beside));
+    }
+  }
+
+  has(step: Step): boolean {
+    return this.#sets.has(step);
+  }
+
+  /** The `eachPart` of an output, or nothing if all its tiles are finished. */
+  async partsOf(step: Step, { note }: Tools): Promise<EachPart | undefined> {
+    const job = this.#job;
+    const { pattern, names, tiles } = this.#sets.get(step)!;
+    if (tiles.length === 0) {
+      return void note(`has no tile ${job.world.tile}`, { file: pattern, tiles: 0, skipped: 0 });
+    }
+    const waiting = job.world.resume ? await this.#unfinished(step) : tiles;
+    const skipped = tiles.length - waiting.length;
+    reportTiles(step.grid, job.world, { pattern, tiles, skipped }, note);
+    if (waiting.length === 0) return undefined;
+
+    return async (make) => {
+      const all = tiles.length > 1 && skipped === 0 ? [wholeOf(step.grid)] : [];
+      const record = this.#record, unchecked: [Tile, string, string[]][] = [];
+      for (const [index, tile] of waiting.entries()) {
+        using _ = job.portion(index, waiting.length);
+        const file = nameOf(pattern, tile);
+        using staging = new Staging(() => job.breathe(), {
+          record,
+          signal: this.#signal,
+          owner: file,
+        });
+        for (const name of names) await makeFolder(dirname(nameOf(name, tile)));
+        job.ahead = [...all, ...runsFrom(waiting, index)];
+        await make({ ...partOf(step, tile.area, file, staging), tileSize: job.world.tileSize });
+        // A receipt vouches for the inputs, so it waits until they are seen to be unchanged.
+        const due = tile === waiting.at(-1) ||
+          (unchecked.length + 1) * CHECKS_PER_TILE >= record.inputCount;
+        if (due) record.checkInputs();
+        unchecked.push([tile, file, await staging.commit()]);
+        for (const done of due ? unchecked.splice(0) : []) {
+          await this.#cache.markDone(step, ...done);
+        }
+      }
+      job.ahead = [];
+    };
+  }
+
+  async #unfinished(step: Step): Promise<Tile[]> {
+    const { pattern, tiles } = this.#sets.get(step)!;
+    const waiting = [];
+    for (const tile of tiles) {
+      if (!await this.#cache.isDone(step, tile, nameOf(pattern, tile))) waiting.push(tile);
+      await this.#job.breathe();
+    }
+    // Each of a thousand jobs whose one tile is done would otherwise list the folder.
+    const suspects = this.#job.world.tile ? waiting : tiles;
+    await this.#cache.tidy(suspects.map((tile) => nameOf(pattern, tile)));
+    return waiting;
+  }
+}
+
+/** Regions from a tile through its waiting neighbours to the right, each half the one before. */
+function runsFrom(tiles: readonly Tile[], start: number): Region[] {
+  const { x, y, area } = tiles[start];
+  let count = 1;
+  while (tiles[start + count]?.y === y && tiles[start + count].x === x + count) count++;
+  const runs = [];
+  for (; count > 1; count = Math.ceil(count / 2)) {
+    runs.push(enclose(area, tiles[start + count - 1].area));
+  }
+  return runs;
+}

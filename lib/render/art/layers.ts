@@ -1,0 +1,87 @@
+import type { Input } from "../../core/definition.ts";
+import { rowOf } from "../../core/field.ts";
+import type { Grid, Pair } from "../../core/grid.ts";
+import type { RidgeRecipe } from "./ridge_line.ts";
+
+/** The most layers in a map. */
+export const MAX_LAYERS = 500;
+
+/** The most points across a layer. */
+export const MAX_POINTS = 2048;
+
+const DEFAULT_LAYERS = 48;
+
+/** The recipe of the `ridges` that is this very step, if it is one. */
+export function recipeOf({ maker }: Input): RidgeRecipe | undefined {
+  return (maker.prepared as { ridges?: RidgeRecipe } | undefined)?.ridges;
+}
+
+/** The recipe of the `ridges` that a terrain comes from, through any filters. */
+export function ridgesBehind(input: Input): RidgeRecipe | undefined {
+  let step: Input | undefined = input;
+  while (step && !recipeOf(step)) step = step.upstream();
+  return step && recipeOf(step);
+}
+
+/** How many layers a map is cut into: as asked, or else as `ridges` made it. At most its rows. */
+export function countLayers(input: Input, asked?: number, otherwise = DEFAULT_LAYERS): number {
+  const count = asked ?? ridgesBehind(input)?.layers ?? otherwise;
+  return Math.min(count, input.grid.mapHeight ?? input.grid.height);
+}
+
+/** The row at the centre of band `n`, where the map has `count` bands. */
+export function centreRow(grid: Grid, count: number, n: number): number {
+  return Math.floor((n + 0.5) * (grid.mapHeight ?? grid.height) / count);
+}
+
+/**
+ * The heights along the centre of band `n` of `count`, in the terrain's own unit, at the centres of
+ * equal steps. If a row has more cells than `points`, a step is the mean of its heights.
+ */
+export function sampleLayer(
+  input: Input,
+  count: number,
+  n: number,
+  points: number = MAX_POINTS,
+): Promise<Float32Array> {
+  const { width } = input.grid;
+  const region = { x: 0, y: centreRow(input.grid, count, n), width, height: 1 };
+  return input.window(region, (field) => thinned(rowOf(field, region.y, region), points));
+}
+
+/** Every band of the map, from north to south, as {@linkcode sampleLayer} gives it. */
+export async function sampleLayers(
+  input: Input,
+  count: number,
+  points: number = MAX_POINTS,
+): Promise<Float32Array[]> {
+  const layers = [];
+  for (let n = 0; n < count; n++) layers.push(await sampleLayer(input, count, n, points));
+  return layers;
+}
+
+/** The lowest and highest height in some layers. Without any height, 0 and 0. */
+export function extremesOf(layers: readonly Float32Array[]): Pair {
+  let low = Infinity, high = -Infinity;
+  for (const heights of layers) {
+    for (const height of heights) {
+      if (height < low) low = height;
+      if (height > high) high = height;
+    }
+  }
+  return low <= high ? [low, high] : [0, 0];
+}
+
+function thinned(row: Float32Array, points: number): Float32Array {
+  if (row.length <= points) return row.slice();
+  return Float32Array.from({ length: points }, (_, i) => {
+    const end = Math.round((i + 1) * row.length / points);
+    let sum = 0, known = 0;
+    for (let x = Math.round(i * row.length / points); x < end; x++) {
+      if (Number.isNaN(row[x])) continue;
+      sum += row[x];
+      known++;
+    }
+    return sum / known;
+  });
+}

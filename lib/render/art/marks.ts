@@ -1,0 +1,70 @@
+import { chance, hash } from "../../core/hash.ts";
+import { colourOfRidge, lit, misted } from "./paints.ts";
+import { lowPass } from "./profile.ts";
+import type { Path, Shape } from "./shapes.ts";
+import { sunSide } from "./sky.ts";
+import { clamp, lowest, type Ridge, type Stage, yAt } from "./stage.ts";
+
+/** A random point that moves with its layer. */
+export interface Site {
+  readonly x: number;
+  readonly y: number;
+  readonly seed: number;
+}
+
+const TONES = 7;
+
+/**
+ * One point in each square of a lattice, over the part of a layer that shows and `margin` squares
+ * around it. A point stays the same however much of the layer shows.
+ */
+export function scatter(ridge: Ridge, stage: Stage, pitch: number, margin: number): Site[] {
+  const sites = [], { step } = stage, reach = margin * pitch;
+  for (let column = -Math.ceil(margin); (column - margin) * pitch < stage.size[0]; column++) {
+    const left = column * pitch - reach, right = (column + 1) * pitch + reach;
+    const first = clamp(Math.floor(left / step), 0, ridge.crest.length - 1);
+    const top = ridge.crest.subarray(first, Math.max(Math.ceil(right / step), 0) + 1)
+      .reduce((least, y) => y < least ? y : least, Infinity);
+    const bottom = lowest(ridge.floor, left, right, stage);
+    if (top > bottom) continue;
+    const end = (bottom + reach - ridge.base) / pitch;
+    for (let row = Math.floor((top - reach - ridge.base) / pitch); row < end; row++) {
+      const seed = hash(hash(ridge.seed, column), row);
+      const x = (column + chance(seed, 0)) * pitch, y = (row + chance(seed, 1)) * pitch;
+      sites.push({ x, y: ridge.base + y, seed });
+    }
+  }
+  return sites;
+}
+
+/** The slope of a layer's smoothed crest at any x. It is 0 beside a hole. */
+export function slopesOf(ridge: Ridge, stage: Stage, span: number): (x: number) => number {
+  const smooth = lowPass(ridge.form, span / 2 / stage.step);
+  return (x) => (yAt(smooth, x + span / 2, stage) - yAt(smooth, x - span / 2, stage)) / span || 0;
+}
+
+/** Sorts marks into a few tones of a layer's colour, by how their slope faces the sun. */
+export class Tones {
+  readonly #paths: Path[][] = Array.from({ length: TONES }, () => []);
+  readonly #side: number;
+
+  constructor(readonly ridge: Ridge, readonly stage: Stage) {
+    this.#side = sunSide(stage);
+  }
+
+  /** `scatter` is how much chance counts beside the slope. */
+  add(path: Path, site: Site, slope: number, scatter: number): void {
+    const light = Math.tanh(1.8 * slope * this.#side) * 0.65 +
+      scatter * (chance(site.seed, 2) - chance(site.seed, 3));
+    this.#paths[Math.round((TONES - 1) * clamp((light + 1) / 2))].push(path);
+  }
+
+  /** From dark to light. */
+  shapes(contrast: number, stroke?: number): Shape[] {
+    const { ridge, stage } = this, colour = colourOfRidge(ridge, stage);
+    return this.#paths.map((paths, tone) => {
+      const light = contrast * (2 * tone / (TONES - 1) - 0.85);
+      return { paths, paint: misted(lit(colour, light, stage), ridge, stage), stroke };
+    });
+  }
+}

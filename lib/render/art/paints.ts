@@ -1,0 +1,46 @@
+import { type Colour, fromOklab, mix, oklabOf } from "../palette/colour.ts";
+import type { Palette } from "../palette/palette.ts";
+import { colourAt } from "../palette/ramp.ts";
+import type { Gradient } from "./shapes.ts";
+import type { Ridge, Stage } from "./stage.ts";
+
+/** A layer's own colour, which pales with distance. */
+export function colourOfRidge({ depth }: Ridge, { palette }: Stage): Colour {
+  return colourAt(palette.layers, 1 - depth);
+}
+
+/** A colour at a layer's summits, which fades into mist at its foot. */
+export function misted(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
+  const { settings: { haze }, palette, relief, spacing } = stage;
+  const mist = mix(colourAt(palette.layers, 1.45 - ridge.depth), palette.haze, 0.45);
+  const share = haze * (1.7 - 1.1 * Math.min(ridge.depth, 1));
+  return {
+    top: (ridge.top + ridge.middle) / 2,
+    bottom: ridge.middle + 0.3 * relief + spacing + 1,
+    colours: [0, 0.4, 1].map((t) => mix(colour, mist, t * Math.min(share, 1))),
+  };
+}
+
+/** A colour in more light (up to 1) or less (down to −1). Its hue leans along the ramp. */
+export function lit(colour: Colour, light: number, { palette }: Stage): Colour {
+  const [lightness, a, b] = oklabOf(colour);
+  const [, towardA, towardB] = oklabOf(colourAt(palette.layers, light > 0 ? 0.65 : 0.25));
+  const turn = 0.35 * Math.abs(light);
+  return fromOklab(lightness + 0.15 * light, a + (towardA - a) * turn, b + (towardB - b) * turn);
+}
+
+/** Ink that is fainter with distance. */
+export function inkOf({ depth }: Ridge, { palette, settings }: Stage): Colour {
+  return mix(palette.ink, paperOf(palette), 0.8 * settings.haze * (1 - depth));
+}
+
+/** The colour of the sky that ink shows best on. */
+export function paperOf({ ink, sky }: Palette): Colour {
+  return boldestOn(ink, sky.horizon, sky.top);
+}
+
+/** Whichever of two colours differs more in lightness from a third. */
+export function boldestOn(ground: Colour, a: Colour, b: Colour): Colour {
+  const [under, first, second] = [ground, a, b].map((colour) => oklabOf(colour)[0]);
+  return Math.abs(first - under) >= Math.abs(second - under) ? a : b;
+}

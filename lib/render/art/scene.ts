@@ -1,0 +1,36 @@
+import type { Palette } from "../palette/palette.ts";
+import type { Pair } from "../../core/grid.ts";
+import type { Settings } from "./options.ts";
+
+/** One line of a terrain, and where it stands. */
+export interface Layer {
+  /** Heights from 0 to 1 at equal steps across the page, as many in each layer. A hole is NaN. */
+  readonly heights: Float32Array;
+  /** A whole number that stays with the layer, and seeds its marks. */
+  readonly id: number;
+  /** 0 at the horizon and 1 for the nearest in a still. By {@linkcode EXIT_DEPTH} it has left. */
+  readonly depth: number;
+  /** From 0, sunk and unseen, to 1, fully risen. */
+  readonly rise: number;
+}
+
+/** All that decides a picture. It is plain data, so it can go to a worker. */
+export interface Scene {
+  readonly settings: Settings;
+  /** The page's width and height in pixels. */
+  readonly size: Pair;
+  readonly palette: Palette;
+  readonly seed: number;
+  /** How many layers stand from depth 0 to 1. It sizes the marks, so an animation keeps it fixed. */
+  readonly count: number;
+  /** From far to near. */
+  readonly layers: readonly Layer[];
+}
+
+/** The depth at which a layer has slid wholly off the page. */
+export const EXIT_DEPTH = 1.4;
+
+/** Heights as shares of the way from `low` to `high`. Level ground lies in the middle. */
+export function scaledTo(heights: Float32Array, [low, high]: Pair): Float32Array {
+  return heights.map((height) => high > low ? (height - low) / (high - low) : 0.5 + 0 * height);
+}

@@ -1,0 +1,117 @@
+import { hash } from "../../core/hash.ts";
+import { runsOf } from "./profile.ts";
+import { EXIT_DEPTH, type Scene } from "./scene.ts";
+import type { Path } from "./shapes.ts";
+
+/** A layer placed on the page. With depth it only moves down, so its marks keep their form. */
+export interface Ridge {
+  /** The line's y at equal steps, from the page's left edge to its right. A hole is NaN. */
+  readonly crest: Float32Array;
+  /** The crest's y less `base`, which is the same wherever the layer stands. */
+  readonly form: Float32Array;
+  /** The y of height 0. */
+  readonly base: number;
+  /** The least and the mean y of the crest. */
+  readonly top: number;
+  readonly middle: number;
+  /** At each point of the crest, the y below which nearer layers or the page's edge hide all. */
+  readonly floor: Float32Array;
+  readonly depth: number;
+  readonly opacity: number;
+  readonly seed: number;
+}
+
+/** A scene with its layers placed. */
+export interface Stage extends Scene {
+  /** From far to near. */
+  readonly ridges: readonly Ridge[];
+  /** The pixels between two points of a crest. */
+  readonly step: number;
+  /** A thousandth of a page of ordinary shape, in pixels, which marks are sized in. */
+  readonly unit: number;
+  /** The pixels from height 0 to height 1. */
+  readonly relief: number;
+  /** The y of the farthest layer's base. */
+  readonly horizon: number;
+  /** The mean pixels from one layer down to the next. */
+  readonly spacing: number;
+  /** From 0 for a few layers that each show, to 1 for so many that they read as one surface. */
+  readonly crowding: number;
+}
+
+/** Places a scene's layers on its page. */
+export function stageOf(scene: Scene): Stage {
+  const { settings, size: [width, height], count } = scene;
+  const crowding = clamp((count - 10) / 26);
+  const short = Math.min(height, 0.8 * width);
+  const relief = settings.relief === undefined
+    ? short * (0.3 + 0.14 * crowding)
+    : height * settings.relief;
+  const horizon = height * (settings.horizon ?? 0.5 + 0.17 * crowding);
+  const travel = Math.max(height + relief * (0.1 + 0.04 * crowding) - horizon, 0);
+  const exit = Math.max(relief + 0.08 * height - 0.3 * travel, 0);
+
+  const points = Math.max(2, scene.layers[0]?.heights.length ?? 0);
+  const ridges: Ridge[] = [];
+  let floor = new Float32Array(points).fill(height);
+  for (const { heights, id, depth, rise } of scene.layers.toReversed()) {
+    const leaving = Math.max(depth - 1, 0) / (EXIT_DEPTH - 1);
+    const base = horizon + travel * depth * (0.8 + 0.2 * Math.abs(depth)) + exit * leaving ** 2 +
+      0.6 * relief * (1 - rise) ** 2;
+    const form = new Float32Array(points), crest = new Float32Array(points);
+    let top = Infinity, sum = 0, known = 0;
+    for (let i = 0; i < points; i++) {
+      form[i] = -relief * heights[Math.min(i, heights.length - 1)];
+      crest[i] = base + form[i];
+      if (Number.isNaN(crest[i])) continue;
+      top = Math.min(top, crest[i]);
+      sum += crest[i];
+      known++;
+    }
+    if (rise <= 0 || top > 1.05 * height) continue;
+    const seed = hash(scene.seed, id), opacity = clamp(rise * (2 - rise));
+    ridges.unshift({ crest, form, base, top, middle: sum / known, floor, depth, opacity, seed });
+    if (opacity === 1) floor = raised(floor, crest);
+  }
+  const unit = Math.sqrt(width * height / 1.6) / 1000, spacing = travel / count;
+  return { ...scene, ridges, step: width / (points - 1), unit, relief, horizon, spacing, crowding };
+}
+
+/** A line's y at any x. Beyond the page's sides it is level. */
+export function yAt(line: Float32Array, x: number, { step }: Stage): number {
+  const at = clamp(x / step, 0, line.length - 1), before = Math.floor(at), t = at - before;
+  return t === 0 ? line[before] : line[before] * (1 - t) + line[before + 1] * t;
+}
+
+/** The greatest y of a line without holes, between two values of x. */
+export function lowest(line: Float32Array, left: number, right: number, { step }: Stage): number {
+  const last = clamp(Math.ceil(right / step), 0, line.length - 1);
+  let y = -Infinity;
+  for (let i = clamp(Math.floor(left / step), 0, last); i <= last; i++) y = Math.max(y, line[i]);
+  return y;
+}
+
+/** A line's stretches between holes, as paths. */
+export function pathsOf(line: Float32Array, { step }: Stage): Path[] {
+  return runsOf(line).filter(([start, end]) => end - start > 1).map(([start, end]) => {
+    const path = [];
+    for (let i = start; i < end; i++) path.push(i * step, line[i]);
+    return path;
+  });
+}
+
+/** Holds a value within limits. */
+export function clamp(value: number, low = 0, high = 1): number {
+  return Math.min(Math.max(value, low), high);
+}
+
+/** A point beside a hole hides nothing, since the line runs to only one side of it. */
+function raised(floor: Float32Array, crest: Float32Array): Float32Array<ArrayBuffer> {
+  const next = floor.slice(), last = crest.length - 1;
+  for (let i = 0; i <= last; i++) {
+    // The lowest of three, so that a straight line between floors never passes above a crest.
+    const y = Math.max(crest[Math.max(i - 1, 0)], crest[i], crest[Math.min(i + 1, last)]);
+    if (y < next[i]) next[i] = y;
+  }
+  return next;
+}

@@ -1,0 +1,70 @@
+import { hotLoop } from "../core/hot_loop.ts";
+import { copyRegion, type Field } from "../core/field.ts";
+import type { Grid, Pair, Region } from "../core/grid.ts";
+
+/** A copy of what light falls on in a region: the ground, or the sea where that is higher. */
+export function surfaceOf(field: Field, region: Region, seaLevel = -Infinity): Field {
+  const surface = { ...region, data: new Float32Array(region.width * region.height) };
+  copyRegion(surface, field);
+  const { data } = surface;
+  for (let k = 0; k < data.length; k++) if (data[k] < seaLevel) data[k] = seaLevel;
+  return surface;
+}
+
+/** A field in memory that all threads share. */
+export function sharedField({ x, y, width, height }: Region): Field {
+  return { x, y, width, height, data: new Float32Array(new SharedArrayBuffer(4 * width * height)) };
+}
+
+/** The value a share of the way from `a` to `b` or, if either is missing, the nearer of them. */
+export function blend(a: number, b: number, share: number): number {
+  const value = a + share * (b - a);
+  return Number.isNaN(value) ? share < 0.5 ? a : b : value;
+}
+
+/**
+ * Fills `row` with what an overview of the grid has from the grid's cell (x, y) eastward, moved by
+ * (dx, dy) cells. Points off the map are NaN.
+ */
+export const enlargeRow = hotLoop(
+  (row: Float32Array, overview: Field, grid: Grid, [x, y]: Pair, [dx, dy]: Pair): void => {
+    const { data, width, height } = overview;
+    const perX = width / grid.width, v = (y + 0.5 + dy) * height / grid.height - 0.5;
+    row.fill(NaN);
+    if (v < -0.5 || v > height - 0.5) return;
+    const above = Math.max(Math.floor(v), 0) * width | 0, down = v - Math.floor(v);
+    const below = Math.min(Math.ceil(v), height - 1) * width | 0;
+    let column = -2, west = NaN, east = NaN;
+    for (let i = 0; i < row.length; i++) {
+      const u = (x + i + 0.5 + dx) * perX - 0.5;
+      if (u < -0.5 || u > width - 0.5) continue;
+      if (u >= column + 1) {
+        column = Math.floor(u) | 0;
+        const left = Math.max(column, 0), right = Math.min(column + 1, width - 1);
+        west = blend(data[above + left], data[below + left], down);
+        east = blend(data[above + right], data[below + right], down);
+      }
+      row[i] = blend(west, east, u - column);
+    }
+  },
+);
+
+/** Mixes each value, 1 : 2 : 1, with those `cells` away along x, and then along y. */
+export function soften(
+  field: Field,
+  cells: number,
+  spare: Float32Array = new Float32Array(field.data.length),
+): void {
+  const halfway = { ...field, data: spare };
+  for (let j = 0; j < field.height; j++) blurRow(spare, field, j, cells, 0);
+  for (let j = 0; j < field.height; j++) blurRow(field.data, halfway, j, 0, cells);
+}
+
+const blurRow = hotLoop((out: Float32Array, from: Field, j: number, dx: number, dy: number) => {
+  const { data, width, height } = from;
+  const above = Math.max(j - dy, 0) * width, below = Math.min(j + dy, height - 1) * width;
+  for (let i = 0, k = j * width; i < width; i++, k++) {
+    const sides = data[above + Math.max(i - dx, 0)] + data[below + Math.min(i + dx, width - 1)];
+    out[k] = Number.isNaN(sides) ? data[k] : 0.25 * sides + 0.5 * data[k];
+  }
+});

@@ -1,0 +1,66 @@
+import { UsageError } from "../../../lib/core/errors.ts";
+import { citedText } from "../../../lib/io/formats/wkt.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { counted } from "../../../lib/core/text.ts";
+import { geojson, svg } from "./documents.ts";
+import { levelsOf } from "./levels.ts";
+import { POINT_BYTES } from "./open_lines.ts";
+import { countPoints, trace } from "./trace.ts";
+
+/** The most points in one file, unless the map has more cells than this. */
+const MAX_POINTS = 20_000_000;
+
+const PIECE_LENGTH = 2 ** 18;
+
+/** The bytes of a file of contour lines, in pieces. */
+export async function* contourFile(
+  input: Input,
+  format: "svg" | "geojson",
+  interval: number | undefined,
+  tools: Tools,
+): AsyncGenerator<Uint8Array> {
+  const { grid } = input, { note, breathe } = tools;
+  const levels = await levelsOf(input, interval);
+  const points = await countPoints(input, input.metresPerUnit() / levels.interval, tools);
+  const limit = Math.max(MAX_POINTS, grid.width * grid.height);
+  if (points > limit) {
+    throw new UsageError(
+      `an interval of ${levels.interval} m makes lines of ${counted(points, "point")}, past the ` +
+        `limit of ${counted(limit, "point")}; use a larger interval, or smooth the map first`,
+    );
+  }
+
+  const document = { svg, geojson }[format](grid, levels);
+  const encoder = new TextEncoder();
+  let text = document.start, count = 0;
+  using held = new DisposableStack();
+  let unheld = POINT_BYTES * points;
+  const beforeGrowing = (bytes: number) => {
+    // A refusal names the memory that would serve even if every line stayed open.
+    const asked = bytes > tools.room() ? Math.max(2 * bytes, unheld) : bytes;
+    held.use(tools.hold(asked, `its lines of ${counted(points, "point")} are held until they end`));
+    unheld -= bytes;
+  };
+  for await (const runs of trace(input, levels.heights, beforeGrowing)) {
+    for (const run of runs) {
+      text += (run.first && count++ > 0 ? document.between : "") + document.run(run);
+      if (text.length < PIECE_LENGTH) continue;
+      yield encoder.encode(text);
+      text = "";
+      await breathe();
+    }
+    await breathe();
+  }
+  yield encoder.encode(text + document.end);
+
+  note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
+    lines: count,
+    interval: levels.interval,
+  });
+  if (format === "svg" || grid.geo?.crs?.epsg || citedText(grid.geo?.crs?.keys)) return;
+  note(
+    grid.geo
+      ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
+      : "the map has no georeference, so coordinates are metres from its bottom left",
+  );
+}

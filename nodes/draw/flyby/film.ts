@@ -1,0 +1,56 @@
+import type { Settings } from "../../../lib/render/art/options.ts";
+import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
+import type { Content, Input, Tools } from "../../../lib/core/definition.ts";
+import { flight } from "./flight.ts";
+import type { Outlook } from "./landscape.ts";
+import { layerView } from "./layer_view.ts";
+import { numbered } from "./names.ts";
+import { orbit } from "./orbit.ts";
+import type { Motion, Reel } from "./reel.ts";
+
+/** How a fly-by is stored. */
+export type FilmFormat = "gif" | "png" | "y4m";
+
+/** Where an output's bytes go. */
+interface Destination extends Tools {
+  file: string | undefined;
+  save(content: Content, path?: string): Promise<void>;
+}
+
+/** The checked options that decide what is seen. */
+export interface Direction extends Settings, Omit<Outlook, "palette" | "haze"> {
+  camera: "layers" | "flight" | "orbit";
+  palette: PaletteValue;
+  layers?: number;
+}
+
+/** Sets up a camera on a terrain. */
+export async function reelOf(
+  input: Input,
+  motion: Motion,
+  direction: Direction,
+  seed: number,
+  tools: Tools,
+): Promise<Reel> {
+  const { camera, layers } = direction, palette = await paletteOf(direction.palette, seed);
+  return camera === "layers"
+    ? layerView(input, motion, { settings: direction, palette, seed, layers }, tools)
+    : { flight, orbit }[camera](input, motion, { ...direction, palette }, tools);
+}
+
+/** Draws a reel's frames and saves them. Only the format's own code is loaded. */
+export async function saveFilm(reel: Reel, motion: Motion, format: FilmFormat, to: Destination) {
+  if (format === "gif") return to.save((await import("./gif.ts")).gif(reel, motion, to));
+  if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(reel, motion, to));
+  const { pngFrames } = await import("./png_frames.ts");
+  const { file } = to, frames = pngFrames(reel, motion, to);
+  if (file === undefined || file === "-") return to.save(joined(frames));
+  let number = 0;
+  for await (const png of frames) await to.save(png, numbered(file, ++number, motion.frames));
+  const [first, last] = [1, number].map((n) => numbered(file, n, motion.frames));
+  to.note(first === last ? `wrote ${first}` : `wrote ${first} to ${last}`);
+}
+
+async function* joined(files: AsyncIterable<AsyncIterable<Uint8Array>>) {
+  for await (const file of files) yield* file;
+}

@@ -1,0 +1,88 @@
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { squared, wholeMap } from "./ground.ts";
+import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
+import { type Eye, type Lens, lensOf } from "./perspective.ts";
+import type { Motion, Reel } from "./reel.ts";
+import { reliefOf } from "./relief.ts";
+
+const PITCH = 21;
+const SECONDS_A_TURN = 20;
+/** A longer lens than a flight's, so that the near corner does not loom. */
+const ZOOM = 1.6;
+
+/** Circles the whole map, which stands as a block. It starts in the south, facing north. */
+export async function orbit(
+  input: Input,
+  { size, frames, fps, speed, loop }: Motion,
+  outlook: Outlook,
+  tools: Tools,
+): Promise<Reel> {
+  const { palette, haze, pitch = PITCH, altitude } = outlook;
+  const relief = await reliefOf(input, outlook.exaggeration, tools);
+  const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
+  const light = landscaper([grid.width, grid.height], grid, relief, palette, tools);
+  const ground = await light(await wholeMap(input, grid, tools));
+
+  const radius = Math.hypot(grid.width, grid.height) / 2, base = -0.04 * radius;
+  const lens = lensOf(size, pitch, ZOOM);
+  const cos = Math.cos(lens.pitch), sin = Math.sin(lens.pitch);
+  const block = { radius, base, top: ground.top };
+  let range = 1.1 * Math.hypot(radius, ground.top);
+  while (!fits(block, range, lens, size[0], size[1])) range *= 1.01;
+  let z = range * sin;
+  if (altitude === undefined) {
+    const [top, bottom] = rowsOf(block, range, lens);
+    lens.centre -= (top + bottom) / 2;
+  } else {
+    // The camera looks at the centre, halfway up, from as near as the pitch lets it.
+    z = ground.top + altitude / grid.cell[0];
+    range = Math.min((z - ground.top / 2) / sin, Math.max(4 * range, z));
+  }
+
+  const far = range + radius + ground.top + z * sin;
+  const landscape = {
+    ...ground,
+    lens,
+    far,
+    base,
+    wall: wallOf(palette),
+    backdrop: backdropOf(palette, size[1], 0.5 * size[1]),
+    clarity: clarityOf((share) => {
+      const behind = (share * far - range + radius) / (2 * radius);
+      return 1 - 0.7 * haze * Math.min(Math.max(behind, 0), 1) ** 2;
+    }),
+  };
+  const asked = speed * frames / fps / SECONDS_A_TURN;
+  const turns = loop ? Math.max(1, Math.round(asked)) : asked;
+  const eyeAt = (frame: number): Eye => {
+    const angle = 2 * Math.PI * turns * frame / frames;
+    const facing = [Math.sin(angle), -Math.cos(angle)] as const;
+    const [x, y] = [grid.width, grid.height]
+      .map((cells, axis) => (cells - 1) / 2 - range * cos * facing[axis]);
+    return { x, y, z, facing };
+  };
+  return (first, until) => {
+    const eyes = Array.from({ length: until - first }, (_, k) => eyeAt(first + k));
+    return Promise.resolve({ scene: { size, first, landscape, eyes }, until });
+  };
+}
+
+interface Block {
+  radius: number;
+  base: number;
+  top: number;
+}
+
+/** The highest and lowest row that the turning block reaches, from the one that the lens is on. */
+function rowsOf({ radius, base, top }: Block, range: number, { focal, pitch }: Lens): number[] {
+  const cos = Math.cos(pitch), sin = Math.sin(pitch);
+  const rowOf = (ahead: number, z: number) =>
+    -focal * (ahead * sin + z * cos) / (range + ahead * cos - z * sin);
+  return [Math.min(rowOf(radius, top), rowOf(-radius, top)), rowOf(-radius, base)];
+}
+
+function fits(block: Block, range: number, lens: Lens, width: number, height: number): boolean {
+  const [top, bottom] = rowsOf(block, range, lens);
+  const across = 2 * lens.focal * block.radius / Math.sqrt(range ** 2 - block.radius ** 2);
+  return bottom - top <= height && across <= width;
+}

@@ -1,0 +1,20 @@
+import type { Pair } from "../../../lib/core/grid.ts";
+import type { Scene } from "./scene.ts";
+
+/** What every camera is told about the animation. */
+export interface Motion {
+  /** A frame's width and height in pixels. */
+  size: Pair;
+  frames: number;
+  fps: number;
+  /** Multiplies the camera's usual pace. */
+  speed: number;
+  /** Whether the frame after the last must be the first. */
+  loop: boolean;
+}
+
+/**
+ * Gives a scene for the frames from `first` up to `until`, which is `end` or less. Scenes share
+ * memory, so one is good only until the next call. A frame is the same whichever call it came by.
+ */
+export type Reel = (first: number, end: number) => Promise<{ scene: Scene; until: number }>;

@@ -1,0 +1,64 @@
+import { standInFor } from "../../../lib/render/overview.ts";
+import { usualSpan } from "../../../lib/render/span.ts";
+import { DrumlinError } from "../../../lib/core/errors.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { indexOf } from "../../../lib/core/field.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
+import { figure } from "../../../lib/core/text.ts";
+
+/** A map's lowest and highest height, spikes aside, and the metres that 1 is drawn as. */
+export interface Relief {
+  span: Pair;
+  metres: number;
+}
+
+/** The relief, as a share of the map's longer side, that reads well from the air. */
+const GOOD_RELIEF: Pair = [0.06, 0.2];
+/** Ground whose mean slope is above this looks like a bed of nails. */
+const STEEPEST = 0.7;
+const SLOPES_ACROSS = 256;
+
+/** Measures the map. Unless the user has set the scale, too flat or steep a map is brought in line. */
+export async function reliefOf(
+  input: Input,
+  exaggeration: number | undefined,
+  { note }: Tools,
+): Promise<Relief> {
+  const span = await usualSpan(input);
+  if (Number.isNaN(span[0])) {
+    throw new DrumlinError("there is nothing to draw, as the map is all holes");
+  }
+  const { width, height, cell } = input.grid;
+  const metres = input.metresPerUnit();
+  const share = (span[1] - span[0]) * metres / Math.max(width * cell[0], height * cell[1]);
+  const heightGiven = input.relative && !input.heightGuessed;
+  if (exaggeration === undefined && !heightGiven && share > 0) {
+    exaggeration = Math.min(
+      Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share,
+      STEEPEST / (metres * await meanSlope(await standInFor(input))),
+    );
+    const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
+    if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });
+  }
+  return { span, metres: metres * (exaggeration ?? 1) };
+}
+
+/** In heights a metre, between the points of a coarse lattice. */
+async function meanSlope(input: Input): Promise<number> {
+  const { width, height, cell } = input.grid;
+  const step = Math.ceil(Math.max(width, height) / SLOPES_ACROSS);
+  let sum = 0, count = 0;
+  for await (const { rows, field } of input.strips({ reach: step })) {
+    const end = Math.min(rows.y + rows.height, height - step);
+    for (let y = Math.ceil(rows.y / step) * step; y < end; y += step) {
+      for (let x = 0; x + step < width; x += step) {
+        const { data } = field, k = indexOf(field, x, y);
+        const east = data[k + step] - data[k], south = data[k + step * field.width] - data[k];
+        if (Number.isNaN(east + south)) continue;
+        sum += Math.hypot(east / cell[0], south / cell[1]) / step;
+        count++;
+      }
+    }
+  }
+  return count && sum / count;
+}

@@ -1,0 +1,94 @@
+import { hash } from "../../../lib/core/hash.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import type { Field } from "../../../lib/core/field.ts";
+import type { Region } from "../../../lib/core/grid.ts";
+import { counted } from "../../../lib/core/text.ts";
+import { MAX_TRIANGLES } from "./limits.ts";
+import { type Simplifying, tooMany, triangulate } from "./triangulate.ts";
+
+/** The most that a face takes at any stage, from simplifying to saving. */
+const FACE_BYTES = 64;
+
+/** A forecast meshes this many patches along each side of a region, each of this many squares. */
+const PATCHES = 12, PATCH_SIDE = 32;
+
+/** The true number of triangles is taken to lie within these multiples of a forecast. */
+const FEWEST = 0.7, MOST = 1.3;
+
+/** Counts the faces of one file against the job's memory, until it is disposed of. */
+export class FaceBudget implements Disposable {
+  readonly #tools: Tools;
+  readonly #holds = new DisposableStack();
+  #faces = 0;
+
+  constructor(tools: Tools) {
+    this.#tools = tools;
+  }
+
+  [Symbol.dispose](): void {
+    this.#holds.dispose();
+  }
+
+  /** Whether there is memory for so many faces in all. */
+  fits(faces: number): boolean {
+    return (faces - this.#faces) * FACE_BYTES <= this.#tools.room();
+  }
+
+  /** Takes memory for so many faces in all. A refusal names the memory for `inTheEnd` of them. */
+  take(faces: number, inTheEnd: number = faces): void {
+    if (!this.fits(faces)) faces = Math.max(faces, inTheEnd);
+    if (faces <= this.#faces) return;
+    const rounded = Number(faces.toPrecision(2));
+    const need = `it may have ${counted(rounded, "triangle")} (fewer with a larger max-error, ` +
+      "or in tiles)";
+    this.#holds.use(this.#tools.hold((faces - this.#faces) * FACE_BYTES, need));
+    this.#faces = faces;
+  }
+
+  /**
+   * Refuses a surface that will clearly not fit, and gives the `onGrowth` that counts it as it is
+   * made. If it is to be `doubled`, it gets a floor of as many faces, and walls at every pin.
+   */
+  async forSurface(
+    field: Field,
+    region: Region,
+    how: Simplifying,
+    doubled: boolean,
+  ): Promise<Simplifying["onGrowth"]> {
+    const facesOf = (triangles: number, pins: number) =>
+      doubled ? 2 * triangles + 4 * pins : triangles + pins;
+    const cells = region.width * region.height, densest = Math.min(2 * cells, MAX_TRIANGLES);
+    const ceiling = facesOf(densest, how.holes ? densest / 2 : region.width + region.height << 1);
+    let expected = 0;
+    if (2 * cells > MAX_TRIANGLES || !this.fits(ceiling)) {
+      const { triangles, pins } = await forecast(field, region, how);
+      if (FEWEST * triangles > MAX_TRIANGLES) throw tooMany("raise max-error or lower");
+      expected = facesOf(triangles, pins);
+      if (!this.fits(FEWEST * expected)) this.take(Math.min(MOST * expected, ceiling));
+    }
+    return (triangles, pins) => {
+      const faces = facesOf(triangles, pins);
+      this.take(faces, Math.min(Math.max(MOST * expected, 2 * faces), ceiling));
+    };
+  }
+}
+
+/** About how many triangles and pins a region will have, from patches that are spread over it. */
+async function forecast(field: Field, region: Region, how: Simplifying) {
+  const [width, height] = [region.width, region.height].map((all) => Math.min(all, PATCH_SIDE + 1));
+  const squares = (region.width - 1) * (region.height - 1);
+  const weight = squares / (PATCHES ** 2 * (width - 1) * (height - 1));
+  const found = { triangles: 0, pins: 0 };
+  for (let n = 0; n < PATCHES ** 2; n++) {
+    const place = (axis: number, slot: number, spare: number) =>
+      Math.floor((slot + (hash(axis, n) >>> 0) / 2 ** 32) / PATCHES * spare);
+    const x = region.x + place(0, n % PATCHES, region.width - width);
+    const y = region.y + place(1, Math.floor(n / PATCHES), region.height - height);
+    let last = [0, 0];
+    const onGrowth = (...counts: number[]) => void (last = counts);
+    await triangulate(field, { x, y, width, height }, { ...how, keepBorder: false, onGrowth });
+    found.triangles += weight * last[0];
+    found.pins += weight * last[1];
+  }
+  return found;
+}

@@ -1,0 +1,77 @@
+import type { Triple } from "../../../lib/render/palette/colour.ts";
+import { List } from "../../../lib/engine/list.ts";
+
+/** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
+export class Shape implements Disposable {
+  /** x, y and z of each vertex. */
+  readonly positions: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
+  /** Each vertex's place on a colour ramp, from 0 to 1. */
+  readonly tones: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
+  /** Three vertices for each face, counter-clockwise from outside. */
+  readonly triangles: List<Uint32Array<ArrayBuffer>> = new List(Uint32Array);
+  /** How many faces, from the first, are shaded smoothly. The rest are flat. */
+  smooth = 0;
+  /** Directions for those smooth vertices whose faces are not all in this shape. */
+  seamNormals?: Map<number, Triple>;
+
+  [Symbol.dispose](): void {
+    for (const list of [this.positions, this.tones, this.triangles]) list[Symbol.dispose]();
+  }
+}
+
+/** Adds a vertex, and gives its number. */
+export function addVertex(shape: Shape, x: number, y: number, z: number, tone: number): number {
+  shape.positions.push(x);
+  shape.positions.push(y);
+  shape.positions.push(z);
+  return shape.tones.push(tone);
+}
+
+/** Adds a face between three vertices that run counter-clockwise. */
+export function addFace({ triangles }: Shape, a: number, b: number, c: number): void {
+  triangles.push(a);
+  triangles.push(b);
+  triangles.push(c);
+}
+
+/** Adds two faces between four vertices that run counter-clockwise. */
+export function addQuad(shape: Shape, a: number, b: number, c: number, d: number): void {
+  addFace(shape, a, b, c);
+  addFace(shape, a, c, d);
+}
+
+/** The corner that follows this one round its face. Corners index `triangles`. */
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}
+
+/** The least and the greatest x, y and z. */
+export function boundsOf(shape: Shape): [Triple, Triple] {
+  const positions = shape.positions.values;
+  const low: Triple = [Infinity, Infinity, Infinity], high = low.map((v) => -v) as Triple;
+  for (let k = 0; k < positions.length; k++) {
+    low[k % 3] = Math.min(low[k % 3], positions[k]);
+    high[k % 3] = Math.max(high[k % 3], positions[k]);
+  }
+  return [low, high];
+}
+
+/** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */
+export function faceNormal(out: Float64Array, shape: Shape, corner: number): Float64Array {
+  const p = shape.positions.data, triangles = shape.triangles.data;
+  const a = 3 * triangles[corner], b = 3 * triangles[corner + 1], c = 3 * triangles[corner + 2];
+  const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
+  const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
+  out[0] = uy * vz - uz * vy;
+  out[1] = uz * vx - ux * vz;
+  out[2] = ux * vy - uy * vx;
+  return out;
+}
+
+/** Scales a vector to a length of 1. A vector of no length points up. */
+export function normalize(vector: Float64Array): Float64Array {
+  const length = Math.sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2);
+  if (length === 0) vector[1] = 1;
+  else for (let k = 0; k < 3; k++) vector[k] /= length;
+  return vector;
+}

@@ -1,0 +1,216 @@
+import { countLayers, extremesOf, sampleLayers } from "../../../lib/render/art/layers.ts";
+import type { Triple } from "../../../lib/render/palette/colour.ts";
+import { isVast } from "../../../lib/render/overview.ts";
+import { usualSpan } from "../../../lib/render/span.ts";
+import { discard } from "../../../lib/engine/buffers.ts";
+import { DrumlinError, UsageError } from "../../../lib/core/errors.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { holesIn } from "../../../lib/core/field.ts";
+import {
+  covers,
+  type Grid,
+  grow,
+  type Pair,
+  type Region,
+  wholeOf,
+} from "../../../lib/core/grid.ts";
+import { counted, figure } from "../../../lib/core/text.ts";
+import { FaceBudget } from "./budget.ts";
+import { boundsOf, Shape } from "./geometry.ts";
+import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts";
+import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
+import { extrudeRows } from "./rows.ts";
+import { seamNormals } from "./seams.ts";
+import { closeRectangle, closeUnder, countVoids, partPinches } from "./solid.ts";
+import { addSurface } from "./surface.ts";
+import { triangulate } from "./triangulate.ts";
+
+/** What to make of a terrain. These are the options of `mesh`. */
+export interface Modelling {
+  style: "surface" | "slabs" | "bars";
+  maxError?: number;
+  exaggeration: number;
+  base?: number;
+  width?: number;
+  layers?: number;
+  bars: number;
+  gap: number;
+}
+
+/** The error that is allowed by default, as a share of the relief. */
+const ERROR_SHARE = 1 / 500;
+
+/** How far apart patches that touch at a point are moved, as a share of a cell. */
+const PINCH_GAP = 0.02;
+
+const PRINT_WIDTH = 100;
+
+/** A point of a profile has two faces on top, two under it and four in walls, and its own memory. */
+const FACES_PER_POINT = 10;
+
+/** A shape in the making, and the memory that it is counted against. */
+interface Model {
+  shape: Shape;
+  budget: FaceBudget;
+}
+
+/**
+ * Lends `use` the shape of a terrain, or of a region of its surface: in metres or, with a base, in
+ * millimetres. A region without ground has no faces. `tunnels` counts the voids that go through
+ * a base.
+ */
+export async function withModel(
+  input: Input,
+  region: Region,
+  options: Modelling,
+  tools: Tools,
+  use: (shape: Shape, tunnels: number) => Promise<void>,
+): Promise<void> {
+  using shape = new Shape(), budget = new FaceBudget(tools);
+  let holed = false, tunnels = 0;
+  if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
+  else holed = await surface({ shape, budget }, input, region, options, tools);
+  if (options.base !== undefined && shape.triangles.length > 0) {
+    if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
+    if (holed) tunnels = await countVoids(shape, tools.breathe);
+    await sizeForPrinting(shape, input, region, options, tools);
+    await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
+  }
+  await use(shape, tunnels);
+}
+
+async function sizeForPrinting(
+  shape: Shape,
+  input: Input,
+  region: Region,
+  options: Modelling,
+  tools: Tools,
+): Promise<void> {
+  const base = options.base!;
+  const whole = covers(region, wholeOf(input.grid));
+  const [low, high] = whole ? boundsOf(shape) : await boundsOfMap(input, options);
+  const scale = (options.width ?? PRINT_WIDTH) / Math.max(high[0] - low[0], high[2] - low[2]);
+  const positions = shape.positions.values;
+  for (let k = 0; k < positions.length; k++) {
+    positions[k] = k % 3 === 1 ? base + (positions[k] - low[1]) * scale : positions[k] * scale;
+  }
+  const size = [0, 2, 1].map((k) => (high[k] - low[k]) * scale + (k === 1 ? base : 0));
+  const sides = size.map((side) => figure(side, 4)).join(" × ");
+  tools.note(`${sides} mm${whole ? "" : " when joined"}`, { millimetres: size });
+}
+
+/** The box that all tiles lie in. A vast map is not scanned for it. */
+async function boundsOfMap(input: Input, { exaggeration }: Modelling): Promise<[Triple, Triple]> {
+  const { width, height, cell } = input.grid, lift = input.metresPerUnit() * exaggeration;
+  const [min, max] = isVast(input)
+    ? input.range
+    : await input.statistics().then(({ min, max }) => [min, max]);
+  const east = (width - 1) / 2 * cell[0], south = (height - 1) / 2 * cell[1];
+  return [[-east, min * lift, -south], [east, max * lift, south]];
+}
+
+function checkSurface(grid: Grid, { width, height }: Region): void {
+  const map = `got ${grid.width} × ${grid.height}`;
+  if (grid.width < 2 || grid.height < 2) {
+    throw new UsageError(`a surface needs at least 2 × 2 cells, ${map}; slabs and bars need less`);
+  }
+  if (width * height > MAX_SURFACE_CELLS || Math.max(width, height) > MAX_SURFACE_SIDE) {
+    throw new UsageError(
+      `a surface takes up to ${counted(MAX_SURFACE_CELLS, "cell")} (8192 × 8192) and ` +
+        `${counted(MAX_SURFACE_SIDE, "cell")} on a side, got ${width} × ${height}; ` +
+        "lower resolution, or make smaller tiles with tile-size",
+    );
+  }
+  if (Math.max(grid.width, grid.height) > MAX_TILED_SIDE) {
+    throw new UsageError(
+      `tiles take a map of up to ${counted(MAX_TILED_SIDE, "cell")} on a side, ${map}`,
+    );
+  }
+}
+
+/** Gives whether holes have been left in it. */
+async function surface(
+  { shape, budget }: Model,
+  input: Input,
+  region: Region,
+  options: Modelling,
+  tools: Tools,
+): Promise<boolean> {
+  const { grid } = input, keepBorder = !covers(region, wholeOf(grid));
+  checkSurface(grid, region);
+  const span = await usualSpan(input);
+  if (Number.isNaN(span[0])) throw new DrumlinError("the map is all holes");
+  const metres = input.metresPerUnit();
+  const maxError = allowedError(span, metres, options, tools);
+  const placing = { grid, lift: metres * options.exaggeration, span };
+  return await input.window(grow(region, [1, 1], grid), async (field) => {
+    const holes = input.holes && holesIn(field, region) > 0;
+    // The last tile may have only the row that its neighbour ends on.
+    if (region.width < 2 || region.height < 2) return holes;
+    // A tile's cells are copied, and with holes each gets a mark and a vertex number.
+    const { width, height } = region, perCell = (keepBorder ? 4 : 0) + (holes ? 5 : 0);
+    using _ = tools.hold(
+      perCell * width * height,
+      `it needs all ${width} × ${height} cells at once`,
+    );
+    const how = { maxError, holes, keepBorder, breathe: tools.breathe };
+    const onGrowth = await budget.forSurface(
+      field,
+      region,
+      how,
+      holes && options.base !== undefined,
+    );
+    const faces = await triangulate(field, region, { ...how, onGrowth });
+    if (faces.triangles.length === 0 && !keepBorder) {
+      throw new DrumlinError("the map has so many holes that no three neighbouring cells are left");
+    }
+    if (keepBorder) shape.seamNormals = seamNormals(faces.cells, field, region, placing);
+    await addSurface(shape, faces, field, placing, tools.breathe);
+    discard(faces.cells, faces.triangles);
+    return holes;
+  });
+}
+
+async function rows(
+  { shape, budget }: Model,
+  input: Input,
+  options: Modelling,
+  tools: Tools,
+): Promise<void> {
+  const { style, bars, gap } = options;
+  const { width, height, cell } = input.grid;
+  const count = countLayers(input, options.layers);
+  const layers = await sampleLayers(input, count, style === "bars" ? bars : undefined);
+  if (layers.every((heights) => heights.every(Number.isNaN))) {
+    throw new DrumlinError("every layer is all holes");
+  }
+  const metres = input.metresPerUnit();
+  const maxError = style === "slabs" ? allowedError(extremesOf(layers), metres, options, tools) : 0;
+  const profiles: Profile[][] = [];
+  let points = 0;
+  for (const row of layers) {
+    profiles.push(style === "slabs" ? slabProfiles(row, maxError) : barProfiles(row, gap));
+    for (const { length } of profiles.at(-1)!) points += length;
+    await tools.breathe();
+  }
+  budget.take(FACES_PER_POINT * points);
+  await extrudeRows(
+    shape,
+    profiles,
+    {
+      extent: [width * cell[0], height * cell[1]],
+      lift: metres * options.exaggeration,
+      gap,
+      plate: options.base !== undefined,
+    },
+    tools.breathe,
+  );
+}
+
+/** The error to simplify to, in the unit of the heights. */
+function allowedError([low, high]: Pair, metres: number, options: Modelling, { note }: Tools) {
+  const maxError = options.maxError ?? (high - low) * metres * ERROR_SHARE;
+  note(`within ${figure(maxError, 3)} m`, { maxError });
+  // With none at all, rounding in the interpolation would split level ground.
+  return Math.max(maxError / metres, 1e-12 * Math.max(Math.abs(low), Math.abs(high)));
+}

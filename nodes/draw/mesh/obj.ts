@@ -1,0 +1,46 @@
+import { channelsOf } from "../../../lib/render/palette/colour.ts";
+import { colourAt, type Stops } from "../../../lib/render/palette/ramp.ts";
+import { figure } from "../../../lib/core/text.ts";
+import type { Shape } from "./geometry.ts";
+import { shadingOf } from "./normals.ts";
+import type { Breathe } from "./steps.ts";
+
+const TONES = 1024;
+const LINES_PER_PIECE = 2 ** 11;
+
+/** A Wavefront OBJ in pieces, with y up. An sRGB colour follows each position. */
+export async function* encodeObj(
+  shape: Shape,
+  ramp: Stops,
+  breathe: Breathe,
+): AsyncGenerator<Uint8Array> {
+  const positions = shape.positions.values, tones = shape.tones.values;
+  const triangles = shape.triangles.values;
+  using shading = await shadingOf(shape, breathe);
+  const colours = Array.from(
+    { length: TONES + 1 },
+    (_, k) => channelsOf(colourAt(ramp, k / TONES)).map((byte) => figure(byte / 255, 3)).join(" "),
+  );
+  const three = (k: number, word: (at: number) => string | number) =>
+    `${word(3 * k)} ${word(3 * k + 1)} ${word(3 * k + 2)}`;
+  const position = (at: number) => figure(positions[at], 9);
+  const normal = (copy: number) =>
+    Array.from(shading.normalOf(copy), (part) => Math.round(1e4 * part) / 1e4).join(" ");
+  const corner = (at: number) => `${triangles[at] + 1}//${shading.triangles[at] + 1}`;
+
+  yield* lines(1, () => "o Terrain");
+  yield* lines(
+    tones.length,
+    (k) => `v ${three(k, position)} ${colours[Math.round(TONES * tones[k])]}`,
+  );
+  yield* lines(shading.count, (k) => `vn ${normal(k)}`);
+  yield* lines(triangles.length / 3, (k) => `f ${three(k, corner)}`);
+}
+
+function* lines(count: number, line: (k: number) => string): Generator<Uint8Array> {
+  for (let start = 0; start < count; start += LINES_PER_PIECE) {
+    let text = "";
+    for (let k = start; k < Math.min(start + LINES_PER_PIECE, count); k++) text += `${line(k)}\n`;
+    yield new TextEncoder().encode(text);
+  }
+}

@@ -1,0 +1,186 @@
+import Delatin from "npm:delatin@0.2.0";
+import { discard } from "../../../lib/engine/buffers.ts";
+import { nextCorner } from "./geometry.ts";
+import { MAX_SURFACE_SIDE, MAX_TRIANGLES } from "./limits.ts";
+
+type Six = [number, number, number, number, number, number];
+
+/** What is used of the package, which brings no types. */
+interface Insides {
+  readonly width: number;
+  readonly height: number;
+  coords: Uint16Array;
+  triangles: Int32Array;
+  refine(): void;
+  getMaxError(): number;
+  _halfedges: Int32Array;
+  _candidates: Uint16Array;
+  _queueIndices: Int32Array;
+  _queue: Int32Array;
+  _errors: Float64Array;
+  _pending: Int32Array;
+  _pendingLen: number;
+  _init(): void;
+  _flush(): void;
+  _addPoint(x: number, y: number): number;
+  _addTriangle(...verticesHalfedgesThenCorner: [...Six, number]): number;
+  _findCandidate(...cornersThenTriangle: [...Six, number]): void;
+  _queuePush(triangle: number, error: number): void;
+  _queuePop(): number;
+  _queueRemove(triangle: number): void;
+  _queueSwap(i: number, j: number): void;
+  _queueUp(i: number): void;
+  _queueDown(i: number, length: number): boolean;
+}
+
+const Plain: new (data: Float32Array, width: number, height: number) => Insides = Delatin;
+
+/** Room past the limit, for a border's pins and the steps between two checks. */
+const SPARE_TRIANGLES = 16 * MAX_SURFACE_SIDE;
+
+/** A step counts as measuring this many cells, besides those that it does. */
+const STEP_WORK = 64;
+
+/**
+ * Delatin, with vertices that must be in the mesh and ground that it must leave alone, and in typed
+ * arrays, which take a fifth of the memory. It has no public way to ask for any of that, so this
+ * relies on the insides of the exact version above.
+ */
+export class PinnedDelatin extends Plain implements Disposable {
+  // The package's constructor already adds triangles, so these are set in `_init`.
+  declare vertexCount: number;
+  declare triangleCount: number;
+  /** About how many cells have been measured. The caller may reset it. */
+  declare work: number;
+  declare private queued: number;
+  /** Whether the errors in the triangle round a point count. While it is unset, none do. */
+  declare private counts?: (x: number, y: number) => boolean;
+
+  /**
+   * Inserts the `pins` (cell numbers), then measures the triangles that `counts` accepts. It yields
+   * after each of these steps.
+   */
+  *start(pins: Iterable<number>, counts: (x: number, y: number) => boolean): Generator<void> {
+    let triangle = 0;
+    for (const cell of pins) {
+      const x = cell % this.width, y = Math.floor(cell / this.width);
+      if (x % (this.width - 1) === 0 && y % (this.height - 1) === 0) continue;
+      triangle = this.locate(x, y, triangle);
+      this._queueRemove(triangle);
+      this._candidates[2 * triangle] = x;
+      this._candidates[2 * triangle + 1] = y;
+      this._queuePush(triangle, 1);
+      yield this.refine();
+    }
+    this.counts = counts;
+    const unmeasured = this._queue.slice(0, this.queued).reverse();
+    this.queued = 0;
+    for (const triangle of unmeasured) {
+      this._pending[this._pendingLen++] = triangle;
+      yield this._flush();
+    }
+    discard(unmeasured);
+  }
+
+  /** Frees all but the vertices and triangles. */
+  finish(): void {
+    discard(this._halfedges, this._candidates, this._pending);
+    discard(this._queue, this._queueIndices, this._errors);
+  }
+
+  [Symbol.dispose](): void {
+    this.finish();
+    discard(this.coords, this.triangles);
+  }
+
+  /** Pages that are never touched take no memory, so there is room for the most from the start. */
+  override _init(): void {
+    const most = Math.min(2 * this.width * this.height, MAX_TRIANGLES + SPARE_TRIANGLES);
+    this.coords = new Uint16Array(2 * most);
+    this.triangles = new Int32Array(3 * most);
+    this._halfedges = new Int32Array(3 * most);
+    this._candidates = new Uint16Array(2 * most);
+    this._queueIndices = new Int32Array(most);
+    this._queue = new Int32Array(most);
+    this._errors = new Float64Array(most);
+    this._pending = new Int32Array(most);
+    this.vertexCount =
+      this.triangleCount =
+      this.queued =
+      this.work =
+        0;
+    this.counts = undefined;
+    super._init();
+  }
+
+  override _addPoint(x: number, y: number): number {
+    this.coords[2 * this.vertexCount] = x;
+    this.coords[2 * this.vertexCount + 1] = y;
+    return this.vertexCount++;
+  }
+
+  override _addTriangle(
+    a: number,
+    b: number,
+    c: number,
+    ab: number,
+    bc: number,
+    ca: number,
+    corner: number = 3 * this.triangleCount++,
+  ): number {
+    return super._addTriangle(a, b, c, ab, bc, ca, corner);
+  }
+
+  override _findCandidate(
+    ax: number,
+    ay: number,
+    bx: number,
+    by: number,
+    cx: number,
+    cy: number,
+    triangle: number,
+  ): void {
+    this.work += STEP_WORK;
+    if (this.counts?.((ax + bx + cx) / 3, (ay + by + cy) / 3)) {
+      const width = Math.max(ax, bx, cx) - Math.min(ax, bx, cx) + 1;
+      this.work += width * (Math.max(ay, by, cy) - Math.min(ay, by, cy));
+      super._findCandidate(ax, ay, bx, by, cx, cy, triangle);
+    } else this._queuePush(triangle, 0);
+  }
+
+  override _queuePush(triangle: number, error: number): void {
+    const place = this._queueIndices[triangle] = this.queued++;
+    this._queue[place] = triangle;
+    this._errors[place] = error;
+    this._queueUp(place);
+  }
+
+  override _queuePop(): number {
+    const triangle = this._queue[0];
+    this._queueRemove(triangle);
+    return triangle;
+  }
+
+  override _queueRemove(triangle: number): void {
+    const place = this._queueIndices[triangle];
+    // One that is not yet measured is only pending.
+    if (place < 0) return super._queueRemove(triangle);
+    const last = --this.queued;
+    if (place < last) {
+      this._queueSwap(place, last);
+      if (!this._queueDown(place, last)) this._queueUp(place);
+    }
+    this._queueIndices[triangle] = -1;
+  }
+
+  /** Walks from a triangle to the one that holds a point. */
+  private locate(x: number, y: number, from: number): number {
+    const { coords, triangles } = this;
+    for (let corner = 3 * from, passed = 0;; corner = nextCorner(corner)) {
+      const a = 2 * triangles[corner], b = 2 * triangles[nextCorner(corner)];
+      const side = (coords[b] - x) * (coords[a + 1] - y) - (coords[b + 1] - y) * (coords[a] - x);
+      if (side < 0) [corner, passed] = [this._halfedges[corner], 0];
+      if (++passed === 3) return Math.floor(corner / 3);
+    }
+  }
+}

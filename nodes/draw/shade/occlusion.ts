@@ -1,0 +1,189 @@
+import { checkCancelled } from "../../../lib/engine/bands.ts";
+import { discardAll } from "../../../lib/engine/buffers.ts";
+import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { copyRegion, type Field, rowOf } from "../../../lib/core/field.ts";
+import {
+  between,
+  type Grid,
+  grow,
+  type Pair,
+  type Region,
+  squaresOf,
+} from "../../../lib/core/grid.ts";
+import type { Lighting } from "../../../lib/render/hillshade.ts";
+import { COMPASS, raiseHorizons } from "./horizons.ts";
+import { overviewOf } from "../../../lib/render/overview.ts";
+import { castShadows, hideRow, type Ray, rayOf, type Shadow } from "./shadows.ts";
+import { enlargeRow, sharedField, soften, surfaceOf } from "../../../lib/render/surface.ts";
+
+/** What is known of a whole map's shadows and occlusion before any part is drawn. Plain data. */
+export interface Surroundings {
+  grid: Grid;
+  slopes: Pair;
+  seaLevel?: number;
+  /** How many cells around a region `shelterOf` reads. */
+  reach: number;
+  /** The way to the sun, and the overview's shadows as the cells `NEAR_STEPS` on get them. */
+  shadows?: { ray: Ray; far: Shadow[] };
+  /** The slopes up to far ground on the overview, for each way of the compass. */
+  horizons?: Field[];
+}
+
+/** The shares of the sun and of the sky that are hidden from each cell, from 0 to 1. */
+export interface Shelter {
+  sun?: Field;
+  sky?: Field;
+}
+
+const TILE = 384;
+
+/** What the shadows or the horizons of one tile take, with its margins. */
+const TILE_BYTES = 12 * 2 ** 20;
+
+/** Shadows come from the map's own cells for this many steps. Each pass may stray by a cell. */
+const DOUBLINGS = 7, NEAR_STEPS = 2 ** DOUBLINGS, STRAY = DOUBLINGS + 1;
+
+/** Horizons come from the map's own cells up to this far away. */
+const NEAR_HORIZON = 32;
+
+/** Gathers what far ground does to the light, from an overview of the whole map. */
+export async function surroundingsOf(
+  input: Input,
+  lighting: Lighting,
+  { shadows, occlusion, seaLevel }: { shadows: boolean; occlusion: boolean; seaLevel?: number },
+  tools: Pick<Tools, "parallel">,
+): Promise<Surroundings> {
+  const { grid } = input, { slopes } = lighting;
+  const found: Surroundings = { grid, slopes, seaLevel, reach: 0 };
+  // Ground that is drawn level hides nothing.
+  if (!(shadows || occlusion) || slopes[0] === 0) return found;
+  const heights = await overviewOf(input, tools);
+  const surface = surfaceOf(heights, heights, seaLevel);
+  const { width, height } = surface, side = Math.max(width, height);
+  const coarse: Pair = [slopes[0] * width / grid.width, slopes[1] * height / grid.height];
+  if (occlusion) {
+    const nearest = 1.5 * NEAR_HORIZON * side / Math.max(grid.width, grid.height);
+    found.horizons = COMPASS.map(() => sharedField(surface));
+    raiseHorizons(found.horizons, surface, coarse, [nearest, side / 4]);
+    found.reach = 2 * NEAR_HORIZON;
+  }
+  if (shadows) {
+    const ray = rayOf(lighting), coarseRay = rayOf({ ...lighting, slopes: coarse });
+    const stride = coarseRay.climbs[2] / ray.climbs[2];
+    const far = castShadows(surface, coarseRay, Math.ceil(Math.log2(side))).map((shadow, k) => ({
+      top: shared(shadow.top, 1, -NEAR_STEPS * ray.climbs[k]),
+      away: shared(shadow.away, stride, NEAR_STEPS),
+    }));
+    found.shadows = { ray, far };
+    found.reach = NEAR_STEPS + STRAY + 1;
+  }
+  return found;
+}
+
+/** The memory that some surroundings take. */
+export function bytesOfSurroundings({ shadows, horizons = [] }: Surroundings): number {
+  const fields = [...horizons, ...shadows?.far.flatMap(({ top, away }) => [top, away]) ?? []];
+  return fields.reduce((sum, { data }) => sum + data.byteLength, 0);
+}
+
+/** A field's values, scaled and then shifted, where all threads can read them. */
+function shared(field: Field, scale: number, shift: number): Field {
+  const copy = sharedField(field);
+  for (let k = 0; k < copy.data.length; k++) copy.data[k] = field.data[k] * scale + shift;
+  discardAll(field.data);
+  return copy;
+}
+
+/**
+ * The shelter of any region, from a field that covers it and the surroundings' reach. It may take
+ * over the memory of a `spent` one.
+ */
+export async function shelterOf(
+  region: Region,
+  field: Field,
+  around: Surroundings,
+  { parallel }: Pick<Tools, "parallel">,
+  spent: Shelter = {},
+): Promise<Shelter> {
+  if (!around.shadows && !around.horizons) return {};
+  const sun = around.shadows && cleared(region, spent.sun);
+  const sky = around.horizons && cleared(region, spent.sky);
+  await parallel(sheltering, region, { sun, sky, field, around }, {
+    reach: around.reach,
+    slow: true,
+    scratch: TILE_BYTES,
+  });
+  return { sun, sky };
+}
+
+function cleared(region: Region, spent?: Field): Field {
+  const cells = region.width * region.height;
+  if (!spent || spent.data.buffer.byteLength < 4 * cells) return sharedField(region);
+  return { ...region, data: new Float32Array(spent.data.buffer, 0, cells).fill(0) };
+}
+
+/** Fills a band of a shelter. */
+export const sheltering: Kernel<Shelter & { field: Field; around: Surroundings }, void> = kernel(
+  import.meta.url,
+  (band, { sun, sky, field, around }) => {
+    for (const tile of squaresOf(band, TILE)) {
+      checkCancelled();
+      if (sun) hideSun(sun, tile, field, around);
+      if (sky) hideSky(sky, tile, field, around);
+    }
+  },
+);
+
+function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): void {
+  const { grid, seaLevel } = around, { ray, far } = around.shadows!;
+  const wider = grow(tile, [1, 1], grid);
+  const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
+  const [dx, dy] = ray.step.map((cells) => cells * NEAR_STEPS);
+  const sunward = between(
+    wider.x + Math.min(0, Math.floor(dx)),
+    wider.y + Math.min(0, Math.floor(dy)),
+    wider.x + wider.width + Math.max(0, Math.ceil(dx)),
+    wider.y + wider.height + Math.max(0, Math.ceil(dy)),
+  );
+  const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
+  const near = castShadows(surface, ray, DOUBLINGS);
+  const tops = new Float32Array(wider.width), aways = new Float32Array(wider.width);
+  for (let y = wider.y; y < wider.y + wider.height; y++) {
+    const shares = rowOf(hidden, y), heights = rowOf(surface, y, wider);
+    for (const [k, { top, away }] of near.entries()) {
+      hideRow(shares, heights, rowOf(top, y, wider), rowOf(away, y, wider), ray.climbs[k], ray);
+      enlargeRow(tops, far[k].top, grid, [wider.x, y], [dx, dy]);
+      enlargeRow(aways, far[k].away, grid, [wider.x, y], [dx, dy]);
+      hideRow(shares, heights, tops, aways, ray.climbs[k], ray);
+    }
+  }
+  // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
+  soften(hidden, 1);
+  copyRegion(out, hidden, tile);
+  discardAll(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
+}
+
+function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): void {
+  const { grid, seaLevel, slopes } = around, reach = 2 * NEAR_HORIZON;
+  const surface = surfaceOf(field, grow(tile, [reach, reach], grid), seaLevel);
+  const near = COMPASS.map(() => ({ ...tile, data: new Float32Array(tile.width * tile.height) }));
+  raiseHorizons(near, surface, slopes, [1, NEAR_HORIZON]);
+  const far = new Float32Array(tile.width);
+  for (let y = tile.y; y < tile.y + tile.height; y++) {
+    for (const [way, overview] of around.horizons!.entries()) {
+      enlargeRow(far, overview, grid, [tile.x, y], [0, 0]);
+      addHiddenSky(rowOf(out, y, tile), rowOf(near[way], y), far);
+    }
+  }
+  discardAll(surface.data, ...near.map(({ data }) => data));
+}
+
+/** The sky below a horizon is in proportion to the sine of its angle. */
+const addHiddenSky = hotLoop((shares: Float32Array, near: Float32Array, far: Float32Array) => {
+  for (let i = 0; i < shares.length; i++) {
+    const slope = Math.max(near[i], far[i]);
+    shares[i] += slope / (COMPASS.length * Math.sqrt(1 + slope * slope));
+  }
+});

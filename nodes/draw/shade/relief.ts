@@ -1,0 +1,122 @@
+import { discard } from "../../../lib/engine/buffers.ts";
+import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import {
+  bytesPerRow,
+  type Layout,
+  packAndFree,
+  type Piece,
+} from "../../../lib/io/formats/png/encode.ts";
+import { type Field, rowOf } from "../../../lib/core/field.ts";
+import type { Pair, Region } from "../../../lib/core/grid.ts";
+import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
+import { wetRow } from "./sea.ts";
+import type { Shelter } from "./occlusion.ts";
+
+/** Colours by height. */
+export interface Tint {
+  /** Red, green and blue for evenly spaced heights. */
+  table: Float32Array;
+  /** The heights of the first and last colour, which also serve beyond them. */
+  span: Pair;
+}
+
+/** What a thread needs to draw a band of a relief picture. Without a tint it is grey. */
+export interface Relief {
+  /** It covers the band and a cell more each way, where the map does. */
+  field: Field;
+  layout: Layout;
+  lighting: Lighting;
+  tint?: Tint;
+  /** The water's level, and its colours if the land has any. */
+  sea?: { level: number; tint?: Tint };
+  shelter?: Shelter;
+}
+
+/** A row's light, and the shares of each cell that are wet, in shadow and hidden from the sky. */
+type Row = Record<"light" | "wet" | "shadow" | "hidden", Float32Array>;
+
+/** The share of the sun's light that a shadow takes. The rest keeps the relief in it readable. */
+const SHADOW = 0.7;
+
+/** How much a shadow also dims red, green and blue, so that it shows under a low sun. */
+const SHADOW_TINT = [0.2, 0.17, 0.08];
+
+/** How much ground that saw no sky would be dimmed. */
+const OCCLUSION = 0.6;
+
+/** Draws a band of a relief picture, and compresses it. */
+export const drawingRelief: Kernel<Relief, Piece> = kernel(
+  import.meta.url,
+  (band, relief) =>
+    packAndFree(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
+);
+
+/** The pixels of any region of a relief picture, row by row. */
+export function reliefPixels(region: Region, relief: Relief): Uint8Array {
+  const { field, layout, lighting, tint, sea, shelter: { sun, sky } = {} } = relief;
+  const stride = bytesPerRow({ ...layout, width: region.width });
+  const samples = new Uint8Array(stride * region.height);
+  const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));
+  for (let j = 0, y = region.y; j < region.height; j++, y++) {
+    const pixels = samples.subarray(j * stride, (j + 1) * stride);
+    lightRow(light, field, y, lighting, region.x);
+    if (sea) wetRow(wet, field, region.x, y, sea.level);
+    const shadow = sun ? rowOf(sun, y, region) : none, hidden = sky ? rowOf(sky, y, region) : none;
+    const row = { light, wet, shadow, hidden };
+    if (tint) tintRow(pixels, row, rowOf(field, y, region), tint, sea?.tint, lighting.sun[2]);
+    else greyRow(pixels, row, lighting.sun[2]);
+  }
+  discard(light, wet, none);
+  return samples;
+}
+
+/** From 1 to 255, as in GDAL, which leaves 0 for holes. */
+function greyRow(pixels: Uint8Array, { light, wet, shadow, hidden }: Row, level: number): void {
+  for (let i = 0; i < light.length; i++) {
+    if (Number.isNaN(light[i])) continue;
+    const lit = Math.max(light[i], 0) * (1 - wet[i]) + level * wet[i];
+    pixels[i] = 1.5 + 254 * lit * (1 - SHADOW * shadow[i]) * (1 - OCCLUSION * hidden[i]);
+  }
+}
+
+/** Level ground, whose light is `level`, shows nearly its own colour. Shade is cool, sun warm. */
+function tintRow(
+  pixels: Uint8Array,
+  { light, wet, shadow, hidden }: Row,
+  heights: Float32Array,
+  land: Tint,
+  water: Tint | undefined,
+  level: number,
+): void {
+  const channels = pixels.length / light.length;
+  const { table } = land, low = land.span[0], last = table.length / 3 - 1, perHeight = rateOf(land);
+  for (let i = 0, at = 0; i < light.length; i++, at += channels) {
+    if (Number.isNaN(light[i])) continue;
+    const k = entryAt((heights[i] - low) * perHeight, last);
+    // Slopes that face away from the sun fade slowly, so that they keep their detail.
+    const gain = light[i] - SHADOW * shadow[i] * Math.max(light[i], 0) - level;
+    const sun = gain > 0 ? 0.8 * gain : 0.8 * gain / Math.sqrt(1 + 0.8 * gain * gain);
+    const open = 1 - OCCLUSION * hidden[i];
+    // Slopes that face away from the sun are dark enough already.
+    const dimmed = light[i] > 0 ? shadow[i] * light[i] / Math.max(light[i], level) : 0;
+    for (let c = 0; c < 3; c++) {
+      let value = table[k + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) *
+        (1 - SHADOW_TINT[c] * dimmed);
+      if (water && wet[i] > 0) {
+        const depth = entryAt((heights[i] - water.span[0]) * rateOf(water), last);
+        value += wet[i] * (water.table[depth + c] * (1 - SHADOW_TINT[c] * shadow[i]) - value);
+      }
+      pixels[at + c] = Math.min(255, value * open);
+    }
+    if (channels === 4) pixels[at + 3] = 255;
+  }
+}
+
+/** The colours that a rise of 1 passes through. */
+function rateOf({ table, span }: Tint): number {
+  return span[0] === span[1] ? 0 : (table.length / 3 - 1) / (span[1] - span[0]);
+}
+
+function entryAt(place: number, last: number): number {
+  return 3 * (Math.min(Math.max(place, 0), last) + 0.5 | 0);
+}

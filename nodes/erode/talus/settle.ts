@@ -1,0 +1,172 @@
+import { checkCancelled } from "../../../lib/engine/bands.ts";
+import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import { type Field, rowOf } from "../../../lib/core/field.ts";
+import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
+import type { Fluxes } from "./fluxes.ts";
+import {
+  flowRow,
+  loadRow,
+  moveRow,
+  placeOf,
+  saveFluxes,
+  type Slide,
+  SLIDE_BYTES,
+  slideAround,
+  starter,
+} from "./slide.ts";
+
+/*
+ * Settled ground is the nearest surface, by least squares, that has no slope over the limit. It is
+ * found as flows between neighbours (Chambolle and Pock 2011, algorithm 2), so what one cell loses
+ * another gains. Flows gather speed, which lets a slide n cells long settle in some multiple of n
+ * passes, and not of n². Slopes are those of the four right triangles in each square of cells: a
+ * limit on the length of a gradient favours no direction, as limits on pairs of cells would.
+ */
+
+/** How ground settles. Steepness is the rise over a cell's shorter side, in the input's unit. */
+export interface Repose {
+  /** The steepness that stands. */
+  limit: number;
+  /** The steepness from which ground counts as not yet settled. */
+  tolerated: number;
+  passes: number;
+  /** Bounds for the result. */
+  range: Pair;
+  /** The flows of a coarser grid, to start from. Without them, the ground starts at rest. */
+  guess?: Fluxes;
+}
+
+/** The cells that are still too steep, and the greatest steepness. */
+export interface Unsettled {
+  cells: number;
+  steepest: number;
+}
+
+/** Ground to settle, and where the results go. */
+export interface Settling {
+  input: Field;
+  grid: Grid;
+  repose: Repose;
+  /** The parts in which to count what is still too steep. */
+  counted: readonly Region[];
+  out?: Field;
+  fluxes?: Fluxes;
+}
+
+/** The passes that settle slides of some forty cells, and what a coarser grid leaves of longer ones. */
+export const PASSES = 200;
+
+const TILE = 1024;
+
+/** So many cells are settled in about a tenth of a second. */
+const QUICK_CELLS = 2 ** 22;
+
+/** How fast the steps shrink. More would overshoot, and less would creep. */
+const ACCELERATION = { fromRest: 0.15, fromGuess: 1.2 };
+
+/** A change travels a cell in each pass, and the last look at the slopes takes one more. */
+export function talusReach(passes: number): number {
+  return passes + 1;
+}
+
+/** Settles a region, and tells what is left of the counted cells. */
+export async function settleTalus(
+  region: Region,
+  work: Settling,
+  { parallel }: Pick<Tools, "parallel">,
+): Promise<Unsettled> {
+  const { grid, repose: { passes } } = work, reach = talusReach(passes);
+  const { width, height } = grow(region, [reach, reach], grid);
+  const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
+  const slow = passes * width * height > QUICK_CELLS;
+  return together(
+    await parallel(settling, region, work, { reach, slow, scratch: SLIDE_BYTES * held }),
+  );
+}
+
+/** What is unsettled in several parts. */
+export function together(parts: readonly Unsettled[]): Unsettled {
+  return {
+    cells: parts.reduce((sum, { cells }) => sum + cells, 0),
+    steepest: parts.reduce((most, { steepest }) => Math.max(most, steepest), 0),
+  };
+}
+
+/** Settles a band, tile by tile. */
+export const settling: Kernel<Settling, Unsettled> = kernel(import.meta.url, (band, work) => {
+  const left: Unsettled = { cells: 0, steepest: 0 }, end = band.x + band.width;
+  for (let x = band.x; x < end; x += TILE) {
+    settleTile(between(x, band.y, Math.min(x + TILE, end), band.y + band.height), work, left);
+  }
+  return left;
+});
+
+/** A row for each pass, one that is being loaded, and two that are being finished. */
+function rowsHeld(passes: number): number {
+  return passes + 3;
+}
+
+/** All passes go down the tile together, each a row behind the last, so few rows are held at once. */
+function settleTile(tile: Region, work: Settling, left: Unsettled): void {
+  const { input, grid, repose: { limit, passes, guess } } = work, reach = talusReach(passes);
+  const slide = slideAround(grow(tile, [reach, reach], grid), grid, rowsHeld(passes));
+  const schedule = scheduleOf(slide, tile, grid, work.repose),
+    start = guess && starter(slide, guess, grid);
+  // 1 for each row of squares that has had a flow. Far from those, a pass would change nothing.
+  const stirred = new Uint8Array(slide.height + 1);
+  for (let newest = slide.y; newest <= tile.y + tile.height + passes; newest++) {
+    checkCancelled();
+    if (newest < slide.y + slide.height) {
+      loadRow(slide, newest, input);
+      if (start?.(newest)) stirred[newest - 1 - slide.y] = 1;
+    }
+    for (let pass = 0, j = newest - 1; pass < passes && j >= slide.y; pass++, j--) {
+      const { x, y, width, height, gain, share, momentum } = schedule[pass], n = j - slide.y;
+      if (j < y - 1 || j >= y + height) continue;
+      if (pass > 0 && !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1])) continue;
+      if (flowRow(slide, j, x - 1, x + width, limit, gain)) stirred[n] = 1;
+      const first = placeOf(slide, x, j);
+      if (j >= y) moveRow(slide, first, first + width, share, momentum);
+    }
+    const done = newest - passes - 1;
+    if (done >= tile.y) finishRow(slide, tile, done, work, left);
+  }
+}
+
+/** For each pass, the cells that can still affect the tile, and the sizes of its steps. */
+function scheduleOf({ scale }: Slide, tile: Region, grid: Grid, { passes, guess }: Repose) {
+  const acceleration = guess ? ACCELERATION.fromGuess : ACCELERATION.fromRest;
+  const stiffness = 16 * (scale[0] ** 2 + scale[1] ** 2), schedule = [];
+  for (let margin = passes, step = 1; margin > 0; margin--) {
+    const gain = 1 / (stiffness * step), momentum = 1 / Math.sqrt(1 + 2 * acceleration * step);
+    const { x, y, width, height } = grow(tile, [margin, margin], grid);
+    schedule.push({ x, y, width, height, gain, share: step / (1 + step), momentum });
+    step *= momentum;
+  }
+  // The ground goes at once to where the guessed flows put it.
+  if (guess) schedule[0] = { ...schedule[0], share: 1, momentum: 0 };
+  return schedule;
+}
+
+/** Writes a row's results, and adds what is still too steep in it to `left`. */
+function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {
+  const { out, fluxes, counted, repose: { range: [low, high], tolerated } } = work;
+  const { start, rise, scale: [scaleX, scaleY] } = slide;
+  if (fluxes) saveFluxes(fluxes, slide, tile, y);
+  const row = out ? rowOf(out, y, tile) : new Float32Array();
+  const first = placeOf(slide, tile.x, y), below = placeOf(slide, tile.x, y + 1) - first;
+  for (let i = 0, k = first; i < row.length; i++, k++) {
+    row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
+  }
+  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next] || 0;
+  for (const part of counted) {
+    if (y < part.y || y >= part.y + part.height) continue;
+    const end = first + Math.min(tile.width, part.x + part.width - tile.x);
+    for (let k = first + Math.max(0, part.x - tile.x); k < end; k++) {
+      const steep = Math.sqrt((drop(k, k + 1) * scaleX) ** 2 + (drop(k, k + below) * scaleY) ** 2);
+      if (steep > tolerated) left.cells++;
+      left.steepest = Math.max(left.steepest, steep);
+    }
+  }
+}

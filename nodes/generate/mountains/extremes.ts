@@ -1,0 +1,41 @@
+import type { Pair } from "../../../lib/core/grid.ts";
+
+const LATTICE = 32;
+const CLIMBERS = 6;
+const STEPS = 160;
+/** Turning by this angle each time, a climber tries every direction evenly. */
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/**
+ * Looks for a function's lowest and highest value on the unit square: on a fixed lattice and at
+ * the `likely` points, and then by climbing from the best of those. The true ones may lie beyond.
+ */
+export function findExtremes(at: (x: number, y: number) => number, likely: readonly Pair[]): Pair {
+  const points = likely.map(([x, y]) => [held(x), held(y)]);
+  for (let j = 0; j <= LATTICE; j++) {
+    for (let i = 0; i <= LATTICE; i++) points.push([i / LATTICE, j / LATTICE]);
+  }
+  const samples = points.map(([x, y]) => ({ x, y, value: at(x, y) }))
+    .sort((a, b) => a.value - b.value);
+
+  function climb({ x, y, value }: typeof samples[number], sign: number): number {
+    for (let k = 0, stride = 0.5 / LATTICE; k < STEPS; k++) {
+      const nextX = held(x + stride * Math.cos(k * GOLDEN_ANGLE));
+      const nextY = held(y + stride * Math.sin(k * GOLDEN_ANGLE));
+      const next = at(nextX, nextY);
+      const better = sign * next > sign * value;
+      if (better) [x, y, value] = [nextX, nextY, next];
+      stride *= better ? 1.3 : 0.9;
+    }
+    return value;
+  }
+
+  return [
+    Math.min(...samples.slice(0, CLIMBERS).map((start) => climb(start, -1))),
+    Math.max(...samples.slice(-CLIMBERS).map((start) => climb(start, 1))),
+  ];
+}
+
+function held(value: number): number {
+  return Math.min(Math.max(value, 0), 1);
+}

@@ -1,0 +1,103 @@
+import { ease } from "../../../lib/algorithms/ease.ts";
+import type { Input } from "../../../lib/core/definition.ts";
+import { type Field, rowOf } from "../../../lib/core/field.ts";
+import type { Grid } from "../../../lib/core/grid.ts";
+import { Drainage } from "../../../lib/algorithms/drainage/drainage.ts";
+import {
+  heightsAt,
+  MOST_STEPS,
+  scatter,
+  sharedFloats,
+} from "../../../lib/algorithms/drainage/lattice.ts";
+import {
+  eachReach,
+  endCell,
+  firstCell,
+  type Streams,
+  streamsOf,
+} from "../../../lib/algorithms/drainage/streams.ts";
+import {
+  averaged,
+  boundsOf,
+  cellsAcross,
+  coarsened,
+  readOn,
+  sideOf,
+} from "../../../lib/algorithms/drainage/survey.ts";
+
+/** A map's rivers, as plain data from which any region can be drawn. */
+export interface Rivers {
+  readonly streams: Streams;
+  /** At each point: how fully the river is selected, and half its width in metres. */
+  readonly weight: Float32Array;
+  readonly radius: Float32Array;
+  /** The largest radius. */
+  readonly widest: number;
+  readonly sea: number;
+}
+
+/** A river fades in from this share of the area that selects it in full. */
+const FAINTEST = 0.2;
+
+/** Finds the rivers that drain at least `min` square metres. The sea is in the map's own unit. */
+export async function findRivers(
+  input: Input,
+  options: { min?: number; width?: number; seaLevel?: number },
+  breathe: () => Promise<void>,
+): Promise<Rivers> {
+  const { grid } = input, side = sideOf(grid);
+  const {
+    min = Math.max(side * side / 1000, 200 * grid.cell[0] * grid.cell[1]),
+    width = side / 150,
+  } = options;
+  const steps = Math.max(1, Math.min(MOST_STEPS, cellsAcross(grid)));
+  // Read twice as fine, which is where `erode` has all of its valleys.
+  const fine = await readOn(input, coarsened(grid, 2 * MOST_STEPS), breathe);
+  const source = averaged(fine, coarsened(grid, steps));
+  const { sea } = boundsOf(source, input.range, options.seaLevel);
+  const lattice = scatter(grid, steps, 0), drainage = new Drainage(lattice);
+  await breathe();
+  await drainage.route(heightsAt(lattice, source), sea, breathe);
+
+  const weight = sharedFloats(lattice.x.length), radius = sharedFloats(lattice.x.length);
+  const largest = drainage.area.reduce((most, points) => Math.max(most, points));
+  const narrowest = 0.6 * Math.hypot(...grid.cell);
+  const widest = Math.max(narrowest, Math.min(width, side / 20) / 2);
+  for (const k of drainage.order) {
+    const share = drainage.area[k] * lattice.step ** 2 / min;
+    if (share <= FAINTEST) continue;
+    weight[k] = ease(1 - Math.log(share) / Math.log(FAINTEST));
+    radius[k] = Math.max(narrowest, widest * (drainage.area[k] / largest) ** 0.3);
+  }
+  await breathe();
+  return { streams: streamsOf(lattice, drainage).streams, weight, radius, widest, sea };
+}
+
+/** Fills `out` with weights: full within half a river's radius, and none beyond one and a half. */
+export function drawRivers(out: Field, input: Field, grid: Grid, rivers: Rivers): void {
+  const { streams, streams: { x, y, receiver }, sea } = rivers, [cellX, cellY] = grid.cell;
+  const data = out.data.fill(0);
+  eachReach(streams, out, grid, 1.5 * rivers.widest, (from) => {
+    const to = receiver[from], weight = rivers.weight[from], radius = rivers.radius[from];
+    if (weight === 0 || to === from) return;
+    const runX = x[to] - x[from], runY = y[to] - y[from], square = runX * runX + runY * runY;
+    const margin = 1.5 * radius, left = firstCell(x[from], x[to], margin, cellX, out.x);
+    const right = endCell(x[from], x[to], margin, cellX, out.x + out.width);
+    const bottom = endCell(y[from], y[to], margin, cellY, out.y + out.height);
+    for (let j = firstCell(y[from], y[to], margin, cellY, out.y); j < bottom; j++) {
+      for (let i = left, k = (j - out.y) * out.width + left - out.x; i < right; i++, k++) {
+        if (data[k] >= weight) continue;
+        const dx = (i + 0.5) * cellX - x[from], dy = (j + 0.5) * cellY - y[from];
+        const place = Math.min(1, Math.max(0, (dx * runX + dy * runY) / square || 0));
+        const away = Math.sqrt((dx - place * runX) ** 2 + (dy - place * runY) ** 2);
+        data[k] = Math.max(data[k], weight * ease(1.5 - away / radius));
+      }
+    }
+  });
+  for (let j = out.y; j < out.y + out.height; j++) {
+    const row = rowOf(out, j), heights = rowOf(input, j, out);
+    for (let i = 0; i < row.length; i++) {
+      if (!(heights[i] > sea)) row[i] = Number.isNaN(heights[i]) ? NaN : 0;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { allOf } from "../../../lib/cli/registry.ts";
+import { CATALOGUE } from "../../../nodes/catalogue.ts";
+import { SHELF } from "../../../nodes/registry.ts";
+import { ROOT, run, scratch } from "../../support/environment.ts";
+
+/** The URL of every module that a command runs, as V8's coverage records them. */
+async function modulesRunBy(command) {
+  using folder = scratch();
+  const args = ["run", "-RW", "--coverage=ran", join(ROOT, "cli.ts"), ...command.split(" ")];
+  const { code, stderr } = await run(Deno.execPath(), args, { cwd: folder.path });
+  assert.equal(code, 0, stderr);
+  return [...Deno.readDirSync(folder.at("ran"))]
+    .map(({ name }) => JSON.parse(Deno.readTextFileSync(folder.at(`ran/${name}`))).url);
+}
+
+Deno.test("the shelf holds the catalogue's nodes, in its order", async () => {
+  assert.deepEqual([...await allOf(SHELF)], [...CATALOGUE]);
+});
+
+Deno.test("a small PNG job loads no node but its own", async () => {
+  const urls = await modulesRunBy("--size 256 waves write a.png");
+  const loaded = CATALOGUE.values().filter(({ url }) => urls.includes(url));
+  assert.deepEqual([...loaded.map(({ name }) => name)].sort(), ["waves", "write"]);
+});
+
+Deno.test("importing every node loads no format's code", async () => {
+  const urls = await modulesRunBy("help");
+  assert.ok(CATALOGUE.values().every(({ url }) => urls.includes(url)));
+  assert.deepEqual(urls.filter((url) => /\/lib\/formats\/\w+\//.test(url)), []);
+});
