@@ -4,9 +4,13 @@
  * @module
  */
 
+import { denoHost } from "./lib/hosts/deno.ts";
+import { setPlatform } from "./lib/core/host.ts";
 import { main } from "./lib/cli/main.ts";
 import { catalogueOf, type Node } from "./lib/core/definition.ts";
-import { SHELF } from "./nodes/registry.ts";
+import { REGISTRY } from "./nodes/registry.ts";
+
+setPlatform(denoHost());
 
 /**
  * Runs the command line with your own nodes among its steps, and gives the exit code. A node that
@@ -23,7 +27,7 @@ export function commandLine(
   { nodes = [] }: { nodes?: readonly Node[] } = {},
 ): Promise<number> {
   const own = catalogueOf(nodes);
-  return main(args, new Map([...SHELF, ...own]), async () => {
+  return main(args, new Map([...REGISTRY, ...own]), async () => {
     const { FAMILIES } = await import("./nodes/catalogue.ts");
     return new Map([...FAMILIES, ["Your own", own]]);
   });

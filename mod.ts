@@ -11,6 +11,8 @@
  * @module
  */
 
+import { denoHost } from "./lib/hosts/deno.ts";
+import { setPlatform } from "./lib/core/host.ts";
 import type { Report } from "./lib/engine/report.ts";
 import type { Graph } from "./lib/graph/graph.ts";
 import {
@@ -35,16 +37,18 @@ export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./li
 export type { Crs, Georeference, Transform } from "./lib/core/georeference.ts";
 export type { Grid, Pair, Region } from "./lib/core/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/engine/heightmap.ts";
-export type { TargetName } from "./lib/io/targets/target.ts";
+export type { TargetName } from "./lib/core/world.ts";
 export { Terrain } from "./lib/core/terrain.ts";
 export type { WorldOptions } from "./lib/core/world.ts";
 
 // For writing your own nodes.
 export { maskWeight } from "./lib/engine/finish.ts";
 export { checkCancelled } from "./lib/engine/bands.ts";
-export { type Kernel, kernel } from "./lib/engine/kernel.ts";
+export { type Kernel, kernel } from "./lib/core/kernel.ts";
 export { chance, hash } from "./lib/core/hash.ts";
 export type * from "./lib/core/definition.ts";
+export type * from "./lib/core/host.ts";
+export type { Resource } from "./lib/core/portable.ts";
 export { copyRegion, type Field, indexOf, rowOf } from "./lib/core/field.ts";
 export { filter, generator, reshaper, source } from "./lib/engine/node.ts";
 export type {
@@ -77,6 +81,8 @@ export {
 } from "./lib/core/options/numbers.ts";
 export type { Declared, Limits, PairRules, Presence } from "./lib/core/options/numbers.ts";
 export type { Option, Options, Values } from "./lib/core/options/option.ts";
+
+setPlatform(denoHost());
 
 /**
  * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name

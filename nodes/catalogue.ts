@@ -23,4 +23,6 @@ export const FAMILIES: ReadonlyMap<string, Catalogue> = new Map([
 ]);
 
 /** Every node. */
-export const CATALOGUE: Catalogue = new Map(FAMILIES.values().flatMap((family) => family));
+export const CATALOGUE: Catalogue = new Map(
+  [...FAMILIES.values()].flatMap((family) => [...family]),
+);

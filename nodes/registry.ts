@@ -1,10 +1,10 @@
 // deno-fmt-ignore-file
 // Made by `deno task docs` from the catalogue.
 
-import type { Shelf } from "../lib/cli/registry.ts";
+import type { Registry } from "../lib/core/definition.ts";
 
 /** Every node, imported only when a command names it. */
-export const SHELF: Shelf = new Map([
+export const REGISTRY: Registry = new Map([
   ["read", async () => (await import("./io/read.ts")).read.definition],
   ["write", async () => (await import("./io/write.ts")).write.definition],
   ["cellular", async () => (await import("./generate/cellular.ts")).cellular.definition],

@@ -14,11 +14,11 @@ export function generated(): Record<string, string> {
   return {
     "docs/nodes.md": reference(),
     "graph.schema.json": `${JSON.stringify(schemaOf(CATALOGUE), null, 2)}\n`,
-    "nodes/registry.ts": shelf(),
+    "nodes/registry.ts": registry(),
   };
 }
 
-function shelf(): string {
+function registry(): string {
   const folder = new URL("../nodes/", import.meta.url).href;
   const entries = CATALOGUE.values().map(({ name, url }) => {
     const module = `await import("./${url!.slice(folder.length)}")`;
@@ -28,10 +28,10 @@ function shelf(): string {
     "// deno-fmt-ignore-file",
     "// Made by `deno task docs` from the catalogue.",
     "",
-    'import type { Shelf } from "../lib/cli/registry.ts";',
+    'import type { Registry } from "../lib/core/definition.ts";',
     "",
     "/** Every node, imported only when a command names it. */",
-    "export const SHELF: Shelf = new Map([",
+    "export const REGISTRY: Registry = new Map([",
     ...entries,
     "]);\n",
   ].join("\n");

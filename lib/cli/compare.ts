@@ -1,8 +1,8 @@
+import { platformHost } from "../core/host.ts";
 import { extname } from "node:path";
 import { runOutputs } from "../jobs/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import { UsageError } from "../core/errors.ts";
-import { realPathOf } from "../io/files/paths.ts";
 import type { Definition, Input } from "../core/definition.ts";
 import type { Pair } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
@@ -95,7 +95,11 @@ function checkFiles(files: string[], picture?: string): void {
       `compare: the picture is a PNG, so its name must end in .png, got ${quote(picture)}`,
     );
   }
-  if (files.some((file) => realPathOf(file) === realPathOf(picture))) {
+  if (
+    files.some((file) =>
+      platformHost().files.realPath(file) === platformHost().files.realPath(picture)
+    )
+  ) {
     throw new UsageError(`compare: the picture would replace the map ${quote(picture)}`);
   }
 }

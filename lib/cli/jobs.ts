@@ -1,5 +1,7 @@
+import { FileRecord } from "../io/files/record.ts";
+import { platformHost } from "../core/host.ts";
+import { runJob } from "../jobs/run.ts";
 import { type JobFiles, namesTiles, planOutputs } from "../jobs/outputs.ts";
-import { runJob } from "../engine/run.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { Staging } from "../io/files/staging.ts";
 import { endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
@@ -66,8 +68,8 @@ async function checkRereadable(file: string): Promise<void> {
 
 /** Each tile that some output has, as `X,Y`. Saves the graph too, once nothing is wrong. */
 async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]> {
-  const outputs = outputsOf(graph);
-  const { result } = await runJob({ ...graph.world, signal }, false, async (job, plan) => {
+  const outputs = outputsOf(graph), setup = { host: files.host, tiled: namesTiles(outputs) };
+  const { result } = await runJob({ ...graph.world, signal }, setup, async (job, plan) => {
     const { world } = job;
     if (!world.tileSize) throw refusal("it needs tile-size, and {x} and {y} in each output's name");
     for (const { node, options: { file } } of outputs) {
@@ -81,22 +83,26 @@ async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]
     const { steps, record } = await planOutputs(job, plan, extra ? endsOf(graph) : outputs, files);
     const sets = await tileSetsOf(job, record, steps, { listed: true });
     if (world.resume) {
-      const fingerprints = new Fingerprints(world, () => Promise.resolve(""));
+      const fingerprints = new Fingerprints(job, () => Promise.resolve(""));
       for (const step of steps) await fingerprints.toResume(step);
     }
-    using staging = new Staging(() => job.breathe(), { record, signal });
-    if (extra) await staging.save(extra.path, await extra.contentOf(plan));
-    await staging.commit();
+    await Staging.run({ record, breathe: () => job.breathe(), signal }, async (staging) => {
+      if (extra) await staging.save(extra.path, await extra.contentOf(plan));
+    });
     return new Set(sets.values().flatMap(({ tiles }) => tiles).map(({ x, y }) => `${x},${y}`));
-  }, namesTiles(outputs));
+  });
   return [...result];
 }
 
 /** False once the reader has had enough, as `head` does. A list cut short otherwise is an error. */
 async function print(text: string, signal: AbortSignal): Promise<boolean> {
-  using staging = new Staging(() => Promise.resolve(signal.throwIfAborted()));
+  const record = new FileRecord(platformHost().files);
+  const breathe = () => Promise.resolve(signal.throwIfAborted());
   try {
-    await staging.save("-", new TextEncoder().encode(text));
+    await Staging.run(
+      { record, breathe },
+      (staging) => staging.save("-", new TextEncoder().encode(text)),
+    );
     return true;
   } catch (error) {
     if ((error as Error).cause instanceof Deno.errors.BrokenPipe) return false;

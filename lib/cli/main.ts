@@ -1,9 +1,9 @@
 import { messageOf, UsageError } from "../core/errors.ts";
-import type { Catalogue } from "../core/definition.ts";
+import type { Catalogue, Registry } from "../core/definition.ts";
 import { Interrupted, interruptible } from "./interrupt.ts";
 import { parse } from "./parse.ts";
 import { perform } from "./perform.ts";
-import { allOf, type Shelf } from "./registry.ts";
+import { allOf } from "./registry.ts";
 import { VERSION } from "../core/version.ts";
 
 /** Nodes under the headings that the help gives them. */
@@ -12,7 +12,7 @@ export type Families = ReadonlyMap<string, Catalogue>;
 /** Runs a command line, prints its report or its error, and gives the exit code. */
 export async function main(
   args: readonly string[],
-  shelf: Shelf,
+  registry: Registry,
   families: () => Promise<Families>,
 ): Promise<number> {
   try {
@@ -20,17 +20,17 @@ export async function main(
       args.length === 0 || args[0] === "help" || args.some((word) => /^(--help|-h)$/.test(word))
     ) {
       const { help } = await import("./help.ts");
-      console.log(help(args, await families(), await allOf(shelf)));
+      console.log(help(args, await families(), await allOf(registry)));
     } else if (args.includes("--version") || /^(version|-v)$/i.test(args[0])) {
       console.log(`drumlin ${VERSION}`);
     } else {
-      const command = await parse(args, shelf);
+      const command = await parse(args, registry);
       const { task } = command;
       if (task.kind === "view") {
         const view = await (await import("./view.ts")).loadEditor(task);
-        const nodes = { families: await families(), catalogue: await allOf(shelf) };
+        const nodes = { families: await families(), catalogue: await allOf(registry) };
         await interruptible((interruption) => view(task, command, nodes, interruption));
-      } else await interruptible((interruption) => perform(command, shelf, interruption));
+      } else await interruptible((interruption) => perform(command, registry, interruption));
     }
     return 0;
   } catch (error) {

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { blame, UsageError } from "../core/errors.ts";
-import type { Definition } from "../core/definition.ts";
+import type { Definition, Registry } from "../core/definition.ts";
 import { takesInput, terrainOf } from "../engine/node.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
@@ -16,7 +16,7 @@ import {
   type Syntax,
   VIEW_OPTIONS,
 } from "./commands.ts";
-import { allOf, nodeFrom, type Shelf } from "./registry.ts";
+import { allOf, nodeFrom } from "./registry.ts";
 import { Words } from "./words.ts";
 
 /** What a command line asks for. */
@@ -66,8 +66,8 @@ function isBeside(word: string | undefined, file: unknown): boolean {
 }
 
 /** Reads a command line from left to right, by the nodes' declarations. */
-export async function parse(args: readonly string[], shelf: Shelf): Promise<Command> {
-  const parser = new Parser(args, shelf);
+export async function parse(args: readonly string[], registry: Registry): Promise<Command> {
+  const parser = new Parser(args, registry);
   const task = await parser.task();
   const { save, jobs, quiet, json, port: _, allow: __, ...world } = parser.globals;
   if (jobs && task.kind !== "steps" && task.kind !== "run") {
@@ -90,17 +90,17 @@ class Parser implements Reading {
   readonly globals: Record<string, unknown> = {};
   readonly places: Reading["places"] = new Map();
   readonly lists: string[] = [];
-  readonly #shelf: Shelf;
+  readonly #registry: Registry;
   /** Every step, by the name that it has in a saved graph. */
   readonly #nodes = new Map<string, Terrain>();
   readonly #uses = new Map<string, number>();
 
-  constructor(args: readonly string[], shelf: Shelf) {
+  constructor(args: readonly string[], registry: Registry) {
     this.words = new Words(args);
-    this.#shelf = shelf;
+    this.#registry = registry;
   }
 
-  isStep = (word: string): boolean => this.#shelf.has(word);
+  isStep = (word: string): boolean => this.#registry.has(word);
 
   async task(): Promise<Task> {
     await readArguments(this, { name: "world", options: {} });
@@ -249,7 +249,7 @@ class Parser implements Reading {
   }
 
   async #node(word: string, previous?: Terrain): Promise<Definition> {
-    const node = await nodeFrom(this.#shelf, word);
+    const node = await nodeFrom(this.#registry, word);
     if (node) return node;
     const error = new UsageError(await this.#whyNoStep(word, previous));
     throw previous && /^[[\d-]/.test(word) ? blame(previous.node.name, error) : error;
@@ -273,12 +273,12 @@ class Parser implements Reading {
       const step = previous ? (await this.#named("output"))[0] : opener;
       return `${quote(word)} is not a step (did you mean "${step} ${word}"?)`;
     }
-    const hint = suggestion(word, [...this.#shelf.keys(), ...previous ? [] : commands]);
+    const hint = suggestion(word, [...this.#registry.keys(), ...previous ? [] : commands]);
     return `unknown step ${quote(word)}${hint}; "help" lists the steps`;
   }
 
   async #named(role: Definition["role"]): Promise<string[]> {
-    const nodes = [...(await allOf(this.#shelf)).values()];
+    const nodes = [...(await allOf(this.#registry)).values()];
     return nodes.filter((node) => node.role === role).map(({ name }) => name);
   }
 

@@ -1,3 +1,4 @@
+import type { Registry } from "../core/definition.ts";
 import { type JobFiles, runOutputs } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
@@ -5,12 +6,12 @@ import type { Interruption } from "./interrupt.ts";
 import type { Command } from "./parse.ts";
 import { progressBar } from "./progress.ts";
 import { reportLines } from "./report.ts";
-import { allOf, type Shelf } from "./registry.ts";
+import { allOf } from "./registry.ts";
 
 /** Does what a command asks, and prints the result. */
 export async function perform(
   command: Command,
-  shelf: Shelf,
+  registry: Registry,
   { signal, beginWriting }: Interruption,
 ): Promise<void> {
   const { task, save, quiet, json } = command;
@@ -27,7 +28,7 @@ export async function perform(
   }
 
   const loaded = task.kind === "run"
-    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, await allOf(shelf))
+    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, await allOf(registry))
     : { world: {}, nodes: task.nodes };
   const graph: Graph = { ...loaded, world: { ...loaded.world, ...command.world } };
   const alsoRead = [...command.lists, ...task.kind === "run" ? [task.file] : []];
@@ -38,15 +39,18 @@ export async function perform(
   const files: JobFiles = {
     alsoRead,
     extra: save ? (await import("../graph/save.ts")).saving(graph, save) : undefined,
-    sandbox: task.kind === "run"
-      ? (await import("../graph/sandbox.ts")).sandboxFor(task.file, task.allow)
+    host: task.kind === "run"
+      ? (await import("../graph/write_rule.ts")).hostForGraph(task.file, [
+        ...task.allow,
+        ...save ? [save] : [],
+      ])
       : undefined,
     beginWriting,
   };
 
   if (command.jobs) {
     const { printJobs } = await import("./jobs.ts");
-    const catalogue = await allOf(shelf);
+    const catalogue = await allOf(registry);
     return await printJobs(command, { graph, catalogue, files, signal });
   }
 

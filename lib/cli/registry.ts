@@ -1,16 +1,15 @@
-import type { Catalogue, Definition } from "../core/definition.ts";
-
-/** Nodes by name. A function stands for one whose file is imported only when it is asked for. */
-export type Shelf = ReadonlyMap<string, Definition | (() => Promise<Definition>)>;
+import type { Catalogue, Definition, Registry } from "../core/definition.ts";
 
 /** The node of that name, if there is one. */
-export async function nodeFrom(shelf: Shelf, name: string): Promise<Definition | undefined> {
-  const entry = shelf.get(name);
+export async function nodeFrom(registry: Registry, name: string): Promise<Definition | undefined> {
+  const entry = registry.get(name);
   return typeof entry === "function" ? await entry() : entry;
 }
 
-/** Every node on a shelf. */
-export async function allOf(shelf: Shelf): Promise<Catalogue> {
-  const loading = shelf.keys().map(async (name) => [name, (await nodeFrom(shelf, name))!] as const);
+/** Every node in a registry. */
+export async function allOf(registry: Registry): Promise<Catalogue> {
+  const loading = registry.keys().map(async (name) =>
+    [name, (await nodeFrom(registry, name))!] as const
+  );
   return new Map(await Promise.all(loading));
 }

@@ -1,4 +1,6 @@
-import type { Kernel } from "../engine/kernel.ts";
+import type { Resource } from "./portable.ts";
+import type { Kernel } from "./kernel.ts";
+import type { Files, Host } from "./host.ts";
 import type { Options } from "./options/option.ts";
 import type { Field } from "./field.ts";
 import type { Grid, Pair, Region } from "./grid.ts";
@@ -67,13 +69,13 @@ export interface Strip {
 
 /** How a map is cut into strips. */
 export interface Stripping {
-  /** The part of the map to compute. Without it, the whole. */
+  /** The part of the map to compute. Default: the whole. */
   area?: Region;
   /** Cells that each field covers around its rows, as far as the map goes. */
   reach?: number;
   /** Strips start at multiples of this many rows from the area's top. */
   rows?: number;
-  /** The edge to start from. Without it, north. */
+  /** The edge to start from. Default: north. */
   first?: "north" | "south";
   /** True if the reader will not come back, so that the map need not be held for it. */
   last?: boolean;
@@ -97,6 +99,8 @@ export interface Split {
 
 /** What the engine lends to a step while it runs on the calling thread. */
 export interface Tools {
+  /** The platform, as far as this job may use it. */
+  readonly host: Host;
   /** Runs a kernel on bands of a region's rows, on all threads. Results come back top to bottom. */
   parallel<A, R>(kernel: Kernel<A, R>, region: Region, args: A, split?: Split): Promise<R[]>;
   /** Lends memory that all threads share, until the step's work ends. It is not cleared. */
@@ -106,7 +110,7 @@ export interface Tools {
   /** Counts other memory against the job's until it ends, or throws an error that starts with `need`. */
   reserve(bytes: number, need: string): void;
   /** As `reserve`, until the result is disposed of. The first 48 MiB are never refused. */
-  hold(bytes: number, need: string): Disposable;
+  hold(bytes: number, need: string): Resource;
   /** The most bytes that `hold` would grant now. */
   room(): number;
   /** Cuts the job's threads to those that fit with this scratch each, and counts them. Throws for 0. */
@@ -127,9 +131,9 @@ export interface Line {
 
 /** The parts of a prepared node that the engine reads. A node adds what its kernel needs. */
 export interface Prepared extends Partial<Heights> {
-  /** How many cells around a cell its result depends on, along x and y. The default is 0. */
+  /** How many cells around a cell its result depends on, along x and y. Default: 0. */
   readonly reach?: number | Pair;
-  /** How many fields of its input's size `compute` borrows. The default is 2. */
+  /** How many fields of its input's size `compute` borrows. Default: 2. */
   readonly scratch?: number;
   /** For a filter whose kernel only follows this line, which the engine may join to others. */
   readonly line?: Line;
@@ -169,6 +173,8 @@ export interface Companion {
 
 /** The means to deal with the companions of a file that is being saved. */
 export interface Beside {
+  /** The job's file system. */
+  readonly files: Files;
   /** Saves a companion, to appear together with its file. */
   save(content: Content, path: string): Promise<void>;
   /** Removes a companion of the old file, when the new one appears. */
@@ -237,7 +243,7 @@ export interface Definition {
   /** Turns what the kernel returned into a sentence of the report. */
   report?(results: unknown[], context: unknown): string | undefined;
   /** The bytes that an output holds for each cell of a file, if it cannot work in strips. */
-  holds?(options: unknown): number;
+  holds?(options: unknown, host: Host): number;
   /** Names the files of an output that makes several. */
   files?(context: unknown): FileNames;
   /** Refuses, before any work, what an output could not save. */
@@ -254,6 +260,9 @@ export interface Node {
 
 /** Nodes by the names that users type. */
 export type Catalogue = ReadonlyMap<string, Definition>;
+
+/** Nodes by name. A function stands for one whose file is imported only when it is asked for. */
+export type Registry = ReadonlyMap<string, Definition | (() => Promise<Definition>)>;
 
 /** The nodes among a module's exports. */
 export function catalogueOf(exports: object): Catalogue {

@@ -10,7 +10,7 @@ export interface Crs {
   readonly geographic: boolean;
   /** Its EPSG code, if it has one. */
   readonly epsg?: number;
-  /** The metres, or degrees, in one unit of its coordinates. Without it, 1. */
+  /** The metres, or degrees, in one unit of its coordinates. Default: 1. */
   readonly unit?: number;
   /** The GeoTIFF keys that it was read from, by number, so that it can be written back whole. */
   readonly keys?: Readonly<Record<number, number | string | readonly number[]>>;

@@ -101,6 +101,11 @@ export function* squaresOf({ x, y, width, height }: Region, side: number): Gener
   }
 }
 
+/** The number of tiles along a side of a map. The last may be short, but is more than overlap. */
+export function tilesAlong(cells: number, size: number, overlap: number): number {
+  return Math.max(1, Math.ceil((cells - overlap) / (size - overlap)));
+}
+
 /** Whether two grids have the same cells, give or take the rounding of a file's header. */
 export function sameGrid(a: Grid, b: Grid): boolean {
   return a.width === b.width && a.height === b.height &&

@@ -1,5 +1,6 @@
+import type { TargetName } from "./world.ts";
+import type { Host } from "./host.ts";
 import type { Option, Values } from "./options/option.ts";
-import type { TargetName } from "../io/targets/target.ts";
 import type {
   Beside,
   Content,
@@ -184,7 +185,7 @@ export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
   /** Set it if `write` saves through `eachPart`, and so can make tiles. */
   tiles?: boolean;
   /** The bytes that it holds for each cell of a file, so that too large a map is refused at once. */
-  holds?(options: Values<D> & { file?: string }): number;
+  holds?(options: Values<D> & { file?: string }, host: Host): number;
   /** Names its files, if it makes several, so that all are checked before any work. */
   files?(context: Pick<CheckContext<D>, "options" | "engine"> & { file: string }): FileNames;
   /** Refuses, before any work, what it could not save. */

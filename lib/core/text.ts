@@ -16,12 +16,22 @@ export function listOf(words: readonly string[], last: "or" | "and" = "or"): str
 }
 
 /** A value as a message quotes it: short, and on one line. */
-export function quote(value: unknown): string {
+export function quote(value: unknown, depth = 2): string {
   if (typeof value === "string") {
     return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
   }
   if (typeof value === "function") return "a function";
-  return Deno.inspect(value, { depth: 2, iterableLimit: 6, breakLength: Infinity, compact: true });
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object" || value === null) return String(value);
+  const isList = Array.isArray(value), kind = value.constructor?.name ?? "Object";
+  if (depth < 0 || !(isList || kind === "Object")) return `[${kind}]`;
+  const keys = Object.keys(isList ? value.slice(0, 7) : value);
+  const items = keys.slice(0, 6).map((key) =>
+    (isList ? "" : `${/^\w+$/.test(key) ? key : quote(key)}: `) +
+    quote((value as Record<string, unknown>)[key], depth - 1)
+  );
+  const inner = [...items, ...keys.length > 6 ? ["…"] : []].join(", ");
+  return (isList ? "[]" : "{}").split("").join(inner && ` ${inner} `);
 }
 
 /** A measured number, rounded for reading. */
@@ -59,4 +69,16 @@ function editDistance(a: string, b: string): number {
     rows.push(row);
   }
   return rows[a.length][b.length];
+}
+
+/** What messages call a file. */
+export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "read"): string {
+  if (typeof file !== "string") return "the data";
+  if (file === "-") return verb === "read" ? "standard input" : "standard output";
+  return JSON.stringify(file);
+}
+
+/** A pattern that matches only this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }

@@ -2,18 +2,20 @@ import { choice, flag } from "./options/kinds.ts";
 import { memorySize } from "./options/memory.ts";
 import { cellSize, integer, mapSize, metres, pair, seed } from "./options/numbers.ts";
 import type { Option, Values } from "./options/option.ts";
-import type { TargetName } from "../io/targets/target.ts";
 import { type Grid, MAX_SIDE, type Pair } from "./grid.ts";
+
+/** The name of a game engine that outputs can be fitted to. */
+export type TargetName = "unreal" | "unity" | "terrain3d" | "hterrain";
 
 /** What all the nodes of a job share. */
 export interface WorldOptions {
-  /** Width and height of a generated map, in cells. Without it, 1024. */
+  /** Width and height of a generated map, in cells. Default: 1024. */
   size?: number | Pair;
-  /** Size of a generated map's cells along x and y, in metres. Without it, 1. */
+  /** Size of a generated map's cells along x and y, in metres. Default: 1. */
   cell?: number | Pair;
   /** Builds the same ground with this many cells across, for a preview or a finer final. */
   resolution?: number;
-  /** Metres that a relative height of 1 stands for. Without it, a fifth of the width, up to 256. */
+  /** Metres that a relative height of 1 stands for. Default: a fifth of the width, up to 256. */
   height?: number;
   /** Picks another random result for every node. */
   seed?: number;
@@ -21,15 +23,15 @@ export interface WorldOptions {
   for?: TargetName;
   /** Cells along a side of a tile, for outputs whose names have {x} and {y} in them. */
   tileSize?: number;
-  /** Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0. */
+  /** Cells that neighbouring tiles share; 1 gives them a common edge. Default: 0. */
   overlap?: number;
   /** Builds only the tile in this column and row, counted from 0 at the top left. */
   tile?: Pair;
   /** Skips tiles that this same graph and input have already finished. */
   resume?: boolean;
-  /** The memory to work in. A larger job runs in strips, with the same result. Without it, 1G. */
+  /** The memory to work in. A larger job runs in strips, with the same result. Default: 1G. */
   memory?: number | string;
-  /** Threads to work on. Without it, as many cores as the job can keep busy. */
+  /** Threads to work on. Default: as many cores as the job can keep busy. */
   threads?: number;
 }
 
@@ -48,14 +50,14 @@ export const WORLD_OPTIONS: {
   memory: Option<number | undefined>;
   threads: Option<number | undefined>;
 } = {
-  size: mapSize("Width and height of a generated map, in cells. Without it, 1024."),
-  cell: cellSize("Size of a generated map's cells along x and y, in metres. Without it, 1."),
+  size: mapSize("Width and height of a generated map, in cells. Default: 1024."),
+  cell: cellSize("Size of a generated map's cells along x and y, in metres. Default: 1."),
   resolution: integer(
     "Builds the same ground with this many cells across, for a preview or a finer final.",
     { min: 1, max: MAX_SIDE, unit: "cells" },
   ),
   height: metres(
-    "Metres that a relative height of 1 stands for. Without it, a fifth of the width, up to 256.",
+    "Metres that a relative height of 1 stands for. Default: a fifth of the width, up to 256.",
     { above: 0 },
   ),
   seed: seed("Picks another random result for every node."),
@@ -68,7 +70,7 @@ export const WORLD_OPTIONS: {
     { min: 1, max: MAX_SIDE, unit: "cells" },
   ),
   overlap: integer(
-    "Cells that neighbouring tiles share; 1 gives them a common edge. Without it, 0.",
+    "Cells that neighbouring tiles share; 1 gives them a common edge. Default: 0.",
     { min: 0, max: MAX_SIDE, unit: "cells" },
   ),
   tile: pair("Builds only the tile in this column and row, counted from 0 at the top left.", {
@@ -78,9 +80,9 @@ export const WORLD_OPTIONS: {
   }),
   resume: flag("Skips tiles that this same graph and input have already finished."),
   memory: memorySize(
-    "The memory to work in. A larger job runs in strips, with the same result. Without it, 1G.",
+    "The memory to work in. A larger job runs in strips, with the same result. Default: 1G.",
   ),
-  threads: integer("Threads to work on. Without it, as many cores as the job can keep busy.", {
+  threads: integer("Threads to work on. Default: as many cores as the job can keep busy.", {
     min: 1,
     max: 256,
   }),

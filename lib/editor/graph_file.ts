@@ -1,8 +1,9 @@
+import { fileLabel } from "../core/text.ts";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { DrumlinError, messageOf, UsageError } from "../core/errors.ts";
-import { fileLabel, onFile } from "../io/files/failure.ts";
+import { onFile } from "../io/files/failure.ts";
 import { temporaryName } from "../io/files/temporary.ts";
 import { besideOf, isRaw } from "../io/formats/beside.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";

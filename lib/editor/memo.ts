@@ -29,7 +29,7 @@ export class Memo {
   storeFor(job: Job, slotOf: (step: Step) => string): Store {
     const number = ++this.#jobs;
     // No node's code changes while the program runs.
-    const fingerprints = new Fingerprints(job.world, (path) => stampsOf([path]), () => true);
+    const fingerprints = new Fingerprints(job, (path) => stampsOf([path]), () => true);
     const entries = new Map<Step, Entry | undefined>();
     const entryOf = async (step: Step) => {
       if (!entries.has(step)) {

@@ -1,9 +1,11 @@
+import type { Host } from "../core/host.ts";
+import { collectAfter } from "./garbage.ts";
+import { runJob } from "../jobs/run.ts";
 import { usualSpan } from "../render/span.ts";
 import type { Job } from "../engine/job.ts";
 import { writeOutput } from "../jobs/outputs.ts";
 import type { Plan } from "../engine/plan.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
-import { runJob } from "../engine/run.ts";
 import type { Step } from "../engine/step.ts";
 import { messageOf } from "../core/errors.ts";
 import { gathered } from "../io/files/content.ts";
@@ -15,7 +17,6 @@ import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
 import { quote } from "../core/text.ts";
-import { tidyAfter } from "./garbage.ts";
 import { Memo } from "./memo.ts";
 import type { Facts, HeightsRequest, PictureRequest } from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
@@ -43,6 +44,7 @@ interface Sitting {
 
 /** Computes what the editor shows, one request at a time, and only what has changed. */
 export class Previews {
+  readonly #host: Host;
   readonly #catalogue: Catalogue;
   readonly #folder: string;
   readonly #threads?: number;
@@ -50,7 +52,8 @@ export class Previews {
   #queue: Promise<unknown> = Promise.resolve();
 
   /** `folder` is where the paths in a graph start from. */
-  constructor(catalogue: Catalogue, folder: string, threads?: number) {
+  constructor(host: Host, catalogue: Catalogue, folder: string, threads?: number) {
+    this.#host = host;
     this.#catalogue = withLazySources(catalogue);
     this.#folder = folder;
     this.#threads = threads;
@@ -112,7 +115,9 @@ export class Previews {
   ) {
     const turn = this.#queue.then(() => {
       const started = performance.now();
-      return this.#run(request, signal, work).finally(() => tidyAfter(performance.now() - started));
+      return this.#run(request, signal, work).finally(() =>
+        collectAfter(this.#host, performance.now() - started)
+      );
     });
     this.#queue = turn.then(() => {}, () => {});
     return turn;
@@ -138,18 +143,22 @@ export class Previews {
     // What only says how to write or run has no part in a preview.
     const { size, cell, resolution, height, seed } = graph.world;
     const world = { size, cell, resolution, height, seed, threads: this.#threads, signal };
-    const { result: { result, plan } } = await runJob(world, true, async (job, plan) => {
-      job.store = this.#memo.storeFor(job, slotOf);
-      try {
-        const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
-        return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
-      } catch (error) {
-        signal?.throwIfAborted();
-        const culprit = names.keys().find((one) => plan.failedAt(one, error));
-        if (culprit) faults.set(names.get(culprit)!, messageOf(error));
-        throw refusal(messageOf(error));
-      }
-    });
+    const { result: { result, plan } } = await runJob(
+      world,
+      { host: this.#host, reporting: true },
+      async (job, plan) => {
+        job.store = this.#memo.storeFor(job, slotOf);
+        try {
+          const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
+          return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
+        } catch (error) {
+          signal?.throwIfAborted();
+          const culprit = names.keys().find((one) => plan.failedAt(one, error));
+          if (culprit) faults.set(names.get(culprit)!, messageOf(error));
+          throw refusal(messageOf(error));
+        }
+      },
+    );
     const reports = [...upstreamOf(terrain)].flatMap((one) => {
       const notes = plan.reportOf(one)?.notes;
       return notes ? [[names.get(one)!, notes]] : [];

@@ -1,3 +1,4 @@
+import { checkAccess, type Host } from "../core/host.ts";
 import { Buffer } from "node:buffer";
 import { basename } from "node:path";
 import type { Families } from "../cli/main.ts";
@@ -5,7 +6,6 @@ import { programWords } from "../cli/program.ts";
 import { reportLines } from "../cli/report.ts";
 import { shellLine } from "../core/shell.ts";
 import { checkReadBack } from "../jobs/output_files.ts";
-import { admit, type Fence } from "../io/files/fence.ts";
 import { checkRunnable, filesOf, outputsOf } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
@@ -34,8 +34,8 @@ export interface Desk {
   file: GraphFile;
   families: Families;
   catalogue: Catalogue;
-  /** What an export may replace. */
-  sandbox: Fence;
+  /** It keeps every job to the files that the editor may use. */
+  host: Host;
   /** The world options from the command line that say only how to run. */
   running: WorldOptions;
 }
@@ -43,7 +43,7 @@ export interface Desk {
 /** The calls that protocol.ts describes. Disposing of them waits for exports to clear up. */
 export function routesOf(desk: Desk): Routes & AsyncDisposable {
   const { file, families, catalogue, running } = desk;
-  const previews = new Previews(catalogue, file.folder, running.threads);
+  const previews = new Previews(desk.host, catalogue, file.folder, running.threads);
   const exports = new Set<Promise<void>>();
   const routes = new Map(Object.entries<Handler>({
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
@@ -78,11 +78,11 @@ export function routesOf(desk: Desk): Routes & AsyncDisposable {
 
 async function commandOf(
   document: GraphDocument,
-  { file, catalogue }: Desk,
+  { file, catalogue, host }: Desk,
 ): Promise<CommandReply> {
   const graph = graphOf(document, file.folder, catalogue);
   checkRunnable(graph);
-  checkReadBack(outputsOf(graph));
+  checkReadBack(host.files, outputsOf(graph));
   const ours = graph.nodes.values().every(({ node }) => isOurs(node));
   const program = ours ? ["drumlin"] : programWords(catalogue);
   const words = await oneLiner(graph, catalogue);
@@ -108,7 +108,7 @@ function exporting(
       let due = 0;
       try {
         const graph = graphOf(document, desk.file.folder, desk.catalogue);
-        for (const path of filesOf(graph, "output")) admit("output", path);
+        for (const path of filesOf(graph, "output")) checkAccess(desk.host.files, "output", path);
         const report = await run(graph, {
           ...desk.running,
           signal: AbortSignal.any([signal, dropped.signal]),
@@ -117,7 +117,7 @@ function exporting(
             due = performance.now() + PROGRESS_MS;
             send({ step, fraction });
           },
-        }, { sandbox: desk.sandbox });
+        }, { host: desk.host });
         send({ done: true, lines: reportLines(report) });
       } catch (error) {
         send(failureOf(error));

@@ -4,31 +4,30 @@
  * @module
  */
 
+import { checkAccess, type Files, platformHost } from "../core/host.ts";
+import { sandboxed } from "../hosts/sandbox.ts";
+import { writeRule } from "../graph/write_rule.ts";
+import { yieldToServer } from "./yield.ts";
+import { accessRule } from "./access.ts";
+import { runJob } from "../jobs/run.ts";
 import { basename, extname, join } from "node:path";
 import type { Interruption } from "../cli/interrupt.ts";
 import type { Command, Viewing } from "../cli/parse.ts";
 import type { Editing } from "../cli/view.ts";
-import { pauseWith } from "../engine/job.ts";
 import { namesOf } from "../jobs/output_files.ts";
 import { namesTiles } from "../jobs/outputs.ts";
-import { runJob } from "../engine/run.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { admit, raiseFence } from "../io/files/fence.ts";
-import { realPathOf } from "../io/files/paths.ts";
 import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
 import { folderOf, fromGraph } from "../graph/paths.ts";
-import { sandboxOf } from "../graph/sandbox.ts";
 import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
 import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
-import { fenceAround } from "./grounds.ts";
 import { pageFiles } from "./page_files.ts";
 import type { GraphDocument } from "./protocol.ts";
-import { rest } from "./rest.ts";
 import { routesOf } from "./routes.ts";
 import { serve } from "./server.ts";
 
@@ -43,19 +42,22 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   if (!document) throw new UsageError(problem);
 
   const outputs = [...task.allow, ...namesWrittenBy(steps)];
-  using _resting = pauseWith(rest);
-  using _fence = raiseFence(fenceAround({
-    folder: file.folder,
-    inputs: filesOf(steps, "source"),
-    outputs,
-    graphFile: () => file.path,
-  }));
+  const { files } = platformHost();
+  const host = sandboxed(
+    { ...platformHost(), yield: yieldToServer },
+    accessRule(files, {
+      folder: file.folder,
+      inputs: filesOf(steps, "source"),
+      outputs,
+      graphFile: () => file.path,
+    }),
+  );
   const running = Object.entries(command.world).filter(([key]) => RUN_OPTIONS.includes(key));
   await using routes = routesOf({
     file,
     families,
     catalogue,
-    sandbox: sandboxOf([file.folder], outputs),
+    host: sandboxed(host, writeRule(files, [file.folder], outputs)),
     running: Object.fromEntries(running),
   });
   beginWriting();
@@ -64,7 +66,9 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   console.log(command.json ? JSON.stringify({ address }) : address);
   if (!command.quiet) {
     console.error("Open that address in a browser. Ctrl-C stops the editor.");
-    for (const refusal of refusalsOf(document, file.folder, catalogue)) console.error(refusal);
+    for (const refusal of refusalsOf(host.files, document, file.folder, catalogue)) {
+      console.error(refusal);
+    }
   }
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
 };
@@ -91,7 +95,9 @@ async function beginningOf(
   }
   const graph = { world, nodes };
   const folder = folderOf(named ?? "-"), unnamed = named === undefined;
-  const path = unnamed ? join(folder, `${stemOf(graph)}.json`) : realPathOf(named);
+  const path = unnamed
+    ? join(folder, `${stemOf(graph)}.json`)
+    : platformHost().files.realPath(named);
   if (!entryAt(folder)?.isDirectory) {
     throw new UsageError(`view: there is no folder for ${quote(named)}`);
   }
@@ -109,10 +115,12 @@ async function beginningOf(
     if (name !== "-" && (!info || info.isFile || info.isDirectory)) continue;
     throw new UsageError(`view: the editor works on files, and ${quote(name)} is a stream`);
   }
-  const { result: usesWorldGrid } = await runJob({ ...world, signal }, false, async (_, plan) => {
+  const { result: usesWorldGrid } = await runJob({ ...world, signal }, {
+    tiled: namesTiles(outputsOf(graph)),
+  }, async (_, plan) => {
     await plan.add(endsOf(graph));
     return plan.usesWorldGrid;
-  }, namesTiles(outputsOf(graph)));
+  });
   return { path, unnamed, document: spelledOut(graph, folder, usesWorldGrid), world: {} };
 }
 
@@ -141,11 +149,20 @@ function namesWrittenBy(graph: Graph): string[] {
 }
 
 /** Why some of a graph's own files are out of the editor's reach. */
-function refusalsOf({ nodes }: GraphDocument, folder: string, catalogue: Catalogue): string[] {
+function refusalsOf(
+  files: Files,
+  { nodes }: GraphDocument,
+  folder: string,
+  catalogue: Catalogue,
+): string[] {
   return Object.values(nodes).flatMap(({ type, options: { file } = {} }) => {
     if (typeof file !== "string") return [];
     try {
-      admit(catalogue.get(type)?.role === "output" ? "output" : "read", fromGraph(file, folder));
+      checkAccess(
+        files,
+        catalogue.get(type)?.role === "output" ? "output" : "read",
+        fromGraph(file, folder),
+      );
       return [];
     } catch (error) {
       return [`warning: ${messageOf(error)}`];

@@ -1,3 +1,4 @@
+import { sharedBuffer } from "../core/portable.ts";
 import type { Split } from "../core/definition.ts";
 import type { Region } from "../core/grid.ts";
 
@@ -24,7 +25,7 @@ export function cutBands(region: Region, threads: number, split: Split, columns:
   const wanted = Math.max(BAND_CELLS / Math.max(columns, ROW_CELLS), 8 * (split.reach ?? 0), 1);
   const each = Math.ceil(region.height / stacked / wanted);
   const rows = split.rows ?? Math.ceil(region.height / (stacked * each));
-  const next = new Int32Array(new SharedArrayBuffer(8)).fill(threads, 0, 1);
+  const next = new Int32Array(sharedBuffer(8)).fill(threads, 0, 1);
   return { region, rows, columns, count: across * Math.ceil(region.height / rows), next };
 }
 

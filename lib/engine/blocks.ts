@@ -1,9 +1,9 @@
 // A node's kernel may take a hundred bytes for each column, so the bands of a very wide region are
 // cut into blocks. Any region of a node's result equals that part of the whole, so nothing changes.
+import type { Kernel } from "../core/kernel.ts";
 import { copyRegion } from "../core/field.ts";
 import { between, type Region } from "../core/grid.ts";
 import type { NodeWork } from "./finish.ts";
-import type { Kernel } from "./kernel.ts";
 
 /** Regions up to this wide are cut into whole rows. */
 const WIDEST = 2 ** 16;

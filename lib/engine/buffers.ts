@@ -1,3 +1,5 @@
+import { sharedBuffer } from "../core/portable.ts";
+
 // V8 feels no pressure from dropped SharedArrayBuffers, so they pile up, and touching a fresh one
 // costs more than most kernels. So they are used again.
 
@@ -16,7 +18,7 @@ export function takeBuffer(bytes: number): SharedArrayBuffer {
     .sort((a, b) => a.byteLength - b.byteLength);
   if (best) return spare.splice(spare.indexOf(best), 1)[0];
   // Pages that are never touched take no memory, and the room lets a larger job use it later.
-  return new SharedArrayBuffer(2 ** Math.ceil(Math.log2(Math.max(bytes, 2 ** 16))));
+  return sharedBuffer(2 ** Math.ceil(Math.log2(Math.max(bytes, 2 ** 16))));
 }
 
 /** Gives back a buffer that no thread uses any more. */

@@ -1,10 +1,11 @@
+import type { Resource } from "../core/portable.ts";
+import type { Kernel } from "../core/kernel.ts";
 import { joined } from "../core/line.ts";
 import type { Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import { covers, type Region, wholeOf } from "../core/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
-import type { Kernel } from "./kernel.ts";
 import { bytesOf } from "./memory.ts";
 import { findNeeds, type Need } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
@@ -13,7 +14,7 @@ import { readSource } from "./sources.ts";
 import { contextOf, reachOf, regionNeeded, setSpill, type Step } from "./step.ts";
 
 /** Computed heights, which stay valid until they are disposed of. */
-export interface Loan extends Disposable {
+export interface Loan extends Resource {
   readonly fields: readonly Field[];
 }
 
@@ -45,7 +46,7 @@ export async function evaluate(job: Job, targets: readonly Step[], region: Regio
   }
   return {
     fields: targets.map((step) => fields.get(step)!),
-    [Symbol.dispose]: () => targets.forEach(used),
+    dispose: () => targets.forEach(used),
   };
 }
 

@@ -1,8 +1,8 @@
+import { type Kernel, kernel } from "../core/kernel.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import { bandOf, type Field, rowOf } from "../core/field.ts";
 import type { Region } from "../core/grid.ts";
 import type { Mask } from "../core/spec.ts";
-import { type Kernel, kernel } from "./kernel.ts";
 
 /** What a thread needs to compute a band of a node's result. */
 export interface NodeWork {

@@ -50,9 +50,9 @@ export interface HeightmapOptions {
   height: number;
   /** The heights, row by row from the top; NaN is a hole. They are not copied. */
   data: Float32Array;
-  /** A cell's size along x and y, in metres. Without it, 1. */
+  /** A cell's size along x and y, in metres. Default: 1. */
   cell?: number | Pair;
-  /** True for heights on a 0..1 scale. Without it, they are metres. */
+  /** True for heights on a 0..1 scale. Default: they are metres. */
   relative?: boolean;
   /** Bounds to give the terrain. They widen to hold the data. */
   range?: Pair;

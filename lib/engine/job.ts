@@ -1,4 +1,5 @@
-import { setImmediate } from "node:timers/promises";
+import type { Resource } from "../core/portable.ts";
+import type { Host } from "../core/host.ts";
 import { blame } from "../core/errors.ts";
 import type { Definition, Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
@@ -37,16 +38,9 @@ const BREATH_MS = 20;
 /** Past this width, a kernel that states no scratch is taken to have a few rows of it. */
 const VAST_WIDTH = 2 ** 18, COLUMN_BYTES = 16;
 
-let pause: () => Promise<void> = setImmediate;
-
-/** Has every job let other work run in another way, until the result is disposed of. */
-export function pauseWith(other: () => Promise<void>): Disposable {
-  pause = other;
-  return { [Symbol.dispose]: () => pause = setImmediate };
-}
-
 /** One run of the engine: its memory, clock, progress and cancelling. */
 export class Job {
+  readonly host: Host;
   readonly world: World;
   /** Whether anyone will read the report, and so whether figures for it are worth their cost. */
   readonly reporting: boolean;
@@ -69,7 +63,8 @@ export class Job {
   /** Where the work in hand starts, and how long it is, as shares of a step's. */
   #portion: Pair = [0, 1];
 
-  constructor(world: World, controls: Controls, reporting: boolean) {
+  constructor(host: Host, world: World, controls: Controls, reporting: boolean) {
+    this.host = host;
     this.world = world;
     this.memory = new Memory(world.memory);
     this.#pool = new PoolLease(this.memory.threadsWith(0));
@@ -107,10 +102,10 @@ export class Job {
   }
 
   /** Makes progress count as that of one part among several, until it is disposed of. */
-  portion(index: number, count: number): Disposable {
+  portion(index: number, count: number): Resource {
     const [start, length] = this.#portion;
     this.#portion = [start + length * index / count, length / count];
-    return { [Symbol.dispose]: () => this.#portion = [start, length] };
+    return { dispose: () => this.#portion = [start, length] };
   }
 
   /** Records that a share of a step's work is done. */
@@ -119,7 +114,7 @@ export class Job {
     if (!onProgress) return;
     const [start, length] = this.#portion;
     this.#steps.set(step, Math.max(start + length * share, this.#steps.get(step)!));
-    const done = this.#steps.values().reduce((sum, one) => sum + one, 0);
+    const done = [...this.#steps.values()].reduce((sum, one) => sum + one, 0);
     // A step may make several passes, so only the job's end counts as all done.
     this.#fraction = Math.max(this.#fraction, 0.99 * done / this.#steps.size);
     onProgress({ step: step.step, fraction: this.#fraction });
@@ -127,7 +122,7 @@ export class Job {
 
   async breathe(): Promise<void> {
     if (performance.now() - this.#lastBreath > BREATH_MS) {
-      await pause();
+      await this.host.yield();
       this.#lastBreath = performance.now();
     }
     this.#controls.signal?.throwIfAborted();
@@ -160,6 +155,7 @@ export class Job {
       return this.#pool.threads;
     };
     return {
+      host: this.host,
       parallel: async (kernel, { x, y, width, height }, args, split) => {
         if (split?.scratch !== undefined) {
           fitThreads(split.scratch, `it works on rows of ${counted(width, "cell")}`);
@@ -168,6 +164,7 @@ export class Job {
           ...split,
           threads: this.world.threads,
           most: Math.min(this.#pool.threads, memory.threadsWith(0)),
+          host: this.host,
           callers: this.#callers,
           abandon: () => memory.abandon(),
           afterBand: (done) => {

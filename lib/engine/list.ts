@@ -1,3 +1,5 @@
+import type { Resource } from "../core/portable.ts";
+
 type Numbers = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
 interface Kind<T> {
@@ -15,7 +17,7 @@ const STEP_BYTES = 2 ** 22;
  * A typed array that grows in place. Unlike a plain array it leaves no copies behind, and gives its
  * memory back as soon as it is disposed of.
  */
-export class List<T extends Numbers> implements Disposable {
+export class List<T extends Numbers> implements Resource {
   /** The values, and spare room after them. Read it again after a `push`. */
   data: T;
   length = 0;
@@ -42,7 +44,7 @@ export class List<T extends Numbers> implements Disposable {
     return this.length++;
   }
 
-  [Symbol.dispose](): void {
+  dispose(): void {
     this.#resize(this.length = 0);
   }
 

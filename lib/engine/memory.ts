@@ -1,3 +1,4 @@
+import type { Resource } from "../core/portable.ts";
 import { DrumlinError } from "../core/errors.ts";
 import type { Field } from "../core/field.ts";
 import { checkSize, type Region } from "../core/grid.ts";
@@ -37,7 +38,7 @@ export class Memory {
 
   /** The bytes that are in use, apart from fields that are only kept. */
   get pinned(): number {
-    return this.#kept.values().reduce((sum, field) => sum - this.spare(field), this.#used);
+    return [...this.#kept.values()].reduce((sum, field) => sum - this.spare(field), this.#used);
   }
 
   /** The bytes that letting go of a kept field would free. */
@@ -110,7 +111,7 @@ export class Memory {
   }
 
   /** Counts memory that an output holds until the result is disposed of, or refuses it. */
-  hold(bytes: number, need: string): Disposable {
+  hold(bytes: number, need: string): Resource {
     const excess = (holding: number) => Math.max(0, holding - OUTPUT_ALLOWANCE);
     const add = (more: number) => {
       this.#used += excess(this.#holding + more) - excess(this.#holding);
@@ -122,7 +123,7 @@ export class Memory {
       this.#evict(() => this.#used > this.limit);
       loosenBuffers();
     }
-    return { [Symbol.dispose]: () => add(-bytes) };
+    return { dispose: () => add(-bytes) };
   }
 
   /** How many threads fit if each takes `scratch` bytes. It is at least 1. */

@@ -33,7 +33,9 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
   const needs: Need[] = [];
   while (open.size > 0) {
     // All that read a step come after it, so the last step's region is final.
-    const [step, { region, uses }] = open.entries().reduce((a, b) => a[0].id > b[0].id ? a : b);
+    const [step, { region, uses }] = [...open.entries()].reduce((a, b) =>
+      a[0].id > b[0].id ? a : b
+    );
     open.delete(step);
     const kept = step.recalled ?? memory.keptBy(step);
     if (kept && covers(kept, region)) {

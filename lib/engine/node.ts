@@ -1,5 +1,5 @@
+import { kernel } from "../core/kernel.ts";
 import { finishBand, type NodeWork } from "./finish.ts";
-import { kernel } from "./kernel.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { file, terrain } from "../core/options/kinds.ts";
 import { checkOptions, isPlainObject } from "../core/options/option.ts";

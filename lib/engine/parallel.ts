@@ -1,10 +1,12 @@
+import { withResolvers } from "../core/portable.ts";
+import type { Kernel } from "../core/kernel.ts";
+import { addressOf, mayLoad } from "./address.ts";
+import type { Host } from "../core/host.ts";
 import { DrumlinError, UsageError } from "../core/errors.ts";
 import type { Split } from "../core/definition.ts";
 import type { Region } from "../core/grid.ts";
 import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
 import { columnsFor, runBand } from "./blocks.ts";
-import { collectGarbage } from "./collect.ts";
-import { addressOf, type Kernel, mayLoad } from "./kernel.ts";
 import { hire } from "./pool.ts";
 import { type Answer, WORKER_URL } from "./worker.ts";
 
@@ -31,6 +33,7 @@ export function threadsFor({ width, height }: Region, asked?: number): number {
 
 /** How to run a kernel. */
 export interface Run extends Split {
+  host: Host;
   /** The threads that the user asked for. */
   threads?: number;
   /** The threads that the memory allows. */
@@ -67,6 +70,7 @@ export async function runBands<A, R>(
     hire(threads - own).forEach((helper, i) => {
       answers.push(helper.ask({ address: address!, bands, args, thread: i + own, collects }));
     });
+    await kernel.load?.();
     await run.meanwhile?.();
     for (const [index, band] of own ? takeBands(bands, 0) : []) {
       results[index] = runBand(kernel, band, args);
@@ -84,12 +88,12 @@ export async function runBands<A, R>(
     if (failure) throw new (failure.usage ? UsageError : DrumlinError)(failure.message);
     for (const [index, result] of theirs) results[index] = result as R;
   }
-  if (collects) await collectGarbage();
+  if (collects) run.host.collectGarbage();
   return { results, threads };
 }
 
 async function settlesWithin(work: Promise<unknown>, milliseconds: number): Promise<boolean> {
-  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const { promise, resolve } = withResolvers<boolean>();
   const timer = setTimeout(resolve, milliseconds, false);
   work.then(() => resolve(true));
   return await promise.finally(() => clearTimeout(timer));
@@ -97,7 +101,7 @@ async function settlesWithin(work: Promise<unknown>, milliseconds: number): Prom
 
 /** Waits for some work, and calls `check` now and then, which throws to stop waiting. */
 async function watch(work: Promise<unknown>, check: () => Promise<void>): Promise<void> {
-  const { promise, resolve, reject } = Promise.withResolvers();
+  const { promise, resolve, reject } = withResolvers();
   const timer = setInterval(() => check().catch(reject), WATCH_MS);
   work.then(resolve);
   await promise.finally(() => clearInterval(timer));

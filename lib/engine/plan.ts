@@ -3,7 +3,6 @@ import type { Opened } from "../core/definition.ts";
 import { describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
-import { fit, fittedGrid } from "../io/targets/fit.ts";
 import { Coverage } from "./coverage.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
@@ -28,21 +27,29 @@ interface Known {
   readonly steps: Map<string, Step>;
 }
 
+/** Gives the reshaper, if any, that a terrain goes through before it leaves the job, and its grid. */
+export type Adapter = (
+  terrain: Terrain,
+  grid: Grid,
+) => { terrain: Terrain; grid: Grid } | undefined;
+
 /** Turns terrains into steps: opens files, settles grids, and merges what is described twice. */
 export class Plan {
   /** Every step, inputs first. */
   readonly steps: Step[] = [];
   readonly #job: Job;
+  readonly #adapt?: Adapter;
   readonly #known = new Map<Terrain | string, Known>();
   readonly #identities = new Map<unknown, number>();
   /** The grid on which a later step reads what an output passes on. */
   readonly #passedOn = new Map<Terrain, [Grid, ownCell: Pair]>();
-  readonly #fits = new Map<Step, Step>();
+  readonly #adaptations = new Map<Step, Step>();
   readonly #open: Opened[] = [];
   #worldGridUsed = false;
   #firstFile?: Anchor;
 
-  constructor(job: Job) {
+  constructor(job: Job, adapt?: Adapter) {
+    this.#adapt = adapt;
     this.#job = job;
     job.onEnd(() => this.close());
   }
@@ -71,7 +78,7 @@ export class Plan {
     for (const terrain of terrains) {
       const [grid, ownCell] = this.#passedOn.get(terrain) ?? [await ownGrid(terrain)];
       const step = planned.get(terrain) ?? await this.on(terrain, grid, ownCell);
-      steps.push(step.node.role === "output" ? step : this.#fitted(step));
+      steps.push(step.node.role === "output" ? step : this.#adapted(step));
     }
     const unused = (["size", "cell"] as const).find((name) => world[name] && !this.#worldGridUsed);
     if (unused && this.#firstFile) {
@@ -130,23 +137,19 @@ export class Plan {
       inputs[name] = await this.on(input, inputGrid, inputCell);
     }
     if (role !== "output") return this.#push(terrain, cells, inputs, known);
-    for (const name in inputs) inputs[name] = this.#fitted(inputs[name]);
+    for (const name in inputs) inputs[name] = this.#adapted(inputs[name]);
     return this.#push(terrain, inputs.input, inputs);
   }
 
-  /** A step's heights at a size that the job's game engine accepts. */
-  #fitted(step: Step): Step {
-    const { for: engine, tileSize } = this.#job.world;
-    if (!engine) return step;
-    const grid = fittedGrid(step.grid, { engine, tileSize });
-    if (sameGrid(grid, step.grid)) return step;
-    if (!this.#fits.has(step)) {
-      this.#fits.set(
+  #adapted(step: Step): Step {
+    if (!this.#adaptations.has(step)) {
+      const to = this.#adapt?.(step.terrain, step.grid);
+      this.#adaptations.set(
         step,
-        this.#push(fit(step.terrain, { engine, tileSize }), { ...step, grid }, { input: step }),
+        to ? this.#push(to.terrain, { ...step, ...to }, { input: step }) : step,
       );
     }
-    return this.#fits.get(step)!;
+    return this.#adaptations.get(step)!;
   }
 
   /** The grid of a reshaper's input from which it makes `grid`, if there is one. */

@@ -63,8 +63,12 @@ export function inputOf(
     statistics: () => once("statistics", () => scan(input, tools)),
     once: (name, find) => once(name, find, reader),
     async window(region, use) {
-      using loan = await windowOf(job, step, region, surveys());
-      return await use(loan.fields[0]);
+      const loan = await windowOf(job, step, region, surveys());
+      try {
+        return await use(loan.fields[0]);
+      } finally {
+        loan.dispose();
+      }
     },
     strips: ({ beside = [], ...cutting } = {}) =>
       stripsOf(job, [step, ...beside.map((other) => STEPS.get(other)!)], {

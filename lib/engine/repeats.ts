@@ -57,7 +57,7 @@ export function lastFork({ memory }: Job, target: Step): Need | undefined {
   const needs = unmet(findNeeds(memory, [target], wholeOf(target.grid)));
   const steps = new Set(needs.flatMap(({ step, absorbed }) => [step, ...absorbed]));
   return needs.findLast(({ step }) =>
-    step !== target && !step.opened && step.readers.difference(steps).size > 0
+    step !== target && !step.opened && [...step.readers].some((one) => !steps.has(one))
   );
 }
 

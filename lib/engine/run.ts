@@ -1,5 +1,7 @@
+import { groupBy } from "../core/portable.ts";
+import type { Host } from "../core/host.ts";
 import { blame, UsageError } from "../core/errors.ts";
-import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
+import { type World, WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import {
   checkOptions,
   isPlainObject,
@@ -7,9 +9,8 @@ import {
   unknownOption,
 } from "../core/options/option.ts";
 import { counted, figure, quote, suggestion } from "../core/text.ts";
-import { settleTiling } from "../io/tiles/layout.ts";
 import { type Controls, Job } from "./job.ts";
-import { Plan } from "./plan.ts";
+import { type Adapter, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
 import type { Step } from "./step.ts";
 import { IN_WORKER } from "./worker.ts";
@@ -37,13 +38,20 @@ export function splitJobOptions(step: string, given: unknown, own: Options): [Jo
   return [job, rest];
 }
 
-/** Checks a job's options, and runs it to its end. */
-export async function runJob<T>(
+/** All that a job is handed. */
+export interface Execution {
+  host: Host;
+  world: World;
+  controls: Controls;
+  /** Whether anyone will read the report. */
+  reporting: boolean;
+  adapt?: Adapter;
+}
+
+/** Checks a job's options, and parts them. */
+export function checkJobOptions(
   { signal, onProgress, onReport, ...world }: JobOptions,
-  reporting: boolean,
-  action: (job: Job, plan: Plan) => Promise<T>,
-  tiled = false,
-): Promise<{ result: T; report: Report }> {
+): Pick<Execution, "world" | "controls"> {
   if (IN_WORKER) {
     throw new UsageError("a file that exports a node must not also build; workers import it");
   }
@@ -53,17 +61,21 @@ export async function runJob<T>(
     if (value === undefined || value instanceof Kind) continue;
     throw new UsageError(`${name} must be of type ${Kind.name}, got ${quote(value)}`);
   }
-  const job = new Job(
-    settleTiling(checkOptions("world", WORLD_OPTIONS, world), tiled),
-    controls,
-    reporting,
-  );
+  return { world: checkOptions("world", WORLD_OPTIONS, world), controls };
+}
+
+/** Runs a job to its end. */
+export async function execute<T>(
+  { host, world, controls, reporting, adapt }: Execution,
+  action: (job: Job, plan: Plan) => Promise<T>,
+): Promise<{ result: T; report: Report }> {
+  const job = new Job(host, world, controls, reporting);
   try {
-    const plan = new Plan(job);
+    const plan = new Plan(job, adapt);
     const result = await action(job, plan);
     // A terrain's line is about the first grid that it was computed on, and not about an overview.
     const worked = plan.steps.filter(({ outcomes }) => outcomes.length > 0);
-    for (const [step] of Map.groupBy(worked, ({ report }) => report).values()) summarise(step);
+    for (const [step] of groupBy(worked, ({ report }) => report).values()) summarise(step);
     return { result, report: job.conclude() };
   } finally {
     job.end();

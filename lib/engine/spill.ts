@@ -1,3 +1,5 @@
+import type { Resource } from "../core/portable.ts";
+import type { FileHandle } from "../core/host.ts";
 import { type Field, indexOf } from "../core/field.ts";
 import { between, MAX_FILE_CELLS, type Region } from "../core/grid.ts";
 import type { Job } from "./job.ts";
@@ -9,13 +11,13 @@ export const COLUMN = 64;
 const ROWS_AT_ONCE = 4096;
 
 /** A region's heights in a temporary file. The file has no name, so it goes when its process does. */
-export class Spill implements Disposable {
+export class Spill implements Resource {
   readonly region: Region;
   readonly #job: Job;
   readonly #buffer = new Float32Array(COLUMN * ROWS_AT_ONCE);
-  #file?: Deno.FsFile;
+  #file?: FileHandle;
 
-  private constructor(job: Job, region: Region, file: Deno.FsFile) {
+  private constructor(job: Job, region: Region, file: FileHandle) {
     this.#job = job;
     this.region = region;
     this.#file = file;
@@ -23,18 +25,11 @@ export class Spill implements Disposable {
 
   /** Gives an empty spill, if the system lets us have one. Without it, a job only takes longer. */
   static open(job: Job, region: Region): Spill | undefined {
-    const allowed = (["read", "write"] as const)
-      .every((name) => Deno.permissions.querySync({ name }).state === "granted");
-    if (!allowed || diskless.has(job) || region.width * region.height > MAX_FILE_CELLS) return;
+    if (diskless.has(job) || region.width * region.height > MAX_FILE_CELLS) return;
     try {
-      const path = Deno.makeTempFileSync({ prefix: "drumlin-" });
-      try {
-        const spill = new Spill(job, region, Deno.openSync(path, { read: true, write: true }));
-        job.onEnd(() => spill[Symbol.dispose]());
-        return spill;
-      } finally {
-        Deno.removeSync(path);
-      }
+      const file = job.host.files.scratch(), spill = file && new Spill(job, region, file);
+      job.onEnd(() => spill?.dispose());
+      return spill;
     } catch {
       diskless.add(job);
     }
@@ -47,18 +42,18 @@ export class Spill implements Disposable {
 
   /** Stores a part of a field. The part's sides lie on the sides of columns. */
   async write(field: Field, part: Region): Promise<void> {
-    for (const { piece, values, bytes } of this.#piecesOf(part)) {
+    for (const { piece, values, bytes, at } of this.#piecesOf(part)) {
       for (let j = 0; j < piece.height; j++) {
         const from = indexOf(field, piece.x, piece.y + j);
         values.set(field.data.subarray(from, from + piece.width), j * piece.width);
       }
       try {
         for (let done = 0; done < bytes.length;) {
-          done += this.#file!.writeSync(bytes.subarray(done));
+          done += this.#file!.writeAt(bytes.subarray(done), at + done);
         }
       } catch {
         diskless.add(this.#job);
-        return this[Symbol.dispose]();
+        return this.dispose();
       }
       await this.#job.breathe();
     }
@@ -66,9 +61,9 @@ export class Spill implements Disposable {
 
   /** Fills a field with what was stored. */
   async read(out: Field): Promise<void> {
-    for (const { piece, values, bytes } of this.#piecesOf(out)) {
+    for (const { piece, values, bytes, at } of this.#piecesOf(out)) {
       for (let done = 0; done < bytes.length;) {
-        const count = this.#file!.readSync(bytes.subarray(done));
+        const count = this.#file!.readAt(bytes.subarray(done), at + done);
         if (!count) throw new Error("a temporary file was cut short");
         done += count;
       }
@@ -81,12 +76,12 @@ export class Spill implements Disposable {
     }
   }
 
-  [Symbol.dispose](): void {
+  dispose(): void {
     this.#file?.close();
     this.#file = undefined;
   }
 
-  /** Seeks to each stretch of the file that a part touches, and lends a buffer of its size. */
+  /** Gives each stretch of the file that a part touches, and lends a buffer of its size. */
   *#piecesOf(part: Region) {
     const { x, y, width, height } = this.region, bottom = part.y + part.height;
     for (let left = part.x - (part.x - x) % COLUMN; left < part.x + part.width; left += COLUMN) {
@@ -95,8 +90,12 @@ export class Spill implements Disposable {
         const piece = between(left, top, right, Math.min(top + ROWS_AT_ONCE, bottom));
         const values = this.#buffer.subarray(0, piece.width * piece.height);
         const at = (left - x) * height + (top - y) * piece.width;
-        this.#file?.seekSync(4 * at, Deno.SeekMode.Start);
-        yield { piece, values, bytes: new Uint8Array(values.buffer, 0, values.byteLength) };
+        yield {
+          piece,
+          values,
+          at: 4 * at,
+          bytes: new Uint8Array(values.buffer, 0, values.byteLength),
+        };
       }
     }
   }

@@ -1,7 +1,7 @@
+import { type Kernel, kernel } from "../core/kernel.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import type { Input, Statistics, Tools } from "../core/definition.ts";
 import { bandOf, type Field, markHoles, rowOf } from "../core/field.ts";
-import { type Kernel, kernel } from "./kernel.ts";
 
 /** Each row has a sum, which in a very narrow map takes more memory than its heights. */
 const ROWS_AT_ONCE = 2 ** 18;

@@ -48,7 +48,7 @@ export interface Step {
 
 /** Gives a step another spill or none, and frees the one that it had. */
 export function setSpill(step: Step, spill?: Spill): void {
-  step.spill?.[Symbol.dispose]();
+  step.spill?.dispose();
   step.spill = spill;
 }
 

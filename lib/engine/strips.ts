@@ -1,3 +1,4 @@
+import { type Resource, Resources } from "../core/portable.ts";
 import { blame, DrumlinError } from "../core/errors.ts";
 import type { Strip, Stripping } from "../core/definition.ts";
 import { copyRegion } from "../core/field.ts";
@@ -51,8 +52,12 @@ export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncG
   if (how.area && job.ahead.length > 0) {
     await computeAhead(job, targets, grow(area, margin, grid), margin);
   }
-  using _ = await shrinkFirst(job, targets, grow(area, margin, grid));
-  yield* cut(job, targets, { ...how, area });
+  const shrunk = await shrinkFirst(job, targets, grow(area, margin, grid));
+  try {
+    yield* cut(job, targets, { ...how, area });
+  } finally {
+    shrunk.dispose();
+  }
 }
 
 /** Computes a region of a step into one field, strip by strip if need be. */
@@ -63,8 +68,12 @@ export async function windowOf(
   survey: boolean,
 ): Promise<Loan> {
   if (survey && repeatsSurvey(job, step, region, WINDOWED_SHARE)) await holdWhole(job, step);
-  using _ = await shrinkFirst(job, [step], region);
-  return await assemble(job, step, region);
+  const shrunk = await shrinkFirst(job, [step], region);
+  try {
+    return await assemble(job, step, region);
+  } finally {
+    shrunk.dispose();
+  }
 }
 
 /** Computes a whole map for later readers: into memory, or else into a spill. */
@@ -72,7 +81,7 @@ async function holdWhole(job: Job, step: Step): Promise<void> {
   const whole = wholeOf(step.grid);
   if (bytesOf(whole) > job.memory.limit / 4 - job.memory.pinned) {
     await spillStrips(job, step, whole);
-  } else (await windowOf(job, step, whole, false))[Symbol.dispose]();
+  } else (await windowOf(job, step, whole, false)).dispose();
 }
 
 /** Computes an area of a step into a spill. Tells if that could be done. */
@@ -94,9 +103,10 @@ async function spillSquares(job: Job, { step, area, side }: Squares): Promise<bo
   const count = Math.ceil(area.width / side) * Math.ceil(area.height / side);
   let done = 0;
   for (const square of squaresOf(area, side)) {
-    using _ = job.portion(done++, count);
-    using loan = await evaluate(job, [step], square);
+    const portion = job.portion(done++, count), loan = await evaluate(job, [step], square);
     await spill.write(loan.fields[0], square);
+    loan.dispose();
+    portion.dispose();
     if (!spill.isOpen) return false;
   }
   return adopt(job, step, spill);
@@ -130,7 +140,7 @@ async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
     copyRegion(field, strip.field, strip.rows);
   }
   if (covers(region, wholeOf(step.grid))) keepWhole(job, step, field);
-  return { fields: [field], [Symbol.dispose]: () => memory.release(field.data.buffer) };
+  return { fields: [field], dispose: () => memory.release(field.data.buffer) };
 }
 
 async function* cut(
@@ -160,11 +170,15 @@ async function* cut(
   const spill = worthSaving ? Spill.open(job, area) : undefined;
   for (let n = 0; n < count; n++) {
     const rows = rowsOf(n);
-    using _ = job.portion(n, count);
-    using loan = await evaluate(job, targets, grown(rows));
-    const [field, ...others] = loan.fields;
-    await spill?.write(field, rows);
-    yield { rows, field, others };
+    const held = new Resources();
+    try {
+      held.use(job.portion(n, count));
+      const [field, ...others] = held.use(await evaluate(job, targets, grown(rows))).fields;
+      await spill?.write(field, rows);
+      yield { rows, field, others };
+    } finally {
+      held.dispose();
+    }
   }
   if (spill) adopt(job, target, spill);
 }
@@ -199,7 +213,7 @@ function passingHeight({ memory, world }: Job, targets: Step[], region: Region):
   const needs = findNeeds(memory, targets, strip).filter(({ kept }) => !kept);
   const steps = new Set(needs.map(({ step }) => step));
   const gains = needs.every(({ step, region }) => {
-    const otherReaders = step.readers.difference(steps).size;
+    const otherReaders = [...step.readers].filter((one) => !steps.has(one)).length;
     // Other files may decode a block again for each strip that touches it.
     const cheap = step.opened ? step.opened.sequential : step.node.band;
     return cheap && otherReaders <= (targets.includes(step) ? 1 : 0) &&
@@ -270,18 +284,20 @@ async function computeAhead(job: Job, targets: Step[], tile: Region, margin: Pai
   const region = job.ahead.map((region) => grow(region, margin, targets[0].grid))
     .find((region) => covers(region, tile) && fits(job, targets, region));
   if (!region) return;
-  using loan = await evaluate(job, targets, region);
+  const loan = await evaluate(job, targets, region);
   targets.forEach((step, n) => job.memory.keep(step, loan.fields[n]));
+  loan.dispose();
 }
 
 /** Computes in full what a large map is shrunk to, since a margin there is a vast one above. */
-async function shrinkFirst(job: Job, targets: Step[], region: Region): Promise<Disposable> {
-  using loans = new DisposableStack();
-  if (fits(job, targets, region)) return loans.move();
+async function shrinkFirst(job: Job, targets: Step[], region: Region): Promise<Resource> {
+  // If this fails, the job's end frees them.
+  const loans = new Resources();
+  if (fits(job, targets, region)) return loans;
   for (const { step, region: needed, kept } of findNeeds(job.memory, targets, region)) {
     const small = step.node.role === "reshaper" && bytesOf(needed) <= job.memory.limit / 16;
     if (kept || !small || fits(job, [step], needed)) continue;
     job.memory.keep(step, loans.use(await assemble(job, step, needed)).fields[0]);
   }
-  return loans.move();
+  return loans;
 }

@@ -1,8 +1,9 @@
+import type { Kernel } from "../core/kernel.ts";
+import { type Address, kernelIn } from "./address.ts";
+import { denoHost } from "../hosts/deno.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import { type Bands, dropBands, takeBands } from "./bands.ts";
 import { runBand } from "./blocks.ts";
-import { collectGarbage } from "./collect.ts";
-import { type Address, type Kernel, kernelIn } from "./kernel.ts";
 
 /** What the pool asks of a worker. */
 export interface Task {
@@ -46,7 +47,7 @@ if (IN_WORKER) {
   scope.onmessage = async ({ data: { id, task } }) => {
     try {
       scope.postMessage({ id, results: await work(task) });
-      if (task.collects) await collectGarbage();
+      if (task.collects) denoHost().collectGarbage();
     } catch (error) {
       dropBands(task.bands);
       const failure = { message: messageOf(error), usage: error instanceof UsageError };
@@ -63,6 +64,7 @@ async function work({ address, bands, args, thread }: Task): Promise<[number, un
     unknown,
     unknown
   >;
+  await kernel.load?.();
   return Array.from(
     takeBands(bands, thread),
     ([index, band]) => [index, runBand(kernel, band, args)],

@@ -1,6 +1,6 @@
-import { basename, dirname, join } from "node:path";
-import type { Use } from "../io/files/fence.ts";
-import { entryOf, infoOf, realPathOf, SEPARATOR } from "../io/files/paths.ts";
+import { escapeRegExp } from "../core/text.ts";
+import type { Access, Files } from "../core/host.ts";
+import { basename, dirname, join, namesAlong } from "../core/path.ts";
 import { staleNamesOf } from "../io/files/stale.ts";
 import { besideOf, isRaw } from "../io/formats/beside.ts";
 import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../io/tiles/names.ts";
@@ -12,35 +12,42 @@ const MEANINGS: Record<string, string> = { "*": "[^*?{]*", "?": "[^*?{]" };
 /** A path or a pattern, and what may be done with it. */
 export interface Grant {
   parts: RegExp[];
-  uses: readonly Use[];
+  uses: readonly Access[];
   /** Whether all that lies below it is included. */
   tree?: boolean;
 }
 
-export const READING: readonly Use[] = ["read", "look"];
-export const ANY_USE: readonly Use[] = [...READING, "output", "write", "make folder"];
+export const READING: readonly Access[] = ["read", "look"];
+export const ANY_ACCESS: readonly Access[] = [...READING, "output", "write", "make folder"];
 
 /** Whether some grant allows a use of the place that a path leads to. */
-export function allows(grants: readonly Grant[], use: Use, path: string): boolean {
-  const place = realPathOf(path), names = namesOf(place);
+export function allows(
+  files: Files,
+  grants: readonly Grant[],
+  access: Access,
+  path: string,
+): boolean {
+  const place = files.realPath(path), names = namesAlong(place);
   // Links that go round in a circle lead nowhere.
-  if (entryOf(place)?.isSymlink) return false;
+  if (files.peek(place, { link: true })?.kind === "link") return false;
   return grants.some(({ parts, uses, tree }) =>
-    uses.includes(use) && (tree || names.length === parts.length) &&
+    uses.includes(access) && (tree || names.length === parts.length) &&
     parts.every((part, k) => k < names.length && part.test(names[k]))
   );
 }
 
 /** Grants some uses of a file with its companions, of a pattern, or of a folder. */
-export function grantsFor(path: string, uses: readonly Use[]): Grant[] {
-  const info = infoOf(path), place = realPathOf(path);
-  const partsOf = (one: string) => namesOf(one).map((name) => expressionOf(name, !!info));
+export function grantsFor(files: Files, path: string, uses: readonly Access[]): Grant[] {
+  const info = files.peek(path), place = files.realPath(path);
+  const partsOf = (one: string) => namesAlong(one).map((name) => expressionOf(name, !!info));
   // A folder that tiles will make need not be there yet.
-  const isFolder = info?.isDirectory ?? !(/\./.test(basename(place)) || WILDCARD.test(place));
+  const isFolder = info
+    ? info.kind === "folder"
+    : !(/\./.test(basename(place)) || WILDCARD.test(place));
   if (isFolder) return [{ parts: partsOf(place), uses, tree: true }];
 
   // A companion lies beside the name that was given, and is not followed if it is a link.
-  const named = join(realPathOf(dirname(path)), basename(path));
+  const named = join(files.realPath(dirname(path)), basename(path));
   const writes = uses.includes("write");
   const grants: Grant[] = [
     { parts: partsOf(place), uses },
@@ -54,7 +61,7 @@ export function grantsFor(path: string, uses: readonly Use[]): Grant[] {
   // The folders of a pattern, as far up as one that exists.
   for (let folder = dirname(place);; folder = dirname(folder)) {
     grants.push({ parts: partsOf(folder), uses: writes ? ["look", "make folder"] : ["look"] });
-    if (infoOf(folder) || folder === dirname(folder)) break;
+    if (files.peek(folder) || folder === dirname(folder)) break;
   }
   if (writes && place.match(PLACEHOLDER)) {
     grants.push({ parts: partsOf(join(folderOf(place), CACHE_FOLDER)), uses, tree: true });
@@ -65,10 +72,6 @@ export function grantsFor(path: string, uses: readonly Use[]): Grant[] {
 /** Matches a name as it is spelled and, unless it is `literal`, the names that it stands for. */
 function expressionOf(name: string, literal: boolean): RegExp {
   const pattern = name.split(WILDCARD)
-    .map((part, k) => k % 2 ? MEANINGS[part] ?? "-?\\d+" : RegExp.escape(part)).join("");
-  return new RegExp(`^(?:${RegExp.escape(name)}${literal ? "" : `|${pattern}`})$`, "u");
-}
-
-function namesOf(path: string): string[] {
-  return path.split(SEPARATOR).filter((name) => name !== "");
+    .map((part, k) => k % 2 ? MEANINGS[part] ?? "-?\\d+" : escapeRegExp(part)).join("");
+  return new RegExp(`^(?:${escapeRegExp(name)}${literal ? "" : `|${pattern}`})$`, "u");
 }

@@ -29,7 +29,7 @@ export function outputsOf({ nodes }: Graph): Terrain[] {
 
 /** The outputs, and the other nodes that nothing reads. */
 export function endsOf({ nodes }: Graph): Terrain[] {
-  const read = new Set(nodes.values().flatMap(inputsOf).map(([, input]) => input));
+  const read = new Set([...nodes.values()].flatMap(inputsOf).map(([, input]) => input));
   return [...nodes.values()].filter((one) => one.node.role === "output" || !read.has(one));
 }
 

@@ -1,8 +1,9 @@
-import { Buffer } from "node:buffer";
+import { concat } from "../io/files/content.ts";
+import { platformHost } from "../core/host.ts";
 import { printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";
 import { UsageError } from "../core/errors.ts";
-import { fileLabel, onFile } from "../io/files/failure.ts";
-import { kebabCase, quote } from "../core/text.ts";
+import { onFile } from "../io/files/failure.ts";
+import { fileLabel, kebabCase, quote } from "../core/text.ts";
 import { MAX_JSON_BYTES } from "./graph.ts";
 
 export { type Node as JsonNode, parseTree } from "npm:jsonc-parser@3.3.1";
@@ -12,16 +13,18 @@ const MAX_DEPTH = 64;
 /** Reads JSON with comments from a file, or from standard input for `-`. */
 export async function readJson(path: string): Promise<unknown> {
   const bytes = await onFile("read", path, async () => {
-    const pieces = [];
-    let length = 0;
-    for await (const piece of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {
-      pieces.push(piece);
-      length += piece.length;
-      if (length > MAX_JSON_BYTES) {
+    const file = await platformHost().files.open(path, "read");
+    try {
+      const pieces = [], buffer = new Uint8Array(2 ** 16);
+      for (let length = 0, count; (count = await file.read(buffer)) > 0;) {
+        pieces.push(buffer.slice(0, count));
+        if ((length += count) <= MAX_JSON_BYTES) continue;
         throw new Error(`it is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB for JSON`);
       }
+      return concat(pieces);
+    } finally {
+      file.close();
     }
-    return Buffer.concat(pieces);
   });
   return parseJson(textOfJson(bytes, path), fileLabel(path));
 }

@@ -41,7 +41,10 @@ export async function load(
 
 /** A graph whose nodes can all be built: an output stands for the terrain that it passes on. */
 export function buildable({ world, nodes }: Graph): Graph {
-  return { world, nodes: new Map(nodes.entries().map(([name, one]) => [name, pastOutputs(one)])) };
+  return {
+    world,
+    nodes: new Map([...nodes.entries()].map(([name, one]) => [name, pastOutputs(one)])),
+  };
 }
 
 /** Loads a graph file and writes its outputs, as far as a graph is trusted to. */
@@ -52,9 +55,9 @@ export async function runFile(
 ): Promise<Report> {
   const checked = checkOptions("graph", { file: FILE, allow: ALLOW }, { file: path, allow });
   const graph = await load(checked.file, catalogue, { nodes });
-  const { sandboxFor } = await import("./sandbox.ts");
-  const sandbox = sandboxFor(checked.file, checked.allow);
-  return await run(graph, options, { alsoRead: [checked.file], sandbox });
+  const { hostForGraph } = await import("./write_rule.ts");
+  const host = hostForGraph(checked.file, checked.allow);
+  return await run(graph, options, { alsoRead: [checked.file], host });
 }
 
 /** Writes a graph's outputs. World options that are given override the graph's. */

@@ -1,11 +1,10 @@
 import { messageOf, UsageError } from "../core/errors.ts";
-import { fileLabel } from "../io/files/failure.ts";
 import type { Catalogue, Definition } from "../core/definition.ts";
 import { takesInput, terrainOf } from "../engine/node.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import { checkOptions, isPlainObject } from "../core/options/option.ts";
-import { counted, listOf, quote, suggestion } from "../core/text.ts";
+import { counted, fileLabel, listOf, quote, suggestion } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 import { readJson } from "./json.ts";
 import { folderOf, fromGraph } from "./paths.ts";
@@ -208,7 +207,7 @@ function inputsFirst(entries: Map<string, Entry>): Set<string> {
 }
 
 function cycleError(names: string[]): UsageError {
-  const [first, ...rest] = names.map(quote);
+  const [first, ...rest] = names.map((one) => quote(one));
   if (rest.length > 12) rest.splice(10, rest.length - 11, "…");
   return new UsageError(`the nodes form a cycle: ${first} reads ${rest.join(", which reads ")}`);
 }

@@ -1,9 +1,9 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { realPathOf } from "../io/files/paths.ts";
+import { platformHost } from "../core/host.ts";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "../core/path.ts";
 
 /** The folder that the paths in a graph file start from. */
 export function folderOf(graphFile: string): string {
-  return graphFile === "-" ? resolve() : dirname(realPathOf(graphFile));
+  return graphFile === "-" ? resolve() : dirname(platformHost().files.realPath(graphFile));
 }
 
 /** A path from a graph file as a user would type it: from the working folder, if it lies within. */
@@ -20,9 +20,9 @@ export function toGraph(path: string, folder: string): string {
   let near = relative(folder, path);
   // After a link, ".." is not the folder that the path shows.
   if (climbs(path) || climbs(near)) {
-    near = relative(folder, join(realPathOf(dirname(path)), basename(path)));
+    near = relative(folder, join(platformHost().files.realPath(dirname(path)), basename(path)));
   }
-  return notAStream(near.replaceAll(sep, "/"));
+  return notAStream(near.replaceAll(platformHost().files.paths.sep, "/"));
 }
 
 function climbs(path: string): boolean {

@@ -1,6 +1,6 @@
+import { platformHost } from "../core/host.ts";
 import type { JobFiles } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
-import { infoOf } from "../io/files/paths.ts";
 import { mapInputs } from "../core/terrain.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../core/world.ts";
 import { checkOptions, isPlainObject } from "../core/options/option.ts";
@@ -22,8 +22,8 @@ export function saving(graph: Graph, path: string): NonNullable<JobFiles["extra"
   return {
     path,
     async contentOf({ usesWorldGrid }) {
-      const old = path === "-" ? undefined : infoOf(path);
-      if (old?.isFile && old.size > 0 && !await holdsGraph(path)) {
+      const old = path === "-" ? undefined : platformHost().files.peek(path);
+      if (old?.kind === "file" && old.size > 0 && !await holdsGraph(path)) {
         throw new UsageError(`save: ${quote(path)} exists and is not a graph; pick another name`);
       }
       const document = documentOf(graph, folderOf(path), usesWorldGrid);
@@ -52,8 +52,8 @@ export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean)
     Object.entries(rest).filter(([name]) => !RUN_OPTIONS.includes(name)),
   );
   const grid = worldGrid({ size, cell });
-  const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
-  const nodes = graph.nodes.entries().map(([name, { node, input, options }]) => {
+  const names = new Map([...graph.nodes.entries()].map(([name, terrain]) => [terrain, name]));
+  const nodes = [...graph.nodes.entries()].map(([name, { node, input, options }]) => {
     const named = mapInputs(options, (terrain) => names.get(terrain));
     const spelled = Object.entries(node.options).flatMap(([key, { kind }]): [string, unknown][] => {
       const value = named[key];

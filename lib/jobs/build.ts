@@ -1,3 +1,4 @@
+import { runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import type { Input, Tools } from "../core/definition.ts";
 import { copyRegion } from "../core/field.ts";
@@ -12,7 +13,7 @@ import { quote } from "../core/text.ts";
 import { tilesOf } from "../io/tiles/layout.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
 import type { Report } from "../engine/report.ts";
-import { type JobOptions, runJob, splitJobOptions } from "../engine/run.ts";
+import { type JobOptions, splitJobOptions } from "../engine/run.ts";
 import type { Step } from "../engine/step.ts";
 import { stripsOf } from "../engine/strips.ts";
 
@@ -46,7 +47,7 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
   const [jobOptions, own] = splitJobOptions("build", options, { region: REGION });
   const asked: Region | undefined =
     checkOptions("build", { region: REGION, ...WORLD_OPTIONS }, own).region;
-  const { result } = await runJob(jobOptions, false, async (job, plan) => {
+  const { result } = await runJob(jobOptions, {}, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     const region = checkRegion(
       step,
@@ -70,7 +71,7 @@ export async function inspect<T>(
   options: JobOptions,
   use: (input: Input, tools: Tools) => Promise<T>,
 ): Promise<{ result: T; report: Report }> {
-  return await runJob(options, true, async (job, plan) => {
+  return await runJob(options, { reporting: true }, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     await prepare(job, plan, step);
     return await job.work(step.report, (tools) => use(inputOf(job, plan, step, tools), tools));

@@ -1,10 +1,11 @@
 // Everything that can be known to be wrong with a job's files is found here, before work starts.
 
-import { basename } from "node:path";
+import { groupBy } from "../core/portable.ts";
+import { existingFolderOf } from "../io/files/target.ts";
+import { checkAccess, type Files } from "../core/host.ts";
+import { fileLabel } from "../core/text.ts";
+import { basename } from "../core/path.ts";
 import { blame, UsageError } from "../core/errors.ts";
-import { fileLabel } from "../io/files/failure.ts";
-import { admit } from "../io/files/fence.ts";
-import { existingFolderOf, infoOf, realPathOf } from "../io/files/paths.ts";
 import type { FileRecord } from "../io/files/record.ts";
 import { removeStale } from "../io/files/stale.ts";
 import type { Beside, FileNames } from "../core/definition.ts";
@@ -23,11 +24,11 @@ export function namesOf({ node, options }: Terrain, world: World): FileNames {
 }
 
 /** Refuses a name with a wildcard or a placeholder that nothing has filled in. */
-export function checkLiteral(path: string): void {
+export function checkLiteral(files: Files, path: string): void {
   const placeholderIn = (text: string) => /[*?]|\{[^{}/]*\}/.exec(text)?.[0];
   if (!placeholderIn(path) && !path.includes("%")) return;
   // A folder that exists is taken as it is spelled.
-  const folder = existingFolderOf(path);
+  const folder = existingFolderOf(files, path);
   const found = placeholderIn(path.startsWith(folder) ? path.slice(folder.length) : path) ??
     /%(0\d)?d/.exec(basename(path))?.[0];
   if (!found) return;
@@ -38,11 +39,16 @@ export function checkLiteral(path: string): void {
 }
 
 /** Refuses to read a file that the same job writes, unless the new file is made from the old. */
-export function checkReadBack(ends: readonly Terrain[]): void {
-  const sources = Map.groupBy(sourcesOf(ends), ({ options }) => realPathOf(options.file as string));
+export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
+  const sources = groupBy(
+    sourcesOf(ends),
+    ({ options }) => files.realPath(options.file as string),
+  );
   for (const output of sources.size ? ends.filter(hasPath("output")) : []) {
-    const readers = sources.get(realPathOf(output.options.file as string));
-    if (!readers || new Set(readers).isSubsetOf(upstreamOf(output))) continue;
+    const readers = sources.get(files.realPath(output.options.file as string));
+    if (!readers) continue;
+    const upstream = upstreamOf(output);
+    if (readers.every((reader) => upstream.has(reader))) continue;
     throw new UsageError(
       `${fileLabel(output.options.file as string)} is written and also read, but it appears only ` +
         "when the job ends; go on from the step that writes it, or read it in a second job",
@@ -52,23 +58,29 @@ export function checkReadBack(ends: readonly Terrain[]): void {
 
 /** Records the files that a job names, before any is opened. Tiles wait until their number is known. */
 export async function recordNamed(record: FileRecord, ends: readonly Terrain[], world: World) {
-  checkReadBack(ends);
-  const outputs = ends.filter(hasPath("output"));
-  const replaced = new Set(outputs.map(({ options }) => realPathOf(options.file as string)));
+  const { files } = record, outputs = ends.filter(hasPath("output"));
+  for (const { node, options: { file } } of [...sourcesOf(ends), ...outputs]) {
+    try {
+      checkAccess(files, node.role === "source" ? "read" : "output", file as string);
+    } catch (error) {
+      throw blame(node.name, error);
+    }
+  }
+  checkReadBack(files, ends);
+  const replaced = new Set(outputs.map(({ options }) => files.realPath(options.file as string)));
   for (const { options } of sourcesOf(ends)) {
     const path = options.file as string;
-    record.addInput(path, { replaceable: replaced.has(realPathOf(path)) });
+    record.addInput(path, { replaceable: replaced.has(files.realPath(path)) });
   }
   for (const output of ends.filter(({ node }) => node.role === "output")) {
     try {
       const tiled = patternOf(output.options.file, world, output.node.tiles);
       const { names, next } = namesOf(output, world);
       for (const name of names) {
-        admit("write", name);
-        checkLiteral(tiled ? name.replace(PLACEHOLDER, "0") : name);
+        checkLiteral(files, tiled ? name.replace(PLACEHOLDER, "0") : name);
         if (!tiled) await record.plan(name);
       }
-      if (next) checkSeriesEnds(next.replace(PLACEHOLDER, "0"));
+      if (next) checkSeriesEnds(files, next.replace(PLACEHOLDER, "0"));
     } catch (error) {
       throw blame(output.node.name, error);
     }
@@ -90,6 +102,7 @@ export function recordOpened(record: FileRecord, plan: Plan): void {
 export async function checkOutput(step: Step, world: World, file?: string, record?: FileRecord) {
   const { node, grid, terrain: { options }, inputs } = step;
   const trial: Beside | undefined = file === undefined || !record ? undefined : {
+    files: record.files,
     save: (_, path) => record.checkSave({ path, describes: file }),
     remove: (path) => record.checkRemoval({ path, describes: file }),
     isFree: (path) => record.isFree(path),
@@ -103,8 +116,8 @@ export async function checkOutput(step: Step, world: World, file?: string, recor
   }
 }
 
-function checkSeriesEnds(next: string): void {
-  if (!infoOf(next)) return;
+function checkSeriesEnds(files: Files, next: string): void {
+  if (!files.peek(next)) return;
   throw new UsageError(
     `${fileLabel(next)} is left from a longer series, and would pass for a part of this one; ` +
       "delete the old files, or pick another name",

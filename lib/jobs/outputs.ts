@@ -1,6 +1,7 @@
+import type { Host } from "../core/host.ts";
+import { runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { gathered } from "../io/files/content.ts";
-import type { Fence } from "../io/files/fence.ts";
 import { FileRecord } from "../io/files/record.ts";
 import { Staging } from "../io/files/staging.ts";
 import { removeLeftovers } from "../io/files/temporary.ts";
@@ -16,7 +17,7 @@ import { partOf } from "./part.ts";
 import type { Plan } from "../engine/plan.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
 import type { Report } from "../engine/report.ts";
-import { type JobOptions, runJob } from "../engine/run.ts";
+import type { JobOptions } from "../engine/run.ts";
 import { contextOf, type Step } from "../engine/step.ts";
 
 /** What a job has to do with files, apart from those that its steps name. */
@@ -25,8 +26,8 @@ export interface JobFiles {
   alsoRead?: readonly string[];
   /** A file of the user's own to save with the outputs, once the plan is known. */
   extra?: { path: string; contentOf(plan: Plan): Promise<Content> };
-  /** What its outputs may write, if not everything. */
-  sandbox?: Fence;
+  /** Default: the platform's, with no sandbox. */
+  host?: Host;
   /** Called before the first file is begun. */
   beginWriting?(): void;
 }
@@ -42,44 +43,60 @@ export async function runOutputs(
   files: JobFiles = {},
 ): Promise<{ report: Report; bytes: Uint8Array }> {
   const saved: Uint8Array[] = [];
-  const { report } = await runJob(options, true, async (job, plan) => {
+  const setup = { host: files.host, reporting: true, tiled: namesTiles(ends) };
+  const { report } = await runJob(options, setup, async (job, plan) => {
     const { steps, record } = await planOutputs(job, plan, ends, files);
-    using staging = new Staging(() => job.breathe(), { record, signal: options.signal });
+    const staged = { record, breathe: () => job.breathe(), signal: options.signal };
     files.beginWriting?.();
     const tiling = job.world.tileSize && steps.length > 0
-      ? await (await import("./tiles/tiling.ts")).Tiling.of(job, record, steps, options.signal)
+      ? await (await import("./tiles/tiling.ts")).Tiling.of(job, steps, staged)
       : undefined;
-    const whole = steps.filter((step) => !tiling?.has(step));
-    // Finding a file's holes is quick beside the steps that follow it.
-    for (const step of whole.length ? sourcesOf(whole) : []) await prepare(job, plan, step);
-    for (const step of whole) await checkOutput(step, job.world, fileOf(step), record);
-    if (job.world.resume) await removeLeftovers(whole.flatMap((step) => fileOf(step) ?? []));
-    if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
+    await checkWhole(job, plan, steps.filter((step) => !tiling?.has(step)), record);
+    await Staging.run(staged, async (staging) => {
+      if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
 
-    for (const step of steps) {
-      const [area, file] = [wholeOf(step.grid), fileOf(step)];
-      const part: Part = file !== undefined ? partOf(step, area, file, staging) : {
-        area,
-        file,
-        async save(content, path) {
-          if (path !== undefined) return await staging.save(path, content);
-          saved.push(await gathered(content));
-        },
-      };
-      if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
-      else {
-        const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
-        if (eachPart) await writeOutput(job, plan, step, part, eachPart);
+      for (const step of steps) {
+        const [area, file] = [wholeOf(step.grid), fileOf(step)];
+        const part: Part = file !== undefined ? partOf(step, area, file, staging) : {
+          area,
+          file,
+          async save(content, path) {
+            if (path !== undefined) return await staging.save(path, content);
+            saved.push(await gathered(content));
+          },
+        };
+        if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
+        else {
+          const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
+          if (eachPart) await writeOutput(job, plan, step, part, eachPart);
+        }
+        finishReading(job, step);
       }
-      finishReading(job, step);
-    }
-    record.checkInputs();
-    // Windows does not replace a file that is open.
-    plan.close();
-    tiling?.removeLeftovers(staging);
-    await staging.commit();
-  }, namesTiles(ends));
+      record.checkInputs();
+      // Windows does not replace a file that is open.
+      plan.close();
+      tiling?.removeLeftovers(staging);
+    });
+  });
   return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
+}
+
+/** Has the outputs that make no tiles refuse what they could not save. */
+async function checkWhole(
+  job: Job,
+  plan: Plan,
+  outputs: Step[],
+  record: FileRecord,
+): Promise<void> {
+  // Finding a file's holes is quick beside the steps that follow it.
+  for (const step of sourcesOf(outputs)) await prepare(job, plan, step);
+  for (const step of outputs) await checkOutput(step, job.world, fileOf(step), record);
+  if (job.world.resume) {
+    removeLeftovers(
+      job.host.files,
+      outputs.flatMap((one) => fileOf(one) ?? []),
+    );
+  }
 }
 
 function fileOf({ terrain }: Step): string | undefined {
@@ -102,14 +119,14 @@ export async function planOutputs(
   job: Job,
   plan: Plan,
   ends: readonly Terrain[],
-  { alsoRead = [], extra, sandbox }: JobFiles,
+  { alsoRead = [], extra }: JobFiles,
 ): Promise<{ steps: Step[]; record: FileRecord }> {
-  const record = new FileRecord(sandbox);
+  const record = new FileRecord(job.host.files);
   for (const path of alsoRead) if (path !== "-") record.keep(path);
   await recordNamed(record, ends, job.world);
   try {
-    if (extra) checkLiteral(extra.path);
-    if (extra) await record.plan(extra.path, { trusted: true });
+    if (extra) checkLiteral(record.files, extra.path);
+    if (extra) await record.plan(extra.path);
   } catch (error) {
     throw blame("save", error);
   }
@@ -123,7 +140,7 @@ export async function planOutputs(
     } catch (error) {
       throw blame("world", error);
     }
-    const bytes = (node.holds?.(options) ?? 0) * width * height;
+    const bytes = (node.holds?.(options, job.host) ?? 0) * width * height;
     try {
       if (bytes) job.memory.check(bytes, `it needs all ${width} × ${height} cells at once`);
     } catch (error) {

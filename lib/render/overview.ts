@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../engine/kernel.ts";
+import { type Kernel, kernel } from "../core/kernel.ts";
 import { resampleInto, sourceRegion } from "../core/resample.ts";
 import type { Input, Tools } from "../core/definition.ts";
 import { bandOf, copyRegion, type Field } from "../core/field.ts";

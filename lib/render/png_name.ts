@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../core/path.ts";
 import { UsageError } from "../core/errors.ts";
 import { quote } from "../core/text.ts";
 

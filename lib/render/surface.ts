@@ -1,3 +1,4 @@
+import { sharedBuffer } from "../core/portable.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import { copyRegion, type Field } from "../core/field.ts";
 import type { Grid, Pair, Region } from "../core/grid.ts";
@@ -13,7 +14,7 @@ export function surfaceOf(field: Field, region: Region, seaLevel = -Infinity): F
 
 /** A field in memory that all threads share. */
 export function sharedField({ x, y, width, height }: Region): Field {
-  return { x, y, width, height, data: new Float32Array(new SharedArrayBuffer(4 * width * height)) };
+  return { x, y, width, height, data: new Float32Array(sharedBuffer(4 * width * height)) };
 }
 
 /** The value a share of the way from `a` to `b` or, if either is missing, the nearer of them. */

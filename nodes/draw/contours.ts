@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../lib/core/path.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
@@ -7,9 +7,9 @@ import { quote } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode contours}. */
 export interface ContoursOptions {
-  /** The height from one line to the next. Without it, a round one that gives 12 to 30 levels. */
+  /** The height from one line to the next. Default: a round one that gives 12 to 30 levels. */
   interval?: number;
-  /** The file's format. Without it, the one that its name ends in, or svg. */
+  /** The file's format. Default: the one that its name ends in, or svg. */
   format?: "svg" | "geojson";
 }
 
@@ -38,11 +38,11 @@ export const contours: Output<ContoursOptions> = output({
     "map's own coordinates.",
   options: {
     interval: metres(
-      "The height from one line to the next. Without it, a round one that gives 12 to 30 levels.",
+      "The height from one line to the next. Default: a round one that gives 12 to 30 levels.",
       { min: 1e-6 },
     ),
     format: choice(
-      "The file's format. Without it, the one that its name ends in, or svg.",
+      "The file's format. Default: the one that its name ends in, or svg.",
       ["svg", "geojson"],
     ),
   },

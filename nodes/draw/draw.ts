@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import {
   ART_OPTIONS,
@@ -22,11 +22,11 @@ export interface DrawOptions extends ArtOptions<ArtStyle | "curves"> {
   style?: ArtStyle | "curves";
   /** The picture's width and height. */
   page?: number | Pair;
-  /** How many rows are drawn. Without it, the layers of ridges, or 96 for other terrain. */
+  /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain. */
   layers?: number;
   /** The title that an SVG holds, for browsers and screen readers. */
   title?: string;
-  /** The kind of file. Without it, the extension decides, or else it is svg. */
+  /** The kind of file. Default: the extension decides, or else it is svg. */
   format?: "svg" | "png";
   /** Picks other random colours and marks for the same terrain. */
   variant?: number;
@@ -77,12 +77,12 @@ export const draw: Output<DrawOptions> = output({
       unit: "pixels",
     }),
     layers: integer(
-      "How many rows are drawn. Without it, the layers of ridges, or 96 for other terrain.",
+      "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain.",
       { min: 1, max: MAX_LAYERS },
     ),
     title,
     format: choice(
-      "The kind of file. Without it, the extension decides, or else it is svg.",
+      "The kind of file. Default: the extension decides, or else it is svg.",
       FORMATS,
     ),
     // Named `seed`, it would hide the world's seed from the library's callers.

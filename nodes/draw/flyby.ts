@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import { ART_OPTIONS, type ArtOptions } from "../../lib/render/art/options.ts";
 import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palette.ts";
@@ -27,17 +27,17 @@ export interface FlybyOptions extends ArtOptions {
   loop?: boolean;
   /** The camera's height above the ground near a flight's path, or above an orbit's summit. */
   altitude?: number;
-  /** How far the camera looks down. Without it, 12 in a flight and 21 in an orbit. */
+  /** How far the camera looks down. Default: 12 in a flight and 21 in an orbit. */
   pitch?: number;
-  /** Multiplies heights in perspective. Without it, 1, unless the map is very flat or steep. */
+  /** Multiplies heights in perspective. Default: 1, unless the map is very flat or steep. */
   exaggeration?: number;
-  /** How many layers are on the page. Without it, those of ridges, or 48 for other terrain. */
+  /** How many layers are on the page. Default: those of ridges, or 48 for other terrain. */
   layers?: number;
-  /** A named palette, random, or your own colours. Without it, random, or terrain in perspective. */
+  /** A named palette, random, or your own colours. Default: random, or terrain in perspective. */
   palette?: PaletteChoice;
   /** How much mist lies between the layers, or haze over distant ground. */
   haze?: number;
-  /** The kind of file. Without it, the extension decides; standard output gets y4m. */
+  /** The kind of file. Default: the extension decides; standard output gets y4m. */
   format?: "gif" | "png" | "y4m";
   /** Picks other random colours and marks for the same terrain. */
   variant?: number;
@@ -54,7 +54,7 @@ const MOST_ASPECT = 32;
 const palette: Option<PaletteValue | undefined> = {
   ...ART_OPTIONS.palette,
   summary:
-    "A named palette, random, or your own colours. Without it, random, or terrain in perspective.",
+    "A named palette, random, or your own colours. Default: random, or terrain in perspective.",
   default: undefined,
 };
 
@@ -95,17 +95,17 @@ export const flyby: Output<FlybyOptions> = output({
       "The camera's height above the ground near a flight's path, or above an orbit's summit.",
       { above: 0 },
     ),
-    pitch: number("How far the camera looks down. Without it, 12 in a flight and 21 in an orbit.", {
+    pitch: number("How far the camera looks down. Default: 12 in a flight and 21 in an orbit.", {
       min: 0,
       max: 60,
       unit: "°",
     }),
     exaggeration: number(
-      "Multiplies heights in perspective. Without it, 1, unless the map is very flat or steep.",
+      "Multiplies heights in perspective. Default: 1, unless the map is very flat or steep.",
       { min: 0, max: 1e6 },
     ),
     layers: integer(
-      "How many layers are on the page. Without it, those of ridges, or 48 for other terrain.",
+      "How many layers are on the page. Default: those of ridges, or 48 for other terrain.",
       { min: 1, max: MAX_LAYERS },
     ),
     ...ART_OPTIONS,
@@ -114,7 +114,7 @@ export const flyby: Output<FlybyOptions> = output({
       default: 0.5,
     }),
     format: choice(
-      "The kind of file. Without it, the extension decides; standard output gets y4m.",
+      "The kind of file. Default: the extension decides; standard output gets y4m.",
       FORMATS,
     ),
     variant: integer("Picks other random colours and marks for the same terrain.", {

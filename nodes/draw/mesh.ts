@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { UsageError } from "../../lib/core/errors.ts";
@@ -14,15 +14,15 @@ import { isPattern } from "../../lib/io/tiles/names.ts";
 export interface MeshOptions {
   /** The ground itself, each layer as a slab, or each layer as a row of boxes. */
   style?: "surface" | "slabs" | "bars";
-  /** How far a surface or slab may lie from a height. Without it, 1/500 of the relief. */
+  /** How far a surface or slab may lie from a height. Default: 1/500 of the relief. */
   maxError?: number;
   /** Multiplies the heights. */
   exaggeration?: number;
   /** Makes a watertight solid for printing, this thick under its lowest point. */
   base?: number;
-  /** The longer side of a solid with a base. Without it, 100. */
+  /** The longer side of a solid with a base. Default: 100. */
   width?: number;
-  /** Rows of slabs or bars. Without it, the layers of `ridges`, or else 48. */
+  /** Rows of slabs or bars. Default: the layers of `ridges`, or else 48. */
   layers?: number;
   /** Boxes in each row of bars. */
   bars?: number;
@@ -30,7 +30,7 @@ export interface MeshOptions {
   gap?: number;
   /** Colours of a surface from low to high, or of slabs and bars from near to far. */
   palette?: PaletteChoice;
-  /** The file's format. Without it, the one that the name ends in, or else glb. */
+  /** The file's format. Default: the one that the name ends in, or else glb. */
   format?: "glb" | "stl" | "obj";
 }
 
@@ -63,7 +63,7 @@ export const mesh: Output<MeshOptions> = output({
       { default: "surface" },
     ),
     maxError: metres(
-      "How far a surface or slab may lie from a height. Without it, 1/500 of the relief.",
+      "How far a surface or slab may lie from a height. Default: 1/500 of the relief.",
     ),
     exaggeration: number("Multiplies the heights.", { default: 1, min: 0, max: 1e6 }),
     base: number("Makes a watertight solid for printing, this thick under its lowest point.", {
@@ -71,12 +71,12 @@ export const mesh: Output<MeshOptions> = output({
       max: 1000,
       unit: "mm",
     }),
-    width: number("The longer side of a solid with a base. Without it, 100.", {
+    width: number("The longer side of a solid with a base. Default: 100.", {
       min: 1,
       max: 10000,
       unit: "mm",
     }),
-    layers: integer("Rows of slabs or bars. Without it, the layers of `ridges`, or else 48.", {
+    layers: integer("Rows of slabs or bars. Default: the layers of `ridges`, or else 48.", {
       min: 1,
       max: MAX_LAYERS,
     }),
@@ -90,7 +90,7 @@ export const mesh: Output<MeshOptions> = output({
       { default: "terrain" },
     ),
     format: choice(
-      "The file's format. Without it, the one that the name ends in, or else glb.",
+      "The file's format. Default: the one that the name ends in, or else glb.",
       FORMATS,
     ),
   },

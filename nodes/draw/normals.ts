@@ -6,7 +6,7 @@ import { checkPngName } from "../../lib/render/png_name.ts";
 
 /** Options for {@linkcode normals}. */
 export interface NormalsOptions {
-  /** Green points up the map for opengl, down for directx. Without it, the engine's, or opengl. */
+  /** Green points up the map for opengl, down for directx. Default: the engine's, or opengl. */
   green?: "opengl" | "directx";
   /** Multiplies the slopes. */
   exaggeration?: number;
@@ -29,7 +29,7 @@ export const normals: Output<NormalsOptions> = output({
     "Slopes are true ones, from the heights and the cell's size in metres. A hole is level.",
   options: {
     green: choice(
-      "Green points up the map for opengl, down for directx. Without it, the engine's, or opengl.",
+      "Green points up the map for opengl, down for directx. Default: the engine's, or opengl.",
       ["opengl", "directx"],
     ),
     exaggeration: number("Multiplies the slopes.", { default: 1, min: 0, max: 1e6 }),

@@ -22,7 +22,7 @@ export interface ShadeOptions {
   azimuth?: number;
   /** How high the sun is above the horizon. */
   altitude?: number;
-  /** Multiplies the slopes. Without it, 1, or more for a faint map with no known scale. */
+  /** Multiplies the slopes. Default: 1, or more for a faint map with no known scale. */
   exaggeration?: number;
   /** Casts soft shadows, which are longer at a lower altitude. */
   shadows?: boolean;
@@ -67,7 +67,7 @@ export const shade: Output<ShadeOptions> = output({
       unit: "°",
     }),
     exaggeration: number(
-      "Multiplies the slopes. Without it, 1, or more for a faint map with no known scale.",
+      "Multiplies the slopes. Default: 1, or more for a faint map with no known scale.",
       { min: 0, max: 1e6 },
     ),
     shadows: flag("Casts soft shadows, which are longer at a lower altitude."),
@@ -107,18 +107,21 @@ export const shade: Output<ShadeOptions> = output({
       { ...options, seaLevel: sea?.level },
       tools,
     );
-    using _ = tools.hold(bytesOfSurroundings(around), "it keeps an overview for far shadows");
-
-    const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
-    const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
-    let shelter: Shelter | undefined;
-    await tools.eachPart((part) =>
-      savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
-        shelter = await shelterOf(rows, field, around, tools, shelter);
-        const relief = { field, layout, lighting, tint, sea, shelter };
-        return await tools.parallel(drawingRelief, rows, relief, split);
-      })
-    );
+    const held = tools.hold(bytesOfSurroundings(around), "it keeps an overview for far shadows");
+    try {
+      const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
+      const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
+      let shelter: Shelter | undefined;
+      await tools.eachPart((part) =>
+        savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
+          shelter = await shelterOf(rows, field, around, tools, shelter);
+          const relief = { field, layout, lighting, tint, sea, shelter };
+          return await tools.parallel(drawingRelief, rows, relief, split);
+        })
+      );
+    } finally {
+      held.dispose();
+    }
   },
 });
 

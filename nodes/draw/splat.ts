@@ -1,4 +1,4 @@
-import { fileLabel } from "../../lib/io/files/failure.ts";
+import { fileLabel } from "../../lib/core/text.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import type { Part } from "../../lib/core/spec.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";

@@ -8,7 +8,7 @@ import { counted, figure } from "../../lib/core/text.ts";
 export interface TalusOptions {
   /** The steepest slope that stands. Dry sand and scree rest at about 35. */
   angle?: number;
-  /** Stops after this many passes, about five for each cell of a slide. Without it, until it rests. */
+  /** Stops after this many passes, about five for each cell of a slide. Default: until it rests. */
   iterations?: number;
 }
 
@@ -42,7 +42,7 @@ export const talus: Filter<TalusOptions> = filter({
       unit: "°",
     }),
     iterations: integer(
-      "Stops after this many passes, about five for each cell of a slide. Without it, until it rests.",
+      "Stops after this many passes, about five for each cell of a slide. Default: until it rests.",
       { min: 1, max: 2000 },
     ),
   },

@@ -9,9 +9,9 @@ import { metres, pair } from "../../lib/core/options/numbers.ts";
 export interface RadialOptions {
   /** The profile from the centre outward. */
   shape?: "bell" | "cone" | "dome" | "plateau" | "crater";
-  /** Metres east and south of the map's top left. Without it, the map's centre. */
+  /** Metres east and south of the map's top left. Default: the map's centre. */
   center?: Pair;
-  /** Where it meets level ground. Without it, half the map's shorter side. */
+  /** Where it meets level ground. Default: half the map's shorter side. */
   radius?: number;
 }
 
@@ -51,12 +51,12 @@ export const radial: Generator<RadialOptions> = generator({
       "plateau",
       "crater",
     ], { default: "bell" }),
-    center: pair("Metres east and south of the map's top left. Without it, the map's centre.", {
+    center: pair("Metres east and south of the map's top left. Default: the map's centre.", {
       min: -1e12,
       max: 1e12,
       unit: "m",
     }),
-    radius: metres("Where it meets level ground. Without it, half the map's shorter side.", {
+    radius: metres("Where it meets level ground. Default: half the map's shorter side.", {
       above: 0,
     }),
   },

@@ -9,27 +9,27 @@ export type { FormatName };
 
 /** Options for {@linkcode read}. */
 export interface ReadOptions {
-  /** Width and height of a raw file, in cells. Without it, what its sidecar says, or a square. */
+  /** Width and height of a raw file, in cells. Default: what its sidecar says, or a square. */
   size?: number | Pair;
-  /** Size of a cell along x and y, in metres. Without it, what the file says, or 1. */
+  /** Size of a cell along x and y, in metres. Default: what the file says, or 1. */
   cell?: number | Pair;
-  /** Metres that black and white stand for. Without it, what the file says, or relative heights. */
+  /** Metres that black and white stand for. Default: what the file says, or relative heights. */
   range?: Pair;
-  /** The file's format. Without it, its first bytes or its extension tell. */
+  /** The file's format. Default: its first bytes or its extension tell. */
   format?: FormatName;
-  /** Byte order of a raw file. Without it, what its sidecar says, or what looks like ground. */
+  /** Byte order of a raw file. Default: what its sidecar says, or what looks like ground. */
   endian?: "little" | "big";
-  /** The edge whose row comes first in a raw file. Without it, what its sidecar says, or north. */
+  /** The edge whose row comes first in a raw file. Default: what its sidecar says, or north. */
   rowOrder?: "north" | "south";
   /** The channel of a colour image that holds the heights. */
   channel?: "red" | "green" | "blue" | "alpha";
-  /** Whether a raw file's whole numbers have a sign. Without it, what they look like. */
+  /** Whether a raw file's whole numbers have a sign. Default: what they look like. */
   signed?: boolean;
-  /** The unit of the heights in a GIS file or text. Without it, what the file says. */
+  /** The unit of the heights in a GIS file or text. Default: what the file says. */
   unit?: "m" | "ft" | "us-ft";
   /** A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights. */
   nodata?: number | "none";
-  /** Cells that neighbours in a set of numbered tiles share. Without it, what their edges show. */
+  /** Cells that neighbours in a set of numbered tiles share. Default: what their edges show. */
   shared?: number;
 }
 
@@ -55,25 +55,25 @@ export const read: Source<ReadOptions> = source({
     "or with `{x}` and `{y}`, reads a set of tiles as one terrain.",
   options: {
     size: mapSize(
-      "Width and height of a raw file, in cells. Without it, what its sidecar says, or a square.",
+      "Width and height of a raw file, in cells. Default: what its sidecar says, or a square.",
     ),
     cell: cellSize(
-      "Size of a cell along x and y, in metres. Without it, what the file says, or 1.",
+      "Size of a cell along x and y, in metres. Default: what the file says, or 1.",
     ),
     range: heights(
-      "Metres that black and white stand for. Without it, what the file says, or relative heights.",
+      "Metres that black and white stand for. Default: what the file says, or relative heights.",
       { order: "not-falling", unit: "m" },
     ),
     format: choice(
-      "The file's format. Without it, its first bytes or its extension tell.",
+      "The file's format. Default: its first bytes or its extension tell.",
       FORMAT_NAMES,
     ),
     endian: choice(
-      "Byte order of a raw file. Without it, what its sidecar says, or what looks like ground.",
+      "Byte order of a raw file. Default: what its sidecar says, or what looks like ground.",
       ["little", "big"],
     ),
     rowOrder: choice(
-      "The edge whose row comes first in a raw file. Without it, what its sidecar says, or north.",
+      "The edge whose row comes first in a raw file. Default: what its sidecar says, or north.",
       ["north", "south"],
     ),
     channel: choice(
@@ -81,10 +81,10 @@ export const read: Source<ReadOptions> = source({
       ["red", "green", "blue", "alpha"],
     ),
     signed: {
-      ...flag("Whether a raw file's whole numbers have a sign. Without it, what they look like."),
+      ...flag("Whether a raw file's whole numbers have a sign. Default: what they look like."),
       default: undefined,
     },
-    unit: choice("The unit of the heights in a GIS file or text. Without it, what the file says.", [
+    unit: choice("The unit of the heights in a GIS file or text. Default: what the file says.", [
       "m",
       "ft",
       "us-ft",
@@ -94,7 +94,7 @@ export const read: Source<ReadOptions> = source({
       "A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights.",
     ),
     shared: integer(
-      "Cells that neighbours in a set of numbered tiles share. Without it, what their edges show.",
+      "Cells that neighbours in a set of numbered tiles share. Default: what their edges show.",
       { min: 0, max: MAX_SIDE, unit: "cells" },
     ),
   },

@@ -8,15 +8,15 @@ import { heights, number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode write}. */
 export interface WriteOptions {
-  /** Heights that black and white stand for; others are clipped. Without it, the input's range. */
+  /** Heights that black and white stand for; others are clipped. Default: the input's range. */
   range?: Pair;
-  /** The file's format. Without it, its extension tells; with no file name, it is png. */
+  /** The file's format. Default: its extension tells; with no file name, it is png. */
   format?: FormatName;
-  /** Byte order of a raw file. Without it, little. */
+  /** Byte order of a raw file. Default: little. */
   endian?: "little" | "big";
-  /** The edge whose row comes first in a raw file. Without it, north. */
+  /** The edge whose row comes first in a raw file. Default: north. */
   rowOrder?: "north" | "south";
-  /** The height to write in place of holes. Without it, they stay holes. */
+  /** The height to write in place of holes. Default: they stay holes. */
   holes?: number;
 }
 
@@ -40,24 +40,24 @@ export const write: Output<WriteOptions> = output({
     "replace the job's own input.",
   options: {
     range: heights(
-      "Heights that black and white stand for; others are clipped. Without it, the input's range.",
+      "Heights that black and white stand for; others are clipped. Default: the input's range.",
     ),
     format: choice(
-      "The file's format. Without it, its extension tells; with no file name, it is png.",
+      "The file's format. Default: its extension tells; with no file name, it is png.",
       FORMAT_NAMES,
     ),
-    endian: choice("Byte order of a raw file. Without it, little.", ["little", "big"]),
-    rowOrder: choice("The edge whose row comes first in a raw file. Without it, north.", [
+    endian: choice("Byte order of a raw file. Default: little.", ["little", "big"]),
+    rowOrder: choice("The edge whose row comes first in a raw file. Default: north.", [
       "north",
       "south",
     ]),
-    holes: number("The height to write in place of holes. Without it, they stay holes.", {
+    holes: number("The height to write in place of holes. Default: they stay holes.", {
       min: -MAX_HEIGHT,
       max: MAX_HEIGHT,
     }),
   },
   tiles: true,
-  holds: (options) => bytesHeld(options),
+  holds: (options, host) => bytesHeld(options, host.files),
   settle: (options) => void formatToWrite(options),
   check: ({ options, file, engine, ...known }) => checkWriting({ ...options, file, engine }, known),
   write: ({ input, options, file, engine, ...tools }) =>

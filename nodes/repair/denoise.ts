@@ -12,7 +12,7 @@ export interface DenoiseOptions {
   angle?: number;
   /** How many times the heights are fitted to the smoothed slopes. */
   passes?: number;
-  /** The most that a cell may move. Without it, three times the noise, held between 2 m and two cells. */
+  /** The most that a cell may move. Default: three times the noise, held between 2 m and two cells. */
   maxChange?: number;
 }
 
@@ -47,7 +47,7 @@ export const denoise: Filter<DenoiseOptions> = filter({
       max: 50,
     }),
     maxChange: metres(
-      "The most that a cell may move. Without it, three times the noise, held between 2 m and two cells.",
+      "The most that a cell may move. Default: three times the noise, held between 2 m and two cells.",
     ),
   },
   reportsChange: true,

@@ -11,11 +11,11 @@ import { counted } from "../../lib/core/text.ts";
 export interface FlattenOptions {
   /** The roads and pads, with their points and radius in metres from the map's top left. */
   strokes: readonly Stroke[];
-  /** One height for all of them. Without it, each follows the ground. */
+  /** One height for all of them. Default: each follows the ground. */
   height?: number;
-  /** Width of the bank beyond a stroke's radius. Without it, twice the radius. */
+  /** Width of the bank beyond a stroke's radius. Default: twice the radius. */
   bank?: number;
-  /** Length of road over which bumps are evened out. Without it, 20 times the radius. */
+  /** Length of road over which bumps are evened out. Default: 20 times the radius. */
   smoothing?: number;
 }
 
@@ -44,15 +44,15 @@ export const flatten: Filter<FlattenOptions> = filter({
     strokes: strokes(
       "The roads and pads, with their points and radius in metres from the map's top left.",
     ),
-    height: metres("One height for all of them. Without it, each follows the ground.", {
+    height: metres("One height for all of them. Default: each follows the ground.", {
       min: -MAX_HEIGHT,
       max: MAX_HEIGHT,
     }),
-    bank: metres("Width of the bank beyond a stroke's radius. Without it, twice the radius.", {
+    bank: metres("Width of the bank beyond a stroke's radius. Default: twice the radius.", {
       min: 0,
     }),
     smoothing: metres(
-      "Length of road over which bumps are evened out. Without it, 20 times the radius.",
+      "Length of road over which bumps are evened out. Default: 20 times the radius.",
       { above: 0 },
     ),
   },

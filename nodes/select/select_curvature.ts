@@ -10,11 +10,11 @@ import { bendRow, probesFor } from "./select_curvature/bend.ts";
 export interface SelectCurvatureOptions {
   /** Ridges and rims (convex), or valleys and hollows (concave). */
   shape?: "convex" | "concave";
-  /** How far around a cell to look. Without it, six cells. */
+  /** How far around a cell to look. Default: six cells. */
   radius?: number;
   /** The gentlest bend to select in full. */
   min?: number;
-  /** The angle over which it fades. Without it, all of min. */
+  /** The angle over which it fades. Default: all of min. */
   falloff?: number;
 }
 
@@ -39,14 +39,14 @@ export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
       "convex",
       "concave",
     ], { default: "convex" }),
-    radius: metres("How far around a cell to look. Without it, six cells.", { above: 0 }),
+    radius: metres("How far around a cell to look. Default: six cells.", { above: 0 }),
     min: number("The gentlest bend to select in full.", {
       default: 20,
       min: 0,
       max: 90,
       unit: "°",
     }),
-    falloff: number("The angle over which it fades. Without it, all of min.", {
+    falloff: number("The angle over which it fades. Default: all of min.", {
       min: 0,
       max: 90,
       unit: "°",

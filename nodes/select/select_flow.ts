@@ -8,7 +8,7 @@ import { weightsOf } from "../../lib/algorithms/selection.ts";
 export interface SelectFlowOptions {
   /** The least area that a river drains, to be selected in full. */
   min?: number;
-  /** The width of the largest river. Without it, 1/150 of the map's. */
+  /** The width of the largest river. Default: 1/150 of the map's. */
   width?: number;
   /** Where rivers end, in the input's unit: metres, or 0..1 for relative heights. */
   seaLevel?: number;
@@ -36,7 +36,7 @@ export const selectFlow: Filter<SelectFlowOptions> = filter({
       "The least area that a river drains, to be selected in full.",
       { above: 0, unit: "m²" },
     ),
-    width: metres("The width of the largest river. Without it, 1/150 of the map's.", { above: 0 }),
+    width: metres("The width of the largest river. Default: 1/150 of the map's.", { above: 0 }),
     seaLevel: number(
       "Where rivers end, in the input's unit: metres, or 0..1 for relative heights.",
       {

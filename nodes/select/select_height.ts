@@ -11,7 +11,7 @@ export interface SelectHeightOptions {
   min?: number;
   /** The highest height to select in full, in the input's unit. */
   max?: number;
-  /** The height over which it fades. Without it, a twentieth of the input's range. */
+  /** The height over which it fades. Default: a twentieth of the input's range. */
   falloff?: number;
 }
 
@@ -40,7 +40,7 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
       max: MAX_HEIGHT,
     }),
     falloff: number(
-      "The height over which it fades. Without it, a twentieth of the input's range.",
+      "The height over which it fades. Default: a twentieth of the input's range.",
       { min: 0, max: MAX_HEIGHT },
     ),
   },

@@ -7,9 +7,9 @@ import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
 
 /** Options for {@linkcode selectSlope}. */
 export interface SelectSlopeOptions {
-  /** The gentlest slope to select in full. Without it, 0 if max is given, or else 30. */
+  /** The gentlest slope to select in full. Default: 0 if max is given, or else 30. */
   min?: number;
-  /** The steepest slope to select in full. Without it, 90. */
+  /** The steepest slope to select in full. Default: 90. */
   max?: number;
   /** The angle over which it fades. */
   falloff?: number;
@@ -32,10 +32,10 @@ export const selectSlope: Filter<SelectSlopeOptions> = filter({
     "Slopes are those of `gdaldem slope`, from a cell's eight neighbours.",
   options: {
     min: number(
-      "The gentlest slope to select in full. Without it, 0 if max is given, or else 30.",
+      "The gentlest slope to select in full. Default: 0 if max is given, or else 30.",
       { min: 0, max: 90, unit: "°" },
     ),
-    max: number("The steepest slope to select in full. Without it, 90.", {
+    max: number("The steepest slope to select in full. Default: 90.", {
       min: 0,
       max: 90,
       unit: "°",

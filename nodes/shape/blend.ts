@@ -13,7 +13,7 @@ export interface BlendOptions {
   with: Terrain;
   /** How the two heights are combined. */
   mode?: "mix" | "add" | "subtract" | "multiply" | "max" | "min" | "difference";
-  /** How far the input moves toward the combination. Without it, 0.5 for mix and 1 otherwise. */
+  /** How far the input moves toward the combination. Default: 0.5 for mix and 1 otherwise. */
   opacity?: number;
 }
 
@@ -39,7 +39,7 @@ export const blend: Filter<BlendOptions> = filter({
     with: terrain("The second terrain.", { required: true }),
     mode: choice("How the two heights are combined.", MODES, { default: "mix" }),
     opacity: fraction(
-      "How far the input moves toward the combination. Without it, 0.5 for mix and 1 otherwise.",
+      "How far the input moves toward the combination. Default: 0.5 for mix and 1 otherwise.",
     ),
   },
   settle: ({ mode, opacity }) => ({ opacity: opacity ?? (mode === "mix" ? 0.5 : 1) }),

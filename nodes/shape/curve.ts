@@ -12,7 +12,7 @@ import { choice } from "../../lib/core/options/kinds.ts";
 export interface CurveOptions {
   /** Places in the input's range and where they go, from 0 to 1, such as 0:0,0.5:0.2,1:1. */
   points?: string | readonly Pair[];
-  /** A ready-made curve. Without it or points, sine. */
+  /** A ready-made curve. Default: sine, unless there are points. */
   preset?: "sine" | "dune" | "steps";
 }
 
@@ -50,7 +50,11 @@ export const curve: Filter<CurveOptions> = filter({
     points: curvePoints(
       "Places in the input's range and where they go, from 0 to 1, such as 0:0,0.5:0.2,1:1.",
     ),
-    preset: choice("A ready-made curve. Without it or points, sine.", ["sine", "dune", "steps"]),
+    preset: choice("A ready-made curve. Default: sine, unless there are points.", [
+      "sine",
+      "dune",
+      "steps",
+    ]),
   },
   settle({ points, preset }) {
     if (points && preset) throw new UsageError("give either points or preset, not both");

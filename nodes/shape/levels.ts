@@ -8,11 +8,11 @@ import { heights, number } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode levels}. */
 export interface LevelsOptions {
-  /** Heights to keep, in the input's unit; others are clamped. Without it, the input's range. */
+  /** Heights to keep, in the input's unit; others are clamped. Default: the input's range. */
   from?: Pair;
   /** Above 1 it lifts the middle heights, and below 1 it lowers them. */
   gamma?: number;
-  /** What the lowest and highest become, in metres. Without it, the input's range. */
+  /** What the lowest and highest become, in metres. Default: the input's range. */
   to?: Pair;
 }
 
@@ -33,14 +33,14 @@ export const levels: Filter<LevelsOptions> = filter({
     "With `to`, relative heights become metres; a falling `to` turns the terrain over.",
   options: {
     from: heights(
-      "Heights to keep, in the input's unit; others are clamped. Without it, the input's range.",
+      "Heights to keep, in the input's unit; others are clamped. Default: the input's range.",
     ),
     gamma: number("Above 1 it lifts the middle heights, and below 1 it lowers them.", {
       default: 1,
       min: 0.01,
       max: 100,
     }),
-    to: heights("What the lowest and highest become, in metres. Without it, the input's range.", {
+    to: heights("What the lowest and highest become, in metres. Default: the input's range.", {
       order: undefined,
       unit: "m",
     }),

@@ -5,7 +5,7 @@ import { heights } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode normalize}. */
 export interface NormalizeOptions {
-  /** What the lowest and highest become, in metres. Without it, relative heights. */
+  /** What the lowest and highest become, in metres. Default: relative heights. */
   to?: Pair;
 }
 
@@ -25,7 +25,7 @@ export const normalize: Filter<NormalizeOptions> = filter({
   details: "Unlike `levels`, which works from the range, it measures the whole map first. A " +
     "level map goes to the bottom.",
   options: {
-    to: heights("What the lowest and highest become, in metres. Without it, relative heights.", {
+    to: heights("What the lowest and highest become, in metres. Default: relative heights.", {
       unit: "m",
     }),
   },

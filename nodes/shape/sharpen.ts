@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../../lib/engine/kernel.ts";
+import { type Kernel, kernel } from "../../lib/core/kernel.ts";
 import { type Field, rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { metres, number } from "../../lib/core/options/numbers.ts";
@@ -6,7 +6,7 @@ import { blurOf, gaussianBlur } from "../../lib/algorithms/smoothing/gaussian.ts
 
 /** Options for {@linkcode sharpen}. */
 export interface SharpenOptions {
-  /** The size of the detail to bring out, as in blur. Without it, two cells. */
+  /** The size of the detail to bring out, as in blur. Default: two cells. */
   radius?: number;
   /** How much of the detail is added: 1 doubles it. */
   amount?: number;
@@ -28,7 +28,7 @@ export const sharpen: Filter<SharpenOptions> = filter({
   details: "It adds `amount` times the difference between the terrain and its `blur`. That can " +
     "pass the input's range, so the whole map is measured, and nothing is clipped.",
   options: {
-    radius: metres("The size of the detail to bring out, as in blur. Without it, two cells."),
+    radius: metres("The size of the detail to bring out, as in blur. Default: two cells."),
     amount: number("How much of the detail is added: 1 doubles it.", {
       default: 1,
       min: 0,

@@ -7,7 +7,7 @@ import { fraction, metres } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode terrace}. */
 export interface TerraceOptions {
-  /** Height of one step. Without it, a tenth of the input's range. */
+  /** Height of one step. Default: a tenth of the input's range. */
   step?: number;
   /** The share of each step's width that climbs; 0 gives sheer walls. */
   riser?: number;
@@ -29,7 +29,7 @@ export const terrace: Filter<TerraceOptions> = filter({
   details: "Steps lie at whole multiples of `step`. Ground comes down to the step below it, " +
     "except on the riser, which climbs smoothly to the next.",
   options: {
-    step: metres("Height of one step. Without it, a tenth of the input's range.", { min: 1e-6 }),
+    step: metres("Height of one step. Default: a tenth of the input's range.", { min: 1e-6 }),
     riser: fraction("The share of each step's width that climbs; 0 gives sheer walls.", {
       default: 0.3,
     }),

@@ -11,9 +11,9 @@ import { integer, metres, seed } from "../../lib/core/options/numbers.ts";
 
 /** Options for {@linkcode warp}. */
 export interface WarpOptions {
-  /** The furthest that the ground moves along each axis. Without it, 30 m. */
+  /** The furthest that the ground moves along each axis. Default: 30 m. */
   amount?: number;
-  /** Typical length of the largest bends. Without it, 200 m. */
+  /** Typical length of the largest bends. Default: 200 m. */
   wavelength?: number;
   /** Layers of bends, each with half the wavelength of the one before. */
   octaves?: number;
@@ -45,8 +45,8 @@ export const warp: Filter<WarpOptions> = filter({
     "With an `amount` above about a fifth of the `wavelength`, the ground folds into swirls. " +
     "On a file whose cells are over 2 m or under 0.25 m, both defaults scale with the cells.",
   options: {
-    amount: metres("The furthest that the ground moves along each axis. Without it, 30 m."),
-    wavelength: metres("Typical length of the largest bends. Without it, 200 m.", { min: 0.001 }),
+    amount: metres("The furthest that the ground moves along each axis. Default: 30 m."),
+    wavelength: metres("Typical length of the largest bends. Default: 200 m.", { min: 0.001 }),
     octaves: integer("Layers of bends, each with half the wavelength of the one before.", {
       default: 3,
       min: 1,

@@ -5,7 +5,7 @@ import { blurOf, gaussianBlur } from "../../lib/algorithms/smoothing/gaussian.ts
 
 /** Options for {@linkcode blur}. */
 export interface BlurOptions {
-  /** The Gaussian's standard deviation. It may be less than a cell. Without it, 2 m. */
+  /** The Gaussian's standard deviation. It may be less than a cell. Default: 2 m. */
   radius?: number;
 }
 
@@ -27,7 +27,7 @@ export const blur: Filter<BlurOptions> = filter({
     SCALED_DEFAULTS,
   options: {
     radius: metres(
-      "The Gaussian's standard deviation. It may be less than a cell. Without it, 2 m.",
+      "The Gaussian's standard deviation. It may be less than a cell. Default: 2 m.",
     ),
   },
   reportsChange: true,

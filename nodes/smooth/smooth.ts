@@ -8,7 +8,7 @@ import { boxMean } from "./smooth/box_mean.ts";
 
 /** Options for {@linkcode smooth}. */
 export interface SmoothOptions {
-  /** Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Without it, 1 m. */
+  /** Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Default: 1 m. */
   neighborhood?: number;
   /** How far a cell moves toward the mean. */
   strength?: number;
@@ -34,7 +34,7 @@ export const smooth: Filter<SmoothOptions> = filter({
     "leave a faint line along the edge. " + SCALED_DEFAULTS,
   options: {
     neighborhood: metres(
-      "Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Without it, 1 m.",
+      "Half the side of the square of neighbours. Unless it is 0, it is at least one cell. Default: 1 m.",
       { max: undefined },
     ),
     strength: fraction("How far a cell moves toward the mean.", { default: 1 }),

@@ -9,7 +9,7 @@ import {
 
 /** Options for {@linkcode smoothCurvature}. */
 export interface SmoothCurvatureOptions {
-  /** The fastest change of slope to leave alone. Without it, 10, or 0.176 in gradient-per-metre. */
+  /** The fastest change of slope to leave alone. Default: 10, or 0.176 in gradient-per-metre. */
   threshold?: number;
   /** The unit of the threshold. */
   units?: "degrees-per-metre" | "gradient-per-metre";

@@ -12,7 +12,7 @@ import {
 
 /** Options for {@linkcode smoothGradient}. */
 export interface SmoothGradientOptions {
-  /** The steepest slope to leave alone. Without it, 10, or 0.176 as a ratio. */
+  /** The steepest slope to leave alone. Default: 10, or 0.176 as a ratio. */
   threshold?: number;
   /** The unit of the threshold. */
   units?: "degrees" | "ratio";
@@ -37,7 +37,7 @@ export const smoothGradient: Filter<SmoothGradientOptions> = filter({
     "mean. Cells that never pass it come out bit for bit. It works in cells, so a pass covers " +
     "less ground at a finer resolution.",
   options: {
-    threshold: number("The steepest slope to leave alone. Without it, 10, or 0.176 as a ratio.", {
+    threshold: number("The steepest slope to leave alone. Default: 10, or 0.176 as a ratio.", {
       min: 0,
     }),
     units: choice("The unit of the threshold.", ["degrees", "ratio"], { default: "degrees" }),

@@ -1,5 +1,9 @@
+import { denoHost } from "../../lib/hosts/deno.ts";
+import { setPlatform } from "../../lib/core/host.ts";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+
+setPlatform(denoHost());
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 

@@ -1,3 +1,4 @@
+import { sharedBuffer } from "../../core/portable.ts";
 import { type Lattice, sharedFloats } from "./lattice.ts";
 
 const UNSEEN = 0, WAITING = 1, DONE = 2;
@@ -23,7 +24,7 @@ export class Drainage {
 
   constructor(lattice: Lattice) {
     const count = lattice.x.length;
-    this.receiver = new Int32Array(new SharedArrayBuffer(4 * count));
+    this.receiver = new Int32Array(sharedBuffer(4 * count));
     this.distance = new Float32Array(count);
     this.area = sharedFloats(count);
     this.order = new Int32Array(count);

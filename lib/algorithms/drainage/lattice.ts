@@ -1,3 +1,4 @@
+import { sharedBuffer } from "../../core/portable.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { samplePushed } from "../sample.ts";
 import type { Field } from "../../core/field.ts";
@@ -38,7 +39,7 @@ export interface Lattice {
 
 /** Zeros that workers read without a copy. */
 export function sharedFloats(length: number): Float32Array {
-  return new Float32Array(new SharedArrayBuffer(4 * length));
+  return new Float32Array(sharedBuffer(4 * length));
 }
 
 /** A lattice over a map, with `steps` steps to the map's side. */

@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../core/kernel.ts";
 import { checkCancelled } from "../../engine/bands.ts";
-import { type Kernel, kernel } from "../../engine/kernel.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { mirrored } from "../mirror.ts";
 import type { Tools } from "../../core/definition.ts";

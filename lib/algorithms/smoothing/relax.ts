@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../core/kernel.ts";
 import { checkCancelled } from "../../engine/bands.ts";
-import { type Kernel, kernel } from "../../engine/kernel.ts";
 import { paintOn, type Segment, segmentsNear } from "../strokes.ts";
 import type { Tools } from "../../core/definition.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../../core/field.ts";

@@ -25,7 +25,7 @@ export const ITERATIONS: Option<number> = integer(
 /** The options of a threshold on curvature. */
 export const CURVATURE_OPTIONS = {
   threshold: number(
-    "The fastest change of slope to leave alone. Without it, 10, or 0.176 in gradient-per-metre.",
+    "The fastest change of slope to leave alone. Default: 10, or 0.176 in gradient-per-metre.",
     { min: 0 },
   ),
   units: choice("The unit of the threshold.", ["degrees-per-metre", "gradient-per-metre"], {

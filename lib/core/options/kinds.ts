@@ -1,3 +1,4 @@
+import { platformHost } from "../host.ts";
 import { Terrain } from "../terrain.ts";
 import { listOf } from "../text.ts";
 import type { Declared, Presence } from "./numbers.ts";
@@ -66,8 +67,7 @@ export function file(summary: string): Option<string> {
     parse: (word) => word,
     accept(value) {
       if (value instanceof URL && value.protocol === "file:") {
-        // Not imported: every worker loads this file, and a first `node:` module takes 5 ms.
-        return process.getBuiltinModule("node:url").fileURLToPath(value);
+        return platformHost().files.paths.fromUrl(value);
       }
       return typeof value === "string" && value !== "" ? value : undefined;
     },

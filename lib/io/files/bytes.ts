@@ -1,9 +1,10 @@
-import { Buffer } from "node:buffer";
+import { concat } from "./content.ts";
+import type { FileHandle, Files } from "../../core/host.ts";
+import { fileLabel } from "../../core/text.ts";
 import { DrumlinError } from "../../core/errors.ts";
 import type { Tools } from "../../core/definition.ts";
 import { MAX_CELLS } from "../../core/grid.ts";
-import { fileLabel, onFile } from "./failure.ts";
-import { admit } from "./fence.ts";
+import { onFile } from "./failure.ts";
 
 /** A file, or bytes in memory, that can be read at any place. */
 export interface Bytes {
@@ -25,24 +26,38 @@ let standardInput: Uint8Array | undefined;
 /** Opens a path, `-` for standard input, or bytes. */
 export async function openBytes(
   file: string | Uint8Array,
-  tools: Pick<Tools, "breathe" | "reserve">,
+  tools: Pick<Tools, "host" | "breathe" | "reserve">,
+  access: "read" | "look" = "read",
 ): Promise<Bytes> {
   const label = fileLabel(file);
   const need = `${label} is a pipe, so all of it has to be held (a file is read in strips)`;
   const { breathe } = tools, reserve = (bytes: number) => tools.reserve(bytes, need);
   if (file === "-" && standardInput) reserve(standardInput.length);
   if (typeof file !== "string") return inMemory(label, file);
-  admit("read", file);
+  const { files } = tools.host;
   return await onFile("read", file, async () => {
-    if (file === "-") {
-      return inMemory(label, standardInput ??= await drain(Deno.stdin, breathe, reserve));
+    if (file !== "-" && files.peek(file)?.kind === "folder" && !files.refusal(access, file)) {
+      throw new Error("it is a folder");
     }
-    const info = await Deno.stat(file);
-    if (info.isDirectory) throw new Error("it is a folder");
-    if (info.isFile) return onDisk(label, await Deno.open(file));
-    using pipe = await Deno.open(file);
-    return inMemory(label, await drain(pipe, breathe, reserve));
+    const handle = await files.open(file, access);
+    if (handle.stat().kind === "file") return onDisk(label, handle);
+    try {
+      const drained = () => drain(handle, breathe, reserve);
+      return inMemory(label, file === "-" ? standardInput ??= await drained() : await drained());
+    } finally {
+      handle.close();
+    }
   });
+}
+
+/** All of a small file. It throws the system's own error. */
+export async function readWhole(files: Files, path: string, access: "read" | "look") {
+  const bytes = onDisk(fileLabel(path), await files.open(path, access));
+  try {
+    return bytes.at(0, bytes.length);
+  } finally {
+    bytes.close();
+  }
 }
 
 /** A view for reading numbers out of some bytes. */
@@ -55,8 +70,9 @@ function inMemory(label: string, bytes: Uint8Array): Bytes {
   return { label, length: bytes.length, at, close() {} };
 }
 
-function onDisk(label: string, file: Deno.FsFile): Bytes {
-  const { size } = file.statSync();
+/** The bytes of an open file, which they close. */
+export function onDisk(label: string, file: FileHandle): Bytes {
+  const { size } = file.stat();
   let memory = new Uint8Array();
   let block = new Uint8Array();
   let blockStart = 0;
@@ -70,10 +86,10 @@ function onDisk(label: string, file: Deno.FsFile): Bytes {
         const wanted = Math.min(Math.max(length, BLOCK), size - start);
         if (wanted > memory.length) memory = new Uint8Array(wanted);
         block = memory.subarray(0, wanted);
-        blockStart = file.seekSync(start, Deno.SeekMode.Start);
+        blockStart = start;
         for (let done = 0; done < block.length;) {
-          const count = file.readSync(block.subarray(done));
-          if (count === null) throw new DrumlinError(`${label} got shorter while it was read`);
+          const count = file.readAt(block.subarray(done), start + done);
+          if (count === 0) throw new DrumlinError(`${label} got shorter while it was read`);
           done += count;
         }
       }
@@ -84,7 +100,7 @@ function onDisk(label: string, file: Deno.FsFile): Bytes {
 }
 
 async function drain(
-  pipe: Pick<Deno.FsFile, "read">,
+  pipe: FileHandle,
   breathe: () => Promise<void>,
   reserve: (bytes: number) => void,
 ): Promise<Uint8Array> {
@@ -96,11 +112,11 @@ async function drain(
   const watch = setInterval(() => breathe().catch((reason) => cancel(reason)), 50);
   try {
     while (total <= MAX_PIPED) {
-      const count = await new Promise<number | null>((resolve, reject) => {
+      const count = await new Promise<number>((resolve, reject) => {
         cancel = reject;
         pipe.read(buffer).then(resolve, reject);
       });
-      if (count === null) return Buffer.concat(pieces);
+      if (count === 0) return concat(pieces);
       // Once as a piece, and once joined to the others.
       reserve(2 * count);
       pieces.push(buffer.slice(0, count));

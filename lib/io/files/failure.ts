@@ -1,5 +1,5 @@
-import { constants } from "node:os";
 import { DrumlinError, messageOf } from "../../core/errors.ts";
+import { fileLabel } from "../../core/text.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
@@ -28,7 +28,9 @@ export async function onFile<T>(
 
 /** The sentence for a failure of the system on a file. */
 export function failureOn(verb: "read" | "write", path: string, error: unknown): DrumlinError {
-  const reason = error instanceof Deno.errors.NotCapable
+  // A sandbox's refusal is such a sentence already.
+  if (error instanceof DrumlinError && /^cannot (read|write) /.test(error.message)) return error;
+  const reason = (error as Error).name === "NotCapable"
     ? `Deno lacks the permission; ${
       /^\/(dev|proc)\//.test(path) ? "use - for a standard stream" : "run it with -RW"
     }`
@@ -36,17 +38,9 @@ export function failureOn(verb: "read" | "write", path: string, error: unknown):
   return new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
 }
 
-/** Deno gives some of the system's errors only a number. */
+/** Deno gives some of the system's errors only their text. */
 function codeOf(error: unknown): string {
-  const [, number] = /\(os error (\d+)\)/.exec(messageOf(error)) ?? [];
-  const unnamed = ["EDQUOT", "EFBIG"] as const;
-  const named = unnamed.find((name) => constants.errno[name] === Number(number));
-  return named ?? (error as { code?: string }).code ?? "";
-}
-
-/** What messages call a file. */
-export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "read"): string {
-  if (typeof file !== "string") return "the data";
-  if (file === "-") return verb === "read" ? "standard input" : "standard output";
-  return JSON.stringify(file);
+  const text = messageOf(error);
+  if (/^Dis[ck] quota exceeded/.test(text)) return "EDQUOT";
+  return text.startsWith("File too large") ? "EFBIG" : (error as { code?: string }).code ?? "";
 }

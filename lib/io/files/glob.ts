@@ -1,9 +1,8 @@
-import { basename, dirname, join } from "node:path";
+import type { Files } from "../../core/host.ts";
+import { basename, dirname, join } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
-import { counted } from "../../core/text.ts";
-import { fileLabel, onFile } from "./failure.ts";
-import { admit } from "./fence.ts";
-import { statOf } from "./paths.ts";
+import { counted, escapeRegExp, fileLabel } from "../../core/text.ts";
+import { onFile } from "./failure.ts";
 
 /** What stands for a number or any text in the name of a set. */
 export const WILDCARD = /(\{(?:x|y|-y)\}|[*?])/;
@@ -18,33 +17,40 @@ export interface Match {
 }
 
 /** The files that fit a pattern, in the order of their names. */
-export async function glob(pattern: string, breathe: () => Promise<void>): Promise<Match[]> {
-  return (await matches(pattern, breathe)).filter(({ path }) => statOf(path)?.isFile);
+export async function glob(
+  files: Files,
+  pattern: string,
+  breathe: () => Promise<void>,
+): Promise<Match[]> {
+  return (await matches(files, pattern, breathe)).filter(({ path }) =>
+    files.stat(path)?.kind === "file"
+  );
 }
 
 /** The part of a path that can hold wildcards. A folder that exists is taken as it is spelled. */
-export function unknownPart(name: string): string {
+export function unknownPart(files: Files, name: string): string {
   let known = dirname(name);
-  while (!statOf(known) && dirname(known) !== known) known = dirname(known);
+  while (!files.stat(known) && dirname(known) !== known) known = dirname(known);
   return name.startsWith(known) ? name.slice(known.length) : name;
 }
 
 /** The names in a folder, in order. */
-export function namesIn(folder: string): Promise<string[]> {
-  admit("look", folder);
-  return onFile("read", folder, async () => {
-    return (await Array.fromAsync(Deno.readDir(folder), ({ name }) => name)).sort();
-  });
+export function namesIn(files: Files, folder: string): Promise<string[]> {
+  return onFile("read", folder, () => files.list(folder).sort());
 }
 
-async function matches(pattern: string, breathe: () => Promise<void>): Promise<Match[]> {
-  if (!WILDCARD.test(pattern) || statOf(pattern)) return [{ path: pattern, numbers: {} }];
+async function matches(
+  files: Files,
+  pattern: string,
+  breathe: () => Promise<void>,
+): Promise<Match[]> {
+  if (!WILDCARD.test(pattern) || files.stat(pattern)) return [{ path: pattern, numbers: {} }];
   const last = basename(pattern), found: Match[] = [];
   const parts = last.split(WILDCARD), keys = parts.filter((part, k) => k % 2 && part.length > 1);
   const expression = expressionOf(parts);
-  for (const folder of await matches(dirname(pattern), breathe)) {
-    if (!statOf(folder.path)?.isDirectory) continue;
-    for (const name of parts.length > 1 ? await namesIn(folder.path) : [last]) {
+  for (const folder of await matches(files, dirname(pattern), breathe)) {
+    if (files.stat(folder.path)?.kind !== "folder") continue;
+    for (const name of parts.length > 1 ? await namesIn(files, folder.path) : [last]) {
       const values = expression.exec(name)?.slice(1).map(Number);
       if (!values || (name.startsWith(".") && !last.startsWith("."))) continue;
       const numbers = { ...folder.numbers };
@@ -62,7 +68,7 @@ async function matches(pattern: string, breathe: () => Promise<void>): Promise<M
 /** Text and wildcards take turns in `parts`. A star takes no digit from the number after it. */
 function expressionOf(parts: string[]): RegExp {
   const source = parts.map((part, k) => {
-    if (k % 2 === 0) return RegExp.escape(part);
+    if (k % 2 === 0) return escapeRegExp(part);
     if (part === "*") return parts[k + 1] === "" && parts[k + 2] === "*" ? "" : ".*?";
     return part === "?" ? "." : String.raw`(-?\d+)`;
   });

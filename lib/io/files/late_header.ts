@@ -13,7 +13,8 @@ export class LateHeader implements AsyncIterable<Uint8Array> {
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Uint8Array> {
-    const pieces = await Array.fromAsync(this.body);
+    const pieces = [];
+    for await (const piece of this.body) pieces.push(piece);
     yield this.header();
     yield* pieces;
   }

@@ -1,9 +1,9 @@
-import { basename, dirname, join, parse } from "node:path";
+import { type Access, checkAccess, type Files } from "../../core/host.ts";
+import { fileLabel } from "../../core/text.ts";
+import { basename, dirname, extname, join } from "../../core/path.ts";
 import { DrumlinError, UsageError } from "../../core/errors.ts";
 import type { Companion } from "../../core/definition.ts";
-import { fileLabel, onFile } from "./failure.ts";
-import { admit, type Fence, isAdmitted, type Use } from "./fence.ts";
-import { infoOf, realPathOf } from "./paths.ts";
+import { onFile } from "./failure.ts";
 import { type Target, targetOf, tryFolderOf } from "./target.ts";
 
 /** A file that the job reads. */
@@ -21,16 +21,12 @@ interface Written extends Partial<Companion> {
   saved?: boolean;
 }
 
-/** Their usual disks take names in any letter case for one file. */
-const IGNORES_CASE = Deno.build.os === "windows" || Deno.build.os === "darwin";
-
 /**
  * Every file that one job reads or writes, by its real path. It refuses a write that would harm
  * another of them, or that the job's sandbox forbids.
  */
 export class FileRecord {
-  /** What the job may write, if not everything. */
-  readonly sandbox?: Fence;
+  readonly files: Files;
   readonly #read = new Map<string, Read[]>();
   readonly #written = new Map<string, Written>();
   /** What each input and companion was like when it was opened. */
@@ -38,8 +34,8 @@ export class FileRecord {
   readonly #inputs = new Set<string>();
   readonly #triedFolders = new Set<string>();
 
-  constructor(sandbox?: Fence) {
-    this.sandbox = sandbox;
+  constructor(files: Files) {
+    this.files = files;
   }
 
   /** The number of files that `checkInputs` looks at. */
@@ -66,40 +62,38 @@ export class FileRecord {
   /** Refuses to go on if some input is no longer the file that was opened. */
   checkInputs(paths: Iterable<string> = this.#inputs): void {
     for (const path of paths) {
-      if (this.#stamps.get(path) === stampOf(path)) continue;
+      if (this.#stamps.get(path) === this.#stampOf(path)) continue;
       throw new DrumlinError(`${fileLabel(path)} changed while it was read; run the job again`);
     }
   }
 
-  /**
-   * Finds out, before work starts, whether a file can be saved. `-` is standard output. A `trusted`
-   * path is the user's own, and not a graph's.
-   */
-  async plan(path: string, { early = false, trusted = false } = {}): Promise<void> {
-    const target = await this.#claim({ path, early }, trusted ? undefined : "output", early);
+  /** Finds out, before work starts, whether a file can be saved. `-` is standard output. */
+  async plan(path: string, { early = false } = {}): Promise<void> {
+    const target = await this.#claim({ path, early }, "output", early);
     const folder = dirname(target.path);
-    if (path === "-" || target.existing?.isFile === false || this.#triedFolders.has(folder)) return;
-    await onFile("write", path, () => tryFolderOf(target, path));
+    if (path === "-" || target.existing?.kind === "stream" || this.#triedFolders.has(folder)) {
+      return;
+    }
+    await onFile("write", path, () => tryFolderOf(this.files, target, path));
     this.#triedFolders.add(folder);
   }
 
   /** Records a file that another job is to save. Only its name is checked. */
   promise(path: string): void {
     const file = { path, early: true };
-    admit("output", path, this.sandbox);
-    this.#checkAlone(file, keyOf(path));
-    this.#written.set(keyOf(path), file);
+    checkAccess(this.files, "output", path);
+    this.#checkAlone(file, this.#keyOf(path));
+    this.#written.set(this.#keyOf(path), file);
   }
 
   /** Gives the target of a file that is about to be saved, planned or not. */
   async take(file: Pick<Written, "path" | "describes">): Promise<Target> {
-    const planned = this.#written.get(keyOf(file.path));
+    const planned = this.#written.get(this.#keyOf(file.path));
     if (planned?.path !== file.path || planned.saved || file.describes) {
       return await this.#claim({ ...file, saved: true }, file.describes ? "write" : "output");
     }
     planned.saved = true;
-    admit("write", file.path);
-    return await onFile("write", file.path, () => resolved(file.path));
+    return await onFile("write", file.path, () => targetOf(this.files, file.path));
   }
 
   /** Refuses a companion as `take` would, but does not claim it. */
@@ -109,8 +103,8 @@ export class FileRecord {
 
   /** Refuses to remove a file that the job needs. A link goes, and not what it leads to. */
   checkRemoval(file: Pick<Written, "path" | "describes">): void {
-    const entry = join(realPathOf(dirname(file.path)), basename(file.path));
-    for (const read of this.#read.get(folded(entry)) ?? []) {
+    const entry = join(this.files.realPath(dirname(file.path)), basename(file.path));
+    for (const read of this.#read.get(this.#folded(entry)) ?? []) {
       if (read.describes && this.#leftToWriter(read, file)) continue;
       throw new UsageError(
         `${fileLabel(file.path)} would be removed with the file that it belongs to, ` +
@@ -121,26 +115,25 @@ export class FileRecord {
 
   /** Whether the job has a file for this path. */
   willSave(path: string): boolean {
-    return this.#written.has(keyOf(path));
+    return this.#written.has(this.#keyOf(path));
   }
 
   /** Whether a companion could be saved at this path. */
   isFree(path: string): boolean {
-    return isAdmitted("write", path) && !this.sandbox?.("write", path) && !this.willSave(path);
+    return !this.files.refusal("write", path) && !this.willSave(path);
   }
 
-  async #claim(file: Written, use: Use | undefined, makesFolders = false): Promise<Target> {
-    const target = await this.#check(file, use, makesFolders);
-    this.#written.set(folded(target.path), file);
+  async #claim(file: Written, access: Access, makesFolders = false): Promise<Target> {
+    const target = await this.#check(file, access, makesFolders);
+    this.#written.set(this.#folded(target.path), file);
     return target;
   }
 
-  async #check(file: Written, use: Use | undefined, makesFolders = false): Promise<Target> {
+  async #check(file: Written, access: Access, makesFolders = false): Promise<Target> {
     const { path } = file;
-    admit("write", path);
-    if (use) admit(use, path, this.sandbox);
-    const target = await onFile("write", path, () => resolved(path, makesFolders));
-    this.#checkAlone(file, folded(target.path));
+    checkAccess(this.files, access, path);
+    const target = await onFile("write", path, () => targetOf(this.files, path, makesFolders));
+    this.#checkAlone(file, this.#folded(target.path));
     return target;
   }
 
@@ -154,7 +147,7 @@ export class FileRecord {
   }
 
   #addRead(read: Read): void {
-    const key = keyOf(read.path), written = this.#written.get(key);
+    const key = this.#keyOf(read.path), written = this.#written.get(key);
     if (written) this.#checkSpared(read, written);
     this.#read.set(key, [...this.#read.get(key) ?? [], read]);
   }
@@ -169,35 +162,33 @@ export class FileRecord {
 
   /** Files with one stem may share a companion's name, and only a format can tell whose it is. */
   #leftToWriter({ describes }: Read, file: Written): boolean {
-    return file.describes !== undefined && stemOf(file.describes) === stemOf(describes!);
+    return file.describes !== undefined &&
+      this.#stemOf(file.describes) === this.#stemOf(describes!);
   }
 
   /** Whether there is a file. The first look counts. */
   #stamp(path: string): boolean {
-    if (!this.#stamps.has(path)) this.#stamps.set(path, stampOf(path));
+    if (!this.#stamps.has(path)) this.#stamps.set(path, this.#stampOf(path));
     return this.#stamps.get(path) !== "";
   }
-}
 
-function resolved(path: string, makesFolders = false): Target {
-  return path === "-" ? { path } : targetOf(path, { makesFolders });
-}
+  /** Without the time of the last change of status, which a backup or an indexer may move. */
+  #stampOf(path: string): string {
+    const info = this.files.peek(path);
+    return info?.kind === "file" ? `${info.size} ${info.inode} ${info.modified}` : "";
+  }
 
-function keyOf(path: string): string {
-  return path === "-" || infoOf(path)?.isFile === false ? folded(path) : folded(realPathOf(path));
-}
+  #keyOf(path: string): string {
+    const isStream = path === "-" || this.files.peek(path)?.kind === "stream";
+    return this.#folded(isStream ? path : this.files.realPath(path));
+  }
 
-function folded(path: string): string {
-  return IGNORES_CASE ? path.toLowerCase() : path;
-}
+  #stemOf(path: string): string {
+    const key = this.#keyOf(path);
+    return key.slice(0, key.length - extname(key).length);
+  }
 
-function stemOf(path: string): string {
-  const { dir, name } = parse(realPathOf(path));
-  return folded(join(dir, name));
-}
-
-/** Without the time of the last change of status, which a backup or an indexer may move. */
-function stampOf(path: string): string {
-  const info = infoOf(path);
-  return info?.isFile ? `${info.size} ${info.ino} ${info.mtime?.getTime()}` : "";
+  #folded(path: string): string {
+    return this.files.ignoresCase ? path.toLowerCase() : path;
+  }
 }

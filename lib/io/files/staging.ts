@@ -1,15 +1,18 @@
+import type { FileHandle, Files } from "../../core/host.ts";
 import type { Beside, Content } from "../../core/definition.ts";
 import { piecesOf } from "./content.ts";
 import { failureOn, onFile } from "./failure.ts";
 import { LateHeader } from "./late_header.ts";
-import { FileRecord } from "./record.ts";
-import { type Target, unlessMissing } from "./target.ts";
+import type { FileRecord } from "./record.ts";
+import type { Target } from "./target.ts";
 import { temporaryName } from "./temporary.ts";
 
 /** Options for {@linkcode Staging}. */
 export interface StagingOptions {
-  /** The job's files. Default: no others. */
-  record?: FileRecord;
+  /** The job's files. */
+  record: FileRecord;
+  /** Is awaited between writes, and throws to cancel. */
+  breathe(): Promise<void>;
   signal?: AbortSignal;
   /** The path by which `removeLeftovers` finds all these files. Default: each by its own. */
   owner?: string;
@@ -22,63 +25,70 @@ let lastCommit: Promise<unknown> = Promise.resolve();
  * Files that appear together. Each is written under a temporary name beside its target, and all
  * are renamed at the end, so a failed or cancelled job leaves the old files as they were.
  */
-export class Staging implements Disposable {
+export class Staging {
   readonly #breathe: () => Promise<void>;
   readonly #record: FileRecord;
-  readonly #signal?: AbortSignal;
+  readonly #files: Files;
   readonly #owner?: string;
   readonly #staged = new Map<string, { path: string; target: string }>();
   readonly #removed = new Set<string>();
   readonly #last: (() => void | Promise<void>)[] = [];
 
-  /** `breathe` is awaited between writes, and throws to cancel. */
-  constructor(breathe: () => Promise<void>, { record, signal, owner }: StagingOptions = {}) {
+  private constructor({ record, breathe, owner }: StagingOptions) {
     this.#breathe = breathe;
-    this.#record = record ?? new FileRecord();
-    this.#signal = signal;
+    this.#record = record;
+    this.#files = record.files;
     this.#owner = owner;
+  }
+
+  /** Has `save` stage some files, and commits them if it succeeds. Gives their names. */
+  static async run(
+    options: StagingOptions,
+    save: (staging: Staging) => Promise<void>,
+  ): Promise<string[]> {
+    const staging = new Staging(options);
     // At once, since a job that is stuck on a pipe may never reach its end.
-    signal?.addEventListener("abort", this.#discard);
+    options.signal?.addEventListener("abort", staging.#discard);
+    try {
+      await save(staging);
+      return await staging.#commit();
+    } finally {
+      options.signal?.removeEventListener("abort", staging.#discard);
+      staging.#discard();
+    }
   }
 
-  [Symbol.dispose](): void {
-    this.#signal?.removeEventListener("abort", this.#discard);
-    this.#discard();
-  }
-
-  /** Writes a file's content, or that of a companion of `describes`. It gets its name at `commit`. */
+  /** Writes a file's content, or that of a companion of `describes`. It gets its name at the commit. */
   async save(path: string, content: Content, describes?: string): Promise<void> {
     const target = await this.#record.take({ path, describes });
-    const file = path === "-"
-      ? undefined
-      : await onFile("write", path, () => this.#open(path, target));
+    const file = await onFile("write", path, () => this.#open(path, target));
     const put = async (pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) => {
       for await (const piece of pieces) {
-        await onFile("write", path, () => writeAll(file ?? Deno.stdout, piece));
+        await onFile("write", path, () => writeAll(piece, file.write));
         await this.#breathe();
       }
     };
     try {
-      if (content instanceof LateHeader && file?.statSync().isFile) {
+      if (content instanceof LateHeader && target.existing?.kind !== "stream") {
         await put(content.draft());
-        file.seekSync(0, Deno.SeekMode.Start);
-        await put([content.header()]);
+        await onFile("write", path, () => writeAll(content.header(), file.writeAt));
       } else await put(piecesOf(content));
     } finally {
-      file?.close();
+      file.close();
     }
   }
 
-  /** Has a file removed at `commit`. */
+  /** Has a file removed at the commit. */
   remove(path: string, describes?: string): void {
     this.#record.checkRemoval({ path, describes });
     this.#removed.add(path);
   }
 
-  /** Has `action` save or remove a file's companions, at the start of `commit`. */
+  /** Has `action` save or remove a file's companions, at the start of the commit. */
   beside(file: string, action: (beside: Beside) => void | Promise<void>): void {
     this.#last.push(() =>
       action({
+        files: this.#files,
         save: (content, path) => this.save(path, content, file),
         remove: (path) => this.remove(path, file),
         isFree: (path) => this.#record.isFree(path),
@@ -87,7 +97,7 @@ export class Staging implements Disposable {
   }
 
   /** Gives every saved file its name, and returns those names. */
-  commit(): Promise<string[]> {
+  #commit(): Promise<string[]> {
     const turn = lastCommit.then(async () => {
       for (const action of this.#last.splice(0)) await action();
       await this.#breathe();
@@ -104,10 +114,12 @@ export class Staging implements Disposable {
     try {
       for (const [temporary, { path, target }] of this.#staged) {
         current = path;
-        Deno.renameSync(temporary, target);
+        this.#files.rename(temporary, target);
         this.#staged.delete(temporary);
       }
-      for (current of this.#removed) unlessMissing(() => Deno.removeSync(current));
+      for (current of this.#removed) {
+        if (this.#files.peek(current, { link: true })) this.#files.remove(current);
+      }
     } catch (error) {
       throw failureOn("write", current, error);
     }
@@ -118,26 +130,26 @@ export class Staging implements Disposable {
   readonly #discard = (): void => {
     for (const temporary of this.#staged.keys()) {
       try {
-        Deno.removeSync(temporary);
+        this.#files.remove(temporary);
       } catch {
         // The job's own error is the one to report.
       }
     }
   };
 
-  async #open(path: string, { path: target, existing }: Target): Promise<Deno.FsFile> {
+  async #open(path: string, { path: target, existing }: Target): Promise<FileHandle> {
     // A pipe or a device has no old content to keep, and must not be replaced by a file.
-    if (existing && !existing.isFile) return await Deno.open(target, { write: true });
+    if (existing?.kind === "stream") return await this.#files.open(target, "write");
     const temporary = temporaryName(target, this.#owner ?? path);
-    const mode = existing?.mode ? existing.mode & 0o777 : undefined;
-    const file = await Deno.open(temporary, { write: true, createNew: true, mode });
+    const file = this.#files.create(temporary, { target, mode: existing?.mode });
     this.#staged.set(temporary, { path, target });
-    // The umask has taken bits off the mode that the old file had.
-    if (mode !== undefined && Deno.build.os !== "windows") await Deno.chmod(temporary, mode);
     return file;
   }
 }
 
-async function writeAll(file: Pick<Deno.FsFile, "write">, bytes: Uint8Array): Promise<void> {
-  for (let done = 0; done < bytes.length;) done += await file.write(bytes.subarray(done));
+async function writeAll(
+  bytes: Uint8Array,
+  write: (rest: Uint8Array, done: number) => number | Promise<number>,
+): Promise<void> {
+  for (let done = 0; done < bytes.length;) done += await write(bytes.subarray(done), done);
 }

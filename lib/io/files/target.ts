@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
-import { existingFolderOf, infoOf, realPathOf } from "./paths.ts";
+import type { FileInfo, Files } from "../../core/host.ts";
+import { dirname, join } from "../../core/path.ts";
 import { temporaryName } from "./temporary.ts";
 
 /** Where a path's bytes end up. */
@@ -7,36 +7,41 @@ export interface Target {
   /** The real path, so that links to the file survive when it is replaced. */
   path: string;
   /** What is there now. */
-  existing?: Deno.FileInfo;
+  existing?: FileInfo;
 }
 
 /** Finds where a path leads, and throws if no file can be saved there. */
-export function targetOf(path: string, { makesFolders = false } = {}): Target {
-  const existing = unlessMissing(() => Deno.statSync(path));
-  if (existing?.isDirectory || path.endsWith("/")) throw new Error("it is a folder");
-  if (existing && !existing.isFile) return { path, existing };
-  // Renaming would replace even a file that its owner has made read-only.
-  if (existing) Deno.openSync(path, { write: true }).close();
-  const real = realPathOf(path);
-  if (!existing && !makesFolders && !infoOf(dirname(real))) {
-    const folder = infoOf(dirname(path)) ? dirname(real) : dirname(path);
+export async function targetOf(files: Files, path: string, makesFolders = false): Promise<Target> {
+  const existing = path === "-" ? { kind: "stream", size: 0 } as const : files.peek(path);
+  if (existing?.kind === "folder" || path.endsWith("/")) throw new Error("it is a folder");
+  if (existing?.kind === "stream") return { path, existing };
+  const real = files.realPath(path);
+  // Renaming would replace even a read-only file. If there is none, the system says why not.
+  await files.open(real, "write").then((file) => file.close(), (error) => {
+    if (!isMissing(error)) throw error;
+  });
+  if (!existing && !makesFolders && !files.peek(dirname(real))) {
+    const folder = files.peek(dirname(path)) ? dirname(real) : dirname(path);
     throw new Error(`there is no folder ${JSON.stringify(folder)}`);
   }
   return { path: real, existing };
 }
 
 /** Throws unless a target's folder takes new files. Only trying tells that on every system. */
-export function tryFolderOf({ path }: Target, owner: string): void {
-  const trial = temporaryName(join(existingFolderOf(path), "trial"), owner);
-  Deno.openSync(trial, { write: true, createNew: true }).close();
-  Deno.removeSync(trial);
+export function tryFolderOf(files: Files, { path }: Target, owner: string): void {
+  const trial = temporaryName(join(existingFolderOf(files, path), "trial"), owner);
+  files.create(trial, { target: path }).close();
+  files.remove(trial);
 }
 
-/** Does something with a file, and gives nothing if there is none. */
-export function unlessMissing<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-  }
+/** The innermost folder above a path that exists. */
+export function existingFolderOf(files: Files, path: string): string {
+  let folder = dirname(path);
+  while (!files.peek(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  return folder;
+}
+
+/** Whether an error says that there is no such file. */
+export function isMissing(error: unknown): boolean {
+  return (error as { code?: string }).code === "ENOENT";
 }

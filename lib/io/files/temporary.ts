@@ -1,5 +1,5 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { admit } from "./fence.ts";
+import type { Files } from "../../core/host.ts";
+import { basename, dirname, join, resolve } from "../../core/path.ts";
 
 /** This much of a name goes into a temporary one, which then fits in 255 bytes. */
 const NAME_LENGTH = 60;
@@ -11,19 +11,21 @@ export function temporaryName(target: string, owner: string): string {
 }
 
 /** Removes the temporary files that a killed job has left for some paths, there or in `elsewhere`. */
-export async function removeLeftovers(
+export function removeLeftovers(
+  files: Files,
   owners: readonly string[],
   ...elsewhere: string[]
-): Promise<void> {
+): void {
   if (owners.length === 0) return;
-  for (const path of owners) admit("write", path);
-  for (const folder of elsewhere) admit("look", folder);
   const marks = new Set(owners.map(markOf));
   for (const folder of new Set([...owners.map((path) => dirname(path)), ...elsewhere])) {
-    // A leftover that stays does no harm, and a faulty folder is reported when it is written to.
-    for (const { name } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])) {
-      const [, mark] = /^\..*\.([\da-f]+)-[\da-f]{8}\.part$/s.exec(name) ?? [];
-      if (marks.has(mark)) await Deno.remove(join(folder, name)).catch(() => {});
+    try {
+      for (const name of files.list(folder)) {
+        const [, mark] = /^\..*\.([\da-f]+)-[\da-f]{8}\.part$/s.exec(name) ?? [];
+        if (marks.has(mark)) files.remove(join(folder, name));
+      }
+    } catch {
+      // A leftover that stays does no harm, and a faulty folder is reported when it is written to.
     }
   }
 }

@@ -1,5 +1,6 @@
-import { extname } from "node:path";
-import { infoOf, statOf } from "../files/paths.ts";
+import { readWhole } from "../files/bytes.ts";
+import type { Files } from "../../core/host.ts";
+import { extname } from "../../core/path.ts";
 import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 
 const MAX_BYTES = 2 ** 20;
@@ -52,14 +53,14 @@ export function worldFileEndings(file: string): string[] {
 }
 
 /** The other files with a file's stem that would use its companion with this extension. */
-export function sharersOf(file: string, extension: string): string[] {
+export function sharersOf(files: Files, file: string, extension: string): string[] {
   return (SHARERS[extension] ?? []).map((ending) => withExtension(file, ending))
-    .filter((other) => other !== file && infoOf(other)?.isFile);
+    .filter((other) => other !== file && files.peek(other)?.kind === "file");
 }
 
 /** The text of a file that describes another. Nothing for a folder, a pipe, or a large file. */
-export async function textOf(path: string): Promise<string> {
-  const info = statOf(path);
-  if (!info?.isFile || info.size > MAX_BYTES) return "";
-  return new TextDecoder().decode(await Deno.readFile(path).catch(() => undefined));
+export async function textOf(files: Files, path: string): Promise<string> {
+  const info = files.stat(path);
+  if (info?.kind !== "file" || info.size > MAX_BYTES) return "";
+  return new TextDecoder().decode(await readWhole(files, path, "look").catch(() => undefined));
 }

@@ -1,5 +1,6 @@
+import type { Files } from "../../core/host.ts";
+import { fileLabel } from "../../core/text.ts";
 import { DrumlinError } from "../../core/errors.ts";
-import { fileLabel } from "../files/failure.ts";
 import { type Crs, remapped, type Transform } from "../../core/georeference.ts";
 import { textOf, withExtension, worldFileEndings } from "./beside.ts";
 import type { Vertical } from "./vertical.ts";
@@ -23,17 +24,18 @@ export interface Companions {
 
 /** Reads a raster's world file, its `.prj` and GDAL's `.aux.xml`. Some formats own their `.prj`. */
 export async function readCompanions(
+  files: Files,
   file: string | undefined,
   band: number,
   { prjFirst = false } = {},
 ): Promise<Companions> {
   if (!file || file === "-") return {};
   const aux = `${file}.aux.xml`;
-  const [head, ...bands] = (await textOf(aux)).split("<PAMRasterBand");
+  const [head, ...bands] = (await textOf(files, aux)).split("<PAMRasterBand");
   const own = bands.find((xml) => xml.startsWith(` band="${band + 1}"`)) ?? "";
   const [scale, offset] = ["Scale", "Offset"].map((name) => element(own, name))
     .map((text) => text === undefined ? text : Number(text));
-  const prj = await textOf(withExtension(file, ".prj"));
+  const prj = await textOf(files, withExtension(file, ".prj"));
   const system = prjFirst && prj.trim() ? prj : element(head, "SRS") ?? prj;
   const said = {
     system,
@@ -49,7 +51,7 @@ export async function readCompanions(
   if (listed) return { ...said, place: () => placeIn(listed.replaceAll(",", " "), aux) };
   for (const extension of worldFileEndings(file)) {
     const path = withExtension(file, extension);
-    const text = await textOf(path);
+    const text = await textOf(files, path);
     if (text) return { ...said, place: () => placeInWorldFile(text, path) };
   }
   return said;

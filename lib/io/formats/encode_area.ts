@@ -1,3 +1,4 @@
+import { withResolvers } from "../../core/portable.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import type { Region } from "../../core/grid.ts";
 import type { Encoder, Reached, Sampling } from "./encoder.ts";
@@ -66,7 +67,7 @@ async function* givingDuring<P, T>(
   pieces: P[],
   work: (meanwhile: () => Promise<void>) => Promise<T>,
 ): AsyncGenerator<P, T> {
-  const given = Promise.withResolvers<void>();
+  const given = withResolvers<void>();
   const working = work(() => given.promise);
   const settled = working.catch(() => {});
   try {

@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../../engine/kernel.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import type { Pair, Region } from "../../core/grid.ts";
@@ -6,7 +6,7 @@ import { scratchBytes } from "./scratch.ts";
 
 /** How heights become samples. */
 export interface Sampling {
-  /** The highest whole-number sample. Without it, heights are stored as they are. */
+  /** The highest whole-number sample. Default: heights are stored as they are. */
   top?: number;
   /** The heights that sample 0 and `top` stand for. */
   range: Pair;

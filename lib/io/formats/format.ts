@@ -1,10 +1,10 @@
-import type { Kernel } from "../../engine/kernel.ts";
+import type { Kernel } from "../../core/kernel.ts";
+import type { TargetName } from "../../core/world.ts";
 import type { Bytes } from "../files/bytes.ts";
 import type { Beside, Content, Tools } from "../../core/definition.ts";
 import type { Field } from "../../core/field.ts";
 import type { Georeference } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
-import type { TargetName } from "../targets/target.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
 import type { Scaling } from "./guess_nodata.ts";
 import type { Placing } from "./placing.ts";

@@ -3,13 +3,12 @@
 import { DrumlinError } from "../../core/errors.ts";
 import { openBytes } from "../files/bytes.ts";
 import type { Tools } from "../../core/definition.ts";
-import { statOf } from "../files/paths.ts";
 import type { Raster } from "./format.ts";
 
 /** A raster with the holes of its `.msk` file, if it has one. */
 export async function withMaskFile(raster: Raster, file: string, tools: Tools): Promise<Raster> {
   for (const path of [`${file}.msk`, `${file}.MSK`]) {
-    if (statOf(path)?.isFile) return await masked(raster, path, tools);
+    if (tools.host.files.stat(path)?.kind === "file") return await masked(raster, path, tools);
   }
   return raster;
 }
@@ -21,7 +20,7 @@ async function masked(raster: Raster, path: string, tools: Tools): Promise<Raste
     import("./tiff/image.ts"),
   ]);
   const { width, height, band = 0, mirrored: [backwards, upwards] = [] } = raster;
-  const bytes = await openBytes(path, tools);
+  const bytes = await openBytes(path, tools, "look");
   try {
     const [tags] = readDirectories(bytes);
     if (!tags) throw damaged(bytes.label, "it holds no image");

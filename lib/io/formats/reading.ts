@@ -1,12 +1,11 @@
+import { checkAccess, type Files } from "../../core/host.ts";
 import { DrumlinError, UsageError } from "../../core/errors.ts";
 import { type Bytes, openBytes } from "../files/bytes.ts";
-import { admit } from "../files/fence.ts";
 import { WILDCARD } from "../files/glob.ts";
 import type { Opened, Tools } from "../../core/definition.ts";
 import { bandOf, type Field } from "../../core/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
-import { statOf } from "../files/paths.ts";
 import { besideOf, isRaw } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
@@ -77,7 +76,7 @@ export async function openFile(
 ): Promise<Opened> {
   const { nodata } = request, literal = nodata === "none";
   const options = { ...request, literal, nodata: literal ? undefined : nodata };
-  const { unitless, scan, ...opened } = typeof file === "string" && namesSet(file)
+  const { unitless, scan, ...opened } = typeof file === "string" && namesSet(tools.host.files, file)
     ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
     : await openOne(file, options, tools);
   let { relative } = opened;
@@ -103,9 +102,11 @@ export async function openFile(
 }
 
 /** A file that exists is never a pattern. */
-function namesSet(file: string): boolean {
-  admit("read", file);
-  return file !== "-" && (statOf(file)?.isDirectory ?? WILDCARD.test(file));
+function namesSet(files: Files, file: string): boolean {
+  checkAccess(files, "read", file);
+  if (file === "-") return false;
+  const info = files.stat(file);
+  return info ? info.kind === "folder" : WILDCARD.test(file);
 }
 
 /** Opens one file. The tiles of a set share a `guess`. */
@@ -121,14 +122,14 @@ export async function openOne(
   try {
     if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
     const hints = { ...options, file: typeof file === "string" ? file : undefined };
-    const format = options.format ?? await formatOf(bytes, file, options);
+    const format = options.format ?? await formatOf(tools.host.files, bytes, file, options);
     if (!format && /\.hdr$/i.test(hints.file ?? "")) {
       throw new UsageError(`${bytes.label} is a header; read the file with the samples beside it`);
     }
     if (!format) throw unknownFormat(bytes.label);
     checkFit(format, "read", options);
     raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
-    const origins = originsOf(file, format);
+    const origins = originsOf(tools.host.files, file, format);
     if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
     return { ...asHeights(raster, bytes, options, guess), format, origins };
   } catch (error) {
@@ -139,23 +140,23 @@ export async function openOne(
 }
 
 /** A pipe has none, since it cannot be read again. */
-function originsOf(file: string | Uint8Array, format: FormatName): Opened["origins"] {
+function originsOf(files: Files, file: string | Uint8Array, format: FormatName): Opened["origins"] {
   if (typeof file !== "string") return [file];
-  if (file === "-" || !Deno.statSync(file).isFile) return undefined;
+  if (file === "-" || files.stat(file)?.kind !== "file") return undefined;
   return [file, ...besideOf(file, isRaw(file, format)).map((path) => ({ path, describes: file }))];
 }
 
 /** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
-async function formatOf(bytes: Bytes, file: unknown, options: Reading) {
+async function formatOf(files: Files, bytes: Bytes, file: unknown, options: Reading) {
   const [signed, named] = [formatBySignature(bytes), formatByExtension(file)];
   const raw = named !== undefined && FORMATS[named].read.includes("rowOrder");
   const format = raw && signed !== "png" ? named : signed ?? named;
   // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer mark.
   const open = format === named ? raw || !named : !named && signed === "jpeg";
   if (!open || format === "envi" || typeof file !== "string") return format;
-  const keys = await (await import("./envi/header.ts")).findHeader(file);
+  const keys = await (await import("./envi/header.ts")).findHeader(files, file);
   if (!keys) return format;
-  return !raw || await (await import("./envi/envi.ts")).describesRaw(keys, file, options)
+  return !raw || await (await import("./envi/envi.ts")).describesRaw(files, keys, file, options)
     ? "envi"
     : format;
 }
@@ -206,7 +207,7 @@ function asHeights(
     label: bytes.label,
     sequential: raster.sequential,
     async read(out, tools) {
-      const shared = out.data.buffer instanceof SharedArrayBuffer && out.data.length > SHARED_CELLS;
+      const shared = !(out.data.buffer instanceof ArrayBuffer) && out.data.length > SHARED_CELLS;
       if (shared && table && raster.readHeights) return raster.readHeights(out, table(), tools);
       const rows = Math.ceil(BAND_CELLS / out.width);
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {

@@ -1,6 +1,5 @@
-import { extname } from "node:path";
-import { fileLabel } from "../files/failure.ts";
-import { infoOf } from "../files/paths.ts";
+import { fileLabel } from "../../core/text.ts";
+import { extname } from "../../core/path.ts";
 import { headerNamesOf, isRaw, sharersOf, withExtension, worldFileEndings } from "./beside.ts";
 import type { Hints, Saving, Scaled } from "./format.ts";
 import { type FormatName, FORMATS } from "./table.ts";
@@ -13,13 +12,15 @@ export async function saveCompanions(
   hints: Hints,
   tools: Saving,
 ): Promise<void> {
-  const old = infoOf(file);
+  const { files } = tools, old = files.peek(file);
   // A pipe or a device keeps no bytes for a companion to describe.
-  if (file === "-" || old?.isFile === false) return;
+  if (file === "-" || old?.kind === "stream") return;
   await (await FORMATS[name].load()).saveBeside?.(file, heights, hints, tools);
   for (const path of old ? outdatedBy(name, file) : []) {
-    if (!infoOf(path)?.isFile || !tools.isFree(path)) continue;
-    if (!path.startsWith(file) && sharersOf(file, extname(path).toLowerCase()).length > 0) continue;
+    if (files.peek(path)?.kind !== "file" || !tools.isFree(path)) continue;
+    if (!path.startsWith(file) && sharersOf(files, file, extname(path).toLowerCase()).length > 0) {
+      continue;
+    }
     tools.remove(path);
     tools.note(`removed ${fileLabel(path)}, which described the old file`);
   }

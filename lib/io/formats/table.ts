@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Bytes } from "../files/bytes.ts";
 import { kebabCase, listOf } from "../../core/text.ts";

@@ -1,10 +1,10 @@
+import type { Files } from "../../core/host.ts";
 import { DrumlinError, UsageError } from "../../core/errors.ts";
-import { fileLabel } from "../files/failure.ts";
 import type { Expected, Input, Tools } from "../../core/definition.ts";
 import { cropped, type Pair, type Region } from "../../core/grid.ts";
 import type { CheckContext, OutputContext } from "../../core/spec.ts";
 import { checkImport, type Importer, importerOf } from "../targets/importer.ts";
-import { counted, figure } from "../../core/text.ts";
+import { counted, figure, fileLabel } from "../../core/text.ts";
 import { encodeArea } from "./encode_area.ts";
 import { saveCompanions } from "./save_companions.ts";
 import type { Format, Hints } from "./format.ts";
@@ -29,16 +29,12 @@ export function formatToWrite(options: Writing): FormatName {
 }
 
 /** The bytes for each cell that have to wait in memory until the file is complete. */
-export function bytesHeld(options: Writing): number {
+export function bytesHeld(options: Writing, files: Files): number {
   const { file } = options;
   if (!FORMATS[formatToWrite(options)].lateHeader) return 0;
   // Bytes for the caller are also copied and joined.
   if (file === undefined) return 12;
-  try {
-    return file === "-" || !Deno.statSync(file).isFile ? 4 : 0;
-  } catch {
-    return 0; // A new file.
-  }
+  return file === "-" || files.peek(file)?.kind === "stream" ? 4 : 0;
 }
 
 /** Refuses, before any work, a file that could not be saved. */

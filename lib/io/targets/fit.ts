@@ -1,13 +1,21 @@
+import type { Adapter } from "../../engine/plan.ts";
 import { blame } from "../../core/errors.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
 import { indexOf, rowOf } from "../../core/field.ts";
 import { remapped } from "../../core/georeference.ts";
-import { between, describeGrid, type Grid, type Pair, type Region } from "../../core/grid.ts";
+import {
+  between,
+  describeGrid,
+  type Grid,
+  type Pair,
+  type Region,
+  sameGrid,
+  tilesAlong,
+} from "../../core/grid.ts";
 import { type Reshaper, reshaper } from "../../engine/node.ts";
-import { WORLD_OPTIONS } from "../../core/world.ts";
+import { type TargetName, type World, WORLD_OPTIONS } from "../../core/world.ts";
 import { figure } from "../../core/text.ts";
-import { tilesAlong } from "../tiles/layout.ts";
-import type { Lattice, Target, TargetName } from "./target.ts";
+import type { Lattice, Target } from "./target.ts";
 import { sideFor, TARGETS } from "./targets.ts";
 
 interface FitOptions {
@@ -19,6 +27,14 @@ interface FitOptions {
 interface Inset {
   inner: Grid;
   margins: Pair;
+}
+
+/** Fits what leaves a job to the world's game engine, if it has one. */
+export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined {
+  return engine && ((terrain, from) => {
+    const grid = fittedGrid(from, { engine, tileSize });
+    return sameGrid(grid, from) ? undefined : { terrain: fit(terrain, { engine, tileSize }), grid };
+  });
 }
 
 /** The grid that an engine accepts for a map, with the same centre. Refuses a map that has none. */

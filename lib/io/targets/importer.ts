@@ -1,8 +1,9 @@
+import type { TargetName } from "../../core/world.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import { type Pair, type Region, wholeOf } from "../../core/grid.ts";
 import { kebabCase, listOf, quote } from "../../core/text.ts";
-import type { Settings, TargetName, Written } from "./target.ts";
+import type { Settings, Written } from "./target.ts";
 import { checkTileName, TARGETS } from "./targets.ts";
 
 /** What of `write`'s options matters to every engine. */

@@ -1,8 +1,5 @@
 import type { Grid, Pair, Region } from "../../core/grid.ts";
 
-/** The name of a game engine that outputs can be fitted to. */
-export type TargetName = "unreal" | "unity" | "terrain3d" | "hterrain";
-
 /** A heightmap as it is written for an engine, which takes its samples as a mesh's vertices. */
 export interface Written {
   readonly format: string;

@@ -1,5 +1,6 @@
+import type { TargetName } from "../../core/world.ts";
 import { hterrain } from "./hterrain.ts";
-import type { Target, TargetName } from "./target.ts";
+import type { Target } from "./target.ts";
 import { terrain3d } from "./terrain3d.ts";
 import { unity } from "./unity.ts";
 import { unreal } from "./unreal.ts";

@@ -1,6 +1,6 @@
 import { blame, UsageError } from "../../core/errors.ts";
 import type { Tools } from "../../core/definition.ts";
-import { between, type Grid, type Region } from "../../core/grid.ts";
+import { between, type Grid, type Region, tilesAlong } from "../../core/grid.ts";
 import type { World } from "../../core/world.ts";
 import { sideFor, TARGETS } from "../targets/targets.ts";
 import { counted, figure } from "../../core/text.ts";
@@ -17,11 +17,6 @@ export interface Tile {
 
 /** The most tiles that one job builds or lists. */
 export const MAX_TILES = 2 ** 20;
-
-/** The number of tiles along a side of a map. The last may be short, but is more than overlap. */
-export function tilesAlong(cells: number, size: number, overlap: number): number {
-  return Math.max(1, Math.ceil((cells - overlap) / (size - overlap)));
-}
 
 /** A world with the tiles that its engine needs. `named` is true if a file's name asks for tiles. */
 export function settleTiling(world: World, named: boolean): World {

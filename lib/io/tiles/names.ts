@@ -1,4 +1,4 @@
-import { dirname, extname } from "node:path";
+import { dirname, extname } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { World } from "../../core/world.ts";
 import { TARGETS } from "../targets/targets.ts";

@@ -1,11 +1,11 @@
-import { dirname, join, parse, relative, resolve } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { deserialize, serialize } from "node:v8";
+import { sharedBuffer } from "../../core/portable.ts";
+import { withExtension } from "../../io/formats/beside.ts";
+import { readWhole } from "../../io/files/bytes.ts";
+import { checkAccess, type FileHandle, type Files } from "../../core/host.ts";
+import { join, relative, resolve } from "../../core/path.ts";
 import type { Job, Store } from "../../engine/job.ts";
 import type { Step } from "../../engine/step.ts";
 import { onFile } from "../../io/files/failure.ts";
-import { admit } from "../../io/files/fence.ts";
-import { makeFolder } from "../../io/files/folder.ts";
 import { FileRecord } from "../../io/files/record.ts";
 import { Staging } from "../../io/files/staging.ts";
 import { removeLeftovers } from "../../io/files/temporary.ts";
@@ -30,24 +30,25 @@ interface Receipt {
  * appears whole, and is checked when read, so it is either right or missing.
  */
 export class Cache implements Store {
+  readonly #files: Files;
   readonly #folder: string;
   readonly #job: Job;
   readonly #record: FileRecord;
   readonly #fingerprints: Fingerprints;
 
   constructor(folder: string, job: Job, record: FileRecord) {
-    admit("make folder", folder);
-    admit("make folder", folder, record.sandbox);
+    checkAccess(record.files, "make folder", folder);
+    this.#files = record.files;
     this.#folder = folder;
     this.#record = record;
     this.#job = job;
-    this.#fingerprints = new Fingerprints(job.world, (path) => this.#digestOfInput(path));
+    this.#fingerprints = new Fingerprints(job, (path) => this.#digestOfInput(path));
   }
 
   async once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T> {
     const fingerprint = isOurs(by ?? step.node) && await this.#fingerprints.of(step);
     if (!fingerprint) return await compute();
-    return await this.#once(digestOf(fingerprint, name), async () => {
+    return await this.#once(digestOf(this.#files, fingerprint, name), async () => {
       const value = await compute();
       this.#record.checkInputs();
       return value;
@@ -82,7 +83,7 @@ export class Cache implements Store {
   async filesOf(tile: string, path: string): Promise<string[] | undefined> {
     const name = this.#receiptName(tile);
     const listed = (await this.#read<Receipt>(name))?.value.files ?? [];
-    const stem = join(dirname(resolve(path)), `${parse(path).name}.`), unchanged = [];
+    const stem = withExtension(resolve(path), "."), unchanged = [];
     for (const [near, digest] of listed) {
       const one = resolve(this.#folder, near);
       if (one.startsWith(stem) && await this.#digest(one) === digest) unchanged.push(one);
@@ -91,17 +92,17 @@ export class Cache implements Store {
   }
 
   /** Removes what a killed job has left of some tiles, their sidecars and their receipts. */
-  tidy(files: readonly string[]): Promise<void> {
-    return removeLeftovers(files, this.#folder);
+  tidy(files: readonly string[]): void {
+    removeLeftovers(this.#files, files, this.#folder);
   }
 
   /** A mesh ends where its neighbour starts, so the overlap counts even if the area is the same. */
   #made(fingerprint: string, { area }: Tile): string {
-    return digestOf(fingerprint, area, this.#job.world.overlap ?? 0);
+    return digestOf(this.#files, fingerprint, area, this.#job.world.overlap ?? 0);
   }
 
   #receiptName(file: string): string {
-    return `${digestOf(this.#near(file))}.tile`;
+    return `${digestOf(this.#files, this.#near(file))}.tile`;
   }
 
   /** A path from the cache, so that the tiles and their cache can be moved together. */
@@ -110,12 +111,12 @@ export class Cache implements Store {
   }
 
   #digest(path: string): Promise<string> {
-    return digestOfFile(path, () => this.#job.breathe());
+    return digestOfFile(this.#files, path, () => this.#job.breathe());
   }
 
   /** Each of a thousand jobs would otherwise read all of a large input. */
   async #digestOfInput(path: string): Promise<string> {
-    const stamp = stampOf(path);
+    const stamp = stampOf(this.#files, path);
     const digest = await (stamp ? this.#once(stamp, () => this.#digest(path)) : this.#digest(path));
     this.#record.checkInputs([path]);
     return digest;
@@ -124,28 +125,30 @@ export class Cache implements Store {
   async #once<T>(name: string, compute: () => Promise<T>): Promise<T> {
     let entry = await this.#read<T>(name);
     if (entry) return entry.value;
-    using _ = await this.#lock(name);
-    entry = await this.#read<T>(name);
-    if (entry) return entry.value;
-    const value = await compute();
-    await this.#write(name, value);
-    return value;
+    const lock = await this.#lock(name);
+    try {
+      entry = await this.#read<T>(name);
+      if (entry) return entry.value;
+      const value = await compute();
+      await this.#write(name, value);
+      return value;
+    } finally {
+      lock.close();
+    }
   }
 
   /** Makes other jobs wait for this one's result. The system lets go if the process dies. */
-  async #lock(name: string): Promise<Disposable> {
+  async #lock(name: string): Promise<FileHandle> {
     const path = await this.#pathFor(`${name}.lock`);
-    admit("write", path);
-    admit("write", path, this.#record.sandbox);
-    const file = await onFile("write", path, () => Deno.open(path, { create: true, write: true }));
+    const file = await onFile("write", path, () => this.#files.open(path, "lock"));
     try {
       // Where a disk has no locks, each job does the work, and all get the same result.
       let locked;
-      while ((locked = await file.tryLock(true).catch(() => undefined)) === false) {
-        await setTimeout(LOCK_POLL_MS);
+      while ((locked = await file.tryLock()) === false) {
+        await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
         await this.#job.breathe();
       }
-      if (locked) await removeLeftovers([join(this.#folder, name)]);
+      if (locked) removeLeftovers(this.#files, [join(this.#folder, name)]);
       return file;
     } catch (error) {
       file.close();
@@ -154,25 +157,26 @@ export class Cache implements Store {
   }
 
   async #read<T>(name: string): Promise<{ value: T } | undefined> {
-    const path = join(this.#folder, name);
-    admit("read", path);
-    const bytes = await Deno.readFile(path).catch(() => new Uint8Array());
+    const files = this.#files, path = join(this.#folder, name);
+    const bytes = await readWhole(files, path, "read").catch(() => new Uint8Array());
     const body = bytes.subarray(DIGEST_LENGTH);
     const stated = new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH));
-    return stated === digestOf(body) ? { value: shared(deserialize(body)) as T } : undefined;
+    if (stated === digestOf(files, body)) {
+      return { value: shared(files.cache.deserialize(body)) as T };
+    }
   }
 
   async #write(name: string, value: unknown, owner?: string): Promise<void> {
-    const body = serialize(value);
-    const record = new FileRecord(this.#record.sandbox);
-    using staging = new Staging(() => this.#job.breathe(), { record, owner });
-    const content = [new TextEncoder().encode(digestOf(body)), body];
-    await staging.save(await this.#pathFor(name), content, this.#folder);
-    await staging.commit();
+    const files = this.#files,
+      body = files.cache.serialize(value),
+      path = await this.#pathFor(name);
+    const content = [new TextEncoder().encode(digestOf(files, body)), body];
+    const staged = { record: new FileRecord(files), breathe: () => this.#job.breathe(), owner };
+    await Staging.run(staged, (staging) => staging.save(path, content, this.#folder));
   }
 
   async #pathFor(name: string): Promise<string> {
-    await makeFolder(this.#folder);
+    await onFile("write", this.#folder, () => this.#files.makeFolder(this.#folder));
     return join(this.#folder, name);
   }
 }
@@ -185,7 +189,7 @@ function shared(value: unknown): unknown {
   }
   if (!ArrayBuffer.isView(value)) return value;
   const Kind = value.constructor as new (buffer: SharedArrayBuffer) => Uint8Array;
-  const copy = new Kind(new SharedArrayBuffer(value.byteLength));
+  const copy = new Kind(sharedBuffer(value.byteLength));
   copy.set(value as Uint8Array);
   return copy;
 }

@@ -1,20 +1,19 @@
-import { createHash } from "node:crypto";
-import { extname, resolve } from "node:path";
+import type { Job } from "../../engine/job.ts";
+import type { Files, Host } from "../../core/host.ts";
+import { extname, resolve } from "../../core/path.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Step } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
-import { statOf } from "../../io/files/paths.ts";
 import type { Definition } from "../../core/definition.ts";
 import { isOurs, SOURCES } from "../../core/ours.ts";
 import { mapInputs } from "../../core/terrain.ts";
-import type { World } from "../../core/world.ts";
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
 
 /** The SHA-256 of some bytes and plain values, in hexadecimal. */
-export function digestOf(...parts: unknown[]): string {
-  const hash = createHash("sha256");
+export function digestOf(files: Files, ...parts: unknown[]): string {
+  const hash = files.cache.hash();
   for (const part of parts) {
     hash.update(ArrayBuffer.isView(part) ? part as Uint8Array : JSON.stringify([part]));
   }
@@ -22,34 +21,49 @@ export function digestOf(...parts: unknown[]): string {
 }
 
 /** The SHA-256 of a file, or "" if there is none to read. */
-export async function digestOfFile(path: string, breathe: () => Promise<void>): Promise<string> {
-  const info = statOf(path);
-  if (!info?.isFile) return "";
-  using file = await Deno.open(path);
-  const hash = createHash("sha256"), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
-  for (let count; (count = file.readSync(buffer)) !== null; await breathe()) {
-    hash.update(buffer.subarray(0, count));
+export async function digestOfFile(
+  files: Files,
+  path: string,
+  breathe: () => Promise<void>,
+): Promise<string> {
+  const info = files.stat(path);
+  if (info?.kind !== "file") return "";
+  const file = await files.open(path, "look");
+  try {
+    const hash = files.cache.hash(), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
+    for (let at = 0, count; (count = file.readAt(buffer, at)) > 0; at += count) {
+      hash.update(buffer.subarray(0, count));
+      await breathe();
+    }
+    return hash.digest("hex");
+  } finally {
+    file.close();
   }
-  return hash.digest("hex");
 }
 
 /** A name that changes whenever a file does, if it is large and old enough to be worth one. */
-export function stampOf(path: string): string | undefined {
-  const info = statOf(path);
-  if (!info?.ctime || info.size < 2 ** 16 || Date.now() - +info.ctime < SETTLED_MS) return;
-  return digestOf(resolve(path), info.size, info.ino, info.mtime, info.ctime);
+export function stampOf(files: Files, path: string): string | undefined {
+  const info = files.stat(path);
+  if (!info?.changed || info.size < 2 ** 16 || Date.now() - info.changed < SETTLED_MS) return;
+  return digestOf(files, resolve(path), info);
 }
 
 /** Digests of all that decides a step's result: the code, the graph, the world and the inputs. */
 export class Fingerprints {
+  readonly #files: Files;
   readonly #world: unknown[];
   readonly #digestOfInput: (path: string) => Promise<string>;
   readonly #trusts: (node: Definition) => boolean;
   readonly #known = new Map<Step, string | undefined>();
 
-  constructor(world: World, digestOfInput: (path: string) => Promise<string>, trusts = isOurs) {
+  constructor(
+    { host, world }: Job,
+    digestOfInput: (path: string) => Promise<string>,
+    trusts = isOurs,
+  ) {
     this.#trusts = trusts;
-    this.#world = [code ??= codeDigest(), world.seed, world.height, world.for];
+    this.#files = host.files;
+    this.#world = [code ??= codeDigest(host), world.seed, world.height, world.for];
     this.#digestOfInput = digestOfInput;
   }
 
@@ -82,7 +96,7 @@ export class Fingerprints {
     }
     const origins = [];
     for (const one of opened?.origins ?? []) {
-      if (ArrayBuffer.isView(one)) origins.push(digestOf(one));
+      if (ArrayBuffer.isView(one)) origins.push(digestOf(this.#files, one));
       else origins.push(await this.#digestOfInput(typeof one === "string" ? one : one.path));
     }
     // A file counts by its kind and its content, so a job may name it from anywhere.
@@ -90,6 +104,7 @@ export class Fingerprints {
     const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
     const kind = typeof file === "string" && extname(file);
     return digestOf(
+      this.#files,
       this.#world,
       node.name,
       plain,
@@ -105,20 +120,6 @@ export class Fingerprints {
 let code: string | undefined;
 
 /** By URL, the address and the version stand for the code. A clone may have been edited. */
-function codeDigest(): string {
-  const readable = SOURCES.every((path) =>
-    path.protocol === "file:" &&
-    Deno.permissions.querySync({ name: "read", path }).state === "granted"
-  );
-  return digestOf(VERSION, ...readable ? SOURCES.flatMap(filesIn) : [import.meta.url]);
-}
-
-function filesIn(folder: URL): Uint8Array[] {
-  return [...Deno.readDirSync(folder)].filter(({ name }) => /^\w+(\.[tj]s)?$/.test(name))
-    .sort((a, b) => a.name < b.name ? -1 : 1)
-    .flatMap(({ name, isDirectory }) =>
-      isDirectory
-        ? filesIn(new URL(`${name}/`, folder))
-        : [Deno.readFileSync(new URL(name, folder))]
-    );
+function codeDigest({ name, files }: Host): string {
+  return digestOf(files, VERSION, name, ...files.cache.sources(SOURCES) ?? [import.meta.url]);
 }

@@ -1,10 +1,9 @@
+import type { Files } from "../../core/host.ts";
 import { UsageError } from "../../core/errors.ts";
-import { fileLabel } from "../../io/files/failure.ts";
 import { glob, type Match } from "../../io/files/glob.ts";
-import { infoOf } from "../../io/files/paths.ts";
 import type { FileRecord } from "../../io/files/record.ts";
 import type { Pair } from "../../core/grid.ts";
-import { counted } from "../../core/text.ts";
+import { counted, fileLabel } from "../../core/text.ts";
 import type { Cache } from "./cache.ts";
 import { nameOf } from "../../io/tiles/names.ts";
 import type { TileSet } from "./sets.ts";
@@ -20,7 +19,7 @@ export async function leftoversOf(
 ): Promise<string[]> {
   const found: Match[] = [];
   for (const name of names) {
-    for (const match of await glob(name, breathe)) {
+    for (const match of await glob(record.files, name, breathe)) {
       if (!record.willSave(match.path)) found.push(match);
     }
   }
@@ -36,9 +35,9 @@ export async function leftoversOf(
 }
 
 /** Refuses to add single tiles to a larger set. It lists no folder, as each of many jobs asks. */
-export function checkNoLeftovers({ names }: TileSet, [columns, rows]: Pair): void {
+export function checkNoLeftovers(files: Files, { names }: TileSet, [columns, rows]: Pair): void {
   const beyond = [{ x: columns, y: 0, fromSouth: 0 }, { x: 0, y: rows, fromSouth: rows }];
-  const path = beyond.map((tile) => nameOf(names[0], tile)).find(infoOf);
+  const path = beyond.map((tile) => nameOf(names[0], tile)).find((one) => files.peek(one));
   if (path) throw refusal(path, 1, "a job for one tile removes none");
 }
 

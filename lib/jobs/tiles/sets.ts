@@ -1,10 +1,11 @@
+import { tilesAlong } from "../../core/grid.ts";
 import { checkOutput, namesOf } from "../output_files.ts";
 import type { Job } from "../../engine/job.ts";
 import type { Step } from "../../engine/step.ts";
 import { blame, UsageError } from "../../core/errors.ts";
 import type { FileRecord } from "../../io/files/record.ts";
 import { quote } from "../../core/text.ts";
-import { hasTile, type Tile, tilesAlong, tilesOf } from "../../io/tiles/layout.ts";
+import { hasTile, type Tile, tilesOf } from "../../io/tiles/layout.ts";
 import { checkNoLeftovers } from "./leftovers.ts";
 import { nameOf, patternOf } from "../../io/tiles/names.ts";
 
@@ -49,7 +50,9 @@ export async function tileSetsOf(
       await job.breathe();
     }
     const along = (cells: number) => tilesAlong(cells, world.tileSize!, world.overlap ?? 0);
-    if (listed || world.tile) checkNoLeftovers(set, [along(grid.width), along(grid.height)]);
+    if (listed || world.tile) {
+      checkNoLeftovers(record.files, set, [along(grid.width), along(grid.height)]);
+    }
     sets.set(step, set);
   }
   for (const step of outputs) {

@@ -1,10 +1,9 @@
-import { dirname, join } from "node:path";
+import { onFile } from "../../io/files/failure.ts";
+import { dirname, join } from "../../core/path.ts";
 import type { Job } from "../../engine/job.ts";
 import { partOf } from "../part.ts";
 import type { Step } from "../../engine/step.ts";
-import { makeFolder } from "../../io/files/folder.ts";
-import type { FileRecord } from "../../io/files/record.ts";
-import { Staging } from "../../io/files/staging.ts";
+import { Staging, type StagingOptions } from "../../io/files/staging.ts";
 import { removeStale } from "../../io/files/stale.ts";
 import type { Tools } from "../../core/definition.ts";
 import { enclose, type Region, wholeOf } from "../../core/grid.ts";
@@ -23,29 +22,23 @@ const CHECKS_PER_TILE = 64;
 /** Takes a job's outputs through their tiles. */
 export class Tiling {
   readonly #job: Job;
-  readonly #record: FileRecord;
-  readonly #signal?: AbortSignal;
+  readonly #staged: StagingOptions;
   readonly #sets: Map<Step, TileSet>;
   readonly #cache: Cache;
   readonly #leftovers: string[] = [];
 
-  private constructor(
-    job: Job,
-    record: FileRecord,
-    sets: Map<Step, TileSet>,
-    signal?: AbortSignal,
-  ) {
+  private constructor(job: Job, sets: Map<Step, TileSet>, staged: StagingOptions) {
     this.#job = job;
-    this.#record = record;
-    this.#signal = signal;
+    this.#staged = staged;
     this.#sets = sets;
     const [{ pattern }] = sets.values();
-    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, record);
+    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, staged.record);
   }
 
   /** Refuses what is wrong with the request, and gives the job its cache. */
-  static async of(job: Job, record: FileRecord, outputs: readonly Step[], signal?: AbortSignal) {
-    const tiling = new Tiling(job, record, await tileSetsOf(job, record, outputs), signal);
+  static async of(job: Job, outputs: readonly Step[], staged: StagingOptions): Promise<Tiling> {
+    const { record } = staged;
+    const tiling = new Tiling(job, await tileSetsOf(job, record, outputs), staged);
     for (const [step, set] of job.world.tile ? [] : tiling.#sets) {
       await job.work(step.report, async ({ breathe, note }) => {
         const files = await leftoversOf(set, record, tiling.#cache, breathe);
@@ -83,23 +76,23 @@ export class Tiling {
 
     return async (make) => {
       const all = tiles.length > 1 && skipped === 0 ? [wholeOf(step.grid)] : [];
-      const record = this.#record, unchecked: [Tile, string, string[]][] = [];
+      const { record } = this.#staged, unchecked: [Tile, string, string[]][] = [];
       for (const [index, tile] of waiting.entries()) {
-        using _ = job.portion(index, waiting.length);
         const file = nameOf(pattern, tile);
-        using staging = new Staging(() => job.breathe(), {
-          record,
-          signal: this.#signal,
-          owner: file,
-        });
-        for (const name of names) await makeFolder(dirname(nameOf(name, tile)));
+        for (const name of names) {
+          const folder = dirname(nameOf(name, tile));
+          await onFile("write", folder, () => record.files.makeFolder(folder));
+        }
         job.ahead = [...all, ...runsFrom(waiting, index)];
-        await make({ ...partOf(step, tile.area, file, staging), tileSize: job.world.tileSize });
         // A receipt vouches for the inputs, so it waits until they are seen to be unchanged.
         const due = tile === waiting.at(-1) ||
           (unchecked.length + 1) * CHECKS_PER_TILE >= record.inputCount;
-        if (due) record.checkInputs();
-        unchecked.push([tile, file, await staging.commit()]);
+        const portion = job.portion(index, waiting.length);
+        const saved = await Staging.run({ ...this.#staged, owner: file }, async (staging) => {
+          await make({ ...partOf(step, tile.area, file, staging), tileSize: job.world.tileSize });
+          if (due) record.checkInputs();
+        }).finally(portion.dispose);
+        unchecked.push([tile, file, saved]);
         for (const done of due ? unchecked.splice(0) : []) {
           await this.#cache.markDone(step, ...done);
         }
@@ -117,7 +110,7 @@ export class Tiling {
     }
     // Each of a thousand jobs whose one tile is done would otherwise list the folder.
     const suspects = this.#job.world.tile ? waiting : tiles;
-    await this.#cache.tidy(suspects.map((tile) => nameOf(pattern, tile)));
+    this.#cache.tidy(suspects.map((tile) => nameOf(pattern, tile)));
     return waiting;
   }
 }

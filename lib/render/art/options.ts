@@ -25,7 +25,7 @@ export interface ArtOptions<Style = ArtStyle> {
   outline?: number;
   /** Multiplies the number of bars, particles, strokes, cells, or lines under a crest. */
   density?: number;
-  /** The sun's radius, as a share of the page's height; 0 leaves it out. Without it, random. */
+  /** The sun's radius, as a share of the page's height; 0 leaves it out. Default: random. */
   sun?: number;
 }
 
@@ -63,7 +63,7 @@ export const ART_OPTIONS:
       { default: 1, min: 0, max: 4 },
     ),
     sun: number(
-      "The sun's radius, as a share of the page's height; 0 leaves it out. Without it, random.",
+      "The sun's radius, as a share of the page's height; 0 leaves it out. Default: random.",
       { min: 0, max: 0.5 },
     ),
   };

@@ -1,5 +1,6 @@
 // Lines that cross a whole map are all open until its last row, so a point takes only 8 bytes: the
 // next point, and where it lies on which side of its square. A walk from the start finds the squares.
+import type { Resource } from "../../../lib/core/portable.ts";
 import { List } from "../../../lib/engine/list.ts";
 
 /** Some points of a contour line, which has higher ground on its right. A ring ends on its start. */
@@ -66,7 +67,7 @@ class Records extends List<Int32Array<ArrayBuffer>> {
 }
 
 /** Lines that grow at both ends, until the ends meet or both are closed. */
-export class OpenLines implements Disposable {
+export class OpenLines implements Resource {
   readonly #points: Records;
   readonly #ends: Records;
   /** The starts of the lines that are whole. */
@@ -77,9 +78,9 @@ export class OpenLines implements Disposable {
     this.#ends = new Records(END_FIELDS, beforeGrowing);
   }
 
-  [Symbol.dispose](): void {
-    this.#points[Symbol.dispose]();
-    this.#ends[Symbol.dispose]();
+  dispose(): void {
+    this.#points.dispose();
+    this.#ends.dispose();
   }
 
   /** Makes a line of one point, and gives its end. `prepend` must then be called on its start. */

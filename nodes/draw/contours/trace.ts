@@ -1,4 +1,5 @@
 // Marching squares, a row at a time. A square's corners are the centres of four cells.
+import type { Resource } from "../../../lib/core/portable.ts";
 import { List } from "../../../lib/engine/list.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
@@ -46,15 +47,19 @@ export async function* trace(
   beforeGrowing: (bytes: number) => void,
 ): AsyncGenerator<Iterable<Run>> {
   const { width, height } = input.grid;
-  using tracer = new Tracer(width, heights, beforeGrowing);
-  for await (const { rows, field } of input.strips({ reach: 1 })) {
-    for (let y = rows.y; y < rows.y + rows.height; y++) {
-      for (const runs of tracer.addRow(rowOf(field, y), y)) yield runs;
+  const tracer = new Tracer(width, heights, beforeGrowing);
+  try {
+    for await (const { rows, field } of input.strips({ reach: 1 })) {
+      for (let y = rows.y; y < rows.y + rows.height; y++) {
+        for (const runs of tracer.addRow(rowOf(field, y), y)) yield runs;
+      }
     }
+    // A row of holes closes every line that is left.
+    yield* tracer.addRow(undefined, height);
+    yield tracer.lines.takeFinished();
+  } finally {
+    tracer.dispose();
   }
-  // A row of holes closes every line that is left.
-  yield* tracer.addRow(undefined, height);
-  yield tracer.lines.takeFinished();
 }
 
 const rankRow = hotLoop((ranks: Int32Array, row: Float32Array, heights: Float32Array) => {
@@ -65,7 +70,7 @@ const rankRow = hotLoop((ranks: Int32Array, row: Float32Array, heights: Float32A
   }
 });
 
-class Tracer implements Disposable {
+class Tracer implements Resource {
   readonly lines: OpenLines;
   readonly #heights: Float32Array;
   readonly #above: Float32Array;
@@ -95,8 +100,8 @@ class Tracer implements Disposable {
     this.#beside = new Int32Array(heights.length);
   }
 
-  [Symbol.dispose](): void {
-    for (const held of [this.lines, ...this.#waiting]) held[Symbol.dispose]();
+  dispose(): void {
+    for (const held of [this.lines, ...this.#waiting]) held.dispose();
   }
 
   /** Takes the next row, or one of holes, and now and then gives the lines that are whole. */

@@ -1,3 +1,4 @@
+import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import { citedText } from "../../../lib/io/formats/wkt.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
@@ -33,34 +34,40 @@ export async function* contourFile(
   const document = { svg, geojson }[format](grid, levels);
   const encoder = new TextEncoder();
   let text = document.start, count = 0;
-  using held = new DisposableStack();
-  let unheld = POINT_BYTES * points;
-  const beforeGrowing = (bytes: number) => {
-    // A refusal names the memory that would serve even if every line stayed open.
-    const asked = bytes > tools.room() ? Math.max(2 * bytes, unheld) : bytes;
-    held.use(tools.hold(asked, `its lines of ${counted(points, "point")} are held until they end`));
-    unheld -= bytes;
-  };
-  for await (const runs of trace(input, levels.heights, beforeGrowing)) {
-    for (const run of runs) {
-      text += (run.first && count++ > 0 ? document.between : "") + document.run(run);
-      if (text.length < PIECE_LENGTH) continue;
-      yield encoder.encode(text);
-      text = "";
+  const held = new Resources();
+  try {
+    let unheld = POINT_BYTES * points;
+    const beforeGrowing = (bytes: number) => {
+      // A refusal names the memory that would serve even if every line stayed open.
+      const asked = bytes > tools.room() ? Math.max(2 * bytes, unheld) : bytes;
+      held.use(
+        tools.hold(asked, `its lines of ${counted(points, "point")} are held until they end`),
+      );
+      unheld -= bytes;
+    };
+    for await (const runs of trace(input, levels.heights, beforeGrowing)) {
+      for (const run of runs) {
+        text += (run.first && count++ > 0 ? document.between : "") + document.run(run);
+        if (text.length < PIECE_LENGTH) continue;
+        yield encoder.encode(text);
+        text = "";
+        await breathe();
+      }
       await breathe();
     }
-    await breathe();
-  }
-  yield encoder.encode(text + document.end);
+    yield encoder.encode(text + document.end);
 
-  note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
-    lines: count,
-    interval: levels.interval,
-  });
-  if (format === "svg" || grid.geo?.crs?.epsg || citedText(grid.geo?.crs?.keys)) return;
-  note(
-    grid.geo
-      ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
-      : "the map has no georeference, so coordinates are metres from its bottom left",
-  );
+    note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
+      lines: count,
+      interval: levels.interval,
+    });
+    if (format === "svg" || grid.geo?.crs?.epsg || citedText(grid.geo?.crs?.keys)) return;
+    note(
+      grid.geo
+        ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
+        : "the map has no georeference, so coordinates are metres from its bottom left",
+    );
+  } finally {
+    held.dispose();
+  }
 }

@@ -52,9 +52,13 @@ export async function pictureOf(
   const layers = rows.map((row, id) => (
     { heights: scaledTo(row, extremes), id, depth: count > 1 ? id / (count - 1) : 0.6, rise: 1 }
   ));
-  using _ = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
-  const scene = { settings: { ...still, style }, size, palette, seed, count, layers };
-  return await composeSlowly(scene, breathe);
+  const held = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
+  try {
+    const scene = { settings: { ...still, style }, size, palette, seed, count, layers };
+    return await composeSlowly(scene, breathe);
+  } finally {
+    held.dispose();
+  }
 }
 
 /** A picture as a PNG file. Only a strip of its pixels is in memory at a time. */

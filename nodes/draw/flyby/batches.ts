@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import type { Split, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import type { Motion, Reel } from "./reel.ts";

@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import gifenc from "npm:gifenc@1.0.3";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { encodedFrames, fitFrames, FRAME_SPLIT, type FrameKernel, frameKernel } from "./batches.ts";

@@ -1,8 +1,8 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { channelsOf, mix } from "../../../lib/render/palette/colour.ts";
 import { type Lighting, lightRow, sunAt } from "../../../lib/render/hillshade.ts";
 import type { Palette } from "../../../lib/render/palette/palette.ts";
 import { colourAt, colourTable, type Stops } from "../../../lib/render/palette/ramp.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { mirrored } from "../../../lib/algorithms/mirror.ts";
 import type { Tools } from "../../../lib/core/definition.ts";

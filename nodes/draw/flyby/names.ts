@@ -1,4 +1,4 @@
-import { extname } from "node:path";
+import { extname } from "../../../lib/core/path.ts";
 
 /** The name of a frame's file, counted from 1: in place of a `%04d`, or else before the extension. */
 export function numbered(path: string, number: number, frames: number): string {

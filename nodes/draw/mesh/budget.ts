@@ -1,3 +1,4 @@
+import { type Resource, Resources } from "../../../lib/core/portable.ts";
 import { hash } from "../../../lib/core/hash.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Field } from "../../../lib/core/field.ts";
@@ -16,16 +17,16 @@ const PATCHES = 12, PATCH_SIDE = 32;
 const FEWEST = 0.7, MOST = 1.3;
 
 /** Counts the faces of one file against the job's memory, until it is disposed of. */
-export class FaceBudget implements Disposable {
+export class FaceBudget implements Resource {
   readonly #tools: Tools;
-  readonly #holds = new DisposableStack();
+  readonly #holds = new Resources();
   #faces = 0;
 
   constructor(tools: Tools) {
     this.#tools = tools;
   }
 
-  [Symbol.dispose](): void {
+  dispose(): void {
     this.#holds.dispose();
   }
 

@@ -1,8 +1,9 @@
+import type { Resource } from "../../../lib/core/portable.ts";
 import type { Triple } from "../../../lib/render/palette/colour.ts";
 import { List } from "../../../lib/engine/list.ts";
 
 /** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
-export class Shape implements Disposable {
+export class Shape implements Resource {
   /** x, y and z of each vertex. */
   readonly positions: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
   /** Each vertex's place on a colour ramp, from 0 to 1. */
@@ -14,8 +15,8 @@ export class Shape implements Disposable {
   /** Directions for those smooth vertices whose faces are not all in this shape. */
   seamNormals?: Map<number, Triple>;
 
-  [Symbol.dispose](): void {
-    for (const list of [this.positions, this.tones, this.triangles]) list[Symbol.dispose]();
+  dispose(): void {
+    for (const list of [this.positions, this.tones, this.triangles]) list.dispose();
   }
 }
 

@@ -33,32 +33,36 @@ export async function* encodeGlb(
   if (shape.triangles.length === 0) {
     return yield* headOf({ scenes: [{ nodes: [0] }], nodes: [{ name: "Terrain" }] }, 0);
   }
-  using shading = await shadingOf(shape, breathe);
-  const { count, sourceOf, normalOf, triangles } = shading;
-  const positions = shape.positions.data, tones = shape.tones.data;
-  const bounds = boundsOf(shape).map((corner) => corner.map((at) => Math.fround(unit * at)));
-  // The largest 16-bit index is reserved.
-  const indices = count <= 0xffff ? new Uint16Array(triangles) : triangles;
-  const padding = new Uint8Array(indices.byteLength % 4);
-  const length = 3 * 12 * count + indices.byteLength + padding.length;
-  yield* headOf({
-    ...sceneOf(bounds as [Triple, Triple], open),
-    ...layoutOf(count, bounds, indices),
-    buffers: [{ byteLength: length }],
-  }, length);
+  const shading = await shadingOf(shape, breathe);
+  try {
+    const { count, sourceOf, normalOf, triangles } = shading;
+    const positions = shape.positions.data, tones = shape.tones.data;
+    const bounds = boundsOf(shape).map((corner) => corner.map((at) => Math.fround(unit * at)));
+    // The largest 16-bit index is reserved.
+    const indices = count <= 0xffff ? new Uint16Array(triangles) : triangles;
+    const padding = new Uint8Array(indices.byteLength % 4);
+    const length = 3 * 12 * count + indices.byteLength + padding.length;
+    yield* headOf({
+      ...sceneOf(bounds as [Triple, Triple], open),
+      ...layoutOf(count, bounds, indices),
+      buffers: [{ byteLength: length }],
+    }, length);
 
-  const table = Array.from({ length: TONES + 1 }, (_, k) => linearOf(colourAt(ramp, k / TONES)));
-  const position = new Float64Array(3);
-  yield* vectors(count, (copy) => {
-    for (let k = 0; k < 3; k++) position[k] = unit * positions[3 * sourceOf(copy) + k];
-    return position;
-  });
-  yield* vectors(count, normalOf);
-  yield* vectors(count, (copy) => table[Math.round(TONES * tones[sourceOf(copy)])]);
-  for (let from = 0; from < indices.length; from += 3 * VECTORS_PER_PIECE) {
-    yield bytesOf(indices.slice(from, from + 3 * VECTORS_PER_PIECE));
+    const table = Array.from({ length: TONES + 1 }, (_, k) => linearOf(colourAt(ramp, k / TONES)));
+    const position = new Float64Array(3);
+    yield* vectors(count, (copy) => {
+      for (let k = 0; k < 3; k++) position[k] = unit * positions[3 * sourceOf(copy) + k];
+      return position;
+    });
+    yield* vectors(count, normalOf);
+    yield* vectors(count, (copy) => table[Math.round(TONES * tones[sourceOf(copy)])]);
+    for (let from = 0; from < indices.length; from += 3 * VECTORS_PER_PIECE) {
+      yield bytesOf(indices.slice(from, from + 3 * VECTORS_PER_PIECE));
+    }
+    yield padding;
+  } finally {
+    shading.dispose();
   }
-  yield padding;
 }
 
 function sceneOf(bounds: [Triple, Triple], open: boolean): object {

@@ -66,17 +66,22 @@ export async function withModel(
   tools: Tools,
   use: (shape: Shape, tunnels: number) => Promise<void>,
 ): Promise<void> {
-  using shape = new Shape(), budget = new FaceBudget(tools);
-  let holed = false, tunnels = 0;
-  if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
-  else holed = await surface({ shape, budget }, input, region, options, tools);
-  if (options.base !== undefined && shape.triangles.length > 0) {
-    if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
-    if (holed) tunnels = await countVoids(shape, tools.breathe);
-    await sizeForPrinting(shape, input, region, options, tools);
-    await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
+  const shape = new Shape(), budget = new FaceBudget(tools);
+  try {
+    let holed = false, tunnels = 0;
+    if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
+    else holed = await surface({ shape, budget }, input, region, options, tools);
+    if (options.base !== undefined && shape.triangles.length > 0) {
+      if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
+      if (holed) tunnels = await countVoids(shape, tools.breathe);
+      await sizeForPrinting(shape, input, region, options, tools);
+      await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
+    }
+    await use(shape, tunnels);
+  } finally {
+    budget.dispose();
+    shape.dispose();
   }
-  await use(shape, tunnels);
 }
 
 async function sizeForPrinting(
@@ -149,25 +154,31 @@ async function surface(
     if (region.width < 2 || region.height < 2) return holes;
     // A tile's cells are copied, and with holes each gets a mark and a vertex number.
     const { width, height } = region, perCell = (keepBorder ? 4 : 0) + (holes ? 5 : 0);
-    using _ = tools.hold(
+    const held = tools.hold(
       perCell * width * height,
       `it needs all ${width} × ${height} cells at once`,
     );
-    const how = { maxError, holes, keepBorder, breathe: tools.breathe };
-    const onGrowth = await budget.forSurface(
-      field,
-      region,
-      how,
-      holes && options.base !== undefined,
-    );
-    const faces = await triangulate(field, region, { ...how, onGrowth });
-    if (faces.triangles.length === 0 && !keepBorder) {
-      throw new DrumlinError("the map has so many holes that no three neighbouring cells are left");
+    try {
+      const how = { maxError, holes, keepBorder, breathe: tools.breathe };
+      const onGrowth = await budget.forSurface(
+        field,
+        region,
+        how,
+        holes && options.base !== undefined,
+      );
+      const faces = await triangulate(field, region, { ...how, onGrowth });
+      if (faces.triangles.length === 0 && !keepBorder) {
+        throw new DrumlinError(
+          "the map has so many holes that no three neighbouring cells are left",
+        );
+      }
+      if (keepBorder) shape.seamNormals = seamNormals(faces.cells, field, region, placing);
+      await addSurface(shape, faces, field, placing, tools.breathe);
+      discard(faces.cells, faces.triangles);
+      return holes;
+    } finally {
+      held.dispose();
     }
-    if (keepBorder) shape.seamNormals = seamNormals(faces.cells, field, region, placing);
-    await addSurface(shape, faces, field, placing, tools.breathe);
-    discard(faces.cells, faces.triangles);
-    return holes;
   });
 }
 

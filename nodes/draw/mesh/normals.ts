@@ -1,10 +1,11 @@
+import type { Resource } from "../../../lib/core/portable.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
 import { faceNormal, normalize, type Shape } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 
 /** A shape's vertices, each once for every normal that it has. */
-export interface Shading extends Disposable {
+export interface Shading extends Resource {
   readonly count: number;
   /** The shape's vertex that one of them copies. */
   sourceOf(copy: number): number;
@@ -39,32 +40,36 @@ export async function shadingOf(shape: Shape, breathe: Breathe): Promise<Shading
     return own[0] * other[0] + own[1] * other[1] + own[2] * other[2] >= 1 - 1e-9;
   };
   const corners = new List(Uint32Array);
-  using earlier = new List(Int32Array);
-  const latest = new Int32Array(vertices).fill(-1), copies = new Uint32Array(triangles.length);
-  await inSteps(copies.length, breathe, (from, to) => {
-    for (let corner = from; corner < to; corner++) {
-      const vertex = triangles[corner];
-      let copy = latest[vertex];
-      if (corner >= smoothCorners) {
-        if (corner % 3 === 0) normalAt(own, corner);
-        while (copy >= 0 && !isLikeOwn(corners.data[copy])) copy = earlier.data[copy];
+  const earlier = new List(Int32Array);
+  try {
+    const latest = new Int32Array(vertices).fill(-1), copies = new Uint32Array(triangles.length);
+    await inSteps(copies.length, breathe, (from, to) => {
+      for (let corner = from; corner < to; corner++) {
+        const vertex = triangles[corner];
+        let copy = latest[vertex];
+        if (corner >= smoothCorners) {
+          if (corner % 3 === 0) normalAt(own, corner);
+          while (copy >= 0 && !isLikeOwn(corners.data[copy])) copy = earlier.data[copy];
+        }
+        if (copy < 0) {
+          earlier.push(latest[vertex]);
+          copy = latest[vertex] = corners.push(corner);
+        }
+        copies[corner] = copy;
       }
-      if (copy < 0) {
-        earlier.push(latest[vertex]);
-        copy = latest[vertex] = corners.push(corner);
-      }
-      copies[corner] = copy;
-    }
-  });
-  discard(latest);
-  return {
-    count: corners.length,
-    sourceOf: (copy) => triangles[corners.data[copy]],
-    normalOf: (copy) => normalAt(own, corners.data[copy]),
-    triangles: copies,
-    [Symbol.dispose]() {
-      corners[Symbol.dispose]();
-      discard(sums, copies);
-    },
-  };
+    });
+    discard(latest);
+    return {
+      count: corners.length,
+      sourceOf: (copy) => triangles[corners.data[copy]],
+      normalOf: (copy) => normalAt(own, corners.data[copy]),
+      triangles: copies,
+      dispose() {
+        corners.dispose();
+        discard(sums, copies);
+      },
+    };
+  } finally {
+    earlier.dispose();
+  }
 }

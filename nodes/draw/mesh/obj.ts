@@ -16,25 +16,30 @@ export async function* encodeObj(
 ): AsyncGenerator<Uint8Array> {
   const positions = shape.positions.values, tones = shape.tones.values;
   const triangles = shape.triangles.values;
-  using shading = await shadingOf(shape, breathe);
-  const colours = Array.from(
-    { length: TONES + 1 },
-    (_, k) => channelsOf(colourAt(ramp, k / TONES)).map((byte) => figure(byte / 255, 3)).join(" "),
-  );
-  const three = (k: number, word: (at: number) => string | number) =>
-    `${word(3 * k)} ${word(3 * k + 1)} ${word(3 * k + 2)}`;
-  const position = (at: number) => figure(positions[at], 9);
-  const normal = (copy: number) =>
-    Array.from(shading.normalOf(copy), (part) => Math.round(1e4 * part) / 1e4).join(" ");
-  const corner = (at: number) => `${triangles[at] + 1}//${shading.triangles[at] + 1}`;
+  const shading = await shadingOf(shape, breathe);
+  try {
+    const colours = Array.from(
+      { length: TONES + 1 },
+      (_, k) =>
+        channelsOf(colourAt(ramp, k / TONES)).map((byte) => figure(byte / 255, 3)).join(" "),
+    );
+    const three = (k: number, word: (at: number) => string | number) =>
+      `${word(3 * k)} ${word(3 * k + 1)} ${word(3 * k + 2)}`;
+    const position = (at: number) => figure(positions[at], 9);
+    const normal = (copy: number) =>
+      Array.from(shading.normalOf(copy), (part) => Math.round(1e4 * part) / 1e4).join(" ");
+    const corner = (at: number) => `${triangles[at] + 1}//${shading.triangles[at] + 1}`;
 
-  yield* lines(1, () => "o Terrain");
-  yield* lines(
-    tones.length,
-    (k) => `v ${three(k, position)} ${colours[Math.round(TONES * tones[k])]}`,
-  );
-  yield* lines(shading.count, (k) => `vn ${normal(k)}`);
-  yield* lines(triangles.length / 3, (k) => `f ${three(k, corner)}`);
+    yield* lines(1, () => "o Terrain");
+    yield* lines(
+      tones.length,
+      (k) => `v ${three(k, position)} ${colours[Math.round(TONES * tones[k])]}`,
+    );
+    yield* lines(shading.count, (k) => `vn ${normal(k)}`);
+    yield* lines(triangles.length / 3, (k) => `f ${three(k, corner)}`);
+  } finally {
+    shading.dispose();
+  }
 }
 
 function* lines(count: number, line: (k: number) => string): Generator<Uint8Array> {

@@ -1,3 +1,4 @@
+import type { Resource } from "../../../lib/core/portable.ts";
 import Delatin from "npm:delatin@0.2.0";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { nextCorner } from "./geometry.ts";
@@ -46,7 +47,7 @@ const STEP_WORK = 64;
  * arrays, which take a fifth of the memory. It has no public way to ask for any of that, so this
  * relies on the insides of the exact version above.
  */
-export class PinnedDelatin extends Plain implements Disposable {
+export class PinnedDelatin extends Plain implements Resource {
   // The package's constructor already adds triangles, so these are set in `_init`.
   declare vertexCount: number;
   declare triangleCount: number;
@@ -88,7 +89,7 @@ export class PinnedDelatin extends Plain implements Disposable {
     discard(this._queue, this._queueIndices, this._errors);
   }
 
-  [Symbol.dispose](): void {
+  dispose(): void {
     this.finish();
     discard(this.coords, this.triangles);
   }

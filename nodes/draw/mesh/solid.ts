@@ -1,10 +1,11 @@
+import type { Resource } from "../../../lib/core/portable.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
 import { addFace, addQuad, addVertex, boundsOf, nextCorner, type Shape } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 
 /** How a shape's faces meet. */
-interface Edges extends Disposable {
+interface Edges extends Resource {
   /** The corners at which an edge with only one face starts. */
   rim: Uint32Array;
   /** For each corner, the corner whose edge runs back along its own, or -1 on a rim. */
@@ -36,8 +37,8 @@ async function edgesOf(shape: Shape, breathe: Breathe): Promise<Edges> {
   return {
     rim: rim.values,
     twins,
-    [Symbol.dispose]() {
-      rim[Symbol.dispose]();
+    dispose() {
+      rim.dispose();
       discard(twins);
     },
   };
@@ -48,47 +49,55 @@ async function edgesOf(shape: Shape, breathe: Breathe): Promise<Edges> {
  * walls would meet in the edge under it.
  */
 export async function partPinches(shape: Shape, gap: number, breathe: Breathe): Promise<void> {
-  using edges = await edgesOf(shape, breathe);
-  const { rim, twins } = edges, triangles = shape.triangles.values;
-  const patches = new Uint8Array(shape.tones.length);
-  for (const corner of rim) patches[triangles[corner]]++;
-  await inSteps(rim.length, breathe, (from, to) => {
-    for (const start of rim.subarray(from, to)) {
-      const vertex = triangles[start], positions = shape.positions.data;
-      if (--patches[vertex] === 0) continue;
-      const b = triangles[nextCorner(start)], c = triangles[nextCorner(nextCorner(start))];
-      const here = [0, 1, 2].map((k) => positions[3 * vertex + k]);
-      const inward = here.map((at, k) => (positions[3 * b + k] + positions[3 * c + k]) / 2 - at);
-      const share = gap / Math.hypot(inward[0], inward[2]);
-      const [x, y, z] = here.map((at, k) => at + share * inward[k]);
-      const own = addVertex(shape, x, y, z, shape.tones.data[vertex]);
-      for (let corner = start; corner >= 0; corner = twins[nextCorner(nextCorner(corner))]) {
-        triangles[corner] = own;
+  const edges = await edgesOf(shape, breathe);
+  try {
+    const { rim, twins } = edges, triangles = shape.triangles.values;
+    const patches = new Uint8Array(shape.tones.length);
+    for (const corner of rim) patches[triangles[corner]]++;
+    await inSteps(rim.length, breathe, (from, to) => {
+      for (const start of rim.subarray(from, to)) {
+        const vertex = triangles[start], positions = shape.positions.data;
+        if (--patches[vertex] === 0) continue;
+        const b = triangles[nextCorner(start)], c = triangles[nextCorner(nextCorner(start))];
+        const here = [0, 1, 2].map((k) => positions[3 * vertex + k]);
+        const inward = here.map((at, k) => (positions[3 * b + k] + positions[3 * c + k]) / 2 - at);
+        const share = gap / Math.hypot(inward[0], inward[2]);
+        const [x, y, z] = here.map((at, k) => at + share * inward[k]);
+        const own = addVertex(shape, x, y, z, shape.tones.data[vertex]);
+        for (let corner = start; corner >= 0; corner = twins[nextCorner(nextCorner(corner))]) {
+          triangles[corner] = own;
+        }
       }
-    }
-  });
+    });
+  } finally {
+    edges.dispose();
+  }
 }
 
 /** How many holes have ground all round them. No two patches may touch at a point. */
 export async function countVoids(shape: Shape, breathe: Breathe): Promise<number> {
-  using edges = await edgesOf(shape, breathe);
-  const positions = shape.positions.data, triangles = shape.triangles.data;
-  const after = new Int32Array(shape.tones.length).fill(-1);
-  for (const corner of edges.rim) after[triangles[corner]] = triangles[nextCorner(corner)];
-  let voids = 0;
-  await inSteps(edges.rim.length, breathe, (from, to) => {
-    for (const corner of edges.rim.subarray(from, to)) {
-      // The rim of a void runs the other way round from an outline, so its area has the other sign.
-      let area = 0;
-      for (let a = triangles[corner], b = after[a]; b >= 0; after[a] = -1, a = b, b = after[a]) {
-        area += (positions[3 * b] - positions[3 * a]) *
-          (positions[3 * a + 2] + positions[3 * b + 2]);
+  const edges = await edgesOf(shape, breathe);
+  try {
+    const positions = shape.positions.data, triangles = shape.triangles.data;
+    const after = new Int32Array(shape.tones.length).fill(-1);
+    for (const corner of edges.rim) after[triangles[corner]] = triangles[nextCorner(corner)];
+    let voids = 0;
+    await inSteps(edges.rim.length, breathe, (from, to) => {
+      for (const corner of edges.rim.subarray(from, to)) {
+        // The rim of a void runs the other way round from an outline, so its area has the other sign.
+        let area = 0;
+        for (let a = triangles[corner], b = after[a]; b >= 0; after[a] = -1, a = b, b = after[a]) {
+          area += (positions[3 * b] - positions[3 * a]) *
+            (positions[3 * a + 2] + positions[3 * b + 2]);
+        }
+        if (area < 0) voids++;
       }
-      if (area < 0) voids++;
-    }
-  });
-  discard(after);
-  return voids;
+    });
+    discard(after);
+    return voids;
+  } finally {
+    edges.dispose();
+  }
 }
 
 /** Gives the vertex at the height `floor` under a vertex, which it adds when first asked. */
@@ -100,14 +109,18 @@ export async function addWalls(shape: Shape, floor: number, breathe: Breathe): P
   const tones = shape.tones.values, feet = new Uint32Array(tones.length);
   const foot: Feet = (top) =>
     feet[top] ||= addVertex(shape, positions[3 * top], floor, positions[3 * top + 2], tones[top]);
-  using edges = await edgesOf(shape, breathe);
-  await inSteps(edges.rim.length, breathe, (from, to) => {
-    for (const corner of edges.rim.subarray(from, to)) {
-      const a = triangles[corner], b = triangles[nextCorner(corner)];
-      addQuad(shape, b, a, foot(a), foot(b));
-    }
-  });
-  return foot;
+  const edges = await edgesOf(shape, breathe);
+  try {
+    await inSteps(edges.rim.length, breathe, (from, to) => {
+      for (const corner of edges.rim.subarray(from, to)) {
+        const a = triangles[corner], b = triangles[nextCorner(corner)];
+        addQuad(shape, b, a, foot(a), foot(b));
+      }
+    });
+    return foot;
+  } finally {
+    edges.dispose();
+  }
 }
 
 /** Closes ground of any outline with walls, and a flat copy of itself at the height `floor`. */

@@ -1,3 +1,4 @@
+import { Resources } from "../../../lib/core/portable.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
 import { DrumlinError } from "../../../lib/core/errors.ts";
@@ -51,31 +52,36 @@ export async function triangulate(
 
   // An edge between two pinned neighbours is in every Delaunay triangulation. So with the rims of
   // holes pinned, each triangle lies either all on whole squares or all off them.
-  using pins = new Pins(width * height), halves = new List(Uint32Array);
-  if (holes) await pinRims(own, pins, halves, { onGrowth, breathe });
-  if (keepBorder) {
-    for (let x = 0; x < width; x++) pins.add(x, (height - 1) * width + x);
-    for (let y = 0; y < height; y++) pins.add(y * width, y * width + width - 1);
+  const held = new Resources();
+  try {
+    const pins = held.use(new Pins(width * height)), halves = held.use(new List(Uint32Array));
+    if (holes) await pinRims(own, pins, halves, { onGrowth, breathe });
+    if (keepBorder) {
+      for (let x = 0; x < width; x++) pins.add(x, (height - 1) * width + x);
+      for (let y = 0; y < height; y++) pins.add(y * width, y * width + width - 1);
+    }
+    const tin = held.use(new PinnedDelatin(data, width, height));
+    const check = () => {
+      if (tin.triangleCount > MAX_TRIANGLES) throw tooMany("raise max-error or lower");
+      onGrowth?.(tin.triangleCount, pins.length);
+      tin.work = 0;
+      return breathe();
+    };
+    for (const _ of tin.start(coarseToFine(pins.values), isWhole)) {
+      if (tin.work > WORK_AT_ONCE) await check();
+    }
+    while (tin.getMaxError() > maxError) {
+      tin.refine();
+      if (tin.work > WORK_AT_ONCE) await check();
+    }
+    await check();
+    tin.finish();
+    const faces = await groundOf(tin, region, isWhole, halves.values, breathe);
+    if (own !== field) discard(data);
+    return faces;
+  } finally {
+    held.dispose();
   }
-  using tin = new PinnedDelatin(data, width, height);
-  const check = () => {
-    if (tin.triangleCount > MAX_TRIANGLES) throw tooMany("raise max-error or lower");
-    onGrowth?.(tin.triangleCount, pins.length);
-    tin.work = 0;
-    return breathe();
-  };
-  for (const _ of tin.start(coarseToFine(pins.values), isWhole)) {
-    if (tin.work > WORK_AT_ONCE) await check();
-  }
-  while (tin.getMaxError() > maxError) {
-    tin.refine();
-    if (tin.work > WORK_AT_ONCE) await check();
-  }
-  await check();
-  tin.finish();
-  const faces = await groundOf(tin, region, isWhole, halves.values, breathe);
-  if (own !== field) discard(data);
-  return faces;
 }
 
 /** The triangles that lie on whole squares, and the half squares, with only their own vertices. */
@@ -142,8 +148,8 @@ class Pins extends List<Uint32Array<ArrayBuffer>> {
     }
   }
 
-  override [Symbol.dispose](): void {
-    super[Symbol.dispose]();
+  override dispose(): void {
+    super.dispose();
     discard(this.#pinned);
   }
 }

@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import { type Layout, packAndFree, type Piece } from "../../../lib/io/formats/png/encode.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";

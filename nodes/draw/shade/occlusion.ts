@@ -1,6 +1,6 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { discardAll } from "../../../lib/engine/buffers.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field, rowOf } from "../../../lib/core/field.ts";

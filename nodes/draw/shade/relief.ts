@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import {
   bytesPerRow,
   type Layout,

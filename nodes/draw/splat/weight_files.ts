@@ -1,5 +1,5 @@
+import type { TargetName } from "../../../lib/core/world.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
-import type { TargetName } from "../../../lib/io/targets/target.ts";
 import { checkTileName, TARGETS } from "../../../lib/io/targets/targets.ts";
 
 /** One image of texture weights. */

@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { maskWeight } from "../../../lib/engine/finish.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import { type Layout, packRows, type Piece } from "../../../lib/io/formats/png/encode.ts";
 import { savePicture } from "../../../lib/io/formats/png/picture.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";

@@ -1,5 +1,5 @@
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";

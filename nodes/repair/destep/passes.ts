@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field } from "../../../lib/core/field.ts";
 import { type Grid, grow, type Region, wholeOf } from "../../../lib/core/grid.ts";

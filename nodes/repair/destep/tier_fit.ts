@@ -1,4 +1,4 @@
-import { type Kernel, kernel } from "../../../lib/engine/kernel.ts";
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { copyRegion, type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Region, squaresOf } from "../../../lib/core/grid.ts";

@@ -1,3 +1,4 @@
+import { sharedBuffer } from "../../../lib/core/portable.ts";
 import type { Stroke } from "../../../lib/algorithms/strokes.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { counted } from "../../../lib/core/text.ts";
@@ -33,7 +34,7 @@ export async function setOut(
     await breathe();
   }
   reserve(BYTES_PER_STATION * total, `its strokes are measured at ${counted(total, "point")}`);
-  const stations = new Float64Array(new SharedArrayBuffer(24 * total));
+  const stations = new Float64Array(sharedBuffer(24 * total));
   const along = new Float64Array(total);
 
   let placed = 0;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { allOf } from "../../../lib/cli/registry.ts";
 import { CATALOGUE } from "../../../nodes/catalogue.ts";
-import { SHELF } from "../../../nodes/registry.ts";
+import { REGISTRY } from "../../../nodes/registry.ts";
 import { ROOT, run, scratch } from "../../support/environment.ts";
 
 /** The URL of every module that a command runs, as V8's coverage records them. */
@@ -15,8 +15,8 @@ async function modulesRunBy(command) {
     .map(({ name }) => JSON.parse(Deno.readTextFileSync(folder.at(`ran/${name}`))).url);
 }
 
-Deno.test("the shelf holds the catalogue's nodes, in its order", async () => {
-  assert.deepEqual([...await allOf(SHELF)], [...CATALOGUE]);
+Deno.test("the registry holds the catalogue's nodes, in its order", async () => {
+  assert.deepEqual([...await allOf(REGISTRY)], [...CATALOGUE]);
 });
 
 Deno.test("a small PNG job loads no node but its own", async () => {

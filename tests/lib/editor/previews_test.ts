@@ -1,3 +1,4 @@
+import { denoHost } from "../../../lib/hosts/deno.ts";
 import assert from "node:assert/strict";
 import { catalogueOf } from "../../../lib/core/definition.ts";
 import { Previews } from "../../../lib/editor/previews.ts";
@@ -33,7 +34,7 @@ Deno.test("a change computes only what is downstream, and gives a build's own bi
       copyRegion(out, input);
     },
   });
-  const previews = new Previews(new Map([...CATALOGUE, ...catalogueOf([tally])]), "/");
+  const previews = new Previews(denoHost(), new Map([...CATALOGUE, ...catalogueOf([tally])]), "/");
   const show = (neighborhood, seed = 0) =>
     previews.heights(full(
       graph({
@@ -62,7 +63,7 @@ Deno.test("a change computes only what is downstream, and gives a build's own bi
 });
 
 Deno.test("a large map is shown coarse first, and a small one at once", async () => {
-  const previews = new Previews(CATALOGUE, "/");
+  const previews = new Previews(denoHost(), CATALOGUE, "/");
   for (
     const [size, sides, final] of [[[1000, 2000], [192, 384], false], [[500, 9], [500, 9], true]]
   ) {
@@ -74,7 +75,7 @@ Deno.test("a large map is shown coarse first, and a small one at once", async ()
 
 Deno.test("a file that changes is read again, and a generator lies on its grid", async () => {
   using folder = scratch();
-  const previews = new Previews(CATALOGUE, folder.path);
+  const previews = new Previews(denoHost(), CATALOGUE, folder.path);
   const document = graph({
     a: { type: "read", options: { file: "a.asc" } },
     n: { type: "noise" },
@@ -91,7 +92,7 @@ Deno.test("a file that changes is read again, and a generator lies on its grid",
 });
 
 Deno.test("a fault is put on its own node, and the rest can still be shown", async () => {
-  const previews = new Previews(CATALOGUE, "/");
+  const previews = new Previews(denoHost(), CATALOGUE, "/");
   const document = graph({
     a: { type: "noise" },
     loose: { type: "smooth" },
@@ -116,7 +117,7 @@ Deno.test("a fault is put on its own node, and the rest can still be shown", asy
 });
 
 Deno.test("a cancelled preview does the next no harm", async () => {
-  const previews = new Previews(CATALOGUE, "/");
+  const previews = new Previews(denoHost(), CATALOGUE, "/");
   const document = graph({ a: { type: "noise" }, b: { type: "erode", input: "a" } }, { size: 300 });
   for (const delay of [0, 15, 40]) {
     await previews.heights(full(document, "b"), AbortSignal.timeout(delay)).catch(() => {});
@@ -128,6 +129,10 @@ Deno.test("a cancelled preview does the next no harm", async () => {
 Deno.test("a picture is the one that draw makes", async () => {
   const options = { style: "curves", page: [200, 120] };
   const document = graph({ a: { type: "ridges" } }, { size: 100 });
-  const picture = await new Previews(CATALOGUE, "/").picture({ document, node: "a", options });
+  const picture = await new Previews(denoHost(), CATALOGUE, "/").picture({
+    document,
+    node: "a",
+    options,
+  });
   assert.deepEqual(picture, await draw(ridges(), { ...options, format: "png", size: 100 }));
 });

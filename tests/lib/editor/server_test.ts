@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rest } from "../../../lib/editor/rest.ts";
+import { yieldToServer } from "../../../lib/editor/yield.ts";
 import { serve } from "../../../lib/editor/server.ts";
 import { startEditor } from "../../support/editor.ts";
 
@@ -30,7 +30,7 @@ Deno.test("busy work hears within a few pauses that its request has been dropped
     let pauses = 0;
     for (; !signal.aborted && pauses < 20; pauses++) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 110);
-      await rest();
+      await yieldToServer();
     }
     heard.resolve(pauses);
     return new Response();

@@ -25,11 +25,10 @@ Deno.test("a job has only the threads that its memory holds", async () => {
 
 Deno.test("what an output holds is counted past its allowance, until it lets go", () => {
   const memory = new Memory(100 * MIB), { room } = memory;
-  {
-    using _ = memory.hold(room - MIB, "it is large");
-    assert.deepEqual([memory.room, memory.pinned, memory.threadsWith(0)], [MIB, 99 * MIB, 1]);
-    assert.throws(() => memory.hold(2 * MIB, "it grows"), /it grows, and that does not fit/);
-  }
+  const held = memory.hold(room - MIB, "it is large");
+  assert.deepEqual([memory.room, memory.pinned, memory.threadsWith(0)], [MIB, 99 * MIB, 1]);
+  assert.throws(() => memory.hold(2 * MIB, "it grows"), /it grows, and that does not fit/);
+  held.dispose();
   assert.deepEqual([memory.room, memory.pinned], [room, 0]);
 });
 

@@ -1,7 +1,7 @@
+import { runJob } from "../../../lib/jobs/run.ts";
 import assert from "node:assert/strict";
 import { expectedOf } from "../../../lib/jobs/expect.ts";
 import { prepare } from "../../../lib/engine/prepare.ts";
-import { runJob } from "../../../lib/engine/run.ts";
 import { takesInput, terrainOf } from "../../../lib/engine/node.ts";
 import { build, heightmap } from "../../../mod.ts";
 import { CATALOGUE } from "../../../nodes/catalogue.ts";
@@ -18,7 +18,7 @@ Deno.test("what is expected of each node is what it gives", async () => {
       const map = heightmap({ width: 67, height: 53, cell: [1.5, 2], data, relative });
       for (const options of (await casesOf(node, map, randomFrom(1))).slice(0, 2)) {
         const terrain = terrainOf(node, node.name === "clamp" ? { max: 0.5 } : options, map);
-        const { result: expected } = await runJob({}, false, async (job, plan) => {
+        const { result: expected } = await runJob({}, {}, async (job, plan) => {
           const [step] = await plan.add([terrain]);
           await prepare(job, plan, plan.steps[0]);
           return expectedOf(step);

@@ -1,11 +1,10 @@
-import { extname } from "node:path";
+import type { Files } from "../../../core/host.ts";
+import { extname } from "../../../core/path.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
-import { isAdmitted } from "../../files/fence.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { type Crs, remapped, type Transform } from "../../../core/georeference.ts";
 import { counted } from "../../../core/text.ts";
-import { statOf } from "../../files/paths.ts";
 import { withExtension } from "../beside.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Format, Raster } from "../format.ts";
@@ -30,11 +29,16 @@ const OWNERS = [".bil", ".bip", ".bsq", ".flt", ".img", ".dat"];
 export const envi: Format = { holes: true, open };
 
 /** Whether a header is for a file with a raw file's name, which may be described otherwise. */
-export async function describesRaw(keys: Keys, file: string, { size }: Reading): Promise<boolean> {
-  if (await readSidecar(file, () => {})) return false;
+export async function describesRaw(
+  files: Files,
+  keys: Keys,
+  file: string,
+  { size }: Reading,
+): Promise<boolean> {
+  if (await readSidecar(files, file, () => {})) return false;
   if (!keys.path.startsWith(`${file}.`)) {
     for (const other of OWNERS.map((extension) => withExtension(file, extension))) {
-      if (isAdmitted("look", other) && statOf(other)) return false;
+      if (files.peek(other)) return false;
     }
   }
   if (!size) return true;
@@ -46,9 +50,14 @@ function headerOf(keys: Keys, file: string): Header {
   return keys.envi ? enviHeader(keys) : esriHeader(keys, extname(file).toLowerCase());
 }
 
-async function open(bytes: Bytes, hints: Reading, { note }: Tools): Promise<Raster> {
+async function open(
+  bytes: Bytes,
+  hints: Reading,
+  tools: Tools,
+): Promise<Raster> {
+  const { note, host: { files } } = tools;
   const { file = "-" } = hints;
-  const keys = await findHeader(file);
+  const keys = await findHeader(files, file);
   if (!keys) {
     throw new DrumlinError(
       `${bytes.label} has no ENVI or ESRI .hdr file beside it to give its size and samples; ` +
@@ -58,8 +67,8 @@ async function open(bytes: Bytes, hints: Reading, { note }: Tools): Promise<Rast
   const header = headerOf(keys, file), { width, height, start, strides } = header;
   checkLength(bytes, header, keys, hints);
   note(`header ${keys.label}`, { header: keys.path });
-  const { band, alpha } = await chooseBands(bytes, header, file, hints.channel, note);
-  const beside = await readCompanions(file, band, { prjFirst: !keys.envi });
+  const { band, alpha } = await chooseBands(bytes, header, file, hints.channel, tools);
+  const beside = await readCompanions(files, file, band, { prjFirst: !keys.envi });
   const { type, little } = sampleType(bytes, header, hints, note);
 
   const transform = header.transform ?? beside.place?.().transform;
@@ -134,11 +143,11 @@ async function chooseBands(
   { bands, names }: Header,
   file: string,
   channel: Channel | undefined,
-  note: Tools["note"],
+  { host: { files }, note }: Tools,
 ): Promise<{ band: number; alpha?: number }> {
   const last = bands - 1;
   const hides = last > 0 &&
-    (/^alpha/i.test(names?.[last] ?? "") || (await readCompanions(file, last)).alpha);
+    (/^alpha/i.test(names?.[last] ?? "") || (await readCompanions(files, file, last)).alpha);
   const shown = hides ? last : bands;
   const band = channel === "alpha" ? last : ["red", "green", "blue"].indexOf(channel ?? "red");
   if (channel === "alpha" ? !hides : band >= shown) {

@@ -1,10 +1,10 @@
 // The `.hdr` file that describes a raw raster, in ENVI's dialect or in ESRI's.
 
-import { extname } from "node:path";
+import type { Files } from "../../../core/host.ts";
+import { extname } from "../../../core/path.ts";
 import { DrumlinError } from "../../../core/errors.ts";
-import { fileLabel } from "../../files/failure.ts";
 import type { Crs, Transform } from "../../../core/georeference.ts";
-import { quote } from "../../../core/text.ts";
+import { fileLabel, quote } from "../../../core/text.ts";
 import { headerNamesOf, textOf } from "../beside.ts";
 import type { Endian } from "../format.ts";
 import { numberIn } from "../text/lines.ts";
@@ -94,10 +94,10 @@ export class Keys {
 }
 
 /** Finds a file's header. Another kind of `.hdr`, such as a Radiance image, is passed over. */
-export async function findHeader(file: string): Promise<Keys | undefined> {
+export async function findHeader(files: Files, file: string): Promise<Keys | undefined> {
   if (file === "-" || /^\.hdr$/i.test(extname(file))) return undefined;
   for (const path of headerNamesOf(file)) {
-    const text = await textOf(path);
+    const text = await textOf(files, path);
     if (/^\s*ENVI\b/i.test(text) || /^[ \t]*ncols[ \t=]/im.test(text)) return new Keys(path, text);
   }
 }

@@ -85,7 +85,7 @@ function renamed({ label }: Bytes, names: string[], channel?: Channel): string[]
   }
   const wanted = channel?.[0].toUpperCase() ?? (opaque.length === 1 ? opaque[0] : "Y");
   if (names.includes(wanted)) return keeping((name) => name === wanted && "Y");
-  const held = listOf(names.slice(0, 12).map(quote), "and");
+  const held = listOf(names.slice(0, 12).map((one) => quote(one)), "and");
   throw new UsageError(`${label} has no ${channel ?? "grey"} channel, but ${held}`);
 }
 

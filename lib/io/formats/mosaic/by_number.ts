@@ -1,7 +1,6 @@
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
-import { fileLabel } from "../../files/failure.ts";
 import type { Tools } from "../../../core/definition.ts";
-import { counted } from "../../../core/text.ts";
+import { counted, fileLabel } from "../../../core/text.ts";
 import type { Found } from "./find.ts";
 import { type Seam, sharedCells } from "./shared_edges.ts";
 import type { Laid, Shelf, Tile } from "./shelf.ts";

@@ -1,11 +1,10 @@
-import { join } from "node:path";
+import type { Files } from "../../../core/host.ts";
+import { join } from "../../../core/path.ts";
 import { DrumlinError } from "../../../core/errors.ts";
-import { fileLabel } from "../../files/failure.ts";
 import { glob, namesIn, unknownPart } from "../../files/glob.ts";
-import { statOf } from "../../files/paths.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { isPattern } from "../../tiles/names.ts";
-import { listOf } from "../../../core/text.ts";
+import { fileLabel, listOf } from "../../../core/text.ts";
 import { formatByExtension, type FormatName, FORMATS } from "../table.ts";
 
 /** A file of a set. Its name may give its column, and its row counted southwards. */
@@ -30,10 +29,14 @@ const PLACED: FormatName[] = [
 ];
 
 /** The files that a folder or a pattern stands for, in the order of their names. */
-export async function findFiles(name: string, breathe: () => Promise<void>): Promise<Found[]> {
-  if (statOf(name)?.isDirectory) return await filesIn(name);
-  const numbered = isPattern(unknownPart(name));
-  const found = (await glob(name, breathe))
+export async function findFiles(
+  files: Files,
+  name: string,
+  breathe: () => Promise<void>,
+): Promise<Found[]> {
+  if (files.stat(name)?.kind === "folder") return await filesIn(files, name);
+  const numbered = isPattern(unknownPart(files, name));
+  const found = (await glob(files, name, breathe))
     // A pattern that leaves the extension open also fits what lies beside the maps.
     .filter(({ path }) =>
       !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld|hdr|msk|stx)$/i.test(path)
@@ -44,10 +47,12 @@ export async function findFiles(name: string, breathe: () => Promise<void>): Pro
   ));
 }
 
-async function filesIn(folder: string): Promise<Found[]> {
-  const found = (await namesIn(folder))
+async function filesIn(files: Files, folder: string): Promise<Found[]> {
+  const found = (await namesIn(files, folder))
     .filter((name) => !name.startsWith(".") && PLACED.includes(formatByExtension(name)!))
-    .map((name) => ({ path: join(folder, name) })).filter(({ path }) => statOf(path)?.isFile);
+    .map((name) => ({ path: join(folder, name) })).filter(({ path }) =>
+      files.stat(path)?.kind === "file"
+    );
   if (found.length > 0) return found;
   const extensions = listOf(PLACED.flatMap((name) => FORMATS[name].extensions));
   throw new DrumlinError(

@@ -1,9 +1,9 @@
+import { groupBy } from "../../../core/portable.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
-import { fileLabel } from "../../files/failure.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
 import { checkSize, MAX_SIDE, type Pair } from "../../../core/grid.ts";
-import { counted } from "../../../core/text.ts";
+import { counted, fileLabel } from "../../../core/text.ts";
 import { type OpenFile, openOne, type Reading } from "../reading.ts";
 import { scratchBytes } from "../scratch.ts";
 import { cellOf, checkAdjoining, checkHeights, sizeOf } from "./agree.ts";
@@ -24,7 +24,7 @@ export async function openMosaic(
   { shared, ...options }: Reading,
   tools: Tools,
 ): Promise<OpenFile> {
-  const files = await findFiles(name, tools.breathe);
+  const files = await findFiles(tools.host.files, name, tools.breathe);
   if (files.length === 1) return await openOne(files[0].path, options, tools);
   if (files[0].place) checkNumbers(files);
   const shelf = new Shelf(options);
@@ -117,7 +117,7 @@ function rangeOf(tiles: readonly Tile[]): Pair | undefined {
 /** Says each kind of thing once, and of which file unless it goes for all. */
 function passNotes(tiles: readonly Tile[], note: Tools["note"]): void {
   const all = tiles.flatMap(({ label, notes }) => notes.map(([text]) => ({ label, text })));
-  for (const kind of Map.groupBy(all, ({ text }) => text.replace(/".*"|[\d.,]+/g, "")).values()) {
+  for (const kind of groupBy(all, ({ text }) => text.replace(/".*"|[\d.,]+/g, "")).values()) {
     const [{ label, text }] = kind;
     const others = kind.length > 1 ? ` and ${kind.length - 1} more` : "";
     if (kind.length < tiles.length) note(`${label}${others}: ${text}`);

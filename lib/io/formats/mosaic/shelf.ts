@@ -108,6 +108,6 @@ export class Shelf {
   }
 
   #held(): number {
-    return this.#open.keys().reduce((sum, { holds }) => sum + holds, 0);
+    return [...this.#open.keys()].reduce((sum, { holds }) => sum + holds, 0);
   }
 }

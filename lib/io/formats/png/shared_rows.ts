@@ -1,8 +1,9 @@
 // A PNG has to be inflated in order, on one thread. For 16-bit grey the others take the rest of the
 // work: they unfilter one batch of rows and look up its heights while the next is inflated.
 
+import { sharedBuffer } from "../../../core/portable.ts";
+import { type Kernel, kernel } from "../../../core/kernel.ts";
 import { giveBuffer, takeBuffer } from "../../../engine/buffers.ts";
-import { type Kernel, kernel } from "../../../engine/kernel.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { bandOf, type Field, rowOf } from "../../../core/field.ts";
@@ -45,7 +46,7 @@ export async function shareRows(
     const part = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
     const [buffer] = buffers.reverse();
     const filters = new Uint8Array(part.height);
-    const progress = new Int32Array(new SharedArrayBuffer(4));
+    const progress = new Int32Array(sharedBuffer(4));
     const batch = { out: part, heights, buffer, stride, filters, progress };
     const place = (j: number) => rowIn(batch, j).subarray(0, length);
     await lines.takeFiltered(part.height, breathe, place, (filter, j) => filters[j] = filter);

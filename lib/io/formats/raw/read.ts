@@ -34,9 +34,9 @@ export async function openRaw(
   bytes: Bytes,
   sizes: SampleSize[],
   hints: Reading,
-  { note }: Tools,
+  tools: Tools,
 ): Promise<Raster> {
-  const sidecar = await fittingSidecar(bytes, sizes, hints, note);
+  const { note } = tools, sidecar = await fittingSidecar(bytes, sizes, hints, tools);
   const channels = sidecar || hints.signed
     ? undefined
     : findChannels(bytes, sizes, hints.size, hints.channel);

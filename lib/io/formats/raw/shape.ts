@@ -14,9 +14,11 @@ export async function fittingSidecar(
   bytes: Bytes,
   sizes: readonly SampleSize[],
   { file, size }: Hints,
-  note: Tools["note"],
+  { host, note }: Tools,
 ): Promise<Sidecar | undefined> {
-  const sidecar = file === undefined || file === "-" ? undefined : await readSidecar(file, note);
+  const sidecar = file === undefined || file === "-"
+    ? undefined
+    : await readSidecar(host.files, file, note);
   if (!sidecar) return undefined;
   const { width, height, bbp, label } = sidecar;
   const needed = width * height * bbp / 8;

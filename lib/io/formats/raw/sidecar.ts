@@ -1,18 +1,17 @@
 // The JSON file beside a raw file, which says what a header would. Unreal reads `width`, `height`
 // and `bbp` (bits per sample, so spelled) from the one with the raw file's stem.
 
-import { extname } from "node:path";
+import type { TargetName } from "../../../core/world.ts";
+import type { Files } from "../../../core/host.ts";
+import { extname } from "../../../core/path.ts";
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
-import { fileLabel } from "../../files/failure.ts";
-import { entryOf, realPathOf, statOf } from "../../files/paths.ts";
 import type { Tools } from "../../../core/definition.ts";
 import type { Georeference } from "../../../core/georeference.ts";
 import { MAX_SIDE, type Pair } from "../../../core/grid.ts";
 import { choice, flag } from "../../../core/options/kinds.ts";
 import { cellSize, heights, integer } from "../../../core/options/numbers.ts";
 import { checkFields, isPlainObject } from "../../../core/options/option.ts";
-import type { TargetName } from "../../targets/target.ts";
-import { quote } from "../../../core/text.ts";
+import { fileLabel, quote } from "../../../core/text.ts";
 import { textOf, withExtension } from "../beside.ts";
 import type { Endian, RowOrder, Saving } from "../format.ts";
 
@@ -50,13 +49,14 @@ const FIELDS = {
 
 /** Finds the sidecar of a raw file. Any other JSON at its names is passed over. */
 export async function readSidecar(
+  files: Files,
   file: string,
   note: Tools["note"],
 ): Promise<Sidecar & { label: string; path: string } | undefined> {
-  if (!statOf(file)?.isFile) return undefined;
+  if (files.stat(file)?.kind !== "file") return undefined;
   const { byStem, byName } = namesFor(file);
   for (const path of [byName, byStem]) {
-    const text = await textOf(path);
+    const text = await textOf(files, path);
     const json = objectIn(text);
     const label = fileLabel(path);
     try {
@@ -84,10 +84,11 @@ export async function saveSidecar(
   tools: Saving,
   engine?: TargetName,
 ): Promise<void> {
+  const { files } = tools;
   const stateOf = async (path: string) => {
     if (!tools.isFree(path)) return "taken";
-    if (!entryOf(path)) return "free";
-    return isOursFor(file, objectIn(await textOf(path))) ? "ours" : "taken";
+    if (!files.peek(path, { link: true })) return "free";
+    return isOursFor(file, objectIn(await textOf(files, path))) ? "ours" : "taken";
   };
   const { byStem, byName } = namesFor(file);
   const [stem, name] = [await stateOf(byStem), await stateOf(byName)];
@@ -101,8 +102,12 @@ export async function saveSidecar(
     );
   }
   // A link's target is replaced too, so its own sidecar must not be left out of date.
-  for (const path of entryOf(file)?.isSymlink ? Object.values(namesFor(realPathOf(file))) : []) {
-    const known = [...paths].some((one) => realPathOf(one) === realPathOf(path));
+  for (
+    const path of files.peek(file, { link: true })?.kind === "link"
+      ? Object.values(namesFor(files.realPath(file)))
+      : []
+  ) {
+    const known = [...paths].some((one) => files.realPath(one) === files.realPath(path));
     if (!known && await stateOf(path) === "ours") paths.add(path);
   }
   const lines = Object.entries({ [MARK]: VERSION, extension: extname(file), ...sidecar })

@@ -12,9 +12,9 @@ export async function placedByPrj(
   { size, data, placing }: Gridded,
   own: Vertical | undefined,
   { file, unit }: Hints,
-  { note }: Tools,
+  { host, note }: Tools,
 ): Promise<Raster> {
-  const beside = await readCompanions(placing && file, 0, { prjFirst: true });
+  const beside = await readCompanions(host.files, placing && file, 0, { prjFirst: true });
   const { crs, system, vertical: [besideUnit, besideSystem] = [] } = beside;
   if (system?.trim() && !crs) note("ignored its .prj file, which names no coordinate system");
   const metresPerSample = metresPerHeight([own, besideSystem, besideUnit], crs, unit, note);

@@ -1,7 +1,7 @@
+import type { Files } from "../../../core/host.ts";
+import { fileLabel } from "../../../core/text.ts";
 import { DrumlinError } from "../../../core/errors.ts";
-import { openBytes } from "../../files/bytes.ts";
-import { fileLabel } from "../../files/failure.ts";
-import { infoOf } from "../../files/paths.ts";
+import { type Bytes, onDisk } from "../../files/bytes.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { sharersOf, textOf, withExtension } from "../beside.ts";
 import type { Saving } from "../format.ts";
@@ -17,10 +17,10 @@ const TEXT = /\.(xyz|csv|tsv|txt)$/i;
 
 /** Saves the `.prj` of a text grid, if it has a system or would be misread without one. */
 export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<void> {
-  const placing = placingOf(grid);
+  const { files } = tools, placing = placingOf(grid);
   const { crs = { geographic: false } } = placing;
   const path = withExtension(file, ".prj");
-  const old = await textOf(path);
+  const old = await textOf(files, path);
   const named = crs.epsg || crs.keys || (crs.unit ?? 1) !== 1;
   if (!old && !named && looksLikeDegrees(placing, grid) === crs.geographic) return;
 
@@ -35,12 +35,12 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
     new DrumlinError(
       `the coordinate system of ${fileLabel(file)} would ${problem}; pick another name`,
     );
-  if (!was && infoOf(path)?.size) {
+  if (!was && files.peek(path)?.size) {
     throw refusal(`replace ${fileLabel(path)}, which holds something else`);
   }
-  for (const other of sharersOf(file, ".prj")) {
+  for (const other of sharersOf(files, file, ".prj")) {
     // Without a .prj, a text file of that stem may be anything.
-    if ((!old && TEXT.test(other)) || !await takesPrj(other)) continue;
+    if ((!old && TEXT.test(other)) || !await takesPrj(files, other)) continue;
     throw refusal(
       old
         ? `replace ${fileLabel(path)}, which ${fileLabel(other)} uses`
@@ -55,13 +55,13 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
 }
 
 /** Whether a file has coordinates whose system only a `.prj` can name. */
-async function takesPrj(file: string): Promise<boolean> {
-  const has = (...endings: string[]) => endings.some((one) => infoOf(withExtension(file, one)));
+async function takesPrj(files: Files, file: string): Promise<boolean> {
+  const has = (...endings: string[]) => endings.some((one) => files.peek(withExtension(file, one)));
   if (TEXT.test(file) || /\.(shp|asc|sdat)$/i.test(file)) return true;
   if (!/\.tiff?$/i.test(file)) return has(".hdr", ".pgw", ".jgw", ".wld");
+  let bytes: Bytes | undefined;
   try {
-    const bytes = await openBytes(file, { breathe: () => Promise.resolve(), reserve() {} });
-    using _ = { [Symbol.dispose]: () => bytes.close() };
+    bytes = onDisk(file, await files.open(file, "look"));
     const [tags] = readDirectories(bytes);
     const own = readGeoreference(file, tags, readKeys(file, tags));
     if (own?.crs || parseMetadata(tags.text(TAG.gdalMetadata) ?? "", 0).stamp) return false;
@@ -69,5 +69,7 @@ async function takesPrj(file: string): Promise<boolean> {
   } catch {
     // One that cannot be read may need it.
     return true;
+  } finally {
+    bytes?.close();
   }
 }

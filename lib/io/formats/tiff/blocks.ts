@@ -1,4 +1,4 @@
-import { kernel } from "../../../engine/kernel.ts";
+import { kernel } from "../../../core/kernel.ts";
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import { type Field, rowOf } from "../../../core/field.ts";

@@ -26,7 +26,7 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   const { layout } = image;
   const { label, width, height } = layout;
   const { band, others, alpha, premultiplied } = chooseBands(image, tags, hints.channel, note);
-  const beside = await readCompanions(hints.file, band);
+  const beside = await readCompanions(tools.host.files, hints.file, band);
   const meaning = readMeaning(layout, tags, band, beside, hints.unit, note);
 
   const highest = /^uint(1|8|16)$/.test(layout.type) ? 2 ** layout.bits - 1 : undefined;

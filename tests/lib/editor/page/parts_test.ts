@@ -1,3 +1,4 @@
+import { denoHost } from "../../../../lib/hosts/deno.ts";
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readJson } from "../../../../lib/graph/json.ts";
@@ -35,7 +36,7 @@ function assertApart(graph) {
 }
 
 Deno.test("every new node but a source works at once, with its defaults spelled out", async () => {
-  const previews = new Previews(CATALOGUE, ROOT, 1);
+  const previews = new Previews(denoHost(), CATALOGUE, ROOT, 1);
   for (const node of CATALOGUE.values().filter(({ role }) => role !== "source")) {
     const document = hills();
     const name = addReady(document, node, { after: "map", graphName: "g.json" });

@@ -1,3 +1,5 @@
+import { FileRecord } from "../../../../lib/io/files/record.ts";
+import { platformHost } from "../../../../lib/core/host.ts";
 import assert from "node:assert/strict";
 import { build, levels, read, write } from "../../../../mod.ts";
 import { runOutputs } from "../../../../lib/jobs/outputs.ts";
@@ -46,13 +48,15 @@ Deno.test("a failing second output undoes the first", async () => {
 
 Deno.test("content that fails midway leaves nothing", async () => {
   using folder = scratch();
-  const staging = new Staging(() => Promise.resolve());
+  const staged = { record: new FileRecord(platformHost().files), breathe: () => Promise.resolve() };
   const content = function* () {
     yield Uint8Array.of(1);
     throw new Error("broken");
   };
-  await assert.rejects(staging.save(folder.at("a"), content()), /broken/);
-  staging[Symbol.dispose]();
+  await assert.rejects(
+    Staging.run(staged, (staging) => staging.save(folder.at("a"), content())),
+    /broken/,
+  );
   assert.deepEqual(folder.list(), []);
 });
 
@@ -99,9 +103,9 @@ Deno.test("a read-only file is not replaced", { ignore: lacks("posix") }, async 
   Deno.writeTextFileSync(folder.at("a.png"), "old", { mode: 0o444 });
   // The superuser may write to any file, so the program gives that right up.
   const program = `
-    import { FileRecord } from "${new URL("../../../../lib/io/files/record.ts", import.meta.url)}";
+    import { noise, write } from "${new URL("../../../../mod.ts", import.meta.url)}";
     if (Deno.uid() === 0) process.seteuid(65534);
-    await new FileRecord().plan("a.png");`;
+    await write(noise(), "a.png");`;
   const { stderr } = await run(Deno.execPath(), ["eval", program], { cwd: folder.path });
   assert.match(stderr, /cannot write "a.png": the system denies access/);
 });

@@ -1,3 +1,4 @@
+import { platformHost } from "../../../../lib/core/host.ts";
 import assert from "node:assert/strict";
 import { constants } from "node:os";
 import { join } from "node:path";
@@ -48,14 +49,14 @@ Deno.test("a killed build leaves only whole tiles, and resume completes it", pos
   assert.deepEqual(leftoversIn(killed), []);
 });
 
-Deno.test("a tile's leftovers go with its sidecar's, and another tile's stay", async () => {
+Deno.test("a tile's leftovers go with its sidecar's, and another tile's stay", () => {
   using folder = scratch();
   const [mine, other] = [1, 2].map((x) => folder.at(`${"long".repeat(30)}_${x}_0.r16`));
   const kept = temporaryName(other, other);
   for (const path of [kept, temporaryName(mine, mine), temporaryName(folder.at("a.json"), mine)]) {
     Deno.writeTextFileSync(path, "");
   }
-  await removeLeftovers([mine]);
+  removeLeftovers(platformHost().files, [mine]);
   assert.deepEqual(folder.list().map(folder.at), [kept]);
 });
 

@@ -1,23 +1,10 @@
+import type { Kernel } from "../core/kernel.ts";
 import type { Node } from "../core/definition.ts";
-import type { Region } from "../core/grid.ts";
-
-/** Work on a band of rows that any thread can do. */
-export interface Kernel<A, R> {
-  /** The URL of the file that exports it. */
-  readonly url: string;
-  /** Does the work. `args` and the result are copied between threads; shared memory is not. */
-  run(band: Region, args: A): R;
-}
 
 /** Where a worker finds a kernel. */
 export interface Address {
   url: string;
   exportName: string;
-}
-
-/** Makes a kernel for `parallel`. Export it from the file whose `import.meta.url` is `url`. */
-export function kernel<A, R>(url: string, run: (band: Region, args: A) => R): Kernel<A, R> {
-  return { url, run };
 }
 
 /** The kernel that an export is or, if it is a node, has. */

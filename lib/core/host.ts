@@ -1,0 +1,139 @@
+import { DrumlinError } from "./errors.ts";
+import { fileLabel } from "./text.ts";
+
+/** All that a job needs of the platform that it runs on. `lib/hosts` has one for each. */
+export interface Host {
+  /** The runtime. Caches keep each one's results apart. */
+  readonly name: string;
+  /** The file system. */
+  readonly files: Files;
+  /** Lets timers, signals and other jobs run. */
+  yield(): Promise<void>;
+  /** Collects this thread's garbage, where that can be asked for. It takes about 10 ms. */
+  collectGarbage(options?: { shrinkHeap?: boolean }): void;
+}
+
+/**
+ * What is to be done with a path. To look is to see what is there, to list a folder, or to read a
+ * file that describes another. An output is a name that a graph gives, which a sidecar is not.
+ */
+export type Access = "read" | "look" | "output" | "write" | "make folder";
+
+/** A file system. Every call but `peek` and `realPath` throws for a path that is out of bounds. */
+export interface Files {
+  /** The syntax of its paths. */
+  readonly paths: Paths;
+  /** True if its usual disks take names in any letter case for one file. */
+  readonly ignoresCase: boolean;
+  /** Why a path must not be used so, if there is a reason. */
+  refusal(access: Access, path: string): string | undefined;
+  /** What a path leads to, if anything. */
+  stat(path: string): FileInfo | undefined;
+  /** The same for a job's own checks, or with `link` of a link itself. It must reach no result. */
+  peek(path: string, options?: { link?: boolean }): FileInfo | undefined;
+  /** Where a path leads through every link, even one to something that is not there yet. */
+  realPath(path: string): string;
+  /** The names in a folder. */
+  list(folder: string): string[];
+  /** Opens a file that is there, or `-` for a standard stream. To lock, it is made if need be. */
+  open(path: string, access: "read" | "look" | "write" | "lock"): Promise<FileHandle>;
+  /** Makes a file that is later renamed to `target`, or removed. */
+  create(path: string, options: { target: string; mode?: number }): FileHandle;
+  /** Gives a file a new name, in place of any file that has it. */
+  rename(from: string, to: string): void;
+  /** Removes a file or a link. */
+  remove(path: string): void;
+  /** Makes a folder, and those above it. */
+  makeFolder(path: string): void;
+  /** Opens a temporary file that has no name, if that needs no permission to be asked for. */
+  scratch(): FileHandle | undefined;
+  /** What a cache of results needs. */
+  readonly cache: CacheTools;
+}
+
+/** The functions of `node:path` that are in use. */
+export interface Paths {
+  /** What parts the names in a path. */
+  readonly sep: string;
+  /** The last name in a path. */
+  basename(path: string): string;
+  /** The folder that a path is in. */
+  dirname(path: string): string;
+  /** Whether a path starts from a root. */
+  isAbsolute(path: string): boolean;
+  /** One path of several. */
+  join(...paths: string[]): string;
+  /** The way from one path to another. */
+  relative(from: string, to: string): string;
+  /** One absolute path of several. */
+  resolve(...paths: string[]): string;
+  /** The path of a `file:` URL. */
+  fromUrl(url: URL): string;
+}
+
+/** What is known of a file. Times are in milliseconds. */
+export interface FileInfo {
+  /** A stream is a pipe or a device. */
+  readonly kind: "file" | "folder" | "link" | "stream";
+  /** Its length in bytes. */
+  readonly size: number;
+  /** Its permissions, where there are any. */
+  readonly mode?: number;
+  /** Its number on its disk. */
+  readonly inode?: number;
+  /** When its content last changed. */
+  readonly modified?: number;
+  /** When its content or its status last changed. */
+  readonly changed?: number;
+}
+
+/** An open file. Each read and write gives the number of bytes that it moved, and 0 at the end. */
+export interface FileHandle {
+  /** What is known of it. */
+  stat(): FileInfo;
+  /** Reads the next bytes, which a pipe may take long to have. */
+  read(buffer: Uint8Array): Promise<number>;
+  /** Writes the next bytes. */
+  write(bytes: Uint8Array): Promise<number>;
+  /** Reads at a place. */
+  readAt(buffer: Uint8Array, position: number): number;
+  /** Writes at a place. */
+  writeAt(bytes: Uint8Array, position: number): number;
+  /** Locks it until it is closed. False if another has the lock, and undefined if there are none. */
+  tryLock(): Promise<boolean | undefined>;
+  /** Lets go of it. A standard stream stays open. */
+  close(): void;
+}
+
+/** What a cache of results needs. */
+export interface CacheTools {
+  /** Starts a SHA-256. */
+  hash(): { update(data: Uint8Array | string): unknown; digest(encoding: "hex"): string };
+  /** Turns plain data and typed arrays into bytes. */
+  serialize(value: unknown): Uint8Array;
+  /** Turns those back. */
+  deserialize(bytes: Uint8Array): unknown;
+  /** The source files in some folders, if they are on a disk and may be read. */
+  sources(folders: readonly URL[]): Uint8Array[] | undefined;
+}
+
+let platform: Host | undefined;
+
+/** Each entry calls this once, with the host of the platform that it finds itself on. */
+export function setPlatform(host: Host): void {
+  platform ??= host;
+}
+
+/** The host of this platform, with no sandbox. A job gets it unless it is handed another. */
+export function platformHost(): Host {
+  if (!platform) throw new DrumlinError("there is no host; import Drumlin through its mod.ts");
+  return platform;
+}
+
+/** Throws if a path must not be used so. */
+export function checkAccess(files: Pick<Files, "refusal">, access: Access, path: string): void {
+  const reason = files.refusal(access, path);
+  if (reason === undefined) return;
+  const verb = access === "read" || access === "look" ? "read" : "write";
+  throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`);
+}

@@ -1,0 +1,110 @@
+// What Deno, Node and Bun have in common. Their modules are asked for when they are first needed,
+// since each takes milliseconds to load, and an import would stop a bundler for the browser.
+
+import type { CacheTools, FileHandle, FileInfo, Files, Host, Paths } from "../core/host.ts";
+
+/** The calls that differ from one runtime to another. Each throws the system's own error. */
+export interface System
+  extends Pick<Files, "list" | "rename" | "remove" | "makeFolder" | "scratch"> {
+  readonly name: string;
+  readonly os: string;
+  stat(path: string): FileInfo;
+  lstat(path: string): FileInfo;
+  realPath(path: string): string;
+  readLink(path: string): string;
+  readFile(path: string): Uint8Array;
+  open(path: string, access: "read" | "write" | "lock"): Promise<FileHandle>;
+  create(path: string, mode?: number): FileHandle;
+  /** Whether a file or folder can be read without a prompt. */
+  mayRead(url: URL): boolean;
+}
+
+const MAX_LINKS = 40;
+
+/** The host of a runtime that has a file system. */
+export function systemHost(system: System): Host {
+  let collect: ((options?: object) => void) | undefined;
+  return {
+    name: system.name,
+    files: filesOf(system),
+    yield: () => new Promise((resolve) => setImmediate(resolve)),
+    // V8 waits until 64 MiB of dropped arrays have piled up, which is too much where memory is short.
+    collectGarbage({ shrinkHeap = false } = {}) {
+      if (system.name === "bun") return;
+      if (!collect) {
+        process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+        collect = process.getBuiltinModule("node:vm").runInNewContext("gc");
+      }
+      if (shrinkHeap) collect!({ type: "major", execution: "sync", flavor: "last-resort" });
+      else collect!();
+    },
+  };
+}
+
+function filesOf(system: System): Files {
+  let paths: Paths | undefined;
+  const { list, rename, remove, makeFolder, scratch } = system;
+  return {
+    get paths() {
+      return paths ??= {
+        ...process.getBuiltinModule("node:path"),
+        fromUrl: (url) => process.getBuiltinModule("node:url").fileURLToPath(url),
+      };
+    },
+    ignoresCase: /^(win|darwin)/.test(system.os),
+    refusal: () => undefined,
+    stat: (path) => attempt(() => system.stat(path)),
+    peek: (path, { link = false } = {}) => attempt(() => system[link ? "lstat" : "stat"](path)),
+    realPath: (path) => realPathOf(system, path),
+    open: (path, access) => system.open(path, access === "look" ? "read" : access),
+    create: (path, { mode }) => system.create(path, mode),
+    ...{ list, rename, remove, makeFolder, scratch },
+    cache: cacheToolsOf(system),
+  };
+}
+
+function realPathOf(system: System, path: string): string {
+  const { basename, dirname, join, parse, resolve, sep } = process.getBuiltinModule("node:path");
+  let links = 0;
+  function follow(path: string): string {
+    // Whatever is wrong with the path is reported by the step that uses it.
+    const real = attempt(() => system.realPath(path));
+    if (real || dirname(path) === path) return real ?? resolve(path);
+    const place = join(follow(dirname(path)), basename(path));
+    const target = attempt(() => system.readLink(place));
+    if (target === undefined || ++links > MAX_LINKS) return place;
+    const { root } = parse(target);
+    return target.slice(root.length).split(sep === "/" ? "/" : /[/\\]/)
+      .reduce((folder, name) => follow(join(folder, name)), root || dirname(place));
+  }
+  return follow(path);
+}
+
+function cacheToolsOf(system: System): CacheTools {
+  function sourcesIn(folder: string): Uint8Array[] {
+    return system.list(folder).filter((name) => /^\w+(\.[tj]s)?$/.test(name)).sort().flatMap((
+      name,
+    ) =>
+      name.includes(".") ? [system.readFile(`${folder}/${name}`)] : sourcesIn(`${folder}/${name}`)
+    );
+  }
+  return {
+    hash: () => process.getBuiltinModule("node:crypto").createHash("sha256"),
+    serialize: (value) => process.getBuiltinModule("node:v8").serialize(value),
+    deserialize: (bytes) => process.getBuiltinModule("node:v8").deserialize(bytes),
+    sources(folders) {
+      if (!folders.every((url) => url.protocol === "file:" && system.mayRead(url))) return;
+      const { fileURLToPath } = process.getBuiltinModule("node:url");
+      // A bundle has no such folders.
+      return attempt(() => folders.flatMap((url) => sourcesIn(fileURLToPath(url))));
+    },
+  };
+}
+
+function attempt<T>(ask: () => T): T | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
+}
