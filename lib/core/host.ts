@@ -7,10 +7,18 @@ export interface Host {
   readonly name: string;
   /** The file system. */
   readonly files: Files;
+  /** The threads besides this one. */
+  readonly threads: Threads;
   /** Lets timers, signals and other jobs run. */
   yield(): Promise<void>;
   /** Collects this thread's garbage, where that can be asked for. It takes about 10 ms. */
   collectGarbage(options?: { shrinkHeap?: boolean }): void;
+}
+
+/** The means to work on several threads. */
+export interface Threads {
+  /** How many can run at once, the calling one included. */
+  readonly count: number;
 }
 
 /**

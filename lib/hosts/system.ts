@@ -27,6 +27,7 @@ export function systemHost(system: System): Host {
   return {
     name: system.name,
     files: filesOf(system),
+    threads: { count: navigator.hardwareConcurrency },
     yield: () => new Promise((resolve) => setImmediate(resolve)),
     // V8 waits until 64 MiB of dropped arrays have piled up, which is too much where memory is short.
     collectGarbage({ shrinkHeap = false } = {}) {
