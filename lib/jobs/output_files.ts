@@ -1,5 +1,7 @@
 // Everything that can be known to be wrong with a job's files is found here, before work starts.
 
+import { isOurs } from "../core/ours.ts";
+import { removeOutdated } from "./part.ts";
 import { groupBy } from "../core/portable.ts";
 import { existingFolderOf } from "../io/files/target.ts";
 import { checkAccess, type Files } from "../core/host.ts";
@@ -7,7 +9,6 @@ import { fileLabel } from "../core/text.ts";
 import { basename } from "../core/path.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import type { FileRecord } from "../io/files/record.ts";
-import { removeStale } from "../io/files/stale.ts";
 import type { Beside, FileNames } from "../core/definition.ts";
 import { type Terrain, upstreamOf } from "../core/terrain.ts";
 import type { World } from "../core/world.ts";
@@ -30,7 +31,7 @@ export function checkLiteral(files: Files, path: string): void {
   // A folder that exists is taken as it is spelled.
   const folder = existingFolderOf(files, path);
   const found = placeholderIn(path.startsWith(folder) ? path.slice(folder.length) : path) ??
-    /%(0\d)?d/.exec(basename(path))?.[0];
+    /%(0\d)?d(?![a-z])/.exec(basename(path))?.[0];
   if (!found) return;
   throw new UsageError(
     `${found} stands for nothing in ${fileLabel(path)}; tiles are numbered by {x} and {y} or ` +
@@ -38,7 +39,7 @@ export function checkLiteral(files: Files, path: string): void {
   );
 }
 
-/** Refuses to read a file that the same job writes, unless the new file is made from the old. */
+/** Refuses to read a file that the same job writes, unless it gets new heights made from the old. */
 export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
   const sources = groupBy(
     sourcesOf(ends),
@@ -47,6 +48,10 @@ export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
   for (const output of sources.size ? ends.filter(hasPath("output")) : []) {
     const readers = sources.get(files.realPath(output.options.file as string));
     if (!readers) continue;
+    if (output.node.name !== "write" && isOurs(output.node)) {
+      const problem = `${fileLabel(output.options.file as string)} is an input of this job`;
+      throw blame(output.node.name, new UsageError(`${problem}; pick another name`));
+    }
     const upstream = upstreamOf(output);
     if (readers.every((reader) => upstream.has(reader))) continue;
     throw new UsageError(
@@ -108,7 +113,7 @@ export async function checkOutput(step: Step, world: World, file?: string, recor
     isFree: (path) => record.isFree(path),
   };
   try {
-    if (trial) removeStale(file!, trial);
+    if (trial) await removeOutdated(step, grid, file!, trial);
     const input = expectedOf(inputs.input);
     await node.check?.({ options, file, grid, input, engine: world.for, beside: trial });
   } catch (error) {

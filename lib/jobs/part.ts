@@ -1,3 +1,5 @@
+import { extname } from "../core/path.ts";
+import { upstreamOf } from "../core/terrain.ts";
 import { blame } from "../core/errors.ts";
 import type { Staging } from "../io/files/staging.ts";
 import { removeStale } from "../io/files/stale.ts";
@@ -7,7 +9,8 @@ import type { Part } from "../core/spec.ts";
 import type { Step } from "../engine/step.ts";
 
 /** The part of an output that goes in a file: the whole map, or a tile. */
-export function partOf({ node, report }: Step, area: Region, file: string, staging: Staging): Part {
+export function partOf(step: Step, area: Region, file: string, staging: Staging): Part {
+  const { node, report } = step;
   const beside = (path: string, action: (beside: Beside) => void | Promise<void>) =>
     staging.beside(path, async (beside) => {
       try {
@@ -21,8 +24,8 @@ export function partOf({ node, report }: Step, area: Region, file: string, stagi
     file,
     async save(content, path = file) {
       await staging.save(path, content);
-      beside(path, (beside) => {
-        for (const ending of removeStale(path, beside)) {
+      beside(path, async (beside) => {
+        for (const ending of await removeOutdated(step, area, path, beside)) {
           const note = `removed the ${ending} of the old file`;
           if (!report.notes.includes(note)) report.notes.push(note);
         }
@@ -30,4 +33,25 @@ export function partOf({ node, report }: Step, area: Region, file: string, stagi
     },
     beside: (action) => beside(file, action),
   };
+}
+
+/** Removes the companions of the file that an output replaces, and gives their endings. */
+export async function removeOutdated(
+  step: Step,
+  { width, height }: Pick<Region, "width" | "height">,
+  file: string,
+  beside: Beside,
+): Promise<string[]> {
+  const { files } = beside, endings = removeStale(file, beside);
+  if (file === "-" || files.peek(file)?.kind !== "file") return endings;
+  const { outdatedBy, sizeOfPng } = await import("../io/formats/outdated.ts");
+  // A PNG holds no position, so its world file stays while it is still true.
+  const reshapes = [...upstreamOf(step.terrain)].some(({ node }) => node.role === "reshaper");
+  const keepsPlace = !reshapes && `${await sizeOfPng(files, file)}` === `${[width, height]}`;
+  for (const path of await outdatedBy(files, file, keepsPlace)) {
+    if (!beside.isFree(path)) continue;
+    beside.remove(path);
+    endings.push(extname(path));
+  }
+  return endings;
 }

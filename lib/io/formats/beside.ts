@@ -5,17 +5,11 @@ import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 
 const MAX_BYTES = 2 ** 20;
 
-const TIFFS = [".tif", ".tiff"];
-const RAWS = [".bil", ".bip", ".bsq", ".flt", ".dat", ".img", ".raw", ".r8", ".r16", ".r32", ""];
-const IMAGES = [...TIFFS, ".png", ".jpg", ".jpeg", ".bmp", ".gif"];
-
-/** For a companion that is found by a stem, the extensions of the files that may use it. */
-const SHARERS: Record<string, string[] | undefined> = {
-  ".prj": [".shp", ".asc", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ...RAWS, ...IMAGES],
-  ".hdr": RAWS,
-  ".tfw": TIFFS,
-  ".wld": IMAGES,
-};
+/** The extensions of the files that may take their coordinate system from a `.prj` with their stem. */
+const PRJ_USERS = [
+  ...[".shp", ".asc", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ".tif", ".tiff", ".png", ".jpg"],
+  ...[".bil", ".bip", ".bsq", ".flt", ".dat", ".img", ".bin", ".dem", ".raw", ".r16", ".r32", ""],
+];
 
 /** A path with another extension, in capitals if its own is. */
 export function withExtension(file: string, extension: string): string {
@@ -52,10 +46,13 @@ export function worldFileEndings(file: string): string[] {
   return [ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw", `${ending}w`, ".wld"];
 }
 
-/** The other files with a file's stem that would use its companion with this extension. */
-export function sharersOf(files: Files, file: string, extension: string): string[] {
-  return (SHARERS[extension] ?? []).map((ending) => withExtension(file, ending))
-    .filter((other) => other !== file && files.peek(other)?.kind === "file");
+/** The other files with a file's stem that may use its companion with this extension. */
+export function sharersOf(files: Files, file: string, _extension: ".prj"): string[] {
+  const stem = withExtension(file, "");
+  return PRJ_USERS.flatMap((ending) => [stem + ending, stem + ending.toUpperCase()])
+    .filter((other) =>
+      other.toLowerCase() !== file.toLowerCase() && files.peek(other)?.kind === "file"
+    );
 }
 
 /** The text of a file that describes another. Nothing for a folder, a pipe, or a large file. */

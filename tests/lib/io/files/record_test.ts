@@ -63,28 +63,65 @@ result = [float(b.ReadAsArray(buf_xsize=32, buf_ysize=32).max()), b.GetScale() o
   }
 });
 
-Deno.test("old companions go only with their own file, and only if the job succeeds", async () => {
+Deno.test("a header goes only with the file that it describes, and only on success", async () => {
+  const header = "ENVI\nsamples = 4\nlines = 4\nbands = 1\ndata type = 2\nbyte order = 0\n";
+  const samples = "ab".repeat(16), failing = spy("kernel", () => assert.fail("broken"))(noise());
+  for (
+    const [others, old, outcome] of [
+      [{ "a.hdr": header }, samples, "removed"],
+      [{ "a.raw.hdr": header, "a.bil": samples }, samples, "removed"],
+      [{ "a.hdr": header, "a.tif": samples, "a.txt": "notes" }, samples, "removed"],
+      [{ "a.hdr": header, "a.dem": samples }, undefined, "kept"],
+      [{ "a.hdr": header, "A.BIL": samples }, undefined, "kept"],
+      [{ "a.hdr": header, "a.bin": samples }, "short", "kept"],
+      [{ "a.hdr": "#?RADIANCE\n" }, samples, "kept"],
+      [{ "a.hdr": header, "a.bin": samples }, samples, "refused"],
+    ]
+  ) {
+    using folder = scratch();
+    for (const [name, text] of Object.entries({ ...others, ...old && { "a.raw": old } })) {
+      Deno.writeTextFileSync(folder.at(name), text);
+    }
+    const before = folder.list(),
+      job = (terrain) => write(terrain, folder.at("a.raw"), { size: 4 });
+    await assert.rejects(
+      job(failing),
+      outcome === "refused" ? /"[^"]*a.bin" may need it/ : /broken/,
+    );
+    assert.deepEqual(folder.list(), before);
+    if (outcome === "refused") continue;
+    for (let round = 0; round < 2; round++) await job(noise());
+    assert.equal(folder.list().includes(Object.keys(others)[0]), outcome === "kept", `${before}`);
+  }
+});
+
+Deno.test("a world file stays while it is true, or may be another image's", async () => {
+  const { flip, resample } = drumlin;
+  for (
+    const [name, others, change, kept] of [
+      ["a.png", ["a.pgw"], smooth, true],
+      ["a.png", ["a.pgw"], (map) => flip(map, { axis: "x" }), false],
+      ["a.png", ["a.wld"], (map) => resample(map, { size: 3 }), false],
+      ["a.tif", ["a.tfw", "a.jp2"], smooth, false],
+      ["a.tif", ["a.wld", "a.jp2"], smooth, true],
+    ]
+  ) {
+    using folder = scratch();
+    await write(roughMap(6, 6), folder.at(name));
+    for (const other of others) Deno.writeTextFileSync(folder.at(other), "2 0 0 -2 500 900");
+    await write(change(read(folder.at(name))), folder.at(name));
+    assert.equal(folder.list().includes(others[0]), kept, `${others}`);
+  }
+});
+
+Deno.test("Erdas overviews go with the file that they name", gdal, async () => {
   using folder = scratch();
-  const names = [
-    "a.r16",
-    "a.hdr",
-    "a.r16.aux.xml",
-    "b.r16",
-    "b.hdr",
-    "b.bil",
-    "c.png.ovr",
-    "d.hdr",
-  ];
-  for (const name of names) Deno.writeTextFileSync(folder.at(name), "old");
-  const failing = spy("kernel", () => assert.fail("broken"))(noise());
-  const files = ["a.r16", "b.r16", "d.r16"].map((name) => [write, noise(), folder.at(name)]);
-  await assert.rejects(writeAll([...files, [shade, failing, folder.at("c.png")]], { size: 4 }));
-  assert.deepEqual(folder.list(), names.toSorted());
-  await writeAll([...files, [shade, noise(), folder.at("c.png")]], { size: 4 });
-  assert.equal(
-    folder.list().join(" "),
-    "a.json a.r16 b.bil b.hdr b.json b.r16 c.png d.hdr d.json d.r16",
-  );
+  for (const name of ["a.png", "a.tif"]) await write(roughMap(64, 64), folder.at(name));
+  await run("gdaladdo", ["--config", "USE_RRD", "YES", "-ro", folder.at("a.tif"), "2"]);
+  await write(roughMap(64, 64), folder.at("a.png"));
+  assert.deepEqual(folder.list(), ["a.aux", "a.png", "a.tif"]);
+  await write(roughMap(64, 64), folder.at("a.tif"));
+  assert.deepEqual(folder.list(), ["a.png", "a.tif"]);
 });
 
 Deno.test("no output harms an input, its companion or a member of its set", posix, async () => {
@@ -101,6 +138,7 @@ Deno.test("no output harms an input, its companion or a member of its set", posi
       ["noise write b.png --save sq.json", /"sq.json" exists and is not a graph/],
       ["noise write b.png --save package.json", /exists and is not a graph/],
       ["read sq.r16 write sq.json --format png", /says how to read the input "sq.r16"/],
+      ["read t_0_0.png shade t_0_0.png", /is an input of this job/],
       ["read a.tif.ovr write a.tif", /would be removed .* but the job reads it/],
       ["read t_{x}_{y}.png write t_0_0.png", /is an input of this job/],
       ["compare t_{x}_{y}.png t_{x}_{y}.png --picture t_1_0.png", /is an input of this job/],
@@ -172,7 +210,7 @@ Deno.test("a wildcard or an unknown placeholder never becomes a name", async () 
     await assert.rejects(write(noise(), folder.at(name), { tileSize: 512 }), /stands for nothing/);
   }
   await assertRefused(folder, "noise --save {name}.json", /\{name\} stands for nothing/);
-  await write(noise(), folder.at("{old}/100%.png"), { size: 4 });
+  await write(noise(), folder.at("{old}/50%done.png"), { size: 4 });
   assert.deepEqual(folder.list(), ["{old}"]);
 });
 

@@ -1,0 +1,108 @@
+// Companions that are found by a file's stem may as well be another file's. So one goes with a
+// replaced file only if its content, or the lack of any other candidate, shows whose it is.
+
+import { UsageError } from "../../core/errors.ts";
+import type { Files } from "../../core/host.ts";
+import { basename, dirname, extname, join } from "../../core/path.ts";
+import { fileLabel } from "../../core/text.ts";
+import { onDisk, viewOf } from "../files/bytes.ts";
+import { withExtension, worldFileEndings } from "./beside.ts";
+import { enviHeader } from "./envi/envi_keys.ts";
+import { esriHeader } from "./envi/esri_keys.ts";
+import { findHeader } from "./envi/header.ts";
+import { readSidecar } from "./raw/sidecar.ts";
+import { formatByExtension, FORMATS } from "./table.ts";
+
+const COMPANION = /\.(hdr|prj|json|xml|aux|rrd|ovr|msk|stx|sta|clr|wld|\w{2,4}w)$/i;
+
+/** The companions that describe a file as it is now. `keepsPlace` spares its world file. */
+export async function outdatedBy(
+  files: Files,
+  file: string,
+  keepsPlace: boolean,
+): Promise<string[]> {
+  const header = await headerOf(files, file);
+  const world = keepsPlace ? [] : worldFilesOf(files, file);
+  return [...header ? [header] : [], ...world, ...await overviewsOf(files, file)];
+}
+
+/** The width and height of a PNG file, if it is one. */
+export async function sizeOfPng(files: Files, file: string): Promise<[number, number] | undefined> {
+  const start = await startOf(files, file, 24);
+  if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return undefined;
+  return [viewOf(start).getUint32(16), viewOf(start).getUint32(20)];
+}
+
+/** An ENVI or ESRI header is for the files whose length it gives. */
+async function headerOf(files: Files, file: string): Promise<string | undefined> {
+  const keys = await findHeader(files, file);
+  if (!keys) return undefined;
+  const fits = (path: string) => {
+    const format = formatByExtension(path);
+    if (format && FORMATS[format].signature) return false;
+    try {
+      const { start, width, height, bands, type } = keys.envi
+        ? enviHeader(keys)
+        : esriHeader(keys, extname(path).toLowerCase());
+      const samples = width * height * bands * Number(type.slice(1));
+      const rest = files.peek(path)!.size - start;
+      // Rows may be padded.
+      return rest >= samples && rest < 1.5 * samples;
+    } catch {
+      return false;
+    }
+  };
+  const hasSidecar = (path: string) => readSidecar(files, path, () => {}).then(Boolean, () => true);
+  if (!fits(file)) return undefined;
+  for (const other of othersWithStem(files, keys.path, file).filter(fits)) {
+    if (await hasSidecar(other)) continue;
+    if (await hasSidecar(file)) return undefined;
+    throw new UsageError(
+      `${fileLabel(keys.path)} would be wrong for the new ${fileLabel(file)}, but ` +
+        `${fileLabel(other)} may need it; pick another name`,
+    );
+  }
+  return keys.path;
+}
+
+function worldFilesOf(files: Files, file: string): string[] {
+  const ending = extname(file).toLowerCase();
+  if (!/^\.(tiff?|png)$/.test(ending)) return [];
+  const own = ending === ".png" ? [".pgw", ".pngw", ".wld"] : worldFileEndings(file);
+  return own.map((one) => withExtension(file, one)).filter((path) => {
+    if (files.peek(path)?.kind !== "file") return false;
+    const mayUse = /\.wld$/i.test(path) ? /./ : ending === ".png" ? /\.png$/i : /\.tiff?$/i;
+    return !othersWithStem(files, path, file).some((other) => mayUse.test(other));
+  });
+}
+
+/** Erdas overviews name the file that they are for. */
+async function overviewsOf(files: Files, file: string): Promise<string[]> {
+  const found = [];
+  for (const path of new Set([withExtension(file, ".aux"), `${file}.aux`])) {
+    if (files.peek(path)?.kind !== "file") continue;
+    const text = new TextDecoder().decode(await startOf(files, path, 2 ** 16));
+    if (text.startsWith("EHFA_HEADER_TAG") && text.includes(`\0${basename(file)}\0`)) {
+      found.push(path);
+    }
+  }
+  return found;
+}
+
+/** The files with a companion's stem, in any letter case, that are not companions themselves. */
+function othersWithStem(files: Files, companion: string, file: string): string[] {
+  const stem = withExtension(basename(companion), "").toLowerCase(), folder = dirname(companion);
+  return files.list(folder).filter((name) =>
+    name !== basename(file) && (!COMPANION.test(name) || /\.raw$/i.test(name)) &&
+    [name, withExtension(name, "")].some((one) => one.toLowerCase() === stem)
+  ).map((name) => join(folder, name)).filter((path) => files.peek(path)?.kind === "file");
+}
+
+async function startOf(files: Files, path: string, length: number): Promise<Uint8Array> {
+  const bytes = onDisk(path, await files.open(path, "look"));
+  try {
+    return bytes.at(0, length);
+  } finally {
+    bytes.close();
+  }
+}
