@@ -122,19 +122,19 @@ export const mesh: Output<MeshOptions> = output({
     await eachPart(async ({ area, save }) => {
       if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
       const region = groundUnder(area, input.grid, overlap);
-      await withModel(input, region, options, tools, async (shape, voids) => {
+      await withModel(input, region, options, tools, async (geometry, voids) => {
         tunnels += voids;
-        triangles += shape.triangles.length / 3;
-        if (shape.triangles.length === 0) empty++;
+        triangles += geometry.triangles.length / 3;
+        if (geometry.triangles.length === 0) empty++;
         if (format === "stl") {
           const { encodeStl } = await import("./mesh/stl.ts");
-          await save(encodeStl(shape));
+          await save(encodeStl(geometry));
         } else if (format === "obj") {
           const { encodeObj } = await import("./mesh/obj.ts");
-          await save(encodeObj(shape, ramp, tools.breathe));
+          await save(encodeObj(geometry, ramp, tools.breathe));
         } else {
           const { encodeGlb } = await import("./mesh/glb.ts");
-          await save(encodeGlb(shape, { ramp, open, unit: base ? 0.001 : 1 }, tools.breathe));
+          await save(encodeGlb(geometry, { ramp, open, unit: base ? 0.001 : 1 }, tools.breathe));
         }
       });
     });

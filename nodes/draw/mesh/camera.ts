@@ -16,7 +16,7 @@ const YFOV = 0.6;
 const ASPECT = 1.5;
 const PITCH = 28;
 
-/** The share of the frame's width or height that the shape's box takes. */
+/** The share of the frame's width or height that the geometry's box takes. */
 const FILL = 0.94;
 
 /** A view from the south that looks down on all of a box. */

@@ -3,7 +3,7 @@ import type { Triple } from "../../../lib/render/palette/colour.ts";
 import { List } from "../../../lib/engine/list.ts";
 
 /** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
-export class Shape implements Resource {
+export class Geometry implements Resource {
   /** x, y and z of each vertex. */
   readonly positions: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
   /** Each vertex's place on a colour ramp, from 0 to 1. */
@@ -12,7 +12,7 @@ export class Shape implements Resource {
   readonly triangles: List<Uint32Array<ArrayBuffer>> = new List(Uint32Array);
   /** How many faces, from the first, are shaded smoothly. The rest are flat. */
   smooth = 0;
-  /** Directions for those smooth vertices whose faces are not all in this shape. */
+  /** Directions for those smooth vertices whose faces are not all in this geometry. */
   seamNormals?: Map<number, Triple>;
 
   dispose(): void {
@@ -21,24 +21,30 @@ export class Shape implements Resource {
 }
 
 /** Adds a vertex, and gives its number. */
-export function addVertex(shape: Shape, x: number, y: number, z: number, tone: number): number {
-  shape.positions.push(x);
-  shape.positions.push(y);
-  shape.positions.push(z);
-  return shape.tones.push(tone);
+export function addVertex(
+  geometry: Geometry,
+  x: number,
+  y: number,
+  z: number,
+  tone: number,
+): number {
+  geometry.positions.push(x);
+  geometry.positions.push(y);
+  geometry.positions.push(z);
+  return geometry.tones.push(tone);
 }
 
 /** Adds a face between three vertices that run counter-clockwise. */
-export function addFace({ triangles }: Shape, a: number, b: number, c: number): void {
+export function addFace({ triangles }: Geometry, a: number, b: number, c: number): void {
   triangles.push(a);
   triangles.push(b);
   triangles.push(c);
 }
 
 /** Adds two faces between four vertices that run counter-clockwise. */
-export function addQuad(shape: Shape, a: number, b: number, c: number, d: number): void {
-  addFace(shape, a, b, c);
-  addFace(shape, a, c, d);
+export function addQuad(geometry: Geometry, a: number, b: number, c: number, d: number): void {
+  addFace(geometry, a, b, c);
+  addFace(geometry, a, c, d);
 }
 
 /** The corner that follows this one round its face. Corners index `triangles`. */
@@ -47,8 +53,8 @@ export function nextCorner(corner: number): number {
 }
 
 /** The least and the greatest x, y and z. */
-export function boundsOf(shape: Shape): [Triple, Triple] {
-  const positions = shape.positions.values;
+export function boundsOf(geometry: Geometry): [Triple, Triple] {
+  const positions = geometry.positions.values;
   const low: Triple = [Infinity, Infinity, Infinity], high = low.map((v) => -v) as Triple;
   for (let k = 0; k < positions.length; k++) {
     low[k % 3] = Math.min(low[k % 3], positions[k]);
@@ -58,8 +64,8 @@ export function boundsOf(shape: Shape): [Triple, Triple] {
 }
 
 /** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */
-export function faceNormal(out: Float64Array, shape: Shape, corner: number): Float64Array {
-  const p = shape.positions.data, triangles = shape.triangles.data;
+export function faceNormal(out: Float64Array, geometry: Geometry, corner: number): Float64Array {
+  const p = geometry.positions.data, triangles = geometry.triangles.data;
   const a = 3 * triangles[corner], b = 3 * triangles[corner + 1], c = 3 * triangles[corner + 2];
   const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
   const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];

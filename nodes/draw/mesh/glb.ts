@@ -2,7 +2,7 @@
 import { linearOf, type Triple } from "../../../lib/render/palette/colour.ts";
 import { colourAt, type Stops } from "../../../lib/render/palette/ramp.ts";
 import { cameraFor } from "./camera.ts";
-import { boundsOf, type Shape } from "./geometry.ts";
+import { boundsOf, type Geometry } from "./geometry.ts";
 import { shadingOf } from "./normals.ts";
 import type { Breathe } from "./steps.ts";
 
@@ -14,30 +14,30 @@ const MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x004e4942;
 const UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126;
 const ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963;
 
-/** What a GLB holds besides the shape. */
-export interface Staging {
+/** What a GLB holds besides the geometry. */
+export interface GlbOptions {
   ramp: Stops;
-  /** The metres in one of the shape's units. A glTF is always in metres. */
+  /** The metres in one of the geometry's units. A glTF is always in metres. */
   unit: number;
-  /** True if the shape can be seen from behind. */
+  /** True if the geometry can be seen from behind. */
   open: boolean;
 }
 
 /** A binary glTF with one mesh and one camera, in pieces. */
 export async function* encodeGlb(
-  shape: Shape,
-  { ramp, unit, open }: Staging,
+  geometry: Geometry,
+  { ramp, unit, open }: GlbOptions,
   breathe: Breathe,
 ): AsyncGenerator<Uint8Array> {
   // glTF allows no mesh without faces, so a tile without ground has a node and no more.
-  if (shape.triangles.length === 0) {
+  if (geometry.triangles.length === 0) {
     return yield* headOf({ scenes: [{ nodes: [0] }], nodes: [{ name: "Terrain" }] }, 0);
   }
-  const shading = await shadingOf(shape, breathe);
+  const shading = await shadingOf(geometry, breathe);
   try {
     const { count, sourceOf, normalOf, triangles } = shading;
-    const positions = shape.positions.data, tones = shape.tones.data;
-    const bounds = boundsOf(shape).map((corner) => corner.map((at) => Math.fround(unit * at)));
+    const positions = geometry.positions.data, tones = geometry.tones.data;
+    const bounds = boundsOf(geometry).map((corner) => corner.map((at) => Math.fround(unit * at)));
     // The largest 16-bit index is reserved.
     const indices = count <= 0xffff ? new Uint16Array(triangles) : triangles;
     const padding = new Uint8Array(indices.byteLength % 4);

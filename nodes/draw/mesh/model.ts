@@ -16,7 +16,7 @@ import {
 } from "../../../lib/core/grid.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { FaceBudget } from "./budget.ts";
-import { boundsOf, Shape } from "./geometry.ts";
+import { boundsOf, Geometry } from "./geometry.ts";
 import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts";
 import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
 import { extrudeRows } from "./rows.ts";
@@ -48,44 +48,46 @@ const PRINT_WIDTH = 100;
 /** A point of a profile has two faces on top, two under it and four in walls, and its own memory. */
 const FACES_PER_POINT = 10;
 
-/** A shape in the making, and the memory that it is counted against. */
+/** Geometry that is being built, and the memory that it is counted against. */
 interface Model {
-  shape: Shape;
+  geometry: Geometry;
   budget: FaceBudget;
 }
 
 /**
- * Lends `use` the shape of a terrain, or of a region of its surface: in metres or, with a base, in
- * millimetres. A region without ground has no faces. `tunnels` counts the voids that go through
- * a base.
+ * Calls `use` with the geometry of a terrain, or of a region of its surface: in metres or, with a
+ * base, in millimetres. A region without ground has no faces. `tunnels` counts the voids that go
+ * through a base.
  */
 export async function withModel(
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-  use: (shape: Shape, tunnels: number) => Promise<void>,
+  use: (geometry: Geometry, tunnels: number) => Promise<void>,
 ): Promise<void> {
-  const shape = new Shape(), budget = new FaceBudget(tools);
+  const geometry = new Geometry(), budget = new FaceBudget(tools);
   try {
     let holed = false, tunnels = 0;
-    if (options.style !== "surface") await rows({ shape, budget }, input, options, tools);
-    else holed = await surface({ shape, budget }, input, region, options, tools);
-    if (options.base !== undefined && shape.triangles.length > 0) {
-      if (holed) await partPinches(shape, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
-      if (holed) tunnels = await countVoids(shape, tools.breathe);
-      await sizeForPrinting(shape, input, region, options, tools);
-      await (holed ? closeUnder : closeRectangle)(shape, 0, tools.breathe);
+    if (options.style !== "surface") await rows({ geometry, budget }, input, options, tools);
+    else holed = await surface({ geometry, budget }, input, region, options, tools);
+    if (options.base !== undefined && geometry.triangles.length > 0) {
+      if (holed) {
+        await partPinches(geometry, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
+      }
+      if (holed) tunnels = await countVoids(geometry, tools.breathe);
+      await sizeForPrinting(geometry, input, region, options, tools);
+      await (holed ? closeUnder : closeRectangle)(geometry, 0, tools.breathe);
     }
-    await use(shape, tunnels);
+    await use(geometry, tunnels);
   } finally {
     budget.dispose();
-    shape.dispose();
+    geometry.dispose();
   }
 }
 
 async function sizeForPrinting(
-  shape: Shape,
+  geometry: Geometry,
   input: Input,
   region: Region,
   options: Modelling,
@@ -93,9 +95,9 @@ async function sizeForPrinting(
 ): Promise<void> {
   const base = options.base!;
   const whole = covers(region, wholeOf(input.grid));
-  const [low, high] = whole ? boundsOf(shape) : await boundsOfMap(input, options);
+  const [low, high] = whole ? boundsOf(geometry) : await boundsOfMap(input, options);
   const scale = (options.width ?? PRINT_WIDTH) / Math.max(high[0] - low[0], high[2] - low[2]);
-  const positions = shape.positions.values;
+  const positions = geometry.positions.values;
   for (let k = 0; k < positions.length; k++) {
     positions[k] = k % 3 === 1 ? base + (positions[k] - low[1]) * scale : positions[k] * scale;
   }
@@ -135,7 +137,7 @@ function checkSurface(grid: Grid, { width, height }: Region): void {
 
 /** Gives whether holes have been left in it. */
 async function surface(
-  { shape, budget }: Model,
+  { geometry, budget }: Model,
   input: Input,
   region: Region,
   options: Modelling,
@@ -147,7 +149,7 @@ async function surface(
   if (Number.isNaN(span[0])) throw new DrumlinError("the map is all holes");
   const metres = input.metresPerUnit();
   const maxError = allowedError(span, metres, options, tools);
-  const placing = { grid, lift: metres * options.exaggeration, span };
+  const layout = { grid, lift: metres * options.exaggeration, span };
   return await input.window(grow(region, [1, 1], grid), async (field) => {
     const holes = input.holes && holesIn(field, region) > 0;
     // The last tile may have only the row that its neighbour ends on.
@@ -172,8 +174,8 @@ async function surface(
           "the map has so many holes that no three neighbouring cells are left",
         );
       }
-      if (keepBorder) shape.seamNormals = seamNormals(faces.cells, field, region, placing);
-      await addSurface(shape, faces, field, placing, tools.breathe);
+      if (keepBorder) geometry.seamNormals = seamNormals(faces.cells, field, region, layout);
+      await addSurface(geometry, faces, field, layout, tools.breathe);
       discard(faces.cells, faces.triangles);
       return holes;
     } finally {
@@ -183,7 +185,7 @@ async function surface(
 }
 
 async function rows(
-  { shape, budget }: Model,
+  { geometry, budget }: Model,
   input: Input,
   options: Modelling,
   tools: Tools,
@@ -206,7 +208,7 @@ async function rows(
   }
   budget.take(FACES_PER_POINT * points);
   await extrudeRows(
-    shape,
+    geometry,
     profiles,
     {
       extent: [width * cell[0], height * cell[1]],

@@ -1,37 +1,37 @@
 import type { Resource } from "../../../lib/core/portable.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
-import { faceNormal, normalize, type Shape } from "./geometry.ts";
+import { faceNormal, type Geometry, normalize } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 
-/** A shape's vertices, each once for every normal that it has. */
+/** A geometry's vertices, each once for every normal that it has. */
 export interface Shading extends Resource {
   readonly count: number;
-  /** The shape's vertex that one of them copies. */
+  /** The geometry's vertex that one of them copies. */
   sourceOf(copy: number): number;
   /** x, y and z of its normal, until the next call. */
   normalOf(copy: number): Float64Array;
-  /** The shape's faces, between these vertices. */
+  /** The geometry's faces, between these vertices. */
   readonly triangles: Uint32Array;
 }
 
 /** Smooth faces share the mean of their normals, by area. The others keep their own. */
-export async function shadingOf(shape: Shape, breathe: Breathe): Promise<Shading> {
-  const triangles = shape.triangles.values, vertices = shape.tones.length;
-  const smoothCorners = 3 * shape.smooth;
+export async function shadingOf(geometry: Geometry, breathe: Breathe): Promise<Shading> {
+  const triangles = geometry.triangles.values, vertices = geometry.tones.length;
+  const smoothCorners = 3 * geometry.smooth;
   const own = new Float64Array(3), other = new Float64Array(3);
   const sums = new Float64Array(smoothCorners && 3 * vertices);
   await inSteps(smoothCorners, breathe, (from, to) => {
     for (let corner = from; corner < to; corner++) {
-      if (corner % 3 === 0) faceNormal(own, shape, corner);
+      if (corner % 3 === 0) faceNormal(own, geometry, corner);
       for (let k = 0; k < 3; k++) sums[3 * triangles[corner] + k] += own[k];
     }
   });
-  for (const [vertex, normal] of shape.seamNormals ?? []) sums.set(normal, 3 * vertex);
+  for (const [vertex, normal] of geometry.seamNormals ?? []) sums.set(normal, 3 * vertex);
 
   // A copy keeps the corner that it was made for, which takes a sixth of the room of its normal.
   const normalAt = (out: Float64Array, corner: number) => {
-    if (corner >= smoothCorners) faceNormal(out, shape, corner - corner % 3);
+    if (corner >= smoothCorners) faceNormal(out, geometry, corner - corner % 3);
     else for (let k = 0; k < 3; k++) out[k] = sums[3 * triangles[corner] + k];
     return normalize(out);
   };

@@ -1,7 +1,7 @@
 import { channelsOf } from "../../../lib/render/palette/colour.ts";
 import { colourAt, type Stops } from "../../../lib/render/palette/ramp.ts";
 import { figure } from "../../../lib/core/text.ts";
-import type { Shape } from "./geometry.ts";
+import type { Geometry } from "./geometry.ts";
 import { shadingOf } from "./normals.ts";
 import type { Breathe } from "./steps.ts";
 
@@ -10,13 +10,13 @@ const LINES_PER_PIECE = 2 ** 11;
 
 /** A Wavefront OBJ in pieces, with y up. An sRGB colour follows each position. */
 export async function* encodeObj(
-  shape: Shape,
+  geometry: Geometry,
   ramp: Stops,
   breathe: Breathe,
 ): AsyncGenerator<Uint8Array> {
-  const positions = shape.positions.values, tones = shape.tones.values;
-  const triangles = shape.triangles.values;
-  const shading = await shadingOf(shape, breathe);
+  const positions = geometry.positions.values, tones = geometry.tones.values;
+  const triangles = geometry.triangles.values;
+  const shading = await shadingOf(geometry, breathe);
   try {
     const colours = Array.from(
       { length: TONES + 1 },

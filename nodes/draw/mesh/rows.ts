@@ -1,5 +1,5 @@
 import type { Pair } from "../../../lib/core/grid.ts";
-import { addFace, addQuad, addVertex, boundsOf, type Shape } from "./geometry.ts";
+import { addFace, addQuad, addVertex, boundsOf, type Geometry } from "./geometry.ts";
 import type { Profile } from "./profiles.ts";
 import { addWalls, closeUnder } from "./solid.ts";
 import type { Breathe } from "./steps.ts";
@@ -22,9 +22,9 @@ type Top = [north: number[], south: number[]];
 /** The height of the lowest solid, and the margin of a plate, as shares of the longer side. */
 const FOOTING = 0.015;
 
-/** Extrudes each row's profiles into an empty shape. Rows run from north (far) to south (near). */
+/** Extrudes each row's profiles into an empty geometry. Rows run from north (far) to south (near). */
 export async function extrudeRows(
-  shape: Shape,
+  geometry: Geometry,
   rows: Profile[][],
   { extent, lift, gap, plate }: Standing,
   breathe: Breathe,
@@ -35,52 +35,59 @@ export async function extrudeRows(
     tops.push(profiles.map((profile) => {
       const [north, south] = [n + gap / 2, n + 1 - gap / 2].map((place) => {
         const z = (place / rows.length - 0.5) * extent[1];
-        return profile.map(([x, y]) => addVertex(shape, (x - 0.5) * extent[0], y * lift, z, tone));
+        return profile.map(([x, y]) =>
+          addVertex(geometry, (x - 0.5) * extent[0], y * lift, z, tone)
+        );
       });
       for (let k = 1; k < profile.length; k++) {
-        addQuad(shape, north[k - 1], south[k - 1], south[k], north[k]);
+        addQuad(geometry, north[k - 1], south[k - 1], south[k], north[k]);
       }
       return [north, south] as Top;
     }));
     await breathe();
   }
 
-  const footing = FOOTING * Math.max(...extent), lowest = boundsOf(shape)[0][1];
+  const footing = FOOTING * Math.max(...extent), lowest = boundsOf(geometry)[0][1];
   // On a tiny map at a great height, float32 would round the footing away.
   const floor = lowest - Math.max(footing, 1e-6 * Math.abs(lowest));
   if (plate) {
-    const foot = await addWalls(shape, floor, breathe);
+    const foot = await addWalls(geometry, floor, breathe);
     const soles = tops.filter((row) => row.length > 0)
       .map((row) => row.map((top) => top.map((edge) => edge.map(foot)) as Top));
-    addPlate(shape, soles, floor, extent.map((side) => side / 2 + footing));
-  } else await closeUnder(shape, floor, breathe);
+    addPlate(geometry, soles, floor, extent.map((side) => side / 2 + footing));
+  } else await closeUnder(geometry, floor, breathe);
 }
 
 /** Covers the ground between the solids' feet, with no vertex in the middle of an edge. */
-function addPlate(shape: Shape, rows: Top[][], floor: number, [halfX, halfZ]: number[]): void {
-  const positions = shape.positions.values, tones = shape.tones.values;
+function addPlate(
+  geometry: Geometry,
+  rows: Top[][],
+  floor: number,
+  [halfX, halfZ]: number[],
+): void {
+  const positions = geometry.positions.values, tones = geometry.tones.values;
   const ends = (z: number, tone: number) =>
-    [-halfX, halfX].map((x) => addVertex(shape, x, floor, z, tone));
+    [-halfX, halfX].map((x) => addVertex(geometry, x, floor, z, tone));
   let behind = ends(-halfZ, 1);
   for (const row of rows) {
     const [north, south] = row[0].map(([first]) => ends(positions[3 * first + 2], tones[first]));
     let west = [north[0], south[0]];
     for (const [back, front] of [...row, [[north[1]], [south[1]]]]) {
-      addQuad(shape, west[0], west[1], front[0], back[0]);
+      addQuad(geometry, west[0], west[1], front[0], back[0]);
       west = [back.at(-1)!, front.at(-1)!];
     }
-    addStrip(shape, behind, [north[0], ...row.flatMap(([back]) => back), north[1]]);
+    addStrip(geometry, behind, [north[0], ...row.flatMap(([back]) => back), north[1]]);
     behind = [south[0], ...row.flatMap(([, front]) => front), south[1]];
   }
-  addStrip(shape, behind, ends(halfZ, 0));
+  addStrip(geometry, behind, ends(halfZ, 0));
 }
 
 /** Fills the strip between two lines of vertices that run from west to east. */
-function addStrip(shape: Shape, north: number[], south: number[]): void {
-  const positions = shape.positions.data;
+function addStrip(geometry: Geometry, north: number[], south: number[]): void {
+  const positions = geometry.positions.data;
   const xOf = (vertex?: number) => vertex === undefined ? Infinity : positions[3 * vertex];
   for (let i = 0, j = 0; i + j + 2 < north.length + south.length;) {
     const alongNorth = xOf(north[i + 1]) < xOf(south[j + 1]);
-    addFace(shape, north[i], south[j], alongNorth ? north[++i] : south[++j]);
+    addFace(geometry, north[i], south[j], alongNorth ? north[++i] : south[++j]);
   }
 }

@@ -1,10 +1,10 @@
 import type { Resource } from "../../../lib/core/portable.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
-import { addFace, addQuad, addVertex, boundsOf, nextCorner, type Shape } from "./geometry.ts";
+import { addFace, addQuad, addVertex, boundsOf, type Geometry, nextCorner } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 
-/** How a shape's faces meet. */
+/** How a geometry's faces meet. */
 interface Edges extends Resource {
   /** The corners at which an edge with only one face starts. */
   rim: Uint32Array;
@@ -12,9 +12,9 @@ interface Edges extends Resource {
   twins: Int32Array;
 }
 
-async function edgesOf(shape: Shape, breathe: Breathe): Promise<Edges> {
-  const triangles = shape.triangles.values;
-  const firstAt = new Int32Array(shape.tones.length).fill(-1);
+async function edgesOf(geometry: Geometry, breathe: Breathe): Promise<Edges> {
+  const triangles = geometry.triangles.values;
+  const firstAt = new Int32Array(geometry.tones.length).fill(-1);
   const nextAt = new Int32Array(triangles.length), twins = new Int32Array(triangles.length);
   await inSteps(triangles.length, breathe, (from, to) => {
     for (let corner = from; corner < to; corner++) {
@@ -48,22 +48,26 @@ async function edgesOf(shape: Shape, breathe: Breathe): Promise<Edges> {
  * Where patches touch at a single vertex, gives each its own, `gap` further in. Otherwise four
  * walls would meet in the edge under it.
  */
-export async function partPinches(shape: Shape, gap: number, breathe: Breathe): Promise<void> {
-  const edges = await edgesOf(shape, breathe);
+export async function partPinches(
+  geometry: Geometry,
+  gap: number,
+  breathe: Breathe,
+): Promise<void> {
+  const edges = await edgesOf(geometry, breathe);
   try {
-    const { rim, twins } = edges, triangles = shape.triangles.values;
-    const patches = new Uint8Array(shape.tones.length);
+    const { rim, twins } = edges, triangles = geometry.triangles.values;
+    const patches = new Uint8Array(geometry.tones.length);
     for (const corner of rim) patches[triangles[corner]]++;
     await inSteps(rim.length, breathe, (from, to) => {
       for (const start of rim.subarray(from, to)) {
-        const vertex = triangles[start], positions = shape.positions.data;
+        const vertex = triangles[start], positions = geometry.positions.data;
         if (--patches[vertex] === 0) continue;
         const b = triangles[nextCorner(start)], c = triangles[nextCorner(nextCorner(start))];
         const here = [0, 1, 2].map((k) => positions[3 * vertex + k]);
         const inward = here.map((at, k) => (positions[3 * b + k] + positions[3 * c + k]) / 2 - at);
         const share = gap / Math.hypot(inward[0], inward[2]);
         const [x, y, z] = here.map((at, k) => at + share * inward[k]);
-        const own = addVertex(shape, x, y, z, shape.tones.data[vertex]);
+        const own = addVertex(geometry, x, y, z, geometry.tones.data[vertex]);
         for (let corner = start; corner >= 0; corner = twins[nextCorner(nextCorner(corner))]) {
           triangles[corner] = own;
         }
@@ -75,11 +79,11 @@ export async function partPinches(shape: Shape, gap: number, breathe: Breathe): 
 }
 
 /** How many holes have ground all round them. No two patches may touch at a point. */
-export async function countVoids(shape: Shape, breathe: Breathe): Promise<number> {
-  const edges = await edgesOf(shape, breathe);
+export async function countVoids(geometry: Geometry, breathe: Breathe): Promise<number> {
+  const edges = await edgesOf(geometry, breathe);
   try {
-    const positions = shape.positions.data, triangles = shape.triangles.data;
-    const after = new Int32Array(shape.tones.length).fill(-1);
+    const positions = geometry.positions.data, triangles = geometry.triangles.data;
+    const after = new Int32Array(geometry.tones.length).fill(-1);
     for (const corner of edges.rim) after[triangles[corner]] = triangles[nextCorner(corner)];
     let voids = 0;
     await inSteps(edges.rim.length, breathe, (from, to) => {
@@ -104,17 +108,23 @@ export async function countVoids(shape: Shape, breathe: Breathe): Promise<number
 export type Feet = (vertex: number) => number;
 
 /** Hangs a wall from every open edge, down to the height `floor`. */
-export async function addWalls(shape: Shape, floor: number, breathe: Breathe): Promise<Feet> {
-  const positions = shape.positions.values, triangles = shape.triangles.values;
-  const tones = shape.tones.values, feet = new Uint32Array(tones.length);
+export async function addWalls(geometry: Geometry, floor: number, breathe: Breathe): Promise<Feet> {
+  const positions = geometry.positions.values, triangles = geometry.triangles.values;
+  const tones = geometry.tones.values, feet = new Uint32Array(tones.length);
   const foot: Feet = (top) =>
-    feet[top] ||= addVertex(shape, positions[3 * top], floor, positions[3 * top + 2], tones[top]);
-  const edges = await edgesOf(shape, breathe);
+    feet[top] ||= addVertex(
+      geometry,
+      positions[3 * top],
+      floor,
+      positions[3 * top + 2],
+      tones[top],
+    );
+  const edges = await edgesOf(geometry, breathe);
   try {
     await inSteps(edges.rim.length, breathe, (from, to) => {
       for (const corner of edges.rim.subarray(from, to)) {
         const a = triangles[corner], b = triangles[nextCorner(corner)];
-        addQuad(shape, b, a, foot(a), foot(b));
+        addQuad(geometry, b, a, foot(a), foot(b));
       }
     });
     return foot;
@@ -124,25 +134,33 @@ export async function addWalls(shape: Shape, floor: number, breathe: Breathe): P
 }
 
 /** Closes ground of any outline with walls, and a flat copy of itself at the height `floor`. */
-export async function closeUnder(shape: Shape, floor: number, breathe: Breathe): Promise<void> {
-  const ground = shape.triangles.values;
-  const foot = await addWalls(shape, floor, breathe);
+export async function closeUnder(
+  geometry: Geometry,
+  floor: number,
+  breathe: Breathe,
+): Promise<void> {
+  const ground = geometry.triangles.values;
+  const foot = await addWalls(geometry, floor, breathe);
   await inSteps(ground.length, breathe, (from, to) => {
     for (let k = from; k < to; k += 3) {
-      addFace(shape, foot(ground[k]), foot(ground[k + 2]), foot(ground[k + 1]));
+      addFace(geometry, foot(ground[k]), foot(ground[k + 2]), foot(ground[k + 1]));
     }
   });
 }
 
 /** Closes ground whose outline is one rectangle. Its floor is a fan, which takes few faces. */
-export async function closeRectangle(shape: Shape, floor: number, breathe: Breathe): Promise<void> {
-  const corners = shape.triangles.length;
-  const [low, high] = boundsOf(shape);
-  await addWalls(shape, floor, breathe);
-  const hub = addVertex(shape, (low[0] + high[0]) / 2, floor, (low[2] + high[2]) / 2, 0);
-  const triangles = shape.triangles.values;
+export async function closeRectangle(
+  geometry: Geometry,
+  floor: number,
+  breathe: Breathe,
+): Promise<void> {
+  const corners = geometry.triangles.length;
+  const [low, high] = boundsOf(geometry);
+  await addWalls(geometry, floor, breathe);
+  const hub = addVertex(geometry, (low[0] + high[0]) / 2, floor, (low[2] + high[2]) / 2, 0);
+  const triangles = geometry.triangles.values;
   // The last two corners of a wall are its feet.
   for (let k = corners; k < triangles.length; k += 6) {
-    addFace(shape, triangles[k + 5], triangles[k + 4], hub);
+    addFace(geometry, triangles[k + 5], triangles[k + 4], hub);
   }
 }

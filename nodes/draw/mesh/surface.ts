@@ -1,11 +1,11 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
-import { addVertex, type Shape } from "./geometry.ts";
+import { addVertex, type Geometry } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 import type { Triangulation } from "./triangulate.ts";
 
 /** Where a map's cells stand. The middle of the map is at x = 0 and z = 0. */
-export interface Placing {
+export interface SurfaceLayout {
   grid: Grid;
   /** The metres of y for a height of 1. */
   lift: number;
@@ -13,19 +13,19 @@ export interface Placing {
   span: Pair;
 }
 
-/** Stands a triangulation on the heights of its cells, in an empty shape. */
+/** Stands a triangulation on the heights of its cells, in an empty geometry. */
 export async function addSurface(
-  shape: Shape,
+  geometry: Geometry,
   { cells, triangles }: Triangulation,
   field: Field,
-  { grid: { width, height, cell }, lift, span: [low, high] }: Placing,
+  { grid: { width, height, cell }, lift, span: [low, high] }: SurfaceLayout,
   breathe: Breathe,
 ): Promise<void> {
   await inSteps(cells.length / 2, breathe, (from, to) => {
     for (let k = 2 * from; k < 2 * to; k += 2) {
       const ground = field.data[indexOf(field, cells[k], cells[k + 1])];
       addVertex(
-        shape,
+        geometry,
         (cells[k] - (width - 1) / 2) * cell[0],
         ground * lift,
         (cells[k + 1] - (height - 1) / 2) * cell[1],
@@ -34,7 +34,7 @@ export async function addSurface(
     }
   });
   await inSteps(triangles.length, breathe, (from, to) => {
-    for (let k = from; k < to; k++) shape.triangles.push(triangles[k]);
+    for (let k = from; k < to; k++) geometry.triangles.push(triangles[k]);
   });
-  shape.smooth = triangles.length / 3;
+  geometry.smooth = triangles.length / 3;
 }
