@@ -1,13 +1,11 @@
+import { platformHost } from "../../core/host.ts";
 import { withResolvers } from "../../core/portable.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import type { Region } from "../../core/grid.ts";
 import type { Encoder, Reached, Sampling } from "./encoder.ts";
 import type { RowOrder, Sheet } from "./format.ts";
 
-/** So many pieces are made while as many are saved, which bounds the memory that they take. */
-const PIECES_AT_ONCE = Math.max(16, 2 * navigator.hardwareConcurrency);
-
-/** Fewer are made at once where making them would allocate more than this. */
+/** Fewer pieces are made at once where making them would allocate more than this. */
 const BYTES_AT_ONCE = 2 ** 27;
 
 /** However short a row is, it costs about as much as this many cells. */
@@ -41,7 +39,9 @@ export function encodeArea(
       width * Math.min(rows, area.height) * BYTES_PER_CELL + (encoder.holds?.(area) ?? 0);
     const scratch = scratchFor(area.width);
     const fitting = Math.floor(BYTES_AT_ONCE / scratchFor(Math.max(area.width, ROW_CELLS)));
-    const pieces = Math.max(1, Math.min(PIECES_AT_ONCE, fitting));
+    // So many pieces are made while as many are saved, which bounds the memory that they take.
+    const usual = Math.max(16, 2 * platformHost().threads.count);
+    const pieces = Math.max(1, Math.min(usual, fitting));
     let made: R[] = [];
     for await (const strip of input.strips({ area, rows, first, last: true })) {
       const encoding = { field: local(strip.field), sampling, args };

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../core/errors.ts";
 import type { Bytes } from "../files/bytes.ts";
 import type { Field } from "../../core/field.ts";
@@ -31,10 +30,8 @@ export const npy: Format = {
     const fields =
       `{'descr': '<f4', 'fortran_order': False, 'shape': (${height}, ${width}), }${unit}`;
     // The samples start at byte 128, as they must start at a multiple of 64.
-    yield Buffer.from(
-      `${MAGIC}\x01\0${String.fromCharCode(118)}\0${fields.padEnd(117)}\n`,
-      "latin1",
-    );
+    const header = `${MAGIC}\x01\0${String.fromCharCode(118)}\0${fields.padEnd(117)}\n`;
+    yield Uint8Array.from(header, (character) => character.charCodeAt(0));
     const packing = { size: 4, little: true, southFirst: false } as const;
     yield* encode(encodingRaw, packing, Math.ceil(2 ** 17 / width));
   },

@@ -12,7 +12,26 @@ export const SAMPLE_READERS: Readonly<Record<string, SampleReader | undefined>> 
   i4: (view, at, little) => view.getInt32(at, little),
   u8: (view, at, little) => Number(view.getBigUint64(at, little)),
   i8: (view, at, little) => Number(view.getBigInt64(at, little)),
-  f2: (view, at, little) => view.getFloat16(at, little),
+  f2: (view, at, little) => halfValue(view.getUint16(at, little)),
   f4: (view, at, little) => view.getFloat32(at, little),
   f8: (view, at, little) => view.getFloat64(at, little),
 };
+
+/** The number that a half float's bits stand for. Node 20 has no half floats. */
+export function halfValue(bits: number): number {
+  const exponent = bits >> 10 & 31, fraction = bits & 1023;
+  const sign = bits & 0x8000 ? -1 : 1;
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? (1024 + fraction) * (1 << exponent - 1) : fraction) / 2 ** 24;
+}
+
+/** The half float nearest to a number, as `Math.f16round` gives it. */
+export function roundToHalf(value: number): number {
+  const size = Math.abs(value);
+  if (size >= 65520) return value * Infinity;
+  let step = 2 ** -24;
+  while (size >= 2048 * step) step *= 2;
+  // A double of this size has just that step, so the sum rounds, with ties to even.
+  const shift = step * 2 ** 52;
+  return Math.sign(value) * (size + shift - shift);
+}

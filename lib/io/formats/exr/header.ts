@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
+import { concat } from "../../files/content.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { shortestDecimal } from "../decimal.ts";
 import { checkClaim, damaged, type Size, textAt, viewAt } from "../rasters.ts";
@@ -109,8 +109,8 @@ export function headerBytes(header: Header): Uint8Array {
   const { width, height, channels, sampleBytes, compression, tile, cell, relative } = header;
   const window = integers(0, 0, width - 1, height - 1);
   const list = channels.flatMap((name) => [named(name), integers(sampleBytes / 2, 0, 1, 1)]);
-  return Buffer.concat([
-    Buffer.from(MAGIC),
+  return concat([
+    new TextEncoder().encode(MAGIC),
     Uint8Array.of(2, tile ? TILED : 0, 0, 0),
     ...cell ? [attribute("cellSize", "v2f", floats(...cell))] : [],
     attribute("channels", "chlist", ...list, named("")),
@@ -137,10 +137,10 @@ function floats(...values: number[]): Uint8Array {
 }
 
 function named(name: string): Uint8Array {
-  return Buffer.from(`${name}\0`);
+  return new TextEncoder().encode(`${name}\0`);
 }
 
 function attribute(name: string, type: string, ...parts: Uint8Array[]): Uint8Array {
-  const value = Buffer.concat(parts);
-  return Buffer.concat([named(name), named(type), integers(value.length), value]);
+  const value = concat(parts);
+  return concat([named(name), named(type), integers(value.length), value]);
 }

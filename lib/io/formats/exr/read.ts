@@ -1,28 +1,24 @@
-import { Buffer } from "node:buffer";
-import { createContext, runInContext } from "node:vm";
-import { inflateSync } from "node:zlib";
 import parseExr from "npm:parse-exr@1.0.2";
 import { UsageError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
+import { concat } from "../../files/content.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
 import { between, type Region } from "../../../core/grid.ts";
 import { listOf, quote } from "../../../core/text.ts";
 import type { Channel, Hints, Raster } from "../format.ts";
 import { damaged, fromBands, viewAt } from "../rasters.ts";
+import { loadZlib, zlib } from "../zlib.ts";
 import { CHUNK_ROWS, type Header, headerBytes, integers, readHeader } from "./header.ts";
+import { expandPiz } from "./piz.ts";
 
 // parse-exr trusts its input, misplaces rows that are stored bottom-up, and decodes a whole image
-// at once. So it is given one checked chunk at a time, under a header of our own.
+// at once. So it is given one checked chunk at a time, under a header of our own. It never ends on
+// some damaged PIZ data, so that is expanded here.
 
 const AS_FLOATS = 1015;
 
 /** No compression shrinks a chunk by more than this: deflate's best, on 24 of 32 bits. */
 const BEST_RATIO = 1400;
-
-/** The least time that a PIZ chunk is given. A sound one takes a few milliseconds. */
-const PATIENCE_MS = 3000;
-
-let watchdog: Record<string, unknown> | undefined;
 
 /** Colour channels may differ by this share of a height and be grey. */
 const GREY_SLACK = 0.005;
@@ -34,7 +30,8 @@ interface Chunk extends Region {
 }
 
 /** Opens an image of rows or tiles. Any region can be read. */
-export function openExr(bytes: Bytes, { channel }: Hints): Raster {
+export async function openExr(bytes: Bytes, { channel }: Hints): Promise<Raster> {
+  await loadZlib();
   const header = readHeader(bytes);
   const { width, height, cell, relative } = header;
   const [columns, rows] = header.tile ?? [width, CHUNK_ROWS[header.compression]];
@@ -96,30 +93,25 @@ function plainLength({ width, height }: Region, { channels, sampleBytes }: Heade
 function decode(bytes: Bytes, header: Header, chunk: Chunk): Float32Array {
   const { width, height, start, length } = chunk;
   const plain = plainLength(chunk, header);
-  const packed = bytes.at(start, length);
-  const oneTile = Buffer.concat([
-    headerBytes({ ...header, width, height, tile: [width, height] }),
-    // The table's one entry, which the package skips, and the tile's place.
-    integers(0, 0, 0, 0, 0, 0, length),
-    packed,
-  ]);
+  let stored = bytes.at(start, length);
   try {
-    if (length < plain && /ZIP|PXR/.test(header.compression)) {
+    if (length < plain && header.compression === "PIZ") {
+      stored = expandPiz(stored, chunk, header.channels.length, header.sampleBytes);
+    } else if (length < plain && /ZIP|PXR/.test(header.compression)) {
       // The package neither bounds what it inflates nor looks at the checksum.
-      inflateSync(packed, { maxOutputLength: plain });
+      zlib().inflate.whole(stored, { size: plain, limit: plain });
     }
-    const parse = () => parseExr(new Uint8Array(oneTile).buffer, AS_FLOATS).data as Float32Array;
-    return header.compression === "PIZ" ? watched(parse, PATIENCE_MS + (plain >> 8)) : parse();
+    const compression = header.compression === "PIZ" ? "none" : header.compression;
+    const oneTile = concat([
+      headerBytes({ ...header, compression, width, height, tile: [width, height] }),
+      // The table's one entry, which the package skips, and the tile's place.
+      integers(0, 0, 0, 0, 0, 0, stored.length),
+      stored,
+    ]);
+    return parseExr(oneTile.buffer, AS_FLOATS).data as Float32Array;
   } catch {
     throw damaged(bytes, `row ${chunk.y} cannot be decoded`);
   }
-}
-
-/** The package never ends on PIZ data with too many codes, and only a timeout can stop it. */
-function watched<T>(run: () => T, timeout: number): T {
-  watchdog ??= createContext();
-  watchdog.run = run;
-  return runInContext("run()", watchdog, { timeout });
 }
 
 /** Copies what the package gives, which is bottom-up, and either grey or RGBA. */

@@ -1,16 +1,16 @@
-import { Buffer } from "node:buffer";
-import { constants, deflateSync } from "node:zlib";
 import { discard } from "../../../engine/buffers.ts";
+import { concat } from "../../files/content.ts";
 import { LateHeader } from "../../files/late_header.ts";
 import { encoder } from "../encoder.ts";
 import type { Hints, Sheet } from "../format.ts";
+import { withZlib, zlib } from "../zlib.ts";
 import { CHUNK_ROWS, headerBytes, integers } from "./header.ts";
 
 /** A NaN has many bit patterns, and the file's bytes must not depend on which one it was. */
 const HOLE_BITS = 0x7fc00000;
 
 /** Makes one chunk, in which each row stands once for each channel. */
-export const encodingExr = encoder(
+export const encodingExr = withZlib(encoder(
   import.meta.url,
   ({ y, width, height }, samplesOf, channels: number): Uint8Array => {
     const floats = new Float32Array(width * height * channels);
@@ -22,14 +22,14 @@ export const encodingExr = encoder(
     for (let i = 0; i < bits.length; i++) if (Number.isNaN(floats[i])) bits[i] = HOLE_BITS;
     const plain = new Uint8Array(floats.buffer);
     const differences = predicted(plain);
-    const packed = deflateSync(differences, { level: 4, strategy: constants.Z_FILTERED });
+    const packed = zlib().deflate(differences, { level: 4, filtered: true });
     // Readers know a chunk that is not compressed by its length.
     const stored = packed.length < plain.length ? packed : plain;
-    const chunk = Buffer.concat([integers(y, stored.length), stored]);
+    const chunk = concat([integers(y, stored.length), stored]);
     discard(plain, differences, packed);
     return chunk;
   },
-);
+));
 
 /** Makes a float32 image with ZIP. */
 export function writeExr(
@@ -58,7 +58,7 @@ export function writeExr(
     }
     if (k !== table.length) throw new Error("a strip split a chunk");
   }
-  return new LateHeader(() => Buffer.concat([header, new Uint8Array(table.buffer)]), body());
+  return new LateHeader(() => concat([header, new Uint8Array(table.buffer)]), body());
 }
 
 /** The even bytes and then the odd ones, each as its difference from the one before. */

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../../core/errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
+import { concat } from "../../files/content.ts";
 import type { Crs } from "../../../core/georeference.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { shortestDecimal } from "../decimal.ts";
@@ -96,8 +96,8 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
   if (crs?.epsg === 4326) blocks.push(block("georef-datum", 6326));
   if (crs?.epsg && crs.epsg < 2 ** 15) blocks.push(block("georef-epsg-prj", crs.epsg));
 
-  const bytes = Buffer.concat([Buffer.alloc(HEADER_BYTES), ...blocks]);
-  bytes.write("HF2");
+  const bytes = concat([new Uint8Array(HEADER_BYTES), ...blocks]);
+  new TextEncoder().encodeInto("HF2", bytes);
   const view = viewOf(bytes);
   view.setUint32(6, width, true);
   view.setUint32(10, height, true);
@@ -109,10 +109,11 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
 }
 
 function block(name: string, code: number, numbers: number[] = []): Uint8Array {
-  const bytes = Buffer.alloc(BLOCK_HEAD + 2 + 8 * numbers.length);
-  bytes.write(`bin\0${name}`);
-  bytes.writeUInt32LE(bytes.length - BLOCK_HEAD, 20);
-  bytes.writeUInt16LE(code, BLOCK_HEAD);
-  numbers.forEach((number, i) => bytes.writeDoubleLE(number, BLOCK_HEAD + 2 + 8 * i));
+  const bytes = new Uint8Array(BLOCK_HEAD + 2 + 8 * numbers.length);
+  new TextEncoder().encodeInto(`bin\0${name}`, bytes);
+  const view = viewOf(bytes);
+  view.setUint32(20, bytes.length - BLOCK_HEAD, true);
+  view.setUint16(BLOCK_HEAD, code, true);
+  numbers.forEach((number, i) => view.setFloat64(BLOCK_HEAD + 2 + 8 * i, number, true));
   return bytes;
 }

@@ -13,7 +13,22 @@ export const hf2: Format = {
 };
 
 /** The same, gzipped. */
-export const hfz: Format = {
-  ...hf2,
-  write: (sheet) => ReadableStream.from(writeHf2(sheet)).pipeThrough(new CompressionStream("gzip")),
-};
+export const hfz: Format = { ...hf2, write: (sheet) => gzipped(writeHf2(sheet)) };
+
+/** Browsers lack `ReadableStream.from`, and some cannot iterate over a stream. */
+async function* gzipped(pieces: AsyncGenerator<Uint8Array<ArrayBuffer>>) {
+  const source = new ReadableStream<BufferSource>({
+    async pull(controller) {
+      const { done, value } = await pieces.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  }, { highWaterMark: 0 });
+  const reader = source.pipeThrough(new CompressionStream("gzip")).getReader();
+  try {
+    for (let next; !(next = await reader.read()).done;) yield next.value;
+  } finally {
+    await reader.cancel().catch(() => {});
+    await pieces.return(undefined);
+  }
+}

@@ -1,4 +1,3 @@
-import { constants, gunzipSync, type ZlibOptions } from "node:zlib";
 import { messageOf } from "../../../core/errors.ts";
 import { type Bytes, openBytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
@@ -12,6 +11,7 @@ import {
   textAt,
   viewAt,
 } from "../rasters.ts";
+import { loadZlib, zlib } from "../zlib.ts";
 import { type Header, readHeader, readPlace } from "./header.ts";
 
 /** Deflate cannot shrink anything by more than this. */
@@ -62,9 +62,10 @@ function readRow(row: Float32Array, bytes: Bytes, at: number, scale: number, off
 
 /** Inflates the header alone first, so that the rest cannot grow past what that allows. */
 async function unzipped(file: Bytes, tools: Tools): Promise<Bytes> {
-  const inflate = (length: number, options: ZlibOptions) => {
+  await loadZlib();
+  const inflate = (length: number, options: { limit?: number; partial?: boolean }) => {
     try {
-      return gunzipSync(file.at(0, length), options);
+      return zlib().gunzip(file.at(0, length), options);
     } catch (error) {
       const tooLong = error instanceof RangeError;
       throw damaged(file, tooLong ? "it holds more than its size allows" : messageOf(error));
@@ -74,10 +75,10 @@ async function unzipped(file: Bytes, tools: Tools): Promise<Bytes> {
     ...await openBytes(data, tools),
     label: file.label,
   });
-  const header = readHeader(await opened(inflate(4096, { finishFlush: constants.Z_SYNC_FLUSH })));
+  const header = readHeader(await opened(inflate(4096, { partial: true })));
   checkClaim(file, header, BEST_RATIO * file.length);
   tools.reserve(file.length + longestFile(header), heldWhole(file));
-  return await opened(inflate(file.length, { maxOutputLength: longestFile(header) }));
+  return await opened(inflate(file.length, { limit: longestFile(header) }));
 }
 
 function longestFile({ width, height, tile, start }: Header): number {

@@ -1,5 +1,5 @@
-import { Buffer } from "node:buffer";
 import type { Pair } from "../../../core/grid.ts";
+import { concat } from "../../files/content.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
 import { headerBytes } from "./header.ts";
@@ -38,8 +38,7 @@ export async function* writeHf2(
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const precision = precisionFor(range);
   yield new Uint8Array(headerBytes(grid, TILE, precision));
-  const scaleAndOffset = Buffer.alloc(8);
-  scaleAndOffset.writeFloatLE(precision);
+  const scaleAndOffset = new Uint8Array(Float32Array.of(precision, 0).buffer);
 
   const across = Math.ceil(grid.width / TILE);
   const tiles: Uint8Array[][] = Array.from({ length: across }, () => []);
@@ -51,7 +50,7 @@ export async function* writeHf2(
         tile.push(bytes.subarray(starts[first + i], starts[first + i + 1]))
       );
       if (++rows % TILE && rows < grid.height) continue;
-      for (const tile of tiles) yield Buffer.concat([scaleAndOffset, ...tile.splice(0)]);
+      for (const tile of tiles) yield concat([scaleAndOffset, ...tile.splice(0)]);
     }
   }
 }

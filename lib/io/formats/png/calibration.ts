@@ -1,6 +1,5 @@
 // The pCAL and sCAL chunks of the PNG extensions: what samples stand for, and a pixel's size.
 
-import { Buffer } from "node:buffer";
 import { viewOf } from "../../files/bytes.ts";
 import { MAX_HEIGHT } from "../../../core/field.ts";
 import type { Pair } from "../../../core/grid.ts";
@@ -36,13 +35,13 @@ export function rangeChunk([low, high]: Pair, relative: boolean, top: number): U
   const offset = shortestDecimal(low);
   const [name, unit] = relative ? [RELATIVE, ""] : ["Height", "m"];
   const linear = Uint8Array.of(0, 2);
-  const parameters = Buffer.from([unit, offset, shortestDecimal(high, offset)].join("\0"));
-  return chunk("pCAL", Buffer.from(`${name}\0`), uint32(0), uint32(top), linear, parameters);
+  const parameters = ascii([unit, offset, shortestDecimal(high, offset)].join("\0"));
+  return chunk("pCAL", ascii(`${name}\0`), uint32(0), uint32(top), linear, parameters);
 }
 
 /** The sCAL chunk for a cell's size. */
 export function cellChunk(cell: Pair): Uint8Array {
-  return chunk("sCAL", Uint8Array.of(METRE), Buffer.from(cell.join("\0")));
+  return chunk("sCAL", Uint8Array.of(METRE), ascii(cell.join("\0")));
 }
 
 /** The heights that a pCAL chunk gives to samples from 0 to `top`, or why it gives none. */
@@ -80,6 +79,10 @@ export function parseCell(data: Uint8Array): Pair | string {
   return cellSize("").accept(sizes, "cell") ?? "its values are no cell size";
 }
 
+function ascii(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}
+
 function wordsOf(data: Uint8Array): string[] {
-  return Buffer.from(data).toString("latin1").split("\0");
+  return Array.from(data, (byte) => String.fromCharCode(byte)).join("").split("\0");
 }

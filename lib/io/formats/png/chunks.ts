@@ -1,8 +1,8 @@
-import { crc32 } from "node:zlib";
 import { DrumlinError } from "../../../core/errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
 import { checkSize, MAX_FILE_CELLS } from "../../../core/grid.ts";
 import { counted, quote } from "../../../core/text.ts";
+import { crc32 } from "../zlib.ts";
 import { SIGNATURE } from "./encode.ts";
 import { MARK } from "./rgb_codes.ts";
 

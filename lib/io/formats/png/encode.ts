@@ -1,8 +1,8 @@
-import { constants, crc32, deflateRawSync, deflateSync } from "node:zlib";
 import { discard } from "../../../engine/buffers.ts";
 import { viewOf } from "../../files/bytes.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { scratchBytes } from "../scratch.ts";
+import { crc32, loadZlib, zlib } from "../zlib.ts";
 import { subtractBytes } from "./bytewise.ts";
 
 /** The eight bytes that every PNG starts with. */
@@ -44,7 +44,7 @@ export function bytesPerRow({ width, depth, channels }: Layout): number {
   return width * channels * depth / 8;
 }
 
-/** Filters and compresses whole rows of big-endian samples. Any thread can do this. */
+/** Filters and compresses whole rows of big-endian samples. Any thread can, after `loadZlib`. */
 export function packRows(
   samples: Uint8Array | Uint8ClampedArray,
   layout: Layout,
@@ -63,11 +63,7 @@ export function packRows(
     filtered[to++] = UP;
     filterUp(target, to, source, from, stride);
   }
-  const deflated = deflateRawSync(filtered, {
-    level,
-    finishFlush: constants.Z_SYNC_FLUSH,
-    chunkSize: Math.max(64, filtered.length),
-  });
+  const deflated = zlib().deflate(filtered, { level, piece: true });
   const piece = { deflated: new Uint8Array(deflated), checksum: adler(filtered) };
   discard(deflated);
   return { ...piece, length: filtered.length };
@@ -94,6 +90,7 @@ export async function* joinPng(
 ): AsyncGenerator<Uint8Array> {
   const { width, height, depth, channels } = layout;
   const format = Uint8Array.of(depth, COLOUR_TYPES[channels - 1], 0, 0, 0);
+  await loadZlib();
   yield SIGNATURE;
   yield chunk("IHDR", uint32(width), uint32(height), format);
   yield* chunks;
@@ -144,8 +141,8 @@ const filterUp = hotLoop(
 /** Adler-32's two sums, both started from 0 so that they can be added to those before. */
 function adler(bytes: Uint8Array): [number, number] {
   // zlib gives its sums, which start from 1, only at the end of a stream. Level 0 just copies.
-  const stored = deflateSync(bytes, { level: 0, chunkSize: bytes.length + 1024 });
-  const [a, b] = [2, 4].map((back) => stored.readUInt16BE(stored.length - back) + ADLER_BASE);
+  const stored = zlib().deflate(bytes, { level: 0 });
+  const [a, b] = [2, 4].map((back) => viewOf(stored).getUint16(stored.length - back) + ADLER_BASE);
   discard(stored);
   return [(a - 1) % ADLER_BASE, (b - bytes.length % ADLER_BASE) % ADLER_BASE];
 }

@@ -4,6 +4,7 @@ import type { Tools } from "../../../core/definition.ts";
 import { channelChooser } from "../colour.ts";
 import type { Channel, Hints, Raster } from "../format.ts";
 import { holdWhole } from "../rasters.ts";
+import { loadZlib } from "../zlib.ts";
 import { parseCell, parseScale } from "./calibration.ts";
 import { type Header, readHeader } from "./chunks.ts";
 import { ColouredPixel, hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
@@ -20,6 +21,7 @@ export async function openPng(
   tools: Tools,
   asked?: RgbCode,
 ): Promise<Raster> {
+  await loadZlib();
   const header = await readHeader(bytes, tools.breathe);
   if (header.interlaced) holdWhole(bytes, header, tools);
   const marked = RGB_CODES.find(({ name }) => name === header.mark && holdsRgbCode(header));

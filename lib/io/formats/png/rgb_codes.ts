@@ -1,6 +1,5 @@
 // Terrain-RGB and Terrarium: metres as one 24-bit number in red, green and blue.
 
-import { Buffer } from "node:buffer";
 import type { Pair } from "../../../core/grid.ts";
 import type { Chooser } from "../colour.ts";
 import { chunk } from "./encode.ts";
@@ -53,5 +52,5 @@ export function spanOf(code: RgbCode): Pair {
 
 /** The chunk that lets a file be read without naming its code. */
 export function markChunk({ name }: RgbCode): Uint8Array {
-  return chunk("tEXt", Buffer.from(MARK + name));
+  return chunk("tEXt", new TextEncoder().encode(MARK + name));
 }

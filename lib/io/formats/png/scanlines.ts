@@ -1,7 +1,6 @@
-import { Readable } from "node:stream";
-import { createInflate } from "node:zlib";
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
+import { zlib } from "../zlib.ts";
 import { damaged, type Header, imageData } from "./chunks.ts";
 import { UNFILTERS } from "./unfilter.ts";
 
@@ -9,9 +8,7 @@ import { UNFILTERS } from "./unfilter.ts";
 export class Scanlines {
   readonly #bytes: Bytes;
   readonly #bitsPerPixel: number;
-  readonly #inflate = createInflate({ chunkSize: 2 ** 18 });
-  readonly #source: Readable;
-  readonly #pieces: AsyncIterator<Uint8Array> = this.#inflate[Symbol.asyncIterator]();
+  readonly #pieces: AsyncGenerator<Uint8Array, void>;
   /** What is left of the piece last inflated. */
   #rest: Uint8Array = new Uint8Array();
   #row = new Uint8Array();
@@ -20,10 +17,7 @@ export class Scanlines {
   constructor(bytes: Bytes, { width, depth, channels }: Header) {
     this.#bytes = bytes;
     this.#bitsPerPixel = depth * channels;
-    this.#source = Readable.from(imageData(bytes), { highWaterMark: 1 });
-    this.#source.on("error", (error) => this.#inflate.destroy(error)).pipe(this.#inflate);
-    // Reading reports any failure; without a listener, one that comes sooner would end the process.
-    this.#inflate.on("error", () => {});
+    this.#pieces = zlib().inflate.stream(imageData(bytes));
     this.startPass(width);
   }
 
@@ -88,15 +82,13 @@ export class Scanlines {
   }
 
   close(): void {
-    this.#source.destroy();
-    this.#inflate.destroy();
+    this.#pieces.return().catch(() => {});
   }
 
   async #refill(): Promise<boolean> {
     try {
       const { done, value } = await this.#pieces.next();
-      // Not as a Buffer, whose `subarray` is slower.
-      if (!done) this.#rest = new Uint8Array(value.buffer, value.byteOffset, value.length);
+      if (!done) this.#rest = value;
       return !done;
     } catch (error) {
       if (error instanceof DrumlinError) throw error;

@@ -4,6 +4,7 @@ import type { Content } from "../../../core/definition.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
+import { withZlib } from "../zlib.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
 import { bytesPerRow, joinPng, type Layout, packRows, rowsPerPiece } from "./encode.ts";
 import { markChunk, type RgbCode } from "./rgb_codes.ts";
@@ -42,14 +43,16 @@ function writePng(
 }
 
 /** Compresses a band's samples. */
-export const encodingPng = encoder(import.meta.url, ({ height }, samplesOf, layout: Samples) => {
-  const stride = bytesPerRow(layout);
-  const bytes = bandBytes(stride * height);
-  const view = viewOf(bytes);
-  const put = layout.depth === 8 ? putBytes : layout.channels === 1 ? putGrey : putGreyAndAlpha;
-  for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j), layout);
-  return packRows(bytes, layout);
-});
+export const encodingPng = withZlib(
+  encoder(import.meta.url, ({ height }, samplesOf, layout: Samples) => {
+    const stride = bytesPerRow(layout);
+    const bytes = bandBytes(stride * height);
+    const view = viewOf(bytes);
+    const put = layout.depth === 8 ? putBytes : layout.channels === 1 ? putGrey : putGreyAndAlpha;
+    for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j), layout);
+    return packRows(bytes, layout);
+  }),
+);
 
 const putGrey = hotLoop((view: DataView, at: number, samples: Float32Array): void => {
   for (let i = 0, count = samples.length | 0; i < count; i++) {

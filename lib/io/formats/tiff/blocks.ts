@@ -3,7 +3,7 @@ import { DrumlinError, messageOf } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
 import type { Region } from "../../../core/grid.ts";
-import { CODECS } from "./codecs.ts";
+import { CODECS, loadCodecs } from "./codecs.ts";
 import { damaged } from "./directory.ts";
 import type { Layout } from "./image.ts";
 import { absentSample, decodeRow, type Picking } from "./samples.ts";
@@ -22,31 +22,34 @@ export interface Decoding {
 }
 
 /** Decodes blocks whose bytes are in `packed`. Each row of the region stands for one block. */
-export const decodingBlocks = kernel(
-  import.meta.url,
-  ({ y, height }, args: Decoding & { blocks: Block[]; packed: Uint8Array }) => {
-    const { layout, picking, field, blocks, packed } = args;
-    const row = new Uint8Array(layout.rowBytes);
-    for (const block of blocks.slice(y, y + height)) {
-      const rows = new Rows(block, layout, picking, row);
-      if (block.count === 0) {
-        rows.leaveBlank(field);
-        continue;
-      }
-      try {
-        const bytes = packed.subarray(block.offset, block.offset + block.count);
-        const size = layout.rowBytes * layout.blockHeight;
-        for (const piece of CODECS[layout.compression].whole(bytes, size)) {
-          rows.rest = piece;
-          if (rows.fill(field)) break;
+export const decodingBlocks = {
+  load: loadCodecs,
+  ...kernel(
+    import.meta.url,
+    ({ y, height }, args: Decoding & { blocks: Block[]; packed: Uint8Array }) => {
+      const { layout, picking, field, blocks, packed } = args;
+      const row = new Uint8Array(layout.rowBytes);
+      for (const block of blocks.slice(y, y + height)) {
+        const rows = new Rows(block, layout, picking, row);
+        if (block.count === 0) {
+          rows.leaveBlank(field);
+          continue;
         }
-      } catch (error) {
-        throw failure(layout, error);
+        try {
+          const bytes = packed.subarray(block.offset, block.offset + block.count);
+          const size = layout.rowBytes * layout.blockHeight;
+          for (const piece of CODECS[layout.compression].whole(bytes, size)) {
+            rows.rest = piece;
+            if (rows.fill(field)) break;
+          }
+        } catch (error) {
+          throw failure(layout, error);
+        }
+        if (!rows.fill(field)) throw endsTooSoon(layout);
       }
-      if (!rows.fill(field)) throw endsTooSoon(layout);
-    }
-  },
-);
+    },
+  ),
+};
 
 /** A block too large to hold, decoded as its rows are asked for. It cannot go back. */
 export class BlockStream {
@@ -59,6 +62,7 @@ export class BlockStream {
     this.#layout = layout;
     if (block.count === 0) return;
     this.#pieces = (async function* () {
+      await loadCodecs();
       yield* CODECS[layout.compression].stream(chunksOf(bytes, block));
     })();
   }

@@ -1,5 +1,5 @@
-import { pipeline, Readable, type Transform } from "node:stream";
-import { createInflate, createZstdDecompress, inflateSync, zstdDecompressSync } from "node:zlib";
+import type { Expander } from "../../../core/compression.ts";
+import { loadZlib, zlib } from "../zlib.ts";
 import { expandLzw } from "./lzw.ts";
 
 /** One kind of compression. Each piece that it gives is valid until the next is asked for. */
@@ -12,7 +12,9 @@ interface Codec {
   stream(chunks: Iterable<Uint8Array>): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
-const DEFLATE = native(inflateSync, createInflate);
+const DEFLATE = codecOf(() => zlib().inflate);
+
+let zstd: Expander | undefined;
 
 /** The compressions that are read, by their code. */
 export const CODECS: Record<number, Codec> = {
@@ -21,7 +23,7 @@ export const CODECS: Record<number, Codec> = {
   8: DEFLATE,
   32773: own(expandPackBits, false),
   32946: DEFLATE,
-  50000: native(zstdDecompressSync, createZstdDecompress),
+  50000: codecOf(() => zstd!),
 };
 
 /** The names of other compressions. */
@@ -39,27 +41,22 @@ export const UNREAD_CODECS: Record<number, string> = {
   52546: "JPEG XL",
 };
 
+/** Gets the codecs ready on this thread. */
+export async function loadCodecs(): Promise<void> {
+  await loadZlib();
+  zstd ??= zlib().zstd ?? (await import("./fzstd.ts")).scriptZstd;
+}
+
 function own(stream: (chunks: Iterable<Uint8Array>) => Iterable<Uint8Array>, predicts: boolean) {
   return { predicts, whole: (packed: Uint8Array) => stream([packed]), stream };
 }
 
-function native(
-  expand: (packed: Uint8Array, options: object) => Uint8Array,
-  create: (options: object) => Transform,
-): Codec {
+function codecOf(expander: () => Expander): Codec {
   return {
     predicts: true,
     // Some writers pad a block, but none by this much.
-    whole: (packed, size) => [
-      expand(packed, { chunkSize: size + 64, maxOutputLength: 2 * size + 2 ** 16 }),
-    ],
-    // A failure reaches whoever reads the stream.
-    stream: (chunks) =>
-      pipeline(
-        Readable.from(chunks, { highWaterMark: 1 }),
-        create({ chunkSize: 2 ** 18 }),
-        () => {},
-      ),
+    whole: (packed, size) => [expander().whole(packed, { size, limit: 2 * size + 2 ** 16 })],
+    stream: (chunks) => expander().stream(chunks),
   };
 }
 

@@ -1,4 +1,5 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
+import { halfValue } from "../sample_types.ts";
 import { scratchBytes } from "../scratch.ts";
 import type { Layout } from "./image.ts";
 
@@ -13,7 +14,7 @@ export const SAMPLE_TYPES: Record<string, View> = {
   int8: Int8Array,
   int16: Int16Array,
   int32: Int32Array,
-  float16: Float16Array,
+  float16: Uint16Array,
   float32: Float32Array,
   float64: Float64Array,
 };
@@ -30,6 +31,7 @@ export interface Picking {
 }
 
 const rowMemory = scratchBytes();
+const halfMemory = scratchBytes();
 
 /** Turns one expanded row of a block into as many samples as `out` has room for. */
 export function decodeRow(out: Float32Array, row: Uint8Array, layout: Layout, picking: Picking) {
@@ -44,7 +46,13 @@ export function decodeRow(out: Float32Array, row: Uint8Array, layout: Layout, pi
     if (predictor === 2) accumulate(bytes.buffer, count, size, interleaved);
   }
   const stored = new SAMPLE_TYPES[layout.type](bytes.buffer, 0, count);
-  pick(out, stored, interleaved, picking);
+  pick(out, layout.type === "float16" ? halfValues(stored) : stored, interleaved, picking);
+}
+
+function halfValues(bits: ArrayLike<number>): Float32Array {
+  const values = new Float32Array(halfMemory(4 * bits.length).buffer, 0, bits.length);
+  for (let i = 0; i < bits.length; i++) values[i] = halfValue(bits[i]);
+  return values;
 }
 
 /** The sample of a block that was never written. */

@@ -1,8 +1,8 @@
-import { deflateSync } from "node:zlib";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { encoder } from "../encoder.ts";
 import type { Sheet } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
+import { loadZlib, withZlib, zlib } from "../zlib.ts";
 
 /** A compressed strip or, where a band ends within a strip, some of its rows as yet uncompressed. */
 type Part = { strip: Uint8Array } | { rows: Uint8Array };
@@ -20,6 +20,7 @@ export function rowsPerStrip(width: number): number {
 
 /** A terrain's strips of floats, predicted and deflated, from the top. */
 export async function* stripsOf({ grid, encode }: Sheet): AsyncGenerator<Uint8Array> {
+  await loadZlib();
   const rows = rowsPerStrip(grid.width);
   const cut = new Uint8Array(4 * grid.width * rows);
   let filled = 0;
@@ -39,7 +40,7 @@ export async function* stripsOf({ grid, encode }: Sheet): AsyncGenerator<Uint8Ar
 }
 
 /** Cuts a band into the file's strips. */
-export const encodingTiff = encoder(import.meta.url, (band, samplesOf, rows: number) => {
+export const encodingTiff = withZlib(encoder(import.meta.url, (band, samplesOf, rows: number) => {
   const stride = 4 * band.width;
   const parts: Part[] = [];
   for (let j = 0; j < band.height;) {
@@ -53,10 +54,10 @@ export const encodingTiff = encoder(import.meta.url, (band, samplesOf, rows: num
     parts.push(count === rows ? { strip: compress(bytes) } : { rows: bytes.slice() });
   }
   return parts;
-});
+}));
 
 function compress(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(deflateSync(bytes, { level: 6, chunkSize: bytes.length + 1024 }));
+  return new Uint8Array(zlib().deflate(bytes, { level: 6 }));
 }
 
 /** The floating-point predictor: a row's highest bytes first, each less the one before. */
