@@ -22,7 +22,7 @@ export function noteAliasing(
   option: string,
   metres: number,
 ): void {
-  const cell = Math.max(...grid.cell);
+  const cell = Math.max(...grid.cell) / 2 ** (grid.lod ?? 0);
   if (metres === 0 || metres >= 2.5 * cell) return;
   note(
     `a ${option} of ${figure(metres)} m is too fine for cells of ${figure(cell)} m, ` +

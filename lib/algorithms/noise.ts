@@ -3,7 +3,7 @@
  * Gaussian, so the noise has no favoured direction and no zeros on the lattice, and yet it
  * separates into x and y: a row costs one cubic for each cell.
  */
-import type { Pair, Region } from "../core/grid.ts";
+import { type Grid, type Region, sampleOffset } from "../core/grid.ts";
 import { chance, hash } from "../core/hash.ts";
 
 /** Lattice steps from one hilltop to the next, on average. */
@@ -33,11 +33,11 @@ export function fractalRows(
   { kind, wavelength, octaves, roughness }: Fractal,
   seed: number,
   span: Region,
-  cell: Pair,
+  grid: Grid,
 ): (y: number) => Float64Array {
   const layers = Array.from(
     { length: octaves },
-    (_, k) => new Octave(hash(seed, k), wavelength / OCTAVE_RATIO ** k, span, cell),
+    (_, k) => new Octave(hash(seed, k), wavelength / OCTAVE_RATIO ** k, span, grid),
   );
   const heights = layers.map((_, k) => roughness ** k);
   const folded = kind !== "fbm";
@@ -68,6 +68,7 @@ class Octave {
   readonly #seed: number;
   readonly #stepY: number;
   readonly #shiftY: number;
+  readonly #offset: number;
   /** The lattice columns that the cells need. Where cells are coarser, it skips the others. */
   readonly #columns: Int32Array;
   /** For each cell, the first of its four columns, and its place between the middle two. */
@@ -78,14 +79,15 @@ class Octave {
   #top = NaN;
   readonly #cubics: Float64Array;
 
-  constructor(seed: number, wavelength: number, span: Region, [cellX, cellY]: Pair) {
+  constructor(seed: number, wavelength: number, span: Region, grid: Grid) {
+    const [cellX, cellY] = grid.cell, offset = this.#offset = sampleOffset(grid);
     const stepX = cellX * STEPS_PER_WAVE / wavelength;
     const shiftX = chance(seed, -1);
     const first = this.#first = new Int32Array(span.width);
     const place = this.#place = new Float64Array(span.width);
     const columns: number[] = [];
     for (let i = 0, before = -Infinity; i < span.width; i++) {
-      const at = (span.x + i + 0.5) * stepX + shiftX;
+      const at = (span.x + i + offset) * stepX + shiftX;
       const column = Math.floor(at);
       for (let k = Math.max(0, 4 - (column - before)); k < 4; k++) columns.push((column | 0) + k);
       before = column;
@@ -101,7 +103,7 @@ class Octave {
   }
 
   add(row: Float64Array, y: number, height: number, folded: boolean): void {
-    const at = (y + 0.5) * this.#stepY + this.#shiftY;
+    const at = (y + this.#offset) * this.#stepY + this.#shiftY;
     const top = Math.floor(at);
     if (top !== this.#top) this.#moveTo(top);
     this.#fitCubics(at - top, height);

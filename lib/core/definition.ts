@@ -139,11 +139,20 @@ export interface Prepared extends Partial<Heights> {
   readonly line?: Line;
   /** True if the kernel may take seconds for a band. It should then call `checkCancelled`. */
   readonly slow?: boolean;
-  /** For a node that states no range: heights that the measured one takes in all the same. */
-  readonly leastRange?: Pair;
-  /** True if the node fits its work to the whole map, so that a fly-by cannot go on past the edge. */
+  /**
+   * How far the result may pass its `range`. The engine widens the range by as much as the map
+   * turns out to need or, in an endless world, by all of this.
+   */
+  readonly overshoot?: number;
+  /** True if this input has made the node fit itself to the map, whatever its `endless` says. */
   readonly finite?: boolean;
 }
+
+/**
+ * Whether a node works where the world has no edge: true, or else what to use instead, if anything.
+ * With `south`, it still goes on past that one edge, for a fly-by.
+ */
+export type Endless = boolean | { readonly instead: string; readonly south?: boolean };
 
 /** An open file, or other heights that bring their own grid. */
 export interface Opened extends Partial<Heights> {
@@ -222,6 +231,8 @@ export interface Definition {
   readonly masksItself?: boolean;
   /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
   readonly surveys?: boolean;
+  /** Whether it works in an endless world. Default: it is refused there. */
+  readonly endless?: Endless | ((options: never) => Endless);
   /** Whether an output makes its files through `eachPart`. */
   readonly tiles?: boolean;
   /** The node's work on one band of rows. */

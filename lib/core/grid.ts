@@ -17,8 +17,15 @@ export interface Grid {
   readonly cellAssumed?: boolean;
   /** Where on the earth the cells lie, if a file said so. */
   readonly geo?: Georeference;
-  /** On a grid that runs on past the map's south edge, for a fly-by: the rows of the map itself. */
-  readonly mapHeight?: number;
+  /**
+   * Where cells go on past the map: on every side, or only to the south, as under a fly-by. `width`
+   * and `height` then only give the map's scale, and {@linkcode wholeOf} gives the cells.
+   */
+  readonly endless?: true | "south";
+  /** The level of detail. At level n, sample (i, j) lies at cell (i·2ⁿ, j·2ⁿ) of level 0. */
+  readonly lod?: number;
+  /** For a part of a world: the metres from the world's (0, 0) to its first cell's top left. */
+  readonly origin?: Pair;
 }
 
 /** A rectangle of cells, counted from the map's top left. */
@@ -35,6 +42,12 @@ export interface Region {
 
 /** The longest side of a world, in cells. */
 export const MAX_SIDE = 2 ** 24;
+
+/** How far a region of an endless world may lie from (0, 0) along each axis, in cells of level 0. */
+export const MAX_DISTANCE = 2 ** 30;
+
+/** Where an endless grid's cells stop: farther than any region, reach or fly-by goes. */
+const FAR = 2 ** 48;
 
 /** The most cells that are ever held at once: about 23,000 × 23,000. */
 export const MAX_CELLS = 2 ** 29;
@@ -56,9 +69,34 @@ export function checkSize(
   );
 }
 
-/** The region that covers a grid. */
-export function wholeOf({ width, height }: Grid): Region {
-  return { x: 0, y: 0, width, height };
+/** The region that covers a grid. Where that is endless, its edges lie too far out to be met. */
+export function wholeOf({ width, height, endless }: Grid): Region {
+  if (endless === true) return between(-FAR, -FAR, FAR, FAR);
+  return { x: 0, y: 0, width, height: endless ? FAR : height };
+}
+
+/** How far into its cell a sample lies, in cells: ½ at level 0, and half as far at each next. */
+export function sampleOffset({ lod = 0 }: Pick<Grid, "lod">): number {
+  return 0.5 / 2 ** lod;
+}
+
+/** Where sample (i, j) lies, in metres east and south of the world's (0, 0). */
+export function positionOf(
+  grid: Pick<Grid, "cell" | "lod" | "origin">,
+  i: number,
+  j: number,
+): Pair {
+  const { cell, origin } = grid, offset = sampleOffset(grid);
+  // A power of two scales exactly, so a sample has the same position at every level, to the bit.
+  const x = (i + offset) * cell[0], y = (j + offset) * cell[1];
+  return origin ? [origin[0] + x, origin[1] + y] : [x, y];
+}
+
+/** An endless grid of level 0 at a coarser level of detail. The map keeps its size in metres. */
+export function coarsened(grid: Grid, lod: number): Grid {
+  if (lod === 0) return grid;
+  const factor = 2 ** lod, cell: Pair = [grid.cell[0] * factor, grid.cell[1] * factor];
+  return { ...grid, width: grid.width / factor, height: grid.height / factor, cell, lod };
 }
 
 /** The region with these edges. `right` and `bottom` lie just outside it. */
@@ -68,11 +106,12 @@ export function between(left: number, top: number, right: number, bottom: number
 
 /** A region with a margin around it, as far as the grid goes. */
 export function grow(region: Region, [marginX, marginY]: Pair, grid: Grid): Region {
+  const whole = wholeOf(grid);
   return between(
-    Math.max(0, region.x - marginX),
-    Math.max(0, region.y - marginY),
-    Math.min(grid.width, region.x + region.width + marginX),
-    Math.min(grid.height, region.y + region.height + marginY),
+    Math.max(whole.x, region.x - marginX),
+    Math.max(whole.y, region.y - marginY),
+    Math.min(whole.x + whole.width, region.x + region.width + marginX),
+    Math.min(whole.y + whole.height, region.y + region.height + marginY),
   );
 }
 
@@ -125,9 +164,13 @@ export function resized(
   return { ...grid, width, height, cell: [cellX * stepX, cellY * stepY], geo };
 }
 
-/** A region as a grid of its own. */
+/** A region as a grid of its own, with edges, and with its samples in the middle of its cells. */
 export function cropped(grid: Grid, { x, y, width, height }: Region): Grid {
-  return { ...grid, width, height, geo: grid.geo && remapped(grid.geo, [x, 1, 0, y, 0, 1]) };
+  const { endless: _endless, lod: _lod, ...kept } = grid, shift = sampleOffset(grid) - 0.5;
+  const [left, top] = grid.origin ?? [0, 0];
+  const origin: Pair = [left + (x + shift) * grid.cell[0], top + (y + shift) * grid.cell[1]];
+  const geo = grid.geo && remapped(grid.geo, [x, 1, 0, y, 0, 1]);
+  return { ...kept, width, height, origin, geo };
 }
 
 /** "512 × 512 cells of 30 m". */

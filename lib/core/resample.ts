@@ -1,5 +1,5 @@
 import { type Field, indexOf, rowOf } from "./field.ts";
-import { between, type Grid, grow, type Pair, type Region } from "./grid.ts";
+import { between, type Grid, grow, type Pair, type Region, wholeOf } from "./grid.ts";
 import { bSpline, controlPoints } from "./spline.ts";
 
 // Two grids have the same centre. They cover the same ground, unless `steps` gives the distance
@@ -18,8 +18,8 @@ function usesSpline(from: Grid, to: Grid): boolean {
 }
 
 function sampledRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Region {
-  const across = axisOf(from.width, to.width, steps?.[0]);
-  const down = axisOf(from.height, to.height, steps?.[1]);
+  const across = axisOf("width", from, to, steps?.[0]);
+  const down = axisOf("height", from, to, steps?.[1]);
   return between(
     across.first(region.x),
     down.first(region.y),
@@ -35,8 +35,8 @@ function sampledRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Regi
  */
 export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, steps?: Pair): void {
   const spline = usesSpline(from, to);
-  const across = axisOf(from.width, to.width, steps?.[0], spline);
-  const down = axisOf(from.height, to.height, steps?.[1], spline);
+  const across = axisOf("width", from, to, steps?.[0], spline);
+  const down = axisOf("height", from, to, steps?.[1], spline);
   const needed = sampledRegion(out, from, to, steps);
   const input = spline ? controlPoints(heights, needed, from) : heights;
   const narrow = new Float32Array(out.width * needed.height);
@@ -64,15 +64,21 @@ export function heldCubic(a: number, b: number, c: number, d: number, t: number)
   return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
 }
 
-function axisOf(from: number, to: number, step = from / to, spline = false) {
-  const shift = (from / to - step) * to / 2;
+function axisOf(
+  side: "width" | "height",
+  from: Grid,
+  to: Grid,
+  step = from[side] / to[side],
+  spline = false,
+) {
+  const shift = (from[side] / to[side] - step) * to[side] / 2, cells = wholeOf(from)[side];
   const kept = step === 1 && shift === 0;
   const radius = kept ? 0 : step > 1 ? step : 2;
   const centre = (i: number) => (i + 0.5) * step - 0.5 + shift;
   const first = (i: number) => Math.max(0, Math.ceil(centre(i) - radius));
-  const last = (i: number) => Math.min(from - 1, Math.floor(centre(i) + radius));
+  const last = (i: number) => Math.min(cells - 1, Math.floor(centre(i) + radius));
   const nearest = (i: number) =>
-    Math.max(0, Math.min(from - 1, Math.floor((i + 0.5) * step + shift)));
+    Math.max(0, Math.min(cells - 1, Math.floor((i + 0.5) * step + shift)));
 
   function average(data: Float32Array, origin: number, stride: number, i: number): number {
     const middle = centre(i);
@@ -91,10 +97,10 @@ function axisOf(from: number, to: number, step = from / to, spline = false) {
     const at = centre(i);
     const k = Math.floor(at);
     const b = k >= 0 ? data[origin + k * stride] : NaN;
-    const c = k + 1 < from ? data[origin + (k + 1) * stride] : NaN;
+    const c = k + 1 < cells ? data[origin + (k + 1) * stride] : NaN;
     if (Number.isNaN(b) || Number.isNaN(c)) return Number.isNaN(b) ? c : b;
     const a = k > 0 ? data[origin + (k - 1) * stride] : NaN;
-    const d = k + 2 < from ? data[origin + (k + 2) * stride] : NaN;
+    const d = k + 2 < cells ? data[origin + (k + 2) * stride] : NaN;
     // A missing outer point continues the line, so that a plane stays a plane.
     const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
     return spline ? bSpline(before, b, c, after, at - k) : heldCubic(before, b, c, after, at - k);

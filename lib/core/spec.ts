@@ -4,6 +4,7 @@ import type { Option, Values } from "./options/option.ts";
 import type {
   Beside,
   Content,
+  Endless,
   Expected,
   FileNames,
   Input,
@@ -39,6 +40,11 @@ export interface Described<D> {
   options: D;
   /** Checks options against each other, and gives the defaults that depend on other options. */
   settle?(options: Values<D>): Partial<Values<D>> | void;
+  /**
+   * Set it if the node works in an endless world: it finds edges with `wholeOf` and positions with
+   * `positionOf`. Default: it is refused there, unless it is a filter with `cell`.
+   */
+  endless?: Endless | ((options: Values<D>) => Endless);
   /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
   expect?(options: Values<D>, of: (input: string) => Expected): Expected;
 }

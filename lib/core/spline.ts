@@ -1,5 +1,5 @@
 import { type Field, indexOf } from "./field.ts";
-import type { Grid, Region } from "./grid.ts";
+import { type Grid, type Region, wholeOf } from "./grid.ts";
 
 /** The cubic B-spline of four control points, at `t` from `b` to `c`. It never leaves their span. */
 export function bSpline(a: number, b: number, c: number, d: number, t: number): number {
@@ -12,10 +12,10 @@ export function bSpline(a: number, b: number, c: number, d: number, t: number): 
  * it, so nothing overshoots. The input covers the region and one more cell each way.
  */
 export function controlPoints(input: Field, region: Region, grid: Grid): Field {
-  const { data, width } = input;
+  const { data, width } = input, rows = wholeOf(grid).height;
   const points = new Float32Array(region.width * region.height);
   for (let y = region.y, at = 0; y < region.y + region.height; y++) {
-    const up = y > 0 ? -width : 0, down = y + 1 < grid.height ? width : 0;
+    const up = y > 0 ? -width : 0, down = y + 1 < rows ? width : 0;
     for (let x = region.x; x < region.x + region.width; x++, at++) {
       const left = x > 0 ? -1 : 0, right = x + 1 < grid.width ? 1 : 0;
       const k = indexOf(input, x, y), height = data[k];

@@ -13,6 +13,8 @@ export interface WorldOptions {
   size?: number | Pair;
   /** Size of a generated map's cells along x and y, in metres. Default: 1. */
   cell?: number | Pair;
+  /** Gives the world no edge, so that a region may lie anywhere. */
+  endless?: boolean;
   /** Builds the same ground with this many cells across, for a preview or a finer final. */
   resolution?: number;
   /** Metres that a relative height of 1 stands for. Default: a fifth of the width, up to 256. */
@@ -39,6 +41,7 @@ export interface WorldOptions {
 export const WORLD_OPTIONS: {
   size: Option<Pair | undefined>;
   cell: Option<Pair | undefined>;
+  endless: Option<boolean | undefined>;
   resolution: Option<number | undefined>;
   height: Option<number | undefined>;
   seed: Option<number>;
@@ -52,6 +55,11 @@ export const WORLD_OPTIONS: {
 } = {
   size: mapSize("Width and height of a generated map, in cells. Default: 1024."),
   cell: cellSize("Size of a generated map's cells along x and y, in metres. Default: 1."),
+  // With no default, so that only the graphs of endless worlds spell it out.
+  endless: {
+    ...flag("Gives the world no edge, so that a region may lie anywhere."),
+    default: undefined,
+  },
   resolution: integer(
     "Builds the same ground with this many cells across, for a preview or a finer final.",
     { min: 1, max: MAX_SIDE, unit: "cells" },
@@ -95,8 +103,8 @@ export const RUN_OPTIONS: readonly string[] = ["tile", "resume", "memory", "thre
 export type World = Values<typeof WORLD_OPTIONS>;
 
 /** The grid of a terrain that has no file to take one from. */
-export function worldGrid({ size = [1024, 1024], cell = [1, 1] }: Partial<World>): Grid {
-  return { width: size[0], height: size[1], cell };
+export function worldGrid({ size = [1024, 1024], cell = [1, 1], endless }: Partial<World>): Grid {
+  return { width: size[0], height: size[1], cell, ...endless && { endless } };
 }
 
 /** The metres that a relative height of 1 stands for, when the world does not say. */

@@ -61,7 +61,8 @@ export function filter<O, D extends Declarations<NoInfer<O>>, P extends Preparat
   }
   const mask = terrain("Where the filter acts: fully on white, not at all on black.");
   const definition = define(
-    { ...spec, options: { ...spec.options, mask } },
+    // A function of one height can know nothing of edges.
+    { ...cell && { endless: true }, ...spec, options: { ...spec.options, mask } },
     "filter",
     cell ? cellByCell(cell) : spec.kernel,
   );

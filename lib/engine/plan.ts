@@ -1,12 +1,12 @@
 import { blame, UsageError } from "../core/errors.ts";
 import type { Opened } from "../core/definition.ts";
-import { describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
+import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { Coverage } from "./coverage.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
-import type { Step } from "./step.ts";
+import { endlessOf, type Step } from "./step.ts";
 import { stretch } from "./stretch.ts";
 
 /** A grid that a file or a reshaper sets, and what messages call its origin. */
@@ -64,10 +64,11 @@ export class Plan {
     return this.#worldGridUsed;
   }
 
-  /** Plans the terrains that a job is to build, each on its own grid. */
-  async add(terrains: readonly Terrain[]): Promise<Step[]> {
+  /** Plans the terrains that a job is to build, each on its own grid. `lod` is for endless ones. */
+  async add(terrains: readonly Terrain[], lod = 0): Promise<Step[]> {
     const { world } = this.#job;
-    const ownGrid = async (terrain: Terrain) => (await this.gridOf(terrain)).grid;
+    const ownGrid = async (terrain: Terrain) =>
+      coarsened((await this.gridOf(terrain)).grid, world.endless ? lod : 0);
     // Files first: an output of a generator lies on the grid of the file that it is combined with.
     const planned = new Map<Terrain, Step>();
     for (const terrain of terrains) {
@@ -206,6 +207,7 @@ export class Plan {
     }
     const key = this.#keyOf(terrain, inputs);
     try {
+      if (this.#job.world.endless) checkEndless(terrain);
       const known = this.#known.get(key) ??
         { id: this.#known.size, steps: new Map(), ...await this.#anchorOf(terrain, inputs) };
       this.#known.set(key, known).set(terrain, known);
@@ -253,6 +255,26 @@ export class Plan {
     this.#worldGridUsed ||= !anchor;
     return anchor?.grid ?? worldGrid(this.#job.world);
   }
+}
+
+/** Refuses, by name, a node that needs a map with edges. */
+function checkEndless(terrain: Terrain): void {
+  const { name, role } = terrain.node, endless = endlessOf(terrain);
+  if (endless === true && role !== "source" && role !== "reshaper") return;
+  const problem = role === "source"
+    ? "its heights have edges"
+    : role === "output"
+    ? "it is made of the whole map"
+    : role === "reshaper" || endless !== undefined
+    ? "it fits itself to the map"
+    : "it may count on the map's edges, as its declaration does not set endless";
+  const instead = typeof endless === "object"
+    ? `; ${endless.instead}`
+    : role === "output"
+    ? "; build a region, and give that to it"
+    : "";
+  const message = `${problem}, so it cannot be used in an endless world${instead}`;
+  throw blame(name, new UsageError(message));
 }
 
 /** The one grid that a node's inputs have. A mask has no say in it, nor has one of a list. */

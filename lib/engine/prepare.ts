@@ -1,4 +1,4 @@
-import { DrumlinError } from "../core/errors.ts";
+import { DrumlinError, UsageError } from "../core/errors.ts";
 import type {
   Definition,
   Heights,
@@ -13,7 +13,7 @@ import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
-import { contextOf, type Step } from "./step.ts";
+import { contextOf, endlessOf, gridSeenBy, type Step } from "./step.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 
 const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
@@ -50,7 +50,7 @@ export function inputOf(
   const surveys = () => reader?.role !== "output" && step.readers.size > 0;
   const input: Input = {
     ...step.heights!,
-    grid: step.grid,
+    grid: reader ? gridSeenBy(reader, step.grid) : step.grid,
     ownCell: step.ownCell,
     fromFile: step.fromFile,
     maker: { node: step.node, prepared: step.prepared },
@@ -85,12 +85,14 @@ export function inputOf(
   return input;
 }
 
-/** A filter that states no range has its whole map measured, so that map has to end. */
+/** Whether a step can go on southward. One whose whole map is measured has to end. */
 function isEndless(last: Step): boolean {
   const steps = new Set([last]);
-  for (const { node: { role }, prepared, inputs } of steps) {
-    const goesOn = role === "generator" || (role === "filter" && prepared?.range);
-    if (!goesOn || prepared?.finite) return false;
+  for (const { node: { role }, terrain, prepared = {}, inputs } of steps) {
+    const endless = endlessOf(terrain) ?? true;
+    const ranged = prepared.range && prepared.overshoot === undefined;
+    if (role !== "generator" && !(role === "filter" && ranged)) return false;
+    if (prepared.finite || !(typeof endless === "object" ? endless.south : endless)) return false;
     for (const input of Object.values(inputs)) steps.add(input);
   }
   return true;
@@ -125,10 +127,15 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   for (const note of notes) tools.note(...note);
   step.prepared = prepared;
   checkPrepared(step, prepared);
+  if (prepared.finite && step.grid.endless) {
+    throw new UsageError("it fits itself to the map, so it cannot be used in an endless world");
+  }
   const { input, mask } = step.inputs;
   const before = input?.heights ?? GENERATED;
   let { range = input ? undefined : before.range, relative = before.relative } = prepared;
   let { holes = true } = prepared;
+  const { overshoot } = prepared;
+  if (range && overshoot && step.grid.endless) range = [range[0] - overshoot, range[1] + overshoot];
   if (mask) {
     // Where the weight is 0 the input comes out as it is, so the result keeps the input's unit.
     if (relative !== before.relative) {
@@ -140,9 +147,9 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     relative = before.relative;
     holes ||= before.holes;
   }
-  step.heights = range
+  step.heights = range && (overshoot === undefined || step.grid.endless)
     ? { range: rounded(range), relative, holes }
-    : measured(await measure(), relative, prepared.leastRange);
+    : measured(await measure(), relative, range);
 }
 
 /** Fails on one thread what would go wrong on several, where kernels get a copy. */
@@ -163,6 +170,9 @@ function checkPrepared({ node }: Step, prepared: Prepared): void {
 }
 
 async function measureStep(step: Step, input: Input): Promise<Statistics> {
+  if (step.grid.endless) {
+    throw new UsageError("an endless world cannot be measured, so prepare must return a range");
+  }
   if (step.grid.width * step.grid.height > MAX_SCANNED_CELLS) {
     throw new DrumlinError("the map is too large to measure, so prepare must return a range");
   }

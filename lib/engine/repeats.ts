@@ -47,7 +47,8 @@ export function repeatsSurvey(
     if (step.opened && !step.opened.sequential) continue;
     const before = step.surveyed ?? 0;
     step.surveyed = before + cellsOf(needed);
-    repeats ||= (step.prepared?.slow ? step.surveyed : before) >= share * cellsOf(step.grid);
+    repeats ||=
+      (step.prepared?.slow ? step.surveyed : before) >= share * cellsOf(wholeOf(step.grid));
   }
   return repeats;
 }

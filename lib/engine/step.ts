@@ -1,7 +1,7 @@
 import { seedOf } from "../core/hash.ts";
-import type { Definition, Heights, Opened, Prepared } from "../core/definition.ts";
+import type { Definition, Endless, Heights, Opened, Prepared } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
-import { type Grid, grow, type Pair, type Region } from "../core/grid.ts";
+import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Change } from "./finish.ts";
@@ -66,6 +66,16 @@ export function regionNeeded(step: Step, inputName: string, region: Region): Reg
     grow(region, reachOf(step), step.grid);
 }
 
+/** What a terrain's node says of a world without edges, if it says anything. */
+export function endlessOf({ node: { endless }, options }: Terrain): Endless | undefined {
+  return typeof endless === "function" ? endless(options as never) : endless;
+}
+
+/** A node that knows nothing of endless grids takes `height` for the south edge. */
+export function gridSeenBy({ endless }: Definition, grid: Grid): Grid {
+  return grid.endless && endless === undefined ? { ...grid, height: wholeOf(grid).height } : grid;
+}
+
 /** What a node sees of its step, with each input as `view` gives it. */
 export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) => T) {
   const { input } = step.inputs;
@@ -74,5 +84,6 @@ export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) 
   // Outputs share a seed, so that all pictures of a world get the same random palette.
   const name = step.node.role === "output" ? "output" : step.node.name;
   const seed = seedOf(worldSeed, name, Number(options.seed ?? 0));
-  return { options, input: input && view(input), grid: step.grid, seed, prepared: step.prepared };
+  const grid = gridSeenBy(step.node, step.grid);
+  return { options, input: input && view(input), grid, seed, prepared: step.prepared };
 }

@@ -1,5 +1,5 @@
 import { type Resource, Resources } from "../core/portable.ts";
-import { blame, DrumlinError } from "../core/errors.ts";
+import { blame, DrumlinError, UsageError } from "../core/errors.ts";
 import type { Strip, Stripping } from "../core/definition.ts";
 import { copyRegion } from "../core/field.ts";
 import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../core/grid.ts";
@@ -42,6 +42,9 @@ const WINDOWED_SHARE = 1 / 4;
 export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncGenerator<Strip> {
   const { grid } = targets[0];
   const { area = wholeOf(grid), reach = 0 } = how;
+  if (grid.endless && !how.area) {
+    throw new UsageError("it has to see the whole map, so it cannot be used in an endless world");
+  }
   if (area.width * area.height > MAX_SCANNED_CELLS) {
     throw new DrumlinError(
       `it has to see the whole map, but ${area.width} × ${area.height} is past the limit of ` +

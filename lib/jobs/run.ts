@@ -1,3 +1,4 @@
+import { blame, UsageError } from "../core/errors.ts";
 import { type Host, platformHost } from "../core/host.ts";
 import type { Job } from "../engine/job.ts";
 import type { Plan } from "../engine/plan.ts";
@@ -23,6 +24,10 @@ export async function runJob<T>(
   action: (job: Job, plan: Plan) => Promise<T>,
 ): Promise<{ result: T; report: Report }> {
   const { world: asked, controls } = checkJobOptions(options);
+  if (asked.endless && (asked.for || asked.tileSize)) {
+    const problem = `${asked.for ? "for" : "tile-size"} works on a whole map`;
+    throw blame("world", new UsageError(`${problem}, so it cannot be used with endless`));
+  }
   const world = settleTiling(asked, tiled);
   return await execute({ host, world, controls, reporting, adapt: fitterFor(world) }, action);
 }

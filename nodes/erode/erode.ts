@@ -64,10 +64,11 @@ export const erode: Filter<ErodeOptions> = filter({
     seed: seed(),
   },
   surveys: true,
+  endless: false,
   async prepare({ options, input, seed, breathe }) {
     const { range, holes } = input;
     const valleys = await carve(input, { ...options, seed }, breathe);
-    return { range, holes, finite: true, valleys };
+    return { range, holes, valleys };
   },
   kernel(out, { input, grid, options: { gullies }, seed, prepared: { valleys } }) {
     drawValleys(out, input, grid, valleys, { gullies, seed });

@@ -48,6 +48,7 @@ export const talus: Filter<TalusOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  endless: ({ iterations }) => iterations !== undefined || { instead: "give it iterations" },
   async prepare({ input, grid, options: { angle, iterations }, ...tools }) {
     const run = Math.min(...grid.cell) / input.metresPerUnit();
     const repose = {
@@ -65,7 +66,6 @@ export const talus: Filter<TalusOptions> = filter({
       reach: talusReach(repose.passes),
       scratch: 0,
       slow: true,
-      finite: guess !== undefined,
     };
   },
   compute: (out, { input, grid, prepared: repose, counted: parts, parallel }) =>

@@ -2,6 +2,7 @@ import { noteAliasing } from "../../lib/algorithms/default_scale.ts";
 import { chance, hash } from "../../lib/core/hash.ts";
 import { hotLoop } from "../../lib/core/hot_loop.ts";
 import { rowOf } from "../../lib/core/field.ts";
+import { sampleOffset } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { fraction, metres, seed } from "../../lib/core/options/numbers.ts";
@@ -46,14 +47,16 @@ export const cellular: Generator<CellularOptions> = generator({
     }),
     seed: seed(),
   },
+  endless: true,
   prepare(context) {
     noteAliasing(context, "spacing", context.options.spacing);
     return { holes: false };
   },
-  kernel(out, { options: { kind, spacing, jitter }, grid: { cell }, seed }) {
+  kernel(out, { options: { kind, spacing, jitter }, grid, seed }) {
+    const { cell } = grid, offset = sampleOffset(grid);
     const lattice = { kind, jitter, seed, step: cell[0] / spacing };
     for (let y = out.y; y < out.y + out.height; y++) {
-      cellRow(rowOf(out, y), out.x, (y + 0.5) * cell[1] / spacing, lattice);
+      cellRow(rowOf(out, y), out.x + offset, (y + offset) * cell[1] / spacing, lattice);
     }
   },
 });
@@ -74,7 +77,7 @@ const cellRow = hotLoop((out: Float32Array, first: number, south: number, lattic
   const xs = new Float64Array(SIDE * SIDE), dySquared = xs.slice(), levels = xs.slice();
   let square = NaN;
   for (let i = 0; i < out.length; i++) {
-    const east = (first + i + 0.5) * step;
+    const east = (first + i) * step;
     if (Math.floor(east) !== square) {
       square = Math.floor(east);
       for (let k = 0; k < xs.length; k++) {

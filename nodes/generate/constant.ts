@@ -25,6 +25,7 @@ export const constant: Generator<ConstantOptions> = generator({
   options: {
     value: fraction("The relative height of every cell.", { default: 0.5 }),
   },
+  endless: true,
   prepare: () => ({ holes: false }),
   kernel: (out, { options }) => void out.data.fill(options.value),
 });

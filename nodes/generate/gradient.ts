@@ -30,11 +30,12 @@ export const gradient: Generator<GradientOptions> = generator({
       unit: "°",
     }),
   },
+  endless: { instead: "use waves with a long wavelength" },
   prepare({ grid: { width, height, cell }, options: { direction } }) {
     const turn = direction * Math.PI / 180;
     const [east, south] = [cell[0] * Math.cos(turn), cell[1] * Math.sin(turn)];
     const length = width * Math.abs(east) + height * Math.abs(south);
-    return { holes: false, finite: true, perColumn: east / length, perRow: south / length };
+    return { holes: false, perColumn: east / length, perRow: south / length };
   },
   kernel(out, { grid, prepared: { perColumn, perRow } }) {
     for (let y = out.y; y < out.y + out.height; y++) {

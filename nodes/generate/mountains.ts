@@ -100,6 +100,7 @@ export const mountains: Generator<MountainsOptions> = generator({
       throw new UsageError("peaks and valleys must not both be 0");
     }
   },
+  endless: { instead: "use noise --kind ridged" },
   prepare({ options, grid: { width, height, cell }, seed }) {
     const attractors = options.attractors ?? dropAttractors(options, seed);
     // Rounded, so that the last digit of a cell's size cannot make it depend on the resolution.
@@ -108,7 +109,7 @@ export const mountains: Generator<MountainsOptions> = generator({
     const centres = attractors.map(({ x, y }): Pair => [x, y]);
     const extremes = findExtremes((x, y) => massif.at(x, y * aspect), centres);
     const slow = attractors.length > 32;
-    return { holes: false, finite: true, slow, attractors, aspect, extremes };
+    return { holes: false, slow, attractors, aspect, extremes };
   },
   kernel(out, { options: { roughness }, grid, seed, prepared: { attractors, aspect, extremes } }) {
     const massif = new Massif(attractors, aspect, roughness, seed);

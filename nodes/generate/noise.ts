@@ -49,12 +49,13 @@ export const noise: Generator<NoiseOptions> = generator({
     roughness: fraction("Each layer's height as a share of the one before.", { default: 0.4 }),
     seed: seed(),
   },
+  endless: true,
   prepare(context) {
     noteAliasing(context, "wavelength", context.options.wavelength);
     return { holes: false };
   },
   kernel(out, { options, grid, seed }) {
-    const noiseAt = fractalRows(options, seed, out, grid.cell);
+    const noiseAt = fractalRows(options, seed, out, grid);
     for (let y = out.y; y < out.y + out.height; y++) centreRow(rowOf(out, y), noiseAt(y));
   },
 });

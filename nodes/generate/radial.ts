@@ -1,6 +1,6 @@
 import { ease } from "../../lib/algorithms/ease.ts";
 import { rowOf } from "../../lib/core/field.ts";
-import type { Pair } from "../../lib/core/grid.ts";
+import { type Pair, sampleOffset } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { metres, pair } from "../../lib/core/options/numbers.ts";
@@ -60,18 +60,21 @@ export const radial: Generator<RadialOptions> = generator({
       above: 0,
     }),
   },
+  endless: ({ center, radius }) =>
+    (!!center && !!radius) || { instead: "give it a center and a radius" },
   prepare({ grid: { width, height, cell }, options }) {
     const half = [width * cell[0] / 2, height * cell[1] / 2];
     const { center = half, radius = Math.min(...half) } = options;
-    return { holes: false, finite: true, center, radius };
+    return { holes: false, center, radius };
   },
-  kernel(out, { grid: { cell }, options, prepared: { center, radius } }) {
+  kernel(out, { grid, options, prepared: { center, radius } }) {
+    const { cell } = grid, offset = sampleOffset(grid);
     const profile = PROFILES[options.shape];
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
-      const south = (y + 0.5) * cell[1] - center[1];
+      const south = (y + offset) * cell[1] - center[1];
       for (let i = 0; i < row.length; i++) {
-        const east = (out.x + i + 0.5) * cell[0] - center[0];
+        const east = (out.x + i + offset) * cell[0] - center[0];
         row[i] = profile(Math.min(Math.sqrt(east * east + south * south) / radius, 1));
       }
     }

@@ -93,13 +93,13 @@ export const ridges: Generator<RidgesOptions> = generator({
   settle({ peaks, valleys }) {
     if (peaks[1] + valleys[1] === 0) throw new UsageError("peaks and valleys must not both be 0");
   },
+  endless: { instead: "use noise --kind ridged", south: true },
   prepare({ options, seed }) {
     const ridges: RidgeRecipe = { ...options, seed };
     return { ridges, holes: false, slow: options.peaks[1] + options.valleys[1] > 32 };
   },
   kernel(out, { grid, prepared: { ridges } }) {
-    const layerAt = (y: number) =>
-      Math.floor((y + 0.5) * ridges.layers / (grid.mapHeight ?? grid.height));
+    const layerAt = (y: number) => Math.floor((y + 0.5) * ridges.layers / grid.height);
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
       if (y > out.y && layerAt(y) === layerAt(y - 1)) {

@@ -1,5 +1,6 @@
 import { noteAliasing } from "../../lib/algorithms/default_scale.ts";
 import { rowOf } from "../../lib/core/field.ts";
+import { sampleOffset } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
 import { fraction, metres, number } from "../../lib/core/options/numbers.ts";
 
@@ -51,12 +52,13 @@ export const waves: Generator<WavesOptions> = generator({
       max: 1,
     }),
   },
+  endless: true,
   prepare(context) {
     noteAliasing(context, "wavelength", context.options.wavelength);
     return { holes: false };
   },
   kernel(out, { options: { wavelength, direction, phase, skew }, grid }) {
-    const [cellX, cellY] = grid.cell;
+    const [cellX, cellY] = grid.cell, offset = sampleOffset(grid);
     // A floor far below any cell keeps the division finite.
     const length = Math.max(wavelength || grid.width * cellX, 1e-100);
     const cos = Math.cos(direction * Math.PI / 180);
@@ -64,9 +66,9 @@ export const waves: Generator<WavesOptions> = generator({
     const crest = Math.min(Math.max((1 + skew) / 2, 0.001), 0.999);
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
-      const south = (y + 0.5) * cellY * sin;
+      const south = (y + offset) * cellY * sin;
       for (let i = 0; i < row.length; i++) {
-        const travelled = ((out.x + i + 0.5) * cellX * cos + south) / length - phase;
+        const travelled = ((out.x + i + offset) * cellX * cos + south) / length - phase;
         const t = travelled - Math.floor(travelled);
         row[i] = t < crest ? t / crest : (1 - t) / (1 - crest);
       }

@@ -52,6 +52,7 @@ export const denoise: Filter<DenoiseOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  endless: { instead: "use smooth-curvature" },
   async prepare({ input, grid, options, note, breathe }) {
     const { range, holes } = input, unit = input.metresPerUnit();
     const noise = await noiseLevel(input, { breathe });
@@ -59,7 +60,7 @@ export const denoise: Filter<DenoiseOptions> = filter({
     const cell = [grid.cell[0] / unit, grid.cell[1] / unit] as const;
     const maxChange = (options.maxChange ?? usualChange(grid.cell, noise * unit)) / unit;
     const how = denoisingOf(options, { cell, maxChange, noise, range });
-    return { ...how, holes, finite: true, slow: isSlow(how, grid) };
+    return { ...how, holes, slow: isSlow(how, grid) };
   },
   kernel: (out, { input, grid, prepared }) => removeNoise(out, input, grid, prepared),
 });

@@ -39,9 +39,10 @@ export const despike: Filter<DespikeOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  endless: { instead: "use smooth-curvature" },
   async prepare({ input, options, parallel, breathe }) {
     const spikes = await findSpikes(input, { parallel, breathe }, options.threshold);
-    return { range: await rangeWithout(spikes, input), holes: input.holes, finite: true, spikes };
+    return { range: await rangeWithout(spikes, input), holes: input.holes, spikes };
   },
   kernel(out, { input, grid, prepared: { spikes: { cells, heights } } }) {
     copyRegion(out, input);

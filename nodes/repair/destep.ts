@@ -35,6 +35,7 @@ export const destep: Filter<DestepOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  endless: { instead: "use blur" },
   async prepare(context) {
     const { input, options, note } = context;
     const { range, holes } = input;
@@ -42,7 +43,7 @@ export const destep: Filter<DestepOptions> = filter({
     const ladder = options.step
       ? { step: options.step / input.metresPerUnit(), slack: 0 }
       : ladderOf(levels);
-    const unchanged = { range, holes, finite: true, reach: 0, scratch: 0, how: undefined };
+    const unchanged = { range, holes, reach: 0, scratch: 0, how: undefined };
     if (!ladder) {
       note("found no even steps in the heights, and changed nothing (give one with --step)");
       return unchanged;
@@ -61,7 +62,7 @@ export const destep: Filter<DestepOptions> = filter({
     }
     const how = await desteppingOf(input, levels, ladder, context);
     // Two bounds for each cell, and four fields on each coarser tier.
-    return { range, holes, finite: true, reach: how.reach, scratch: 2 + 4 / 3, how };
+    return { range, holes, reach: how.reach, scratch: 2 + 4 / 3, how };
   },
   async compute(out, context) {
     const { how } = context.prepared;

@@ -44,6 +44,7 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
   },
   surveys: true,
   expect: () => ({ holes: 0 }),
+  endless: true,
   async prepare({ input, grid, options: { voidsOnly, maxArea }, breathe, reserve, note }) {
     const unchanged = { range: input.range, holes: false, reach: 0, fill: undefined };
     if (!input.holes) return unchanged;

@@ -58,6 +58,7 @@ export const flatten: Filter<FlattenOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  endless: false,
   async prepare({ input, options: { strokes, height, bank, smoothing }, note, ...tools }) {
     const level = height === undefined ? undefined : height / input.metresPerUnit();
     const earthworks = await setOut(strokes, { level, bank, smoothing }, input, tools);
@@ -71,7 +72,7 @@ export const flatten: Filter<FlattenOptions> = filter({
     const [low, high] = input.range;
     const range: Pair = [Math.min(low, level ?? low), Math.max(high, level ?? high)];
     const slow = earthworks.cost > QUICK_COST;
-    return { range, holes: input.holes, finite: true, slow, earthworks };
+    return { range, holes: input.holes, slow, earthworks };
   },
   kernel(out, { input, grid, prepared: { earthworks, range } }) {
     copyRegion(out, input);

@@ -46,6 +46,7 @@ export const selectAspect: Filter<SelectAspectOptions> = filter({
     falloff: number("The angle over which it fades.", { default: 45, min: 0, max: 180, unit: "°" }),
   },
   expect: () => ({ relative: true }),
+  endless: true,
   prepare({ input, grid }) {
     const metres = input.metresPerUnit();
     const slopes = [metres / grid.cell[0], metres / grid.cell[1]] as const;

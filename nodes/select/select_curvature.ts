@@ -53,6 +53,7 @@ export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
     }),
   },
   expect: () => ({ relative: true }),
+  endless: true,
   prepare({ input, grid, options: { shape, radius = 6 * Math.max(...grid.cell), min, falloff } }) {
     const probes = probesFor(radius, grid);
     const gain = radius * input.metresPerUnit() * (shape === "convex" ? 1 : -1);

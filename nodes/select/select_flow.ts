@@ -47,8 +47,9 @@ export const selectFlow: Filter<SelectFlowOptions> = filter({
   },
   surveys: true,
   expect: () => ({ relative: true }),
+  endless: { instead: "select-curvature --shape concave finds valleys" },
   async prepare({ options, input, breathe }) {
-    return { ...weightsOf(input), finite: true, rivers: await findRivers(input, options, breathe) };
+    return { ...weightsOf(input), rivers: await findRivers(input, options, breathe) };
   },
   kernel(out, { input, grid, prepared: { rivers } }) {
     drawRivers(out, input, grid, rivers);

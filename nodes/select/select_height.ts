@@ -46,6 +46,7 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
   },
   settle: checkOrder,
   expect: () => ({ relative: true }),
+  endless: true,
   prepare({ input, options: { min, max, falloff } }) {
     checkUnit(input, { min, max, falloff });
     const [low, high] = input.range;

@@ -44,6 +44,7 @@ export const selectSlope: Filter<SelectSlopeOptions> = filter({
   },
   settle: checkOrder,
   expect: () => ({ relative: true }),
+  endless: true,
   prepare({ input, grid, options: { min, max, falloff } }) {
     const metres = input.metresPerUnit();
     const slopes = [metres / grid.cell[0], metres / grid.cell[1]] as const;

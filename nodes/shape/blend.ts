@@ -44,6 +44,7 @@ export const blend: Filter<BlendOptions> = filter({
   },
   settle: ({ mode, opacity }) => ({ opacity: opacity ?? (mode === "mix" ? 0.5 : 1) }),
   expect: (_, of) => ({ relative: of("with").relative && of("input").relative }),
+  endless: true,
   prepare({ input, options: { with: other, mode, opacity } }) {
     const convert = input.relative !== other.relative && mode !== "multiply";
     const scales: Pair = convert ? [input.metresPerUnit(), other.metresPerUnit()] : [1, 1];

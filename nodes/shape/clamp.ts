@@ -38,6 +38,7 @@ export const clamp: Filter<ClampOptions> = filter({
     }),
   },
   settle: checkOrder,
+  endless: true,
   prepare({ input, options: { min, max } }) {
     checkUnit(input, { min, max });
     const held = (height: number) => Math.min(Math.max(height, min ?? -Infinity), max ?? Infinity);

@@ -60,6 +60,7 @@ export const curve: Filter<CurveOptions> = filter({
     if (points && preset) throw new UsageError("give either points or preset, not both");
     return points ? {} : { preset: preset ?? "sine" as const };
   },
+  endless: true,
   prepare({ options: { points }, input }) {
     const { range: from, holes } = input;
     const reached = (points?.map(([, to]) => to) ?? [0, 1])

@@ -20,6 +20,7 @@ export const invert: Filter<InvertOptions> = filter({
   summary: "Turns the terrain upside down.",
   details: "It stays in its range, so on a mask it swaps black and white.",
   options: {},
+  endless: true,
   prepare({ input }) {
     const { range, holes, relative } = input;
     // A faint mask is meant to turn nearly white.

@@ -46,6 +46,7 @@ export const levels: Filter<LevelsOptions> = filter({
     }),
   },
   expect: ({ to }) => to ? { relative: false } : {},
+  endless: true,
   prepare({ options, input }) {
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];

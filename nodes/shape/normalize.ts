@@ -30,11 +30,12 @@ export const normalize: Filter<NormalizeOptions> = filter({
     }),
   },
   expect: ({ to }) => ({ relative: !to }),
+  endless: { instead: "use levels, which goes by the range" },
   async prepare({ input, options: { to } }) {
     const { min, max, holes } = await input.statistics();
     const range: Pair = to ?? [0, 1];
     const line = lineThrough([min, max], range);
-    return { range, relative: !to, holes: holes > 0, finite: true, line };
+    return { range, relative: !to, holes: holes > 0, line };
   },
   kernel: followLine,
 });

@@ -36,9 +36,11 @@ export const sharpen: Filter<SharpenOptions> = filter({
     }),
   },
   reportsChange: true,
+  endless: true,
   prepare({ input, options }) {
     const blur = blurOf(options.radius ?? 2 * Math.max(...input.grid.cell), input);
-    return { reach: blur.reach, scratch: blur.scratch, leastRange: input.range, blur };
+    const { range, holes } = input, overshoot = options.amount * (range[1] - range[0]);
+    return { reach: blur.reach, scratch: blur.scratch, range, overshoot, holes, blur };
   },
   async compute(out, context) {
     const { input, options: { amount }, prepared, parallel } = context;

@@ -34,6 +34,7 @@ export const terrace: Filter<TerraceOptions> = filter({
       default: 0.3,
     }),
   },
+  endless: true,
   prepare({ input, options }) {
     const [low, high] = input.range;
     const step = options.step ? options.step / input.metresPerUnit() : (high - low) / 10 || 1;

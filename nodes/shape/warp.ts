@@ -5,7 +5,7 @@ import { hash } from "../../lib/core/hash.ts";
 import { fractalRows } from "../../lib/algorithms/noise.ts";
 import { samplePushed } from "../../lib/algorithms/sample.ts";
 import { rowOf } from "../../lib/core/field.ts";
-import type { Pair } from "../../lib/core/grid.ts";
+import { type Pair, wholeOf } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { integer, metres, seed } from "../../lib/core/options/numbers.ts";
 
@@ -55,15 +55,17 @@ export const warp: Filter<WarpOptions> = filter({
     seed: seed(),
   },
   masksItself: true,
+  endless: true,
   prepare({ options, input, grid, note }) {
     // A generator's features keep their size on any cells, and so does the push on them.
     const scale = input.fromFile ? defaultScale(input) : 1;
     const { amount = 30 * scale, wavelength = 200 * scale } = options;
     noteAliasing({ grid, note }, "wavelength", wavelength);
     // With a longer push, the fades from opposite edges would multiply to almost nothing.
+    const whole = wholeOf(grid);
     const push: Pair = [
-      Math.min(amount / grid.cell[0], grid.width / FADE_WIDTH),
-      Math.min(amount / grid.cell[1], grid.height / FADE_WIDTH),
+      Math.min(amount / grid.cell[0], whole.width / FADE_WIDTH),
+      Math.min(amount / grid.cell[1], whole.height / FADE_WIDTH),
     ];
     // The cubic reads two cells past the point that it samples.
     const reach: Pair = [push[0] + 2, push[1] + 2];
@@ -73,16 +75,17 @@ export const warp: Filter<WarpOptions> = filter({
   },
   kernel(out, { input, mask, options: { octaves }, grid, seed, prepared: { push, wavelength } }) {
     const fractal = { kind: "fbm", wavelength, octaves, roughness: ROUGHNESS } as const;
-    const eastAt = fractalRows(fractal, hash(seed, 0), out, grid.cell);
-    const southAt = fractalRows(fractal, hash(seed, 1), out, grid.cell);
+    const eastAt = fractalRows(fractal, hash(seed, 0), out, grid);
+    const southAt = fractalRows(fractal, hash(seed, 1), out, grid);
+    const whole = wholeOf(grid);
     const mostEast = new Float64Array(out.width).map((_, i) =>
-      fadedPush(push[0], out.x + i, grid.width)
+      fadedPush(push[0], out.x + i - whole.x, whole.width)
     );
     for (let y = out.y; y < out.y + out.height; y++) {
       checkCancelled();
       const row = rowOf(out, y), east = eastAt(y), south = southAt(y);
       const weights = mask && rowOf(mask.field, y, out);
-      const mostSouth = fadedPush(push[1], y, grid.height);
+      const mostSouth = fadedPush(push[1], y - whole.y, whole.height);
       for (let i = 0; i < row.length; i++) {
         const weight = weights ? maskWeight(weights[i], mask.top) : 1;
         const dx = weight * east[i] * mostEast[i], dy = weight * south[i] * mostSouth;

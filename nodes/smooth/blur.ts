@@ -31,6 +31,7 @@ export const blur: Filter<BlurOptions> = filter({
     ),
   },
   reportsChange: true,
+  endless: true,
   prepare: ({ input, options }) => blurOf(options.radius ?? 2 * defaultScale(input), input),
   compute: (out, context) => gaussianBlur(out, context, context.prepared),
 });

@@ -1,3 +1,4 @@
+import { mapAround } from "../../lib/algorithms/mirror.ts";
 import { defaultScale, SCALED_DEFAULTS } from "../../lib/algorithms/default_scale.ts";
 import { copyRegion } from "../../lib/core/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
@@ -45,6 +46,7 @@ export const smooth: Filter<SmoothOptions> = filter({
     ),
   },
   reportsChange: true,
+  endless: true,
   prepare({ input, grid, options: { neighborhood = defaultScale(input) } }) {
     const cells = (cell: number) =>
       Math.min(Math.max(1, Math.round(neighborhood / cell)), MAX_SIDE);
@@ -55,6 +57,8 @@ export const smooth: Filter<SmoothOptions> = filter({
   kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
     if (neighborhood === 0 || strength === 0) return copyRegion(out, input);
     const { reach: radius, range, holes } = prepared;
-    boxMean(out, input, grid, { radius, range, holes, strength, mirror: mode === "mirror" });
+    const box = { radius, range, holes, strength, mirror: mode === "mirror" };
+    const [map, moved] = mapAround(out, radius, grid);
+    boxMean(moved(out), moved(input), map, box);
   },
 });

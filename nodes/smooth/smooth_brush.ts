@@ -40,6 +40,7 @@ export const smoothBrush: Filter<SmoothBrushOptions> = filter({
     ...CURVATURE_OPTIONS,
   },
   reportsChange: true,
+  endless: true,
   prepare: prepareRelaxation,
   compute: (out, context) =>
     relax(out, context, { ...context.prepared, brush: segmentsOf(context.options.strokes) }),

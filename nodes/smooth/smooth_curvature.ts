@@ -37,6 +37,7 @@ export const smoothCurvature: Filter<SmoothCurvatureOptions> = filter({
     "ground at a finer resolution. " + SCALED_DEFAULTS,
   options: CURVATURE_OPTIONS,
   reportsChange: true,
+  endless: true,
   prepare: prepareRelaxation,
   compute: (out, context) => relax(out, context, context.prepared),
   report: reportRoughest,

@@ -49,6 +49,7 @@ export const smoothGradient: Filter<SmoothGradientOptions> = filter({
     if (options.units === "ratio" || threshold <= 90) return { threshold };
     throw new UsageError(`threshold must be a number from 0 to 90 in degrees, got ${threshold}`);
   },
+  endless: true,
   prepare: prepareRelaxation,
   compute: (out, context) => relax(out, context, context.prepared),
   report: reportRoughest,

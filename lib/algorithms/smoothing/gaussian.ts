@@ -1,10 +1,10 @@
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
-import { mirrored } from "../mirror.ts";
+import { mapAround, mirrored } from "../mirror.ts";
 import type { Tools } from "../../core/definition.ts";
 import { type Field, holdWithin, indexOf, rowOf } from "../../core/field.ts";
-import { type Grid, grow, type Pair, type Region } from "../../core/grid.ts";
+import { type Grid, grow, type Pair, type Region, wholeOf } from "../../core/grid.ts";
 import type { Lattice } from "./gaussian_lattice.ts";
 import { columnBlurOf, lineBlurOf } from "./gaussian_passes.ts";
 import { type Gaussian, gaussianOf } from "./gaussian_shape.ts";
@@ -29,9 +29,10 @@ export function blurOf(
   { grid, range, holes }: { grid: Grid; range: Pair; holes: boolean },
 ): Blur {
   // Past twice its length a line is already level, so a wider curve would only cost more.
+  const { width, height } = wholeOf(grid);
   const sigmas: Pair = [
-    Math.min(radius / grid.cell[0], 2 * grid.width),
-    Math.min(radius / grid.cell[1], 2 * grid.height),
+    Math.min(radius / grid.cell[0], 2 * width),
+    Math.min(radius / grid.cell[1], 2 * height),
   ];
   const [alongX, alongY] = sigmas.map(gaussianOf);
   const lattices = holes ? latticesOf(grid, sigmas) : undefined;
@@ -45,10 +46,13 @@ export function blurOf(
  * as 0, and the result is divided by the blurred share that is not a hole.
  */
 export async function gaussianBlur(
-  out: Field,
-  { input, grid, parallel, borrow, borrowField }: Tools & { input: Field; grid: Grid },
-  { alongX, alongY, lattices, range }: Blur,
+  result: Field,
+  context: Tools & { input: Field; grid: Grid },
+  { alongX, alongY, lattices, range, reach }: Blur,
 ): Promise<void> {
+  const { parallel, borrow, borrowField } = context;
+  const [grid, moved] = mapAround(result, reach, context.grid);
+  const out = moved(result), input = moved(context.input);
   const half = borrowField(grow(out, [0, alongY.reach], grid));
   const gaps = lattices
     ? { shares: borrowField(half), holed: new Uint8Array(borrow(half.height)) }
@@ -67,7 +71,9 @@ export async function gaussianBlur(
   const split = { reach: lattices[1].reach, slow };
   // Lone holes are no trouble to boxes, and taps miss only the far tail.
   const solid = "taps" in alongX && "taps" in alongY ? 0.5 : 0.95;
-  await parallel(blurringSparse, out, { input, out, shares, solid, lattices, range }, split);
+  // The lattices are fixed to the world, so the fields go back to their places in it.
+  const fields = { input: context.input, out: result, shares: { ...result, data: shares.data } };
+  await parallel(blurringSparse, result, { ...fields, solid, lattices, range }, split);
 }
 
 interface Work extends Pick<Blur, "alongX" | "alongY" | "range"> {

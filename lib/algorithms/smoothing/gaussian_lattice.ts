@@ -9,8 +9,10 @@ import { tapsOf } from "./gaussian_shape.ts";
 
 /** Such a Gaussian along one axis of a map. */
 export interface Lattice {
-  cells: number;
-  nodes: number;
+  /** The first cell, and the one past the last. */
+  cells: Pair;
+  /** The same for the nodes. */
+  nodes: Pair;
   /** The cells from node to node. At 1 the nodes are the cells, and there is no spline. */
   spacing: number;
   /** A weight for each distance in nodes. */
@@ -29,19 +31,23 @@ export interface Weights {
 /** With fewer nodes than this in a standard deviation, the spline would show in the tail. */
 const NODES_IN_SIGMA = 2.5;
 
-/** The lattice for a standard deviation of `sigma` cells, cut off at `tail` times that. */
-export function latticeOf(cells: number, sigma: number, tail: number): Lattice {
-  const gaps = Math.ceil((cells - 1) * NODES_IN_SIGMA / sigma);
-  if (!(gaps < cells - 1)) {
+/**
+ * The lattice for a standard deviation of `sigma` cells, cut off at `tail` times that. It fits a map
+ * whose side is `side` cells long, and goes on as far as `cells` do.
+ */
+export function latticeOf(side: number, cells: Pair, sigma: number, tail: number): Lattice {
+  const gaps = Math.ceil((side - 1) * NODES_IN_SIGMA / sigma);
+  if (!(gaps > 0 && gaps < side - 1)) {
     const reach = Math.ceil(tail * sigma);
     return { cells, nodes: cells, spacing: 1, taps: tapsOf(sigma, reach), reach };
   }
-  const spacing = (cells - 1) / gaps;
+  const spacing = (side - 1) / gaps;
+  const nodes: Pair = [cells[0], cells[1] === side ? gaps + 1 : cells[1]];
   // A cell's own width adds to the variance, and each spline has made a third of a node's already.
   const variance = (sigma * sigma + 1 / 12) / spacing ** 2 - 2 / 3;
   const length = Math.ceil(tail * Math.sqrt(variance)) + 1;
   const taps = Float64Array.from({ length }, (_, k) => Math.exp(-k * k / (2 * variance)));
-  return { cells, nodes: gaps + 1, spacing, taps, reach: Math.ceil((length + 3) * spacing) };
+  return { cells, nodes, spacing, taps, reach: Math.ceil((length + 3) * spacing) };
 }
 
 /**
@@ -51,9 +57,9 @@ export function latticeOf(cells: number, sigma: number, tail: number): Lattice {
 export function stagesOf(lattice: Lattice, start: number, end: number) {
   const { cells, nodes, spacing, taps } = lattice;
   const spline = spacing === 1 ? 0 : 2, reach = taps.length - 1;
-  const within = (first: number, last: number, count: number): Pair => [
-    Math.max(0, Math.ceil(first)),
-    Math.min(count, Math.floor(last) + 1),
+  const within = (first: number, last: number, bounds: Pair): Pair => [
+    Math.max(bounds[0], Math.ceil(first)),
+    Math.min(bounds[1], Math.floor(last) + 1),
   ];
   const blurred = within(start / spacing - spline, (end - 1) / spacing + spline, nodes);
   const spread = within(blurred[0] - reach, blurred[1] - 1 + reach, nodes);
@@ -64,11 +70,11 @@ export function stagesOf(lattice: Lattice, start: number, end: number) {
   /** A node's part in a cell. Past a mirror, the next node is the one before it. */
   const part = (node: number, cell: number) => {
     if (!spline) return 1;
-    const at = cell / spacing, last = nodes - 1;
-    return bSpline(at - node) + (node === 1 ? bSpline(at + 1) : 0) +
+    const at = cell / spacing, last = nodes[1] - 1;
+    return bSpline(at - node) + (node === nodes[0] + 1 ? bSpline(at + 1) : 0) +
       (node === last - 1 ? bSpline(at - last - 1) : 0);
   };
-  const onMirror = (k: number, count: number) => k === 0 || k === count - 1 ? 2 : 1;
+  const onMirror = (k: number, [first, past]: Pair) => k === first || k === past - 1 ? 2 : 1;
   const down = weightsOf(spread, read[0], (node, add) => {
     const [first, past] = cellsOf(node, node);
     for (let cell = first; cell < past; cell++) {
@@ -76,7 +82,9 @@ export function stagesOf(lattice: Lattice, start: number, end: number) {
     }
   });
   const across = weightsOf(blurred, spread[0], (node, add) => {
-    for (let k = -reach; k <= reach; k++) add(mirrored(node + k, nodes), taps[Math.abs(k)]);
+    for (let k = -reach; k <= reach; k++) {
+      add(nodes[0] + mirrored(node + k - nodes[0], nodes[1] - nodes[0]), taps[Math.abs(k)]);
+    }
   });
   const up = weightsOf([start, end], blurred[0], (cell, add) => {
     const [first, past] = within(cell / spacing - spline, cell / spacing + spline, nodes);

@@ -3,7 +3,7 @@ import { checkCancelled } from "../../engine/bands.ts";
 import { ease } from "../ease.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Field, rowOf } from "../../core/field.ts";
-import { type Grid, type Pair, type Region, squaresOf } from "../../core/grid.ts";
+import { type Grid, type Pair, type Region, squaresOf, wholeOf } from "../../core/grid.ts";
 import { applyAlong, applyDown, type Lattice, latticeOf, stagesOf } from "./gaussian_lattice.ts";
 
 // Three boxes match a Gaussian's sum over solid ground, but not its weight for any one cell. Where
@@ -29,10 +29,14 @@ const FADE = 0.1;
 const LOST = 0.004;
 
 /** The lattices along x and y for standard deviations in cells. */
-export function latticesOf({ width, height }: Grid, [x, y]: Pair): [Lattice, Lattice] {
+export function latticesOf(grid: Grid, [x, y]: Pair): [Lattice, Lattice] {
   const weight = 2 * Math.PI * Math.max(x, 1) * Math.max(y, 1);
   const tail = Math.sqrt(2 * Math.log(weight / LOST));
-  return [latticeOf(width, x, tail), latticeOf(height, y, tail)];
+  const whole = wholeOf(grid);
+  return [
+    latticeOf(grid.width, [whole.x, whole.x + whole.width], x, tail),
+    latticeOf(grid.height, [whole.y, whole.y + whole.height], y, tail),
+  ];
 }
 
 /** Corrects a band, in the squares that need it. */

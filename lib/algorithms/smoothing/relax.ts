@@ -120,6 +120,8 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
 /** The largest value in a band that the threshold is compared with, or −1 for no cell. */
 export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pass) => {
   const { from: { data, width }, from, grid, threshold } = pass;
+  // The input has a margin wherever the grid goes on.
+  const right = from.x + width - 1, bottom = from.y + from.height - 1;
   let best = -1;
   for (const { tile, near } of tilesOf(band, pass, 0)) {
     const paint = near && paintOn(tile, near, grid.cell);
@@ -127,9 +129,9 @@ export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pa
       for (let x = tile.x, k = indexOf(from, x, y); x < tile.x + tile.width; x++, k++) {
         if (paint && paint[indexOf(tile, x, y)] === 0) continue;
         const height = data[k];
-        const west = x > 0 ? data[k - 1] : NaN, east = x < grid.width - 1 ? data[k + 1] : NaN;
-        const north = y > 0 ? data[k - width] : NaN;
-        const south = y < grid.height - 1 ? data[k + width] : NaN;
+        const west = x > from.x ? data[k - 1] : NaN, east = x < right ? data[k + 1] : NaN;
+        const north = y > from.y ? data[k - width] : NaN;
+        const south = y < bottom ? data[k + width] : NaN;
         best = roughest(Math.max(best, 0), height - west, east - height, threshold, 0);
         best = roughest(best, height - north, south - height, threshold, 1);
       }

@@ -26,12 +26,12 @@ export function ridgesBehind(input: Input): RidgeRecipe | undefined {
 /** How many layers a map is cut into: as asked, or else as `ridges` made it. At most its rows. */
 export function countLayers(input: Input, asked?: number, otherwise = DEFAULT_LAYERS): number {
   const count = asked ?? ridgesBehind(input)?.layers ?? otherwise;
-  return Math.min(count, input.grid.mapHeight ?? input.grid.height);
+  return Math.min(count, input.grid.height);
 }
 
 /** The row at the centre of band `n`, where the map has `count` bands. */
 export function centreRow(grid: Grid, count: number, n: number): number {
-  return Math.floor((n + 0.5) * (grid.mapHeight ?? grid.height) / count);
+  return Math.floor((n + 0.5) * grid.height / count);
 }
 
 /**

@@ -55,7 +55,7 @@ export async function* encodedFrames<S>(
   { encoding, settings, room, threads }: Encoding<S>,
   tools: Tools,
 ): AsyncGenerator<Uint8Array> {
-  const cores = Math.min(navigator.hardwareConcurrency, threads);
+  const cores = Math.min(tools.host.threads.count, threads);
   const most = cores * Math.max(1, Math.min(24, Math.floor(BATCH_BYTES / room / cores)));
   const slots = new Uint8Array(tools.borrow(Math.min(most, frames) * room));
   for (let first = 0; first < frames;) {

@@ -16,13 +16,10 @@ export interface Ground {
 
 /** Endless terrain is computed this many cells at a time. */
 const WINDOW_CELLS = 2 ** 20;
-/** More lengths of the map than any fly-by crosses. */
-const LAPS = 2 ** 28;
 
 /** An endless terrain on a grid that runs on past the map's south edge. */
 export function withoutEnd(input: Input): Promise<Input> {
-  const { height } = input.grid;
-  return input.on({ ...input.grid, height: LAPS * height, mapHeight: height });
+  return input.on({ ...input.grid, endless: "south" });
 }
 
 /** The whole map on another grid over the same ground. */
@@ -46,7 +43,7 @@ export async function groundOf(input: Input, grid: Grid, tools: Tools): Promise<
   }
   const { height } = input.grid;
   const long = await withoutEnd(input);
-  const to = { ...grid, height: LAPS * grid.height };
+  const to: Grid = { ...grid, endless: "south" };
   const atOnce = Math.ceil(WINDOW_CELLS / input.grid.width * grid.height / height);
   return {
     grid,

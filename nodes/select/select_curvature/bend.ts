@@ -1,6 +1,6 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
-import type { Grid, Pair } from "../../../lib/core/grid.ts";
+import { type Grid, type Pair, wholeOf } from "../../../lib/core/grid.ts";
 
 /** Pairs of cells on opposite sides of a cell, as the offset to one of each. */
 export interface Probes {
@@ -12,7 +12,8 @@ const RINGS = 3;
 const PAIRS_IN_A_RING = 6;
 
 /** Probes on rings out to a radius. Each ring is turned a little, so that no direction stands out. */
-export function probesFor(radius: number, { width, height, cell }: Grid): Probes {
+export function probesFor(radius: number, grid: Grid): Probes {
+  const { cell } = grid, { width, height } = wholeOf(grid);
   const [across, down] = [width, height].map((cells, axis) => Math.min(radius / cell[axis], cells));
   const offsets = Array.from({ length: RINGS * PAIRS_IN_A_RING }, (_, k) => {
     const share = (k % RINGS + 1) / RINGS, turn = Math.PI * k / (RINGS * PAIRS_IN_A_RING);
@@ -35,14 +36,14 @@ export const bendRow = hotLoop((
   { offsets }: Probes,
   gain: number,
 ): void => {
-  const { data } = field;
+  const { data } = field, whole = wholeOf(grid), x = left - whole.x;
   const start = indexOf(field, left, y);
   const bulges = new Float64Array(out.length), squares = new Float64Array(out.length);
   for (const { x: dx, y: dy, squareMetres } of offsets) {
-    if (y < dy || y + dy >= grid.height) continue;
+    if (y - dy < whole.y || y + dy >= whole.y + whole.height) continue;
     const apart = dy * field.width + dx;
-    const end = Math.min(out.length, grid.width - Math.abs(dx) - left);
-    for (let i = Math.max(0, Math.abs(dx) - left); i < end; i++) {
+    const end = Math.min(out.length, whole.width - Math.abs(dx) - x);
+    for (let i = Math.max(0, Math.abs(dx) - x); i < end; i++) {
       const bulge = 2 * data[start + i] - data[start + i - apart] - data[start + i + apart];
       if (Number.isNaN(bulge)) continue;
       bulges[i] += bulge;
