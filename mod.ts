@@ -11,7 +11,7 @@
  * @module
  */
 
-import { denoHost } from "./lib/hosts/deno.ts";
+import { detectHost } from "./lib/hosts/detect.ts";
 import { setPlatform } from "./lib/core/host.ts";
 import type { Report } from "./lib/engine/report.ts";
 import type { Graph } from "./lib/graph/graph.ts";
@@ -82,7 +82,10 @@ export {
 export type { Declared, Limits, PairRules, Presence } from "./lib/core/options/numbers.ts";
 export type { Option, Options, Values } from "./lib/core/options/option.ts";
 
-setPlatform(denoHost());
+// Vite and webpack know this form, and bundle the file. Other bundlers leave it to the user.
+setPlatform(
+  detectHost(() => new Worker(new URL("./drumlin_worker.js", import.meta.url), { type: "module" })),
+);
 
 /**
  * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name

@@ -1,3 +1,4 @@
+import type { Zlib } from "./compression.ts";
 import { DrumlinError } from "./errors.ts";
 import { fileLabel } from "./text.ts";
 
@@ -9,6 +10,8 @@ export interface Host {
   readonly files: Files;
   /** The threads besides this one. */
   readonly threads: Threads;
+  /** Native compression, where there is any. */
+  zlib?(): Zlib;
   /** Lets timers, signals and other jobs run. */
   yield(): Promise<void>;
   /** Collects this thread's garbage, where that can be asked for. It takes about 10 ms. */
@@ -19,6 +22,34 @@ export interface Host {
 export interface Threads {
   /** How many can run at once, the calling one included. */
   readonly count: number;
+  /** How workers find kernels: by importing their files, or by name in a bundle of their own. */
+  readonly finds: "by url" | "by name";
+  /** True if the calling thread must never wait for a lock, as in a page. It then shares no work. */
+  readonly callerMustNotBlock?: boolean;
+  /** How long workers are kept after the last job. They keep a program from exiting. */
+  readonly idleMilliseconds: number;
+  /** Whether workers can be started, without a permission prompt. */
+  mayStart(): boolean;
+  /** Whether a worker may import a module: it needs no prompt, and is not the program's entry. */
+  mayLoad(url: string): boolean;
+  /** Starts a worker. It may throw, or fail later. */
+  start(events: WorkerEvents): WorkerHandle;
+}
+
+/** What a worker tells the thread that started it. */
+export interface WorkerEvents {
+  /** It has sent a message. */
+  message(data: unknown): void;
+  /** It could not start, or cannot go on. */
+  failure(reason: string): void;
+}
+
+/** A worker that has been started. */
+export interface WorkerHandle {
+  /** Sends it a copy of a message. */
+  postMessage(message: unknown): void;
+  /** Ends it at once. */
+  terminate(): void;
 }
 
 /**

@@ -22,7 +22,8 @@ export class Resources implements Resource {
 }
 
 /** Whether threads can share memory. A page has to be cross-origin isolated for that. */
-export const CAN_SHARE: boolean = typeof SharedArrayBuffer === "function";
+export const CAN_SHARE: boolean = typeof SharedArrayBuffer === "function" &&
+  (globalThis as { crossOriginIsolated?: boolean }).crossOriginIsolated !== false;
 
 /** Memory that all threads share. Where it cannot be shared, there is only one thread. */
 export function sharedBuffer(bytes: number): SharedArrayBuffer {

@@ -1,4 +1,4 @@
-import { sharedBuffer } from "../core/portable.ts";
+import { CAN_SHARE, sharedBuffer } from "../core/portable.ts";
 
 // V8 feels no pressure from dropped SharedArrayBuffers, so they pile up, and touching a fresh one
 // costs more than most kernels. So they are used again.
@@ -42,5 +42,7 @@ export function discard(...arrays: ArrayBufferView[]): void {
 
 /** Frees arrays of any size that have a buffer of their own, for work that drops very many. */
 export function discardAll(...arrays: ArrayBufferView[]): void {
-  for (const { buffer } of arrays) if (buffer instanceof ArrayBuffer) buffer.transfer(0);
+  // Without shared memory, the pool's buffers look like any other. Node 20 has no `transfer`.
+  if (!CAN_SHARE) return;
+  for (const { buffer } of arrays) if (buffer instanceof ArrayBuffer) buffer.transfer?.(0);
 }

@@ -33,7 +33,7 @@ export interface Store {
 }
 
 /** The calling thread works for this long at most before it lets timers and signals run. */
-const BREATH_MS = 20;
+const YIELD_MS = 20;
 
 /** Past this width, a kernel that states no scratch is taken to have a few rows of it. */
 const VAST_WIDTH = 2 ** 18, COLUMN_BYTES = 16;
@@ -57,7 +57,7 @@ export class Job {
   readonly #steps = new Map<StepReport, number>();
   readonly #callers = new Error().stack ?? "";
   readonly #started = performance.now();
-  #lastBreath = this.#started;
+  #lastYield = this.#started;
   #timed = 0;
   #fraction = 0;
   /** Where the work in hand starts, and how long it is, as shares of a step's. */
@@ -67,7 +67,7 @@ export class Job {
     this.host = host;
     this.world = world;
     this.memory = new Memory(world.memory);
-    this.#pool = new PoolLease(this.memory.threadsWith(0));
+    this.#pool = new PoolLease(this.memory.threadsWith(0), host.threads.idleMilliseconds);
     this.#controls = controls;
     this.reporting = reporting || controls.onReport !== undefined;
   }
@@ -121,9 +121,9 @@ export class Job {
   }
 
   async breathe(): Promise<void> {
-    if (performance.now() - this.#lastBreath > BREATH_MS) {
+    if (performance.now() - this.#lastYield > YIELD_MS) {
       await this.host.yield();
-      this.#lastBreath = performance.now();
+      this.#lastYield = performance.now();
     }
     this.#controls.signal?.throwIfAborted();
   }

@@ -15,14 +15,14 @@ const STEP_BYTES = 2 ** 22;
 
 /**
  * A typed array that grows in place. Unlike a plain array it leaves no copies behind, and gives its
- * memory back as soon as it is disposed of.
+ * memory back as soon as it is disposed of. Where an engine cannot do that, it grows by copying.
  */
 export class List<T extends Numbers> implements Resource {
   /** The values, and spare room after them. Read it again after a `push`. */
   data: T;
   length = 0;
   readonly #Kind: Kind<T>;
-  readonly #buffer = new ArrayBuffer(0, { maxByteLength: MOST_BYTES });
+  #buffer = emptyBuffer();
   readonly #beforeGrowing?: (bytes: number) => void;
 
   /** `beforeGrowing` is told how many more bytes are about to be taken, and may throw. */
@@ -49,13 +49,28 @@ export class List<T extends Numbers> implements Resource {
   }
 
   #grow(): void {
-    const { byteLength } = this.#buffer, more = Math.min(Math.max(byteLength, 2 ** 12), STEP_BYTES);
+    const { byteLength, resizable } = this.#buffer;
+    const more = Math.min(Math.max(byteLength, 2 ** 12), resizable ? STEP_BYTES : Infinity);
     this.#beforeGrowing?.(more);
     this.#resize(byteLength + more);
   }
 
   #resize(bytes: number): void {
-    this.#buffer.resize(bytes);
+    if (this.#buffer.resizable) this.#buffer.resize(bytes);
+    else {
+      const copy = new Uint8Array(bytes);
+      if (bytes > 0) copy.set(new Uint8Array(this.#buffer));
+      this.#buffer = copy.buffer;
+    }
     this.data = new this.#Kind(this.#buffer, 0, bytes / this.#Kind.BYTES_PER_ELEMENT);
+  }
+}
+
+function emptyBuffer(): ArrayBuffer {
+  try {
+    return new ArrayBuffer(0, { maxByteLength: MOST_BYTES });
+  } catch {
+    // Phones and 32-bit systems have too few addresses.
+    return new ArrayBuffer(0);
   }
 }

@@ -1,14 +1,14 @@
 import { withResolvers } from "../core/portable.ts";
 import type { Kernel } from "../core/kernel.ts";
-import { addressOf, mayLoad } from "./address.ts";
-import type { Host } from "../core/host.ts";
+import { type Address, exportOf } from "./address.ts";
+import { type Host, platformHost, type Threads } from "../core/host.ts";
 import { DrumlinError, UsageError } from "../core/errors.ts";
 import type { Split } from "../core/definition.ts";
 import type { Region } from "../core/grid.ts";
 import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
 import { columnsFor, runBand } from "./blocks.ts";
-import { hire } from "./pool.ts";
-import { type Answer, WORKER_URL } from "./worker.ts";
+import { acquireWorkers, workersHave } from "./pool.ts";
+import type { Answer } from "./worker.ts";
 
 /** With fewer cells than this, a thread saves less time than it takes to start. */
 const CELLS_PER_THREAD = 2 ** 18;
@@ -25,10 +25,14 @@ const WATCH_MS = 20;
 const PATIENCE_MS = 250;
 
 /** How many threads to use for a region, the calling one included. */
-export function threadsFor({ width, height }: Region, asked?: number): number {
+export function threadsFor(
+  { width, height }: Region,
+  asked?: number,
+  threads: Threads = platformHost().threads,
+): number {
   const fed = Math.floor(width * height / CELLS_PER_THREAD);
-  const threads = Math.min(height, asked ?? Math.min(navigator.hardwareConcurrency, fed));
-  return threads > 1 && mayLoad(WORKER_URL) ? threads : 1;
+  const count = Math.min(height, asked ?? Math.min(threads.count, fed));
+  return count > 1 && threads.mayStart() ? count : 1;
 }
 
 /** How to run a kernel. */
@@ -54,12 +58,13 @@ export async function runBands<A, R>(
   run: Run,
 ): Promise<{ results: R[]; threads: number }> {
   const columns = columnsFor(region, args, run.reach);
-  const wanted = Math.min(threadsFor(region, run.threads), run.most);
+  const { host } = run;
+  const wanted = Math.min(threadsFor(region, run.threads, host.threads), run.most);
   // This thread stays out of slow work, or it could not hear that the job is cancelled.
   const slow = run.slow || columns * Math.min(run.rows ?? 1, region.height) > SLOW_CELLS;
-  const handsOff = slow && mayLoad(WORKER_URL);
-  const address = wanted > 1 || handsOff ? await addressOf(kernel, run.callers) : undefined;
-  const own = handsOff && address ? 0 : 1;
+  const usesWorkers = wanted > 1 || slow && host.threads.mayStart();
+  const address = usesWorkers ? await addressOf(kernel, run) : undefined;
+  const own = address && (slow || host.threads.callerMustNotBlock) ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
   const shortOfMemory = wanted === run.most;
@@ -67,8 +72,8 @@ export async function runBands<A, R>(
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
   try {
-    hire(threads - own).forEach((helper, i) => {
-      answers.push(helper.ask({ address: address!, bands, args, thread: i + own, collects }));
+    acquireWorkers(threads - own, host.threads).forEach((worker, i) => {
+      answers.push(worker.ask({ address: address!, bands, args, thread: i + own, collects }));
     });
     await kernel.load?.();
     await run.meanwhile?.();
@@ -88,8 +93,18 @@ export async function runBands<A, R>(
     if (failure) throw new (failure.usage ? UsageError : DrumlinError)(failure.message);
     for (const [index, result] of theirs) results[index] = result as R;
   }
-  if (collects) run.host.collectGarbage();
+  if (collects) host.collectGarbage();
   return { results, threads };
+}
+
+/** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */
+async function addressOf(
+  kernel: Kernel<never, unknown>,
+  { host: { threads }, callers }: Run,
+): Promise<Address | undefined> {
+  if (threads.finds === "by url") return await exportOf(kernel, threads, callers);
+  const { name } = kernel;
+  return name && await workersHave(name, threads) ? { name } : undefined;
 }
 
 async function settlesWithin(work: Promise<unknown>, milliseconds: number): Promise<boolean> {

@@ -1,30 +1,29 @@
+import { platformHost, type Threads, type WorkerHandle } from "../core/host.ts";
+import { withResolvers } from "../core/portable.ts";
+import { VERSION } from "../core/version.ts";
 import { loosenBuffers } from "./buffers.ts";
-import { type Answer, type Task, WORKER_NAME, WORKER_URL } from "./worker.ts";
-
-/** A worker cannot be unreferenced, so idle ones are ended to let the program exit. */
-const IDLE_MS = 100;
+import type { Answer, Greeting, Task } from "./worker.ts";
 
 /** One worker, and the tasks that it has yet to answer. */
-class Helper {
-  readonly #worker = new Worker(WORKER_URL, { type: "module", name: WORKER_NAME });
+class PoolWorker {
+  readonly #handle: WorkerHandle;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #lastId = 0;
 
-  constructor() {
-    this.#worker.onmessage = ({ data }) => {
-      this.#waiting.get(data.id)?.(data);
-      this.#waiting.delete(data.id);
-    };
-    this.#worker.onmessageerror = () => this.end("a worker's answer could not be read");
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      this.end(`a worker failed: ${event.message}`);
-    };
+  constructor(threads: Threads) {
+    this.#handle = threads.start({
+      message: (data) => {
+        const answer = data as Answer & { id: number };
+        this.#waiting.get(answer.id)?.(answer);
+        this.#waiting.delete(answer.id);
+      },
+      failure: (reason) => this.end(`a worker failed: ${reason}`),
+    });
   }
 
   ask(task: Task): Promise<Answer> {
     const id = ++this.#lastId;
-    this.#worker.postMessage({ id, task });
+    this.#handle.postMessage({ id, task });
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
@@ -33,28 +32,68 @@ class Helper {
   }
 
   end(message: string): void {
-    this.#worker.terminate();
-    helpers.delete(this);
+    this.#handle.terminate();
+    workers.delete(this);
     for (const resolve of this.#waiting.values()) resolve({ failure: { message } });
     this.#waiting.clear();
   }
 }
 
-const helpers = new Set<Helper>();
+const workers = new Set<PoolWorker>();
 const leases = new Set<PoolLease>();
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** That many workers, started if need be, as far as some job's lease allows. All jobs share them. */
-export function hire(count: number): Helper[] {
-  while (helpers.size < Math.min(count, mostWorkers())) helpers.add(new Helper());
-  return [...helpers].slice(0, count);
+export function acquireWorkers(
+  count: number,
+  threads: Threads = platformHost().threads,
+): PoolWorker[] {
+  if (threads.finds === "by name" && !bundledKernels?.size) return [];
+  while (workers.size < Math.min(count, mostWorkers())) workers.add(new PoolWorker(threads));
+  return [...workers].slice(0, count);
+}
+
+export { acquireWorkers as hire };
+
+/** The first job waits this long for the workers' bundle to load, and then starts without it. */
+const GREETING_MS = 2000;
+
+/** The kernels in the workers' bundle, once that is known. None if it is missing or out of date. */
+let bundledKernels: Set<string> | undefined;
+let greeted: Promise<void> | undefined;
+
+/** Whether the workers' bundle has a kernel. The first call starts a worker to ask. */
+export async function workersHave(name: string, threads: Threads): Promise<boolean> {
+  await (greeted ??= awaitGreeting(threads));
+  return bundledKernels?.has(name) ?? false;
+}
+
+function awaitGreeting(threads: Threads): Promise<void> {
+  const { promise, resolve } = withResolvers<void>();
+  const timer = setTimeout(resolve, GREETING_MS);
+  let handle: WorkerHandle | undefined;
+  function heard(greeting?: Greeting) {
+    bundledKernels ??= new Set(greeting?.version === VERSION ? greeting.kernels : []);
+    handle?.terminate();
+    clearTimeout(timer);
+    resolve();
+  }
+  try {
+    handle = threads.start({ message: (data) => heard(data as Greeting), failure: () => heard() });
+  } catch {
+    // A page may not start a worker from another origin.
+    heard();
+  }
+  return promise;
 }
 
 /** Keeps the workers alive for a job, and bounds their number. */
 export class PoolLease {
+  readonly #idleMilliseconds: number;
   #threads: number;
 
-  constructor(threads: number) {
+  constructor(threads: number, idleMilliseconds: number) {
+    this.#idleMilliseconds = idleMilliseconds;
     this.#threads = threads;
     leases.add(this);
     clearTimeout(idleTimer);
@@ -74,21 +113,21 @@ export class PoolLease {
   end(): void {
     leases.delete(this);
     if (leases.size > 0) return;
-    if (helpers.size > 0) idleTimer = setTimeout(endPool, IDLE_MS);
+    if (workers.size > 0) idleTimer = setTimeout(endPool, this.#idleMilliseconds);
     else loosenBuffers();
   }
 }
 
 /** Frees the memory of idle workers, but for the first few. They start again when needed. */
 export function endIdleWorkers(keep = 0): void {
-  for (const helper of [...helpers].slice(keep)) if (helper.idle) helper.end("it was idle");
+  for (const worker of [...workers].slice(keep)) if (worker.idle) worker.end("it was idle");
 }
 
 function mostWorkers(): number {
-  return Math.max(0, ...leases.values().map(({ threads }) => threads));
+  return Math.max(0, ...[...leases].map(({ threads }) => threads));
 }
 
 function endPool(): void {
-  for (const helper of helpers) helper.end("the pool was ended");
+  for (const worker of workers) worker.end("the pool was ended");
   loosenBuffers();
 }

@@ -13,7 +13,7 @@ import { type Controls, Job } from "./job.ts";
 import { type Adapter, Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
 import type { Step } from "./step.ts";
-import { IN_WORKER } from "./worker.ts";
+import { inWorker } from "./worker.ts";
 
 /** The world to build in, and the means to follow and stop the work. */
 export interface JobOptions extends WorldOptions, Controls {}
@@ -52,7 +52,7 @@ export interface Execution {
 export function checkJobOptions(
   { signal, onProgress, onReport, ...world }: JobOptions,
 ): Pick<Execution, "world" | "controls"> {
-  if (IN_WORKER) {
+  if (inWorker()) {
     throw new UsageError("a file that exports a node must not also build; workers import it");
   }
   const controls = { signal, onProgress, onReport };

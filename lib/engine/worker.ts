@@ -1,7 +1,8 @@
-import type { Kernel } from "../core/kernel.ts";
-import { type Address, kernelIn } from "./address.ts";
-import { denoHost } from "../hosts/deno.ts";
+// What a worker does, on any platform. Each host has an entry that connects it.
+
 import { messageOf, UsageError } from "../core/errors.ts";
+import { type Host, setPlatform } from "../core/host.ts";
+import { type Address, kernelAt } from "./address.ts";
 import { type Bands, dropBands, takeBands } from "./bands.ts";
 import { runBand } from "./blocks.ts";
 
@@ -21,49 +22,44 @@ export interface Answer {
   failure?: { message: string; usage?: boolean };
 }
 
-/** This file. Importing the URL keeps the file in every cache, install and package. */
-export const WORKER_URL: string = import.meta.url;
-
-/** The name by which this file knows that it is one of our workers. */
-export const WORKER_NAME = "drumlin-worker";
-
-interface WorkerScope {
-  name?: string;
-  onmessage(event: MessageEvent<{ id: number; task: Task }>): void;
-  postMessage(message: Answer & { id: number }): void;
-  close(): void;
+/** The first message of a worker that was bundled on its own, and so may be of another version. */
+export interface Greeting {
+  version: string;
+  /** The names of the kernels that it has. */
+  kernels: string[];
 }
 
-const scope = globalThis as unknown as WorkerScope;
+/** A worker's line to the thread that started it. */
+export interface Port {
+  onmessage: ((event: { data: { id: number; task: Task } }) => void) | null;
+  postMessage(message: Answer & { id: number } | Greeting): void;
+}
+
+let serving = false;
 
 /** Whether this thread is one of our workers. */
-export const IN_WORKER: boolean = scope.name === WORKER_NAME;
+export function inWorker(): boolean {
+  return serving;
+}
 
-if (IN_WORKER) {
-  // A worker that ends itself sends no event, and the pool would wait for it for ever.
-  scope.close = Deno.exit = () => {
-    throw new Error("a kernel tried to end its thread");
-  };
-  scope.onmessage = async ({ data: { id, task } }) => {
+/** Makes this thread one of our workers. */
+export function serve(host: Host, port: Port): void {
+  serving = true;
+  setPlatform(host);
+  port.onmessage = async ({ data: { id, task } }) => {
     try {
-      scope.postMessage({ id, results: await work(task) });
-      if (task.collects) denoHost().collectGarbage();
+      port.postMessage({ id, results: await work(task) });
+      if (task.collects) host.collectGarbage();
     } catch (error) {
       dropBands(task.bands);
       const failure = { message: messageOf(error), usage: error instanceof UsageError };
-      scope.postMessage({ id, failure });
+      port.postMessage({ id, failure });
     }
   };
 }
 
-const modules = new Map<string, Record<string, unknown>>();
-
 async function work({ address, bands, args, thread }: Task): Promise<[number, unknown][]> {
-  if (!modules.has(address.url)) modules.set(address.url, await import(address.url));
-  const kernel = kernelIn(modules.get(address.url)![address.exportName]) as Kernel<
-    unknown,
-    unknown
-  >;
+  const kernel = await kernelAt(address);
   await kernel.load?.();
   return Array.from(
     takeBands(bands, thread),

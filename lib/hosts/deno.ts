@@ -1,5 +1,9 @@
-import type { FileHandle, FileInfo, Host } from "../core/host.ts";
+import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
+import { type Port, serve } from "../engine/worker.ts";
 import { systemHost } from "./system.ts";
+
+/** The name by which this file knows that it is the entry of one of our workers. */
+const WORKER_NAME = "drumlin-worker";
 
 const OPENING = {
   read: { read: true },
@@ -12,6 +16,13 @@ export function denoHost(): Host {
   return systemHost({
     name: "deno",
     os: Deno.build.os,
+    url: import.meta.url,
+    cores: () => navigator.hardwareConcurrency,
+    threads: {
+      mayStart: () => mayImport(import.meta.url),
+      mayLoad: (url) => url !== Deno.mainModule && mayImport(url),
+      start: startWorker,
+    },
     stat: (path) => infoOf(Deno.statSync(path)),
     lstat: (path) => infoOf(Deno.lstatSync(path)),
     realPath: (path) => Deno.realPathSync(path),
@@ -40,6 +51,32 @@ export function denoHost(): Host {
     },
     mayRead: (path) => granted({ name: "read", path }),
   });
+}
+
+const scope = globalThis as unknown as Port & { name?: string; close(): void };
+
+if (typeof Deno === "object" && scope.name === WORKER_NAME) {
+  // A worker that ends itself sends no event, and the pool would wait for it for ever.
+  scope.close = Deno.exit = () => {
+    throw new Error("a kernel tried to end its thread");
+  };
+  serve(denoHost(), scope);
+}
+
+function startWorker({ message, failure }: WorkerEvents): WorkerHandle {
+  // With the URL in place, bundlers would take this file for an entry.
+  const url = import.meta.url;
+  const worker = new Worker(url, { type: "module", name: WORKER_NAME });
+  worker.onmessage = ({ data }) => message(data);
+  worker.onmessageerror = () => failure("its answer could not be read");
+  worker.onerror = (event) => (event.preventDefault(), failure(event.message));
+  return worker;
+}
+
+function mayImport(url: string): boolean {
+  const { protocol, host } = new URL(url);
+  if (protocol === "file:") return granted({ name: "read", path: new URL(url) });
+  return /^https?:$/.test(protocol) && granted({ name: "import", host });
 }
 
 function granted(permission: Deno.PermissionDescriptor): boolean {

@@ -1,13 +1,26 @@
 // What Deno, Node and Bun have in common. Their modules are asked for when they are first needed,
 // since each takes milliseconds to load, and an import would stop a bundler for the browser.
 
-import type { CacheTools, FileHandle, FileInfo, Files, Host, Paths } from "../core/host.ts";
+import type {
+  CacheTools,
+  FileHandle,
+  FileInfo,
+  Files,
+  Host,
+  Paths,
+  Threads,
+} from "../core/host.ts";
+import { systemZlib } from "./zlib.ts";
 
 /** The calls that differ from one runtime to another. Each throws the system's own error. */
 export interface System
   extends Pick<Files, "list" | "rename" | "remove" | "makeFolder" | "scratch"> {
   readonly name: string;
   readonly os: string;
+  /** The `import.meta.url` of the host's file, which is also the entry of its workers. */
+  readonly url: string;
+  readonly threads: Pick<Threads, "mayStart" | "mayLoad" | "start">;
+  cores(): number;
   stat(path: string): FileInfo;
   lstat(path: string): FileInfo;
   realPath(path: string): string;
@@ -27,7 +40,8 @@ export function systemHost(system: System): Host {
   return {
     name: system.name,
     files: filesOf(system),
-    threads: { count: navigator.hardwareConcurrency },
+    threads: threadsOf(system),
+    zlib: systemZlib,
     yield: () => new Promise((resolve) => setImmediate(resolve)),
     // V8 waits until 64 MiB of dropped arrays have piled up, which is too much where memory is short.
     collectGarbage({ shrinkHeap = false } = {}) {
@@ -39,6 +53,21 @@ export function systemHost(system: System): Host {
       if (shrinkHeap) collect!({ type: "major", execution: "sync", flavor: "last-resort" });
       else collect!();
     },
+  };
+}
+
+function threadsOf({ url, threads, cores }: System): Threads {
+  // In a bundle this is the URL of the user's program, which a worker must never run.
+  const bundled = !/\/lib\/hosts\/\w+\.[tj]s$/.test(url) || url === import.meta.url;
+  let count: number | undefined;
+  return {
+    ...threads,
+    get count() {
+      return count ??= cores();
+    },
+    finds: "by url",
+    idleMilliseconds: 100,
+    mayStart: () => !bundled && threads.mayStart(),
   };
 }
 
@@ -102,7 +131,8 @@ function cacheToolsOf(system: System): CacheTools {
   };
 }
 
-function attempt<T>(ask: () => T): T | undefined {
+/** What a call gives, or undefined if it throws. */
+export function attempt<T>(ask: () => T): T | undefined {
   try {
     return ask();
   } catch {
