@@ -72,8 +72,9 @@ export function endlessOf({ node: { endless }, options }: Terrain): Endless | un
 }
 
 /** A node that knows nothing of endless grids takes `height` for the south edge. */
-export function gridSeenBy({ endless }: Definition, grid: Grid): Grid {
-  return grid.endless && endless === undefined ? { ...grid, height: wholeOf(grid).height } : grid;
+export function gridSeenBy({ role, endless }: Definition, grid: Grid): Grid {
+  const unaware = role !== "output" && endless === undefined;
+  return grid.endless && unaware ? { ...grid, height: wholeOf(grid).height } : grid;
 }
 
 /** What a node sees of its step, with each input as `view` gives it. */
