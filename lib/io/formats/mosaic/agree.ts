@@ -5,13 +5,13 @@ import { covers, describeGrid, enclose, type Grid, type Pair } from "../../../co
 import { groundCell } from "../ground.ts";
 import type { Atlas } from "./atlas.ts";
 import { SPARSEST, tooSparse } from "./by_number.ts";
-import type { Laid, Tile } from "./shelf.ts";
+import type { Laid, TileHeader } from "./file_cache.ts";
 
 /** A map up to this size may be nearly all holes. */
 const FEW_CELLS = 2 ** 28;
 
 /** Refuses tiles whose heights do not mean the same. */
-export function checkHeights(tiles: readonly Tile[]): void {
+export function checkHeights(tiles: readonly TileHeader[]): void {
   const [relative, metres] = [true, false].map((is) => tiles.find((tile) => tile.relative === is));
   if (relative && metres) {
     if (metres.notes.some(([, figures]) => figures?.signed)) {
@@ -59,7 +59,7 @@ export function checkAdjoining(laid: readonly Laid[], atlas: Atlas): void {
 }
 
 /** The one cell size of a map. In degrees each file implies its own, and the map's centre decides. */
-export function cellOf(tiles: readonly Tile[], whole: Omit<Grid, "cell">): Pair {
+export function cellOf(tiles: readonly TileHeader[], whole: Omit<Grid, "cell">): Pair {
   const [first] = tiles;
   const alike = (a: Pair, b: Pair) => a.every((size, axis) => Math.abs(size / b[axis] - 1) < 1e-6);
   const other = tiles.find(({ grid }) => !alike(grid.cell, first.grid.cell));

@@ -1,5 +1,5 @@
 import { between, type Region } from "../../../core/grid.ts";
-import type { Laid } from "./shelf.ts";
+import type { Laid } from "./file_cache.ts";
 
 /** Finds the tiles in a region without looking at them all. */
 export class Atlas {

@@ -3,7 +3,7 @@ import type { Tools } from "../../../core/definition.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
 import type { Found } from "./find.ts";
 import { type Seam, sharedCells } from "./shared_edges.ts";
-import type { Laid, Shelf, Tile } from "./shelf.ts";
+import type { FileCache, Laid, TileHeader } from "./file_cache.ts";
 
 /** A large set must have a tile in at least one of so many places. */
 export const SPARSEST = 100;
@@ -33,9 +33,9 @@ export function tooSparse(labels: string, size: string): DrumlinError {
 
 /** Lays tiles out by the numbers in their names. */
 export async function layByNumber(
-  tiles: readonly Tile[],
+  tiles: readonly TileHeader[],
   given: number | undefined,
-  shelf: Shelf,
+  cache: FileCache,
   tools: Tools,
 ): Promise<Laid[]> {
   const sides = [0, 1].map((axis) => commonSide(tiles, axis));
@@ -46,7 +46,7 @@ export async function layByNumber(
         "tells if they share cells; give --shared 1 if neighbours have a common edge, or --shared 0",
     );
   }
-  const shared = given ?? await sharedCells(seams, shelf, tools);
+  const shared = given ?? await sharedCells(seams, cache, tools);
   if (sides.some((side) => shared > side / 2)) {
     throw new UsageError(`shared must be at most half of a tile's side, got ${shared}`);
   }
@@ -64,7 +64,7 @@ export async function layByNumber(
 }
 
 /** The side that all tiles have but the last along an axis. With only those, it has no bound. */
-function commonSide(tiles: readonly Tile[], axis: number): number {
+function commonSide(tiles: readonly TileHeader[], axis: number): number {
   const [first, last] = endsOf(tiles, axis);
   const key = axis ? "height" : "width";
   for (const tile of tiles) {
@@ -79,7 +79,7 @@ function commonSide(tiles: readonly Tile[], axis: number): number {
   return first.place![axis] === last.place![axis] ? Infinity : first.grid[key];
 }
 
-function seamsOf(tiles: readonly Tile[]): Seam[] {
+function seamsOf(tiles: readonly TileHeader[]): Seam[] {
   const byPlace = new Map(tiles.map((tile) => [`${tile.place}`, tile]));
   return tiles.flatMap((tile) => {
     const [x, y] = tile.place!;

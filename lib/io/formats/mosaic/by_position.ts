@@ -2,7 +2,7 @@ import { DrumlinError } from "../../../core/errors.ts";
 import { apply, type Crs, type Georeference, remapped } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { figure } from "../../../core/text.ts";
-import type { Laid, Tile } from "./shelf.ts";
+import type { Laid, TileHeader } from "./file_cache.ts";
 
 /** Headers round their numbers, so a corner may be off by this share of a cell. */
 const SLACK = 0.05;
@@ -10,7 +10,7 @@ const SLACK = 0.05;
 const WARP = "put them on one grid first, as gdalwarp does";
 
 /** Lays files out by their georeferences, and gives that of the whole. */
-export function layByPosition(tiles: readonly Tile[]): { laid: Laid[]; geo: Georeference } {
+export function layByPosition(tiles: readonly TileHeader[]): { laid: Laid[]; geo: Georeference } {
   const model = tiles.find(({ grid }) => grid.geo)!;
   const corners = tiles.map((tile) => cornerOf(tile, model));
   const [left, top] = [0, 1].map((axis) =>
@@ -26,7 +26,7 @@ export function layByPosition(tiles: readonly Tile[]): { laid: Laid[]; geo: Geor
 }
 
 /** The cell of the model's grid at which a file starts. */
-function cornerOf(tile: Tile, model: Tile): Pair {
+function cornerOf(tile: TileHeader, model: TileHeader): Pair {
   const own = geoOf(tile, model), { transform, crs } = model.grid.geo!;
   if (!sameSystem(own.crs, crs)) {
     throw new DrumlinError(
@@ -58,7 +58,7 @@ function cornerOf(tile: Tile, model: Tile): Pair {
   );
 }
 
-function geoOf({ grid, format, label }: Tile, model: Tile): Georeference {
+function geoOf({ grid, format, label }: TileHeader, model: TileHeader): Georeference {
   if (grid.geo) return grid.geo;
   const { transform: [, a, , , , d], crs } = model.grid.geo!;
   // Alone, a grid file with its corner at 0, 0 lies nowhere. Among others, it lies just there.

@@ -11,7 +11,7 @@ import { Atlas, common } from "./atlas.ts";
 import { checkNumbers, layByNumber } from "./by_number.ts";
 import { layByPosition } from "./by_position.ts";
 import { findFiles } from "./find.ts";
-import { type Laid, Shelf, type Tile } from "./shelf.ts";
+import { FileCache, type Laid, type TileHeader } from "./file_cache.ts";
 
 const BAND_CELLS = 2 ** 17;
 
@@ -27,11 +27,11 @@ export async function openMosaic(
   const files = await findFiles(tools.host.files, name, tools.breathe);
   if (files.length === 1) return await openOne(files[0].path, options, tools);
   if (files[0].place) checkNumbers(files);
-  const shelf = new Shelf(options);
+  const cache = new FileCache(options);
   try {
-    const tiles = await shelf.survey(files, tools);
+    const tiles = await cache.readHeaders(files, tools);
     checkHeights(tiles);
-    const { laid, geo } = await layOut(tiles, shared, shelf, tools);
+    const { laid, geo } = await layOut(tiles, shared, cache, tools);
     const size = sizeOf(laid);
     checkSize(size, DrumlinError, MAX_SIDE ** 2);
     const atlas = new Atlas(laid);
@@ -46,7 +46,7 @@ export async function openMosaic(
       grid: { ...size, cell, cellAssumed: tiles.every(({ grid }) => grid.cellAssumed), geo },
       relative: tiles[0].relative,
       unitless: tiles.every(({ unitless }) => unitless),
-      scan: (tools) => shelf.scan(tools),
+      scan: (tools) => cache.scan(tools),
       range: rangeOf(tiles),
       holes: atlas.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
       sequential: tiles.some(({ sequential, grid }) => sequential && grid.height > LOW_TILE),
@@ -55,22 +55,27 @@ export async function openMosaic(
         Float64Array.from(laid.flatMap(({ x, y }) => [x, y])),
         ...tiles.flatMap(({ origins }) => origins!),
       ],
-      read: (out, tools) => fill(out, atlas.within(out), shelf, memory, tools),
-      close: () => shelf.keepOnly(),
+      read: (out, tools) => fill(out, atlas.within(out), cache, memory, tools),
+      close: () => cache.keepOnly(),
     };
   } catch (error) {
-    shelf.keepOnly();
+    cache.keepOnly();
     throw error;
   }
 }
 
-async function layOut(tiles: Tile[], shared: number | undefined, shelf: Shelf, tools: Tools) {
+async function layOut(
+  tiles: TileHeader[],
+  shared: number | undefined,
+  cache: FileCache,
+  tools: Tools,
+) {
   if (tiles.some(({ grid }) => grid.geo)) {
     if (shared === undefined) return layByPosition(tiles);
     throw new UsageError("shared is of no use with files that say where they lie; leave it out");
   }
   if (tiles[0].place) {
-    return { laid: await layByNumber(tiles, shared, shelf, tools), geo: undefined };
+    return { laid: await layByNumber(tiles, shared, cache, tools), geo: undefined };
   }
   throw new UsageError(
     `${tiles[0].label} and ${tiles[1].label} do not say where they lie; if their names do, ` +
@@ -82,16 +87,16 @@ async function layOut(tiles: Tile[], shared: number | undefined, shelf: Shelf, t
 async function fill(
   out: Field,
   laid: Laid[],
-  shelf: Shelf,
+  cache: FileCache,
   memory: (length: number) => Uint8Array,
   tools: Tools,
 ): Promise<void> {
   out.data.fill(NaN);
-  shelf.keepOnly(new Set(laid.map(({ tile }) => tile)));
+  cache.keepOnly(new Set(laid.map(({ tile }) => tile)));
   for (const one of laid) {
     const part = common(one, out), { width } = part;
     const rows = Math.ceil(BAND_CELLS / width), end = part.y + part.height;
-    await shelf.use(one.tile, tools, async (read) => {
+    await cache.use(one.tile, tools, async (read) => {
       for (let y = part.y; y < end; y += rows) {
         const height = Math.min(rows, end - y);
         const data = new Float32Array(memory(4 * width * height).buffer, 0, width * height);
@@ -99,7 +104,7 @@ async function fill(
         for (let j = 0; j < height; j++) overlay(rowOf(out, y + j, part), data, j * width);
       }
     });
-    if (end < out.y + out.height) shelf.shut(one.tile);
+    if (end < out.y + out.height) cache.close(one.tile);
   }
 }
 
@@ -109,13 +114,13 @@ function overlay(row: Float32Array, heights: Float32Array, start: number): void 
   }
 }
 
-function rangeOf(tiles: readonly Tile[]): Pair | undefined {
+function rangeOf(tiles: readonly TileHeader[]): Pair | undefined {
   return tiles.map(({ range }) => range)
     .reduce((a, b) => a && b && [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
 }
 
 /** Says each kind of thing once, and of which file unless it goes for all. */
-function passNotes(tiles: readonly Tile[], note: Tools["note"]): void {
+function passNotes(tiles: readonly TileHeader[], note: Tools["note"]): void {
   const all = tiles.flatMap(({ label, notes }) => notes.map(([text]) => ({ label, text })));
   for (const kind of groupBy(all, ({ text }) => text.replace(/".*"|[\d.,]+/g, "")).values()) {
     const [{ label, text }] = kind;

@@ -1,9 +1,9 @@
 import { UsageError } from "../../../core/errors.ts";
 import type { Tools } from "../../../core/definition.ts";
-import type { Shelf, Tile } from "./shelf.ts";
+import type { FileCache, TileHeader } from "./file_cache.ts";
 
 /** Two tiles side by side along x (0) or y (1), the western or northern one first. */
-export type Seam = [Tile, Tile, axis: number];
+export type Seam = [TileHeader, TileHeader, axis: number];
 
 /** The most cells of one tile that are compared. */
 const MAX_CELLS = 2 ** 21;
@@ -17,13 +17,13 @@ const CERTAIN = 32;
 const LIKELY = 4;
 
 /** How many rows or columns neighbours have in common. One seam on uneven ground settles it. */
-export async function sharedCells(seams: Seam[], shelf: Shelf, tools: Tools): Promise<number> {
+export async function sharedCells(seams: Seam[], cache: FileCache, tools: Tools): Promise<number> {
   let possible: number[] | undefined;
   const evidence: number[] = [];
   for (const [first, second, axis] of seams) {
     const most = sideOf(first, axis) >> 1;
-    const before = await linesOf(first, axis, most, "end", shelf, tools);
-    const after = await linesOf(second, axis, most, "start", shelf, tools);
+    const before = await linesOf(first, axis, most, "end", cache, tools);
+    const after = await linesOf(second, axis, most, "start", cache, tools);
     possible = (possible ?? Array.from({ length: most }, (_, k) => k + 1)).filter((count) =>
       count < after.length &&
       alike(before.at(-count)!, after[0], before.at(-count - 1)!) &&
@@ -51,17 +51,17 @@ export async function sharedCells(seams: Seam[], shelf: Shelf, tools: Tools): Pr
   );
 }
 
-function sideOf({ grid }: Tile, axis: number): number {
+function sideOf({ grid }: TileHeader, axis: number): number {
   return axis ? grid.height : grid.width;
 }
 
 /** A tile's columns or rows at one edge, and one more than `most` of them if it has so many. */
 async function linesOf(
-  tile: Tile,
+  tile: TileHeader,
   axis: number,
   most: number,
   edge: "start" | "end",
-  shelf: Shelf,
+  cache: FileCache,
   tools: Tools,
 ): Promise<Float32Array[]> {
   const side = sideOf(tile, axis), count = Math.min(most + 1, side);
@@ -71,8 +71,8 @@ async function linesOf(
   const region = axis
     ? { x: 0, y: from, width: length, height: count }
     : { x: from, y: 0, width: count, height: length };
-  await shelf.use(tile, tools, async (read) => await read({ ...region, data }));
-  shelf.keepOnly();
+  await cache.use(tile, tools, async (read) => await read({ ...region, data }));
+  cache.keepOnly();
   const [across, along] = axis ? [length, 1] : [1, count];
   return Array.from({ length: count }, (_, k) => {
     const line = new Float32Array(length);

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
 import { DrumlinError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
+import { concat } from "../../files/content.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { encoder } from "../encoder.ts";
@@ -38,15 +38,15 @@ const TEXT_BYTES = 96;
 /** Spells out a band's rows. */
 export const encodingAsc = encoder(import.meta.url, (band, samplesOf, nodata: string) => {
   const spell = (sample: number) => Number.isNaN(sample) ? nodata : spelled(sample);
-  const pieces = [];
+  const pieces = [], utf8 = new TextEncoder();
   for (let j = 0; j < band.height; j++) {
     const row = samplesOf(j);
     for (let x = 0; x < row.length; x += WORDS_AT_ONCE) {
       const words = Array.from(row.subarray(x, x + WORDS_AT_ONCE), spell);
-      pieces.push(Buffer.from(words.join(" ") + (x + WORDS_AT_ONCE < row.length ? " " : "\n")));
+      pieces.push(utf8.encode(words.join(" ") + (x + WORDS_AT_ONCE < row.length ? " " : "\n")));
     }
   }
-  return Buffer.concat(pieces);
+  return concat(pieces);
 }, ({ width }) => TEXT_BYTES * width);
 
 async function open(bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {

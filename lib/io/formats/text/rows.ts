@@ -97,7 +97,9 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
       if (columns.length > 3) checkSize({ width: columns.length, height });
       const room = 16 * (count + columns.length);
       tools.reserve(room - values.byteLength, heldWhole(bytes));
-      values = new Float64Array(values.buffer.transfer(room));
+      const grown = new Float64Array(room / 8);
+      grown.set(values);
+      values = grown;
     }
     for (const column of columns) values[count++] = decimals.read(fields[column], line);
     lastIsEmpty &&= !fields.at(-1)!.trim();

@@ -157,9 +157,13 @@ function declaredNodata({ label }: Layout, spelled?: string): number | undefined
 
 function asStored(value: number | undefined, { type }: Layout): number {
   if (value === undefined) return NaN;
-  return type === "float32"
-    ? Math.fround(value)
-    : type === "float16"
-    ? Math.f16round(value)
-    : value;
+  return type === "float32" ? Math.fround(value) : type === "float16" ? nearestHalf(value) : value;
+}
+
+/** As `Math.f16round`, which Node 20 lacks: 11 significant bits, and ties go to the even one. */
+function nearestHalf(value: number): number {
+  if (Math.abs(value) >= 65520) return value * Infinity;
+  const step = 2 ** (Math.max(-14, Math.floor(Math.log2(Math.abs(value)))) - 10);
+  const steps = value / step;
+  return step * (Math.abs(steps % 1) === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps));
 }

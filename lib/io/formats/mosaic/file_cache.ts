@@ -6,7 +6,7 @@ import { type OpenFile, openOne, type Reading } from "../reading.ts";
 import type { Found } from "./find.ts";
 
 /** What a file's header says. The file itself is closed again. */
-export interface Tile extends Found, Omit<OpenFile, "read" | "close" | "scan"> {
+export interface TileHeader extends Found, Omit<OpenFile, "read" | "close" | "scan"> {
   notes: Parameters<Tools["note"]>[];
   /** The bytes that it takes while open, if it has to be decoded whole. */
   holds: number;
@@ -14,7 +14,7 @@ export interface Tile extends Found, Omit<OpenFile, "read" | "close" | "scan"> {
 
 /** A tile, and the cells of the whole map that it covers. */
 export interface Laid extends Region {
-  tile: Tile;
+  tile: TileHeader;
 }
 
 /** Well below the 256 files that some systems allow a process. */
@@ -24,12 +24,12 @@ const MAX_OPEN = 64;
 const SPARE_BYTES = 2 ** 25;
 
 /** Opens a set's files when they are needed, and keeps open a few that are slow to start again. */
-export class Shelf {
+export class FileCache {
   readonly #options: Reading;
-  readonly #open = new Map<Tile, Opened>();
+  readonly #open = new Map<TileHeader, Opened>();
   /** One for the set, as a tile may be all no-data, or hold only the floor of a trench. */
   readonly #guess = new NodataGuess((tools) => this.scan(tools));
-  readonly #tiles: Tile[] = [];
+  readonly #tiles: TileHeader[] = [];
   #reserved = 0;
 
   constructor(options: Reading) {
@@ -37,14 +37,14 @@ export class Shelf {
   }
 
   /** Reads each file's header. Memory is counted for those that will be open together. */
-  async survey(files: readonly Found[], tools: Tools): Promise<Tile[]> {
+  async readHeaders(files: readonly Found[], tools: Tools): Promise<TileHeader[]> {
     const tiles = this.#tiles;
     const reach = (bytes: number, need: string) => {
       if (bytes > this.#reserved) tools.reserve(bytes - this.#reserved, need);
       this.#reserved = Math.max(this.#reserved, bytes);
     };
     for (const found of files) {
-      const notes: Tile["notes"] = [];
+      const notes: TileHeader["notes"] = [];
       let holds = 0;
       const { read: _read, scan: _scan, close, ...header } = await openOne(
         found.path,
@@ -66,19 +66,19 @@ export class Shelf {
 
   /** Lends a function that fills fields from a tile, in the tile's own cells. */
   async use(
-    tile: Tile,
+    tile: TileHeader,
     tools: Tools,
     work: (read: (out: Field) => void | Promise<void>) => Promise<void>,
   ): Promise<void> {
     if (!this.#open.has(tile)) {
-      // The newest makes way. The oldest would be gone each time that the next strip came to it.
+      // Evicts the newest: strips visit tiles in a cycle, so evicting the oldest would always miss.
       while (this.#open.size >= MAX_OPEN || this.#held() + tile.holds > this.#reserved) {
-        this.shut([...this.#open.keys()].at(-1)!);
+        this.close([...this.#open.keys()].at(-1)!);
       }
       this.#open.set(tile, await this.#reopen(tile, tools));
     }
     await work((out) => this.#open.get(tile)!.read(out, tools));
-    if (!tile.sequential && !tile.holds) this.shut(tile);
+    if (!tile.sequential && !tile.holds) this.close(tile);
   }
 
   /** The samples of one tile after another. */
@@ -94,16 +94,16 @@ export class Shelf {
   }
 
   /** Closes every file but these. */
-  keepOnly(tiles: ReadonlySet<Tile> = new Set()): void {
-    for (const tile of this.#open.keys()) if (!tiles.has(tile)) this.shut(tile);
+  keepOnly(tiles: ReadonlySet<TileHeader> = new Set()): void {
+    for (const tile of this.#open.keys()) if (!tiles.has(tile)) this.close(tile);
   }
 
-  shut(tile: Tile): void {
+  close(tile: TileHeader): void {
     this.#open.get(tile)?.close?.();
     this.#open.delete(tile);
   }
 
-  #reopen({ path }: Tile, tools: Tools): Promise<OpenFile> {
+  #reopen({ path }: TileHeader, tools: Tools): Promise<OpenFile> {
     return openOne(path, this.#options, { ...tools, note() {}, reserve() {} }, this.#guess);
   }
 
