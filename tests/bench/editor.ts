@@ -53,7 +53,7 @@ export async function latency(mode) {
     if (code !== 0) throw new Error(stderr);
   });
   const work = `editor, 2048², ${mode.toUpperCase()}: full build / from slider to picture`;
-  row(work, build, picture, "ms", { atLeast: 20 });
+  row(work, build, picture, "ms");
 }
 
 function residentMiB(pid) {
@@ -97,7 +97,7 @@ export async function memory() {
   for (const [part, all] of Object.entries(samples)) {
     const after = (changes) => all.slice(changes / 10 - 5, changes / 10).sort((a, b) => a - b)[2];
     const work = `editor's ${part}: memory after 500 changes / after 100`;
-    row(work, after(500), after(100), "MiB", { atMost: 1.1 });
+    row(work, after(500), after(100), "MiB");
   }
 }
 

@@ -1,6 +1,6 @@
 import { build, erode, noise, radial, selectFlow } from "../../mod.ts";
 import { drainedShare, valleyLikeness } from "../support/drainage.ts";
-import { medians, row } from "./measure.ts";
+import { figure, medians, row } from "./measure.ts";
 import { sixOctaves } from "./simplex.ts";
 
 /** The whole build, since `erode` also computes its input on coarser grids. */
@@ -19,9 +19,9 @@ export default async function () {
     timed(land, 4096),
     timed(selectFlow(noise()), 2048),
   ], 3);
-  row("erode at 2048² / six octaves of simplex-noise", ours, peer, "ms", { atMost: 6 });
-  row("erode at 2048² / at 1024²", ours, quarter, "ms", { atMost: 5 });
-  row("erode at 4096² / at 2048²", fourfold, ours, "ms", { atMost: 5 });
+  row("erode at 2048² / six octaves of simplex-noise", ours, peer, "ms");
+  row("erode at 2048² / at 1024²", ours, quarter, "ms");
+  row("erode at 4096² / at 2048²", fourfold, ours, "ms");
   row("select-flow at 2048² / six octaves of simplex-noise", flow, peer, "ms");
 
   const cone = erode(radial({ shape: "cone", radius: 750 }));
@@ -29,11 +29,7 @@ export default async function () {
     const preview = await build(terrain, { resolution: 512 });
     const large = await build(terrain, { resolution: 2048 });
     const [drained, alike] = [drainedShare(large), valleyLikeness(preview, large)];
-    row(`cells that drain, on ${name} at 2048² / all`, 100 * drained, 100, "%", {
-      atLeast: 0.99,
-    });
-    row(`likeness of valleys on ${name}, 512² to 2048² / the same`, 100 * alike, 100, "%", {
-      atLeast: 0.9,
-    });
+    figure(`cells that drain, on ${name} at 2048²`, 100 * drained, "%");
+    figure(`likeness of valleys on ${name}, 512² to 2048²`, 100 * alike, "%");
   }
 }

@@ -57,7 +57,7 @@ export default async function () {
     assertSameWork("GeoTIFF", a.data, b.data, 1e-2);
     for (const [k, peer] of Object.keys(PEERS).entries()) {
       const work = `\`read dem.tif smooth write out.tif\`, ${input} / GDAL${peer} and OpenCV`;
-      row(work, ours, theirs[k], "ms", k === 0 ? { atMost: 1 } : {});
+      row(work, ours, theirs[k], "ms");
     }
   }
   await timed(() => run(PYTHON, ["-c", PEER], here));

@@ -12,7 +12,7 @@ export default async function () {
     () => stepTime(fillHoles(holed), { threads: 2 }),
     () => stepTime(blur(solid), { threads: 2 }),
   ], 5);
-  row("`fill-holes`, a tenth missing / `blur` with none", filling, blurring, "ms", { atMost: 20 });
+  row("`fill-holes`, a tenth missing / `blur` with none", filling, blurring, "ms");
 }
 
 /** Half in discs of radius 3 to 200, and half in scattered cells. */

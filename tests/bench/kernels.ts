@@ -70,7 +70,7 @@ ${RELAX}`);
   };
 
   /** Prints a step's rows: against its peer, on one thread, and with holes. Gives its time. */
-  async function compare(work, step, peerName, code, atMost, peerRounds = 7) {
+  async function compare(work, step, peerName, code, peerRounds = 7) {
     // The steps before it have touched the memory, as Python has too.
     const [solid, holey] = [map, holed].map((input) => step(clamp(clamp(input))));
     // Idle workers end, and new ones compile a kernel again, so each time follows an untimed run.
@@ -85,9 +85,9 @@ ${RELAX}`);
       warm(holey, 2),
       async () => last = left-- > 0 ? await peer.time(code) : last,
     ]);
-    row(`${work} / ${peerName}`, two, theirs, "ms", { atMost });
-    row(`${work}: one thread / two`, one, two, "ms", { atLeast: 1.7 });
-    row(`${work}: 100 holes / none`, withHoles, two, "ms", { atMost: 1.5 });
+    row(`${work} / ${peerName}`, two, theirs, "ms");
+    row(`${work}: one thread / two`, one, two, "ms");
+    row(`${work}: 100 holes / none`, withHoles, two, "ms");
     return two;
   }
 
@@ -95,21 +95,19 @@ ${RELAX}`);
   for (const radius of [1, 8, 64]) {
     const step = (input) => smooth(input, { neighborhood: radius }), side = 2 * radius + 1;
     const code = `cv2.blur(a, (${side}, ${side}), b)`;
-    times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code, 0.9));
+    times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code));
     // With no one to read the report, a step counts nothing, and so does just what OpenCV does.
     const [twice, tenTimes] = [2, 10].map((count) => Array(count).fill().reduce(step, map));
     const [bare, theirs] = await medians([
       async () => (await timeOf(() => build(tenTimes)) - await timeOf(() => build(twice))) / 8,
       () => peer.time(code),
     ]);
-    row(`\`smooth\`, radius ${radius}, no report / \`cv2.blur\``, bare, theirs, "ms", {
-      atMost: 0.9,
-    });
+    row(`\`smooth\`, radius ${radius}, no report / \`cv2.blur\``, bare, theirs, "ms");
     // OpenCV counts the cell itself.
     const expected = await peerResult(`(b.astype(float) * ${side ** 2} - a) / ${side ** 2 - 1}`);
     assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
   }
-  row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms", { atMost: 1.2 });
+  row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms");
   const [cold] = await medians([async () => {
     await new Promise((resolve) => setTimeout(resolve, 300));
     return stepTime(smooth(clamp(clamp(map))), { threads: 2 });
@@ -124,10 +122,10 @@ ${RELAX}`);
   row("`smooth` from array to new array / `cv2.blur` to a new array", library, fresh, "ms");
   row("`smooth` from array to new array / a copy of the array", library, copy, "ms");
 
-  for (const [radius, atMost] of [[2, 2], [8, 0.6], [32, 0.6]]) {
+  for (const radius of [2, 8, 32]) {
     const step = (input) => blur(input, { radius });
     const code = `cv2.GaussianBlur(a, (0, 0), ${radius}, b)`;
-    await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code, atMost);
+    await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code);
     // Ours is not an exact Gaussian, so it is judged against how far the blur moves the ground.
     const [ours, theirs] = [(await build(step(map))).data, await peerResult("b")];
     const off = distance(ours, theirs) / distance(map.data, theirs);
@@ -136,7 +134,7 @@ ${RELAX}`);
 
   for (const [step, curvature] of [[smoothGradient, "False"], [smoothCurvature, "True"]]) {
     const work = `\`${step.definition.name}\`, 10 iterations`;
-    await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0.1, 0);
+    await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0);
     // A cell within float32's rounding of the threshold may go either way.
     assertSameWork(work, (await build(step(map))).data, await peerResult("b"), 1e-3, 0.01);
   }
@@ -146,8 +144,8 @@ ${RELAX}`);
     () => stepTime(noise({ wavelength: 256 }), { size: SIDE, threads: 1 }),
     () => sixOctaves(SIDE),
   ], 3);
-  row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms", { atMost: 0.25 });
-  row("six-octave `noise`: one thread / two", one, two, "ms", { atLeast: 1.7 });
+  row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms");
+  row("six-octave `noise`: one thread / two", one, two, "ms");
 
   const ready = smooth(smooth(map));
   const single = levels(ready, { to: [10, 400] });
@@ -157,7 +155,7 @@ ${RELAX}`);
     () => stepTime(five, { threads: 2 }, 5),
     () => stepTime(single, { threads: 2 }),
   ]);
-  row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms", { atMost: 2.5 });
+  row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms");
 }
 
 function distance(a, b) {

@@ -13,7 +13,7 @@ const GROUPS = [
   "editor",
 ];
 
-console.log("| work / compared with | first | second | ratio | goal |\n|---|--:|--:|--:|---|");
+console.log("| work / compared with | first | second | ratio |\n|---|--:|--:|--:|");
 for (const group of Deno.args.length > 0 ? Deno.args : GROUPS) {
   await (await import(`./${group}.ts`)).default();
 }

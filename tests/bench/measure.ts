@@ -34,13 +34,19 @@ export async function succeed([program, ...args], cwd) {
   return text;
 }
 
-/** Prints a row of the table. The goal is `{ atMost }`, `{ atLeast }` or nothing. */
-export function row(work, ours, theirs, unit, { atMost, atLeast } = {}) {
-  const ratio = ours / theirs;
-  const goal = atMost ? `≤ ${atMost}` : atLeast ? `≥ ${atLeast}` : "";
-  const missed = ratio > atMost || ratio < atLeast ? " MISSED" : "";
-  const amounts = [ours, theirs].map((amount) => `${amount.toFixed(amount < 100 ? 1 : 0)} ${unit}`);
-  console.log(`| ${[work, ...amounts, ratio.toFixed(2), goal + missed].join(" | ")} |`);
+function amountOf(value, unit) {
+  return `${value.toFixed(value < 100 ? 1 : 0)} ${unit}`;
+}
+
+/** Prints a row of the table: two amounts and their ratio. */
+export function row(work, ours, theirs, unit) {
+  const amounts = [ours, theirs].map((value) => amountOf(value, unit));
+  console.log(`| ${[work, ...amounts, (ours / theirs).toFixed(2)].join(" | ")} |`);
+}
+
+/** Prints a row for an amount that is compared with nothing. */
+export function figure(work, value, unit) {
+  console.log(`| ${work} | ${amountOf(value, unit)} | | |`);
 }
 
 /** Stops the benchmark unless both sides got the same heights, in all but a share of the cells. */

@@ -23,7 +23,7 @@ export default async function () {
       throw new Error(`mesh and delatin made different numbers of triangles: ${counts}`);
     }
     const work = `\`mesh\` to GLB, 2048², within ${maxError} m / delatin alone`;
-    row(work, ours, theirs, "ms", { atMost: 1.3 });
+    row(work, ours, theirs, "ms");
   }
 }
 

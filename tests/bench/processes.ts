@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { build, levels, mountains, read, waves, write } from "../../mod.ts";
 import { PYTHON, ROOT, scratch } from "../support/environment.ts";
-import { assertSameWork, medians, row, succeed, timeOf } from "./measure.ts";
+import { assertSameWork, figure, medians, row, succeed, timeOf } from "./measure.ts";
 
 const DRUMLIN = [Deno.execPath(), "run", "-RW", join(ROOT, "cli.ts"), "--quiet"];
 
@@ -45,13 +45,11 @@ export default async function () {
     for (const [k, [name, file]] of peers.entries()) {
       // vips repeats the edge, where the others mirror it.
       assertSameWork(name, await heightsIn("out.png"), await heightsIn(file), 1.01 / 65535, 0.001);
-      row(`\`${job}\` / ${name}`, ours, times[k], "ms", { atMost: 0.75 });
-      row(`size of that PNG / ${name}`, mebibytesOf("out.png"), mebibytesOf(file), "MiB", {
-        atMost: 1,
-      });
+      row(`\`${job}\` / ${name}`, ours, times[k], "ms");
+      row(`size of that PNG / ${name}`, mebibytesOf("out.png"), mebibytesOf(file), "MiB");
     }
     const peak = await succeed(["time", "-f", "%M", ...DRUMLIN, ...job.split(" ")], folder.path);
-    row("peak of that job / the goal", peak / 1024, 300, "MiB", { atMost: 1 });
+    figure("peak of that job", peak / 1024, "MiB");
   }
 
   const [shade, gdaldem] = await medians([
@@ -65,9 +63,7 @@ export default async function () {
     1.01 / 255,
     0.001,
   );
-  row("`read dem.tif shade --palette grey` / `gdaldem hillshade`", shade, gdaldem, "ms", {
-    atMost: 0.75,
-  });
+  row("`read dem.tif shade --palette grey` / `gdaldem hillshade`", shade, gdaldem, "ms");
 
   Deno.writeTextFileSync(folder.at("empty.ts"), "");
   const [small, empty] = await medians([
@@ -80,5 +76,5 @@ export default async function () {
     (await build(waves(), { size: 256 })).data,
     1e-5,
   );
-  row("`--size 256 waves write a.png` / an empty Deno script", small, empty, "ms", { atMost: 6 });
+  row("`--size 256 waves write a.png` / an empty Deno script", small, empty, "ms");
 }

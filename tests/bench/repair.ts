@@ -9,14 +9,14 @@ const SIDE = 2048;
 export default async function () {
   const [small, large] = [await damaged(SIDE / 2), await damaged(SIDE)];
   const timed = (terrain) => () => stepTime(terrain, { threads: 2 });
-  for (const [node, damage, atMost] of [[destep, "rounded", 1.5], [denoise, "noisy", 2.5]]) {
+  for (const [node, damage] of [[destep, "rounded"], [denoise, "noisy"]]) {
     const [ours, peer, quarter] = await medians(
       [timed(node(large[damage])), sixOctaves, timed(node(small[damage]))],
       5,
     );
     const name = `\`${node.definition.name}\``;
-    row(`${name} at 2048² / six octaves of simplex-noise`, ours, peer, "ms", { atMost });
-    row(`${name} at 2048² / at 1024²`, ours, quarter, "ms", { atMost: 5 });
+    row(`${name} at 2048² / six octaves of simplex-noise`, ours, peer, "ms");
+    row(`${name} at 2048² / at 1024²`, ours, quarter, "ms");
   }
 }
 

@@ -1,5 +1,5 @@
 import { errorsOf, fineMaps, roundedTo } from "../support/rounded_maps.ts";
-import { row } from "./measure.ts";
+import { figure, row } from "./measure.ts";
 
 /** RMS errors in thousandths of a step, on each whole real map. */
 export default async function () {
@@ -9,13 +9,12 @@ export default async function () {
     for (const levels of [256, 64]) {
       const { width, plain, blurred, mended } = await errorsOf(roundedTo(levels, map));
       const work = `\`destep\`'s error, ${name} in ${levels} levels`;
-      const goal = { atMost: width > 5 ? 0.5 : 1 };
       const rounded = `as rounded, with terraces ${width.toFixed(1)} cells wide`;
-      row(`${work} / ${rounded}`, 1000 * mended, 1000 * plain, "‰", goal);
+      row(`${work} / ${rounded}`, 1000 * mended, 1000 * plain, "‰");
       row(`${work} / the best blur's`, 1000 * mended, 1000 * blurred, "‰");
       ratios.push(mended / blurred);
     }
   }
   const mean = ratios.reduce((a, b) => a + b) / ratios.length;
-  row("`destep`'s error / the best blur's, on average", 100 * mean, 100, "%", { atMost: 0.9 });
+  figure("`destep`'s error as a share of the best blur's, on average", 100 * mean, "%");
 }

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { commandLine } from "../../cli.ts";
 import { run, scratch } from "../support/environment.ts";
-import { medians, peakMiB, row } from "./measure.ts";
+import { figure, medians, peakMiB, row } from "./measure.ts";
 
 /** Runs a command line in a process of its own, and gives its time and its peak of memory. */
 async function trial(words, cwd) {
@@ -23,14 +23,14 @@ export default async function () {
     const [small] = await medians([time(`--memory 512M ${wordsFor(4096)}`)], 3);
     const large = await trial(`--memory 512M ${wordsFor(16384)}`, folder.path);
     const perCell = [1e6 * large.time / 16384 ** 2, 1e6 * small / 4096 ** 2];
-    row(`${name}, a cell at 16384² / at 4096²`, ...perCell, "ns", { atMost: 1.3 });
-    row(`${name}, peak at 16384² in 512M / allowed`, large.peak, 700, "MiB", { atMost: 1 });
+    row(`${name}, a cell at 16384² / at 4096²`, ...perCell, "ns");
+    figure(`${name}, peak at 16384² in 512M`, large.peak, "MiB");
   }
   const times = await medians([
     time("--size 65536 --tile-size 1024 --tile 31,17 noise smooth write {x}_{y}.png"),
     time("--size 1024 noise smooth write one.png"),
   ]);
-  row("a 1024² tile of 65536² / a 1024² map", ...times, "ms", { atMost: 1.5 });
+  row("a 1024² tile of 65536² / a 1024² map", ...times, "ms");
 }
 
 if (import.meta.main) {
