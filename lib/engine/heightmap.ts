@@ -1,7 +1,7 @@
 import { markingHoles } from "./statistics.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { flag } from "../core/options/kinds.ts";
-import { cellSize, heights, integer } from "../core/options/numbers.ts";
+import { cellSize, heights, integer, pair } from "../core/options/numbers.ts";
 import { checkOptions, type Option } from "../core/options/option.ts";
 import { counted } from "../core/text.ts";
 import type { Definition, Opened } from "../core/definition.ts";
@@ -9,6 +9,7 @@ import { copyRegion, MAX_HEIGHT } from "../core/field.ts";
 import type { Georeference } from "../core/georeference.ts";
 import { checkSize, type Grid, MAX_SIDE, type Pair, wholeOf } from "../core/grid.ts";
 import { Terrain } from "../core/terrain.ts";
+import { guessHeight } from "../core/world.ts";
 
 /** Heights in memory. It is also a terrain, so any node can work on it. */
 export class Heightmap extends Terrain {
@@ -24,12 +25,21 @@ export class Heightmap extends Terrain {
   readonly relative: boolean;
   /** Bounds that the heights were within when the heightmap was made. */
   readonly range: Pair;
-
+  /** The top left corner of the first cell, in metres east and south of the world's origin. */
+  readonly origin: Pair;
+  /** The metres that 1 in `data` stands for: the world's `height` if it is relative, or else 1. */
+  readonly metresPerUnit: number;
   /** Where on the earth the cells lie, if a file said so. */
   readonly geo: Georeference | undefined;
 
   /** Heightmaps come from `build` and `heightmap`. */
-  constructor(grid: Grid, data: Float32Array, relative: boolean, range?: Pair) {
+  constructor(
+    grid: Grid,
+    data: Float32Array,
+    relative: boolean,
+    range?: Pair,
+    relativeHeight: number = guessHeight(grid),
+  ) {
     super(HEIGHTMAP, { grid, data, relative, range });
     this.width = grid.width;
     this.height = grid.height;
@@ -38,8 +48,67 @@ export class Heightmap extends Terrain {
     this.data = data;
     this.relative = relative;
     this.range = range ?? boundsOf(data);
+    this.origin = grid.origin ?? [0, 0];
+    this.metresPerUnit = relative ? relativeHeight : 1;
     Object.freeze(this);
   }
+
+  /**
+   * The height in metres at a point `x` metres east and `y` south of the world's origin. The ground
+   * is the triangles that three.js's `PlaneGeometry` makes between the cells' centres, continued
+   * over the outer half cell. It is NaN in a hole, and beyond the heightmap's cells.
+   */
+  heightAt(x: number, y: number): number {
+    findPlane(this, x, y);
+    return PLANE[0] * this.metresPerUnit;
+  }
+
+  /**
+   * The unit normal of the triangle that `heightAt` finds there, as east, up and south: the x, y
+   * and z of three.js and glTF. Where there is no height, all three are NaN.
+   */
+  normalAt(x: number, y: number): [number, number, number] {
+    findPlane(this, x, y);
+    const east = PLANE[1] * this.metresPerUnit / this.cell[0];
+    const south = PLANE[2] * this.metresPerUnit / this.cell[1];
+    const up = 1 / Math.sqrt(east * east + 1 + south * south);
+    return [0 - east * up, up, 0 - south * up];
+  }
+}
+
+/** What `findPlane` found: a height, and its rise per cell east and south. Reused by every call. */
+const PLANE = new Float64Array(3);
+
+/** A point within this share of a cell of an edge is on it, so that rounding cannot lose it. */
+const TOLERANCE = 1e-6;
+
+/** Fills `PLANE` from the triangle under a point, or with NaN if there is none. */
+function findPlane(map: Heightmap, x: number, y: number): void {
+  const { data, width, height, origin, cell } = map;
+  const u = (x - origin[0]) / cell[0] - 0.5, v = (y - origin[1]) / cell[1] - 0.5;
+  const inside = Math.abs(u - (width - 1) / 2) <= width / 2 + TOLERANCE &&
+    Math.abs(v - (height - 1) / 2) <= height / 2 + TOLERANCE;
+  const toEast = width > 1 ? 1 : 0, toSouth = height > 1 ? width : 0;
+  // A point on the rim of a hole lies in up to four squares, of which only some are ground.
+  for (let side = 0; inside && side < 4; side++) {
+    const i = Math.max(0, Math.min(Math.floor(u + (side & 1 ? -1 : 1) * TOLERANCE), width - 2));
+    const j = Math.max(0, Math.min(Math.floor(v + (side & 2 ? -1 : 1) * TOLERANCE), height - 2));
+    const k = j * width + i, s = u - i, t = v - j;
+    const nw = data[k], ne = data[k + toEast];
+    const sw = data[k + toSouth], se = data[k + toSouth + toEast];
+    // The diagonal runs from north-east to south-west, unless one of those is a hole.
+    const flipped = Number.isNaN(ne + sw), past = flipped ? t - s : s + t - 1;
+    const north = Math.abs(past) > TOLERANCE ? past < 0 : !Number.isNaN(flipped ? ne : nw);
+    const west = north !== flipped;
+    const eastward = north ? ne - nw : se - sw, southward = west ? sw - nw : se - ne;
+    if (Number.isNaN(eastward + southward)) continue;
+    const corner = north ? (west ? nw : ne) : (west ? sw : se);
+    PLANE[0] = corner + (west ? s : s - 1) * eastward + (north ? t : t - 1) * southward;
+    PLANE[1] = eastward;
+    PLANE[2] = southward;
+    return;
+  }
+  PLANE.fill(NaN);
 }
 
 /** Options for {@linkcode heightmap}. */
@@ -56,6 +125,8 @@ export interface HeightmapOptions {
   relative?: boolean;
   /** Bounds to give the terrain. They widen to hold the data. */
   range?: Pair;
+  /** The top left corner of the first cell, in metres east and south. Default: 0, 0. */
+  origin?: Pair;
 }
 
 /**
@@ -69,8 +140,12 @@ export interface HeightmapOptions {
  * ```
  */
 export function heightmap(options: HeightmapOptions): Heightmap {
-  const { width, height, data, cell, relative, range } = checkOptions("heightmap", FIELDS, options);
-  const grid = { width, height, cell: cell ?? [1, 1] as const, cellAssumed: !cell };
+  const { width, height, data, cell, relative, range, origin } = checkOptions(
+    "heightmap",
+    FIELDS,
+    options,
+  );
+  const grid = { width, height, cell: cell ?? [1, 1] as const, cellAssumed: !cell, origin };
   try {
     checkSize(grid, UsageError);
     if (data.length !== width * height) {
@@ -98,6 +173,7 @@ const FIELDS = {
   cell: cellSize("A cell's size."),
   relative: flag("True for heights on a 0..1 scale."),
   range: heights("Bounds to give the terrain.", { order: "not-falling" }),
+  origin: pair("The top left corner of the first cell.", { unit: "m" }),
 };
 
 interface Stored {
