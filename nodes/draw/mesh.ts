@@ -9,9 +9,11 @@ import { choice } from "../../lib/core/options/kinds.ts";
 import { integer, metres, number } from "../../lib/core/options/numbers.ts";
 import { counted, quote } from "../../lib/core/text.ts";
 import { isPattern } from "../../lib/io/tiles/names.ts";
+import { regionOf, type RegionOptions } from "../../lib/jobs/build.ts";
+import { areaOf, checkRegionOptions, endlessWithRegion, regionOptions } from "./region.ts";
 
 /** Options for {@linkcode mesh}. */
-export interface MeshOptions {
+export interface MeshOptions extends RegionOptions {
   /** The ground itself, each layer as a slab, or each layer as a row of boxes. */
   style?: "surface" | "slabs" | "bars";
   /** How far a surface or slab may lie from a height. Default: 1/500 of the relief. */
@@ -55,7 +57,8 @@ export const mesh: Output<MeshOptions> = output({
   details: "The mesh is in metres, centred on the map, and holes are left open. With `base` it " +
     "is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a " +
     "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles " +
-    "in each file, and its tiles meet with no cracks.",
+    "in each file, and its tiles and regions meet with no cracks. In an endless world it lies in " +
+    "the world's own coordinates.",
   options: {
     style: choice(
       "The ground itself, each layer as a slab, or each layer as a row of boxes.",
@@ -93,10 +96,22 @@ export const mesh: Output<MeshOptions> = output({
       "The file's format. Default: the one that the name ends in, or else glb.",
       FORMATS,
     ),
+    ...regionOptions,
   },
   tiles: true,
-  holds: ({ style }) => style === "surface" ? BYTES_PER_CELL : 0,
-  settle({ file = "", format, style, base, width }) {
+  endless: (options) =>
+    options.base === undefined
+      ? endlessWithRegion(options)
+      : { instead: "for a solid with a base, build a region and give that to it" },
+  holds: ({ style, region }) => style === "surface" && !region ? BYTES_PER_CELL : 0,
+  settle({ file = "", format, style, base, width, region }) {
+    if (region && style !== "surface") {
+      throw new UsageError(`only the style surface takes a region, but the style is ${style}`);
+    }
+    if (region && Math.min(region.width, region.height) < 2) {
+      const size = `${region.width} × ${region.height}`;
+      throw new UsageError(`a surface needs a region of at least 2 × 2 cells, got ${size}`);
+    }
     if (style !== "surface" && isPattern(file)) throw noTiles(style);
     if (width !== undefined && base === undefined) {
       throw new UsageError("width sizes a solid for printing, so it needs base too");
@@ -111,7 +126,9 @@ export const mesh: Output<MeshOptions> = output({
     }
     return { format: format ?? named ?? "glb" };
   },
-  async write({ input, options, eachPart, overlap, ...tools }) {
+  check: ({ grid, options }) => checkRegionOptions(grid, options),
+  async write({ input: world, options, eachPart, overlap, ...tools }) {
+    const { input } = options.region ? await regionOf(world, options) : { input: world };
     const { style, base, format } = options;
     const palette = await paletteOf(options.palette, tools.seed);
     const ramp = style === "surface" ? palette.ground : palette.layers;
@@ -119,9 +136,10 @@ export const mesh: Output<MeshOptions> = output({
     const { groundUnder } = await import("./mesh/seams.ts");
     const open = style === "surface" && base === undefined;
     let triangles = 0, empty = 0, tunnels = 0;
-    await eachPart(async ({ area, save }) => {
+    await eachPart(async (part) => {
+      const area = areaOf(part, options.region), { save } = part;
       if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
-      const region = groundUnder(area, input.grid, overlap);
+      const region = options.region ?? groundUnder(area, input.grid, overlap);
       await withModel(input, region, options, tools, async (geometry, voids) => {
         tunnels += voids;
         triangles += geometry.triangles.length / 3;
@@ -134,12 +152,14 @@ export const mesh: Output<MeshOptions> = output({
           await save(encodeObj(geometry, ramp, tools.breathe));
         } else {
           const { encodeGlb } = await import("./mesh/glb.ts");
-          await save(encodeGlb(geometry, { ramp, open, unit: base ? 0.001 : 1 }, tools.breathe));
+          const how = { ramp, open, unit: base ? 0.001 : 1, local: options.region !== undefined };
+          await save(encodeGlb(geometry, how, tools.breathe));
         }
       });
     });
     tools.note(counted(triangles, "triangle"), { triangles });
-    if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });
+    if (empty && options.region) tools.note("no ground in the region");
+    else if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });
     if (tunnels) {
       const text = `${counted(tunnels, "void")} will tunnel through the print`;
       tools.note(`${text} (fill voids first, with fill-holes)`, { tunnels });

@@ -3,9 +3,11 @@ import { choice } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
 import { TARGETS } from "../../lib/io/targets/targets.ts";
 import { checkPngName } from "../../lib/render/png_name.ts";
+import { regionOf, type RegionOptions } from "../../lib/jobs/build.ts";
+import { areaOf, checkRegionOptions, endlessWithRegion, regionOptions } from "./region.ts";
 
 /** Options for {@linkcode normals}. */
-export interface NormalsOptions {
+export interface NormalsOptions extends RegionOptions {
   /** Green points up the map for opengl, down for directx. Default: the engine's, or opengl. */
   green?: "opengl" | "directx";
   /** Multiplies the slopes. */
@@ -33,12 +35,17 @@ export const normals: Output<NormalsOptions> = output({
       ["opengl", "directx"],
     ),
     exaggeration: number("Multiplies the slopes.", { default: 1, min: 0, max: 1e6 }),
+    ...regionOptions,
   },
   tiles: true,
+  endless: endlessWithRegion,
   settle({ file = "" }) {
     checkPngName(file, "the normal map");
   },
-  async write({ input, options: { green, exaggeration }, engine, parallel, eachPart }) {
+  check: ({ grid, options }) => checkRegionOptions(grid, options),
+  async write({ input: world, options, engine, parallel, eachPart }) {
+    const { green, exaggeration, region } = options;
+    const { input } = region ? await regionOf(world, options) : { input: world };
     const { drawingNormals } = await import("./normals/normal_map.ts");
     const { savePicture } = await import("../../lib/io/formats/png/picture.ts");
     const { cell } = input.grid;
@@ -48,7 +55,7 @@ export const normals: Output<NormalsOptions> = output({
 
     await eachPart((part) =>
       savePicture(
-        part,
+        { ...part, area: areaOf(part, region) },
         input,
         { channels: 3, reach: 1 },
         ({ rows, field }, layout, split) =>

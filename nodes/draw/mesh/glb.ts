@@ -21,12 +21,14 @@ export interface GlbOptions {
   unit: number;
   /** True if the geometry can be seen from behind. */
   open: boolean;
+  /** Counts vertices from the north-west corner, and moves the node there: float32 is coarse far out. */
+  local: boolean;
 }
 
 /** A binary glTF with one mesh and one camera, in pieces. */
 export async function* encodeGlb(
   geometry: Geometry,
-  { ramp, unit, open }: GlbOptions,
+  { ramp, unit, open, local }: GlbOptions,
   breathe: Breathe,
 ): AsyncGenerator<Uint8Array> {
   // glTF allows no mesh without faces, so a tile without ground has a node and no more.
@@ -37,13 +39,14 @@ export async function* encodeGlb(
   try {
     const { count, sourceOf, normalOf, triangles } = shading;
     const positions = geometry.positions.data, tones = geometry.tones.data;
-    const bounds = boundsOf(geometry).map((corner) => corner.map((at) => Math.fround(unit * at)));
+    const box = boundsOf(geometry), from = local ? [box[0][0], 0, box[0][2]] : [0, 0, 0];
+    const bounds = box.map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
     // The largest 16-bit index is reserved.
     const indices = count <= 0xffff ? new Uint16Array(triangles) : triangles;
     const padding = new Uint8Array(indices.byteLength % 4);
     const length = 3 * 12 * count + indices.byteLength + padding.length;
     yield* headOf({
-      ...sceneOf(bounds as [Triple, Triple], open),
+      ...sceneOf(bounds as [Triple, Triple], open, from.map((at) => unit * at)),
       ...layoutOf(count, bounds, indices),
       buffers: [{ byteLength: length }],
     }, length);
@@ -51,13 +54,15 @@ export async function* encodeGlb(
     const table = Array.from({ length: TONES + 1 }, (_, k) => linearOf(colourAt(ramp, k / TONES)));
     const position = new Float64Array(3);
     yield* vectors(count, (copy) => {
-      for (let k = 0; k < 3; k++) position[k] = unit * positions[3 * sourceOf(copy) + k];
+      for (let k = 0; k < 3; k++) {
+        position[k] = unit * (positions[3 * sourceOf(copy) + k] - from[k]);
+      }
       return position;
     });
     yield* vectors(count, normalOf);
     yield* vectors(count, (copy) => table[Math.round(TONES * tones[sourceOf(copy)])]);
-    for (let from = 0; from < indices.length; from += 3 * VECTORS_PER_PIECE) {
-      yield bytesOf(indices.slice(from, from + 3 * VECTORS_PER_PIECE));
+    for (let start = 0; start < indices.length; start += 3 * VECTORS_PER_PIECE) {
+      yield bytesOf(indices.slice(start, start + 3 * VECTORS_PER_PIECE));
     }
     yield padding;
   } finally {
@@ -65,15 +70,20 @@ export async function* encodeGlb(
   }
 }
 
-function sceneOf(bounds: [Triple, Triple], open: boolean): object {
+function sceneOf(bounds: [Triple, Triple], open: boolean, translation: number[]): object {
   const { position, rotation, yfov, aspect, near, far } = cameraFor(bounds);
   const perspective = { yfov, aspectRatio: aspect, znear: near, zfar: far };
   const attributes = { POSITION: 0, NORMAL: 1, COLOR_0: 2 };
   return {
     scenes: [{ nodes: [0, 1] }],
     nodes: [
-      { name: "Terrain", mesh: 0 },
-      { name: "Camera", translation: position, rotation, camera: 0 },
+      { name: "Terrain", mesh: 0, ...translation.some(Boolean) && { translation } },
+      {
+        name: "Camera",
+        translation: position.map((at, k) => at + translation[k]),
+        rotation,
+        camera: 0,
+      },
     ],
     cameras: [{ name: "Camera", type: "perspective", perspective }],
     meshes: [{ name: "Terrain", primitives: [{ attributes, indices: 3, material: 0 }] }],

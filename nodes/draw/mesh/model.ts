@@ -22,7 +22,7 @@ import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
 import { extrudeRows } from "./rows.ts";
 import { seamNormals } from "./seams.ts";
 import { closeRectangle, closeUnder, countVoids, partPinches } from "./solid.ts";
-import { addSurface } from "./surface.ts";
+import { addSurface, placeOf } from "./surface.ts";
 import { triangulate } from "./triangulate.ts";
 
 /** What to make of a terrain. These are the options of `mesh`. */
@@ -35,6 +35,8 @@ export interface Modelling {
   layers?: number;
   bars: number;
   gap: number;
+  format?: string;
+  region?: Region;
 }
 
 /** The error that is allowed by default, as a share of the relief. */
@@ -116,23 +118,39 @@ async function boundsOfMap(input: Input, { exaggeration }: Modelling): Promise<[
   return [[-east, min * lift, -south], [east, max * lift, south]];
 }
 
-function checkSurface(grid: Grid, { width, height }: Region): void {
+function checkSurface(grid: Grid, { width, height }: Region, options: Modelling): void {
   const map = `got ${grid.width} × ${grid.height}`;
-  if (grid.width < 2 || grid.height < 2) {
+  if (!grid.endless && (grid.width < 2 || grid.height < 2)) {
     throw new UsageError(`a surface needs at least 2 × 2 cells, ${map}; slabs and bars need less`);
   }
   if (width * height > MAX_SURFACE_CELLS || Math.max(width, height) > MAX_SURFACE_SIDE) {
     throw new UsageError(
       `a surface takes up to ${counted(MAX_SURFACE_CELLS, "cell")} (8192 × 8192) and ` +
         `${counted(MAX_SURFACE_SIDE, "cell")} on a side, got ${width} × ${height}; ` +
-        "lower resolution, or make smaller tiles with tile-size",
+        (options.region
+          ? "give a smaller region"
+          : "lower resolution, or make smaller tiles with tile-size"),
     );
   }
-  if (Math.max(grid.width, grid.height) > MAX_TILED_SIDE) {
+  if (options.region) {
+    if (options.format !== "glb") checkPrecision(grid, options.region);
+  } else if (Math.max(grid.width, grid.height) > MAX_TILED_SIDE) {
     throw new UsageError(
       `tiles take a map of up to ${counted(MAX_TILED_SIDE, "cell")} on a side, ${map}`,
     );
   }
+}
+
+/** STL and OBJ have no transform, so their vertices must hold the whole way from the origin. */
+function checkPrecision(grid: Grid, { x, y, width, height }: Region): void {
+  const corners = [placeOf(grid, x, y), placeOf(grid, x + width - 1, y + height - 1)];
+  const most = MAX_TILED_SIDE / 2;
+  if (corners.flat().every((metres, k) => Math.abs(metres) <= most * grid.cell[k % 2])) return;
+  throw new UsageError(
+    `STL and OBJ are too coarse for a region over ${
+      counted(most, "cell")
+    } from the origin; use GLB`,
+  );
 }
 
 /** Gives whether holes have been left in it. */
@@ -144,8 +162,9 @@ async function surface(
   tools: Tools,
 ): Promise<boolean> {
   const { grid } = input, keepBorder = !covers(region, wholeOf(grid));
-  checkSurface(grid, region);
-  const span = await usualSpan(input);
+  checkSurface(grid, region, options);
+  // All regions must get the same colours and error, and an endless world cannot be scanned.
+  const span = grid.endless ? input.range : await usualSpan(input);
   if (Number.isNaN(span[0])) throw new DrumlinError("the map is all holes");
   const metres = input.metresPerUnit();
   const maxError = allowedError(span, metres, options, tools);

@@ -1,10 +1,10 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
-import type { Grid, Pair } from "../../../lib/core/grid.ts";
+import { type Grid, type Pair, positionOf } from "../../../lib/core/grid.ts";
 import { addVertex, type Geometry } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 import type { Triangulation } from "./triangulate.ts";
 
-/** Where a map's cells stand. The middle of the map is at x = 0 and z = 0. */
+/** How cells become vertices. */
 export interface SurfaceLayout {
   grid: Grid;
   /** The metres of y for a height of 1. */
@@ -13,22 +13,30 @@ export interface SurfaceLayout {
   span: Pair;
 }
 
-/** Stands a triangulation on the heights of its cells, in an empty geometry. */
+/** The x and z of a cell's vertex: from the middle of the map, or an endless world's (0, 0). */
+export function placeOf(grid: Grid, i: number, j: number): Pair {
+  const { width, height, cell, endless } = grid;
+  if (endless) return positionOf(grid, i, j);
+  return [(i - (width - 1) / 2) * cell[0], (j - (height - 1) / 2) * cell[1]];
+}
+
+/** Adds a triangulation to an empty geometry, with each vertex at its cell's height. */
 export async function addSurface(
   geometry: Geometry,
   { cells, triangles }: Triangulation,
   field: Field,
-  { grid: { width, height, cell }, lift, span: [low, high] }: SurfaceLayout,
+  { grid, lift, span: [low, high] }: SurfaceLayout,
   breathe: Breathe,
 ): Promise<void> {
   await inSteps(cells.length / 2, breathe, (from, to) => {
     for (let k = 2 * from; k < 2 * to; k += 2) {
       const ground = field.data[indexOf(field, cells[k], cells[k + 1])];
+      const [x, z] = placeOf(grid, cells[k], cells[k + 1]);
       addVertex(
         geometry,
-        (cells[k] - (width - 1) / 2) * cell[0],
+        x,
         ground * lift,
-        (cells[k + 1] - (height - 1) / 2) * cell[1],
+        z,
         high > low ? Math.min(Math.max((ground - low) / (high - low), 0), 1) : 0,
       );
     }

@@ -26,7 +26,7 @@ export interface Simplifying {
 /** Triangles between the centres of cells. */
 export interface Triangulation {
   /** The map's column and row for each vertex. */
-  cells: Uint32Array;
+  cells: Int32Array;
   /** Three vertices for each face, counter-clockwise from above. */
   triangles: Uint32Array;
 }
@@ -92,7 +92,7 @@ async function groundOf(
   halves: Uint32Array,
   breathe: Breathe,
 ): Promise<Triangulation> {
-  const cells = new Uint32Array(2 * vertexCount), numbers = new Uint32Array(vertexCount);
+  const cells = new Int32Array(2 * vertexCount), numbers = new Uint32Array(vertexCount);
   const triangles = new Uint32Array(3 * triangleCount + halves.length);
   let vertices = 0, corners = 0;
   const add = (vertex: number) => {
