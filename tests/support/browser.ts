@@ -16,19 +16,24 @@ const FLAGS = [
   "--disable-accelerated-2d-canvas",
 ];
 
+/** Starts Chromium, which the caller must close. */
+export async function launchChromium() {
+  const { chromium } = await import("npm:playwright-core@1.66.1");
+  const executablePath = (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
+  return await chromium.launch({ executablePath, args: FLAGS });
+}
+
 /**
  * Starts the editor as `startEditor` does, and opens it in Chromium as `page`. At the end of
  * `await using`, the test fails if the page has thrown, logged an error, broken its content
  * security policy or asked for anything elsewhere. Tests need `ignore: lacks("chromium")`.
  */
 export async function openEditor(graph, { viewport = { width: 1366, height: 768 }, ...how } = {}) {
-  const { chromium } = await import("npm:playwright-core@1.66.1");
   await using stack = new AsyncDisposableStack();
   const errors = [];
   stack.defer(() => assert.deepEqual(errors, []));
   const editor = stack.use(await startEditor(graph, how));
-  const executablePath = (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
-  const browser = await chromium.launch({ executablePath, args: FLAGS });
+  const browser = await launchChromium();
   stack.defer(() => browser.close());
 
   const page = await browser.newPage({ viewport });

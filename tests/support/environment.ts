@@ -24,6 +24,8 @@ const PROBES = {
   rsvg: () => succeeds("rsvg-convert", "--version"),
   git: () => succeeds("git", "-C", ROOT, "rev-parse", "HEAD"),
   npm: () => succeeds("npm", "--version"),
+  node: () => succeeds("node", "--version"),
+  bun: () => succeeds("bun", "--version"),
   posix: () => Deno.build.os !== "windows",
 };
 const found = new Map();
