@@ -1,4 +1,5 @@
-import type { Input } from "../core/definition.ts";
+import type { Heights, Input, Tag } from "../core/definition.ts";
+import { UsageError } from "../core/errors.ts";
 import { type Field, rowOf } from "../core/field.ts";
 import type { Pair, Region } from "../core/grid.ts";
 import { figure } from "../core/text.ts";
@@ -9,6 +10,18 @@ import { hotLoop } from "../core/hot_loop.ts";
 
 /** Heights that span less than this share of their range are worth a note. */
 export const SMALL_SHARE = 0.5;
+
+/** On an affine step that watches its result. Fused into the next, it leaves that to the next. */
+export const FUSED_WATCH: Tag<boolean> = { name: "fused watch" };
+
+/** For a node that goes by the range: refuses one that an ordinary map would not have. */
+export function checkRange({ looseRange }: Heights): void {
+  if (!looseRange) return;
+  throw new UsageError(
+    "it goes by its input's range, which after sharpen cannot be measured in an endless world; " +
+      "put clamp with min and max before it",
+  );
+}
 
 /** The range to compare a map's heights with. */
 export interface RangeWatch {

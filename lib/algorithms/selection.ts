@@ -11,7 +11,7 @@ export interface Band {
 
 /** What every selector gives: weights from 0 to 1, with its input's holes. */
 export function weightsOf({ holes }: Heights): Heights {
-  return { range: [0, 1], relative: true, holes };
+  return { range: [0, 1], looseRange: false, relative: true, holes };
 }
 
 /** Turns values into weights. `out` may be `values`. */

@@ -9,6 +9,8 @@ import type { Grid, Pair, Region } from "./grid.ts";
 export interface Heights {
   /** Bounds that the heights stay within. */
   readonly range: Pair;
+  /** True if the range is wider than on an ordinary map, where it would have been measured. */
+  readonly looseRange?: boolean;
   /** True for heights on a 0..1 scale, false for metres. */
   readonly relative: boolean;
   /** False if it is certain that there is no hole. */
@@ -27,6 +29,19 @@ export interface Statistics {
   readonly holes: number;
 }
 
+/** The name and the type of a fact that one node tells later ones. Its values are plain data. */
+export interface Tag<T> {
+  /** What tells it from other tags. */
+  readonly name: string;
+  /** Never set: it only carries the type. */
+  readonly type?: T;
+}
+
+/** A tag with its value, for the `tags` that `prepare` returns. */
+export function tagged<T>({ name }: Tag<T>, value: T): Record<string, unknown> {
+  return { [name]: value };
+}
+
 /** A prepared terrain, as the node or output that reads it sees it. */
 export interface Input extends Heights {
   /** The grid that it is computed on. */
@@ -35,22 +50,20 @@ export interface Input extends Heights {
   readonly ownCell: Pair;
   /** True if it starts from a file or a heightmap, and not from a generator. */
   readonly fromFile: boolean;
-  /** The node that makes it, and what that node's `prepare` returned. */
-  readonly maker: { readonly node: Definition; readonly prepared: unknown };
-  /** The terrain that this node works on, if it has one. */
-  upstream(): Input | undefined;
+  /** A tag's value on the step that makes it or, if `inherited`, on the nearest that it comes from. */
+  tag<T>(tag: Tag<T>, how?: { inherited: boolean }): T | undefined;
   /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
   metresPerUnit(): number;
   /** True if the heights are relative, and the world does not say how tall they are. */
   readonly heightGuessed: boolean;
-  /** True if it comes from generators alone, so that `on` a longer grid gives new ground. */
-  readonly endless: boolean;
+  /** True if it gives new ground `on` a grid that is endless to the south. */
+  readonly extendsSouth: boolean;
   /** Scans the whole map, once. */
   statistics(): Promise<Statistics>;
   /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
   window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
   /** Computes the map at once if memory allows, and else in strips. */
-  strips(how?: Stripping): AsyncIterable<Strip>;
+  strips(how?: StripOptions): AsyncIterable<Strip>;
   /** Finds plain data about the whole map once, for a job or for all that share its tiles' cache. */
   once<T>(name: string, find: () => Promise<T>): Promise<T>;
   /** The same terrain on another grid over the same ground, such as a coarser one. */
@@ -68,7 +81,7 @@ export interface Strip {
 }
 
 /** How a map is cut into strips. */
-export interface Stripping {
+export interface StripOptions {
   /** The part of the map to compute. Default: the whole. */
   area?: Region;
   /** Cells that each field covers around its rows, as far as the map goes. */
@@ -82,6 +95,8 @@ export interface Stripping {
   /** Other inputs on the same grid, to compute along with this one. */
   beside?: readonly Input[];
 }
+
+export type { StripOptions as Stripping };
 
 /** How the rows of a region are dealt out to threads. */
 export interface Split {
@@ -117,12 +132,12 @@ export interface Tools {
   fitThreads(scratch: number, need: string): number;
   /** Adds a sentence to the step's report, and the same facts as figures for programs. */
   note(text: string, figures?: Record<string, unknown>): void;
-  /** Lets other work run, and throws if the job is cancelled. Call it within long serial work. */
+  /** Yields to other work, and throws if the job is cancelled. Call it within long serial work. */
   breathe(): Promise<void>;
 }
 
-/** A straight map from height to height. Those of several nodes in a row are run as one. */
-export interface Line {
+/** An affine map from height to height, clamped. Those of consecutive nodes are fused into one. */
+export interface AffineMap {
   /** A slope and an offset for each stage, whose result is rounded to float32. */
   readonly stages: readonly Pair[];
   /** What the result is held within. */
@@ -135,8 +150,10 @@ export interface Prepared extends Partial<Heights> {
   readonly reach?: number | Pair;
   /** How many fields of its input's size `compute` borrows. Default: 2. */
   readonly scratch?: number;
-  /** For a filter whose kernel only follows this line, which the engine may join to others. */
-  readonly line?: Line;
+  /** For a filter whose kernel only applies this map, which the engine may fuse with others. */
+  readonly affine?: AffineMap;
+  /** Facts for later nodes, made with `tagged`. */
+  readonly tags?: Readonly<Record<string, unknown>>;
   /** True if the kernel may take seconds for a band. It should then call `checkCancelled`. */
   readonly slow?: boolean;
   /**

@@ -1,6 +1,6 @@
 import type { Resource } from "../core/portable.ts";
 import type { Kernel } from "../core/kernel.ts";
-import { joined } from "../core/line.ts";
+import { composed } from "../core/affine.ts";
 import type { Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import { covers, type Region, wholeOf } from "../core/grid.ts";
@@ -9,21 +9,26 @@ import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
 import { findNeeds, type Need } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
-import { hire } from "./pool.ts";
+import { acquireWorkers } from "./pool.ts";
 import { readSource } from "./sources.ts";
 import { contextOf, reachOf, regionNeeded, setSpill, type Step } from "./step.ts";
 
 /** Computed heights, which stay valid until they are disposed of. */
-export interface Loan extends Resource {
+export interface HeldFields extends Resource {
   readonly fields: readonly Field[];
 }
 
 /** Computes a region of prepared steps at once. Each step above is computed once, and soon freed. */
-export async function evaluate(job: Job, targets: readonly Step[], region: Region): Promise<Loan> {
+export async function evaluate(
+  job: Job,
+  targets: readonly Step[],
+  region: Region,
+): Promise<HeldFields> {
   const { memory } = job;
   const needs = findNeeds(memory, targets, region);
   // The workers start while this thread reads the files.
-  hire(threadsFor(region, job.world.threads) - 1);
+  const { threads } = job.host;
+  acquireWorkers(threadsFor(region, job.world.threads, threads) - 1, threads);
 
   const uses = new Map(needs.map(({ step, uses }) => [step, uses]));
   const fields = new Map<Step, Field>();
@@ -100,7 +105,10 @@ async function compute(
   const fresh = job.reporting && (node.reportsChange || node.report) ? step.seen.add(region) : [];
   const seen = contextOf({ ...step, inputs }, job.world.seed, (input) => fields.get(input)!);
   for (const { prepared } of absorbed) {
-    seen.prepared = { ...seen.prepared, line: joined(prepared!.line!, seen.prepared!.line!) };
+    seen.prepared = {
+      ...seen.prepared,
+      affine: composed(prepared!.affine!, seen.prepared!.affine!),
+    };
   }
   const context = { ...seen, mask, counted: fresh };
   const work: NodeWork = {

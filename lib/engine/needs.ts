@@ -60,11 +60,11 @@ export function unmet(needs: readonly Need[]): Need[] {
   return needs.filter(({ kept, spilled }) => !kept && !spilled);
 }
 
-/** The lines straight before a line, as far as nothing else wants their result. */
+/** The affine steps to fuse into this one: those straight before it that have no other reader. */
 function absorbedBy(memory: Memory, step: Step): Step[] {
-  const isLine = ({ prepared, inputs }: Step) => prepared?.line && !inputs.mask;
+  const isAffine = ({ prepared, inputs }: Step) => prepared?.affine && !inputs.mask;
   const absorbed = [];
-  for (let one = step; isLine(one) && isLine(one = one.inputs.input);) {
+  for (let one = step; isAffine(one) && isAffine(one = one.inputs.input);) {
     if (one.readers.size > 1 || one.recalled || one.spill || memory.keptBy(one)) break;
     absorbed.push(one);
   }

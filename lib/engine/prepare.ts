@@ -5,6 +5,7 @@ import type {
   Input,
   Prepared,
   Statistics,
+  Tag,
   Tools,
 } from "../core/definition.ts";
 import type { Pair } from "../core/grid.ts";
@@ -53,26 +54,25 @@ export function inputOf(
     grid: reader ? gridSeenBy(reader, step.grid) : step.grid,
     ownCell: step.ownCell,
     fromFile: step.fromFile,
-    maker: { node: step.node, prepared: step.prepared },
-    upstream: () => step.inputs.input && inputOf(job, plan, step.inputs.input, tools, reader),
+    tag: (tag, how) => findTag(step, tag, how?.inherited),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
     heightGuessed: step.heights?.relative === true && job.world.height === undefined,
-    get endless() {
-      return isEndless(step);
+    get extendsSouth() {
+      return extendsSouth(step);
     },
     statistics: () => once("statistics", () => scan(input, tools)),
     once: (name, find) => once(name, find, reader),
     async window(region, use) {
-      const loan = await windowOf(job, step, region, surveys());
+      const result = await windowOf(job, step, region, surveys());
       try {
-        return await use(loan.fields[0]);
+        return await use(result.fields[0]);
       } finally {
-        loan.dispose();
+        result.dispose();
       }
     },
-    strips: ({ beside = [], ...cutting } = {}) =>
+    strips: ({ beside = [], ...how } = {}) =>
       stripsOf(job, [step, ...beside.map((other) => STEPS.get(other)!)], {
-        ...cutting,
+        ...how,
         survey: surveys(),
       }),
     async on(grid) {
@@ -85,8 +85,15 @@ export function inputOf(
   return input;
 }
 
+function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefined {
+  for (let step: Step | undefined = last; step; step = inherited ? step.inputs.input : undefined) {
+    const value = step.prepared?.tags?.[name];
+    if (value !== undefined) return value as T;
+  }
+}
+
 /** Whether a step can go on southward. One whose whole map is measured has to end. */
-function isEndless(last: Step): boolean {
+function extendsSouth(last: Step): boolean {
   const steps = new Set([last]);
   for (const { node: { role }, terrain, prepared = {}, inputs } of steps) {
     const endless = endlessOf(terrain) ?? true;
@@ -127,15 +134,23 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   for (const note of notes) tools.note(...note);
   step.prepared = prepared;
   checkPrepared(step, prepared);
-  if (prepared.finite && step.grid.endless) {
-    throw new UsageError("it fits itself to the map, so it cannot be used in an endless world");
-  }
-  const { input, mask } = step.inputs;
+  if (step.grid.endless) checkEndless(step, prepared);
+  const { range, relative, holes, looseRange } = statedHeights(job, step, tools);
+  step.heights = range && (prepared.overshoot === undefined || step.grid.endless)
+    ? { range: rounded(range), relative, holes, looseRange }
+    : measured(await measure(), relative, range);
+}
+
+/** What a node says of its heights, with the defaults and the effect of its mask. */
+function statedHeights(job: Job, step: Step, tools: Tools) {
+  const { input, mask } = step.inputs, prepared = step.prepared!;
   const before = input?.heights ?? GENERATED;
   let { range = input ? undefined : before.range, relative = before.relative } = prepared;
-  let { holes = true } = prepared;
-  const { overshoot } = prepared;
-  if (range && overshoot && step.grid.endless) range = [range[0] - overshoot, range[1] + overshoot];
+  let { holes = true, looseRange = Object.values(step.inputs).some(hasLooseRange) } = prepared;
+  if (range && prepared.overshoot && step.grid.endless) {
+    range = [range[0] - prepared.overshoot, range[1] + prepared.overshoot];
+    looseRange = true;
+  }
   if (mask) {
     // Where the weight is 0 the input comes out as it is, so the result keeps the input's unit.
     if (relative !== before.relative) {
@@ -146,10 +161,26 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     range &&= union([low, high], before.range);
     relative = before.relative;
     holes ||= before.holes;
+    looseRange ||= hasLooseRange(input);
   }
-  step.heights = range && (overshoot === undefined || step.grid.endless)
-    ? { range: rounded(range), relative, holes }
-    : measured(await measure(), relative, range);
+  return { range, relative, holes, looseRange };
+}
+
+function hasLooseRange({ heights }: Step): boolean {
+  return heights!.looseRange === true;
+}
+
+/** Refuses what turns out to need a map with edges only once it is prepared. */
+function checkEndless({ inputs: { mask } }: Step, { finite }: Prepared): void {
+  if (finite) {
+    throw new UsageError("it fits itself to the map, so it cannot be used in an endless world");
+  }
+  if (mask && hasLooseRange(mask)) {
+    throw new UsageError(
+      "a mask goes by its range, which cannot be measured in an endless world; " +
+        "end the mask in clamp with min and max",
+    );
+  }
 }
 
 /** Fails on one thread what would go wrong on several, where kernels get a copy. */

@@ -1,10 +1,10 @@
 import { type Resource, Resources } from "../core/portable.ts";
 import { blame, DrumlinError, UsageError } from "../core/errors.ts";
-import type { Strip, Stripping } from "../core/definition.ts";
+import type { Strip, StripOptions } from "../core/definition.ts";
 import { copyRegion } from "../core/field.ts";
 import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../core/grid.ts";
 import { counted } from "../core/text.ts";
-import { evaluate, finishReading, keepWhole, type Loan } from "./evaluate.ts";
+import { evaluate, finishReading, type HeldFields, keepWhole } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
 import { costOf, findNeeds, unmet } from "./needs.ts";
@@ -30,7 +30,7 @@ export const MAX_SCANNED_CELLS = 2 ** 36;
 /** Each thread's share of a strip that is not held. With fewer, threads often wait for each other. */
 const PASSING_CELLS = 2 ** 21;
 
-interface Cutting extends Omit<Stripping, "beside"> {
+interface PassOptions extends Omit<StripOptions, "beside"> {
   /** True if this pass only measures the map, so that another will follow. */
   survey?: boolean;
 }
@@ -39,7 +39,11 @@ interface Cutting extends Omit<Stripping, "beside"> {
 const WINDOWED_SHARE = 1 / 4;
 
 /** Computes an area of some steps, at once if the memory allows, and else in strips. */
-export async function* stripsOf(job: Job, targets: Step[], how: Cutting): AsyncGenerator<Strip> {
+export async function* stripsOf(
+  job: Job,
+  targets: Step[],
+  how: PassOptions,
+): AsyncGenerator<Strip> {
   const { grid } = targets[0];
   const { area = wholeOf(grid), reach = 0 } = how;
   if (grid.endless && !how.area) {
@@ -69,7 +73,7 @@ export async function windowOf(
   step: Step,
   region: Region,
   survey: boolean,
-): Promise<Loan> {
+): Promise<HeldFields> {
   if (survey && repeatsSurvey(job, step, region, WINDOWED_SHARE)) await holdWhole(job, step);
   const shrunk = await shrinkFirst(job, [step], region);
   try {
@@ -106,9 +110,9 @@ async function spillSquares(job: Job, { step, area, side }: Squares): Promise<bo
   const count = Math.ceil(area.width / side) * Math.ceil(area.height / side);
   let done = 0;
   for (const square of squaresOf(area, side)) {
-    const portion = job.portion(done++, count), loan = await evaluate(job, [step], square);
-    await spill.write(loan.fields[0], square);
-    loan.dispose();
+    const portion = job.portion(done++, count), result = await evaluate(job, [step], square);
+    await spill.write(result.fields[0], square);
+    result.dispose();
     portion.dispose();
     if (!spill.isOpen) return false;
   }
@@ -134,7 +138,7 @@ function adopt(job: Job, target: Step, spill: Spill): boolean {
   return true;
 }
 
-async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
+async function assemble(job: Job, step: Step, region: Region): Promise<HeldFields> {
   if (fits(job, [step], region)) return await evaluate(job, [step], region);
   const { memory } = job;
   memory.check(1.1 * bytesOf(region), `it needs ${region.width} × ${region.height} cells at once`);
@@ -149,7 +153,7 @@ async function assemble(job: Job, step: Step, region: Region): Promise<Loan> {
 async function* cut(
   job: Job,
   targets: Step[],
-  how: Cutting & { area: Region },
+  how: PassOptions & { area: Region },
 ): AsyncGenerator<Strip> {
   const { area, reach = 0, rows: multiple = 1, first } = how;
   const [target] = targets;
@@ -209,8 +213,9 @@ async function arrange(
  * The rows worth holding at once of a map that nothing will read again, as strips use the same
  * memory over and over, and fresh memory is slow. Without a sure gain, there is no limit.
  */
-function passingHeight({ memory, world }: Job, targets: Step[], region: Region): number {
-  const rows = Math.ceil(PASSING_CELLS * threadsFor(region, world.threads) / region.width);
+function passingHeight({ memory, world, host }: Job, targets: Step[], region: Region): number {
+  const threads = threadsFor(region, world.threads, host.threads);
+  const rows = Math.ceil(PASSING_CELLS * threads / region.width);
   if (rows >= region.height || !covers(region, wholeOf(targets[0].grid))) return Infinity;
   const strip = { ...region, y: region.height - rows >> 1, height: rows };
   const needs = findNeeds(memory, targets, strip).filter(({ kept }) => !kept);
@@ -287,20 +292,20 @@ async function computeAhead(job: Job, targets: Step[], tile: Region, margin: Pai
   const region = job.ahead.map((region) => grow(region, margin, targets[0].grid))
     .find((region) => covers(region, tile) && fits(job, targets, region));
   if (!region) return;
-  const loan = await evaluate(job, targets, region);
-  targets.forEach((step, n) => job.memory.keep(step, loan.fields[n]));
-  loan.dispose();
+  const result = await evaluate(job, targets, region);
+  targets.forEach((step, n) => job.memory.keep(step, result.fields[n]));
+  result.dispose();
 }
 
 /** Computes in full what a large map is shrunk to, since a margin there is a vast one above. */
 async function shrinkFirst(job: Job, targets: Step[], region: Region): Promise<Resource> {
   // If this fails, the job's end frees them.
-  const loans = new Resources();
-  if (fits(job, targets, region)) return loans;
+  const results = new Resources();
+  if (fits(job, targets, region)) return results;
   for (const { step, region: needed, kept } of findNeeds(job.memory, targets, region)) {
     const small = step.node.role === "reshaper" && bytesOf(needed) <= job.memory.limit / 16;
     if (kept || !small || fits(job, [step], needed)) continue;
-    job.memory.keep(step, loans.use(await assemble(job, step, needed)).fields[0]);
+    job.memory.keep(step, results.use(await assemble(job, step, needed)).fields[0]);
   }
-  return loans;
+  return results;
 }

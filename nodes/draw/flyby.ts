@@ -148,11 +148,11 @@ export const flyby: Output<FlybyOptions> = output({
     return { names, next: numbered(file, frames + 1, frames) };
   },
   async write({ input, options, seed, ...tools }) {
-    const { reelOf, saveFilm } = await import("./flyby/film.ts");
+    const { frameSourceOf, saveFilm } = await import("./flyby/film.ts");
     const motion = { ...options, size: options.page };
     const direction = { ...options, palette: options.palette! };
-    const reel = await reelOf(input, motion, direction, seed + options.variant | 0, tools);
-    await saveFilm(reel, motion, options.format!, tools);
+    const source = await frameSourceOf(input, motion, direction, seed + options.variant | 0, tools);
+    await saveFilm(source, motion, options.format!, tools);
   },
 });
 

@@ -4,7 +4,7 @@ import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/p
 import { colourTable } from "../../lib/render/palette/ramp.ts";
 import type { Relief, Tint } from "./shade/relief.ts";
 import { WATER } from "./shade/sea.ts";
-import type { Shelter } from "./shade/occlusion.ts";
+import type { AmbientOcclusion } from "./shade/occlusion.ts";
 import { usualSpan } from "../../lib/render/span.ts";
 import type { Input, Tools } from "../../lib/core/definition.ts";
 import { MAX_HEIGHT } from "../../lib/core/field.ts";
@@ -82,7 +82,7 @@ export const shade: Output<ShadeOptions> = output({
     checkPngName(file, "the picture");
   },
   async write({ input, options, ...tools }) {
-    const { bytesOfSurroundings, shelterOf, surroundingsOf } = await import(
+    const { bytesOfSurroundings, ambientOcclusionOf, surroundingsOf } = await import(
       "./shade/occlusion.ts"
     );
     const { drawingRelief } = await import("./shade/relief.ts");
@@ -111,11 +111,11 @@ export const shade: Output<ShadeOptions> = output({
     try {
       const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
       const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
-      let shelter: Shelter | undefined;
+      let ambient: AmbientOcclusion | undefined;
       await tools.eachPart((part) =>
         savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
-          shelter = await shelterOf(rows, field, around, tools, shelter);
-          const relief = { field, layout, lighting, tint, sea, shelter };
+          ambient = await ambientOcclusionOf(rows, field, around, tools, ambient);
+          const relief = { field, layout, lighting, tint, sea, ambient };
           return await tools.parallel(drawingRelief, rows, relief, split);
         })
       );

@@ -1,6 +1,7 @@
 import { checkCancelled } from "../../lib/engine/bands.ts";
 import { ridgeLine, type RidgeRecipe } from "../../lib/render/art/ridge_line.ts";
-import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
+import { MAX_LAYERS, RIDGES } from "../../lib/render/art/layers.ts";
+import { tagged } from "../../lib/core/definition.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
@@ -96,7 +97,8 @@ export const ridges: Generator<RidgesOptions> = generator({
   endless: { instead: "use noise --kind ridged", south: true },
   prepare({ options, seed }) {
     const ridges: RidgeRecipe = { ...options, seed };
-    return { ridges, holes: false, slow: options.peaks[1] + options.valleys[1] > 32 };
+    const slow = options.peaks[1] + options.valleys[1] > 32;
+    return { ridges, tags: tagged(RIDGES, ridges), holes: false, slow };
   },
   kernel(out, { grid, prepared: { ridges } }) {
     const layerAt = (y: number) => Math.floor((y + 0.5) * ridges.layers / grid.height);

@@ -1,4 +1,9 @@
-import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import {
+  checkRange,
+  seeHeights,
+  smallInputNote,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
 import { MAX_HEIGHT, rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { checkOrder, checkUnit } from "../../lib/algorithms/height_limits.ts";
@@ -56,6 +61,7 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
       falloff: falloff ?? (high - low) / 20,
     };
     const byRange = falloff === undefined || (min ?? max) === undefined;
+    if (byRange) checkRange(input);
     return { ...weightsOf(input), band, watch: byRange ? watchRange(input) : undefined };
   },
   kernel(out, { input, prepared: { band, watch }, counted }) {

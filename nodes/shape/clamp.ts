@@ -1,5 +1,6 @@
-import { followLine, lineWithin } from "../../lib/core/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { affineWithin, applyAffine } from "../../lib/core/affine.ts";
+import { FUSED_WATCH, seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { tagged } from "../../lib/core/definition.ts";
 import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { checkOrder, checkUnit } from "../../lib/algorithms/height_limits.ts";
@@ -43,13 +44,13 @@ export const clamp: Filter<ClampOptions> = filter({
     checkUnit(input, { min, max });
     const held = (height: number) => Math.min(Math.max(height, min ?? -Infinity), max ?? Infinity);
     const range = [held(input.range[0]), held(input.range[1])] as const;
-    // A line before it is fused into this one, and cannot watch its own result.
-    const before = input.maker.prepared as { line?: unknown; watch?: unknown } | undefined;
-    const watch = before?.line && before.watch ? watchRange({ ...input, range }) : undefined;
-    return { range, holes: input.holes, line: lineWithin(range), watch };
+    const watch = input.tag(FUSED_WATCH) ? watchRange({ ...input, range }) : undefined;
+    const looseRange = input.looseRange && (min === undefined || max === undefined);
+    const tags = tagged(FUSED_WATCH, watch !== undefined);
+    return { range, looseRange, holes: input.holes, affine: affineWithin(range), watch, tags };
   },
   kernel(out, context) {
-    followLine(out, context);
+    applyAffine(out, context);
     return seeHeights(out, out, context.counted, context.prepared.watch);
   },
   report(bands, { prepared }) {

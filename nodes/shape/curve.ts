@@ -1,7 +1,12 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { ease } from "../../lib/algorithms/ease.ts";
 import { monotoneCubic } from "./curve/monotone_cubic.ts";
-import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import {
+  checkRange,
+  seeHeights,
+  smallInputNote,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
@@ -62,6 +67,7 @@ export const curve: Filter<CurveOptions> = filter({
   },
   endless: true,
   prepare({ options: { points }, input }) {
+    checkRange(input);
     const { range: from, holes } = input;
     const reached = (points?.map(([, to]) => to) ?? [0, 1])
       .map((place) => from[0] * (1 - place) + from[1] * place);

@@ -1,5 +1,12 @@
-import { followLine, lineThrough } from "../../lib/core/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { affineThrough, applyAffine } from "../../lib/core/affine.ts";
+import {
+  checkRange,
+  FUSED_WATCH,
+  seeHeights,
+  smallUse,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
+import { tagged } from "../../lib/core/definition.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 
 /** Options for {@linkcode invert}. */
@@ -22,13 +29,15 @@ export const invert: Filter<InvertOptions> = filter({
   options: {},
   endless: true,
   prepare({ input }) {
+    checkRange(input);
     const { range, holes, relative } = input;
     // A faint mask is meant to turn nearly white.
     const watch = relative ? undefined : watchRange(input);
-    return { range, holes, line: lineThrough(range, [range[1], range[0]]), watch };
+    const tags = tagged(FUSED_WATCH, watch !== undefined);
+    return { range, holes, affine: affineThrough(range, [range[1], range[0]]), watch, tags };
   },
   kernel(out, context) {
-    followLine(out, context);
+    applyAffine(out, context);
     return seeHeights(out, out, context.counted, context.prepared.watch);
   },
   report(bands, { prepared }) {

@@ -1,6 +1,13 @@
 import { hotLoop } from "../../lib/core/hot_loop.ts";
-import { followLine, lineThrough } from "../../lib/core/line.ts";
-import { seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import { affineThrough, applyAffine } from "../../lib/core/affine.ts";
+import {
+  checkRange,
+  FUSED_WATCH,
+  seeHeights,
+  smallUse,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
+import { tagged } from "../../lib/core/definition.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
@@ -48,18 +55,30 @@ export const levels: Filter<LevelsOptions> = filter({
   expect: ({ to }) => to ? { relative: false } : {},
   endless: true,
   prepare({ options, input }) {
+    if (!options.from || !options.to) checkRange(input);
     const { from = input.range, to = input.range } = options;
     const range: Pair = [Math.min(...to), Math.max(...to)];
-    const line = options.gamma === 1 ? lineThrough(from, to) : undefined;
+    const affine = options.gamma === 1 ? affineThrough(from, to) : undefined;
     const relative = input.relative && !options.to;
-    // A line may be fused with those before it, so its result is watched in place of its input.
-    const watched = line ? { grid: input.grid, range, relative } : input;
-    const watch = !options.from && (options.to || !line) ? watchRange(watched) : undefined;
-    return { range, holes: input.holes, relative, from, to, line, watch };
+    // An affine map may be fused with those before it, so its result is watched in place of its input.
+    const watched = affine ? { grid: input.grid, range, relative } : input;
+    const watch = !options.from && (options.to || !affine) ? watchRange(watched) : undefined;
+    const tags = tagged(FUSED_WATCH, Boolean(affine && watch));
+    return {
+      range,
+      looseRange: false,
+      holes: input.holes,
+      relative,
+      from,
+      to,
+      affine,
+      watch,
+      tags,
+    };
   },
   kernel(out, { input, options: { gamma }, prepared, counted }) {
-    if (prepared.line) {
-      followLine(out, { input, prepared });
+    if (prepared.affine) {
+      applyAffine(out, { input, prepared });
       return seeHeights(out, out, counted, prepared.watch);
     }
     for (let y = out.y; y < out.y + out.height; y++) {
@@ -67,12 +86,12 @@ export const levels: Filter<LevelsOptions> = filter({
     }
     return seeHeights(input, out, counted, prepared.watch);
   },
-  report(bands, { prepared: { watch, line, to } }) {
+  report(bands, { prepared: { watch, affine, to } }) {
     const use = smallUse(bands, watch);
     if (!use) return undefined;
-    return line && to[0] < to[1]
+    return affine && to[0] < to[1]
       ? `${use}, as levels maps the input's range; normalize --to ${to} maps its real heights`
-      : `${line ? "" : "the input's "}${use}; normalize before levels makes them fill it`;
+      : `${affine ? "" : "the input's "}${use}; normalize before levels makes them fill it`;
   },
 });
 

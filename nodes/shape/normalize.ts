@@ -1,4 +1,4 @@
-import { followLine, lineThrough } from "../../lib/core/line.ts";
+import { affineThrough, applyAffine } from "../../lib/core/affine.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { heights } from "../../lib/core/options/numbers.ts";
@@ -34,8 +34,8 @@ export const normalize: Filter<NormalizeOptions> = filter({
   async prepare({ input, options: { to } }) {
     const { min, max, holes } = await input.statistics();
     const range: Pair = to ?? [0, 1];
-    const line = lineThrough([min, max], range);
-    return { range, relative: !to, holes: holes > 0, line };
+    const affine = affineThrough([min, max], range);
+    return { range, relative: !to, holes: holes > 0, affine };
   },
-  kernel: followLine,
+  kernel: applyAffine,
 });

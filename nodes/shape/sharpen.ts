@@ -26,7 +26,8 @@ export const sharpen: Filter<SharpenOptions> = filter({
   url: import.meta.url,
   summary: "Raises small ridges and deepens small valleys.",
   details: "It adds `amount` times the difference between the terrain and its `blur`. That can " +
-    "pass the input's range, so the whole map is measured, and nothing is clipped.",
+    "pass the input's range, so the whole map is measured, and nothing is clipped. In an endless " +
+    "world, a node that goes by the range needs `clamp` before it.",
   options: {
     radius: metres("The size of the detail to bring out, as in blur. Default: two cells."),
     amount: number("How much of the detail is added: 1 doubles it.", {

@@ -1,6 +1,11 @@
 import { ease } from "../../lib/algorithms/ease.ts";
 import { hotLoop } from "../../lib/core/hot_loop.ts";
-import { seeHeights, smallInputNote, watchRange } from "../../lib/algorithms/range_use.ts";
+import {
+  checkRange,
+  seeHeights,
+  smallInputNote,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { fraction, metres } from "../../lib/core/options/numbers.ts";
@@ -36,6 +41,7 @@ export const terrace: Filter<TerraceOptions> = filter({
   },
   endless: true,
   prepare({ input, options }) {
+    if (!options.step) checkRange(input);
     const [low, high] = input.range;
     const step = options.step ? options.step / input.metresPerUnit() : (high - low) / 10 || 1;
     const [bottom, top] = input.range.map((bound) => stepped(bound, step, options.riser));

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { inspect } from "../../lib/jobs/build.ts";
-import { DrumlinError } from "../../lib/core/errors.ts";
+import { DrumlinError, UsageError } from "../../lib/core/errors.ts";
 import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { prepare } from "../../lib/engine/prepare.ts";
+import { runJob } from "../../lib/jobs/run.ts";
 import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
@@ -122,6 +124,86 @@ async function checkLimits(node) {
   assert.deepEqual(faults, []);
 }
 
+/** The nodes that work in an endless world with some options. All others must be refused. */
+const ENDLESS =
+  `noise cellular constant waves radial blend clamp curve invert levels sharpen terrace
+  warp blur smooth smooth-brush smooth-curvature smooth-gradient select-aspect select-curvature
+  select-height select-slope talus fill-holes normals mesh`.split(/\s+/);
+
+const ENDLESS_CASES = {
+  radial: [{ center: [-9, 4], radius: 60 }],
+  talus: [{}],
+  warp: [{ amount: 9, wavelength: 30 }],
+};
+
+/** Tells if the job was refused, which it must be by the node's name. */
+async function isRefused(node, job) {
+  const error = await job.then(() => undefined, (error) => error);
+  if (!error) return false;
+  assert.ok(error instanceof UsageError, error);
+  assert.match(error.message, new RegExp(`^${node.name}: .*endless world`));
+  return true;
+}
+
+async function checkEndless(node) {
+  const random = randomFrom(node.name.length), map = roughMap(WIDTH, HEIGHT, { cell: CELL });
+  const ground = drumlin.levels(drumlin.noise({ wavelength: 25 }), { to: [-20, 30] });
+  const world = { size: 400, cell: CELL, threads: 1 }, endless = { ...world, endless: true };
+  const other = drumlin.cellular({ spacing: 20 });
+  let worked = false;
+  for (const given of [...await casesOf(node, map, random), ...ENDLESS_CASES[node.name] ?? []]) {
+    const options = { ...given, ...given.with && { with: other } };
+    if (node.role === "output") {
+      if (options.layer) options.layer = [other];
+      const make = (more) => drumlin[camelCase(node.name)](ground, { ...more, ...endless });
+      assert.ok(await isRefused(node, make(options)), "it made a whole endless map");
+      if (node.options.region) worked = !await isRefused(node, make({ region: around(0, 0) }));
+      continue;
+    }
+    if (node.role === "filter" && random() < 0.3) options.mask = other;
+    const terrain = terrainOf(node, options, takesInput(node) ? ground : undefined);
+    const label = Deno.inspect(options, { depth: 0 });
+    if (await isRefused(node, build(terrain, { ...endless, region: around(0, 0) }))) continue;
+    worked = true;
+    for (const [x, y, lod] of [[0, 0, 0], [400, -400, 2], [20 - 2 ** 30, 2 ** 30 - 20, 0]]) {
+      const area = around(x, y), whole = await build(terrain, { ...endless, lod, region: area });
+      assert.ok(whole.data.every((h) => h >= whole.range[0] && h <= whole.range[1]), label);
+      for (const threads of [1, 2]) {
+        const part = randomRegion(area, random);
+        const region = { ...part, x: area.x + part.x, y: area.y + part.y };
+        const { data } = await build(terrain, { ...endless, lod, region, threads });
+        assertSameBits(data, cut(whole, part), `${label} in ${JSON.stringify(region)}`);
+      }
+    }
+    const reach = await reachOf(terrain, endless);
+    // The fade of a warp is six times as wide as its reach.
+    if (reach * (node.name === "warp" ? 6 : 1) < 180) {
+      const region = around(200, 200), { data } = await build(terrain, { ...endless, region });
+      assertSameBits(data, (await build(terrain, { ...world, region })).data, `${label} on a map`);
+    }
+    if (reach > 0) continue;
+    const fine = await build(terrain, { ...endless, region: around(0, 0) });
+    const region = { x: -5, y: -5, width: 10, height: 10 };
+    const { data } = await build(terrain, { ...endless, lod: 2, region });
+    const shared = fine.data.filter((_, k) => k % 4 === 0 && Math.floor(k / 40) % 4 === 0);
+    assertSameBits(data, shared, `${label} at lod 2`);
+  }
+  assert.equal(worked, ENDLESS.includes(node.name));
+}
+
+function around(x, y) {
+  return { x: x - 20, y: y - 20, width: 40, height: 40 };
+}
+
+async function reachOf(terrain, world) {
+  const { result } = await runJob(world, {}, async (job, plan) => {
+    const [step] = await plan.add([terrain]);
+    await prepare(job, plan, step);
+    return Math.max(...[step.prepared.reach ?? 0].flat());
+  });
+  return result;
+}
+
 async function checkOutput(node) {
   // Large enough for the file to be made of several pieces.
   const map = roughMap(640, 900, { cell: CELL, holes: 0.001 });
@@ -140,6 +222,8 @@ for (const node of CATALOGUE.values()) {
     Deno.test(`${node.name} is the same on any threads and in any region, within its range`, () =>
       checkHeights(node));
   }
+  Deno.test(`${node.name} has no seam in an endless world, or is refused by name`, () =>
+    checkEndless(node));
   if (node.role !== "output" && node.role !== "source") {
     Deno.test(`${node.name} makes no hole at any option's limit`, () => checkLimits(node));
   }

@@ -4,7 +4,7 @@ import { type Field, indexOf } from "../../core/field.ts";
 export const AROUND = 4;
 
 /** The ground around a cell, in figures that a minority of wild heights cannot move. */
-export interface Ground {
+export interface Surroundings {
   /** The median height. */
   level: number;
   /** The median distance from it. */
@@ -21,7 +21,7 @@ export function heightAt(field: Field, x: number, y: number): number {
 }
 
 /** Measures the ground around a cell that is no hole. */
-export function groundAround(field: Field, x: number, y: number): Ground {
+export function groundAround(field: Field, x: number, y: number): Surroundings {
   let count = 0;
   for (let j = -AROUND; j <= AROUND; j++) {
     for (let i = -AROUND; i <= AROUND; i++) {

@@ -1,7 +1,7 @@
 import { visibleParts } from "./hidden.ts";
 import type { ArtStyle } from "./options.ts";
 import { inkOf, paperOf } from "./paints.ts";
-import type { Scene } from "./scene.ts";
+import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
 import { skyOf, sunShapes } from "./sky.ts";
 import { type Ridge, type Stage, stageOf } from "./stage.ts";
@@ -27,13 +27,16 @@ export function shapeBytes(layers: number, density: number): number {
 }
 
 /** The shapes of a scene. It depends on nothing else, so any thread can do it. */
-export function compose(scene: Scene): Picture {
+export function compose(scene: LayerScene): Picture {
   const stage = stageOf(scene);
   return pictureFrom(stage, stage.ridges.flatMap((ridge) => shapesOf(ridge, stage)));
 }
 
 /** As `compose`, but awaits `breathe` after each layer, which throws to cancel. */
-export async function composeSlowly(scene: Scene, breathe: () => Promise<void>): Promise<Picture> {
+export async function composeSlowly(
+  scene: LayerScene,
+  breathe: () => Promise<void>,
+): Promise<Picture> {
   const stage = stageOf(scene), layers = [];
   for (const ridge of stage.ridges) {
     layers.push(shapesOf(ridge, stage));

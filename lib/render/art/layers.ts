@@ -1,4 +1,4 @@
-import type { Input } from "../../core/definition.ts";
+import type { Input, Tag } from "../../core/definition.ts";
 import { rowOf } from "../../core/field.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import type { RidgeRecipe } from "./ridge_line.ts";
@@ -11,16 +11,12 @@ export const MAX_POINTS = 2048;
 
 const DEFAULT_LAYERS = 48;
 
-/** The recipe of the `ridges` that is this very step, if it is one. */
-export function recipeOf({ maker }: Input): RidgeRecipe | undefined {
-  return (maker.prepared as { ridges?: RidgeRecipe } | undefined)?.ridges;
-}
+/** On the result of `ridges`: its recipe. */
+export const RIDGES: Tag<RidgeRecipe> = { name: "ridges" };
 
 /** The recipe of the `ridges` that a terrain comes from, through any filters. */
 export function ridgesBehind(input: Input): RidgeRecipe | undefined {
-  let step: Input | undefined = input;
-  while (step && !recipeOf(step)) step = step.upstream();
-  return step && recipeOf(step);
+  return input.tag(RIDGES, { inherited: true });
 }
 
 /** How many layers a map is cut into: as asked, or else as `ridges` made it. At most its rows. */

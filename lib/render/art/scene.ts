@@ -15,7 +15,7 @@ export interface Layer {
 }
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */
-export interface Scene {
+export interface LayerScene {
   readonly settings: Settings;
   /** The page's width and height in pixels. */
   readonly size: Pair;

@@ -1,6 +1,6 @@
 import { hash } from "../../core/hash.ts";
 import { runsOf } from "./profile.ts";
-import { EXIT_DEPTH, type Scene } from "./scene.ts";
+import { EXIT_DEPTH, type LayerScene } from "./scene.ts";
 import type { Path } from "./shapes.ts";
 
 /** A layer placed on the page. With depth it only moves down, so its marks keep their form. */
@@ -22,7 +22,7 @@ export interface Ridge {
 }
 
 /** A scene with its layers placed. */
-export interface Stage extends Scene {
+export interface Stage extends LayerScene {
   /** From far to near. */
   readonly ridges: readonly Ridge[];
   /** The pixels between two points of a crest. */
@@ -40,7 +40,7 @@ export interface Stage extends Scene {
 }
 
 /** Places a scene's layers on its page. */
-export function stageOf(scene: Scene): Stage {
+export function stageOf(scene: LayerScene): Stage {
   const { settings, size: [width, height], count } = scene;
   const crowding = clamp((count - 10) / 26);
   const short = Math.min(height, 0.8 * width);

@@ -9,7 +9,7 @@ import {
   countLayers,
   extremesOf,
   MAX_POINTS,
-  recipeOf,
+  RIDGES,
   sampleLayers,
 } from "../../../lib/render/art/layers.ts";
 import type { ArtStyle, Settings } from "../../../lib/render/art/options.ts";
@@ -37,11 +37,9 @@ export async function pictureOf(
 ): Promise<Picture> {
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
   if (style === "curves") {
-    const recipe = recipeOf(input);
+    const recipe = input.tag(RIDGES);
     if (recipe) return plotCurves(recipe, still.layers ?? recipe.layers, size, palette);
-    throw new UsageError(
-      `the style curves must come straight after ridges, not after ${input.maker.node.name}`,
-    );
+    throw new UsageError("the style curves must come straight after ridges");
   }
   const count = countLayers(input, still.layers, SURFACE_LAYERS);
   const rows = await sampleLayers(input, count, Math.min(Math.max(size[0], 2), MAX_POINTS));

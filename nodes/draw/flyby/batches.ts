@@ -1,12 +1,12 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import type { Split, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
-import type { Motion, Reel } from "./reel.ts";
-import { drawFrame, drawingBytes, type Scene } from "./scene.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
+import { drawFrame, drawingBytes, type FrameSet } from "./frame_set.ts";
 
 /** Some frames to draw, and the shared memory that their bytes go to, `room` for each. */
 export interface Batch<S> {
-  scene: Scene;
+  frameSet: FrameSet;
   settings: S;
   first: number;
   slots: Uint8Array;
@@ -27,9 +27,9 @@ export function frameKernel<S>(
   url: string,
   encode: (slot: Uint8Array, pixels: Uint8Array, settings: S, frame: number) => number,
 ): FrameKernel<S> {
-  return kernel(url, ({ y: frame }, { scene, settings, first, slots, room }) => {
+  return kernel(url, ({ y: frame }, { frameSet, settings, first, slots, room }) => {
     const slot = slots.subarray((frame - first) * room, (frame - first + 1) * room);
-    return encode(slot, drawFrame(scene, frame), settings, frame);
+    return encode(slot, drawFrame(frameSet, frame), settings, frame);
   });
 }
 
@@ -50,7 +50,7 @@ interface Encoding<S> {
 
 /** Draws and encodes every frame on all threads. A frame's bytes last until the next is taken. */
 export async function* encodedFrames<S>(
-  reel: Reel,
+  source: FrameSource,
   { size: [width, height], frames }: Motion,
   { encoding, settings, room, threads }: Encoding<S>,
   tools: Tools,
@@ -59,9 +59,9 @@ export async function* encodedFrames<S>(
   const most = cores * Math.max(1, Math.min(24, Math.floor(BATCH_BYTES / room / cores)));
   const slots = new Uint8Array(tools.borrow(Math.min(most, frames) * room));
   for (let first = 0; first < frames;) {
-    const { scene, until } = await reel(first, Math.min(first + most, frames));
+    const { frameSet, until } = await source(first, Math.min(first + most, frames));
     const rows = { x: 0, y: first, width: width * height, height: until - first };
-    const batch = { scene, settings, first, slots, room };
+    const batch = { frameSet, settings, first, slots, room };
     const lengths = await tools.parallel(encoding, rows, batch, FRAME_SPLIT);
     for (const [k, length] of lengths.entries()) yield slots.subarray(k * room, k * room + length);
     first = until;

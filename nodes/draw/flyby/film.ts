@@ -6,7 +6,7 @@ import type { Outlook } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";
 import { numbered } from "./names.ts";
 import { orbit } from "./orbit.ts";
-import type { Motion, Reel } from "./reel.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** How a fly-by is stored. */
 export type FilmFormat = "gif" | "png" | "y4m";
@@ -25,25 +25,30 @@ export interface Direction extends Settings, Omit<Outlook, "palette" | "haze"> {
 }
 
 /** Sets up a camera on a terrain. */
-export async function reelOf(
+export async function frameSourceOf(
   input: Input,
   motion: Motion,
   direction: Direction,
   seed: number,
   tools: Tools,
-): Promise<Reel> {
+): Promise<FrameSource> {
   const { camera, layers } = direction, palette = await paletteOf(direction.palette, seed);
   return camera === "layers"
     ? layerView(input, motion, { settings: direction, palette, seed, layers }, tools)
     : { flight, orbit }[camera](input, motion, { ...direction, palette }, tools);
 }
 
-/** Draws a reel's frames and saves them. Only the format's own code is loaded. */
-export async function saveFilm(reel: Reel, motion: Motion, format: FilmFormat, to: Destination) {
-  if (format === "gif") return to.save((await import("./gif.ts")).gif(reel, motion, to));
-  if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(reel, motion, to));
+/** Draws the frames and saves them. Only the format's own code is loaded. */
+export async function saveFilm(
+  source: FrameSource,
+  motion: Motion,
+  format: FilmFormat,
+  to: Destination,
+) {
+  if (format === "gif") return to.save((await import("./gif.ts")).gif(source, motion, to));
+  if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(source, motion, to));
   const { pngFrames } = await import("./png_frames.ts");
-  const { file } = to, frames = pngFrames(reel, motion, to);
+  const { file } = to, frames = pngFrames(source, motion, to);
   if (file === undefined || file === "-") return to.save(joined(frames));
   let number = 0;
   for await (const png of frames) await to.save(png, numbered(file, ++number, motion.frames));

@@ -1,9 +1,9 @@
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
-import { groundOf, looped, squared } from "./ground.ts";
+import { looped, rowSourceOf, squared } from "./row_source.ts";
 import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
 import { type Eye, type Landscape, lensOf } from "./perspective.ts";
-import type { Motion, Reel } from "./reel.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 import { reliefOf } from "./relief.ts";
 
 /** Lengths as shares of the map's longer side. */
@@ -18,7 +18,7 @@ export async function flight(
   { size, frames, fps, speed, loop }: Motion,
   outlook: Outlook,
   tools: Tools,
-): Promise<Reel> {
+): Promise<FrameSource> {
   const { palette, haze, pitch = PITCH } = outlook;
   const relief = await reliefOf(input, outlook.exaggeration, tools);
   const { width, height, cell } = input.grid;
@@ -39,11 +39,13 @@ export async function flight(
 
   const reach = Math.ceil(CORRIDOR.reach * unit), leg = Math.ceil(SHARE.leg * unit);
   let travel = SHARE.pace * unit * speed * frames / fps;
-  let ground = await groundOf(input, grid, tools);
-  let start = input.endless ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
+  let ground = await rowSourceOf(input, grid, tools);
+  let start = input.extendsSouth ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
   if (loop) {
     travel = Math.ceil(Math.max(travel, SHARE.shortestLoop * unit));
-    const origin = input.endless ? 0 : Math.round((grid.height - travel) / 2 - grid.height / 6);
+    const origin = input.extendsSouth
+      ? 0
+      : Math.round((grid.height - travel) / 2 - grid.height / 6);
     ground = looped(ground, { origin, period: travel, fades: true }, tools);
     start = origin;
   }
@@ -81,7 +83,10 @@ export async function flight(
       const under = held.floor[row] + (y - row) * (held.floor[row + 1] - held.floor[row]);
       eyes.push({ x: (wide - 1) / 2, y, z: under + above * unit, facing: [0, 1] });
     }
-    return { scene: { size, first, landscape: held.landscape, eyes }, until: first + eyes.length };
+    return {
+      frameSet: { size, first, landscape: held.landscape, eyes },
+      until: first + eyes.length,
+    };
   };
 }
 

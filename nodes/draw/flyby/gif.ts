@@ -4,8 +4,8 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { encodedFrames, fitFrames, FRAME_SPLIT, type FrameKernel, frameKernel } from "./batches.ts";
 import { dither, type Inks, inksOf } from "./dither.ts";
-import type { Motion, Reel } from "./reel.ts";
-import { drawFrame, type Scene } from "./scene.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
+import { drawFrame, type FrameSet } from "./frame_set.ts";
 
 interface Settings {
   size: Pair;
@@ -18,15 +18,19 @@ const SAMPLE = { pixels: 2 ** 15, frames: 5 };
 const TRAILER = Uint8Array.of(0x3b);
 
 /** A GIF that plays for ever. All its frames share one palette, so that nothing flickers. */
-export async function* gif(reel: Reel, motion: Motion, tools: Tools): AsyncGenerator<Uint8Array> {
+export async function* gif(
+  source: FrameSource,
+  motion: Motion,
+  tools: Tools,
+): AsyncGenerator<Uint8Array> {
   const { size, fps } = motion;
   // A pixel takes 12 bits at worst, and the first frame carries the palette.
   const room = 1024 + Math.ceil(1.6 * size[0] * size[1]);
   // Besides its slot, a frame has an index for each pixel, and the encoder's own copy.
   const threads = fitFrames(size, 2 * room, tools);
-  const inks = inksOf(gifenc.quantize(await sampleColours(reel, motion, tools), 256), tools);
+  const inks = inksOf(gifenc.quantize(await sampleColours(source, motion, tools), 256), tools);
   const format = { encoding: encodingGif, settings: { size, fps, inks }, room, threads };
-  yield* encodedFrames(reel, motion, format, tools);
+  yield* encodedFrames(source, motion, format, tools);
   yield TRAILER;
 }
 
@@ -49,27 +53,27 @@ export const encodingGif: FrameKernel<Settings> = frameKernel(
 );
 
 /** Pixels from all through the animation, as RGBA. */
-async function sampleColours(reel: Reel, { size, frames }: Motion, { parallel }: Tools) {
+async function sampleColours(source: FrameSource, { size, frames }: Motion, { parallel }: Tools) {
   const area = size[0] * size[1];
   const count = Math.min(SAMPLE.frames, frames), each = Math.min(SAMPLE.pixels, area);
   const colours = new Uint8Array(4 * count * each);
-  // The first frame comes last, so that its scene is still there when the drawing starts. Even
+  // The first frame comes last, so that its frame set is still there when the drawing starts. Even
   // steps could catch the layers at the same depths each time.
   for (let n = count - 1; n >= 0; n--) {
     const frame = Math.floor(frames * (n / count) ** 1.25);
-    const { scene } = await reel(frame, frame + 1);
+    const { frameSet } = await source(frame, frame + 1);
     const row = { x: 0, y: frame, width: area, height: 1 };
-    const [sample] = await parallel(sampling, row, { scene, count: each }, FRAME_SPLIT);
+    const [sample] = await parallel(sampling, row, { frameSet, count: each }, FRAME_SPLIT);
     colours.set(sample, 4 * n * each);
   }
   return colours;
 }
 
 /** Draws the frame that its row stands for, and gives `count` of its pixels as RGBA. */
-export const sampling: Kernel<{ scene: Scene; count: number }, Uint8Array> = kernel(
+export const sampling: Kernel<{ frameSet: FrameSet; count: number }, Uint8Array> = kernel(
   import.meta.url,
-  ({ y: frame, width: area }, { scene, count }) => {
-    const pixels = drawFrame(scene, frame), colours = new Uint8Array(4 * count);
+  ({ y: frame, width: area }, { frameSet, count }) => {
+    const pixels = drawFrame(frameSet, frame), colours = new Uint8Array(4 * count);
     for (let i = 0; i < count; i++) {
       const from = 3 * Math.floor(i * area / count);
       for (let channel = 0; channel < 3; channel++) {

@@ -15,8 +15,8 @@ import { mirrored } from "../../../lib/algorithms/mirror.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { fitFrames } from "./batches.ts";
-import { type Ground, looped, withoutEnd } from "./ground.ts";
-import type { Motion, Reel } from "./reel.ts";
+import { looped, type RowSource, withoutEnd } from "./row_source.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** How the layers are to look. */
 export interface Look {
@@ -38,7 +38,7 @@ export async function layerView(
   { size, frames, fps, speed, loop }: Motion,
   { layers, ...look }: Look,
   tools: Tools,
-): Promise<Reel> {
+): Promise<FrameSource> {
   const count = countLayers(input, layers);
   fitFrames(size, shapeBytes(count, look.settings.density), tools);
   let ground = await layersOf(input, count, Math.min(size[0], MAX_POINTS));
@@ -77,20 +77,20 @@ export async function layerView(
     for (let frame = first; frame < end && legOf(frame) === legOf(first); frame++) {
       stills.push({ ...look, size, count, layers: layersAt(frame, held) });
     }
-    return { scene: { size, first, stills }, until: first + stills.length };
+    return { frameSet: { size, first, stills }, until: first + stills.length };
   };
 }
 
 /**
- * Ground whose rows are layers, scaled to about 0..1. A finite map is crossed northward, as `draw`
+ * Rows that are layers, scaled to about 0..1. A finite map is crossed northward, as `draw`
  * sees it, and then in its mirror image. Endless terrain goes on only southward.
  */
-async function layersOf(input: Input, count: number, points: number): Promise<Ground> {
+async function layersOf(input: Input, count: number, points: number): Promise<RowSource> {
   const map = await sampleLayers(input, count, points);
   if (map.every((row) => row.every(Number.isNaN))) {
     throw new DrumlinError("there is nothing to draw, as every layer lies in holes");
   }
-  const long = input.endless ? await withoutEnd(input) : undefined;
+  const long = input.extendsSouth ? await withoutEnd(input) : undefined;
   const layer = (n: number) =>
     long
       ? map[Math.abs(n)] ?? sampleLayer(long, count, Math.abs(n), points)

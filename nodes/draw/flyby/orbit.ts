@@ -1,8 +1,8 @@
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { squared, wholeMap } from "./ground.ts";
+import { squared, wholeMap } from "./row_source.ts";
 import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
 import { type Eye, type Lens, lensOf } from "./perspective.ts";
-import type { Motion, Reel } from "./reel.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 import { reliefOf } from "./relief.ts";
 
 const PITCH = 21;
@@ -16,7 +16,7 @@ export async function orbit(
   { size, frames, fps, speed, loop }: Motion,
   outlook: Outlook,
   tools: Tools,
-): Promise<Reel> {
+): Promise<FrameSource> {
   const { palette, haze, pitch = PITCH, altitude } = outlook;
   const relief = await reliefOf(input, outlook.exaggeration, tools);
   const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
@@ -63,7 +63,7 @@ export async function orbit(
   };
   return (first, until) => {
     const eyes = Array.from({ length: until - first }, (_, k) => eyeAt(first + k));
-    return Promise.resolve({ scene: { size, first, landscape, eyes }, until });
+    return Promise.resolve({ frameSet: { size, first, landscape, eyes }, until });
   };
 }
 

@@ -9,7 +9,7 @@ import {
 import { viewOf } from "../../../lib/io/files/bytes.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
-import type { Motion, Reel } from "./reel.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** A slot holds the two halves of the checksum, and then the deflated rows. */
 const CHECKSUM_BYTES = 4;
@@ -19,7 +19,7 @@ const PIECE_BYTES = 3 * 2 ** 18;
 
 /** Each frame as the content of a PNG file. Use one up before taking the next. */
 export async function* pngFrames(
-  reel: Reel,
+  source: FrameSource,
   motion: Motion,
   tools: Tools,
 ): AsyncGenerator<AsyncIterable<Uint8Array>> {
@@ -30,7 +30,7 @@ export async function* pngFrames(
   const room = 1024 + Math.ceil(1.15 * length);
   const threads = fitFrames(motion.size, room + 3 * Math.min(length, PIECE_BYTES), tools);
   const format = { encoding: encodingPng, settings: layout, room, threads };
-  for await (const slot of encodedFrames(reel, motion, format, tools)) {
+  for await (const slot of encodedFrames(source, motion, format, tools)) {
     const checksum: [number, number] = [viewOf(slot).getUint16(0), viewOf(slot).getUint16(2)];
     yield joinPng(layout, [{ deflated: slot.subarray(CHECKSUM_BYTES), checksum, length }]);
   }

@@ -2,12 +2,16 @@ import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
-import type { Motion, Reel } from "./reel.ts";
+import type { FrameSource, Motion } from "./frame_source.ts";
 
 const MARKER = new TextEncoder().encode("FRAME\n");
 
 /** Raw video as YUV4MPEG2, whose header tells ffmpeg the size and the frame rate. */
-export async function* y4m(reel: Reel, motion: Motion, tools: Tools): AsyncGenerator<Uint8Array> {
+export async function* y4m(
+  source: FrameSource,
+  motion: Motion,
+  tools: Tools,
+): AsyncGenerator<Uint8Array> {
   const { size, fps } = motion;
   const room = MARKER.length + size[0] * size[1] + 2 * chromaSamples(size);
   const threads = fitFrames(size, room, tools);
@@ -16,7 +20,7 @@ export async function* y4m(reel: Reel, motion: Motion, tools: Tools): AsyncGener
       "XCOLORRANGE=LIMITED\n",
   );
   yield* encodedFrames(
-    reel,
+    source,
     motion,
     { encoding: encodingY4m, settings: size, room, threads },
     tools,

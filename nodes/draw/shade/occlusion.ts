@@ -23,7 +23,7 @@ export interface Surroundings {
   grid: Grid;
   slopes: Pair;
   seaLevel?: number;
-  /** How many cells around a region `shelterOf` reads. */
+  /** How many cells around a region `ambientOcclusionOf` reads. */
   reach: number;
   /** The way to the sun, and the overview's shadows as the cells `NEAR_STEPS` on get them. */
   shadows?: { ray: Ray; far: Shadow[] };
@@ -32,7 +32,7 @@ export interface Surroundings {
 }
 
 /** The shares of the sun and of the sky that are hidden from each cell, from 0 to 1. */
-export interface Shelter {
+export interface AmbientOcclusion {
   sun?: Field;
   sky?: Field;
 }
@@ -97,20 +97,20 @@ function shared(field: Field, scale: number, shift: number): Field {
 }
 
 /**
- * The shelter of any region, from a field that covers it and the surroundings' reach. It may take
+ * The ambient occlusion of any region, from a field that covers it and the surroundings' reach. It may take
  * over the memory of a `spent` one.
  */
-export async function shelterOf(
+export async function ambientOcclusionOf(
   region: Region,
   field: Field,
   around: Surroundings,
   { parallel }: Pick<Tools, "parallel">,
-  spent: Shelter = {},
-): Promise<Shelter> {
+  spent: AmbientOcclusion = {},
+): Promise<AmbientOcclusion> {
   if (!around.shadows && !around.horizons) return {};
   const sun = around.shadows && cleared(region, spent.sun);
   const sky = around.horizons && cleared(region, spent.sky);
-  await parallel(sheltering, region, { sun, sky, field, around }, {
+  await parallel(occluding, region, { sun, sky, field, around }, {
     reach: around.reach,
     slow: true,
     scratch: TILE_BYTES,
@@ -124,17 +124,18 @@ function cleared(region: Region, spent?: Field): Field {
   return { ...region, data: new Float32Array(spent.data.buffer, 0, cells).fill(0) };
 }
 
-/** Fills a band of a shelter. */
-export const sheltering: Kernel<Shelter & { field: Field; around: Surroundings }, void> = kernel(
-  import.meta.url,
-  (band, { sun, sky, field, around }) => {
-    for (const tile of squaresOf(band, TILE)) {
-      checkCancelled();
-      if (sun) hideSun(sun, tile, field, around);
-      if (sky) hideSky(sky, tile, field, around);
-    }
-  },
-);
+/** Fills a band of the ambient occlusion. */
+export const occluding: Kernel<AmbientOcclusion & { field: Field; around: Surroundings }, void> =
+  kernel(
+    import.meta.url,
+    (band, { sun, sky, field, around }) => {
+      for (const tile of squaresOf(band, TILE)) {
+        checkCancelled();
+        if (sun) hideSun(sun, tile, field, around);
+        if (sky) hideSky(sky, tile, field, around);
+      }
+    },
+  );
 
 function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): void {
   const { grid, seaLevel } = around, { ray, far } = around.shadows!;

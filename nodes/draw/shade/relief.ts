@@ -10,7 +10,7 @@ import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
 import { wetRow } from "./sea.ts";
-import type { Shelter } from "./occlusion.ts";
+import type { AmbientOcclusion } from "./occlusion.ts";
 
 /** Colours by height. */
 export interface Tint {
@@ -29,7 +29,7 @@ export interface Relief {
   tint?: Tint;
   /** The water's level, and its colours if the land has any. */
   sea?: { level: number; tint?: Tint };
-  shelter?: Shelter;
+  ambient?: AmbientOcclusion;
 }
 
 /** A row's light, and the shares of each cell that are wet, in shadow and hidden from the sky. */
@@ -53,7 +53,7 @@ export const drawingRelief: Kernel<Relief, Piece> = kernel(
 
 /** The pixels of any region of a relief picture, row by row. */
 export function reliefPixels(region: Region, relief: Relief): Uint8Array {
-  const { field, layout, lighting, tint, sea, shelter: { sun, sky } = {} } = relief;
+  const { field, layout, lighting, tint, sea, ambient: { sun, sky } = {} } = relief;
   const stride = bytesPerRow({ ...layout, width: region.width });
   const samples = new Uint8Array(stride * region.height);
   const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));

@@ -1,5 +1,5 @@
 import type { Input } from "../../../lib/core/definition.ts";
-import { Ground } from "./ground.ts";
+import { ErodingSurface } from "./ground.ts";
 import {
   carrier,
   heightsAt,
@@ -32,7 +32,7 @@ export interface Erosion {
 
 /** One lattice's result, and the input's heights at its points. */
 interface Stage {
-  readonly ground: Ground;
+  readonly ground: ErodingSurface;
   readonly original: Float32Array;
 }
 
@@ -77,7 +77,7 @@ export async function carve(
     const original = heightsAt(lattice, source), slope = typicalSlope(source, cells.cell);
     await breathe();
     const heights = stage ? refined(stage, lattice, original, bounds) : original.slice();
-    const ground = new Ground(lattice, heights, bounds);
+    const ground = new ErodingSurface(lattice, heights, bounds);
     const strength = 2 * amount * shareOf(steps / coarsest, gullies);
     const rounds = steps <= 128 ? 8 : steps <= 256 ? 6 : steps <= 512 ? 4 : 2;
     const gentle = Math.min(1, strength);
@@ -121,7 +121,7 @@ function shareOf(fineness: number, gullies: number): number {
 }
 
 /** Gives the valleys gently sloping floors, which are thicker the larger the river. */
-function laySediment(ground: Ground, steps: number, depth: number): void {
+function laySediment(ground: ErodingSurface, steps: number, depth: number): void {
   const rock = ground.heights.slice(), river = steps * steps / 50;
   const thickness = (area: number) =>
     0.45 * depth * Math.max(0, Math.sqrt(area / (area + river)) - 0.15);

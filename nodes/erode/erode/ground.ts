@@ -10,7 +10,7 @@ const LARGEST = 70;
 const THRESHOLD = 0.85;
 
 /** Heights at the points of a lattice, and what rivers do to them. */
-export class Ground {
+export class ErodingSurface {
   readonly lattice: Lattice;
   readonly heights: Float32Array;
   readonly drainage: Drainage;

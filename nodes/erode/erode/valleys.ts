@@ -1,4 +1,4 @@
-import type { Ground } from "./ground.ts";
+import type { ErodingSurface } from "./ground.ts";
 import { type Lattice, sharedFloats } from "../../../lib/algorithms/drainage/lattice.ts";
 import { type Streams, streamsOf } from "../../../lib/algorithms/drainage/streams.ts";
 
@@ -18,7 +18,7 @@ export const STEEPER = 1.12;
 
 /** Finishes eroded ground, so that every stream falls all the way to its outlet. */
 export function valleysOf(
-  ground: Ground,
+  ground: ErodingSurface,
   leastGrade: number,
 ): Valleys {
   const { heights, lattice, drainage, bounds: { sea, top } } = ground;

@@ -5,7 +5,7 @@ import { type Region, squaresOf } from "../../../lib/core/grid.ts";
 import { holesOver, overlap, padded, widened } from "../../../lib/algorithms/repair/padded.ts";
 import { type Holds, RATE, SWEEP_REACH, unbend } from "./plate.ts";
 import { PULL_REACH, pullsOver } from "./pull.ts";
-import { finerHeight } from "../../../lib/algorithms/repair/sheet.ts";
+import { finerHeight } from "../../../lib/algorithms/repair/bordered.ts";
 import { halved, type Tier } from "./tiers.ts";
 
 /** The share of its play that a cell of rough ground gives up, being seldom at its very bound. */

@@ -13,16 +13,16 @@ import {
 import { addSamples, merged, noSamples, type Samples } from "./samples.ts";
 import {
   BORDER,
+  type BorderedField,
+  borderedOver,
   finerHeight,
   mirrorBorder,
   relax,
-  type Sheet,
-  sheetOver,
-} from "../../../lib/algorithms/repair/sheet.ts";
+} from "../../../lib/algorithms/repair/bordered.ts";
 
 /** The whole map without holes, in blocks of `side` cells. */
 export interface Overview {
-  readonly sheet: Sheet;
+  readonly bordered: BorderedField;
   readonly side: number;
 }
 
@@ -49,13 +49,13 @@ export function reachOf(side: number): number {
 export function overviewOf(samples: Samples, cell: Pair, sweeps = 24): Overview {
   const { width, height, side, sums } = samples;
   if (width * height === 1) {
-    const sheet = sheetOver(samples);
-    sheet.data.fill(sums[1] / sums[0]);
-    return { sheet, side };
+    const bordered = borderedOver(samples);
+    bordered.data.fill(sums[1] / sums[0]);
+    return { bordered, side };
   }
   // A coarser level has fewer cells, and so can afford more sweeps.
   const coarser = overviewOf(merged(samples), cell, Math.min(64, Math.round(1.5 * sweeps)));
-  return { sheet: solveLevel(samples, coarser.sheet, cell, sweeps, 3), side };
+  return { bordered: solveLevel(samples, coarser.bordered, cell, sweeps, 3), side };
 }
 
 /** Fills the holes in `out`, which holds the input's heights. */
@@ -68,22 +68,22 @@ export function fillHolesIn(
 ): void {
   for (const square of squaresOf(out, Math.max(512, 3 * reachOf(overview.side)))) {
     if (holesIn(out, square) === 0) continue;
-    const sheet = solveAround(square, input, grid, overview);
+    const bordered = solveAround(square, input, grid, overview);
     for (let y = square.y; y < square.y + square.height; y++) {
-      patchRow(rowOf(out, y, square), rowOf(sheet, y, square), ...bounds);
+      patchRow(rowOf(out, y, square), rowOf(bordered, y, square), ...bounds);
     }
   }
 }
 
-function solveAround(region: Region, input: Field, grid: Grid, overview: Overview): Sheet {
+function solveAround(region: Region, input: Field, grid: Grid, overview: Overview): BorderedField {
   const around = (side: number) => grow(region, [reachOf(2 * side), reachOf(2 * side)], grid);
-  let { sheet } = overview;
+  let { bordered } = overview;
   for (let side = overview.side / 2; side > 1; side /= 2) {
     const samples = noSamples(around(side), side);
     addSamples(samples, input, around(side));
-    sheet = solveLevel(samples, sheet, grid.cell, LOCAL_SWEEPS, 1);
+    bordered = solveLevel(samples, bordered, grid.cell, LOCAL_SWEEPS, 1);
   }
-  return overview.side > 1 ? solveCells(input, around(1), sheet, grid.cell) : sheet;
+  return overview.side > 1 ? solveCells(input, around(1), bordered, grid.cell) : bordered;
 }
 
 const patchRow = hotLoop((row: Float32Array, solved: Float32Array, low: number, high: number) => {
@@ -93,24 +93,29 @@ const patchRow = hotLoop((row: Float32Array, solved: Float32Array, low: number, 
 });
 
 /** The finest level, whose samples are the cells themselves. */
-function solveCells(input: Field, region: Region, coarser: Sheet, cell: Pair): Sheet {
-  const sheet = sheetOver(region);
-  copyRegion(sheet, input, region);
+function solveCells(
+  input: Field,
+  region: Region,
+  coarser: BorderedField,
+  cell: Pair,
+): BorderedField {
+  const bordered = borderedOver(region);
+  copyRegion(bordered, input, region);
   const free = new Int32Array(region.width * region.height);
   let count = 0;
   for (let y = region.y; y < region.y + region.height; y++) {
-    count = startRow(sheet, coarser, y, free, count);
+    count = startRow(bordered, coarser, y, free, count);
   }
-  mirrorBorder(sheet);
-  relax(sheet, free.subarray(0, count), cell, 1, LOCAL_SWEEPS);
-  return sheet;
+  mirrorBorder(bordered);
+  relax(bordered, free.subarray(0, count), cell, 1, LOCAL_SWEEPS);
+  return bordered;
 }
 
 const startRow = hotLoop(
-  (sheet: Sheet, coarser: Sheet, y: number, free: Int32Array, count: number) => {
-    const { data } = sheet;
-    const origin = indexOf(sheet, 0, y);
-    for (let x = sheet.x + BORDER, end = sheet.x + sheet.width - BORDER; x < end; x++) {
+  (bordered: BorderedField, coarser: BorderedField, y: number, free: Int32Array, count: number) => {
+    const { data } = bordered;
+    const origin = indexOf(bordered, 0, y);
+    for (let x = bordered.x + BORDER, end = bordered.x + bordered.width - BORDER; x < end; x++) {
       if (!Number.isNaN(data[origin + x])) continue;
       data[origin + x] = finerHeight(coarser, x, y);
       free[count++] = origin + x;
@@ -119,15 +124,21 @@ const startRow = hotLoop(
   },
 );
 
-function solveLevel(samples: Samples, coarser: Sheet, cell: Pair, sweeps: number, rounds: number) {
+function solveLevel(
+  samples: Samples,
+  coarser: BorderedField,
+  cell: Pair,
+  sweeps: number,
+  rounds: number,
+) {
   const { x, y, width, height, side, sums } = samples;
-  const sheet = sheetOver(samples);
-  const { data } = sheet;
+  const bordered = borderedOver(samples);
+  const { data } = bordered;
   const free = new Int32Array(width * height);
   const lopsided = new Int32Array(2 * width * height);
   let frees = 0, lopsideds = 0;
   for (let j = 0, at = 0; j < height; j++) {
-    for (let i = 0, k = indexOf(sheet, x, y + j); i < width; i++, k++, at += 4) {
+    for (let i = 0, k = indexOf(bordered, x, y + j); i < width; i++, k++, at += 4) {
       if (sums[at] > 0 && sums[at + 2] === 0 && sums[at + 3] === 0) {
         data[k] = sums[at + 1] / sums[at];
         continue;
@@ -140,20 +151,20 @@ function solveLevel(samples: Samples, coarser: Sheet, cell: Pair, sweeps: number
       }
     }
   }
-  mirrorBorder(sheet);
+  mirrorBorder(bordered);
   for (let round = 0; round < rounds; round++) {
-    for (let n = 0; n < ANCHORINGS; n++) anchor(sheet, samples, lopsided.subarray(0, lopsideds));
-    relax(sheet, free.subarray(0, frees), cell, side, sweeps);
+    for (let n = 0; n < ANCHORINGS; n++) anchor(bordered, samples, lopsided.subarray(0, lopsideds));
+    relax(bordered, free.subarray(0, frees), cell, side, sweeps);
   }
-  return sheet;
+  return bordered;
 }
 
 /**
- * The mean of a block on a rim lies off its centre, so it is carried there along the sheet's slope.
- * `blocks` holds pairs: a place in the sheet, and one in the sums.
+ * The mean of a block on a rim lies off its centre, so it is carried there along the bordered field's slope.
+ * `blocks` holds pairs: a place in the bordered field, and one in the sums.
  */
-const anchor = hotLoop((sheet: Sheet, { sums, side }: Samples, blocks: Int32Array) => {
-  const { data, width } = sheet;
+const anchor = hotLoop((bordered: BorderedField, { sums, side }: Samples, blocks: Int32Array) => {
+  const { data, width } = bordered;
   const heights = new Float32Array(blocks.length / 2);
   for (let n = 0; n < heights.length; n++) {
     const k = blocks[2 * n], at = blocks[2 * n + 1];
@@ -162,5 +173,5 @@ const anchor = hotLoop((sheet: Sheet, { sums, side }: Samples, blocks: Int32Arra
     heights[n] = (sums[at + 1] - rise / (2 * side)) / sums[at];
   }
   for (let n = 0; n < heights.length; n++) data[blocks[2 * n]] = heights[n];
-  mirrorBorder(sheet);
+  mirrorBorder(bordered);
 });

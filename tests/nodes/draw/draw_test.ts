@@ -153,7 +153,7 @@ Deno.test("a wrong request is refused, and leaves no file", async () => {
     ["a.svg", { title: "a".repeat(1001) }, /title must be/],
     ["a.jpg", {}, /must end in .svg or .png/],
     ["a.svg", { format: "png" }, /format is png, but/],
-    ["a.svg", { style: "curves" }, /straight after ridges, not after blur/],
+    ["a.svg", { style: "curves" }, /straight after ridges/],
   ];
   for (const [name, options, message] of cases) {
     await assert.rejects(

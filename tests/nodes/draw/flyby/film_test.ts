@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { STYLES } from "../../../../lib/render/art/options.ts";
-import { reelOf } from "../../../../nodes/draw/flyby/film.ts";
-import { drawFrame } from "../../../../nodes/draw/flyby/scene.ts";
+import { frameSourceOf } from "../../../../nodes/draw/flyby/film.ts";
+import { drawFrame } from "../../../../nodes/draw/flyby/frame_set.ts";
 import { output } from "../../../../lib/jobs/output.ts";
 import { blend, blur, mountains, noise, resample, ridges, warp } from "../../../../mod.ts";
 import { inspect } from "../../../../lib/jobs/build.ts";
@@ -11,7 +11,7 @@ const [WIDTH, HEIGHT] = [96, 54];
 const DEFAULTS = { size: [WIDTH, HEIGHT], frames: 40, fps: 10, speed: 1, loop: false };
 const LOOK = { style: "fill", haze: 0.5, density: 1, palette: "terrain" };
 
-/** Sets up a camera, and lends `use` the pixels and the scene of any frame, even past the last. */
+/** Sets up a camera, and lends `use` the pixels and the frame set of any frame, even past the last. */
 async function shoot(terrain, options, use) {
   let result;
   const all = { ...DEFAULTS, ...LOOK, ...options };
@@ -19,9 +19,12 @@ async function shoot(terrain, options, use) {
     name: "shoot",
     options: {},
     async write({ input, ...tools }) {
-      const reel = await reelOf(input, all, all, 1, tools);
-      const sceneAt = async (frame) => (await reel(frame, frame + 1)).scene;
-      result = await use(async (frame) => drawFrame(await sceneAt(frame), frame).slice(), sceneAt);
+      const source = await frameSourceOf(input, all, all, 1, tools);
+      const frameSetAt = async (frame) => (await source(frame, frame + 1)).frameSet;
+      result = await use(
+        async (frame) => drawFrame(await frameSetAt(frame), frame).slice(),
+        frameSetAt,
+      );
     },
   })(terrain, terrain.node.role === "source" ? {} : { size: 128 });
   return result;
@@ -58,8 +61,8 @@ Deno.test("no layer pops in or out", async () => {
     for (const seed of [1, 2]) {
       // A frame is a thousandth of a layer, so whole numbers of layers are where they come and go.
       const slow = { camera: "layers", style, frames: 1, fps: 1600 };
-      await shoot(ridges({ seed }), slow, async (frame, sceneAt) => {
-        const ids = async (n) => (await sceneAt(n)).stills[0].layers.map(({ id }) => id).join();
+      await shoot(ridges({ seed }), slow, async (frame, frameSetAt) => {
+        const ids = async (n) => (await frameSetAt(n)).stills[0].layers.map(({ id }) => id).join();
         let changes = 0;
         for (let n = 0; n < 10_000; n += 100) {
           for (const at of [n - 1, n].filter((at) => at >= 0)) {
@@ -77,7 +80,8 @@ Deno.test("no layer pops in or out", async () => {
 });
 
 Deno.test("only terrain from generators alone is endless", async () => {
-  const endless = async (terrain) => (await inspect(terrain, {}, (input) => input.endless)).result;
+  const endless = async (terrain) =>
+    (await inspect(terrain, {}, (input) => input.extendsSouth)).result;
   const map = roughMap(20, 20);
   assert.ok(await endless(noise().pipe(warp).pipe(blend, { with: ridges() })));
   assert.ok(!await endless(noise().pipe(blend, { with: map })));
@@ -88,8 +92,8 @@ Deno.test("only terrain from generators alone is endless", async () => {
 
 Deno.test("endless ridges never come again", async () => {
   const seen = new Set();
-  await shoot(ridges(), { camera: "layers", fps: 1.6 }, async (_, sceneAt) => {
-    for (let n = 0; n < 60; n++) seen.add((await sceneAt(n)).stills[0].layers[2].heights.join());
+  await shoot(ridges(), { camera: "layers", fps: 1.6 }, async (_, frameSetAt) => {
+    for (let n = 0; n < 60; n++) seen.add((await frameSetAt(n)).stills[0].layers[2].heights.join());
   });
   assert.equal(seen.size, 60);
 });
@@ -97,10 +101,10 @@ Deno.test("endless ridges never come again", async () => {
 Deno.test("a flight stays above cliffs and spikes, and moves smoothly from leg to leg", async () => {
   const cliffs = mapOf(64, 64, (i, j) => j % 32 > 20 ? 40 : i === 32 && j === 7 ? 90 : 0);
   const options = { camera: "flight", altitude: 0.1, exaggeration: 1, fps: 20 };
-  await shoot(cliffs, options, async (_, sceneAt) => {
+  await shoot(cliffs, options, async (_, frameSetAt) => {
     let before, climb = 0;
     for (let n = 0; n < 600; n++) {
-      const { eyes: [{ x, y, z }], landscape: { heights, width, top } } = await sceneAt(n);
+      const { eyes: [{ x, y, z }], landscape: { heights, width, top } } = await frameSetAt(n);
       for (const j of [Math.floor(y), Math.ceil(y)]) {
         assert.ok(z > heights[j * width + Math.round(x)], `frame ${n} is underground`);
       }
@@ -115,9 +119,9 @@ Deno.test("a summit is drawn where a pinhole camera would see it", async () => {
   const mast = mapOf(128, 128, (i, j) => Math.max(0, 30 - 3 * Math.hypot(i - 90, j - 40)));
   for (const pitch of [10, 35]) {
     const options = { camera: "orbit", pitch, palette: ["black", "red"], haze: 0, exaggeration: 1 };
-    await shoot(mast, { ...options, size: [128, 128] }, async (frame, sceneAt) => {
+    await shoot(mast, { ...options, size: [128, 128] }, async (frame, frameSetAt) => {
       for (const n of [0, 30, 110]) {
-        const { eyes: [eye], landscape } = await sceneAt(n), { focal, centre } = landscape.lens;
+        const { eyes: [eye], landscape } = await frameSetAt(n), { focal, centre } = landscape.lens;
         // Light only the summit, so that nothing but the projection is tested.
         landscape.colours.set(landscape.heights.map((h) => h > 26 ? 0x00ff00 : 0));
         const pixels = await frame(n);

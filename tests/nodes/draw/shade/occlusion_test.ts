@@ -4,7 +4,7 @@ import { normalPixels } from "../../../../nodes/draw/normals/normal_map.ts";
 import { colourTable, evenly } from "../../../../lib/render/palette/ramp.ts";
 import { reliefPixels } from "../../../../nodes/draw/shade/relief.ts";
 import { wetRow } from "../../../../nodes/draw/shade/sea.ts";
-import { shelterOf, surroundingsOf } from "../../../../nodes/draw/shade/occlusion.ts";
+import { ambientOcclusionOf, surroundingsOf } from "../../../../nodes/draw/shade/occlusion.ts";
 import { inspect } from "../../../../lib/jobs/build.ts";
 import { grow } from "../../../../lib/core/grid.ts";
 import { build, levels, mountains } from "../../../../mod.ts";
@@ -21,7 +21,11 @@ async function survey(map, azimuth, altitude, options) {
     {},
     (input) => surroundingsOf(input, lighting, options, tools),
   );
-  return { lighting, around, ...await shelterOf(fieldOf(map), fieldOf(map), around, tools) };
+  return {
+    lighting,
+    around,
+    ...await ambientOcclusionOf(fieldOf(map), fieldOf(map), around, tools),
+  };
 }
 
 /** The angle up to the horizon, in degrees, by small steps over the ground. */
@@ -137,9 +141,9 @@ Deno.test("any region, drawn from the cells in its reach, equals the whole pictu
     const draw = async (region) => {
       const covered = grow(region, [around.reach, around.reach], map);
       const field = { ...covered, data: Float32Array.from(cut(map, covered)) };
-      const shelter = await shelterOf(region, field, around, tools);
+      const ambient = await ambientOcclusionOf(region, field, around, tools);
       return [
-        reliefPixels(region, { field, layout, lighting, tint, sea: { level, tint }, shelter }),
+        reliefPixels(region, { field, layout, lighting, tint, sea: { level, tint }, ambient }),
         normalPixels(region, { field, slopes: lighting.slopes, greenSouth: 1 }),
       ];
     };

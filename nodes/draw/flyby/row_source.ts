@@ -7,7 +7,7 @@ import { bandOf, type Field, rowOf } from "../../../lib/core/field.ts";
 import { type Grid, resized, wholeOf } from "../../../lib/core/grid.ts";
 
 /** A map cut into the cells that a camera wants, whose rows go on past its south edge. */
-export interface Ground {
+export interface RowSource {
   /** The map itself. */
   readonly grid: Grid;
   /** Fills a field, in shared memory and as wide as the map, with the rows that it names. */
@@ -30,8 +30,8 @@ export async function wholeMap(input: Input, grid: Grid, tools: Tools): Promise<
 }
 
 /** Past its edges, the ground is new if the terrain is endless, and else the map's mirror image. */
-export async function groundOf(input: Input, grid: Grid, tools: Tools): Promise<Ground> {
-  if (!input.endless) {
+export async function rowSourceOf(input: Input, grid: Grid, tools: Tools): Promise<RowSource> {
+  if (!input.extendsSouth) {
     const map = await wholeMap(input, grid, tools);
     const read = (out: Field) => {
       for (let y = out.y; y < out.y + out.height; y++) {
@@ -69,10 +69,10 @@ export function squared(grid: Grid, across: number): Grid {
 
 /** Repeats `period` rows from `origin` on. If it `fades`, their end runs into their start. */
 export function looped(
-  ground: Ground,
+  ground: RowSource,
   { origin, period, fades }: { origin: number; period: number; fades: boolean },
   tools: Tools,
-): Ground {
+): RowSource {
   const { grid } = ground;
   const fade = fades ? Math.ceil(Math.min(period, grid.height) / 3) : 0;
   const spare = tools.borrowField({ x: 0, y: 0, width: grid.width, height: fade });

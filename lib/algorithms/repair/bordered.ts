@@ -4,22 +4,22 @@ import type { Field } from "../../core/field.ts";
 import type { Pair, Region } from "../../core/grid.ts";
 
 /** Heights over a region, with a border of mirrored cells so that no loop tests for an edge. */
-export type Sheet = Field;
+export type BorderedField = Field;
 
-/** How far one sweep looks, which is also the width of a sheet's border. */
+/** How far one sweep looks, which is also the width of a bordered field's border. */
 export const BORDER = 2;
 
 /** The cells over which a rim's slope fades. Without tension, a large hole would balloon. */
 const STIFF_CELLS = 12;
 
-/** A level sheet at 0. */
-export function sheetOver({ x, y, width, height }: Region): Sheet {
+/** A level bordered field at 0. */
+export function borderedOver({ x, y, width, height }: Region): BorderedField {
   [width, height] = [width + 2 * BORDER, height + 2 * BORDER];
   return { x: x - BORDER, y: y - BORDER, width, height, data: new Float32Array(width * height) };
 }
 
-/** Brings a sheet's border up to date. */
-export function mirrorBorder({ data, width, height }: Sheet): void {
+/** Brings a bordered field's border up to date. */
+export function mirrorBorder({ data, width, height }: BorderedField): void {
   for (let left = BORDER * width; left < (height - BORDER) * width; left += width) {
     const right = left + width - 1;
     data[left + 1] = data[left + 2];
@@ -33,10 +33,10 @@ export function mirrorBorder({ data, width, height }: Sheet): void {
   }
 }
 
-/** The height at a cell of the next finer level, from parabolas through a sheet's nearest cells. */
-export function finerHeight(sheet: Sheet, x: number, y: number): number {
-  const { data, width } = sheet;
-  const k = ((y >> 1) - sheet.y) * width + (x >> 1) - sheet.x;
+/** The height at a cell of the next finer level, from parabolas through a bordered field's nearest cells. */
+export function finerHeight(bordered: BorderedField, x: number, y: number): number {
+  const { data, width } = bordered;
+  const k = ((y >> 1) - bordered.y) * width + (x >> 1) - bordered.x;
   const across = 2 * (x & 1) - 1, down = (2 * (y & 1) - 1) * width;
   const far = k - down, near = k + down;
   return (
@@ -48,9 +48,15 @@ export function finerHeight(sheet: Sheet, x: number, y: number): number {
 
 /**
  * Moves the `free` cells toward a thin plate under tension, ∇⁴h = ∇²h / STIFF_CELLS², by Chebyshev's
- * iteration. All cells move at once, so a result does not depend on where the sheet begins.
+ * iteration. All cells move at once, so a result does not depend on where the bordered field begins.
  */
-export function relax(sheet: Sheet, free: Int32Array, cell: Pair, side: number, sweeps: number) {
+export function relax(
+  bordered: BorderedField,
+  free: Int32Array,
+  cell: Pair,
+  side: number,
+  sweeps: number,
+) {
   const shortest = Math.min(...cell);
   const [x, y] = cell.map((size) => (shortest / size) ** 2);
   const tension = (side / STIFF_CELLS) ** 2;
@@ -74,13 +80,13 @@ export function relax(sheet: Sheet, free: Int32Array, cell: Pair, side: number, 
     const [keep, gain] = n === 0 ? [0, 1 / middle] : [next * ratio, 2 * next / spread];
     ratio = next;
     checkCancelled();
-    sweep(sheet, free, moves, weights, keep, gain);
-    mirrorBorder(sheet);
+    sweep(bordered, free, moves, weights, keep, gain);
+    mirrorBorder(bordered);
   }
 }
 
 const sweep = hotLoop((
-  { data, width }: Sheet,
+  { data, width }: BorderedField,
   free: Int32Array,
   moves: Float32Array,
   weights: Float64Array,

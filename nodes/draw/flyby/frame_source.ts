@@ -1,5 +1,5 @@
 import type { Pair } from "../../../lib/core/grid.ts";
-import type { Scene } from "./scene.ts";
+import type { FrameSet } from "./frame_set.ts";
 
 /** What every camera is told about the animation. */
 export interface Motion {
@@ -14,7 +14,10 @@ export interface Motion {
 }
 
 /**
- * Gives a scene for the frames from `first` up to `until`, which is `end` or less. Scenes share
+ * Gives the set of the frames from `first` up to `until`, which is `end` or less. Sets share
  * memory, so one is good only until the next call. A frame is the same whichever call it came by.
  */
-export type Reel = (first: number, end: number) => Promise<{ scene: Scene; until: number }>;
+export type FrameSource = (
+  first: number,
+  end: number,
+) => Promise<{ frameSet: FrameSet; until: number }>;

@@ -1,10 +1,10 @@
-import type { Line } from "./definition.ts";
+import type { AffineMap } from "./definition.ts";
 import { type Field, rowOf } from "./field.ts";
 import type { Pair } from "./grid.ts";
 import { hotLoop } from "./hot_loop.ts";
 
-/** The line that takes the span `from` onto `to`, and is level beyond. No span goes to `to[0]`. */
-export function lineThrough(from: Pair, to: Pair): Line {
+/** The affine map that takes the span `from` onto `to`, and is level beyond. No span goes to `to[0]`. */
+export function affineThrough(from: Pair, to: Pair): AffineMap {
   const slope = (to[1] - to[0]) / (from[1] - from[0]);
   if (!Number.isFinite(slope)) return { stages: [[0, to[0]]], bounds: boundsOf([to[0], to[0]]) };
   // It is made to reach the end that is nearer to 0. At the other, float32 hides its error.
@@ -15,16 +15,16 @@ export function lineThrough(from: Pair, to: Pair): Line {
   return { stages: [[slope, offset + nudge]], bounds: boundsOf(to) };
 }
 
-/** The line that only holds heights within bounds. */
-export function lineWithin(bounds: Pair): Line {
+/** The affine map that only holds heights within bounds. */
+export function affineWithin(bounds: Pair): AffineMap {
   return { stages: [], bounds: boundsOf(bounds) };
 }
 
 /**
- * One line that gives the same bits as two in turn. A stage keeps heights in order, so holding
+ * One affine map that gives the same bits as two in turn. A stage keeps heights in order, so holding
  * them within bounds before it is the same as holding them within moved bounds after it.
  */
-export function joined(first: Line, second: Line): Line {
+export function composed(first: AffineMap, second: AffineMap): AffineMap {
   const [low, high] = second.bounds;
   const [a, b] = first.bounds.map((bound) => {
     for (const [slope, offset] of second.stages) bound = Math.fround(bound * slope + offset);
@@ -35,12 +35,12 @@ export function joined(first: Line, second: Line): Line {
   return { stages, bounds: boundsOf([a, b]) };
 }
 
-/** The kernel of a node whose `prepare` gives a `line`. */
-export function followLine(
+/** The kernel of a node whose `prepare` gives `affine`. */
+export function applyAffine(
   out: Field,
-  { input, prepared: { line } }: { input: Field; prepared: { line?: Line } },
+  { input, prepared: { affine } }: { input: Field; prepared: { affine?: AffineMap } },
 ): void {
-  const { stages, bounds } = line!;
+  const { stages, bounds } = affine!;
   const passes = Array.from({ length: Math.max(1, Math.ceil(stages.length / 3)) }, (_, n) => {
     const some = stages.slice(3 * n, 3 * n + 3);
     const factors = Float64Array.of(1, 0, 1, 0, 1, 0, -Infinity, Infinity);

@@ -1,15 +1,15 @@
 import { compose } from "../../../lib/render/art/compose.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
-import type { Scene as Still } from "../../../lib/render/art/scene.ts";
+import type { LayerScene } from "../../../lib/render/art/scene.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { drawPerspective, type Eye, type Landscape, perspectiveBytes } from "./perspective.ts";
 
 /** What a thread needs to draw some frames, from `first` on: a still or an eye for each. */
-export type Scene =
+export type FrameSet =
   & { size: Pair; first: number }
-  & ({ stills: Still[] } | { landscape: Landscape; eyes: Eye[] });
+  & ({ stills: LayerScene[] } | { landscape: Landscape; eyes: Eye[] });
 
 const frameBytes = scratchBytes();
 
@@ -22,14 +22,19 @@ export function drawingBytes(size: Pair): number {
 }
 
 /** A frame's red, green and blue, row by row. The next frame on this thread overwrites it. */
-export function drawFrame(scene: Scene, frame: number): Uint8Array {
-  const pixels = frameBytes(3 * scene.size[0] * scene.size[1]);
-  if ("eyes" in scene) {
-    drawPerspective(pixels, scene.size, scene.landscape, scene.eyes[frame - scene.first]);
+export function drawFrame(frameSet: FrameSet, frame: number): Uint8Array {
+  const pixels = frameBytes(3 * frameSet.size[0] * frameSet.size[1]);
+  if ("eyes" in frameSet) {
+    drawPerspective(
+      pixels,
+      frameSet.size,
+      frameSet.landscape,
+      frameSet.eyes[frame - frameSet.first],
+    );
     return pixels;
   }
   let at = 0;
-  for (const strip of rasteriseStrips(compose(scene.stills[frame - scene.first]))) {
+  for (const strip of rasteriseStrips(compose(frameSet.stills[frame - frameSet.first]))) {
     checkCancelled();
     pixels.set(strip, at);
     at += strip.length;
