@@ -13,7 +13,7 @@ import {
 } from "../../mod.ts";
 import { scratch } from "../support/environment.ts";
 import { randomFrom } from "../support/maps.ts";
-import { assertSameWork, medians, row, stepTime, timeOf } from "./measure.ts";
+import { assertSameWork, medians, row, startTable, stepTime, timeOf } from "./measure.ts";
 import { python } from "./peer.ts";
 import { sixOctaves } from "./simplex.ts";
 
@@ -69,7 +69,9 @@ ${RELAX}`);
     return new Float32Array(Deno.readFileSync(folder.at("out")).buffer);
   };
 
-  /** Prints a step's rows: against its peer, on one thread, and with holes. Gives its time. */
+  const secondTable = [];
+
+  /** Measures a step: against its peer, on one thread, and with holes. Gives its time. */
   async function compare(work, step, peerName, code, peerRounds = 7) {
     // The steps before it have touched the memory, as Python has too.
     const [solid, holey] = [map, holed].map((input) => step(clamp(clamp(input))));
@@ -86,8 +88,8 @@ ${RELAX}`);
       async () => last = left-- > 0 ? await peer.time(code) : last,
     ]);
     row(`${work} / ${peerName}`, two, theirs, "ms");
-    row(`${work}: one thread / two`, one, two, "ms");
-    row(`${work}: 100 holes / none`, withHoles, two, "ms");
+    secondTable.push([`${work}: one thread / two`, one, two]);
+    secondTable.push([`${work}: 100 holes / none`, withHoles, two]);
     return two;
   }
 
@@ -145,7 +147,7 @@ ${RELAX}`);
     () => sixOctaves(SIDE),
   ], 3);
   row("six-octave `noise` / simplex-noise, one thread", two, simplex, "ms");
-  row("six-octave `noise`: one thread / two", one, two, "ms");
+  secondTable.push(["six-octave `noise`: one thread / two", one, two]);
 
   const ready = smooth(smooth(map));
   const single = levels(ready, { to: [10, 400] });
@@ -156,6 +158,9 @@ ${RELAX}`);
     () => stepTime(single, { threads: 2 }),
   ]);
   row("`levels clamp invert levels clamp` / `levels`", chain, alone, "ms");
+
+  startTable("The same steps on one thread, and with holes:");
+  for (const times of secondTable) row(...times, "ms");
 }
 
 function distance(a, b) {

@@ -1,19 +1,17 @@
 // `deno task bench [GROUP …]` prints the tables in docs/performance.md.
-const GROUPS = [
-  "kernels",
-  "processes",
-  "holes",
-  "repair",
-  "memory",
-  "flyby",
-  "meshing",
-  "geotiff",
-  "erosion",
-  "tiles",
-  "editor",
-];
+import { startTable } from "./measure.ts";
 
-console.log("| work / compared with | first | second | ratio |\n|---|--:|--:|--:|");
-for (const group of Deno.args.length > 0 ? Deno.args : GROUPS) {
-  await (await import(`./${group}.ts`)).default();
+/** The groups under each heading of that page. */
+const SECTIONS = {
+  "Steps": ["kernels"],
+  "Whole processes": ["processes", "geotiff"],
+  "Repair and erosion": ["holes", "repair", "erosion"],
+  "Memory and tiles": ["memory", "tiles"],
+  "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],
+};
+
+const sections = Deno.args.length > 0 ? { [Deno.args.join(", ")]: Deno.args } : SECTIONS;
+for (const [heading, groups] of Object.entries(sections)) {
+  startTable(`## ${heading}`);
+  for (const group of groups) await (await import(`./${group}.ts`)).default();
 }

@@ -38,6 +38,12 @@ function amountOf(value, unit) {
   return `${value.toFixed(value < 100 ? 1 : 0)} ${unit}`;
 }
 
+/** Prints a line of Markdown, and the head of a table under it. */
+export function startTable(caption) {
+  console.log(`\n${caption}\n\n| work / compared with | first | second | ratio |`);
+  console.log("|---|--:|--:|--:|");
+}
+
 /** Prints a row of the table: two amounts and their ratio. */
 export function row(work, ours, theirs, unit) {
   const amounts = [ours, theirs].map((value) => amountOf(value, unit));
