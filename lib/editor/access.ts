@@ -4,7 +4,7 @@ import type { Files } from "../core/host.ts";
 import { shellLine } from "../core/shell.ts";
 import { allows, ANY_ACCESS, grantsFor, READING } from "../graph/allowed.ts";
 
-/** What the editor may use, from the command line alone: a graph's content has no say. */
+/** What the editor may use, from the command line alone: a graph cannot widen it. */
 export interface AllowedPaths {
   folder: string;
   /** Files, patterns and folders that may be read. */
@@ -15,7 +15,7 @@ export interface AllowedPaths {
   graphFile(): string | undefined;
 }
 
-/** Keeps jobs to some paths. Its reasons are the same whatever lies outside them. */
+/** Keeps jobs to some paths. Its messages reveal nothing about the files outside them. */
 export function accessRule(
   files: Files,
   { folder, inputs, outputs, graphFile }: AllowedPaths,

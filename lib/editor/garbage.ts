@@ -7,7 +7,7 @@ let worked = 0;
 
 /**
  * Collects garbage now and then. V8 feels no pressure from the shared buffers that a node such as
- * `erode` drops, so in a long sitting they would pile up by hundreds of megabytes.
+ * `erode` drops, so in a long run of the editor they would pile up by hundreds of megabytes.
  */
 export function collectAfter(host: Host, milliseconds: number): void {
   worked += milliseconds;

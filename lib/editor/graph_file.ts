@@ -13,15 +13,15 @@ import { isSame, rewrite } from "../graph/rewrite.ts";
 import { layOut } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
 import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
-import { Refusal } from "./server.ts";
+import { HttpError } from "./server.ts";
 
 const BOM = Buffer.from("\uFEFF");
 
 /** What the editor starts from. */
-export interface Beginning {
+export interface InitialGraph {
   /** The graph file, with no link in its path. */
   path: string;
-  /** True if `path` is only a wish: the first save picks a name like it that is free. */
+  /** True if `path` is only a suggestion: the first save picks a name like it that is free. */
   unnamed: boolean;
   /** The graph while there is no file. */
   document: GraphDocument;
@@ -42,7 +42,7 @@ export class GraphFile {
   #lastGood?: Uint8Array;
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor({ path, unnamed, document, world }: Beginning, catalogue: Catalogue) {
+  constructor({ path, unnamed, document, world }: InitialGraph, catalogue: Catalogue) {
     this.folder = dirname(path);
     this.#catalogue = catalogue;
     this.#path = path;
@@ -92,7 +92,7 @@ export class GraphFile {
     const document = inDeclaredSpelling(given, this.#catalogue) as GraphDocument;
     const checkRevision = (bytes?: Uint8Array) => {
       if (revisionOf(bytes) === revision) return;
-      throw new Refusal(409, `${fileLabel(basename(this.#path))} has changed on disk`);
+      throw new HttpError(409, `${fileLabel(basename(this.#path))} has changed on disk`);
     };
     const old = asCopy ? undefined : await this.#bytes();
     if (!asCopy) checkRevision(old);
@@ -106,11 +106,11 @@ export class GraphFile {
     return { name: basename(path), revision: revisionOf(bytes), document };
   }
 
-  /** The bytes of a document, as like `old` as they can be. */
+  /** Serializes a document, keeping the comments and layout of `old`. */
   #written(document: GraphDocument, old: Uint8Array = Buffer.from(`${layOut(document, "")}\n`)) {
     const mark = BOM.equals(old.subarray(0, BOM.length)) ? "\uFEFF" : "";
     let bytes = Buffer.from(old);
-    // A change can alter what a word in another letter case stands for, which a second pass mends.
+    // An edit can change which name a case-insensitive reference matches; a second pass fixes it.
     for (let pass = 0; pass < 3; pass++) {
       const meaning = this.#parsed(bytes);
       if (isSame(meaning, document)) return bytes;
@@ -134,7 +134,7 @@ export class GraphFile {
     }
   }
 
-  /** Enough of the file to tell that it is too large. */
+  /** Reads the file, stopping once it is known to be too large. */
   #bytes(): Promise<Uint8Array | undefined> {
     return onFile("read", this.#path, async () => {
       const info = this.#unnamed ? undefined : entryAt(this.#path);
@@ -161,7 +161,7 @@ export class GraphFile {
   }
 }
 
-/** What has a name, be it a link that leads nowhere. */
+/** The directory entry at a path, even if it is a dangling link. */
 export function entryAt(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.lstatSync(path);
@@ -189,7 +189,7 @@ async function put(path: string, bytes: Uint8Array, checkOld?: () => Promise<voi
     });
     if (checkOld) await checkOld();
     else if (entryAt(path)) {
-      throw new Refusal(409, `${fileLabel(basename(path))} has appeared on disk`);
+      throw new HttpError(409, `${fileLabel(basename(path))} has appeared on disk`);
     }
     await writing(() => Deno.renameSync(temporary, path));
   } finally {

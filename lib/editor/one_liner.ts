@@ -8,7 +8,7 @@ import { WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions, type Option } from "../core/options/option.ts";
 import { kebabCase } from "../core/text.ts";
 
-/** Nobody would paste more, and some shells take no more. Shared nodes can double it at each step. */
+/** Some shells take no longer command. Shared nodes can double its length at each step. */
 const MOST_CHARACTERS = 8000;
 
 /** The words of a command that makes the same files as a graph, if there is such a command. */
@@ -19,8 +19,8 @@ export async function oneLiner(graph: Graph, catalogue: Catalogue): Promise<stri
     if (task.kind !== "steps") return undefined;
     const typed = { world, nodes: task.nodes };
     checkRunnable(typed);
-    const meaningOf = meanings();
-    return isSame(meaningOf(graph), meaningOf(typed)) ? words : undefined;
+    const canonicalOf = canonicalizer();
+    return isSame(canonicalOf(graph), canonicalOf(typed)) ? words : undefined;
   } catch {
     // It is too long, or has a value that cannot be typed.
     return undefined;
@@ -103,8 +103,8 @@ function typedForm(option: Option, value: unknown): string {
   }) ?? spellings[2];
 }
 
-/** Makes a function whose results are equal for graphs that write the same. */
-function meanings(): (graph: Graph) => unknown {
+/** Makes a function that gives a canonical form, equal for graphs that write the same files. */
+function canonicalizer(): (graph: Graph) => unknown {
   const numbers = new Map<string, number>();
   return (graph) => {
     const known = new Map<Terrain, number>();

@@ -17,8 +17,8 @@ import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
 import { quote } from "../core/text.ts";
-import { Memo } from "./memo.ts";
-import type { Facts, HeightsRequest, PictureRequest } from "./protocol.ts";
+import { PreviewCache } from "./preview_cache.ts";
+import type { HeightsRequest, PictureRequest, PreviewInfo } from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
 
 /** The longer side of a preview, in cells. A map that is not much larger is not made coarse. */
@@ -32,8 +32,8 @@ export class PreviewError extends Error {
   }
 }
 
-/** What a preview's work has in hand. */
-interface Sitting {
+/** The running job of a preview, and the terrain that it shows. */
+interface PreviewContext {
   job: Job;
   plan: Plan;
   terrain: Terrain;
@@ -48,7 +48,7 @@ export class Previews {
   readonly #catalogue: Catalogue;
   readonly #folder: string;
   readonly #threads?: number;
-  readonly #memo = new Memo();
+  readonly #cache = new PreviewCache();
   #queue: Promise<unknown> = Promise.resolve();
 
   /** `folder` is where the paths in a graph start from. */
@@ -63,17 +63,17 @@ export class Previews {
   async heights(
     request: HeightsRequest,
     signal?: AbortSignal,
-  ): Promise<{ facts: Facts; data: Float32Array }> {
-    const { result: { data, ...facts }, ...said } = await this.#sit(
+  ): Promise<{ info: PreviewInfo; data: Float32Array }> {
+    const { result: { data, ...info }, ...diagnostics } = await this.#enqueue(
       request,
       signal,
-      async (now) => {
-        const { job, plan, terrain, grid, ownCell } = now;
+      async (context) => {
+        const { job, plan, terrain, grid, ownCell } = context;
         const full = within(grid, SIDES.full);
         const coarse = within(grid, SIDES.coarse, WORTH_SHRINKING);
         const step = await plan.on(terrain, request.detail === "coarse" ? coarse : full, ownCell);
         await prepare(job, plan, step);
-        // As a reader of its own, the step keeps its heights for the scans below.
+        // An extra reader keeps the step's heights in memory for the scans below.
         step.readers.add(step);
         return await job.work(step.report, async (tools) => {
           const input = inputOf(job, plan, step, { ...tools, note() {} });
@@ -89,13 +89,13 @@ export class Previews {
         });
       },
     );
-    return { facts: { ...facts, ...said }, data };
+    return { info: { ...info, ...diagnostics }, data };
   }
 
   /** The PNG that `draw` makes of a node's terrain. */
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
     let png: Uint8Array;
-    await this.#sit(request, signal, async ({ job, plan, terrain, grid, ownCell }) => {
+    await this.#enqueue(request, signal, async ({ job, plan, terrain, grid, ownCell }) => {
       const options = { ...request.options, file: "-", format: "png" };
       const drawing = terrainOf(this.#catalogue.get("draw")!, options, terrain);
       const step = await plan.on(drawing, grid, ownCell);
@@ -108,10 +108,10 @@ export class Previews {
     return png!;
   }
 
-  #sit<T>(
+  #enqueue<T>(
     request: Omit<HeightsRequest, "detail">,
     signal: AbortSignal | undefined,
-    work: (sitting: Sitting) => Promise<T>,
+    work: (context: PreviewContext) => Promise<T>,
   ) {
     const turn = this.#queue.then(() => {
       const started = performance.now();
@@ -126,28 +126,28 @@ export class Previews {
   async #run<T>(
     { document, node }: Omit<HeightsRequest, "detail">,
     signal: AbortSignal | undefined,
-    work: (sitting: Sitting) => Promise<T>,
-  ): Promise<{ result: T } & Pick<Facts, "reports" | "faults">> {
+    work: (context: PreviewContext) => Promise<T>,
+  ): Promise<{ result: T } & Pick<PreviewInfo, "reports" | "faults">> {
     signal?.throwIfAborted();
     const faults = new Map<string, string>();
     const graph = graphOf(document, this.#folder, this.#catalogue, faults);
-    const refusal = (message: string) => new PreviewError(message, Object.fromEntries(faults));
+    const failure = (message: string) => new PreviewError(message, Object.fromEntries(faults));
     if (!graph.nodes.has(node)) {
-      if (!Object.hasOwn(document.nodes, node)) throw refusal(`there is no node ${quote(node)}`);
-      throw refusal(faults.get(node) ?? `${quote(node)} is made from a node that has a fault`);
+      if (!Object.hasOwn(document.nodes, node)) throw failure(`there is no node ${quote(node)}`);
+      throw failure(faults.get(node) ?? `${quote(node)} is made from a node that has a fault`);
     }
     const terrain = pastOutputs(graph.nodes.get(node)!);
     const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
     const slotOf = ({ terrain }: Step) => names.get(terrain) ?? `${names.get(terrain.input!)}+`;
 
-    // What only says how to write or run has no part in a preview.
+    // World options for writing and running do not affect a preview.
     const { size, cell, resolution, height, seed } = graph.world;
     const world = { size, cell, resolution, height, seed, threads: this.#threads, signal };
     const { result: { result, plan } } = await runJob(
       world,
       { host: this.#host, reporting: true },
       async (job, plan) => {
-        job.store = this.#memo.storeFor(job, slotOf);
+        job.store = this.#cache.storeFor(job, slotOf);
         try {
           const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
           return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
@@ -155,7 +155,7 @@ export class Previews {
           signal?.throwIfAborted();
           const culprit = names.keys().find((one) => plan.failedAt(one, error));
           if (culprit) faults.set(names.get(culprit)!, messageOf(error));
-          throw refusal(messageOf(error));
+          throw failure(messageOf(error));
         }
       },
     );
@@ -167,17 +167,17 @@ export class Previews {
   }
 }
 
-/** A generator lies on the grid of the file that it is combined with further on. */
+/** A generator lies on the grid of the file that it is combined with downstream. */
 async function gridOf(
   terrain: Terrain,
   graph: Graph,
   plan: Plan,
   signal?: AbortSignal,
-): Promise<Pick<Sitting, "grid" | "ownCell">> {
+): Promise<Pick<PreviewContext, "grid" | "ownCell">> {
   const own = await plan.gridOf(terrain);
   if (own.anchored) return own;
   for (const end of endsOf(graph).filter((end) => upstreamOf(end).has(terrain))) {
-    // What is wrong further on is no reason not to show this.
+    // A fault downstream must not keep this node from being shown.
     const further = await plan.gridOf(end).catch(() => signal?.throwIfAborted());
     if (!further?.anchored) continue;
     await plan.on(pastOutputs(end), further.grid);
@@ -187,7 +187,7 @@ async function gridOf(
   return own;
 }
 
-/** A grid whose longer side is no more than `side`, or than `slack` times that if it is so now. */
+/** Shrinks a grid to a longer side of `side`, unless it is already within `slack` times that. */
 function within(grid: Grid, side: number, slack = 1): Grid {
   const longer = Math.max(grid.width, grid.height);
   if (longer <= side * slack) return grid;

@@ -20,7 +20,7 @@ export interface GraphNode {
   options?: Record<string, unknown>;
 }
 
-/** How the editor shows a graph. It has no say in any output. */
+/** How the editor shows a graph. It affects no output. */
 export interface View {
   /** The name of the node that is shown. */
   node?: string;
@@ -92,7 +92,7 @@ export interface SaveRequest {
 }
 
 /**
- * `POST api/heights`. The reply is the length of a `Facts` in UTF-8 JSON as a little-endian
+ * `POST api/heights`. The reply is the length of a `PreviewInfo` in UTF-8 JSON as a little-endian
  * uint32, that JSON padded with spaces to a multiple of 4, and then the heights as float32.
  * Aborting the request cancels the work.
  */
@@ -103,8 +103,8 @@ export interface HeightsRequest {
   detail: "coarse" | "full";
 }
 
-/** What is known of a preview's heights. */
-export interface Facts {
+/** The metadata of a preview's heights. */
+export interface PreviewInfo {
   width: number;
   height: number;
   cell: Pair;
@@ -117,7 +117,7 @@ export interface Facts {
   size: Pair;
   /** False if asking for full detail would give more. */
   final: boolean;
-  /** By node name, the notes of those that had a part in the preview. */
+  /** By node name, the notes of the nodes that the preview is made from. */
   reports: Record<string, string[]>;
   /** By node name, what is wrong with each node of the graph that cannot be made. */
   faults: Record<string, string>;
@@ -138,7 +138,7 @@ export type ExportEvent =
   | { done: true; lines: string[] }
   | Failure;
 
-/** `POST api/command` with `{ document }` gives the command line that does what it does. */
+/** `POST api/command` with `{ document }` gives an equivalent command line. */
 export interface CommandReply {
   command: string;
   /** True if the graph fits in no one line, so that the command runs the file as it is saved. */

@@ -29,21 +29,21 @@ import { failureOf, type Handler, type Routes } from "./server.ts";
 
 const PROGRESS_MS = 50;
 
-/** What the editor works on, and with. */
-export interface Desk {
+/** What the routes need. */
+export interface RouteContext {
   file: GraphFile;
   families: Families;
   catalogue: Catalogue;
-  /** It keeps every job to the files that the editor may use. */
+  /** A sandbox that keeps every job to the files that the editor may use. */
   host: Host;
   /** The world options from the command line that say only how to run. */
   running: WorldOptions;
 }
 
 /** The calls that protocol.ts describes. Disposing of them waits for exports to clear up. */
-export function routesOf(desk: Desk): Routes & AsyncDisposable {
-  const { file, families, catalogue, running } = desk;
-  const previews = new Previews(desk.host, catalogue, file.folder, running.threads);
+export function routesOf(context: RouteContext): Routes & AsyncDisposable {
+  const { file, families, catalogue, running } = context;
+  const previews = new Previews(context.host, catalogue, file.folder, running.threads);
   const exports = new Set<Promise<void>>();
   const routes = new Map(Object.entries<Handler>({
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
@@ -53,8 +53,8 @@ export function routesOf(desk: Desk): Routes & AsyncDisposable {
       Response.json(await Array.fromAsync(Deno.readDir(file.folder), ({ name }) => name)),
     "POST api/save": async (request: SaveRequest) => Response.json(await file.save(request)),
     async "POST api/heights"(request: HeightsRequest, signal) {
-      const { facts, data } = await previews.heights(request, signal);
-      const json = Buffer.from(JSON.stringify(facts));
+      const { info, data } = await previews.heights(request, signal);
+      const json = Buffer.from(JSON.stringify(info));
       const head = Buffer.alloc(4 + Math.ceil(json.length / 4) * 4, " ");
       head.writeUInt32LE(head.length - 4);
       head.set(json, 4);
@@ -65,9 +65,9 @@ export function routesOf(desk: Desk): Routes & AsyncDisposable {
       return new Response(png, { headers: { "content-type": "image/png" } });
     },
     "POST api/export": ({ document }: SaveRequest, signal) =>
-      exporting(document, desk, signal, exports),
+      exportResponse(document, context, signal, exports),
     "POST api/command": async ({ document }: SaveRequest) =>
-      Response.json(await commandOf(document, desk)),
+      Response.json(await commandOf(document, context)),
   }));
   return Object.assign(routes, {
     async [Symbol.asyncDispose]() {
@@ -78,7 +78,7 @@ export function routesOf(desk: Desk): Routes & AsyncDisposable {
 
 async function commandOf(
   document: GraphDocument,
-  { file, catalogue, host }: Desk,
+  { file, catalogue, host }: RouteContext,
 ): Promise<CommandReply> {
   const graph = graphOf(document, file.folder, catalogue);
   checkRunnable(graph);
@@ -91,9 +91,9 @@ async function commandOf(
   return { command: shellLine([...program, "run", path]), needsSave: true };
 }
 
-function exporting(
+function exportResponse(
   document: GraphDocument,
-  desk: Desk,
+  context: RouteContext,
   signal: AbortSignal,
   exports: Set<Promise<void>>,
 ): Response {
@@ -107,17 +107,19 @@ function exporting(
       exports.add(promise);
       let due = 0;
       try {
-        const graph = graphOf(document, desk.file.folder, desk.catalogue);
-        for (const path of filesOf(graph, "output")) checkAccess(desk.host.files, "output", path);
+        const graph = graphOf(document, context.file.folder, context.catalogue);
+        for (const path of filesOf(graph, "output")) {
+          checkAccess(context.host.files, "output", path);
+        }
         const report = await run(graph, {
-          ...desk.running,
+          ...context.running,
           signal: AbortSignal.any([signal, dropped.signal]),
           onProgress({ step, fraction }) {
             if (performance.now() < due) return;
             due = performance.now() + PROGRESS_MS;
             send({ step, fraction });
           },
-        }, { host: desk.host });
+        }, { host: context.host });
         send({ done: true, lines: reportLines(report) });
       } catch (error) {
         send(failureOf(error));

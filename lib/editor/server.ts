@@ -11,14 +11,14 @@ import type { Failure } from "./protocol.ts";
 
 const LOOPBACK = "127.0.0.1";
 
-/** Answers a call, given its body. The signal tells when nobody waits for the answer any more. */
+/** Answers a call, given its body. The signal aborts when the client disconnects. */
 export type Handler = (body: never, signal: AbortSignal) => Response | Promise<Response>;
 
 /** Handlers by method and path, such as `GET api/file`. */
 export type Routes = ReadonlyMap<string, Handler>;
 
-/** A failure that has a status of its own. */
-export class Refusal extends DrumlinError {
+/** An error with an HTTP status. */
+export class HttpError extends DrumlinError {
   constructor(readonly status: number, message: string) {
     super(message);
   }
@@ -36,13 +36,13 @@ export async function serve(port: number, files: PageFiles, routes: Routes): Pro
   const safe = safeHeaders(files.importMapSource);
 
   async function answer(request: IncomingMessage, signal: AbortSignal): Promise<Response> {
-    const path = admit(request, host, secret);
+    const path = authorize(request, host, secret);
     if (path === undefined) return Response.redirect(address, 307);
     const handler = routes.get(`${request.method} ${path}`);
     if (handler) return await handler(await bodyOf(request) as never, signal);
     const file = request.method === "GET" && await files.get(path || "index.html");
     if (file) return file;
-    throw new Refusal(404, "there is no such address");
+    throw new HttpError(404, "there is no such address");
   }
 
   // Deno.serve does not tell when a request with a long body has been dropped.
@@ -50,12 +50,12 @@ export async function serve(port: number, files: PageFiles, routes: Routes): Pro
     const gone = new AbortController();
     reply.on("close", () => gone.abort());
     const { status, headers, body } = await answer(request, gone.signal).catch((error) =>
-      Response.json(failureOf(error), { status: error instanceof Refusal ? error.status : 400 })
+      Response.json(failureOf(error), { status: error instanceof HttpError ? error.status : 400 })
     );
     // What is left of a refused body is thrown away.
     request.resume();
     reply.writeHead(status, { ...Object.fromEntries(headers), ...safe });
-    // It fails only if nobody listens any more.
+    // It fails only if the client has disconnected.
     await pipeline(body ?? [], reply).catch(() => {});
   });
   await once(server.listen(port, LOOPBACK), "listening").catch((error) => {
@@ -83,14 +83,16 @@ export function failureOf(error: unknown): Failure {
   return { error: messageOf(error), faults: (error as Failure | undefined)?.faults };
 }
 
-/** The path after the secret, if the slash between them is there. */
-function admit({ url = "", method, headers }: IncomingMessage, host: string, secret: string) {
+/** Checks the secret, Host and Origin. Gives the path after the secret, if a slash follows it. */
+function authorize({ url = "", method, headers }: IncomingMessage, host: string, secret: string) {
   const [, given, path] = url.match(/^\/?([^/?]*)(?:\/([^?]*))?/)!;
   const [theirs, ours] = [Buffer.from(given), Buffer.from(secret)];
-  const admitted = theirs.length === ours.length && timingSafeEqual(theirs, ours) &&
+  const authorized = theirs.length === ours.length && timingSafeEqual(theirs, ours) &&
     headers.host === host &&
     (headers.origin === undefined ? method === "GET" : headers.origin === `http://${host}`);
-  if (!admitted) throw new Refusal(403, "open the very address that the view command has printed");
+  if (!authorized) {
+    throw new HttpError(403, "open the very address that the view command has printed");
+  }
   return path as string | undefined;
 }
 
@@ -98,7 +100,7 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
   if (request.method === "GET") return undefined;
   const check = (length: number) => {
     if (length <= MAX_JSON_BYTES) return;
-    throw new Refusal(413, `the request is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB`);
+    throw new HttpError(413, `the request is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB`);
   };
   check(Number(request.headers["content-length"] ?? 0));
   const pieces = [];

@@ -25,7 +25,7 @@ import type { Catalogue } from "../core/definition.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
-import { type Beginning, entryAt, GraphFile } from "./graph_file.ts";
+import { entryAt, GraphFile, type InitialGraph } from "./graph_file.ts";
 import { pageFiles } from "./page_files.ts";
 import type { GraphDocument } from "./protocol.ts";
 import { routesOf } from "./routes.ts";
@@ -37,7 +37,10 @@ const NEW_GRAPH = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountai
 export const view: Editing = async (task, command, { families, catalogue }, interruption) => {
   const { signal, beginWriting } = interruption;
   const steps: Graph = { world: command.world, nodes: task.nodes };
-  const file = new GraphFile(await beginningOf(task, command, catalogue, interruption), catalogue);
+  const file = new GraphFile(
+    await initialGraphOf(task, command, catalogue, interruption),
+    catalogue,
+  );
   const { document, problem } = await file.read();
   if (!document) throw new UsageError(problem);
 
@@ -73,12 +76,12 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
 };
 
-async function beginningOf(
+async function initialGraphOf(
   { file, nodes }: Viewing,
   { save, world }: Command,
   catalogue: Catalogue,
   { signal }: Interruption,
-): Promise<Beginning> {
+): Promise<InitialGraph> {
   const named = file ?? save;
   if (file !== undefined && save !== undefined) {
     throw new UsageError("view: a graph file is saved where it is, so leave out --save");
@@ -103,7 +106,7 @@ async function beginningOf(
   }
   if (file !== undefined) {
     const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
-    // The world gets no size, which would be a fault once a `read` took the generator's place.
+    // Leaves out the world's size, which would be an error once `read` replaced the generator.
     const document = entryAt(path)
       ? NEW_GRAPH
       : spelledOut(graphOf(NEW_GRAPH, folder, catalogue), folder, false);
@@ -124,7 +127,7 @@ async function beginningOf(
   return { path, unnamed, document: spelledOut(graph, folder, usesWorldGrid), world: {} };
 }
 
-/** Through JSON, as the page will get it. */
+/** A graph's document with every option spelled out, passed through JSON as the page gets it. */
 function spelledOut(graph: Graph, folder: string, usesWorldGrid: boolean): GraphDocument {
   return JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
 }
@@ -148,7 +151,7 @@ function namesWrittenBy(graph: Graph): string[] {
   });
 }
 
-/** Why some of a graph's own files are out of the editor's reach. */
+/** A warning for each of a graph's files that the sandbox refuses. */
 function refusalsOf(
   files: Files,
   { nodes }: GraphDocument,

@@ -1,7 +1,7 @@
-import type { Facts, Failure, FolderReply, HeightsRequest } from "../protocol.ts";
+import type { Failure, FolderReply, HeightsRequest, PreviewInfo } from "../protocol.ts";
 
 /** A request that the server refused. */
-export class Refusal extends Error {
+export class ApiError extends Error {
   readonly status: number;
   readonly faults: Record<string, string>;
 
@@ -13,7 +13,7 @@ export class Refusal extends Error {
 }
 
 /** A node's heights, row by row from the top. NaN is a hole. */
-export interface Preview extends Facts {
+export interface Preview extends PreviewInfo {
   data: Float32Array;
 }
 
@@ -25,7 +25,7 @@ export async function call(name: string, body?: object, signal?: AbortSignal): P
     body: JSON.stringify(body),
   };
   const response = await fetch(`api/${name}`, { ...posting, signal });
-  if (!response.ok) throw new Refusal(response.status, await response.json());
+  if (!response.ok) throw new ApiError(response.status, await response.json());
   return response;
 }
 
@@ -37,6 +37,6 @@ export function fetchFileNames(): Promise<FolderReply> {
 export async function fetchHeights(request: HeightsRequest, signal: AbortSignal): Promise<Preview> {
   const bytes = await (await call("heights", request, signal)).arrayBuffer();
   const length = new DataView(bytes).getUint32(0, true);
-  const facts: Facts = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
-  return { ...facts, data: new Float32Array(bytes, 4 + length) };
+  const info: PreviewInfo = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
+  return { ...info, data: new Float32Array(bytes, 4 + length) };
 }

@@ -3,11 +3,11 @@ import type { OpenFile } from "./file.ts";
 
 type Notice = [text: string, ...choices: [label: string, action: () => void][]];
 
-/** Returns what shows a file's trouble in a banner, with the ways out of it. */
+/** Returns a function that updates the banner with the file's sync problem and its remedies. */
 export function mountBanner(element: HTMLElement, file: OpenFile): () => void {
   let shown: unknown;
   return () => {
-    const state = file.connected && file.trouble;
+    const state = file.connected && file.syncProblem;
     if (state === shown) return;
     shown = state;
     const [text, ...choices] = noticeOf(file) ?? [""];
@@ -20,7 +20,7 @@ export function mountBanner(element: HTMLElement, file: OpenFile): () => void {
 }
 
 function noticeOf(file: OpenFile): Notice | undefined {
-  const { name, trouble } = file;
+  const { name, syncProblem } = file;
   const saveCopy: Notice[1] = ["Save mine as a copy", () => file.save(true)];
   if (!file.connected) {
     return [
@@ -28,22 +28,22 @@ function noticeOf(file: OpenFile): Notice | undefined {
       ["Download the graph", () => file.download()],
     ];
   }
-  switch (trouble?.kind) {
+  switch (syncProblem?.kind) {
     case "conflict":
       return [
         `${name} has changed on disk, and you have unsaved edits. ` +
         "If you load theirs, Undo brings yours back.",
         saveCopy,
-        ["Load theirs", () => file.load(trouble.theirs)],
+        ["Load theirs", () => file.load(syncProblem.theirs)],
       ];
     case "broken":
       return [
-        `The file on disk cannot be read, and is left alone until it is mended: ${trouble.message}`,
+        `The file on disk cannot be read, and is left alone until it is mended: ${syncProblem.message}`,
         saveCopy,
       ];
     case "removed":
       return [`${name} is no longer on disk.`, ["Save it again", () => file.save()]];
     case "unsaved":
-      return [`${name} was not saved: ${trouble.message}`, ["Try again", () => file.save()]];
+      return [`${name} was not saved: ${syncProblem.message}`, ["Try again", () => file.save()]];
   }
 }

@@ -3,7 +3,7 @@ import type { Editor } from "./editor.ts";
 import type { OpenFile } from "./file.ts";
 import type { Actions } from "./keys.ts";
 
-const NEWS_MS = 4000;
+const MESSAGE_MS = 4000;
 
 const ICONS = {
   undo: "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7",
@@ -11,13 +11,13 @@ const ICONS = {
   keys: "M1.5 4h13v8.5h-13zM4 6.8h.1M6.6 6.8h.1M9.3 6.8h.1M11.9 6.8h.1M5 10h6",
 };
 
-/** Fills the top bar, and returns what brings it up to date and may show some news for a while. */
+/** Fills the top bar. Returns a function that updates it, and briefly shows any message. */
 export function mountBar(
   element: HTMLElement,
   editor: Editor,
   file: OpenFile,
   actions: Actions,
-): (news?: string) => void {
+): (message?: string) => void {
   const name = h("h1"), mark = h("span", { class: "unsaved" }, "Unsaved");
   const status = h("span", { role: "status" });
   const undo = iconButton("Undo", ICONS.undo, actions.undo);
@@ -36,16 +36,16 @@ export function mountBar(
     h("button", { onclick: actions.save }, "Save"),
     h("button", { class: "primary", onclick: actions.export }, "Export"),
   );
-  return (news) => {
+  return (message) => {
     mark.hidden = !file.edited && !file.isNew;
     name.textContent = file.name;
     document.title = `${mark.hidden ? "" : "• "}${file.name} – Drumlin`;
     // Not `disabled`, which would drop the focus at the last step.
     undo.ariaDisabled = String(!editor.canUndo);
     redo.ariaDisabled = String(!editor.canRedo);
-    if (!news) return;
-    status.textContent = news;
+    if (!message) return;
+    status.textContent = message;
     clearTimeout(timer);
-    timer = setTimeout(() => status.textContent = "", NEWS_MS);
+    timer = setTimeout(() => status.textContent = "", MESSAGE_MS);
   };
 }

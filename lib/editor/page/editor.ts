@@ -1,7 +1,7 @@
 import type { CatalogueReply, GraphDocument, NodeDeclaration, View } from "../protocol.ts";
 
 /** What has changed: the nodes or the world, the `view`, or the faults and reports. */
-export type Topic = "graph" | "view" | "findings";
+export type Topic = "graph" | "view" | "diagnostics";
 
 const MOST_UNDOS = 200;
 
@@ -71,27 +71,27 @@ export class Editor {
     this.#gesture = undefined;
   }
 
-  /** Changes how the graph is shown. That is saved, but is no step to undo. */
+  /** Changes how the graph is shown. That is saved, but adds no undo step. */
   setView(change: View): void {
     this.#document = { ...this.#document, view: { ...this.view, ...change } };
-    this.#tell("view");
+    this.#emit("view");
   }
 
-  setFindings(faults: Editor["faults"], reports: Editor["reports"] = this.reports): void {
+  setDiagnostics(faults: Editor["faults"], reports: Editor["reports"] = this.reports): void {
     this.faults = faults;
     this.reports = reports;
-    this.#tell("findings");
+    this.#emit("diagnostics");
   }
 
   undo(): void {
-    this.#travel(this.#past, this.#future);
+    this.#stepHistory(this.#past, this.#future);
   }
 
   redo(): void {
-    this.#travel(this.#future, this.#past);
+    this.#stepHistory(this.#future, this.#past);
   }
 
-  #travel(from: GraphDocument[], to: GraphDocument[]): void {
+  #stepHistory(from: GraphDocument[], to: GraphDocument[]): void {
     const next = from.pop();
     if (!next) return;
     to.push(this.#document);
@@ -105,11 +105,11 @@ export class Editor {
 
   #become(document: GraphDocument): void {
     this.#document = document;
-    this.#tell("graph");
-    this.#tell("view");
+    this.#emit("graph");
+    this.#emit("view");
   }
 
-  #tell(topic: Topic): void {
+  #emit(topic: Topic): void {
     for (const [wanted, listener] of this.#listeners) if (wanted === topic) listener();
   }
 }

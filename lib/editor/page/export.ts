@@ -1,35 +1,35 @@
 import type { CommandReply, ExportEvent } from "../protocol.ts";
-import { call, fetchFileNames, Refusal } from "./api.ts";
+import { ApiError, call, fetchFileNames } from "./api.ts";
 import { h } from "./dom.ts";
 import type { Editor } from "./editor.ts";
-import { addReady } from "./graph/adding.ts";
+import { addWithDefaults } from "./graph/adding.ts";
 import { isOutput } from "./nodes.ts";
-import { openSheet, type Sheet } from "./sheet.ts";
+import { type Dialog, openDialog } from "./dialog.ts";
 
 /** Runs the graph's outputs at full size. A graph that has none is offered one. */
 export async function exportGraph(editor: Editor, graphName: string): Promise<void> {
-  const sheet = openSheet();
-  if (Object.values(editor.document.nodes).some(isOutput)) return void run(editor, sheet);
+  const dialog = openDialog();
+  if (Object.values(editor.document.nodes).some(isOutput)) return void run(editor, dialog);
   if (editor.selected === undefined) {
-    return sheet.show("Nothing to export", [h("p", {}, "The graph has no nodes yet.")]);
+    return dialog.show("Nothing to export", [h("p", {}, "The graph has no nodes yet.")]);
   }
-  const placing = { after: editor.selected, graphName, onDisk: await fetchFileNames() };
+  const addOptions = { after: editor.selected, graphName, onDisk: await fetchFileNames() };
   const draft = structuredClone(editor.document);
   const write = editor.declarationOf("write")!;
-  const name = addReady(draft, write, placing), { options } = draft.nodes[name];
+  const name = addWithDefaults(draft, write, addOptions), { options } = draft.nodes[name];
   const offer =
     `A write node after “${editor.selected}” would save its heights as ${options?.file}.`;
   const onclick = () => {
-    editor.edit((draft) => void addReady(draft, write, placing));
-    run(editor, sheet);
+    editor.edit((draft) => void addWithDefaults(draft, write, addOptions));
+    run(editor, dialog);
   };
   const accept = h("button", { class: "primary", onclick }, "Add it and export");
-  sheet.show("The graph has no output", [h("p", {}, offer)], "Cancel", accept);
+  dialog.show("The graph has no output", [h("p", {}, offer)], "Cancel", accept);
 }
 
 /** Puts the command line on the clipboard, and shows it. */
 export async function copyCommand(editor: Editor): Promise<void> {
-  const sheet = openSheet();
+  const dialog = openDialog();
   try {
     const reply = await call("command", { document: editor.document });
     const { command, needsSave }: CommandReply = await reply.json();
@@ -37,35 +37,35 @@ export async function copyCommand(editor: Editor): Promise<void> {
       .then(() => "Copied the command", () => "The browser did not allow copying this command");
     const caveat = "This graph fits in no one line, so the command runs its file. Save it first.";
     const notes = needsSave ? [h("p", {}, caveat)] : [];
-    sheet.show(title, [h("pre", { tabindex: 0 }, command), ...notes]);
+    dialog.show(title, [h("pre", { tabindex: 0 }, command), ...notes]);
   } catch (error) {
-    fail("There is no command for this graph", error as Error, editor, sheet);
+    fail("There is no command for this graph", error as Error, editor, dialog);
   }
 }
 
-async function run(editor: Editor, sheet: Sheet): Promise<void> {
+async function run(editor: Editor, dialog: Dialog): Promise<void> {
   const bar = h("progress", { "aria-label": "Progress" });
   const step = h("p", { class: "muted" }, "Starting");
-  sheet.show("Exporting at full size", [bar, step], "Cancel");
+  dialog.show("Exporting at full size", [bar, step], "Cancel");
   try {
-    const reply = await call("export", { document: editor.document }, sheet.closed);
+    const reply = await call("export", { document: editor.document }, dialog.closed);
     for await (const event of eventsOf(reply)) {
-      if ("error" in event) throw new Refusal(reply.status, event);
+      if ("error" in event) throw new ApiError(reply.status, event);
       if ("done" in event) {
-        return sheet.show("Exported", [h("pre", { tabindex: 0 }, event.lines.join("\n"))]);
+        return dialog.show("Exported", [h("pre", { tabindex: 0 }, event.lines.join("\n"))]);
       }
       bar.value = event.fraction;
       step.textContent = event.step;
     }
     throw new Error("The server stopped before the export was done.");
   } catch (error) {
-    if (!sheet.closed.aborted) fail("The export failed", error as Error, editor, sheet);
+    if (!dialog.closed.aborted) fail("The export failed", error as Error, editor, dialog);
   }
 }
 
-function fail(title: string, error: Error, editor: Editor, sheet: Sheet): void {
-  if (error instanceof Refusal) editor.setFindings({ ...editor.faults, ...error.faults });
-  sheet.show(title, [h("p", { class: "fault" }, error.message)]);
+function fail(title: string, error: Error, editor: Editor, dialog: Dialog): void {
+  if (error instanceof ApiError) editor.setDiagnostics({ ...editor.faults, ...error.faults });
+  dialog.show(title, [h("p", { class: "fault" }, error.message)]);
 }
 
 async function* eventsOf(reply: Response): AsyncGenerator<ExportEvent> {

@@ -1,10 +1,10 @@
 import type { FileReply, GraphDocument, RevisionReply } from "../protocol.ts";
-import { call, Refusal } from "./api.ts";
+import { ApiError, call } from "./api.ts";
 import { h } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 
 /** Why the file on disk and the page are out of step. */
-export type Trouble =
+export type SyncProblem =
   | { kind: "conflict"; theirs: FileReply }
   | { kind: "broken" | "unsaved"; message: string }
   | { kind: "removed" };
@@ -12,29 +12,29 @@ export type Trouble =
 /** Keeps the graph and its file in step, and loses neither side's changes. */
 export class OpenFile {
   name: string;
-  trouble?: Trouble;
+  syncProblem?: SyncProblem;
   /** False while the server does not answer. */
   connected = true;
   readonly #editor: Editor;
-  readonly #tell: (news?: string) => void;
+  readonly #onChange: (message?: string) => void;
   /** The revision that the page's graph comes from, and the last that was seen on disk. */
   #base: string | null;
   #seen: string | null;
   #saved: string;
   #queue: Promise<void> = Promise.resolve();
 
-  /** `tell` is called whenever the state may have changed. */
-  constructor(editor: Editor, opened: FileReply, tell: (news?: string) => void) {
+  /** `onChange` is called whenever the state may have changed. */
+  constructor(editor: Editor, opened: FileReply, onChange: (message?: string) => void) {
     this.#editor = editor;
-    this.#tell = tell;
+    this.#onChange = onChange;
     this.name = opened.name;
     this.#seen = opened.revision;
     this.#base = opened.document ? opened.revision : null;
     this.#saved = contentOf(editor.document);
-    if (!opened.document) this.trouble = { kind: "broken", message: opened.problem! };
+    if (!opened.document) this.syncProblem = { kind: "broken", message: opened.problem! };
   }
 
-  /** Whether there are changes that only the page has. To look around is no change. */
+  /** Whether there are unsaved edits. Moving the view does not count. */
   get edited(): boolean {
     return contentOf(this.#editor.document) !== this.#saved;
   }
@@ -57,12 +57,12 @@ export class OpenFile {
       try {
         const reply = await call("save", { document, revision: this.#base, asCopy });
         this.#agree(await reply.json(), document);
-        this.#tell(`Saved ${this.name}`);
+        this.#onChange(`Saved ${this.name}`);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof ApiError)) throw error;
         if (error.status === 409) await this.#catchUp();
-        else this.trouble = { kind: "unsaved", message: error.message };
-        this.#tell("Not saved");
+        else this.syncProblem = { kind: "unsaved", message: error.message };
+        this.#onChange("Not saved");
       }
     });
   }
@@ -83,20 +83,20 @@ export class OpenFile {
       Object.assign(draft, document, { view });
     });
     this.#agree(theirs, document);
-    this.#tell(`Loaded ${this.name} from disk`);
+    this.#onChange(`Loaded ${this.name} from disk`);
   }
 
   async #catchUp(): Promise<void> {
     const theirs: FileReply = await (await call("file")).json();
     this.#seen = theirs.revision;
-    if (theirs.revision === this.#base) this.trouble = undefined;
+    if (theirs.revision === this.#base) this.syncProblem = undefined;
     else if (theirs.revision === null) {
       [this.#base, this.#saved] = [null, ""];
-      this.trouble = { kind: "removed" };
-    } else if (!theirs.document) this.trouble = { kind: "broken", message: theirs.problem! };
+      this.syncProblem = { kind: "removed" };
+    } else if (!theirs.document) this.syncProblem = { kind: "broken", message: theirs.problem! };
     else if (contentOf(theirs.document) === contentOf(this.#editor.document)) {
       this.#agree(theirs, theirs.document);
-    } else if (this.edited) this.trouble = { kind: "conflict", theirs };
+    } else if (this.edited) this.syncProblem = { kind: "conflict", theirs };
     else this.load(theirs);
   }
 
@@ -104,22 +104,22 @@ export class OpenFile {
     this.name = name;
     this.#base = this.#seen = revision;
     this.#saved = contentOf(document);
-    this.trouble = undefined;
+    this.syncProblem = undefined;
   }
 
-  /** One at a time, so that a check never takes the page's own save for someone else's. */
+  /** Queues a call, so that a poll never takes the page's own save for an outside change. */
   #inTurn(work: () => Promise<void>): Promise<void> {
     return this.#queue = this.#queue.then(work)
       .then(() => true, (error) => {
-        if (!(error instanceof Refusal)) return false;
+        if (!(error instanceof ApiError)) return false;
         // The server is there, but cannot even open the file.
-        if (this.#seen !== "") this.trouble = { kind: "broken", message: error.message };
+        if (this.#seen !== "") this.syncProblem = { kind: "broken", message: error.message };
         this.#seen = "";
         return true;
       })
       .then((connected) => {
         this.connected = connected;
-        this.#tell();
+        this.#onChange();
       });
   }
 }

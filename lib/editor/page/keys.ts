@@ -1,5 +1,5 @@
 import { h, takesText } from "./dom.ts";
-import { openSheet } from "./sheet.ts";
+import { openDialog } from "./dialog.ts";
 
 /** What the bar's buttons and the keys do. */
 export type Actions = Record<
@@ -42,7 +42,7 @@ export function showKeys(): void {
       ]),
     ),
   ]);
-  openSheet().show("Keys", parts);
+  openDialog().show("Keys", parts);
 }
 
 export function listenForKeys(actions: Actions): void {
@@ -50,7 +50,7 @@ export function listenForKeys(actions: Actions): void {
     const name = actionOf(event);
     if (!name || event.defaultPrevented) return;
     event.preventDefault();
-    // A field counts once it is left, and what is saved must be what is seen.
+    // A field commits when it loses the focus, and a save must include what was typed.
     if (takesText(event.target)) {
       event.target.blur();
       event.target.focus();
@@ -66,7 +66,7 @@ function actionOf(event: KeyboardEvent): keyof Actions | undefined {
   if (event.altKey || document.querySelector("dialog[open]")) return undefined;
   if (control && key === "e") return "export";
   if (control) {
-    // While a field is being typed in, undo is its own.
+    // While a field is being typed in, the browser handles undo.
     if (takesText(target) && target.value !== target.defaultValue) return undefined;
     return key === "y" ? "redo" : key !== "z" ? undefined : event.shiftKey ? "redo" : "undo";
   }

@@ -1,4 +1,4 @@
-// Questions about a graph document, and changes to a draft of one. A node may have any name, even
+// Queries on a graph document, and edits to a draft of one. A node may have any name, even
 // `__proto__`, so names are read with `own` and added only through literals and `fromEntries`.
 
 import type { CatalogueReply, GraphDocument, GraphNode, NodeDeclaration } from "../protocol.ts";
@@ -65,7 +65,7 @@ export function downstreamOf(document: GraphDocument, name: string): Set<string>
   return found;
 }
 
-/** The node whose terrain this one stands for: itself, unless it is an output. */
+/** The node itself or, for an output, the nearest node upstream that is not one. */
 export function pastOutputs({ nodes }: GraphDocument, name: string): string {
   const chain = new Set([name]);
   for (const one of chain) {
@@ -144,7 +144,7 @@ export function insertAfter(
   return added;
 }
 
-/** Removes a node. Those that read it go on from its input. */
+/** Removes a node. Its readers are wired to its input. */
 export function removeNode(draft: GraphDocument, name: string): void {
   const { input } = draft.nodes[name];
   delete draft.nodes[name];

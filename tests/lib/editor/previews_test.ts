@@ -48,14 +48,14 @@ Deno.test("a change computes only what is downstream, and gives a build's own bi
     ));
   const seen = new Map();
   for (const neighborhood of [1, 2, 3, 2, 9, 1]) {
-    const { data, facts } = await show(neighborhood);
+    const { data, info } = await show(neighborhood);
     assertSameBits(
       data,
       (await build(smooth(erode(noise()), { neighborhood }), { size: 80 })).data,
     );
-    assert.match(facts.reports.d[0], /^changed/);
-    assert.deepEqual(facts.reports, seen.get(neighborhood) ?? facts.reports);
-    seen.set(neighborhood, facts.reports);
+    assert.match(info.reports.d[0], /^changed/);
+    assert.deepEqual(info.reports, seen.get(neighborhood) ?? info.reports);
+    seen.set(neighborhood, info.reports);
   }
   assert.equal(cells, 80 * 80);
   await show(1, 5);
@@ -68,8 +68,8 @@ Deno.test("a large map is shown coarse first, and a small one at once", async ()
     const [size, sides, final] of [[[1000, 2000], [192, 384], false], [[500, 9], [500, 9], true]]
   ) {
     const document = graph({ a: { type: "waves" } }, { size });
-    const { facts } = await previews.heights({ document, node: "a", detail: "coarse" });
-    assert.deepEqual([[facts.width, facts.height], facts.final, facts.size], [sides, final, size]);
+    const { info } = await previews.heights({ document, node: "a", detail: "coarse" });
+    assert.deepEqual([[info.width, info.height], info.final, info.size], [sides, final, size]);
   }
 });
 
@@ -87,7 +87,7 @@ Deno.test("a file that changes is read again, and a generator lies on its grid",
       const { data } = await previews.heights(full(document, "a"));
       assertSameBits(data, (await build(read(folder.at("a.asc")))).data);
     }
-    assert.equal((await previews.heights(full(document, "n"))).facts.width, width);
+    assert.equal((await previews.heights(full(document, "n"))).info.width, width);
   }
 });
 
@@ -105,7 +105,7 @@ Deno.test("a fault is put on its own node, and the rest can still be shown", asy
     mixed: { type: "blend", input: "a", options: { with: "missing" } },
   }, { size: 20 });
   const faultsOf = (node) =>
-    previews.heights(full(document, node)).then(({ facts }) => facts, (e) => e)
+    previews.heights(full(document, node)).then(({ info }) => info, (e) => e)
       .then(({ faults }) => Object.keys(faults).sort());
   assert.deepEqual(await faultsOf("a"), ["loose", "wrong"]);
   await assert.rejects(

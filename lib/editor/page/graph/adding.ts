@@ -2,7 +2,7 @@ import type { GraphDocument, NodeDeclaration } from "../../protocol.ts";
 import { addNode, insertAfter, isOutput, pastOutputs, readersOf, takesInput } from "../nodes.ts";
 
 /** Where a new node goes. */
-export interface Placing {
+export interface AddOptions {
   /** The node that it works on, if it takes an input. */
   after?: string;
   /** True to leave the readers of that node as they are. */
@@ -13,24 +13,28 @@ export interface Placing {
   onDisk?: readonly string[];
 }
 
-/** Adds a node that is ready to work, as far as that can be, and selects it. */
-export function addReady(draft: GraphDocument, node: NodeDeclaration, placing: Placing): string {
-  const input = placing.after !== undefined && takesInput(node)
-    ? pastOutputs(draft, placing.after)
+/** Adds a node with starting values for its required options, and selects it. */
+export function addWithDefaults(
+  draft: GraphDocument,
+  node: NodeDeclaration,
+  addOptions: AddOptions,
+): string {
+  const input = addOptions.after !== undefined && takesInput(node)
+    ? pastOutputs(draft, addOptions.after)
     : undefined;
-  const options = startingOptions(draft, node, placing, input);
-  const name = input === undefined || placing.branch || node.role === "output"
+  const options = startingOptions(draft, node, addOptions, input);
+  const name = input === undefined || addOptions.branch || node.role === "output"
     ? addNode(draft, node.name, options, input)
     : insertAfter(draft, input, node.name, options);
   draft.view = { ...draft.view, node: name };
   return name;
 }
 
-/** Values for what has no default and must be given. Only a source's file cannot be guessed. */
+/** Starting values for required options. Only a source's file cannot be guessed. */
 function startingOptions(
   draft: GraphDocument,
   { name, role, options }: NodeDeclaration,
-  { graphName, onDisk = [] }: Placing,
+  { graphName, onDisk = [] }: AddOptions,
   input?: string,
 ): Record<string, unknown> {
   const { size = 1024 } = draft.world ?? {};

@@ -3,10 +3,10 @@ import { h, svg } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { own, type Port, portsOf } from "../nodes.ts";
 import { BOX, heightOf, placesOf, type Point } from "./layout.ts";
-import type { Bounds } from "./lens.ts";
+import type { Bounds } from "./viewport.ts";
 
-/** A part of a box. With neither `port` nor `outlet`, it is the body. */
-export interface Part {
+/** What the pointer hit in a box. With neither `port` nor `outlet`, it is the body. */
+export interface HitTarget {
   name: string;
   port?: Port;
   outlet?: boolean;
@@ -14,28 +14,28 @@ export interface Part {
 
 /** Draws the graph as boxes and wires. It changes nothing. */
 export class Board {
-  readonly sheet: HTMLElement;
+  readonly content: HTMLElement;
   places: Map<string, Point> = new Map();
   readonly #editor: Editor;
   readonly #wires = svg("svg", { class: "wires", "aria-hidden": "true" });
   readonly #list = h("div", { role: "listbox", "aria-label": "Nodes" });
-  readonly #parts = new WeakMap<Element, Part>();
+  readonly #hitTargets = new WeakMap<Element, HitTarget>();
   #boxes = new Map<string, HTMLElement>();
   #shape = "";
   #given = "";
 
   constructor(editor: Editor) {
     this.#editor = editor;
-    this.sheet = h("div", { class: "board" }, this.#wires, this.#list);
+    this.content = h("div", { class: "board" }, this.#wires, this.#list);
   }
 
   boxOf(name?: string): HTMLElement | undefined {
     return this.#boxes.get(name!);
   }
 
-  partAt(target: EventTarget | null): Part | undefined {
+  hitTest(target: EventTarget | null): HitTarget | undefined {
     const element = target instanceof Element && target.closest(".port, .box");
-    return element ? this.#parts.get(element) : undefined;
+    return element ? this.#hitTargets.get(element) : undefined;
   }
 
   get bounds(): Bounds {
@@ -57,7 +57,7 @@ export class Board {
     if (shape !== this.#shape) {
       this.#boxes = new Map(nodes.map(([name, node]) => [name, this.#box(name, node)]));
       this.#list.replaceChildren(...this.#boxes.values());
-      this.showFindings();
+      this.showDiagnostics();
     }
     [this.#shape, this.#given] = [shape, given];
     if (changed) this.#place();
@@ -69,7 +69,7 @@ export class Board {
     return changed;
   }
 
-  showFindings(): void {
+  showDiagnostics(): void {
     const { faults, reports } = this.#editor;
     for (const [name, box] of this.#boxes) {
       const fault = own(faults, name), note = box.querySelector<HTMLElement>(".note")!;
@@ -88,7 +88,7 @@ export class Board {
   }
 
   /** Shows a wire that is being dragged, in place of the one at `lifted`, and dims some boxes. */
-  showLoose(ends?: [Point, Point], lifted?: Part, barred?: Set<string>): void {
+  showLoose(ends?: [Point, Point], lifted?: HitTarget, barred?: Set<string>): void {
     this.#drawWires(lifted);
     if (ends) this.#wires.append(svg("path", { class: "loose", d: wirePath(...ends) }));
     for (const [name, box] of this.#boxes) box.classList.toggle("barred", !!barred?.has(name));
@@ -102,7 +102,7 @@ export class Board {
     this.#drawWires();
   }
 
-  #drawWires(lifted?: Part): void {
+  #drawWires(lifted?: HitTarget): void {
     const wires = Object.entries(this.#editor.document.nodes).flatMap(([name, node]) =>
       portsOf(node)
         .filter((port) => this.places.has(port.from!))
@@ -124,7 +124,7 @@ export class Board {
         "data-port": port ? labelOf(port) : "result",
         title: port ? labelOf(port) : "Drag to another node",
       });
-      this.#parts.set(element, { name, port, outlet: !port });
+      this.#hitTargets.set(element, { name, port, outlet: !port });
       return element;
     };
     const input = portsOf(node).find(({ key }) => key === "input");
@@ -149,7 +149,7 @@ export class Board {
       h("p", { class: "note" }),
     );
     box.style.height = `${heightOf(node)}px`;
-    this.#parts.set(box, { name });
+    this.#hitTargets.set(box, { name });
     return box;
   }
 }

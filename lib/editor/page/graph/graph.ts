@@ -3,10 +3,10 @@ import { fetchFileNames } from "../api.ts";
 import { ARROWS, drag, h, icon, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { removeNode, takesInput } from "../nodes.ts";
-import { addReady } from "./adding.ts";
+import { addWithDefaults } from "./adding.ts";
 import { Board } from "./board.ts";
 import type { Point } from "./layout.ts";
-import { Lens } from "./lens.ts";
+import { Viewport } from "./viewport.ts";
 import { openMenu } from "./menu.ts";
 import { dragWire, SLACK } from "./wiring.ts";
 
@@ -14,29 +14,29 @@ const NUDGE = 16;
 const ZOOM_STEP = 1.25;
 
 /** What the graph needs from the rest of the page. */
-export interface Surroundings {
+export interface GraphCallbacks {
   graphName(): string;
   /** Shows the selected node's options, and moves the focus there if asked. */
   showOptions(focus: boolean): void;
 }
 
-/** Sets up the graph editor, and returns what opens its menu and what gives it the focus. */
+/** Sets up the graph editor, and returns functions that open its menu and focus it. */
 export function mountGraph(
   element: HTMLElement,
   editor: Editor,
-  { graphName, showOptions }: Surroundings,
+  { graphName, showOptions }: GraphCallbacks,
 ): { add(): void; focus(): void } {
   const board = new Board(editor);
   const empty = h("p", { class: "empty muted" }, "Right-click or press A to add a node.");
-  const frame = h("div", { class: "frame", tabindex: -1 }, board.sheet, empty);
-  const lens = new Lens(frame, board.sheet);
-  const fit = () => board.places.size > 0 && lens.fit(board.bounds);
+  const container = h("div", { class: "frame", tabindex: -1 }, board.content, empty);
+  const viewport = new Viewport(container, board.content);
+  const fit = () => board.places.size > 0 && viewport.fit(board.bounds);
   const focus = (how = {}) =>
-    (board.boxOf(editor.selected) ?? frame).focus({ preventScroll: true, ...how });
+    (board.boxOf(editor.selected) ?? container).focus({ preventScroll: true, ...how });
 
   function draw(): void {
-    const { activeElement } = document, hadFocus = frame.contains(activeElement);
-    if (board.draw() && lens.fitted) fit();
+    const { activeElement } = document, hadFocus = container.contains(activeElement);
+    if (board.draw() && viewport.fitted) fit();
     empty.hidden = board.places.size > 0;
     if (hadFocus && activeElement !== board.boxOf(editor.selected)) focus();
   }
@@ -48,7 +48,7 @@ export function mountGraph(
 
   function reveal(): void {
     const box = board.boxOf(editor.selected);
-    if (box) lens.reveal(box);
+    if (box) viewport.reveal(box);
     focus();
   }
 
@@ -56,19 +56,24 @@ export function mountGraph(
   function place(draft: GraphDocument, name: string, [x, y]: Point): void {
     const boxes = Object.fromEntries([...board.places, [name, [Math.round(x), Math.round(y)]]]);
     draft.view = { ...draft.view, boxes };
-    lens.fitted = false;
+    viewport.fitted = false;
   }
 
   function add(pointer?: MouseEvent): void {
-    const { left, top } = frame.getBoundingClientRect();
-    const at = pointer && lens.pointOf(pointer), { boxes } = editor.view;
+    const { left, top } = container.getBoundingClientRect();
+    const at = pointer && viewport.pointOf(pointer), { boxes } = editor.view;
     const corner: Point = pointer ? [pointer.x, pointer.y] : [left + 10, top - 200];
     const names = fetchFileNames();
     openMenu(editor.catalogue.families, corner, async (node, branch) => {
       const onDisk = node.role === "output" ? await names : [];
       editor.edit((draft) => {
         const after = editor.selected;
-        const name = addReady(draft, node, { after, branch, graphName: graphName(), onDisk });
+        const name = addWithDefaults(draft, node, {
+          after,
+          branch,
+          graphName: graphName(),
+          onDisk,
+        });
         if (at && boxes && !takesInput(node)) place(draft, name, at);
       });
       showOptions(false);
@@ -77,18 +82,18 @@ export function mountGraph(
   }
 
   function dragBox(press: PointerEvent, name: string): void {
-    const [x, y] = board.places.get(name)!, [x0, y0] = lens.pointOf(press);
+    const [x, y] = board.places.get(name)!, [x0, y0] = viewport.pointOf(press);
     let moved = false;
     drag(press, (event) => {
       moved ||= Math.hypot(event.x - press.x, event.y - press.y) > SLACK;
-      const [x1, y1] = lens.pointOf(event);
+      const [x1, y1] = viewport.pointOf(event);
       if (moved) editor.edit((draft) => place(draft, name, [x + x1 - x0, y + y1 - y0]), "box");
     }, () => editor.endGesture());
   }
 
   function pan(last: PointerEvent): void {
     drag(last, (event) => {
-      lens.pan(event.x - last.x, event.y - last.y);
+      viewport.pan(event.x - last.x, event.y - last.y);
       last = event;
     });
   }
@@ -100,37 +105,37 @@ export function mountGraph(
     reveal();
   }
 
-  frame.addEventListener("pointerdown", (press) => {
-    const part = board.partAt(press.target);
-    // A field that is being typed in must settle before the panel shows another node.
+  container.addEventListener("pointerdown", (press) => {
+    const hit = board.hitTest(press.target);
+    // A field that is being typed in must commit before the panel shows another node.
     (document.activeElement as HTMLElement | null)?.blur();
-    if (part && !part.port && !part.outlet && press.button !== 1) select(part.name);
+    if (hit && !hit.port && !hit.outlet && press.button !== 1) select(hit.name);
     focus({ focusVisible: false });
     if (press.button === 2) return;
-    if (!part || press.button === 1) pan(press);
-    else if (part.port || part.outlet) dragWire(press, part, { editor, board, lens });
-    else dragBox(press, part.name);
+    if (!hit || press.button === 1) pan(press);
+    else if (hit.port || hit.outlet) dragWire(press, hit, { editor, board, viewport });
+    else dragBox(press, hit.name);
   });
-  frame.addEventListener("mousedown", (event) => event.preventDefault());
-  frame.addEventListener("contextmenu", (event) => {
+  container.addEventListener("mousedown", (event) => event.preventDefault());
+  container.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     // Where the menu opens on the press, the release must not count as a click outside it.
     if (event.buttons === 0) add(event);
     else addEventListener("pointerup", () => setTimeout(() => add(event)), { once: true });
   });
-  frame.addEventListener("wheel", (event) => {
+  container.addEventListener("wheel", (event) => {
     event.preventDefault();
-    lens.zoomBy(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.0015)), event);
+    viewport.zoomBy(Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.0015)), event);
   }, { passive: false });
-  frame.addEventListener("keydown", (event) => {
+  container.addEventListener("keydown", (event) => {
     const { key, ctrlKey, metaKey, altKey, shiftKey } = event, name = editor.selected;
     if (ctrlKey || metaKey || altKey || name === undefined) return;
     if (key in ARROWS) step(name, ARROWS[key], shiftKey);
     else if (key === "Delete" || key === "Backspace") {
       editor.edit((draft) => removeNode(draft, name));
     } else if (key === "Enter") showOptions(true);
-    else if (key === "+" || key === "=") lens.zoomBy(ZOOM_STEP);
-    else if (key === "-") lens.zoomBy(1 / ZOOM_STEP);
+    else if (key === "+" || key === "=") viewport.zoomBy(ZOOM_STEP);
+    else if (key === "-") viewport.zoomBy(1 / ZOOM_STEP);
     else if (key.toLowerCase() === "f") fit();
     else return;
     event.preventDefault();
@@ -156,10 +161,10 @@ export function mountGraph(
       },
     ),
   );
-  element.append(tools, frame);
+  element.append(tools, container);
   editor.on("view", draw);
-  editor.on("findings", () => board.showFindings());
-  new ResizeObserver(() => lens.fitted && fit()).observe(frame);
+  editor.on("diagnostics", () => board.showDiagnostics());
+  new ResizeObserver(() => viewport.fitted && fit()).observe(container);
   draw();
   return { add, focus: reveal };
 }

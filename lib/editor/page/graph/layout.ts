@@ -11,7 +11,7 @@ export function heightOf(node: GraphNode): number {
   return BOX.head + Math.max(1, rows) * BOX.row + BOX.foot;
 }
 
-/** Where each box is: where the view says, or else where it reads well and covers no other. */
+/** Where each box is: where the view says, or else laid out so that it covers no other. */
 export function placesOf(document: GraphDocument): Map<string, Point> {
   const { nodes, view } = document, tidy = layOut(document);
   const places = new Map<string, Point>();

@@ -1,8 +1,8 @@
 import { drag } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { connect, downstreamOf, portsOf } from "../nodes.ts";
-import { type Board, type Part, same } from "./board.ts";
-import type { Lens } from "./lens.ts";
+import { type Board, type HitTarget, same } from "./board.ts";
+import type { Viewport } from "./viewport.ts";
 
 /** A press that moves less than this many pixels is a click. */
 export const SLACK = 4;
@@ -10,8 +10,8 @@ export const SLACK = 4;
 /** Drags a wire: a new one from an outlet or a free port, or the end of one off its port. */
 export function dragWire(
   press: PointerEvent,
-  start: Part,
-  { editor, board, lens }: { editor: Editor; board: Board; lens: Lens },
+  start: HitTarget,
+  { editor, board, viewport }: { editor: Editor; board: Board; viewport: Viewport },
 ): void {
   const graph = editor.document, names = Object.keys(graph.nodes);
   const from = start.outlet ? start.name : names.find((name) => name === start.port!.from);
@@ -31,13 +31,13 @@ export function dragWire(
   drag(press, (event) => {
     moved ||= Math.hypot(event.x - press.x, event.y - press.y) > SLACK;
     if (!moved || editor.document.nodes !== graph.nodes) return;
-    const pointer = lens.pointOf(event);
+    const pointer = viewport.pointOf(event);
     if (from !== undefined) board.showLoose([board.endOf(from), pointer], start, barred);
     else board.showLoose([pointer, board.endOf(start.name, start.port)], start, barred);
   }, (event) => {
     board.showLoose();
     if (!moved || event.type !== "pointerup" || editor.document.nodes !== graph.nodes) return;
-    const end = board.partAt(document.elementFromPoint(event.x, event.y));
+    const end = board.hitTest(document.elementFromPoint(event.x, event.y));
     if (end && barred.has(end.name)) return;
     if (from === undefined) {
       if (end) editor.edit((draft) => connect(draft, start.name, start.port!, end.name));

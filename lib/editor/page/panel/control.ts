@@ -9,7 +9,7 @@ export interface Binding {
   /** Undefined unsets it. Changes that are `ongoing` are undone as one, up to `settle`. */
   set(value: unknown, ongoing?: boolean): void;
   settle(): void;
-  /** Says why what was typed is not taken, or with nothing takes that back. */
+  /** Shows a validation error, or with no argument clears it. */
   complain(message?: string): void;
 }
 
@@ -20,7 +20,7 @@ export interface Control {
 }
 
 /**
- * A field whose text counts once it is entered or left. `take` returns why it cannot use the text,
+ * A field that commits its text on Enter or on blur. `take` returns why it cannot use the text,
  * if so. Its `defaultValue` is the graph's own text, so the two differ while someone types.
  */
 export function textField(

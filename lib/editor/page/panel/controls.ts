@@ -8,27 +8,27 @@ import { numberControl, numberOrWordControl, pairControl } from "./numbers.ts";
 const OWN_COLOURS = "own colours";
 
 /** What some controls offer to choose from. */
-export interface Offers {
+export interface AvailableChoices {
   palettes: CatalogueReply["palettes"];
   /** The nodes that can be wired in without a cycle. */
   sources(): string[];
 }
 
 /** The control for an option, chosen by its declaration alone. */
-export function controlOf(binding: Binding, offers: Offers): Control {
+export function controlOf(binding: Binding, available: AvailableChoices): Control {
   const { kind, schema } = binding.option;
   const forms = schema.anyOf as { enum?: string[]; type?: string }[] | undefined;
   const names = forms?.[0].enum;
   if (isCurve(binding.option)) return curveControl(binding);
-  if (kind === "text" && names) return paletteControl(binding, names, offers);
+  if (kind === "text" && names) return paletteControl(binding, names, available);
   if (kind === "text" && forms?.[0].type === "number") return numberOrWordControl(binding);
   if (kind === "number") return numberControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);
   if (kind === "list") return jsonControl(binding);
   if (kind === "choice") return choiceControl(binding, () => schema.enum as string[], "auto");
-  if (kind === "terrain") return choiceControl(binding, offers.sources, "none");
-  if (kind === "terrains") return terrainsControl(binding, offers);
+  if (kind === "terrain") return choiceControl(binding, available.sources, "none");
+  if (kind === "terrains") return terrainsControl(binding, available);
   return textControl(binding);
 }
 
@@ -74,7 +74,7 @@ function jsonControl(binding: Binding): Control {
 }
 
 /** One choice for each terrain of the list, and one more to add another. */
-function terrainsControl({ label, set }: Binding, { sources }: Offers): Control {
+function terrainsControl({ label, set }: Binding, { sources }: AvailableChoices): Control {
   const element = h("div", { class: "stack" });
   const rows: ReturnType<typeof chooser>[] = [];
   let names: string[] = [];
@@ -100,7 +100,11 @@ function terrainsControl({ label, set }: Binding, { sources }: Offers): Control 
 }
 
 /** A named palette, or colours of one's own, which start as those of the palette before. */
-function paletteControl(binding: Binding, names: string[], { palettes }: Offers): Control {
+function paletteControl(
+  binding: Binding,
+  names: string[],
+  { palettes }: AvailableChoices,
+): Control {
   const { label, option, set } = binding;
   let colours: string[] = [];
   const list = chooser(

@@ -1,17 +1,17 @@
 import { h } from "../dom.ts";
 import { type Binding, type Control, textField, textOf } from "./control.ts";
-import { allows, type Limits, travelOf } from "./travel.ts";
+import { allows, type Limits, sliderScaleOf } from "./slider_scale.ts";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** A slider and a field. The field takes any value that is allowed, and the slider follows it. */
 export function numberControl(binding: Binding): Control {
   const { label, option: { schema, unit, allowed, default: usual }, set, settle } = binding;
-  let travel = travelOf(schema, unit, usual as number | undefined);
+  let scale = sliderScaleOf(schema, unit, usual as number | undefined);
   const slider = h("input", {
     type: "range",
     "aria-label": label,
-    oninput: () => set(travel.valueAt(slider.valueAsNumber), true),
+    oninput: () => set(scale.valueAt(slider.valueAsNumber), true),
     onchange: settle,
     // A drag that ends where it began has no change event.
     onpointerup: settle,
@@ -28,15 +28,15 @@ export function numberControl(binding: Binding): Control {
 
   function show(value: unknown): void {
     const known = typeof value === "number" && allows(schema, value);
-    let place = known ? travel.placeOf(value) : 0;
-    if (known && (place < 0 || place > travel.steps)) {
-      travel = travelOf(schema, unit, value);
-      place = travel.placeOf(value);
+    let place = known ? scale.placeOf(value) : 0;
+    if (known && (place < 0 || place > scale.steps)) {
+      scale = sliderScaleOf(schema, unit, value);
+      place = scale.placeOf(value);
     }
-    slider.max = String(travel.steps);
+    slider.max = String(scale.steps);
     slider.value = String(place);
     slider.ariaValueText = known ? `${value} ${unit ?? ""}`.trim() : "not set";
-    slider.style.setProperty("--filled", `${100 * place / travel.steps}%`);
+    slider.style.setProperty("--filled", `${100 * place / scale.steps}%`);
     element.classList.toggle("unset", !known);
     field.show(textOf(value));
   }

@@ -11,7 +11,7 @@ import {
   takesInput,
 } from "../nodes.ts";
 import { textField } from "./control.ts";
-import { optionRow, type Section, type Slot } from "./row.ts";
+import { type OptionAccessor, optionRow, type Section } from "./row.ts";
 
 const BIN = "M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9M7 7v4M9 7v4";
 
@@ -31,7 +31,7 @@ const INPUT: OptionDeclaration = {
   required: true,
 };
 
-/** Sets up the panel, and returns what turns it to the selected node and may give it the focus. */
+/** Sets up the panel. Returns a function that shows the selected node's tab, and may focus it. */
 export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolean) => void {
   let wantsWorld = false, shown: string | undefined, sections: Section[] = [];
   const body = h("div", { class: "body" });
@@ -62,7 +62,7 @@ export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolea
 
   element.append(h("div", { class: "tabs" }, ...tabs), body);
   editor.on("view", refresh);
-  editor.on("findings", refresh);
+  editor.on("diagnostics", refresh);
   refresh();
   return (focus) => {
     turn(false);
@@ -94,7 +94,9 @@ function worldSections(editor: Editor): Section[] {
 function nodeSections(editor: Editor, name: string): Section[] {
   const node = () => editor.document.nodes[name];
   const declaration = editor.declarationOf(node().type);
-  const slots = Object.entries(declaration?.options ?? {}).map(([key, option]): Slot => ({
+  const accessors = Object.entries(declaration?.options ?? {}).map((
+    [key, option],
+  ): OptionAccessor => ({
     key,
     option,
     read: () => node().options?.[key],
@@ -105,7 +107,7 @@ function nodeSections(editor: Editor, name: string): Section[] {
     },
   }));
   if (declaration && takesInput(declaration)) {
-    slots.unshift({
+    accessors.unshift({
       key: "input",
       option: INPUT,
       read: () => node().input,
@@ -119,8 +121,8 @@ function nodeSections(editor: Editor, name: string): Section[] {
   const { palettes } = editor.catalogue;
   return [
     heading(editor, name),
-    ...slots.map((slot) => optionRow(editor, slot, { palettes, sources })),
-    findings(editor, name),
+    ...accessors.map((accessor) => optionRow(editor, accessor, { palettes, sources })),
+    diagnostics(editor, name),
   ];
 }
 
@@ -150,7 +152,7 @@ function heading(editor: Editor, name: string): Section {
 }
 
 /** At the foot, so that a report that comes or goes never moves a slider under the pointer. */
-function findings(editor: Editor, name: string): Section {
+function diagnostics(editor: Editor, name: string): Section {
   const element = h("footer", { role: "status" });
   return {
     element,

@@ -2,18 +2,18 @@ import type { OptionDeclaration } from "../../protocol.ts";
 import { h, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import type { Binding } from "./control.ts";
-import { controlOf, type Offers } from "./controls.ts";
+import { type AvailableChoices, controlOf } from "./controls.ts";
 
 const RESET = "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3.4 10";
 
-/** A part of the panel, and what brings it up to date. */
+/** A section of the panel, and the function that updates it. */
 export interface Section {
   element: HTMLElement;
   refresh(): void;
 }
 
 /** An option, and where its value is in the document. */
-export interface Slot {
+export interface OptionAccessor {
   key: string;
   option: OptionDeclaration;
   read(): unknown;
@@ -21,8 +21,12 @@ export interface Slot {
 }
 
 /** An option's name, control, reset button and help. */
-export function optionRow(editor: Editor, slot: Slot, offers: Offers): Section {
-  const { key, option, read, write } = slot;
+export function optionRow(
+  editor: Editor,
+  accessor: OptionAccessor,
+  available: AvailableChoices,
+): Section {
+  const { key, option, read, write } = accessor;
   const label = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const complaint = h("p", { class: "fault", role: "alert" });
   const binding: Binding = {
@@ -33,7 +37,7 @@ export function optionRow(editor: Editor, slot: Slot, offers: Offers): Section {
     settle: () => editor.endGesture(),
     complain: (message = "") => complaint.textContent = message,
   };
-  const control = controlOf(binding, offers);
+  const control = controlOf(binding, available);
   const inputs = () => element.querySelectorAll<HTMLElement>("input, select, textarea");
   const verb = option.default === undefined ? "Unset" : "Reset";
   const reset = iconButton(`${verb} ${label}`, RESET, () => {

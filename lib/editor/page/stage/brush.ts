@@ -1,7 +1,7 @@
 import type { Editor } from "../editor.ts";
 import { insertAfter } from "../nodes.ts";
-import { extentOf, type Ground, type Pair } from "./ground.ts";
-import { subjectOf } from "./order.ts";
+import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { subjectOf } from "./request.ts";
 
 const NODE = "smooth-brush";
 
@@ -33,7 +33,7 @@ export class Brush {
   }
 
   /** In metres. */
-  radiusOn({ preview }: Ground): number {
+  radiusOn({ preview }: ShadedPreview): number {
     const extent = extentOf(preview), cell = Math.max(...extent.map((m, n) => m / preview.size[n]));
     return Number(Math.max(this.size * Math.max(...extent), cell).toPrecision(2));
   }
@@ -43,9 +43,9 @@ export class Brush {
   }
 
   /** Carries the stroke on to a place, or breaks it off while the brush is off the map. */
-  moveTo(place: Pair | undefined, ground: Ground): void {
+  moveTo(place: Pair | undefined, shaded: ShadedPreview): void {
     if (!this.#points) return;
-    const radius = this.radiusOn(ground), extent = extentOf(ground.preview);
+    const radius = this.radiusOn(shaded), extent = extentOf(shaded.preview);
     if (!place || place.some((metres, n) => metres < -radius || metres > extent[n] + radius)) {
       return this.#flush(radius);
     }
@@ -58,9 +58,9 @@ export class Brush {
     }
   }
 
-  finish(ground: Ground): void {
+  finish(shaded: ShadedPreview): void {
     if (!this.#points) return;
-    this.#flush(this.radiusOn(ground));
+    this.#flush(this.radiusOn(shaded));
     this.cancel();
   }
 
@@ -70,19 +70,26 @@ export class Brush {
   }
 
   /** Draws the stroke so far, and the ring around a place. */
-  draw(pen: CanvasRenderingContext2D, project: Projection, ground: Ground, place?: Pair): void {
-    const radius = this.radiusOn(ground), trail = new Path2D();
+  draw(
+    context: CanvasRenderingContext2D,
+    project: Projection,
+    shaded: ShadedPreview,
+    place?: Pair,
+  ): void {
+    const radius = this.radiusOn(shaded), trail = new Path2D();
     for (const point of this.#points ?? []) trail.addPath(ringOf(point, radius, project, 20));
-    pen.fillStyle = "#ffffff40";
-    pen.fill(trail);
+    context.fillStyle = "#ffffff40";
+    context.fill(trail);
     const line = new Path2D();
     for (const point of (this.#points ?? []).map(project)) if (point) line.lineTo(...point);
-    Object.assign(pen, { strokeStyle: "#fff9", lineWidth: 1.5, lineJoin: "round" }).stroke(line);
+    Object.assign(context, { strokeStyle: "#fff9", lineWidth: 1.5, lineJoin: "round" }).stroke(
+      line,
+    );
     if (!place) return;
     const ring = ringOf(place, radius, project, RING_CORNERS);
     ring.addPath(ringOf(place, radius / 40, project, 6));
     for (const [strokeStyle, lineWidth] of [["#0009", 3.5], ["#fff", 1.5]]) {
-      Object.assign(pen, { strokeStyle, lineWidth }).stroke(ring);
+      Object.assign(context, { strokeStyle, lineWidth }).stroke(ring);
     }
   }
 
@@ -105,7 +112,7 @@ export class Brush {
   }
 }
 
-/** A line without the corners that lie within `tolerance` of the straight way past them. */
+/** Simplifies a line, dropping the points within `tolerance` of a straight segment. */
 function straightened(points: Pair[], tolerance: number): Pair[] {
   const kept = [points[0]];
   for (let n = 1, from = 0; n < points.length; n++) {

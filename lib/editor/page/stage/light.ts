@@ -1,4 +1,4 @@
-import { extentOf, type Pair, type Relief } from "./ground.ts";
+import { extentOf, type HeightGrid, type Pair } from "./height_grid.ts";
 
 const RADIANS = Math.PI / 180;
 
@@ -9,13 +9,13 @@ const SUN_RADIUS = 4;
 const SKY_BEARINGS = [20, 80, 140, 200, 260, 320];
 const SKY_SLOPE = 0.14;
 
-/** Lying this share of the map's size under a ridge's shadow hides half of the sky on that side. */
+/** The depth in shadow, as a share of the map's size, at which half of that side's sky is hidden. */
 const SKY_DEPTH = 0.02;
 
 /** How much of the sun each cell sees, from 0 to 1. */
-export function sunlightOf(relief: Relief, [bearing, altitude]: Pair): Float32Array {
+export function sunlightOf(heightGrid: HeightGrid, [bearing, altitude]: Pair): Float32Array {
   const [penumbra, umbra] = [altitude - SUN_RADIUS, altitude + SUN_RADIUS].map((degrees) =>
-    depthsInShadow(relief, bearing, Math.tan(Math.min(degrees, 89) * RADIANS))
+    depthsInShadow(heightGrid, bearing, Math.tan(Math.min(degrees, 89) * RADIANS))
   );
   for (let k = 0; k < umbra.length; k++) {
     const seen = -umbra[k] / (penumbra[k] - umbra[k]);
@@ -25,11 +25,11 @@ export function sunlightOf(relief: Relief, [bearing, altitude]: Pair): Float32Ar
 }
 
 /** How much of the sky each cell sees, from 0 to 1. */
-export function skylightOf(relief: Relief): Float32Array {
-  const light = new Float32Array(relief.data.length);
-  const half = SKY_DEPTH * Math.max(...extentOf(relief));
+export function skylightOf(heightGrid: HeightGrid): Float32Array {
+  const light = new Float32Array(heightGrid.data.length);
+  const half = SKY_DEPTH * Math.max(...extentOf(heightGrid));
   for (const bearing of SKY_BEARINGS) {
-    const depths = depthsInShadow(relief, bearing, SKY_SLOPE);
+    const depths = depthsInShadow(heightGrid, bearing, SKY_SLOPE);
     for (let k = 0; k < light.length; k++) {
       light[k] += (depths[k] > 0 ? half / (half + depths[k]) : 1) / SKY_BEARINGS.length;
     }
@@ -41,8 +41,8 @@ export function skylightOf(relief: Relief): Float32Array {
  * How far each cell lies under the shadow of the ground toward a light, or less than 0 if over it.
  * The shadow's top is carried from line to line, away from the light.
  */
-function depthsInShadow(relief: Relief, bearing: number, slope: number): Float32Array {
-  const { width, height, cell, data } = relief;
+function depthsInShadow(heightGrid: HeightGrid, bearing: number, slope: number): Float32Array {
+  const { width, height, cell, data } = heightGrid;
   const east = Math.sin(bearing * RADIANS) / cell[0];
   const south = -Math.cos(bearing * RADIANS) / cell[1];
   const byRows = Math.abs(south) >= Math.abs(east);

@@ -1,9 +1,9 @@
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
-import { baseOf, Block } from "./block.ts";
-import type { Scene } from "./feed.ts";
-import { clamp, extentOf, type Ground, heightAt, type Pair } from "./ground.ts";
-import { areNumbers } from "./look.ts";
+import { baseOf, TerrainMesh } from "./terrain_mesh.ts";
+import type { StageContent } from "./preview_loader.ts";
+import { clamp, extentOf, heightAt, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { areNumbers } from "./appearance.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 const FIELD_OF_VIEW = 30;
@@ -13,14 +13,14 @@ const RADIANS_PER_PIXEL = 0.005;
 const TILT = 1.07, BEARING = -0.35;
 
 /** The longer side of a mesh, in cells. Without a GPU, a rough one is used while things move. */
-const MESH_SIDES = { gpu: 768, software: 384, hurried: 96 };
+const MESH_SIDES = { gpu: 768, software: 384, fast: 96 };
 
 /** The terrain in perspective. */
 export class OrbitViewer implements Viewer {
   readonly #editor: Editor;
   readonly #renderer: THREE.WebGLRenderer;
   readonly #software: boolean;
-  readonly #blocks = { before: new Block(), after: new Block() };
+  readonly #meshes = { before: new TerrainMesh(), after: new TerrainMesh() };
 
   /** Undefined if the browser has no WebGL. */
   static of(editor: Editor): OrbitViewer | undefined {
@@ -36,45 +36,45 @@ export class OrbitViewer implements Viewer {
   }
 
   draw(
-    pen: CanvasRenderingContext2D,
+    context: CanvasRenderingContext2D,
     frame: Frame,
-    scene: Scene,
+    content: StageContent,
     side: "before" | "after",
-    hurried: boolean,
+    fast: boolean,
   ): boolean {
-    const ground = scene[side]!, [width, height] = frame.size, renderer = this.#renderer;
-    const sky = pen.createLinearGradient(0, 0, 0, 0.85 * height);
-    scene.sky.forEach((colour, n) => sky.addColorStop(n, colour));
-    pen.fillStyle = sky;
-    pen.fillRect(0, 0, width, height);
+    const shaded = content[side]!, [width, height] = frame.size, renderer = this.#renderer;
+    const sky = context.createLinearGradient(0, 0, 0, 0.85 * height);
+    content.sky.forEach((colour, n) => sky.addColorStop(n, colour));
+    context.fillStyle = sky;
+    context.fillRect(0, 0, width, height);
 
-    const rough = this.#software && (hurried || !ground.preview.final);
-    const cells = MESH_SIDES[rough ? "hurried" : this.#software ? "software" : "gpu"];
+    const rough = this.#software && (fast || !shaded.preview.final);
+    const cells = MESH_SIDES[rough ? "fast" : this.#software ? "software" : "gpu"];
     const canvas = renderer.domElement;
-    if (canvas.width !== pen.canvas.width || canvas.height !== pen.canvas.height) {
-      renderer.setSize(pen.canvas.width, pen.canvas.height, false);
+    if (canvas.width !== context.canvas.width || canvas.height !== context.canvas.height) {
+      renderer.setSize(context.canvas.width, context.canvas.height, false);
     }
-    const block = this.#blocks[side].sceneOf(ground, cells, this.#software ? 1 : 8);
-    renderer.render(block, this.#rigOf(frame).camera);
-    pen.drawImage(canvas, 0, 0, width, height);
-    return rough && ground.preview.final;
+    const scene = this.#meshes[side].sceneOf(shaded, cells, this.#software ? 1 : 8);
+    renderer.render(scene, this.#cameraOf(frame).camera);
+    context.drawImage(canvas, 0, 0, width, height);
+    return rough && shaded.preview.final;
   }
 
   placeAt(frame: Frame, point: Pair): Pair | undefined {
-    const hit = hitOf(this.#rayThrough(frame, point), frame.ground);
+    const hit = hitOf(this.#rayThrough(frame, point), frame.shaded);
     return hit && [hit.x, hit.z];
   }
 
   pointOf(frame: Frame, [x, y]: Pair): Pair | undefined {
-    const { ground, size } = frame, [across, along] = extentOf(ground.preview);
-    const height = surfaceAt(ground, clamp(x, 0, across * 0.9999), clamp(y, 0, along * 0.9999));
-    const seen = new THREE.Vector3(x, height, y).project(this.#rigOf(frame).camera);
+    const { shaded, size } = frame, [across, along] = extentOf(shaded.preview);
+    const height = surfaceAt(shaded, clamp(x, 0, across * 0.9999), clamp(y, 0, along * 0.9999));
+    const seen = new THREE.Vector3(x, height, y).project(this.#cameraOf(frame).camera);
     if (!(Math.abs(seen.z) <= 1)) return undefined;
     return [(1 + seen.x) * size[0] / 2, (1 - seen.y) * size[1] / 2];
   }
 
   turn(frame: Frame, [right, down]: Pair): void {
-    const { camera: { position }, target } = this.#rigOf(frame);
+    const { camera: { position }, target } = this.#cameraOf(frame);
     const arm = new THREE.Spherical().setFromVector3(position.sub(target));
     arm.theta -= right * RADIANS_PER_PIXEL;
     arm.phi = clamp(arm.phi - down * RADIANS_PER_PIXEL, 0.02, 1.55);
@@ -82,7 +82,7 @@ export class OrbitViewer implements Viewer {
   }
 
   pan(frame: Frame, [right, down]: Pair): void {
-    const { camera: { position }, target } = this.#rigOf(frame);
+    const { camera: { position }, target } = this.#cameraOf(frame);
     const arm = new THREE.Spherical().setFromVector3(position.clone().sub(target));
     const metres = 2 * arm.radius * Math.tan(FIELD_OF_VIEW * Math.PI / 360) / frame.size[1];
     const move = new THREE.Vector3(-right, 0, -down / Math.max(Math.cos(arm.phi), 0.3))
@@ -91,10 +91,10 @@ export class OrbitViewer implements Viewer {
   }
 
   zoom(frame: Frame, factor: number, point: Pair): void {
-    const { camera: { position }, target } = this.#rigOf(frame), { ground } = frame;
-    const pivot = hitOf(this.#rayThrough(frame, point), ground) ?? target.clone();
-    const [across, along] = extentOf(ground.preview), distance = position.distanceTo(pivot);
-    const nearest = 8 * across / ground.preview.size[0], farthest = 20 * Math.max(across, along);
+    const { camera: { position }, target } = this.#cameraOf(frame), { shaded } = frame;
+    const pivot = hitOf(this.#rayThrough(frame, point), shaded) ?? target.clone();
+    const [across, along] = extentOf(shaded.preview), distance = position.distanceTo(pivot);
+    const nearest = 8 * across / shaded.preview.size[0], farthest = 20 * Math.max(across, along);
     const by = clamp(factor, Math.min(1, distance / farthest), Math.max(1, distance / nearest));
     this.#keep(position.lerp(pivot, 1 - 1 / by), target.lerp(pivot, 1 - 1 / by));
   }
@@ -105,14 +105,14 @@ export class OrbitViewer implements Viewer {
     this.#editor.setView({ camera: { position: rounded(position), target: rounded(target) } });
   }
 
-  #rigOf({ ground, size }: Frame) {
+  #cameraOf({ shaded, size }: Frame) {
     const { camera: saved } = this.#editor.view, aspect = size[0] / size[1];
     const usable = saved && areNumbers(saved.position, 3) && areNumbers(saved.target, 3);
     const [position, target] = usable
       ? [saved.position, saved.target].map((vector) => new THREE.Vector3(...vector))
-      : framing(ground, aspect);
+      : framing(shaded, aspect);
     const distance = position.distanceTo(target);
-    const far = 2 * (position.length() + Math.hypot(...extentOf(ground.preview), ...ground.levels));
+    const far = 2 * (position.length() + Math.hypot(...extentOf(shaded.preview), ...shaded.levels));
     const camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 50, far);
     camera.position.copy(position);
     camera.lookAt(target);
@@ -123,7 +123,7 @@ export class OrbitViewer implements Viewer {
   #rayThrough(frame: Frame, [x, y]: Pair): THREE.Ray {
     const caster = new THREE.Raycaster(), [width, height] = frame.size;
     const point = new THREE.Vector2(2 * x / width - 1, 1 - 2 * y / height);
-    caster.setFromCamera(point, this.#rigOf(frame).camera);
+    caster.setFromCamera(point, this.#cameraOf(frame).camera);
     return caster.ray;
   }
 }
@@ -134,9 +134,9 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
 }
 
 /** A camera's position and target that show all of a map. */
-function framing({ preview, levels }: Ground, aspect: number): THREE.Vector3[] {
+function framing({ preview, levels }: ShadedPreview, aspect: number): THREE.Vector3[] {
   const [across, along] = extentOf(preview), longer = Math.max(across, along);
-  // In steps, so that the camera keeps still through small changes, and from coarse to full.
+  // Rounded, so that the camera keeps still through small changes, and from coarse to full.
   const [low, high] = levels.map((level) => Math.round(level / longer * 40) * longer / 40);
   const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
   const wide = across * cos + along * sin, deep = across * sin + along * cos;
@@ -150,16 +150,16 @@ function framing({ preview, levels }: Ground, aspect: number): THREE.Vector3[] {
 }
 
 /** The height of the ground or the water, in metres. NaN in a hole or off the map. */
-function surfaceAt({ preview, sea }: Ground, x: number, y: number): number {
+function surfaceAt({ preview, sea }: ShadedPreview, x: number, y: number): number {
   return Math.max((heightAt(preview, [x, y]) ?? NaN) * preview.metresPerUnit, sea);
 }
 
-/** Where a ray first meets the ground, found by walking along it. */
-function hitOf(ray: THREE.Ray, ground: Ground): THREE.Vector3 | undefined {
-  const { preview, levels } = ground, [across, along] = extentOf(preview);
+/** Where a ray first meets the ground, found by ray marching. */
+function hitOf(ray: THREE.Ray, shaded: ShadedPreview): THREE.Vector3 | undefined {
+  const { preview, levels } = shaded, [across, along] = extentOf(preview);
   const box = new THREE.Box3(
-    new THREE.Vector3(0, baseOf(ground), 0),
-    new THREE.Vector3(across, 2 * levels[1] - baseOf(ground), along),
+    new THREE.Vector3(0, baseOf(shaded), 0),
+    new THREE.Vector3(across, 2 * levels[1] - baseOf(shaded), along),
   );
   const at = ray.origin.clone();
   if (!box.containsPoint(at) && !ray.intersectBox(box, at)) return undefined;
@@ -168,7 +168,7 @@ function hitOf(ray: THREE.Ray, ground: Ground): THREE.Vector3 | undefined {
   const steps = Math.max(Math.abs(x) / cellX, Math.abs(z) / cellY, 256 * Math.abs(y) / depth);
   const step = ray.direction.clone().divideScalar(4 * steps);
   for (at.add(step); box.containsPoint(at); at.add(step)) {
-    if (at.y <= surfaceAt(ground, at.x, at.z)) return at;
+    if (at.y <= surfaceAt(shaded, at.x, at.z)) return at;
   }
   return undefined;
 }

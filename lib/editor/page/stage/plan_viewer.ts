@@ -1,7 +1,7 @@
 import type { Editor } from "../editor.ts";
-import type { Scene } from "./feed.ts";
-import { clamp, extentOf, type Ground, type Pair } from "./ground.ts";
-import { areNumbers } from "./look.ts";
+import type { StageContent } from "./preview_loader.ts";
+import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { areNumbers } from "./appearance.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The share of the stage that the whole map fills. */
@@ -14,19 +14,24 @@ const LARGEST_CELL = 96;
 /** The map from above. */
 export class PlanViewer implements Viewer {
   readonly #editor: Editor;
-  readonly #sheets: Record<string, { canvas: OffscreenCanvas; colours?: ImageData }> = {};
+  readonly #canvases: Record<string, { canvas: OffscreenCanvas; colours?: ImageData }> = {};
 
   constructor(editor: Editor) {
     this.#editor = editor;
   }
 
-  draw(pen: CanvasRenderingContext2D, frame: Frame, scene: Scene, side: "before" | "after") {
-    const ground = scene[side]!, { scale } = this.#planOf(frame);
-    const [across, along] = extentOf(ground.preview), { final, cell } = ground.preview;
-    pen.imageSmoothingEnabled = !final || scale * Math.min(...cell) < SHARP_CELL;
-    pen.imageSmoothingQuality = final ? "high" : "low";
+  draw(
+    context: CanvasRenderingContext2D,
+    frame: Frame,
+    content: StageContent,
+    side: "before" | "after",
+  ) {
+    const shaded = content[side]!, { scale } = this.#planOf(frame);
+    const [across, along] = extentOf(shaded.preview), { final, cell } = shaded.preview;
+    context.imageSmoothingEnabled = !final || scale * Math.min(...cell) < SHARP_CELL;
+    context.imageSmoothingQuality = final ? "high" : "low";
     const [left, top] = this.pointOf(frame, [0, 0]);
-    pen.drawImage(this.#sheetOf(ground, side), left, top, across * scale, along * scale);
+    context.drawImage(this.#canvasOf(shaded, side), left, top, across * scale, along * scale);
     return false;
   }
 
@@ -52,31 +57,31 @@ export class PlanViewer implements Viewer {
 
   zoom(frame: Frame, factor: number, point: Pair): void {
     const { centre, zoom, scale } = this.#planOf(frame), [x, y] = this.placeAt(frame, point);
-    const { preview } = frame.ground, cell = extentOf(preview)[0] / preview.size[0];
+    const { preview } = frame.shaded, cell = extentOf(preview)[0] / preview.size[0];
     const by = clamp(factor, 0.5 / zoom, Math.max(1, LARGEST_CELL / cell / scale));
     this.#keep(frame, [x + (centre[0] - x) / by, y + (centre[1] - y) / by], zoom * by);
   }
 
-  #keep({ ground }: Frame, [x, y]: Pair, zoom: number): void {
-    const [across, along] = extentOf(ground.preview);
+  #keep({ shaded }: Frame, [x, y]: Pair, zoom: number): void {
+    const [across, along] = extentOf(shaded.preview);
     this.#editor.setView({ plan: { centre: [clamp(x, 0, across), clamp(y, 0, along)], zoom } });
   }
 
   /** The place in the middle of the stage, and `scale` in pixels to a metre. */
-  #planOf({ ground, size }: Frame) {
-    const [across, along] = extentOf(ground.preview), { plan } = this.#editor.view;
+  #planOf({ shaded, size }: Frame) {
+    const [across, along] = extentOf(shaded.preview), { plan } = this.#editor.view;
     const whole = { centre: [across / 2, along / 2], zoom: 1 };
     const { centre, zoom } = plan && areNumbers(plan.centre, 2) && plan.zoom > 0 ? plan : whole;
     return { centre, zoom, scale: zoom * FILL * Math.min(size[0] / across, size[1] / along) };
   }
 
-  #sheetOf({ colours }: Ground, side: string): OffscreenCanvas {
-    const sheet = this.#sheets[side] ??= { canvas: new OffscreenCanvas(1, 1) };
-    if (sheet.colours !== colours) {
-      Object.assign(sheet.canvas, { width: colours.width, height: colours.height });
-      sheet.canvas.getContext("2d")!.putImageData(colours, 0, 0);
-      sheet.colours = colours;
+  #canvasOf({ colours }: ShadedPreview, side: string): OffscreenCanvas {
+    const cached = this.#canvases[side] ??= { canvas: new OffscreenCanvas(1, 1) };
+    if (cached.colours !== colours) {
+      Object.assign(cached.canvas, { width: colours.width, height: colours.height });
+      cached.canvas.getContext("2d")!.putImageData(colours, 0, 0);
+      cached.colours = colours;
     }
-    return sheet.canvas;
+    return cached.canvas;
   }
 }

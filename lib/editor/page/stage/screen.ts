@@ -1,15 +1,15 @@
 import { h } from "../dom.ts";
-import type { Scene } from "./feed.ts";
-import { clamp, type Ground, type Pair } from "./ground.ts";
+import type { StageContent } from "./preview_loader.ts";
+import { clamp, type Pair, type ShadedPreview } from "./height_grid.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The milliseconds of stillness after which a rough picture is drawn again properly. */
-const SETTLING = 200;
+const REDRAW_DELAY = 200;
 
-/** The canvases that a scene is drawn on: the result, and over its left part the input. */
+/** The canvases that the content is drawn on: the result, and over its left part the input. */
 export class Screen {
   readonly element: HTMLElement;
-  scene?: Scene;
+  content?: StageContent;
   viewer?: Viewer;
   readonly #canvases = {
     after: h("canvas", { class: "stage-after" }),
@@ -52,12 +52,12 @@ export class Screen {
 
   /** Undefined unless terrain is on show. */
   get frame(): Frame | undefined {
-    return this.viewer && this.scene?.after && { ground: this.scene.after, size: this.size };
+    return this.viewer && this.content?.after && { shaded: this.content.after, size: this.size };
   }
 
-  /** The ground on the side of the divider that a point is on. */
-  groundAt([x]: Pair): Ground | undefined {
-    return x < this.#split * this.size[0] && this.scene?.before || this.scene?.after;
+  /** The preview on the side of the divider that a point is on. */
+  shadedAt([x]: Pair): ShadedPreview | undefined {
+    return x < this.#split * this.size[0] && this.content?.before || this.content?.after;
   }
 
   /** Draws at the next frame, for a camera that is moving. */
@@ -65,38 +65,38 @@ export class Screen {
     this.#frameAsked ||= requestAnimationFrame(() => this.draw(true));
   }
 
-  draw(hurried = false): void {
+  draw(fast = false): void {
     cancelAnimationFrame(this.#frameAsked);
     clearTimeout(this.#settling);
     this.#frameAsked = 0;
-    const { scene, frame, size } = this;
+    const { content, frame, size } = this;
     // After a change of mode, the old picture stays until there is one of the new kind.
-    if (!scene || scene.after && !frame) return;
-    this.element.classList.toggle("is-split", scene.before !== undefined);
+    if (!content || content.after && !frame) return;
+    this.element.classList.toggle("is-split", content.before !== undefined);
     let rough = false;
-    for (const side of scene.before ? ["after", "before"] as const : ["after"] as const) {
-      const pen = clearedPen(this.#canvases[side], size);
-      if (frame) rough = this.viewer!.draw(pen, frame, scene, side, hurried) || rough;
-      else if (scene.art) drawFitted(pen, scene.art.image, size);
+    for (const side of content.before ? ["after", "before"] as const : ["after"] as const) {
+      const context = clearedContext(this.#canvases[side], size);
+      if (frame) rough = this.viewer!.draw(context, frame, content, side, fast) || rough;
+      else if (content.art) drawFitted(context, content.art.image, size);
     }
     this.element.toggleAttribute("data-rough", rough);
-    if (rough) this.#settling = Number(setTimeout(() => this.draw(), SETTLING));
+    if (rough) this.#settling = Number(setTimeout(() => this.draw(), REDRAW_DELAY));
     this.#onDrawn();
   }
 
   /** What is on show, as a PNG. */
   picture(): Promise<Blob> {
-    if (this.scene?.art) return Promise.resolve(this.scene.art.file);
+    if (this.content?.art) return Promise.resolve(this.content.art.file);
     this.draw();
     const { after, before } = this.#canvases, { width, height } = after;
-    const pen = new OffscreenCanvas(width, height).getContext("2d")!;
-    pen.drawImage(after, 0, 0);
-    if (this.scene?.before) {
+    const context = new OffscreenCanvas(width, height).getContext("2d")!;
+    context.drawImage(after, 0, 0);
+    if (this.content?.before) {
       const part = [0, 0, Math.round(this.#split * width), height] as const;
-      pen.clearRect(...part);
-      pen.drawImage(before, ...part, ...part);
+      context.clearRect(...part);
+      context.drawImage(before, ...part, ...part);
     }
-    return pen.canvas.convertToBlob();
+    return context.canvas.convertToBlob();
   }
 
   #divide(share: number): void {
@@ -106,19 +106,19 @@ export class Screen {
   }
 }
 
-/** Empties a canvas, and gives it a pixel for each of the screen's. The pen works in CSS pixels. */
-export function clearedPen(canvas: HTMLCanvasElement, size: Pair): CanvasRenderingContext2D {
+/** Clears a canvas and sizes it in device pixels. The context works in CSS pixels. */
+export function clearedContext(canvas: HTMLCanvasElement, size: Pair): CanvasRenderingContext2D {
   const [width, height] = size.map((pixels) => Math.round(pixels * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext("2d")!;
-  pen.reset();
-  pen.scale(width / size[0], height / size[1]);
-  return pen;
+  const context = canvas.getContext("2d")!;
+  context.reset();
+  context.scale(width / size[0], height / size[1]);
+  return context;
 }
 
-function drawFitted(pen: CanvasRenderingContext2D, image: ImageBitmap, [width, height]: Pair) {
+function drawFitted(context: CanvasRenderingContext2D, image: ImageBitmap, [width, height]: Pair) {
   const scale = 0.96 * Math.min(width / image.width, height / image.height);
   const across = image.width * scale, down = image.height * scale;
-  pen.imageSmoothingQuality = "high";
-  pen.drawImage(image, (width - across) / 2, (height - down) / 2, across, down);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(image, (width - across) / 2, (height - down) / 2, across, down);
 }

@@ -1,20 +1,27 @@
 // Nothing in the light depends on the camera, so it is worked out once for both views.
 import type { Preview } from "../api.ts";
-import { clamp, type Ground, levelsOf, type Pair, type Relief, shrunk } from "./ground.ts";
+import {
+  clamp,
+  type HeightGrid,
+  levelsOf,
+  type Pair,
+  type ShadedPreview,
+  shrunk,
+} from "./height_grid.ts";
 import { skylightOf, sunlightOf } from "./light.ts";
-import { type Look, rampOf } from "./look.ts";
+import { type Appearance, rampOf } from "./appearance.ts";
 
 /** The longer side of the grid that shadows are cast on, for a draft and for a finished picture. */
 const LIGHT_SIDES = { draft: 192, final: 768 };
 
-/** The page gets a turn after this many cells. */
+/** Shading yields to the page after this many cells. */
 const CELLS_AT_ONCE = 2 ** 18;
 
 const WATER = ["#9fd6dc", "#62afcf", "#4a95c4", "#3f83b8", "#3672a9", "#2f649b"];
 
 interface Shading {
   preview: Preview;
-  relief: Relief;
+  heightGrid: HeightGrid;
   sunlight: Float32Array;
   skylight: Float32Array;
   /** Toward the sun: east, south and up. */
@@ -27,28 +34,28 @@ interface Shading {
 }
 
 /** Lights and colours a preview. The palette, `ramp`, runs over the heights that `scale` has. */
-export async function groundOf(
+export async function shadePreview(
   preview: Preview,
-  look: Look,
+  appearance: Appearance,
   ramp: number[],
   scale: Preview,
   signal: AbortSignal,
-): Promise<Ground> {
+): Promise<ShadedPreview> {
   const { width, height, metresPerUnit, final } = preview;
-  const sea = look.seaLevel ?? -Infinity;
+  const sea = appearance.seaLevel ?? -Infinity;
   const side = final ? LIGHT_SIDES.final : LIGHT_SIDES.draft;
-  const relief = shrunk(preview, side, metresPerUnit, sea * metresPerUnit);
-  const [bearing, altitude] = look.sun.map((degrees) => degrees * Math.PI / 180);
+  const heightGrid = shrunk(preview, side, metresPerUnit, sea * metresPerUnit);
+  const [bearing, altitude] = appearance.sun.map((degrees) => degrees * Math.PI / 180);
   const level = Math.cos(altitude);
   const colours = new ImageData(width, height);
   const shading: Shading = {
     preview,
-    relief,
-    sunlight: sunlightOf(relief, look.sun),
-    skylight: skylightOf(relief),
+    heightGrid,
+    sunlight: sunlightOf(heightGrid, appearance.sun),
+    skylight: skylightOf(heightGrid),
     sun: [Math.sin(bearing) * level, -Math.cos(bearing) * level, Math.sin(altitude)],
-    land: Uint8Array.from(look.colours ? rampOf(look.colours) : ramp),
-    water: Uint8Array.from(look.seaLevel === undefined ? [] : rampOf(WATER)),
+    land: Uint8Array.from(appearance.colours ? rampOf(appearance.colours) : ramp),
+    water: Uint8Array.from(appearance.seaLevel === undefined ? [] : rampOf(WATER)),
     span: [scale.span[0] ?? 0, scale.span[1] ?? 0],
     sea,
     pixels: colours.data,
@@ -59,18 +66,18 @@ export async function groundOf(
     signal.throwIfAborted();
     shadeRow(shading, y);
   }
-  return { preview, colours, relief, sea: sea * metresPerUnit, levels: levelsOf(relief) };
+  return { preview, colours, heightGrid, sea: sea * metresPerUnit, levels: levelsOf(heightGrid) };
 }
 
 function shadeRow(shading: Shading, y: number): void {
-  const { preview, relief, land, water, sea, pixels, sun: [sunX, sunY, sunUp] } = shading;
+  const { preview, heightGrid, land, water, sea, pixels, sun: [sunX, sunY, sunUp] } = shading;
   const { width, height, cell, data, metresPerUnit } = preview;
-  const sunlight = rowBetween(shading.sunlight, relief, (y + 0.5) / height);
-  const skylight = rowBetween(shading.skylight, relief, (y + 0.5) / height);
+  const sunlight = rowBetween(shading.sunlight, heightGrid, (y + 0.5) / height);
+  const skylight = rowBetween(shading.skylight, heightGrid, (y + 0.5) / height);
   const [deepest, highest] = shading.span, shore = Math.max(deepest, sea);
   const perLand = 255 / (highest - shore), perWater = 255 / (sea - deepest);
   const perX = metresPerUnit / cell[0], perY = metresPerUnit / cell[1];
-  const toLight = relief.width / width, last = relief.width - 1;
+  const toLight = heightGrid.width / width, last = heightGrid.width - 1;
   // A low sun is made stronger, so that level ground stays about as bright.
   const strength = 0.78 / (0.25 + 0.75 * Math.max(sunUp, 0));
 
@@ -110,8 +117,12 @@ function riseAcross(before: number, here: number, after: number): number {
   return Number.isNaN(rise) ? after - here || here - before || 0 : rise;
 }
 
-/** The values at a share of the way down a grid, and a spare 0 after them. */
-function rowBetween(values: Float32Array, { width, height }: Relief, down: number): Float32Array {
+/** A row interpolated at a share of the way down a grid, padded with one 0. */
+function rowBetween(
+  values: Float32Array,
+  { width, height }: HeightGrid,
+  down: number,
+): Float32Array {
   const at = clamp(down * height - 0.5, 0, height - 1), share = at % 1;
   const upper = Math.floor(at) * width, lower = Math.ceil(at) * width;
   const row = new Float32Array(width + 1);

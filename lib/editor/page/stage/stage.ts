@@ -1,13 +1,13 @@
 import { h } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { Brush } from "./brush.ts";
-import { Feed } from "./feed.ts";
+import { PreviewLoader } from "./preview_loader.ts";
 import { OrbitViewer } from "./orbit_viewer.ts";
-import { modeOf, orderOf } from "./order.ts";
+import { modeOf, stageRequestOf } from "./request.ts";
 import { PlanViewer } from "./plan_viewer.ts";
 import { Screen } from "./screen.ts";
-import { Surface } from "./surface.ts";
-import { toolbarOf, type Tools } from "./toolbar.ts";
+import { InputLayer } from "./input_layer.ts";
+import { toolbarOf, type ToolbarState } from "./toolbar.ts";
 import type { Viewer } from "./viewer.ts";
 
 const HINTS = {
@@ -25,30 +25,30 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     element.dataset[name] = String(Number(element.dataset[name] ?? 0) + 1);
   const screen = new Screen(() => {
     count("frames");
-    surface.refresh();
+    inputLayer.refresh();
   });
-  const brush = new Brush(editor), surface = new Surface(screen, brush);
-  const tools: Tools = { split: false, has3d: true, brush, screen, changed: update };
-  const [toolbar, refreshToolbar] = toolbarOf(editor, tools);
+  const brush = new Brush(editor), inputLayer = new InputLayer(screen, brush);
+  const toolbarState: ToolbarState = { split: false, has3d: true, brush, screen, changed: update };
+  const [toolbar, refreshToolbar] = toolbarOf(editor, toolbarState);
   const hint = h("span", { class: "stage-hint", id: "stage-hint" });
   const message = h("p", { class: "stage-message", role: "status" });
   const notice = h("p", { class: "stage-notice" }, "This browser has no WebGL, so the view is 2D.");
   const busy = h("div", { class: "stage-busy", role: "progressbar", "aria-label": "Computing" });
-  screen.element.prepend(surface.element);
-  screen.element.append(hint, surface.readout, notice, message, busy);
+  screen.element.prepend(inputLayer.element);
+  screen.element.append(hint, inputLayer.readout, notice, message, busy);
   element.classList.add("stage");
   element.dataset.pictures = "0";
   element.append(toolbar, screen.element);
 
-  const feed = new Feed(editor, {
-    show(scene) {
-      screen.scene?.art?.image.close();
-      screen.scene = scene;
+  const loader = new PreviewLoader(editor, {
+    show(content) {
+      screen.content?.art?.image.close();
+      screen.content = content;
       screen.draw(element.dataset.state === "busy");
       count("pictures");
       refreshToolbar();
     },
-    tell(state, text = "") {
+    setState(state, text = "") {
       element.dataset.state = state;
       message.textContent = text;
     },
@@ -59,8 +59,8 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
 
   function viewerOf(mode: string): Viewer | undefined {
     if (mode !== "3d") return mode === "2d" ? plan : undefined;
-    if (tools.has3d) orbit ??= OrbitViewer.of(editor);
-    tools.has3d = orbit !== undefined;
+    if (toolbarState.has3d) orbit ??= OrbitViewer.of(editor);
+    toolbarState.has3d = orbit !== undefined;
     return orbit ?? plan;
   }
 
@@ -68,16 +68,16 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     const mode = modeOf(editor), viewer = screen.viewer = viewerOf(mode);
     const now = JSON.stringify([mode, editor.view.camera, editor.view.plan]);
     if (now !== cameras) screen.drawSoon();
-    else surface.refresh();
+    else inputLayer.refresh();
     cameras = now;
-    notice.hidden = mode !== "3d" || tools.has3d;
+    notice.hidden = mode !== "3d" || toolbarState.has3d;
     hint.textContent = viewer ? HINTS[brush.on ? "brush" : viewer === plan ? "plan" : "orbit"] : "";
     element.dataset.tool = !viewer ? "none" : brush.on ? "brush" : "camera";
     refreshToolbar();
-    feed.want(orderOf(editor, tools.split));
+    loader.load(stageRequestOf(editor, toolbarState.split));
   }
 
-  // A change to the graph is told as one to the view too.
+  // A change to the graph also emits "view".
   editor.on("view", update);
   update();
 }

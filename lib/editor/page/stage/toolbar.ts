@@ -1,12 +1,12 @@
 import { h } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import type { Brush } from "./brush.ts";
-import { lookOf } from "./look.ts";
-import { artOptionsOf, beforeOf, isDrawing, modeOf } from "./order.ts";
+import { appearanceOf } from "./appearance.ts";
+import { artOptionsOf, beforeOf, isDrawing, modeOf } from "./request.ts";
 import type { Screen } from "./screen.ts";
 
 /** What the toolbar sets that the graph file does not keep. */
-export interface Tools {
+export interface ToolbarState {
   split: boolean;
   brush: Brush;
   screen: Screen;
@@ -19,26 +19,26 @@ export interface Tools {
 const MODES = { "3d": "3D", "2d": "2D", art: "Art" } as const;
 
 /** The stage's controls, and a function that brings them up to date. */
-export function toolbarOf(editor: Editor, tools: Tools): [HTMLElement, () => void] {
-  const { brush, screen } = tools;
+export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElement, () => void] {
+  const { brush, screen } = toolbarState;
   const modes = (["3d", "2d", "art"] as const).map((mode) =>
     [mode, button(MODES[mode], () => editor.setView({ mode }))] as const
   );
   const split = button("Split", () => {
-    tools.split = !tools.split;
-    tools.changed();
+    toolbarState.split = !toolbarState.split;
+    toolbarState.changed();
   }, "Compare the node's input with its result");
   const paint = button("Brush", () => {
     brush.on = !brush.on;
-    tools.changed();
+    toolbarState.changed();
   }, "Paint where the terrain is to be smoothed");
   const radius = slider("Brush radius", -8, -2, 0.1, (power) => {
     brush.size = 2 ** power;
-    tools.changed();
+    toolbarState.changed();
   });
   const metres = h("span", { class: "stage-figure" });
   const setSun = (n: number) => (degrees: number) => {
-    const [bearing, altitude] = lookOf(editor).sun.with(n, degrees);
+    const [bearing, altitude] = appearanceOf(editor).sun.with(n, degrees);
     editor.setView({ sun: [bearing, altitude] });
   };
   const sun = [
@@ -87,20 +87,20 @@ export function toolbarOf(editor: Editor, tools: Tools): [HTMLElement, () => voi
 
   function refresh(): void {
     const wanted = modeOf(editor), art = wanted === "art";
-    const shown = wanted === "3d" && !tools.has3d ? "2d" : wanted;
+    const shown = wanted === "3d" && !toolbarState.has3d ? "2d" : wanted;
     for (const [mode, element] of modes) element.ariaPressed = String(mode === shown);
     split.disabled = beforeOf(editor) === undefined;
-    split.ariaPressed = String(tools.split && !split.disabled);
+    split.ariaPressed = String(toolbarState.split && !split.disabled);
     paint.ariaPressed = String(brush.on);
-    save.disabled = !screen.scene?.after && !screen.scene?.art;
+    save.disabled = !screen.content?.after && !screen.content?.art;
     for (const element of [split, paint, groups.sun, reset]) element.hidden = art;
     groups.radius.hidden = art || !brush.on;
     groups.style.hidden = !art;
     groups.palette.hidden = art && isDrawing(editor);
     radius.value = String(Math.log2(brush.size));
-    const ground = screen.scene?.after;
-    metres.textContent = radius.ariaValueText = ground ? `${brush.radiusOn(ground)} m` : "";
-    lookOf(editor).sun.forEach((degrees, n) => sun[n].value = String(degrees));
+    const shaded = screen.content?.after;
+    metres.textContent = radius.ariaValueText = shaded ? `${brush.radiusOn(shaded)} m` : "";
+    appearanceOf(editor).sun.forEach((degrees, n) => sun[n].value = String(degrees));
     palette.value = editor.view.palette ?? "auto";
     style.value = String(artOptionsOf(editor).style ?? styles.default);
   }

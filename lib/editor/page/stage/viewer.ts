@@ -1,21 +1,21 @@
-import type { Scene } from "./feed.ts";
-import type { Ground, Pair } from "./ground.ts";
+import type { StageContent } from "./preview_loader.ts";
+import type { Pair, ShadedPreview } from "./height_grid.ts";
 
 /** What a viewer is showing, and the size in CSS pixels that it has for it. */
 export interface Frame {
-  ground: Ground;
+  shaded: ShadedPreview;
   size: Pair;
 }
 
 /** A way to look at terrain. Points and moves are in CSS pixels, and places are in metres. */
 export interface Viewer {
-  /** Draws one side of a scene. A `hurried` picture may be rougher; it returns whether it is. */
+  /** Draws one side of a split. A `fast` picture may be rougher; it returns whether it is. */
   draw(
-    pen: CanvasRenderingContext2D,
+    context: CanvasRenderingContext2D,
     frame: Frame,
-    scene: Scene,
+    content: StageContent,
     side: "before" | "after",
-    hurried: boolean,
+    fast: boolean,
   ): boolean;
   /** The place under a point, which may be off the map. */
   placeAt(frame: Frame, point: Pair): Pair | undefined;

@@ -5,7 +5,7 @@ import { readJson } from "../../../../lib/graph/json.ts";
 import { graphOf } from "../../../../lib/graph/load.ts";
 import { monotoneCubic } from "../../../../nodes/shape/curve/monotone_cubic.ts";
 import { describeCatalogue } from "../../../../lib/editor/catalogue.ts";
-import { addReady } from "../../../../lib/editor/page/graph/adding.ts";
+import { addWithDefaults } from "../../../../lib/editor/page/graph/adding.ts";
 import { BOX, heightOf, placesOf } from "../../../../lib/editor/page/graph/layout.ts";
 import {
   insertAfter,
@@ -14,7 +14,7 @@ import {
   useCatalogue,
 } from "../../../../lib/editor/page/nodes.ts";
 import { bezierSpans } from "../../../../lib/editor/page/panel/curve_path.ts";
-import { travelOf } from "../../../../lib/editor/page/panel/travel.ts";
+import { sliderScaleOf } from "../../../../lib/editor/page/panel/slider_scale.ts";
 import { Previews } from "../../../../lib/editor/previews.ts";
 import { CATALOGUE, FAMILIES } from "../../../../nodes/catalogue.ts";
 import { ROOT } from "../../../support/environment.ts";
@@ -39,7 +39,7 @@ Deno.test("every new node but a source works at once, with its defaults spelled 
   const previews = new Previews(denoHost(), CATALOGUE, ROOT, 1);
   for (const node of CATALOGUE.values().filter(({ role }) => role !== "source")) {
     const document = hills();
-    const name = addReady(document, node, { after: "map", graphName: "g.json" });
+    const name = addWithDefaults(document, node, { after: "map", graphName: "g.json" });
     graphOf(document, ROOT, CATALOGUE);
     await previews.heights({ document, node: name, detail: "coarse" });
     for (const [key, option] of Object.entries(node.options)) {
@@ -96,7 +96,7 @@ Deno.test("boxes are laid out apart, with every wire running to the right", asyn
 Deno.test("every slider rises through allowed values, and reaches its default", () => {
   for (const { name, options } of CATALOGUE.values()) {
     for (const [key, option] of Object.entries(options).filter(([, o]) => o.kind === "number")) {
-      const { steps, valueAt, placeOf } = travelOf(option.schema, option.unit, option.default);
+      const { steps, valueAt, placeOf } = sliderScaleOf(option.schema, option.unit, option.default);
       const label = `${name} ${key}`;
       assert(steps >= 8 && steps <= 1000, `${label}: ${steps} steps`);
       for (let place = 0; place <= steps; place++) {
@@ -109,7 +109,7 @@ Deno.test("every slider rises through allowed values, and reaches its default", 
       assert(place >= 0 && place <= steps, label);
     }
   }
-  const metres = travelOf({ minimum: 0.001, maximum: 1e9 }, "m", 400);
+  const metres = sliderScaleOf({ minimum: 0.001, maximum: 1e9 }, "m", 400);
   assert(Math.abs(metres.placeOf(400) / metres.steps - 0.5) < 0.1);
 });
 

@@ -9,26 +9,26 @@ export interface Bounds {
 
 const ZOOMS = { least: 0.15, most: 2, fitted: 1.1 };
 
-/** The room around a fitted graph. The tools lie over the top. */
+/** The room around a fitted graph. The buttons lie over the top. */
 const MARGIN = { side: 20, top: 44, bottom: 4 };
 
-/** Pans and zooms a sheet within its frame. */
-export class Lens {
+/** Pans and zooms some content within its container. */
+export class Viewport {
   /** True until the user pans or zooms. The graph is then fitted again whenever it changes. */
   fitted = true;
   #zoom = 1;
   #at: Point = [0, 0];
-  readonly #frame: HTMLElement;
-  readonly #sheet: HTMLElement;
+  readonly #container: HTMLElement;
+  readonly #content: HTMLElement;
 
-  constructor(frame: HTMLElement, sheet: HTMLElement) {
-    this.#frame = frame;
-    this.#sheet = sheet;
+  constructor(container: HTMLElement, content: HTMLElement) {
+    this.#container = container;
+    this.#content = content;
   }
 
-  /** The point of the sheet that is under the pointer. */
+  /** The point of the content that is under the pointer. */
   pointOf({ clientX, clientY }: MouseEvent): Point {
-    const { left, top } = this.#frame.getBoundingClientRect(), [x, y] = this.#at;
+    const { left, top } = this.#container.getBoundingClientRect(), [x, y] = this.#at;
     return [(clientX - left - x) / this.#zoom, (clientY - top - y) / this.#zoom];
   }
 
@@ -39,7 +39,7 @@ export class Lens {
 
   /** Zooms about the pointer, or else the middle. */
   zoomBy(factor: number, pointer?: MouseEvent): void {
-    const { left, top, width, height } = this.#frame.getBoundingClientRect();
+    const { left, top, width, height } = this.#container.getBoundingClientRect();
     const [x, y] = pointer
       ? [pointer.clientX - left, pointer.clientY - top]
       : [width / 2, height / 2];
@@ -50,8 +50,8 @@ export class Lens {
   }
 
   fit({ left, top, right, bottom }: Bounds): void {
-    const width = this.#frame.clientWidth - 2 * MARGIN.side;
-    const height = this.#frame.clientHeight - MARGIN.top - MARGIN.bottom;
+    const width = this.#container.clientWidth - 2 * MARGIN.side;
+    const height = this.#container.clientHeight - MARGIN.top - MARGIN.bottom;
     const zoom = Math.max(
       Math.min(width / (right - left), height / (bottom - top), ZOOMS.fitted),
       ZOOMS.least,
@@ -63,20 +63,21 @@ export class Lens {
     ], zoom);
   }
 
-  /** Pans just far enough to show an element of the sheet. */
+  /** Pans just far enough to show an element of the content. */
   reveal(element: Element): void {
-    const frame = this.#frame.getBoundingClientRect(), box = element.getBoundingClientRect();
+    const container = this.#container.getBoundingClientRect(),
+      box = element.getBoundingClientRect();
     const shift = (before: number, after: number) =>
       before < 0 ? MARGIN.side - before : after < 0 ? after - MARGIN.side : 0;
-    const right = shift(box.left - frame.left, frame.right - box.right);
-    const down = shift(box.top - frame.top, frame.bottom - box.bottom);
+    const right = shift(box.left - container.left, container.right - box.right);
+    const down = shift(box.top - container.top, container.bottom - box.bottom);
     if (right || down) this.pan(right, down);
   }
 
   #show(at: Point, zoom: number): void {
     const [x, y] = this.#at = at;
     this.#zoom = zoom;
-    this.#sheet.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
-    this.#frame.style.backgroundPosition = `${x}px ${y}px`;
+    this.#content.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    this.#container.style.backgroundPosition = `${x}px ${y}px`;
   }
 }

@@ -1,6 +1,6 @@
 import { THREE } from "../packages.ts";
-import { extentOf, type Ground, shrunk } from "./ground.ts";
-import { blockOf, type Triangles } from "./mesh.ts";
+import { extentOf, type ShadedPreview, shrunk } from "./height_grid.ts";
+import { type Triangles, trianglesOf } from "./triangles.ts";
 
 /** How far the walls go below the lowest ground, as a share of the map's longer side. */
 const PLINTH = 0.018;
@@ -36,13 +36,13 @@ const WALL_SHADER = `
     gl_FragColor = vec4(rock * (0.9 + dot(wall.xy, vec2(-0.25, 0.05))), 1.0);
   }`;
 
-/** The height of a block's underside. */
-export function baseOf({ preview, levels }: Ground): number {
+/** The height of the mesh's underside. */
+export function baseOf({ preview, levels }: ShadedPreview): number {
   return levels[0] - PLINTH * Math.max(...extentOf(preview));
 }
 
-/** What the GPU holds of one ground after another. */
-export class Block {
+/** The current preview's meshes and texture on the GPU. */
+export class TerrainMesh {
   readonly #uniforms = {
     colours: { value: new THREE.Texture() },
     extent: { value: new THREE.Vector2() },
@@ -55,13 +55,13 @@ export class Block {
     })
   );
   readonly #scenes = new Map<number, { scene: THREE.Scene; shapes: THREE.BufferGeometry[] }>();
-  #ground?: Ground;
+  #shaded?: ShadedPreview;
 
-  /** A ground, on a mesh with at most `side` cells each way. */
-  sceneOf(ground: Ground, side: number, anisotropy: number): THREE.Scene {
-    if (ground !== this.#ground) this.#take(ground, anisotropy);
+  /** A three.js scene of a preview, on a mesh with at most `side` cells each way. */
+  sceneOf(shaded: ShadedPreview, side: number, anisotropy: number): THREE.Scene {
+    if (shaded !== this.#shaded) this.#take(shaded, anisotropy);
     if (!this.#scenes.has(side)) {
-      const { top, walls } = blockOf(shrunk(ground.relief, side), baseOf(ground));
+      const { top, walls } = trianglesOf(shrunk(shaded.heightGrid, side), baseOf(shaded));
       const shapes = [shapeOf(top), shapeOf(walls)];
       shapes[1].setAttribute("tone", new THREE.BufferAttribute(walls.tones, 3));
       const meshes = shapes.map((shape, n) => new THREE.Mesh(shape, this.#materials[n]));
@@ -71,11 +71,11 @@ export class Block {
     return this.#scenes.get(side)!.scene;
   }
 
-  #take(ground: Ground, anisotropy: number): void {
+  #take(shaded: ShadedPreview, anisotropy: number): void {
     for (const { shapes } of this.#scenes.values()) for (const shape of shapes) shape.dispose();
     this.#scenes.clear();
     this.#uniforms.colours.value.dispose();
-    const { data, width, height } = ground.colours;
+    const { data, width, height } = shaded.colours;
     const texture = new THREE.DataTexture(new Uint8Array(data.buffer), width, height);
     this.#uniforms.colours.value = Object.assign(texture, {
       magFilter: THREE.LinearFilter,
@@ -84,8 +84,8 @@ export class Block {
       anisotropy,
       needsUpdate: true,
     });
-    this.#uniforms.extent.value.set(...extentOf(ground.preview));
-    this.#ground = ground;
+    this.#uniforms.extent.value.set(...extentOf(shaded.preview));
+    this.#shaded = shaded;
   }
 }
 
@@ -93,7 +93,7 @@ function shapeOf({ positions, indices }: Triangles): THREE.BufferGeometry {
   const shape = new THREE.BufferGeometry()
     .setAttribute("position", new THREE.BufferAttribute(positions, 3))
     .setIndex(new THREE.BufferAttribute(indices, 1));
-  // Or three would work it out, and stumble on the holes.
+  // Otherwise three.js computes it, and gets NaN from the holes.
   shape.boundingSphere = new THREE.Sphere();
   return shape;
 }

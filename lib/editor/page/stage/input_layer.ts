@@ -1,7 +1,7 @@
 import { h } from "../dom.ts";
 import type { Brush } from "./brush.ts";
-import { clamp, type Ground, heightAt, type Pair } from "./ground.ts";
-import { clearedPen, type Screen } from "./screen.ts";
+import { clamp, heightAt, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { clearedContext, type Screen } from "./screen.ts";
 
 const ARROWS: Record<string, Pair> = {
   ArrowLeft: [-1, 0],
@@ -15,8 +15,8 @@ const PAINT_KEYS = [" ", "Enter"];
 /** The pixels that an arrow key moves the camera, and the ring. */
 const CAMERA_STEP = 24, RING_STEP = 10;
 
-/** The layer over the picture that hears the pointer and the keys, and shows the brush. */
-export class Surface {
+/** The layer over the picture that handles the pointer and the keys, and shows the brush. */
+export class InputLayer {
   readonly element = h("canvas", {
     class: "stage-surface",
     tabindex: "0",
@@ -51,11 +51,18 @@ export class Surface {
     const { frame, viewer, size } = this.#screen, point = this.#point, place = this.#place();
     const marked = this.#brush.on && frame !== undefined;
     if (marked || this.#marked) {
-      const pen = clearedPen(this.element, size);
-      if (marked) this.#brush.draw(pen, (at) => viewer!.pointOf(frame, at), frame.ground, place);
+      const context = clearedContext(this.element, size);
+      if (marked) {
+        this.#brush.draw(
+          context,
+          (at) => viewer!.pointOf(frame, at),
+          frame.shaded,
+          place,
+        );
+      }
     }
     this.#marked = marked;
-    this.readout.textContent = place ? describe(this.#screen.groundAt(point!)!, place) : "";
+    this.readout.textContent = place ? describe(this.#screen.shadedAt(point!)!, place) : "";
   }
 
   get #middle(): Pair {
@@ -90,14 +97,14 @@ export class Surface {
     if (frame && this.#drag && point && last) {
       return viewer![this.#drag](frame, [point[0] - last[0], point[1] - last[1]]);
     }
-    if (frame && this.#brush.painting) this.#brush.moveTo(this.#place(), frame.ground);
+    if (frame && this.#brush.painting) this.#brush.moveTo(this.#place(), frame.shaded);
     this.refresh();
   }
 
   #release(): void {
     const { frame } = this.#screen;
     this.#drag = undefined;
-    if (frame) this.#brush.finish(frame.ground);
+    if (frame) this.#brush.finish(frame.shaded);
     this.refresh();
   }
 
@@ -110,7 +117,7 @@ export class Surface {
     viewer!.zoom(frame, Math.exp(-clamp(pixels, -300, 300) / 600), this.#pointOf(event));
   }
 
-  /** Returns whether the key had a meaning. */
+  /** Returns whether the key was handled. */
   #hear({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
     const { frame, viewer, size } = this.#screen, brush = this.#brush;
     if (!frame || ctrlKey || metaKey || altKey) return false;
@@ -136,7 +143,7 @@ export class Surface {
   }
 }
 
-function describe({ preview }: Ground, place: Pair): string {
+function describe({ preview }: ShadedPreview, place: Pair): string {
   const height = heightAt(preview, place);
   if (height === undefined) return "";
   const decimals = clamp(1 - Math.floor(Math.log10(Math.min(...preview.cell))), 0, 9);

@@ -1,26 +1,26 @@
 import type { GraphDocument, View } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
 import { own, pastOutputs, portsOf } from "../nodes.ts";
-import { type Look, lookOf } from "./look.ts";
+import { type Appearance, appearanceOf } from "./appearance.ts";
 
-/** All that decides what is fetched and how it is coloured. Cameras and boxes have no part. */
-export interface Order {
+/** All that decides what is fetched and how it is coloured. Cameras and boxes do not count. */
+export interface StageRequest {
   document: GraphDocument;
   node: string;
   /** The node to show beside it, in a split. */
   before?: string;
-  look: Look;
+  appearance: Appearance;
   /** The options of `draw`, if its picture is wanted. */
   art?: Record<string, unknown>;
 }
 
-/** The order for what is selected, unless the graph is empty. */
-export function orderOf(editor: Editor, split: boolean): Order | undefined {
+/** The request for what is selected, unless the graph is empty. */
+export function stageRequestOf(editor: Editor, split: boolean): StageRequest | undefined {
   const { view: _view, ...document } = editor.document, node = editor.selected;
   if (node === undefined) return undefined;
-  const look = lookOf(editor);
-  if (modeOf(editor) === "art") return { document, node, look, art: artOptionsOf(editor) };
-  return { document, node, look, before: split ? beforeOf(editor) : undefined };
+  const appearance = appearanceOf(editor);
+  if (modeOf(editor) === "art") return { document, node, appearance, art: artOptionsOf(editor) };
+  return { document, node, appearance, before: split ? beforeOf(editor) : undefined };
 }
 
 export function modeOf(editor: Editor): NonNullable<View["mode"]> {
@@ -50,8 +50,8 @@ export function beforeOf(editor: Editor): string | undefined {
   return editor.document.nodes[subjectOf(editor) ?? ""]?.input;
 }
 
-/** A text that changes with a node, the world, and every node that it is made from. */
-export function recipeOf({ world, nodes }: GraphDocument, node: string): string {
+/** A cache key that changes with a node, the world, and every node upstream. */
+export function upstreamKeyOf({ world, nodes }: GraphDocument, node: string): string {
   const upstream = new Map([[node, own(nodes, node)]]);
   for (const one of upstream.values()) {
     for (const { from } of one ? portsOf(one) : []) if (from) upstream.set(from, own(nodes, from));

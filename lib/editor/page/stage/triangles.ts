@@ -1,4 +1,4 @@
-import { clamp, extentOf, type Relief } from "./ground.ts";
+import { clamp, extentOf, type HeightGrid } from "./height_grid.ts";
 
 /** Triangles, with vertices in metres: east, up and south. */
 export interface Triangles {
@@ -6,24 +6,24 @@ export interface Triangles {
   indices: Uint32Array;
 }
 
-/** A relief as a block of ground: its top, and the walls that run from its edge down to `base`. */
-export function blockOf(
-  relief: Relief,
+/** Triangulates a height grid: its top, and the walls that run from its edge down to `base`. */
+export function trianglesOf(
+  heightGrid: HeightGrid,
   base: number,
 ): { top: Triangles; walls: Triangles & { tones: Float32Array } } {
-  const top = topOf(relief);
-  return { top, walls: wallsOf(top.positions, relief.width + 2, relief.height + 2, base) };
+  const top = topOf(heightGrid);
+  return { top, walls: wallsOf(top.positions, heightGrid.width + 2, heightGrid.height + 2, base) };
 }
 
 /** Has a vertex in the middle of each cell, and a ring of them on the map's edge. */
-function topOf(relief: Relief): Triangles {
-  const { width, height, cell } = relief, [across, along] = extentOf(relief);
+function topOf(heightGrid: HeightGrid): Triangles {
+  const { width, height, cell } = heightGrid, [across, along] = extentOf(heightGrid);
   const columns = width + 2, rows = height + 2;
   const positions = new Float32Array(3 * columns * rows);
   for (let y = -1, k = 0; y <= height; y++) {
     for (let x = -1; x <= width; x++) {
       positions[k++] = clamp((x + 0.5) * cell[0], 0, across);
-      positions[k++] = heightNear(relief, clamp(x, 0, width - 1), clamp(y, 0, height - 1));
+      positions[k++] = heightNear(heightGrid, clamp(x, 0, width - 1), clamp(y, 0, height - 1));
       positions[k++] = clamp((y + 0.5) * cell[1], 0, along);
     }
   }
@@ -49,7 +49,7 @@ function topOf(relief: Relief): Triangles {
 }
 
 /** A hole borrows a neighbour's height, so that the mesh reaches the hole's rim. */
-function heightNear({ width, height, data }: Relief, x: number, y: number): number {
+function heightNear({ width, height, data }: HeightGrid, x: number, y: number): number {
   let found = data[y * width + x];
   for (let n = 0; n < 9 && Number.isNaN(found); n++) {
     const row = clamp(y + Math.floor(n / 3) - 1, 0, height - 1);

@@ -8,7 +8,7 @@ export interface Limits {
 }
 
 /** The values along a slider, whose places are the whole numbers from 0 to `steps`. */
-export interface Travel {
+export interface SliderScale {
   steps: number;
   valueAt(place: number): number;
   placeOf(value: number): number;
@@ -27,8 +27,8 @@ export function allows(limits: Limits, value: number): boolean {
     value <= maximum && (type !== "integer" || Number.isInteger(value));
 }
 
-/** Narrow limits are crossed evenly, and vast ones logarithmically around a value. */
-export function travelOf(limits: Limits, unit = "", around = 0): Travel {
+/** A linear scale for narrow limits, and for vast ones a logarithmic scale around a value. */
+export function sliderScaleOf(limits: Limits, unit = "", around = 0): SliderScale {
   const { minimum, exclusiveMinimum, maximum = Infinity } = limits;
   const least = minimum ?? exclusiveMinimum ?? -Infinity, whole = limits.type === "integer";
   const middle = Math.abs(around) || (TYPICAL[unit] ?? 1), span = maximum - least;
@@ -37,7 +37,7 @@ export function travelOf(limits: Limits, unit = "", around = 0): Travel {
       (whole || unit === "°" ? 1 : 10 ** Math.floor(Math.log10(span / 40)));
     return even(exclusiveMinimum === undefined ? least : least + step, maximum, step);
   }
-  // A seed has no size, only neighbours.
+  // A seed's magnitude means nothing, so offer the hundred around it.
   if (whole && !unit && maximum >= 1e9) {
     const first = Math.floor(around / 100) * 100;
     return even(first, first + 99, 1);
@@ -51,7 +51,7 @@ export function travelOf(limits: Limits, unit = "", around = 0): Travel {
   return curved(low, Math.min(maximum, middle * REACH), middle / (low ? REACH : 10), whole);
 }
 
-function even(low: number, high: number, step: number): Travel {
+function even(low: number, high: number, step: number): SliderScale {
   return {
     steps: Math.round((high - low) / step),
     valueAt: (place) => Math.min(high, Number((low + place * step).toFixed(9))),
@@ -59,8 +59,8 @@ function even(low: number, high: number, step: number): Travel {
   };
 }
 
-/** Even within `knee` of zero, and logarithmic beyond. */
-function curved(low: number, high: number, knee: number, whole: boolean): Travel {
+/** Linear within `knee` of zero, and logarithmic beyond. */
+function curved(low: number, high: number, knee: number, whole: boolean): SliderScale {
   const from = Math.asinh(low / knee), length = Math.asinh(high / knee) - from;
   const values = new Set<number>();
   const round = (value: number) => {

@@ -4,7 +4,7 @@ import type { Preview } from "../api.ts";
 export type Pair = readonly [number, number];
 
 /** Heights in metres on a grid that is small enough to light or to mesh. NaN is a hole. */
-export interface Relief {
+export interface HeightGrid {
   width: number;
   height: number;
   cell: Pair;
@@ -12,24 +12,27 @@ export interface Relief {
 }
 
 /** A preview that is ready to be shown. */
-export interface Ground {
+export interface ShadedPreview {
   preview: Preview;
   /** Lit and coloured, with a pixel for each cell. Holes are clear. */
   colours: ImageData;
-  relief: Relief;
+  heightGrid: HeightGrid;
   /** The water's level in metres, or −Infinity. */
   sea: number;
-  /** The lowest and highest of the relief. */
+  /** The lowest and highest of the height grid. */
   levels: Pair;
 }
 
 /** The map's width and length, in metres. */
-export function extentOf({ width, height, cell }: Relief): Pair {
+export function extentOf({ width, height, cell }: HeightGrid): Pair {
   return [width * cell[0], height * cell[1]];
 }
 
 /** The height of the cell at a place: NaN in a hole, and undefined off the map. */
-export function heightAt({ width, height, cell, data }: Relief, [x, y]: Pair): number | undefined {
+export function heightAt(
+  { width, height, cell, data }: HeightGrid,
+  [x, y]: Pair,
+): number | undefined {
   const column = Math.floor(x / cell[0]), row = Math.floor(y / cell[1]);
   const inside = column >= 0 && column < width && row >= 0 && row < height;
   return inside ? data[row * width + column] : undefined;
@@ -39,8 +42,8 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
-/** The mean heights on a grid of at most `side` cells each way, times `scale`, and over `floor`. */
-export function shrunk(from: Relief, side: number, scale = 1, floor = -Infinity): Relief {
+/** Downsamples by means to at most `side` cells each way, times `scale`, and at least `floor`. */
+export function shrunk(from: HeightGrid, side: number, scale = 1, floor = -Infinity): HeightGrid {
   const step = Math.ceil(Math.max(from.width, from.height) / side);
   const width = Math.ceil(from.width / step), height = Math.ceil(from.height / step);
   const data = new Float32Array(width * height), counts = new Uint16Array(data.length);
@@ -62,7 +65,7 @@ export function shrunk(from: Relief, side: number, scale = 1, floor = -Infinity)
 }
 
 /** The lowest and highest height, or zeros if there are only holes. */
-export function levelsOf({ data }: Relief): Pair {
+export function levelsOf({ data }: HeightGrid): Pair {
   let low = Infinity, high = -Infinity;
   for (let k = 0; k < data.length; k++) {
     if (data[k] < low) low = data[k];

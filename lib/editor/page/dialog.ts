@@ -1,16 +1,16 @@
 import { h } from "./dom.ts";
 
 /** A dialog over the page, whose content can be replaced. */
-export interface Sheet {
+export interface Dialog {
   /** Aborted once the dialog is closed, by whatever means. */
   closed: AbortSignal;
   /** `leave` labels the button that closes it, and the last button gets the focus. */
   show(title: string, content: Node[], leave?: string, ...buttons: HTMLElement[]): void;
 }
 
-export function openSheet(): Sheet {
+export function openDialog(): Dialog {
   const closing = new AbortController();
-  const dialog = h("dialog", { class: "sheet", "aria-labelledby": "sheet-title" });
+  const dialog = h("dialog", { class: "dialog", "aria-labelledby": "dialog-title" });
   dialog.addEventListener("close", () => {
     dialog.remove();
     closing.abort();
@@ -22,7 +22,7 @@ export function openSheet(): Sheet {
     show(title, content, leave = "Close", ...buttons) {
       buttons.unshift(h("button", { onclick: () => dialog.close() }, leave));
       dialog.replaceChildren(
-        h("h2", { id: "sheet-title" }, title),
+        h("h2", { id: "dialog-title" }, title),
         h("div", {}, ...content),
         h("footer", {}, ...buttons),
       );

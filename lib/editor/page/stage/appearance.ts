@@ -1,8 +1,8 @@
 import type { Editor } from "../editor.ts";
-import type { Pair } from "./ground.ts";
+import type { Pair } from "./height_grid.ts";
 
 /** How terrain is lit and coloured. */
-export interface Look {
+export interface Appearance {
   sun: Pair;
   /** The name of a palette, which also gives the sky. */
   palette: string;
@@ -17,7 +17,7 @@ const USUAL_PALETTE = "terrain";
 const HEX = /^#([\da-f]{3}){1,2}$/i;
 
 /** The view's choices. A selected `shade` node gives its sea, and a palette if the view has none. */
-export function lookOf(editor: Editor): Look {
+export function appearanceOf(editor: Editor): Appearance {
   const node = editor.document.nodes[editor.selected ?? ""];
   const { palette: own, seaLevel } = node?.type === "shade" && node.options || {};
   const { sun, palette = own } = editor.view;
@@ -31,17 +31,17 @@ export function lookOf(editor: Editor): Look {
   };
 }
 
-/** For the parts of a view, which a file may have had typed into it. */
+/** Validates a list in the view, which may have been edited by hand. */
 export function areNumbers(list: unknown, count: number): boolean {
   return Array.isArray(list) && list.length === count && list.every(Number.isFinite);
 }
 
 /** 256 colours as red, green and blue bytes, through colours that are evenly spaced. */
 export function rampOf(colours: readonly string[]): number[] {
-  const pen = new OffscreenCanvas(256, 1).getContext("2d", { willReadFrequently: true })!;
-  const gradient = pen.createLinearGradient(0, 0, 256, 0);
+  const context = new OffscreenCanvas(256, 1).getContext("2d", { willReadFrequently: true })!;
+  const gradient = context.createLinearGradient(0, 0, 256, 0);
   colours.forEach((colour, n) => gradient.addColorStop(n / (colours.length - 1), colour));
-  pen.fillStyle = gradient;
-  pen.fillRect(0, 0, 256, 1);
-  return [...pen.getImageData(0, 0, 256, 1).data].filter((_, k) => k % 4 < 3);
+  context.fillStyle = gradient;
+  context.fillRect(0, 0, 256, 1);
+  return [...context.getImageData(0, 0, 256, 1).data].filter((_, k) => k % 4 < 3);
 }

@@ -5,11 +5,11 @@ import type { Field } from "../core/field.ts";
 import { Fingerprints } from "../jobs/tiles/fingerprint.ts";
 import { stampsOf } from "./sources.ts";
 
-/** All that is known of one step. */
+/** One step's cached surveys and heights. */
 interface Entry {
-  /** The node and grid that it is a version of. */
+  /** The node's name and the grid's size. Entries with one slot are versions of one step. */
   readonly slot: string;
-  readonly findings: Map<string, unknown>;
+  readonly surveys: Map<string, unknown>;
   result?: { field: Field; outcomes: Step["outcomes"] };
   /** The number of the last job that used it. */
   used: number;
@@ -21,11 +21,11 @@ const MOST_BYTES = 2 ** 29;
 const MOST_IDLE_JOBS = 200;
 
 /** What earlier jobs have computed, so that a change computes only what is downstream of it. */
-export class Memo {
+export class PreviewCache {
   readonly #entries = new Map<string, Entry>();
   #jobs = 0;
 
-  /** The store for a job. Only one may run at a time. `slotOf` names the node that a step is of. */
+  /** The store for a job. Only one may run at a time. `slotOf` gives a step's node name. */
   storeFor(job: Job, slotOf: (step: Step) => string): Store {
     const number = ++this.#jobs;
     // No node's code changes while the program runs.
@@ -42,9 +42,9 @@ export class Memo {
     job.onEnd(() => this.#trim());
     return {
       async once<T>(step: Step, name: string, compute: () => Promise<T>) {
-        const findings = (await entryOf(step))?.findings ?? new Map();
-        if (!findings.has(name)) findings.set(name, await compute());
-        return findings.get(name) as T;
+        const surveys = (await entryOf(step))?.surveys ?? new Map();
+        if (!surveys.has(name)) surveys.set(name, await compute());
+        return surveys.get(name) as T;
       },
       recall: async (step) => (await entryOf(step))?.result,
       remember(step, field) {
@@ -58,7 +58,7 @@ export class Memo {
   }
 
   #use(key: string, slot: string, job: number): Entry {
-    const entry = this.#entries.get(key) ?? { slot, findings: new Map(), used: job };
+    const entry = this.#entries.get(key) ?? { slot, surveys: new Map(), used: job };
     entry.used = job;
     this.#entries.delete(key);
     this.#entries.set(key, entry);
