@@ -6,9 +6,11 @@
 
 import { denoHost } from "./lib/hosts/deno.ts";
 import { setPlatform } from "./lib/core/host.ts";
+import type { Topics } from "./lib/cli/help.ts";
 import { main } from "./lib/cli/main.ts";
 import { catalogueOf, type Node } from "./lib/core/definition.ts";
-import { REGISTRY } from "./nodes/registry.ts";
+import { lazy } from "./lib/core/lazy.ts";
+import { LISTINGS, REGISTRY } from "./nodes/registry.ts";
 
 setPlatform(denoHost());
 
@@ -27,9 +29,15 @@ export function commandLine(
   { nodes = [] }: { nodes?: readonly Node[] } = {},
 ): Promise<number> {
   const own = catalogueOf(nodes);
-  return main(args, new Map([...REGISTRY, ...own]), async () => {
-    const { FAMILIES } = await import("./nodes/catalogue.ts");
-    return new Map([...FAMILIES, ["Your own", own]]);
+  const listed = [...Map.groupBy(LISTINGS, ({ family }) => family)]
+    .map(([family, nodes]) => [family, new Map(nodes.map((node) => [node.name, node]))] as const);
+  return main(args, {
+    registry: new Map([...REGISTRY, ...own]),
+    topics: new Map<string, Topics>([...listed, ["Your own", own]]),
+    async families() {
+      const { FAMILIES } = await lazy<typeof import("./nodes/catalogue.ts")>("nodes/catalogue.ts");
+      return new Map([...FAMILIES, ["Your own", own]]);
+    },
   });
 }
 

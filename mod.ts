@@ -22,6 +22,10 @@ import {
   runFile,
   type RunOptions,
 } from "./lib/graph/library.ts";
+import { withImports } from "./lib/jobs/imports.ts";
+import { type Output, output as outputOf } from "./lib/jobs/output.ts";
+import type { Declarations, OutputSpec } from "./lib/core/spec.ts";
+import { addImports } from "./lib/core/lazy.ts";
 import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
@@ -48,6 +52,7 @@ export { type Kernel, kernel } from "./lib/core/kernel.ts";
 export { chance, hash } from "./lib/core/hash.ts";
 export type * from "./lib/core/definition.ts";
 export type * from "./lib/core/host.ts";
+export type * from "./lib/core/compression.ts";
 export type { Resource } from "./lib/core/portable.ts";
 export { copyRegion, type Field, indexOf, rowOf } from "./lib/core/field.ts";
 export { filter, generator, reshaper, source } from "./lib/engine/node.ts";
@@ -59,7 +64,7 @@ export type {
   Reshaper,
   Source,
 } from "./lib/engine/node.ts";
-export { type Output, output } from "./lib/jobs/output.ts";
+export type { Output };
 export type * from "./lib/core/spec.ts";
 export {
   choice,
@@ -87,6 +92,14 @@ setPlatform(
   detectHost(() => new Worker(new URL("./drumlin_worker.js", import.meta.url), { type: "module" })),
 );
 
+// What `build` may need. The rest come with the nodes that read and write, to keep bundles small.
+addImports({ "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts") });
+
+/** Makes an output's function from its declaration. */
+export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D>): Output<O> {
+  return withImports(outputOf<O, D>(spec));
+}
+
 /**
  * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name
  * gives the terrain that it would write.
@@ -99,7 +112,7 @@ setPlatform(
  * ```
  */
 export async function loadGraph(file: string | URL, options: GraphOptions = {}): Promise<Graph> {
-  return buildable(await load(file, CATALOGUE, options));
+  return buildable(await withImports(load)(file, CATALOGUE, options));
 }
 
 /**
@@ -113,5 +126,5 @@ export async function loadGraph(file: string | URL, options: GraphOptions = {}):
  * ```
  */
 export async function runGraph(file: string | URL, options: RunOptions = {}): Promise<Report> {
-  return await runFile(file, CATALOGUE, options);
+  return await withImports(runFile)(file, CATALOGUE, options);
 }

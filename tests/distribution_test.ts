@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { noise, write } from "../mod.ts";
 import { startEditor } from "./support/editor.ts";
 import { cli, lacks, ROOT, run, scratch } from "./support/environment.ts";
@@ -86,6 +87,50 @@ Deno.test("the command line runs by URL, workers included", async () => {
   );
 });
 
+Deno.test("a first small job by URL makes under 100 requests, and fetches no package", async () => {
+  const asked = [];
+  await using project = serveProject(asked);
+  using folder = scratch();
+  const args = ["run", "-RW", "--no-prompt", `${project.url}/cli.ts`, "noise", "write", "a.png"];
+  succeeded(await deno(args, { cwd: folder.path, env: { DENO_DIR: folder.at("cache") } }));
+  assert(asked.length < 100, `${asked.length} requests:\n${asked.sort().join("\n")}`);
+  assert.deepEqual(packagesIn(folder.at("cache")), []);
+});
+
+Deno.test("once offline.ts is cached, every kind of command runs from the cache", async () => {
+  using folder = scratch();
+  const options = { cwd: folder.path, env: { DENO_DIR: folder.at("cache") } };
+  let url;
+  {
+    await using project = serveProject();
+    url = project.url;
+    succeeded(
+      await deno(["cache", `--allow-import=${project.host}`, `${url}/offline.ts`], options),
+    );
+  }
+  for (
+    const words of [
+      "--size 33 noise erode write a.exr write a.tif shade s.png mesh a.glb --save g.json",
+      "run g.json",
+      "info a.exr",
+      "compare a.exr a.tif",
+      "--for unity --tile-size 33 read a.tif write t_{x}_{y}.raw --jobs",
+    ]
+  ) {
+    const args = ["run", "-RW", "--no-prompt", "--cached-only", `${url}/cli.ts`];
+    succeeded(await deno([...args, ...words.split(" ")], options));
+  }
+});
+
+Deno.test("the help and the version need no permission", async () => {
+  for (const words of [["help", "erode"], ["--version"]]) {
+    const { stdout } = succeeded(
+      await deno(["run", "--no-prompt", join(ROOT, "cli.ts"), ...words]),
+    );
+    assert.match(stdout, /^(Usage: erode|drumlin \d)/);
+  }
+});
+
 Deno.test("other commands fetch none of the editor, in a clone or by URL", async () => {
   const asked = [];
   await using project = serveProject(asked);
@@ -140,6 +185,52 @@ Deno.test("with no permissions at all, a program builds on one thread", async ()
   assert.deepEqual([result.code, result.stdout, result.stderr], [0, "1,1\n4096\n", ""]);
 });
 
+Deno.test("with no permissions at all, a program writes and reads bytes", async () => {
+  using folder = scratch();
+  Deno.writeTextFileSync(
+    folder.at("main.ts"),
+    `import { build, noise, read, shade, write } from "${pathToFileURL(join(ROOT, "mod.ts"))}";
+    for (const format of ["png", "tiff", "exr", "hfz", "asc", "npy"]) {
+      const bytes = await write(noise(), { size: 8, format });
+      console.log((await build(read(bytes, { format }))).width);
+    }
+    await shade(noise(), { size: 8 });
+    await write(noise(), { size: 33, format: "raw", for: "unity" });`,
+  );
+  const result = await deno(["run", "--no-prompt", "main.ts"], { cwd: folder.path });
+  assert.equal(succeeded(result).stdout, "8\n".repeat(6));
+});
+
+/** Bundles two programs for browsers. One must be small, and the other must find its formats. */
+async function checkBundles(folder, mod, bundle) {
+  const programs = {
+    small: `import { build, erode, noise } from "${mod}";
+      console.log((await build(erode(noise()), { size: 33, for: "unity" })).width);`,
+    files: `import { build, noise, read, write } from "${mod}";
+      console.log((await build(read(await write(noise(), { size: 33, format: "tiff" })))).width);`,
+  };
+  for (const [name, text] of Object.entries(programs)) {
+    const [source, out] = [folder.at(`${name}.js`), folder.at(`${name}.bundle.mjs`)];
+    Deno.writeTextFileSync(source, text);
+    succeeded(await bundle(source, out));
+    assert.equal(succeeded(await deno(["run", "--no-prompt", out])).stdout, "33\n");
+  }
+  const { length } = gzipSync(Deno.readFileSync(folder.at("small.bundle.mjs")));
+  assert(length < 60 * 1024, `${length} bytes`);
+}
+
+const denoBundle = (cwd) => (source, out) =>
+  deno(["bundle", "--platform", "browser", "--minify", "--output", out, source], { cwd });
+
+Deno.test("a browser's bundle of noise, erode and build is under 60 KiB gzipped", async () => {
+  using folder = scratch();
+  await checkBundles(folder, pathToFileURL(join(ROOT, "mod.ts")), denoBundle(ROOT));
+});
+
+Deno.test("it could be published", async () => {
+  succeeded(await deno(["publish", "--dry-run", "--allow-dirty"], { cwd: ROOT }));
+});
+
 Deno.test(
   "it installs as drumlin from a fresh clone",
   { ignore: lacks("git", "posix") },
@@ -158,7 +249,9 @@ Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix
   const tarball = folder.at("drumlin.tgz");
   succeeded(await deno(["pack", "--allow-dirty", "--output", tarball], { cwd: ROOT }));
   Deno.writeTextFileSync(folder.at("package.json"), "{}");
-  succeeded(await run("npm", ["install", "--silent", tarball], { cwd: folder.path }));
+  succeeded(
+    await run("npm", ["install", "--silent", tarball, "esbuild@0.28.2"], { cwd: folder.path }),
+  );
   const entry = folder.at("node_modules/@drumlin/drumlin/cli.js");
   await checkMainJob((args, options) =>
     deno(["run", "-RW", "--no-prompt", entry, ...args], options)
@@ -168,4 +261,14 @@ Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix
   Deno.writeTextFileSync(folder.at("main.ts"), programFor("@drumlin/drumlin"));
   const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));
   assert.equal(stdout, "2,2\n4096\n");
+
+  const esbuild = (source, out) =>
+    run(folder.at("node_modules/.bin/esbuild"), [
+      source,
+      "--bundle",
+      "--minify",
+      "--format=esm",
+      `--outfile=${out}`,
+    ]);
+  await checkBundles(folder, "@drumlin/drumlin", esbuild);
 });

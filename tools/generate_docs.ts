@@ -1,6 +1,6 @@
 // Writes the files that follow from the nodes' declarations. Run it with `deno task docs`.
 
-import { rowsOf, usageOf } from "../lib/cli/usage.ts";
+import { rowsOf, usageOf } from "../lib/cli/help.ts";
 import { schemaOf } from "../lib/graph/schema.ts";
 import type { Definition } from "../lib/core/definition.ts";
 import { takesInput } from "../lib/engine/node.ts";
@@ -8,33 +8,15 @@ import { WORLD_OPTIONS } from "../lib/core/world.ts";
 import type { Options } from "../lib/core/options/option.ts";
 import { camelCase } from "../lib/core/text.ts";
 import { CATALOGUE, FAMILIES } from "../nodes/catalogue.ts";
+import { loadingFiles } from "./generate_loading.ts";
 
 /** The text of each generated file, by its path in the project. */
 export function generated(): Record<string, string> {
   return {
     "docs/nodes.md": reference(),
     "graph.schema.json": `${JSON.stringify(schemaOf(CATALOGUE), null, 2)}\n`,
-    "nodes/registry.ts": registry(),
+    ...loadingFiles(),
   };
-}
-
-function registry(): string {
-  const folder = new URL("../nodes/", import.meta.url).href;
-  const entries = CATALOGUE.values().map(({ name, url }) => {
-    const module = `await import("./${url!.slice(folder.length)}")`;
-    return `  ["${name}", async () => (${module}).${camelCase(name)}.definition],`;
-  });
-  return [
-    "// deno-fmt-ignore-file",
-    "// Made by `deno task docs` from the catalogue.",
-    "",
-    'import type { Registry } from "../lib/core/definition.ts";',
-    "",
-    "/** Every node, imported only when a command names it. */",
-    "export const REGISTRY: Registry = new Map([",
-    ...entries,
-    "]);\n",
-  ].join("\n");
 }
 
 function reference(): string {

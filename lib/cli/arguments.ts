@@ -2,6 +2,7 @@ import { blame, UsageError } from "../core/errors.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { type Option, type Options, unknownOption } from "../core/options/option.ts";
 import { camelCase, kebabCase, quote, suggestion } from "../core/text.ts";
+import { lazy } from "../core/lazy.ts";
 import { ALLOW, GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
 import type { Words } from "./words.ts";
 
@@ -101,7 +102,7 @@ async function readValue(reading: Reading, option: Option, name: string): Promis
   if (option.kind === "file") return readFileName(reading, name);
   const word = reading.words.take()!;
   if (option.kind !== "list" || !/^@./.test(word)) return option.parse(word);
-  const { readJson } = await import("../graph/json.ts");
+  const { readJson } = await lazy<typeof import("../graph/json.ts")>("lib/graph/json.ts");
   reading.lists.push(word.slice(1));
   return await readJson(word.slice(1));
 }

@@ -5,7 +5,8 @@ import { integer } from "../core/options/numbers.ts";
 import type { Option, Options } from "../core/options/option.ts";
 
 /** What the parser and the help need of a step or a command. */
-export type Syntax = Pick<Definition, "name" | "summary" | "details" | "options"> & {
+export type Syntax<O = Option> = Pick<Definition, "name" | "summary" | "details"> & {
+  readonly options: Readonly<Record<string, O>>;
   /** How it is typed, if its options do not tell. */
   readonly usage?: string;
 };
@@ -51,9 +52,11 @@ export const PICTURE: Option<string | undefined> = {
 };
 
 /** The commands that take a file and stand in place of steps. */
-export function commandsOf(reader?: Definition): ReadonlyMap<string, Syntax> {
+export function commandsOf<O = Option>(
+  reader?: Syntax<O>,
+): ReadonlyMap<string, Syntax<O | Option>> {
   const { file: _, ...reading } = reader?.options ?? {};
-  const commands: Syntax[] = [{
+  const commands: Syntax<O | Option>[] = [{
     name: "info",
     summary: "Describes a heightmap: its size, cells and heights, and what is wrong with it.",
     options: reader?.options ?? {},

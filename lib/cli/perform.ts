@@ -1,11 +1,11 @@
 import type { Registry } from "../core/definition.ts";
 import { type JobFiles, runOutputs } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
+import { lazy } from "../core/lazy.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Interruption } from "./interrupt.ts";
 import type { Command } from "./parse.ts";
-import { progressBar } from "./progress.ts";
-import { reportLines } from "./report.ts";
+import { progressBar, reportLines } from "./report.ts";
 import { allOf } from "./registry.ts";
 
 /** Does what a command asks, and prints the result. */
@@ -16,19 +16,24 @@ export async function perform(
 ): Promise<void> {
   const { task, save, quiet, json } = command;
   if (task.kind === "info") {
-    const { describe, descriptionText } = await import("./info.ts");
+    const { describe, descriptionText } = await lazy<typeof import("./info.ts")>("lib/cli/info.ts");
     const description = await describe(task.terrain, { ...command.world, signal });
     return console.log(json ? JSON.stringify(description) : descriptionText(description));
   }
   if (task.kind === "compare") {
-    const { compare, comparisonText } = await import("./compare.ts");
+    const { compare, comparisonText } = await lazy<typeof import("./compare.ts")>(
+      "lib/cli/compare.ts",
+    );
     if (task.picture !== undefined) beginWriting();
     const comparison = await compare(task.terrains, task.picture, { ...command.world, signal });
     return console.log(json ? JSON.stringify(comparison) : comparisonText(comparison));
   }
 
   const loaded = task.kind === "run"
-    ? await (await import("../graph/load.ts")).loadGraphFile(task.file, await allOf(registry))
+    ? await (await lazy<typeof import("../graph/load.ts")>("lib/graph/load.ts")).loadGraphFile(
+      task.file,
+      await allOf(registry),
+    )
     : { world: {}, nodes: task.nodes };
   const graph: Graph = { ...loaded, world: { ...loaded.world, ...command.world } };
   const alsoRead = [...command.lists, ...task.kind === "run" ? [task.file] : []];
@@ -38,18 +43,21 @@ export async function perform(
   }
   const files: JobFiles = {
     alsoRead,
-    extra: save ? (await import("../graph/save.ts")).saving(graph, save) : undefined,
+    extra: save
+      ? (await lazy<typeof import("../graph/save.ts")>("lib/graph/save.ts")).saving(graph, save)
+      : undefined,
     host: task.kind === "run"
-      ? (await import("../graph/write_rule.ts")).hostForGraph(task.file, [
-        ...task.allow,
-        ...save ? [save] : [],
-      ])
+      ? (await lazy<typeof import("../graph/write_rule.ts")>("lib/graph/write_rule.ts"))
+        .hostForGraph(task.file, [
+          ...task.allow,
+          ...save ? [save] : [],
+        ])
       : undefined,
     beginWriting,
   };
 
   if (command.jobs) {
-    const { printJobs } = await import("./jobs.ts");
+    const { printJobs } = await lazy<typeof import("./jobs.ts")>("lib/cli/jobs.ts");
     const catalogue = await allOf(registry);
     return await printJobs(command, { graph, catalogue, files, signal });
   }

@@ -9,6 +9,7 @@ import type { Content } from "../core/definition.ts";
 import { checkSize, MAX_FILE_CELLS, wholeOf } from "../core/grid.ts";
 import type { OutputContext, Part } from "../core/spec.ts";
 import type { Terrain } from "../core/terrain.ts";
+import { lazy } from "../core/lazy.ts";
 import { isPattern, patternOf } from "../io/tiles/names.ts";
 import { finishReading } from "../engine/evaluate.ts";
 import type { Job } from "../engine/job.ts";
@@ -49,7 +50,8 @@ export async function runOutputs(
     const staged = { record, breathe: () => job.breathe(), signal: options.signal };
     files.beginWriting?.();
     const tiling = job.world.tileSize && steps.length > 0
-      ? await (await import("./tiles/tiling.ts")).Tiling.of(job, steps, staged)
+      ? await (await lazy<typeof import("./tiles/tiling.ts")>("lib/jobs/tiles/tiling.ts")).Tiling
+        .of(job, steps, staged)
       : undefined;
     await checkWhole(job, plan, steps.filter((step) => !tiling?.has(step)), record);
     await Staging.run(staged, async (staging) => {

@@ -1,5 +1,3 @@
-/// <reference lib="dom" />
-
 type Child = Node | string | false | undefined;
 
 /** An `on…` function is a listener. True is an attribute with no value, and false is none. */

@@ -1,5 +1,3 @@
-/// <reference lib="dom" />
-
 import type { CatalogueReply, FileReply } from "../protocol.ts";
 import { call } from "./api.ts";
 import { mountBanner } from "./banner.ts";

@@ -2,8 +2,5 @@
 // server reads this file, and serves those packages from Deno's cache. It must be an ES module
 // that imports only its own files and the packages named here.
 
-/// <reference lib="dom" />
-/// <reference lib="dom.iterable" />
-
 // @ts-types="npm:@types/three@0.188.0"
 export * as THREE from "npm:three@0.188.0";

@@ -2,6 +2,7 @@ import { extname } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Bytes } from "../files/bytes.ts";
 import { kebabCase, listOf } from "../../core/text.ts";
+import { lazy } from "../../core/lazy.ts";
 import type { Format } from "./format.ts";
 
 /** The name of a file format. */
@@ -48,38 +49,38 @@ const RAW_16 = {
   write: ["range", "endian", "rowOrder"],
 };
 
-/** Every format. Each loads when first used, by an import that `deno cache` can see. */
+/** Every format. Each loads when first used. */
 export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   png: {
     extensions: [".png"],
     signature: "\x89PNG\r\n\x1a\n",
     read: ["channel"],
     write: ["range"],
-    load: async () => (await import("./png/png.ts")).png,
+    load: from("lib/io/formats/png/png.ts", "png"),
   },
   png8: {
     extensions: [],
     read: ["channel"],
     write: ["range"],
-    load: async () => (await import("./png/png.ts")).png8,
+    load: from("lib/io/formats/png/png.ts", "png8"),
   },
   "terrain-rgb": {
     extensions: [],
     read: [],
     write: [],
-    load: async () => (await import("./png/png.ts")).terrainRgb,
+    load: from("lib/io/formats/png/png.ts", "terrainRgb"),
   },
   terrarium: {
     extensions: [],
     read: [],
     write: [],
-    load: async () => (await import("./png/png.ts")).terrarium,
+    load: from("lib/io/formats/png/png.ts", "terrarium"),
   },
   jpeg: {
     extensions: [".jpg", ".jpeg"],
     signature: "\xff\xd8\xff",
     read: ["channel"],
-    load: async () => (await import("./jpeg/jpeg.ts")).jpeg,
+    load: from("lib/io/formats/jpeg/jpeg.ts", "jpeg"),
   },
   tiff: {
     extensions: [".tif", ".tiff"],
@@ -87,26 +88,26 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     read: ["channel", "unit"],
     write: [],
     lateHeader: true,
-    load: async () => (await import("./tiff/tiff.ts")).tiff,
+    load: from("lib/io/formats/tiff/tiff.ts", "tiff"),
   },
   r8: {
     extensions: [".r8"],
     read: ["size", "rowOrder", "channel", "signed"],
     write: ["range", "rowOrder"],
-    load: async () => (await import("./raw/raw.ts")).r8,
+    load: from("lib/io/formats/raw/raw.ts", "r8"),
   },
-  r16: { extensions: [".r16"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).r16 },
-  raw: { extensions: [".raw"], ...RAW_16, load: async () => (await import("./raw/raw.ts")).raw },
+  r16: { extensions: [".r16"], ...RAW_16, load: from("lib/io/formats/raw/raw.ts", "r16") },
+  raw: { extensions: [".raw"], ...RAW_16, load: from("lib/io/formats/raw/raw.ts", "raw") },
   r32: {
     extensions: [".r32"],
     read: ["size", "endian", "rowOrder"],
     write: ["endian", "rowOrder"],
-    load: async () => (await import("./raw/raw.ts")).r32,
+    load: from("lib/io/formats/raw/raw.ts", "r32"),
   },
   envi: {
     extensions: [".bil", ".bip", ".bsq", ".flt"],
     read: ["size", "endian", "rowOrder", "channel", "signed", "unit"],
-    load: async () => (await import("./envi/envi.ts")).envi,
+    load: from("lib/io/formats/envi/envi.ts", "envi"),
   },
   exr: {
     extensions: [".exr"],
@@ -114,66 +115,70 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     read: ["channel"],
     write: [],
     lateHeader: true,
-    load: async () => (await import("./exr/exr.ts")).exr,
+    load: from("lib/io/formats/exr/exr.ts", "exr"),
   },
   asc: {
     extensions: [".asc"],
     read: ["unit"],
     write: [],
-    load: async () => (await import("./text/asc.ts")).asc,
+    load: from("lib/io/formats/text/asc.ts", "asc"),
   },
   csv: {
     extensions: [".csv", ".tsv", ".txt"],
     read: ["unit"],
-    load: async () => (await import("./text/text.ts")).csv,
+    load: from("lib/io/formats/text/text.ts", "csv"),
   },
   xyz: {
     extensions: [".xyz"],
     read: ["unit"],
-    load: async () => (await import("./text/text.ts")).xyz,
+    load: from("lib/io/formats/text/text.ts", "xyz"),
   },
   matrix: {
     extensions: [],
     read: ["unit"],
-    load: async () => (await import("./text/text.ts")).matrix,
+    load: from("lib/io/formats/text/text.ts", "matrix"),
   },
   hgt: {
     extensions: [".hgt"],
     read: [],
-    load: async () => (await import("./hgt.ts")).hgt,
+    load: from("lib/io/formats/hgt.ts", "hgt"),
   },
   hf2: {
     extensions: [".hf2"],
     signature: "HF2\0\0\0",
     read: [],
     write: [],
-    load: async () => (await import("./hf2/hf2.ts")).hf2,
+    load: from("lib/io/formats/hf2/hf2.ts", "hf2"),
   },
   hfz: {
     extensions: [".hfz"],
     read: [],
     write: [],
-    load: async () => (await import("./hf2/hf2.ts")).hfz,
+    load: from("lib/io/formats/hf2/hf2.ts", "hfz"),
   },
   ter: {
     extensions: [".ter"],
     signature: "TERRAGENTERRAIN ",
     read: [],
-    load: async () => (await import("./terragen.ts")).terragen,
+    load: from("lib/io/formats/terragen.ts", "terragen"),
   },
   pgm: {
     extensions: [".pgm"],
     read: [],
-    load: async () => (await import("./pgm.ts")).pgm,
+    load: from("lib/io/formats/pgm.ts", "pgm"),
   },
   npy: {
     extensions: [".npy"],
     signature: "\x93NUMPY",
     read: [],
     write: [],
-    load: async () => (await import("./npy.ts")).npy,
+    load: from("lib/io/formats/npy.ts", "npy"),
   },
 };
+
+function from(path: string, name: string): Entry["load"] {
+  return async () => (await lazy<Record<string, Format>>(path))[name];
+}
 
 /** The names of the formats. */
 export const FORMAT_NAMES = Object.keys(FORMATS) as readonly FormatName[];

@@ -3,12 +3,12 @@ import { DrumlinError, UsageError } from "../../core/errors.ts";
 import type { Expected, Input, Tools } from "../../core/definition.ts";
 import { cropped, type Pair, type Region } from "../../core/grid.ts";
 import type { CheckContext, OutputContext } from "../../core/spec.ts";
-import { checkImport, type Importer, importerOf } from "../targets/importer.ts";
+import type { Importer } from "../targets/importer.ts";
 import { counted, figure, fileLabel } from "../../core/text.ts";
+import { lazy } from "../../core/lazy.ts";
 import { encodeArea } from "./encode_area.ts";
 import { saveCompanions } from "./save_companions.ts";
 import type { Format, Hints } from "./format.ts";
-import { reportPlacing } from "./placing.ts";
 import { reportSamples } from "./report_samples.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
@@ -18,6 +18,8 @@ export interface Writing extends Hints {
   range?: Pair;
   holes?: number;
 }
+
+const importing = () => lazy<typeof import("../targets/importer.ts")>("lib/io/targets/importer.ts");
 
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
 export function formatToWrite(options: Writing): FormatName {
@@ -46,7 +48,8 @@ export async function checkWriting(
   >,
 ): Promise<void> {
   const name = formatToWrite(given), format = await FORMATS[name].load();
-  const engine = given.engine && checkImport(given.engine, name, given, relative);
+  const engine = given.engine &&
+    (await importing()).checkImport(given.engine, name, given, relative);
   checkStorable(name, format, engine, { relative, holes: given.holes === undefined ? holes : 0 });
   const heights = { grid, relative: false, range: [0, 1] as const };
   if (beside) await saveCompanions(name, given.file!, heights, given, { ...beside, note() {} });
@@ -80,7 +83,7 @@ export async function writeFile(
 ): Promise<void> {
   const { parallel, note } = tools;
   const name = formatToWrite(given);
-  const importer = given.engine && importerOf(given.engine, name, input);
+  const importer = given.engine && (await importing()).importerOf(given.engine, name, input);
   const options = importer?.complete(given) ?? given;
   const format = await FORMATS[name].load();
   const holes = input.holes ? (await input.statistics()).holes : 0;
@@ -122,7 +125,12 @@ export async function writeFile(
   if (!grid.cellAssumed && format.forgets?.includes("cell")) {
     note(`no cell size, so read it with --cell ${grid.cell.map((size) => figure(size))}`);
   }
-  if (format.placing) reportPlacing(format.placing(grid), grid, note);
+  if (format.placing) {
+    const { reportPlacing } = await lazy<typeof import("./placing.ts")>(
+      "lib/io/formats/placing.ts",
+    );
+    reportPlacing(format.placing(grid), grid, note);
+  }
   importer?.report(first!, range, note);
 }
 

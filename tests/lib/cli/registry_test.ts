@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { help } from "../../../lib/cli/help.ts";
 import { allOf } from "../../../lib/cli/registry.ts";
-import { CATALOGUE } from "../../../nodes/catalogue.ts";
-import { REGISTRY } from "../../../nodes/registry.ts";
+import { CATALOGUE, FAMILIES } from "../../../nodes/catalogue.ts";
+import { LISTINGS, REGISTRY } from "../../../nodes/registry.ts";
 import { ROOT, run, scratch } from "../../support/environment.ts";
 
 /** The URL of every module that a command runs, as V8's coverage records them. */
@@ -25,8 +26,13 @@ Deno.test("a small PNG job loads no node but its own", async () => {
   assert.deepEqual([...loaded.map(({ name }) => name)].sort(), ["waves", "write"]);
 });
 
-Deno.test("importing every node loads no format's code", async () => {
+Deno.test("the help loads no node, and says what the nodes declare", async () => {
   const urls = await modulesRunBy("help");
-  assert.ok(CATALOGUE.values().every(({ url }) => urls.includes(url)));
-  assert.deepEqual(urls.filter((url) => /\/lib\/formats\/\w+\//.test(url)), []);
+  assert.deepEqual([...CATALOGUE.values()].filter(({ url }) => urls.includes(url)), []);
+  const listed = new Map(LISTINGS.map((listing) => [listing.name, listing]));
+  for (const name of [...CATALOGUE.keys(), "info"]) {
+    assert.equal(help(["help", name], FAMILIES, listed), help(["help", name], FAMILIES, CATALOGUE));
+  }
+  const { stdout } = await run(Deno.execPath(), ["run", "--no-prompt", join(ROOT, "cli.ts")]);
+  assert.equal(stdout, `${help([], FAMILIES, CATALOGUE)}\n`);
 });

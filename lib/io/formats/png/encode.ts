@@ -3,7 +3,6 @@ import { viewOf } from "../../files/bytes.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { scratchBytes } from "../scratch.ts";
 import { crc32, loadZlib, zlib } from "../zlib.ts";
-import { subtractBytes } from "./bytewise.ts";
 
 /** The eight bytes that every PNG starts with. */
 export const SIGNATURE: Uint8Array = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
@@ -137,6 +136,11 @@ const filterUp = hotLoop(
     }
   },
 );
+
+/** Subtracts each byte of `b` from the same byte of `a`, modulo 256, with no borrow between them. */
+function subtractBytes(a: number, b: number): number {
+  return (a | ~0x7f7f7f7f) - (b & 0x7f7f7f7f) ^ (a ^ ~b) & ~0x7f7f7f7f;
+}
 
 /** Adler-32's two sums, both started from 0 so that they can be added to those before. */
 function adler(bytes: Uint8Array): [number, number] {

@@ -1,10 +1,10 @@
-import type { Input, Split, Strip, Stripping } from "../../../core/definition.ts";
+import type { Input, Split, Strip, StripOptions } from "../../../core/definition.ts";
 import type { Part } from "../../../core/spec.ts";
 import { batchesOf } from "../encode_area.ts";
 import { joinPng, type Layout, type Piece, rowsPerPiece } from "./encode.ts";
 
 /** What a picture is like, and what it is drawn from. */
-export interface Picture extends Pick<Stripping, "reach" | "beside"> {
+export interface Picture extends Pick<StripOptions, "reach" | "beside"> {
   channels: Layout["channels"];
   /** Chunks to go before the image data. */
   chunks?: readonly Uint8Array[];

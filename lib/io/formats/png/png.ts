@@ -1,6 +1,14 @@
-import type { Format } from "../format.ts";
-import { RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "./rgb_codes.ts";
-import { writeGrey, writeRgb } from "./write.ts";
+import { viewOf } from "../../files/bytes.ts";
+import { hotLoop } from "../../../core/hot_loop.ts";
+import type { Content } from "../../../core/definition.ts";
+import { lazy } from "../../../core/lazy.ts";
+import { encoder } from "../encoder.ts";
+import type { Format, Sheet } from "../format.ts";
+import { scratchBytes } from "../scratch.ts";
+import { withZlib } from "../zlib.ts";
+import { cellChunk, rangeChunk } from "./calibration.ts";
+import { bytesPerRow, joinPng, type Layout, packRows, rowsPerPiece } from "./encode.ts";
+import { markChunk, RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "./rgb_codes.ts";
 
 /** Any PNG in, and 16-bit grey out. */
 export const png: Format = greyFormat(16);
@@ -16,7 +24,12 @@ export const terrarium: Format = rgbFormat(TERRARIUM);
 
 function opener(code?: RgbCode): Format["open"] {
   return async (bytes, hints, tools) =>
-    (await import("./read.ts")).openPng(bytes, hints, tools, code);
+    (await lazy<typeof import("./read.ts")>("lib/io/formats/png/read.ts")).openPng(
+      bytes,
+      hints,
+      tools,
+      code,
+    );
 }
 
 function greyFormat(depth: 8 | 16): Format {
@@ -32,4 +45,71 @@ function rgbFormat(code: RgbCode): Format {
     holes: true,
     write: (sheet) => writeRgb(sheet, code),
   };
+}
+
+interface Samples extends Layout {
+  /** The sample under a hole's transparency. Many readers ignore alpha, so it is the nearest to 0 m. */
+  hole: number;
+}
+
+const bandBytes = scratchBytes();
+
+/** Makes a grey PNG, with alpha if there are holes. */
+function writeGrey(sheet: Sheet, depth: 8 | 16): Content {
+  const { relative, range, holes } = sheet;
+  const plain = relative && range[0] === 0 && range[1] === 1;
+  const chunks = plain ? [] : [rangeChunk(range, relative, 2 ** depth - 1)];
+  const zero = range[0] < 0 ? range[0] / (range[0] - Math.max(range[1], 0)) : 0;
+  const hole = Math.round(zero * (2 ** depth - 1));
+  return writePng(sheet, { depth, channels: holes ? 2 : 1, hole }, chunks);
+}
+
+/** Makes a PNG whose colours are 24-bit samples, with alpha if there are holes. */
+function writeRgb(sheet: Sheet, code: RgbCode): Content {
+  const channels = sheet.holes ? 4 : 3;
+  return writePng(sheet, { depth: 8, channels, hole: code.zero }, [markChunk(code)]);
+}
+
+function writePng(
+  { grid, encode }: Sheet,
+  pixel: Omit<Samples, "width" | "height">,
+  chunks: Uint8Array[],
+): Content {
+  const layout = { width: grid.width, height: grid.height, ...pixel };
+  const cell = grid.cellAssumed ? [] : [cellChunk(grid.cell)];
+  return joinPng(layout, encode(encodingPng, layout, rowsPerPiece(layout)), [...chunks, ...cell]);
+}
+
+/** Compresses a band's samples. */
+export const encodingPng = withZlib(
+  encoder(import.meta.url, ({ height }, samplesOf, layout: Samples) => {
+    const stride = bytesPerRow(layout);
+    const bytes = bandBytes(stride * height);
+    const view = viewOf(bytes);
+    const put = layout.depth === 8 ? putBytes : layout.channels === 1 ? putGrey : putGreyAndAlpha;
+    for (let j = 0; j < height; j++) put(view, j * stride, samplesOf(j), layout);
+    return packRows(bytes, layout);
+  }),
+);
+
+const putGrey = hotLoop((view: DataView, at: number, samples: Float32Array): void => {
+  for (let i = 0, count = samples.length | 0; i < count; i++) {
+    view.setUint16(at + 2 * i | 0, samples[i] | 0);
+  }
+});
+
+function putGreyAndAlpha(view: DataView, at: number, samples: Float32Array, { hole }: Samples) {
+  for (let i = 0; i < samples.length; i++) {
+    view.setInt32(at + 4 * i, samples[i] >= 0 ? samples[i] << 16 | 0xffff : hole << 16);
+  }
+}
+
+/** A sample takes the one or three bytes that are not alpha. */
+function putBytes(view: DataView, at: number, samples: Float32Array, { channels, hole }: Samples) {
+  for (let i = 0; i < samples.length; i++, at += channels) {
+    const sample = samples[i] >= 0 ? samples[i] | 0 : hole;
+    if (channels > 2) view.setUint16(at, sample >> 8);
+    view.setUint8(channels > 2 ? at + 2 : at, sample);
+    if (channels % 2 === 0) view.setUint8(at + channels - 1, samples[i] >= 0 ? 255 : 0);
+  }
 }

@@ -1,5 +1,4 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
-import { addBytes } from "./bytewise.ts";
 
 /** Undoes a filter in place. `pixel` is the bytes in a pixel, rounded up. */
 type Unfilter = (row: Uint8Array, above: Uint8Array, pixel: number) => void;
@@ -88,4 +87,12 @@ function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
 
 function pairsOf({ buffer, byteOffset, length }: Uint8Array): Uint16Array {
   return new Uint16Array(buffer, byteOffset, length / 2);
+}
+
+/**
+ * Adds each byte of one word to the same byte of another, modulo 256. The top bits are added
+ * apart from the rest, so that no byte carries into the next.
+ */
+function addBytes(a: number, b: number): number {
+  return (a & 0x7f7f7f7f) + (b & 0x7f7f7f7f) ^ (a ^ b) & ~0x7f7f7f7f;
 }

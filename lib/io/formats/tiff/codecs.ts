@@ -1,4 +1,5 @@
 import type { Expander } from "../../../core/compression.ts";
+import { lazy } from "../../../core/lazy.ts";
 import { loadZlib, zlib } from "../zlib.ts";
 import { expandLzw } from "./lzw.ts";
 
@@ -14,7 +15,7 @@ interface Codec {
 
 const DEFLATE = codecOf(() => zlib().inflate);
 
-let zstd: Expander | undefined;
+let scriptZstd: Expander | undefined;
 
 /** The compressions that are read, by their code. */
 export const CODECS: Record<number, Codec> = {
@@ -23,7 +24,7 @@ export const CODECS: Record<number, Codec> = {
   8: DEFLATE,
   32773: own(expandPackBits, false),
   32946: DEFLATE,
-  50000: codecOf(() => zstd!),
+  50000: codecOf(() => zlib().zstd ?? scriptZstd!),
 };
 
 /** The names of other compressions. */
@@ -44,7 +45,10 @@ export const UNREAD_CODECS: Record<number, string> = {
 /** Gets the codecs ready on this thread. */
 export async function loadCodecs(): Promise<void> {
   await loadZlib();
-  zstd ??= zlib().zstd ?? (await import("./fzstd.ts")).scriptZstd;
+  if (!zlib().zstd) {
+    scriptZstd ??=
+      (await lazy<typeof import("./fzstd.ts")>("lib/io/formats/tiff/fzstd.ts")).scriptZstd;
+  }
 }
 
 function own(stream: (chunks: Iterable<Uint8Array>) => Iterable<Uint8Array>, predicts: boolean) {

@@ -1,0 +1,31 @@
+// deno-fmt-ignore-file
+// Made by `deno task docs`.
+
+import { addImports } from "../core/lazy.ts";
+
+/** Gives back what it is given, which can then read and write in a bundle or with no permission. */
+export function withImports<T>(value: T): T {
+  addImports({
+    "lib/io/formats/envi/envi.ts": () => import("../io/formats/envi/envi.ts"),
+    "lib/io/formats/exr/exr.ts": () => import("../io/formats/exr/exr.ts"),
+    "lib/io/formats/exr/read.ts": () => import("../io/formats/exr/read.ts"),
+    "lib/io/formats/hf2/hf2.ts": () => import("../io/formats/hf2/hf2.ts"),
+    "lib/io/formats/hgt.ts": () => import("../io/formats/hgt.ts"),
+    "lib/io/formats/jpeg/jpeg.ts": () => import("../io/formats/jpeg/jpeg.ts"),
+    "lib/io/formats/npy.ts": () => import("../io/formats/npy.ts"),
+    "lib/io/formats/pako.ts": () => import("../io/formats/pako.ts"),
+    "lib/io/formats/pgm.ts": () => import("../io/formats/pgm.ts"),
+    "lib/io/formats/placing.ts": () => import("../io/formats/placing.ts"),
+    "lib/io/formats/png/png.ts": () => import("../io/formats/png/png.ts"),
+    "lib/io/formats/png/read.ts": () => import("../io/formats/png/read.ts"),
+    "lib/io/formats/raw/raw.ts": () => import("../io/formats/raw/raw.ts"),
+    "lib/io/formats/terragen.ts": () => import("../io/formats/terragen.ts"),
+    "lib/io/formats/text/asc.ts": () => import("../io/formats/text/asc.ts"),
+    "lib/io/formats/text/text.ts": () => import("../io/formats/text/text.ts"),
+    "lib/io/formats/tiff/fzstd.ts": () => import("../io/formats/tiff/fzstd.ts"),
+    "lib/io/formats/tiff/tiff.ts": () => import("../io/formats/tiff/tiff.ts"),
+    "lib/io/targets/importer.ts": () => import("../io/targets/importer.ts"),
+    "lib/jobs/tiles/tiling.ts": () => import("./tiles/tiling.ts"),
+  });
+  return value;
+}
