@@ -1,10 +1,10 @@
 import { h } from "./dom.ts";
-import type { OpenFile } from "./file.ts";
+import type { FileSync } from "./file_sync.ts";
 
 type Notice = [text: string, ...choices: [label: string, action: () => void][]];
 
 /** Returns a function that updates the banner with the file's sync problem and its remedies. */
-export function mountBanner(element: HTMLElement, file: OpenFile): () => void {
+export function mountBanner(element: HTMLElement, file: FileSync): () => void {
   let shown: unknown;
   return () => {
     const state = file.connected && file.syncProblem;
@@ -19,7 +19,7 @@ export function mountBanner(element: HTMLElement, file: OpenFile): () => void {
   };
 }
 
-function noticeOf(file: OpenFile): Notice | undefined {
+function noticeOf(file: FileSync): Notice | undefined {
   const { name, syncProblem } = file;
   const saveCopy: Notice[1] = ["Save mine as a copy", () => file.save(true)];
   if (!file.connected) {

@@ -1,6 +1,6 @@
 import { h, iconButton } from "./dom.ts";
 import type { Editor } from "./editor.ts";
-import type { OpenFile } from "./file.ts";
+import type { FileSync } from "./file_sync.ts";
 import type { Actions } from "./keys.ts";
 
 const MESSAGE_MS = 4000;
@@ -15,7 +15,7 @@ const ICONS = {
 export function mountBar(
   element: HTMLElement,
   editor: Editor,
-  file: OpenFile,
+  file: FileSync,
   actions: Actions,
 ): (message?: string) => void {
   const name = h("h1"), mark = h("span", { class: "unsaved" }, "Unsaved");

@@ -5,7 +5,7 @@ import { mountBar } from "./bar.ts";
 import { mountDivider } from "./divider.ts";
 import { Editor } from "./editor.ts";
 import { copyCommand, exportGraph } from "./export.ts";
-import { OpenFile } from "./file.ts";
+import { FileSync } from "./file_sync.ts";
 import { mountGraph } from "./graph/graph.ts";
 import { type Actions, listenForKeys, showKeys } from "./keys.ts";
 import { useCatalogue } from "./nodes.ts";
@@ -14,7 +14,7 @@ import { mountStage } from "./stage/stage.ts";
 
 const POLL_MS = 700;
 
-const part = (id: string) => document.getElementById(id)!;
+const byId = (id: string) => document.getElementById(id)!;
 
 const [catalogue, opened]: [CatalogueReply, FileReply] = await Promise.all([
   call("catalogue").then((reply) => reply.json()),
@@ -22,11 +22,11 @@ const [catalogue, opened]: [CatalogueReply, FileReply] = await Promise.all([
 ]);
 useCatalogue(catalogue);
 const editor = new Editor(catalogue, opened.document ?? { version: 1, nodes: {} });
-const file = new OpenFile(editor, opened, refresh);
+const file = new FileSync(editor, opened, refresh);
 
-mountDivider(part("divider"));
-const showOptions = mountPanel(part("panel"), editor);
-const graph = mountGraph(part("graph"), editor, { graphName: () => file.name, showOptions });
+mountDivider(byId("divider"));
+const showOptions = mountPanel(byId("panel"), editor);
+const graph = mountGraph(byId("graph"), editor, { graphName: () => file.name, showOptions });
 const actions: Actions = {
   save: () => file.save(),
   undo: () => editor.undo(),
@@ -37,11 +37,11 @@ const actions: Actions = {
   graph: graph.focus,
   keys: showKeys,
 };
-const refreshBar = mountBar(part("bar"), editor, file, actions);
-const refreshBanner = mountBanner(part("banner"), file);
+const refreshBar = mountBar(byId("bar"), editor, file, actions);
+const refreshBanner = mountBanner(byId("banner"), file);
 
-function refresh(news?: string): void {
-  refreshBar(news);
+function refresh(message?: string): void {
+  refreshBar(message);
   refreshBanner();
 }
 
@@ -54,4 +54,4 @@ listenForKeys(actions);
 addEventListener("beforeunload", (event) => file.edited && event.preventDefault());
 refresh();
 poll();
-mountStage(part("stage"), editor);
+mountStage(byId("stage"), editor);

@@ -10,7 +10,7 @@ export type SyncProblem =
   | { kind: "removed" };
 
 /** Keeps the graph and its file in step, and loses neither side's changes. */
-export class OpenFile {
+export class FileSync {
   name: string;
   syncProblem?: SyncProblem;
   /** False while the server does not answer. */
