@@ -16,6 +16,8 @@ export interface Companions {
   alpha?: boolean;
   /** The text of the coordinate system. */
   system?: string;
+  /** True if that is from the `.prj`, which may be meant for another file with the same stem. */
+  fromPrj?: boolean;
   /** The transform, and the file that gave it. It is a function since that file may be damaged. */
   place?(): { transform: Transform; label: string };
   crs?: Crs;
@@ -39,6 +41,7 @@ export async function readCompanions(
   const system = prjFirst && prj.trim() ? prj : element(head, "SRS") ?? prj;
   const said = {
     system,
+    fromPrj: system === prj,
     crs: crsIn(system),
     scale,
     offset,

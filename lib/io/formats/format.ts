@@ -80,6 +80,8 @@ export interface Raster {
   readonly range?: Pair;
   /** For such samples in another unit than the metre. */
   readonly metresPerSample?: number;
+  /** The height of sample 0, for such samples. */
+  readonly metresAtZero?: number;
   /** True if it states no unit and no place, so that floats within 0..1 are relative heights. */
   readonly unitless?: boolean;
   /** True if it cannot hold a no-data value that it does not declare, as when we wrote it. */

@@ -3,11 +3,15 @@
 // A verdict depends on the whole map and never on the region that is being read. It is reached only
 // when a cell holds one of the usual values, so other files are not read a second time.
 
+import { UsageError } from "../../core/errors.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import type { Tools } from "../../core/definition.ts";
 import { type Field, MAX_HEIGHT } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
 import { counted } from "../../core/text.ts";
+import { shortestDecimal } from "./decimal.ts";
+import type { Rim } from "./nodata_rim.ts";
+import type { Verdict } from "./nodata_verdict.ts";
 
 /** The values that programs store for no data. Black is −10000 in Terrain-RGB. */
 export const USUAL_NODATA: readonly number[] = [
@@ -32,65 +36,100 @@ export interface Scaling {
 }
 
 /** Whole rows of one file's samples. A file's bands come from its top. */
-export interface SampleBand extends Field, Scaling {}
+export interface SampleBand extends Field, Scaling {
+  /** The file's label. */
+  readonly file: string;
+}
 
 /** Reads all of a map's samples. */
 export type Scan = (tools: Tools) => AsyncIterable<SampleBand>;
 
-/** What is known of one usual value, in stored units. */
-interface Tally {
-  cells: number;
-  /** The distance to the nearest other height. */
-  gap: number;
-  /** Pairs of neighbours that both hold it. */
-  level: number;
-  /** Pairs of which one holds it, and the sum of their differences. */
-  edges: number;
-  drop: number;
-  /** True if the ground runs smoothly into it somewhere. */
-  reached: boolean;
-}
-
-/** The differences between other neighbours, where there are any. */
-interface Steps {
-  count: number;
-  sum: number;
-  steepest: number;
-}
-
 /** A neighbour within this share of a value shows that the ground passes through it. */
-const TOUCHING = 0.005;
+export const TOUCHING = 0.005;
+
+/** So many cells in a row at one value may be a floor of no-data, even if ground comes near it. */
+const LEVEL_RUN = 16;
+
+/** A value nearer to 0 than this is not told from ground by its distance. */
+const NEAREST_MARKER = 99;
 
 /** Turns the usual no-data values that stand apart from the ground into holes. */
 export class NodataGuess {
   readonly #scan: Scan;
   readonly #isHole = new Map<number, boolean>();
-  #holes?: Map<number, number>;
+  /** Values that ground runs into. They are not holes, but may yet be refused. */
+  readonly #reached = new Set<number>();
+  #verdicts?: Map<number, Verdict>;
+  #rim?: Promise<Rim | undefined>;
+  #toldOfFloor = false;
 
   constructor(scan: Scan) {
     this.#scan = scan;
   }
 
+  /** Makes holes of the rim, if any, that resampling left around a value that the user gave. */
+  async markRim(band: Field, file: string, given: number, tools: Tools): Promise<void> {
+    if (Math.abs(given) < NEAREST_MARKER) return;
+    this.#rim ??= import("./nodata_rim.ts").then(async ({ Rim }) => {
+      const rim = await Rim.of(this.#scan, given, tools);
+      if (rim?.width) {
+        const wider = counted(rim.width, "cell");
+        tools.note(`${given} was blended into the ground, so its holes were widened by ${wider}`);
+      }
+      return rim;
+    }).catch((error) => {
+      this.#rim = undefined;
+      throw error;
+    });
+    (await this.#rim)?.mark(band, file);
+  }
+
   /** Makes the holes in some samples of the map, which lie from `low` to `high`. */
-  async apply(band: Field, [low, high]: Pair, scaling: Scaling, tools: Tools): Promise<void> {
-    const samples = samplesFor(scaling);
+  async apply(band: SampleBand, [low, high]: Pair, tools: Tools): Promise<void> {
+    const samples = samplesFor(band);
     for (const [k, sample] of samples.entries()) {
       const value = USUAL_NODATA[k];
       if (sample < low || sample > high || this.#isHole.get(value) === false) continue;
       if (!band.data.includes(sample)) continue;
       if (!this.#isHole.has(value)) {
-        const ground = isReached(band, sample, sizeOf(value, scaling) * TOUCHING, samples);
-        this.#isHole.set(value, !ground && await this.#judge(value, tools));
+        const reach = sizeOf(value, band) * TOUCHING;
+        if (isReached(band, sample, reach, samples)) this.#reached.add(value);
+        if (this.#reached.has(value) && !hasLevelRun(band.data, sample)) continue;
+        this.#isHole.set(value, await this.#judge(value, band.file, tools));
       }
       if (this.#isHole.get(value)) markSample(band.data, sample);
     }
+    for (const end of [low, high]) {
+      const value = this.#toldOfFloor ? undefined : farFloor(band, end);
+      if (value === undefined) continue;
+      this.#toldOfFloor = true;
+      tools.note(
+        `a level area at ${value} stands far apart from the other heights, and was kept as ` +
+          `ground (if it marks missing cells, give --nodata ${value})`,
+      );
+    }
   }
 
-  async #judge(value: number, tools: Tools): Promise<boolean> {
-    this.#holes ??= await findHoles(this.#scan(tools));
-    const cells = this.#holes.get(value);
-    if (!cells) return false;
+  async #judge(value: number, file: string, tools: Tools): Promise<boolean> {
+    this.#verdicts ??= await (await import("./nodata_verdict.ts")).judgeAll(this.#scan(tools));
+    const { cells, isHole, doubtful, touched } = this.#verdicts.get(value)!;
     const nodata = Number.isInteger(value) ? value : Number(value.toPrecision(value > 0 ? 8 : 6));
+    if (doubtful) {
+      const { borderOf } = await import("./nodata_rim.ts");
+      const { apart, blended, walled } = await borderOf(
+        withOnly(value, this.#scan(tools)),
+        value,
+        false,
+      );
+      if (isHole ? blended : apart && (blended || (walled && touched))) {
+        throw new UsageError(
+          `${file} has a level area at ${nodata}, which usually marks no data, and heights ` +
+            `between that and the ground, as resampling leaves; give --nodata ${nodata} to make ` +
+            "holes of both, or --nodata none if they are ground",
+        );
+      }
+    }
+    if (!isHole) return false;
     tools.note(
       `took ${nodata} in ${counted(cells, "cell")} for no data, as it stands far apart from the ` +
         "other heights (--nodata none keeps it)",
@@ -100,8 +139,45 @@ export class NodataGuess {
   }
 }
 
+/** The bands with holes for the other usual values, whose cliffs would pass for a rim. */
+async function* withOnly(value: number, bands: AsyncIterable<SampleBand>) {
+  for await (const band of bands) {
+    const [low, high] = markAndMeasure(band.data);
+    samplesFor(band).forEach((sample, k) => {
+      if (USUAL_NODATA[k] !== value && sample >= low && sample <= high) {
+        markSample(band.data, sample);
+      }
+    });
+    yield band;
+  }
+}
+
+function hasLevelRun(data: Float32Array, sample: number): boolean {
+  for (let i = 0, run = 0; i < data.length; i++) {
+    run = data[i] === sample ? run + 1 : 0;
+    if (run === LEVEL_RUN) return true;
+  }
+  return false;
+}
+
+/** The stored value of a band's lowest or highest sample, if it seems to be an unusual marker. */
+function farFloor({ data, scale, offset }: SampleBand, end: number): number | undefined {
+  const value = (end - offset) / scale;
+  if (!(value <= -NEAREST_MARKER || value >= 9000) || isUsualNodata(value)) return undefined;
+  const reach = Math.abs(value * scale) / 2, stride = data.length >> 12 | 1;
+  let level = 0, near = 0, far = 0;
+  for (let i = 0; i < data.length; i += stride) {
+    const away = Math.abs(data[i] - end);
+    if (away === 0) level++;
+    else if (away < reach) near++;
+    else if (away > 0) far++;
+  }
+  if (level < 32 || near >= Math.min(level, far) / 8) return undefined;
+  return scale === 1 && offset === 0 ? shortestDecimal(value) : Number(value.toPrecision(6));
+}
+
 /** The usual values as a file's samples. */
-function samplesFor({ scale, offset }: Scaling): number[] {
+export function samplesFor({ scale, offset }: Scaling): number[] {
   return USUAL_NODATA.map((value) => Math.fround(value * scale + offset));
 }
 
@@ -120,7 +196,8 @@ export const markAndMeasure: (data: Float32Array) => Pair = hotLoop((data: Float
   return [low, high];
 });
 
-function sizeOf(value: number, { scale }: Scaling): number {
+/** The distance of a value from 0, in samples. */
+export function sizeOf(value: number, { scale }: Scaling): number {
   return Math.abs(value * scale);
 }
 
@@ -130,7 +207,7 @@ export function markSample(data: Float32Array, sample: number): void {
 }
 
 /** Whether a cell that holds `sample` has ground within `reach` of it next to it in its row. */
-function isReached({ data, width }: Field, sample: number, reach: number, usual: number[]) {
+export function isReached({ data, width }: Field, sample: number, reach: number, usual: number[]) {
   const isNear = (other: number) =>
     other !== sample && Math.abs(other - sample) <= reach && !usual.includes(other);
   for (let i = 0; i < data.length; i++) {
@@ -139,119 +216,4 @@ function isReached({ data, width }: Field, sample: number, reach: number, usual:
     if (isNear(data[i + 1]) && (i + 1) % width > 0) return true;
   }
   return false;
-}
-
-/** The values that are no data, and how many cells hold each. */
-async function findHoles(bands: AsyncIterable<SampleBand>): Promise<Map<number, number>> {
-  const tallies = USUAL_NODATA.map(
-    (): Tally => ({ cells: 0, gap: Infinity, level: 0, edges: 0, drop: 0, reached: false }),
-  );
-  const steps: Steps = { count: 0, sum: 0, steepest: 0 };
-  let above: Row | undefined, allZero = true;
-  for await (const band of bands) {
-    const { data, width } = band, unit = Math.abs(band.scale);
-    const samples = samplesFor(band);
-    const [least, most] = markAndMeasure(data);
-    const kinds = new Int8Array(data.length).fill(GROUND);
-    samples.forEach((sample, k) => {
-      if (sample < least || sample > most || !data.includes(sample)) return;
-      const reach = sizeOf(USUAL_NODATA[k], band) * TOUCHING;
-      tallies[k].reached ||= isReached(band, sample, reach, samples);
-      tallies[k].cells += label(kinds, data, sample, k);
-    });
-    const [low, high] = markAndMeasure(data);
-    allZero &&= !(low < 0 || high > 0);
-    samples.forEach((sample, k) => {
-      const outside = Math.max(low - sample, sample - high);
-      const gap = outside >= 0 ? outside : nearest(data, sample);
-      tallies[k].gap = Math.min(tallies[k].gap, gap / unit);
-    });
-
-    const tally = (a: Row, b: Row) => tallyPairs(a, b, samples, unit, tallies, steps);
-    const part = (from: number, to: number) => ({
-      data: data.subarray(from, to),
-      kinds: kinds.subarray(from, to),
-    });
-    if (band.y === 0) above = undefined;
-    for (let at = 0; at < data.length; at += width) {
-      tally(part(at, at + width - 1), part(at + 1, at + width));
-      if (above) tally(above, part(at, at + width));
-      above = part(at, at + width);
-    }
-    above = { ...above!, data: above!.data.slice() };
-  }
-  const holes = new Map<number, number>();
-  USUAL_NODATA.forEach((value, k) => {
-    // Nothing but 0 and 65535 is a mask in black and white.
-    const white = value === 65535 && allZero && tallies[k].gap < Infinity;
-    if (!white && standsApart(Math.abs(value), tallies[k], steps)) {
-      holes.set(value, tallies[k].cells);
-    }
-  });
-  return holes;
-}
-
-/** No height comes near the value, or its cells are walled in as no ground on this map is. */
-function standsApart(size: number, { gap, level, edges, drop, reached }: Tally, steps: Steps) {
-  if (reached) return false;
-  if (gap > size / 2) return true;
-  const wall = drop / edges;
-  if (wall > size / 10 && wall > 2 * steps.steepest) return true;
-  // A coarse map has cliffs of its own, but no level floors below them.
-  const floor = level >= 16 && wall > size / 4 && wall > 8 * steps.sum / steps.count;
-  return floor && (gap > size / 10 || wall > steps.steepest);
-}
-
-/** Samples with NaN for the usual values, and which of those each cell held. */
-interface Row {
-  data: Float32Array;
-  kinds: Int8Array;
-}
-
-const GROUND = -1;
-
-/** Moves a usual value's cells from `data` to `kinds`, and counts them. */
-function label(kinds: Int8Array, data: Float32Array, sample: number, kind: number): number {
-  let count = 0;
-  for (let i = 0; i < data.length; i++) {
-    if (data[i] !== sample) continue;
-    kinds[i] = kind;
-    data[i] = NaN;
-    count++;
-  }
-  return count;
-}
-
-function nearest(data: Float32Array, sample: number): number {
-  let gap = Infinity;
-  for (let i = 0; i < data.length; i++) {
-    const distance = Math.abs(data[i] - sample);
-    if (distance < gap) gap = distance;
-  }
-  return gap;
-}
-
-function tallyPairs(a: Row, b: Row, usual: number[], unit: number, tallies: Tally[], steps: Steps) {
-  const { data: first, kinds: firstKinds } = a, { data: second, kinds: secondKinds } = b;
-  let count = 0, sum = 0, steepest = 0;
-  for (let i = 0; i < first.length; i++) {
-    const step = Math.abs(first[i] - second[i]);
-    if (step > 0) {
-      count++;
-      sum += step;
-      if (step > steepest) steepest = step;
-    }
-    const one = firstKinds[i], other = secondKinds[i];
-    if (one === other) {
-      if (one !== GROUND) tallies[one].level++;
-      continue;
-    }
-    const kind = Math.max(one, other), ground = one === GROUND ? first[i] : second[i];
-    if (Number.isNaN(ground)) continue;
-    tallies[kind].edges++;
-    tallies[kind].drop += Math.abs(ground - usual[kind]) / unit;
-  }
-  steps.count += count;
-  steps.sum += sum / unit;
-  steps.steepest = Math.max(steps.steepest, steepest / unit);
 }

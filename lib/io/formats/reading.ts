@@ -130,6 +130,9 @@ export async function openOne(
     checkFit(format, "read", options);
     raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
     const origins = originsOf(tools.host.files, file, format);
+    if (origins && hints.file && tools.host.files.stat(`${hints.file}.aux.xml`)) {
+      raster = await (await import("./aux_scale.ts")).withAuxScale(raster, hints, tools);
+    }
     if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
     return { ...asHeights(raster, bytes, options, guess), format, origins };
   } catch (error) {
@@ -168,6 +171,7 @@ function asHeights(
   shared?: NodataGuess,
 ): Omit<OpenFile, "format"> {
   checkSize(raster, DrumlinError, MAX_FILE_CELLS);
+  const given = options.nodata;
   if (raster.marksNodata) options = { ...options, nodata: undefined };
   const { width, height, top } = raster;
   const cell = options.cell ?? raster.cell;
@@ -177,6 +181,7 @@ function asHeights(
     : integerMeaning(raster, top, options);
   const { scaling = { scale: 1, offset: 0 } } = raster;
   const doubtful = top === undefined && !raster.literal && scaling.scale !== 0;
+  const source = { ...scaling, file: bytes.label };
   /** Fills a band with samples, and gives their bounds. */
   async function readSamples(band: Field, tools: Tools): Promise<Pair> {
     await raster.read(band, tools);
@@ -193,7 +198,7 @@ function asHeights(
     for (let y = 0, count = 1; y < height; y += count, count = Math.min(rows, height - y)) {
       const band = { ...whole, y, height: count, data: whole.data.subarray(0, count * width) };
       await readSamples(band, tools);
-      yield { ...band, ...scaling };
+      yield { ...band, ...source };
     }
   }
   const guess = doubtful && !options.literal ? shared ?? new NodataGuess(scan) : undefined;
@@ -213,7 +218,8 @@ function asHeights(
       for (let y = out.y, end = out.y + out.height; y < end; y += rows) {
         const band = bandOf(out, { ...out, y, height: Math.min(rows, end - y) });
         const bounds = await readSamples(band, tools);
-        await guess?.apply(band, bounds, scaling, tools);
+        if (given !== undefined) await guess?.markRim(band, source.file, given, tools);
+        await guess?.apply({ ...band, ...source }, bounds, tools);
         convert(band.data);
       }
     },
@@ -259,17 +265,16 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
 }
 
 function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
-  const { metresPerSample = 1 } = raster;
+  const { metresPerSample = 1, metresAtZero = 0 } = raster;
   return {
     relative: raster.relative === true && !range,
     // A stated range would hold the height that `nodata` takes away.
     range: range ?? (nodata === undefined ? raster.range : undefined),
     convert(samples) {
-      if (!range && metresPerSample === 1) return;
+      if (!range && metresPerSample === 1 && metresAtZero === 0) return;
       for (let i = 0; i < samples.length; i++) {
         const sample = samples[i];
-        // Adding 0 keeps a depth of 0 from becoming −0.
-        if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample + 0;
+        if (!range || Number.isNaN(sample)) samples[i] = sample * metresPerSample + metresAtZero;
         // Other tools' results overshoot 0..1 a little, but not by this much.
         else if (sample >= -1 && sample <= 2) samples[i] = within(range, sample);
         else {

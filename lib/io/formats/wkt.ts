@@ -125,6 +125,19 @@ export function bareText({ geographic, epsg, unit = 1 }: Crs): string {
   return `LOCAL_CS["${name}",UNIT["${unit === 1 ? "metre" : "unknown"}",${unit}]]`;
 }
 
+/** Adds to a system's text that heights are metres, in a form that GDAL reads from a `.prj`. */
+export function withMetres(text: string): string {
+  if (/^\s*Projection\s/i.test(text)) {
+    return text.replace(/^Zunits.*\r?\n?/im, "").replace(/\r?\n/, "$&Zunits METERS$&");
+  }
+  // ESRI's form, which more programs read, has no place for a local system.
+  return text.startsWith("LOCAL_CS")
+    ? `COMPD_CS["unknown",${text},VERT_CS["unknown",VERT_DATUM["unknown",2005],` +
+      `UNIT["metre",1,AUTHORITY["EPSG","9001"]],AXIS["Up",UP]]]`
+    : `${text},VERTCS["unknown",VDATUM["unknown"],PARAMETER["Vertical_Shift",0.0],` +
+      `PARAMETER["Direction",1.0],UNIT["Meter",1.0]]`;
+}
+
 function globeText(name: string, datum: string, shape: string): string {
   return `GEOGCS["${name}",DATUM["${datum}",${shape}],PRIMEM["Greenwich",0.0],` +
     `UNIT["Degree",0.0174532925199433]]`;

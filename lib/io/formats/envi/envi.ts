@@ -11,7 +11,8 @@ import type { Channel, Format, Raster } from "../format.ts";
 import { groundCell } from "../ground.ts";
 import { placedByGuess } from "../placing.ts";
 import { checkClaim, fromFile, type Layout, withAlpha } from "../rasters.ts";
-import { judgeOrder, looksSigned } from "../raw/byte_order.ts";
+import { judgeOrder } from "../raw/byte_order.ts";
+import { signOf } from "../raw/sign.ts";
 import { readSidecar } from "../raw/sidecar.ts";
 import type { Reading } from "../reading.ts";
 import { SAMPLE_READERS } from "../sample_types.ts";
@@ -168,7 +169,7 @@ function sampleType(bytes: Bytes, header: Header, hints: Reading, note: Tools["n
   }
   const little = endian !== "big";
   const found = header.signUnknown && type === "u2" && hints.signed === undefined &&
-    looksSigned(bytes, little);
+    ["signed", "voids", "wraps"].includes(signOf(bytes, little));
   if (found) note("signed, going by its samples (set it with --signed)");
   const signed = found || hints.signed;
   const fixed = signed === undefined || type[0] === "f";

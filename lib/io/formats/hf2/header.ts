@@ -13,6 +13,9 @@ export const HEADER_BYTES = 28;
 const BLOCK_HEAD = 24;
 const MAX_EXTENSION = 2 ** 24;
 
+/** Our block for a map in feet, whose heights would otherwise be taken for feet too. */
+const IN_METRES = "drumlin-metres";
+
 /** The metres in each unit that the extents can have. Unit 0 is degrees. */
 const UNITS = [1, 1, 0.3048, 1200 / 3937];
 
@@ -43,13 +46,24 @@ export function readHeader(bytes: Bytes): Header {
   return header;
 }
 
-/** The cell and position, from the extension if it has them. */
-export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "geo"> {
+/** Where the data of each of the extension's blocks starts. */
+function blocksOf(bytes: Bytes, header: Header): Map<string, number> {
   const blocks = new Map<string, number>();
   for (let at = HEADER_BYTES; at + BLOCK_HEAD <= header.start;) {
     blocks.set(textAt(bytes, at + 4, 16).split("\0")[0], at + BLOCK_HEAD);
     at += BLOCK_HEAD + viewAt(bytes, at + 20, 4).getUint32(0, true);
   }
+  return blocks;
+}
+
+/** Whether the file says that its heights are metres. */
+export function statesMetres(bytes: Bytes, header: Header): boolean {
+  return blocksOf(bytes, header).has(IN_METRES);
+}
+
+/** The cell and position, from the extension if it has them. */
+export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "geo"> {
+  const blocks = blocksOf(bytes, header);
   const code = (name: string) =>
     blocks.has(name) ? viewAt(bytes, blocks.get(name)!, 2).getUint16(0, true) : undefined;
 
@@ -95,6 +109,7 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
   }
   if (crs?.epsg === 4326) blocks.push(block("georef-datum", 6326));
   if (crs?.epsg && crs.epsg < 2 ** 15) blocks.push(block("georef-epsg-prj", crs.epsg));
+  if (unitCode(crs) > 1) blocks.push(block(IN_METRES, 1));
 
   const bytes = concat([new Uint8Array(HEADER_BYTES), ...blocks]);
   new TextEncoder().encodeInto("HF2", bytes);

@@ -1,6 +1,5 @@
 import type { Format } from "../format.ts";
 import { placingToWrite } from "./header.ts";
-import { openHf2 } from "./read.ts";
 import { writeHf2 } from "./write.ts";
 
 /** L3DT's heightfield: tiles of differences between whole numbers, from the south. */
@@ -8,7 +7,7 @@ export const hf2: Format = {
   holes: false,
   forgets: ["relative"],
   placing: placingToWrite,
-  open: openHf2,
+  open: async (bytes, hints, tools) => (await import("./read.ts")).openHf2(bytes, hints, tools),
   write: writeHf2,
 };
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../../../core/errors.ts";
 import { type Bytes, openBytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
-import type { Raster } from "../format.ts";
+import type { Hints, Raster } from "../format.ts";
 import {
   checkClaim,
   damaged,
@@ -11,19 +11,23 @@ import {
   textAt,
   viewAt,
 } from "../rasters.ts";
+import { metresPerHeight } from "../vertical.ts";
 import { loadZlib, zlib } from "../zlib.ts";
-import { type Header, readHeader, readPlace } from "./header.ts";
+import { type Header, readHeader, readPlace, statesMetres } from "./header.ts";
 
 /** Deflate cannot shrink anything by more than this. */
 const BEST_RATIO = 1032;
 
 /** Opens a heightfield, gzipped or not. */
-export async function openHf2(file: Bytes, _hints: unknown, tools: Tools): Promise<Raster> {
+export async function openHf2(file: Bytes, { unit }: Hints, tools: Tools): Promise<Raster> {
   const bytes = textAt(file, 0, 1) === "\x1f" ? await unzipped(file, tools) : file;
   const header = readHeader(bytes);
   const { width, height, tile } = header;
   checkClaim(bytes, header, bytes.length - header.start);
   const place = readPlace(bytes, header);
+  // GDAL's `.aux.xml` says "m" for any HF2 file, whatever went into it, so it is not asked.
+  const own = statesMetres(bytes, header) ? { metres: 1 } : undefined;
+  const metresPerSample = metresPerHeight([own], place.geo?.crs, unit, tools.note);
 
   holdWhole(file, header, tools);
   const data = new Float32Array(width * height);
@@ -42,7 +46,7 @@ export async function openHf2(file: Bytes, _hints: unknown, tools: Tools): Promi
     }
     await tools.breathe();
   }
-  return { ...fromMemory(header, data), ...place, literal: true };
+  return { ...fromMemory(header, data), ...place, metresPerSample, literal: true };
 }
 
 /** Fills one row of a tile, and tells where the next one starts. */

@@ -4,21 +4,19 @@ import type { Endian } from "../format.ts";
 import type { SampleSize } from "./raw.ts";
 
 /** Some samples that follow each other in the file. */
-interface Run {
+export interface Run {
   /** The number of the first one. */
   first: number;
   view: DataView;
 }
 
-const RUN_SAMPLES = 2 ** 14;
+/** The samples in a run. */
+export const RUN_SAMPLES = 2 ** 14;
 const MOST_RUNS = 64;
 /** With fewer steps than this, chance alone can make either order look smooth. */
 const FEWEST_STEPS = 12;
-const SIGNED_NODATA = [-32768, -32767, -9999];
-/** No ground on earth is so many metres from sea level. */
-const MOST_METRES = 12000;
-/** Nor is any land so far below it. */
-const LOWEST_LAND = -500;
+/** The usual voids in signed 16-bit samples. */
+export const SIGNED_NODATA: readonly number[] = [-32768, -32767, -9999];
 
 /** Which byte order makes a raw file look like ground. Little-endian gets the benefit of doubt. */
 export function judgeOrder(
@@ -67,40 +65,17 @@ export function looksLikeBytes(bytes: Bytes): boolean {
     withinPairs + betweenPairs < 0.9 * Math.min(twoOn, fourOn);
 }
 
-/**
- * Whether 16-bit samples are metres with a sign. Unsigned, they would crowd at both ends of the
- * scale with nothing between.
- */
-export function looksSigned(bytes: Bytes, little: boolean): boolean {
-  const seen = new Uint8Array(2 * MOST_METRES);
-  /** The steps between neighbours on either side of 0. */
-  const crossings: number[] = [];
-  let voids = false, steps = 0, sum = 0;
-  for (const { view } of runsOf(bytes, 2)) {
-    for (let at = 0, before = NaN; at < view.byteLength; at += 2) {
-      const sample = view.getInt16(at, little);
-      if (sample < -9000 && SIGNED_NODATA.includes(sample)) {
-        voids = true;
-        continue;
-      }
-      if (Math.abs(sample) >= MOST_METRES) return false;
-      // −1 is also the top sample, which often marks no data.
-      if (sample === -1) continue;
-      seen[sample + MOST_METRES] = 1;
-      const step = Math.abs(sample - before);
-      if (sample < 0 !== before < 0 && step > 0) crossings.push(step);
-      else if (step > 0) [steps, sum] = [steps + 1, sum + step];
-      before = sample;
-    }
+/** Whether bytes come in blocks of 2 × 2, as in an 8-bit map enlarged by nearest neighbour. */
+export function isDoubled(bytes: Bytes, width: number): boolean {
+  const pairs = bytes.length / width / 2;
+  if (width % 2 || pairs % 1) return false;
+  let varies = false;
+  for (let pair = 0; pair < pairs; pair += Math.ceil(pairs / MOST_RUNS)) {
+    const rows = bytes.at(2 * pair * width, 2 * width);
+    if (rows.some((byte, at) => byte !== rows[at % width & ~1])) return false;
+    varies ||= rows.some((byte) => byte !== rows[0]);
   }
-  const [below, above] = [seen.subarray(0, MOST_METRES), seen.subarray(MOST_METRES)]
-    .map((part) => part.reduce((sum, one) => sum + one, 0));
-  if (voids && below + above >= 16) return true;
-  // Ground passes gently through 0, which a cliff between a low plain and a high one does not.
-  const gentle = crossings.filter((step) => step <= 4 * sum / steps + 2).length;
-  const shallow = seen.indexOf(1) - MOST_METRES >= LOWEST_LAND;
-  return below > 0 && above > 0 && below + above >= 8 &&
-    (shallow || 4 * gentle >= crossings.length);
+  return varies;
 }
 
 /** Whether signed big-endian samples are clearly more like ground than the usual kind. */
@@ -109,31 +84,13 @@ export function isSmootherSwapped(bytes: Bytes, width: number): boolean {
   return 2 * roughness(runs, false, width, true).ratio < roughness(runs, true, width, false).ratio;
 }
 
-/** Whether a file has more 16-bit samples than are looked at, and those could have a sign. */
-export function mayHideSign(bytes: Bytes, little: boolean): boolean {
-  if (bytes.length <= 2 * MOST_RUNS * RUN_SAMPLES) return false;
-  for (const { view } of runsOf(bytes, 2)) {
-    for (let at = 0; at < view.byteLength; at += 2) {
-      if (Math.abs(view.getInt16(at, little)) >= MOST_METRES) return false;
-    }
-  }
-  return true;
-}
-
-/** Whether a row of samples that were read without a sign dips below 0, or has signed voids. */
-export function showsSign(row: Float32Array): boolean {
-  let shows = false;
-  for (let i = 0; i < row.length; i++) {
-    if (row[i] < MOST_METRES || row[i] === 65535) continue;
-    const sample = row[i] - 65536;
-    if (sample < LOWEST_LAND && !SIGNED_NODATA.includes(sample)) return false;
-    shows = true;
-  }
-  return shows;
+/** Whether a file has more samples than `runsOf` gives. */
+export function isSampled(bytes: Bytes, size: SampleSize): boolean {
+  return bytes.length > size * MOST_RUNS * RUN_SAMPLES;
 }
 
 /** The whole of a small file, and runs spread evenly through a large one. */
-function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
+export function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
   const count = Math.floor(bytes.length / size);
   const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
   for (let first = 0; first < count; first += spacing) {

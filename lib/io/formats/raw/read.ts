@@ -6,16 +6,11 @@ import type { Channel, Endian, Raster } from "../format.ts";
 import { markAndMeasure, markSample, USUAL_NODATA } from "../guess_nodata.ts";
 import { withAlpha } from "../rasters.ts";
 import type { Reading } from "../reading.ts";
-import {
-  isSmootherSwapped,
-  judgeOrder,
-  looksSigned,
-  mayHideSign,
-  showsSign,
-} from "./byte_order.ts";
+import { isSmootherSwapped, judgeOrder } from "./byte_order.ts";
 import { type Channels, findChannels, firstChannel, stridesOf } from "./channels.ts";
 import type { SampleSize } from "./raw.ts";
 import { fittingSidecar, sampleSizeOf, shapeOf } from "./shape.ts";
+import { type Sign, signOf, signOfWhole } from "./sign.ts";
 
 /** Where one channel's samples are, and how they are stored. */
 interface Plane {
@@ -45,15 +40,12 @@ export async function openRaw(
     : channels?.size ?? sampleSizeOf(bytes, sizes, hints.size, note);
   const count = bytes.length / size / (channels?.count ?? 1);
   const guessedWidth = hints.size?.[0] ?? sidecar?.width ?? Math.round(Math.sqrt(count));
-  const unsigned = sidecar?.range || channels || hints.nodata! > 32767;
+  const unsigned = hints.range || sidecar?.range || channels || hints.nodata! > 32767;
   const known = { endian: hints.endian, signed: hints.signed ?? (unsigned ? false : undefined) };
   const grey = channels && size === 2 ? firstChannel(bytes, channels) : bytes;
-  const coding = codingOf(grey, size, guessedWidth, known, sidecar?.endian, note);
+  const coding = await codingOf(grey, size, guessedWidth, known, sidecar?.endian, tools);
   if (coding.signed && hints.range) {
-    throw new UsageError(
-      `${bytes.label} holds signed samples, which are metres; leave --range out, ` +
-        "or give --signed false",
-    );
+    throw new UsageError("signed samples are metres; give --signed or --range, not both");
   }
   const [plane, alpha] = planesOf(bytes, { size, ...coding }, channels, hints.channel, note);
 
@@ -64,19 +56,11 @@ export async function openRaw(
   const resized = width !== sidecar?.width || height !== sidecar.height;
   const southFirst = (hints.rowOrder ?? sidecar?.rowOrder) === "south";
   if (southFirst) note("south row first", { rowOrder: "south" });
-  const watched = size === 2 && known.signed === undefined && !coding.signed &&
-    mayHideSign(bytes, coding.little);
   const reader = (plane: Plane) => (out: Field) => {
     // In the file's own order, so that what was read ahead is used.
     for (let j = 0; j < out.height; j++) {
       const y = out.y + (southFirst ? out.height - 1 - j : j);
       getRow(rowOf(out, y), bytes, plane, (southFirst ? height - 1 - y : y) * width + out.x);
-      if (watched && showsSign(rowOf(out, y))) {
-        throw new UsageError(
-          `${bytes.label} seems to hold signed samples, as row ${y} goes below 0; ` +
-            "give --signed, or --signed false",
-        );
-      }
     }
   };
 
@@ -101,21 +85,34 @@ export async function openRaw(
 }
 
 /** The byte order and the sign: as given, as the sidecar states, or as the samples look. */
-function codingOf(
+async function codingOf(
   bytes: Bytes,
   size: SampleSize,
   width: number,
   given: { endian?: Endian; signed?: boolean },
   stated: Endian | undefined,
-  note: Note,
-): Pick<Plane, "little" | "signed"> {
+  tools: Tools,
+): Promise<Pick<Plane, "little" | "signed">> {
   if (size === 1) return { little: true, signed: given.signed ?? false };
-  const orders = (["little", "big"] as const).filter((order) =>
-    size === 2 && given.signed !== false && order === (given.endian ?? stated ?? order) &&
-    looksSigned(bytes, order === "little") &&
+  const { note } = tools, expected = given.endian ?? stated;
+  const orders: Endian[] = [], open = size === 2 && given.signed === undefined;
+  const doubts: Sign[] = [];
+  for (const order of expected ? [expected] : ["little", "big"] as const) {
+    if (size !== 2 || given.signed === false) break;
+    const little = order === "little", usual = little || expected !== undefined;
+    const sign = open && usual ? await signOfWhole(bytes, little, tools) : signOf(bytes, little);
+    if (sign === "unsigned" || sign === "low") continue;
     // Round unsigned samples, swapped, are small signed ones.
-    (order === (given.endian ?? stated ?? "little") || isSmootherSwapped(bytes, width))
-  );
+    if (!usual && !isSmootherSwapped(bytes, width)) continue;
+    if (sign === "signed" || !open) orders.push(order);
+    else doubts.push(sign);
+  }
+  if (orders.length === 0 && doubts.includes("wraps")) {
+    throw new UsageError(
+      `${bytes.label} seems to hold signed samples, as its ground runs on from 65535 to 0; ` +
+        "give --signed, or --signed false",
+    );
+  }
   const found = orders.length > 0 && given.signed === undefined;
   const signed = found || given.signed === true;
   const settled = given.endian ?? (orders.length === 1 ? orders[0] : undefined);
@@ -126,6 +123,11 @@ function codingOf(
     : undefined;
   note((judged?.endian === endian ? judged.remark : doubt) ?? `${endian}-endian`, { endian });
   if (found) note("signed, going by its samples (set it with --signed)", { signed });
+  else if (doubts.length > 0) {
+    note(
+      "unsigned, though its highest cells stand apart (if they are voids or below 0, give --signed)",
+    );
+  }
   return { little: endian === "little", signed };
 }
 

@@ -4,7 +4,7 @@ import type { Tools } from "../../../core/definition.ts";
 import { checkSize, MAX_FILE_CELLS, type Pair } from "../../../core/grid.ts";
 import { counted } from "../../../core/text.ts";
 import type { Hints } from "../format.ts";
-import { looksLikeBytes } from "./byte_order.ts";
+import { isDoubled, looksLikeBytes } from "./byte_order.ts";
 import type { SampleSize } from "./raw.ts";
 import { readSidecar, type Sidecar } from "./sidecar.ts";
 import { likelyWidth, type Sampler } from "./width.ts";
@@ -58,7 +58,7 @@ export function sampleSizeOf(
     return 2;
   }
   // An even length could as well be half as many 16-bit samples, or a quarter as many floats.
-  if (length % 2 === 0 && !looksLikeBytes(bytes)) {
+  if (length % 2 === 0 && !looksLikeBytes(bytes) && !isDoubled(bytes, given?.[0] ?? side)) {
     const shape = (given ?? [side, side]).join(" × ");
     throw new UsageError(
       `${label} has ${counted(length, "byte")}, enough for ${shape} 8-bit samples, but does not ` +

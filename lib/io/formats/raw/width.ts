@@ -36,6 +36,9 @@ export function likelyWidth(sampler: Sampler, count: number): number | undefined
   const beatsSquare = (width: number, step: number) => {
     // A square that repeats itself along its rows.
     if (width < side && meanStep(windows, width, run, side) <= step / 4) return false;
+    // A square whose rows are as alike as its columns, and whose ground is periodic.
+    const joins = square! <= 1.5 * along;
+    if (joins && (step < along / 3 || meanSeam(windows, width, side) <= 3 * along)) return false;
     if (side % width !== 0) {
       const [own, seam] = [meanSeam(windows, side, width), meanSeam(windows, width)];
       if (!(step < 0.6 * square!) || own > Math.max(4 * along, seam / 2)) return false;
@@ -44,7 +47,9 @@ export function likelyWidth(sampler: Sampler, count: number): number | undefined
       return step > along / 10 ? seam > 2 * usual || square! > 4 * along : seam > 4 * usual;
     }
     // The square shows every few rows side by side, so it too joins up, but with larger steps.
-    const seams = meanSeam(windows, width, side) > 3 * along;
+    const seam = meanSeam(windows, width, side), seams = seam > 3 * along;
+    // Blocks have edges half-way along such a row too.
+    if (seams && width % 2 === 0 && meanSeam(windows, width / 2, width) > 0.8 * seam) return false;
     return step < (seams ? 0.95 : 0.8) * square! && (seams || step > 0.9 * square! * width / side);
   };
 

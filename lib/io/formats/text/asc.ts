@@ -8,7 +8,6 @@ import type { Format, Hints, Raster, Sheet } from "../format.ts";
 import { isUsualNodata } from "../guess_nodata.ts";
 import { type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, holdWhole } from "../rasters.ts";
-import { isInFeet } from "../vertical.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
 import { placedByPrj } from "./prj.ts";
 import { savePrj } from "./save_prj.ts";
@@ -16,7 +15,7 @@ import { savePrj } from "./save_prj.ts";
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
 const USUAL_NODATA = -9999;
 
-/** Our other marker. The header has no room for more, so it also says "metres, as they stand". */
+/** Our marker for heights that reach a usual one. It says that they are all heights. */
 const OWN_NODATA = -2e9;
 
 /** An ESRI ASCII grid. */
@@ -96,8 +95,7 @@ async function open(bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   }
   const literal = nodata === OWN_NODATA;
   const grid = { size, data, placing: placingIn(bytes, header) };
-  const own = literal ? { metres: 1, down: false } : undefined;
-  return { ...await placedByPrj(grid, own, hints, tools), literal };
+  return { ...await placedByPrj(grid, undefined, hints, tools), literal };
 }
 
 function stated(bytes: Bytes, header: Map<string, number>, key: string): number {
@@ -119,9 +117,9 @@ function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
 }
 
 async function* write({ grid, range, encode }: Sheet): AsyncIterable<Uint8Array> {
-  const { west, south, step: [x, y], crs } = placingOf(grid);
+  const { west, south, step: [x, y] } = placingOf(grid);
   // The marker must not be a height of this map, and the deepest sea is below the usual one.
-  const plain = range[0] > USUAL_NODATA && !isInFeet(crs) && !range.some(isUsualNodata);
+  const plain = range[0] > USUAL_NODATA && !range.some(isUsualNodata);
   const nodata = String(plain ? USUAL_NODATA : OWN_NODATA);
   const header = {
     ncols: grid.width,

@@ -1,12 +1,11 @@
 // A table of heights whose first row and column are its coordinates.
 
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
+import { quote } from "../../../core/text.ts";
+import { namesAxis } from "./headings.ts";
 import { evenAxis, type Gridded, indexOn } from "./points.ts";
 import type { Size } from "../rasters.ts";
 import type { Rows } from "./rows.ts";
-
-/** A corner with one of these names stands above the x values, so the table is transposed. */
-const X_NAME = /^(x$|lon|east)/i;
 
 /** How the first row, or the first column, compares with the numbers next to it. */
 interface Edge {
@@ -48,14 +47,26 @@ export function numberingEdge(rows: Rows): "row" | "column" | undefined {
   });
 }
 
+/** Whether the first column is x. It is y, unless the corner above it names x and not y. */
+export function isTransposed({ corner }: Rows, label: string): boolean {
+  const [first = "", ...rest] = corner?.name.match(/[a-z]+/gi) ?? [];
+  if (!namesAxis(first, 0)) return false;
+  if (!rest.some((word) => namesAxis(word, 1))) return true;
+  throw new UsageError(
+    `the corner of ${label}, ${quote(corner!.name)}, does not say which way x runs; ` +
+      "change it to y if the first column holds y, or to x if that holds x",
+  );
+}
+
 /** Lays a labelled table on its grid, with y running north. */
 export function byLabels(rows: Rows, label: string, beforeTaking: (size: Size) => void): Gridded {
-  const { width, height, values, corner } = rows;
+  const { width, height, values } = rows;
   const lists = [edgeOf(rows, 0).labels, edgeOf(rows, 1).labels];
   // pandas and R number rows and columns from the top left, which is no place.
-  const counts = lists.every((list) => list[0] <= 1 && list.every((n, i) => n === list[0] + i)) &&
+  const counts = !rows.unit &&
+    lists.every((list) => list[0] <= 1 && list.every((n, i) => n === list[0] + i)) &&
     lists.every(([first]) => first === 0 || first === 1);
-  const turned = !counts && X_NAME.test(corner?.name ?? "");
+  const turned = !counts && isTransposed(rows, label);
   const [x, y] = (turned ? lists.toReversed() : lists).map((list, k) => {
     const axis = evenAxis(list);
     // A pivot table leaves out the rows and columns that are all holes.

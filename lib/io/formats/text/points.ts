@@ -24,6 +24,8 @@ export interface Gridded {
   size: Size;
   data: Float32Array;
   placing?: Placing;
+  /** The unit of the coordinates, if the file names it. */
+  unit?: string;
 }
 
 /** Lays rows of x, y and z, in any order, on their grid. Cells without a point are holes. */

@@ -4,15 +4,10 @@ import type { Tools } from "../../../core/definition.ts";
 import { checkSize } from "../../../core/grid.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { heldWhole } from "../rasters.ts";
+import { metresIn } from "../tiff/units.ts";
 import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
+import { namesAxis, unitIn, withoutUnit } from "./headings.ts";
 import { eachLine, notANumber, numberIn, onLine } from "./lines.ts";
-
-/** What headers call the columns of x, y and z. A unit may follow. */
-const AXES = [
-  /^(x|lon|long|lng|longitude|east|easting)(?![a-z\d])/,
-  /^(y|lat|latitude|north|northing)(?![a-z\d])/,
-  /^(z|h|height|ele|elev|elevation|alt|altitude|value|depth)(?![a-z\d])/,
-];
 
 /** A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment. */
 const COMMENT = /^\s*(#(?!n\/a|[a-z/0]+[!?]|#+[,;\t])|\/\/)/i;
@@ -29,6 +24,8 @@ export interface Rows {
   named: boolean;
   /** What the header calls the heights. */
   heading?: string;
+  /** The unit that the header or the labels give to x and y. */
+  unit?: string;
   /** Set if the first row starts with a name or is one short: a `fault`, unless it holds labels. */
   corner?: { name: string; fault: DrumlinError };
   /** Where lines of separators alone stood: before which row, and on which line. */
@@ -42,13 +39,14 @@ interface Shape {
   columns: number[];
   named: boolean;
   heading?: string;
+  unit?: string;
   decimals: Decimals;
 }
 
 /** Reads a table of numbers. An empty field is NaN. */
 export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
   let shape: Shape | undefined;
-  let corner: Rows["corner"];
+  let corner: Rows["corner"], labelUnit: string | undefined;
   let header = "", skipped = 0, height = 0, count = 0, lastIsEmpty = true;
   let values = new Float64Array(1024);
   const gaps: Rows["gaps"] = [];
@@ -58,6 +56,11 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     if (/^[\s,;|"]*$/.test(text)) return void gaps.push({ row: height, line });
     const isComment = COMMENT.test(text);
     if (!shape) {
+      const bare = isComment ? undefined : withoutUnit(text);
+      const between = bare && separatorOf(bare.text);
+      if (between && fieldsOf(bare.text, between).length <= bare.count + 1) {
+        [text, labelUnit] = [bare.text, bare.unit];
+      }
       const separator = isComment ? undefined : separatorOf(text);
       if (!separator || (!header && isLabelRow(fieldsOf(text, separator)))) {
         if (++skipped > MAX_PREAMBLE) throw noNumbers(bytes);
@@ -68,6 +71,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     } else if (isComment) return;
 
     const { separator, columns, decimals } = shape;
+    if (labelUnit) text = text.replace(new RegExp(`^([\\s"]*[-−\\d.,]+) ?${labelUnit}\\b`), "$1");
     const fields = fieldsOf(text, separator);
     if (fields.length !== shape.fields) {
       const found = counted(fields.length, "value");
@@ -108,7 +112,12 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
 
   if (!shape) throw noNumbers(bytes);
   shape.decimals.check();
-  const { named, heading, columns } = shape;
+  const { named, heading, columns, unit = labelUnit } = shape;
+  if (labelUnit) {
+    const problem = "has units in its first row, so that row and the first column must be " +
+      "coordinates in order";
+    corner ??= { name: "", fault: new DrumlinError(`${bytes.label} ${problem}`) };
+  }
   // Some programs end every line with a separator.
   const width = columns.length - (lastIsEmpty && !named ? 1 : 0);
   for (let row = 1; width < columns.length && row < height; row++) {
@@ -121,6 +130,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     values: values.subarray(0, width * height),
     named,
     heading,
+    unit,
     corner,
     gaps,
   };
@@ -136,7 +146,7 @@ function shapeOf(
   const fields = fieldsOf(first, separator).length;
   const names = fieldsOf(header, separator).map((name) => name.replaceAll('"', "").trim());
   const fits = header !== "" && names.length === fields;
-  const axes = AXES.map((axis) => names.findIndex((name) => axis.test(name.toLowerCase())));
+  const axes = [0, 1, 2].map((axis) => names.findIndex((name) => namesAxis(name, axis)));
   // Whatever the third of three columns is called, it holds the heights.
   if (fields === 3 && axes[2] < 0) axes[2] = 3 - axes[0] - axes[1];
   const named = fits && axes.every((column) => column >= 0);
@@ -157,7 +167,12 @@ function shapeOf(
   const labels = labelled ? 1 : 0;
   const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);
   const heading = named ? names[axes[2]] : undefined;
-  return { separator, fields, columns, named, heading, decimals: new Decimals(bytes, separator) };
+  const [x, y] = named ? axes.map((column) => unitIn(names[column])) : [];
+  if (x && y && metresIn(x) !== metresIn(y)) {
+    throw new DrumlinError(`${bytes.label} has x in ${x} but y in ${y}; save both in one unit`);
+  }
+  const decimals = new Decimals(bytes, separator);
+  return { separator, fields, columns, named, heading, unit: x ?? y, decimals };
 }
 
 /** Whether a row is an empty corner and then the columns' numbers, from 0 or 1. */

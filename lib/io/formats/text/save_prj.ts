@@ -11,7 +11,8 @@ import { readGeoreference, readKeys } from "../tiff/geokeys.ts";
 import { parseMetadata } from "../tiff/metadata.ts";
 import { TAG } from "../tiff/tags.ts";
 import { metresIn } from "../tiff/units.ts";
-import { bareText, crsIn, fullText, verticalIn } from "../wkt.ts";
+import { isInFeet } from "../vertical.ts";
+import { bareText, crsIn, fullText, verticalIn, withMetres } from "../wkt.ts";
 
 const TEXT = /\.(xyz|csv|tsv|txt)$/i;
 
@@ -25,11 +26,13 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
   if (!old && !named && looksLikeDegrees(placing, grid) === crs.geographic) return;
 
   const full = fullText(crs);
-  const text = full ?? bareText(crs);
+  const flat = full ?? bareText(crs);
+  // On a map in feet, heights with no unit would be taken for feet.
+  const feet = isInFeet(crs), text = feet ? withMetres(flat) : flat;
   const was = crsIn(old);
-  const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === text);
+  const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === flat);
   // An old one for the same system may say more than we can, but our heights are never feet or depths.
-  const { name = "", metres = metresIn(name) ?? 1, down } = verticalIn(old);
+  const { name = "", metres = metresIn(name) ?? (feet ? NaN : 1), down } = verticalIn(old);
   if (old === text || (same && metres === 1 && !down)) return;
   const refusal = (problem: string) =>
     new DrumlinError(

@@ -5,10 +5,10 @@ import { counted } from "../../../core/text.ts";
 import type { Format, Hints, Raster } from "../format.ts";
 import { isUsualNodata } from "../guess_nodata.ts";
 import { checkClaim, holdWhole, textAt } from "../rasters.ts";
-import { metresIn } from "../tiff/units.ts";
 import type { Vertical } from "../vertical.ts";
 import { asc } from "./asc.ts";
-import { byLabels, hasLabels, numberingEdge } from "./labels.ts";
+import { namesAxis, unitIn } from "./headings.ts";
+import { byLabels, hasLabels, isTransposed, numberingEdge } from "./labels.ts";
 import { gridded } from "./points.ts";
 import { placedByPrj } from "./prj.ts";
 import { readRows, type Rows } from "./rows.ts";
@@ -51,22 +51,31 @@ function asPoints(rows: Rows, { label }: Bytes, hints: Hints, tools: Tools): Pro
   }
   const grid = gridded(rows, label, (size) => holdWhole({ label }, size, tools));
   tools.note(counted(rows.height, "point"));
-  return placedByPrj(grid, verticalOf(rows.heading ?? "", grid.data), hints, tools);
+  const own = verticalOf(rows.heading ?? "", grid.data);
+  return placedByPrj({ ...grid, unit: rows.unit }, own, hints, tools);
 }
 
 /** What a heading such as `depth (ft)` says. Many surveys give their depths as heights below 0. */
 function verticalOf(heading: string, data: Float32Array): Vertical {
-  const unit = /[ _([]([a-z]+)[)\]]?$/i.exec(heading)?.[1] ?? "";
-  const name = metresIn(unit) ? unit : undefined;
-  if (!/^depth/i.test(heading)) return { name };
+  const name = unitIn(heading);
+  if (!/depth/i.test(heading)) return { name };
   const votes = data.reduce((sum, one) => sum + (isUsualNodata(one) ? 0 : Math.sign(one) || 0), 0);
   return { name, down: votes > 0 };
 }
 
 function asLabelled(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   const grid = byLabels(rows, bytes.label, (size) => holdWhole(bytes, size, tools));
-  tools.note(`its first row and column are ${grid.placing ? "coordinates" : "labels"}`);
-  return placedByPrj(grid, undefined, hints, tools);
+  const axes = grid.placing && isTransposed(rows, bytes.label) ? "yx" : "xy";
+  tools.note(
+    grid.placing
+      ? `its first row holds ${axes[0]} coordinates, and its first column ${axes[1]}`
+      : "its first row and column are labels",
+  );
+  // The corner is the heading of the coordinates below it, or else of the heights.
+  const name = rows.corner?.name ?? "", ofAxis = namesAxis(name, 0) || namesAxis(name, 1);
+  const unit = rows.unit ?? (ofAxis ? unitIn(name) : undefined);
+  const own = ofAxis ? undefined : verticalOf(name, grid.data);
+  return placedByPrj({ ...grid, unit }, own, hints, tools);
 }
 
 /** A line of separators alone is a row of holes. */

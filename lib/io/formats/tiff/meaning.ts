@@ -76,7 +76,8 @@ export function readMeaning(
   if (!Number.isFinite(scale + offset)) throw damaged(label, "its scale or offset is no number");
   const relative = metadata.relative === true;
   const [besideUnit, besideSystem] = beside.vertical ?? [];
-  const said = [{ name: listed.unit }, besideUnit, verticalOf(label, keys), besideSystem];
+  const said = [{ name: listed.unit }, besideUnit, verticalOf(label, keys)];
+  if (!own?.crs || !beside.fromPrj) said.push(besideSystem);
   const unit = relative ? 1 : metresPerHeight(said, geo?.crs, given, note);
   const plain = !geo && !tied && scale === 1 && offset === 0 && !given &&
     !said.some((one) => one?.name);

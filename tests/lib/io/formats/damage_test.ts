@@ -3,12 +3,13 @@ import { Buffer } from "node:buffer";
 import { deflateSync, gzipSync } from "node:zlib";
 import { DrumlinError } from "../../../../lib/core/errors.ts";
 import { headerBytes, integers } from "../../../../lib/io/formats/exr/header.ts";
+import { denoHost } from "../../../../lib/hosts/deno.ts";
 import { openFile } from "../../../../lib/io/formats/reading.ts";
 import { write } from "../../../../mod.ts";
 import { randomFrom, roughMap } from "../../../support/maps.ts";
 
 const ROUNDS = Number(Deno.env.get("DRUMLIN_MUTATIONS") ?? 250);
-const tools = { note() {}, reserve() {}, breathe: () => Promise.resolve() };
+const tools = { host: denoHost(), note() {}, reserve() {}, breathe: () => Promise.resolve() };
 const latin = (text) => Buffer.from(text, "latin1");
 
 /** Reads without the engine, which would turn any slip into a DrumlinError. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { build, read, write } from "../../../../mod.ts";
+import { denoHost } from "../../../../lib/hosts/deno.ts";
 import { openFile } from "../../../../lib/io/formats/reading.ts";
 import { cli, DATA, lacks, scratch } from "../../../support/environment.ts";
 import { assertClose, assertSameBits, cut, mapOf, randomFrom } from "../../../support/maps.ts";
@@ -64,7 +65,7 @@ Deno.test("the verdict is the same for any region and any memory", async () => {
   const voids = (marker) => (i, j) => j < 590 ? marker : land(i, j);
   for (const [stored, expected] of [[floor, floor], [voids(-9999), voids(NaN)]]) {
     const data = floats(stored, ...size), map = mapOf(width, height, expected);
-    const tools = { note() {}, reserve() {}, breathe: () => Promise.resolve() };
+    const tools = { host: denoHost(), note() {}, reserve() {}, breathe: () => Promise.resolve() };
     for (
       const region of [{ x: 3, y: 2, width: 1, height: 1 }, { x: 0, y: 580, width, height: 20 }]
     ) {

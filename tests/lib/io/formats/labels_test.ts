@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { build, read } from "../../../../mod.ts";
 import { assertClose } from "../../../support/maps.ts";
-import { hills, textOf } from "./reading.ts";
+import { hills, readNoting, textOf } from "./reading.ts";
 
 const series = (first, step, length) => Array.from({ length }, (_, k) => first + k * step);
 const ROWS = series(0, 9, 6).map((j) =>
@@ -78,8 +78,42 @@ Deno.test("a heading may name depths and their unit", async () => {
   ];
   for (const sign of [1, -1]) {
     assert.deepEqual([...(await csv(points("Depth", sign))).data], [-10, -20, -30, 0]);
+    assert.deepEqual([...(await csv(points("water_depth", sign))).data], [-10, -20, -30, 0]);
   }
-  for (const heading of ["elevation_ft", "z (feet)"]) {
+  for (const heading of ["elevation_ft", "z (feet)", "ELEVFT", "Elevation in feet", "heightFt"]) {
     assertClose((await csv(points(heading, 1))).data, [3.048, 6.096, 9.144, 0], 1e-6);
   }
+});
+
+Deno.test("the report says which edge is x, and a corner that leaves it open is refused", async () => {
+  for (const [corner, first] of [["", "x"], ["lat/lon", "x"], ["y\\x", "x"], ["x", "y"]]) {
+    const { notes } = await readNoting(textOf(table([corner], XS, YS)), { format: "csv" });
+    assert.match(notes, new RegExp(`first row holds ${first} coordinates`), corner);
+  }
+  for (const corner of ["x/y", "x\\y", "lon/lat", "Easting/Northing"]) {
+    await assert.rejects(csv(table([corner], XS, YS)), /does not say which way x runs/);
+  }
+});
+
+Deno.test("headings, corners and labels give the units of the map and its heights", async () => {
+  const points = (...names) => [names, [0, 10, 1], [10, 10, 2], [0, 0, 3], [10, 0, 4]];
+  const tens = (unit) => [series(0, 10, 7), series(50, -10, 6)].map((l) => l.map((n) => n + unit));
+  const [[first]] = ROWS;
+  const cases = [
+    [points("x (ft)", "y (ft)", "z (ft)"), 3.048, 0.3048],
+    [points("easting_ft", "northing_ft", "elevation"), 3.048, 0.3048],
+    [points("x_ft", "y_ft", "z_m"), 3.048, 1],
+    [points("x [km]", "y [km]", "z"), 1e4, 1],
+    [table(["depth"], ...tens("")), 10, -first],
+    [table(["elevation_ft"], ...tens("")), 10, 0.3048 * first],
+    [table(["Northing (ft)"], ...tens("")), 3.048, 0.3048 * first],
+    [table([""], ...tens("m")), 10, first],
+    [table(["height_m"], ...tens(" ft")), 3.048, first],
+  ];
+  for (const [rows, cell, height] of cases) {
+    const map = await csv(rows);
+    assertClose([...map.cell, map.data[0]], [cell, cell, height], 1e-4, `${rows[0]}`);
+  }
+  await assert.rejects(csv(points("x_ft", "y_m", "z")), /x in ft but y in m/);
+  await assert.rejects(csv([tens("m")[0], ...ROWS]), /units in its first row/);
 });

@@ -22,6 +22,7 @@ def make(name, epsg, step, north, driver="GTiff", *options):
     gdal.GetDriverByName(driver).CreateCopy(name, d, options=list(options))
 def same(name, epsg):
     crs = gdal.Open(name).GetSpatialRef()
+    if crs.IsCompound(): crs.StripVertical()
     return crs.ExportToProj4() == system(epsg).ExportToProj4()
 result = 0
 `;

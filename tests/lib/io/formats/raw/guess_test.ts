@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { build, read } from "../../../../../mod.ts";
+import { build, crop, read } from "../../../../../mod.ts";
 import { DATA, lacks } from "../../../../support/environment.ts";
 import { assertClose, cut, randomFrom } from "../../../../support/maps.ts";
 import { bytesOf, hills, readNoting, samplesOf } from "../reading.ts";
@@ -96,10 +96,10 @@ Deno.test("a raw image with several channels gives its grey", async () => {
 });
 
 Deno.test("signed samples are metres, as their look or the option says", async () => {
-  const voids = (i, j) => i < 9 ? -32768 : hills(100, 900)(i, j);
+  const voids = (i, j) => i < 9 ? -32767 : hills(100, 900)(i, j);
   for (const ground of [hills(-600, 900), hills(-90, 90), (i, j) => 14 * i + j - 20, voids]) {
     const data = samplesOf(Int16Array, 64, 64, ground);
-    const expected = Array.from(data, (one) => one === -32768 ? NaN : one);
+    const expected = Array.from(data, (one) => one === -32767 ? NaN : one);
     for (const bytes of [bytesOf(data), bytesOf(data).map((_, k, all) => all[k ^ 1])]) {
       const { map, notes } = await readNoting(bytes, { format: "raw" });
       assertClose(map.data, expected, 0);
@@ -116,9 +116,52 @@ Deno.test("signed samples are metres, as their look or the option says", async (
   }
 });
 
-Deno.test("a sign that shows in one cell of a large file is asked about", async () => {
+Deno.test("one high level over low ground is no sign, and a range means unsigned", async () => {
+  const low = hills(700, 4000), pad = (level) => (i, j) => i < 20 && j < 20 ? level : low(i, j);
+  const wall = (i, j) => i < 3 ? 255 * 256 : 256 * Math.round(hills(2, 13)(i, j));
+  for (const ground of [pad(32768), pad(65500), wall]) {
+    const data = samplesOf(Uint16Array, 128, 128, ground);
+    const { map, notes } = await readNoting(bytesOf(data), { format: "r16" });
+    assertClose(map.data, Array.from(data, (one) => one / 65535), 1e-7);
+    assert.match(notes, /unsigned, though .*--signed/);
+  }
+  const coast = bytesOf(samplesOf(Int16Array, 64, 64, hills(-600, 900)));
+  const map = await build(read(coast, { format: "r16", range: [0, 65535] }));
+  assertClose(map.data, new Uint16Array(coast.buffer), 0.01);
+});
+
+Deno.test("a large file's sign is judged once, whatever part is read", async () => {
   const data = samplesOf(Int16Array, 2048, 2048, (i, j) => (i + j) >> 2);
-  data[2048 * 20 + 5] = -7;
-  await assert.rejects(build(read(bytesOf(data), { format: "r16" })), /row 20 .*--signed/);
-  assert.equal((await build(read(bytesOf(data), { format: "r16", signed: true }))).range[0], -7);
+  const corner = () => build(crop(read(bytesOf(data), { format: "r16" }), { size: 4 }));
+  // Row 20 lies between the runs that are sampled.
+  data.fill(-32768, 2048 * 20, 2048 * 20 + 40);
+  assert.equal((await build(read(bytesOf(data), { format: "r16" }))).relative, true);
+  assert.equal((await corner()).relative, true);
+  data.set([-7, -5, -2], 2048 * 20 + 40);
+  assert.equal((await corner()).relative, false);
+});
+
+Deno.test("signed samples too tall for metres are asked about", async () => {
+  for (const ground of [hills(-20000, 22000), hills(-32000, 32000)]) {
+    const data = samplesOf(Int16Array, 200, 200, ground);
+    await assert.rejects(build(read(bytesOf(data), { format: "raw" })), /give --signed/);
+    assertClose((await build(read(bytesOf(data), { format: "raw", signed: true }))).data, data, 0);
+  }
+});
+
+Deno.test("periodic ground, and 8-bit ground enlarged by nearest neighbour, are squares", async () => {
+  const kinds = [
+    [512, (x, y) => 0.5 + (Math.sin(8 * Math.PI * x) + Math.sin(8 * Math.PI * y)) / 4],
+    [256, (x, y) => 0.5 + Math.sin(50 * x + 13 * y) / 2],
+    [256, (x, y) => 0.1 + 0.7 * ((Math.floor(8 * x) + Math.floor(8 * y)) % 2)],
+  ];
+  for (const [side, kind] of kinds) {
+    const at = (i, j) => Math.round(65535 * kind(i / (side - 1), j / (side - 1)));
+    const bytes = bytesOf(samplesOf(Uint16Array, side, side, at));
+    assert.equal((await build(read(bytes, { format: "r16" }))).width, side);
+  }
+  for (const shift of [1, 2]) {
+    const data = samplesOf(Uint8Array, 256, 256, (i, j) => hills(0, 255)(i >> shift, j >> shift));
+    assertClose((await build(read(data, { format: "raw", range: [0, 255] }))).data, data, 1e-4);
+  }
 });

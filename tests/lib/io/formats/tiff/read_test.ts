@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { build, DrumlinError, read } from "../../../../../mod.ts";
+import { denoHost } from "../../../../../lib/hosts/deno.ts";
 import { openFile } from "../../../../../lib/io/formats/reading.ts";
 import { tiffHeader } from "../../../../../lib/io/formats/tiff/header.ts";
 import { DATA, lacks, scratch } from "../../../../support/environment.ts";
@@ -10,6 +11,7 @@ import { floatsIn, withGdal } from "./files.ts";
 
 const needsGdal = { ignore: lacks("gdal") };
 const TOOLS = {
+  host: denoHost(),
   parallel: (kernel, region, args) => [kernel.run(region, args)],
   note() {},
   async breathe() {},
