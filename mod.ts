@@ -30,7 +30,7 @@ import { CATALOGUE } from "./nodes/catalogue.ts";
 
 export * from "./nodes/mod.ts";
 
-export { build, type BuildOptions } from "./lib/jobs/build.ts";
+export { build, type BuildOptions, type RegionOptions } from "./lib/jobs/build.ts";
 export type { JobOptions } from "./lib/engine/run.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";

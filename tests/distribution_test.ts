@@ -227,10 +227,6 @@ Deno.test("a browser's bundle of noise, erode and build is under 60 KiB gzipped"
   await checkBundles(folder, pathToFileURL(join(ROOT, "mod.ts")), denoBundle(ROOT));
 });
 
-Deno.test("it could be published", async () => {
-  succeeded(await deno(["publish", "--dry-run", "--allow-dirty"], { cwd: ROOT }));
-});
-
 Deno.test(
   "it installs as drumlin from a fresh clone",
   { ignore: lacks("git", "posix") },

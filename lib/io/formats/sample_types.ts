@@ -24,14 +24,3 @@ export function halfValue(bits: number): number {
   if (exponent === 31) return fraction ? NaN : sign * Infinity;
   return sign * (exponent ? (1024 + fraction) * (1 << exponent - 1) : fraction) / 2 ** 24;
 }
-
-/** The half float nearest to a number, as `Math.f16round` gives it. */
-export function roundToHalf(value: number): number {
-  const size = Math.abs(value);
-  if (size >= 65520) return value * Infinity;
-  let step = 2 ** -24;
-  while (size >= 2048 * step) step *= 2;
-  // A double of this size has just that step, so the sum rounds, with ties to even.
-  const shift = step * 2 ** 52;
-  return Math.sign(value) * (size + shift - shift);
-}
