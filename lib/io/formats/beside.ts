@@ -46,8 +46,8 @@ export function worldFileEndings(file: string): string[] {
   return [ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw", `${ending}w`, ".wld"];
 }
 
-/** The other files with a file's stem that may use its companion with this extension. */
-export function sharersOf(files: Files, file: string, _extension: ".prj"): string[] {
+/** The other files with a file's stem that may use its `.prj`. */
+export function prjUsersOf(files: Files, file: string): string[] {
   const stem = withExtension(file, "");
   return PRJ_USERS.flatMap((ending) => [stem + ending, stem + ending.toUpperCase()])
     .filter((other) =>
