@@ -33,7 +33,7 @@ Deno.test("a sample lies where the heightmap's origin and cell say, at every lev
   for (const lod of [0, 1, 5]) {
     for (const axis of [0, 1]) {
       const terrain = ownGenerator((...at) => 0.5 + at[axis] / 2 ** 14);
-      const { data, cell, options: { grid } } = await build(terrain, {
+      const { data, cell, origin } = await build(terrain, {
         ...endless,
         cell: [2, 3],
         lod,
@@ -41,12 +41,12 @@ Deno.test("a sample lies where the heightmap's origin and cell say, at every lev
       assert.deepEqual(cell, [2 * 2 ** lod, 3 * 2 ** lod]);
       const metres = ([-20 + 7, -10 + 4][axis] * 2 ** lod + 0.5) * [2, 3][axis];
       assert.equal(data[4 * 40 + 7], 0.5 + metres / 2 ** 14);
-      assert.equal(grid.origin[axis] + [7.5, 4.5][axis] * cell[axis], metres);
-      assert.equal(positionOf(grid, 7, 4)[axis], metres);
+      assert.equal(origin[axis] + [7.5, 4.5][axis] * cell[axis], metres);
+      assert.equal(positionOf({ origin, cell }, 7, 4)[axis], metres);
     }
   }
   const part = await build(noise(), { cell: 2, region: { ...region, x: 3, y: 5 } });
-  assert.deepEqual(part.options.grid.origin, [6, 10]);
+  assert.deepEqual(part.origin, [6, 10]);
 });
 
 Deno.test("a coarse level computes only its own samples", async () => {
