@@ -1,6 +1,7 @@
 // Runs nodes at their costliest options and cancels them. For each run it prints, as a line of JSON,
 // the most CPU time in which a cancel would have gone unheard. CPU time does not grow when the
-// machine is busy, and in a process of its own no other test adds to it.
+// machine is busy, and in a process of its own no other test adds to it. It cancels by a real SIGINT,
+// since a thread that lets timers run may still not hear a signal.
 //
 //   deno run -A tests/support/cancel_probe.ts THREADS SECONDS_BEFORE_CANCEL [NODE…]
 
@@ -22,6 +23,11 @@ function cpu() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
 }
+
+/** Stops the case in hand. */
+let stop;
+const POSIX = Deno.build.os !== "windows";
+if (POSIX) Deno.addSignalListener("SIGINT", () => stop.abort());
 
 /** Wide strokes, each a scribble over one spot, so that none of their pieces can be skipped. */
 const STROKES = [200, 500, 800].map((at) => ({
@@ -56,19 +62,21 @@ function start(node, options, signal) {
 }
 
 /** Runs a case. If it is refused, each half of the changes is tried. Tells if any ran. */
-async function probe(node, given, changes) {
-  const stop = new AbortController(), began = cpu();
-  let last = began, unheard = 0;
+async function probe(node, given, changes, begin = start) {
+  stop = new AbortController();
+  const began = cpu();
+  let last = began, unheard = 0, cancelled = false;
   const listen = () => {
     unheard = Math.max(unheard, cpu() - last);
-    if (stop.signal.aborted) return;
+    if (cancelled) return;
     last = cpu();
-    if (last - began > seconds) stop.abort();
+    cancelled = last - began > seconds;
+    if (cancelled) POSIX ? Deno.kill(Deno.pid, "SIGINT") : stop.abort();
   };
   const timer = setInterval(listen, 5);
   let refused = false;
   try {
-    await start(node, { ...given, ...Object.fromEntries(changes) }, stop.signal);
+    await begin(node, { ...given, ...Object.fromEntries(changes) }, stop.signal);
   } catch (error) {
     refused = error !== stop.signal.reason;
     if (refused && !(error instanceof DrumlinError)) throw error;
@@ -80,8 +88,9 @@ async function probe(node, given, changes) {
     await sleep(10);
   }
   listen();
+  // A signal that is still on its way must not stop the next case.
+  while (cancelled && !stop.signal.aborted) await sleep(1);
   const label = Deno.inspect(Object.fromEntries(changes), { depth: 0, breakLength: Infinity });
-  const cancelled = stop.signal.aborted;
   console.log(JSON.stringify({ node: node.name, label, unheard, cancelled, refused }));
   const half = changes.length >> 1;
   let ran = !refused;
@@ -101,5 +110,11 @@ for (const node of CATALOGUE.values()) {
     for (const changes of extremes) ran = await probe(node, given, changes) || ran;
     if (!ran) await probe(node, given, []);
   }
+}
+// Many long bands on the calling thread, for a step that waits for the whole map.
+if (names.length === 0 || names.includes("normalize")) {
+  const terrain = drumlin.normalize(drumlin.mountains());
+  const begin = (_, options, signal) => drumlin.build(terrain, { ...options, threads, signal });
+  await probe(CATALOGUE.get("normalize"), {}, [["size", 4096]], begin);
 }
 Deno.exit();
