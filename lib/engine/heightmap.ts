@@ -59,7 +59,9 @@ export class Heightmap extends Terrain {
    * over the outer half cell. It is NaN in a hole, and beyond the heightmap's cells.
    */
   heightAt(x: number, y: number): number {
-    findPlane(this, x, y);
+    POINT[0] = x;
+    POINT[1] = y;
+    findPlane(this);
     return PLANE[0] * this.metresPerUnit;
   }
 
@@ -68,7 +70,9 @@ export class Heightmap extends Terrain {
    * and z of three.js and glTF. Where there is no height, all three are NaN.
    */
   normalAt(x: number, y: number): [number, number, number] {
-    findPlane(this, x, y);
+    POINT[0] = x;
+    POINT[1] = y;
+    findPlane(this);
     const east = PLANE[1] * this.metresPerUnit / this.cell[0];
     const south = PLANE[2] * this.metresPerUnit / this.cell[1];
     const up = 1 / Math.sqrt(east * east + 1 + south * south);
@@ -76,16 +80,19 @@ export class Heightmap extends Terrain {
   }
 }
 
-/** What `findPlane` found: a height, and its rise per cell east and south. Reused by every call. */
-const PLANE = new Float64Array(3);
+/**
+ * What `findPlane` takes and gives: x and y, and then a height and its rise per cell east and south.
+ * Passed as arguments or returned, the numbers would be boxed on the heap in every call.
+ */
+const POINT = new Float64Array(2), PLANE = new Float64Array(3);
 
 /** A point within this share of a cell of an edge is on it, so that rounding cannot lose it. */
 const TOLERANCE = 1e-6;
 
-/** Fills `PLANE` from the triangle under a point, or with NaN if there is none. */
-function findPlane(map: Heightmap, x: number, y: number): void {
+/** Fills `PLANE` from the triangle under `POINT`, or with NaN if there is none. */
+function findPlane(map: Heightmap): void {
   const { data, width, height, origin, cell } = map;
-  const u = (x - origin[0]) / cell[0] - 0.5, v = (y - origin[1]) / cell[1] - 0.5;
+  const u = (POINT[0] - origin[0]) / cell[0] - 0.5, v = (POINT[1] - origin[1]) / cell[1] - 0.5;
   const inside = Math.abs(u - (width - 1) / 2) <= width / 2 + TOLERANCE &&
     Math.abs(v - (height - 1) / 2) <= height / 2 + TOLERANCE;
   const toEast = width > 1 ? 1 : 0, toSouth = height > 1 ? width : 0;
