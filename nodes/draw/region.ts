@@ -12,12 +12,15 @@ export const regionOptions: typeof REGION_OPTIONS = {
   region: {
     ...REGION_OPTIONS.region,
     summary: "Makes only these cells, which join up with those of any other region.",
-    allowed: "{x, y, width, height}, or those four numbers in a flag, such as -64,0,65,65",
+    allowed: "{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65",
     parse(word) {
       const numbers = word.split(",").map(parseNumber), [x, y, width, height] = numbers;
       const plain = numbers.length === 4 && numbers.every((one) => typeof one === "number");
       return plain ? { x, y, width, height } : REGION_OPTIONS.region.parse(word);
     },
+    // Text is refused with what is allowed, and not with "must be an object".
+    accept: (value, name) =>
+      typeof value === "string" ? undefined : REGION_OPTIONS.region.accept(value, name),
   },
 };
 

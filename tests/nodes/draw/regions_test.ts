@@ -128,6 +128,7 @@ Deno.test("regions that cannot be made are refused, and leave no file", async ()
   const both = [
     ["a", { endless: true }, /give it a region/],
     ["a", { size: 7, region }, /within the map's 7 × 7 cells/],
+    ["a", { region: "1,2,3" }, /four numbers such as/],
     ["a", { lod: 1 }, /lod needs an endless world/],
     ["a", { endless: true, region: regionAt(2 ** 30, 0, 8) }, /region must lie from/],
     ["{x}_{y}", { size: 16, tileSize: 8, region }, /cannot be cut into tiles/],
