@@ -1,27 +1,27 @@
-// A game server that streams chunks of a world 16,777,216 cells wide, and stores none of it.
+// A game server that streams chunks of an endless world, and stores none of it.
 //   deno run -R --allow-net=127.0.0.1 --unstable-no-legacy-abort examples/chunk_server.ts [PORT]
-//   curl http://127.0.0.1:8000/chunks/70000/12 --output chunk.r32
+//   curl http://127.0.0.1:8000/chunks/70000/-12 --output chunk.r32
 import { build, levels, noise, warp } from "../mod.ts";
 
-const SIZE = 2 ** 24;
 const CHUNK = 128;
 /** A chunk has one more row and column, which it shares with its neighbours, so meshes meet. */
 const SIDE = CHUNK + 1;
-const CHUNKS = Math.floor((SIZE - 1) / CHUNK);
+/** A region may lie up to 2³⁰ cells from the origin. */
+const FARTHEST = 8_000_000;
 
 const land = noise({ wavelength: 900 }).pipe(warp).pipe(levels, { to: [0, 300] });
 
 /** Answers /chunks/X/Y with the heights in metres, as float32 row by row from the north. */
 async function answer({ method, url }: Request, signal: AbortSignal): Promise<Response> {
-  const found = /^\/chunks\/(\d+)\/(\d+)$/.exec(new URL(url).pathname);
+  const found = /^\/chunks\/(-?\d+)\/(-?\d+)$/.exec(new URL(url).pathname);
   if (method !== "GET" || !found) return new Response("GET /chunks/X/Y\n", { status: 404 });
   const [x, y] = found.slice(1).map(Number);
-  if (x >= CHUNKS || y >= CHUNKS) {
-    return new Response(`X and Y must be from 0 to ${CHUNKS - 1}\n`, { status: 400 });
+  if (Math.abs(x) > FARTHEST || Math.abs(y) > FARTHEST) {
+    return new Response(`X and Y must be from ${-FARTHEST} to ${FARTHEST}\n`, { status: 400 });
   }
   const region = { x: x * CHUNK, y: y * CHUNK, width: SIDE, height: SIDE };
   try {
-    const { data } = await build(land, { size: SIZE, seed: 7, region, signal });
+    const { data } = await build(land, { endless: true, seed: 7, region, signal });
     const headers = { "content-type": "application/octet-stream" };
     return new Response(data as Float32Array<ArrayBuffer>, { headers });
   } catch (error) {

@@ -32,12 +32,14 @@ Deno.test("the chunk server streams the world's own cells, and checks coordinate
   await assert.rejects(get("1/1", { signal: AbortSignal.timeout(1) }).then((one) => one.bytes()));
 
   const land = noise({ wavelength: 900 }).pipe(warp).pipe(levels, { to: [0, 300] });
-  for (const [x, y] of [[70000, 12], [131070, 0]]) {
+  for (const [x, y] of [[70000, -12], [-8e6, 8e6]]) {
     const region = { x: 128 * x, y: 128 * y, width: 129, height: 129 };
-    const { data } = await build(land, { size: 2 ** 24, seed: 7, region });
+    const { data } = await build(land, { endless: true, seed: 7, region });
     assert.deepEqual(new Float32Array(await (await get(`${x}/${y}`)).arrayBuffer()), data);
   }
-  for (const [path, status] of [["131071/0", 400], ["-1/0", 404], ["0.5/0", 404], ["0", 404]]) {
+  for (
+    const [path, status] of [["8000001/0", 400], ["0/-8000001", 400], ["0.5/0", 404], ["0", 404]]
+  ) {
     const response = await get(path);
     await response.body.cancel();
     assert.equal(response.status, status, path);
