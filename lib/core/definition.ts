@@ -96,8 +96,6 @@ export interface StripOptions {
   beside?: readonly Input[];
 }
 
-export type { StripOptions as Stripping };
-
 /** How the rows of a region are dealt out to threads. */
 export interface Split {
   /** Rows in each band, for work whose result must not depend on where the bands end. */

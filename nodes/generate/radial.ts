@@ -62,10 +62,11 @@ export const radial: Generator<RadialOptions> = generator({
   },
   endless: ({ center, radius }) =>
     (!!center && !!radius) || { instead: "give it a center and a radius" },
-  prepare({ grid: { width, height, cell }, options }) {
+  prepare({ grid: { width, height, cell, endless }, options }) {
     const half = [width * cell[0] / 2, height * cell[1] / 2];
     const { center = half, radius = Math.min(...half) } = options;
-    return { holes: false, center, radius };
+    // On a map it is one hill, which a fly-by mirrors rather than go on over level ground.
+    return { holes: false, finite: !endless, center, radius };
   },
   kernel(out, { grid, options, prepared: { center, radius } }) {
     const { cell } = grid, offset = sampleOffset(grid);
