@@ -310,14 +310,14 @@ export const LISTINGS: readonly {
     gap: {"kind":"number","summary":"The share of the room that is left empty between slabs or bars.","allowed":"a number from 0.01 to 0.99","default":0.2},
     palette: {"kind":"text","summary":"Colours of a surface from low to high, or of slabs and bars from near to far.","allowed":"terrain, desert, arctic, volcanic, dusk, dawn, forest, alpine, night, ink, chalk, random, or up to 256 CSS colours such as navy,#fc9","default":"terrain"},
     format: {"kind":"choice","summary":"The file's format. Default: the one that the name ends in, or else glb.","allowed":"glb, stl or obj"},
-    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height}, or those four numbers in a flag, such as -64,0,65,65","required":false},
+    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
   { "name":"normals","family":"Draw","path":"nodes/draw/normals.ts","summary":"Writes a normal map, as a PNG.","details":"The picture has a pixel for each cell. Red points right and blue up from the ground. Slopes are true ones, from the heights and the cell's size in metres. A hole is level.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     green: {"kind":"choice","summary":"Green points up the map for opengl, down for directx. Default: the engine's, or opengl.","allowed":"opengl or directx"},
     exaggeration: {"kind":"number","summary":"Multiplies the slopes.","allowed":"a number from 0 to 1000000","default":1},
-    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height}, or those four numbers in a flag, such as -64,0,65,65","required":false},
+    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
   { "name":"shade","family":"Draw","path":"nodes/draw/shade.ts","summary":"Draws the terrain from above, lit by the sun and coloured by height, as a PNG.","details":"The picture has a pixel for each cell, and holes are transparent. The palette spans the heights that most cells have, so spikes do not wash it out. `grey` writes one channel, with the values of `gdaldem hillshade`. Relative heights that use under half of 0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.", options: {

@@ -7,7 +7,7 @@ const WORDS = 2 ** 16;
 const LONGEST_CODE = 58;
 
 /** Codes up to this length are looked up whole. */
-const SHORT_CODE = 12;
+const SHORT_CODE = 16;
 
 /** Gives a chunk's bytes as they are without compression. It throws if they are damaged. */
 export function expandPiz(
@@ -96,7 +96,7 @@ function readCodes(bits: Bits, least: number, most: number): () => number {
     const symbols = byLength[length], spare = SHORT_CODE - length;
     if (first + symbols.length > 2 ** length) throw new Error("there are too many codes");
     for (let k = 0; spare >= 0 && k < symbols.length; k++) {
-      short.fill(symbols[k] << 4 | length, first + k << spare, first + k + 1 << spare);
+      short.fill(symbols[k] << 5 | length, first + k << spare, first + k + 1 << spare);
     }
     firsts[length] = first;
     first = first + symbols.length >> 1;
@@ -104,8 +104,8 @@ function readCodes(bits: Bits, least: number, most: number): () => number {
   return () => {
     let code = bits.peek(SHORT_CODE);
     const entry = short[code];
-    bits.at += entry & 15 || SHORT_CODE;
-    if (entry) return entry >> 4;
+    bits.at += entry & 31 || SHORT_CODE;
+    if (entry) return entry >> 5;
     for (let length = SHORT_CODE + 1; length <= LONGEST_CODE; length++) {
       code = 2 * code + bits.take(1);
       const k = code - firsts[length];

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { FORMATS } from "../../../../../lib/io/formats/table.ts";
 import { write } from "../../../../../mod.ts";
 import { ROOT, run, scratch } from "../../../../support/environment.ts";
 import { roughMap } from "../../../../support/maps.ts";
@@ -25,7 +24,8 @@ Deno.test("a PNG job loads no package, and no module of another format", async (
   using folder = scratch();
   await write(roughMap(9, 9), folder.at("in.png"));
   // A format's folder or file, as the table imports it.
-  const places = Object.values(FORMATS).map(({ load }) => /"\.(\/[^/"]+\/?)/.exec(load)[1]);
+  const table = Deno.readTextFileSync(join(ROOT, "lib/io/formats/table.ts"));
+  const places = table.match(/(?<="lib\/io\/formats)\/[^/"]+\/?/g);
   const formatsIn = (urls) =>
     new Set(places.filter((place) => urls.some((url) => url.includes(`/lib/io/formats${place}`))));
 
