@@ -1,17 +1,26 @@
 // The entry of workers in a browser. A page looks for it beside its own bundle, so it has a name
-// that none of the user's programs would have.
+// that none of the user's programs would have. It leaves out sources and outputs, whose code loads
+// lazily: Vite cannot split a worker's bundle unless it is told to.
 
 import { NAMED_KERNELS } from "./lib/core/kernel.ts";
 import { VERSION } from "./lib/core/version.ts";
+import * as finish from "./lib/engine/finish.ts";
+import * as statistics from "./lib/engine/statistics.ts";
+import * as stretch from "./lib/engine/stretch.ts";
 import { type Port, serve } from "./lib/engine/worker.ts";
 import { browserHost } from "./lib/hosts/browser.ts";
-import { build } from "./lib/jobs/build.ts";
-import * as nodes from "./nodes/mod.ts";
+import * as erode from "./nodes/erode/mod.ts";
+import * as generate from "./nodes/generate/mod.ts";
+import * as grid from "./nodes/grid/mod.ts";
+import * as repair from "./nodes/repair/mod.ts";
+import * as select from "./nodes/select/mod.ts";
+import * as shape from "./nodes/shape/mod.ts";
+import * as smooth from "./nodes/smooth/mod.ts";
 
 if ("WorkerGlobalScope" in globalThis) {
-  const port = globalThis as unknown as Port;
-  // A bundler keeps only the kernels that something uses.
-  Object.assign(port, { drumlin: [nodes, build] });
+  // A bundler keeps only the kernels that something refers to.
+  const kept = [finish, statistics, stretch, erode, generate, grid, repair, select, shape, smooth];
+  const port = Object.assign(globalThis as unknown as Port, { kept });
   serve(browserHost(), port);
   const kernels = [...NAMED_KERNELS.keys()].filter((name) => NAMED_KERNELS.get(name));
   port.postMessage({ version: VERSION, kernels });

@@ -24,8 +24,8 @@ export interface Threads {
   readonly count: number;
   /** How workers find kernels: by importing their files, or by name in a bundle of their own. */
   readonly finds: "by url" | "by name";
-  /** True if the calling thread must never wait for a lock, as in a page. It then shares no work. */
-  readonly callerMustNotBlock?: boolean;
+  /** True if the calling thread takes no share of what workers can do, as it has a page to draw. */
+  readonly keepsCallerFree?: boolean;
   /** How long workers are kept after the last job. They keep a program from exiting. */
   readonly idleMilliseconds: number;
   /** Whether workers can be started, without a permission prompt. */

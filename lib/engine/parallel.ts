@@ -64,7 +64,7 @@ export async function runBands<A, R>(
   const slow = run.slow || columns * Math.min(run.rows ?? 1, region.height) > SLOW_CELLS;
   const usesWorkers = wanted > 1 || slow && host.threads.mayStart();
   const address = usesWorkers ? await addressOf(kernel, run) : undefined;
-  const own = address && (slow || host.threads.callerMustNotBlock) ? 0 : 1;
+  const own = address && (slow || host.threads.keepsCallerFree) ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
   const shortOfMemory = wanted === run.most;

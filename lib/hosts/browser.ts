@@ -13,7 +13,7 @@ export function browserHost(newWorker?: () => Worker): Host {
     threads: {
       count: globalThis.navigator?.hardwareConcurrency ?? 1,
       finds: "by name",
-      callerMustNotBlock: "document" in globalThis,
+      keepsCallerFree: "document" in globalThis,
       // A page has no need to exit, and a game asks for its next chunk soon.
       idleMilliseconds: 10_000,
       mayStart: () => CAN_SHARE && typeof Worker === "function" && newWorker !== undefined,
