@@ -1,7 +1,7 @@
 import { withResolvers } from "../core/portable.ts";
 import type { Kernel } from "../core/kernel.ts";
 import { type Address, exportOf } from "./address.ts";
-import { type Host, platformHost, type Threads } from "../core/host.ts";
+import type { Host, Threads } from "../core/host.ts";
 import { DrumlinError, UsageError } from "../core/errors.ts";
 import type { Split } from "../core/definition.ts";
 import type { Region } from "../core/grid.ts";
@@ -27,8 +27,8 @@ const PATIENCE_MS = 250;
 /** How many threads to use for a region, the calling one included. */
 export function threadsFor(
   { width, height }: Region,
-  asked?: number,
-  threads: Threads = platformHost().threads,
+  asked: number | undefined,
+  threads: Threads,
 ): number {
   const fed = Math.floor(width * height / CELLS_PER_THREAD);
   const count = Math.min(height, asked ?? Math.min(threads.count, fed));

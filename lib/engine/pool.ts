@@ -1,4 +1,4 @@
-import { platformHost, type Threads, type WorkerHandle } from "../core/host.ts";
+import type { Threads, WorkerHandle } from "../core/host.ts";
 import { withResolvers } from "../core/portable.ts";
 import { VERSION } from "../core/version.ts";
 import { loosenBuffers } from "./buffers.ts";
@@ -46,14 +46,12 @@ let idleTimer: ReturnType<typeof setTimeout> | undefined;
 /** That many workers, started if need be, as far as some job's lease allows. All jobs share them. */
 export function acquireWorkers(
   count: number,
-  threads: Threads = platformHost().threads,
+  threads: Threads,
 ): PoolWorker[] {
   if (threads.finds === "by name" && !bundledKernels?.size) return [];
   while (workers.size < Math.min(count, mostWorkers())) workers.add(new PoolWorker(threads));
   return [...workers].slice(0, count);
 }
-
-export { acquireWorkers as hire };
 
 /** The first job waits this long for the workers' bundle to load, and then starts without it. */
 const GREETING_MS = 2000;
