@@ -88,7 +88,8 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
       copyRegion({ ...region, data }, field, rows);
     }
     const grid = cropped(step.grid, region);
-    return new Heightmap(grid, data, step.heights!.relative, step.heights!.range);
+    const { relative, range } = step.heights!;
+    return new Heightmap(grid, data, relative, range, step.relativeHeight);
   });
   return result;
 }

@@ -46,7 +46,8 @@ export async function removeOutdated(
   if (file === "-" || files.peek(file)?.kind !== "file") return endings;
   const { outdatedBy, sizeOfPng } = await import("../io/formats/outdated.ts");
   // A PNG holds no position, so its world file stays while it is still true.
-  const reshapes = [...upstreamOf(step.terrain)].some(({ node }) => node.role === "reshaper");
+  const reshapes = step.terrain.options.region !== undefined ||
+    [...upstreamOf(step.terrain)].some(({ node }) => node.role === "reshaper");
   const keepsPlace = !reshapes && `${await sizeOfPng(files, file)}` === `${[width, height]}`;
   for (const path of await outdatedBy(files, file, keepsPlace)) {
     if (!beside.isFree(path)) continue;
