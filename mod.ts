@@ -39,23 +39,36 @@ export { DrumlinError, UsageError } from "./lib/core/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./lib/graph/library.ts";
 export type { Crs, Georeference, Transform } from "./lib/core/georeference.ts";
-export type { Grid, Pair, Region } from "./lib/core/grid.ts";
+export { type Grid, type Pair, positionOf, type Region, wholeOf } from "./lib/core/grid.ts";
 export { Heightmap, heightmap, type HeightmapOptions } from "./lib/engine/heightmap.ts";
 export type { TargetName } from "./lib/core/world.ts";
 export { Terrain } from "./lib/core/terrain.ts";
 export type { WorldOptions } from "./lib/core/world.ts";
 
 // For writing your own nodes.
-export { maskWeight } from "./lib/engine/finish.ts";
 export { checkCancelled } from "./lib/engine/bands.ts";
 export { type Kernel, kernel } from "./lib/core/kernel.ts";
 export { chance, hash } from "./lib/core/hash.ts";
-export type * from "./lib/core/definition.ts";
-export type * from "./lib/core/host.ts";
-export type * from "./lib/core/compression.ts";
-export type { Resource } from "./lib/core/portable.ts";
-export { copyRegion, type Field, indexOf, rowOf } from "./lib/core/field.ts";
-export { filter, generator, reshaper, source } from "./lib/engine/node.ts";
+export { tagged } from "./lib/core/definition.ts";
+export type {
+  Content,
+  Definition,
+  Endless,
+  Heights,
+  Input,
+  Node,
+  Opened,
+  Prepared,
+  Split,
+  Statistics,
+  Strip,
+  StripOptions,
+  Tag,
+  Tools,
+} from "./lib/core/definition.ts";
+export { type Field, indexOf, rowOf } from "./lib/core/field.ts";
+export { filter, generator, reshaper } from "./lib/engine/own_node.ts";
+export { source } from "./lib/engine/node.ts";
 export type {
   Filter,
   Generator,
@@ -65,16 +78,24 @@ export type {
   Source,
 } from "./lib/engine/node.ts";
 export type { Output };
-export type * from "./lib/core/spec.ts";
-export {
-  choice,
-  flag,
-  list,
-  type ListRules,
-  record,
-  terrain,
-  terrains,
-} from "./lib/core/options/kinds.ts";
+export type {
+  Declarations,
+  Described,
+  FilterContext,
+  FilterSpec,
+  GeneratorSpec,
+  KernelContext,
+  Mask,
+  OutputContext,
+  OutputSpec,
+  Part,
+  Preparation,
+  PrepareContext,
+  ReshaperSpec,
+  Seen,
+  SourceSpec,
+} from "./lib/core/spec.ts";
+export { choice, flag, list, type ListRules, record, terrain } from "./lib/core/options/kinds.ts";
 export {
   fraction,
   heights,

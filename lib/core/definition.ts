@@ -134,7 +134,11 @@ export interface Tools {
   breathe(): Promise<void>;
 }
 
-/** An affine map from height to height, clamped. Those of consecutive nodes are fused into one. */
+/**
+ * An affine map from height to height, clamped. Those of consecutive nodes are fused into one.
+ *
+ * @internal
+ */
 export interface AffineMap {
   /** A slope and an offset for each stage, whose result is rounded to float32. */
   readonly stages: readonly Pair[];
@@ -187,7 +191,11 @@ export interface Opened extends Partial<Heights> {
   close?(): void;
 }
 
-/** A file that describes another, such as a sidecar or a `.prj`. */
+/**
+ * A file that describes another, such as a sidecar or a `.prj`.
+ *
+ * @internal
+ */
 export interface Companion {
   /** Where it is, or would be. */
   readonly path: string;
@@ -195,7 +203,11 @@ export interface Companion {
   readonly describes: string;
 }
 
-/** The means to deal with the companions of a file that is being saved. */
+/**
+ * The means to deal with the companions of a file that is being saved.
+ *
+ * @internal
+ */
 export interface Beside {
   /** The job's file system. */
   readonly files: Files;
@@ -207,7 +219,11 @@ export interface Beside {
   isFree(path: string): boolean;
 }
 
-/** The files of an output that makes several. */
+/**
+ * The files of an output that makes several.
+ *
+ * @internal
+ */
 export interface FileNames {
   /** Their names, which keep the `{x}` and `{y}` of tiles. */
   readonly names: readonly string[];
@@ -215,7 +231,11 @@ export interface FileNames {
   readonly next?: string;
 }
 
-/** What is certain of a terrain before it is prepared. */
+/**
+ * What is certain of a terrain before it is prepared.
+ *
+ * @internal
+ */
 export interface Expected {
   /** Whether its heights are relative, if that is known. */
   readonly relative?: boolean;

@@ -2,7 +2,11 @@ import type { Zlib } from "./compression.ts";
 import { DrumlinError } from "./errors.ts";
 import { fileLabel } from "./text.ts";
 
-/** All that a job needs of the platform that it runs on. `lib/hosts` has one for each. */
+/**
+ * All that a job needs of the platform that it runs on. `lib/hosts` has one for each.
+ *
+ * @internal
+ */
 export interface Host {
   /** The runtime. Caches keep each one's results apart. */
   readonly name: string;
@@ -58,7 +62,11 @@ export interface WorkerHandle {
  */
 export type Access = "read" | "look" | "output" | "write" | "make folder";
 
-/** A file system. Every call but `peek` and `realPath` throws for a path that is out of bounds. */
+/**
+ * A file system. Every call but `peek` and `realPath` throws for a path that is out of bounds.
+ *
+ * @internal
+ */
 export interface Files {
   /** The syntax of its paths. */
   readonly paths: Paths;

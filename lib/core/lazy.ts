@@ -2,6 +2,9 @@
 // nothing until it runs, but it needs a permission, and bundlers cannot follow it. So the command
 // line computes its imports, and the library adds literal ones for the same files.
 
+/** Bundlers take `new URL(…, import.meta.url)` for assets, and would copy whole folders. */
+const HERE = import.meta.url;
+
 /** Literal imports, by the file's path in the project. */
 export type Imports = Readonly<Record<string, () => Promise<unknown>>>;
 
@@ -17,7 +20,7 @@ export function lazy<T>(path: string): Promise<T> {
   const known = literal[path];
   if (known) return known() as Promise<T>;
   // In a tarball, `deno pack` has turned every module into JavaScript.
-  const ending = new URL(import.meta.url).pathname.slice(-".ts".length);
-  const url = new URL("../../" + path.replace(/\.ts$/, ending), import.meta.url).href;
+  const ending = new URL(HERE).pathname.slice(-".ts".length);
+  const url = new URL("../../" + path.replace(/\.ts$/, ending), HERE).href;
   return import(/* @vite-ignore */ /* webpackIgnore: true */ url);
 }

@@ -1,10 +1,15 @@
 import type { Definition } from "./definition.ts";
 
+/** Bundlers take `new URL(…, import.meta.url)` for assets, and would copy whole folders. */
+const HERE = import.meta.url;
+
 /** The folders that hold Drumlin's code. */
 export const SOURCES: readonly URL[] = ["../../lib/", "../../nodes/"]
-  .map((folder) => new URL(folder, import.meta.url));
+  // A bundle may have no URL, or one that has no folders.
+  .filter((folder) => URL.canParse(folder, HERE))
+  .map((folder) => new URL(folder, HERE));
 
-/** Whether a node is one of Drumlin's, and not a user's own. */
+/** Whether a node is surely one of Drumlin's. In a bundle, where all have one URL, none is. */
 export function isOurs({ url }: Definition): boolean {
-  return !url || SOURCES.some(({ href }) => url.startsWith(href));
+  return !url || (url !== HERE && SOURCES.some(({ href }) => url.startsWith(href)));
 }

@@ -1,7 +1,11 @@
 // The library runs untranspiled in Node 20 and in browsers. So it does without `using`, iterator
 // helpers and the newer methods of Set, Map and Promise, and without shared memory where there is none.
 
-/** Something that is held until it is disposed of. */
+/**
+ * Something that is held until it is disposed of.
+ *
+ * @internal
+ */
 export interface Resource {
   /** Lets go of it. */
   dispose(): void;

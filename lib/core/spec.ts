@@ -172,7 +172,11 @@ export interface Part extends Pick<OutputContext<unknown>, "file" | "save"> {
   beside?(action: (beside: Beside) => void | Promise<void>): void;
 }
 
-/** What an output knows before any work is done. */
+/**
+ * What an output knows before any work is done.
+ *
+ * @internal
+ */
 export interface CheckContext<D> extends Pick<OutputContext<D>, "file" | "engine"> {
   /** The checked options. */
   readonly options: Values<D>;

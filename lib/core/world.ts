@@ -112,3 +112,11 @@ export function guessHeight(grid: Grid): number {
   // Rounded, so that the last digit of a cell's size cannot make it depend on the resolution.
   return Math.min(256, Number((grid.width * grid.cell[0] / 5).toPrecision(12)));
 }
+
+/** The end of a tile's name in each game engine. */
+export const TILE_SUFFIXES: Readonly<Record<TargetName, string>> = {
+  unreal: "_x{x}_y{y}",
+  unity: "_{x}_{-y}",
+  terrain3d: "_{x}_{y}",
+  hterrain: "_{x}_{y}",
+};

@@ -47,6 +47,7 @@ export function finishBand(out: Field, work: NodeWork): Change | undefined {
 export const finishing: Kernel<NodeWork, Change | undefined> = kernel(
   import.meta.url,
   (band, work) => finishBand(bandOf(work.out, band), work),
+  "finish.finishing",
 );
 
 const maskRow = hotLoop((

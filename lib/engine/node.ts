@@ -123,7 +123,7 @@ function define(
     const result = fill(out, work.context as never);
     if (result instanceof Promise) throw new UsageError("a kernel must not be async; use compute");
     return { result, change: finishBand(out, work) };
-  });
+  }, spec.name);
   return Object.freeze({ ...spec, role, band });
 }
 

@@ -20,12 +20,13 @@ export const tallying: Kernel<Field, Tally> = kernel(import.meta.url, (band, fie
   const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums };
   for (let j = 0; j < band.height; j++) sums[j] = tallyRow(rowOf(field, band.y + j, band), tally);
   return tally;
-});
+}, "statistics.tallying");
 
 /** Turns a band's no-data markers into holes. */
 export const markingHoles: Kernel<Field, void> = kernel(
   import.meta.url,
   (band, field) => markHoles(bandOf(field, band).data),
+  "statistics.markingHoles",
 );
 
 /** Scans a whole map. */

@@ -157,9 +157,12 @@ function itemsOf({ offset, length, children }: JsonNode, text: string) {
   const items = children!.map((child, k): Item => {
     const end = child.offset + child.length, lead = text.slice(start, child.offset);
     const between = text.slice(end, children![k + 1]?.offset ?? last);
-    const comma = between.matchAll(TO_COMMA).find(([found]) => found === ",")?.index;
+    const comma = [...between.matchAll(TO_COMMA)].find(([found]) => found === ",")?.index;
     const rest = between.slice(comma === undefined ? 0 : comma + 1);
-    const tail = rest.slice(0, rest.matchAll(TO_LINE_END).find(([x]) => x[0] !== "/")?.index ?? 0);
+    const tail = rest.slice(
+      0,
+      [...rest.matchAll(TO_LINE_END)].find(([x]) => x[0] !== "/")?.index ?? 0,
+    );
     trailingComma = comma !== undefined;
     start = end + between.length - rest.length + tail.length;
     return { lead, body: text.slice(child.offset, end), gap: between.slice(0, comma ?? 0), tail };

@@ -34,15 +34,24 @@ export interface System
 
 const MAX_LINKS = 40;
 
+/** Deno looks for signals only when it sleeps, or once in some 60 turns of its event loop. */
+const SLEEP_EVERY_MS = 200;
+
 /** The host of a runtime that has a file system. */
 export function systemHost(system: System): Host {
   let collect: ((options?: object) => void) | undefined;
+  let lastSleep = performance.now();
   return {
     name: system.name,
     files: filesOf(system),
     threads: threadsOf(system),
     zlib: systemZlib,
-    yield: () => new Promise((resolve) => setImmediate(resolve)),
+    yield: () =>
+      new Promise((resolve) => {
+        if (performance.now() - lastSleep < SLEEP_EVERY_MS) return void setImmediate(resolve);
+        lastSleep = performance.now();
+        setTimeout(resolve, 1);
+      }),
     // V8 waits until 64 MiB of dropped arrays have piled up, which is too much where memory is short.
     collectGarbage({ shrinkHeap = false } = {}) {
       if (system.name === "bun") return;

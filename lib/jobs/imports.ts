@@ -25,6 +25,8 @@ export function withImports<T>(value: T): T {
     "lib/io/formats/tiff/fzstd.ts": () => import("../io/formats/tiff/fzstd.ts"),
     "lib/io/formats/tiff/tiff.ts": () => import("../io/formats/tiff/tiff.ts"),
     "lib/io/targets/importer.ts": () => import("../io/targets/importer.ts"),
+    "lib/io/formats/outdated.ts": () => import("../io/formats/outdated.ts"),
+    "lib/io/targets/fit.ts": () => import("../io/targets/fit.ts"),
     "lib/jobs/tiles/tiling.ts": () => import("./tiles/tiling.ts"),
   });
   return value;

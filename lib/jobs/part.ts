@@ -1,6 +1,7 @@
 import { extname } from "../core/path.ts";
 import { upstreamOf } from "../core/terrain.ts";
 import { blame } from "../core/errors.ts";
+import { lazy } from "../core/lazy.ts";
 import type { Staging } from "../io/files/staging.ts";
 import { removeStale } from "../io/files/stale.ts";
 import type { Beside } from "../core/definition.ts";
@@ -44,7 +45,9 @@ export async function removeOutdated(
 ): Promise<string[]> {
   const { files } = beside, endings = removeStale(file, beside);
   if (file === "-" || files.peek(file)?.kind !== "file") return endings;
-  const { outdatedBy, sizeOfPng } = await import("../io/formats/outdated.ts");
+  const { outdatedBy, sizeOfPng } = await lazy<typeof import("../io/formats/outdated.ts")>(
+    "lib/io/formats/outdated.ts",
+  );
   // A PNG holds no position, so its world file stays while it is still true.
   const reshapes = step.terrain.options.region !== undefined ||
     [...upstreamOf(step.terrain)].some(({ node }) => node.role === "reshaper");

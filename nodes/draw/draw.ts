@@ -116,6 +116,8 @@ export const draw: Output<DrawOptions> = output({
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
     const { svgOf } = await import("./draw/svg.ts");
     const encoder = new TextEncoder();
-    await tools.save(svgOf(picture, options.title).map((text) => encoder.encode(text)));
+    await tools.save(function* () {
+      for (const text of svgOf(picture, options.title)) yield encoder.encode(text);
+    }());
   },
 });

@@ -59,4 +59,5 @@ export const addingDetail: Kernel<{ out: Field; input: Field; amount: number }, 
       for (let i = 0; i < to.length; i++) to[i] = from[i] + amount * (from[i] - to[i]);
     }
   },
+  "sharpen.addingDetail",
 );

@@ -85,7 +85,7 @@ export const searchingForSpikes: Kernel<Work, Found> = kernel(import.meta.url, (
     }
   }
   return found;
-});
+}, "spikes.searchingForSpikes");
 
 const widenToUnmarked = hotLoop((span: [number, number], row: Float32Array, marks: Uint8Array) => {
   let [low, high] = span;

@@ -117,7 +117,7 @@ export const blurringRows: Kernel<Work, void> = kernel(import.meta.url, (band, w
     blur(out, line);
     blurShares(rowOf(gaps.shares, y), shareLine);
   }
-});
+}, "gaussian.blurringRows");
 
 /** Blurs some columns, which it is given as rows. */
 export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turned, work) => {
@@ -136,7 +136,7 @@ export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turn
     mend?.(entering, y, row);
     if (row && mayStray) holdWithin(row, range);
   }
-});
+}, "gaussian.blurringColumns");
 
 /** What divides each row by its blurred shares, and puts its holes back. It rests far from holes. */
 function menderOf(band: Region, { input, half, alongY, range, gaps, shares: kept }: Work) {

@@ -50,7 +50,7 @@ export const blurringSparse: Kernel<SparseBlur, void> = kernel(import.meta.url, 
     while (y < end && !needsWork(end - 1)) end--;
     if (y < end) blurSquare({ ...square, y, height: end - y }, work);
   }
-});
+}, "gaussian_sparse.blurringSparse");
 
 const isSparse = hotLoop((shares: Float32Array, heights: Float32Array, solid: number) => {
   for (let i = 0; i < shares.length; i++) {

@@ -89,7 +89,7 @@ export const relaxing: Kernel<
     copyRegion(to, patch.field, tile);
   }
   return changed;
-});
+}, "relax.relaxing");
 
 /** Takes a band back toward its input wherever the paint is thin. Returns whether a cell changed. */
 export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pass) => {
@@ -115,7 +115,7 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
     }
   }
   return changed;
-});
+}, "relax.brushing");
 
 /** The largest value in a band that the threshold is compared with, or −1 for no cell. */
 export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pass) => {
@@ -138,7 +138,7 @@ export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pa
     }
   }
   return best;
-});
+}, "relax.surveying");
 
 const TILE = 512;
 const BRUSH_TILE = 96;

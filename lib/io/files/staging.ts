@@ -1,8 +1,7 @@
 import type { FileHandle, Files } from "../../core/host.ts";
 import type { Beside, Content } from "../../core/definition.ts";
-import { piecesOf } from "./content.ts";
+import { LateHeader, piecesOf } from "./content.ts";
 import { failureOn, onFile } from "./failure.ts";
-import { LateHeader } from "./late_header.ts";
 import type { FileRecord } from "./record.ts";
 import type { Target } from "./target.ts";
 import { temporaryName } from "./temporary.ts";

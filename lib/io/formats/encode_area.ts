@@ -3,7 +3,7 @@ import { withResolvers } from "../../core/portable.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import type { Region } from "../../core/grid.ts";
 import type { Encoder, Reached, Sampling } from "./encoder.ts";
-import type { RowOrder, Sheet } from "./format.ts";
+import type { MapToWrite, RowOrder } from "./format.ts";
 
 /** Fewer pieces are made at once where making them would allocate more than this. */
 const BYTES_AT_ONCE = 2 ** 27;
@@ -21,7 +21,7 @@ export function encodeArea(
   { sampling, reached, parallel }:
     & { sampling: Sampling; reached: Reached }
     & Pick<Tools, "parallel">,
-): Sheet["encode"] {
+): MapToWrite["encode"] {
   return async function* <A, R>(
     encoder: Encoder<A, R>,
     args: A,

@@ -55,7 +55,7 @@ export interface Format {
   /** For a format that takes its cell size from a north-up position: the one that it writes. */
   placing?(grid: Grid): Placing;
   /** Makes the file's bytes. A format without it can only be read. */
-  write?(sheet: Sheet, hints: Hints): Content;
+  write?(map: MapToWrite, hints: Hints): Content;
   /** Saves what belongs beside a file that has a path. */
   saveBeside?(file: string, heights: Scaled, hints: Hints, tools: Saving): Promise<void>;
 }
@@ -64,7 +64,7 @@ export interface Format {
 export type Saving = Beside & Pick<Tools, "note">;
 
 /** What a companion can say of a file's heights. */
-export type Scaled = Pick<Sheet, "grid" | "relative" | "range">;
+export type Scaled = Pick<MapToWrite, "grid" | "relative" | "range">;
 
 /** An open file. */
 export interface Raster {
@@ -115,7 +115,7 @@ export interface Scale {
 }
 
 /** A terrain that is ready to be written. */
-export interface Sheet {
+export interface MapToWrite {
   readonly grid: Grid;
   readonly relative: boolean;
   /** The heights that sample 0 and the top sample stand for. */

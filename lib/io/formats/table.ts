@@ -146,13 +146,13 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   hf2: {
     extensions: [".hf2"],
     signature: "HF2\0\0\0",
-    read: [],
+    read: ["unit"],
     write: [],
     load: from("lib/io/formats/hf2/hf2.ts", "hf2"),
   },
   hfz: {
     extensions: [".hfz"],
-    read: [],
+    read: ["unit"],
     write: [],
     load: from("lib/io/formats/hf2/hf2.ts", "hfz"),
   },

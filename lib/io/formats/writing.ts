@@ -7,8 +7,7 @@ import type { Importer } from "../targets/importer.ts";
 import { counted, figure, fileLabel } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
 import { encodeArea } from "./encode_area.ts";
-import { saveCompanions } from "./save_companions.ts";
-import type { Format, Hints } from "./format.ts";
+import type { Format, Hints, Saving, Scaled } from "./format.ts";
 import { reportSamples } from "./report_samples.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
@@ -147,4 +146,17 @@ function rangeToWrite({ range, relative }: Input, asked: Pair | undefined, fill:
     );
   }
   return [Math.fround(asked[0]), Math.fround(asked[1])];
+}
+
+/** Saves what belongs beside a file. */
+async function saveCompanions(
+  name: FormatName,
+  file: string,
+  heights: Scaled,
+  hints: Hints,
+  tools: Saving,
+): Promise<void> {
+  // A pipe or a device keeps no bytes for a companion to describe.
+  if (file === "-" || tools.files.peek(file)?.kind === "stream") return;
+  await (await FORMATS[name].load()).saveBeside?.(file, heights, hints, tools);
 }

@@ -1,5 +1,5 @@
 import type { Adapter } from "../../engine/plan.ts";
-import { blame } from "../../core/errors.ts";
+import { blame, UsageError } from "../../core/errors.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
 import { indexOf, rowOf } from "../../core/field.ts";
 import { remapped } from "../../core/georeference.ts";
@@ -27,6 +27,17 @@ interface FitOptions {
 interface Inset {
   inner: Grid;
   margins: Pair;
+}
+
+/** A world with the tiles that its game engine needs. */
+export function fitTiles(world: World, engine: TargetName): World {
+  const target = TARGETS[engine], { tiles } = target;
+  const { overlap = tiles.overlap, tileSize = tiles.side } = world;
+  if (overlap !== tiles.overlap) {
+    const problem = `overlap must be ${tiles.overlap} for ${target.title}, got ${overlap}`;
+    throw blame("world", new UsageError(problem));
+  }
+  return { ...world, overlap, tileSize: sideFor(target, tileSize) };
 }
 
 /** Fits what leaves a job to the world's game engine, if it has one. */

@@ -15,7 +15,7 @@ const MIN_SCALE = 0.01;
 export const hterrain: Target = {
   title: "HTerrain",
   sides: [65, 129, 257, 513, 1025, 2049, 4097],
-  tiles: { side: 513, overlap: 1, suffix: "_{x}_{y}" },
+  tiles: { side: 513, overlap: 1 },
   formats: { raw: RAW, exr: { rgb: true } },
   traps: { png: GODOT_PNG, r16: "does not open .r16 files" },
   green: "opengl",

@@ -27,8 +27,6 @@ export interface TileRules {
   readonly side: number;
   /** The samples that neighbours share. */
   readonly overlap: number;
-  /** The end of a tile's name. */
-  readonly suffix: string;
   /** For an engine that joins equal tiles in one import: their side along so many samples. */
   sideAlong?(samples: number, tileSize: number): number;
   /** Refuses a pattern of names in which it would not find the tiles. */

@@ -25,7 +25,6 @@ export const terrain3d: Target = {
   tiles: {
     side: 1024,
     overlap: 0,
-    suffix: "_{x}_{y}",
     placing: (step) =>
       `import position grows by ${step} vertices from tile to tile, ` +
       "with the importer's own vertex spacing left at 1",

@@ -13,7 +13,7 @@ const MAX_WIDTH = 100_000, MAX_HEIGHT = 10_000;
 export const unity: Target = {
   title: "Unity",
   sides: [33, 65, 129, 257, 513, 1025, 2049, 4097],
-  tiles: { side: 1025, overlap: 1, suffix: "_{x}_{-y}" },
+  tiles: { side: 1025, overlap: 1 },
   formats: { raw: SOUTH_FIRST, r16: SOUTH_FIRST },
   anyExtension: true,
   traps: { png: "imports heights only from raw files" },

@@ -1,11 +1,10 @@
 // Unreal's rules, from LandscapeImportHelper.cpp, LandscapeTiledImage.cpp and the New Landscape panel.
 
+import { TILE_SUFFIXES } from "../../core/world.ts";
 import { UsageError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
 import { RAW, type Target } from "./target.ts";
 import { componentsOf, landscapeFor, tileSideAlong, USUAL_SIDES } from "./unreal_size.ts";
-
-const SUFFIX = "_x{x}_y{y}";
 
 /** Unreal's Landscape. */
 export const unreal: Target = {
@@ -15,7 +14,6 @@ export const unreal: Target = {
   tiles: {
     side: 1009,
     overlap: 0,
-    suffix: SUFFIX,
     sideAlong: tileSideAlong,
     checkName,
     placing: () => "Unreal joins the tiles by their names",
@@ -39,10 +37,12 @@ export const unreal: Target = {
 
 function checkName(pattern: string): void {
   const [, folder = "", stem] = /^(.*[\\/])?(.*?)(\.\w+)?$/s.exec(pattern)!;
-  const start = stem.slice(0, -SUFFIX.length);
-  if (!stem.endsWith(SUFFIX) || /\{(x|-?y)\}/.test(folder + start)) {
+  const start = stem.slice(0, -TILE_SUFFIXES.unreal.length);
+  if (!stem.endsWith(TILE_SUFFIXES.unreal) || /\{(x|-?y)\}/.test(folder + start)) {
     throw new UsageError(
-      `Unreal finds tiles in one folder, by names that end in ${SUFFIX}, got ${quote(pattern)}; ` +
+      `Unreal finds tiles in one folder, by names that end in ${TILE_SUFFIXES.unreal}, got ${
+        quote(pattern)
+      }; ` +
         "give such a name, or a plain one with --tile-size",
     );
   }

@@ -2,7 +2,7 @@ import { blame, UsageError } from "../../core/errors.ts";
 import type { Tools } from "../../core/definition.ts";
 import { between, type Grid, type Region, tilesAlong } from "../../core/grid.ts";
 import type { World } from "../../core/world.ts";
-import { sideFor, TARGETS } from "../targets/targets.ts";
+import { TARGETS } from "../targets/targets.ts";
 import { counted, figure } from "../../core/text.ts";
 
 /** One tile of a map. */
@@ -17,25 +17,6 @@ export interface Tile {
 
 /** The most tiles that one job builds or lists. */
 export const MAX_TILES = 2 ** 20;
-
-/** A world with the tiles that its engine needs. `named` is true if a file's name asks for tiles. */
-export function settleTiling(world: World, named: boolean): World {
-  let { tileSize, overlap } = world;
-  if (world.for && (tileSize || named)) {
-    const target = TARGETS[world.for], { tiles } = target;
-    if ((overlap ??= tiles.overlap) !== tiles.overlap) {
-      throw refusal(`overlap must be ${tiles.overlap} for ${target.title}, got ${overlap}`);
-    }
-    tileSize = sideFor(target, tileSize ?? tiles.side);
-  }
-  if (!tileSize) {
-    const idle = (["overlap", "tile", "resume"] as const).find((name) => world[name]);
-    if (idle || named) throw refusal(`${idle ?? "a name with {x} and {y}"} needs tile-size`);
-  } else if (overlap! > tileSize / 2) {
-    throw refusal(`overlap must be at most half of tile-size, got ${overlap} and ${tileSize}`);
-  }
-  return { ...world, tileSize, overlap };
-}
 
 /** Whether a map has the tile that the world names, if it names one. */
 export function hasTile(grid: Grid, world: World): boolean {

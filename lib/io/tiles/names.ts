@@ -1,7 +1,6 @@
 import { dirname, extname } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { World } from "../../core/world.ts";
-import { TARGETS } from "../targets/targets.ts";
+import { TILE_SUFFIXES, type World } from "../../core/world.ts";
 import { quote } from "../../core/text.ts";
 import type { Tile } from "./layout.ts";
 
@@ -30,7 +29,7 @@ export function patternOf(file: unknown, world: World, canTile?: boolean): strin
   if (isPattern(file)) return file;
   if (!(canTile && world.for && world.tileSize) || typeof file !== "string" || file === "-") return;
   const stem = file.slice(0, file.length - extname(file).length);
-  return stem + TARGETS[world.for].tiles.suffix + extname(file);
+  return stem + TILE_SUFFIXES[world.for] + extname(file);
 }
 
 /** The name of one tile. */

@@ -1,11 +1,14 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
-import gifenc from "npm:gifenc@1.0.3";
+import * as imported from "npm:gifenc@1.0.3";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { encodedFrames, fitFrames, FRAME_SPLIT, type FrameKernel, frameKernel } from "./batches.ts";
 import { dither, type Inks, inksOf } from "./dither.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 import { drawFrame, type FrameSet } from "./frame_set.ts";
+
+// Deno and Node give the package's exports as its default; Bun and bundlers give them by name.
+const gifenc = "quantize" in imported ? imported : Reflect.get(imported, "default");
 
 interface Settings {
   size: Pair;

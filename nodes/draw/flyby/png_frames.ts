@@ -6,6 +6,7 @@ import {
   packRows,
   type Piece,
 } from "../../../lib/io/formats/png/encode.ts";
+import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { viewOf } from "../../../lib/io/files/bytes.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
@@ -37,7 +38,7 @@ export async function* pngFrames(
 }
 
 /** Draws a frame and compresses its rows. */
-export const encodingPng: FrameKernel<Layout> = frameKernel(
+export const encodingPng: FrameKernel<Layout> = withZlib(frameKernel(
   import.meta.url,
   (slot, pixels, layout) => {
     const stride = bytesPerRow(layout), step = stride * Math.floor(PIECE_BYTES / stride);
@@ -51,4 +52,4 @@ export const encodingPng: FrameKernel<Layout> = frameKernel(
     checksum.forEach((half, k) => viewOf(slot).setUint16(2 * k, half));
     return length;
   },
-);
+));

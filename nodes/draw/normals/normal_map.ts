@@ -1,6 +1,7 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { type Layout, packAndFree, type Piece } from "../../../lib/io/formats/png/encode.ts";
+import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";
 import type { Region } from "../../../lib/core/grid.ts";
@@ -17,10 +18,10 @@ export interface NormalMap {
 }
 
 /** Draws a band of a normal map, and compresses it. */
-export const drawingNormals: Kernel<NormalMap, Piece> = kernel(
+export const drawingNormals: Kernel<NormalMap, Piece> = withZlib(kernel(
   import.meta.url,
   (band, map) => packAndFree(normalPixels(band, map), { ...map.layout, width: band.width }),
-);
+));
 
 /** The pixels of any region of a normal map, row by row. */
 export function normalPixels(band: Region, { field, slopes, greenSouth }: NormalMap): Uint8Array {

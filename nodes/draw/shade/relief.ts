@@ -6,6 +6,7 @@ import {
   packAndFree,
   type Piece,
 } from "../../../lib/io/formats/png/encode.ts";
+import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
@@ -45,11 +46,11 @@ const SHADOW_TINT = [0.2, 0.17, 0.08];
 const OCCLUSION = 0.6;
 
 /** Draws a band of a relief picture, and compresses it. */
-export const drawingRelief: Kernel<Relief, Piece> = kernel(
+export const drawingRelief: Kernel<Relief, Piece> = withZlib(kernel(
   import.meta.url,
   (band, relief) =>
     packAndFree(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
-);
+));
 
 /** The pixels of any region of a relief picture, row by row. */
 export function reliefPixels(region: Region, relief: Relief): Uint8Array {

@@ -1,6 +1,7 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { maskWeight } from "../../../lib/engine/finish.ts";
 import { type Layout, packRows, type Piece } from "../../../lib/io/formats/png/encode.ts";
+import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { savePicture } from "../../../lib/io/formats/png/picture.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
@@ -34,7 +35,7 @@ export function saveWeights(
 }
 
 /** Draws a band of weights, and compresses it. */
-export const weighing: Kernel<Weighing, Piece> = kernel(import.meta.url, (band, work) => {
+export const weighing: Kernel<Weighing, Piece> = withZlib(kernel(import.meta.url, (band, work) => {
   const { fields, tops, mode, layout, first } = work;
   const samples = new Uint8Array(band.width * band.height * layout.channels);
   const weights = new Float64Array(fields.length);
@@ -60,4 +61,4 @@ export const weighing: Kernel<Weighing, Piece> = kernel(import.meta.url, (band, 
     }
   }
   return packRows(samples, layout);
-});
+}));

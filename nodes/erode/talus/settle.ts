@@ -100,7 +100,7 @@ export const settling: Kernel<Settling, Unsettled> = kernel(import.meta.url, (ba
     settleTile(between(x, band.y, Math.min(x + TILE, end), band.y + band.height), work, left);
   }
   return left;
-});
+}, "settle.settling");
 
 /** A row for each pass, one that is being loaded, and two that are being finished. */
 function rowsHeld(passes: number): number {

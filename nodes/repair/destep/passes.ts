@@ -79,6 +79,7 @@ export async function removeSteps(
 export const keepingWater: Kernel<{ out: Field; input: Field; water: Water }, void> = kernel(
   import.meta.url,
   (band, { out, input, water }) => keepWater(out, input, band, water),
+  "passes.keepingWater",
 );
 
 interface Cascade {

@@ -37,7 +37,7 @@ export interface Fit {
 /** Fits one band of one tier. */
 export const fitting: Kernel<Fit, void> = kernel(import.meta.url, (band, fit) => {
   for (const square of squaresOf(band, SQUARE)) fitSquare(square, fit);
-});
+}, "tier_fit.fitting");
 
 function fitSquare(square: Region, fit: Fit): void {
   const { to, tier, map, sweeps, step } = fit;

@@ -54,6 +54,7 @@ export const bounding: Kernel<{ tier: Tier; rounding: Rounding }, void> = kernel
       boundRow(rowOf(mean, y, band), rowOf(floor, y, band), rowOf(ceiling, y, band), rounding);
     }
   },
+  "tiers.bounding",
 );
 
 const boundRow = hotLoop((
@@ -74,6 +75,7 @@ export const halving: Kernel<{ fine: Tier; coarse: Tier }, void> = kernel(
   (band, { fine, coarse }) => {
     for (let y = band.y; y < band.y + band.height; y++) halveRow(fine, coarse, y);
   },
+  "tiers.halving",
 );
 
 const halveRow = hotLoop(({ mean, floor, ceiling }: Tier, coarse: Tier, y: number) => {

@@ -1,19 +1,9 @@
+import { copyRegion } from "../../../lib/core/field.ts";
 import { denoHost } from "../../../lib/hosts/deno.ts";
 import assert from "node:assert/strict";
 import { catalogueOf } from "../../../lib/core/definition.ts";
 import { Previews } from "../../../lib/editor/previews.ts";
-import {
-  build,
-  copyRegion,
-  draw,
-  erode,
-  filter,
-  noise,
-  read,
-  ridges,
-  smooth,
-  write,
-} from "../../../mod.ts";
+import { build, draw, erode, filter, noise, read, ridges, smooth, write } from "../../../mod.ts";
 import { CATALOGUE } from "../../../nodes/catalogue.ts";
 import { scratch } from "../../support/environment.ts";
 import { assertSameBits, roughMap } from "../../support/maps.ts";

@@ -1,16 +1,7 @@
+import { copyRegion } from "../../../lib/core/field.ts";
 import assert from "node:assert/strict";
 import { Coverage } from "../../../lib/engine/coverage.ts";
-import {
-  blur,
-  build,
-  copyRegion,
-  filter,
-  noise,
-  resample,
-  smooth,
-  source,
-  write,
-} from "../../../mod.ts";
+import { blur, build, filter, noise, resample, smooth, source, write } from "../../../mod.ts";
 import { assertSameBits, randomFrom } from "../../support/maps.ts";
 
 /** A source of a size, and the regions that were read from it. */

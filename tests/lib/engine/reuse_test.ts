@@ -1,3 +1,4 @@
+import { copyRegion } from "../../../lib/core/field.ts";
 import assert from "node:assert/strict";
 import { runOutputs } from "../../../lib/jobs/outputs.ts";
 import { terrainOf } from "../../../lib/engine/node.ts";
@@ -18,7 +19,7 @@ Deno.test("outputs of one terrain that fits in memory compute each of its cells 
     prepare: ({ input }) => ({ range: input.range, holes: false }),
     kernel(out, { input }) {
       cells += out.data.length;
-      drumlin.copyRegion(out, input);
+      copyRegion(out, input);
     },
   });
   const terrain = watch(erode(noise()));

@@ -1,3 +1,4 @@
+import { copyRegion } from "../../../lib/core/field.ts";
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
@@ -50,7 +51,7 @@ function counter(prepared = {}) {
       const margin = 2 * (prepared.reach ?? 0);
       times += Math.min(out.width + margin, grid.width) * (out.height + margin) /
         (grid.width * grid.height);
-      drumlin.copyRegion(out, input);
+      copyRegion(out, input);
     },
   });
   return { node, times: () => times };

@@ -1,8 +1,7 @@
 import { discard } from "../../../engine/buffers.ts";
-import { concat } from "../../files/content.ts";
-import { LateHeader } from "../../files/late_header.ts";
+import { concat, LateHeader } from "../../files/content.ts";
 import { encoder } from "../encoder.ts";
-import type { Hints, Sheet } from "../format.ts";
+import type { Hints, MapToWrite } from "../format.ts";
 import { withZlib, zlib } from "../zlib.ts";
 import { CHUNK_ROWS, headerBytes, integers } from "./header.ts";
 
@@ -33,7 +32,7 @@ export const encodingExr = withZlib(encoder(
 
 /** Makes a float32 image with ZIP. */
 export function writeExr(
-  { grid, relative, encode }: Sheet,
+  { grid, relative, encode }: MapToWrite,
   { rgb }: Hints,
 ): LateHeader {
   const { width, height } = grid;

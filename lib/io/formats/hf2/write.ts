@@ -1,7 +1,7 @@
 import type { Pair } from "../../../core/grid.ts";
 import { concat } from "../../files/content.ts";
 import { encoder } from "../encoder.ts";
-import type { Sheet } from "../format.ts";
+import type { MapToWrite } from "../format.ts";
 import { headerBytes } from "./header.ts";
 
 const TILE = 256;
@@ -34,7 +34,7 @@ export const encodingHf2 = encoder(
 
 /** Makes a heightfield, one row of tiles at a time. */
 export async function* writeHf2(
-  { grid, range, encode }: Sheet,
+  { grid, range, encode }: MapToWrite,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>> {
   const precision = precisionFor(range);
   yield new Uint8Array(headerBytes(grid, TILE, precision));

@@ -21,7 +21,7 @@ export class Atlas {
 
   /** The tiles that have cells in a region, in their own order. */
   within(region: Region): Laid[] {
-    const near = new Set(this.#keysIn(region).flatMap((key) => this.#squares.get(key) ?? []));
+    const near = new Set([...this.#keysIn(region)].flatMap((key) => this.#squares.get(key) ?? []));
     return [...near].sort((a, b) => a - b).map((k) => this.#laid[k]).filter((one) => {
       const { width, height } = common(one, region);
       return width * height > 0;

@@ -3,7 +3,7 @@ import { hotLoop } from "../../../core/hot_loop.ts";
 import type { Content } from "../../../core/definition.ts";
 import { lazy } from "../../../core/lazy.ts";
 import { encoder } from "../encoder.ts";
-import type { Format, Sheet } from "../format.ts";
+import type { Format, MapToWrite } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { withZlib } from "../zlib.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
@@ -34,7 +34,7 @@ function opener(code?: RgbCode): Format["open"] {
 
 function greyFormat(depth: 8 | 16): Format {
   const top = 2 ** depth - 1;
-  return { open: opener(), top, holes: true, write: (sheet) => writeGrey(sheet, depth) };
+  return { open: opener(), top, holes: true, write: (map) => writeGrey(map, depth) };
 }
 
 function rgbFormat(code: RgbCode): Format {
@@ -43,7 +43,7 @@ function rgbFormat(code: RgbCode): Format {
     top: RGB_TOP,
     span: spanOf(code),
     holes: true,
-    write: (sheet) => writeRgb(sheet, code),
+    write: (map) => writeRgb(map, code),
   };
 }
 
@@ -55,23 +55,23 @@ interface Samples extends Layout {
 const bandBytes = scratchBytes();
 
 /** Makes a grey PNG, with alpha if there are holes. */
-function writeGrey(sheet: Sheet, depth: 8 | 16): Content {
-  const { relative, range, holes } = sheet;
+function writeGrey(map: MapToWrite, depth: 8 | 16): Content {
+  const { relative, range, holes } = map;
   const plain = relative && range[0] === 0 && range[1] === 1;
   const chunks = plain ? [] : [rangeChunk(range, relative, 2 ** depth - 1)];
   const zero = range[0] < 0 ? range[0] / (range[0] - Math.max(range[1], 0)) : 0;
   const hole = Math.round(zero * (2 ** depth - 1));
-  return writePng(sheet, { depth, channels: holes ? 2 : 1, hole }, chunks);
+  return writePng(map, { depth, channels: holes ? 2 : 1, hole }, chunks);
 }
 
 /** Makes a PNG whose colours are 24-bit samples, with alpha if there are holes. */
-function writeRgb(sheet: Sheet, code: RgbCode): Content {
-  const channels = sheet.holes ? 4 : 3;
-  return writePng(sheet, { depth: 8, channels, hole: code.zero }, [markChunk(code)]);
+function writeRgb(map: MapToWrite, code: RgbCode): Content {
+  const channels = map.holes ? 4 : 3;
+  return writePng(map, { depth: 8, channels, hole: code.zero }, [markChunk(code)]);
 }
 
 function writePng(
-  { grid, encode }: Sheet,
+  { grid, encode }: MapToWrite,
   pixel: Omit<Samples, "width" | "height">,
   chunks: Uint8Array[],
 ): Content {

@@ -4,7 +4,7 @@ import { concat } from "../../files/content.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { encoder } from "../encoder.ts";
-import type { Format, Hints, Raster, Sheet } from "../format.ts";
+import type { Format, Hints, MapToWrite, Raster } from "../format.ts";
 import { isUsualNodata } from "../guess_nodata.ts";
 import { type Placing, placingOf } from "../placing.ts";
 import { checkClaim, damaged, holdWhole } from "../rasters.ts";
@@ -116,7 +116,7 @@ function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
   return { west, south, step: [x, y] };
 }
 
-async function* write({ grid, range, encode }: Sheet): AsyncIterable<Uint8Array> {
+async function* write({ grid, range, encode }: MapToWrite): AsyncIterable<Uint8Array> {
   const { west, south, step: [x, y] } = placingOf(grid);
   // The marker must not be a height of this map, and the deepest sea is below the usual one.
   const plain = range[0] > USUAL_NODATA && !range.some(isUsualNodata);

@@ -1,6 +1,6 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { encoder } from "../encoder.ts";
-import type { Sheet } from "../format.ts";
+import type { MapToWrite } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { loadZlib, withZlib, zlib } from "../zlib.ts";
 
@@ -19,7 +19,7 @@ export function rowsPerStrip(width: number): number {
 }
 
 /** A terrain's strips of floats, predicted and deflated, from the top. */
-export async function* stripsOf({ grid, encode }: Sheet): AsyncGenerator<Uint8Array> {
+export async function* stripsOf({ grid, encode }: MapToWrite): AsyncGenerator<Uint8Array> {
   await loadZlib();
   const rows = rowsPerStrip(grid.width);
   const cut = new Uint8Array(4 * grid.width * rows);

@@ -1,6 +1,6 @@
-import { LateHeader } from "../../files/late_header.ts";
+import { LateHeader } from "../../files/content.ts";
 import type { Grid } from "../../../core/grid.ts";
-import type { Sheet } from "../format.ts";
+import type { MapToWrite } from "../format.ts";
 import { groundCell } from "../ground.ts";
 import { geoEntries, keysToWrite } from "./geokeys.ts";
 import { type Entry, tiffHeader } from "./header.ts";
@@ -12,8 +12,8 @@ import { TAG } from "./tags.ts";
 const CLASSIC_CELLS = 0.85 * 2 ** 30;
 
 /** Makes a GeoTIFF of 32-bit floats, deflated, with NaN for holes. */
-export function writeTiff(sheet: Sheet): LateHeader {
-  const { width, height } = sheet.grid;
+export function writeTiff(map: MapToWrite): LateHeader {
+  const { width, height } = map.grid;
   const rows = rowsPerStrip(width);
   const counts = new Array<number>(Math.ceil(height / rows)).fill(0);
   const offsets = counts.slice();
@@ -31,12 +31,12 @@ export function writeTiff(sheet: Sheet): LateHeader {
     [TAG.stripOffsets, "offset", offsets],
     [TAG.stripByteCounts, "long", counts],
     [TAG.gdalNodata, "text", "nan"],
-    ...meaningEntries(sheet.grid, sheet.relative),
+    ...meaningEntries(map.grid, map.relative),
   ];
   const header = () => tiffHeader(entries, width * height > CLASSIC_CELLS);
   async function* body() {
     let at = header().length, k = 0;
-    for await (const strip of stripsOf(sheet)) {
+    for await (const strip of stripsOf(map)) {
       offsets[k] = at;
       at += counts[k++] = strip.length;
       yield strip;
