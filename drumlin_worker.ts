@@ -7,7 +7,7 @@ import { VERSION } from "./lib/core/version.ts";
 import * as finish from "./lib/engine/finish.ts";
 import * as statistics from "./lib/engine/statistics.ts";
 import * as stretch from "./lib/engine/stretch.ts";
-import { type Port, serve } from "./lib/engine/worker.ts";
+import { serve, type WorkerPort } from "./lib/engine/worker.ts";
 import { browserHost } from "./lib/hosts/browser.ts";
 import * as erode from "./nodes/erode/mod.ts";
 import * as generate from "./nodes/generate/mod.ts";
@@ -20,7 +20,7 @@ import * as smooth from "./nodes/smooth/mod.ts";
 if ("WorkerGlobalScope" in globalThis) {
   // A bundler keeps only the kernels that something refers to.
   const kept = [finish, statistics, stretch, erode, generate, grid, repair, select, shape, smooth];
-  const port = Object.assign(globalThis as unknown as Port, { kept });
+  const port = Object.assign(globalThis as unknown as WorkerPort, { kept });
   serve(browserHost(), port);
   const kernels = [...NAMED_KERNELS.keys()].filter((name) => NAMED_KERNELS.get(name));
   port.postMessage({ version: VERSION, kernels });

@@ -20,7 +20,7 @@ export const LISTINGS: readonly {
     size: {"kind":"pair","summary":"Width and height of a raw file, in cells. Default: what its sidecar says, or a square.","allowed":"one or two whole numbers from 1 to 16777216 cells"},
     cell: {"kind":"pair","summary":"Size of a cell along x and y, in metres. Default: what the file says, or 1.","allowed":"one or two numbers from 0.000001 to 1e7 m"},
     range: {"kind":"pair","summary":"Metres that black and white stand for. Default: what the file says, or relative heights.","allowed":"two numbers from -1e9 to 1e9 m, the lower one first"},
-    format: {"kind":"choice","summary":"The file's format. Default: its first bytes or its extension tell.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
+    format: {"kind":"choice","summary":"The file's format. Default: what its first bytes or its extension show.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
     endian: {"kind":"choice","summary":"Byte order of a raw file. Default: what its sidecar says, or what looks like ground.","allowed":"little or big"},
     rowOrder: {"kind":"choice","summary":"The edge whose row comes first in a raw file. Default: what its sidecar says, or north.","allowed":"north or south"},
     channel: {"kind":"choice","summary":"The channel of a colour image that holds the heights.","allowed":"red, green, blue or alpha"},
@@ -32,10 +32,10 @@ export const LISTINGS: readonly {
   { "name":"write","family":"Files","path":"nodes/io/write.ts","summary":"Writes the heights to a file.","details":"A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives 8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. `range` and `holes` are in the input's unit. The file appears whole or not at all, and may replace the job's own input.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     range: {"kind":"pair","summary":"Heights that black and white stand for; others are clipped. Default: the input's range.","allowed":"two numbers from -1e9 to 1e9, the lower one first"},
-    format: {"kind":"choice","summary":"The file's format. Default: its extension tells; with no file name, it is png.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
+    format: {"kind":"choice","summary":"The file's format. Default: the one that its extension names, or png with no file name.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
     endian: {"kind":"choice","summary":"Byte order of a raw file. Default: little.","allowed":"little or big"},
     rowOrder: {"kind":"choice","summary":"The edge whose row comes first in a raw file. Default: north.","allowed":"north or south"},
-    holes: {"kind":"number","summary":"The height to write in place of holes. Default: they stay holes.","allowed":"a number from -1e9 to 1e9"},
+    holes: {"kind":"number","summary":"The height to write in place of holes. Default: none, so they stay holes.","allowed":"a number from -1e9 to 1e9"},
   } },
   { "name":"cellular","family":"Generate","path":"nodes/generate/cellular.ts","summary":"Makes a pattern of cells around scattered points.","details":"Every square of side `spacing` holds one point. `distance` is the distance to the nearest point, and `edges` is how much farther the second nearest is. Both are in spacings, eased toward 1.", options: {
     kind: {"kind":"choice","summary":"Bowls with sharp rims (distance), peaks between cracks (edges) or level blocks (flat).","allowed":"distance, edges or flat","default":"distance"},
@@ -218,7 +218,7 @@ export const LISTINGS: readonly {
   } },
   { "name":"flatten","family":"Repair","path":"nodes/repair/flatten.ts","summary":"Levels a road or a building pad under strokes, with soft banks.","details":"A stroke of one point is a round pad at the mean height of its ground. A longer one is a road, level across to its radius, whose grade is the ground's along its line, smoothed. Later strokes are built over earlier ones. Holes stay, and cells beyond the banks come out bit for bit. A stroke is `{\"points\": [[10, 20], [80, 45]], \"radius\": 4}`.", options: {
     strokes: {"kind":"list","summary":"The roads and pads, with their points and radius in metres from the map's top left.","allowed":"a list of up to 100000 items, each {points, radius}","required":true},
-    height: {"kind":"number","summary":"One height for all of them. Default: each follows the ground.","allowed":"a number from -1e9 to 1e9 m"},
+    height: {"kind":"number","summary":"One height for all of them. Default: none, so each follows the ground.","allowed":"a number from -1e9 to 1e9 m"},
     bank: {"kind":"number","summary":"Width of the bank beyond a stroke's radius. Default: twice the radius.","allowed":"a number from 0 to 1e9 m"},
     smoothing: {"kind":"number","summary":"Length of road over which bumps are evened out. Default: 20 times the radius.","allowed":"a number above 0 and up to 1e9 m"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
@@ -272,7 +272,7 @@ export const LISTINGS: readonly {
     page: {"kind":"pair","summary":"The picture's width and height.","allowed":"one or two whole numbers from 16 to 16384 pixels","default":[1600,1000]},
     layers: {"kind":"number","summary":"How many rows are drawn. Default: the layers of ridges, or 96 for other terrain.","allowed":"a whole number from 1 to 500"},
     title: {"kind":"text","summary":"The title that an SVG holds, for browsers and screen readers.","allowed":"text of up to 1000 characters"},
-    format: {"kind":"choice","summary":"The kind of file. Default: the extension decides, or else it is svg.","allowed":"svg or png"},
+    format: {"kind":"choice","summary":"The kind of file. Default: the one that the extension names, or svg.","allowed":"svg or png"},
     variant: {"kind":"number","summary":"Picks other random colours and marks for the same terrain.","allowed":"a whole number from 0 to 1e9","default":0},
   } },
   { "name":"flyby","family":"Draw","path":"nodes/draw/flyby.ts","summary":"Animates a journey over the terrain, as a GIF, PNG frames or a video stream.","details":"`a.png` gives `a-0001.png` and so on. For video: `flyby - | ffmpeg -i - a.mp4`. Terrain made by generators alone goes on without end; other terrain is mirrored at its edges.", options: {
@@ -295,7 +295,7 @@ export const LISTINGS: readonly {
     outline: {"kind":"number","summary":"The width of a line along each crest, in thousandths of the page's height.","allowed":"a number from 0 to 20"},
     density: {"kind":"number","summary":"Multiplies the number of bars, particles, strokes, cells, or lines under a crest.","allowed":"a number from 0 to 4","default":1},
     sun: {"kind":"number","summary":"The sun's radius, as a share of the page's height; 0 leaves it out. Default: random.","allowed":"a number from 0 to 0.5"},
-    format: {"kind":"choice","summary":"The kind of file. Default: the extension decides; standard output gets y4m.","allowed":"gif, png or y4m"},
+    format: {"kind":"choice","summary":"The kind of file. Default: the one that the extension names, or y4m for standard output.","allowed":"gif, png or y4m"},
     variant: {"kind":"number","summary":"Picks other random colours and marks for the same terrain.","allowed":"a whole number from 0 to 1e9","default":0},
   } },
   { "name":"mesh","family":"Draw","path":"nodes/draw/mesh.ts","summary":"Makes a 3D mesh of the terrain, as GLB, STL or OBJ.","details":"The mesh is in metres, centred on the map, and holes are left open. With `base` it is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles in each file, and its tiles and regions meet with no cracks. In an endless world it lies in the world's own coordinates.", options: {
@@ -310,14 +310,14 @@ export const LISTINGS: readonly {
     gap: {"kind":"number","summary":"The share of the room that is left empty between slabs or bars.","allowed":"a number from 0.01 to 0.99","default":0.2},
     palette: {"kind":"text","summary":"Colours of a surface from low to high, or of slabs and bars from near to far.","allowed":"terrain, desert, arctic, volcanic, dusk, dawn, forest, alpine, night, ink, chalk, random, or up to 256 CSS colours such as navy,#fc9","default":"terrain"},
     format: {"kind":"choice","summary":"The file's format. Default: the one that the name ends in, or else glb.","allowed":"glb, stl or obj"},
-    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
+    region: {"kind":"list","summary":"Builds only these cells, which match the whole map and join up with any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
   { "name":"normals","family":"Draw","path":"nodes/draw/normals.ts","summary":"Writes a normal map, as a PNG.","details":"The picture has a pixel for each cell. Red points right and blue up from the ground. Slopes are true ones, from the heights and the cell's size in metres. A hole is level.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     green: {"kind":"choice","summary":"Green points up the map for opengl, down for directx. Default: the engine's, or opengl.","allowed":"opengl or directx"},
     exaggeration: {"kind":"number","summary":"Multiplies the slopes.","allowed":"a number from 0 to 1000000","default":1},
-    region: {"kind":"list","summary":"Makes only these cells, which join up with those of any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
+    region: {"kind":"list","summary":"Builds only these cells, which match the whole map and join up with any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
   { "name":"shade","family":"Draw","path":"nodes/draw/shade.ts","summary":"Draws the terrain from above, lit by the sun and coloured by height, as a PNG.","details":"The picture has a pixel for each cell, and holes are transparent. The palette spans the heights that most cells have, so spikes do not wash it out. `grey` writes one channel, with the values of `gdaldem hillshade`. Relative heights that use under half of 0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.", options: {

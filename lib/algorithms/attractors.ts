@@ -13,7 +13,7 @@ export interface Attractor {
 }
 
 /** What an attractor adds at a distance from its centre, which is measured in map widths. */
-export function pull(
+export function attractorHeight(
   { gain, shape, magnitude }: Pick<Attractor, "gain" | "shape" | "magnitude">,
   distance: number,
 ): number {

@@ -54,7 +54,7 @@ export function fractalRows(
   };
 }
 
-/** Nearly straight for common values, and bends rare ones toward ±1 rather than clip them. */
+/** A soft clip: nearly linear for common values, and bends rare ones toward ±1. */
 function squash(row: Float64Array, scale: number): void {
   for (let i = 0; i < row.length; i++) {
     const value = row[i] * scale;

@@ -5,16 +5,19 @@ import type { Pair, Region } from "../core/grid.ts";
 import { figure } from "../core/text.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 
-// A node that goes by the declared range surprises where the heights use little of it. Its kernel
+// A node that scales by the declared range surprises where the heights use little of it. Its kernel
 // looks at each band while that is in the cache, and stops as soon as it has seen enough.
 
 /** Heights that span less than this share of their range are worth a note. */
 export const SMALL_SHARE = 0.5;
 
-/** On an affine step that watches its result. Fused into the next, it leaves that to the next. */
+/**
+ * Tags an affine step that checks how much of its range is used. Once fused, it leaves the check to
+ * the next step.
+ */
 export const FUSED_WATCH: Tag<boolean> = { name: "fused watch" };
 
-/** For a node that goes by the range: refuses one that an ordinary map would not have. */
+/** For a node that scales by its input's range: refuses a range that is only a loose bound. */
 export function checkRange({ looseRange }: Heights): void {
   if (!looseRange) return;
   throw new UsageError(
@@ -31,8 +34,8 @@ export interface RangeWatch {
   cells: number;
 }
 
-/** What a kernel has seen of a band. */
-export interface Seen {
+/** The lowest and highest height that a kernel has found in a band, and the cells it looked at. */
+export interface ObservedRange {
   min: number;
   max: number;
   cells: number;
@@ -46,12 +49,12 @@ export function watchRange(
 }
 
 /** Looks at the `counted` parts of a band in a field. */
-export function seeHeights(
+export function observeHeights(
   field: Field,
   band: Region,
   counted: readonly Region[],
   watch: RangeWatch | undefined,
-): Seen | undefined {
+): ObservedRange | undefined {
   if (!watch) return undefined;
   const seen = { min: Infinity, max: -Infinity, cells: 0 };
   for (const part of counted) {
@@ -68,7 +71,10 @@ export function seeHeights(
  * "heights reach only 0 to 217 m, 5.7% of the range 0 to 3776 m", if that is so. A tile or a level
  * map says nothing of the kind.
  */
-export function smallUse(bands: (Seen | undefined)[], watch?: RangeWatch): string | undefined {
+export function smallUse(
+  bands: (ObservedRange | undefined)[],
+  watch?: RangeWatch,
+): string | undefined {
   const all = { min: Infinity, max: -Infinity, cells: 0 };
   for (const { min, max, cells } of bands.filter((band) => band !== undefined)) {
     all.min = Math.min(all.min, min), all.max = Math.max(all.max, max), all.cells += cells;
@@ -83,7 +89,7 @@ export function smallUse(bands: (Seen | undefined)[], watch?: RangeWatch): strin
 
 /** The note of a node that watches its input. `what` says what it does with the range. */
 export function smallInputNote(
-  bands: (Seen | undefined)[],
+  bands: (ObservedRange | undefined)[],
   watch: RangeWatch | undefined,
   what: string,
 ): string | undefined {
@@ -96,7 +102,7 @@ export function shareOf({ min, max }: { min: number; max: number }, [low, high]:
   return (max - min) / (high - low);
 }
 
-const widen = hotLoop((seen: Seen, row: Float32Array): void => {
+const widen = hotLoop((seen: ObservedRange, row: Float32Array): void => {
   let min = +seen.min, max = +seen.max;
   for (let i = 0, count = row.length | 0; i < count; i++) {
     const height = row[i];

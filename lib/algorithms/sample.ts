@@ -48,7 +48,9 @@ function sampleWithGaps(field: Field, x: number, y: number): number {
   return bridge(row(top - 1), row(top), row(top + 1), row(top + 2), y - top);
 }
 
-/** A held cubic in which a missing outer point continues the line, so that a plane stays one. */
+/**
+ * A clamped cubic in which a missing outer point is extrapolated, so that a plane stays a plane.
+ */
 function bridge(a: number, b: number, c: number, d: number, t: number): number {
   if (Number.isNaN(b)) return c;
   if (Number.isNaN(c)) return b;

@@ -7,7 +7,7 @@ import { ALLOW, GLOBAL_OPTIONS, type Syntax } from "./commands.ts";
 import type { Words } from "./words.ts";
 
 /** The state that all parts of one command share while it is read. */
-export interface Reading {
+export interface ParseState {
   readonly words: Words;
   /** The options that belong to no step. */
   readonly globalOptions: Options;
@@ -28,7 +28,7 @@ export type SecondInput = (name: string) => Promise<Terrain>;
  * Options that the step lacks go to the world.
  */
 export async function readArguments(
-  reading: Reading,
+  reading: ParseState,
   step: Pick<Syntax, "name" | "options">,
   secondInput?: SecondInput,
 ): Promise<Record<string, unknown>> {
@@ -47,7 +47,7 @@ export async function readArguments(
 }
 
 /** Reads a word that has to be a file's name. */
-export function readFileName({ words, isStep }: Reading, name: string): string {
+export function readFileName({ words, isStep }: ParseState, name: string): string {
   const word = words.take()!;
   if (!isStep(word)) return word;
   throw new UsageError(
@@ -55,13 +55,13 @@ export function readFileName({ words, isStep }: Reading, name: string): string {
   );
 }
 
-/** Word processors turn two hyphens into a dash, so that counts too, and is refused by name. */
+/** Whether a word is an option. A dash that a word processor made of `--` counts, to be refused. */
 function isOption(word: string): boolean {
   return /^(--|[-–—][a-z][a-z-]*(=|$))/i.test(word);
 }
 
 async function readOption(
-  reading: Reading,
+  reading: ParseState,
   step: Pick<Syntax, "name" | "options">,
   given: Record<string, unknown>,
   secondInput?: SecondInput,
@@ -98,7 +98,7 @@ async function readOption(
   reading.places.set(key, start === undefined ? undefined : [start, last]);
 }
 
-async function readValue(reading: Reading, option: Option, name: string): Promise<unknown> {
+async function readValue(reading: ParseState, option: Option, name: string): Promise<unknown> {
   if (option.kind === "file") return readFileName(reading, name);
   const word = reading.words.take()!;
   if (option.kind !== "list" || !/^@./.test(word)) return option.parse(word);

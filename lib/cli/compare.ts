@@ -104,7 +104,7 @@ function checkFiles(files: string[], picture?: string): void {
   }
 }
 
-/** A difference in metres must not rest on a guess at how tall a relative map is. */
+/** The factors that bring two maps to one unit. Metres must not rest on a guessed `height`. */
 function scalesOf(maps: Input[], files: string[]): Pair {
   if (maps[0].relative === maps[1].relative) return [1, 1];
   const guessed = maps.findIndex((map) => map.heightGuessed);

@@ -1,5 +1,5 @@
 import { colourTable, evenly } from "../render/palette/ramp.ts";
-import { joinPng, type Layout, packRows, rowsPerPiece } from "../io/formats/png/encode.ts";
+import { joinPng, packRows, type PngLayout, rowsPerPiece } from "../io/formats/png/encode.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import type { Content, Input, Tools } from "../core/definition.ts";
 import { rowOf } from "../core/field.ts";
@@ -58,7 +58,7 @@ export async function differenceOf(maps: Maps, tools: Tools): Promise<Difference
  */
 export function pictureOf(maps: Maps, span: number, tools: Tools): Content {
   const { width, height } = maps.first.grid;
-  const layout: Layout = { width, height, depth: 8, channels: 4 };
+  const layout: PngLayout = { width, height, depth: 8, channels: 4 };
   const table = colourTable(RAMP, SHADES), rows = rowsPerPiece(layout), stride = 4 * width;
   async function* pieces() {
     const pixels = new Uint8Array(rows * stride);
@@ -82,7 +82,7 @@ async function* rowsOf({ first, second }: Maps, { breathe }: Tools) {
   }
 }
 
-/** Each is rounded as it would be if it were stored in the other's unit. */
+/** The difference of two heights. Each is first rounded as if stored in the other's unit. */
 function minus(b: number, a: number, scales: Pair): number {
   return Math.fround(b * scales[1]) - Math.fround(a * scales[0]);
 }

@@ -22,11 +22,11 @@ const FEW_LEVELS = 256;
 /** What is wrong with a map, in the order in which to mend it. */
 export async function faultsOf(input: Input, tools: Tools): Promise<Fault[]> {
   const faults: Fault[] = [];
-  const ladder = await findStep(input, tools);
-  if (ladder && ladder.levels <= FEW_LEVELS) {
-    const step = figure(ladder.step, 3) + (input.relative ? "" : " m");
-    const text = `only ${counted(ladder.levels, "level")}, ${step} apart`;
-    faults.push({ kind: "levels", count: ladder.levels, text, mend: "destep" });
+  const quantisation = await findStep(input, tools);
+  if (quantisation && quantisation.levels <= FEW_LEVELS) {
+    const step = figure(quantisation.step, 3) + (input.relative ? "" : " m");
+    const text = `only ${counted(quantisation.levels, "level")}, ${step} apart`;
+    faults.push({ kind: "levels", count: quantisation.levels, text, mend: "destep" });
   }
   const { width } = input.grid;
   const { cells } = await findSpikes(input, tools);

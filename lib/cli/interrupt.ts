@@ -21,11 +21,11 @@ const SIGNALS: [Deno.Signal, number][] = Deno.build.os === "windows"
 // Under nohup there is no terminal, and a listener would undo its work.
 if (Deno.build.os !== "windows" && Deno.stderr.isTerminal()) SIGNALS.push(["SIGHUP", 1]);
 
-/** Heard and ignored, a limit on a file's size is an error to report, and does not kill the job. */
+/** A no-op signal listener, so that a file size limit is an error to report and not a kill. */
 function ignore(): void {}
 
 /** A job that takes longer than this to stop is stuck, on a pipe that nobody reads, say. */
-const PATIENCE_MS = 5000;
+const GRACE_MS = 5000;
 
 /** Runs a job that SIGINT and SIGTERM stop, even while it waits for input that never comes. */
 export async function interruptible(
@@ -38,7 +38,7 @@ export async function interruptible(
   const listeners = SIGNALS.map(([name, number]) => {
     const listener = () => {
       controller.abort(new Interrupted(name, number));
-      timer ??= setTimeout(abandoned.reject, writing ? PATIENCE_MS : 0, controller.signal.reason);
+      timer ??= setTimeout(abandoned.reject, writing ? GRACE_MS : 0, controller.signal.reason);
     };
     return [name, listener] as const;
   });

@@ -14,7 +14,7 @@ import type { Command } from "./parse.ts";
 import { programWords } from "./program.ts";
 import { shellLine } from "../core/shell.ts";
 
-/** Options that are about the list, or that each job gets in its own way. */
+/** Options left out of the printed commands: they concern the list, or differ from job to job. */
 const NOT_REPEATED = ["jobs", "json", "save", "tile"];
 
 const LINES_AT_ONCE = 256;
@@ -94,7 +94,10 @@ async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]
   return [...result];
 }
 
-/** False once the reader has had enough, as `head` does. A list cut short otherwise is an error. */
+/**
+ * Prints to standard output. False if the reader has closed the pipe, as `head` does; any other
+ * failure throws.
+ */
 async function print(text: string, signal: AbortSignal): Promise<boolean> {
   const record = new FileRecord(platformHost().files);
   const breathe = () => Promise.resolve(signal.throwIfAborted());

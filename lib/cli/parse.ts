@@ -6,7 +6,7 @@ import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import { checkOptions, type Values } from "../core/options/option.ts";
 import { kebabCase, listOf, quote, suggestion } from "../core/text.ts";
-import { readArguments, readFileName, type Reading } from "./arguments.ts";
+import { type ParseState, readArguments, readFileName } from "./arguments.ts";
 import {
   COMMAND_NAMES,
   commandsOf,
@@ -20,7 +20,7 @@ import { allOf, nodeFrom } from "./registry.ts";
 import { Words } from "./words.ts";
 
 /** What a command line asks for. */
-export type Task =
+export type Action =
   | { kind: "steps"; nodes: ReadonlyMap<string, Terrain> }
   | { kind: "info"; terrain: Terrain }
   | { kind: "compare"; terrains: Terrain[]; picture?: string }
@@ -38,14 +38,14 @@ export interface Viewing {
 
 /** A command line that has been read and checked. */
 export interface Command extends Values<typeof SWITCHES> {
-  task: Task;
+  task: Action;
   /** Only the world options that were typed, so that the rest can come from a graph file. */
   world: WorldOptions;
   /** The `@file` lists that were read. */
   lists: string[];
   /** The words as they were typed, and where the world options and switches are among them. */
   args: readonly string[];
-  places: Reading["places"];
+  places: ParseState["places"];
 }
 
 /** Brackets may nest this deep. */
@@ -84,11 +84,11 @@ export async function parse(args: readonly string[], registry: Registry): Promis
   };
 }
 
-class Parser implements Reading {
+class Parser implements ParseState {
   readonly words: Words;
   globalOptions = GLOBAL_OPTIONS;
   readonly globals: Record<string, unknown> = {};
-  readonly places: Reading["places"] = new Map();
+  readonly places: ParseState["places"] = new Map();
   readonly lists: string[] = [];
   readonly #registry: Registry;
   /** Every step, by the name that it has in a saved graph. */
@@ -102,7 +102,7 @@ class Parser implements Reading {
 
   isStep = (word: string): boolean => this.#registry.has(word);
 
-  async task(): Promise<Task> {
+  async task(): Promise<Action> {
     await readArguments(this, { name: "world", options: {} });
     if (!COMMAND_NAMES.includes(this.words.peek() ?? "")) return await this.#steps();
 
@@ -128,7 +128,7 @@ class Parser implements Reading {
   }
 
   /** Options before the first file are for both, and the others for the file that they follow. */
-  async #comparison(command: Syntax): Promise<Task> {
+  async #comparison(command: Syntax): Promise<Action> {
     const groups = [await readArguments(this, command)];
     while (this.words.peek() !== undefined && groups.length < 3) {
       const file = readFileName(this, "compare: a file");
@@ -188,7 +188,7 @@ class Parser implements Reading {
     };
   }
 
-  async #steps(): Promise<Task> {
+  async #steps(): Promise<Action> {
     const last = await this.#pipeline();
     if (this.words.peek() === "]") throw new UsageError('there is a "]" with no "[" before it');
     if (!last) throw new UsageError('there is no step to run; "help" lists them');

@@ -3,7 +3,7 @@ import type { Catalogue } from "../core/definition.ts";
 
 const OUR_ENTRY = new URL("../../cli.ts", import.meta.url).href;
 
-/** What a user's own nodes may need, and Drumlin does not. */
+/** Permissions that a user's own nodes may need, and Drumlin does not. */
 const FURTHER = ["env", "sys", "net", "run", "ffi", "import"] as const;
 
 /** The words that start this same program again, up to its arguments. */

@@ -3,7 +3,9 @@ import { type Field, rowOf } from "./field.ts";
 import type { Pair } from "./grid.ts";
 import { hotLoop } from "./hot_loop.ts";
 
-/** The affine map that takes the span `from` onto `to`, and is level beyond. No span goes to `to[0]`. */
+/**
+ * The affine map that takes the span `from` onto `to`, clamped. An empty `from` maps to `to[0]`.
+ */
 export function affineThrough(from: Pair, to: Pair): AffineMap {
   const slope = (to[1] - to[0]) / (from[1] - from[0]);
   if (!Number.isFinite(slope)) return { stages: [[0, to[0]]], bounds: boundsOf([to[0], to[0]]) };
@@ -21,8 +23,8 @@ export function affineWithin(bounds: Pair): AffineMap {
 }
 
 /**
- * One affine map that gives the same bits as two in turn. A stage keeps heights in order, so holding
- * them within bounds before it is the same as holding them within moved bounds after it.
+ * Composes two affine maps, bit for bit. Each stage is monotonic, so a clamp before it can be
+ * replaced by a clamp to the mapped bounds after it.
  */
 export function composed(first: AffineMap, second: AffineMap): AffineMap {
   const [low, high] = second.bounds;
@@ -54,7 +56,7 @@ export function applyAffine(
   }
 }
 
-/** In order, as float32, and with no negative zero. */
+/** Two bounds, sorted and rounded to float32, with no negative zero. */
 function boundsOf(heights: Pair): Pair {
   return [Math.fround(Math.min(...heights)) + 0, Math.fround(Math.max(...heights)) + 0];
 }

@@ -50,7 +50,9 @@ export interface Input extends Heights {
   readonly ownCell: Pair;
   /** True if it starts from a file or a heightmap, and not from a generator. */
   readonly fromFile: boolean;
-  /** A tag's value on the step that makes it or, if `inherited`, on the nearest that it comes from. */
+  /**
+   * A tag's value on the step that makes it or, if `inherited`, on the nearest that it comes from.
+   */
   tag<T>(tag: Tag<T>, how?: { inherited: boolean }): T | undefined;
   /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
   metresPerUnit(): number;
@@ -60,11 +62,15 @@ export interface Input extends Heights {
   readonly extendsSouth: boolean;
   /** Scans the whole map, once. */
   statistics(): Promise<Statistics>;
-  /** Computes a region and lends it to `use`. The field may cover more, and must not be changed. */
+  /**
+   * Computes a region and passes it to `use`. The field may cover more, and must not be changed.
+   */
   window<T>(region: Region, use: (field: Field) => T | Promise<T>): Promise<T>;
   /** Computes the map at once if memory allows, and else in strips. */
   strips(how?: StripOptions): AsyncIterable<Strip>;
-  /** Finds plain data about the whole map once, for a job or for all that share its tiles' cache. */
+  /**
+   * Finds plain data about the whole map once, for a job or for all that share its tiles' cache.
+   */
   once<T>(name: string, find: () => Promise<T>): Promise<T>;
   /** The same terrain on another grid over the same ground, such as a coarser one. */
   on(grid: Grid): Promise<Input>;
@@ -110,23 +116,28 @@ export interface Split {
   meanwhile?(): Promise<void>;
 }
 
-/** What the engine lends to a step while it runs on the calling thread. */
+/** What the engine provides to a step while it runs on the calling thread. */
 export interface Tools {
   /** The platform, as far as this job may use it. */
   readonly host: Host;
   /** Runs a kernel on bands of a region's rows, on all threads. Results come back top to bottom. */
   parallel<A, R>(kernel: Kernel<A, R>, region: Region, args: A, split?: Split): Promise<R[]>;
-  /** Lends memory that all threads share, until the step's work ends. It is not cleared. */
+  /** Allocates memory that all threads share, until the step's work ends. It is not cleared. */
   borrow(bytes: number): SharedArrayBuffer;
-  /** Lends a field in such memory. */
+  /** Allocates a field in such memory. */
   borrowField(region: Region): Field;
-  /** Counts other memory against the job's until it ends, or throws an error that starts with `need`. */
+  /**
+   * Counts other memory against the job's until it ends, or throws an error that starts with
+   * `need`.
+   */
   reserve(bytes: number, need: string): void;
   /** As `reserve`, until the result is disposed of. The first 48 MiB are never refused. */
   hold(bytes: number, need: string): Resource;
   /** The most bytes that `hold` would grant now. */
   room(): number;
-  /** Cuts the job's threads to those that fit with this scratch each, and counts them. Throws for 0. */
+  /**
+   * Cuts the job's threads to those that fit with this scratch each, and counts them. Throws for 0.
+   */
   fitThreads(scratch: number, need: string): number;
   /** Adds a sentence to the step's report, and the same facts as figures for programs. */
   note(text: string, figures?: Record<string, unknown>): void;
@@ -266,7 +277,7 @@ export interface Definition {
   readonly masksItself?: boolean;
   /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
   readonly surveys?: boolean;
-  /** Whether it works in an endless world. Default: it is refused there. */
+  /** Whether it works in an endless world. If unset, it is refused there. */
   readonly endless?: Endless | ((options: never) => Endless);
   /** Whether an output makes its files through `eachPart`. */
   readonly tiles?: boolean;

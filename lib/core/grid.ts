@@ -43,7 +43,9 @@ export interface Region {
 /** The longest side of a world, in cells. */
 export const MAX_SIDE = 2 ** 24;
 
-/** How far a region of an endless world may lie from (0, 0) along each axis, in cells of level 0. */
+/**
+ * How far a region of an endless world may lie from (0, 0) along each axis, in cells of level 0.
+ */
 export const MAX_DISTANCE = 2 ** 30;
 
 /** Where an endless grid's cells stop: farther than any region, reach or fly-by goes. */
@@ -69,7 +71,7 @@ export function checkSize(
   );
 }
 
-/** The region that covers a grid. Where that is endless, its edges lie too far out to be met. */
+/** The region that covers a grid. An endless grid's edges lie farther out than any job goes. */
 export function wholeOf({ width, height, endless }: Grid): Region {
   if (endless === true) return between(-FAR, -FAR, FAR, FAR);
   return { x: 0, y: 0, width, height: endless ? FAR : height };
@@ -122,6 +124,16 @@ export function enclose(a: Region, b: Region): Region {
     Math.min(a.y, b.y),
     Math.max(a.x + a.width, b.x + b.width),
     Math.max(a.y + a.height, b.y + b.height),
+  );
+}
+
+/** The cells that are in both regions. */
+export function intersection(a: Region, b: Region): Region {
+  return between(
+    Math.max(a.x, b.x),
+    Math.max(a.y, b.y),
+    Math.min(a.x + a.width, b.x + b.width),
+    Math.min(a.y + a.height, b.y + b.height),
   );
 }
 

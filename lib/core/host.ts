@@ -76,7 +76,9 @@ export interface Files {
   refusal(access: Access, path: string): string | undefined;
   /** What a path leads to, if anything. */
   stat(path: string): FileInfo | undefined;
-  /** The same for a job's own checks, or with `link` of a link itself. It must reach no result. */
+  /**
+   * As `stat`, but unchecked by a sandbox, so for a job's own checks only. `link` follows no link.
+   */
   peek(path: string, options?: { link?: boolean }): FileInfo | undefined;
   /** Where a path leads through every link, even one to something that is not there yet. */
   realPath(path: string): string;
@@ -100,7 +102,7 @@ export interface Files {
 
 /** The functions of `node:path` that are in use. */
 export interface Paths {
-  /** What parts the names in a path. */
+  /** The separator of the names in a path. */
   readonly sep: string;
   /** The last name in a path. */
   basename(path: string): string;
@@ -146,7 +148,9 @@ export interface FileHandle {
   readAt(buffer: Uint8Array, position: number): number;
   /** Writes at a place. */
   writeAt(bytes: Uint8Array, position: number): number;
-  /** Locks it until it is closed. False if another has the lock, and undefined if there are none. */
+  /**
+   * Locks it until it is closed. False if another has the lock, and undefined if there are none.
+   */
   tryLock(): Promise<boolean | undefined>;
   /** Lets go of it. A standard stream stays open. */
   close(): void;

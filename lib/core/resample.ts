@@ -11,7 +11,10 @@ export function sourceRegion(region: Region, from: Grid, to: Grid, steps?: Pair)
   return usesSpline(from, to) ? grow(sampled, [1, 1], from) : sampled;
 }
 
-/** A held cubic keeps summits, but has creases that show once an old cell spans several new ones. */
+/**
+ * Whether to enlarge with a B-spline. A clamped cubic keeps summits, but its creases show once an
+ * old cell spans several new ones.
+ */
 function usesSpline(from: Grid, to: Grid): boolean {
   const factors = [to.width / from.width, to.height / from.height];
   return Math.min(...factors) > 1 && Math.max(...factors) > 2.5;
@@ -57,7 +60,9 @@ export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, s
   }
 }
 
-/** The cubic through four evenly spaced heights, at `t` from `b` to `c`, held between those two. */
+/**
+ * Cubic interpolation of four evenly spaced heights, at `t` from `b` to `c`, clamped to those two.
+ */
 export function heldCubic(a: number, b: number, c: number, d: number, t: number): number {
   const value = b +
     0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));

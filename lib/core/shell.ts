@@ -8,7 +8,10 @@ export function shellLine(...commands: readonly (readonly string[])[]): string {
   return [...needsNewline ? [NEWLINE.definition] : [], ...parts].join(" && ");
 }
 
-/** Control characters are spelled out, so that they neither end the line nor drive a terminal. */
+/**
+ * Quotes a word for a shell. Control characters are escaped, so that they neither end the line nor
+ * drive a terminal.
+ */
 function shellWord(word: string): string {
   if (/^[\w+,./:-][\w+,./:=-]*$/.test(word)) return word;
   return `'${word.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, (one) => `'${spelled(one)}'`)}'`;

@@ -42,7 +42,7 @@ export interface Described<D> {
   settle?(options: Values<D>): Partial<Values<D>> | void;
   /**
    * Set it if the node works in an endless world: it finds edges with `wholeOf` and positions with
-   * `positionOf`. Default: it is refused there, unless it is a filter with `cell`.
+   * `positionOf`. If unset, the node is refused there, unless it is a filter with `cell`.
    */
   endless?: Endless | ((options: Values<D>) => Endless);
   /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
@@ -194,7 +194,9 @@ export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
   settle?(options: Values<D> & { file?: string }): Partial<Values<D>> | void;
   /** Set it if `write` saves through `eachPart`, and so can make tiles. */
   tiles?: boolean;
-  /** The bytes that it holds for each cell of a file, so that too large a map is refused at once. */
+  /**
+   * The bytes that it holds for each cell of a file, so that too large a map is refused at once.
+   */
   holds?(options: Values<D> & { file?: string }, host: Host): number;
   /** Names its files, if it makes several, so that all are checked before any work. */
   files?(context: Pick<CheckContext<D>, "options" | "engine"> & { file: string }): FileNames;

@@ -49,7 +49,7 @@ export function mapInputs(
   return Object.fromEntries(entries);
 }
 
-/** An output passes its input on, so a step that follows it reads that input. */
+/** Skips outputs, which only pass their input on, and gives the terrain behind them. */
 export function pastOutputs(terrain: Terrain): Terrain {
   while (terrain.node.role === "output") terrain = terrain.input!;
   return terrain;

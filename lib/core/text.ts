@@ -57,7 +57,7 @@ export function suggestion(word: string, names: readonly string[]): string {
   return nearest === undefined ? "" : ` (did you mean "${nearest}"?)`;
 }
 
-/** Two letters that changed places count as one edit. */
+/** The edit distance, in which swapping two neighbouring letters counts as one edit. */
 function editDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 0; i < a.length; i++) {

@@ -2,7 +2,9 @@ import type { Node } from "../core/definition.ts";
 import type { Threads } from "../core/host.ts";
 import { type Kernel, NAMED_KERNELS } from "../core/kernel.ts";
 
-/** Where a worker finds a kernel: among a module's exports or, with no URL, by the kernel's name. */
+/**
+ * Where a worker finds a kernel: among a module's exports or, with no URL, by the kernel's name.
+ */
 export interface Address {
   url?: string;
   name: string;
@@ -36,7 +38,7 @@ export async function kernelAt({ url, name }: Address): Promise<Kernel<unknown, 
   return found as Kernel<unknown, unknown>;
 }
 
-/** Bun's stack traces have paths, where others have URLs. */
+/** Whether a stack trace names a module. Bun's have paths, where others have URLs. */
 function isAmong(callers: string, url: string): boolean {
   const path = new URL(url).pathname.slice(1);
   return callers.includes(`${url}:`) ||

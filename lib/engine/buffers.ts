@@ -26,8 +26,8 @@ export function giveBuffer(buffer: SharedArrayBuffer): void {
   spare.push(buffer);
 }
 
-/** Lets the garbage collector have the spare buffers. Those that it leaves are still used again. */
-export function loosenBuffers(): void {
+/** Holds the spare buffers weakly. Those that the garbage collector leaves are still reused. */
+export function releaseSpareBuffers(): void {
   loose = [...loose, ...spare.map((buffer) => new WeakRef(buffer))];
   spare = [];
 }

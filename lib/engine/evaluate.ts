@@ -18,7 +18,10 @@ export interface HeldFields extends Resource {
   readonly fields: readonly Field[];
 }
 
-/** Computes a region of prepared steps at once. Each step above is computed once, and soon freed. */
+/**
+ * Computes a region of some prepared steps. Each upstream step runs once, and is freed after its
+ * last reader.
+ */
 export async function evaluate(
   job: Job,
   targets: readonly Step[],
@@ -40,7 +43,7 @@ export async function evaluate(
   for (const need of needs) {
     const { step, region, kept, inputs, absorbed } = need;
     if (kept) continue;
-    const out = await job.work(step.report, (tools) => meet(job, need, tools, fields));
+    const out = await job.work(step.report, (tools) => computeNeed(job, need, tools, fields));
     for (const done of [...absorbed, step]) job.advance(done.report, 1);
     fields.set(step, out);
     if (covers(region, wholeOf(step.grid))) {
@@ -55,7 +58,7 @@ export async function evaluate(
   };
 }
 
-/** A whole map is kept for as long as a later output or scan is going to read it. */
+/** Caches a whole map for as long as a later output or scan is going to read it. */
 export function keepWhole(job: Job, step: Step, field: Field): void {
   job.store?.remember?.(step, field);
   if (step.readers.size > 0) job.memory.keep(step, field);
@@ -72,7 +75,12 @@ export function finishReading(job: Job, step: Step): void {
   }
 }
 
-async function meet(job: Job, need: Need, tools: Tools, fields: Map<Step, Field>): Promise<Field> {
+async function computeNeed(
+  job: Job,
+  need: Need,
+  tools: Tools,
+  fields: Map<Step, Field>,
+): Promise<Field> {
   const { step, region, spilled } = need;
   if (!spilled) {
     return await (step.opened
@@ -84,7 +92,7 @@ async function meet(job: Job, need: Need, tools: Tools, fields: Map<Step, Field>
   return out;
 }
 
-/** Whether a reshaper makes so few cells of so many that a band of them takes long. */
+/** Whether a reshaper downsamples so much that one band of its result is slow. */
 function shrinksMuch(step: Step, region: Region): boolean {
   if (step.node.role !== "reshaper") return false;
   const read = bytesOf(regionNeeded(step, "input", region));

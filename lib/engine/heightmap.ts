@@ -128,7 +128,7 @@ export interface HeightmapOptions {
   data: Float32Array;
   /** A cell's size along x and y, in metres. Default: 1. */
   cell?: number | Pair;
-  /** True for heights on a 0..1 scale. Default: they are metres. */
+  /** True for heights on a 0..1 scale, false for metres. Default: false. */
   relative?: boolean;
   /** Bounds to give the terrain. They widen to hold the data. */
   range?: Pair;

@@ -24,11 +24,13 @@ export interface Controls {
 
 /** Results that other jobs may have worked out already. */
 export interface Store {
-  /** Gives what `compute` does for a step and a name, from the store if it is there. `by` wrote it. */
+  /**
+   * Gives what `compute` does for a step and a name, from the store if it is there. `by` wrote it.
+   */
   once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T>;
   /** Gives a step's whole result, which must last as long as the job. */
   recall?(step: Step): Promise<{ field: Field; outcomes: Step["outcomes"] } | undefined>;
-  /** Is shown a step's whole result, to copy if it likes. */
+  /** Receives a step's whole result, which it may copy. */
   remember?(step: Step, field: Field): void;
 }
 
@@ -48,7 +50,9 @@ export class Job {
   store?: Store;
   /** For each error, the line of the report or the terrain where it arose. */
   readonly origins = new Map<unknown, object>();
-  /** While tiles are written: regions that hold this tile and those that come next, largest first. */
+  /**
+   * While tiles are written: regions that hold this tile and those that come next, largest first.
+   */
   ahead: readonly Region[] = [];
   readonly #controls: Controls;
   readonly #pool: PoolLease;
@@ -80,7 +84,7 @@ export class Job {
     return line;
   }
 
-  /** Does some of a step's work: times it, lends it tools, and names it in any error. */
+  /** Does some of a step's work: times it, gives it its tools, and names it in any error. */
   async work<T>(step: StepReport, action: (tools: Tools) => T | Promise<T>): Promise<T> {
     const borrowed: SharedArrayBuffer[] = [];
     const [started, timedBefore] = [performance.now(), this.#timed];

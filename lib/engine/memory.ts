@@ -3,10 +3,10 @@ import { DrumlinError } from "../core/errors.ts";
 import type { Field } from "../core/field.ts";
 import { checkSize, type Region } from "../core/grid.ts";
 import { memoryText } from "../core/options/memory.ts";
-import { giveBuffer, loosenBuffers, takeBuffer } from "./buffers.ts";
+import { giveBuffer, releaseSpareBuffers, takeBuffer } from "./buffers.ts";
 
 /** The memory of a job that names none. */
-export const DEFAULT_MEMORY = 2 ** 30;
+const DEFAULT_MEMORY = 2 ** 30;
 
 /** What a thread takes before any scratch: its heap, and garbage that is not yet collected. */
 const THREAD_BYTES = 26 * 2 ** 20;
@@ -62,14 +62,14 @@ export class Memory {
     return { x, y, width, height, data };
   }
 
-  /** Counts one more user of a field, unless it is a store's. */
+  /** Adds a reference to a field, unless it belongs to a store. */
   retain(field: Field): Field {
     const held = this.#held.get(field.data.buffer);
     if (held) held.users++;
     return field;
   }
 
-  /** Counts one user less. With none left, the memory goes back to the pool. */
+  /** Drops a reference. With none left, the memory goes back to the pool. */
   release(buffer: ArrayBufferLike): void {
     const held = this.#held.get(buffer);
     if (!held || --held.users > 0) return;
@@ -121,7 +121,7 @@ export class Memory {
     add(bytes);
     if (this.tight) {
       this.#evict(() => this.#used > this.limit);
-      loosenBuffers();
+      releaseSpareBuffers();
     }
     return { dispose: () => add(-bytes) };
   }
@@ -150,7 +150,9 @@ export class Memory {
     this.#kept.clear();
   }
 
-  /** Strips grow with the memory, to half of it or to twice the thinnest, so that is allowed for. */
+  /**
+   * Strips grow with the memory, to half of it or to twice the thinnest, so that is allowed for.
+   */
   #refuseOutput(bytes: number, need: string): never {
     const own = Math.max(0, this.#holding + bytes - OUTPUT_ALLOWANCE);
     const fields = this.pinned - Math.max(0, this.#holding - OUTPUT_ALLOWANCE);
@@ -164,7 +166,7 @@ export class Memory {
     );
   }
 
-  /** Lets go of kept fields, oldest first, while memory is short. */
+  /** Evicts kept fields, oldest first, while memory is short. */
   #evict(short: () => boolean): void {
     for (const [owner, field] of this.#kept) {
       if (!short()) break;

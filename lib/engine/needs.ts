@@ -3,7 +3,7 @@ import { bytesOf, type Memory } from "./memory.ts";
 import { regionNeeded, type Step } from "./step.ts";
 import type { Field } from "../core/field.ts";
 
-/** The part that one step has in computing a region of others. */
+/** The region that one step must compute for a request, and where its heights come from. */
 export interface Need {
   readonly step: Step;
   readonly region: Region;
@@ -15,14 +15,14 @@ export interface Need {
   readonly uses: number;
   /** The steps whose fields it is computed from. */
   readonly inputs: Step["inputs"];
-  /** Steps before it that it does along with its own work, nearest first. */
+  /** The upstream steps that are fused into it, nearest first. */
   readonly absorbed: readonly Step[];
 }
 
 /** The fields that a node which computes in several passes borrows, unless it says otherwise. */
 const SCRATCH_FIELDS = 2;
 
-/** What each step has to give for a region of some steps on one grid, inputs first. */
+/** Propagates a requested region upstream. Gives each step's need, in dependency order. */
 export function findNeeds(memory: Memory, targets: readonly Step[], region: Region): Need[] {
   const open = new Map<Step, { region: Region; uses: number }>();
   const ask = (step: Step, region: Region) => {
@@ -56,11 +56,11 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
 }
 
 /** The needs that take work, as their heights are neither in memory nor on disk. */
-export function unmet(needs: readonly Need[]): Need[] {
+export function uncomputed(needs: readonly Need[]): Need[] {
   return needs.filter(({ kept, spilled }) => !kept && !spilled);
 }
 
-/** The affine steps to fuse into this one: those straight before it that have no other reader. */
+/** The affine steps to fuse into this one: consecutive ones before it that have no other reader. */
 function absorbedBy(memory: Memory, step: Step): Step[] {
   const isAffine = ({ prepared, inputs }: Step) => prepared?.affine && !inputs.mask;
   const absorbed = [];
@@ -71,13 +71,13 @@ function absorbedBy(memory: Memory, step: Step): Step[] {
   return absorbed;
 }
 
-/** A file that is decoded from its top gives whole rows, which then serve the tiles beside. */
+/** Widens a region to whole rows for a sequential source, so that neighbouring tiles reuse them. */
 function widened(memory: Memory, { opened, grid }: Step, region: Region): Region {
   const rows = { ...region, x: 0, width: grid.width };
   return opened?.sequential && bytesOf(rows) <= memory.limit / 4 ? rows : region;
 }
 
-/** The most bytes that meeting some needs holds at once, and the step at work then. */
+/** The peak memory, in bytes, of computing some needs, and the step that runs at that peak. */
 export function costOf(memory: Memory, needs: readonly Need[]): { bytes: number; step: Step } {
   const left = new Map(needs.map((need) => [need.step, { ...need }]));
   let live = needs.reduce((sum, { kept }) => sum + (kept ? memory.spare(kept) : 0), 0);

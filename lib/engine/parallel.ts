@@ -22,7 +22,7 @@ const LARGE_SCRATCH = 2 ** 25;
 const WATCH_MS = 20;
 
 /** A job that has failed or is cancelled waits this long for the workers to leave their bands. */
-const PATIENCE_MS = 250;
+const GRACE_MS = 250;
 
 /** How many threads to use for a region, the calling one included. */
 export function threadsFor(
@@ -36,7 +36,7 @@ export function threadsFor(
 }
 
 /** How to run a kernel. */
-export interface Run extends Split {
+export interface KernelRun extends Split {
   host: Host;
   /** The threads that the user asked for. */
   threads?: number;
@@ -55,7 +55,7 @@ export async function runBands<A, R>(
   kernel: Kernel<A, R>,
   region: Region,
   args: A,
-  run: Run,
+  run: KernelRun,
 ): Promise<{ results: R[]; threads: number }> {
   const columns = columnsFor(region, args, run.reach);
   const { host } = run;
@@ -86,7 +86,7 @@ export async function runBands<A, R>(
     cancelBands(bands);
     dropBands(bands);
     // Even after a failure, the buffers are not free until every worker has left them.
-    if (!await settlesWithin(Promise.all(answers), PATIENCE_MS)) run.abandon();
+    if (!await settlesWithin(Promise.all(answers), GRACE_MS)) run.abandon();
     throw error;
   }
   for (const { results: theirs = [], failure } of await Promise.all(answers)) {
@@ -100,7 +100,7 @@ export async function runBands<A, R>(
 /** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */
 async function addressOf(
   kernel: Kernel<never, unknown>,
-  { host: { threads }, callers }: Run,
+  { host: { threads }, callers }: KernelRun,
 ): Promise<Address | undefined> {
   if (threads.finds === "by url") return await exportOf(kernel, threads, callers);
   const { name } = kernel;

@@ -3,13 +3,13 @@ import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
-import { Coverage } from "./coverage.ts";
+import { CellSet } from "./cell_set.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
 import { stretch } from "./stretch.ts";
 
-/** A grid that a file or a reshaper sets, and what messages call its origin. */
+/** A grid that a file or a reshaper fixes, and the name that messages give its origin. */
 interface Anchor {
   grid: Grid;
   label: string;
@@ -27,7 +27,9 @@ interface Known {
   readonly steps: Map<string, Step>;
 }
 
-/** Gives the reshaper, if any, that a terrain goes through before it leaves the job, and its grid. */
+/**
+ * Gives the reshaper, if any, that a terrain goes through before it leaves the job, and its grid.
+ */
 export type Adapter = (
   terrain: Terrain,
   grid: Grid,
@@ -109,7 +111,9 @@ export class Plan {
     return origin !== undefined && (origin === terrain || origin === this.reportOf(terrain));
   }
 
-  /** The step that computes a terrain on a grid. `ownCell` is that of the map that it is part of. */
+  /**
+   * The step that computes a terrain on a grid. `ownCell` is that of the map that it is part of.
+   */
   async on(terrain: Terrain, grid: Grid, ownCell?: Pair): Promise<Step> {
     const known = await this.#learn(terrain);
     const cells = { grid, ownCell: ownCell ?? this.#naturalGrid(known).cell };
@@ -188,7 +192,7 @@ export class Plan {
       relativeHeight: this.#job.world.height ?? inputs.input?.relativeHeight ?? guessHeight(grid),
       readers: new Set(),
       findings: new Map(),
-      seen: new Coverage(),
+      seen: new CellSet(),
       toInputUnit: 1,
       outcomes: [],
     };
@@ -277,7 +281,7 @@ function checkEndless(terrain: Terrain): void {
   throw blame(name, new UsageError(message));
 }
 
-/** The one grid that a node's inputs have. A mask has no say in it, nor has one of a list. */
+/** The grid that all of a node's inputs must share. Masks and lists of inputs do not set it. */
 function sharedAnchor(inputs: Map<string, Known>): Anchor | undefined {
   const [first, ...others] = [...inputs]
     .flatMap(([name, { anchor }]) => !/^mask$|\]$/.test(name) && anchor ? [anchor] : []);

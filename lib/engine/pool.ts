@@ -1,8 +1,8 @@
 import type { Threads, WorkerHandle } from "../core/host.ts";
 import { withResolvers } from "../core/portable.ts";
 import { VERSION } from "../core/version.ts";
-import { loosenBuffers } from "./buffers.ts";
-import type { Answer, Greeting, Task } from "./worker.ts";
+import { releaseSpareBuffers } from "./buffers.ts";
+import type { Answer, Handshake, WorkerTask } from "./worker.ts";
 
 /** One worker, and the tasks that it has yet to answer. */
 class PoolWorker {
@@ -21,7 +21,7 @@ class PoolWorker {
     });
   }
 
-  ask(task: Task): Promise<Answer> {
+  ask(task: WorkerTask): Promise<Answer> {
     const id = ++this.#lastId;
     this.#handle.postMessage({ id, task });
     return new Promise((resolve) => this.#waiting.set(id, resolve));
@@ -54,30 +54,30 @@ export function acquireWorkers(
 }
 
 /** The first job waits this long for the workers' bundle to load, and then starts without it. */
-const GREETING_MS = 2000;
+const HANDSHAKE_MS = 2000;
 
 /** The kernels in the workers' bundle, once that is known. None if it is missing or out of date. */
 let bundledKernels: Set<string> | undefined;
-let greeted: Promise<void> | undefined;
+let handshakeDone: Promise<void> | undefined;
 
 /** Whether the workers' bundle has a kernel. The first call starts a worker to ask. */
 export async function workersHave(name: string, threads: Threads): Promise<boolean> {
-  await (greeted ??= awaitGreeting(threads));
+  await (handshakeDone ??= awaitHandshake(threads));
   return bundledKernels?.has(name) ?? false;
 }
 
-function awaitGreeting(threads: Threads): Promise<void> {
+function awaitHandshake(threads: Threads): Promise<void> {
   const { promise, resolve } = withResolvers<void>();
-  const timer = setTimeout(resolve, GREETING_MS);
+  const timer = setTimeout(resolve, HANDSHAKE_MS);
   let handle: WorkerHandle | undefined;
-  function heard(greeting?: Greeting) {
-    bundledKernels ??= new Set(greeting?.version === VERSION ? greeting.kernels : []);
+  function heard(handshake?: Handshake) {
+    bundledKernels ??= new Set(handshake?.version === VERSION ? handshake.kernels : []);
     handle?.terminate();
     clearTimeout(timer);
     resolve();
   }
   try {
-    handle = threads.start({ message: (data) => heard(data as Greeting), failure: () => heard() });
+    handle = threads.start({ message: (data) => heard(data as Handshake), failure: () => heard() });
   } catch {
     // A page may not start a worker from another origin.
     heard();
@@ -112,7 +112,7 @@ export class PoolLease {
     leases.delete(this);
     if (leases.size > 0) return;
     if (workers.size > 0) idleTimer = setTimeout(endPool, this.#idleMilliseconds);
-    else loosenBuffers();
+    else releaseSpareBuffers();
   }
 }
 
@@ -127,5 +127,5 @@ function mostWorkers(): number {
 
 function endPool(): void {
   for (const worker of workers) worker.end("the pool was ended");
-  loosenBuffers();
+  releaseSpareBuffers();
 }

@@ -92,7 +92,9 @@ function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefi
   }
 }
 
-/** Whether a step can go on southward. One whose whole map is measured has to end. */
+/**
+ * Whether a step can be computed past the map's south edge. One that scans its whole map cannot.
+ */
 function extendsSouth(last: Step): boolean {
   const steps = new Set([last]);
   for (const { node: { role }, terrain, prepared = {}, inputs } of steps) {
@@ -183,7 +185,7 @@ function checkEndless({ inputs: { mask } }: Step, { finite }: Prepared): void {
   }
 }
 
-/** Fails on one thread what would go wrong on several, where kernels get a copy. */
+/** Refuses prepared data that cannot be copied to workers, even when the job has one thread. */
 function checkPrepared({ node }: Step, prepared: Prepared): void {
   if ([prepared.reach ?? 0].flat().some((cells) => !(cells >= 0))) {
     throw new DrumlinError(`the reach must be at least 0, got ${quote(prepared.reach)}`);
@@ -223,7 +225,7 @@ function union(a: Pair, b: Pair): Pair {
   return [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
 }
 
-/** Heights are float32, and rounding keeps order, so rounded bounds hold rounded heights. */
+/** Rounds a range to float32. Rounding is monotonic, so it still bounds the rounded heights. */
 function rounded(range: Pair): Pair {
   const [low, high] = range.map(Math.fround);
   if (Number.isFinite(low) && Number.isFinite(high) && low <= high) return [low, high];

@@ -1,6 +1,6 @@
 import { covers, type Region, wholeOf } from "../core/grid.ts";
 import type { Job } from "./job.ts";
-import { costOf, findNeeds, type Need, unmet } from "./needs.ts";
+import { costOf, findNeeds, type Need, uncomputed } from "./needs.ts";
 import { COLUMN } from "./spill.ts";
 import { reachOf, type Step } from "./step.ts";
 
@@ -14,10 +14,15 @@ export interface Squares {
   side: number;
 }
 
-/** How many times over its margins may make a step read its input, before squares are tried. */
+/**
+ * How many times over a step may read its input, through overlapping margins, before it is computed
+ * in squares instead of strips.
+ */
 const MOST_REPEATS = { slow: 2, quick: 4 };
 
-/** The sequential sources that a pass does not read from top to bottom, with what it needs of each. */
+/**
+ * The sequential sources that a pass does not read from top to bottom, with what it needs of each.
+ */
 export function outOfOrder(
   { memory }: Job,
   targets: Step[],
@@ -25,15 +30,16 @@ export function outOfOrder(
   area: Region,
 ): Need[] {
   const first = regionsOf(findNeeds(memory, targets, firstStrip));
-  return unmet(findNeeds(memory, targets, area)).filter(({ step, region }) =>
+  return uncomputed(findNeeds(memory, targets, area)).filter(({ step, region }) =>
     step.opened?.sequential && first.has(step) &&
     !covers(first.get(step)!, { ...region, height: 1 })
   );
 }
 
 /**
- * Counts a survey of a region. Tells if it is time to save the step's result, because surveys have
- * computed this share of some step before, or because this one does so of a slow step.
+ * Records a survey (a pass that only measures) of a region. True if the step's result should now be
+ * saved: earlier surveys have already computed this share of some step, or this one computes that
+ * share of a slow step.
  */
 export function repeatsSurvey(
   { memory }: Job,
@@ -42,7 +48,7 @@ export function repeatsSurvey(
   share: number,
 ): boolean {
   let repeats = false;
-  for (const { step, region: needed } of unmet(findNeeds(memory, [target], region))) {
+  for (const { step, region: needed } of uncomputed(findNeeds(memory, [target], region))) {
     // Such a file is as quick to read as a spill.
     if (step.opened && !step.opened.sequential) continue;
     const before = step.surveyed ?? 0;
@@ -53,9 +59,11 @@ export function repeatsSurvey(
   return repeats;
 }
 
-/** The last step before a surveyed one that others will read too, as where a mask branches off. */
+/**
+ * The nearest step upstream of a surveyed one that has other readers, as where a mask branches off.
+ */
 export function lastFork({ memory }: Job, target: Step): Need | undefined {
-  const needs = unmet(findNeeds(memory, [target], wholeOf(target.grid)));
+  const needs = uncomputed(findNeeds(memory, [target], wholeOf(target.grid)));
   const steps = new Set(needs.flatMap(({ step, absorbed }) => [step, ...absorbed]));
   return needs.findLast(({ step }) =>
     step !== target && !step.opened && [...step.readers].some((one) => !steps.has(one))
@@ -73,18 +81,19 @@ export function farApart(
   area: Region,
 ): Need | undefined {
   const needs = findNeeds(memory, targets, row), together = regionsOf(needs);
-  const found = unmet(needs).find(({ step, region }) =>
+  const found = uncomputed(needs).find(({ step, region }) =>
     step.node.role === "reshaper" &&
     findNeeds(memory, [step], region).some(({ step, region, kept }) =>
       !kept && cellsOf(together.get(step) ?? region) > 8 * cellsOf(region)
     )
   );
-  return found && unmet(findNeeds(memory, targets, area)).find(({ step }) => step === found.step);
+  return found &&
+    uncomputed(findNeeds(memory, targets, area)).find(({ step }) => step === found.step);
 }
 
 /**
- * The step that looks farthest, if strips are so thin that most of its work is margin, and squares
- * in the same memory would have much less.
+ * The step with the longest reach, if strips are so thin that most of its work is margin, and
+ * squares in the same memory would waste much less.
  */
 export function betterInSquares(
   { memory }: Job,
@@ -95,7 +104,7 @@ export function betterInSquares(
 ): Squares | undefined {
   const needs = findNeeds(memory, targets, strip), all = findNeeds(memory, targets, area);
   const [inStrip, inAll] = [regionsOf(needs), regionsOf(all)];
-  const [farthest] = unmet(all).filter(({ step }) => inStrip.has(step) && reachOf(step)[1] > 0)
+  const [farthest] = uncomputed(all).filter(({ step }) => inStrip.has(step) && reachOf(step)[1] > 0)
     .sort((a, b) => reachOf(b.step)[1] - reachOf(a.step)[1]);
   if (!farthest) return undefined;
   const { step, region } = farthest, { input } = step.inputs;

@@ -48,7 +48,7 @@ export interface Execution {
   adapt?: Adapter;
 }
 
-/** Checks a job's options, and parts them. */
+/** Checks a job's options, and splits them into the world and the controls. */
 export function checkJobOptions(
   { signal, onProgress, onReport, ...world }: JobOptions,
 ): Pick<Execution, "world" | "controls"> {

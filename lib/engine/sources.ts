@@ -1,12 +1,12 @@
 import type { Tools } from "../core/definition.ts";
 import { bandOf, type Field } from "../core/field.ts";
 import { covers, type Region, wholeOf } from "../core/grid.ts";
-import { Coverage } from "./coverage.ts";
+import { CellSet } from "./cell_set.ts";
 import type { Job } from "./job.ts";
 import { Spill } from "./spill.ts";
 import { setSpill, type Step } from "./step.ts";
 
-/** A reader that goes back this often for cells that it has not had will go on doing so. */
+/** After this many rewinds of a sequential source, its reader is taken to need random access. */
 const MOST_RETURNS = 2;
 
 /** The most cells that are decoded at once on their way to a spill. */
@@ -35,16 +35,18 @@ export async function readSource(
   return out;
 }
 
-/** Decodes a region of a sequential source once, for a reader that will not go from top to bottom. */
+/**
+ * Decodes a region of a sequential source once, for a reader that will not go from top to bottom.
+ */
 export function spillSource(job: Job, step: Step, region: Region): Promise<void> {
   const wanted = keepsReturning(step, region) ? wholeOf(step.grid) : region;
   return job.work(step.report, (tools) => decodeToSpill(job, step, wanted, tools));
 }
 
-/** Notes a read, and tells if a sequential source has been sent back to its top too often. */
+/** Records a read, and tells whether a sequential source has been rewound too often. */
 function keepsReturning(step: Step, region: Region): boolean {
   if (!step.opened!.sequential) return false;
-  const decoding = step.decoding ??= { row: 0, returns: 0, seen: new Coverage() };
+  const decoding = step.decoding ??= { row: 0, returns: 0, seen: new CellSet() };
   const returns = decoding.seen.add(region).length > 0 && region.y < decoding.row;
   decoding.row = region.y + region.height;
   return returns && ++decoding.returns >= MOST_RETURNS;

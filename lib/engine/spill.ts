@@ -4,13 +4,17 @@ import { type Field, indexOf } from "../core/field.ts";
 import { between, MAX_FILE_CELLS, type Region } from "../core/grid.ts";
 import type { Job } from "./job.ts";
 
-/** The file holds columns this wide, each from top to bottom, so rows and columns both read fast. */
+/**
+ * The file holds columns this wide, each from top to bottom, so rows and columns both read fast.
+ */
 export const COLUMN = 64;
 
 /** The most rows of a column in one read or write. */
 const ROWS_AT_ONCE = 4096;
 
-/** A region's heights in a temporary file. The file has no name, so it goes when its process does. */
+/**
+ * A region's heights in a temporary file. The file has no name, so it goes when its process does.
+ */
 export class Spill implements Resource {
   readonly region: Region;
   readonly #job: Job;
@@ -81,7 +85,7 @@ export class Spill implements Resource {
     this.#file = undefined;
   }
 
-  /** Gives each stretch of the file that a part touches, and lends a buffer of its size. */
+  /** Gives each stretch of the file that a part touches, with a temporary buffer of its size. */
   *#piecesOf(part: Region) {
     const { x, y, width, height } = this.region, bottom = part.y + part.height;
     for (let left = part.x - (part.x - x) % COLUMN; left < part.x + part.width; left += COLUMN) {

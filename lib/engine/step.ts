@@ -3,7 +3,7 @@ import type { Definition, Endless, Heights, Opened, Prepared } from "../core/def
 import type { Field } from "../core/field.ts";
 import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
-import type { Coverage } from "./coverage.ts";
+import type { CellSet } from "./cell_set.ts";
 import type { Change } from "./finish.ts";
 import type { StepReport } from "./report.ts";
 import type { Spill } from "./spill.ts";
@@ -33,7 +33,7 @@ export interface Step {
   /** The cells of it that have been computed for surveys, and that were too many to keep. */
   surveyed?: number;
   /** For a sequential source: its next row, how often it has gone back, and what it has given. */
-  decoding?: { row: number; returns: number; seen: Coverage };
+  decoding?: { row: number; returns: number; seen: CellSet };
   prepared?: Prepared;
   heights?: Heights;
   /** What scans of the whole map have found, by name. */
@@ -41,7 +41,7 @@ export interface Step {
   /** The factor that brings a masked kernel's heights to the unit of its input. */
   toInputUnit: number;
   /** The cells that `outcomes` are about. */
-  readonly seen: Coverage;
+  readonly seen: CellSet;
   /** What its kernel returned for each band, and how much it changed there. */
   readonly outcomes: { result: unknown; change?: Change }[];
 }
@@ -71,7 +71,9 @@ export function endlessOf({ node: { endless }, options }: Terrain): Endless | un
   return typeof endless === "function" ? endless(options as never) : endless;
 }
 
-/** A node that knows nothing of endless grids takes `height` for the south edge. */
+/**
+ * The grid to show a node. One that is unaware of endless grids takes `height` for the south edge.
+ */
 export function gridSeenBy({ role, endless }: Definition, grid: Grid): Grid {
   const unaware = role !== "output" && endless === undefined;
   return grid.endless && unaware ? { ...grid, height: wholeOf(grid).height } : grid;

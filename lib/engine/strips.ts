@@ -7,7 +7,7 @@ import { counted } from "../core/text.ts";
 import { evaluate, finishReading, type HeldFields, keepWhole } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
-import { costOf, findNeeds, unmet } from "./needs.ts";
+import { costOf, findNeeds, uncomputed } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import {
   betterInSquares,
@@ -27,7 +27,7 @@ import { reachOf, setSpill, type Step } from "./step.ts";
 /** The most cells in one pass over a map: 262,144², which takes some minutes. */
 export const MAX_SCANNED_CELLS = 2 ** 36;
 
-/** Each thread's share of a strip that is not held. With fewer, threads often wait for each other. */
+/** Cells per thread in a strip that is streamed and not kept. With fewer, threads often wait. */
 const PASSING_CELLS = 2 ** 21;
 
 interface PassOptions extends Omit<StripOptions, "beside"> {
@@ -99,7 +99,7 @@ async function spillStrips(job: Job, step: Step, area: Region): Promise<boolean>
     await spill.write(field, rows);
     if (!spill.isOpen) return false;
   }
-  return adopt(job, step, spill);
+  return switchToSpill(job, step, spill);
 }
 
 /** Computes an area of a step into a spill, in squares. Tells if that could be done. */
@@ -116,20 +116,24 @@ async function spillSquares(job: Job, { step, area, side }: Squares): Promise<bo
     portion.dispose();
     if (!spill.isOpen) return false;
   }
-  return adopt(job, step, spill);
+  return switchToSpill(job, step, spill);
 }
 
-/** Spills the sources that a pass over an area, which starts with `first`, would read out of order. */
+/**
+ * Spills the sources that a pass over an area, which starts with `first`, would read out of order.
+ */
 async function spillSources(job: Job, targets: Step[], first: Region, area: Region): Promise<void> {
   for (const { step, region } of outOfOrder(job, targets, first, area)) {
     await spillSource(job, step, region);
   }
 }
 
-/** Has a step read from a spill that is complete, and frees what only led up to it. */
-function adopt(job: Job, target: Step, spill: Spill): boolean {
+/**
+ * Makes a step read from its finished spill, and frees the upstream results that only it needed.
+ */
+function switchToSpill(job: Job, target: Step, spill: Spill): boolean {
   if (!spill.isOpen) return false;
-  const needs = unmet(findNeeds(job.memory, [target], spill.region));
+  const needs = uncomputed(findNeeds(job.memory, [target], spill.region));
   setSpill(target, spill);
   if (!covers(spill.region, wholeOf(target.grid))) return true;
   for (const step of needs.reverse().flatMap(({ step, absorbed }) => [step, ...absorbed])) {
@@ -162,7 +166,7 @@ async function* cut(
     !fits(job, targets, area) && repeatsSurvey(job, target, area, 1);
   const fork = worthSaving && lastFork(job, target);
   if (fork) await spillStrips(job, fork.step, fork.region);
-  const tallest = await arrange(job, targets, area, multiple, grown);
+  const tallest = await planStrips(job, targets, area, multiple, grown);
   const passing = how.last && first !== "south";
   const height = Math.min(
     tallest,
@@ -187,11 +191,11 @@ async function* cut(
       held.dispose();
     }
   }
-  if (spill) adopt(job, target, spill);
+  if (spill) switchToSpill(job, target, spill);
 }
 
 /** Spills the steps that strips would compute over and over, and gives the height of a strip. */
-async function arrange(
+async function planStrips(
   job: Job,
   targets: Step[],
   area: Region,
@@ -210,8 +214,8 @@ async function arrange(
 }
 
 /**
- * The rows worth holding at once of a map that nothing will read again, as strips use the same
- * memory over and over, and fresh memory is slow. Without a sure gain, there is no limit.
+ * The strip height for a map that is streamed and never read again. Short strips reuse their
+ * buffers, which is faster than touching fresh memory. With no sure gain, there is no limit.
  */
 function passingHeight({ memory, world, host }: Job, targets: Step[], region: Region): number {
   const threads = threadsFor(region, world.threads, host.threads);
@@ -297,7 +301,7 @@ async function computeAhead(job: Job, targets: Step[], tile: Region, margin: Pai
   result.dispose();
 }
 
-/** Computes in full what a large map is shrunk to, since a margin there is a vast one above. */
+/** Computes downsampled steps whole first, since a small margin on one is a vast one upstream. */
 async function shrinkFirst(job: Job, targets: Step[], region: Region): Promise<Resource> {
   // If this fails, the job's end frees them.
   const results = new Resources();

@@ -7,7 +7,7 @@ import { type Bands, dropBands, takeBands } from "./bands.ts";
 import { runBand } from "./blocks.ts";
 
 /** What the pool asks of a worker. */
-export interface Task {
+export interface WorkerTask {
   address: Address;
   bands: Bands;
   args: unknown;
@@ -23,16 +23,16 @@ export interface Answer {
 }
 
 /** The first message of a worker that was bundled on its own, and so may be of another version. */
-export interface Greeting {
+export interface Handshake {
   version: string;
   /** The names of the kernels that it has. */
   kernels: string[];
 }
 
-/** A worker's line to the thread that started it. */
-export interface Port {
-  onmessage: ((event: { data: { id: number; task: Task } }) => void) | null;
-  postMessage(message: Answer & { id: number } | Greeting): void;
+/** A worker's message port to the thread that started it. */
+export interface WorkerPort {
+  onmessage: ((event: { data: { id: number; task: WorkerTask } }) => void) | null;
+  postMessage(message: Answer & { id: number } | Handshake): void;
 }
 
 let serving = false;
@@ -43,7 +43,7 @@ export function inWorker(): boolean {
 }
 
 /** Makes this thread one of our workers. */
-export function serve(host: Host, port: Port): void {
+export function serve(host: Host, port: WorkerPort): void {
   serving = true;
   setPlatform(host);
   port.onmessage = async ({ data: { id, task } }) => {
@@ -58,7 +58,7 @@ export function serve(host: Host, port: Port): void {
   };
 }
 
-async function work({ address, bands, args, thread }: Task): Promise<[number, unknown][]> {
+async function work({ address, bands, args, thread }: WorkerTask): Promise<[number, unknown][]> {
   const kernel = await kernelAt(address);
   await kernel.load?.();
   return Array.from(

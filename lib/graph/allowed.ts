@@ -20,7 +20,7 @@ export interface Grant {
 export const READING: readonly Access[] = ["read", "look"];
 export const ANY_ACCESS: readonly Access[] = [...READING, "output", "write", "make folder"];
 
-/** Whether some grant allows a use of the place that a path leads to. */
+/** Whether some grant allows this access to the real path behind a path. */
 export function allows(
   files: Files,
   grants: readonly Grant[],
@@ -36,7 +36,7 @@ export function allows(
   );
 }
 
-/** Grants some uses of a file with its companions, of a pattern, or of a folder. */
+/** Grants some kinds of access to a file and its companions, to a pattern, or to a folder. */
 export function grantsFor(files: Files, path: string, uses: readonly Access[]): Grant[] {
   const info = files.peek(path), place = files.realPath(path);
   const partsOf = (one: string) => namesAlong(one).map((name) => expressionOf(name, !!info));

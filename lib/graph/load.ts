@@ -188,7 +188,9 @@ function namesReadBy(entry?: Entry): string[] {
   return [entry?.input ?? [], ...entry?.others.values() ?? []].flat();
 }
 
-/** Orders the names without recursion, since a chain may be thousands of nodes long. */
+/**
+ * A topological sort of the names, without recursion, as a chain may be thousands of nodes long.
+ */
 function inputsFirst(entries: Map<string, Entry>): Set<string> {
   const done = new Set<string>();
   for (const start of entries.keys()) {

@@ -1,5 +1,5 @@
 import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
-import { type Port, serve } from "../engine/worker.ts";
+import { serve, type WorkerPort } from "../engine/worker.ts";
 import { systemHost } from "./system.ts";
 
 /** The name by which this file knows that it is the entry of one of our workers. */
@@ -53,7 +53,7 @@ export function denoHost(): Host {
   });
 }
 
-const scope = globalThis as unknown as Port & { name?: string; close(): void };
+const scope = globalThis as unknown as WorkerPort & { name?: string; close(): void };
 
 if (typeof Deno === "object" && scope.name === WORKER_NAME) {
   // A worker that ends itself sends no event, and the pool would wait for it for ever.

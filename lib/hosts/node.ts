@@ -1,8 +1,9 @@
-// The host in Node and in Bun. Built-in modules are asked for by a call, which bundlers leave alone.
+// The host in Node and in Bun. Built-in modules are asked for by a call, which bundlers leave
+// alone.
 
 import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
 import { messageOf } from "../core/errors.ts";
-import { type Port, serve } from "../engine/worker.ts";
+import { serve, type WorkerPort } from "../engine/worker.ts";
 import { attempt, systemHost } from "./system.ts";
 
 const fs = () => process.getBuiltinModule("node:fs");
@@ -59,7 +60,7 @@ export function nodeHost(): Host {
 
 /** The entry of a worker. */
 export function serveParent(): void {
-  serve(nodeHost(), workerThreads().parentPort as unknown as Port);
+  serve(nodeHost(), workerThreads().parentPort as unknown as WorkerPort);
 }
 
 function startWorker({ message, failure }: WorkerEvents): WorkerHandle {
@@ -121,7 +122,7 @@ function standardStream(): FileHandle {
   };
 }
 
-/** Awaits a call to the system, again and again if it is on a pipe that is not ready. */
+/** Awaits a system call, and retries it while a pipe is not ready. */
 async function call(
   start: (done: (error: { code?: string } | null, result: number) => void) => void,
 ): Promise<number> {

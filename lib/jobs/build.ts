@@ -27,7 +27,7 @@ import { stripsOf } from "../engine/strips.ts";
 
 /** Which part of a world to build, and how finely. */
 export interface RegionOptions {
-  /** Builds only these cells. They are the same as that part of the whole map. */
+  /** Builds only these cells, which match the whole map and join up with any other region. */
   region?: Region;
   /** In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0. */
   lod?: number;
@@ -48,7 +48,7 @@ export const REGION_OPTIONS: {
       width: integer("The number of columns.", { min: 1, required: true }),
       height: integer("The number of rows.", { min: 1, required: true }),
     }),
-    summary: "Builds only these cells. They are the same as that part of the whole map.",
+    summary: "Builds only these cells, which match the whole map and join up with any other region.",
     required: false,
   },
   lod: integer(

@@ -15,7 +15,7 @@ export function withImports<T>(value: T): T {
     "lib/io/formats/npy.ts": () => import("../io/formats/npy.ts"),
     "lib/io/formats/pako.ts": () => import("../io/formats/pako.ts"),
     "lib/io/formats/pgm.ts": () => import("../io/formats/pgm.ts"),
-    "lib/io/formats/placing.ts": () => import("../io/formats/placing.ts"),
+    "lib/io/formats/placement.ts": () => import("../io/formats/placement.ts"),
     "lib/io/formats/png/png.ts": () => import("../io/formats/png/png.ts"),
     "lib/io/formats/png/read.ts": () => import("../io/formats/png/read.ts"),
     "lib/io/formats/raw/raw.ts": () => import("../io/formats/raw/raw.ts"),

@@ -3,7 +3,7 @@
 import { isOurs } from "../core/ours.ts";
 import { removeOutdated } from "./part.ts";
 import { groupBy } from "../core/portable.ts";
-import { existingFolderOf } from "../io/files/target.ts";
+import { existingFolderOf } from "../io/files/destination.ts";
 import { checkAccess, type Files } from "../core/host.ts";
 import { fileLabel } from "../core/text.ts";
 import { basename } from "../core/path.ts";

@@ -28,7 +28,7 @@ export interface JobFiles {
   alsoRead?: readonly string[];
   /** A file of the user's own to save with the outputs, once the plan is known. */
   extra?: { path: string; contentOf(plan: Plan): Promise<Content> };
-  /** Default: the platform's, with no sandbox. */
+  /** The host to run in. Default: the platform's, with no sandbox. */
   host?: Host;
   /** Called before the first file is begun. */
   beginWriting?(): void;

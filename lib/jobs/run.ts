@@ -9,7 +9,7 @@ import { checkJobOptions, execute, type JobOptions } from "../engine/run.ts";
 
 /** How a job is run, apart from the options that its user gives. */
 export interface JobSetup {
-  /** Default: the platform's, with no sandbox. */
+  /** The host to run in. Default: the platform's, with no sandbox. */
   host?: Host;
   /** Whether anyone will read the report. */
   reporting?: boolean;

@@ -16,15 +16,18 @@ export function isVast({ grid }: Input): boolean {
   return grid.width * grid.height > MOST_SCANNED;
 }
 
-/** What to scan for a map's looks: the map itself or, if it is vast, the same terrain in small. */
-export async function standInFor(input: Input): Promise<Input> {
+/**
+ * The terrain to scan for colours and scale: the map itself or, if it is vast, a low-resolution
+ * build of it.
+ */
+export async function scanProxyOf(input: Input): Promise<Input> {
   return isVast(input) ? await input.on(overviewGrid(input.grid)) : input;
 }
 
 /** The whole map, at most 1024 cells on a side. */
 export function overviewOf(input: Input, tools: Pick<Tools, "parallel">): Promise<Field> {
   return input.once("overview", async () => {
-    const source = await standInFor(input), grid = overviewGrid(input.grid);
+    const source = await scanProxyOf(input), grid = overviewGrid(input.grid);
     const out = sharedField(wholeOf(grid));
     if (source.grid.width > grid.width || source.grid.height > grid.height) {
       await fitWhole(out, source, grid, tools);

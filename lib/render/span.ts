@@ -1,7 +1,7 @@
 import type { Input } from "../core/definition.ts";
 import { indexOf } from "../core/field.ts";
 import type { Pair } from "../core/grid.ts";
-import { standInFor } from "./overview.ts";
+import { scanProxyOf } from "./overview.ts";
 
 const SAMPLES = 2 ** 16;
 
@@ -14,7 +14,7 @@ const ALLOWANCE = 0.1;
 /** The lowest and highest height over `floor`, leaving out the few that lie far from the rest. */
 export function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
   return input.once(`usual span over ${floor}`, async () => {
-    const span = await findSpan(await standInFor(input), floor);
+    const span = await findSpan(await scanProxyOf(input), floor);
     // An overview may miss a speck of ground among holes.
     return Number.isNaN(span[0]) ? await findSpan(input, floor) : span;
   });

@@ -26,7 +26,7 @@ export interface DrawOptions extends ArtOptions<ArtStyle | "curves"> {
   layers?: number;
   /** The title that an SVG holds, for browsers and screen readers. */
   title?: string;
-  /** The kind of file. Default: the extension decides, or else it is svg. */
+  /** The kind of file. Default: the one that the extension names, or svg. */
   format?: "svg" | "png";
   /** Picks other random colours and marks for the same terrain. */
   variant?: number;
@@ -82,7 +82,7 @@ export const draw: Output<DrawOptions> = output({
     ),
     title,
     format: choice(
-      "The kind of file. Default: the extension decides, or else it is svg.",
+      "The kind of file. Default: the one that the extension names, or svg.",
       FORMATS,
     ),
     // Named `seed`, it would hide the world's seed from the library's callers.

@@ -37,7 +37,7 @@ export interface FlybyOptions extends ArtOptions {
   palette?: PaletteChoice;
   /** How much mist lies between the layers, or haze over distant ground. */
   haze?: number;
-  /** The kind of file. Default: the extension decides; standard output gets y4m. */
+  /** The kind of file. Default: the one that the extension names, or y4m for standard output. */
   format?: "gif" | "png" | "y4m";
   /** Picks other random colours and marks for the same terrain. */
   variant?: number;
@@ -114,7 +114,7 @@ export const flyby: Output<FlybyOptions> = output({
       default: 0.5,
     }),
     format: choice(
-      "The kind of file. Default: the extension decides; standard output gets y4m.",
+      "The kind of file. Default: the one that the extension names, or y4m for standard output.",
       FORMATS,
     ),
     variant: integer("Picks other random colours and marks for the same terrain.", {

@@ -11,7 +11,6 @@ export const regionOptions: typeof REGION_OPTIONS = {
   ...REGION_OPTIONS,
   region: {
     ...REGION_OPTIONS.region,
-    summary: "Makes only these cells, which join up with those of any other region.",
     allowed: "{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65",
     parse(word) {
       const numbers = word.split(",").map(parseNumber), [x, y, width, height] = numbers;

@@ -1,8 +1,8 @@
 import { type Lighting, sunAt } from "../../lib/render/hillshade.ts";
-import { isVast, standInFor } from "../../lib/render/overview.ts";
+import { isVast, scanProxyOf } from "../../lib/render/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { colourTable } from "../../lib/render/palette/ramp.ts";
-import type { Relief, Tint } from "./shade/relief.ts";
+import type { ShadedRelief, Tint } from "./shade/relief.ts";
 import { WATER } from "./shade/sea.ts";
 import type { AmbientOcclusion } from "./shade/occlusion.ts";
 import { usualSpan } from "../../lib/render/span.ts";
@@ -82,7 +82,7 @@ export const shade: Output<ShadeOptions> = output({
     checkPngName(file, "the picture");
   },
   async write({ input, options, ...tools }) {
-    const { bytesOfSurroundings, ambientOcclusionOf, surroundingsOf } = await import(
+    const { bytesOfDistantOcclusion, ambientOcclusionOf, distantOcclusionOf } = await import(
       "./shade/occlusion.ts"
     );
     const { drawingRelief } = await import("./shade/relief.ts");
@@ -101,13 +101,16 @@ export const shade: Output<ShadeOptions> = output({
       slopes: [metres / cell[0], metres / cell[1]],
     };
     const channels = !tint ? 1 : await mayShowHoles(input) ? 4 : 3;
-    const around = await surroundingsOf(
+    const around = await distantOcclusionOf(
       input,
       lighting,
       { ...options, seaLevel: sea?.level },
       tools,
     );
-    const held = tools.hold(bytesOfSurroundings(around), "it keeps an overview for far shadows");
+    const held = tools.hold(
+      bytesOfDistantOcclusion(around),
+      "it keeps an overview for far shadows",
+    );
     try {
       const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
       const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
@@ -135,8 +138,8 @@ async function flood(
   level: number,
   { note }: Tools,
   whole?: Tint,
-): Promise<Pick<Relief, "tint" | "sea">> {
-  const { min, max } = await (await standInFor(input)).statistics();
+): Promise<Pick<ShadedRelief, "tint" | "sea">> {
+  const { min, max } = await (await scanProxyOf(input)).statistics();
   if (level < min || level >= max) {
     const heights = `${figure(min)} to ${figure(max)}${input.relative ? "" : " m"}`;
     note(`the sea covers ${level < min ? "none" : "all"} of the map, whose heights are ${heights}`);
@@ -152,7 +155,7 @@ async function flood(
 /** An image of whole metres uses a sliver of its 16 bits, and looks level at a guessed height. */
 async function liftIfFaint(input: Input, { note }: Tools, tint?: Tint): Promise<number> {
   if (!input.heightGuessed) return 1;
-  const { min, max } = await (await standInFor(input)).statistics();
+  const { min, max } = await (await scanProxyOf(input)).statistics();
   const [low, high] = tint?.span ?? [min, max];
   if (!(high > low && high - low < 0.5)) return 1;
   const exaggeration = 0.5 / (high - low);

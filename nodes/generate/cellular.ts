@@ -61,7 +61,7 @@ export const cellular: Generator<CellularOptions> = generator({
   },
 });
 
-interface Lattice {
+interface FeaturePoints {
   kind: CellularOptions["kind"];
   jitter: number;
   seed: number;
@@ -72,34 +72,38 @@ interface Lattice {
 /** The second nearest point is within 1.81 spacings, so it lies in the 5 × 5 squares around. */
 const SIDE = 5;
 
-const cellRow = hotLoop((out: Float32Array, first: number, south: number, lattice: Lattice) => {
-  const { kind, jitter, seed, step } = lattice;
-  const xs = new Float64Array(SIDE * SIDE), dySquared = xs.slice(), levels = xs.slice();
-  let square = NaN;
-  for (let i = 0; i < out.length; i++) {
-    const east = (first + i) * step;
-    if (Math.floor(east) !== square) {
-      square = Math.floor(east);
-      for (let k = 0; k < xs.length; k++) {
-        const column = square + k % SIDE - 2, row = Math.floor(south) + Math.floor(k / SIDE) - 2;
-        const point = hash(hash(seed, column), row);
-        xs[k] = column + 0.5 + jitter * (chance(point, 0) - 0.5);
-        dySquared[k] = (row + 0.5 + jitter * (chance(point, 1) - 0.5) - south) ** 2;
-        levels[k] = chance(point, 2);
+const cellRow = hotLoop(
+  (out: Float32Array, first: number, south: number, lattice: FeaturePoints) => {
+    const { kind, jitter, seed, step } = lattice;
+    const xs = new Float64Array(SIDE * SIDE), dySquared = xs.slice(), levels = xs.slice();
+    let square = NaN;
+    for (let i = 0; i < out.length; i++) {
+      const east = (first + i) * step;
+      if (Math.floor(east) !== square) {
+        square = Math.floor(east);
+        for (let k = 0; k < xs.length; k++) {
+          const column = square + k % SIDE - 2, row = Math.floor(south) + Math.floor(k / SIDE) - 2;
+          const point = hash(hash(seed, column), row);
+          xs[k] = column + 0.5 + jitter * (chance(point, 0) - 0.5);
+          dySquared[k] = (row + 0.5 + jitter * (chance(point, 1) - 0.5) - south) ** 2;
+          levels[k] = chance(point, 2);
+        }
       }
+      let nearest = Infinity, second = Infinity, owner = 0;
+      for (let k = 0; k < xs.length; k++) {
+        const squared = (xs[k] - east) * (xs[k] - east) + dySquared[k];
+        if (squared >= second) continue;
+        second = Math.max(nearest, squared);
+        if (squared < nearest) owner = k;
+        nearest = Math.min(nearest, squared);
+      }
+      const distance = kind === "edges"
+        ? Math.sqrt(second) - Math.sqrt(nearest)
+        : Math.sqrt(nearest);
+      out[i] = kind === "flat" ? levels[owner] : easedTop(distance);
     }
-    let nearest = Infinity, second = Infinity, owner = 0;
-    for (let k = 0; k < xs.length; k++) {
-      const squared = (xs[k] - east) * (xs[k] - east) + dySquared[k];
-      if (squared >= second) continue;
-      second = Math.max(nearest, squared);
-      if (squared < nearest) owner = k;
-      nearest = Math.min(nearest, squared);
-    }
-    const distance = kind === "edges" ? Math.sqrt(second) - Math.sqrt(nearest) : Math.sqrt(nearest);
-    out[i] = kind === "flat" ? levels[owner] : easedTop(distance);
-  }
-});
+  },
+);
 
 /** Straight up to 0.8, and then ever nearer to 1, so that the rare far corners keep their shape. */
 function easedTop(distance: number): number {

@@ -15,7 +15,7 @@ export interface ReadOptions {
   cell?: number | Pair;
   /** Metres that black and white stand for. Default: what the file says, or relative heights. */
   range?: Pair;
-  /** The file's format. Default: its first bytes or its extension tell. */
+  /** The file's format. Default: what its first bytes or its extension show. */
   format?: FormatName;
   /** Byte order of a raw file. Default: what its sidecar says, or what looks like ground. */
   endian?: "little" | "big";
@@ -65,7 +65,7 @@ export const read: Source<ReadOptions> = source({
       { order: "not-falling", unit: "m" },
     ),
     format: choice(
-      "The file's format. Default: its first bytes or its extension tell.",
+      "The file's format. Default: what its first bytes or its extension show.",
       FORMAT_NAMES,
     ),
     endian: choice(

@@ -10,13 +10,13 @@ import { heights, number } from "../../lib/core/options/numbers.ts";
 export interface WriteOptions {
   /** Heights that black and white stand for; others are clipped. Default: the input's range. */
   range?: Pair;
-  /** The file's format. Default: its extension tells; with no file name, it is png. */
+  /** The file's format. Default: the one that its extension names, or png with no file name. */
   format?: FormatName;
   /** Byte order of a raw file. Default: little. */
   endian?: "little" | "big";
   /** The edge whose row comes first in a raw file. Default: north. */
   rowOrder?: "north" | "south";
-  /** The height to write in place of holes. Default: they stay holes. */
+  /** The height to write in place of holes. Default: none, so they stay holes. */
   holes?: number;
 }
 
@@ -43,7 +43,7 @@ export const write: Output<WriteOptions> = output({
       "Heights that black and white stand for; others are clipped. Default: the input's range.",
     ),
     format: choice(
-      "The file's format. Default: its extension tells; with no file name, it is png.",
+      "The file's format. Default: the one that its extension names, or png with no file name.",
       FORMAT_NAMES,
     ),
     endian: choice("Byte order of a raw file. Default: little.", ["little", "big"]),
@@ -51,7 +51,7 @@ export const write: Output<WriteOptions> = output({
       "north",
       "south",
     ]),
-    holes: number("The height to write in place of holes. Default: they stay holes.", {
+    holes: number("The height to write in place of holes. Default: none, so they stay holes.", {
       min: -MAX_HEIGHT,
       max: MAX_HEIGHT,
     }),

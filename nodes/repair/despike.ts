@@ -54,7 +54,10 @@ export const despike: Filter<DespikeOptions> = filter({
   },
 });
 
-/** A range that is just the map's extremes is found again. A scale that was stated stays. */
+/**
+ * The range once the spikes are gone. It is measured again if it was just the map's extremes; a
+ * stated one stays.
+ */
 async function rangeWithout({ heights, rest }: Spikes, input: Input): Promise<Pair> {
   if (input.relative || heights.length === 0) return input.range;
   const { min, max } = await input.statistics();

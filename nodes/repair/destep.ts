@@ -1,9 +1,9 @@
 import { copyRegion } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
-import { takeCensus } from "../../lib/algorithms/repair/census.ts";
+import { histogramOf } from "../../lib/algorithms/repair/histogram.ts";
 import { desteppingOf, removeSteps } from "./destep/passes.ts";
-import { grainAt, ladderOf } from "../../lib/algorithms/repair/step.ts";
+import { grainAt, quantisationOf } from "../../lib/algorithms/repair/step.ts";
 import { counted, figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode destep}. */
@@ -39,16 +39,16 @@ export const destep: Filter<DestepOptions> = filter({
   async prepare(context) {
     const { input, options, note } = context;
     const { range, holes } = input;
-    const levels = await takeCensus(input, context) ?? [];
-    const ladder = options.step
+    const levels = await histogramOf(input, context) ?? [];
+    const quantisation = options.step
       ? { step: options.step / input.metresPerUnit(), slack: 0 }
-      : ladderOf(levels);
+      : quantisationOf(levels);
     const unchanged = { range, holes, reach: 0, scratch: 0, how: undefined };
-    if (!ladder) {
+    if (!quantisation) {
       note("found no even steps in the heights, and changed nothing (give one with --step)");
       return unchanged;
     }
-    const { step } = ladder;
+    const { step } = quantisation;
     if (step / 2 <= Math.max(...range.map(grainAt))) {
       note("the step is finer than float32 can hold at these heights, so it changed nothing");
       return unchanged;
@@ -60,8 +60,8 @@ export const destep: Filter<DestepOptions> = filter({
         levels: levels.length,
       });
     }
-    const how = await desteppingOf(input, levels, ladder, context);
-    // Two bounds for each cell, and four fields on each coarser tier.
+    const how = await desteppingOf(input, levels, quantisation, context);
+    // Two bounds for each cell, and four fields on each coarser level.
     return { range, holes, reach: how.reach, scratch: 2 + 4 / 3, how };
   },
   async compute(out, context) {

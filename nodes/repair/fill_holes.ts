@@ -1,3 +1,4 @@
+import { intersection } from "../../lib/core/grid.ts";
 import { DrumlinError } from "../../lib/core/errors.ts";
 import { copyRegion, holesIn, rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
@@ -5,7 +6,6 @@ import { flag } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
 import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "./fill_holes/fill.ts";
 import { describeHoles, fillRuns, HoleLabeller } from "../../lib/algorithms/repair/holes.ts";
-import { overlap } from "../../lib/algorithms/repair/padded.ts";
 import { addSamples } from "./fill_holes/samples.ts";
 import { counted } from "../../lib/core/text.ts";
 
@@ -77,7 +77,7 @@ export const fillHoles: Filter<FillHolesOptions> = filter({
     if (!fill) return 0;
     // With a height for the while, the holes to leave are not solved for.
     fillRuns(out, fill.kept, grid.width, 0);
-    const count = parts.reduce((sum, part) => sum + holesIn(out, overlap(out, part)), 0);
+    const count = parts.reduce((sum, part) => sum + holesIn(out, intersection(out, part)), 0);
     fillHolesIn(out, input, grid, fill.overview, fill.bounds);
     fillRuns(out, fill.kept, grid.width, NaN);
     return count;

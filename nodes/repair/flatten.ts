@@ -4,14 +4,14 @@ import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
 import { buildInto } from "./flatten/earthworks.ts";
-import { setOut } from "./flatten/setting_out.ts";
+import { planEarthworks } from "./flatten/plan_earthworks.ts";
 import { counted } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode flatten}. */
 export interface FlattenOptions {
   /** The roads and pads, with their points and radius in metres from the map's top left. */
   strokes: readonly Stroke[];
-  /** One height for all of them. Default: each follows the ground. */
+  /** One height for all of them. Default: none, so each follows the ground. */
   height?: number;
   /** Width of the bank beyond a stroke's radius. Default: twice the radius. */
   bank?: number;
@@ -44,7 +44,7 @@ export const flatten: Filter<FlattenOptions> = filter({
     strokes: strokes(
       "The roads and pads, with their points and radius in metres from the map's top left.",
     ),
-    height: metres("One height for all of them. Default: each follows the ground.", {
+    height: metres("One height for all of them. Default: none, so each follows the ground.", {
       min: -MAX_HEIGHT,
       max: MAX_HEIGHT,
     }),
@@ -61,7 +61,7 @@ export const flatten: Filter<FlattenOptions> = filter({
   endless: false,
   async prepare({ input, options: { strokes, height, bank, smoothing }, note, ...tools }) {
     const level = height === undefined ? undefined : height / input.metresPerUnit();
-    const earthworks = await setOut(strokes, { level, bank, smoothing }, input, tools);
+    const earthworks = await planEarthworks(strokes, { level, bank, smoothing }, input, tools);
     const missed = strokes.length - earthworks.works.length;
     if (missed > 0) {
       note(

@@ -1,6 +1,6 @@
 import {
   checkRange,
-  seeHeights,
+  observeHeights,
   smallInputNote,
   watchRange,
 } from "../../lib/algorithms/range_use.ts";
@@ -68,7 +68,7 @@ export const selectHeight: Filter<SelectHeightOptions> = filter({
     for (let y = out.y; y < out.y + out.height; y++) {
       selectRow(rowOf(out, y), rowOf(input, y, out), band);
     }
-    return seeHeights(input, out, counted, watch);
+    return observeHeights(input, out, counted, watch);
   },
   report: (bands, { prepared }) =>
     smallInputNote(bands, prepared.watch, "the default limit and falloff go by"),

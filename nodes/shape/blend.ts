@@ -94,7 +94,10 @@ function combine(a: number, b: number, mode: number, opacity: number): number {
   return a * (1 - opacity) + full * opacity;
 }
 
-/** Every mode is linear in each height but for a crease at a = b, so extremes lie on corners. */
+/**
+ * The result's range. Every mode is linear in each height but for a crease at a = b, so its
+ * extremes lie on corners.
+ */
 function rangeOf(input: Heights, other: Heights, { mode, opacity, scales }: Mix): Pair {
   const as = input.range.map((bound) => bound * scales[0]);
   const bs = other.range.map((bound) => bound * scales[1]);

@@ -1,5 +1,10 @@
 import { affineWithin, applyAffine } from "../../lib/core/affine.ts";
-import { FUSED_WATCH, seeHeights, smallUse, watchRange } from "../../lib/algorithms/range_use.ts";
+import {
+  FUSED_WATCH,
+  observeHeights,
+  smallUse,
+  watchRange,
+} from "../../lib/algorithms/range_use.ts";
 import { tagged } from "../../lib/core/definition.ts";
 import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
@@ -51,7 +56,7 @@ export const clamp: Filter<ClampOptions> = filter({
   },
   kernel(out, context) {
     applyAffine(out, context);
-    return seeHeights(out, out, context.counted, context.prepared.watch);
+    return observeHeights(out, out, context.counted, context.prepared.watch);
   },
   report(bands, { prepared }) {
     const use = smallUse(bands, prepared.watch);

@@ -3,7 +3,7 @@ import { ease } from "../../lib/algorithms/ease.ts";
 import { monotoneCubic } from "./curve/monotone_cubic.ts";
 import {
   checkRange,
-  seeHeights,
+  observeHeights,
   smallInputNote,
   watchRange,
 } from "../../lib/algorithms/range_use.ts";
@@ -79,7 +79,7 @@ export const curve: Filter<CurveOptions> = filter({
     for (let y = out.y; y < out.y + out.height; y++) {
       curveRow(rowOf(out, y), rowOf(input, y, out), bend, from, range);
     }
-    return seeHeights(input, out, counted, watch);
+    return observeHeights(input, out, counted, watch);
   },
   report: (bands, { prepared }) => smallInputNote(bands, prepared.watch, "the curve is laid over"),
 });

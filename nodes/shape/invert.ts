@@ -2,7 +2,7 @@ import { affineThrough, applyAffine } from "../../lib/core/affine.ts";
 import {
   checkRange,
   FUSED_WATCH,
-  seeHeights,
+  observeHeights,
   smallUse,
   watchRange,
 } from "../../lib/algorithms/range_use.ts";
@@ -38,7 +38,7 @@ export const invert: Filter<InvertOptions> = filter({
   },
   kernel(out, context) {
     applyAffine(out, context);
-    return seeHeights(out, out, context.counted, context.prepared.watch);
+    return observeHeights(out, out, context.counted, context.prepared.watch);
   },
   report(bands, { prepared }) {
     const use = smallUse(bands, prepared.watch);

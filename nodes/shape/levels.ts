@@ -3,7 +3,7 @@ import { affineThrough, applyAffine } from "../../lib/core/affine.ts";
 import {
   checkRange,
   FUSED_WATCH,
-  seeHeights,
+  observeHeights,
   smallUse,
   watchRange,
 } from "../../lib/algorithms/range_use.ts";
@@ -79,12 +79,12 @@ export const levels: Filter<LevelsOptions> = filter({
   kernel(out, { input, options: { gamma }, prepared, counted }) {
     if (prepared.affine) {
       applyAffine(out, { input, prepared });
-      return seeHeights(out, out, counted, prepared.watch);
+      return observeHeights(out, out, counted, prepared.watch);
     }
     for (let y = out.y; y < out.y + out.height; y++) {
       bendRow(rowOf(out, y), rowOf(input, y, out), prepared.from, 1 / gamma, prepared.to);
     }
-    return seeHeights(input, out, counted, prepared.watch);
+    return observeHeights(input, out, counted, prepared.watch);
   },
   report(bands, { prepared: { watch, affine, to } }) {
     const use = smallUse(bands, watch);

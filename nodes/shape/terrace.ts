@@ -2,7 +2,7 @@ import { ease } from "../../lib/algorithms/ease.ts";
 import { hotLoop } from "../../lib/core/hot_loop.ts";
 import {
   checkRange,
-  seeHeights,
+  observeHeights,
   smallInputNote,
   watchRange,
 } from "../../lib/algorithms/range_use.ts";
@@ -52,7 +52,7 @@ export const terrace: Filter<TerraceOptions> = filter({
     for (let y = out.y; y < out.y + out.height; y++) {
       terraceRow(rowOf(out, y), rowOf(input, y, out), step, riser);
     }
-    return seeHeights(input, out, counted, watch);
+    return observeHeights(input, out, counted, watch);
   },
   report: (bands, { prepared }) =>
     smallInputNote(bands, prepared.watch, "is cut in ten without --step"),

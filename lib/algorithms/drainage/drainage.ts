@@ -53,7 +53,7 @@ export class Drainage {
     }
   }
 
-  /** Floods some more points, and adds them to the `count` in `order`. Gives the new count. */
+  /** Priority-flood: adds some more points to the `count` in `order`, and gives the new count. */
   #flood(heights: Float32Array, sea: number, order: Int32Array, count: number): number {
     const { width, x, y } = this.#lattice;
     const { receiver, distance } = this, state = this.#state, queue = this.#queue;
@@ -109,7 +109,7 @@ class LowestFirst {
     this.#lift(this.size++, point, height);
   }
 
-  /** Sinks the gap all the way first, which needs no branch that the processor could misjudge. */
+  /** Bottom-up sift: the gap sinks to a leaf first, which avoids mispredicted branches. */
   take(): number {
     const points = this.#points, heights = this.#heights;
     const lowest = points[0], size = --this.size;

@@ -8,18 +8,20 @@ import { sideOf } from "./survey.ts";
 /** The most steps across a square map. This caps the work that needs the whole map. */
 export const MOST_STEPS = 1024;
 
-/** The share of a step that a point may stray over. */
+/** How far a point is jittered, as a share of a step. */
 const JITTER = 0.8;
 
-/** The angles of successive lattices, in degrees. Each pair evens out the other's leanings. */
+/**
+ * The angles of successive lattices, in degrees. Each pair cancels the other's directional bias.
+ */
 const TURNS = [34, 79, 11, 56];
 
 /** How many steps the points go on past the map's edges. */
 const MARGIN = 1.6;
 
 /**
- * Scattered points in rows and columns. The rows run at an angle to the map's, and at another one
- * for each fineness, so that water has no favoured direction.
+ * A jittered grid of points. Its rows run at an angle to the map's, and at another one for each
+ * resolution, so that water has no favoured direction.
  */
 export interface Lattice {
   /** Points in a row, and rows. */
@@ -68,12 +70,12 @@ export function scatter(grid: Grid, steps: number, seed: number): Lattice {
   return { width, height, step, cos, sin, extent, x, y };
 }
 
-/** The column at a place, if no point had strayed. */
+/** The column at a place, ignoring jitter. */
 export function columnAt({ width, step, cos, sin, extent }: Lattice, x: number, y: number): number {
   return ((x - extent[0] / 2) * cos + (y - extent[1] / 2) * sin) / step + (width - 1) / 2;
 }
 
-/** The row at a place, if no point had strayed. */
+/** The row at a place, ignoring jitter. */
 export function rowAt({ height, step, cos, sin, extent }: Lattice, x: number, y: number): number {
   return ((y - extent[1] / 2) * cos - (x - extent[0] / 2) * sin) / step + (height - 1) / 2;
 }
@@ -96,14 +98,17 @@ export function heightsAt({ extent, x, y }: Lattice, field: Field): Float32Array
   return heights;
 }
 
-/** Gives a function that carries values from the points of one lattice to those of another. */
-export function carrier(from: Lattice, { x, y }: Lattice): (data: Float32Array) => Float32Array {
+/** Gives a function that interpolates values from the points of one lattice to those of another. */
+export function interpolator(
+  from: Lattice,
+  { x, y }: Lattice,
+): (data: Float32Array) => Float32Array {
   const { width, height } = from;
   const columns = new Float32Array(x.length).fill(NaN), rows = new Float32Array(x.length);
   for (let k = 0; k < x.length; k++) {
     if (Number.isNaN(x[k])) continue;
     const u = columnAt(from, x[k], y[k]), v = rowAt(from, x[k], y[k]);
-    // Looks as far the other way as the points here have strayed, so a valley keeps its bends.
+    // Looks as far the other way as the points here are jittered, so a valley keeps its bends.
     const backX = 2 * x[k] - between(from.x, width, u, v) || x[k];
     const backY = 2 * y[k] - between(from.y, width, u, v) || y[k];
     columns[k] = columnAt(from, backX, backY);

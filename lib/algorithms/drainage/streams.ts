@@ -7,7 +7,7 @@ export interface Streams extends Lattice {
   readonly receiver: Int32Array;
 }
 
-/** How many steps a reach can lie from its point, or from where that point would be unstrayed. */
+/** How many steps a reach can lie from its point, with or without that point's jitter. */
 const LONGEST = 4;
 
 /** A drainage's streams, with each point drawn toward its neighbours along the main stream. */

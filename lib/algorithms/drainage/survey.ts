@@ -3,7 +3,7 @@ import { type Field, rowOf } from "../../core/field.ts";
 import { type Grid, type Pair, type Region, resized, wholeOf } from "../../core/grid.ts";
 
 /** The heights that erosion works between. */
-export interface Bounds {
+export interface ErosionBounds {
   /** What lies at or under this height does not change. −Infinity if there is no sea. */
   readonly sea: number;
   /** No land is cut below this height, which is above the sea. */
@@ -91,8 +91,11 @@ function averager(from: { width: number; height: number }, grid: Grid) {
   };
 }
 
-/** Unless it is given, the sea is the lowest height if 1% of the map lies at exactly that. */
-export function boundsOf({ data }: Field, [low, top]: Pair, given?: number): Bounds {
+/**
+ * The limits of erosion. Unless it is given, sea level is the lowest height if 1% of the map lies
+ * at exactly that.
+ */
+export function boundsOf({ data }: Field, [low, top]: Pair, given?: number): ErosionBounds {
   const lowest = data.reduce((count, height) => count + +(height <= low), 0);
   const sea = Math.fround(given ?? (lowest >= data.length / 100 ? low : -Infinity));
   if (sea < low) return { sea: -Infinity, floor: low, top };

@@ -98,13 +98,13 @@ const sweep = hotLoop((
   for (let n = 0; n < free.length; n++) {
     const k = free[n], above = k - width, below = k + width;
     const twice = 2 * data[k];
-    const pull = nearX * (data[k - 1] + data[k + 1] - twice) +
+    const residual = nearX * (data[k - 1] + data[k + 1] - twice) +
       nearY * (data[above] + data[below] - twice) -
       farX * (data[k - 2] + data[k + 2] - twice) -
       farY * (data[above - width] + data[below + width] - twice) -
       diagonal *
         (data[above - 1] + data[above + 1] + data[below - 1] + data[below + 1] - 2 * twice);
-    moves[n] = keep * moves[n] + gain * pull;
+    moves[n] = keep * moves[n] + gain * residual;
   }
   for (let n = 0; n < free.length; n++) data[free[n]] += moves[n];
 });

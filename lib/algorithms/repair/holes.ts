@@ -17,7 +17,9 @@ export interface Holes {
   largestVoid: number;
   /** The cells that are joined to the map's edge. */
   outsideCells: number;
-  /** True if the outside runs along the edge, as an empty border or a sea does, and is no mere nick. */
+  /**
+   * True if the outside runs along the edge, as an empty border or a sea does, and is no mere nick.
+   */
   border: boolean;
 }
 
@@ -33,7 +35,7 @@ interface Patch {
   bounds?: number[];
 }
 
-interface Run {
+interface HoleRun {
   start: number;
   end: number;
   patch: Patch;
@@ -87,7 +89,7 @@ export class HoleLabeller {
   readonly #grid: Grid;
   readonly #keeping?: Keeping;
   readonly #kept: number[] = [];
-  #above: Run[] = [];
+  #above: HoleRun[] = [];
   #y = 0;
   #boundsHeld = 0;
   #boundsReserved = BOUNDS_AT_ONCE;
@@ -103,7 +105,7 @@ export class HoleLabeller {
   }
 
   addRow(row: Float32Array): void {
-    const above = this.#above, runs: Run[] = [], y = this.#y++;
+    const above = this.#above, runs: HoleRun[] = [], y = this.#y++;
     for (let x = row.includes(NaN) ? 0 : row.length, k = 0; x < row.length; x++) {
       if (!Number.isNaN(row[x])) continue;
       const start = x;
@@ -136,7 +138,7 @@ export class HoleLabeller {
   }
 
   /** Counts the patches of some runs that do not go on into row `y`. */
-  #closeBefore(y: number, runs: Run[]): void {
+  #closeBefore(y: number, runs: HoleRun[]): void {
     const { holes } = this, { width, height } = this.#grid;
     for (const run of runs) {
       const patch = rootOf(run.patch), { cells, edge, bounds } = patch;
@@ -172,7 +174,9 @@ function rootOf(patch: Patch): Patch {
   return patch;
 }
 
-/** The smaller goes into the larger, so that paths stay short and few bounds are copied. */
+/**
+ * Union by size: the smaller patch joins the larger, so paths stay short and few bounds are copied.
+ */
 function merged(a: Patch | undefined, b: Patch): Patch {
   if (!a || a === b) return b;
   const [small, large] = a.cells < b.cells ? [a, b] : [b, a];

@@ -1,19 +1,9 @@
 import { copyRegion, type Field } from "../../core/field.ts";
-import { between, type Region } from "../../core/grid.ts";
+import { intersection, type Region } from "../../core/grid.ts";
 
 /** A region with a margin around it, which may run off the map. */
 export function widened({ x, y, width, height }: Region, margin: number): Region {
   return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
-}
-
-/** The cells that are in both regions. */
-export function overlap(a: Region, b: Region): Region {
-  return between(
-    Math.max(a.x, b.x),
-    Math.max(a.y, b.y),
-    Math.min(a.x + a.width, b.x + b.width),
-    Math.min(a.y + a.height, b.y + b.height),
-  );
 }
 
 /** A field of holes. */
@@ -24,6 +14,6 @@ export function holesOver({ x, y, width, height }: Region): Field {
 /** A copy of a region, with holes where the field ends, so that edges need no code of their own. */
 export function padded(field: Field, region: Region): Field {
   const copy = holesOver(region);
-  copyRegion(copy, field, overlap(field, region));
+  copyRegion(copy, field, intersection(field, region));
   return copy;
 }

@@ -131,7 +131,9 @@ function sheerSpikeAt(search: Search, x: number, y: number, least: number): Pair
   return count ? withRipples(search, cells.slice(0, count), sign * size) : [];
 }
 
-/** The least jump around a cluster, and the cell that it is from. Undefined among too many holes. */
+/**
+ * The least jump around a cluster, and the cell that it is from. Undefined among too many holes.
+ */
 function weakestSide(field: Field, cells: Pair[], sign: number) {
   let jump = Infinity, beyond = cells[0], sides = 0, missing = 0;
   for (const [x, y] of cells) {
@@ -215,8 +217,8 @@ function includes(cells: Pair[], x: number, y: number): boolean {
 const tried = new Uint8Array((2 * SKIRT + 1) ** 2);
 
 /**
- * Some cells, and those within the skirt of the first that pass a test and are joined to them by
- * steps of up to `stride` cells. It stops once it has more than `most`.
+ * A flood fill from some cells, within `SKIRT` of the first, over cells that pass a test, in steps
+ * of up to `stride` cells. It stops once it has more than `most`.
  */
 function joined(
   start: Pair[],

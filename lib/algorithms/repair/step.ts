@@ -1,21 +1,21 @@
 import type { Input, Tools } from "../../core/definition.ts";
-import { type Level, takeCensus } from "./census.ts";
+import { histogramOf, type Level } from "./histogram.ts";
 
 /** The evenly spaced heights that a map was rounded to. */
-export interface Ladder {
-  /** The distance between rungs, in the map's own unit. */
+export interface Quantisation {
+  /** The distance between neighbouring levels, in the map's own unit. */
   step: number;
-  /** How far from its rung a height may lie, since it was rounded again when it was stored. */
+  /** How far from its exact level a height may lie, as it was rounded again when stored. */
   slack: number;
 }
 
-/** The share of cells that may lie off the ladder, as after a touch of a brush. */
+/** The share of cells that may lie between steps, as after a touch of a brush. */
 const STRAYS = 0.01;
 
 /** With this many levels, a loose fit is no accident. */
 const MANY = 16;
 
-/** How far from its rung a height may lie in a loose fit, in steps. */
+/** The largest residual that a loose fit allows, in steps. */
 const LOOSE = 0.1;
 
 /** Under this ratio of steps, a few unused levels could pass for a stretch. */
@@ -29,26 +29,27 @@ export async function findStep(
   input: Input,
   tools: Pick<Tools, "breathe">,
 ): Promise<{ step: number; levels: number } | undefined> {
-  const levels = await takeCensus(input, tools) ?? [];
-  const ladder = ladderOf(levels);
-  return ladder && { step: ladder.step, levels: levels.length };
+  const levels = await histogramOf(input, tools) ?? [];
+  const quantisation = quantisationOf(levels);
+  return quantisation && { step: quantisation.step, levels: levels.length };
 }
 
-/** The widest ladder that the levels lie on. Two levels are no evidence of one. */
-export function ladderOf(levels: Level[]): Ladder | undefined {
+/** The coarsest quantisation that the levels fit. Two levels are no evidence of one. */
+export function quantisationOf(levels: Level[]): Quantisation | undefined {
   if (levels.length < 3) return undefined;
   const common = withoutStrays(levels);
-  const ladder = (common.length >= MANY ? fitLadder(common) : undefined) ??
-    fitLadder(levels.map(({ height }) => height));
+  const quantisation = (common.length >= MANY ? fitQuantisation(common) : undefined) ??
+    fitQuantisation(levels.map(({ height }) => height));
   const first = beforeStretch(levels);
-  return first && first.step > LEAST_STRETCH * (ladder?.step ?? 0) ? first : ladder;
+  return first && first.step > LEAST_STRETCH * (quantisation?.step ?? 0) ? first : quantisation;
 }
 
 /**
- * Levels that were stretched and rounded again have gaps of two sizes, a fine step apart, and each
- * is within that of a rung of the first ladder. The outer ones are left out, as some may be unused.
+ * The quantisation from before a contrast stretch. Levels that were stretched and rounded again
+ * have gaps of two sizes, a fine step apart, and each is within a fine step of where the first
+ * rounding put it. The outer levels are left out, as some may be unused.
  */
-function beforeStretch(levels: Level[]): Ladder | undefined {
+function beforeStretch(levels: Level[]): Quantisation | undefined {
   const outer = Math.floor(levels.length / 10);
   const heights = levels.slice(outer, levels.length - outer).map(({ height }) => height);
   if (heights.length < MANY) return undefined;
@@ -74,19 +75,19 @@ function withoutStrays(levels: Level[]): number[] {
     .map(({ height }) => height).sort((a, b) => a - b);
 }
 
-function fitLadder(heights: number[]): Ladder | undefined {
+function fitQuantisation(heights: number[]): Quantisation | undefined {
   const grain = Math.max(grainAt(heights[0]), grainAt(heights.at(-1)!));
   const gaps = heights.slice(1).map((height, n) => height - heights[n]);
   const least = gaps.reduce((a, b) => Math.min(a, b));
   const smallest = gaps.filter((gap) => gap < 1.25 * least);
   const unit = smallest.reduce((a, b) => a + b) / smallest.length;
-  // No two levels need be on neighbouring rungs.
+  // No two levels need be just one step apart.
   for (let parts = 1; parts <= 4 && unit / parts > 8 * grain; parts++) {
-    const rungs = [0];
-    for (const gap of gaps) rungs.push(rungs.at(-1)! + Math.round(gap * parts / unit));
-    const step = (heights.at(-1)! - heights[0]) / rungs.at(-1)!;
+    const multiples = [0];
+    for (const gap of gaps) multiples.push(multiples.at(-1)! + Math.round(gap * parts / unit));
+    const step = (heights.at(-1)! - heights[0]) / multiples.at(-1)!;
     const slack = heights.reduce(
-      (most, height, n) => Math.max(most, Math.abs(height - heights[0] - rungs[n] * step)),
+      (most, height, n) => Math.max(most, Math.abs(height - heights[0] - multiples[n] * step)),
       0,
     );
     if (slack <= Math.max(2 * grain, heights.length >= MANY ? LOOSE * step : 0)) {

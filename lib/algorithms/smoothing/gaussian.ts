@@ -5,7 +5,7 @@ import { mapAround, mirrored } from "../mirror.ts";
 import type { Tools } from "../../core/definition.ts";
 import { type Field, holdWithin, indexOf, rowOf } from "../../core/field.ts";
 import { type Grid, grow, type Pair, type Region, wholeOf } from "../../core/grid.ts";
-import type { Lattice } from "./gaussian_lattice.ts";
+import type { BlurLattice } from "./gaussian_lattice.ts";
 import { columnBlurOf, lineBlurOf } from "./gaussian_passes.ts";
 import { type Gaussian, gaussianOf } from "./gaussian_shape.ts";
 import { blurringSparse, latticesOf } from "./gaussian_sparse.ts";
@@ -15,7 +15,7 @@ export interface Blur {
   alongX: Gaussian;
   alongY: Gaussian;
   /** For the cells among holes, if there may be any. */
-  lattices?: readonly [Lattice, Lattice];
+  lattices?: readonly [BlurLattice, BlurLattice];
   reach: Pair;
   /** The fields that it borrows. */
   scratch: number;
@@ -124,7 +124,7 @@ export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turn
   const { half, out, grid, alongX, alongY, range, shares } = work;
   const band = transposed(turned), { reach } = alongY;
   const blur = columnBlurOf(alongY, band.width, range);
-  const mend = shares && menderOf(band, work);
+  const normalise = shares && normaliserOf(band, work);
   // Rounding is far finer than float32 is at the larger bound, but not at a much smaller one.
   const [small, large] = range.map(Math.abs).sort((a, b) => a - b);
   const mayStray = small > 0 && small < large * (alongX.reach + reach + 1) / 2 ** 20;
@@ -133,13 +133,16 @@ export const blurringColumns: Kernel<Work, void> = kernel(import.meta.url, (turn
     const entering = mirrored(y + reach, grid.height);
     const row = y < band.y ? undefined : rowOf(out, y, band);
     blur(rowOf(half, entering, band), row);
-    mend?.(entering, y, row);
+    normalise?.(entering, y, row);
     if (row && mayStray) holdWithin(row, range);
   }
 }, "gaussian.blurringColumns");
 
-/** What divides each row by its blurred shares, and puts its holes back. It rests far from holes. */
-function menderOf(band: Region, { input, half, alongY, range, gaps, shares: kept }: Work) {
+/**
+ * Gives the last step of normalised convolution: it divides a row by its blurred weights, and puts
+ * its holes back. It does nothing far from holes.
+ */
+function normaliserOf(band: Region, { input, half, alongY, range, gaps, shares: kept }: Work) {
   const { shares, holed } = gaps!;
   const ones = new Float32Array(band.width).fill(1), blurred = ones.slice();
   const blur = columnBlurOf(alongY, band.width, [0, 1]);

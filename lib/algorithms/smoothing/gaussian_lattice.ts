@@ -3,12 +3,14 @@ import { mirrored } from "../mirror.ts";
 import type { Pair } from "../../core/grid.ts";
 import { tapsOf } from "./gaussian_shape.ts";
 
-// A Gaussian whose far tail is right too, at a bounded cost: cells are spread onto a coarser lattice
-// by a cubic B-spline, blurred there by taps, and read back by the same spline. The lattice is fixed
+// A Gaussian whose far tail is right too, at a bounded cost: cells are spread onto a coarser
+// lattice
+// by a cubic B-spline, blurred there by taps, and read back by the same spline. The lattice is
+// fixed
 // to the map, and has a node on each mirror, so mirroring the nodes is mirroring the cells.
 
-/** Such a Gaussian along one axis of a map. */
-export interface Lattice {
+/** The coarse lattice and taps of a Gaussian along one axis of a map. */
+export interface BlurLattice {
   /** The first cell, and the one past the last. */
   cells: Pair;
   /** The same for the nodes. */
@@ -35,7 +37,7 @@ const NODES_IN_SIGMA = 2.5;
  * The lattice for a standard deviation of `sigma` cells, cut off at `tail` times that. It fits a map
  * whose side is `side` cells long, and goes on as far as `cells` do.
  */
-export function latticeOf(side: number, cells: Pair, sigma: number, tail: number): Lattice {
+export function latticeOf(side: number, cells: Pair, sigma: number, tail: number): BlurLattice {
   const gaps = Math.ceil((side - 1) * NODES_IN_SIGMA / sigma);
   if (!(gaps > 0 && gaps < side - 1)) {
     const reach = Math.ceil(tail * sigma);
@@ -54,7 +56,7 @@ export function latticeOf(side: number, cells: Pair, sigma: number, tail: number
  * The three stages that blur the cells from `start` up to `end`, and the cells that they read. Each
  * stage counts its sources from the first that it needs.
  */
-export function stagesOf(lattice: Lattice, start: number, end: number) {
+export function stagesOf(lattice: BlurLattice, start: number, end: number) {
   const { cells, nodes, spacing, taps } = lattice;
   const spline = spacing === 1 ? 0 : 2, reach = taps.length - 1;
   const within = (first: number, last: number, bounds: Pair): Pair => [

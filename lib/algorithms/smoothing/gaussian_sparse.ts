@@ -4,7 +4,13 @@ import { ease } from "../ease.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import { type Grid, type Pair, type Region, squaresOf, wholeOf } from "../../core/grid.ts";
-import { applyAlong, applyDown, type Lattice, latticeOf, stagesOf } from "./gaussian_lattice.ts";
+import {
+  applyAlong,
+  applyDown,
+  type BlurLattice,
+  latticeOf,
+  stagesOf,
+} from "./gaussian_lattice.ts";
 
 // Three boxes match a Gaussian's sum over solid ground, but not its weight for any one cell. Where
 // few cells have a height those weights decide the result, so it is done again with true ones.
@@ -18,7 +24,7 @@ export interface SparseBlur {
   shares: Field;
   /** From this share up, that result stands. */
   solid: number;
-  lattices: readonly [Lattice, Lattice];
+  lattices: readonly [BlurLattice, BlurLattice];
   range: Pair;
 }
 
@@ -29,7 +35,7 @@ const FADE = 0.1;
 const LOST = 0.004;
 
 /** The lattices along x and y for standard deviations in cells. */
-export function latticesOf(grid: Grid, [x, y]: Pair): [Lattice, Lattice] {
+export function latticesOf(grid: Grid, [x, y]: Pair): [BlurLattice, BlurLattice] {
   const weight = 2 * Math.PI * Math.max(x, 1) * Math.max(y, 1);
   const tail = Math.sqrt(2 * Math.log(weight / LOST));
   const whole = wholeOf(grid);

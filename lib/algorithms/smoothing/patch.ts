@@ -17,8 +17,8 @@ interface Test {
 }
 
 /**
- * A private copy of a region, in which rough cells become the mean of their neighbours. It has a
- * border of holes, so the edge of the map needs no test of its own.
+ * A private copy of a region, relaxed by red-black Gauss–Seidel: rough cells become the mean of
+ * their neighbours. It has a border of holes, so the edge of the map needs no test of its own.
  */
 export class Patch {
   readonly field: Field;

@@ -10,7 +10,7 @@ import { defaultThreshold, type Units } from "./threshold.ts";
 
 // What the smoothers that have a threshold share in their declarations.
 
-interface Settings {
+interface ThresholdSettings {
   threshold: number | undefined;
   units: Units;
   iterations: number;
@@ -36,10 +36,13 @@ export const CURVATURE_OPTIONS = {
 
 /** A smoother's reach and range, and what to relax. */
 export function prepareRelaxation(
-  { input, options: { threshold, units, iterations } }: { input: Input; options: Settings },
+  { input, options: { threshold, units, iterations } }: {
+    input: Input;
+    options: ThresholdSettings;
+  },
 ): Relaxation & { reach: number; scratch: number; range: Pair; holes: boolean } {
   const { range, holes, grid: { cell } } = input;
-  // A threshold on slope has no length in it, and comes settled.
+  // A threshold on slope does not depend on the cell size, and has its default already.
   const value = threshold ?? defaultThreshold(units) / defaultScale(input);
   return {
     reach: relaxationReach(iterations),

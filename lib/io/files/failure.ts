@@ -38,7 +38,7 @@ export function failureOn(verb: "read" | "write", path: string, error: unknown):
   return new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`, { cause: error });
 }
 
-/** Deno gives some of the system's errors only their text. */
+/** An error's system code. Deno gives some errors only as text. */
 function codeOf(error: unknown): string {
   const text = messageOf(error);
   if (/^Dis[ck] quota exceeded/.test(text)) return "EDQUOT";

@@ -4,7 +4,7 @@ import { basename, dirname, extname, join } from "../../core/path.ts";
 import { DrumlinError, UsageError } from "../../core/errors.ts";
 import type { Companion } from "../../core/definition.ts";
 import { onFile } from "./failure.ts";
-import { type Target, targetOf, tryFolderOf } from "./target.ts";
+import { type Destination, destinationOf, tryFolderOf } from "./destination.ts";
 
 /** A file that the job reads. */
 interface Read extends Partial<Companion> {
@@ -86,14 +86,14 @@ export class FileRecord {
     this.#written.set(this.#keyOf(path), file);
   }
 
-  /** Gives the target of a file that is about to be saved, planned or not. */
-  async take(file: Pick<Written, "path" | "describes">): Promise<Target> {
+  /** Gives the destination of a file that is about to be saved, planned or not. */
+  async take(file: Pick<Written, "path" | "describes">): Promise<Destination> {
     const planned = this.#written.get(this.#keyOf(file.path));
     if (planned?.path !== file.path || planned.saved || file.describes) {
       return await this.#claim({ ...file, saved: true }, file.describes ? "write" : "output");
     }
     planned.saved = true;
-    return await onFile("write", file.path, () => targetOf(this.files, file.path));
+    return await onFile("write", file.path, () => destinationOf(this.files, file.path));
   }
 
   /** Refuses a companion as `take` would, but does not claim it. */
@@ -123,16 +123,16 @@ export class FileRecord {
     return !this.files.refusal("write", path) && !this.willSave(path);
   }
 
-  async #claim(file: Written, access: Access, makesFolders = false): Promise<Target> {
+  async #claim(file: Written, access: Access, makesFolders = false): Promise<Destination> {
     const target = await this.#check(file, access, makesFolders);
     this.#written.set(this.#folded(target.path), file);
     return target;
   }
 
-  async #check(file: Written, access: Access, makesFolders = false): Promise<Target> {
+  async #check(file: Written, access: Access, makesFolders = false): Promise<Destination> {
     const { path } = file;
     checkAccess(this.files, access, path);
-    const target = await onFile("write", path, () => targetOf(this.files, path, makesFolders));
+    const target = await onFile("write", path, () => destinationOf(this.files, path, makesFolders));
     this.#checkAlone(file, this.#folded(target.path));
     return target;
   }

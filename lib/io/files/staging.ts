@@ -3,7 +3,7 @@ import type { Beside, Content } from "../../core/definition.ts";
 import { LateHeader, piecesOf } from "./content.ts";
 import { failureOn, onFile } from "./failure.ts";
 import type { FileRecord } from "./record.ts";
-import type { Target } from "./target.ts";
+import type { Destination } from "./destination.ts";
 import { temporaryName } from "./temporary.ts";
 
 /** Options for {@linkcode Staging}. */
@@ -13,7 +13,7 @@ export interface StagingOptions {
   /** Is awaited between writes, and throws to cancel. */
   breathe(): Promise<void>;
   signal?: AbortSignal;
-  /** The path by which `removeLeftovers` finds all these files. Default: each by its own. */
+  /** The path by which `removeLeftovers` finds all these files. Default: each file's own path. */
   owner?: string;
 }
 
@@ -57,7 +57,9 @@ export class Staging {
     }
   }
 
-  /** Writes a file's content, or that of a companion of `describes`. It gets its name at the commit. */
+  /**
+   * Writes a file's content, or that of a companion of `describes`. It gets its name at the commit.
+   */
   async save(path: string, content: Content, describes?: string): Promise<void> {
     const target = await this.#record.take({ path, describes });
     const file = await onFile("write", path, () => this.#open(path, target));
@@ -136,7 +138,7 @@ export class Staging {
     }
   };
 
-  async #open(path: string, { path: target, existing }: Target): Promise<FileHandle> {
+  async #open(path: string, { path: target, existing }: Destination): Promise<FileHandle> {
     // A pipe or a device has no old content to keep, and must not be replaced by a file.
     if (existing?.kind === "stream") return await this.#files.open(target, "write");
     const temporary = temporaryName(target, this.#owner ?? path);

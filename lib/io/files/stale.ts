@@ -3,7 +3,7 @@ import type { Beside } from "../../core/definition.ts";
 /** What GDAL adds to a raster's name for its statistics and scale, its overviews and its mask. */
 const ENDINGS = [".aux.xml", ".ovr", ".OVR", ".ovr.aux.xml", ".msk", ".MSK", ".msk.ovr"];
 
-/** The names of those files. */
+/** The names of GDAL's statistics, overview and mask files for a raster. */
 export function staleNamesOf(file: string): string[] {
   return ENDINGS.map((ending) => file + ending);
 }

@@ -5,13 +5,13 @@ import { DrumlinError } from "../../core/errors.ts";
 import { figure, fileLabel } from "../../core/text.ts";
 import { readCompanions } from "./companions.ts";
 import type { Raster } from "./format.ts";
-import type { Reading } from "./reading.ts";
+import type { FileReadOptions } from "./reading.ts";
 import { metresPerHeight } from "./vertical.ts";
 
-/** Applies that scale, unless the user or the file itself gives one. */
+/** Applies the scale in a file's `.aux.xml`, unless the user or the file itself gives one. */
 export async function withAuxScale(
   raster: Raster,
-  { file, channel, range }: Reading,
+  { file, channel, range }: FileReadOptions,
   { host, note }: Tools,
 ): Promise<Raster> {
   if (range || raster.scale || raster.scaling || raster.range || channel === "alpha") return raster;

@@ -5,7 +5,9 @@ import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 
 const MAX_BYTES = 2 ** 20;
 
-/** The extensions of the files that may take their coordinate system from a `.prj` with their stem. */
+/**
+ * The extensions of the files that may take their coordinate system from a `.prj` with their stem.
+ */
 const PRJ_USERS = [
   ...[".shp", ".asc", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ".tif", ".tiff", ".png", ".jpg"],
   ...[".bil", ".bip", ".bsq", ".flt", ".dat", ".img", ".bin", ".dem", ".raw", ".r16", ".r32", ""],

@@ -14,7 +14,7 @@ const ROW_CELLS = 32;
 /** The most that an encoder may allocate for each cell of a band, with the copies of its piece. */
 const BYTES_PER_CELL = 32;
 
-/** Gives the function that encodes an area of a terrain, and adds what it meets to `reached`. */
+/** Gives the function that encodes an area of a terrain, and records its extremes in `reached`. */
 export function encodeArea(
   input: Input,
   area: Region,
@@ -62,7 +62,7 @@ export function encodeArea(
   };
 }
 
-/** Gives out pieces while the workers are on the next ones, so that they do not wait for the disk. */
+/** Yields pieces while the workers encode the next ones, so that they do not wait for the disk. */
 async function* givingDuring<P, T>(
   pieces: P[],
   work: (meanwhile: () => Promise<void>) => Promise<T>,

@@ -6,7 +6,7 @@ import { scratchBytes } from "./scratch.ts";
 
 /** How heights become samples. */
 export interface Sampling {
-  /** The highest whole-number sample. Default: heights are stored as they are. */
+  /** The highest whole-number sample. If unset, heights are stored as they are. */
   top?: number;
   /** The heights that sample 0 and `top` stand for. */
   range: Pair;
@@ -69,7 +69,7 @@ const sampleRow = hotLoop((
   { top = 0, range, fill }: Sampling,
   reached: Reached,
 ): void => {
-  // The plus signs let V8 unbox these once, and not at each cell.
+  // Unary plus lets V8 unbox these once, and not at each cell.
   const low = +range[0], high = +range[1], hole = +fill, most = +top;
   const perHeight = high > low ? most / (high - low) : 0;
   let min = +reached.min, max = +reached.max, clipped = 0;

@@ -7,7 +7,7 @@ import type { Georeference } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
 import type { Scaling } from "./guess_nodata.ts";
-import type { Placing } from "./placing.ts";
+import type { Placement } from "./placement.ts";
 
 // A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
 // Turning samples into heights and back is the work of reading.ts and writing.ts.
@@ -53,7 +53,7 @@ export interface Format {
   /** What its files have no room for, so that the report can say how to read one back. */
   readonly forgets?: readonly ("cell" | "relative")[];
   /** For a format that takes its cell size from a north-up position: the one that it writes. */
-  placing?(grid: Grid): Placing;
+  placement?(grid: Grid): Placement;
   /** Makes the file's bytes. A format without it can only be read. */
   write?(map: MapToWrite, hints: Hints): Content;
   /** Saves what belongs beside a file that has a path. */
@@ -122,7 +122,9 @@ export interface MapToWrite {
   readonly range: Pair;
   /** True only if some sample really is a hole. */
   readonly holes: boolean;
-  /** Runs an `encoder` on each `rows` rows, on all threads, and gives its pieces from `first` on. */
+  /**
+   * Runs an `encoder` on each `rows` rows, on all threads, and gives its pieces from `first` on.
+   */
   encode<A, R>(
     encoder: Kernel<Encoding<A>, Encoded<R>>,
     args: A,

@@ -26,7 +26,9 @@ export async function looksRelative(
   return risen;
 }
 
-/** Whether `read` would mistake heights over this range, in a file that does not name their unit. */
+/**
+ * Whether `read` would mistake heights over this range, in a file that does not name their unit.
+ */
 export function wouldMisread(range: Pair, relative: boolean): boolean {
   const [low, high] = range.map(Math.fround);
   const within = low >= Math.fround(BOUNDS[0]) && high <= Math.fround(BOUNDS[1]);

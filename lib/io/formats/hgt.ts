@@ -2,7 +2,7 @@ import { DrumlinError } from "../../core/errors.ts";
 import type { Pair } from "../../core/grid.ts";
 import { counted } from "../../core/text.ts";
 import type { Format } from "./format.ts";
-import { placed } from "./placing.ts";
+import { placed } from "./placement.ts";
 import { fromFile } from "./rasters.ts";
 
 const VOID = -32768;
@@ -29,8 +29,8 @@ export const hgt: Format = {
       return { ...size, solid: false, read };
     }
     const step: Pair = [1 / (width - 1), 1 / (height - 1)];
-    const placing = { west: corner[0] - step[0] / 2, south: corner[1] - step[1] / 2, step };
-    const place = placed(placing, size, { geographic: true, epsg: 4326 });
+    const placement = { west: corner[0] - step[0] / 2, south: corner[1] - step[1] / 2, step };
+    const place = placed(placement, size, { geographic: true, epsg: 4326 });
     return { ...size, ...place, solid: false, read };
   },
 };

@@ -14,11 +14,12 @@ export async function withMaskFile(raster: Raster, file: string, tools: Tools): 
 }
 
 async function masked(raster: Raster, path: string, tools: Tools): Promise<Raster> {
-  const [{ Band, AS_STORED }, { readDirectories, damaged }, { readImage }] = await Promise.all([
-    import("./tiff/band.ts"),
-    import("./tiff/directory.ts"),
-    import("./tiff/image.ts"),
-  ]);
+  const [{ BandReader, AS_STORED }, { readDirectories, damaged }, { readImage }] = await Promise
+    .all([
+      import("./tiff/band.ts"),
+      import("./tiff/directory.ts"),
+      import("./tiff/image.ts"),
+    ]);
   const { width, height, band = 0, mirrored: [backwards, upwards] = [] } = raster;
   const bytes = await openBytes(path, tools, "look");
   try {
@@ -32,7 +33,10 @@ async function masked(raster: Raster, path: string, tools: Tools): Promise<Raste
       );
     }
     // One band is for all of the map's bands.
-    const mask = new Band(bytes, image, { ...AS_STORED, band: band < image.bands ? band : 0 });
+    const mask = new BandReader(bytes, image, {
+      ...AS_STORED,
+      band: band < image.bands ? band : 0,
+    });
     tools.note(`holes from ${bytes.label}`);
     return {
       ...raster,

@@ -90,7 +90,10 @@ export async function judgeAll(bands: AsyncIterable<SampleBand>): Promise<Map<nu
   }));
 }
 
-/** No height comes near the value, or its cells are walled in as no ground on this map is. */
+/**
+ * Whether a value is no-data: no height is near it, or its cells end in cliffs steeper than any
+ * other on this map.
+ */
 function standsApart(size: number, { gap, level, edges, drop, reached }: Tally, steps: Steps) {
   if (reached) return false;
   if (gap > size / 2) return true;

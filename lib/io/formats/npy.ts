@@ -4,7 +4,7 @@ import type { Field } from "../../core/field.ts";
 import { quote } from "../../core/text.ts";
 import type { Format } from "./format.ts";
 import { wouldMisread } from "./guess_relative.ts";
-import { damaged, fromBands, fromFile, type Layout, textAt, viewAt } from "./rasters.ts";
+import { damaged, fromBands, fromFile, type RasterLayout, textAt, viewAt } from "./rasters.ts";
 import { encodingRaw } from "./raw/raw.ts";
 import { SAMPLE_READERS } from "./sample_types.ts";
 
@@ -37,7 +37,9 @@ export const npy: Format = {
   },
 };
 
-function layoutOf(bytes: Bytes): Layout & { byColumns: boolean; floats: boolean; unit?: string } {
+function layoutOf(
+  bytes: Bytes,
+): RasterLayout & { byColumns: boolean; floats: boolean; unit?: string } {
   const { label } = bytes;
   if (String.fromCharCode(...bytes.at(0, 6)) !== MAGIC) {
     throw new DrumlinError(`${label} is not a NumPy array; if it is an .npz, unzip it first`);
@@ -82,7 +84,7 @@ function layoutOf(bytes: Bytes): Layout & { byColumns: boolean; floats: boolean;
   };
 }
 
-function fromColumns(bytes: Bytes, layout: Layout): (out: Field) => void {
+function fromColumns(bytes: Bytes, layout: RasterLayout): (out: Field) => void {
   const readColumns = fromFile(bytes, { ...layout, width: layout.height, height: layout.width });
   return fromBands(layout, Math.ceil(TURNED_CELLS / layout.width), ({ y, width, height, data }) => {
     const column = new Float32Array(height);

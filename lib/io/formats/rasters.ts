@@ -13,7 +13,7 @@ export interface Size {
 }
 
 /** Samples of one size that lie in a file row after row. */
-export interface Layout extends Size {
+export interface RasterLayout extends Size {
   start: number;
   sampleBytes: number;
   /** The bytes from one sample and one row to the next, if there are others between them. */
@@ -63,7 +63,7 @@ export function holdWhole(file: Pick<Bytes, "label">, size: Size, tools: Tools, 
 }
 
 /** Reads any region straight from the file. */
-export function fromFile(bytes: Bytes, layout: Layout): (out: Field) => void {
+export function fromFile(bytes: Bytes, layout: RasterLayout): (out: Field) => void {
   const { width, height, start, sampleBytes, southFirst, sampleAt } = layout;
   const { sample: step, row: rowBytes } = layout.strides ??
     { sample: sampleBytes, row: width * sampleBytes };

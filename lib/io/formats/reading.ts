@@ -21,7 +21,7 @@ import {
 } from "./table.ts";
 
 /** What a user can say about a file to read. */
-export interface Reading extends Hints {
+export interface FileReadOptions extends Hints {
   format?: FormatName;
   cell?: Pair;
   range?: Pair;
@@ -32,7 +32,7 @@ export interface Reading extends Hints {
 }
 
 /** The options of `read`. */
-type Request = Omit<Reading, "nodata" | "literal"> & { nodata?: number | "none" };
+type Request = Omit<FileReadOptions, "nodata" | "literal"> & { nodata?: number | "none" };
 
 /** An open heightmap, and the format that it turned out to have. */
 export interface OpenFile extends Opened {
@@ -101,7 +101,7 @@ export async function openFile(
   return { ...opened, relative };
 }
 
-/** A file that exists is never a pattern. */
+/** Whether a path stands for several files. A file that exists is never a pattern. */
 function namesSet(files: Files, file: string): boolean {
   checkAccess(files, "read", file);
   if (file === "-") return false;
@@ -112,7 +112,7 @@ function namesSet(files: Files, file: string): boolean {
 /** Opens one file. The tiles of a set share a `guess`. */
 export async function openOne(
   file: string | Uint8Array,
-  options: Reading,
+  options: FileReadOptions,
   tools: Tools,
   guess?: NodataGuess,
 ): Promise<OpenFile> {
@@ -142,19 +142,23 @@ export async function openOne(
   }
 }
 
-/** A pipe has none, since it cannot be read again. */
+/** The paths or bytes that decide a map's heights, for the cache. A pipe has none. */
 function originsOf(files: Files, file: string | Uint8Array, format: FormatName): Opened["origins"] {
   if (typeof file !== "string") return [file];
   if (file === "-" || files.stat(file)?.kind !== "file") return undefined;
   return [file, ...besideOf(file, isRaw(file, format)).map((path) => ({ path, describes: file }))];
 }
 
-/** First bytes overrule a name, but a raw file's samples may spell a short signature by chance. */
-async function formatOf(files: Files, bytes: Bytes, file: unknown, options: Reading) {
+/**
+ * A file's format. Its signature overrules its name, but raw samples may spell a short one by
+ * chance.
+ */
+async function formatOf(files: Files, bytes: Bytes, file: unknown, options: FileReadOptions) {
   const [signed, named] = [formatBySignature(bytes), formatByExtension(file)];
   const raw = named !== undefined && FORMATS[named].read.includes("rowOrder");
   const format = raw && signed !== "png" ? named : signed ?? named;
-  // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer mark.
+  // An ENVI file may have any name. Samples spell a JPEG's three bytes more often than a longer
+  // mark.
   const open = format === named ? raw || !named : !named && signed === "jpeg";
   if (!open || format === "envi" || typeof file !== "string") return format;
   const keys = await (await import("./envi/header.ts")).findHeader(files, file);
@@ -167,7 +171,7 @@ async function formatOf(files: Files, bytes: Bytes, file: unknown, options: Read
 function asHeights(
   raster: Raster,
   bytes: Bytes,
-  options: Reading,
+  options: FileReadOptions,
   shared?: NodataGuess,
 ): Omit<OpenFile, "format"> {
   checkSize(raster, DrumlinError, MAX_FILE_CELLS);
@@ -230,7 +234,11 @@ function asHeights(
   };
 }
 
-function integerMeaning({ scale }: Raster, top: number, { range, nodata }: Reading): Meaning {
+function integerMeaning(
+  { scale }: Raster,
+  top: number,
+  { range, nodata }: FileReadOptions,
+): Meaning {
   const stated = range ? undefined : scale;
   if (nodata !== undefined && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= top)) {
     const allowed = `a sample as this file stores it, a whole number from 0 to ${top}`;
@@ -264,7 +272,7 @@ function lookUp(samples: Float32Array, heights: Float32Array): void {
   }
 }
 
-function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string): Meaning {
+function floatMeaning(raster: Raster, { range, nodata }: FileReadOptions, label: string): Meaning {
   const { metresPerSample = 1, metresAtZero = 0 } = raster;
   return {
     relative: raster.relative === true && !range,
@@ -288,7 +296,7 @@ function floatMeaning(raster: Raster, { range, nodata }: Reading, label: string)
   };
 }
 
-/** The height a share of the way through a range. It is exact at both ends. */
+/** Linear interpolation across a range. It is exact at both ends. */
 function within([low, high]: Pair, share: number): number {
   return low * (1 - share) + high * share;
 }

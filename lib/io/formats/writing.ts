@@ -12,7 +12,7 @@ import { reportSamples } from "./report_samples.ts";
 import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
 
 /** What a user can say about a file to write. */
-export interface Writing extends Hints {
+export interface FileWriteOptions extends Hints {
   format?: FormatName;
   range?: Pair;
   holes?: number;
@@ -21,7 +21,7 @@ export interface Writing extends Hints {
 const importing = () => lazy<typeof import("../targets/importer.ts")>("lib/io/targets/importer.ts");
 
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
-export function formatToWrite(options: Writing): FormatName {
+export function formatToWrite(options: FileWriteOptions): FormatName {
   const { file = "-", format } = options;
   const name = format ?? (file === "-" ? "png" : formatByExtension(file));
   if (!name) throw unknownFormat(fileLabel(file, "write"));
@@ -30,7 +30,7 @@ export function formatToWrite(options: Writing): FormatName {
 }
 
 /** The bytes for each cell that have to wait in memory until the file is complete. */
-export function bytesHeld(options: Writing, files: Files): number {
+export function bytesHeld(options: FileWriteOptions, files: Files): number {
   const { file } = options;
   if (!FORMATS[formatToWrite(options)].lateHeader) return 0;
   // Bytes for the caller are also copied and joined.
@@ -40,7 +40,7 @@ export function bytesHeld(options: Writing, files: Files): number {
 
 /** Refuses, before any work, a file that could not be saved. */
 export async function checkWriting(
-  given: Writing,
+  given: FileWriteOptions,
   { grid, input: { relative, holes }, beside }: Pick<
     CheckContext<unknown>,
     "grid" | "input" | "beside"
@@ -77,7 +77,7 @@ function checkStorable(
 /** Saves a terrain in any format, and reports what went into the file. */
 export async function writeFile(
   input: Input,
-  given: Writing,
+  given: FileWriteOptions,
   tools: Tools & Pick<OutputContext<never>, "eachPart">,
 ): Promise<void> {
   const { parallel, note } = tools;
@@ -124,11 +124,11 @@ export async function writeFile(
   if (!grid.cellAssumed && format.forgets?.includes("cell")) {
     note(`no cell size, so read it with --cell ${grid.cell.map((size) => figure(size))}`);
   }
-  if (format.placing) {
-    const { reportPlacing } = await lazy<typeof import("./placing.ts")>(
-      "lib/io/formats/placing.ts",
+  if (format.placement) {
+    const { reportPlacement } = await lazy<typeof import("./placement.ts")>(
+      "lib/io/formats/placement.ts",
     );
-    reportPlacing(format.placing(grid), grid, note);
+    reportPlacement(format.placement(grid), grid, note);
   }
   importer?.report(first!, range, note);
 }

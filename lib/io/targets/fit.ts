@@ -15,7 +15,7 @@ import {
 import { type Reshaper, reshaper } from "../../engine/node.ts";
 import { type TargetName, type World, WORLD_OPTIONS } from "../../core/world.ts";
 import { figure } from "../../core/text.ts";
-import type { Lattice, Target } from "./target.ts";
+import type { Target, VertexGrid } from "./target.ts";
 import { sideFor, TARGETS } from "./targets.ts";
 
 interface FitOptions {
@@ -98,7 +98,7 @@ export const fit: Reshaper<FitOptions> = reshaper({
 });
 
 /** New vertices run from one edge of the map to the other, so the engine has the map's extent. */
-function squares({ width, height, cell }: Grid, target: Target, tileSize?: number): Lattice {
+function squares({ width, height, cell }: Grid, target: Target, tileSize?: number): VertexGrid {
   const { overlap } = target.tiles;
   const [across, down] = [width, height].map((cells, axis) => {
     const count = tileSize

@@ -3,7 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
-import { GODOT_PNG, RAW, type Settings, type Target } from "./target.ts";
+import { GODOT_PNG, type ImportSettings, RAW, type Target } from "./target.ts";
 
 /** The heights that the dialog takes, either way from 0, and the step that it rounds them to. */
 const MAX_HEIGHT = 2000, HEIGHT_STEP = 0.01;
@@ -29,8 +29,10 @@ export const hterrain: Target = {
     );
   },
 
-  settings({ format, whole: { cell }, area, tileSize, range, metresPerUnit }): Settings {
-    const place: Settings = tileSize ? { position: [area.x * cell[0], 0, area.y * cell[1]] } : {};
+  settings({ format, whole: { cell }, area, tileSize, range, metresPerUnit }): ImportSettings {
+    const place: ImportSettings = tileSize
+      ? { position: [area.x * cell[0], 0, area.y * cell[1]] }
+      : {};
     if (format === "exr") {
       if (metresPerUnit >= MIN_SCALE) {
         return { mapScale: [cell[0], metresPerUnit, cell[1]], ...place };

@@ -3,7 +3,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import { type Pair, type Region, wholeOf } from "../../core/grid.ts";
 import { kebabCase, listOf, quote } from "../../core/text.ts";
-import type { Settings, Written } from "./target.ts";
+import type { ImportSettings, Written } from "./target.ts";
 import { checkTileName, TARGETS } from "./targets.ts";
 
 /** What of `write`'s options matters to every engine. */
@@ -113,7 +113,7 @@ function extensionsOf(formats: string[]): string {
 }
 
 /** Engines hold these as float32, which has seven digits. */
-function rounded(settings: Settings): Settings {
+function rounded(settings: ImportSettings): ImportSettings {
   return JSON.parse(
     JSON.stringify(settings),
     (_, value) => typeof value === "number" ? Number(value.toPrecision(8)) : value,

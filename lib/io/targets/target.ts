@@ -16,10 +16,10 @@ export interface Written {
 }
 
 /** The fields of an import dialog. Their names are the dialog's, in camelCase. */
-export type Settings = Record<string, number | string | boolean | readonly number[]>;
+export type ImportSettings = Record<string, number | string | boolean | readonly number[]>;
 
 /** An engine's vertices: how many, and how far apart. */
-export type Lattice = Pick<Grid, "width" | "height" | "cell">;
+export type VertexGrid = Pick<Grid, "width" | "height" | "cell">;
 
 /** How an engine takes a set of tiles. */
 export interface TileRules {
@@ -41,9 +41,9 @@ export interface Target {
   /** The samples along a side that it accepts for a square terrain or a tile, rising. */
   readonly sides: readonly number[];
   /** The vertices for a map, where they are not a whole number of such squares. */
-  lattice?(grid: Grid, tileSize?: number): Lattice | undefined;
+  lattice?(grid: Grid, tileSize?: number): VertexGrid | undefined;
   /** Refuses vertices that it cannot take. */
-  check?(lattice: Lattice, tileSize?: number): void;
+  check?(lattice: VertexGrid, tileSize?: number): void;
   readonly tiles: TileRules;
   /** The formats that it imports heights from, best first, and the options that each needs. */
   readonly formats: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
@@ -56,7 +56,7 @@ export interface Target {
   /** The layers in each image of weights, if it takes several images. */
   readonly layersPerImage?: 1 | 4;
   /** The values to type. Refuses heights for which there are none. */
-  settings(written: Written): Settings;
+  settings(written: Written): ImportSettings;
   /** Says which of the values are not the same for every tile, apart from its position. */
   exceptions?(written: Written): string | undefined;
 }

@@ -3,7 +3,7 @@
 
 import { UsageError } from "../../core/errors.ts";
 import type { Grid } from "../../core/grid.ts";
-import type { Lattice, Settings } from "./target.ts";
+import type { ImportSettings, VertexGrid } from "./target.ts";
 
 /** The sides that Epic recommends for a square landscape. */
 export const USUAL_SIDES: readonly number[] = [127, 253, 505, 1009, 2017, 4033, 8129];
@@ -21,7 +21,7 @@ const PARTITIONED = { components: 256, quads: 256 * 510 };
 const PADDING_COST = 15, TILE_COST = 2;
 
 /** The dialog's fields that make up a size. */
-export function componentsOf(width: number, height: number): Settings {
+export function componentsOf(width: number, height: number): ImportSettings {
   const within = ({ components }: typeof ANY_LEVEL) =>
     COMPONENTS.find(({ quads }) =>
       [width - 1, height - 1].every((side) => side % quads === 0 && side / quads <= components)
@@ -42,7 +42,7 @@ export function tileSideAlong(vertices: number, tileSize: number): number {
 }
 
 /** The landscape that covers a map most closely. Nothing for a square file, which has a usual side. */
-export function landscapeFor(grid: Grid, tileSize?: number): Lattice | undefined {
+export function landscapeFor(grid: Grid, tileSize?: number): VertexGrid | undefined {
   const { width, height, cell } = grid;
   const extents = [width * cell[0], height * cell[1]], extent = Math.max(...extents);
   const squareCells = Math.abs(cell[0] / cell[1] - 1) < 1e-6;
@@ -59,7 +59,7 @@ export function landscapeFor(grid: Grid, tileSize?: number): Lattice | undefined
   const wanted = Math.min(Math.max(samples, USUAL_SIDES[0]), limit.quads);
   const least = Math.min(wanted, limit.quads * 7 / 8);
 
-  let best: Lattice | undefined, lowest = Infinity;
+  let best: VertexGrid | undefined, lowest = Infinity;
   for (const { section, quads } of COMPONENTS) {
     // Each component is drawn by itself, so only large ones may be many.
     const { components } = section >= 127 ? limit : ANY_LEVEL;

@@ -119,7 +119,10 @@ export class Fingerprints {
 
 let code: string | undefined;
 
-/** By URL, the address and the version stand for the code. A clone may have been edited. */
+/**
+ * A digest of Drumlin's code: its address and version if run by URL, or else its source files,
+ * which may have been edited.
+ */
 function codeDigest({ name, files }: Host): string {
   return digestOf(files, VERSION, name, ...files.cache.sources(SOURCES) ?? [import.meta.url]);
 }

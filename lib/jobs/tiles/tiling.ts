@@ -115,7 +115,10 @@ export class Tiling {
   }
 }
 
-/** Regions from a tile through its waiting neighbours to the right, each half the one before. */
+/**
+ * Candidate regions to compute ahead: a tile and the unbuilt ones to its right, each region half as
+ * long as the one before.
+ */
 function runsFrom(tiles: readonly Tile[], start: number): Region[] {
   const { x, y, area } = tiles[start];
   let count = 1;

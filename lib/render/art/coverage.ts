@@ -1,8 +1,11 @@
 import { hotLoop } from "../../core/hot_loop.ts";
 import type { Path } from "./shapes.ts";
 
-/** How much of each pixel a shape covers, in some rows of a page. Whoever reads it clears it. */
-export class Coverage {
+/**
+ * An anti-aliasing buffer: how much of each pixel a shape covers, in some rows of a page. Its
+ * reader clears it.
+ */
+export class PixelCoverage {
   /** For a fill, the change from the pixel on the left. For a stroke, the share itself. */
   readonly cells: Float32Array;
   /** A mark for each block of cells that may not be 0, so that readers skip the rest. */
@@ -34,14 +37,16 @@ export const BLOCK = 8;
 const SHIFT = 3;
 
 /** Adds the exact area inside a closed path. */
-export const coverFill: (coverage: Coverage, path: Path) => void = hotLoop((coverage, path) => {
-  for (let k = 0, before = path.length - 2; k < path.length; before = k, k += 2) {
-    addEdge(coverage, path, before, k);
-  }
-});
+export const coverFill: (coverage: PixelCoverage, path: Path) => void = hotLoop(
+  (coverage, path) => {
+    for (let k = 0, before = path.length - 2; k < path.length; before = k, k += 2) {
+      addEdge(coverage, path, before, k);
+    }
+  },
+);
 
 /** Adds a line along a path. Within a path the greatest share counts, and separate paths add up. */
-export const coverStroke: (coverage: Coverage, path: Path, width: number) => void = hotLoop(
+export const coverStroke: (coverage: PixelCoverage, path: Path, width: number) => void = hotLoop(
   (coverage, path, width) => {
     coverage.path++;
     const lengthAt = (k: number) =>
@@ -63,8 +68,8 @@ interface Pen {
   ahead: number;
 }
 
-/** It takes indices, since V8 would box each coordinate to pass it. */
-function addEdge(coverage: Coverage, path: Path, start: number, stop: number): void {
+/** Accumulates one edge's signed area. It takes indices, since V8 would box each coordinate. */
+function addEdge(coverage: PixelCoverage, path: Path, start: number, stop: number): void {
   const x0 = path[start], y0 = path[start + 1], x1 = path[stop], y1 = path[stop + 1];
   const { cells, touched, stride, width, top, rows } = coverage;
   const upper = Math.max(Math.min(y0, y1), top), lower = Math.min(Math.max(y0, y1), top + rows);
@@ -93,7 +98,7 @@ function addEdge(coverage: Coverage, path: Path, start: number, stop: number): v
 }
 
 function addSegment(
-  coverage: Coverage,
+  coverage: PixelCoverage,
   x0: number,
   y0: number,
   x1: number,

@@ -30,7 +30,7 @@ export interface ArtOptions<Style = ArtStyle> {
 }
 
 /** The checked options that decide a picture's shapes. */
-export interface Settings {
+export interface ArtSettings {
   readonly style: ArtStyle;
   readonly relief?: number;
   readonly horizon?: number;
@@ -42,7 +42,7 @@ export interface Settings {
 
 /** Declarations for {@linkcode ArtOptions}. */
 export const ART_OPTIONS:
-  & { readonly [K in keyof Required<Settings>]: Option<Settings[K]> }
+  & { readonly [K in keyof Required<ArtSettings>]: Option<ArtSettings[K]> }
   & { readonly palette: Option<PaletteValue> } = {
     style: choice("How the layers are drawn.", STYLES, { default: "fill" }),
     palette: paletteOption(

@@ -1,5 +1,5 @@
 import { hotLoop } from "../../core/hot_loop.ts";
-import { BLOCK, Coverage, coverFill, coverStroke } from "./coverage.ts";
+import { BLOCK, coverFill, coverStroke, PixelCoverage } from "./coverage.ts";
 import type { Paint, Picture, Shape } from "./shapes.ts";
 
 /** Rows are drawn this many pixels at a time, which keeps the work in the processor's cache. */
@@ -34,14 +34,18 @@ export function* rasteriseStrips({ size, background, shapes }: Picture): Generat
 }
 
 /** The memory of the last picture that was finished, which an animation's next frame uses again. */
-let spare: { coverage: Coverage; pixels: Int32Array; rgb: Uint8Array } | undefined;
+let spare: { coverage: PixelCoverage; pixels: Int32Array; rgb: Uint8Array } | undefined;
 
 function takeCanvas(width: number, rows: number) {
   const canvas = spare;
   spare = undefined;
   if (canvas?.coverage.width !== width || canvas.coverage.rows !== rows) {
     const pixels = new Int32Array(width * rows);
-    return { coverage: new Coverage(width, rows), pixels, rgb: new Uint8Array(3 * pixels.length) };
+    return {
+      coverage: new PixelCoverage(width, rows),
+      pixels,
+      rgb: new Uint8Array(3 * pixels.length),
+    };
   }
   canvas.coverage.owners.fill(canvas.coverage.path = 0);
   return canvas;
@@ -62,7 +66,7 @@ function extentsOf({ paths, stroke = 0 }: Shape): Float64Array {
   return extents;
 }
 
-const paintCovered = hotLoop((pixels: Int32Array, coverage: Coverage, shape: Shape) => {
+const paintCovered = hotLoop((pixels: Int32Array, coverage: PixelCoverage, shape: Shape) => {
   const { cells, touched, stride, width, top } = coverage;
   const full = 256 * (shape.opacity ?? 1), carry = shape.stroke === undefined ? 1 : 0;
   const blocks = stride / BLOCK;

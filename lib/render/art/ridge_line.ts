@@ -1,4 +1,4 @@
-import { type Attractor, pull } from "../../algorithms/attractors.ts";
+import { type Attractor, attractorHeight } from "../../algorithms/attractors.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Pair } from "../../core/grid.ts";
 import { lowPass, valueAt } from "./profile.ts";
@@ -18,7 +18,7 @@ export interface RidgeRecipe {
 }
 
 /** A peak or a valley on a line. */
-export type Part = Omit<Attractor, "y">;
+export type RidgeFeature = Omit<Attractor, "y">;
 
 /** A line is worked out at these many points, so that it is the same at any resolution. */
 const POINTS = 2048;
@@ -27,7 +27,7 @@ const OCTAVES = 7;
 const VALLEY_DEPTH = 0.5;
 
 /** The peaks and valleys of layer `n`. */
-export function partsOf(recipe: RidgeRecipe, n: number): Part[] {
+export function featuresOf(recipe: RidgeRecipe, n: number): RidgeFeature[] {
   const drop = (kind: number, counts: Pair, scale: number) => {
     const seed = hash(recipe.seed, kind);
     // The last one is only partly grown, so that a change of count does not spoil a resemblance.
@@ -47,12 +47,12 @@ export function partsOf(recipe: RidgeRecipe, n: number): Part[] {
 }
 
 /** What a part adds at the centres of `count` equal steps across the map. */
-export function curveOf(part: Part, count: number): Float32Array {
+export function curveOf(part: RidgeFeature, count: number): Float32Array {
   const curve = new Float32Array(count);
   const reach = part.gain ** (-1 / part.shape);
   const end = Math.min(count, (part.x + reach) * count);
   for (let i = Math.max(0, Math.floor((part.x - reach) * count)); i < end; i++) {
-    curve[i] = pull(part, Math.abs((i + 0.5) / count - part.x));
+    curve[i] = attractorHeight(part, Math.abs((i + 0.5) / count - part.x));
   }
   return curve;
 }
@@ -60,7 +60,7 @@ export function curveOf(part: Part, count: number): Float32Array {
 /** Layer `n`, as its height from 0 to 1 at a fraction of the map's width. */
 export function ridgeLine(recipe: RidgeRecipe, n: number): (x: number) => number {
   let line: Float32Array = new Float32Array(POINTS);
-  for (const part of partsOf(recipe, n)) {
+  for (const part of featuresOf(recipe, n)) {
     const curve = curveOf(part, POINTS);
     for (let i = 0; i < POINTS; i++) line[i] += curve[i];
   }

@@ -1,6 +1,6 @@
 import type { Palette } from "../palette/palette.ts";
 import type { Pair } from "../../core/grid.ts";
-import type { Settings } from "./options.ts";
+import type { ArtSettings } from "./options.ts";
 
 /** One line of a terrain, and where it stands. */
 export interface Layer {
@@ -16,7 +16,7 @@ export interface Layer {
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */
 export interface LayerScene {
-  readonly settings: Settings;
+  readonly settings: ArtSettings;
   /** The page's width and height in pixels. */
   readonly size: Pair;
   readonly palette: Palette;

@@ -19,7 +19,7 @@ export interface Shape {
   /** Filled paths are closed, and do not overlap each other. */
   readonly paths: readonly Path[];
   readonly paint: Paint;
-  /** The width of a line with round ends and corners. Default: the paths are filled. */
+  /** The width of a line with round ends and corners. If unset, the paths are filled. */
   readonly stroke?: number;
   /** From 0 to 1, which is the default. */
   readonly opacity?: number;

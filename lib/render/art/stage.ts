@@ -105,7 +105,10 @@ export function clamp(value: number, low = 0, high = 1): number {
   return Math.min(Math.max(value, low), high);
 }
 
-/** A point beside a hole hides nothing, since the line runs to only one side of it. */
+/**
+ * The floating horizon `floor`, raised to a crest. A point beside a hole hides nothing, since the
+ * line runs to only one side of it.
+ */
 function raised(floor: Float32Array, crest: Float32Array): Float32Array<ArrayBuffer> {
   const next = floor.slice(), last = crest.length - 1;
   for (let i = 0; i <= last; i++) {

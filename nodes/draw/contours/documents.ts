@@ -2,13 +2,13 @@ import { citedText } from "../../../lib/io/formats/wkt.ts";
 import { apply, type Crs } from "../../../lib/core/georeference.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import type { Levels } from "./levels.ts";
-import type { Run } from "./open_lines.ts";
+import type { Polyline } from "./open_lines.ts";
 
 /** The text of a file of contour lines. */
 export interface Document {
   readonly start: string;
   /** The text of the next run of points. */
-  run(run: Run): string;
+  run(run: Polyline): string;
   readonly between: string;
   readonly end: string;
 }

@@ -14,7 +14,7 @@ export interface Levels {
 }
 
 /** The most levels in one file. */
-export const MAX_LEVELS = 10_000;
+const MAX_LEVELS = 10_000;
 
 const USUAL_LEVELS = 30;
 

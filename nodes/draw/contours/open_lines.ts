@@ -4,7 +4,7 @@ import type { Resource } from "../../../lib/core/portable.ts";
 import { List } from "../../../lib/engine/list.ts";
 
 /** Some points of a contour line, which has higher ground on its right. A ring ends on its start. */
-export interface Run {
+export interface Polyline {
   /** The line's place among the levels. */
   readonly level: number;
   /** x and y in turn, in cells from the map's top left corner. */
@@ -137,7 +137,7 @@ export class OpenLines implements Resource {
   }
 
   /** Gives the lines that are whole, and forgets them. */
-  *takeFinished(): Generator<Run> {
+  *takeFinished(): Generator<Polyline> {
     for (const start of this.#finished.splice(0)) {
       yield* this.#runsFrom(start);
       this.#ends.give(this.otherEnd(start));
@@ -153,7 +153,7 @@ export class OpenLines implements Resource {
   }
 
   /** Cells that lie exactly on a level repeat points, and a summit there gives no line at all. */
-  *#runsFrom(start: number): Generator<Run> {
+  *#runsFrom(start: number): Generator<Polyline> {
     const ends = this.#ends.data, stored = this.#points.data, level = ends[start + STATE] >> 2;
     let column = ends[start + X], row = ends[start + Y], lastX = NaN, lastY = NaN;
     let points: number[] = [], first = true;

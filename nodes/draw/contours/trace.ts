@@ -4,7 +4,7 @@ import { List } from "../../../lib/engine/list.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { rowOf } from "../../../lib/core/field.ts";
-import { crossingOf, NONE, OpenLines, type Run, STEP_X, STEP_Y } from "./open_lines.ts";
+import { crossingOf, NONE, OpenLines, type Polyline, STEP_X, STEP_Y } from "./open_lines.ts";
 
 const TOP = 0, RIGHT = 1, BOTTOM = 2, LEFT = 3;
 
@@ -45,7 +45,7 @@ export async function* trace(
   input: Input,
   heights: Float32Array,
   beforeGrowing: (bytes: number) => void,
-): AsyncGenerator<Iterable<Run>> {
+): AsyncGenerator<Iterable<Polyline>> {
   const { width, height } = input.grid;
   const tracer = new Tracer(width, heights, beforeGrowing);
   try {
@@ -105,7 +105,7 @@ class Tracer implements Resource {
   }
 
   /** Takes the next row, or one of holes, and now and then gives the lines that are whole. */
-  *addRow(row: Float32Array | undefined, y: number): Generator<Iterable<Run>> {
+  *addRow(row: Float32Array | undefined, y: number): Generator<Iterable<Polyline>> {
     const [, lower] = this.#ranks.reverse();
     if (row) rankRow(lower, row, this.#heights);
     else lower.fill(-1);

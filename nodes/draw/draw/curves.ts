@@ -4,7 +4,7 @@ import { colourAt } from "../../../lib/render/palette/ramp.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
 import { paperOf } from "../../../lib/render/art/paints.ts";
-import { curveOf, partsOf, type RidgeRecipe } from "../../../lib/render/art/ridge_line.ts";
+import { curveOf, featuresOf, type RidgeRecipe } from "../../../lib/render/art/ridge_line.ts";
 import type { Picture, Shape } from "../../../lib/render/art/shapes.ts";
 
 const POINTS = 400;
@@ -26,7 +26,7 @@ export function plotCurves(
   const valley = mix(palette.sky.top, palette.ink, 0.45);
 
   const shapes = Array.from({ length: count }, (_, n): Shape[] => {
-    const parts = partsOf(recipe, n), curves = parts.map((part) => curveOf(part, POINTS));
+    const parts = featuresOf(recipe, n), curves = parts.map((part) => curveOf(part, POINTS));
     const sum = new Float32Array(POINTS).map((_, i) => curves.reduce((all, c) => all + c[i], 0));
     const [low, high] = extremesOf([sum, ...curves, Float32Array.of(0)]);
     const left = edge + n % columns * pitchX, top = edge + Math.floor(n / columns) * pitchY;

@@ -1,6 +1,6 @@
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { DrumlinError, UsageError } from "../../../lib/core/errors.ts";
-import { joinPng, type Layout, packRows } from "../../../lib/io/formats/png/encode.ts";
+import { joinPng, packRows, type PngLayout } from "../../../lib/io/formats/png/encode.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
@@ -12,13 +12,13 @@ import {
   RIDGES,
   sampleLayers,
 } from "../../../lib/render/art/layers.ts";
-import type { ArtStyle, Settings } from "../../../lib/render/art/options.ts";
+import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";
 import type { Picture } from "../../../lib/render/art/shapes.ts";
 
 /** The checked options of a still picture. */
-export interface Still extends Omit<Settings, "style"> {
+export interface Still extends Omit<ArtSettings, "style"> {
   readonly style: ArtStyle | "curves";
   readonly page: Pair;
   readonly palette: PaletteValue;
@@ -62,7 +62,7 @@ export async function pictureOf(
 /** A picture as a PNG file. Only a strip of its pixels is in memory at a time. */
 export function pngOf(picture: Picture, { breathe }: Tools): AsyncIterable<Uint8Array> {
   const [width, height] = picture.size;
-  const layout: Layout = { width, height, depth: 8, channels: 3 };
+  const layout: PngLayout = { width, height, depth: 8, channels: 3 };
   async function* pieces() {
     for (const strip of rasteriseStrips(picture)) {
       yield packRows(strip, layout, 6);

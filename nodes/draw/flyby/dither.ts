@@ -4,7 +4,7 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 
 /** A palette, and how to mix each colour from two of its entries. */
-export interface Inks {
+export interface DitherPalette {
   palette: number[][];
   /**
    * For each colour of 7 bits a channel: the nearest entry, a second one and its share, a byte
@@ -14,19 +14,19 @@ export interface Inks {
 }
 
 const COLOURS = 2 ** 21;
-/** Bayer's matrix. Unlike diffused error, it holds still from frame to frame. */
+/** Bayer's matrix, for ordered dithering. Unlike error diffusion, it holds still between frames. */
 const THRESHOLDS = Uint8Array.of(0, 2, 3, 1);
 const KNOWN = 1 << 24;
 
 const indexBytes = scratchBytes();
 
-/** Inks with no mix worked out yet. */
-export function inksOf(palette: number[][], { borrow }: Tools): Inks {
+/** A dither palette with no mix worked out yet. */
+export function ditherPaletteOf(palette: number[][], { borrow }: Tools): DitherPalette {
   return { palette, mixes: new Int32Array(borrow(4 * COLOURS), 0, COLOURS).fill(0) };
 }
 
 /** The palette's entry for each pixel. The next call on this thread overwrites them. */
-export const dither: (pixels: Uint8Array, size: Pair, inks: Inks) => Uint8Array = hotLoop(
+export const dither: (pixels: Uint8Array, size: Pair, inks: DitherPalette) => Uint8Array = hotLoop(
   (pixels, [width, height], { palette, mixes }) => {
     const indices = indexBytes(width * height);
     const entries = Uint8Array.from(palette.flat());

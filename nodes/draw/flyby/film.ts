@@ -1,8 +1,8 @@
-import type { Settings } from "../../../lib/render/art/options.ts";
+import type { ArtSettings } from "../../../lib/render/art/options.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import type { Content, Input, Tools } from "../../../lib/core/definition.ts";
 import { flight } from "./flight.ts";
-import type { Outlook } from "./landscape.ts";
+import type { PerspectiveOptions } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";
 import { numbered } from "./names.ts";
 import { orbit } from "./orbit.ts";
@@ -12,13 +12,13 @@ import type { FrameSource, Motion } from "./frame_source.ts";
 export type FilmFormat = "gif" | "png" | "y4m";
 
 /** Where an output's bytes go. */
-interface Destination extends Tools {
+interface FilmOutput extends Tools {
   file: string | undefined;
   save(content: Content, path?: string): Promise<void>;
 }
 
 /** The checked options that decide what is seen. */
-export interface Direction extends Settings, Omit<Outlook, "palette" | "haze"> {
+export interface ViewOptions extends ArtSettings, Omit<PerspectiveOptions, "palette" | "haze"> {
   camera: "layers" | "flight" | "orbit";
   palette: PaletteValue;
   layers?: number;
@@ -28,7 +28,7 @@ export interface Direction extends Settings, Omit<Outlook, "palette" | "haze"> {
 export async function frameSourceOf(
   input: Input,
   motion: Motion,
-  direction: Direction,
+  direction: ViewOptions,
   seed: number,
   tools: Tools,
 ): Promise<FrameSource> {
@@ -43,7 +43,7 @@ export async function saveFilm(
   source: FrameSource,
   motion: Motion,
   format: FilmFormat,
-  to: Destination,
+  to: FilmOutput,
 ) {
   if (format === "gif") return to.save((await import("./gif.ts")).gif(source, motion, to));
   if (format === "y4m") return to.save((await import("./y4m.ts")).y4m(source, motion, to));

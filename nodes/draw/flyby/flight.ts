@@ -1,10 +1,16 @@
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { looped, rowSourceOf, squared } from "./row_source.ts";
-import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
+import {
+  backdropOf,
+  clarityOf,
+  landscapeLighter,
+  type PerspectiveOptions,
+  wallOf,
+} from "./landscape.ts";
 import { type Eye, type Landscape, lensOf } from "./perspective.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
-import { reliefOf } from "./relief.ts";
+import { verticalScaleOf } from "./vertical_scale.ts";
 
 /** Lengths as shares of the map's longer side. */
 const SHARE = { pace: 0.12, altitude: 0.08, sight: 1.7, leg: 1, shortestLoop: 0.5 };
@@ -16,15 +22,15 @@ const PITCH = 12;
 export async function flight(
   input: Input,
   { size, frames, fps, speed, loop }: Motion,
-  outlook: Outlook,
+  options: PerspectiveOptions,
   tools: Tools,
 ): Promise<FrameSource> {
-  const { palette, haze, pitch = PITCH } = outlook;
-  const relief = await reliefOf(input, outlook.exaggeration, tools);
+  const { palette, haze, pitch = PITCH } = options;
+  const relief = await verticalScaleOf(input, options.exaggeration, tools);
   const { width, height, cell } = input.grid;
   const side = Math.max(width * cell[0], height * cell[1]);
   const lens = lensOf(size, pitch);
-  const above = outlook.altitude === undefined ? SHARE.altitude : outlook.altitude / side;
+  const above = options.altitude === undefined ? SHARE.altitude : options.altitude / side;
   const tall = (relief.span[1] - relief.span[0]) * relief.metres / side;
   // A camera that looks down past the horizon need see only well beyond the frame's top edge.
   const dip = Math.max(0, lens.pitch - Math.atan(lens.centre / lens.focal));
@@ -53,7 +59,7 @@ export async function flight(
   const rows = 2 * reach + leg + Math.max(2 * reach, Math.ceil(far / Math.cos(lens.pitch))) + 3;
   const wide = 2 * Math.ceil(far * size[0] / 2 / lens.focal) + 4;
   const strip = tools.borrowField({ x: 0, y: 0, width: grid.width, height: rows });
-  const light = landscaper([wide, rows], grid, relief, palette, tools);
+  const light = landscapeLighter([wide, rows], grid, relief, palette, tools);
   const horizon = Math.max(0, lens.centre - lens.focal * Math.tan(lens.pitch));
   const air = {
     lens,
@@ -94,7 +100,7 @@ export async function flight(
  * A smooth line over the middle columns that no ground in them rises above. Each row takes the
  * highest ground within `reach`, so a weighted mean over that same reach cannot fall below its own.
  */
-export function floorOf(field: Field, halfWidth: number, reach: number): Float64Array {
+function floorOf(field: Field, halfWidth: number, reach: number): Float64Array {
   const x = Math.max(0, (field.width >> 1) - halfWidth);
   const corridor = { ...field, x, width: field.width - 2 * x };
   const tops = Float64Array.from(

@@ -3,17 +3,17 @@ import * as imported from "npm:gifenc@1.0.3";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { encodedFrames, fitFrames, FRAME_SPLIT, type FrameKernel, frameKernel } from "./batches.ts";
-import { dither, type Inks, inksOf } from "./dither.ts";
+import { dither, type DitherPalette, ditherPaletteOf } from "./dither.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 import { drawFrame, type FrameSet } from "./frame_set.ts";
 
 // Deno and Node give the package's exports as its default; Bun and bundlers give them by name.
 const gifenc = "quantize" in imported ? imported : Reflect.get(imported, "default");
 
-interface Settings {
+interface GifSettings {
   size: Pair;
   fps: number;
-  inks: Inks;
+  inks: DitherPalette;
 }
 
 /** The palette is chosen from about this many pixels in each of this many frames. */
@@ -31,7 +31,10 @@ export async function* gif(
   const room = 1024 + Math.ceil(1.6 * size[0] * size[1]);
   // Besides its slot, a frame has an index for each pixel, and the encoder's own copy.
   const threads = fitFrames(size, 2 * room, tools);
-  const inks = inksOf(gifenc.quantize(await sampleColours(source, motion, tools), 256), tools);
+  const inks = ditherPaletteOf(
+    gifenc.quantize(await sampleColours(source, motion, tools), 256),
+    tools,
+  );
   const format = { encoding: encodingGif, settings: { size, fps, inks }, room, threads };
   yield* encodedFrames(source, motion, format, tools);
   yield TRAILER;
@@ -40,7 +43,7 @@ export async function* gif(
 const encoder = gifenc.GIFEncoder({ auto: false });
 
 /** Draws a frame as a block of a GIF, with the file's header before the first. */
-export const encodingGif: FrameKernel<Settings> = frameKernel(
+export const encodingGif: FrameKernel<GifSettings> = frameKernel(
   import.meta.url,
   (slot, pixels, { size, fps, inks }, frame) => {
     const first = frame === 0;

@@ -9,10 +9,10 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
 import type { Landscape } from "./perspective.ts";
-import type { Relief } from "./relief.ts";
+import type { VerticalScale } from "./vertical_scale.ts";
 
-/** What the perspective cameras are told. */
-export interface Outlook {
+/** The options of the perspective cameras. */
+export interface PerspectiveOptions {
   palette: Palette;
   /** From 0 to 1. */
   haze: number;
@@ -28,11 +28,11 @@ const SUN_ALTITUDE = 27;
 const LIGHTING: Lighting = { sun: sunAt(290, SUN_ALTITUDE), slopes: [1, 1] };
 const SHADES = 512;
 
-/** Makes a function that lights ground, mirrored to `width`, into memory that it uses again. */
-export function landscaper(
+/** Makes a function that lights ground, mirrored out to `width`. Each call reuses one buffer. */
+export function landscapeLighter(
   [width, height]: Pair,
   grid: Grid,
-  { span, metres }: Relief,
+  { span, metres }: VerticalScale,
   palette: Palette,
   tools: Tools,
 ): (ground: Field) => Promise<Pick<Landscape, "width" | "height" | "heights" | "colours" | "top">> {

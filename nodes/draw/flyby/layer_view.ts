@@ -7,7 +7,7 @@ import {
   sampleLayer,
   sampleLayers,
 } from "../../../lib/render/art/layers.ts";
-import type { Settings } from "../../../lib/render/art/options.ts";
+import type { ArtSettings } from "../../../lib/render/art/options.ts";
 import { EXIT_DEPTH, type Layer, scaledTo } from "../../../lib/render/art/scene.ts";
 import type { Palette } from "../../../lib/render/palette/palette.ts";
 import { DrumlinError } from "../../../lib/core/errors.ts";
@@ -19,8 +19,8 @@ import { looped, type RowSource, withoutEnd } from "./row_source.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** How the layers are to look. */
-export interface Look {
-  settings: Settings;
+export interface LayerViewOptions {
+  settings: ArtSettings;
   palette: Palette;
   seed: number;
   layers?: number;
@@ -32,11 +32,13 @@ const MOST_LAYERS_A_SECOND = 10;
 /** With fewer layers, a loop would show the same ridge again and again. */
 const SHORTEST_LOOP = 8;
 
-/** Layers rise at the horizon and slide off the foot of the page. They are numbered as they come. */
+/**
+ * Layers rise at the horizon and slide off the foot of the page. They are numbered as they come.
+ */
 export async function layerView(
   input: Input,
   { size, frames, fps, speed, loop }: Motion,
-  { layers, ...look }: Look,
+  { layers, ...look }: LayerViewOptions,
   tools: Tools,
 ): Promise<FrameSource> {
   const count = countLayers(input, layers);
@@ -108,7 +110,10 @@ async function layersOf(input: Input, count: number, points: number): Promise<Ro
   };
 }
 
-/** A layer far taller than those sampled would still be on the page when it is dropped. */
+/**
+ * Softly limits a height, or a layer far taller than those sampled would still show when it is
+ * dropped.
+ */
 function eased(height: number): number {
   return height > 1 ? 1 + 0.15 * Math.tanh((height - 1) / 0.15) : height;
 }

@@ -1,9 +1,15 @@
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { squared, wholeMap } from "./row_source.ts";
-import { backdropOf, clarityOf, landscaper, type Outlook, wallOf } from "./landscape.ts";
+import {
+  backdropOf,
+  clarityOf,
+  landscapeLighter,
+  type PerspectiveOptions,
+  wallOf,
+} from "./landscape.ts";
 import { type Eye, type Lens, lensOf } from "./perspective.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
-import { reliefOf } from "./relief.ts";
+import { verticalScaleOf } from "./vertical_scale.ts";
 
 const PITCH = 21;
 const SECONDS_A_TURN = 20;
@@ -14,13 +20,13 @@ const ZOOM = 1.6;
 export async function orbit(
   input: Input,
   { size, frames, fps, speed, loop }: Motion,
-  outlook: Outlook,
+  options: PerspectiveOptions,
   tools: Tools,
 ): Promise<FrameSource> {
-  const { palette, haze, pitch = PITCH, altitude } = outlook;
-  const relief = await reliefOf(input, outlook.exaggeration, tools);
+  const { palette, haze, pitch = PITCH, altitude } = options;
+  const relief = await verticalScaleOf(input, options.exaggeration, tools);
   const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
-  const light = landscaper([grid.width, grid.height], grid, relief, palette, tools);
+  const light = landscapeLighter([grid.width, grid.height], grid, relief, palette, tools);
   const ground = await light(await wholeMap(input, grid, tools));
 
   const radius = Math.hypot(grid.width, grid.height) / 2, base = -0.04 * radius;

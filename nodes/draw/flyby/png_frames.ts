@@ -2,9 +2,9 @@ import {
   bytesPerRow,
   checksumWith,
   joinPng,
-  type Layout,
   packRows,
   type Piece,
+  type PngLayout,
 } from "../../../lib/io/formats/png/encode.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { viewOf } from "../../../lib/io/files/bytes.ts";
@@ -25,7 +25,7 @@ export async function* pngFrames(
   tools: Tools,
 ): AsyncGenerator<AsyncIterable<Uint8Array>> {
   const [width, height] = motion.size;
-  const layout: Layout = { width, height, depth: 8, channels: 3 };
+  const layout: PngLayout = { width, height, depth: 8, channels: 3 };
   const length = height * (3 * width + 1);
   // Deflate makes what it cannot shrink at most an eighth longer.
   const room = 1024 + Math.ceil(1.15 * length);
@@ -38,7 +38,7 @@ export async function* pngFrames(
 }
 
 /** Draws a frame and compresses its rows. */
-export const encodingPng: FrameKernel<Layout> = withZlib(frameKernel(
+export const encodingPng: FrameKernel<PngLayout> = withZlib(frameKernel(
   import.meta.url,
   (slot, pixels, layout) => {
     const stride = bytesPerRow(layout), step = stride * Math.floor(PIECE_BYTES / stride);

@@ -47,7 +47,9 @@ const PINCH_GAP = 0.02;
 
 const PRINT_WIDTH = 100;
 
-/** A point of a profile has two faces on top, two under it and four in walls, and its own memory. */
+/**
+ * A point of a profile has two faces on top, two under it and four in walls, and its own memory.
+ */
 const FACES_PER_POINT = 10;
 
 /** Geometry that is being built, and the memory that it is counted against. */
@@ -153,7 +155,7 @@ function checkPrecision(grid: Grid, { x, y, width, height }: Region): void {
   );
 }
 
-/** Gives whether holes have been left in it. */
+/** Adds the surface to a model, and tells whether it has holes. */
 async function surface(
   { geometry, budget }: Model,
   input: Input,

@@ -5,7 +5,7 @@ import { addWalls, closeUnder } from "./solid.ts";
 import type { Breathe } from "./steps.ts";
 
 /** How rows of solids stand. The middle of the map is at x = 0 and z = 0. */
-export interface Standing {
+export interface RowLayout {
   /** The map's size along x and z, in metres. */
   extent: Pair;
   /** The metres of y for a height of 1. */
@@ -26,7 +26,7 @@ const FOOTING = 0.015;
 export async function extrudeRows(
   geometry: Geometry,
   rows: Profile[][],
-  { extent, lift, gap, plate }: Standing,
+  { extent, lift, gap, plate }: RowLayout,
   breathe: Breathe,
 ): Promise<void> {
   const tops: Top[][] = [];

@@ -18,7 +18,9 @@ export interface Simplifying {
   holes: boolean;
   /** Keeps every cell of the border, so that regions which share a row meet with no crack. */
   keepBorder?: boolean;
-  /** Told now and then, and at the end, how many triangles and pinned cells there are. It may throw. */
+  /**
+   * Told now and then, and at the end, how many triangles and pinned cells there are. It may throw.
+   */
   onGrowth?(triangles: number, pins: number): void;
   breathe: Breathe;
 }
@@ -175,8 +177,8 @@ async function pinRims(
 }
 
 /**
- * The cells in rounds that double in size. Chance picks the round, which keeps edge flips
- * few, and a round keeps the cells' order, which keeps the walk from one to the next short.
+ * A biased randomised insertion order: rounds that double in size. A cell's round is random, which
+ * keeps edge flips few, and a round keeps the cells' order, which keeps each walk short.
  */
 function* coarseToFine(cells: Uint32Array): Generator<number> {
   const rounds = Uint8Array.from({ length: cells.length }, (_, k) => Math.clz32(hash(0, cells[k])));

@@ -1,6 +1,6 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
-import { type Layout, packAndFree, type Piece } from "../../../lib/io/formats/png/encode.ts";
+import { packAndFree, type Piece, type PngLayout } from "../../../lib/io/formats/png/encode.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";
@@ -11,7 +11,7 @@ import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
 export interface NormalMap {
   /** It covers the band and a cell more each way, where the map does. */
   field: Field;
-  layout: Layout;
+  layout: PngLayout;
   slopes: Lighting["slopes"];
   /** 1 if green points south, and -1 if it points north. */
   greenSouth: number;

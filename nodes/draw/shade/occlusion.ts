@@ -19,7 +19,7 @@ import { castShadows, hideRow, type Ray, rayOf, type Shadow } from "./shadows.ts
 import { enlargeRow, sharedField, soften, surfaceOf } from "../../../lib/render/surface.ts";
 
 /** What is known of a whole map's shadows and occlusion before any part is drawn. Plain data. */
-export interface Surroundings {
+export interface DistantOcclusion {
   grid: Grid;
   slopes: Pair;
   seaLevel?: number;
@@ -49,14 +49,14 @@ const DOUBLINGS = 7, NEAR_STEPS = 2 ** DOUBLINGS, STRAY = DOUBLINGS + 1;
 const NEAR_HORIZON = 32;
 
 /** Gathers what far ground does to the light, from an overview of the whole map. */
-export async function surroundingsOf(
+export async function distantOcclusionOf(
   input: Input,
   lighting: Lighting,
   { shadows, occlusion, seaLevel }: { shadows: boolean; occlusion: boolean; seaLevel?: number },
   tools: Pick<Tools, "parallel">,
-): Promise<Surroundings> {
+): Promise<DistantOcclusion> {
   const { grid } = input, { slopes } = lighting;
-  const found: Surroundings = { grid, slopes, seaLevel, reach: 0 };
+  const found: DistantOcclusion = { grid, slopes, seaLevel, reach: 0 };
   // Ground that is drawn level hides nothing.
   if (!(shadows || occlusion) || slopes[0] === 0) return found;
   const heights = await overviewOf(input, tools);
@@ -82,8 +82,8 @@ export async function surroundingsOf(
   return found;
 }
 
-/** The memory that some surroundings take. */
-export function bytesOfSurroundings({ shadows, horizons = [] }: Surroundings): number {
+/** The memory that a `DistantOcclusion` takes. */
+export function bytesOfDistantOcclusion({ shadows, horizons = [] }: DistantOcclusion): number {
   const fields = [...horizons, ...shadows?.far.flatMap(({ top, away }) => [top, away]) ?? []];
   return fields.reduce((sum, { data }) => sum + data.byteLength, 0);
 }
@@ -97,13 +97,13 @@ function shared(field: Field, scale: number, shift: number): Field {
 }
 
 /**
- * The ambient occlusion of any region, from a field that covers it and the surroundings' reach. It may take
- * over the memory of a `spent` one.
+ * The ambient occlusion of any region, from a field that covers it and `distant.reach` around it.
+ * It may reuse the memory of a `spent` one.
  */
 export async function ambientOcclusionOf(
   region: Region,
   field: Field,
-  around: Surroundings,
+  around: DistantOcclusion,
   { parallel }: Pick<Tools, "parallel">,
   spent: AmbientOcclusion = {},
 ): Promise<AmbientOcclusion> {
@@ -125,19 +125,21 @@ function cleared(region: Region, spent?: Field): Field {
 }
 
 /** Fills a band of the ambient occlusion. */
-export const occluding: Kernel<AmbientOcclusion & { field: Field; around: Surroundings }, void> =
-  kernel(
-    import.meta.url,
-    (band, { sun, sky, field, around }) => {
-      for (const tile of squaresOf(band, TILE)) {
-        checkCancelled();
-        if (sun) hideSun(sun, tile, field, around);
-        if (sky) hideSky(sky, tile, field, around);
-      }
-    },
-  );
+export const occluding: Kernel<
+  AmbientOcclusion & { field: Field; around: DistantOcclusion },
+  void
+> = kernel(
+  import.meta.url,
+  (band, { sun, sky, field, around }) => {
+    for (const tile of squaresOf(band, TILE)) {
+      checkCancelled();
+      if (sun) hideSun(sun, tile, field, around);
+      if (sky) hideSky(sky, tile, field, around);
+    }
+  },
+);
 
-function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): void {
+function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
   const { grid, seaLevel } = around, { ray, far } = around.shadows!;
   const wider = grow(tile, [1, 1], grid);
   const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
@@ -166,7 +168,7 @@ function hideSun(out: Field, tile: Region, field: Field, around: Surroundings): 
   discardAll(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
 }
 
-function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): void {
+function hideSky(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
   const { grid, seaLevel, slopes } = around, reach = 2 * NEAR_HORIZON;
   const surface = surfaceOf(field, grow(tile, [reach, reach], grid), seaLevel);
   const near = COMPASS.map(() => ({ ...tile, data: new Float32Array(tile.width * tile.height) }));
@@ -181,7 +183,7 @@ function hideSky(out: Field, tile: Region, field: Field, around: Surroundings): 
   discardAll(surface.data, ...near.map(({ data }) => data));
 }
 
-/** The sky below a horizon is in proportion to the sine of its angle. */
+/** Adds the share of the sky below a horizon, which goes with the sine of its angle. */
 const addHiddenSky = hotLoop((shares: Float32Array, near: Float32Array, far: Float32Array) => {
   for (let i = 0; i < shares.length; i++) {
     const slope = Math.max(near[i], far[i]);

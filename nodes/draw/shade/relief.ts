@@ -2,9 +2,9 @@ import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import {
   bytesPerRow,
-  type Layout,
   packAndFree,
   type Piece,
+  type PngLayout,
 } from "../../../lib/io/formats/png/encode.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
@@ -22,10 +22,10 @@ export interface Tint {
 }
 
 /** What a thread needs to draw a band of a relief picture. Without a tint it is grey. */
-export interface Relief {
+export interface ShadedRelief {
   /** It covers the band and a cell more each way, where the map does. */
   field: Field;
-  layout: Layout;
+  layout: PngLayout;
   lighting: Lighting;
   tint?: Tint;
   /** The water's level, and its colours if the land has any. */
@@ -46,14 +46,14 @@ const SHADOW_TINT = [0.2, 0.17, 0.08];
 const OCCLUSION = 0.6;
 
 /** Draws a band of a relief picture, and compresses it. */
-export const drawingRelief: Kernel<Relief, Piece> = withZlib(kernel(
+export const drawingRelief: Kernel<ShadedRelief, Piece> = withZlib(kernel(
   import.meta.url,
   (band, relief) =>
     packAndFree(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
 ));
 
 /** The pixels of any region of a relief picture, row by row. */
-export function reliefPixels(region: Region, relief: Relief): Uint8Array {
+export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
   const { field, layout, lighting, tint, sea, ambient: { sun, sky } = {} } = relief;
   const stride = bytesPerRow({ ...layout, width: region.width });
   const samples = new Uint8Array(stride * region.height);

@@ -1,6 +1,6 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { maskWeight } from "../../../lib/engine/finish.ts";
-import { type Layout, packRows, type Piece } from "../../../lib/io/formats/png/encode.ts";
+import { packRows, type Piece, type PngLayout } from "../../../lib/io/formats/png/encode.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { savePicture } from "../../../lib/io/formats/png/picture.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
@@ -13,7 +13,7 @@ interface Weighing {
   /** The height that counts as full weight, for each field. */
   tops: number[];
   mode: "share" | "cover";
-  layout: Layout;
+  layout: PngLayout;
   /** The layer in the image's first channel. */
   first: number;
 }

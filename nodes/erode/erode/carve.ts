@@ -1,19 +1,19 @@
 import type { Input } from "../../../lib/core/definition.ts";
-import { ErodingSurface } from "./ground.ts";
+import { ErodingSurface } from "./eroding_surface.ts";
 import {
-  carrier,
   heightsAt,
+  interpolator,
   type Lattice,
   MOST_STEPS,
   scatter,
 } from "../../../lib/algorithms/drainage/lattice.ts";
 import {
   averaged,
-  type Bounds,
   boundsOf,
   cellsAcross,
   coarsened,
   deviation,
+  type ErosionBounds,
   readOn,
   sideOf,
   typicalSlope,
@@ -135,9 +135,9 @@ function refined(
   before: Stage,
   lattice: Lattice,
   original: Float32Array,
-  { sea, floor }: Bounds,
+  { sea, floor }: ErosionBounds,
 ): Float32Array {
-  const carry = carrier(before.ground.lattice, lattice);
+  const carry = interpolator(before.ground.lattice, lattice);
   const heights = carry(before.ground.heights), smooth = carry(before.original);
   const kept = carry(detailKept(before));
   for (let k = 0; k < heights.length; k++) {

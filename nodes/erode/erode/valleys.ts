@@ -1,4 +1,4 @@
-import type { ErodingSurface } from "./ground.ts";
+import type { ErodingSurface } from "./eroding_surface.ts";
 import { type Lattice, sharedFloats } from "../../../lib/algorithms/drainage/lattice.ts";
 import { type Streams, streamsOf } from "../../../lib/algorithms/drainage/streams.ts";
 

@@ -54,7 +54,9 @@ export interface Settling {
   fluxes?: Fluxes;
 }
 
-/** The passes that settle slides of some forty cells, and what a coarser grid leaves of longer ones. */
+/**
+ * The passes that settle slides of some forty cells, and what a coarser grid leaves of longer ones.
+ */
 export const PASSES = 200;
 
 const TILE = 1024;
@@ -107,7 +109,10 @@ function rowsHeld(passes: number): number {
   return passes + 3;
 }
 
-/** All passes go down the tile together, each a row behind the last, so few rows are held at once. */
+/**
+ * Settles a tile as a wavefront: each pass runs a row behind the last, so few rows are held at
+ * once.
+ */
 function settleTile(tile: Region, work: Settling, left: Unsettled): void {
   const { input, grid, repose: { limit, passes, guess } } = work, reach = talusReach(passes);
   const slide = slideAround(grow(tile, [reach, reach], grid), grid, rowsHeld(passes));

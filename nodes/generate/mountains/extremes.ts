@@ -3,7 +3,7 @@ import type { Pair } from "../../../lib/core/grid.ts";
 const LATTICE = 32;
 const CLIMBERS = 6;
 const STEPS = 160;
-/** Turning by this angle each time, a climber tries every direction evenly. */
+/** Turning by this angle at each try, hill climbing samples all directions evenly. */
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**

@@ -1,4 +1,4 @@
-import { type Attractor, pull } from "../../../lib/algorithms/attractors.ts";
+import { type Attractor, attractorHeight } from "../../../lib/algorithms/attractors.ts";
 import { Gullies } from "./gullies.ts";
 import { hash } from "../../../lib/core/hash.ts";
 import { PointNoise } from "../../../lib/algorithms/noise.ts";
@@ -71,7 +71,7 @@ export class Massif {
   #bare(x: number, y: number): number {
     let sum = 0;
     for (const one of this.#attractors) {
-      sum += pull(one, Math.sqrt((x - one.x) ** 2 + (y - one.y) ** 2));
+      sum += attractorHeight(one, Math.sqrt((x - one.x) ** 2 + (y - one.y) ** 2));
     }
     return sum;
   }

@@ -1,5 +1,5 @@
 import { UsageError } from "../../../lib/core/errors.ts";
-import { groundCell } from "../../../lib/io/formats/ground.ts";
+import { groundCell } from "../../../lib/io/formats/ground_cell.ts";
 import { apply, type Transform } from "../../../lib/core/georeference.ts";
 import {
   between,

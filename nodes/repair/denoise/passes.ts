@@ -1,9 +1,16 @@
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { copyRegion, type Field, holdWithin, indexOf } from "../../../lib/core/field.ts";
-import { type Grid, type Pair, type Region, squaresOf, wholeOf } from "../../../lib/core/grid.ts";
+import {
+  type Grid,
+  intersection,
+  type Pair,
+  type Region,
+  squaresOf,
+  wholeOf,
+} from "../../../lib/core/grid.ts";
 import { noNormals, NORMAL_REACH, type Normals, normalsOf } from "./facets.ts";
-import { overlap, padded, widened } from "../../../lib/algorithms/repair/padded.ts";
+import { padded, widened } from "../../../lib/algorithms/repair/padded.ts";
 
 /** What `denoise` does. Lengths are in the heights' unit. */
 export interface Denoising {
@@ -68,7 +75,7 @@ function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how:
   const { passes, reach } = how;
   const original = padded(input, widened(square, reach));
   const eachRow = (margin: number, work: (start: number, end: number) => void) => {
-    const rows: Region = overlap(widened(square, margin), wholeOf(grid));
+    const rows: Region = intersection(widened(square, margin), wholeOf(grid));
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       checkCancelled();
       const start = indexOf(original, rows.x, y);

@@ -2,7 +2,7 @@ import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Region } from "../../../lib/core/grid.ts";
 import type { Blocks } from "./blocks.ts";
-import type { Level } from "../../../lib/algorithms/repair/census.ts";
+import type { Level } from "../../../lib/algorithms/repair/histogram.ts";
 
 /** Ground that is level in truth, and not by rounding. */
 export interface Water {

@@ -160,8 +160,8 @@ function solveLevel(
 }
 
 /**
- * The mean of a block on a rim lies off its centre, so it is carried there along the bordered field's slope.
- * `blocks` holds pairs: a place in the bordered field, and one in the sums.
+ * Corrects blocks on a rim: their mean lies off centre, so it is extrapolated there along the
+ * field's slope. `blocks` holds pairs: an index in the bordered field, and one in the sums.
  */
 const anchor = hotLoop((bordered: BorderedField, { sums, side }: Samples, blocks: Int32Array) => {
   const { data, width } = bordered;

@@ -73,7 +73,7 @@ export function buildInto(out: Field, { stations, works }: Earthworks, cell: Pai
   for (const part of squaresOf(out, WIDEST)) {
     let tally: Tally | undefined;
     for (const work of works) {
-      const runs = work.runs.filter((run) => meet(run, part));
+      const runs = work.runs.filter((run) => intersects(run, part));
       if (runs.length === 0) continue;
       const cells = () => new Float64Array(part.width * part.height);
       tally ??= { ...part, nearest: cells().fill(Infinity), sums: cells(), weights: cells() };
@@ -87,7 +87,7 @@ export function buildInto(out: Field, { stations, works }: Earthworks, cell: Pai
   }
 }
 
-function meet(a: Region, b: Region): boolean {
+function intersects(a: Region, b: Region): boolean {
   return a.y < b.y + b.height && b.y < a.y + a.height && a.x < b.x + b.width && b.x < a.x + a.width;
 }
 

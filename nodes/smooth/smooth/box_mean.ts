@@ -213,7 +213,7 @@ const innerCells = hotLoop((
   leaving: Float64Array,
   running: Float64Array,
   keep: number,
-  pull: number,
+  neighbourWeight: number,
   rounder: number,
 ): void => {
   // With the rounder in it, the sum is still exact, and a height is rounded by one addition.
@@ -222,12 +222,12 @@ const innerCells = hotLoop((
   if (keep === 0) {
     for (let i = 0; i < count; i++) {
       sum += entering[i] - leaving[i];
-      out[i] = pull * (sum - (row[i] + rounder));
+      out[i] = neighbourWeight * (sum - (row[i] + rounder));
     }
   } else {
     for (let i = 0; i < count; i++) {
       sum += entering[i] - leaving[i];
-      out[i] = keep * row[i] + pull * (sum - (row[i] + rounder));
+      out[i] = keep * row[i] + neighbourWeight * (sum - (row[i] + rounder));
     }
   }
   running[0] = sum - rounder;

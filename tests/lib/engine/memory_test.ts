@@ -1,6 +1,6 @@
 import { copyRegion } from "../../../lib/core/field.ts";
 import assert from "node:assert/strict";
-import { Coverage } from "../../../lib/engine/coverage.ts";
+import { CellSet } from "../../../lib/engine/cell_set.ts";
 import { blur, build, filter, noise, resample, smooth, source, write } from "../../../mod.ts";
 import { assertSameBits, randomFrom } from "../../support/maps.ts";
 
@@ -89,7 +89,7 @@ Deno.test("progress rises evenly through the strips", async () => {
 
 Deno.test("a coverage gives each cell once", () => {
   const random = randomFrom(3), below = (limit) => Math.floor(random() * limit);
-  const [coverage, asked, given] = [new Coverage(), new Set(), []];
+  const [coverage, asked, given] = [new CellSet(), new Set(), []];
   const cellsOf = ({ x, y, width, height }) =>
     Array.from(
       { length: width * height },

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { partsOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
+import { featuresOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
 import { seedOf } from "../../../lib/core/hash.ts";
 import { build, ridges } from "../../../mod.ts";
 import { assertClose, assertSameBits } from "../../support/maps.ts";
@@ -21,7 +21,7 @@ Deno.test("a bare line is the formula, rescaled", async () => {
     const options = { layers: 4, roughness: 0, gain: [0.5, 5], shape: [0.5, 3] };
     const map = await build(ridges(options), { size: [2048, 4], seed });
     for (let n = 0; n < 4; n++) {
-      const parts = partsOf(recipeOf(options, seed), n);
+      const parts = featuresOf(recipeOf(options, seed), n);
       const sum = Array.from(
         { length: 2048 },
         (_, i) =>
@@ -37,7 +37,7 @@ Deno.test("a bare line is the formula, rescaled", async () => {
 
 Deno.test("peaks and valleys come in the numbers asked for", () => {
   for (let n = 0; n < 100; n++) {
-    const parts = partsOf(recipeOf({ peaks: [2, 5], valleys: 3 }), n);
+    const parts = featuresOf(recipeOf({ peaks: [2, 5], valleys: 3 }), n);
     const peaks = parts.filter(({ magnitude }) => magnitude > 0).length;
     assert.ok(peaks >= 2 && peaks <= 5);
     assert.equal(parts.length - peaks, 3);

@@ -26,17 +26,17 @@ Deno.test("destep leaves no trace of the contours in the slopes", async () => {
   assert.ok(slopeError(await build(destep(rounded))) < slopeError(rounded) / 20);
 });
 
-Deno.test("rounding destep's result gives the input back, on any ladder", async () => {
+Deno.test("rounding destep's result gives the input back, on any quantisation", async () => {
   const random = randomFrom(4);
   for (let n = 0; n < 24; n++) {
     const step = 10 ** (3 * random() - 2), base = step * 10 ** (5 * random()) * (n % 3 - 1);
-    const rungs = roughMap(60, 50, { seed: n, holes: n % 2 * 0.1 }).data
+    const multiples = roughMap(60, 50, { seed: n, holes: n % 2 * 0.1 }).data
       .map((height) => Math.round(height / (1 + n % 5)));
-    const data = rungs.map((rung) => base + rung * step);
+    const data = multiples.map((multiple) => base + multiple * step);
     const mended = await build(destep(heightmap({ width: 60, height: 50, data })));
     assert.ok(rms(mended.data, data) > step / 100, `step ${step} from ${base} was not found`);
     const back = mended.data.map((height) => Math.round((height - base) / step) + 0);
-    assert.deepEqual(back, rungs.map((rung) => rung + 0));
+    assert.deepEqual(back, multiples.map((multiple) => multiple + 0));
     assert.ok(!mended.data.some((height, k) => Math.abs(height - data[k]) >= step / 2));
   }
 });

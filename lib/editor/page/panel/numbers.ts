@@ -1,6 +1,6 @@
 import { h } from "../dom.ts";
 import { type Binding, type Control, textField, textOf } from "./control.ts";
-import { allows, type Limits, sliderScaleOf } from "./slider_scale.ts";
+import { allows, type SliderLimits, sliderScaleOf } from "./slider_scale.ts";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -60,8 +60,8 @@ export function numberOrWordControl(binding: Binding): Control {
 /** Two numbers. To set one of an unset pair gives the other a value that goes with it. */
 export function pairControl(binding: Binding): Control {
   const { label, option, set } = binding;
-  const forms = option.schema.anyOf as Limits[] | undefined;
-  const limits = forms?.[0] ?? option.schema.items as Limits;
+  const forms = option.schema.anyOf as SliderLimits[] | undefined;
+  const limits = forms?.[0] ?? option.schema.items as SliderLimits;
   let pair: unknown[] | undefined;
 
   function partnerOf(value: number, index: number): number {

@@ -1,5 +1,5 @@
 /** The limits of a number, as its JSON Schema has them. */
-export interface Limits {
+export interface SliderLimits {
   type?: string;
   minimum?: number;
   exclusiveMinimum?: number;
@@ -21,14 +21,14 @@ const CURVED_STEPS = 200;
 /** The middle for an option that has no value yet, by its unit. */
 const TYPICAL: Record<string, number> = { "m": 100, "m²": 1e4, "mm": 30, "cells": 256 };
 
-export function allows(limits: Limits, value: number): boolean {
+export function allows(limits: SliderLimits, value: number): boolean {
   const { type, minimum = -Infinity, exclusiveMinimum = -Infinity, maximum = Infinity } = limits;
   return Number.isFinite(value) && value >= minimum && value > exclusiveMinimum &&
     value <= maximum && (type !== "integer" || Number.isInteger(value));
 }
 
 /** A linear scale for narrow limits, and for vast ones a logarithmic scale around a value. */
-export function sliderScaleOf(limits: Limits, unit = "", around = 0): SliderScale {
+export function sliderScaleOf(limits: SliderLimits, unit = "", around = 0): SliderScale {
   const { minimum, exclusiveMinimum, maximum = Infinity } = limits;
   const least = minimum ?? exclusiveMinimum ?? -Infinity, whole = limits.type === "integer";
   const middle = Math.abs(around) || (TYPICAL[unit] ?? 1), span = maximum - least;

@@ -8,20 +8,20 @@ import { counted } from "../../../core/text.ts";
 import { withExtension } from "../beside.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Format, Raster } from "../format.ts";
-import { groundCell } from "../ground.ts";
-import { placedByGuess } from "../placing.ts";
-import { checkClaim, fromFile, type Layout, withAlpha } from "../rasters.ts";
+import { groundCell } from "../ground_cell.ts";
+import { placedByGuess } from "../placement.ts";
+import { checkClaim, fromFile, type RasterLayout, withAlpha } from "../rasters.ts";
 import { judgeOrder } from "../raw/byte_order.ts";
 import { signOf } from "../raw/sign.ts";
 import { readSidecar } from "../raw/sidecar.ts";
-import type { Reading } from "../reading.ts";
+import type { FileReadOptions } from "../reading.ts";
 import { SAMPLE_READERS } from "../sample_types.ts";
 import { numberIn } from "../text/lines.ts";
 import { metresPerHeight } from "../vertical.ts";
 import { crsIn, verticalIn } from "../wkt.ts";
 import { enviHeader } from "./envi_keys.ts";
 import { esriHeader } from "./esri_keys.ts";
-import { findHeader, type Header, type Keys } from "./header.ts";
+import { type EnviHeader, findHeader, type HeaderKeys } from "./header.ts";
 
 /** The files that a header with their stem is most likely for. */
 const OWNERS = [".bil", ".bip", ".bsq", ".flt", ".img", ".dat"];
@@ -32,9 +32,9 @@ export const envi: Format = { holes: true, open };
 /** Whether a header is for a file with a raw file's name, which may be described otherwise. */
 export async function describesRaw(
   files: Files,
-  keys: Keys,
+  keys: HeaderKeys,
   file: string,
-  { size }: Reading,
+  { size }: FileReadOptions,
 ): Promise<boolean> {
   if (await readSidecar(files, file, () => {})) return false;
   if (!keys.path.startsWith(`${file}.`)) {
@@ -47,13 +47,13 @@ export async function describesRaw(
   return size[0] === width && size[1] === height;
 }
 
-function headerOf(keys: Keys, file: string): Header {
+function headerOf(keys: HeaderKeys, file: string): EnviHeader {
   return keys.envi ? enviHeader(keys) : esriHeader(keys, extname(file).toLowerCase());
 }
 
 async function open(
   bytes: Bytes,
-  hints: Reading,
+  hints: FileReadOptions,
   tools: Tools,
 ): Promise<Raster> {
   const { note, host: { files } } = tools;
@@ -91,7 +91,7 @@ async function open(
 
   const get = SAMPLE_READERS[type]!;
   const southFirst = hints.rowOrder ? hints.rowOrder === "south" : upwards;
-  const reader = (band: number, sampleAt: Layout["sampleAt"]) =>
+  const reader = (band: number, sampleAt: RasterLayout["sampleAt"]) =>
     fromFile(bytes, {
       width,
       height,
@@ -122,7 +122,12 @@ async function open(
   };
 }
 
-function checkLength(bytes: Bytes, header: Header, { label }: Keys, { size }: Reading): void {
+function checkLength(
+  bytes: Bytes,
+  header: EnviHeader,
+  { label }: HeaderKeys,
+  { size }: FileReadOptions,
+): void {
   const { width, height, bands, start, strides, type } = header;
   checkClaim(bytes, header);
   if (size && (size[0] !== width || size[1] !== height)) {
@@ -141,7 +146,7 @@ function checkLength(bytes: Bytes, header: Header, { label }: Keys, { size }: Re
 /** The band with the heights, and the one that hides cells. */
 async function chooseBands(
   { label }: Bytes,
-  { bands, names }: Header,
+  { bands, names }: EnviHeader,
   file: string,
   channel: Channel | undefined,
   { host: { files }, note }: Tools,
@@ -159,7 +164,7 @@ async function chooseBands(
 }
 
 /** What the header leaves open is judged from the samples, as for a raw file. */
-function sampleType(bytes: Bytes, header: Header, hints: Reading, note: Tools["note"]) {
+function sampleType(bytes: Bytes, header: EnviHeader, hints: FileReadOptions, note: Tools["note"]) {
   const { type, width } = header;
   let endian = hints.endian ?? header.endian;
   if (!endian && /2|f4/.test(type)) {
@@ -180,7 +185,7 @@ function sampleType(bytes: Bytes, header: Header, hints: Reading, note: Tools["n
 function placeOf(
   stored: Transform | undefined,
   crs: Crs | undefined,
-  size: Header,
+  size: EnviHeader,
   note: Tools["note"],
 ): Pick<Raster, "cell" | "geo"> & { upwards: boolean } {
   if (!stored) return { upwards: false };
@@ -191,6 +196,6 @@ function placeOf(
   if (crs || b !== 0 || c !== 0 || a < 0) {
     return { geo: upright, cell: groundCell(upright, size.width, size.height), upwards };
   }
-  const placing = { west, south: north + size.height * d, step: [a, -d] as const };
-  return { ...placedByGuess(placing, size, note), upwards };
+  const placement = { west, south: north + size.height * d, step: [a, -d] as const };
+  return { ...placedByGuess(placement, size, note), upwards };
 }

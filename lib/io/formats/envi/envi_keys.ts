@@ -1,7 +1,7 @@
 import type { Crs, Transform } from "../../../core/georeference.ts";
 import { metresIn } from "../tiff/units.ts";
 import { codeOfSystem } from "../wkt.ts";
-import type { Header, Keys } from "./header.ts";
+import type { EnviHeader, HeaderKeys } from "./header.ts";
 
 /** By `data type`. The others are complex. */
 const TYPES: Record<number, string | undefined> = {
@@ -22,7 +22,7 @@ const DATUMS: [RegExp, string][] = [
 ];
 
 /** Reads a header in ENVI's dialect. */
-export function enviHeader(keys: Keys): Header {
+export function enviHeader(keys: HeaderKeys): EnviHeader {
   const [width, height, bands] = [
     keys.count("samples"),
     keys.count("lines"),
@@ -55,7 +55,7 @@ export function enviHeader(keys: Keys): Header {
 }
 
 /** The projection, a pixel counted from 1, its place, a cell's size, and then named values. */
-function mapInfo(keys: Keys): Pick<Header, "transform" | "crs"> {
+function mapInfo(keys: HeaderKeys): Pick<EnviHeader, "transform" | "crs"> {
   const items = keys.list("map info");
   if (!items) return {};
   const named = (name: string) =>

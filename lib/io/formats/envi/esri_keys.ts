@@ -1,9 +1,9 @@
 import type { Transform } from "../../../core/georeference.ts";
 import { SAMPLE_READERS } from "../sample_types.ts";
-import type { Header, Keys } from "./header.ts";
+import type { EnviHeader, HeaderKeys } from "./header.ts";
 
 /** Reads a header in ESRI's dialect. One for a `.flt` file has the keys of an ASCII grid. */
-export function esriHeader(keys: Keys, extension: string): Header {
+export function esriHeader(keys: HeaderKeys, extension: string): EnviHeader {
   const [width, height, bands] = [
     keys.count("ncols"),
     keys.count("nrows"),
@@ -43,7 +43,7 @@ export function esriHeader(keys: Keys, extension: string): Header {
   };
 }
 
-function transformIn(keys: Keys, height: number): Transform | undefined {
+function transformIn(keys: HeaderKeys, height: number): Transform | undefined {
   const [x, y] = ["xdim", "ydim"].map((key) => keys.number(key) ?? keys.number("cellsize"));
   if (x === undefined || y === undefined) return undefined;
   const edge = (key: string, toEdge: number) =>

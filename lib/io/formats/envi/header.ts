@@ -10,7 +10,7 @@ import type { Endian } from "../format.ts";
 import { numberIn } from "../text/lines.ts";
 
 /** What a header says. */
-export interface Header {
+export interface EnviHeader {
   width: number;
   height: number;
   bands: number;
@@ -42,7 +42,7 @@ export interface Strides {
 }
 
 /** The keys of a header, in lower case, and their values. */
-export class Keys {
+export class HeaderKeys {
   readonly label: string;
   readonly envi: boolean;
   readonly #values = new Map<string, string>();
@@ -94,10 +94,12 @@ export class Keys {
 }
 
 /** Finds a file's header. Another kind of `.hdr`, such as a Radiance image, is passed over. */
-export async function findHeader(files: Files, file: string): Promise<Keys | undefined> {
+export async function findHeader(files: Files, file: string): Promise<HeaderKeys | undefined> {
   if (file === "-" || /^\.hdr$/i.test(extname(file))) return undefined;
   for (const path of headerNamesOf(file)) {
     const text = await textOf(files, path);
-    if (/^\s*ENVI\b/i.test(text) || /^[ \t]*ncols[ \t=]/im.test(text)) return new Keys(path, text);
+    if (/^\s*ENVI\b/i.test(text) || /^[ \t]*ncols[ \t=]/im.test(text)) {
+      return new HeaderKeys(path, text);
+    }
   }
 }

@@ -10,7 +10,7 @@ const TILED = 2, DEEP_OR_MULTIPART = 8 | 16;
 const MAX_ATTRIBUTES = 4096, MAX_CHANNELS = 256;
 
 /** The compressions, in the order of their codes. */
-export const COMPRESSIONS = "none RLE ZIPS ZIP PIZ PXR24 B44 B44A DWAA DWAB".split(" ");
+const COMPRESSIONS = "none RLE ZIPS ZIP PIZ PXR24 B44 B44A DWAA DWAB".split(" ");
 
 /** The rows in a chunk, for each compression that can be read. The others lose heights. */
 export const CHUNK_ROWS: Record<string, number> = {
@@ -23,7 +23,7 @@ export const CHUNK_ROWS: Record<string, number> = {
 };
 
 /** What a header says. */
-export interface Header extends Size {
+export interface ExrHeader extends Size {
   channels: string[];
   sampleBytes: number;
   compression: string;
@@ -33,7 +33,7 @@ export interface Header extends Size {
 }
 
 /** Reads a header, the number of its top row, and where the table of chunks starts. */
-export function readHeader(bytes: Bytes): Header & { top: number; table: number } {
+export function readHeader(bytes: Bytes): ExrHeader & { top: number; table: number } {
   const { label } = bytes;
   if (textAt(bytes, 0, 4) !== MAGIC) throw new DrumlinError(`${label} is not an EXR image`);
   const flags = viewAt(bytes, 5, 1).getUint8(0);
@@ -89,7 +89,7 @@ function cellAt(bytes: Bytes, at: number): Pair | undefined {
   return x > 0 && y > 0 && x + y < Infinity ? [x, y] : undefined;
 }
 
-function channelsAt(bytes: Bytes, at: number): Pick<Header, "channels" | "sampleBytes"> {
+function channelsAt(bytes: Bytes, at: number): Pick<ExrHeader, "channels" | "sampleBytes"> {
   const channels = [], types = new Set<number>();
   for (let name; (name = nameAt(bytes, at)); at += name.length + 17) {
     const view = viewAt(bytes, at + name.length + 1, 16);
@@ -105,7 +105,7 @@ function channelsAt(bytes: Bytes, at: number): Pick<Header, "channels" | "sample
 }
 
 /** The bytes of a header. */
-export function headerBytes(header: Header): Uint8Array {
+export function headerBytes(header: ExrHeader): Uint8Array {
   const { width, height, channels, sampleBytes, compression, tile, cell, relative } = header;
   const window = integers(0, 0, width - 1, height - 1);
   const list = channels.flatMap((name) => [named(name), integers(sampleBytes / 2, 0, 1, 1)]);

@@ -8,7 +8,7 @@ import { listOf, quote } from "../../../core/text.ts";
 import type { Channel, Hints, Raster } from "../format.ts";
 import { damaged, fromBands, viewAt } from "../rasters.ts";
 import { loadZlib, zlib } from "../zlib.ts";
-import { CHUNK_ROWS, type Header, headerBytes, integers, readHeader } from "./header.ts";
+import { CHUNK_ROWS, type ExrHeader, headerBytes, integers, readHeader } from "./header.ts";
 import { expandPiz } from "./piz.ts";
 
 // parse-exr trusts its input, misplaces rows that are stored bottom-up, and decodes a whole image
@@ -86,11 +86,11 @@ function renamed({ label }: Bytes, names: string[], channel?: Channel): string[]
   throw new UsageError(`${label} has no ${channel ?? "grey"} channel, but ${held}`);
 }
 
-function plainLength({ width, height }: Region, { channels, sampleBytes }: Header): number {
+function plainLength({ width, height }: Region, { channels, sampleBytes }: ExrHeader): number {
   return width * height * channels.length * sampleBytes;
 }
 
-function decode(bytes: Bytes, header: Header, chunk: Chunk): Float32Array {
+function decode(bytes: Bytes, header: ExrHeader, chunk: Chunk): Float32Array {
   const { width, height, start, length } = chunk;
   const plain = plainLength(chunk, header);
   let stored = bytes.at(start, length);

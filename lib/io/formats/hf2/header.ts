@@ -5,11 +5,11 @@ import type { Crs } from "../../../core/georeference.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { shortestDecimal } from "../decimal.ts";
 import type { Raster } from "../format.ts";
-import { fitsGlobe, placed, type Placing, placingOf } from "../placing.ts";
+import { fitsGlobe, placed, type Placement, placementOf } from "../placement.ts";
 import { checkClaim, damaged, type Size, textAt, viewAt } from "../rasters.ts";
 
 /** The bytes before the extension, which is a list of named blocks. */
-export const HEADER_BYTES = 28;
+const HEADER_BYTES = 28;
 const BLOCK_HEAD = 24;
 const MAX_EXTENSION = 2 ** 24;
 
@@ -20,7 +20,7 @@ const IN_METRES = "drumlin-metres";
 const UNITS = [1, 1, 0.3048, 1200 / 3937];
 
 /** What the start of a file says. */
-export interface Header extends Size {
+export interface Hf2Header extends Size {
   tile: number;
   cell: number;
   /** Where the first tile is. */
@@ -28,7 +28,7 @@ export interface Header extends Size {
 }
 
 /** Reads the part before the extension. */
-export function readHeader(bytes: Bytes): Header {
+export function readHeader(bytes: Bytes): Hf2Header {
   if (textAt(bytes, 0, 6) !== "HF2\0\0\0") {
     throw new DrumlinError(`${bytes.label} is not an HF2 heightfield of version 0`);
   }
@@ -47,7 +47,7 @@ export function readHeader(bytes: Bytes): Header {
 }
 
 /** Where the data of each of the extension's blocks starts. */
-function blocksOf(bytes: Bytes, header: Header): Map<string, number> {
+function blocksOf(bytes: Bytes, header: Hf2Header): Map<string, number> {
   const blocks = new Map<string, number>();
   for (let at = HEADER_BYTES; at + BLOCK_HEAD <= header.start;) {
     blocks.set(textAt(bytes, at + 4, 16).split("\0")[0], at + BLOCK_HEAD);
@@ -57,12 +57,12 @@ function blocksOf(bytes: Bytes, header: Header): Map<string, number> {
 }
 
 /** Whether the file says that its heights are metres. */
-export function statesMetres(bytes: Bytes, header: Header): boolean {
+export function statesMetres(bytes: Bytes, header: Hf2Header): boolean {
   return blocksOf(bytes, header).has(IN_METRES);
 }
 
 /** The cell and position, from the extension if it has them. */
-export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "geo"> {
+export function readPlace(bytes: Bytes, header: Hf2Header): Pick<Raster, "cell" | "geo"> {
   const blocks = blocksOf(bytes, header);
   const code = (name: string) =>
     blocks.has(name) ? viewAt(bytes, blocks.get(name)!, 2).getUint16(0, true) : undefined;
@@ -75,22 +75,22 @@ export function readPlace(bytes: Bytes, header: Header): Pick<Raster, "cell" | "
   const view = viewAt(bytes, blocks.get("georef-extents")! + 2, 32);
   const [west, east, south, north] = [0, 8, 16, 24].map((at) => view.getFloat64(at, true));
   const step = [(east - west) / header.width, (north - south) / header.height] as const;
-  const placing = { west, south, step };
+  const placement = { west, south, step };
   const geographic = unit === 0;
   const sized = step.every((size) => size > 0 && size < Infinity);
-  if (!sized || !UNITS[unit] || (geographic && !fitsGlobe(placing, header))) {
+  if (!sized || !UNITS[unit] || (geographic && !fitsGlobe(placement, header))) {
     throw damaged(bytes, "its extents are no place on a map");
   }
   const wgs84 = geographic && code("georef-datum") === 6326;
   const epsg = code("georef-epsg-prj") || (wgs84 ? 4326 : undefined);
   const named = geographic || epsg || unit > 1;
-  return placed(placing, header, named ? { geographic, epsg, unit: UNITS[unit] } : undefined);
+  return placed(placement, header, named ? { geographic, epsg, unit: UNITS[unit] } : undefined);
 }
 
 /** A map in a unit that has no code here keeps its cell size, and loses its position. */
-export function placingToWrite(grid: Grid): Placing {
-  const placing = placingOf(grid);
-  return unitCode(placing.crs) > 0 ? placing : placingOf({ ...grid, geo: undefined });
+export function placementToWrite(grid: Grid): Placement {
+  const placement = placementOf(grid);
+  return unitCode(placement.crs) > 0 ? placement : placementOf({ ...grid, geo: undefined });
 }
 
 function unitCode(crs: Crs | undefined): number {
@@ -100,7 +100,7 @@ function unitCode(crs: Crs | undefined): number {
 /** The header and its extension. */
 export function headerBytes(grid: Grid, tile: number, precision: number): Uint8Array {
   const { width, height, cell } = grid;
-  const { west, south, step, crs } = placingToWrite(grid);
+  const { west, south, step, crs } = placementToWrite(grid);
   const blocks = [];
   // Only the extents can tell of cells that are not square.
   if (crs || west || south || step[0] !== step[1]) {

@@ -1,12 +1,12 @@
 import type { Format } from "../format.ts";
-import { placingToWrite } from "./header.ts";
+import { placementToWrite } from "./header.ts";
 import { writeHf2 } from "./write.ts";
 
 /** L3DT's heightfield: tiles of differences between whole numbers, from the south. */
 export const hf2: Format = {
   holes: false,
   forgets: ["relative"],
-  placing: placingToWrite,
+  placement: placementToWrite,
   open: async (bytes, hints, tools) => (await import("./read.ts")).openHf2(bytes, hints, tools),
   write: writeHf2,
 };
@@ -14,7 +14,9 @@ export const hf2: Format = {
 /** The same, gzipped. */
 export const hfz: Format = { ...hf2, write: (sheet) => gzipped(writeHf2(sheet)) };
 
-/** Browsers lack `ReadableStream.from`, and some cannot iterate over a stream. */
+/**
+ * Gzips some pieces. Browsers lack `ReadableStream.from`, and some cannot iterate over a stream.
+ */
 async function* gzipped(pieces: AsyncGenerator<Uint8Array<ArrayBuffer>>) {
   const source = new ReadableStream<BufferSource>({
     async pull(controller) {

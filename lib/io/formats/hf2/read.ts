@@ -13,7 +13,7 @@ import {
 } from "../rasters.ts";
 import { metresPerHeight } from "../vertical.ts";
 import { loadZlib, zlib } from "../zlib.ts";
-import { type Header, readHeader, readPlace, statesMetres } from "./header.ts";
+import { type Hf2Header, readHeader, readPlace, statesMetres } from "./header.ts";
 
 /** Deflate cannot shrink anything by more than this. */
 const BEST_RATIO = 1032;
@@ -85,7 +85,7 @@ async function unzipped(file: Bytes, tools: Tools): Promise<Bytes> {
   return await opened(inflate(file.length, { limit: longestFile(header) }));
 }
 
-function longestFile({ width, height, tile, start }: Header): number {
+function longestFile({ width, height, tile, start }: Hf2Header): number {
   const [across, down] = [Math.ceil(width / tile), Math.ceil(height / tile)];
   return start + 8 * across * down + across * height + 4 * width * height;
 }

@@ -3,7 +3,7 @@ import { type Bytes, viewOf } from "../../files/bytes.ts";
 import { counted } from "../../../core/text.ts";
 
 /** What a JPEG says before its first scan. */
-export interface Header {
+export interface JpegHeader {
   width: number;
   height: number;
   /** EXIF's number, from 1 to 8, for how viewers turn the stored pixels. */
@@ -28,7 +28,7 @@ export function damaged({ label }: Bytes, problem: string): DrumlinError {
 }
 
 /** Reads the header, and refuses what the decoder would misread or take too much memory for. */
-export function readHeader(bytes: Bytes): Header {
+export function readHeader(bytes: Bytes): JpegHeader {
   if (latin1(bytes.at(0, 2)) !== "\xff\xd8") {
     throw new DrumlinError(`${bytes.label} is not a JPEG: it does not start with the signature`);
   }
@@ -86,7 +86,9 @@ function parseFrame(bytes: Bytes, data: Uint8Array) {
   return { width, height, namedRgb: String.fromCharCode(data[6], data[9], data[12]) === "RGB" };
 }
 
-/** Looks in the first directory of EXIF's TIFF structure. Like viewers, it passes over a bad one. */
+/**
+ * Looks in the first directory of EXIF's TIFF structure. Like viewers, it passes over a bad one.
+ */
 function orientationIn(tiff: DataView): number | undefined {
   if (tiff.byteLength < 8) return undefined;
   const little = tiff.getUint16(0) === 0x4949;

@@ -5,7 +5,7 @@ import { rowOf } from "../../../core/field.ts";
 import { channelChooser, COLOURED, pictureError } from "../colour.ts";
 import type { Format } from "../format.ts";
 import { holdWhole } from "../rasters.ts";
-import { damaged, type Header, readHeader } from "./header.ts";
+import { damaged, type JpegHeader, readHeader } from "./header.ts";
 
 /** The most that the decoder takes for a pixel, by its own count. */
 const DECODER_BYTES = 24;
@@ -42,7 +42,7 @@ export const jpeg: Format = {
 };
 
 /** The size that viewers show, the stored pixel at their top left, and the steps from it. */
-function viewed({ width, height, orientation }: Header) {
+function viewed({ width, height, orientation }: JpegHeader) {
   const fromRight = [2, 3, 7, 8].includes(orientation);
   const fromBottom = [3, 4, 6, 7].includes(orientation);
   const corner = (fromRight ? width - 1 : 0) + (fromBottom ? (height - 1) * width : 0);
@@ -52,7 +52,7 @@ function viewed({ width, height, orientation }: Header) {
     : { width: height, height: width, corner, across: alongColumn, down: alongRow };
 }
 
-function pixelsOf(bytes: Bytes, { width, height, plainRgb }: Header): Uint8Array {
+function pixelsOf(bytes: Bytes, { width, height, plainRgb }: JpegHeader): Uint8Array {
   let image;
   try {
     image = decode(bytes.at(0, bytes.length), {

@@ -2,10 +2,10 @@
 
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import { covers, describeGrid, enclose, type Grid, type Pair } from "../../../core/grid.ts";
-import { groundCell } from "../ground.ts";
-import type { Atlas } from "./atlas.ts";
+import { groundCell } from "../ground_cell.ts";
+import type { TileIndex } from "./tile_index.ts";
 import { SPARSEST, tooSparse } from "./by_number.ts";
-import type { Laid, TileHeader } from "./file_cache.ts";
+import type { PlacedTile, TileHeader } from "./file_cache.ts";
 
 /** A map up to this size may be nearly all holes. */
 const FEW_CELLS = 2 ** 28;
@@ -37,7 +37,7 @@ export function checkHeights(tiles: readonly TileHeader[]): void {
 }
 
 /** The size of the map that tiles make, unless it is nearly all holes. */
-export function sizeOf(laid: readonly Laid[]): { width: number; height: number } {
+export function sizeOf(laid: readonly PlacedTile[]): { width: number; height: number } {
   const { width, height } = laid.reduce(enclose, { x: 0, y: 0, width: 0, height: 0 });
   const cells = laid.reduce((sum, one) => sum + one.width * one.height, 0);
   if (width * height <= Math.max(FEW_CELLS, SPARSEST * cells)) return { width, height };
@@ -47,9 +47,9 @@ export function sizeOf(laid: readonly Laid[]): { width: number; height: number }
 }
 
 /** Refuses a file that would hide another, as an earlier result in the same folder does. */
-export function checkAdjoining(laid: readonly Laid[], atlas: Atlas): void {
+export function checkAdjoining(laid: readonly PlacedTile[], tileIndex: TileIndex): void {
   for (const one of laid) {
-    const over = atlas.within(one).find((other) => other !== one && covers(other, one));
+    const over = tileIndex.within(one).find((other) => other !== one && covers(other, one));
     if (!over) continue;
     throw new DrumlinError(
       `${over.tile.label} covers all of ${one.tile.label}, so they are not tiles of one map; ` +
@@ -58,7 +58,9 @@ export function checkAdjoining(laid: readonly Laid[], atlas: Atlas): void {
   }
 }
 
-/** The one cell size of a map. In degrees each file implies its own, and the map's centre decides. */
+/**
+ * The one cell size of a map. In degrees each file implies its own, and the map's centre decides.
+ */
 export function cellOf(tiles: readonly TileHeader[], whole: Omit<Grid, "cell">): Pair {
   const [first] = tiles;
   const alike = (a: Pair, b: Pair) => a.every((size, axis) => Math.abs(size / b[axis] - 1) < 1e-6);

@@ -3,7 +3,7 @@ import type { Tools } from "../../../core/definition.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
 import type { Found } from "./find.ts";
 import { type Seam, sharedCells } from "./shared_edges.ts";
-import type { FileCache, Laid, TileHeader } from "./file_cache.ts";
+import type { FileCache, PlacedTile, TileHeader } from "./file_cache.ts";
 
 /** A large set must have a tile in at least one of so many places. */
 export const SPARSEST = 100;
@@ -37,7 +37,7 @@ export async function layByNumber(
   given: number | undefined,
   cache: FileCache,
   tools: Tools,
-): Promise<Laid[]> {
+): Promise<PlacedTile[]> {
   const sides = [0, 1].map((axis) => commonSide(tiles, axis));
   const seams = seamsOf(tiles);
   if (given === undefined && seams.length === 0) {

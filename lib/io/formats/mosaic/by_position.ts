@@ -2,7 +2,7 @@ import { DrumlinError } from "../../../core/errors.ts";
 import { apply, type Crs, type Georeference, remapped } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { figure } from "../../../core/text.ts";
-import type { Laid, TileHeader } from "./file_cache.ts";
+import type { PlacedTile, TileHeader } from "./file_cache.ts";
 
 /** Headers round their numbers, so a corner may be off by this share of a cell. */
 const SLACK = 0.05;
@@ -10,7 +10,9 @@ const SLACK = 0.05;
 const WARP = "put them on one grid first, as gdalwarp does";
 
 /** Lays files out by their georeferences, and gives that of the whole. */
-export function layByPosition(tiles: readonly TileHeader[]): { laid: Laid[]; geo: Georeference } {
+export function layByPosition(
+  tiles: readonly TileHeader[],
+): { laid: PlacedTile[]; geo: Georeference } {
   const model = tiles.find(({ grid }) => grid.geo)!;
   const corners = tiles.map((tile) => cornerOf(tile, model));
   const [left, top] = [0, 1].map((axis) =>

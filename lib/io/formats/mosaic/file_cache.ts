@@ -2,7 +2,7 @@ import type { Opened, Tools } from "../../../core/definition.ts";
 import type { Field } from "../../../core/field.ts";
 import type { Region } from "../../../core/grid.ts";
 import { NodataGuess, type SampleBand } from "../guess_nodata.ts";
-import { type OpenFile, openOne, type Reading } from "../reading.ts";
+import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
 import type { Found } from "./find.ts";
 
 /** What a file's header says. The file itself is closed again. */
@@ -13,7 +13,7 @@ export interface TileHeader extends Found, Omit<OpenFile, "read" | "close" | "sc
 }
 
 /** A tile, and the cells of the whole map that it covers. */
-export interface Laid extends Region {
+export interface PlacedTile extends Region {
   tile: TileHeader;
 }
 
@@ -25,14 +25,14 @@ const SPARE_BYTES = 2 ** 25;
 
 /** Opens a set's files when they are needed, and keeps open a few that are slow to start again. */
 export class FileCache {
-  readonly #options: Reading;
+  readonly #options: FileReadOptions;
   readonly #open = new Map<TileHeader, Opened>();
   /** One for the set, as a tile may be all no-data, or hold only the floor of a trench. */
   readonly #guess = new NodataGuess((tools) => this.scan(tools));
   readonly #tiles: TileHeader[] = [];
   #reserved = 0;
 
-  constructor(options: Reading) {
+  constructor(options: FileReadOptions) {
     this.#options = options;
   }
 
@@ -64,7 +64,7 @@ export class FileCache {
     return tiles;
   }
 
-  /** Lends a function that fills fields from a tile, in the tile's own cells. */
+  /** Calls back with a function that fills fields from a tile, in the tile's own cells. */
   async use(
     tile: TileHeader,
     tools: Tools,

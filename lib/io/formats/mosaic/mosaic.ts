@@ -2,16 +2,16 @@ import { groupBy } from "../../../core/portable.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
-import { checkSize, MAX_SIDE, type Pair } from "../../../core/grid.ts";
+import { checkSize, intersection, MAX_SIDE, type Pair } from "../../../core/grid.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
-import { type OpenFile, openOne, type Reading } from "../reading.ts";
+import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
 import { scratchBytes } from "../scratch.ts";
 import { cellOf, checkAdjoining, checkHeights, sizeOf } from "./agree.ts";
-import { Atlas, common } from "./atlas.ts";
+import { TileIndex } from "./tile_index.ts";
 import { checkNumbers, layByNumber } from "./by_number.ts";
 import { layByPosition } from "./by_position.ts";
 import { findFiles } from "./find.ts";
-import { FileCache, type Laid, type TileHeader } from "./file_cache.ts";
+import { FileCache, type PlacedTile, type TileHeader } from "./file_cache.ts";
 
 const BAND_CELLS = 2 ** 17;
 
@@ -21,7 +21,7 @@ const LOW_TILE = 2049;
 /** Opens the files of a folder or a pattern as one map. */
 export async function openMosaic(
   name: string,
-  { shared, ...options }: Reading,
+  { shared, ...options }: FileReadOptions,
   tools: Tools,
 ): Promise<OpenFile> {
   const files = await findFiles(tools.host.files, name, tools.breathe);
@@ -34,8 +34,8 @@ export async function openMosaic(
     const { laid, geo } = await layOut(tiles, shared, cache, tools);
     const size = sizeOf(laid);
     checkSize(size, DrumlinError, MAX_SIDE ** 2);
-    const atlas = new Atlas(laid);
-    checkAdjoining(laid, atlas);
+    const tileIndex = new TileIndex(laid);
+    checkAdjoining(laid, tileIndex);
     const cell = cellOf(tiles, { ...size, geo });
     tools.note(counted(tiles.length, "file"), { files: tiles.length });
     passNotes(tiles, tools.note);
@@ -48,14 +48,14 @@ export async function openMosaic(
       unitless: tiles.every(({ unitless }) => unitless),
       scan: (tools) => cache.scan(tools),
       range: rangeOf(tiles),
-      holes: atlas.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
+      holes: tileIndex.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
       sequential: tiles.some(({ sequential, grid }) => sequential && grid.height > LOW_TILE),
       // A file counts by its content, so where each lies has to be stated as well.
       origins: [
         Float64Array.from(laid.flatMap(({ x, y }) => [x, y])),
         ...tiles.flatMap(({ origins }) => origins!),
       ],
-      read: (out, tools) => fill(out, atlas.within(out), cache, memory, tools),
+      read: (out, tools) => fill(out, tileIndex.within(out), cache, memory, tools),
       close: () => cache.keepOnly(),
     };
   } catch (error) {
@@ -83,10 +83,12 @@ async function layOut(
   );
 }
 
-/** Where tiles overlap, the later one counts, unless it has a hole there. */
+/**
+ * Fills a field from the tiles. Where they overlap the later one wins, unless it has a hole there.
+ */
 async function fill(
   out: Field,
-  laid: Laid[],
+  laid: PlacedTile[],
   cache: FileCache,
   memory: (length: number) => Uint8Array,
   tools: Tools,
@@ -94,7 +96,7 @@ async function fill(
   out.data.fill(NaN);
   cache.keepOnly(new Set(laid.map(({ tile }) => tile)));
   for (const one of laid) {
-    const part = common(one, out), { width } = part;
+    const part = intersection(one, out), { width } = part;
     const rows = Math.ceil(BAND_CELLS / width), end = part.y + part.height;
     await cache.use(one.tile, tools, async (read) => {
       for (let y = part.y; y < end; y += rows) {
@@ -119,7 +121,7 @@ function rangeOf(tiles: readonly TileHeader[]): Pair | undefined {
     .reduce((a, b) => a && b && [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
 }
 
-/** Says each kind of thing once, and of which file unless it goes for all. */
+/** Reports each kind of note once, with its file's name unless it holds for all files. */
 function passNotes(tiles: readonly TileHeader[], note: Tools["note"]): void {
   const all = tiles.flatMap(({ label, notes }) => notes.map(([text]) => ({ label, text })));
   for (const kind of groupBy(all, ({ text }) => text.replace(/".*"|[\d.,]+/g, "")).values()) {

@@ -10,7 +10,7 @@ const MAX_CELLS = 2 ** 21;
 
 const NEARER = 16;
 
-/** Equal edges are no chance once the ground changes beside them in so many cells. */
+/** Equal edges are no coincidence once the ground changes beside them in this many cells. */
 const CERTAIN = 32;
 
 /** Fewer will do if every seam of the set agrees. */
@@ -85,7 +85,9 @@ async function linesOf(
   });
 }
 
-/** Whether a line's copy is far nearer to it than its neighbour. Each tile may round its own way. */
+/**
+ * Whether a line's copy is far nearer to it than its neighbour. Each tile may round its own way.
+ */
 function alike(line: Float32Array, copy: Float32Array, neighbour: Float32Array): boolean {
   let error = 0, step = 0;
   for (let i = 0; i < line.length; i++) {

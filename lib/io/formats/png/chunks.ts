@@ -7,7 +7,7 @@ import { SIGNATURE } from "./encode.ts";
 import { MARK } from "./rgb_codes.ts";
 
 /** What a PNG says before its image data. */
-export interface Header {
+export interface PngHeader {
   width: number;
   height: number;
   depth: number;
@@ -47,11 +47,11 @@ export function damaged({ label }: Bytes, problem: string): DrumlinError {
 }
 
 /** Reads the header, and checks the structure and the CRCs of the whole file. */
-export async function readHeader(bytes: Bytes, breathe: () => Promise<void>): Promise<Header> {
+export async function readHeader(bytes: Bytes, breathe: () => Promise<void>): Promise<PngHeader> {
   if (bytes.at(0, 8).some((byte, i) => byte !== SIGNATURE[i])) {
     throw new DrumlinError(`${bytes.label} is not a PNG: it does not start with the signature`);
   }
-  let header: Header | undefined;
+  let header: PngHeader | undefined;
   let compressed = 0, breathAt = 0;
   for (const chunk of chunksOf(bytes)) {
     const { type, start, length } = chunk;
@@ -130,7 +130,7 @@ function checkCrc(bytes: Bytes, { type, start, length }: Chunk): void {
   }
 }
 
-function parseHeader(bytes: Bytes, data: Uint8Array): Header {
+function parseHeader(bytes: Bytes, data: Uint8Array): PngHeader {
   if (data.length !== 13) throw damaged(bytes, "its header has the wrong length");
   const [width, height] = [0, 4].map((at) => viewOf(data).getUint32(at));
   const [depth, colourType, compression, filter, interlace] = data.subarray(8);

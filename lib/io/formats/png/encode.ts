@@ -8,7 +8,7 @@ import { crc32, loadZlib, zlib } from "../zlib.ts";
 export const SIGNATURE: Uint8Array = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
 
 /** The shape of an image's samples. */
-export interface Layout {
+export interface PngLayout {
   width: number;
   height: number;
   depth: 8 | 16;
@@ -32,21 +32,21 @@ const UP = 2;
 const filteredBytes = scratchBytes();
 
 /** The rows in a piece. It depends on the image alone, so any number of threads gives one file. */
-export function rowsPerPiece(layout: Layout): number {
+export function rowsPerPiece(layout: PngLayout): number {
   const rowsIn = (bytes: number) => Math.floor(bytes / bytesPerRow(layout));
   // A piece's first row packs worse, so there are four unless they would take megabytes.
   return Math.max(1, rowsIn(2 ** 19), Math.min(4, rowsIn(2 ** 21)));
 }
 
 /** The bytes of one row's samples. */
-export function bytesPerRow({ width, depth, channels }: Layout): number {
+export function bytesPerRow({ width, depth, channels }: PngLayout): number {
   return width * channels * depth / 8;
 }
 
 /** Filters and compresses whole rows of big-endian samples. Any thread can, after `loadZlib`. */
 export function packRows(
   samples: Uint8Array | Uint8ClampedArray,
-  layout: Layout,
+  layout: PngLayout,
   level = 2,
 ): Piece {
   const stride = bytesPerRow(layout);
@@ -69,7 +69,7 @@ export function packRows(
 }
 
 /** As `packRows`, for samples that nothing else needs. It frees them. */
-export function packAndFree(samples: Uint8Array, layout: Layout): Piece {
+export function packAndFree(samples: Uint8Array, layout: PngLayout): Piece {
   const piece = packRows(samples, layout);
   discard(samples);
   return piece;
@@ -83,7 +83,7 @@ export function checksumWith([a, b]: Piece["checksum"], next: Piece): Piece["che
 
 /** Joins pieces, top to bottom, into a PNG file. `chunks` go before the image data. */
 export async function* joinPng(
-  layout: Layout,
+  layout: PngLayout,
   pieces: Iterable<Piece> | AsyncIterable<Piece>,
   chunks: readonly Uint8Array[] = [],
 ): AsyncGenerator<Uint8Array> {
@@ -137,7 +137,9 @@ const filterUp = hotLoop(
   },
 );
 
-/** Subtracts each byte of `b` from the same byte of `a`, modulo 256, with no borrow between them. */
+/**
+ * Subtracts each byte of `b` from the same byte of `a`, modulo 256, with no borrow between them.
+ */
 function subtractBytes(a: number, b: number): number {
   return (a | ~0x7f7f7f7f) - (b & 0x7f7f7f7f) ^ (a ^ ~b) & ~0x7f7f7f7f;
 }

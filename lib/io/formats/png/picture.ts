@@ -1,11 +1,11 @@
 import type { Input, Split, Strip, StripOptions } from "../../../core/definition.ts";
 import type { Part } from "../../../core/spec.ts";
 import { batchesOf } from "../encode_area.ts";
-import { joinPng, type Layout, type Piece, rowsPerPiece } from "./encode.ts";
+import { joinPng, type Piece, type PngLayout, rowsPerPiece } from "./encode.ts";
 
 /** What a picture is like, and what it is drawn from. */
-export interface Picture extends Pick<StripOptions, "reach" | "beside"> {
-  channels: Layout["channels"];
+export interface PngPicture extends Pick<StripOptions, "reach" | "beside"> {
+  channels: PngLayout["channels"];
   /** Chunks to go before the image data. */
   chunks?: readonly Uint8Array[];
 }
@@ -20,10 +20,10 @@ const BYTES_PER_PIXEL = 40;
 export function savePicture(
   { area, save }: Pick<Part, "area" | "save">,
   input: Input,
-  { channels, chunks, ...stripping }: Picture,
-  draw: (strip: Strip, layout: Layout, split: Split) => Promise<Piece[]>,
+  { channels, chunks, ...stripping }: PngPicture,
+  draw: (strip: Strip, layout: PngLayout, split: Split) => Promise<Piece[]>,
 ): Promise<void> {
-  const layout: Layout = { width: area.width, height: area.height, depth: 8, channels };
+  const layout: PngLayout = { width: area.width, height: area.height, depth: 8, channels };
   const rows = rowsPerPiece(layout);
   const split = { rows, scratch: BYTES_PER_PIXEL * area.width * Math.min(rows, area.height) };
   const atOnce = rows * Math.max(1, Math.floor(PIXELS_AT_ONCE / area.width / rows));

@@ -1,6 +1,6 @@
 import { type Bytes, viewOf } from "../../files/bytes.ts";
 import { type Chooser, COLOURED } from "../colour.ts";
-import { damaged, type Header } from "./chunks.ts";
+import { damaged, type PngHeader } from "./chunks.ts";
 
 /** Gets one sample out of each pixel. */
 export interface Picker {
@@ -19,22 +19,22 @@ export class ColouredPixel extends Error {}
 const UNLISTED = COLOURED - 1;
 
 /** The highest value of a channel. */
-export function topOf({ indexed, depth }: Header): number {
+export function topOf({ indexed, depth }: PngHeader): number {
   return indexed ? 255 : 2 ** depth - 1;
 }
 
 /** Whether any pixel can be transparent. */
-export function hasAlpha({ channels, chunks }: Header): boolean {
+export function hasAlpha({ channels, chunks }: PngHeader): boolean {
   return channels % 2 === 0 || chunks.has("tRNS");
 }
 
 /** Whether the pixels are 8-bit colours. Optimisers give a tile with few of them a palette. */
-export function holdsRgbCode({ indexed, depth, channels }: Header): boolean {
+export function holdsRgbCode({ indexed, depth, channels }: PngHeader): boolean {
   return indexed || (depth === 8 && channels > 2);
 }
 
 /** Unpacks pixels for `sampleOf`. 16-bit grey needs no choice, and is taken as it is. */
-export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Picker {
+export function pickerFor(bytes: Bytes, header: PngHeader, sampleOf: Chooser): Picker {
   const { depth, channels, indexed, chunks } = header;
   const top = topOf(header);
   const transparency = channels % 2 ? chunks.get("tRNS") : undefined;
@@ -84,7 +84,11 @@ export function pickerFor(bytes: Bytes, header: Header, sampleOf: Chooser): Pick
   };
 }
 
-function paletteSamples(bytes: Bytes, { depth, chunks }: Header, sampleOf: Chooser): Float32Array {
+function paletteSamples(
+  bytes: Bytes,
+  { depth, chunks }: PngHeader,
+  sampleOf: Chooser,
+): Float32Array {
   const palette = chunks.get("PLTE");
   if (!palette || palette.length % 3) throw damaged(bytes, "its palette is missing or malformed");
   return Float32Array.from({ length: 2 ** depth }, (_, index) => {

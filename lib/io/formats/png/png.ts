@@ -7,7 +7,7 @@ import type { Format, MapToWrite } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { withZlib } from "../zlib.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
-import { bytesPerRow, joinPng, type Layout, packRows, rowsPerPiece } from "./encode.ts";
+import { bytesPerRow, joinPng, packRows, type PngLayout, rowsPerPiece } from "./encode.ts";
 import { markChunk, RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "./rgb_codes.ts";
 
 /** Any PNG in, and 16-bit grey out. */
@@ -47,8 +47,10 @@ function rgbFormat(code: RgbCode): Format {
   };
 }
 
-interface Samples extends Layout {
-  /** The sample under a hole's transparency. Many readers ignore alpha, so it is the nearest to 0 m. */
+interface Samples extends PngLayout {
+  /**
+   * The sample under a hole's transparency. Many readers ignore alpha, so it is the nearest to 0 m.
+   */
   hole: number;
 }
 

@@ -6,7 +6,7 @@ import type { Channel, Hints, Raster } from "../format.ts";
 import { holdWhole } from "../rasters.ts";
 import { loadZlib } from "../zlib.ts";
 import { parseCell, parseScale } from "./calibration.ts";
-import { type Header, readHeader } from "./chunks.ts";
+import { type PngHeader, readHeader } from "./chunks.ts";
 import { ColouredPixel, hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
 import { readerFor } from "./readers.ts";
 import { metresOf, packColour, RGB_CODES, type RgbCode } from "./rgb_codes.ts";
@@ -43,7 +43,7 @@ export async function openPng(
 
 async function greySamples(
   bytes: Bytes,
-  header: Header,
+  header: PngHeader,
   channel: Channel | undefined,
   tools: Tools,
 ): Promise<Samples> {
@@ -70,7 +70,7 @@ async function greySamples(
   };
 }
 
-function codedSamples(bytes: Bytes, header: Header, code: RgbCode): Samples {
+function codedSamples(bytes: Bytes, header: PngHeader, code: RgbCode): Samples {
   const reader = readerFor(bytes, header, pickerFor(bytes, header, packColour));
   return {
     solid: false,
@@ -86,7 +86,7 @@ function codedSamples(bytes: Bytes, header: Header, code: RgbCode): Samples {
 /** Obeys a code that the user names, but says so if the file speaks against it. */
 async function checkCode(
   bytes: Bytes,
-  header: Header,
+  header: PngHeader,
   asked: RgbCode,
   marked: RgbCode | undefined,
   tools: Tools,
@@ -107,7 +107,7 @@ async function checkCode(
 }
 
 function stated<T>(
-  { chunks }: Header,
+  { chunks }: PngHeader,
   type: string,
   parse: (data: Uint8Array) => T | string,
   { note }: Tools,

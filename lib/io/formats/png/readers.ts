@@ -3,7 +3,7 @@ import type { Tools } from "../../../core/definition.ts";
 import { copyRegion, type Field, rowOf } from "../../../core/field.ts";
 import type { Region } from "../../../core/grid.ts";
 import type { Raster } from "../format.ts";
-import type { Header } from "./chunks.ts";
+import type { PngHeader } from "./chunks.ts";
 import type { Picker } from "./pixels.ts";
 import { Scanlines } from "./scanlines.ts";
 import { shareRows } from "./shared_rows.ts";
@@ -23,12 +23,12 @@ const ADAM_7 = [
 ];
 
 /** Reads any region of an image's samples. */
-export function readerFor(bytes: Bytes, header: Header, picker: Picker): Reader {
+export function readerFor(bytes: Bytes, header: PngHeader, picker: Picker): Reader {
   return (header.interlaced ? interlacedReader : rowReader)(bytes, header, picker);
 }
 
 /** Holds two rows. It goes on from where it was, and starts again only for a row that is past. */
-function rowReader(bytes: Bytes, header: Header, { pick, plain }: Picker): Reader {
+function rowReader(bytes: Bytes, header: PngHeader, { pick, plain }: Picker): Reader {
   let lines: Scanlines | undefined;
   let next = 0;
   async function take(
@@ -59,7 +59,7 @@ function rowReader(bytes: Bytes, header: Header, { pick, plain }: Picker): Reade
 }
 
 /** Holds the whole image, since every part of the file has some of every region. */
-function interlacedReader(bytes: Bytes, header: Header, picker: Picker): Reader {
+function interlacedReader(bytes: Bytes, header: PngHeader, picker: Picker): Reader {
   let whole: Field | undefined;
   return {
     async read(out, { breathe }) {
@@ -70,7 +70,7 @@ function interlacedReader(bytes: Bytes, header: Header, picker: Picker): Reader 
 
 async function deinterlace(
   bytes: Bytes,
-  header: Header,
+  header: PngHeader,
   { pick }: Picker,
   breathe: Tools["breathe"],
 ): Promise<Field> {

@@ -1,7 +1,7 @@
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import { zlib } from "../zlib.ts";
-import { damaged, type Header, imageData } from "./chunks.ts";
+import { damaged, imageData, type PngHeader } from "./chunks.ts";
 import { UNFILTERS } from "./unfilter.ts";
 
 /** A PNG's rows, inflated and unfiltered as they are asked for. */
@@ -14,7 +14,7 @@ export class Scanlines {
   #row = new Uint8Array();
   #above = new Uint8Array();
 
-  constructor(bytes: Bytes, { width, depth, channels }: Header) {
+  constructor(bytes: Bytes, { width, depth, channels }: PngHeader) {
     this.#bytes = bytes;
     this.#bitsPerPixel = depth * channels;
     this.#pieces = zlib().inflate.stream(imageData(bytes));
@@ -33,7 +33,7 @@ export class Scanlines {
     return this.#row;
   }
 
-  /** Lends each of the next `count` rows to `use`. */
+  /** Passes each of the next `count` rows to `use`. */
   take(
     count: number,
     breathe: () => Promise<void>,

@@ -6,7 +6,7 @@ import type { Tools } from "../../../core/definition.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { figure } from "../../../core/text.ts";
 import { type Chooser, pictureError } from "../colour.ts";
-import type { Header } from "./chunks.ts";
+import type { PngHeader } from "./chunks.ts";
 import { hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
 import { readerFor } from "./readers.ts";
 import { metresOf, packColour, RGB_CODES, type RgbCode } from "./rgb_codes.ts";
@@ -18,7 +18,11 @@ const ENOUGH = 2 ** 20;
 const EARTH: Pair = [-12000, 9500];
 
 /** The error for an image in colour, which says what it seems to be. */
-export async function colourError(bytes: Bytes, header: Header, tools: Tools): Promise<UsageError> {
+export async function colourError(
+  bytes: Bytes,
+  header: PngHeader,
+  tools: Tools,
+): Promise<UsageError> {
   const tile = await likelyTile(bytes, header, tools);
   if (!tile) return pictureError(bytes.label, hasAlpha(header));
   const [low, high] = tile.range.map((height) => figure(height));
@@ -35,7 +39,7 @@ export async function colourError(bytes: Bytes, header: Header, tools: Tools): P
  */
 export async function likelyTile(
   bytes: Bytes,
-  header: Header,
+  header: PngHeader,
   tools: Tools,
 ): Promise<{ code: RgbCode; range: Pair } | undefined> {
   if (!holdsRgbCode(header)) return undefined;
@@ -70,7 +74,7 @@ export async function likelyTile(
 }
 
 /** Refuses an image of one shade whose shape is in soft alpha, which would read as level ground. */
-export async function checkAlpha(bytes: Bytes, header: Header, tools: Tools): Promise<void> {
+export async function checkAlpha(bytes: Bytes, header: PngHeader, tools: Tools): Promise<void> {
   const top = topOf(header);
   const shadeAndAlpha: Chooser = (red, green, blue, alpha) =>
     Math.round((red + green + blue) / 3) * 256 + Math.ceil(alpha * 255 / top);
@@ -102,7 +106,7 @@ function stepAt(shift: number, a: number, b: number): number {
   return Math.abs((a >> shift & 255) - (b >> shift & 255));
 }
 
-async function* bandsOf(bytes: Bytes, header: Header, chooser: Chooser, tools: Tools) {
+async function* bandsOf(bytes: Bytes, header: PngHeader, chooser: Chooser, tools: Tools) {
   const { width, height } = header;
   const rows = Math.ceil(BAND_CELLS / width);
   const memory = new Float32Array(rows * width);

@@ -50,7 +50,10 @@ function paeth(row: Uint8Array, above: Uint8Array, pixel: number): void {
   }
 }
 
-/** 16-bit grey. Each byte waits for the one to its left, but the two bytes' waits overlap. */
+/**
+ * Undoes Paeth for 16-bit grey. Each byte depends on its left neighbour, so the high and low bytes
+ * are interleaved to overlap their latency.
+ */
 const paethOfPairs = hotLoop((row: Uint16Array, above: Uint16Array, steps: Uint8Array): void => {
   let high = 0, low = 0, cornerHigh = 0, cornerLow = 0;
   for (let i = 0, count = row.length | 0; i < count; i++) {
@@ -65,7 +68,10 @@ const paethOfPairs = hotLoop((row: Uint16Array, above: Uint16Array, steps: Uint8
 
 let paethSteps: Uint8Array | undefined;
 
-/** Paeth's prediction less the corner depends only on the other two neighbours less the corner. */
+/**
+ * Builds a lookup table for Paeth. Relative to the corner byte, the prediction depends only on the
+ * other two neighbours.
+ */
 function tabulatePaeth(): Uint8Array {
   const steps = new Uint8Array(2 ** 18);
   for (let over = -255; over <= 255; over++) {

@@ -4,7 +4,7 @@ import type { Endian } from "../format.ts";
 import type { SampleSize } from "./raw.ts";
 
 /** Some samples that follow each other in the file. */
-export interface Run {
+export interface SampleRun {
   /** The number of the first one. */
   first: number;
   view: DataView;
@@ -90,7 +90,7 @@ export function isSampled(bytes: Bytes, size: SampleSize): boolean {
 }
 
 /** The whole of a small file, and runs spread evenly through a large one. */
-export function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
+export function* runsOf(bytes: Bytes, size: SampleSize): Generator<SampleRun> {
   const count = Math.floor(bytes.length / size);
   const spacing = Math.max(RUN_SAMPLES, Math.ceil(count / MOST_RUNS));
   for (let first = 0; first < count; first += spacing) {
@@ -103,7 +103,7 @@ export function* runsOf(bytes: Bytes, size: SampleSize): Generator<Run> {
  * The mean squared step between neighbours, over twice the variance: 1 for noise, and near 0 for
  * ground. Steps alone would mislead, since swapping 8-bit heights in 16 bits only flattens them.
  */
-function roughness(runs: Run[], little: boolean, width: number, signed: boolean) {
+function roughness(runs: SampleRun[], little: boolean, width: number, signed: boolean) {
   let count = 0, sum = 0, squares = 0, steps = 0, squaredSteps = 0;
   for (const { first, view } of runs) {
     let before = -1;
@@ -130,7 +130,7 @@ function roughness(runs: Run[], little: boolean, width: number, signed: boolean)
 }
 
 /** Counts floats that are no heights, or differ from the one before by a factor of thousands. */
-function oddFloats(runs: Run[], little: boolean) {
+function oddFloats(runs: SampleRun[], little: boolean) {
   let count = 0, odd = 0;
   for (const { view } of runs) {
     let before = 0;

@@ -122,7 +122,8 @@ function crossesZero(low: Uint16Array, high: Uint16Array, top: number): boolean 
     sum += top + 1 - below + above;
     count++;
   }
-  // Editors keep black or white under a clear pixel, or the ground, but not heights that rise from 0.
+  // Editors keep black or white under a clear pixel, or the ground, but not heights that rise from
+  // 0.
   const clear = low.filter((_, i) => high[i] === 0);
   return count > 0 && sum / count < top / 2 &&
     clear.some((sample) => sample !== clear[0]);

@@ -5,7 +5,7 @@ import { type Field, rowOf } from "../../../core/field.ts";
 import type { Channel, Endian, Raster } from "../format.ts";
 import { markAndMeasure, markSample, USUAL_NODATA } from "../guess_nodata.ts";
 import { withAlpha } from "../rasters.ts";
-import type { Reading } from "../reading.ts";
+import type { FileReadOptions } from "../reading.ts";
 import { isSmootherSwapped, judgeOrder } from "./byte_order.ts";
 import { type Channels, findChannels, firstChannel, stridesOf } from "./channels.ts";
 import type { SampleSize } from "./raw.ts";
@@ -28,7 +28,7 @@ type Note = Tools["note"];
 export async function openRaw(
   bytes: Bytes,
   sizes: SampleSize[],
-  hints: Reading,
+  hints: FileReadOptions,
   tools: Tools,
 ): Promise<Raster> {
   const { note } = tools, sidecar = await fittingSidecar(bytes, sizes, hints, tools);

@@ -130,7 +130,10 @@ function namesFor(file: string) {
   return { byStem: `${withExtension(file, "")}.json`, byName: `${file}.json` };
 }
 
-/** It names the extension alone, so that a file and its sidecar can be renamed together. */
+/**
+ * Whether we wrote a sidecar for this file. It names only the extension, so that the two can be
+ * renamed together.
+ */
 function isOursFor(file: string, json?: Record<string, unknown>): boolean {
   return json !== undefined && MARK in json && json.extension === extname(file);
 }

@@ -2,7 +2,7 @@
 
 import type { Tools } from "../../../core/definition.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
-import { isSampled, type Run, RUN_SAMPLES, runsOf, SIGNED_NODATA } from "./byte_order.ts";
+import { isSampled, RUN_SAMPLES, runsOf, type SampleRun, SIGNED_NODATA } from "./byte_order.ts";
 
 /**
  * What the samples show. "low" has nothing that a sign would change. "voids" is low but for 32768,
@@ -19,7 +19,7 @@ const HALF = 32768;
 const MOST_EXTRA_RUNS = 64;
 
 /** Judges a file by up to a million of its samples. */
-export function signOf(bytes: Bytes, little: boolean, extra: Run[] = []): Sign {
+export function signOf(bytes: Bytes, little: boolean, extra: SampleRun[] = []): Sign {
   const seen = new Uint8Array(2 * HALF);
   /** The steps between neighbours on either side of 0. */
   const crossings: number[] = [];
@@ -71,7 +71,9 @@ export function signOf(bytes: Bytes, little: boolean, extra: Run[] = []): Sign {
 export async function signOfWhole(bytes: Bytes, little: boolean, tools: Tools): Promise<Sign> {
   const sampled = signOf(bytes, little);
   if (!["low", "voids", "lone"].includes(sampled) || !isSampled(bytes, 2)) return sampled;
-  const extra: Run[] = [], known = new Uint8Array(HALF + 1), count = Math.floor(bytes.length / 2);
+  const extra: SampleRun[] = [],
+    known = new Uint8Array(HALF + 1),
+    count = Math.floor(bytes.length / 2);
   known[1] = 1;
   for (let first = 0; first < count && extra.length < MOST_EXTRA_RUNS; first += RUN_SAMPLES) {
     const run = bytes.at(2 * first, 2 * Math.min(RUN_SAMPLES, count - first));

@@ -6,7 +6,7 @@ import { counted, quote } from "../../../core/text.ts";
 import { encoder } from "../encoder.ts";
 import type { Format, Hints, MapToWrite, Raster } from "../format.ts";
 import { isUsualNodata } from "../guess_nodata.ts";
-import { type Placing, placingOf } from "../placing.ts";
+import { type Placement, placementOf } from "../placement.ts";
 import { checkClaim, damaged, holdWhole } from "../rasters.ts";
 import { eachLine, notANumber, numberIn, onLine, wordsIn } from "./lines.ts";
 import { placedByPrj } from "./prj.ts";
@@ -24,7 +24,7 @@ export const asc: Format = {
   forgets: ["relative"],
   open,
   write,
-  placing: placingOf,
+  placement: placementOf,
   saveBeside: (file, { grid }, _hints, tools) => savePrj(file, grid, tools),
 };
 
@@ -94,7 +94,7 @@ async function open(bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
     );
   }
   const literal = nodata === OWN_NODATA;
-  const grid = { size, data, placing: placingIn(bytes, header) };
+  const grid = { size, data, placement: placingIn(bytes, header) };
   return { ...await placedByPrj(grid, undefined, hints, tools), literal };
 }
 
@@ -103,7 +103,7 @@ function stated(bytes: Bytes, header: Map<string, number>, key: string): number 
   return header.get(key)!;
 }
 
-function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
+function placingIn(bytes: Bytes, header: Map<string, number>): Placement {
   const [[west, x], [south, y]] = ["x", "y"].map((axis) => {
     const step = header.get(`d${axis}`) ?? stated(bytes, header, "cellsize");
     const centre = header.get(`${axis}llcenter`);
@@ -117,7 +117,7 @@ function placingIn(bytes: Bytes, header: Map<string, number>): Placing {
 }
 
 async function* write({ grid, range, encode }: MapToWrite): AsyncIterable<Uint8Array> {
-  const { west, south, step: [x, y] } = placingOf(grid);
+  const { west, south, step: [x, y] } = placementOf(grid);
   // The marker must not be a height of this map, and the deepest sea is below the usual one.
   const plain = range[0] > USUAL_NODATA && !range.some(isUsualNodata);
   const nodata = String(plain ? USUAL_NODATA : OWN_NODATA);

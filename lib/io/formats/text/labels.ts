@@ -19,7 +19,9 @@ interface Edge {
   echoed: boolean;
 }
 
-/** Whether a table has coordinates along its edges. Without `strict`, a doubt means that it has not. */
+/**
+ * Whether a table has coordinates along its edges. Without `strict`, a doubt means that it has not.
+ */
 export function hasLabels(rows: Rows, label: string, strict: boolean): boolean {
   const { width, height, values, corner } = rows;
   if (rows.named || Math.min(width, height) < (corner ? 2 : 3)) return false;
@@ -91,7 +93,7 @@ export function byLabels(rows: Rows, label: string, beforeTaking: (size: Size) =
   return {
     size,
     data,
-    placing: { west: x.first - step[0] / 2, south: y.first - step[1] / 2, step },
+    placement: { west: x.first - step[0] / 2, south: y.first - step[1] / 2, step },
   };
 }
 

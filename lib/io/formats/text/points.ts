@@ -1,7 +1,7 @@
 import { DrumlinError } from "../../../core/errors.ts";
 import { checkSize, MAX_SIDE } from "../../../core/grid.ts";
 import { counted } from "../../../core/text.ts";
-import type { Placing } from "../placing.ts";
+import type { Placement } from "../placement.ts";
 import type { Size } from "../rasters.ts";
 import type { Rows } from "./rows.ts";
 
@@ -23,7 +23,7 @@ interface Axis {
 export interface Gridded {
   size: Size;
   data: Float32Array;
-  placing?: Placing;
+  placement?: Placement;
   /** The unit of the coordinates, if the file names it. */
   unit?: string;
 }
@@ -57,7 +57,7 @@ export function gridded(
   return {
     size,
     data,
-    placing: { west: x.first - step[0] / 2, south: y.first - step[1] / 2, step },
+    placement: { west: x.first - step[0] / 2, south: y.first - step[1] / 2, step },
   };
 }
 

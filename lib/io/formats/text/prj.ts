@@ -2,7 +2,7 @@ import type { Tools } from "../../../core/definition.ts";
 import type { Crs } from "../../../core/georeference.ts";
 import { readCompanions } from "../companions.ts";
 import type { Hints, Raster } from "../format.ts";
-import { fitsGlobe, placed, placedByGuess, type Placing } from "../placing.ts";
+import { fitsGlobe, placed, placedByGuess, type Placement } from "../placement.ts";
 import { fromMemory, type Size } from "../rasters.ts";
 import { metresIn } from "../tiff/units.ts";
 import { metresPerHeight, type Vertical } from "../vertical.ts";
@@ -10,12 +10,12 @@ import type { Gridded } from "./points.ts";
 
 /** A text grid in metres and in its place. Only a file beside it can name its system. */
 export async function placedByPrj(
-  { size, data, placing, unit: mapUnit }: Gridded,
+  { size, data, placement, unit: mapUnit }: Gridded,
   own: Vertical | undefined,
   { file, unit }: Hints,
   { host, note }: Tools,
 ): Promise<Raster> {
-  const beside = await readCompanions(host.files, placing && file, 0, { prjFirst: true });
+  const beside = await readCompanions(host.files, placement && file, 0, { prjFirst: true });
   const { system, vertical: [besideUnit, besideSystem] = [] } = beside;
   if (system?.trim() && !beside.crs) {
     note("ignored its .prj file, which names no coordinate system");
@@ -23,22 +23,22 @@ export async function placedByPrj(
   const crs = beside.crs ?? (mapUnit ? { geographic: false, unit: metresIn(mapUnit) } : undefined);
   const source = beside.crs ? "as its .prj file says" : `in ${mapUnit}, as its header says`;
   const metresPerSample = metresPerHeight([own, besideSystem, besideUnit], crs, unit, note);
-  const place = placing && placeIn(crs, source, placing, size, note);
-  const unitless = !placing && !unit && !own?.name && data.some((one) => one % 1);
+  const place = placement && placeIn(crs, source, placement, size, note);
+  const unitless = !placement && !unit && !own?.name && data.some((one) => one % 1);
   return { ...fromMemory(size, data), ...place, metresPerSample, unitless };
 }
 
 function placeIn(
   crs: Crs | undefined,
   source: string,
-  placing: Placing,
+  placement: Placement,
   size: Size,
   note: Tools["note"],
 ) {
-  if (!crs || (crs.geographic && !fitsGlobe(placing, size))) {
-    return placedByGuess(placing, size, note);
+  if (!crs || (crs.geographic && !fitsGlobe(placement, size))) {
+    return placedByGuess(placement, size, note);
   }
   note(`coordinates ${source}`);
   const named = crs.geographic || crs.epsg || crs.keys || crs.unit !== 1;
-  return placed(placing, size, named ? crs : undefined);
+  return placed(placement, size, named ? crs : undefined);
 }

@@ -153,7 +153,8 @@ function shapeOf(
   if (fits && !named && axes[0] >= 0 && axes[1] >= 0) {
     throw new DrumlinError(`${bytes.label} has columns of x and y, but none named z or height`);
   }
-  // R and pandas put the rows' labels under an empty corner, under none, or under a name of its own.
+  // R and pandas put the rows' labels under an empty corner, under none, or under a name of its
+  // own.
   const numbered = (name: string) => /^[a-z_ ]*[\d.]+$/i.test(name);
   const series = header !== "" && fields > 3 && names.slice(1).every(numbered);
   const labelled = fits

@@ -5,7 +5,7 @@ import { type Bytes, onDisk } from "../../files/bytes.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { prjUsersOf, textOf, withExtension } from "../beside.ts";
 import type { Saving } from "../format.ts";
-import { looksLikeDegrees, placingOf } from "../placing.ts";
+import { looksLikeDegrees, placementOf } from "../placement.ts";
 import { readDirectories } from "../tiff/directory.ts";
 import { readGeoreference, readKeys } from "../tiff/geokeys.ts";
 import { parseMetadata } from "../tiff/metadata.ts";
@@ -18,12 +18,12 @@ const TEXT = /\.(xyz|csv|tsv|txt)$/i;
 
 /** Saves the `.prj` of a text grid, if it has a system or would be misread without one. */
 export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<void> {
-  const { files } = tools, placing = placingOf(grid);
-  const { crs = { geographic: false } } = placing;
+  const { files } = tools, placement = placementOf(grid);
+  const { crs = { geographic: false } } = placement;
   const path = withExtension(file, ".prj");
   const old = await textOf(files, path);
   const named = crs.epsg || crs.keys || (crs.unit ?? 1) !== 1;
-  if (!old && !named && looksLikeDegrees(placing, grid) === crs.geographic) return;
+  if (!old && !named && looksLikeDegrees(placement, grid) === crs.geographic) return;
 
   const full = fullText(crs);
   const flat = full ?? bareText(crs);
@@ -31,7 +31,8 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
   const feet = isInFeet(crs), text = feet ? withMetres(flat) : flat;
   const was = crsIn(old);
   const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === flat);
-  // An old one for the same system may say more than we can, but our heights are never feet or depths.
+  // An old one for the same system may say more than we can, but our heights are never feet or
+  // depths.
   const { name = "", metres = metresIn(name) ?? (feet ? NaN : 1), down } = verticalIn(old);
   if (old === text || (same && metres === 1 && !down)) return;
   const refusal = (problem: string) =>

@@ -65,9 +65,9 @@ function verticalOf(heading: string, data: Float32Array): Vertical {
 
 function asLabelled(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   const grid = byLabels(rows, bytes.label, (size) => holdWhole(bytes, size, tools));
-  const axes = grid.placing && isTransposed(rows, bytes.label) ? "yx" : "xy";
+  const axes = grid.placement && isTransposed(rows, bytes.label) ? "yx" : "xy";
   tools.note(
-    grid.placing
+    grid.placement
       ? `its first row holds ${axes[0]} coordinates, and its first column ${axes[1]}`
       : "its first row and column are labels",
   );

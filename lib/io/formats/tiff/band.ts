@@ -19,7 +19,7 @@ const MAX_STREAMS = 16;
 export const AS_STORED: Picking = { band: 0, nodata: [NaN, NaN], absent: 0, scale: 1, offset: 0 };
 
 /** One band of an image. It holds the batch of rows that was last asked for. */
-export class Band {
+export class BandReader {
   /** True if its blocks are too large to hold, so that going back means starting one again. */
   readonly streamed: boolean;
   readonly #bytes: Bytes;

@@ -5,7 +5,7 @@ import { type Field, rowOf } from "../../../core/field.ts";
 import type { Region } from "../../../core/grid.ts";
 import { CODECS, loadCodecs } from "./codecs.ts";
 import { damaged } from "./directory.ts";
-import type { Layout } from "./image.ts";
+import type { BlockLayout } from "./image.ts";
 import { absentSample, decodeRow, type Picking } from "./samples.ts";
 
 /** The cells of a block that lie in the image, and where its bytes are. */
@@ -16,7 +16,7 @@ export interface Block extends Region {
 
 /** Where blocks are decoded to, and how. */
 export interface Decoding {
-  layout: Layout;
+  layout: BlockLayout;
   picking: Picking;
   field: Field;
 }
@@ -54,10 +54,10 @@ export const decodingBlocks = {
 /** A block too large to hold, decoded as its rows are asked for. It cannot go back. */
 export class BlockStream {
   readonly rows: Rows;
-  readonly #layout: Layout;
+  readonly #layout: BlockLayout;
   readonly #pieces?: AsyncGenerator<Uint8Array>;
 
-  constructor(bytes: Bytes, block: Block, layout: Layout, picking: Picking) {
+  constructor(bytes: Bytes, block: Block, layout: BlockLayout, picking: Picking) {
     this.rows = new Rows(block, layout, picking, new Uint8Array(layout.rowBytes));
     this.#layout = layout;
     if (block.count === 0) return;
@@ -95,7 +95,7 @@ class Rows {
 
   constructor(
     readonly block: Block,
-    readonly layout: Layout,
+    readonly layout: BlockLayout,
     readonly picking: Picking,
     readonly row: Uint8Array,
   ) {
@@ -134,11 +134,11 @@ function* chunksOf(bytes: Bytes, { offset, count }: Block): Generator<Uint8Array
   }
 }
 
-function failure({ label }: Layout, error: unknown): DrumlinError {
+function failure({ label }: BlockLayout, error: unknown): DrumlinError {
   if (error instanceof DrumlinError) return error;
   return damaged(label, `a block does not expand (${messageOf(error)})`);
 }
 
-function endsTooSoon({ label }: Layout): DrumlinError {
+function endsTooSoon({ label }: BlockLayout): DrumlinError {
   return damaged(label, "a block ends too soon");
 }

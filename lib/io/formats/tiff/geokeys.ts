@@ -13,7 +13,7 @@ import { KEY, TAG, USER_DEFINED } from "./tags.ts";
 import { METRE, unitOfSystem, UNITS } from "./units.ts";
 
 /** GeoTIFF keys by number: a code, a text, or a list of real numbers. */
-export type Keys = NonNullable<Crs["keys"]>;
+export type GeoKeys = NonNullable<Crs["keys"]>;
 
 const PROJECTED = 1, GEOGRAPHIC = 2;
 const PIXEL_IS_POINT = 2;
@@ -38,10 +38,10 @@ const COUNTERPARTS: [number, number[]][] = [
 ];
 
 /** The keys of an image, which are none for a plain TIFF. */
-export function readKeys(label: string, tags: Directory): Keys {
+export function readKeys(label: string, tags: Directory): GeoKeys {
   const list = tags.numbers(TAG.geoKeys) ?? [];
   const [doubles, text] = [tags.numbers(TAG.geoDoubles), tags.text(TAG.geoText)];
-  const keys: Record<number, Keys[number]> = {};
+  const keys: Record<number, GeoKeys[number]> = {};
   if (list[3] > 256) throw damaged(label, `it claims ${list[3]} GeoTIFF keys`);
   for (let at = 4; at <= 4 * list[3] && at + 4 <= list.length; at += 4) {
     const [key, place, count, value] = list.slice(at, at + 4);
@@ -58,7 +58,7 @@ export function readKeys(label: string, tags: Directory): Keys {
 }
 
 /** Where an image lies, if it says so with a transform. */
-export function readGeoreference(label: string, tags: Directory, keys: Keys) {
+export function readGeoreference(label: string, tags: Directory, keys: GeoKeys) {
   const transform = readTransform(tags);
   if (!transform) return undefined;
   const [, a, b, , c, d] = transform;
@@ -79,7 +79,7 @@ function readTransform(tags: Directory): Transform | undefined {
   return m?.length === 16 ? [m[3], m[0], m[1], m[7], m[4], m[5]] : undefined;
 }
 
-function crsOf(label: string, keys: Keys): Crs | undefined {
+function crsOf(label: string, keys: GeoKeys): Crs | undefined {
   if (Object.keys(keys).every((key) => Number(key) === KEY.rasterType)) return undefined;
   const model = keys[KEY.model];
   const cited = model === USER_DEFINED && crsIn(citedText(keys) ?? "");
@@ -103,7 +103,7 @@ function crsOf(label: string, keys: Keys): Crs | undefined {
 }
 
 /** The unit and the direction of the heights, as far as the keys give them. */
-export function verticalOf(label: string, keys: Keys): Vertical {
+export function verticalOf(label: string, keys: GeoKeys): Vertical {
   const metres = statedUnit(label, keys, KEY.verticalUnit, KEY.verticalCrs);
   if (metres === undefined) return verticalIn(citedText(keys) ?? "");
   const system = codeOf(keys, KEY.verticalCrs);
@@ -114,20 +114,20 @@ export function verticalOf(label: string, keys: Keys): Vertical {
   return { metres, down: system || down ? down : undefined };
 }
 
-function statedUnit(label: string, keys: Keys, unitKey: number, systemKey: number) {
+function statedUnit(label: string, keys: GeoKeys, unitKey: number, systemKey: number) {
   const system = codeOf(keys, systemKey);
   const unit = codeOf(keys, unitKey) ?? (system && (unitOfSystem(system) ?? METRE));
   if (unit && !UNITS[unit]) throw new DrumlinError(`${label} is in an unknown unit, EPSG:${unit}`);
   return unit && UNITS[unit];
 }
 
-function codeOf(keys: Keys, key: number): number | undefined {
+function codeOf(keys: GeoKeys, key: number): number | undefined {
   const code = keys[key];
   return typeof code === "number" && code > 0 && code !== USER_DEFINED ? code : undefined;
 }
 
 /** The keys to write for a coordinate system, now that heights are metres or relative. */
-export function keysToWrite(crs: Crs | undefined, relative: boolean): Keys {
+export function keysToWrite(crs: Crs | undefined, relative: boolean): GeoKeys {
   // Every program reads a code, and only some a system that is cited as text.
   if (crs?.epsg && crs.epsg < USER_DEFINED && (!crs.keys || crs.keys[KEY.model] === USER_DEFINED)) {
     return crs.geographic
@@ -155,7 +155,7 @@ export function keysToWrite(crs: Crs | undefined, relative: boolean): Keys {
 }
 
 /** The tags that hold a transform and keys. */
-export function geoEntries(transform: Transform, keys: Keys): Entry[] {
+export function geoEntries(transform: Transform, keys: GeoKeys): Entry[] {
   const half = keys[KEY.rasterType] === PIXEL_IS_POINT ? 0.5 : 0;
   const [x, a, b, y, c, d] = remapped({ transform }, [half, 1, 0, half, 0, 1]).transform;
   const vertical = KEY.verticalCrs in keys ? 1 : 0;

@@ -7,7 +7,7 @@ import { SAMPLE_TYPES } from "./samples.ts";
 import { TAG } from "./tags.ts";
 
 /** How an image's samples are packed into blocks, which are its strips or its tiles. */
-export interface Layout {
+export interface BlockLayout {
   label: string;
   width: number;
   height: number;
@@ -29,7 +29,7 @@ export interface Layout {
 
 /** An image, and where its blocks are: band by band if they are apart, then row by row. */
 export interface Image {
-  layout: Layout;
+  layout: BlockLayout;
   bands: number;
   offsets: Float64Array;
   /** The bytes of each block. A block with none was never written, as in a sparse file. */

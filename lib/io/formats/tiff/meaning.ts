@@ -4,12 +4,12 @@ import { type Georeference, remapped } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
 import type { Companions } from "../companions.ts";
 import type { HeightUnit } from "../format.ts";
-import { groundCell } from "../ground.ts";
-import { placedByGuess, placingOf } from "../placing.ts";
+import { groundCell } from "../ground_cell.ts";
+import { placedByGuess, placementOf } from "../placement.ts";
 import { metresPerHeight } from "../vertical.ts";
 import { damaged, type Directory } from "./directory.ts";
-import { type Keys, readGeoreference, readKeys, verticalOf } from "./geokeys.ts";
-import type { Layout } from "./image.ts";
+import { type GeoKeys, readGeoreference, readKeys, verticalOf } from "./geokeys.ts";
+import type { BlockLayout } from "./image.ts";
 import { type Metadata, parseMetadata, stampOf } from "./metadata.ts";
 import { KEY, TAG } from "./tags.ts";
 
@@ -35,7 +35,7 @@ type Note = Tools["note"];
 
 /** Works out an image's place, and the heights in one of its bands. */
 export function readMeaning(
-  layout: Layout,
+  layout: BlockLayout,
   tags: Directory,
   band: number,
   beside: Companions,
@@ -123,14 +123,14 @@ function mirroring(
 }
 
 /** The cell that a georeference implies. Without a system, it may turn out to be in degrees. */
-function grounded(geo: Georeference, { width, height }: Layout, note: Note) {
+function grounded(geo: Georeference, { width, height }: BlockLayout, note: Note) {
   const cell = groundCell(geo, width, height);
   if (geo.crs) return { geo, cell };
-  const guess = placedByGuess(placingOf({ width, height, geo, cell }), { width, height }, note);
+  const guess = placedByGuess(placementOf({ width, height, geo, cell }), { width, height }, note);
   return { geo: { ...geo, crs: guess.geo?.crs }, cell: guess.cell };
 }
 
-function scaling(tags: Directory, keys: Keys, { scale, offset }: Metadata): Pair {
+function scaling(tags: Directory, keys: GeoKeys, { scale, offset }: Metadata): Pair {
   if (scale !== undefined || offset !== undefined) return [scale ?? 1, offset ?? 0];
   // With a vertical system, GDAL keeps them as the third axis of the georeference.
   const [step, tie] = [tags.numbers(TAG.pixelScale)?.[2], tags.numbers(TAG.tiepoints)];

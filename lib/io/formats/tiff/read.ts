@@ -6,10 +6,10 @@ import type { Region } from "../../../core/grid.ts";
 import { COLOUR_NOISE, pictureError } from "../colour.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Raster } from "../format.ts";
-import type { Reading } from "../reading.ts";
-import { AS_STORED, Band } from "./band.ts";
+import type { FileReadOptions } from "../reading.ts";
+import { AS_STORED, BandReader } from "./band.ts";
 import { damaged, type Directory, readDirectories } from "./directory.ts";
-import { type Image, type Layout, readImage, unread } from "./image.ts";
+import { type BlockLayout, type Image, readImage, unread } from "./image.ts";
 import { readMeaning } from "./meaning.ts";
 import { allowForSwap } from "./swapped.ts";
 import { TAG } from "./tags.ts";
@@ -20,7 +20,11 @@ const WHITE_IS_ZERO = 0, RGB = 2, PALETTE = 3;
 const PREMULTIPLIED = 1, ALPHA = 2;
 
 /** Opens a TIFF or GeoTIFF. */
-export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Promise<Raster> {
+export async function openTiff(
+  bytes: Bytes,
+  hints: FileReadOptions,
+  tools: Tools,
+): Promise<Raster> {
   const { note } = tools;
   const { tags, image, mask } = findImage(bytes, note);
   const { layout } = image;
@@ -40,11 +44,13 @@ export async function openTiff(bytes: Bytes, hints: Reading, tools: Tools): Prom
   const absent = declared === undefined ? 0 : nodata[0];
   const sound = await allowForSwap(bytes, image, { ...AS_STORED, band, nodata }, tools);
   const [heights, ...colours] = [band, ...others]
-    .map((band) => new Band(bytes, sound, { band, nodata, absent, scale, offset }));
+    .map((band) => new BandReader(bytes, sound, { band, nodata, absent, scale, offset }));
   const opacity = alpha === undefined
     ? alpha
-    : new Band(bytes, sound, { ...AS_STORED, band: alpha });
-  const covers = [opacity, mask && new Band(bytes, mask, AS_STORED)].filter((cover) => !!cover);
+    : new BandReader(bytes, sound, { ...AS_STORED, band: alpha });
+  const covers = [opacity, mask && new BandReader(bytes, mask, AS_STORED)].filter((cover) =>
+    !!cover
+  );
 
   const noise = Math.round((top ?? 0) * COLOUR_NOISE);
   const readRow = async (out: Float32Array, row: Region, tools: Tools) => {
@@ -145,7 +151,7 @@ function chooseBands(
   return { band, others, alpha, premultiplied: extras[extra] === PREMULTIPLIED };
 }
 
-function declaredNodata({ label }: Layout, spelled?: string): number | undefined {
+function declaredNodata({ label }: BlockLayout, spelled?: string): number | undefined {
   const text = spelled?.split("\0")[0].trim();
   if (!text) return undefined;
   // Infinities are holes in any case.
@@ -155,7 +161,7 @@ function declaredNodata({ label }: Layout, spelled?: string): number | undefined
   return value;
 }
 
-function asStored(value: number | undefined, { type }: Layout): number {
+function asStored(value: number | undefined, { type }: BlockLayout): number {
   if (value === undefined) return NaN;
   return type === "float32" ? Math.fround(value) : type === "float16" ? nearestHalf(value) : value;
 }

@@ -1,7 +1,7 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { halfValue } from "../sample_types.ts";
 import { scratchBytes } from "../scratch.ts";
-import type { Layout } from "./image.ts";
+import type { BlockLayout } from "./image.ts";
 
 type View = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number>;
 
@@ -34,7 +34,12 @@ const rowMemory = scratchBytes();
 const halfMemory = scratchBytes();
 
 /** Turns one expanded row of a block into as many samples as `out` has room for. */
-export function decodeRow(out: Float32Array, row: Uint8Array, layout: Layout, picking: Picking) {
+export function decodeRow(
+  out: Float32Array,
+  row: Uint8Array,
+  layout: BlockLayout,
+  picking: Picking,
+) {
   const { bits, interleaved, predictor, little } = layout;
   const [count, size] = [layout.blockWidth * interleaved, Math.ceil(bits / 8)];
   const bytes = rowMemory(count * size);
@@ -69,7 +74,7 @@ const pick = hotLoop((out: Float32Array, row: ArrayLike<number>, step: number, h
 });
 
 /** Undoes predictor 3, which lays out the highest bytes of a row first, and stores differences. */
-const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, layout: Layout) => {
+const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, layout: BlockLayout) => {
   const { interleaved: step, swapped } = layout;
   const size = layout.bits / 8, count = row.length / size;
   for (let lane = 0; lane < step; lane++) {

@@ -4,8 +4,10 @@ import type { MapToWrite } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { loadZlib, withZlib, zlib } from "../zlib.ts";
 
-/** A compressed strip or, where a band ends within a strip, some of its rows as yet uncompressed. */
-type Part = { strip: Uint8Array } | { rows: Uint8Array };
+/**
+ * A compressed strip or, where a band ends within a strip, some of its rows as yet uncompressed.
+ */
+type StripPiece = { strip: Uint8Array } | { rows: Uint8Array };
 
 const STRIP_BYTES = 2 ** 18;
 const STRIPS_IN_BAND = 2;
@@ -42,7 +44,7 @@ export async function* stripsOf({ grid, encode }: MapToWrite): AsyncGenerator<Ui
 /** Cuts a band into the file's strips. */
 export const encodingTiff = withZlib(encoder(import.meta.url, (band, samplesOf, rows: number) => {
   const stride = 4 * band.width;
-  const parts: Part[] = [];
+  const parts: StripPiece[] = [];
   for (let j = 0; j < band.height;) {
     const count = Math.min(rows - (band.y + j) % rows, band.height - j);
     const bytes = stripMemory(count * stride);
@@ -75,7 +77,7 @@ const predict = hotLoop((out: Uint8Array, words: Int32Array) => {
   }
 });
 
-/** A NaN's bits depend on how it was computed, and the file's must not. */
+/** Gives NaNs one bit pattern, so that the file's bytes do not depend on how they arose. */
 function plain(word: number): number {
   return (word & 0x7fffffff) > 0x7f800000 ? QUIET_NAN : word;
 }

@@ -1,6 +1,6 @@
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
-import { Band } from "./band.ts";
+import { BandReader } from "./band.ts";
 import { type Image, unread } from "./image.ts";
 import type { Picking } from "./samples.ts";
 
@@ -29,7 +29,7 @@ export async function allowForSwap(
 
 async function countLikely(bytes: Bytes, image: Image, picking: Picking, tools: Tools) {
   const { width, height } = image.layout;
-  const band = new Band(bytes, image, picking);
+  const band = new BandReader(bytes, image, picking);
   try {
     let count = 0;
     for (let k = 0; k < SAMPLED_ROWS; k++) {

@@ -1,7 +1,7 @@
 import { LateHeader } from "../../files/content.ts";
 import type { Grid } from "../../../core/grid.ts";
 import type { MapToWrite } from "../format.ts";
-import { groundCell } from "../ground.ts";
+import { groundCell } from "../ground_cell.ts";
 import { geoEntries, keysToWrite } from "./geokeys.ts";
 import { type Entry, tiffHeader } from "./header.ts";
 import { formatMetadata, stampOf } from "./metadata.ts";

@@ -36,7 +36,7 @@ function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
   return outline ? outline * size[1] / 1000 : unit * (2.4 - 0.9 * crowding);
 }
 
-/** Each is smoother than the one above and further from it, as in an engraving. None cross. */
+/** The lines under a crest, each smoother than the one above and further from it. None cross. */
 function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
   const echoes = [];

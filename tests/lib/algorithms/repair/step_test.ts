@@ -7,23 +7,32 @@ import { mapOf, randomFrom, roughMap } from "../../../support/maps.ts";
 const tools = { breathe: () => Promise.resolve() };
 const stepOf = async (map) => (await inspect(map, {}, (input) => findStep(input, tools))).result;
 
-/** A map whose cells are `heightOf` a random rung. */
-function ladder(rungs, heightOf) {
-  const random = randomFrom(rungs);
-  return mapOf(120, 100, () => heightOf(Math.floor(random() * rungs), random));
+/** A map whose cells are `heightOf` a random level. */
+function quantisedMap(count, heightOf) {
+  const random = randomFrom(count);
+  return mapOf(120, 100, () => heightOf(Math.floor(random() * count), random));
 }
 
 Deno.test("findStep finds the step of maps as people save them", async () => {
   const cases = {
-    "8 bits": [1 / 255, ladder(256, (n) => n / 255)],
-    "8 bits in the high byte of 16": [256 / 65535, ladder(256, (n) => n * 256 / 65535)],
-    "8 bits stretched over 16": [1 / 199, ladder(200, (n) => Math.round(n / 199 * 65535) / 65535)],
-    "whole metres": [1, ladder(3000, (n) => n - 400)],
-    "whole feet": [0.3048, ladder(5000, (n) => (n + 9000) * 0.3048)],
-    "a range applied later": [77.7 / 255, ladder(256, (n) => 3000.1 + 77.7 * Math.fround(n / 255))],
-    "only some levels": [2, ladder(5, (n) => [0, 4, 10, 14, 90][n])],
-    "a few stray cells": [5, ladder(60, (n, random) => 5 * n + (random() < 4e-3 ? random() : 0))],
-    "holes": [1, ladder(9, (n) => n || NaN)],
+    "8 bits": [1 / 255, quantisedMap(256, (n) => n / 255)],
+    "8 bits in the high byte of 16": [256 / 65535, quantisedMap(256, (n) => n * 256 / 65535)],
+    "8 bits stretched over 16": [
+      1 / 199,
+      quantisedMap(200, (n) => Math.round(n / 199 * 65535) / 65535),
+    ],
+    "whole metres": [1, quantisedMap(3000, (n) => n - 400)],
+    "whole feet": [0.3048, quantisedMap(5000, (n) => (n + 9000) * 0.3048)],
+    "a range applied later": [
+      77.7 / 255,
+      quantisedMap(256, (n) => 3000.1 + 77.7 * Math.fround(n / 255)),
+    ],
+    "only some levels": [2, quantisedMap(5, (n) => [0, 4, 10, 14, 90][n])],
+    "a few stray cells": [
+      5,
+      quantisedMap(60, (n, random) => 5 * n + (random() < 4e-3 ? random() : 0)),
+    ],
+    "holes": [1, quantisedMap(9, (n) => n || NaN)],
   };
   for (const [name, [step, map]] of Object.entries(cases)) {
     const found = await stepOf(map);
@@ -35,9 +44,9 @@ Deno.test("findStep finds the step of maps as people save them", async () => {
 Deno.test("findStep finds none where heights were not rounded", async () => {
   const maps = [
     roughMap(300, 300),
-    ladder(9000, (n) => 1000 + n / 9000),
-    ladder(2, (n) => 100 * n),
-    ladder(1, () => NaN),
+    quantisedMap(9000, (n) => 1000 + n / 9000),
+    quantisedMap(2, (n) => 100 * n),
+    quantisedMap(1, () => NaN),
     ...Array.from({ length: 40 }, (_, seed) => roughMap(3 + seed, 1, { seed })),
   ];
   for (const [n, map] of maps.entries()) assert.equal(await stepOf(map), undefined, `map ${n}`);

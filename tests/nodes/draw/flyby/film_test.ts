@@ -11,7 +11,9 @@ const [WIDTH, HEIGHT] = [96, 54];
 const DEFAULTS = { size: [WIDTH, HEIGHT], frames: 40, fps: 10, speed: 1, loop: false };
 const LOOK = { style: "fill", haze: 0.5, density: 1, palette: "terrain" };
 
-/** Sets up a camera, and lends `use` the pixels and the frame set of any frame, even past the last. */
+/**
+ * Sets up a camera, and gives `use` the pixels and the frame set of any frame, even past the last.
+ */
 async function shoot(terrain, options, use) {
   let result;
   const all = { ...DEFAULTS, ...LOOK, ...options };

@@ -4,7 +4,7 @@ import { normalPixels } from "../../../../nodes/draw/normals/normal_map.ts";
 import { colourTable, evenly } from "../../../../lib/render/palette/ramp.ts";
 import { reliefPixels } from "../../../../nodes/draw/shade/relief.ts";
 import { wetRow } from "../../../../nodes/draw/shade/sea.ts";
-import { ambientOcclusionOf, surroundingsOf } from "../../../../nodes/draw/shade/occlusion.ts";
+import { ambientOcclusionOf, distantOcclusionOf } from "../../../../nodes/draw/shade/occlusion.ts";
 import { inspect } from "../../../../lib/jobs/build.ts";
 import { grow } from "../../../../lib/core/grid.ts";
 import { build, levels, mountains } from "../../../../mod.ts";
@@ -19,7 +19,7 @@ async function survey(map, azimuth, altitude, options) {
   const { result: around } = await inspect(
     map,
     {},
-    (input) => surroundingsOf(input, lighting, options, tools),
+    (input) => distantOcclusionOf(input, lighting, options, tools),
   );
   return {
     lighting,

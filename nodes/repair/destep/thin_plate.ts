@@ -1,11 +1,11 @@
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
-import type { Region } from "../../../lib/core/grid.ts";
-import { overlap, widened } from "../../../lib/algorithms/repair/padded.ts";
+import { intersection, type Region } from "../../../lib/core/grid.ts";
+import { widened } from "../../../lib/algorithms/repair/padded.ts";
 
-/** What holds a thin plate in place. Each array is laid out like the plate's own heights. */
-export interface Holds {
+/** The data term and bounds of a thin-plate fit. Each array is laid out like the heights. */
+export interface Constraints {
   /** The height that each cell is pulled toward. */
   target: Float32Array;
   /** The share of its distance from the target that a cell keeps in a sweep. */
@@ -17,23 +17,33 @@ export interface Holds {
 /** How far one sweep looks. */
 export const SWEEP_REACH = 2;
 
-/** The bending force is at most 64 times a ripple, and momentum is stable up to 4/3 of that. */
+/**
+ * The gradient step. The bending operator's largest eigenvalue is 64, and descent with momentum is
+ * stable up to 4/3 over that.
+ */
 export const RATE = 1.25 / 64;
 
 /**
- * Lets a plate unbend, by projected gradient steps with momentum. All cells move at once, so the
- * result does not depend on where the plate begins. It is right within `wanted`, if the plate
- * covers the sweeps' reach around that. Only cells in `within` move, and holes are free edges.
+ * Minimises a thin plate's bending energy, by projected gradient descent with momentum. All cells
+ * move at once, so the result does not depend on where the plate begins. It is right within
+ * `wanted`, if the plate covers the sweeps' reach around that. Only cells in `within` move, and
+ * holes are free edges.
  */
-export function unbend(plate: Field, holds: Holds, wanted: Region, within: Region, sweeps: number) {
+export function minimiseBending(
+  plate: Field,
+  constraints: Constraints,
+  wanted: Region,
+  within: Region,
+  sweeps: number,
+) {
   let ahead = plate.data.slice(), next = plate.data.slice();
   for (let n = 0; n < sweeps; n++) {
-    const live = overlap(widened(wanted, SWEEP_REACH * (sweeps - 1 - n)), within);
+    const live = intersection(widened(wanted, SWEEP_REACH * (sweeps - 1 - n)), within);
     checkCancelled();
     const momentum = n / (n + 3);
     for (let y = live.y; y < live.y + live.height; y++) {
       const start = indexOf(plate, live.x, y);
-      sweepRow(plate, ahead, next, holds, start, start + live.width, momentum);
+      sweepRow(plate, ahead, next, constraints, start, start + live.width, momentum);
     }
     [ahead, next] = [next, ahead];
   }
@@ -43,7 +53,7 @@ const sweepRow = hotLoop((
   { data, width }: Field,
   ahead: Float32Array,
   next: Float32Array,
-  { target, keep, low, high }: Holds,
+  { target, keep, low, high }: Constraints,
   start: number,
   end: number,
   momentum: number,
@@ -69,7 +79,7 @@ const sweepRow = hotLoop((
   }
 });
 
-/** The same force, from only those bends and twists that touch no hole. */
+/** The bending force beside holes, from only the bends and twists that touch no hole. */
 function forceAtRim(h: Float32Array, k: number, width: number): number {
   const bend = (at: number, by: number) => h[at - by] - 2 * h[at] + h[at + by] || 0;
   const along = (by: number) => bend(k - by, by) - 2 * bend(k, by) + bend(k + by, by);

@@ -6,12 +6,12 @@ import { holesOver, widened } from "../../../lib/algorithms/repair/padded.ts";
 // The figures here were fitted to real terrain. Bends are squared Laplacians, in steps.
 
 /** Rounding alone gives cells a mean bend of up to 5/3. Well past that, the ground is rough. */
-const ROUNDING_BEND = 3, ROUGH_PULL = 8;
+const ROUNDING_BEND = 3, ROUGH_WEIGHT = 8;
 
-/** The pull for each step of the blocks' RMS bend. */
-const BROAD_PULL = 2.2;
+/** The weight for each step of the blocks' RMS bend. */
+const BROAD_WEIGHT = 2.2;
 
-/** Below this bend the pull fades, or a trace of a terrace would hold itself in place. */
+/** Below this bend the weight fades, or a trace of a terrace would hold itself in place. */
 const TRACE_BEND = 0.015;
 
 /** The bend taken for a sliver of ground too thin to measure. */
@@ -20,29 +20,35 @@ const UNKNOWN_BEND = 10;
 /** Roughness is averaged over this many blocks each way. */
 const AROUND = 2;
 
-/** How many blocks of 2 × 2 cells a pull depends on, each way. */
-export const PULL_REACH = AROUND + 1;
+/** How many blocks of 2 × 2 cells a weight depends on, each way. */
+export const WEIGHT_REACH = AROUND + 1;
 
 /**
- * How hard each block of 2 × 2 cells is pulled toward the rounded heights, against a stiffness of
- * 1. Rough ground is pulled hard, since its bends are real. `rounded` and `coarse`, the finished
- * fit of the blocks, cover the blocks and the reach around them.
+ * The weight of the data term for each block of 2 × 2 cells: how closely the fit follows the
+ * rounded heights, against a stiffness of 1. Rough ground weighs more, since its bends are real.
+ * `rounded` and `coarse`, the finished fit of the blocks, cover the blocks and the reach around
+ * them.
  */
-export function pullsOver(blocks: Region, rounded: Field, coarse: Field, step: number): Field {
+export function dataWeightsOver(
+  blocks: Region,
+  rounded: Field,
+  coarse: Field,
+  step: number,
+): Field {
   const around = widened(blocks, AROUND);
   const fine = holesOver(around), broad = holesOver(around);
   for (let y = around.y; y < around.y + around.height; y++) {
     measureRow(fine, broad, rounded, coarse, y, 1 / step);
   }
-  const pulls = meanAround(fine, blocks);
-  weigh(pulls.data, meanAround(broad, blocks).data);
-  return pulls;
+  const weights = meanAround(fine, blocks);
+  weigh(weights.data, meanAround(broad, blocks).data);
+  return weights;
 }
 
 const weigh = hotLoop((fine: Float32Array, broad: Float32Array) => {
   for (let k = 0; k < fine.length; k++) {
-    fine[k] = ROUGH_PULL * Math.max(0, fine[k] - ROUNDING_BEND) +
-      BROAD_PULL * Math.sqrt(broad[k]) * broad[k] / (broad[k] + TRACE_BEND);
+    fine[k] = ROUGH_WEIGHT * Math.max(0, fine[k] - ROUNDING_BEND) +
+      BROAD_WEIGHT * Math.sqrt(broad[k]) * broad[k] / (broad[k] + TRACE_BEND);
   }
 });
 

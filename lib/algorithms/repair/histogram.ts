@@ -14,7 +14,7 @@ const MOST_LEVELS = 2 ** 16;
 const SLOT_BITS = 18;
 
 /** The distinct heights of a map, lowest first, or undefined if 16 bits could not hold them. */
-export async function takeCensus(
+export async function histogramOf(
   input: Input,
   { breathe }: Pick<Tools, "breathe">,
 ): Promise<Level[] | undefined> {

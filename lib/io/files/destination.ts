@@ -3,7 +3,7 @@ import { dirname, join } from "../../core/path.ts";
 import { temporaryName } from "./temporary.ts";
 
 /** Where a path's bytes end up. */
-export interface Target {
+export interface Destination {
   /** The real path, so that links to the file survive when it is replaced. */
   path: string;
   /** What is there now. */
@@ -11,7 +11,11 @@ export interface Target {
 }
 
 /** Finds where a path leads, and throws if no file can be saved there. */
-export async function targetOf(files: Files, path: string, makesFolders = false): Promise<Target> {
+export async function destinationOf(
+  files: Files,
+  path: string,
+  makesFolders = false,
+): Promise<Destination> {
   const existing = path === "-" ? { kind: "stream", size: 0 } as const : files.peek(path);
   if (existing?.kind === "folder" || path.endsWith("/")) throw new Error("it is a folder");
   if (existing?.kind === "stream") return { path, existing };
@@ -27,8 +31,8 @@ export async function targetOf(files: Files, path: string, makesFolders = false)
   return { path: real, existing };
 }
 
-/** Throws unless a target's folder takes new files. Only trying tells that on every system. */
-export function tryFolderOf(files: Files, { path }: Target, owner: string): void {
+/** Throws unless a destination's folder takes new files. Only trying tells that on every system. */
+export function tryFolderOf(files: Files, { path }: Destination, owner: string): void {
   const trial = temporaryName(join(existingFolderOf(files, path), "trial"), owner);
   files.create(trial, { target: path }).close();
   files.remove(trial);
@@ -42,6 +46,6 @@ export function existingFolderOf(files: Files, path: string): string {
 }
 
 /** Whether an error says that there is no such file. */
-export function isMissing(error: unknown): boolean {
+function isMissing(error: unknown): boolean {
   return (error as { code?: string }).code === "ENOENT";
 }

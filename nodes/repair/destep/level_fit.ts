@@ -1,76 +1,84 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { copyRegion, type Field, indexOf } from "../../../lib/core/field.ts";
-import { type Region, squaresOf } from "../../../lib/core/grid.ts";
-import { holesOver, overlap, padded, widened } from "../../../lib/algorithms/repair/padded.ts";
-import { type Holds, RATE, SWEEP_REACH, unbend } from "./plate.ts";
-import { PULL_REACH, pullsOver } from "./pull.ts";
+import { intersection, type Region, squaresOf } from "../../../lib/core/grid.ts";
+import { holesOver, padded, widened } from "../../../lib/algorithms/repair/padded.ts";
+import { type Constraints, minimiseBending, RATE, SWEEP_REACH } from "./thin_plate.ts";
+import { dataWeightsOver, WEIGHT_REACH } from "./data_weights.ts";
 import { finerHeight } from "../../../lib/algorithms/repair/bordered.ts";
-import { halved, type Tier } from "./tiers.ts";
+import { halved, type PyramidLevel } from "./pyramid.ts";
 
-/** The share of its play that a cell of rough ground gives up, being seldom at its very bound. */
-const SHYNESS = 0.4;
+/** The share by which the bounds of a rough cell shrink, as its true height is seldom at one. */
+const SHRINKAGE = 0.4;
 
-/** The pull at which it gives up half of that. */
-const HALF_SHY = 0.7;
+/** The data weight at which they shrink by half of that. */
+const HALF_SHRINKAGE_WEIGHT = 0.7;
 
-/** The pull at which ground is so rough that its neighbours say nothing of a cell's rounding. */
+/** The weight at which ground is so rough that its neighbours say nothing of a cell's rounding. */
 const RIGID = 3000;
 
 /** The cells along a side of what is fitted at once, which takes six arrays. */
 const SQUARE = 768;
 
-/** The work on one tier. */
+/** The work on one level. */
 export interface Fit {
   to: Field;
-  tier: Tier;
-  /** The fit on the next coarser tier. */
+  level: PyramidLevel;
+  /** The fit on the next coarser level. */
   coarse?: Field;
-  /** The whole map, in this tier's cells. */
+  /** The whole map, in this level's cells. */
   map: Region;
   sweeps: number;
   step: number;
-  /** True if the tier is the map's own cells. */
+  /** True if the level is the map's own cells. */
   onCells: boolean;
 }
 
-/** Fits one band of one tier. */
+/** Fits one band of one level. */
 export const fitting: Kernel<Fit, void> = kernel(import.meta.url, (band, fit) => {
   for (const square of squaresOf(band, SQUARE)) fitSquare(square, fit);
-}, "tier_fit.fitting");
+}, "level_fit.fitting");
 
 function fitSquare(square: Region, fit: Fit): void {
-  const { to, tier, map, sweeps, step } = fit;
-  const live = overlap(widened(square, SWEEP_REACH * sweeps), map);
+  const { to, level, map, sweeps, step } = fit;
+  const live = intersection(widened(square, SWEEP_REACH * sweeps), map);
   const blocks = halved(live);
-  const rounded = padded(tier.mean, widened(live, 2 * PULL_REACH + 1));
-  const coarse = fit.coarse && padded(fit.coarse, widened(blocks, PULL_REACH));
-  const pulls = coarse && pullsOver(blocks, rounded, coarse, step);
+  const rounded = padded(level.mean, widened(live, 2 * WEIGHT_REACH + 1));
+  const coarse = fit.coarse && padded(fit.coarse, widened(blocks, WEIGHT_REACH));
+  const weights = coarse && dataWeightsOver(blocks, rounded, coarse, step);
   const plate = holesOver(rounded);
   const [keep, low, high] = [0, 0, 0].map(() => new Float32Array(plate.data.length));
-  const holds = { target: rounded.data, keep, low, high };
+  const constraints = { target: rounded.data, keep, low, high };
   for (let y = live.y; y < live.y + live.height; y++) {
-    startRow(plate, holds, { ...live, y }, tier, coarse, pulls, fit.onCells ? SHYNESS : 0);
+    startRow(
+      plate,
+      constraints,
+      { ...live, y },
+      level,
+      coarse,
+      weights,
+      fit.onCells ? SHRINKAGE : 0,
+    );
   }
-  unbend(plate, holds, square, live, sweeps);
+  minimiseBending(plate, constraints, square, live, sweeps);
   copyRegion(to, plate, square);
 }
 
 const startRow = hotLoop((
   plate: Field,
-  { target, keep, low, high }: Holds,
+  { target, keep, low, high }: Constraints,
   { x: left, y, width }: Region,
-  { floor, ceiling }: Tier,
+  { floor, ceiling }: PyramidLevel,
   coarse: Field | undefined,
-  pulls: Field | undefined,
-  shyness: number,
+  weights: Field | undefined,
+  shrinkage: number,
 ) => {
   let k = indexOf(plate, left, y), bound = indexOf(floor, left, y);
   for (let x = left; x < left + width; x++, k++, bound++) {
     const mean = target[k];
-    const pull = pulls ? pulls.data[indexOf(pulls, x >> 1, y >> 1)] : 0;
-    keep[k] = Math.max(0, 1 - pull / RIGID) / (1 + RATE * pull);
-    const share = 1 - shyness * pull / (HALF_SHY + pull);
+    const weight = weights ? weights.data[indexOf(weights, x >> 1, y >> 1)] : 0;
+    keep[k] = Math.max(0, 1 - weight / RIGID) / (1 + RATE * weight);
+    const share = 1 - shrinkage * weight / (HALF_SHRINKAGE_WEIGHT + weight);
     // In a block that a contour crosses, the truth lies between the mean and that contour.
     low[k] = mean + share * Math.min(0, floor.data[bound] - mean);
     high[k] = mean + share * Math.max(0, ceiling.data[bound] - mean);

@@ -3,23 +3,25 @@ import type { Crs, Transform } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
 import type { Raster } from "./format.ts";
-import { groundCell } from "./ground.ts";
+import { groundCell } from "./ground_cell.ts";
 import type { Size } from "./rasters.ts";
 
 /** Along a meridian, to within 0.6%. */
 const METRES_PER_DEGREE = 111133;
 
 /** Where a north-up map lies, in its own coordinates: two outer edges, and a cell's size. */
-export interface Placing {
+export interface Placement {
   west: number;
   south: number;
   step: Pair;
   crs?: Crs;
 }
 
-/** The cell and position that a placing stands for. A corner at 0, 0 is how files say "nowhere". */
+/**
+ * The cell and position that a placement stands for. A corner at 0, 0 is how files say "nowhere".
+ */
 export function placed(
-  { west, south, step }: Placing,
+  { west, south, step }: Placement,
   { width, height }: Size,
   crs?: Crs,
 ): Pick<Raster, "cell" | "geo"> {
@@ -29,22 +31,23 @@ export function placed(
   return { cell: groundCell(geo, width, height), geo };
 }
 
-/** The placing to write. A map that lies nowhere, or not north up, gets a corner at 0, 0. */
-export function placingOf(grid: Grid): Placing {
+/** The placement to write. A map that lies nowhere, or not north up, gets a corner at 0, 0. */
+export function placementOf(grid: Grid): Placement {
   const { geo, cell, height } = grid;
   const [west, a, b, north, c, d] = geo?.transform ?? [0, 0, 0, 0, 0, 0];
   const nowhere = { west: 0, south: 0, step: cell };
   if (!(a > 0 && d < 0 && b === 0 && c === 0)) return nowhere;
   // These formats have no angle but the degree.
   if (geo?.crs?.geographic && (geo.crs.unit ?? 1) !== 1) return nowhere;
-  const placing: Placing = { west, south: north + height * d, step: [a, -d] };
-  const degrees = fitsGlobe(placing, grid) && Math.abs(cell[1] / -d / METRES_PER_DEGREE - 1) < 0.01;
-  return { ...placing, crs: geo?.crs ?? (degrees ? { geographic: true } : undefined) };
+  const placement: Placement = { west, south: north + height * d, step: [a, -d] };
+  const degrees = fitsGlobe(placement, grid) &&
+    Math.abs(cell[1] / -d / METRES_PER_DEGREE - 1) < 0.01;
+  return { ...placement, crs: geo?.crs ?? (degrees ? { geographic: true } : undefined) };
 }
 
-/** Says what a file with this placing does not keep of a grid. */
-export function reportPlacing(placing: Placing, grid: Grid, note: Tools["note"]): void {
-  const { cell, geo } = placed(placing, grid, placing.crs);
+/** Says what a file with this placement does not keep of a grid. */
+export function reportPlacement(placement: Placement, grid: Grid, note: Tools["note"]): void {
+  const { cell, geo } = placed(placement, grid, placement.crs);
   if (grid.geo && !geo && (grid.geo.crs || grid.geo.transform[0])) {
     note("no position, as this format needs north up and a usual unit (a GeoTIFF keeps it)");
   }
@@ -54,29 +57,29 @@ export function reportPlacing(placing: Placing, grid: Grid, note: Tools["note"])
   }
 }
 
-/** Whether a placing could be in degrees of longitude and latitude. */
-export function fitsGlobe({ west, south, step: [x, y] }: Placing, { width, height }: Size) {
+/** Whether a placement could be in degrees of longitude and latitude. */
+export function fitsGlobe({ west, south, step: [x, y] }: Placement, { width, height }: Size) {
   const [east, north] = [west + width * x, south + height * y];
   return west >= -180 - x && east <= 360 + x && south >= -90 - y && north <= 90 + y &&
     Math.abs(south + north) < 180;
 }
 
 /** Small cells at a place on the globe are taken for degrees. */
-export function looksLikeDegrees(placing: Placing, size: Size): boolean {
-  const { west, south, step: [x, y] } = placing;
+export function looksLikeDegrees(placement: Placement, size: Size): boolean {
+  const { west, south, step: [x, y] } = placement;
   // Surveys of a flume or a model have small cells too, but they count from their own corner.
   const local = Math.abs(west) <= x && Math.abs(south) <= y;
   const global = south < -80 && Math.abs(size.width * x - 360) <= x;
-  return fitsGlobe(placing, size) && (global || Math.max(x, y) < (local ? 0.001 : 0.5));
+  return fitsGlobe(placement, size) && (global || Math.max(x, y) < (local ? 0.001 : 0.5));
 }
 
 /** Like `placed`, for a file that names no unit. */
 export function placedByGuess(
-  placing: Placing,
+  placement: Placement,
   size: Size,
   note: Tools["note"],
 ): Pick<Raster, "cell" | "geo"> {
-  if (!looksLikeDegrees(placing, size)) return placed(placing, size);
+  if (!looksLikeDegrees(placement, size)) return placed(placement, size);
   note("its coordinates look like degrees (if they are metres, give --cell)", { degrees: true });
-  return placed(placing, size, { geographic: true });
+  return placed(placement, size, { geographic: true });
 }

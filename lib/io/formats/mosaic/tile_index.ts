@@ -1,14 +1,14 @@
-import { between, type Region } from "../../../core/grid.ts";
-import type { Laid } from "./file_cache.ts";
+import { intersection, type Region } from "../../../core/grid.ts";
+import type { PlacedTile } from "./file_cache.ts";
 
-/** Finds the tiles in a region without looking at them all. */
-export class Atlas {
-  readonly #laid: readonly Laid[];
+/** A spatial index of tiles: a uniform grid of buckets. */
+export class TileIndex {
+  readonly #laid: readonly PlacedTile[];
   /** The map is cut into squares as large as the largest tile. */
   readonly #side: number;
   readonly #squares = new Map<string, number[]>();
 
-  constructor(laid: readonly Laid[]) {
+  constructor(laid: readonly PlacedTile[]) {
     this.#laid = laid;
     this.#side = laid.reduce((most, { width, height }) => Math.max(most, width, height), 0);
     laid.forEach((one, k) => {
@@ -20,10 +20,10 @@ export class Atlas {
   }
 
   /** The tiles that have cells in a region, in their own order. */
-  within(region: Region): Laid[] {
+  within(region: Region): PlacedTile[] {
     const near = new Set([...this.#keysIn(region)].flatMap((key) => this.#squares.get(key) ?? []));
     return [...near].sort((a, b) => a - b).map((k) => this.#laid[k]).filter((one) => {
-      const { width, height } = common(one, region);
+      const { width, height } = intersection(one, region);
       return width * height > 0;
     });
   }
@@ -47,14 +47,4 @@ export class Atlas {
       for (let left = x - x % side; left < x + width; left += side) yield `${left} ${top}`;
     }
   }
-}
-
-/** The cells that two regions both have. */
-export function common(a: Region, b: Region): Region {
-  return between(
-    Math.max(a.x, b.x),
-    Math.max(a.y, b.y),
-    Math.min(a.x + a.width, b.x + b.width),
-    Math.min(a.y + a.height, b.y + b.height),
-  );
 }

@@ -1,7 +1,7 @@
 import { chance } from "../../../lib/core/hash.ts";
 import { Drainage } from "../../../lib/algorithms/drainage/drainage.ts";
 import type { Lattice } from "../../../lib/algorithms/drainage/lattice.ts";
-import type { Bounds } from "../../../lib/algorithms/drainage/survey.ts";
+import type { ErosionBounds } from "../../../lib/algorithms/drainage/survey.ts";
 
 /** About the most points whose water counts. A coarser lattice has cut the larger rivers. */
 const LARGEST = 70;
@@ -14,9 +14,9 @@ export class ErodingSurface {
   readonly lattice: Lattice;
   readonly heights: Float32Array;
   readonly drainage: Drainage;
-  readonly bounds: Bounds;
+  readonly bounds: ErosionBounds;
 
-  constructor(lattice: Lattice, heights: Float32Array, bounds: Bounds) {
+  constructor(lattice: Lattice, heights: Float32Array, bounds: ErosionBounds) {
     this.lattice = lattice;
     this.heights = heights;
     this.drainage = new Drainage(lattice);
@@ -44,8 +44,8 @@ export class ErodingSurface {
       );
       if (heights[k] <= below) continue;
       const power = Math.sqrt(area[k] / (1 + area[k] / LARGEST)) - THRESHOLD;
-      const pull = rate * power * (isOutlet ? 1 : step / distance[k]);
-      heights[k] = (heights[k] + pull * below) / (1 + pull);
+      const incision = rate * power * (isOutlet ? 1 : step / distance[k]);
+      heights[k] = (heights[k] + incision * below) / (1 + incision);
     }
   }
 

@@ -17,7 +17,7 @@ export interface Design {
 const BYTES_PER_STATION = 24 + 8 + 4 + 32;
 
 /** Lays out each stroke's line and gives it levels. Strokes with no ground under them are left out. */
-export async function setOut(
+export async function planEarthworks(
   strokes: readonly Stroke[],
   { level, bank, smoothing }: Design,
   input: Input,

@@ -1,4 +1,4 @@
-import { standInFor } from "../../../lib/render/overview.ts";
+import { scanProxyOf } from "../../../lib/render/overview.ts";
 import { usualSpan } from "../../../lib/render/span.ts";
 import { DrumlinError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
@@ -7,7 +7,7 @@ import type { Pair } from "../../../lib/core/grid.ts";
 import { figure } from "../../../lib/core/text.ts";
 
 /** A map's lowest and highest height, spikes aside, and the metres that 1 is drawn as. */
-export interface Relief {
+export interface VerticalScale {
   span: Pair;
   metres: number;
 }
@@ -18,12 +18,15 @@ const GOOD_RELIEF: Pair = [0.06, 0.2];
 const STEEPEST = 0.7;
 const SLOPES_ACROSS = 256;
 
-/** Measures the map. Unless the user has set the scale, too flat or steep a map is brought in line. */
-export async function reliefOf(
+/**
+ * Measures the map. Unless the user sets the exaggeration, it is chosen to suit a very flat or
+ * steep map.
+ */
+export async function verticalScaleOf(
   input: Input,
   exaggeration: number | undefined,
   { note }: Tools,
-): Promise<Relief> {
+): Promise<VerticalScale> {
   const span = await usualSpan(input);
   if (Number.isNaN(span[0])) {
     throw new DrumlinError("there is nothing to draw, as the map is all holes");
@@ -35,7 +38,7 @@ export async function reliefOf(
   if (exaggeration === undefined && !heightGiven && share > 0) {
     exaggeration = Math.min(
       Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share,
-      STEEPEST / (metres * await meanSlope(await standInFor(input))),
+      STEEPEST / (metres * await meanSlope(await scanProxyOf(input))),
     );
     const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
     if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });

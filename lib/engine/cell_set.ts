@@ -1,7 +1,7 @@
 import { between, enclose, type Region } from "../core/grid.ts";
 
 /** A set of cells, as a few rectangles that do not overlap. */
-export class Coverage {
+export class CellSet {
   #parts: Region[] = [];
 
   /** Adds a region, and gives those parts of it that are new. */
