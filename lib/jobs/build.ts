@@ -48,7 +48,8 @@ export const REGION_OPTIONS: {
       width: integer("The number of columns.", { min: 1, required: true }),
       height: integer("The number of rows.", { min: 1, required: true }),
     }),
-    summary: "Builds only these cells, which match the whole map and join up with any other region.",
+    summary:
+      "Builds only these cells, which match the whole map and join up with any other region.",
     required: false,
   },
   lod: integer(
