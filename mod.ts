@@ -11,6 +11,7 @@
  * @module
  */
 
+import { asOwn } from "./lib/engine/own_node.ts";
 import { detectHost } from "./lib/hosts/detect.ts";
 import { setPlatform } from "./lib/core/host.ts";
 import type { Report } from "./lib/engine/report.ts";
@@ -67,8 +68,7 @@ export type {
   Tools,
 } from "./lib/core/definition.ts";
 export { type Field, indexOf, rowOf } from "./lib/core/field.ts";
-export { filter, generator, reshaper } from "./lib/engine/own_node.ts";
-export { source } from "./lib/engine/node.ts";
+export { filter, generator, reshaper, source } from "./lib/engine/own_node.ts";
 export type {
   Filter,
   Generator,
@@ -118,7 +118,7 @@ addImports({ "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts") })
 
 /** Makes an output's function from its declaration. */
 export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D>): Output<O> {
-  return withImports(outputOf<O, D>(spec));
+  return withImports(outputOf<O, D>(asOwn(spec)));
 }
 
 /**

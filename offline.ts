@@ -3,18 +3,94 @@
 
 /**
  * Imports all of Drumlin, so that `deno cache offline.ts` fetches it for use without a network.
+ * A bundle of the command line imports it too.
  *
  * @module
  */
 
 import "./mod.ts";
 import "./cli.ts";
-import "./lib/cli/compare.ts";
-import "./lib/cli/info.ts";
-import "./lib/cli/jobs.ts";
-import "./lib/cli/view.ts";
-import "./lib/editor/view.ts";
-import "./lib/graph/json.ts";
-import "./lib/graph/load.ts";
-import "./lib/graph/save.ts";
-import "./lib/graph/write_rule.ts";
+import { addImports } from "./lib/core/lazy.ts";
+
+addImports({
+  "lib/cli/compare.ts": () => import("./lib/cli/compare.ts"),
+  "lib/cli/info.ts": () => import("./lib/cli/info.ts"),
+  "lib/cli/jobs.ts": () => import("./lib/cli/jobs.ts"),
+  "lib/cli/view.ts": () => import("./lib/cli/view.ts"),
+  "lib/editor/view.ts": () => import("./lib/editor/view.ts"),
+  "lib/graph/json.ts": () => import("./lib/graph/json.ts"),
+  "lib/graph/load.ts": () => import("./lib/graph/load.ts"),
+  "lib/graph/save.ts": () => import("./lib/graph/save.ts"),
+  "lib/graph/write_rule.ts": () => import("./lib/graph/write_rule.ts"),
+  "lib/io/formats/envi/envi.ts": () => import("./lib/io/formats/envi/envi.ts"),
+  "lib/io/formats/exr/exr.ts": () => import("./lib/io/formats/exr/exr.ts"),
+  "lib/io/formats/exr/read.ts": () => import("./lib/io/formats/exr/read.ts"),
+  "lib/io/formats/hf2/hf2.ts": () => import("./lib/io/formats/hf2/hf2.ts"),
+  "lib/io/formats/hgt.ts": () => import("./lib/io/formats/hgt.ts"),
+  "lib/io/formats/jpeg/jpeg.ts": () => import("./lib/io/formats/jpeg/jpeg.ts"),
+  "lib/io/formats/npy.ts": () => import("./lib/io/formats/npy.ts"),
+  "lib/io/formats/pako.ts": () => import("./lib/io/formats/pako.ts"),
+  "lib/io/formats/pgm.ts": () => import("./lib/io/formats/pgm.ts"),
+  "lib/io/formats/placement.ts": () => import("./lib/io/formats/placement.ts"),
+  "lib/io/formats/png/png.ts": () => import("./lib/io/formats/png/png.ts"),
+  "lib/io/formats/png/read.ts": () => import("./lib/io/formats/png/read.ts"),
+  "lib/io/formats/raw/raw.ts": () => import("./lib/io/formats/raw/raw.ts"),
+  "lib/io/formats/terragen.ts": () => import("./lib/io/formats/terragen.ts"),
+  "lib/io/formats/text/asc.ts": () => import("./lib/io/formats/text/asc.ts"),
+  "lib/io/formats/text/text.ts": () => import("./lib/io/formats/text/text.ts"),
+  "lib/io/formats/tiff/fzstd.ts": () => import("./lib/io/formats/tiff/fzstd.ts"),
+  "lib/io/formats/tiff/tiff.ts": () => import("./lib/io/formats/tiff/tiff.ts"),
+  "lib/io/targets/importer.ts": () => import("./lib/io/targets/importer.ts"),
+  "lib/io/formats/outdated.ts": () => import("./lib/io/formats/outdated.ts"),
+  "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts"),
+  "lib/jobs/tiles/tiling.ts": () => import("./lib/jobs/tiles/tiling.ts"),
+  "nodes/catalogue.ts": () => import("./nodes/catalogue.ts"),
+  "nodes/io/read.ts": () => import("./nodes/io/read.ts"),
+  "nodes/io/write.ts": () => import("./nodes/io/write.ts"),
+  "nodes/generate/cellular.ts": () => import("./nodes/generate/cellular.ts"),
+  "nodes/generate/constant.ts": () => import("./nodes/generate/constant.ts"),
+  "nodes/generate/gradient.ts": () => import("./nodes/generate/gradient.ts"),
+  "nodes/generate/mountains.ts": () => import("./nodes/generate/mountains.ts"),
+  "nodes/generate/noise.ts": () => import("./nodes/generate/noise.ts"),
+  "nodes/generate/radial.ts": () => import("./nodes/generate/radial.ts"),
+  "nodes/generate/ridges.ts": () => import("./nodes/generate/ridges.ts"),
+  "nodes/generate/waves.ts": () => import("./nodes/generate/waves.ts"),
+  "nodes/smooth/blur.ts": () => import("./nodes/smooth/blur.ts"),
+  "nodes/smooth/smooth.ts": () => import("./nodes/smooth/smooth.ts"),
+  "nodes/smooth/smooth_brush.ts": () => import("./nodes/smooth/smooth_brush.ts"),
+  "nodes/smooth/smooth_curvature.ts": () => import("./nodes/smooth/smooth_curvature.ts"),
+  "nodes/smooth/smooth_gradient.ts": () => import("./nodes/smooth/smooth_gradient.ts"),
+  "nodes/erode/erode.ts": () => import("./nodes/erode/erode.ts"),
+  "nodes/erode/talus.ts": () => import("./nodes/erode/talus.ts"),
+  "nodes/shape/blend.ts": () => import("./nodes/shape/blend.ts"),
+  "nodes/shape/clamp.ts": () => import("./nodes/shape/clamp.ts"),
+  "nodes/shape/curve.ts": () => import("./nodes/shape/curve.ts"),
+  "nodes/shape/invert.ts": () => import("./nodes/shape/invert.ts"),
+  "nodes/shape/levels.ts": () => import("./nodes/shape/levels.ts"),
+  "nodes/shape/normalize.ts": () => import("./nodes/shape/normalize.ts"),
+  "nodes/shape/sharpen.ts": () => import("./nodes/shape/sharpen.ts"),
+  "nodes/shape/terrace.ts": () => import("./nodes/shape/terrace.ts"),
+  "nodes/shape/warp.ts": () => import("./nodes/shape/warp.ts"),
+  "nodes/grid/crop.ts": () => import("./nodes/grid/crop.ts"),
+  "nodes/grid/flip.ts": () => import("./nodes/grid/flip.ts"),
+  "nodes/grid/resample.ts": () => import("./nodes/grid/resample.ts"),
+  "nodes/grid/rotate.ts": () => import("./nodes/grid/rotate.ts"),
+  "nodes/grid/scale.ts": () => import("./nodes/grid/scale.ts"),
+  "nodes/repair/denoise.ts": () => import("./nodes/repair/denoise.ts"),
+  "nodes/repair/despike.ts": () => import("./nodes/repair/despike.ts"),
+  "nodes/repair/destep.ts": () => import("./nodes/repair/destep.ts"),
+  "nodes/repair/fill_holes.ts": () => import("./nodes/repair/fill_holes.ts"),
+  "nodes/repair/flatten.ts": () => import("./nodes/repair/flatten.ts"),
+  "nodes/select/select_aspect.ts": () => import("./nodes/select/select_aspect.ts"),
+  "nodes/select/select_curvature.ts": () => import("./nodes/select/select_curvature.ts"),
+  "nodes/select/select_flow.ts": () => import("./nodes/select/select_flow.ts"),
+  "nodes/select/select_height.ts": () => import("./nodes/select/select_height.ts"),
+  "nodes/select/select_slope.ts": () => import("./nodes/select/select_slope.ts"),
+  "nodes/draw/contours.ts": () => import("./nodes/draw/contours.ts"),
+  "nodes/draw/draw.ts": () => import("./nodes/draw/draw.ts"),
+  "nodes/draw/flyby.ts": () => import("./nodes/draw/flyby.ts"),
+  "nodes/draw/mesh.ts": () => import("./nodes/draw/mesh.ts"),
+  "nodes/draw/normals.ts": () => import("./nodes/draw/normals.ts"),
+  "nodes/draw/shade.ts": () => import("./nodes/draw/shade.ts"),
+  "nodes/draw/splat.ts": () => import("./nodes/draw/splat.ts"),
+});

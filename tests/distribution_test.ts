@@ -268,3 +268,29 @@ Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix
     ]);
   await checkBundles(folder, "@drumlin/drumlin", esbuild);
 });
+
+Deno.test("a bundle tells its own nodes from Drumlin's, and can hold the command line", async () => {
+  using folder = scratch();
+  const [mod, commands, offline] = ["mod", "cli", "offline"].map((name) =>
+    pathToFileURL(join(ROOT, `${name}.ts`))
+  );
+  Deno.writeTextFileSync(
+    folder.at("own.ts"),
+    `import "${offline}";
+    import { commandLine } from "${commands}";
+    import { filter } from "${mod}";
+    const own = filter({ name: "own", url: import.meta.url, summary: "", options: {}, cell: (h) => h });
+    Deno.exit(await commandLine(Deno.args, { nodes: [own] }));`,
+  );
+  const cwd = folder.path;
+  succeeded(await deno(["bundle", "--output", "own.js", "own.ts"], { cwd }));
+  const tiles = (steps) =>
+    deno([
+      "run",
+      "-RW",
+      "own.js",
+      ...`--size 8 --tile-size 4 --resume ${steps} write {x}_{y}.png`.split(" "),
+    ], { cwd });
+  succeeded(await tiles("noise"));
+  assert.match((await tiles("noise own")).stderr, /your own nodes/);
+});

@@ -46,15 +46,27 @@ ${[...paths].map((path) => `    "${path}": () => import("${specifier(path)}"),`)
 }
 
 function offline(): string {
-  const paths = ["mod.ts", "cli.ts", ...lazyPathsIn("lib/cli/")];
+  const nodes = [...CATALOGUE.values()].map(({ url }) => pathOf(url));
+  const paths = new Set([
+    ...["cli", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+    "nodes/catalogue.ts",
+    ...nodes,
+  ]);
   return `${HEAD}
 /**
  * Imports all of Drumlin, so that \`deno cache offline.ts\` fetches it for use without a network.
+ * A bundle of the command line imports it too.
  *
  * @module
  */
 
-${paths.map((path) => `import "./${path}";`).join("\n")}
+import "./mod.ts";
+import "./cli.ts";
+import { addImports } from "./lib/core/lazy.ts";
+
+addImports({
+${[...paths].map((path) => `  "${path}": () => import("./${path}"),`).join("\n")}
+});
 `;
 }
 

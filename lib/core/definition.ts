@@ -192,6 +192,8 @@ export interface Opened extends Partial<Heights> {
   readonly relative: boolean;
   /** What messages call it. */
   readonly label: string;
+  /** The metres that a relative height of 1 stood for when it was built. */
+  readonly relativeHeight?: number;
   /** True if it is decoded from the top, so that going back is slow. */
   readonly sequential?: boolean;
   /** The paths and the data that decide its heights. Without them, nothing made of it is cached. */
@@ -265,6 +267,8 @@ export interface Definition {
   readonly name: string;
   /** The URL of the file that exports the node. */
   readonly url?: string;
+  /** True for a user's own node, whose code no cache can vouch for. */
+  readonly own?: boolean;
   /** One sentence on what it does. */
   readonly summary: string;
   /** More for the help and the reference. */

@@ -2,8 +2,7 @@
 // nothing until it runs, but it needs a permission, and bundlers cannot follow it. So the command
 // line computes its imports, and the library adds literal ones for the same files.
 
-/** Bundlers take `new URL(…, import.meta.url)` for assets, and would copy whole folders. */
-const HERE = import.meta.url;
+import { DrumlinError, messageOf } from "./errors.ts";
 
 /** Literal imports, by the file's path in the project. */
 export type Imports = Readonly<Record<string, () => Promise<unknown>>>;
@@ -16,11 +15,23 @@ export function addImports(imports: Imports): void {
 }
 
 /** Imports a file by its path in the project. `deno task docs` lists each path that is written out. */
-export function lazy<T>(path: string): Promise<T> {
+export async function lazy<T>(path: string): Promise<T> {
   const known = literal[path];
-  if (known) return known() as Promise<T>;
+  if (known) return await known() as T;
   // In a tarball, `deno pack` has turned every module into JavaScript.
-  const ending = new URL(HERE).pathname.slice(-".ts".length);
-  const url = new URL("../../" + path.replace(/\.ts$/, ending), HERE).href;
-  return import(/* @vite-ignore */ /* webpackIgnore: true */ url);
+  const [, root, ending] = /^(.*\/)lib\/core\/lazy(\.[tj]s)(\?.*)?$/.exec(import.meta.url) ?? [];
+  if (!root) {
+    throw new DrumlinError(`this bundle lacks ${path}; have it import Drumlin's offline.ts`);
+  }
+  const url = root + path.replace(/\.ts$/, ending);
+  try {
+    return await import(/* @vite-ignore */ /* webpackIgnore: true */ url);
+  } catch (error) {
+    const advice = root.startsWith("file:")
+      ? `Deno must be allowed to read ${root}, as with -R`
+      : `to work without a network, first run deno cache ${root}offline.ts`;
+    throw new DrumlinError(`cannot load ${path} (${messageOf(error)}); ${advice}`, {
+      cause: error,
+    });
+  }
 }

@@ -11,7 +11,6 @@ import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
 import { fromGraph } from "../graph/paths.ts";
 import type { Catalogue } from "../core/definition.ts";
-import { isOurs } from "../core/ours.ts";
 import type { WorldOptions } from "../core/world.ts";
 import { describeCatalogue } from "./catalogue.ts";
 import type { GraphFile } from "./graph_file.ts";
@@ -83,7 +82,7 @@ async function commandOf(
   const graph = graphOf(document, file.folder, catalogue);
   checkRunnable(graph);
   checkReadBack(host.files, outputsOf(graph));
-  const ours = graph.nodes.values().every(({ node }) => isOurs(node));
+  const ours = graph.nodes.values().every(({ node }) => !node.own);
   const program = ours ? ["drumlin"] : programWords(catalogue);
   const words = await oneLiner(graph, catalogue);
   if (words) return { command: shellLine([...program, ...words]) };

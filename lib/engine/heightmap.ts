@@ -38,9 +38,9 @@ export class Heightmap extends Terrain {
     data: Float32Array,
     relative: boolean,
     range?: Pair,
-    relativeHeight: number = guessHeight(grid),
+    relativeHeight?: number,
   ) {
-    super(HEIGHTMAP, { grid, data, relative, range });
+    super(HEIGHTMAP, { grid, data, relative, range, relativeHeight });
     this.width = grid.width;
     this.height = grid.height;
     this.cell = grid.cell;
@@ -49,7 +49,7 @@ export class Heightmap extends Terrain {
     this.relative = relative;
     this.range = range ?? boundsOf(data);
     this.origin = grid.origin ?? [0, 0];
-    this.metresPerUnit = relative ? relativeHeight : 1;
+    this.metresPerUnit = relative ? relativeHeight ?? guessHeight(grid) : 1;
     Object.freeze(this);
   }
 
@@ -188,6 +188,7 @@ interface Stored {
   data: Float32Array;
   relative: boolean;
   range?: Pair;
+  relativeHeight?: number;
 }
 
 const HEIGHTMAP: Definition = {
@@ -195,7 +196,10 @@ const HEIGHTMAP: Definition = {
   name: "heightmap",
   summary: "Heights in memory.",
   options: {},
-  open: ({ options: { grid, data, relative, range } }: { options: Stored }): Opened => ({
+  open: (
+    { options: { grid, data, relative, range, relativeHeight } }: { options: Stored },
+  ): Opened => ({
+    relativeHeight,
     grid,
     relative,
     // `holes` is left out so that the data is scanned: its owner may have changed it.

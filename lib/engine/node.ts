@@ -118,12 +118,14 @@ function define(
   role: Definition["role"],
   fill?: (out: Field, context: never) => unknown,
 ): Definition {
+  // A browser's workers find kernels by name, and have only Drumlin's.
+  const name = spec.own ? undefined : spec.name;
   const band = fill && kernel(spec.url, (rows, work: NodeWork) => {
     const out = bandOf(work.out, rows);
     const result = fill(out, work.context as never);
     if (result instanceof Promise) throw new UsageError("a kernel must not be async; use compute");
     return { result, change: finishBand(out, work) };
-  }, spec.name);
+  }, name);
   return Object.freeze({ ...spec, role, band });
 }
 

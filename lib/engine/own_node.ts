@@ -1,13 +1,12 @@
-// The functions with which users declare nodes. In a browser, workers have only Drumlin's nodes and
-// find them by name, so a user's node must not be taken for one of ours that has the same name.
+// The functions with which users declare nodes.
 
-import type { Node } from "../core/definition.ts";
 import type {
   Declarations,
   FilterSpec,
   GeneratorSpec,
   Preparation,
   ReshaperSpec,
+  SourceSpec,
 } from "../core/spec.ts";
 import * as ours from "./node.ts";
 
@@ -15,24 +14,29 @@ import * as ours from "./node.ts";
 export function generator<O, D extends Declarations<NoInfer<O>>, P extends Preparation>(
   spec: GeneratorSpec<D, P>,
 ): ours.Generator<O> {
-  return unnamed(ours.generator<O, D, P>(spec));
+  return ours.generator<O, D, P>(asOwn(spec));
 }
 
 /** Makes a filter's function from its declaration. */
 export function filter<O, D extends Declarations<NoInfer<O>>, P extends Preparation, R = void>(
   spec: FilterSpec<D, P, R>,
 ): ours.Filter<O> {
-  return unnamed(ours.filter<O, D, P, R>(spec));
+  return ours.filter<O, D, P, R>(asOwn(spec));
 }
 
 /** Makes a reshaper's function from its declaration. */
 export function reshaper<O, D extends Declarations<NoInfer<O>>, P extends Preparation>(
   spec: ReshaperSpec<D, P>,
 ): ours.Reshaper<O> {
-  return unnamed(ours.reshaper<O, D, P>(spec));
+  return ours.reshaper<O, D, P>(asOwn(spec));
 }
 
-function unnamed<T extends Node>(node: T): T {
-  delete node.definition.band?.name;
-  return node;
+/** Makes a source's function from its declaration. */
+export function source<O, D extends Declarations<NoInfer<O>>>(spec: SourceSpec<D>): ours.Source<O> {
+  return ours.source<O, D>(asOwn(spec));
+}
+
+/** Marks a declaration as a user's. Its URL would not tell, as all in a bundle have the same. */
+export function asOwn<S extends object>(spec: S): S {
+  return { ...spec, own: true };
 }

@@ -189,7 +189,8 @@ export class Plan {
       inputs,
       opened: known.opened,
       report: known.report ??= this.#job.addStep(node.name, options.file),
-      relativeHeight: this.#job.world.height ?? inputs.input?.relativeHeight ?? guessHeight(grid),
+      relativeHeight: this.#job.world.height ?? (inputs.input ?? known.opened)?.relativeHeight ??
+        guessHeight(grid),
       readers: new Set(),
       findings: new Map(),
       seen: new CellSet(),

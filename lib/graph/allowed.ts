@@ -2,7 +2,7 @@ import { escapeRegExp } from "../core/text.ts";
 import type { Access, Files } from "../core/host.ts";
 import { basename, dirname, join, namesAlong } from "../core/path.ts";
 import { staleNamesOf } from "../io/files/stale.ts";
-import { besideOf, isRaw } from "../io/formats/beside.ts";
+import { besideOf, isRaw, withExtension } from "../io/formats/beside.ts";
 import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../io/tiles/names.ts";
 
 /** What stands for other text in a file's name, and the text that it stands for. */
@@ -49,11 +49,12 @@ export function grantsFor(files: Files, path: string, uses: readonly Access[]): 
   // A companion lies beside the name that was given, and is not followed if it is a link.
   const named = join(files.realPath(dirname(path)), basename(path));
   const writes = uses.includes("write");
+  const overviews = writes ? [`${named}.aux`, withExtension(named, ".aux")] : [];
   const grants: Grant[] = [
     { parts: partsOf(place), uses },
-    ...[...besideOf(named, true), ...besideOf(named, false)]
+    ...[...besideOf(named, true), ...besideOf(named, false), ...overviews]
       .map((one): Grant => ({ parts: partsOf(one), uses: ["look"] })),
-    ...(writes ? [...besideOf(named, isRaw(path)), ...staleNamesOf(named)] : [])
+    ...(writes ? [...besideOf(named, isRaw(path)), ...staleNamesOf(named), ...overviews] : [])
       .map((one): Grant => ({ parts: partsOf(one), uses: ["write"] })),
   ];
   if (info || !WILDCARD.test(place)) return grants;

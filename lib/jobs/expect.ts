@@ -1,5 +1,4 @@
 import type { Expected, Statistics } from "../core/definition.ts";
-import { isOurs } from "../core/ours.ts";
 import type { Step } from "../engine/step.ts";
 
 /** What is certain of a step's heights before the steps are prepared, which can take long. */
@@ -17,7 +16,7 @@ function expectation(step: Step, of: (input: string) => Expected): Expected {
   const { node, opened, inputs, terrain: { options } } = step;
   const scanned = step.findings.get("statistics") as Statistics | undefined;
   if (opened) return { relative: opened.relative, holes: scanned?.holes };
-  if (!isOurs(node)) return {};
+  if (node.own) return {};
   if (node.role === "generator") return { relative: true };
   const { relative, holes } = of("input");
   // A reshaper may cut the holes away, and a masked result keeps its input's unit.

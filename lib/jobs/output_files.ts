@@ -1,6 +1,6 @@
 // Everything that can be known to be wrong with a job's files is found here, before work starts.
 
-import { isOurs } from "../core/ours.ts";
+import { wholeOf } from "../core/grid.ts";
 import { removeOutdated } from "./part.ts";
 import { groupBy } from "../core/portable.ts";
 import { existingFolderOf } from "../io/files/destination.ts";
@@ -48,7 +48,7 @@ export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
   for (const output of sources.size ? ends.filter(hasPath("output")) : []) {
     const readers = sources.get(files.realPath(output.options.file as string));
     if (!readers) continue;
-    if (output.node.name !== "write" && isOurs(output.node)) {
+    if (output.node.name !== "write" && !output.node.own) {
       const problem = `${fileLabel(output.options.file as string)} is an input of this job`;
       throw blame(output.node.name, new UsageError(`${problem}; pick another name`));
     }
@@ -113,7 +113,7 @@ export async function checkOutput(step: Step, world: World, file?: string, recor
     isFree: (path) => record.isFree(path),
   };
   try {
-    if (trial) await removeOutdated(step, grid, file!, trial);
+    if (trial) await removeOutdated(step, wholeOf(grid), file!, trial);
     const input = expectedOf(inputs.input);
     await node.check?.({ options, file, grid, input, engine: world.for, beside: trial });
   } catch (error) {

@@ -5,7 +5,6 @@ import { gathered } from "../io/files/content.ts";
 import { FileRecord } from "../io/files/record.ts";
 import { Staging } from "../io/files/staging.ts";
 import { removeLeftovers } from "../io/files/temporary.ts";
-import { isOurs } from "../core/ours.ts";
 import type { Content } from "../core/definition.ts";
 import { checkSize, MAX_FILE_CELLS, wholeOf } from "../core/grid.ts";
 import type { OutputContext, Part } from "../core/spec.ts";
@@ -137,7 +136,7 @@ export async function planOutputs(
   recordOpened(record, plan);
   for (const { node, grid, terrain: { options } } of steps) {
     // An output that makes only a region checks the size of that.
-    if (options.region && isOurs(node)) continue;
+    if (options.region && !node.own) continue;
     const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
     const [width, height] = [grid.width, grid.height].map((all) => Math.min(all, side || all));
     try {

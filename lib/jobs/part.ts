@@ -5,7 +5,7 @@ import { lazy } from "../core/lazy.ts";
 import type { Staging } from "../io/files/staging.ts";
 import { removeStale } from "../io/files/stale.ts";
 import type { Beside } from "../core/definition.ts";
-import type { Region } from "../core/grid.ts";
+import { cropped, type Region } from "../core/grid.ts";
 import type { Part } from "../core/spec.ts";
 import type { Step } from "../engine/step.ts";
 
@@ -39,20 +39,21 @@ export function partOf(step: Step, area: Region, file: string, staging: Staging)
 /** Removes the companions of the file that an output replaces, and gives their endings. */
 export async function removeOutdated(
   step: Step,
-  { width, height }: Pick<Region, "width" | "height">,
+  area: Region,
   file: string,
   beside: Beside,
 ): Promise<string[]> {
   const { files } = beside, endings = removeStale(file, beside);
   if (file === "-" || files.peek(file)?.kind !== "file") return endings;
-  const { outdatedBy, sizeOfPng } = await lazy<typeof import("../io/formats/outdated.ts")>(
+  const { outdatedBy } = await lazy<typeof import("../io/formats/outdated.ts")>(
     "lib/io/formats/outdated.ts",
   );
-  // A PNG holds no position, so its world file stays while it is still true.
-  const reshapes = step.terrain.options.region !== undefined ||
-    [...upstreamOf(step.terrain)].some(({ node }) => node.role === "reshaper");
-  const keepsPlace = !reshapes && `${await sizeOfPng(files, file)}` === `${[width, height]}`;
-  for (const path of await outdatedBy(files, file, keepsPlace)) {
+  // Only `resample` keeps the ground that a map covers. A region's place is not worked out here.
+  const { region } = step.terrain.options, whole = cropped(step.grid, area);
+  const moved = region !== undefined || [...upstreamOf(step.terrain)]
+    .some(({ node }) => node.role === "reshaper" && node.name !== "resample");
+  const grid = region ? { ...whole, geo: undefined } : whole;
+  for (const path of await outdatedBy(files, file, { grid, moved })) {
     if (!beside.isFree(path)) continue;
     beside.remove(path);
     endings.push(extname(path));

@@ -6,9 +6,9 @@ import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
 const MAX_BYTES = 2 ** 20;
 
 /**
- * The extensions of the files that may take their coordinate system from a `.prj` with their stem.
+ * The extensions of the files that may use a companion with their stem.
  */
-const PRJ_USERS = [
+const SIBLINGS = [
   ...[".shp", ".asc", ".sdat", ".xyz", ".csv", ".tsv", ".txt", ".tif", ".tiff", ".png", ".jpg"],
   ...[".bil", ".bip", ".bsq", ".flt", ".dat", ".img", ".bin", ".dem", ".raw", ".r16", ".r32", ""],
 ];
@@ -45,13 +45,18 @@ export function headerNamesOf(file: string): string[] {
 /** The extensions that a raster's world file may have. */
 export function worldFileEndings(file: string): string[] {
   const ending = extname(file).toLowerCase();
-  return [ending.startsWith(".b") ? `.b${ending.at(-1)}w` : ".tfw", `${ending}w`, ".wld"];
+  const short = ending === ".png"
+    ? ".pgw"
+    : ending.startsWith(".b")
+    ? `.b${ending.at(-1)}w`
+    : ".tfw";
+  return [short, `${ending}w`, ".wld"];
 }
 
-/** The other files with a file's stem that may use its `.prj`. */
-export function prjUsersOf(files: Files, file: string): string[] {
+/** The other files with a file's stem that may share its `.prj` or its header. */
+export function siblingsOf(files: Files, file: string): string[] {
   const stem = withExtension(file, "");
-  return PRJ_USERS.flatMap((ending) => [stem + ending, stem + ending.toUpperCase()])
+  return SIBLINGS.flatMap((ending) => [stem + ending, stem + ending.toUpperCase()])
     .filter((other) =>
       other.toLowerCase() !== file.toLowerCase() && files.peek(other)?.kind === "file"
     );

@@ -65,7 +65,7 @@ function element(xml: string, name: string): string | undefined {
 }
 
 /** A world file lists the numbers by column, and gives the centre of the first cell. */
-function placeInWorldFile(text: string, path: string) {
+export function placeInWorldFile(text: string, path: string) {
   const { transform, label } = placeIn(text.replaceAll(",", "."), path, [4, 0, 2, 5, 1, 3]);
   return { ...remapped({ transform }, [-0.5, 1, 0, -0.5, 0, 1]), label };
 }

@@ -1,12 +1,15 @@
 // Companions that are found by a file's stem may as well be another file's. So one goes with a
 // replaced file only if its content, or the lack of any other candidate, shows whose it is.
 
+import type { Grid } from "../../core/grid.ts";
+import { samePlace } from "../../core/georeference.ts";
+import { placeInWorldFile } from "./companions.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Files } from "../../core/host.ts";
 import { basename, dirname, extname, join } from "../../core/path.ts";
 import { fileLabel } from "../../core/text.ts";
 import { onDisk, viewOf } from "../files/bytes.ts";
-import { withExtension, worldFileEndings } from "./beside.ts";
+import { siblingsOf, textOf, withExtension, worldFileEndings } from "./beside.ts";
 import { enviHeader } from "./envi/envi_keys.ts";
 import { esriHeader } from "./envi/esri_keys.ts";
 import { findHeader } from "./envi/header.ts";
@@ -15,22 +18,35 @@ import { formatByExtension, FORMATS } from "./table.ts";
 
 const COMPANION = /\.(hdr|prj|json|xml|aux|rrd|ovr|msk|stx|sta|clr|wld|\w{2,4}w)$/i;
 
-/** The companions that describe a file as it is now. `keepsPlace` spares its world file. */
-export async function outdatedBy(
-  files: Files,
-  file: string,
-  keepsPlace: boolean,
-): Promise<string[]> {
-  const header = await headerOf(files, file);
-  const world = keepsPlace ? [] : worldFilesOf(files, file);
-  return [...header ? [header] : [], ...world, ...await overviewsOf(files, file)];
+/** What is about to take a file's place. */
+export interface Replacement {
+  grid: Grid;
+  /** True if it is cut, turned or scaled, and so may cover other ground at the same size. */
+  moved: boolean;
 }
 
-/** The width and height of a PNG file, if it is one. */
-export async function sizeOfPng(files: Files, file: string): Promise<[number, number] | undefined> {
+/** The companions that describe a file as it is now, and would be wrong for the new one. */
+export async function outdatedBy(files: Files, file: string, next: Replacement): Promise<string[]> {
+  const header = await headerOf(files, file), found = header ? [header] : [];
+  for (const path of worldFilesOf(files, file)) {
+    if (!await staysTrue(files, file, path, next)) found.push(path);
+  }
+  return [...found, ...await overviewsOf(files, file)];
+}
+
+/** A PNG holds no position, so its world file stays for as long as it is true. */
+async function staysTrue(files: Files, file: string, path: string, { grid, moved }: Replacement) {
   const start = await startOf(files, file, 24);
-  if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return undefined;
-  return [viewOf(start).getUint32(16), viewOf(start).getUint32(20)];
+  if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return false;
+  if (!grid.geo) {
+    return !moved && viewOf(start).getUint32(16) === grid.width &&
+      viewOf(start).getUint32(20) === grid.height;
+  }
+  try {
+    return samePlace(grid.geo, placeInWorldFile(await textOf(files, path), path), grid);
+  } catch {
+    return false;
+  }
 }
 
 /** An ENVI or ESRI header is for the files whose length it gives. */
@@ -68,8 +84,7 @@ async function headerOf(files: Files, file: string): Promise<string | undefined>
 function worldFilesOf(files: Files, file: string): string[] {
   const ending = extname(file).toLowerCase();
   if (!/^\.(tiff?|png)$/.test(ending)) return [];
-  const own = ending === ".png" ? [".pgw", ".pngw", ".wld"] : worldFileEndings(file);
-  return own.map((one) => withExtension(file, one)).filter((path) => {
+  return worldFileEndings(file).map((one) => withExtension(file, one)).filter((path) => {
     if (files.peek(path)?.kind !== "file") return false;
     const mayUse = /\.wld$/i.test(path) ? /./ : ending === ".png" ? /\.png$/i : /\.tiff?$/i;
     return !othersWithStem(files, path, file).some((other) => mayUse.test(other));
@@ -80,7 +95,7 @@ function worldFilesOf(files: Files, file: string): string[] {
 async function overviewsOf(files: Files, file: string): Promise<string[]> {
   const found = [];
   for (const path of new Set([withExtension(file, ".aux"), `${file}.aux`])) {
-    if (files.peek(path)?.kind !== "file") continue;
+    if (files.refusal("look", path) || files.stat(path)?.kind !== "file") continue;
     const text = new TextDecoder().decode(await startOf(files, path, 2 ** 16));
     if (text.startsWith("EHFA_HEADER_TAG") && text.includes(`\0${basename(file)}\0`)) {
       found.push(path);
@@ -92,6 +107,8 @@ async function overviewsOf(files: Files, file: string): Promise<string[]> {
 /** The files with a companion's stem, in any letter case, that are not companions themselves. */
 function othersWithStem(files: Files, companion: string, file: string): string[] {
   const stem = withExtension(basename(companion), "").toLowerCase(), folder = dirname(companion);
+  // Where a sandbox allows one file alone, only the usual names can be tried.
+  if (files.refusal("look", folder)) return siblingsOf(files, file);
   return files.list(folder).filter((name) =>
     name !== basename(file) && (!COMPANION.test(name) || /\.raw$/i.test(name)) &&
     [name, withExtension(name, "")].some((one) => one.toLowerCase() === stem)

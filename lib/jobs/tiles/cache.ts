@@ -10,7 +10,6 @@ import { FileRecord } from "../../io/files/record.ts";
 import { Staging } from "../../io/files/staging.ts";
 import { removeLeftovers } from "../../io/files/temporary.ts";
 import type { Definition } from "../../core/definition.ts";
-import { isOurs } from "../../core/ours.ts";
 import { isPlainObject } from "../../core/options/option.ts";
 import { digestOf, digestOfFile, Fingerprints, stampOf } from "./fingerprint.ts";
 import type { Tile } from "../../io/tiles/layout.ts";
@@ -46,7 +45,7 @@ export class Cache implements Store {
   }
 
   async once<T>(step: Step, name: string, compute: () => Promise<T>, by?: Definition): Promise<T> {
-    const fingerprint = isOurs(by ?? step.node) && await this.#fingerprints.of(step);
+    const fingerprint = !(by ?? step.node).own && await this.#fingerprints.of(step);
     if (!fingerprint) return await compute();
     return await this.#once(digestOf(this.#files, fingerprint, name), async () => {
       const value = await compute();

@@ -5,7 +5,6 @@ import { VERSION } from "../../core/version.ts";
 import type { Step } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Definition } from "../../core/definition.ts";
-import { isOurs, SOURCES } from "../../core/ours.ts";
 import { mapInputs } from "../../core/terrain.ts";
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
@@ -59,7 +58,7 @@ export class Fingerprints {
   constructor(
     { host, world }: Job,
     digestOfInput: (path: string) => Promise<string>,
-    trusts = isOurs,
+    trusts = (node: Definition) => !node.own,
   ) {
     this.#trusts = trusts;
     this.#files = host.files;
@@ -124,5 +123,11 @@ let code: string | undefined;
  * which may have been edited.
  */
 function codeDigest({ name, files }: Host): string {
-  return digestOf(files, VERSION, name, ...files.cache.sources(SOURCES) ?? [import.meta.url]);
+  // Bundlers take `new URL(…, import.meta.url)` for assets, and a bundle may have no URL.
+  const here = import.meta.url;
+  const bundled = !/\/tiles\/fingerprint\.[tj]s$/.test(here);
+  const sources = bundled
+    ? undefined
+    : files.cache.sources(["../../", "../../../nodes/"].map((one) => new URL(one, here)));
+  return digestOf(files, VERSION, name, ...sources ?? [here]);
 }

@@ -157,6 +157,9 @@ Deno.test("what the command names can be used, and nothing beside it", posix, as
   await using editor = await editorBeside(words.split(" "));
   const { readError, writeError } = editor;
   const { document } = await editor.ask("file");
+  for (const name of ["l0.png", "l0.pgw", "l0.aux"]) {
+    Deno.writeTextFileSync(editor.at(`out/${name}`), "old");
+  }
   assert.equal((await editor.exported(document)).at(-1).error, undefined);
   for (const name of ["new.json", "set/1/1.png", "f-0002.png", "l0.png"]) {
     Deno.statSync(editor.at(`out/${name}`));

@@ -66,3 +66,13 @@ Deno.test("jobs at once do not disturb each other, though one is cancelled", asy
   assertSameBits(first.data, (await build(terrain(1), { size: world.size })).data);
   assertSameBits(second.data, (await build(terrain(2), { size: world.size })).data);
 });
+
+Deno.test("a built chunk keeps its height when it is used again", async () => {
+  const region = { x: -900, y: 40, width: 33, height: 33 };
+  const chunk = await drumlin.build(drumlin.noise(), { endless: true, height: 300, region });
+  const again = await drumlin.build(drumlin.smooth(chunk, { strength: 0 }));
+  assert.deepEqual([again.metresPerUnit, again.heightAt(-890, 50)], [
+    300,
+    chunk.heightAt(-890, 50),
+  ]);
+});

@@ -3,7 +3,7 @@ import { fileLabel } from "../../../core/text.ts";
 import { DrumlinError } from "../../../core/errors.ts";
 import { type Bytes, onDisk } from "../../files/bytes.ts";
 import type { Grid } from "../../../core/grid.ts";
-import { prjUsersOf, textOf, withExtension } from "../beside.ts";
+import { siblingsOf, textOf, withExtension } from "../beside.ts";
 import type { Saving } from "../format.ts";
 import { looksLikeDegrees, placementOf } from "../placement.ts";
 import { readDirectories } from "../tiff/directory.ts";
@@ -42,7 +42,7 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
   if (!was && files.peek(path)?.size) {
     throw refusal(`replace ${fileLabel(path)}, which holds something else`);
   }
-  for (const other of prjUsersOf(files, file)) {
+  for (const other of siblingsOf(files, file)) {
     // Without a .prj, a text file of that stem may be anything.
     if ((!old && TEXT.test(other)) || !await takesPrj(files, other)) continue;
     throw refusal(

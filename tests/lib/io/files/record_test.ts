@@ -114,6 +114,22 @@ Deno.test("a world file stays while it is true, or may be another image's", asyn
   }
 });
 
+Deno.test("a PNG's world file stays only if it agrees with the new map's place", async () => {
+  for (const [west, kept] of [[499, true], [9000, false]]) {
+    using folder = scratch();
+    const grid = {
+      width: 6,
+      height: 6,
+      cell: [2, 2],
+      geo: { transform: [west, 2, 0, 901, 0, -2] },
+    };
+    await write(roughMap(6, 6), folder.at("a.png"));
+    Deno.writeTextFileSync(folder.at("a.pgw"), "2 0 0 -2 500 900");
+    await write(new drumlin.Heightmap(grid, roughMap(6, 6).data, false), folder.at("a.png"));
+    assert.equal(folder.list().includes("a.pgw"), kept);
+  }
+});
+
 Deno.test("Erdas overviews go with the file that they name", gdal, async () => {
   using folder = scratch();
   for (const name of ["a.png", "a.tif"]) await write(roughMap(64, 64), folder.at(name));
