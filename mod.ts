@@ -122,7 +122,7 @@ export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D
 }
 
 /**
- * Reads and checks a graph file, and gives its world and its nodes as terrains. An output's name
+ * Reads and checks a graph file or its bytes, and gives its world and its nodes as terrains. An output's name
  * gives the terrain that it would write.
  *
  * @example
@@ -132,7 +132,10 @@ export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D
  * const map = await build(nodes.get("hills")!, world);
  * ```
  */
-export async function loadGraph(file: string | URL, options: GraphOptions = {}): Promise<Graph> {
+export async function loadGraph(
+  file: string | URL | Uint8Array,
+  options: GraphOptions = {},
+): Promise<Graph> {
   return buildable(await withImports(load)(file, CATALOGUE, options));
 }
 

@@ -276,7 +276,7 @@ function checkEndless(terrain: Terrain): void {
   const instead = typeof endless === "object"
     ? `; ${endless.instead}`
     : role === "output"
-    ? "; build a region, and give that to it"
+    ? "; normals and mesh take a region, and in the library you can build one and give it that"
     : "";
   const message = `${problem}, so it cannot be used in an endless world${instead}`;
   throw blame(name, new UsageError(message));

@@ -30,7 +30,7 @@ export async function readJson(path: string): Promise<unknown> {
 }
 
 /** A JSON file's text, without any byte order mark. */
-export function textOfJson(bytes: Uint8Array, path: string): string {
+export function textOfJson(bytes: Uint8Array, path: string | Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

@@ -30,13 +30,14 @@ export type Writing = readonly [output: Node, input: Terrain, file: string | URL
 
 /** Loads a graph file that uses the catalogue's nodes and the user's own. */
 export async function load(
-  path: string | URL,
+  path: string | URL | Uint8Array,
   catalogue: Catalogue,
   { nodes = [] }: GraphOptions,
 ): Promise<Graph> {
-  const checked = checkOptions("graph", { file: FILE }, { file: path });
-  const { loadGraphFile } = await import("./load.ts");
-  return await loadGraphFile(checked.file, new Map([...catalogue, ...catalogueOf(nodes)]));
+  const { loadGraphBytes, loadGraphFile } = await import("./load.ts");
+  const known = new Map([...catalogue, ...catalogueOf(nodes)]);
+  if (path instanceof Uint8Array) return loadGraphBytes(path, known);
+  return await loadGraphFile(checkOptions("graph", { file: FILE }, { file: path }).file, known);
 }
 
 /** A graph whose nodes can all be built: an output stands for the terrain that it passes on. */

@@ -6,7 +6,7 @@ import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import { checkOptions, isPlainObject } from "../core/options/option.ts";
 import { counted, fileLabel, listOf, quote, suggestion } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
-import { readJson } from "./json.ts";
+import { parseJson, readJson, textOfJson } from "./json.ts";
 import { folderOf, fromGraph } from "./paths.ts";
 import { asDeclared, speller, withKeys } from "./spelling.ts";
 
@@ -29,13 +29,18 @@ export async function loadGraphFile(path: string, catalogue: Catalogue): Promise
   return within(fileLabel(path), () => graphOf(document, folderOf(path), catalogue));
 }
 
+/** The same for a graph file's bytes. Its paths stay as they are written. */
+export function loadGraphBytes(bytes: Uint8Array, catalogue: Catalogue): Graph {
+  return graphOf(parseJson(textOfJson(bytes, bytes), "the graph"), undefined, catalogue);
+}
+
 /**
  * Makes the terrains of a parsed graph file, whose paths start from `folder`. Given `faults`, a
  * node that is wrong is noted there, and left out with all that read it.
  */
 export function graphOf(
   document: unknown,
-  folder: string,
+  folder: string | undefined,
   catalogue: Catalogue,
   faults?: Map<string, string>,
 ): Graph {
@@ -84,7 +89,7 @@ export function graphOf(
         if (typeof names === "string") return [key, nodes.get(names)];
         if (names) return [key, names.map((name) => nodes.get(name))];
         const isPath = node.options[key]?.kind === "file" && typeof value === "string";
-        return [key, isPath ? fromGraph(value, folder) : value];
+        return [key, isPath && folder !== undefined ? fromGraph(value, folder) : value];
       }),
     );
     const source = input === undefined ? undefined : nodes.get(input);

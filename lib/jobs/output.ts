@@ -18,7 +18,7 @@ export type Output<O> =
   & ((
     input: Terrain,
     ...options: OptionsArgument<O & Omit<JobOptions, keyof O>>
-  ) => Promise<Uint8Array>)
+  ) => Promise<Uint8Array<ArrayBuffer>>)
   & Node;
 
 /** Makes an output's function from its declaration. */

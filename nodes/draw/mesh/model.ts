@@ -1,3 +1,4 @@
+import { checkRange } from "../../../lib/algorithms/range_use.ts";
 import { countLayers, extremesOf, sampleLayers } from "../../../lib/render/art/layers.ts";
 import type { Triple } from "../../../lib/render/palette/colour.ts";
 import { isVast } from "../../../lib/render/overview.ts";
@@ -166,6 +167,7 @@ async function surface(
   const { grid } = input, keepBorder = !covers(region, wholeOf(grid));
   checkSurface(grid, region, options);
   // All regions must get the same colours and error, and an endless world cannot be scanned.
+  checkRange(input);
   const span = grid.endless ? input.range : await usualSpan(input);
   if (Number.isNaN(span[0])) throw new DrumlinError("the map is all holes");
   const metres = input.metresPerUnit();

@@ -76,3 +76,8 @@ Deno.test("a built chunk keeps its height when it is used again", async () => {
     chunk.heightAt(-890, 50),
   ]);
 });
+
+Deno.test("an endless mesh does not take its error from a loose range", async () => {
+  const options = { endless: true, region: { x: 0, y: 0, width: 9, height: 9 } };
+  await assert.rejects(drumlin.mesh(drumlin.sharpen(drumlin.noise()), options), /clamp/);
+});

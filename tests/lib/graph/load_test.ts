@@ -149,3 +149,11 @@ Deno.test("a graph can use the caller's nodes, and needs an output only to run",
   await assert.rejects(runGraph(folder.at("g.json"), { nodes: [seven] }), /has no output node/);
   await assert.rejects(loadGraph(folder.at("g.json")), /g.json": node "b": unknown type "seven"/);
 });
+
+Deno.test("a graph's bytes load as its file would", async () => {
+  const { build, loadGraph, noise } = await import("../../../mod.ts");
+  const text = `{ "version": 1, "world": { "size": 8 }, // made in the editor
+    "nodes": { "a": { "type": "noise" }, "b": { "type": "write", "input": "a", "options": { "file": "a.png" } } } }`;
+  const { world, nodes } = await loadGraph(new TextEncoder().encode(text));
+  assert.deepEqual((await build(nodes.get("b"), world)).data, (await build(noise(), world)).data);
+});
