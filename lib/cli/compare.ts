@@ -1,4 +1,3 @@
-import { platformHost } from "../core/host.ts";
 import { extname } from "node:path";
 import { runOutputs } from "../jobs/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
@@ -94,13 +93,6 @@ function checkFiles(files: string[], picture?: string): void {
     throw new UsageError(
       `compare: the picture is a PNG, so its name must end in .png, got ${quote(picture)}`,
     );
-  }
-  if (
-    files.some((file) =>
-      platformHost().files.realPath(file) === platformHost().files.realPath(picture)
-    )
-  ) {
-    throw new UsageError(`compare: the picture would replace the map ${quote(picture)}`);
   }
 }
 

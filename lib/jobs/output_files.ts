@@ -3,7 +3,7 @@
 import { wholeOf } from "../core/grid.ts";
 import { removeOutdated } from "./part.ts";
 import { groupBy } from "../core/portable.ts";
-import { existingFolderOf } from "../io/files/destination.ts";
+import { unknownPart } from "../io/files/destination.ts";
 import { checkAccess, type Files } from "../core/host.ts";
 import { fileLabel } from "../core/text.ts";
 import { basename } from "../core/path.ts";
@@ -28,9 +28,7 @@ export function namesOf({ node, options }: Terrain, world: World): FileNames {
 export function checkLiteral(files: Files, path: string): void {
   const placeholderIn = (text: string) => /[*?]|\{[^{}/]*\}/.exec(text)?.[0];
   if (!placeholderIn(path) && !path.includes("%")) return;
-  // A folder that exists is taken as it is spelled.
-  const folder = existingFolderOf(files, path);
-  const found = placeholderIn(path.startsWith(folder) ? path.slice(folder.length) : path) ??
+  const found = placeholderIn(unknownPart(files, path)) ??
     /%(0\d)?d(?![a-z])/.exec(basename(path))?.[0];
   if (!found) return;
   throw new UsageError(

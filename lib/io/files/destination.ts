@@ -38,8 +38,14 @@ export function tryFolderOf(files: Files, { path }: Destination, owner: string):
   files.remove(trial);
 }
 
+/** The part of a path that can hold wildcards. A folder that exists is taken as it is spelled. */
+export function unknownPart(files: Files, path: string): string {
+  const folder = existingFolderOf(files, path);
+  return path.startsWith(folder) ? path.slice(folder.length) : path;
+}
+
 /** The innermost folder above a path that exists. */
-export function existingFolderOf(files: Files, path: string): string {
+function existingFolderOf(files: Files, path: string): string {
   let folder = dirname(path);
   while (!files.peek(folder) && dirname(folder) !== folder) folder = dirname(folder);
   return folder;

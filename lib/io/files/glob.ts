@@ -27,13 +27,6 @@ export async function glob(
   );
 }
 
-/** The part of a path that can hold wildcards. A folder that exists is taken as it is spelled. */
-export function unknownPart(files: Files, name: string): string {
-  let known = dirname(name);
-  while (!files.stat(known) && dirname(known) !== known) known = dirname(known);
-  return name.startsWith(known) ? name.slice(known.length) : name;
-}
-
 /** The names in a folder, in order. */
 export function namesIn(files: Files, folder: string): Promise<string[]> {
   return onFile("read", folder, () => files.list(folder).sort());

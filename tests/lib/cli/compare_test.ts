@@ -53,7 +53,7 @@ Deno.test("compare guesses no scale, mixes no grids, and replaces no map", async
   assert.equal((await run(image, image)).relative, true);
   await assert.rejects(run(image, metres), /a.png" has relative heights; put --range/);
   await assert.rejects(run(metres, small), /use resample/);
-  await assert.rejects(run(image, image, "--picture", image), /would replace the map/);
+  await assert.rejects(run(image, image, "--picture", image), /is an input of this job/);
   await assert.rejects(run(image, image, "--picture", "d.jpg"), /must end in .png/);
   await assert.rejects(run(image), /takes two files/);
   await assert.rejects(run(image, image, "d.png"), /--picture diff.png, got also "d.png"/);

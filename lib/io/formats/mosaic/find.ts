@@ -1,7 +1,8 @@
+import { unknownPart } from "../../files/destination.ts";
 import type { Files } from "../../../core/host.ts";
 import { join } from "../../../core/path.ts";
 import { DrumlinError } from "../../../core/errors.ts";
-import { glob, namesIn, unknownPart } from "../../files/glob.ts";
+import { glob, namesIn } from "../../files/glob.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { isPattern } from "../../tiles/names.ts";
 import { fileLabel, listOf } from "../../../core/text.ts";
