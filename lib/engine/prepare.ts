@@ -14,7 +14,7 @@ import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
-import { contextOf, endlessOf, gridSeenBy, type Step } from "./step.ts";
+import { contextOf, endlessOf, gridSeenBy, type Step, upstreamSteps } from "./step.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 
 const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
@@ -24,11 +24,7 @@ const STEPS = new WeakMap<Input, Step>();
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
-  const waiting = new Set([target]);
-  for (const step of waiting) {
-    for (const input of Object.values(step.inputs)) if (!input.heights) waiting.add(input);
-  }
-  for (const step of [...waiting].sort((a, b) => a.id - b.id)) {
+  for (const step of upstreamSteps([target], ({ heights }) => heights !== undefined)) {
     if (step.heights || step.node.role === "output") continue;
     await job.work(step.report, (tools) => prepareStep(job, plan, step, tools));
   }

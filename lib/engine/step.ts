@@ -52,6 +52,15 @@ export function setSpill(step: Step, spill?: Spill): void {
   step.spill = spill;
 }
 
+/** Some steps and all that they read, inputs first. The walk stops at an input that is `done`. */
+export function upstreamSteps(last: readonly Step[], done?: (step: Step) => boolean): Step[] {
+  const steps = new Set(last);
+  for (const { inputs } of steps) {
+    for (const input of Object.values(inputs)) if (!done?.(input)) steps.add(input);
+  }
+  return [...steps].sort((a, b) => a.id - b.id);
+}
+
 /** A step's reach along x and y. */
 export function reachOf({ prepared }: Step): Pair {
   const reach = prepared?.reach ?? 0;

@@ -1,12 +1,10 @@
 import type { Expected, Statistics } from "../core/definition.ts";
-import type { Step } from "../engine/step.ts";
+import { type Step, upstreamSteps } from "../engine/step.ts";
 
 /** What is certain of a step's heights before the steps are prepared, which can take long. */
 export function expectedOf(last: Step): Expected {
-  const steps = new Set([last]);
-  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
   const known = new Map<Step, Expected>();
-  for (const step of [...steps].sort((a, b) => a.id - b.id)) {
+  for (const step of upstreamSteps([last])) {
     known.set(step, expectation(step, (name) => known.get(step.inputs[name]) ?? {}));
   }
   return known.get(last)!;

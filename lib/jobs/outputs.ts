@@ -19,7 +19,7 @@ import type { Plan } from "../engine/plan.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
 import type { Report } from "../engine/report.ts";
 import type { JobOptions } from "../engine/run.ts";
-import { contextOf, type Step } from "../engine/step.ts";
+import { contextOf, type Step, upstreamSteps } from "../engine/step.ts";
 
 /** What a job has to do with files, apart from those that its steps name. */
 export interface JobFiles {
@@ -91,7 +91,7 @@ async function checkWhole(
   record: FileRecord,
 ): Promise<void> {
   // Finding a file's holes is quick beside the steps that follow it.
-  for (const step of sourcesOf(outputs)) await prepare(job, plan, step);
+  for (const step of upstreamSteps(outputs)) if (step.opened) await prepare(job, plan, step);
   for (const step of outputs) await checkOutput(step, job.world, fileOf(step), record);
   if (job.world.resume) {
     removeLeftovers(
@@ -103,12 +103,6 @@ async function checkWhole(
 
 function fileOf({ terrain }: Step): string | undefined {
   return terrain.options.file as string | undefined;
-}
-
-function sourcesOf(outputs: readonly Step[]): Step[] {
-  const steps = new Set(outputs);
-  for (const { inputs } of steps) for (const input of Object.values(inputs)) steps.add(input);
-  return [...steps].filter(({ opened }) => opened);
 }
 
 /** Whether some output's name asks for tiles. */

@@ -50,11 +50,16 @@ export async function openBytes(
   });
 }
 
-/** All of a small file. It throws the system's own error. */
-export async function readWhole(files: Files, path: string, access: "read" | "look") {
+/** All of a small file, or its first `most` bytes. It throws the system's own error. */
+export async function readFile(
+  files: Files,
+  path: string,
+  access: "read" | "look",
+  most = Infinity,
+) {
   const bytes = onDisk(fileLabel(path), await files.open(path, access));
   try {
-    return bytes.at(0, bytes.length);
+    return bytes.at(0, Math.min(most, bytes.length));
   } finally {
     bytes.close();
   }

@@ -1,4 +1,4 @@
-import { readWhole } from "../files/bytes.ts";
+import { readFile } from "../files/bytes.ts";
 import type { Files } from "../../core/host.ts";
 import { extname } from "../../core/path.ts";
 import { formatByExtension, type FormatName, FORMATS } from "./table.ts";
@@ -66,5 +66,5 @@ export function siblingsOf(files: Files, file: string): string[] {
 export async function textOf(files: Files, path: string): Promise<string> {
   const info = files.stat(path);
   if (info?.kind !== "file" || info.size > MAX_BYTES) return "";
-  return new TextDecoder().decode(await readWhole(files, path, "look").catch(() => undefined));
+  return new TextDecoder().decode(await readFile(files, path, "look").catch(() => undefined));
 }

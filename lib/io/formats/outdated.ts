@@ -8,7 +8,7 @@ import { UsageError } from "../../core/errors.ts";
 import type { Files } from "../../core/host.ts";
 import { basename, dirname, extname, join } from "../../core/path.ts";
 import { fileLabel } from "../../core/text.ts";
-import { onDisk, viewOf } from "../files/bytes.ts";
+import { readFile, viewOf } from "../files/bytes.ts";
 import { siblingsOf, textOf, withExtension, worldFileEndings } from "./beside.ts";
 import { enviHeader } from "./envi/envi_keys.ts";
 import { esriHeader } from "./envi/esri_keys.ts";
@@ -36,7 +36,7 @@ export async function outdatedBy(files: Files, file: string, next: Replacement):
 
 /** A PNG holds no position, so its world file stays for as long as it is true. */
 async function staysTrue(files: Files, file: string, path: string, { grid, moved }: Replacement) {
-  const start = await startOf(files, file, 24);
+  const start = await readFile(files, file, "look", 24);
   if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return false;
   if (!grid.geo) {
     return !moved && viewOf(start).getUint32(16) === grid.width &&
@@ -96,7 +96,7 @@ async function overviewsOf(files: Files, file: string): Promise<string[]> {
   const found = [];
   for (const path of new Set([withExtension(file, ".aux"), `${file}.aux`])) {
     if (files.refusal("look", path) || files.stat(path)?.kind !== "file") continue;
-    const text = new TextDecoder().decode(await startOf(files, path, 2 ** 16));
+    const text = new TextDecoder().decode(await readFile(files, path, "look", 2 ** 16));
     if (text.startsWith("EHFA_HEADER_TAG") && text.includes(`\0${basename(file)}\0`)) {
       found.push(path);
     }
@@ -113,13 +113,4 @@ function othersWithStem(files: Files, companion: string, file: string): string[]
     name !== basename(file) && (!COMPANION.test(name) || /\.raw$/i.test(name)) &&
     [name, withExtension(name, "")].some((one) => one.toLowerCase() === stem)
   ).map((name) => join(folder, name)).filter((path) => files.peek(path)?.kind === "file");
-}
-
-async function startOf(files: Files, path: string, length: number): Promise<Uint8Array> {
-  const bytes = onDisk(path, await files.open(path, "look"));
-  try {
-    return bytes.at(0, length);
-  } finally {
-    bytes.close();
-  }
 }

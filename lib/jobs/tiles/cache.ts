@@ -1,6 +1,6 @@
 import { sharedBuffer } from "../../core/portable.ts";
 import { withExtension } from "../../io/formats/beside.ts";
-import { readWhole } from "../../io/files/bytes.ts";
+import { readFile } from "../../io/files/bytes.ts";
 import { checkAccess, type FileHandle, type Files } from "../../core/host.ts";
 import { join, relative, resolve } from "../../core/path.ts";
 import type { Job, Store } from "../../engine/job.ts";
@@ -157,7 +157,7 @@ export class Cache implements Store {
 
   async #read<T>(name: string): Promise<{ value: T } | undefined> {
     const files = this.#files, path = join(this.#folder, name);
-    const bytes = await readWhole(files, path, "read").catch(() => new Uint8Array());
+    const bytes = await readFile(files, path, "read").catch(() => new Uint8Array());
     const body = bytes.subarray(DIGEST_LENGTH);
     const stated = new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH));
     if (stated === digestOf(files, body)) {

@@ -2,7 +2,7 @@ import type { Job } from "../../engine/job.ts";
 import type { Files, Host } from "../../core/host.ts";
 import { extname, resolve } from "../../core/path.ts";
 import { VERSION } from "../../core/version.ts";
-import type { Step } from "../../engine/step.ts";
+import { type Step, upstreamSteps } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Definition } from "../../core/definition.ts";
 import { mapInputs } from "../../core/terrain.ts";
@@ -68,11 +68,8 @@ export class Fingerprints {
 
   /** Nothing for what a user's own node or a pipe has a part in, as its source cannot be known. */
   async of(step: Step): Promise<string | undefined> {
-    const waiting = new Set(this.#known.has(step) ? [] : [step]);
-    for (const { inputs } of waiting) {
-      for (const input of Object.values(inputs)) if (!this.#known.has(input)) waiting.add(input);
-    }
-    for (const one of [...waiting].sort((a, b) => a.id - b.id)) {
+    const isKnown = (one: Step) => this.#known.has(one);
+    for (const one of isKnown(step) ? [] : upstreamSteps([step], isKnown)) {
       this.#known.set(one, await this.#take(one));
     }
     return this.#known.get(step);

@@ -5,10 +5,10 @@ import { cli, lacks, run, scratch } from "../../support/environment.ts";
 const posix = { ignore: lacks("posix") };
 const OUTSIDE = /leads outside the graph's folder and the working folder; .* give --allow /;
 
-/** A graph in the folder `graph`, run from `work`, beside a folder `other`. */
+/** A graph in the folder `graph`, run from `here`, beside a folder `other`. */
 function project() {
   const folder = scratch(), { at } = folder;
-  for (const name of ["graph", "work", "other"]) {
+  for (const name of ["graph", "here", "other"]) {
     Deno.mkdirSync(at(name));
     for (const file of ["notes.txt", "old.png"]) Deno.writeTextFileSync(at(`${name}/${file}`), "x");
   }
@@ -70,17 +70,17 @@ Deno.test("a graph harms nothing that it has no business with", posix, async () 
     await assert.rejects(runGraph(at("graph/g.json")), message, file);
   }
   assert.equal(await folder.listing(), before);
-  assert.deepEqual(folder.list(), ["graph", "other", "work"]);
+  assert.deepEqual(folder.list(), ["graph", "here", "other"]);
 });
 
 Deno.test("run writes near the graph and the user, and elsewhere with --allow", posix, async () => {
   using folder = project();
   const { at, save } = folder;
   const outcome = async (words = "") => {
-    const { code, stderr } = await cli(`run ../graph/g.json${words}`, { cwd: at("work") });
+    const { code, stderr } = await cli(`run ../graph/g.json${words}`, { cwd: at("here") });
     return code === 0 ? "done" : stderr;
   };
-  for (const file of ["old.png", "../work/old.png", "heights.bin", "-"]) {
+  for (const file of ["old.png", "../here/old.png", "heights.bin", "-"]) {
     save(file, { format: "r16" });
     assert.equal(await outcome(), "done", file);
   }
