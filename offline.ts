@@ -40,6 +40,7 @@ addImports({
   "lib/io/formats/text/text.ts": () => import("./lib/io/formats/text/text.ts"),
   "lib/io/formats/tiff/fzstd.ts": () => import("./lib/io/formats/tiff/fzstd.ts"),
   "lib/io/formats/tiff/tiff.ts": () => import("./lib/io/formats/tiff/tiff.ts"),
+  "lib/io/formats/world_file.ts": () => import("./lib/io/formats/world_file.ts"),
   "lib/io/targets/importer.ts": () => import("./lib/io/targets/importer.ts"),
   "lib/io/formats/outdated.ts": () => import("./lib/io/formats/outdated.ts"),
   "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts"),

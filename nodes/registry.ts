@@ -28,6 +28,7 @@ export const LISTINGS: readonly {
     unit: {"kind":"choice","summary":"The unit of the heights in a GIS file or text. Default: what the file says.","allowed":"m, ft or us-ft"},
     nodata: {"kind":"text","summary":"A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights.","allowed":"a number or none"},
     shared: {"kind":"number","summary":"Cells that neighbours in a set of numbered tiles share. Default: what their edges show.","allowed":"a whole number from 0 to 16777216 cells"},
+    zoom: {"kind":"number","summary":"The zoom level to read from web tiles. Default: the deepest.","allowed":"a whole number from 0 to 30"},
   } },
   { "name":"write","family":"Files","path":"nodes/io/write.ts","summary":"Writes the heights to a file.","details":"A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives 8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. `range` and `holes` are in the input's unit. The file appears whole or not at all, and may replace the job's own input.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},

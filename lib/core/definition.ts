@@ -292,7 +292,7 @@ export interface Definition {
   /** Opens a source. */
   open?(context: unknown): Opened | Promise<Opened>;
   /** Gives a reshaper's grid. */
-  grid?(context: unknown): Grid;
+  grid?(context: unknown): Grid | Promise<Grid>;
   /** Says how a built-in node changes its input's unit or holes, for checks before any work. */
   expect?(options: unknown, of: (input: string) => Expected): Expected;
   /** Settles range and reach. */

@@ -29,6 +29,12 @@ export function apply(t: Transform, column: number, row: number): [number, numbe
   return [t[0] + column * t[1] + row * t[2], t[3] + column * t[4] + row * t[5]];
 }
 
+/** The transform that undoes another. */
+export function inverse([x, a, b, y, c, d]: Transform): Transform {
+  const area = a * d - b * c;
+  return [(b * y - d * x) / area, d / area, -b / area, (c * x - a * y) / area, -c / area, a / area];
+}
+
 /** The georeference of a new grid, given the map from its cells to those of the old one. */
 export function remapped(geo: Georeference, toOld: Transform): Georeference {
   const [, a, b, , c, d] = geo.transform;

@@ -123,7 +123,7 @@ export interface FilterSpec<D, P, R> extends Described<D> {
 /** Declares a reshaper: a filter whose result is on another grid, and so takes no mask. */
 export interface ReshaperSpec<D, P> extends Described<D> {
   /** Gives the grid of the result. */
-  grid(context: { options: Values<D>; from: Grid }): Grid;
+  grid(context: { options: Values<D>; from: Grid }): Grid | Promise<Grid>;
   /** Settles the range, and what else the kernel needs. */
   prepare(context: PrepareContext<D> & { readonly input: Input }): P | Promise<P>;
   /** Gives the region of the input that a region of the result needs. */

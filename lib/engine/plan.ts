@@ -165,7 +165,7 @@ export class Plan {
       .map((cells) => Math.max(1, Math.round(cells * grid.width / own.grid.width)));
     const from = resized(natural, width, height);
     try {
-      return sameGrid(node.grid!({ options, from }), grid) ? from : undefined;
+      return sameGrid(await node.grid!({ options, from }), grid) ? from : undefined;
     } catch {
       // Options in cells may not fit the other grid.
       return undefined;
@@ -250,7 +250,8 @@ export class Plan {
       if (node.role !== "reshaper") return { anchor: sharedAnchor(inputs) };
       const input = inputs.get("input")!;
       const label = `${input.anchor?.label ?? "the world"} after ${node.name}`;
-      return { anchor: { grid: node.grid!({ options, from: this.#naturalGrid(input) }), label } };
+      const grid = await node.grid!({ options, from: this.#naturalGrid(input) });
+      return { anchor: { grid, label } };
     } catch (error) {
       throw blame(node.name, error);
     }

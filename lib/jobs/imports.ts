@@ -24,6 +24,7 @@ export function withImports<T>(value: T): T {
     "lib/io/formats/text/text.ts": () => import("../io/formats/text/text.ts"),
     "lib/io/formats/tiff/fzstd.ts": () => import("../io/formats/tiff/fzstd.ts"),
     "lib/io/formats/tiff/tiff.ts": () => import("../io/formats/tiff/tiff.ts"),
+    "lib/io/formats/world_file.ts": () => import("../io/formats/world_file.ts"),
     "lib/io/targets/importer.ts": () => import("../io/targets/importer.ts"),
     "lib/io/formats/outdated.ts": () => import("../io/formats/outdated.ts"),
     "lib/io/targets/fit.ts": () => import("../io/targets/fit.ts"),

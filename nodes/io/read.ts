@@ -31,6 +31,8 @@ export interface ReadOptions {
   nodata?: number | "none";
   /** Cells that neighbours in a set of numbered tiles share. Default: what their edges show. */
   shared?: number;
+  /** The zoom level to read from web tiles. Default: the deepest. */
+  zoom?: number;
 }
 
 /**
@@ -97,6 +99,10 @@ export const read: Source<ReadOptions> = source({
       "Cells that neighbours in a set of numbered tiles share. Default: what their edges show.",
       { min: 0, max: MAX_SIDE, unit: "cells" },
     ),
+    zoom: integer("The zoom level to read from web tiles. Default: the deepest.", {
+      min: 0,
+      max: 30,
+    }),
   },
   settle: (options) => checkReading(options),
   open: ({ file, options, ...tools }) => openFile(file, options, tools),

@@ -29,6 +29,8 @@ export interface Hints {
   /** Its path, or `-`. Bytes have none. */
   file?: string;
   size?: Pair;
+  /** The cell's size in metres. */
+  cell?: Pair;
   endian?: Endian;
   rowOrder?: RowOrder;
   channel?: Channel;

@@ -23,10 +23,10 @@ import {
 /** What a user can say about a file to read. */
 export interface FileReadOptions extends Hints {
   format?: FormatName;
-  cell?: Pair;
   range?: Pair;
   nodata?: number;
   shared?: number;
+  zoom?: number;
   /** True if the usual no-data values are heights, unless the file declares them. */
   literal?: boolean;
 }
@@ -76,9 +76,7 @@ export async function openFile(
 ): Promise<Opened> {
   const { nodata } = request, literal = nodata === "none";
   const options = { ...request, literal, nodata: literal ? undefined : nodata };
-  const { unitless, scan, ...opened } = typeof file === "string" && namesSet(tools.host.files, file)
-    ? await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools)
-    : await openOne(file, options, tools);
+  const { unitless, scan, ...opened } = await openAny(file, options, tools);
   let { relative } = opened;
   try {
     if (unitless && await looksRelative(scan(tools), !literal)) {
@@ -99,6 +97,22 @@ export async function openFile(
   const grid = opened.grid.cellAssumed ? `${width} × ${height} cells` : describeGrid(opened.grid);
   tools.note(`${grid}, ${heights}`, { format, width, height });
   return { ...opened, relative };
+}
+
+/** Opens a file, a set of files, or web tiles. */
+async function openAny(
+  file: string | Uint8Array,
+  options: FileReadOptions,
+  tools: Tools,
+): Promise<OpenFile> {
+  if (typeof file !== "string") return await openOne(file, options, tools);
+  const isSet = namesSet(tools.host.files, file);
+  if (isSet || options.zoom !== undefined || /\.pmtiles$|\d[\\/]\d+[\\/]\d+\.\w+$/i.test(file)) {
+    const web = await (await import("./web/open.ts")).openWebTiles(file, options, tools);
+    if (web) return web;
+  }
+  if (!isSet) return await openOne(file, options, tools);
+  return await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools);
 }
 
 /** Whether a path stands for several files. A file that exists is never a pattern. */
@@ -132,6 +146,12 @@ export async function openOne(
     const origins = originsOf(tools.host.files, file, format);
     if (origins && hints.file && tools.host.files.stat(`${hints.file}.aux.xml`)) {
       raster = await (await import("./aux_scale.ts")).withAuxScale(raster, hints, tools);
+    }
+    if (origins && hints.file && FORMATS[format].image) {
+      raster = await (await import("./image_place.ts")).withPlaceBeside(raster, hints.file, tools);
+    }
+    if (raster.geo) {
+      raster = await (await import("./with_cell.ts")).withGroundCell(raster, options, tools);
     }
     if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
     return { ...asHeights(raster, bytes, options, guess), format, origins };

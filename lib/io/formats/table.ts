@@ -41,6 +41,8 @@ interface Entry {
   write?: readonly string[];
   /** True if its header lists where the data lies, so that only a file on disk can be streamed. */
   lateHeader?: boolean;
+  /** True for an image format, whose place only a world file or an `.aux.xml` can state. */
+  image?: boolean;
   load(): Promise<Format>;
 }
 
@@ -52,6 +54,7 @@ const RAW_16 = {
 /** Every format. Each loads when first used. */
 export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   png: {
+    image: true,
     extensions: [".png"],
     signature: "\x89PNG\r\n\x1a\n",
     read: ["channel"],
@@ -59,24 +62,28 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     load: from("lib/io/formats/png/png.ts", "png"),
   },
   png8: {
+    image: true,
     extensions: [],
     read: ["channel"],
     write: ["range"],
     load: from("lib/io/formats/png/png.ts", "png8"),
   },
   "terrain-rgb": {
+    image: true,
     extensions: [],
     read: [],
     write: [],
     load: from("lib/io/formats/png/png.ts", "terrainRgb"),
   },
   terrarium: {
+    image: true,
     extensions: [],
     read: [],
     write: [],
     load: from("lib/io/formats/png/png.ts", "terrarium"),
   },
   jpeg: {
+    image: true,
     extensions: [".jpg", ".jpeg"],
     signature: "\xff\xd8\xff",
     read: ["channel"],

@@ -3,7 +3,7 @@ import { hotLoop } from "../../../core/hot_loop.ts";
 import type { Content } from "../../../core/definition.ts";
 import { lazy } from "../../../core/lazy.ts";
 import { encoder } from "../encoder.ts";
-import type { Format, MapToWrite } from "../format.ts";
+import type { Format, Hints, MapToWrite, Saving, Scaled } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { withZlib } from "../zlib.ts";
 import { cellChunk, rangeChunk } from "./calibration.ts";
@@ -32,9 +32,18 @@ function opener(code?: RgbCode): Format["open"] {
     );
 }
 
+/** A game engine has no use for a place. */
+async function saveBeside(file: string, { grid }: Scaled, { engine }: Hints, tools: Saving) {
+  if (!grid.geo || engine) return;
+  const { savePlace } = await lazy<typeof import("../world_file.ts")>(
+    "lib/io/formats/world_file.ts",
+  );
+  await savePlace(file, grid, tools);
+}
+
 function greyFormat(depth: 8 | 16): Format {
   const top = 2 ** depth - 1;
-  return { open: opener(), top, holes: true, write: (map) => writeGrey(map, depth) };
+  return { open: opener(), top, holes: true, write: (map) => writeGrey(map, depth), saveBeside };
 }
 
 function rgbFormat(code: RgbCode): Format {
@@ -44,6 +53,7 @@ function rgbFormat(code: RgbCode): Format {
     span: spanOf(code),
     holes: true,
     write: (map) => writeRgb(map, code),
+    saveBeside,
   };
 }
 
