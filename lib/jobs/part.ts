@@ -1,11 +1,10 @@
 import { extname } from "../core/path.ts";
-import { upstreamOf } from "../core/terrain.ts";
 import { blame } from "../core/errors.ts";
 import { lazy } from "../core/lazy.ts";
 import type { Staging } from "../io/files/staging.ts";
 import { removeStale } from "../io/files/stale.ts";
 import type { Beside } from "../core/definition.ts";
-import { cropped, type Region } from "../core/grid.ts";
+import type { Region } from "../core/grid.ts";
 import type { Part } from "../core/spec.ts";
 import type { Step } from "../engine/step.ts";
 
@@ -38,8 +37,8 @@ export function partOf(step: Step, area: Region, file: string, staging: Staging)
 
 /** Removes the companions of the file that an output replaces, and gives their endings. */
 export async function removeOutdated(
-  step: Step,
-  area: Region,
+  _step: Step,
+  _area: Region,
   file: string,
   beside: Beside,
 ): Promise<string[]> {
@@ -48,12 +47,7 @@ export async function removeOutdated(
   const { outdatedBy } = await lazy<typeof import("../io/formats/outdated.ts")>(
     "lib/io/formats/outdated.ts",
   );
-  // Only `resample` keeps the ground that a map covers. A region's place is not worked out here.
-  const { region } = step.terrain.options, whole = cropped(step.grid, area);
-  const moved = region !== undefined || [...upstreamOf(step.terrain)]
-    .some(({ node }) => node.role === "reshaper" && node.name !== "resample");
-  const grid = region ? { ...whole, geo: undefined } : whole;
-  for (const path of await outdatedBy(files, file, { grid, moved })) {
+  for (const path of await outdatedBy(files, file)) {
     if (!beside.isFree(path)) continue;
     beside.remove(path);
     endings.push(extname(path));

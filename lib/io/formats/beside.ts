@@ -28,10 +28,11 @@ export function isRaw(path: string, format: unknown = formatByExtension(path)): 
 /** Every path that may have a say in how a file is read. A cache is stale if one changes. */
 export function besideOf(file: string, raw: boolean): string[] {
   const byName = [".aux.xml", ".msk", ".MSK", ...raw ? [".json"] : []];
-  const byStem = [".prj", ...raw ? [".json"] : [], ...worldFileEndings(file)];
+  const byStem = [".prj", ...raw ? [".json"] : []];
   return [
     ...byName.map((ending) => file + ending),
     ...byStem.map((ending) => withExtension(file, ending)),
+    ...worldFilesOf(file),
     ...headerNamesOf(file),
   ];
 }
@@ -42,15 +43,17 @@ export function headerNamesOf(file: string): string[] {
   return [...stems].flatMap((stem) => [`${stem}.hdr`, `${stem}.HDR`]);
 }
 
-/** The extensions that a raster's world file may have. */
-export function worldFileEndings(file: string): string[] {
+/** The names that a raster's world file may have, the usual one first. */
+export function worldFilesOf(file: string): string[] {
   const ending = extname(file).toLowerCase();
-  const short = ending === ".png"
-    ? ".pgw"
-    : ending.startsWith(".b")
-    ? `.b${ending.at(-1)}w`
-    : ".tfw";
-  return [short, `${ending}w`, ".wld"];
+  const own = ending.length > 2 ? [`.${ending[1]}${ending.at(-1)}w`, `${ending}w`] : [];
+  const names = [...own, ".wld"].map((one) => withExtension(file, one));
+  const stem = withExtension(file, "");
+  // As in GDAL, an extension in the other case counts too.
+  const cased = names.flatMap((name) =>
+    [extname(name).toLowerCase(), extname(name).toUpperCase()].map((one) => stem + one)
+  );
+  return [...new Set([...names, ...cased])];
 }
 
 /** The other files with a file's stem that may share its `.prj` or its header. */

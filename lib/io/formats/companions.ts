@@ -2,9 +2,13 @@ import type { Files } from "../../core/host.ts";
 import { fileLabel } from "../../core/text.ts";
 import { DrumlinError } from "../../core/errors.ts";
 import { type Crs, remapped, type Transform } from "../../core/georeference.ts";
-import { textOf, withExtension, worldFileEndings } from "./beside.ts";
+import type { Pair } from "../../core/grid.ts";
+import { textOf, withExtension, worldFilesOf } from "./beside.ts";
 import type { Vertical } from "./vertical.ts";
 import { crsIn, verticalIn } from "./wkt.ts";
+
+/** The item of an `.aux.xml` that holds a cell's size, where the place implies another. */
+export const CELL_KEY = "DRUMLIN_CELL";
 
 /** What the files beside a raster say of one band. They count only where it says nothing itself. */
 export interface Companions {
@@ -21,6 +25,7 @@ export interface Companions {
   /** The transform, and the file that gave it. It is a function since that file may be damaged. */
   place?(): { transform: Transform; label: string };
   crs?: Crs;
+  cell?: Pair;
   nodata?: string;
 }
 
@@ -39,7 +44,9 @@ export async function readCompanions(
     .map((text) => text === undefined ? text : Number(text));
   const prj = await textOf(files, withExtension(file, ".prj"));
   const system = prjFirst && prj.trim() ? prj : element(head, "SRS") ?? prj;
+  const [x, y] = element(head, `MDI key="${CELL_KEY}"`)?.split(" ").map(Number) ?? [];
   const said = {
+    cell: x > 0 && y > 0 ? [x, y] as const : undefined,
     system,
     fromPrj: system === prj,
     crs: crsIn(system),
@@ -52,20 +59,24 @@ export async function readCompanions(
 
   const listed = element(head, "GeoTransform");
   if (listed) return { ...said, place: () => placeIn(listed.replaceAll(",", " "), aux) };
-  for (const extension of worldFileEndings(file)) {
-    const path = withExtension(file, extension);
+  for (const path of worldFilesOf(file)) {
     const text = await textOf(files, path);
     if (text) return { ...said, place: () => placeInWorldFile(text, path) };
   }
   return said;
 }
 
+const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
+
 function element(xml: string, name: string): string | undefined {
-  return new RegExp(`<${name}(?: [^<>]*)?>([^<]*)<`).exec(xml)?.[1].replaceAll("&quot;", '"');
+  return new RegExp(`<${name}(?: [^<>]*)?>([^<]*)<`).exec(xml)?.[1].replace(
+    /&(?:#(\d+)|(quot|apos|lt|gt|amp));/g,
+    (_, code, name) => code ? String.fromCharCode(code) : ENTITIES[name],
+  );
 }
 
 /** A world file lists the numbers by column, and gives the centre of the first cell. */
-export function placeInWorldFile(text: string, path: string) {
+function placeInWorldFile(text: string, path: string) {
   const { transform, label } = placeIn(text.replaceAll(",", "."), path, [4, 0, 2, 5, 1, 3]);
   return { ...remapped({ transform }, [-0.5, 1, 0, -0.5, 0, 1]), label };
 }

@@ -1,7 +1,27 @@
 import type { Tools } from "../../core/definition.ts";
+import { readCompanions } from "./companions.ts";
 import type { Raster } from "./format.ts";
+import { markSample } from "./guess_nodata.ts";
 
-/** Gives an image the place that the files beside it state. */
-export function withPlaceBeside(raster: Raster, _file: string, _tools: Tools): Promise<Raster> {
-  return Promise.resolve(raster);
+/** Gives an image the place and the no-data value that the files beside it state. */
+export async function withPlaceBeside(raster: Raster, file: string, tools: Tools): Promise<Raster> {
+  const { place, crs, cell, nodata } = await readCompanions(tools.host.files, file, 0);
+  if (nodata !== undefined && !raster.scale) raster = withNodata(raster, Number(nodata));
+  if (!place) return raster;
+  const { transform, label } = place();
+  tools.note(`position from ${label}`);
+  // A cell size in the image itself may date from before it was given a place.
+  return { ...raster, cell, geo: crs ? { transform, crs } : { transform } };
+}
+
+function withNodata(raster: Raster, sample: number): Raster {
+  return {
+    ...raster,
+    solid: false,
+    readHeights: undefined,
+    async read(out, tools) {
+      await raster.read(out, tools);
+      markSample(out.data, sample);
+    },
+  };
 }

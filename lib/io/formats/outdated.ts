@@ -1,15 +1,12 @@
 // Companions that are found by a file's stem may as well be another file's. So one goes with a
 // replaced file only if its content, or the lack of any other candidate, shows whose it is.
 
-import type { Grid } from "../../core/grid.ts";
-import { samePlace } from "../../core/georeference.ts";
-import { placeInWorldFile } from "./companions.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Files } from "../../core/host.ts";
 import { basename, dirname, extname, join } from "../../core/path.ts";
 import { fileLabel } from "../../core/text.ts";
-import { readFile, viewOf } from "../files/bytes.ts";
-import { siblingsOf, textOf, withExtension, worldFileEndings } from "./beside.ts";
+import { readFile } from "../files/bytes.ts";
+import { siblingsOf, withExtension, worldFilesOf } from "./beside.ts";
 import { enviHeader } from "./envi/envi_keys.ts";
 import { esriHeader } from "./envi/esri_keys.ts";
 import { findHeader } from "./envi/header.ts";
@@ -18,35 +15,14 @@ import { formatByExtension, FORMATS } from "./table.ts";
 
 const COMPANION = /\.(hdr|prj|json|xml|aux|rrd|ovr|msk|stx|sta|clr|wld|\w{2,4}w)$/i;
 
-/** What is about to take a file's place. */
-export interface Replacement {
-  grid: Grid;
-  /** True if it is cut, turned or scaled, and so may cover other ground at the same size. */
-  moved: boolean;
-}
-
-/** The companions that describe a file as it is now, and would be wrong for the new one. */
-export async function outdatedBy(files: Files, file: string, next: Replacement): Promise<string[]> {
-  const header = await headerOf(files, file), found = header ? [header] : [];
-  for (const path of worldFilesOf(files, file)) {
-    if (!await staysTrue(files, file, path, next)) found.push(path);
-  }
-  return [...found, ...await overviewsOf(files, file)];
-}
-
-/** A PNG holds no position, so its world file stays for as long as it is true. */
-async function staysTrue(files: Files, file: string, path: string, { grid, moved }: Replacement) {
-  const start = await readFile(files, file, "look", 24);
-  if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return false;
-  if (!grid.geo) {
-    return !moved && viewOf(start).getUint32(16) === grid.width &&
-      viewOf(start).getUint32(20) === grid.height;
-  }
-  try {
-    return samePlace(grid.geo, placeInWorldFile(await textOf(files, path), path), grid);
-  } catch {
-    return false;
-  }
+/** The companions that describe a file as it is now, and would be wrong for a new one. */
+export async function outdatedBy(files: Files, file: string): Promise<string[]> {
+  const header = await headerOf(files, file);
+  return [
+    ...header ? [header] : [],
+    ...ownWorldFiles(files, file),
+    ...await overviewsOf(files, file),
+  ];
 }
 
 /** An ENVI or ESRI header is for the files whose length it gives. */
@@ -81,13 +57,14 @@ async function headerOf(files: Files, file: string): Promise<string | undefined>
   return keys.path;
 }
 
-function worldFilesOf(files: Files, file: string): string[] {
-  const ending = extname(file).toLowerCase();
-  if (!/^\.(tiff?|png)$/.test(ending)) return [];
-  return worldFileEndings(file).map((one) => withExtension(file, one)).filter((path) => {
+/** A world file is a raster's own unless another with its stem could go by that name. */
+function ownWorldFiles(files: Files, file: string): string[] {
+  if (!/\.(tiff?|png)$/i.test(file)) return [];
+  return worldFilesOf(file).filter((path) => {
     if (files.peek(path)?.kind !== "file") return false;
-    const mayUse = /\.wld$/i.test(path) ? /./ : ending === ".png" ? /\.png$/i : /\.tiff?$/i;
-    return !othersWithStem(files, path, file).some((other) => mayUse.test(other));
+    const mayUse = (other: string) =>
+      worldFilesOf(other).some((name) => extname(name) === extname(path));
+    return !othersWithStem(files, path, file).some(mayUse);
   });
 }
 

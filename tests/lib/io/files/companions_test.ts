@@ -72,38 +72,41 @@ Deno.test("a header goes only with the file that it describes, and only on succe
   }
 });
 
-Deno.test("a world file stays while it is true, or may be another image's", async () => {
-  const { flip, resample } = drumlin;
+Deno.test("an old world file goes, unless it may be another image's", async () => {
   for (
-    const [name, others, change, kept] of [
-      ["a.png", ["a.pgw"], smooth, true],
-      ["a.png", ["a.pgw"], (map) => flip(map, { axis: "x" }), false],
-      ["a.png", ["a.wld"], (map) => resample(map, { size: 3 }), false],
-      ["a.tif", ["a.tfw", "a.jp2"], smooth, false],
-      ["a.tif", ["a.wld", "a.jp2"], smooth, true],
+    const [name, others, kept] of [
+      ["a.png", ["a.pgw"], false],
+      ["a.png", ["a.PGW", "a.tif"], false],
+      ["a.png", ["a.wld"], false],
+      ["a.tif", ["a.tfw", "a.jp2"], false],
+      ["a.tif", ["a.wld", "a.jp2"], true],
     ]
   ) {
     using folder = scratch();
     await write(roughMap(6, 6), folder.at(name));
     for (const other of others) Deno.writeTextFileSync(folder.at(other), "2 0 0 -2 500 900");
-    await write(change(read(folder.at(name))), folder.at(name));
+    await write(roughMap(6, 6), folder.at(name));
     assert.equal(folder.list().includes(others[0]), kept, `${others}`);
   }
 });
 
-Deno.test("a PNG's world file stays only if it agrees with the new map's place", async () => {
-  for (const [west, kept] of [[499, true], [9000, false]]) {
-    using folder = scratch();
-    const grid = {
-      width: 6,
-      height: 6,
-      cell: [2, 2],
-      geo: { transform: [west, 2, 0, 901, 0, -2] },
-    };
-    await write(roughMap(6, 6), folder.at("a.png"));
-    Deno.writeTextFileSync(folder.at("a.pgw"), "2 0 0 -2 500 900");
-    await write(new drumlin.Heightmap(grid, roughMap(6, 6).data, false), folder.at("a.png"));
-    assert.equal(folder.list().includes("a.pgw"), kept);
+Deno.test("a PNG that is replaced by a result of its own gets that result's place", async () => {
+  const { flip, resample } = drumlin;
+  for (
+    const [change, transform] of [
+      [smooth, [499, 2, 0, 901, 0, -2]],
+      [(map) => flip(map, { axis: "x" }), [511, -2, 0, 901, 0, -2]],
+      [(map) => resample(map, { size: 3 }), [499, 4, 0, 901, 0, -4]],
+    ]
+  ) {
+    for (const old of ["a.pgw", "a.wld"]) {
+      using folder = scratch();
+      await write(roughMap(6, 6), folder.at("a.png"));
+      Deno.writeTextFileSync(folder.at(old), "2 0 0 -2 500 900");
+      await write(change(read(folder.at("a.png"))), folder.at("a.png"));
+      assert.deepEqual(folder.list(), ["a.pgw", "a.png"]);
+      assert.deepEqual((await build(read(folder.at("a.png")))).geo.transform, transform);
+    }
   }
 });
 
