@@ -1,6 +1,8 @@
 // What the names in a table's header say of units and direction.
 
+import { isUsualNodata } from "../guess_nodata.ts";
 import { metresIn } from "../tiff/units.ts";
+import type { Vertical } from "../vertical.ts";
 
 const UNIT = "m|ft|feet|foot|ftus|usft|cm|mm|km";
 
@@ -22,6 +24,20 @@ export function unitIn(heading: string): string | undefined {
   const phrases = [3, 2, 1].flatMap((n) => words.map((_, i) => words.slice(i, i + n).join(" ")));
   const glued = AXES.map((axis) => axis.exec(heading)?.[1] ?? "");
   return [...phrases, ...glued].map((one) => one.replace(/^usft$/i, "us ft")).find(metresIn);
+}
+
+/**
+ * What a heading such as `depth (ft)` says of heights, which are the last of each `stride` numbers.
+ * Many surveys give their depths as heights below 0.
+ */
+export function verticalOf(heading: string, data: ArrayLike<number>, stride = 1): Vertical {
+  const name = unitIn(heading);
+  if (!/depth/i.test(heading)) return { name };
+  let votes = 0;
+  for (let at = stride - 1; at < data.length; at += stride) {
+    if (!isUsualNodata(data[at])) votes += Math.sign(data[at]) || 0;
+  }
+  return { name, down: votes > 0 };
 }
 
 /** A row of labels such as `0m,10m,20m` without their unit, and that unit. */

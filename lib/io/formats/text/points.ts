@@ -9,6 +9,9 @@ import type { Rows } from "./rows.ts";
 const SMALL_GRID = 2 ** 20;
 const SPARSEST = 100;
 
+/** The noise of arithmetic may spell one coordinate in so many ways. */
+const SPELLINGS = 10;
+
 /** Coordinates are rounded in print, so they may be off by this share of a cell. */
 const SLACK = 0.2;
 
@@ -28,19 +31,25 @@ export interface Gridded {
   unit?: string;
 }
 
-/** Lays rows of x, y and z, in any order, on their grid. Cells without a point are holes. */
+/**
+ * Lays rows of x, y and z, in any order, on their grid. Cells without a point are holes. If they
+ * lie on no grid, it gives the reason.
+ */
 export function gridded(
   rows: Rows,
   label: string,
   beforeTaking: (size: Size) => void,
-): Gridded {
+): Gridded | string {
   const { values, height: points } = rows;
-  const [x, y] = [0, 1].map((column) => axisOf(rows, column, label));
+  const most = Math.max(SMALL_GRID, SPARSEST * points);
+  const [x, y] = distinctPlaces(rows, label, most)?.map(evenAxis) ?? [];
+  if (!x || !y) return "they are not evenly spaced";
   const size = { width: x.count, height: y.count };
-  checkSize(size);
-  if (x.count * y.count > Math.max(SMALL_GRID, SPARSEST * points)) {
-    throw scattered(label, `${counted(points, "point")} would need ${x.count} × ${y.count} cells`);
+  if (x.count * y.count > most) {
+    return `${counted(points, "point")} would need ${x.count} × ${y.count} cells`;
   }
+  if (!adjoin(rows, x, y)) return "most have no neighbour on the grid of their coordinates";
+  checkSize(size);
   beforeTaking(size);
   const data = new Float32Array(x.count * y.count).fill(NaN);
   for (let at = 0; at < values.length; at += rows.width) {
@@ -48,7 +57,7 @@ export function gridded(
     const height = Math.fround(values[at + 2]);
     if (Number.isNaN(height)) continue;
     if (!Number.isNaN(data[cell]) && data[cell] !== height) {
-      throw new DrumlinError(`${label} gives two heights at ${values[at]}, ${values[at + 1]}`);
+      return `there are two heights at ${values[at]}, ${values[at + 1]}`;
     }
     data[cell] = height;
   }
@@ -66,19 +75,41 @@ export function indexOn({ first, step }: Axis, place: number): number {
   return step && Math.round((place - first) / step);
 }
 
-function axisOf({ values, width }: Rows, column: number, label: string): Axis {
-  const name = "xy"[column];
-  const uneven = () => scattered(label, `their ${name} values are not evenly spaced`);
-  const distinct = new Set<number>();
-  for (let at = column; at < values.length; at += width) {
-    if (!Number.isFinite(values[at])) {
-      throw new DrumlinError(`${label} has a point with no ${name}`);
+/** The values that x and y take, unless they are far too many for a grid of `most` cells. */
+function distinctPlaces({ values, width }: Rows, label: string, most: number) {
+  const [xs, ys] = [new Set<number>(), new Set<number>()];
+  let few = true;
+  for (let at = 0; at < values.length; at += width) {
+    const x = values[at], y = values[at + 1];
+    if (!Number.isFinite(x + y)) {
+      throw new DrumlinError(`${label} has a point with no ${Number.isFinite(x) ? "y" : "x"}`);
     }
-    if (distinct.add(values[at]).size > MAX_SIDE / 4) throw uneven();
+    few &&= xs.add(x).size * ys.add(y).size <= SPELLINGS ** 2 * most &&
+      Math.max(xs.size, ys.size) <= MAX_SIDE / 4;
   }
-  const axis = evenAxis(distinct);
-  if (!axis) throw uneven();
-  return axis;
+  return few ? [xs, ys] : undefined;
+}
+
+/**
+ * Whether at least half of the cells next to points have one too, along each axis. Scattered points
+ * with rounded coordinates lie on a grid as well, but each on its own.
+ */
+function adjoin({ values, width }: Rows, x: Axis, y: Axis): boolean {
+  const bits = new Uint8Array(Math.ceil(x.count * y.count / 8));
+  const has = (cell: number) => bits[Math.floor(cell / 8)] >> (cell & 7) & 1;
+  for (let at = 0; at < values.length; at += width) {
+    const cell = indexOn(y, values[at + 1]) * x.count + indexOn(x, values[at]);
+    bits[Math.floor(cell / 8)] |= 1 << (cell & 7);
+  }
+  let across = 0, down = 0;
+  for (let at = 0; at < values.length; at += width) {
+    const i = indexOn(x, values[at]), j = indexOn(y, values[at + 1]), cell = j * x.count + i;
+    if (i > 0) across += has(cell - 1) - 0.5;
+    if (i < x.count - 1) across += has(cell + 1) - 0.5;
+    if (j > 0) down += has(cell - x.count) - 0.5;
+    if (j < y.count - 1) down += has(cell + x.count) - 0.5;
+  }
+  return across >= 0 && down >= 0;
 }
 
 /** The even steps that some distinct places lie on, if there are any. */
@@ -98,10 +129,4 @@ export function evenAxis(distinct: Iterable<number>): Axis | undefined {
   const fits = (place: number) =>
     Math.abs((place - first) / axis.step - indexOn(axis, place)) < SLACK;
   return places.every(fits) ? axis : undefined;
-}
-
-function scattered(label: string, reason: string): DrumlinError {
-  return new DrumlinError(
-    `the points of ${label} do not fill a grid: ${reason}; grid them first, as gdal_grid does`,
-  );
 }

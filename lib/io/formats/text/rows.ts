@@ -26,6 +26,8 @@ export interface Rows {
   heading?: string;
   /** The unit that the header or the labels give to x and y. */
   unit?: string;
+  /** True if the header calls x a longitude. */
+  angular: boolean;
   /** Set if the first row starts with a name or is one short: a `fault`, unless it holds labels. */
   corner?: { name: string; fault: DrumlinError };
   /** Where lines of separators alone stood: before which row, and on which line. */
@@ -40,6 +42,7 @@ interface Shape {
   named: boolean;
   heading?: string;
   unit?: string;
+  angular: boolean;
   decimals: Decimals;
 }
 
@@ -112,7 +115,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
 
   if (!shape) throw noNumbers(bytes);
   shape.decimals.check();
-  const { named, heading, columns, unit = labelUnit } = shape;
+  const { named, heading, columns, angular, unit = labelUnit } = shape;
   if (labelUnit) {
     const problem = "has units in its first row, so that row and the first column must be " +
       "coordinates in order";
@@ -131,6 +134,7 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
     named,
     heading,
     unit,
+    angular,
     corner,
     gaps,
   };
@@ -173,7 +177,8 @@ function shapeOf(
     throw new DrumlinError(`${bytes.label} has x in ${x} but y in ${y}; save both in one unit`);
   }
   const decimals = new Decimals(bytes, separator);
-  return { separator, fields, columns, named, heading, unit: x ?? y, decimals };
+  const angular = named && /^l/i.test(names[axes[0]]);
+  return { separator, fields, columns, named, heading, unit: x ?? y, angular, decimals };
 }
 
 /** Whether a row is an empty corner and then the columns' numbers, from 0 or 1. */

@@ -3,11 +3,9 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { counted } from "../../../core/text.ts";
 import type { Format, Hints, Raster } from "../format.ts";
-import { isUsualNodata } from "../guess_nodata.ts";
 import { checkClaim, holdWhole, textAt } from "../rasters.ts";
-import type { Vertical } from "../vertical.ts";
 import { asc } from "./asc.ts";
-import { namesAxis, unitIn } from "./headings.ts";
+import { namesAxis, unitIn, verticalOf } from "./headings.ts";
 import { byLabels, hasLabels, isTransposed, numberingEdge } from "./labels.ts";
 import { gridded } from "./points.ts";
 import { placedByPrj } from "./prj.ts";
@@ -37,30 +35,28 @@ export const csv: Format = {
     const rows = await readRows(bytes, tools);
     if (hasLabels(rows, bytes.label, true)) return asLabelled(rows, bytes, hints, tools);
     if (rows.corner) throw rows.corner.fault;
-    if (rows.named || fillsGrid(rows)) return asPoints(rows, bytes, hints, tools);
+    if (rows.named || fillsGrid(rows) || (hints.cell && isSurvey(rows))) {
+      return asPoints(rows, bytes, hints, tools);
+    }
     const doubt = doubtAboutMatrix(rows);
     if (doubt) throw new UsageError(`${bytes.label} ${doubt}`);
     return asMatrix({ ...rows, gaps: [] }, bytes, hints, tools);
   },
 };
 
-function asPoints(rows: Rows, { label }: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
+async function asPoints(rows: Rows, { label }: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
   if (rows.corner) throw rows.corner.fault;
   if (rows.width < 3) {
     throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
   }
   const grid = gridded(rows, label, (size) => holdWhole({ label }, size, tools));
-  tools.note(counted(rows.height, "point"));
+  if (typeof grid === "string") {
+    return await (await import("./scattered.ts")).fromScattered(rows, label, grid, hints, tools);
+  }
+  const kept = hints.cell ? " on a grid, which --cell does not resample (resize does)" : "";
+  tools.note(counted(rows.height, "point") + kept);
   const own = verticalOf(rows.heading ?? "", grid.data);
-  return placedByPrj({ ...grid, unit: rows.unit }, own, hints, tools);
-}
-
-/** What a heading such as `depth (ft)` says. Many surveys give their depths as heights below 0. */
-function verticalOf(heading: string, data: Float32Array): Vertical {
-  const name = unitIn(heading);
-  if (!/depth/i.test(heading)) return { name };
-  const votes = data.reduce((sum, one) => sum + (isUsualNodata(one) ? 0 : Math.sign(one) || 0), 0);
-  return { name, down: votes > 0 };
+  return await placedByPrj({ ...grid, unit: rows.unit }, own, hints, tools);
 }
 
 function asLabelled(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
@@ -97,14 +93,28 @@ function asMatrix(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise
 function fillsGrid(rows: Rows): boolean {
   if (rows.width !== 3) return false;
   try {
-    const { size: { width, height }, data } = gridded(rows, "", (size) => {
+    const grid = gridded(rows, "", (size) => {
       if (size.width * size.height >= 2 * rows.height) throw new DrumlinError("too sparse");
     });
+    if (typeof grid === "string") return false;
+    const { size: { width, height }, data } = grid;
     return width > 1 && height > 1 && rows.height <= data.length;
   } catch (error) {
     if (error instanceof DrumlinError) return false;
     throw error;
   }
+}
+
+/** Three long columns of heights would rise and fall together, as x and y do not. */
+function isSurvey({ width, height, values }: Rows): boolean {
+  if (width !== 3 || height <= 8 * width) return false;
+  let x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+  for (let at = 0; at < values.length; at += 3) {
+    const u = values[at] - values[0], v = values[at + 1] - values[1];
+    [x, y, xx, yy, xy] = [x + u, y + v, xx + u * u, yy + v * v, xy + u * v];
+  }
+  const spread = Math.sqrt((xx - x * x / height) * (yy - y * y / height));
+  return (xy - x * y / height) / spread < 0.8;
 }
 
 function doubtAboutMatrix(rows: Rows): string | undefined {
