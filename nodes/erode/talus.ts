@@ -2,6 +2,7 @@ import { longSlides } from "./talus/coarse.ts";
 import { PASSES, settleTalus, talusReach, together } from "./talus/settle.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { integer, number } from "../../lib/core/options/numbers.ts";
+import { cellSizesOf } from "../../lib/core/place/cell_sizes.ts";
 import { counted, figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode talus}. */
@@ -53,6 +54,7 @@ export const talus: Filter<TalusOptions> = filter({
     const run = Math.min(...grid.cell) / input.metresPerUnit();
     const repose = {
       range: input.range,
+      sizes: await cellSizesOf(grid),
       passes: iterations ?? PASSES,
       limit: run * Math.tan(angle * RADIANS),
       tolerated: run * Math.tan((angle + TOLERANCE) * RADIANS),

@@ -2,6 +2,7 @@ import { type Filter, filter } from "../../lib/engine/node.ts";
 import { integer, metres, number } from "../../lib/core/options/numbers.ts";
 import { denoisingOf, isSlow, removeNoise, usualChange } from "./denoise/passes.ts";
 import { noiseLevel } from "./denoise/noise_level.ts";
+import { cellSizesOf } from "../../lib/core/place/cell_sizes.ts";
 import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode denoise}. */
@@ -57,9 +58,9 @@ export const denoise: Filter<DenoiseOptions> = filter({
     const { range, holes } = input, unit = input.metresPerUnit();
     const noise = await noiseLevel(input, { breathe });
     note(`measured ${figure(noise * unit, 2)} m of noise`, { noise: noise * unit });
-    const cell = [grid.cell[0] / unit, grid.cell[1] / unit] as const;
+    const sizes = await cellSizesOf(grid);
     const maxChange = (options.maxChange ?? usualChange(grid.cell, noise * unit)) / unit;
-    const how = denoisingOf(options, { cell, maxChange, noise, range });
+    const how = denoisingOf(options, { sizes, unit, maxChange, noise, range });
     return { ...how, holes, slow: isSlow(how, grid) };
   },
   kernel: (out, { input, grid, prepared }) => removeNoise(out, input, grid, prepared),

@@ -3,8 +3,9 @@ import { rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { metres, number } from "../../lib/core/options/numbers.ts";
+import { cellSizesOf, runsInRow } from "../../lib/core/place/cell_sizes.ts";
 import { selectRow, weightsOf } from "../../lib/algorithms/selection.ts";
-import { bendRow, probesFor } from "./select_curvature/bend.ts";
+import { bendRow, probeReach, probesFor } from "./select_curvature/bend.ts";
 
 /** Options for {@linkcode selectCurvature}. */
 export interface SelectCurvatureOptions {
@@ -54,19 +55,23 @@ export const selectCurvature: Filter<SelectCurvatureOptions> = filter({
   },
   expect: () => ({ relative: true }),
   endless: true,
-  prepare({ input, grid, options: { shape, radius = 6 * Math.max(...grid.cell), min, falloff } }) {
-    const probes = probesFor(radius, grid);
+  async prepare({ input, grid, options }) {
+    const { shape, radius = 6 * Math.max(...grid.cell), min, falloff } = options;
+    const sizes = await cellSizesOf(grid), reach = probeReach(radius, grid, sizes);
     const gain = radius * input.metresPerUnit() * (shape === "convex" ? 1 : -1);
     const band = { min, max: Infinity, falloff: falloff ?? min };
     // Bands grow with the reach.
-    const slow = probes.reach[1] * grid.width > 2 ** 17;
-    return { ...weightsOf(input), reach: probes.reach, slow, probes, gain, band };
+    const slow = reach[1] * grid.width > 2 ** 17;
+    return { ...weightsOf(input), reach, slow, radius, sizes, gain, band };
   },
-  kernel(out, { input, grid, prepared: { probes, gain, band } }) {
+  kernel(out, { input, grid, prepared: { reach, radius, sizes, gain, band } }) {
     for (let y = out.y; y < out.y + out.height; y++) {
       checkCancelled();
       const row = rowOf(out, y);
-      bendRow(row, input, grid, [out.x, y], probes, gain);
+      for (const run of runsInRow(sizes, grid.cell, [out.x, y], out.width)) {
+        const part = row.subarray(run.start - out.x, run.end - out.x);
+        bendRow(part, input, grid, [run.start, y], probesFor(radius, run, reach), gain);
+      }
       selectRow(row, row, band);
     }
   },

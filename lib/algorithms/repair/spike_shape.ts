@@ -1,6 +1,7 @@
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
+import { type CellSizes, runsInRow } from "../../core/place/cell_sizes.ts";
 import { bendAt, type Roughness } from "./roughness.ts";
 import { AROUND, groundAround, heightAt, median } from "./surroundings.ts";
 
@@ -11,8 +12,10 @@ import { AROUND, groundAround, heightAt, median } from "./surroundings.ts";
 export interface Search extends Roughness {
   field: Field;
   threshold: number;
-  /** A cell's side, if it and the heights are known in metres, and else 0. */
-  cell: number;
+  /** A cell's sides, if they and the heights are known in metres, and else 0. */
+  cell: Pair;
+  /** The size of each cell, if it changes across the map. */
+  sizes?: CellSizes;
 }
 
 /** How many times the roughness of the ground a spike stands out by, unless the user says. */
@@ -49,12 +52,17 @@ const NEIGHBOURS = [...SIDES, [-1, -1], [1, -1], [-1, 1], [1, 1]];
 
 /** The cells of each spike or pit that starts in a row, with the damage around it. */
 export function* spikesInRow(search: Search, y: number): Generator<Pair[]> {
-  const { field, threshold, rise, bend, cell } = search;
+  const { field, threshold, rise, bend, sizes } = search;
   // A threshold is raised to keep masts and towers, which this test would be the last to spare.
   const times = threshold * Math.max(1, threshold / USUAL_THRESHOLD);
-  const steep = Math.min(Math.max(cell, times * STEEP_BEND * bend), times * GENTLE_BEND * bend);
-  const least = Math.max(times * RISE * rise, steep);
-  for (const x of cornersInRow(field, y, least)) yield sheerSpikeAt(search, x, y, least);
+  for (const { start, end, cell } of runsInRow(sizes, search.cell, [0, y], field.width)) {
+    const side = Math.min(...cell);
+    const steep = Math.min(Math.max(side, times * STEEP_BEND * bend), times * GENTLE_BEND * bend);
+    const least = Math.max(times * RISE * rise, steep);
+    for (const x of cornersInRow(field, y, start, end, least)) {
+      yield sheerSpikeAt(search, x, y, least);
+    }
+  }
   for (const x of tipsInRow(field, y, threshold * rise * NEEDLE / 2)) {
     yield raggedSpikeAt(search, x, y);
   }
@@ -76,19 +84,22 @@ function jumpOf(own: number, next: number, second: number, third: number): numbe
 }
 
 /** The columns that jump from the west and the north, as the first cell of a sheer spike does. */
-const cornersInRow = hotLoop((field: Field, y: number, least: number): number[] => {
-  const row = rowOf(field, y);
-  const columns = [];
-  for (let x = 0, next = NaN, second = NaN, third = NaN; x < row.length; x++) {
-    const own = row[x], gentle = Math.abs(own - next) + Math.abs(next - second) <= least;
-    const west = gentle ? 0 : jumpOf(own, next, second, third);
-    third = second, second = next, next = own;
-    if (Math.abs(west) <= least || Number.isNaN(own)) continue;
-    const north = jumpFrom(field, x, y, 0, -1);
-    if (!(Math.abs(north) <= least || west * north < 0)) columns.push(x);
-  }
-  return columns;
-});
+const cornersInRow = hotLoop(
+  (field: Field, y: number, start: number, end: number, least: number): number[] => {
+    const row = rowOf(field, y);
+    const columns = [];
+    let next = heightAt(field, start - 1, y), second = heightAt(field, start - 2, y);
+    for (let x = start, third = heightAt(field, start - 3, y); x < end; x++) {
+      const own = row[x], gentle = Math.abs(own - next) + Math.abs(next - second) <= least;
+      const west = gentle ? 0 : jumpOf(own, next, second, third);
+      third = second, second = next, next = own;
+      if (Math.abs(west) <= least || Number.isNaN(own)) continue;
+      const north = jumpFrom(field, x, y, 0, -1);
+      if (!(Math.abs(north) <= least || west * north < 0)) columns.push(x);
+    }
+    return columns;
+  },
+);
 
 /** The columns where a cell is the top or bottom of its neighbours, by more than `least` of one. */
 const tipsInRow = hotLoop((field: Field, y: number, least: number): number[] => {

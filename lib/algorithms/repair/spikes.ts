@@ -4,6 +4,7 @@ import { hotLoop } from "../../core/hot_loop.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import { indexOf, rowOf } from "../../core/field.ts";
 import { covers, type Grid, grow, type Pair } from "../../core/grid.ts";
+import { cellSizesOf } from "../../core/place/cell_sizes.ts";
 import { roughnessOf } from "./roughness.ts";
 import { type Search, SKIRT, SPIKE_REACH, spikesInRow, USUAL_THRESHOLD } from "./spike_shape.ts";
 import { AROUND, heightFromAround } from "./surroundings.ts";
@@ -35,11 +36,13 @@ export async function findSpikes(
   threshold: number = USUAL_THRESHOLD,
 ): Promise<Spikes> {
   const { grid } = input, roughness = await roughnessOf(input, tools);
-  const cell = input.relative || grid.cellAssumed ? 0 : Math.min(...grid.cell);
+  const inMetres = !input.relative && !grid.cellAssumed;
+  const cell: Pair = inMetres ? grid.cell : [0, 0];
+  const sizes = inMetres ? await cellSizesOf(grid) : undefined;
   const split = { reach: SKIRT + AROUND, slow: true };
   const bands: Found[] = [];
   for await (const { rows, field } of input.strips({ reach: REACH })) {
-    const search = { ...roughness, field, grid, cell, threshold };
+    const search = { ...roughness, field, grid, cell, sizes, threshold };
     bands.push(...await tools.parallel(searchingForSpikes, rows, search, split));
   }
   return {

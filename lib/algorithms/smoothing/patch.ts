@@ -1,7 +1,7 @@
 import { hotLoop } from "../../core/hot_loop.ts";
 import { copyRegion, type Field } from "../../core/field.ts";
 import { between, type Region } from "../../core/grid.ts";
-import { type AxisTest, axisTest, type Threshold } from "./threshold.ts";
+import { type AxisTest, axisTest, type Threshold, thresholdsInRow } from "./threshold.ts";
 
 /** The columns of each row in which something changed. A row with `first > last` is unchanged. */
 interface Spans {
@@ -9,8 +9,10 @@ interface Spans {
   last: Int32Array;
 }
 
-/** Which cells are rough. */
+/** Which cells are rough, among a patch's columns from `start` up to `end`. */
 interface Test {
+  start: number;
+  end: number;
   curvature: boolean;
   x: AxisTest;
   y: AxisTest;
@@ -22,7 +24,8 @@ interface Test {
  */
 export class Patch {
   readonly field: Field;
-  readonly #test: Test;
+  /** The tests along each row. */
+  readonly #tests: Test[][];
 
   /** `memory` holds the copy, with room for the border. */
   constructor(from: Field, region: Region, threshold: Threshold, memory: Float32Array) {
@@ -31,7 +34,17 @@ export class Patch {
     this.field = { ...padded, data: memory.subarray(0, padded.width * padded.height).fill(NaN) };
     copyRegion(this.field, from, region);
     const curvature = threshold.units.endsWith("per-metre");
-    this.#test = { curvature, x: axisTest(threshold, 0), y: axisTest(threshold, 1) };
+    const testsOf = (row: number) =>
+      thresholdsInRow(threshold, [x, row], width).map((run) => ({
+        start: run.start - padded.x,
+        end: run.end - padded.x,
+        curvature,
+        x: axisTest(run.threshold, 0),
+        y: axisTest(run.threshold, 1),
+      }));
+    this.#tests = threshold.sizes
+      ? Array.from({ length: padded.height }, (_, j) => testsOf(padded.y + j))
+      : new Array(padded.height).fill(testsOf(y));
   }
 
   /**
@@ -68,9 +81,13 @@ export class Patch {
             Math.max(before.last[j - 1], before.last[j] + 1, before.last[j + 1]),
           );
         }
-        // Each half takes the cells for which i + j, on the whole map, has its parity.
-        first += field.x + first + field.y + j + half & 1;
-        if (first <= last) sweep(field, j, first, last, this.#test, spans);
+        for (const test of this.#tests[j]) {
+          let from = Math.max(first, test.start);
+          const to = Math.min(last, test.end - 1);
+          // Each half takes the cells for which i + j, on the whole map, has its parity.
+          from += field.x + from + field.y + j + half & 1;
+          if (from <= to) sweep(field, j, from, to, test, spans);
+        }
       }
       changed ||= this.#touches(spans, core);
       if (half > 0 && spans.last.every((last) => last < 0)) break;
@@ -85,7 +102,10 @@ export class Patch {
     const standOuts = [0, 1, 2].map(() => new Float64Array(width));
     let measured = 0;
     for (let j = 1; j < height - 1; j++) {
-      if (findRough(data, j * width + 1, (j + 1) * width - 1, width, this.#test) < 0) continue;
+      const tests = this.#tests[j], origin = j * width;
+      const hasRough = (test: Test) =>
+        findRough(data, origin + test.start, origin + test.end, width, test) >= 0;
+      if (!tests.some(hasRough)) continue;
       for (let row = Math.max(measured + 1, j - 1); row <= j + 1; row++) {
         if (row < height - 1) measureRow(standOuts[row % 3], data, row * width);
         else standOuts[row % 3].fill(0);
@@ -97,7 +117,7 @@ export class Patch {
         this.field,
         j,
         peaks.subarray(0, findPeaks(peaks, above, row, below)),
-        this.#test,
+        tests,
         spans,
       );
     }
@@ -138,7 +158,7 @@ const sweep = hotLoop(
       lastChanged = k;
     }
     if (lastChanged < 0) return;
-    spans.first[j] = firstChanged - origin;
+    if (spans.last[j] < 0) spans.first[j] = firstChanged - origin;
     spans.last[j] = lastChanged - origin;
   },
 );
@@ -175,8 +195,9 @@ const findPeaks = hotLoop(
 
 /** Updates the rough ones among some cells of a row. */
 const levelPeaks = hotLoop(
-  ({ data, width }: Field, j: number, columns: Int32Array, test: Test, spans: Spans): void => {
-    for (let n = 0; n < columns.length; n++) {
+  ({ data, width }: Field, j: number, columns: Int32Array, tests: Test[], spans: Spans): void => {
+    for (let n = 0, run = 0, test = tests[0]; n < columns.length; n++) {
+      while (columns[n] >= test.end) test = tests[++run];
       const k = j * width + columns[n] | 0;
       if (!isRough(data, k, width | 0, test)) continue;
       data[k] = meanAt(data, k, width | 0);

@@ -5,7 +5,7 @@ import type { Tools } from "../../core/definition.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../../core/field.ts";
 import { type Grid, grow, type Region, squaresOf } from "../../core/grid.ts";
 import { Patch } from "./patch.ts";
-import { roughest, type Threshold } from "./threshold.ts";
+import { roughest, type Threshold, thresholdsInRow } from "./threshold.ts";
 
 /** Smoothing of the cells that are over a threshold. */
 export interface Relaxation {
@@ -119,16 +119,18 @@ export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pa
 
 /** The largest value in a band that the threshold is compared with, or −1 for no cell. */
 export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pass) => {
-  const { from: { data, width }, from, grid, threshold } = pass;
+  const { from: { data, width }, from, grid } = pass;
   // The input has a margin wherever the grid goes on.
   const right = from.x + width - 1, bottom = from.y + from.height - 1;
   let best = -1;
   for (const { tile, near } of tilesOf(band, pass, 0)) {
     const paint = near && paintOn(tile, near, grid.cell);
     for (let y = tile.y; y < tile.y + tile.height; y++) {
-      for (let x = tile.x, k = indexOf(from, x, y); x < tile.x + tile.width; x++, k++) {
+      const runs = thresholdsInRow(pass.threshold, [tile.x, y], tile.width);
+      for (let x = tile.x, k = indexOf(from, x, y), run = 0; x < tile.x + tile.width; x++, k++) {
+        if (x === runs[run].end) run++;
         if (paint && paint[indexOf(tile, x, y)] === 0) continue;
-        const height = data[k];
+        const height = data[k], { threshold } = runs[run];
         const west = x > from.x ? data[k - 1] : NaN, east = x < right ? data[k + 1] : NaN;
         const north = y > from.y ? data[k - width] : NaN;
         const south = y < bottom ? data[k + width] : NaN;

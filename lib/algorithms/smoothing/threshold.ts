@@ -1,4 +1,5 @@
 import type { Pair } from "../../core/grid.ts";
+import { type CellSizes, runsInRow } from "../../core/place/cell_sizes.ts";
 
 /** The units of a threshold on slope, and on the change of slope. */
 export type Units = "degrees" | "ratio" | "degrees-per-metre" | "gradient-per-metre";
@@ -9,6 +10,8 @@ export interface Threshold {
   units: Units;
   /** A cell's size in metres. */
   cell: Pair;
+  /** The size of each cell, if it changes across the map. */
+  sizes?: CellSizes;
   /** The metres that a height of 1 stands for. */
   metresPerUnit: number;
 }
@@ -18,6 +21,21 @@ const DEGREE = Math.PI / 180;
 /** The default threshold: the same slope, 10°, in each of the units. */
 export function defaultThreshold(units: Units): number {
   return units.startsWith("degrees") ? 10 : Math.tan(10 * DEGREE);
+}
+
+/** A part of a map's row, cut into runs of columns that each have a threshold for their cells. */
+export function thresholdsInRow(
+  threshold: Threshold,
+  from: Pair,
+  length: number,
+): { start: number; end: number; threshold: Threshold }[] {
+  const { value, units, metresPerUnit } = threshold;
+  return runsInRow(threshold.sizes, threshold.cell, from, length)
+    .map(({ start, end, cell }) => ({
+      start,
+      end,
+      threshold: { value, units, cell, metresPerUnit },
+    }));
 }
 
 /**

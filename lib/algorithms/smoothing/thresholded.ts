@@ -4,6 +4,7 @@ import type { Pair } from "../../core/grid.ts";
 import { choice } from "../../core/options/kinds.ts";
 import { integer, number } from "../../core/options/numbers.ts";
 import type { Option } from "../../core/options/option.ts";
+import { cellSizesOf } from "../../core/place/cell_sizes.ts";
 import { figure } from "../../core/text.ts";
 import { type Relaxation, relaxationReach, relaxationScratch } from "./relax.ts";
 import { defaultThreshold, type Units } from "./threshold.ts";
@@ -35,13 +36,13 @@ export const CURVATURE_OPTIONS = {
 };
 
 /** A smoother's reach and range, and what to relax. */
-export function prepareRelaxation(
+export async function prepareRelaxation(
   { input, options: { threshold, units, iterations } }: {
     input: Input;
     options: ThresholdSettings;
   },
-): Relaxation & { reach: number; scratch: number; range: Pair; holes: boolean } {
-  const { range, holes, grid: { cell } } = input;
+): Promise<Relaxation & { reach: number; scratch: number; range: Pair; holes: boolean }> {
+  const { range, holes, grid: { cell } } = input, sizes = await cellSizesOf(input.grid);
   // A threshold on slope does not depend on the cell size, and has its default already.
   const value = threshold ?? defaultThreshold(units) / defaultScale(input);
   return {
@@ -50,7 +51,7 @@ export function prepareRelaxation(
     range,
     holes,
     iterations,
-    threshold: { value, units, cell, metresPerUnit: input.metresPerUnit() },
+    threshold: { value, units, cell, sizes, metresPerUnit: input.metresPerUnit() },
   };
 }
 

@@ -52,7 +52,7 @@ async function framesOf({ geo, width, height }: Grid): Promise<FrameAt> {
   function frameAt(column: number, row: number): Frame {
     const [x, y, skew] = measure(column, row), depth = y * Math.sqrt(1 - skew * skew);
     const sound = Number.isFinite(x + y) && Math.min(x, depth) > 1e-9 * Math.max(x, y);
-    return sound ? [x, Math.abs(skew) < 1e-6 ? 0 : y * skew, depth] : [NaN, NaN, NaN];
+    return sound ? [x, Math.abs(skew) < ERROR / 2 ? 0 : y * skew, depth] : [NaN, NaN, NaN];
   }
   return (column, row) => {
     const key = row * width + column;
@@ -82,11 +82,14 @@ function refined(lines: number[], others: number[], at: FrameAt): number[] {
     const start = lines[k], middle = Math.floor((start + end) / 2);
     const wide = end - start > lines.at(-1)! / RIM_GAPS;
     let error = 0;
-    for (const other of middle > start ? others : []) {
-      const [a, b, found] = [start, end, middle].map((line) => at(line, other));
-      const off = differenceOf(mix(a, b, (middle - start) / (end - start)), found);
-      const onRim = Number.isNaN(off) && wide && [a, b, found].some(isKnown);
-      error = Math.max(error, onRim ? 1 : off || 0);
+    // The middle alone would miss an error that changes its sign there.
+    for (const line of [start + middle >> 1, middle, middle + end >> 1]) {
+      for (const other of middle > start ? others : []) {
+        const a = at(start, other), b = at(end, other), found = at(line, other);
+        const off = differenceOf(mix(a, b, (line - start) / (end - start)), found);
+        const onRim = Number.isNaN(off) && wide && [a, b, found].some(isKnown);
+        error = Math.max(error, onRim ? 1 : off || 0);
+      }
     }
     return { middle, error, cells: end - start };
   });

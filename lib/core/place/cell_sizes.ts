@@ -25,6 +25,21 @@ export interface CellRow {
   readonly skew: Float32Array;
 }
 
+/** Cells of a row that have about the same shape. Lengths are in metres. */
+export interface CellRun {
+  /** The first column, and the one after the last. */
+  readonly start: number;
+  readonly end: number;
+  /** The distances to the next cell along x and y. */
+  readonly cell: Pair;
+  /** The parts of the second that lie along the row, and square to it. */
+  readonly shear: number;
+  readonly depth: number;
+}
+
+/** The share by which cells may change from one end of a run to the other. */
+const RUN_CHANGE = 0.003;
+
 /**
  * How a grid's cells change across it, to about 0.2%. Nothing if `grid.cell` holds everywhere to
  * 0.4%, or is not the size that the grid's place implies, and so was given.
@@ -48,25 +63,89 @@ export function cellRow(length: number): CellRow {
  * Past the map's edge they are those of the edge.
  */
 export function cellsInRow(out: CellRow, sizes: CellSizes, x: number, y: number): void {
-  const { columns, rows, frames } = sizes, last = columns.length - 1, length = out.x.length;
+  for (const { start, end, line, gap, from, to } of gapsInRow(sizes, x, y, out.x.length)) {
+    if (gap === Infinity) fillRun(out, start - x, end - x, from);
+    else interpolateRun(out, start - x, end - x, from, to, x, line, 1 / gap);
+  }
+}
+
+/**
+ * Cuts `length` cells of row `y`, from column `x` on, into runs whose cells are alike, so that a
+ * kernel for one size of cell can take each in turn. A cell's run has the same shape whatever `x`
+ * is. Without `sizes` there is one run, of `cell`.
+ */
+export function runsInRow(
+  sizes: CellSizes | undefined,
+  cell: Pair,
+  [x, y]: Pair,
+  length: number,
+): CellRun[] {
+  if (!sizes) return [{ start: x, end: x + length, cell, shear: 0, depth: cell[1] }];
+  const runs: CellRun[] = [];
+  for (const { start, end, line, gap, from, to } of gapsInRow(sizes, x, y, length)) {
+    const change = Math.max(
+      Math.abs(to[0] - from[0]) / Math.min(from[0], to[0]),
+      Math.max(Math.abs(to[1] - from[1]), Math.abs(to[2] - from[2])) / Math.min(from[2], to[2]),
+    );
+    const first = Math.ceil(line), cells = Math.ceil(line + gap) - first;
+    const each = Math.max(1, Math.floor(Math.min(cells, gap * RUN_CHANGE / change)));
+    for (let at = start; at < end;) {
+      let next = end, share = 0;
+      if (gap < Infinity) {
+        const own = at - (at - first) % each;
+        next = Math.min(own + each, first + cells);
+        share = ((own + next - 1) / 2 - line) / gap;
+      }
+      const [width, shear, depth] = from.map((value, k) => value + share * (to[k] - value));
+      const side = Math.sqrt(shear * shear + depth * depth);
+      runs.push({ start: at, end: at = Math.min(next, end), cell: [width, side], shear, depth });
+    }
+  }
+  return runs;
+}
+
+/** The least and the greatest length of a cell's side, along x and along y. */
+export function spansOf({ frames }: CellSizes): [x: Pair, y: Pair] {
+  const spans: [number, number][] = [[Infinity, 0], [Infinity, 0]];
+  for (let k = 0; k < frames.length; k += 3) {
+    [frames[k], Math.hypot(frames[k + 1], frames[k + 2])].forEach((side, axis) => {
+      spans[axis] = [Math.min(spans[axis][0], side), Math.max(spans[axis][1], side)];
+    });
+  }
+  return [spans[0], spans[1]];
+}
+
+/** The most columns, and the most rows, that a distance on the ground crosses anywhere. */
+export function cellsWithin({ frames }: CellSizes, metres: number): Pair {
+  let across = 0, down = 0;
+  for (let k = 0; k < frames.length; k += 3) {
+    across = Math.max(across, metres * Math.hypot(1, frames[k + 1] / frames[k + 2]) / frames[k]);
+    down = Math.max(down, metres / frames[k + 2]);
+  }
+  return [across, down];
+}
+
+/**
+ * The parts of a row between the lattice's columns. Each lies in a `gap` that starts at `line`, with
+ * the frames `from` and `to` at its ends. Outside the lattice the gap is infinite.
+ */
+function gapsInRow({ columns, rows, frames }: CellSizes, x: number, y: number, length: number) {
   const above = lineBefore(rows, y), below = Math.min(above + 1, rows.length - 1);
   const down = below > above ? Math.max(0, y - rows[above]) / (rows[below] - rows[above]) : 0;
-  const at = (column: number, part: number) => {
-    const top = frames[3 * (above * (last + 1) + column) + part];
-    return top + down * (frames[3 * (below * (last + 1) + column) + part] - top);
-  };
-  const frameAt = (column: number) => [at(column, 0), at(column, 1), at(column, 2)];
-  for (let i = 0; i < length;) {
-    const left = lineBefore(columns, x + i), before = x + i < columns[0];
-    const next = before ? columns[0] : columns[left + 1] ?? Infinity;
-    const end = Math.min(length, Math.ceil(next) - x);
-    if (before || left === last) fillRun(out, i, end, frameAt(left));
-    else {
-      const gap = next - columns[left];
-      interpolateRun(out, i, end, frameAt(left), frameAt(left + 1), x, columns[left], 1 / gap);
-    }
-    i = end;
+  const frameAt = (column: number) =>
+    [0, 1, 2].map((part) => {
+      const top = frames[3 * (above * columns.length + column) + part];
+      return top + down * (frames[3 * (below * columns.length + column) + part] - top);
+    });
+  const gaps = [];
+  for (let start = x, end; start < x + length; start = end) {
+    const left = lineBefore(columns, start), line = columns[left];
+    const before = start < line, next = before ? line : columns[left + 1] ?? Infinity;
+    const gap = before ? Infinity : next - line, from = frameAt(left);
+    end = Math.min(x + length, Math.ceil(next));
+    gaps.push({ start, end, line, gap, from, to: gap < Infinity ? frameAt(left + 1) : from });
   }
+  return gaps;
 }
 
 /** The last line that is not past a cell, or the first. */

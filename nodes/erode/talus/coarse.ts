@@ -3,6 +3,7 @@ import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { type Grid, type Region, wholeOf } from "../../../lib/core/grid.ts";
+import { coarserSizes, spansOf } from "../../../lib/core/place/cell_sizes.ts";
 import { type Fluxes, noFluxes } from "./fluxes.ts";
 import { PASSES, type Repose, settleTalus } from "./settle.ts";
 
@@ -30,13 +31,16 @@ export async function longSlides(
   tools: Pick<Tools, "parallel" | "breathe">,
 ): Promise<Fluxes | undefined> {
   const { grid, range: [low, high] } = input, cells = grid.width * grid.height;
-  if (high - low <= SHORT_SLIDE * repose.limit || cells > LARGEST_MAP) return undefined;
+  const { sizes } = repose;
+  const least = sizes ? Math.min(...spansOf(sizes).flat()) / Math.min(...grid.cell) : 1;
+  if (high - low <= SHORT_SLIDE * least * repose.limit || cells > LARGEST_MAP) return undefined;
   const factor = Math.max(FIRST_FACTOR, Math.sqrt(cells / MOST_CELLS));
   const levels = [await averaged(grid, factor, input.strips(), tools)];
   const settle = (level: Level, how: Partial<Repose>, fluxes?: Fluxes) => {
     const ratio = Math.min(...level.grid.cell) / Math.min(...grid.cell);
     const [limit, tolerated] = [ratio * repose.limit, ratio * repose.tolerated];
     const whole = wholeOf(level.grid), coarse = { ...repose, limit, tolerated, ...how };
+    coarse.sizes &&= coarserSizes(sizes!, [grid.width / whole.width, grid.height / whole.height]);
     const work = { input: level.field, grid: level.grid, repose: coarse, counted: [whole] };
     return settleTalus(whole, { ...work, fluxes }, tools);
   };

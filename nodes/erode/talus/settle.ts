@@ -3,6 +3,7 @@ import { checkCancelled } from "../../../lib/engine/bands.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
+import type { CellSizes } from "../../../lib/core/place/cell_sizes.ts";
 import type { Fluxes } from "./fluxes.ts";
 import {
   flowRow,
@@ -10,11 +11,14 @@ import {
   moveRow,
   placeOf,
   saveFluxes,
+  skewedFlowRow,
   type Slide,
   SLIDE_BYTES,
   slideAround,
+  squaresAt,
   starter,
 } from "./slide.ts";
+import { squaresInRow } from "./squares.ts";
 
 /*
  * Settled ground is the nearest surface, by least squares, that has no slope over the limit. It is
@@ -24,7 +28,7 @@ import {
  * limit on the length of a gradient favours no direction, as limits on pairs of cells would.
  */
 
-/** How ground settles. Steepness is the rise over a cell's shorter side, in the input's unit. */
+/** How ground settles. Steepness is the rise over the shorter side of the grid's `cell`, in the input's unit. */
 export interface Repose {
   /** The steepness that stands. */
   limit: number;
@@ -35,6 +39,8 @@ export interface Repose {
   range: Pair;
   /** The flows of a coarser grid, to start from. Without them, the ground starts at rest. */
   guess?: Fluxes;
+  /** The size of each cell, if it changes across the map. */
+  sizes?: CellSizes;
 }
 
 /** The cells that are still too steep, and the greatest steepness. */
@@ -114,23 +120,27 @@ function rowsHeld(passes: number): number {
  * once.
  */
 function settleTile(tile: Region, work: Settling, left: Unsettled): void {
-  const { input, grid, repose: { limit, passes, guess } } = work, reach = talusReach(passes);
-  const slide = slideAround(grow(tile, [reach, reach], grid), grid, rowsHeld(passes));
-  const schedule = scheduleOf(slide, tile, grid, work.repose),
+  const { input, grid, repose: { limit, passes, guess, sizes } } = work, reach = talusReach(passes);
+  const slide = slideAround(grow(tile, [reach, reach], grid), rowsHeld(passes));
+  const schedule = scheduleOf(tile, grid, work.repose),
     start = guess && starter(slide, guess, grid);
   // 1 for each row of squares that has had a flow. Far from those, a pass would change nothing.
   const stirred = new Uint8Array(slide.height + 1);
   for (let newest = slide.y; newest <= tile.y + tile.height + passes; newest++) {
     checkCancelled();
     if (newest < slide.y + slide.height) {
-      loadRow(slide, newest, input);
+      loadRow(slide, newest, input, squaresInRow(grid, sizes, [slide.x, newest], slide.width));
       if (start?.(newest)) stirred[newest - 1 - slide.y] = 1;
     }
     for (let pass = 0, j = newest - 1; pass < passes && j >= slide.y; pass++, j--) {
-      const { x, y, width, height, gain, share, momentum } = schedule[pass], n = j - slide.y;
+      const { x, y, width, height, step, share, momentum } = schedule[pass], n = j - slide.y;
       if (j < y - 1 || j >= y + height) continue;
       if (pass > 0 && !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1])) continue;
-      if (flowRow(slide, j, x - 1, x + width, limit, gain)) stirred[n] = 1;
+      for (const run of squaresAt(slide, j)) {
+        const from = Math.max(x - 1, run.start), to = Math.min(x + width, run.end);
+        const flow = run.lean ? skewedFlowRow : flowRow, gain = 1 / (run.stiffness * step);
+        if (from < to && flow(slide, j, from, to, run, limit * run.side, gain)) stirred[n] = 1;
+      }
       const first = placeOf(slide, x, j);
       if (j >= y) moveRow(slide, first, first + width, share, momentum);
     }
@@ -140,13 +150,13 @@ function settleTile(tile: Region, work: Settling, left: Unsettled): void {
 }
 
 /** For each pass, the cells that can still affect the tile, and the sizes of its steps. */
-function scheduleOf({ scale }: Slide, tile: Region, grid: Grid, { passes, guess }: Repose) {
+function scheduleOf(tile: Region, grid: Grid, { passes, guess }: Repose) {
   const acceleration = guess ? ACCELERATION.fromGuess : ACCELERATION.fromRest;
-  const stiffness = 16 * (scale[0] ** 2 + scale[1] ** 2), schedule = [];
+  const schedule = [];
   for (let margin = passes, step = 1; margin > 0; margin--) {
-    const gain = 1 / (stiffness * step), momentum = 1 / Math.sqrt(1 + 2 * acceleration * step);
+    const momentum = 1 / Math.sqrt(1 + 2 * acceleration * step);
     const { x, y, width, height } = grow(tile, [margin, margin], grid);
-    schedule.push({ x, y, width, height, gain, share: step / (1 + step), momentum });
+    schedule.push({ x, y, width, height, step, share: step / (1 + step), momentum });
     step *= momentum;
   }
   // The ground goes at once to where the guessed flows put it.
@@ -157,21 +167,26 @@ function scheduleOf({ scale }: Slide, tile: Region, grid: Grid, { passes, guess 
 /** Writes a row's results, and adds what is still too steep in it to `left`. */
 function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {
   const { out, fluxes, counted, repose: { range: [low, high], tolerated } } = work;
-  const { start, rise, scale: [scaleX, scaleY] } = slide;
+  const { start, rise } = slide;
   if (fluxes) saveFluxes(fluxes, slide, tile, y);
   const row = out ? rowOf(out, y, tile) : new Float32Array();
   const first = placeOf(slide, tile.x, y), below = placeOf(slide, tile.x, y + 1) - first;
   for (let i = 0, k = first; i < row.length; i++, k++) {
     row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
   }
-  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next] || 0;
+  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next];
   for (const part of counted) {
     if (y < part.y || y >= part.y + part.height) continue;
-    const end = first + Math.min(tile.width, part.x + part.width - tile.x);
-    for (let k = first + Math.max(0, part.x - tile.x); k < end; k++) {
-      const steep = Math.sqrt((drop(k, k + 1) * scaleX) ** 2 + (drop(k, k + below) * scaleY) ** 2);
-      if (steep > tolerated) left.cells++;
-      left.steepest = Math.max(left.steepest, steep);
+    for (const { scaleX, scaleY, lean, side, ...run } of squaresAt(slide, y)) {
+      const end = first + Math.min(tile.x + tile.width, part.x + part.width, run.end) - tile.x;
+      for (let k = first + Math.max(tile.x, part.x, run.start) - tile.x; k < end; k++) {
+        const along = drop(k, k + 1) * scaleX, down = drop(k, k + below) * scaleY;
+        let across = down + lean * along;
+        if (Number.isNaN(across)) across = down / Math.hypot(1, lean) || 0;
+        const steep = Math.sqrt((along || 0) ** 2 + across ** 2) / side;
+        if (steep > tolerated) left.cells++;
+        left.steepest = Math.max(left.steepest, steep);
+      }
     }
   }
 }

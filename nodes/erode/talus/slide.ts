@@ -1,7 +1,8 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
-import { between, type Grid, type Pair, type Region } from "../../../lib/core/grid.ts";
+import { between, type Grid, type Region } from "../../../lib/core/grid.ts";
 import { type Fluxes, fluxRow } from "./fluxes.ts";
+import { byColumn, type Squares } from "./squares.ts";
 
 /**
  * A tile and its margin, inside a ring of holes. It holds only the last few `rows` that were loaded.
@@ -20,8 +21,8 @@ export interface Slide extends Region {
   readonly flows: Float32Array;
   /** 1 for a square with any flow. */
   readonly flowing: Uint8Array;
-  /** The steepness of a rise of 1 along x and y. */
-  readonly scale: Pair;
+  /** The shapes of each row's squares. */
+  readonly squares: Squares[][];
 }
 
 /** The memory that a slide takes for each cell that it holds. */
@@ -40,10 +41,10 @@ function memoryOf(bytes: number): ArrayBuffer {
 }
 
 /** A slide around a region, with no row loaded yet. */
-export function slideAround({ x, y, width, height }: Region, grid: Grid, rows: number): Slide {
+export function slideAround({ x, y, width, height }: Region, rows: number): Slide {
   const region = between(x - 1, y - 1, x + width + 1, y + height + 1);
   const cells = region.width * Math.min(rows, region.height);
-  const memory = memoryOf(SLIDE_BYTES * cells), shorter = Math.min(...grid.cell);
+  const memory = memoryOf(SLIDE_BYTES * cells);
   return {
     ...region,
     rows,
@@ -53,7 +54,7 @@ export function slideAround({ x, y, width, height }: Region, grid: Grid, rows: n
     flows: new Float32Array(memory, 24 * cells, 8 * cells),
     start: new Float32Array(memory, 56 * cells, cells),
     flowing: new Uint8Array(memory, 60 * cells, cells),
-    scale: [shorter / grid.cell[0], shorter / grid.cell[1]],
+    squares: [],
   };
 }
 
@@ -62,8 +63,14 @@ export function placeOf(slide: Slide, x: number, y: number): number {
   return (y - slide.y) % slide.rows * slide.width + x - slide.x;
 }
 
+/** The shapes of the squares in a row that is held. */
+export function squaresAt(slide: Slide, y: number): Squares[] {
+  return slide.squares[(y - slide.y) % slide.rows];
+}
+
 /** Puts a row of ground at rest in place of the oldest. */
-export function loadRow(slide: Slide, y: number, input: Field): void {
+export function loadRow(slide: Slide, y: number, input: Field, squares: Squares[]): void {
+  slide.squares[(y - slide.y) % slide.rows] = squares;
   const from = placeOf(slide, slide.x, y), to = from + slide.width;
   slide.start.fill(NaN, from, to);
   if (y > slide.y && y < slide.y + slide.height - 1) {
@@ -82,7 +89,7 @@ export function loadRow(slide: Slide, y: number, input: Field): void {
  * grid. It tells whether any flows.
  */
 export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) => boolean {
-  const { start, flows, flowing, width, scale: [scaleX, scaleY] } = slide;
+  const { start, flows, flowing, width } = slide;
   let [east, south, eastAbove, southAbove] = [0, 0, 0, 0].map(() => new Float64Array(width));
   // Four triangles lie along each side between two cells, and share its flux.
   const shareOf = (flux: number, a: number, b: number, scale: number) =>
@@ -93,8 +100,10 @@ export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) =>
     fluxRow(south, guess, "south", grid, slide.x, y);
     if (y === slide.y) return false;
     const row = placeOf(slide, slide.x, y), above = placeOf(slide, slide.x, y - 1);
+    const squares = byColumn(squaresAt(slide, y - 1));
     let any = false;
     for (let i = 0, k = above, n = row; i < width - 1; i++, k++, n++) {
+      const { scaleX, scaleY, lean } = squares[i];
       const top = shareOf(eastAbove[i], k, k + 1, scaleX),
         bottom = shareOf(east[i], n, n + 1, scaleX);
       const left = shareOf(southAbove[i], k, n, scaleY);
@@ -103,6 +112,7 @@ export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) =>
       const f = 8 * k;
       flows[f] = flows[f + 2] = top, flows[f + 4] = flows[f + 6] = bottom;
       flows[f + 1] = flows[f + 5] = left, flows[f + 3] = flows[f + 7] = right;
+      if (lean) { for (let at = f; at < f + 8; at += 2) flows[at] -= lean * flows[at + 1]; }
       flowing[k] = 1, any = true;
     }
     return any;
@@ -111,23 +121,29 @@ export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) =>
 
 /** Notes what the cells of a region's row pass on. */
 export function saveFluxes(to: Fluxes, slide: Slide, { x, width }: Region, y: number): void {
-  const { flows, scale: [scaleX, scaleY] } = slide;
+  const { flows } = slide;
+  const [upper, lower] = [y - 1, y].map((row) => byColumn(squaresAt(slide, row)));
+  const eastward = (at: number, { lean }: Squares) => flows[at] + lean * flows[at + 1];
   for (let i = x; i < x + width; i++) {
     const own = 8 * placeOf(slide, i, y),
       above = 8 * placeOf(slide, i, y - 1),
       k = y * to.width + i;
-    to.east[k] = scaleX * (flows[own] + flows[own + 2] + flows[above + 4] + flows[above + 6]);
-    to.south[k] = scaleY * (flows[own + 1] + flows[own + 5] + flows[own - 5] + flows[own - 1]);
+    const here = lower[i - slide.x], north = upper[i - slide.x], west = lower[i - slide.x - 1];
+    const ofNorth = north.scaleX / here.scaleX, ofWest = west.scaleY / here.scaleY;
+    to.east[k] = here.scaleX * (eastward(own, here) + eastward(own + 2, here) +
+      ofNorth * eastward(above + 4, north) + ofNorth * eastward(above + 6, north));
+    to.south[k] = here.scaleY *
+      (flows[own + 1] + flows[own + 5] + ofWest * flows[own - 5] + ofWest * flows[own - 1]);
   }
 }
 
 /** Updates the flows in a row of squares. Nothing flows to or from a hole. */
 export const flowRow = hotLoop(
-  (slide: Slide, y: number, x: number, end: number, limit: number, gain: number) => {
+  (slide: Slide, y: number, x: number, end: number, run: Squares, limit: number, gain: number) => {
     const { ahead, inflow, flows, flowing } = slide;
     const from = placeOf(slide, x, y) | 0, to = from + end - x | 0;
     const below = placeOf(slide, x, y + 1) - from | 0;
-    const scaleX = slide.scale[0], scaleY = slide.scale[1];
+    const { scaleX, scaleY } = run;
     const friction = gain * limit;
     let any = false;
     for (let k = from; k < to; k++) {
@@ -157,6 +173,37 @@ export const flowRow = hotLoop(
     return any;
   },
 );
+
+/** As `flowRow`, for squares whose sides do not meet at right angles on the ground. */
+export const skewedFlowRow: typeof flowRow = hotLoop((slide, y, x, end, run, limit, gain) => {
+  const { ahead, inflow, flows, flowing } = slide, { scaleX, scaleY, lean } = run;
+  const from = placeOf(slide, x, y) | 0, to = from + end - x | 0;
+  const below = placeOf(slide, x, y + 1) - from | 0;
+  // Beside a hole, a triangle may have only its slanting side, whose own slope then counts.
+  const slanting = scaleY / Math.hypot(1, lean);
+  let any = false;
+  for (let k = from; k < to; k++) {
+    const resting = flowing[k] === 0;
+    let moving = 0;
+    for (let triangle = 0; triangle < 4; triangle++) {
+      const west = triangle < 2 ? k : k + below, north = k + (triangle & 1);
+      const dropX = ahead[west] - ahead[west + 1], dropY = ahead[north] - ahead[north + below];
+      const hasX = dropX === dropX, hasY = dropY === dropY;
+      const leaning = hasX && hasY ? lean : 0, perY = hasX ? scaleY : slanting;
+      const along = hasX ? dropX * scaleX : 0, across = hasY ? dropY * perY + leaning * along : 0;
+      if (resting && along * along + across * across <= limit * limit) continue;
+      const f = 8 * k + 2 * triangle;
+      moving |= push(flows, f, gain * along, gain * across, gain * limit);
+      const east = hasX ? (flows[f] + leaning * flows[f + 1]) * scaleX : 0;
+      const south = hasY ? flows[f + 1] * perY : 0;
+      inflow[west] -= east, inflow[west + 1] += east;
+      inflow[north] -= south, inflow[north + below] += south;
+      any = true;
+    }
+    flowing[k] = moving;
+  }
+  return any;
+});
 
 /** Speeds a triangle's flow downhill, less friction. Returns 1 if it still flows. */
 function push(flows: Float32Array, at: number, x: number, y: number, friction: number): number {

@@ -9,6 +9,20 @@ export interface Normals {
   z: Float32Array;
 }
 
+/** Columns of a field's row whose cells are alike, with their limits. Lengths are in the heights' unit. */
+export interface Run {
+  start: number;
+  end: number;
+  /** The cell's width, and how far the next row lies along this one and square to it. */
+  cellX: number;
+  shear: number;
+  depth: number;
+  /** The least cosine between two normals that are alike. */
+  alike: number;
+  /** The least rise that counts as a cliff, along x and y. */
+  jump: Pair;
+}
+
 /** How many cells around a cell its normal depends on. */
 export const NORMAL_REACH = 2;
 
@@ -19,22 +33,34 @@ export function noNormals(length: number): Normals {
 }
 
 /**
- * Horn's normals, but of the ground on each side of a cliff, not of its face. `cell` and `jump`,
- * the least rise that counts as a cliff along x and y, are in the heights' unit.
+ * Horn's normals, but of the ground on each side of a cliff, not of its face. `rows` has the runs
+ * that cover each of the field's rows.
  */
-export function normalsOf({ data, width, height }: Field, cell: Pair, jump: Pair): Normals {
-  const east = risesOf(data, 1, jump[0]), south = risesOf(data, width, jump[1]);
+export function normalsOf({ data, width, height }: Field, rows: readonly Run[][]): Normals {
+  const [east, south] = [0, 0].map(() => new Float32Array(data.length).fill(NaN));
+  for (let j = 0, k = 0; j < height; j++, k += width) {
+    for (const { start, end, jump } of rows[j]) {
+      findRises(east, data, k + start, k + end, 1, jump[0]);
+      findRises(south, data, k + start, k + end, width, jump[1]);
+    }
+  }
   const normals = noNormals(data.length);
   for (let j = NORMAL_REACH; j < height - NORMAL_REACH; j++) {
-    normalRow(normals, data, east, south, j * width, width, cell);
+    for (const run of rows[j]) normalRow(normals, data, east, south, j * width, width, run);
   }
   return normals;
 }
 
 /** The rise to the next cell. One that stands out from the rise before and after is left out. */
-const risesOf = hotLoop((h: Float32Array, by: number, jump: number) => {
-  const rises = new Float32Array(h.length).fill(NaN);
-  for (let k = by; k < h.length - 2 * by; k++) {
+const findRises = hotLoop((
+  rises: Float32Array,
+  h: Float32Array,
+  start: number,
+  end: number,
+  by: number,
+  jump: number,
+) => {
+  for (let k = Math.max(start, by), stop = Math.min(end, h.length - 2 * by); k < stop; k++) {
     const rise = h[k + by] - h[k];
     const overBefore = rise - (h[k] - h[k - by] || 0);
     const overAfter = rise - (h[k + 2 * by] - h[k + by] || 0);
@@ -42,7 +68,6 @@ const risesOf = hotLoop((h: Float32Array, by: number, jump: number) => {
       (overBefore < -jump && overAfter < -jump);
     if (!cliff) rises[k] = rise;
   }
-  return rises;
 });
 
 const normalRow = hotLoop((
@@ -50,14 +75,15 @@ const normalRow = hotLoop((
   heights: Float32Array,
   east: Float32Array,
   south: Float32Array,
-  start: number,
+  row: number,
   width: number,
-  [cellX, cellY]: Pair,
+  { start, end, cellX, shear, depth }: Run,
 ) => {
-  for (let k = start + NORMAL_REACH; k < start + width - NORMAL_REACH; k++) {
+  const stop = row + Math.min(end, width - NORMAL_REACH);
+  for (let k = row + Math.max(start, NORMAL_REACH); k < stop; k++) {
     if (Number.isNaN(heights[k])) continue;
     const slopeX = meanRise(east, k, 1, width) / cellX;
-    const slopeY = meanRise(south, k, width, 1) / cellY;
+    const slopeY = (meanRise(south, k, width, 1) - shear * slopeX) / depth;
     const up = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
     x[k] = -slopeX * up, y[k] = -slopeY * up, z[k] = up;
   }

@@ -9,7 +9,8 @@ import {
   squaresOf,
   wholeOf,
 } from "../../../lib/core/grid.ts";
-import { noNormals, NORMAL_REACH, type Normals, normalsOf } from "./facets.ts";
+import { type CellSizes, runsInRow } from "../../../lib/core/place/cell_sizes.ts";
+import { noNormals, NORMAL_REACH, type Normals, normalsOf, type Run } from "./facets.ts";
 import { padded, widened } from "../../../lib/algorithms/repair/padded.ts";
 
 /** What `denoise` does. Lengths are in the heights' unit. */
@@ -17,12 +18,14 @@ export interface Denoising {
   /** Cells from a window's middle to its edge. */
   radius: number;
   passes: number;
-  cell: Pair;
+  /** The angle that keeps slopes apart, in radians. */
+  radians: number;
+  noise: number;
   maxChange: number;
-  /** The least cosine between two normals that are alike. */
-  alike: number;
-  /** The least rise that counts as a cliff, along x and y. */
-  jump: Pair;
+  /** The metres in the heights' unit. */
+  unit: number;
+  /** The size of each cell in metres, if it changes across the map. */
+  sizes: CellSizes | undefined;
   range: Pair;
   reach: number;
 }
@@ -33,17 +36,36 @@ const SLOPE_NOISE = Math.sqrt(12) / 8;
 /** How many standard deviations of noise are allowed for, in normals, rises and changes. */
 const [TILT_SIGMAS, JUMP_SIGMAS, CHANGE_SIGMAS] = [4, 7, 3];
 
-/** Settles the limits, which are widened by as much as the map's `noise` alone would explain. */
+/** Joins the options and what is known of the map. */
 export function denoisingOf(
   { window, angle, passes }: { window: number; angle: number; passes: number },
-  { cell, maxChange, noise, range }: { cell: Pair; maxChange: number; noise: number; range: Pair },
+  map: Pick<Denoising, "sizes" | "unit" | "maxChange" | "noise" | "range">,
 ): Denoising {
-  const radius = window >> 1, radians = angle * Math.PI / 180;
-  const tilt = Math.atan(TILT_SIGMAS * SLOPE_NOISE * noise / Math.min(...cell));
-  const alike = Math.cos(Math.min(Math.hypot(radians, tilt), 1.5));
-  const [x, y] = cell.map((size) => Math.hypot(size * Math.tan(radians), JUMP_SIGMAS * noise));
-  const reach = passes + radius + NORMAL_REACH;
-  return { radius, passes, cell, maxChange, alike, jump: [x, y], range, reach };
+  const radius = window >> 1, reach = passes + radius + NORMAL_REACH;
+  return { ...map, radius, passes, radians: angle * Math.PI / 180, reach };
+}
+
+/** The runs of each row of a region. Their limits are widened by as much as noise would explain. */
+function runsOf({ x, y, width, height }: Region, grid: Grid, how: Denoising): Run[][] {
+  const { sizes, unit, noise, radians } = how;
+  const rowAt = (row: number) =>
+    runsInRow(sizes, grid.cell, [x, row], width).map(({ start, end, cell, shear, depth }): Run => {
+      const [cellX, cellY] = [cell[0] / unit, cell[1] / unit];
+      const tilt = Math.atan(TILT_SIGMAS * SLOPE_NOISE * noise / Math.min(cellX, cellY));
+      const jumpOver = (size: number) => Math.hypot(size * Math.tan(radians), JUMP_SIGMAS * noise);
+      return {
+        start: start - x,
+        end: end - x,
+        cellX,
+        shear: shear / unit,
+        depth: depth / unit,
+        alike: Math.cos(Math.min(Math.hypot(radians, tilt), 1.5)),
+        jump: [jumpOver(cellX), jumpOver(cellY)],
+      };
+    });
+  return sizes
+    ? Array.from({ length: height }, (_, j) => rowAt(y + j))
+    : new Array(height).fill(rowAt(y));
 }
 
 /** Whether a band of a map takes more than about a fifth of a second. */
@@ -72,21 +94,33 @@ export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising
 }
 
 function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how: Denoising): void {
-  const { passes, reach } = how;
-  const original = padded(input, widened(square, reach));
-  const eachRow = (margin: number, work: (start: number, end: number) => void) => {
+  const { passes, reach, radius, maxChange } = how;
+  const original = padded(input, widened(square, reach)), runs = runsOf(original, grid, how);
+  const eachRow = (margin: number, work: (start: number, end: number, run: Run) => void) => {
     const rows: Region = intersection(widened(square, margin), wholeOf(grid));
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       checkCancelled();
-      const start = indexOf(original, rows.x, y);
-      work(start, start + rows.width);
+      const origin = indexOf(original, original.x, y), left = rows.x - original.x;
+      for (const run of runs[y - original.y]) {
+        work(
+          origin + Math.max(left, run.start),
+          origin + Math.min(left + rows.width, run.end),
+          run,
+        );
+      }
     }
   };
-  const raw = normalsOf(original, how.cell, how.jump), smooth = noNormals(original.data.length);
-  eachRow(passes, (start, end) => smoothRow(smooth, raw, start, end, original.width, how));
+  const raw = normalsOf(original, runs), smooth = noNormals(original.data.length);
+  eachRow(
+    passes,
+    (start, end, { alike }) => smoothRow(smooth, raw, start, end, original.width, radius, alike),
+  );
   let from = original.data.slice(), to = original.data.slice();
   for (let left = passes - 1; left >= 0; left--) {
-    eachRow(left, (start, end) => refitRow(to, from, original, smooth, start, end, how));
+    eachRow(
+      left,
+      (start, end, run) => refitRow(to, from, original, smooth, start, end, run, maxChange),
+    );
     [from, to] = [to, from];
   }
   copyRegion(out, { ...original, data: from }, square);
@@ -98,7 +132,8 @@ const smoothRow = hotLoop((
   start: number,
   end: number,
   width: number,
-  { radius, alike }: Denoising,
+  radius: number,
+  alike: number,
 ) => {
   for (let k = start; k < end; k++) {
     const ownX = x[k], ownY = y[k], ownZ = z[k];
@@ -127,7 +162,8 @@ const refitRow = hotLoop((
   { x, y, z }: Normals,
   start: number,
   end: number,
-  { cell: [cellX, cellY], alike, jump, maxChange }: Denoising,
+  { cellX, shear, depth, alike, jump }: Run,
+  maxChange: number,
 ) => {
   const near = Math.max(...jump);
   for (let k = start; k < end; k++) {
@@ -140,7 +176,8 @@ const refitRow = hotLoop((
         const excess = ownX * otherX + ownY * otherY + ownZ * otherZ - alike;
         if (excess <= 0) continue;
         // The slope halfway between the two, so that a bend is not flattened.
-        const fall = ((ownX + otherX) * i * cellX + (ownY + otherY) * j * cellY) / (ownZ + otherZ);
+        const east = i * cellX + j * shear;
+        const fall = ((ownX + otherX) * east + (ownY + otherY) * j * depth) / (ownZ + otherZ);
         const move = from[n] + fall - height;
         if (Math.abs(move) > near) continue;
         sum += excess * excess * move, weights += excess * excess;

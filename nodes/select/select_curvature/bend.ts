@@ -1,27 +1,47 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Grid, type Pair, wholeOf } from "../../../lib/core/grid.ts";
+import { type CellRun, type CellSizes, cellsWithin } from "../../../lib/core/place/cell_sizes.ts";
 
-/** Pairs of cells on opposite sides of a cell, as the offset to one of each. */
-export interface Probes {
-  offsets: { x: number; y: number; squareMetres: number }[];
-  reach: Pair;
+/** A pair of cells on opposite sides of a cell, as the offset to one of them. */
+interface Probe {
+  x: number;
+  y: number;
+  squareMetres: number;
 }
 
 const RINGS = 3;
 const PAIRS_IN_A_RING = 6;
 
-/** Probes on rings out to a radius. Each ring is turned a little, so that no direction stands out. */
-export function probesFor(radius: number, grid: Grid): Probes {
-  const { cell } = grid, { width, height } = wholeOf(grid);
-  const [across, down] = [width, height].map((cells, axis) => Math.min(radius / cell[axis], cells));
-  const offsets = Array.from({ length: RINGS * PAIRS_IN_A_RING }, (_, k) => {
-    const share = (k % RINGS + 1) / RINGS, turn = Math.PI * k / (RINGS * PAIRS_IN_A_RING);
-    const x = Math.round(Math.max(1, share * across) * Math.cos(turn));
-    const y = Math.round(Math.max(1, share * down) * Math.sin(turn));
-    return { x, y, squareMetres: (x * cell[0]) ** 2 + (y * cell[1]) ** 2 };
+/** Rings, as a share of the radius. Each is turned a little, so that no direction stands out. */
+const SPOKES = Array.from({ length: RINGS * PAIRS_IN_A_RING }, (_, k) => {
+  const turn = Math.PI * k / (RINGS * PAIRS_IN_A_RING);
+  return { share: (k % RINGS + 1) / RINGS, cos: Math.cos(turn), sin: Math.sin(turn) };
+});
+
+/** Where cells shrink to nothing, probes go no more than this many times as far as at the centre. */
+const MOST_STRETCH = 16;
+
+/** How many cells away the probes for a radius lie at most, along x and y. */
+export function probeReach(radius: number, grid: Grid, sizes?: CellSizes): Pair {
+  const { width, height } = wholeOf(grid), usual = grid.cell.map((side) => radius / side);
+  const most = sizes ? cellsWithin(sizes, radius).map(Math.ceil) : usual;
+  const [across, down] = [width, height].map((cells, axis) =>
+    Math.max(1, Math.min(most[axis], Math.ceil(MOST_STRETCH * usual[axis]), cells))
+  );
+  return [across, down];
+}
+
+/** Probes on rings that are round on the ground, out to a radius or as far as `reach` allows. */
+export function probesFor(radius: number, { cell, shear, depth }: CellRun, reach: Pair): Probe[] {
+  const across = Math.min(radius / cell[0], reach[0]), down = Math.min(radius / depth, reach[1]);
+  const widest = Math.ceil(reach[0]);
+  return SPOKES.map(({ share, cos, sin }) => {
+    const y = Math.round(Math.max(1, share * down) * sin);
+    const column = Math.round(Math.max(1, share * across) * cos - y * shear / cell[0]);
+    const x = Math.max(-widest, Math.min(column, widest));
+    return { x, y, squareMetres: (x * cell[0] + y * shear) ** 2 + (y * depth) ** 2 };
   });
-  return { offsets, reach: [Math.max(1, across), Math.max(1, down)] };
 }
 
 /**
@@ -33,13 +53,13 @@ export const bendRow = hotLoop((
   field: Field,
   grid: Grid,
   [left, y]: Pair,
-  { offsets }: Probes,
+  probes: readonly Probe[],
   gain: number,
 ): void => {
   const { data } = field, whole = wholeOf(grid), x = left - whole.x;
   const start = indexOf(field, left, y);
   const bulges = new Float64Array(out.length), squares = new Float64Array(out.length);
-  for (const { x: dx, y: dy, squareMetres } of offsets) {
+  for (const { x: dx, y: dy, squareMetres } of probes) {
     if (y - dy < whole.y || y + dy >= whole.y + whole.height) continue;
     const apart = dy * field.width + dx;
     const end = Math.min(out.length, whole.width - Math.abs(dx) - x);

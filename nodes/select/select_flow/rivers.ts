@@ -2,9 +2,11 @@ import { ease } from "../../../lib/algorithms/ease.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
+import { type CellSizes, cellSizesOf, runsInRow } from "../../../lib/core/place/cell_sizes.ts";
 import { Drainage } from "../../../lib/algorithms/drainage/drainage.ts";
 import {
   heightsAt,
+  type Lattice,
   MOST_STEPS,
   scatter,
   sharedFloats,
@@ -58,6 +60,8 @@ export async function findRivers(
   const lattice = scatter(grid, steps, 0), drainage = new Drainage(lattice);
   await breathe();
   await drainage.route(heightsAt(lattice, source), sea, breathe);
+  const sizes = await cellSizesOf(grid);
+  if (sizes) await weighByGround(drainage, lattice, grid, sizes, breathe);
 
   const weight = sharedFloats(lattice.x.length), radius = sharedFloats(lattice.x.length);
   const largest = drainage.area.reduce((most, points) => Math.max(most, points));
@@ -71,6 +75,29 @@ export async function findRivers(
   }
   await breathe();
   return { streams: streamsOf(lattice, drainage).streams, weight, radius, widest, sea };
+}
+
+/** Counts each point in the drained areas by the ground that it stands for, as cells differ. */
+async function weighByGround(
+  { area, order, receiver }: Drainage,
+  { x, y, width }: Lattice,
+  { cell, width: columns }: Grid,
+  sizes: CellSizes,
+  breathe: () => Promise<void>,
+): Promise<void> {
+  for (let first = 0; first < area.length; first += width) {
+    const row = y.subarray(first, first + width), middle = row.reduce((a, b) => a + b) / width;
+    const runs = runsInRow(sizes, cell, [0, middle / cell[1] - 0.5], columns);
+    for (let k = first, run = 0; k < first + width; k++) {
+      while (run < runs.length - 1 && x[k] >= runs[run].end * cell[0]) run++;
+      area[k] = runs[run].cell[0] * runs[run].depth / (cell[0] * cell[1]);
+    }
+    await breathe();
+  }
+  for (let n = order.length - 1; n >= 0; n--) {
+    const k = order[n];
+    if (receiver[k] !== k) area[receiver[k]] += area[k];
+  }
 }
 
 /** Fills `out` with weights: full within half a river's radius, and none beyond one and a half. */
