@@ -8,8 +8,10 @@ import { terrainOf } from "../engine/node.ts";
 import type { OutputContext } from "../core/spec.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { terrain } from "../core/options/kinds.ts";
-import { type Difference, differenceOf, pictureOf } from "./difference.ts";
+import { type Difference, differenceOf, saveDifference } from "./difference.ts";
 import { counted, figure, quote } from "../core/text.ts";
+import { isTiff } from "../io/formats/picture/name.ts";
+import { checkPlace } from "../io/formats/picture/place.ts";
 import { PICTURE } from "./commands.ts";
 import { printable } from "./report.ts";
 
@@ -38,7 +40,8 @@ export async function compare(
     name: "compare",
     summary: "Compares two maps.",
     options: OPTIONS,
-    async write({ input: first, options, save, ...tools }: OutputContext<typeof OPTIONS>) {
+    check: checkPlace,
+    async write({ input: first, options, ...tools }: OutputContext<typeof OPTIONS>) {
       const second = options.with;
       const maps = { first, second, scales: scalesOf([first, second], files) };
       const difference = await differenceOf(maps, tools);
@@ -46,7 +49,7 @@ export async function compare(
       if (picture === undefined) return;
       // One spike must not wash out the rest.
       const span = Math.min(Math.abs(difference.largest), 4 * difference.rms) || 0;
-      await save(pictureOf(maps, span, tools));
+      await saveDifference(maps, span, tools);
       comparison.picture = { file: picture, span };
     },
   };
@@ -89,9 +92,10 @@ function checkFiles(files: string[], picture?: string): void {
     throw new UsageError("compare: standard input (-) can be read only once");
   }
   if (picture === undefined) return;
-  if (extname(picture).toLowerCase() !== ".png") {
+  if (extname(picture).toLowerCase() !== ".png" && !isTiff(picture)) {
     throw new UsageError(
-      `compare: the picture is a PNG, so its name must end in .png, got ${quote(picture)}`,
+      "compare: the picture is a PNG or a GeoTIFF, so its name must end in .png or .tif, " +
+        `got ${quote(picture)}`,
     );
   }
 }

@@ -1,8 +1,12 @@
 import { colourTable, evenly } from "../render/palette/ramp.ts";
-import { joinPng, packRows, type PngLayout, rowsPerPiece } from "../io/formats/png/encode.ts";
+import { packPicture, type PictureLayout, type PicturePiece } from "../io/formats/picture/pack.ts";
+import { pictureSaver } from "../io/formats/picture/save.ts";
+import { withZlib } from "../io/formats/zlib.ts";
+import { type Kernel, kernel } from "../core/kernel.ts";
+import type { OutputContext } from "../core/spec.ts";
 import { hotLoop } from "../core/hot_loop.ts";
-import type { Content, Input, Tools } from "../core/definition.ts";
-import { rowOf } from "../core/field.ts";
+import type { Input, Tools } from "../core/definition.ts";
+import { type Field, rowOf } from "../core/field.ts";
 import type { Pair } from "../core/grid.ts";
 
 /** How a second map differs from a first. Where no cell has both heights, the figures are NaN. */
@@ -53,25 +57,38 @@ export async function differenceOf(maps: Maps, tools: Tools): Promise<Difference
 }
 
 /**
- * A PNG that is blue where the second map is lower and red where it is higher, fully so at `span`.
- * A hole in one map is black, and a hole in both is transparent.
+ * Saves a picture that is blue where the second map is lower and red where it is higher, fully so
+ * at `span`. A hole in one map is black, and a hole in both is transparent.
  */
-export function pictureOf(maps: Maps, span: number, tools: Tools): Content {
-  const { width, height } = maps.first.grid;
-  const layout: PngLayout = { width, height, depth: 8, channels: 4 };
-  const table = colourTable(RAMP, SHADES), rows = rowsPerPiece(layout), stride = 4 * width;
-  async function* pieces() {
-    const pixels = new Uint8Array(rows * stride);
-    for await (const [a, b, y] of rowsOf(maps, tools)) {
-      const end = (y % rows + 1) * stride;
-      paintRow(pixels.subarray(end - stride, end), a, b, maps.scales, span, table);
-      if (end === pixels.length || y === height - 1) {
-        yield packRows(pixels.subarray(0, end), layout);
-      }
-    }
-  }
-  return joinPng(layout, pieces());
+export function saveDifference(
+  { first, second, scales }: Maps,
+  span: number,
+  tools: Omit<OutputContext<unknown>, "input" | "options">,
+): Promise<void> {
+  const picture = { channels: 4, transparent: true, viewed: true } as const;
+  const save = pictureSaver(first, { ...picture, beside: [second] }, tools);
+  const table = colourTable(RAMP, SHADES);
+  return tools.eachPart((part) =>
+    save(
+      part,
+      ({ rows, field: a, others: [b] }, layout, split) =>
+        tools.parallel(painting, rows, { a, b, scales, span, table, layout }, split),
+    )
+  );
 }
+
+/** Draws a band of that picture, and compresses it. */
+export const painting: Kernel<
+  { a: Field; b: Field; scales: Pair; span: number; table: Float32Array; layout: PictureLayout },
+  PicturePiece
+> = withZlib(kernel(import.meta.url, (band, { a, b, scales, span, table, layout }) => {
+  const stride = 4 * band.width, pixels = new Uint8Array(stride * band.height);
+  for (let j = 0, y = band.y; j < band.height; j++, y++) {
+    const row = pixels.subarray(j * stride, (j + 1) * stride);
+    paintRow(row, rowOf(a, y, band), rowOf(b, y, band), scales, span, table);
+  }
+  return packPicture(pixels, band.width, layout);
+}));
 
 async function* rowsOf({ first, second }: Maps, { breathe }: Tools) {
   for await (const { rows, field, others: [other] } of first.strips({ beside: [second] })) {

@@ -1,13 +1,31 @@
 import { type Field, indexOf } from "../core/field.ts";
-import type { Pair } from "../core/grid.ts";
+import type { Grid, Pair } from "../core/grid.ts";
+import { hotLoop } from "../core/hot_loop.ts";
+import {
+  type CellRow,
+  cellRow,
+  cellsInRow,
+  type CellSizes,
+  cellSizesOf,
+  gradientRow,
+} from "../core/place/cell_sizes.ts";
 
-/** How ground is lit. */
-export interface Lighting {
-  /** A unit vector toward the sun: east, south and up. */
-  sun: readonly [number, number, number];
+/** What turns a rise from cell to cell into a slope. Plain data. */
+export interface GroundScale {
   /** The slope of ground that rises by 1 from a cell to the next, along x and y. */
   slopes: Pair;
+  /** What holds instead where cells change across the map: their sizes, and the metres in a 1. */
+  varying?: { sizes: CellSizes; metres: number };
 }
+
+/** How ground is lit. */
+export interface Lighting extends GroundScale {
+  /** A unit vector toward the sun: east, south and up. */
+  sun: readonly [number, number, number];
+}
+
+/** Slopes along a row, and square to it toward the map's bottom. They are NaN in a hole. */
+export type Gradients = readonly [east: Float64Array, south: Float64Array];
 
 /** The unit vector toward a sun that is `azimuth` degrees clockwise from north. */
 export function sunAt(azimuth: number, altitude: number): Lighting["sun"] {
@@ -15,10 +33,18 @@ export function sunAt(azimuth: number, altitude: number): Lighting["sun"] {
   return [Math.sin(turn) * Math.cos(tilt), -Math.cos(turn) * Math.cos(tilt), Math.sin(tilt)];
 }
 
+/** The scale of a grid on which a height of 1 is so many metres. */
+export async function groundScaleOf(grid: Grid, metres: number): Promise<GroundScale> {
+  const sizes = await cellSizesOf(grid);
+  return {
+    slopes: [metres / grid.cell[0], metres / grid.cell[1]],
+    varying: sizes && { sizes, metres },
+  };
+}
+
 /**
  * Fills `light` with the cosine of the sun's angle to the ground along the map's row `y` from
- * column `x`, or NaN for a hole. Slopes are Horn's, from the eight neighbours, so the field must
- * cover a cell more each way, where the map does.
+ * column `x`, or NaN for a hole. The field is as for `gradientsOf`.
  */
 export function lightRow(
   light: Float32Array,
@@ -27,36 +53,78 @@ export function lightRow(
   lighting: Lighting,
   x: number = field.x,
 ): void {
-  const { data, width } = field;
-  const { sun: [sunX, sunY, sunZ], slopes } = lighting;
-  const perX = slopes[0] / 8, perY = slopes[1] / 8;
-  const start = indexOf(field, x, y), skipped = x - field.x;
-  const inside = y > field.y && y + 1 < field.y + field.height;
-  const around = new Float64Array(9);
-  for (let i = 0; i < light.length; i++) {
-    const k = start + i, column = skipped + i;
-    let east = NaN, south = NaN;
-    if (inside && column > 0 && column + 1 < width) {
-      const above = k - width, below = k + width;
-      const falling = data[below + 1] - data[above - 1], rising = data[above + 1] - data[below - 1];
-      east = falling + rising + 2 * (data[k + 1] - data[k - 1]);
-      south = falling - rising + 2 * (data[below] - data[above]);
-    }
-    if (Number.isNaN(east + south + data[k])) {
-      if (Number.isNaN(data[k])) {
-        light[i] = NaN;
-        continue;
-      }
-      gather(around, field, column, y - field.y);
-      const falling = around[8] - around[0], rising = around[2] - around[6];
-      east = falling + rising + 2 * (around[5] - around[3]);
-      south = falling - rising + 2 * (around[7] - around[1]);
-    }
-    east *= perX;
-    south *= perY;
-    light[i] = (sunZ - east * sunX - south * sunY) / Math.sqrt(1 + east * east + south * south);
-  }
+  shine(light, ...gradientsOf(field, x, y, light.length, lighting), lighting.sun);
 }
+
+const shine = hotLoop(
+  (light: Float32Array, easts: Float64Array, souths: Float64Array, sun: Lighting["sun"]): void => {
+    const sunX = +sun[0], sunY = +sun[1], sunZ = +sun[2];
+    for (let i = 0; i < light.length; i++) {
+      const east = easts[i], south = souths[i];
+      light[i] = (sunZ - east * sunX - south * sunY) / Math.sqrt(1 + east * east + south * south);
+    }
+  },
+);
+
+/** This thread's room for a row. */
+let room: { gradients: Gradients; cells?: CellRow } | undefined;
+
+/**
+ * The gradients of some cells of the map's row `y` from column `x`, valid until the next call.
+ * They are Horn's, from the eight neighbours, so the field must cover a cell more each way, where
+ * the map does.
+ */
+export function gradientsOf(
+  field: Field,
+  x: number,
+  y: number,
+  length: number,
+  { slopes, varying }: GroundScale,
+): Gradients {
+  if (room?.gradients[0].length !== length) {
+    room = { gradients: [new Float64Array(length), new Float64Array(length)] };
+  }
+  const { gradients } = room;
+  hornRow(...gradients, field, x, y, varying ? [1, 1] : slopes);
+  if (varying) {
+    cellsInRow(room.cells ??= cellRow(length), varying.sizes, x, y);
+    gradientRow(...gradients, room.cells, varying.metres);
+  }
+  return gradients;
+}
+
+const hornRow = hotLoop(
+  (easts: Float64Array, souths: Float64Array, field: Field, x: number, y: number, slopes: Pair) => {
+    const { data, width } = field;
+    const perX = slopes[0] / 8, perY = slopes[1] / 8;
+    const start = indexOf(field, x, y), skipped = x - field.x;
+    const inside = y > field.y && y + 1 < field.y + field.height;
+    const around = new Float64Array(9);
+    for (let i = 0; i < easts.length; i++) {
+      const k = start + i, column = skipped + i;
+      let east = NaN, south = NaN;
+      if (inside && column > 0 && column + 1 < width) {
+        const above = k - width, below = k + width;
+        const falling = data[below + 1] - data[above - 1];
+        const rising = data[above + 1] - data[below - 1];
+        east = falling + rising + 2 * (data[k + 1] - data[k - 1]);
+        south = falling - rising + 2 * (data[below] - data[above]);
+      }
+      if (Number.isNaN(east + south + data[k])) {
+        if (Number.isNaN(data[k])) {
+          easts[i] = souths[i] = NaN;
+          continue;
+        }
+        gather(around, field, column, y - field.y);
+        const falling = around[8] - around[0], rising = around[2] - around[6];
+        east = falling + rising + 2 * (around[5] - around[3]);
+        south = falling - rising + 2 * (around[7] - around[1]);
+      }
+      easts[i] = east * perX;
+      souths[i] = south * perY;
+    }
+  },
+);
 
 /** A cell's 3 × 3 heights, with missing ones continued from the rest so that no rim shows. */
 function gather(around: Float64Array, { data, width, height }: Field, x: number, y: number): void {

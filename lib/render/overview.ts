@@ -16,6 +16,11 @@ export function isVast({ grid }: Input): boolean {
   return grid.width * grid.height > MOST_SCANNED;
 }
 
+/** Whether a picture of it needs transparency. A vast map is not scanned to find out. */
+export async function mayShowHoles(input: Input): Promise<boolean> {
+  return input.holes && (isVast(input) || (await input.statistics()).holes > 0);
+}
+
 /**
  * The terrain to scan for colours and scale: the map itself or, if it is vast, a low-resolution
  * build of it.

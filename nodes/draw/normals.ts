@@ -2,7 +2,9 @@ import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
 import { TARGETS } from "../../lib/io/targets/targets.ts";
-import { checkPngName } from "../../lib/render/png_name.ts";
+import { checkPictureName } from "../../lib/io/formats/picture/name.ts";
+import { checkPlace } from "../../lib/io/formats/picture/place.ts";
+import { groundScaleOf } from "../../lib/render/hillshade.ts";
 import { regionOf, type RegionOptions } from "../../lib/jobs/build.ts";
 import { areaOf, checkRegionOptions, endlessWithRegion, regionOptions } from "./region.ts";
 
@@ -15,7 +17,7 @@ export interface NormalsOptions extends RegionOptions {
 }
 
 /**
- * Writes a normal map, as a PNG.
+ * Writes a normal map, as a PNG or a GeoTIFF.
  *
  * @example
  * ```ts
@@ -26,7 +28,7 @@ export interface NormalsOptions extends RegionOptions {
 export const normals: Output<NormalsOptions> = output({
   name: "normals",
   url: import.meta.url,
-  summary: "Writes a normal map, as a PNG.",
+  summary: "Writes a normal map, as a PNG or a GeoTIFF.",
   details: "The picture has a pixel for each cell. Red points right and blue up from the ground. " +
     "Slopes are true ones, from the heights and the cell's size in metres. A hole is level.",
   options: {
@@ -40,26 +42,26 @@ export const normals: Output<NormalsOptions> = output({
   tiles: true,
   endless: endlessWithRegion,
   settle({ file = "" }) {
-    checkPngName(file, "the normal map");
+    checkPictureName(file, "the normal map");
   },
-  check: ({ grid, options }) => checkRegionOptions(grid, options),
-  async write({ input: world, options, engine, parallel, eachPart }) {
+  check(context) {
+    checkRegionOptions(context.grid, context.options);
+    return checkPlace(context);
+  },
+  async write({ input: world, options, engine, parallel, eachPart, note }) {
     const { green, exaggeration, region } = options;
     const { input } = region ? await regionOf(world, options) : { input: world };
     const { drawingNormals } = await import("./normals/normal_map.ts");
-    const { savePicture } = await import("../../lib/io/formats/png/picture.ts");
-    const { cell } = input.grid;
-    const metres = input.metresPerUnit() * exaggeration;
-    const slopes = [metres / cell[0], metres / cell[1]] as const;
+    const { pictureSaver } = await import("../../lib/io/formats/picture/save.ts");
+    const scale = await groundScaleOf(input.grid, input.metresPerUnit() * exaggeration);
     const greenSouth = (green ?? (engine && TARGETS[engine].green)) === "directx" ? 1 : -1;
+    const save = pictureSaver(input, { channels: 3, reach: 1 }, { engine, note });
 
     await eachPart((part) =>
-      savePicture(
+      save(
         { ...part, area: areaOf(part, region) },
-        input,
-        { channels: 3, reach: 1 },
         ({ rows, field }, layout, split) =>
-          parallel(drawingNormals, rows, { field, layout, slopes, greenSouth }, split),
+          parallel(drawingNormals, rows, { field, layout, ...scale, greenSouth }, split),
       )
     );
   },

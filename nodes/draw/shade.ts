@@ -1,5 +1,5 @@
-import { type Lighting, sunAt } from "../../lib/render/hillshade.ts";
-import { isVast, scanProxyOf } from "../../lib/render/overview.ts";
+import { groundScaleOf, sunAt } from "../../lib/render/hillshade.ts";
+import { mayShowHoles, scanProxyOf } from "../../lib/render/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { colourTable } from "../../lib/render/palette/ramp.ts";
 import type { ShadedRelief, Tint } from "./shade/relief.ts";
@@ -11,7 +11,8 @@ import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { flag } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
-import { checkPngName } from "../../lib/render/png_name.ts";
+import { checkPictureName } from "../../lib/io/formats/picture/name.ts";
+import { checkPlace } from "../../lib/io/formats/picture/place.ts";
 import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode shade}. */
@@ -30,12 +31,14 @@ export interface ShadeOptions {
   occlusion?: boolean;
   /** Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights. */
   seaLevel?: number;
+  /** Gives a PNG a pixel for each cell, even if cells are not square. */
+  keepGrid?: boolean;
 }
 
 const COLOURS = 1024;
 
 /**
- * Draws the terrain from above, lit by the sun and coloured by height, as a PNG.
+ * Draws the terrain from above, lit by the sun and coloured by height.
  *
  * @example
  * ```ts
@@ -46,8 +49,10 @@ const COLOURS = 1024;
 export const shade: Output<ShadeOptions> = output({
   name: "shade",
   url: import.meta.url,
-  summary: "Draws the terrain from above, lit by the sun and coloured by height, as a PNG.",
-  details: "The picture has a pixel for each cell, and holes are transparent. The palette spans " +
+  summary: "Draws the terrain from above, lit by the sun and coloured by height.",
+  details: "The picture is a PNG, or a GeoTIFF if it is named `.tif`. It has a pixel for each " +
+    "cell, but a PNG of the whole map is widened or narrowed to true proportions if cells are " +
+    "not square. Holes are transparent. The palette spans " +
     "the heights that most cells have, so spikes do not wash it out. `grey` writes one " +
     "channel, with the values of `gdaldem hillshade`. Relative heights that use under half of " +
     "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.",
@@ -76,30 +81,27 @@ export const shade: Output<ShadeOptions> = output({
       "Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights.",
       { min: -MAX_HEIGHT, max: MAX_HEIGHT },
     ),
+    keepGrid: flag("Gives a PNG a pixel for each cell, even if cells are not square."),
   },
   tiles: true,
   settle({ file = "" }) {
-    checkPngName(file, "the picture");
+    checkPictureName(file, "the picture");
   },
+  check: checkPlace,
   async write({ input, options, ...tools }) {
     const { bytesOfDistantOcclusion, ambientOcclusionOf, distantOcclusionOf } = await import(
       "./shade/occlusion.ts"
     );
     const { drawingRelief } = await import("./shade/relief.ts");
-    const { chunk } = await import("../../lib/io/formats/png/encode.ts");
-    const { savePicture } = await import("../../lib/io/formats/png/picture.ts");
+    const { pictureSaver } = await import("../../lib/io/formats/picture/save.ts");
     const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
-    const { cell } = input.grid;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
     const whole = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
     const { tint, sea } = seaLevel === undefined
       ? { tint: whole, sea: undefined }
       : await flood(input, Math.fround(seaLevel), tools, whole);
     const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, whole));
-    const lighting: Lighting = {
-      sun: sunAt(azimuth, altitude),
-      slopes: [metres / cell[0], metres / cell[1]],
-    };
+    const lighting = { sun: sunAt(azimuth, altitude), ...await groundScaleOf(input.grid, metres) };
     const channels = !tint ? 1 : await mayShowHoles(input) ? 4 : 3;
     const around = await distantOcclusionOf(
       input,
@@ -112,11 +114,15 @@ export const shade: Output<ShadeOptions> = output({
       "it keeps an overview for far shadows",
     );
     try {
-      const chunks = !tint && input.holes ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
-      const picture = { channels, chunks, reach: Math.max(1, around.reach) } as const;
+      const save = pictureSaver(input, {
+        channels,
+        transparent: input.holes,
+        viewed: !options.keepGrid,
+        reach: Math.max(1, around.reach),
+      }, tools);
       let ambient: AmbientOcclusion | undefined;
       await tools.eachPart((part) =>
-        savePicture(part, input, picture, async ({ rows, field }, layout, split) => {
+        save(part, async ({ rows, field }, layout, split) => {
           ambient = await ambientOcclusionOf(rows, field, around, tools, ambient);
           const relief = { field, layout, lighting, tint, sea, ambient };
           return await tools.parallel(drawingRelief, rows, relief, split);
@@ -127,10 +133,6 @@ export const shade: Output<ShadeOptions> = output({
     }
   },
 });
-
-async function mayShowHoles(input: Input): Promise<boolean> {
-  return input.holes && (isVast(input) || (await input.statistics()).holes > 0);
-}
 
 /** Splits the heights at the shore: the land's colours run up from it, and the water's down. */
 async function flood(

@@ -3,7 +3,8 @@ import { type Output, output } from "../../lib/jobs/output.ts";
 import type { Part } from "../../lib/core/spec.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";
 import { choice, terrains } from "../../lib/core/options/kinds.ts";
-import { checkPngName } from "../../lib/render/png_name.ts";
+import { checkPictureName } from "../../lib/io/formats/picture/name.ts";
+import { checkPlace } from "../../lib/io/formats/picture/place.ts";
 import { weightFiles } from "./splat/weight_files.ts";
 
 /** Options for {@linkcode splat}. */
@@ -15,7 +16,7 @@ export interface SplatOptions {
 }
 
 /**
- * Writes texture weights that sum to one, as PNG.
+ * Writes texture weights that sum to one, as PNG or GeoTIFF.
  *
  * @example
  * ```ts
@@ -28,7 +29,7 @@ export interface SplatOptions {
 export const splat: Output<SplatOptions> = output({
   name: "splat",
   url: import.meta.url,
-  summary: "Writes texture weights that sum to one, as PNG.",
+  summary: "Writes texture weights that sum to one, as PNG or GeoTIFF.",
   details: "Up to four layers go in the red, green, blue and alpha of one image. A name with " +
     "`{layer}` in it gives a grey image for each, counted from 0, and so does any name with " +
     "`--for unreal`. The bytes of a cell sum to exactly 255, and what no layer claims goes " +
@@ -41,7 +42,7 @@ export const splat: Output<SplatOptions> = output({
     ], { default: "share" }),
   },
   tiles: true,
-  settle: ({ file = "" }) => checkPngName(file, "a map of weights"),
+  settle: ({ file = "" }) => checkPictureName(file, "a map of weights"),
   files({ options: { layer }, file, engine }) {
     const namesFor = (layers: number) => weightFiles(file, layers, engine).map((one) => one.file!);
     const names = namesFor(layer.length);
@@ -50,15 +51,22 @@ export const splat: Output<SplatOptions> = output({
       next: names[0] === file ? undefined : namesFor(layer.length + 4)[names.length],
     };
   },
+  async check(context) {
+    const { file, options, engine } = context;
+    for (const image of weightFiles(file, options.layer.length, engine)) {
+      await checkPlace({ ...context, file: image.file });
+    }
+  },
   async write({ options: { layer, mode }, file, engine, eachPart, parallel, note }) {
-    const { saveWeights } = await import("./splat/weights.ts");
+    const { weightsSaver } = await import("./splat/weights.ts");
     const [{ channels }] = weightFiles(file, layer.length, engine);
+    const saveWeights = weightsSaver(layer, mode, channels, { parallel, engine, note });
     let images: (string | undefined)[] | undefined;
     await eachPart(async (part) => {
       const files = weightFiles(part.file, layer.length, engine);
       for (const image of files) {
-        const save: Part["save"] = (png) => part.save(png, image.file);
-        await saveWeights({ ...part, save }, layer, mode, parallel, image);
+        const save: Part["save"] = (content) => part.save(content, image.file);
+        await saveWeights({ ...part, file: image.file, save }, image.first);
       }
       images ??= files.map((image) => image.file);
     });

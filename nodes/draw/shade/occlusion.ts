@@ -12,20 +12,22 @@ import {
   type Region,
   squaresOf,
 } from "../../../lib/core/grid.ts";
-import type { Lighting } from "../../../lib/render/hillshade.ts";
+import { coarserSizes } from "../../../lib/core/place/cell_sizes.ts";
+import type { GroundScale, Lighting } from "../../../lib/render/hillshade.ts";
 import { COMPASS, raiseHorizons } from "./horizons.ts";
 import { overviewOf } from "../../../lib/render/overview.ts";
-import { castShadows, hideRow, type Ray, rayOf, type Shadow } from "./shadows.ts";
+import { castShadows, hideRow, type Ray, rayOf, raysOf, type Shadow } from "./shadows.ts";
+import { spansOf } from "./spans.ts";
 import { enlargeRow, sharedField, soften, surfaceOf } from "../../../lib/render/surface.ts";
 
 /** What is known of a whole map's shadows and occlusion before any part is drawn. Plain data. */
 export interface DistantOcclusion {
   grid: Grid;
-  slopes: Pair;
+  lighting: Lighting;
   seaLevel?: number;
   /** How many cells around a region `ambientOcclusionOf` reads. */
   reach: number;
-  /** The way to the sun, and the overview's shadows as the cells `NEAR_STEPS` on get them. */
+  /** The way to the sun from the grid's `cell`, and the overview's shadows `NEAR_STEPS` along it. */
   shadows?: { ray: Ray; far: Shadow[] };
   /** The slopes up to far ground on the overview, for each way of the compass. */
   horizons?: Field[];
@@ -55,24 +57,35 @@ export async function distantOcclusionOf(
   { shadows, occlusion, seaLevel }: { shadows: boolean; occlusion: boolean; seaLevel?: number },
   tools: Pick<Tools, "parallel">,
 ): Promise<DistantOcclusion> {
-  const { grid } = input, { slopes } = lighting;
-  const found: DistantOcclusion = { grid, slopes, seaLevel, reach: 0 };
+  const { grid } = input, { slopes, varying, sun } = lighting;
+  const found: DistantOcclusion = { grid, lighting, seaLevel, reach: 0 };
   // Ground that is drawn level hides nothing.
   if (!(shadows || occlusion) || slopes[0] === 0) return found;
   const heights = await overviewOf(input, tools);
   const surface = surfaceOf(heights, heights, seaLevel);
   const { width, height } = surface, side = Math.max(width, height);
-  const coarse: Pair = [slopes[0] * width / grid.width, slopes[1] * height / grid.height];
+  const coarse: GroundScale = {
+    slopes: [slopes[0] * width / grid.width, slopes[1] * height / grid.height],
+    varying: varying &&
+      {
+        ...varying,
+        sizes: coarserSizes(varying.sizes, [grid.width / width, grid.height / height]),
+      },
+  };
+  const spans = spansOf(surface, coarse, width);
   if (occlusion) {
     const nearest = 1.5 * NEAR_HORIZON * side / Math.max(grid.width, grid.height);
     found.horizons = COMPASS.map(() => sharedField(surface));
-    raiseHorizons(found.horizons, surface, coarse, [nearest, side / 4]);
+    raiseHorizons(found.horizons, surface, spans, [nearest, side / 4]);
     found.reach = 2 * NEAR_HORIZON;
   }
   if (shadows) {
-    const ray = rayOf(lighting), coarseRay = rayOf({ ...lighting, slopes: coarse });
+    const [ray, coarseRay] = [slopes, coarse.slopes].map((slopes) =>
+      rayOf({ start: 0, end: 0, slopes, skew: 0 }, sun)
+    );
     const stride = coarseRay.climbs[2] / ray.climbs[2];
-    const far = castShadows(surface, coarseRay, Math.ceil(Math.log2(side))).map((shadow, k) => ({
+    const cast = castShadows(surface, raysOf(spans, sun), Math.ceil(Math.log2(side)));
+    const far = cast.map((shadow, k) => ({
       top: shared(shadow.top, 1, -NEAR_STEPS * ray.climbs[k]),
       away: shared(shadow.away, stride, NEAR_STEPS),
     }));
@@ -113,7 +126,7 @@ export async function ambientOcclusionOf(
   await parallel(occluding, region, { sun, sky, field, around }, {
     reach: around.reach,
     slow: true,
-    scratch: TILE_BYTES,
+    scratch: around.lighting.varying ? 2 * TILE_BYTES : TILE_BYTES,
   });
   return { sun, sky };
 }
@@ -140,26 +153,31 @@ export const occluding: Kernel<
 );
 
 function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
-  const { grid, seaLevel } = around, { ray, far } = around.shadows!;
+  const { grid, seaLevel, lighting } = around, { ray: usual, far } = around.shadows!;
   const wider = grow(tile, [1, 1], grid);
   const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
-  const [dx, dy] = ray.step.map((cells) => cells * NEAR_STEPS);
-  const sunward = between(
-    wider.x + Math.min(0, Math.floor(dx)),
-    wider.y + Math.min(0, Math.floor(dy)),
-    wider.x + wider.width + Math.max(0, Math.ceil(dx)),
-    wider.y + wider.height + Math.max(0, Math.ceil(dy)),
-  );
+  const sunward = lighting.varying
+    ? grow(wider, [NEAR_STEPS, NEAR_STEPS], grid)
+    : sweptAlong(wider, usual);
   const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
-  const near = castShadows(surface, ray, DOUBLINGS);
-  const tops = new Float32Array(wider.width), aways = new Float32Array(wider.width);
-  for (let y = wider.y; y < wider.y + wider.height; y++) {
-    const shares = rowOf(hidden, y), heights = rowOf(surface, y, wider);
-    for (const [k, { top, away }] of near.entries()) {
-      hideRow(shares, heights, rowOf(top, y, wider), rowOf(away, y, wider), ray.climbs[k], ray);
-      enlargeRow(tops, far[k].top, grid, [wider.x, y], [dx, dy]);
-      enlargeRow(aways, far[k].away, grid, [wider.x, y], [dx, dy]);
-      hideRow(shares, heights, tops, aways, ray.climbs[k], ray);
+  const raysIn = (region: Region) => raysOf(spansOf(region, lighting, grid.width), lighting.sun);
+  const near = castShadows(surface, raysIn(surface), DOUBLINGS);
+  const farRows = [0, 1].map(() => new Float32Array(wider.width));
+  for (const [j, rays] of raysIn(wider).entries()) {
+    for (const ray of rays) {
+      const y = wider.y + j,
+        span = { ...wider, x: wider.x + ray.start, width: ray.end - ray.start };
+      const shares = rowOf(hidden, y, span), heights = rowOf(surface, y, span);
+      const [tops, aways] = farRows.map((row) => row.subarray(0, span.width));
+      const onward: Pair = [ray.step[0] * NEAR_STEPS, ray.step[1] * NEAR_STEPS];
+      for (const [k, { top, away }] of near.entries()) {
+        hideRow(shares, heights, rowOf(top, y, span), rowOf(away, y, span), ray.climbs[k], ray);
+        enlargeRow(tops, far[k].top, grid, [span.x, y], onward);
+        enlargeRow(aways, far[k].away, grid, [span.x, y], onward);
+        const higher = NEAR_STEPS * (usual.climbs[k] - ray.climbs[k]);
+        for (let i = 0; higher !== 0 && i < tops.length; i++) tops[i] += higher;
+        hideRow(shares, heights, tops, aways, ray.climbs[k], ray);
+      }
     }
   }
   // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
@@ -168,11 +186,22 @@ function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusio
   discardAll(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
 }
 
+/** A region, and the cells that it passes over in `NEAR_STEPS` toward the sun. */
+function sweptAlong({ x, y, width, height }: Region, { step }: Ray): Region {
+  const [dx, dy] = step.map((cells) => cells * NEAR_STEPS);
+  return between(
+    x + Math.min(0, Math.floor(dx)),
+    y + Math.min(0, Math.floor(dy)),
+    x + width + Math.max(0, Math.ceil(dx)),
+    y + height + Math.max(0, Math.ceil(dy)),
+  );
+}
+
 function hideSky(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
-  const { grid, seaLevel, slopes } = around, reach = 2 * NEAR_HORIZON;
+  const { grid, seaLevel, lighting } = around, reach = 2 * NEAR_HORIZON;
   const surface = surfaceOf(field, grow(tile, [reach, reach], grid), seaLevel);
   const near = COMPASS.map(() => ({ ...tile, data: new Float32Array(tile.width * tile.height) }));
-  raiseHorizons(near, surface, slopes, [1, NEAR_HORIZON]);
+  raiseHorizons(near, surface, spansOf(tile, lighting, grid.width), [1, NEAR_HORIZON]);
   const far = new Float32Array(tile.width);
   for (let y = tile.y; y < tile.y + tile.height; y++) {
     for (const [way, overview] of around.horizons!.entries()) {

@@ -1,11 +1,10 @@
 import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import {
-  bytesPerRow,
-  packAndFree,
-  type Piece,
-  type PngLayout,
-} from "../../../lib/io/formats/png/encode.ts";
+  packPicture,
+  type PictureLayout,
+  type PicturePiece,
+} from "../../../lib/io/formats/picture/pack.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
@@ -25,7 +24,7 @@ export interface Tint {
 export interface ShadedRelief {
   /** It covers the band and a cell more each way, where the map does. */
   field: Field;
-  layout: PngLayout;
+  layout: PictureLayout;
   lighting: Lighting;
   tint?: Tint;
   /** The water's level, and its colours if the land has any. */
@@ -46,16 +45,15 @@ const SHADOW_TINT = [0.2, 0.17, 0.08];
 const OCCLUSION = 0.6;
 
 /** Draws a band of a relief picture, and compresses it. */
-export const drawingRelief: Kernel<ShadedRelief, Piece> = withZlib(kernel(
+export const drawingRelief: Kernel<ShadedRelief, PicturePiece> = withZlib(kernel(
   import.meta.url,
-  (band, relief) =>
-    packAndFree(reliefPixels(band, relief), { ...relief.layout, width: band.width }),
+  (band, relief) => packPicture(reliefPixels(band, relief), band.width, relief.layout),
 ));
 
 /** The pixels of any region of a relief picture, row by row. */
 export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
   const { field, layout, lighting, tint, sea, ambient: { sun, sky } = {} } = relief;
-  const stride = bytesPerRow({ ...layout, width: region.width });
+  const stride = layout.channels * region.width;
   const samples = new Uint8Array(stride * region.height);
   const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));
   for (let j = 0, y = region.y; j < region.height; j++, y++) {
