@@ -43,13 +43,40 @@ export function remapped(geo: Georeference, toOld: Transform): Georeference {
   return { ...geo, transform: [x, a * p + b * r, a * q + b * s, y, c * p + d * r, c * q + d * s] };
 }
 
+/** A GeoTIFF citation that starts like this holds the text of a system that has no keys. */
+const CITED = "ESRI PE String = ";
+
+/** The keys that hold a system's text: a model that is user-defined, and a citation. */
+export function citing(text: string): Crs["keys"] {
+  return { 1024: 32767, 3073: CITED + text };
+}
+
+/** The text that GeoTIFF keys hold in place of a definition. */
+export function citedText(keys: Crs["keys"]): string | undefined {
+  const citation = String(keys?.[3073]);
+  return citation.startsWith(CITED) ? citation.slice(CITED.length) : undefined;
+}
+
+/** Whether two systems have the same code or the same keys. `sameSystem` sees through spellings. */
+export function spelledAlike(a: Crs, b: Crs): boolean {
+  if (a.geographic !== b.geographic) return false;
+  const [unit, other] = [a.unit ?? 1, b.unit ?? 1];
+  if (Math.abs(unit / other - 1) > 1e-9) return false;
+  if (a.epsg || b.epsg) return a.epsg === b.epsg;
+  // The keys outside this span tell of the raster and of its heights.
+  const [own, others] = [a, b].map(({ keys = {} }) =>
+    JSON.stringify(Object.entries(keys).filter(([key]) => +key >= 2048 && +key < 4096))
+  );
+  return own === others;
+}
+
 /** Whether the corners of two grids of one size are within a hundredth of a cell of each other. */
 export function samePlace(
   a: Georeference,
   b: Georeference,
   { width, height }: { width: number; height: number },
 ): boolean {
-  if (a.crs?.epsg && b.crs?.epsg && a.crs.epsg !== b.crs.epsg) return false;
+  if (a.crs && b.crs && !spelledAlike(a.crs, b.crs)) return false;
   const slack = Math.hypot(a.transform[1], a.transform[4]) / 100;
   return [[0, 0], [width, 0], [0, height]].every(([column, row]) => {
     const [here, there] = [a, b].map(({ transform }) => apply(transform, column, row));

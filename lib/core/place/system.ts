@@ -1,26 +1,77 @@
-// Coordinate systems. The projection library is loaded only by a call that needs it.
+// Coordinate systems. The projection library and the tables are loaded only by a call that needs them.
 
-import { DrumlinError } from "../errors.ts";
-import type { Crs } from "../georeference.ts";
+import { DrumlinError, UsageError } from "../errors.ts";
+import { citedText, citing, type Crs, spelledAlike } from "../georeference.ts";
 import type { Pair } from "../grid.ts";
+import { definitionOfCode, LAST_EPSG, rowOf } from "./systems/codes.ts";
+import { datumStep, otherBody, sameDatum } from "./systems/datums.ts";
+import { type Definition, degreesOn, Unknown } from "./systems/definition.ts";
+import { periodIn, projectionOf } from "./systems/projection.ts";
+import { definitionOf, resolve } from "./systems/resolve.ts";
+import { textOfDefinition } from "./systems/text.ts";
+import { usualText, withCode } from "./systems/usual.ts";
 
 /** Takes map coordinates to another system. A point that has no place there gives NaN. */
 export type Conversion = (x: number, y: number) => Pair;
 
 /** The system that a user names, such as `EPSG:32633`. An unknown one is refused by name. */
-export function systemNamed(name: string): Promise<Crs> {
-  const epsg = Number(name.replace(/^EPSG:/i, ""));
-  return Promise.resolve({ geographic: epsg === 4326, epsg });
+export async function systemNamed(name: string): Promise<Crs> {
+  const code = Number(/^\s*(?:(?:EPSG|ESRI)\s*:{1,2}\s*)?(\d{1,9})\s*$/i.exec(name)?.[1]);
+  if (!code) {
+    throw new UsageError(`${JSON.stringify(name)} names no coordinate system, as EPSG:32633 does`);
+  }
+  try {
+    const [{ method, unit }, row] = [await definitionOfCode(code), await rowOf(code)];
+    const crs = { geographic: method === "longlat", ...(unit !== 1 && { unit }) };
+    const epsg = code <= LAST_EPSG && row?.latestWkid !== 3857 ? code : row?.latestWkid ?? code;
+    return epsg > LAST_EPSG && row ? { ...crs, keys: citing(row.wkt) } : { ...crs, epsg };
+  } catch (error) {
+    if (!(error instanceof Unknown)) throw error;
+    throw new UsageError(`cannot use the coordinate system ${name.trim()}: ${error.message}`);
+  }
 }
 
 /** What messages call a system. */
 export function nameOf(crs: Crs | undefined): string {
-  return crs?.epsg ? `EPSG:${crs.epsg}` : crs ? "one without a code" : "none";
+  if (!crs) return "none";
+  if (crs.epsg) return `EPSG:${crs.epsg}`;
+  const name = titleOf(crs);
+  if (name) return JSON.stringify(name);
+  return crs.geographic ? "degrees without a code" : "one without a code";
+}
+
+function titleOf({ keys = {} }: Crs): string | undefined {
+  const text = citedText(keys);
+  const names = text
+    ? [/^\s*Projection\s+(\w+)|"([^"]*)"/i.exec(text)?.slice(1).join("")]
+    : [3073, 1026, 2049].map((key) =>
+      `${keys[key] ?? ""}`.replace(/^\w+ Name = /, "").split("|")[0]
+    );
+  return names.find((name) => name && !/^(unknown|unnamed)$/i.test(name))?.slice(0, 80);
+}
+
+/** Why a system cannot be measured or converted, if it is neither known nor local. */
+export async function problemOf(crs: Crs): Promise<string | undefined> {
+  const found = await resolve(crs);
+  return found instanceof Unknown ? found.message : undefined;
 }
 
 /** Whether coordinates mean the same in two systems. */
-export function sameSystem(a: Crs, b: Crs): Promise<boolean> {
-  return Promise.resolve(a.epsg === b.epsg);
+export async function sameSystem(a: Crs, b: Crs): Promise<boolean> {
+  if (spelledAlike(a, b)) return true;
+  const [one, other] = [await definitionOf(a), await definitionOf(b)];
+  return !!one && !!other && sameProjection(one, other) && await sameDatum(one.datum, other.datum);
+}
+
+function sameProjection(one: Definition, other: Definition): boolean {
+  const [own, others] = [one, other].map(({ values, meridian, unit }): Record<string, number> => (
+    { ...values, meridian, unit }
+  ));
+  const slack = (key: string) => /^[xyh]_0/.test(key) ? 1e-3 : key === "meridian" ? 1e-8 : 1e-9;
+  return one.method === other.method && one.axes === other.axes &&
+    Object.keys({ ...own, ...others }).every((key) =>
+      Math.abs(own[key] - others[key]) < slack(key)
+    );
 }
 
 /**
@@ -29,23 +80,69 @@ export function sameSystem(a: Crs, b: Crs): Promise<boolean> {
  */
 export async function conversionOf(from: Crs, to: Crs): Promise<Conversion> {
   if (await sameSystem(from, to)) return (x, y) => [x, y];
-  if (!from.epsg || !to.epsg) throw new DrumlinError("an unknown coordinate system");
-  const { forward } = (await import("./proj4.ts")).proj4(nameOf(from), nameOf(to));
-  return (x, y) => forward([x, y]) as [number, number];
+  const refusal = (problem: string, advice = "") =>
+    new DrumlinError(`cannot convert from ${nameOf(from)} to ${nameOf(to)}: ${problem}${advice}`);
+  const warp = `; convert it with: gdalwarp -t_srs ${
+    to.epsg ? nameOf(to) : "SYSTEM"
+  } -r cubic IN.tif OUT.tif`;
+  const [source, target] = (await Promise.all([from, to].map(resolve))).map((found, k) => {
+    const which = k ? "the second" : "the first";
+    if (!found) throw refusal(`${which} is a local system, which lies nowhere on a globe`);
+    if (found instanceof Unknown) throw refusal(`${which} is unknown, as ${found.message}`, warp);
+    return found;
+  });
+  if (otherBody(source.datum, target.datum)) {
+    const [one, other] = [source, target].map(({ datum }) => Math.round(datum.a / 1000));
+    throw refusal(`they are on different bodies, with radii of ${one} and ${other} km`);
+  }
+  const shift = await datumStep(source.datum, target.datum).catch((error) => {
+    throw error instanceof Unknown ? refusal(error.message, warp) : error;
+  });
+  const [{ toDegrees }, { fromDegrees }] = await Promise.all([source, target].map(projectionOf));
+  return (x, y) => {
+    let point = toDegrees(x, y);
+    if (shift) point = shift(point[0], point[1]);
+    return fromDegrees(point[0], point[1]);
+  };
 }
 
 /** Degrees east of Greenwich and north, on a system's own datum or body. */
-export function degreesOf(_crs: Crs): Promise<Crs> {
-  return Promise.resolve({ geographic: true, epsg: 4326 });
+export async function degreesOf(crs: Crs): Promise<Crs> {
+  const definition = await definitionOf(crs);
+  // A conversion to these then says why the system has no degrees.
+  if (!definition) return { geographic: true, epsg: 4326 };
+  const { datum, method, meridian, unit } = definition;
+  if (method === "longlat" && meridian === 0 && unit === 1) return crs;
+  for (const epsg of [datum.code ?? 4326, 4269, 4258, 4267]) {
+    const coded = { geographic: true, epsg };
+    if (datum.shift?.some(Boolean) || epsg > LAST_EPSG) break;
+    const known = await definitionOf(coded);
+    const fits = known?.meridian === 0 && known.unit === 1;
+    if (fits && await sameDatum(known.datum, datum)) return coded;
+  }
+  const text = textOfDefinition(degreesOn(datum), `Degrees on ${datum.name ?? "its datum"}`);
+  return { geographic: true, keys: citing(text) };
 }
 
 /** A system as well-known text that GDAL reads, if enough is known of it. */
-export function textOfSystem({ epsg }: Crs): Promise<string | undefined> {
-  return Promise.resolve(epsg ? `EPSG:${epsg}` : undefined);
+export async function textOfSystem(crs: Crs): Promise<string | undefined> {
+  const { epsg, keys } = crs, cited = citedText(keys);
+  if (cited?.includes("[")) return cited;
+  const definition = await definitionOf(crs);
+  // Degrees that name no datum are not given one.
+  if (!definition || (!epsg && !keys)) return undefined;
+  const listed = epsg && await definitionOf({ geographic: crs.geographic, epsg });
+  if (!epsg || !listed || !sameProjection(listed, definition)) {
+    return textOfDefinition(definition, titleOf(crs) ?? "unknown");
+  }
+  const row = await rowOf(epsg);
+  if (row && row.wkt === usualText(row.latestWkid)) return row.wkt;
+  return withCode(row?.wkt ?? textOfDefinition(definition, nameOf(crs)), epsg);
 }
 
 /** The change in x that goes once round the globe, if x repeats: 360 for degrees. */
-export function periodOf(crs: Crs): Promise<number | undefined> {
-  const mercator = crs.epsg === 3857 ? 2 * Math.PI * 6378137 : undefined;
-  return Promise.resolve(crs.geographic ? 360 / (crs.unit ?? 1) : mercator);
+export async function periodOf(crs: Crs): Promise<number | undefined> {
+  const definition = await definitionOf(crs);
+  if (definition) return periodIn(definition);
+  return crs.geographic ? 360 / (crs.unit ?? 1) : undefined;
 }

@@ -1,9 +1,9 @@
 import type { Tools } from "../../core/definition.ts";
 import type { Crs, Transform } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
+import { lazy } from "../../core/lazy.ts";
 import { figure } from "../../core/text.ts";
 import type { Raster } from "./format.ts";
-import { groundCell } from "./ground_cell.ts";
 import type { Size } from "./rasters.ts";
 
 /** Along a meridian, to within 0.6%. */
@@ -18,17 +18,16 @@ export interface Placement {
 }
 
 /**
- * The cell and position that a placement stands for. A corner at 0, 0 is how files say "nowhere".
+ * The position that a placement stands for, or else its cell. A corner at 0, 0 is how files say "nowhere".
  */
 export function placed(
   { west, south, step }: Placement,
-  { width, height }: Size,
+  { height }: Size,
   crs?: Crs,
 ): Pick<Raster, "cell" | "geo"> {
   if (!crs && west === 0 && south === 0) return { cell: step };
   const transform: Transform = [west, step[0], 0, south + height * step[1], 0, -step[1]];
-  const geo = crs ? { transform, crs } : { transform };
-  return { cell: groundCell(geo, width, height), geo };
+  return { geo: crs ? { transform, crs } : { transform } };
 }
 
 /** The placement to write. A map that lies nowhere, or not north up, gets a corner at 0, 0. */
@@ -46,13 +45,21 @@ export function placementOf(grid: Grid): Placement {
 }
 
 /** Says what a file with this placement does not keep of a grid. */
-export function reportPlacement(placement: Placement, grid: Grid, note: Tools["note"]): void {
-  const { cell, geo } = placed(placement, grid, placement.crs);
+export async function reportPlacement(
+  placement: Placement,
+  grid: Grid,
+  note: Tools["note"],
+): Promise<void> {
+  const { geo } = placed(placement, grid, placement.crs);
   if (grid.geo && !geo && (grid.geo.crs || grid.geo.transform[0])) {
     note("no position, as this format needs north up and a usual unit (a GeoTIFF keeps it)");
   }
-  if (cell!.some((size, axis) => Math.abs(size / grid.cell[axis] - 1) > 0.01)) {
-    const [implied, own] = [cell!, grid.cell].map((pair) => pair.map((size) => figure(size)));
+  const cell = geo?.crs
+    ? await (await lazy<typeof import("../../core/place/ground.ts")>("lib/core/place/ground.ts"))
+      .groundCell(geo, grid.width, grid.height)
+    : placement.step;
+  if (cell.some((size, axis) => Math.abs(size / grid.cell[axis] - 1) > 0.01)) {
+    const [implied, own] = [cell, grid.cell].map((pair) => pair.map((size) => figure(size)));
     note(`its position implies cells of ${implied.join(" × ")} m, so read it with --cell ${own}`);
   }
 }

@@ -1,4 +1,3 @@
-import { citedText } from "../../../lib/io/formats/wkt.ts";
 import { apply, type Crs } from "../../../lib/core/georeference.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import type { Levels } from "./levels.ts";
@@ -43,11 +42,15 @@ export function svg({ width, height, cell }: Grid, { interval, elevations }: Lev
 }
 
 /** LineStrings in map coordinates or, without any, in metres from the map's bottom left. */
-export function geojson({ height, cell, geo }: Grid, { elevations }: Levels): Document {
+export function geojson(
+  { height, cell, geo }: Grid,
+  { elevations }: Levels,
+  system?: string,
+): Document {
   const transform = geo?.transform ?? [0, cell[0], 0, height * cell[1], 0, -cell[1]];
   const [, a, b, , c, d] = transform;
   const round = rounder(Math.min(Math.hypot(a, c), Math.hypot(b, d)) / 1000);
-  const name = nameOf(geo?.crs);
+  const name = nameOf(geo?.crs, system);
   const crs = name ? `"crs":${JSON.stringify({ type: "name", properties: { name } })},` : "";
   return {
     start: `{"type":"FeatureCollection",${crs}"features":[\n`,
@@ -63,9 +66,8 @@ export function geojson({ height, cell, geo }: Grid, { elevations }: Levels): Do
 }
 
 /** A reader takes GeoJSON that names no system as WGS 84, so any other is named, even if unknown. */
-function nameOf(crs: Crs | undefined): string | undefined {
+function nameOf(crs: Crs | undefined, text?: string): string | undefined {
   if (crs?.epsg) return crs.epsg === WGS_84 ? undefined : `urn:ogc:def:crs:EPSG::${crs.epsg}`;
-  const text = citedText(crs?.keys);
   if (text) return text;
   return crs?.geographic ? undefined : `LOCAL_CS["unknown",UNIT["metre",1]]`;
 }

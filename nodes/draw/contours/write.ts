@@ -1,6 +1,7 @@
 import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
-import { citedText } from "../../../lib/io/formats/wkt.ts";
+import type { Crs } from "../../../lib/core/georeference.ts";
+import { lazy } from "../../../lib/core/lazy.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { geojson, svg } from "./documents.ts";
@@ -31,7 +32,9 @@ export async function* contourFile(
     );
   }
 
-  const document = { svg, geojson }[format](grid, levels);
+  const crs = grid.geo?.crs;
+  const system = format === "geojson" && crs && !crs.epsg ? await systemText(crs) : undefined;
+  const document = format === "svg" ? svg(grid, levels) : geojson(grid, levels, system);
   const encoder = new TextEncoder();
   let text = document.start, count = 0;
   const held = new Resources();
@@ -61,7 +64,7 @@ export async function* contourFile(
       lines: count,
       interval: levels.interval,
     });
-    if (format === "svg" || grid.geo?.crs?.epsg || citedText(grid.geo?.crs?.keys)) return;
+    if (format === "svg" || crs?.epsg || system) return;
     note(
       grid.geo
         ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
@@ -70,4 +73,9 @@ export async function* contourFile(
   } finally {
     held.dispose();
   }
+}
+
+async function systemText(crs: Crs): Promise<string | undefined> {
+  type Systems = typeof import("../../../lib/core/place/system.ts");
+  return (await lazy<Systems>("lib/core/place/system.ts")).textOfSystem(crs);
 }

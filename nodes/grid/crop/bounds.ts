@@ -1,5 +1,5 @@
 import { UsageError } from "../../../lib/core/errors.ts";
-import { groundCell } from "../../../lib/io/formats/ground_cell.ts";
+import { lazy } from "../../../lib/core/lazy.ts";
 import { apply, type Transform } from "../../../lib/core/georeference.ts";
 import {
   between,
@@ -54,15 +54,20 @@ export function regionOf(rectangle: Rectangle, grid: Grid): Region {
   return region;
 }
 
-/** A region as a map of its own. In degrees or Mercator, its cells are those at its own centre. */
-export function keptGrid(from: Grid, region: Region): Grid {
+/** A region as a map of its own. Where cells change across the map, its cells are those at its own centre. */
+export async function keptGrid(from: Grid, region: Region): Promise<Grid> {
   const kept = cropped(from, region);
-  if (!from.geo) return kept;
-  const [old, now] = [from, kept].map(({ geo, width, height }) => groundCell(geo!, width, height));
+  if (!from.geo?.crs) return kept;
+  const { groundCell } = await lazy<typeof import("../../../lib/core/place/ground.ts")>(
+    "lib/core/place/ground.ts",
+  );
+  const [old, now] = await Promise.all(
+    [from, kept].map(({ geo, width, height }) => groundCell(geo!, width, height)),
+  );
   // A cell that the user gave stays as it is.
   const implied = from.cell.every((size, axis) => Math.abs(size / old[axis] - 1) < 1e-6);
   const moved = now.some((size, axis) => size !== old[axis]);
-  return implied && moved ? { ...kept, cell: now } : kept;
+  return implied && moved && now[0] > 0 ? { ...kept, cell: now } : kept;
 }
 
 function transformOf(units: Rectangle["units"], { cell, geo }: Grid): Transform {

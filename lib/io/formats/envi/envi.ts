@@ -8,7 +8,6 @@ import { counted } from "../../../core/text.ts";
 import { withExtension } from "../beside.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Format, Raster } from "../format.ts";
-import { groundCell } from "../ground_cell.ts";
 import { placedByGuess } from "../placement.ts";
 import { checkClaim, fromFile, type RasterLayout, withAlpha } from "../rasters.ts";
 import { judgeOrder } from "../raw/byte_order.ts";
@@ -194,7 +193,7 @@ function placeOf(
   const upright = upwards ? remapped(geo, [0, 1, 0, size.height, 0, -1]) : geo;
   const [west, a, b, north, c, d] = upright.transform;
   if (crs || b !== 0 || c !== 0 || a < 0) {
-    return { geo: upright, cell: groundCell(upright, size.width, size.height), upwards };
+    return { geo: upright, upwards };
   }
   const placement = { west, south: north + size.height * d, step: [a, -d] as const };
   return { ...placedByGuess(placement, size, note), upwards };

@@ -1,6 +1,7 @@
 import type { Crs, Transform } from "../../../core/georeference.ts";
+import { codeOfSystem } from "../../../core/place/systems/usual.ts";
+import { KEY } from "../tiff/tags.ts";
 import { metresIn } from "../tiff/units.ts";
-import { codeOfSystem } from "../wkt.ts";
 import type { EnviHeader, HeaderKeys } from "./header.ts";
 
 /** By `data type`. The others are complex. */
@@ -19,6 +20,7 @@ const TYPES: Record<number, string | undefined> = {
 const DATUMS: [RegExp, string][] = [
   [/^wgs.?84$/i, "WGS_1984"],
   [/^north america 1983$/i, "North_American_1983"],
+  [/^north america 1927$/i, "North_American_1927"],
 ];
 
 /** Reads a header in ENVI's dialect. */
@@ -82,5 +84,7 @@ function systemIn(items: string[], units = ""): Crs | undefined {
   if (/^arbitrary/i.test(projection) && unit === 1) return undefined;
   const utm = /^utm$/i.test(projection) && unit === 1;
   const epsg = utm ? codeOfSystem(datum, Number(zone), /^n/i.test(half ?? "")) : undefined;
-  return { geographic: false, epsg, unit };
+  // These are true to scale. Any other is kept by its name, as a projection that is unknown.
+  if (/^(utm|state plane|arbitrary)/i.test(projection)) return { geographic: false, epsg, unit };
+  return { geographic: false, unit, keys: { [KEY.model]: 1, [KEY.citation]: projection } };
 }

@@ -2,6 +2,8 @@ import type { Files } from "../../../core/host.ts";
 import { fileLabel } from "../../../core/text.ts";
 import { DrumlinError } from "../../../core/errors.ts";
 import { type Bytes, onDisk } from "../../files/bytes.ts";
+import { citedText, type Crs } from "../../../core/georeference.ts";
+import { lazy } from "../../../core/lazy.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { siblingsOf, textOf, withExtension } from "../beside.ts";
 import type { Saving } from "../format.ts";
@@ -12,7 +14,7 @@ import { parseMetadata } from "../tiff/metadata.ts";
 import { TAG } from "../tiff/tags.ts";
 import { metresIn } from "../tiff/units.ts";
 import { isInFeet } from "../vertical.ts";
-import { bareText, crsIn, fullText, verticalIn, withMetres } from "../wkt.ts";
+import { bareText, crsIn, verticalIn, withMetres } from "../wkt.ts";
 
 const TEXT = /\.(xyz|csv|tsv|txt)$/i;
 
@@ -25,12 +27,12 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
   const named = crs.epsg || crs.keys || (crs.unit ?? 1) !== 1;
   if (!old && !named && looksLikeDegrees(placement, grid) === crs.geographic) return;
 
-  const full = fullText(crs);
+  const full = citedText(crs.keys) ?? (named ? await systemText(crs) : undefined);
   const flat = full ?? bareText(crs);
   // On a map in feet, heights with no unit would be taken for feet.
   const feet = isInFeet(crs), text = feet ? withMetres(flat) : flat;
   const was = crsIn(old);
-  const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : fullText(was) === flat);
+  const same = was?.keys && (crs.epsg ? was.epsg === crs.epsg : citedText(was.keys) === flat);
   // An old one for the same system may say more than we can, but our heights are never feet or
   // depths.
   const { name = "", metres = metresIn(name) ?? (feet ? NaN : 1), down } = verticalIn(old);
@@ -56,6 +58,11 @@ export async function savePrj(file: string, grid: Grid, tools: Saving): Promise<
     crs.epsg ? `EPSG:${crs.epsg}` : "the input's system"
   }, or write a GeoTIFF)`;
   tools.note(`coordinates in ${fileLabel(path)}${named && !full ? lack : ""}`, { prj: path });
+}
+
+async function systemText(crs: Crs): Promise<string | undefined> {
+  type Systems = typeof import("../../../core/place/system.ts");
+  return (await lazy<Systems>("lib/core/place/system.ts")).textOfSystem(crs);
 }
 
 /** Whether a file has coordinates whose system only a `.prj` can name. */

@@ -1,12 +1,13 @@
 import { DrumlinError } from "../../../core/errors.ts";
 import {
+  citedText,
   type Crs,
   type Georeference,
   remapped,
   type Transform,
 } from "../../../core/georeference.ts";
 import type { Vertical } from "../vertical.ts";
-import { citedText, crsIn, verticalIn } from "../wkt.ts";
+import { crsIn, verticalIn } from "../wkt.ts";
 import { damaged, type Directory } from "./directory.ts";
 import type { Entry } from "./header.ts";
 import { KEY, TAG, USER_DEFINED } from "./tags.ts";
@@ -17,6 +18,7 @@ export type GeoKeys = NonNullable<Crs["keys"]>;
 
 const PROJECTED = 1, GEOGRAPHIC = 2;
 const PIXEL_IS_POINT = 2;
+const SEMI_MAJOR_AXIS = 2057;
 
 /** Degrees in each unit of angle other than the degree. */
 const ANGLES: Record<number, number> = {
@@ -99,7 +101,8 @@ function crsOf(label: string, keys: GeoKeys): Crs | undefined {
   // ArcGIS gives Web Mercator no code, only a name.
   const names = `${keys[KEY.citation]} ${keys[KEY.projectedCitation]}`;
   const webMercator = /(web|pseudo).mercator|mercator.auxiliary.sphere/i.test(names);
-  return { geographic, epsg: epsg ?? (webMercator ? 3857 : undefined), keys, unit };
+  const earth = Number(keys[SEMI_MAJOR_AXIS] ?? 6378137) === 6378137;
+  return { geographic, epsg: epsg ?? (webMercator && earth ? 3857 : undefined), keys, unit };
 }
 
 /** The unit and the direction of the heights, as far as the keys give them. */

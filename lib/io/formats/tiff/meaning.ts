@@ -4,13 +4,12 @@ import { type Georeference, remapped } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
 import type { Companions } from "../companions.ts";
 import type { HeightUnit } from "../format.ts";
-import { groundCell } from "../ground_cell.ts";
-import { placedByGuess, placementOf } from "../placement.ts";
+import { placedByGuess } from "../placement.ts";
 import { metresPerHeight } from "../vertical.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { type GeoKeys, readGeoreference, readKeys, verticalOf } from "./geokeys.ts";
 import type { BlockLayout } from "./image.ts";
-import { type Metadata, parseMetadata, stampOf } from "./metadata.ts";
+import { anchorOf, type Metadata, parseMetadata, stampOf } from "./metadata.ts";
 import { KEY, TAG } from "./tags.ts";
 
 /** What the tags say that an image's cells and numbers stand for. */
@@ -58,19 +57,24 @@ export function readMeaning(
   if (outside) note(`position from ${outside.label}`);
   const transform = (own ?? outside)?.transform;
   const stored = transform && { transform, crs: own?.crs ?? beside.crs };
-  const tied = tags.numbers(TAG.tiepoints) !== undefined;
+  const nowhere = listed.nowhere && stored && !stored.crs && startsAtOrigin(stored, height);
+  const tied = !nowhere && tags.numbers(TAG.tiepoints) !== undefined;
   if (tied && !stored) note("ignored its control points; gdalwarp turns them into a georeference");
 
   const mirrored = mirroring(label, tags, stored, ours);
   const [x, y] = mirrored.map(Number);
   const upright = stored && remapped(stored, [x * width, 1 - 2 * x, 0, y * height, 0, 1 - 2 * y]);
-  const stated = ours ? metadata.cell : undefined;
-  const { geo, cell } = upright && !stated
-    ? grounded(upright, layout, note)
+  const moved = own && listed.measuredAt &&
+    anchorOf(own, keys).some((now, k) =>
+      Math.abs(now - listed.measuredAt![k]) >
+        (k < 2 ? Math.hypot(own.transform[1], own.transform[4]) / 100 : 0)
+    );
+  const stated = ours && !moved ? metadata.cell : undefined;
+  const { geo, cell } = nowhere
+    ? { geo: undefined, cell: [stored.transform[1], -stored.transform[5]] as const }
+    : upright && !upright.crs && !stated && !listed.nowhere
+    ? withoutSystem(upright, layout, note)
     : { geo: upright, cell: stated };
-  if (cell && !cell.every((size) => size > 0 && size < Infinity)) {
-    throw damaged(label, "its georeference gives its cells no size on the ground");
-  }
 
   const [scale, offset] = scaling(tags, keys, metadata);
   if (!Number.isFinite(scale + offset)) throw damaged(label, "its scale or offset is no number");
@@ -122,12 +126,18 @@ function mirroring(
   return [orientation === 2 || orientation === 3, orientation === 3 || orientation === 4];
 }
 
-/** The cell that a georeference implies. Without a system, it may turn out to be in degrees. */
-function grounded(geo: Georeference, { width, height }: BlockLayout, note: Note) {
-  const cell = groundCell(geo, width, height);
-  if (geo.crs) return { geo, cell };
-  const guess = placedByGuess(placementOf({ width, height, geo, cell }), { width, height }, note);
-  return { geo: { ...geo, crs: guess.geo?.crs }, cell: guess.cell };
+/** Whether a grid is north up, with its south-west corner at 0, 0. */
+function startsAtOrigin({ transform: [west, a, b, north, c, d] }: Georeference, height: number) {
+  return a > 0 && d < 0 && !b && !c && !west && Math.abs(north / d + height) < 0.01;
+}
+
+/** A georeference that names no system may turn out to be in degrees. */
+function withoutSystem(geo: Georeference, size: BlockLayout, note: Note) {
+  const [west, a, b, north, c, d] = geo.transform;
+  const placement = a > 0 && d < 0 && b === 0 && c === 0
+    ? { west, south: north + size.height * d, step: [a, -d] as const }
+    : { west: 0, south: 0, step: [Math.hypot(a, c), Math.hypot(b, d)] as const };
+  return { geo: { ...geo, crs: placedByGuess(placement, size, note).geo?.crs }, cell: undefined };
 }
 
 function scaling(tags: Directory, keys: GeoKeys, { scale, offset }: Metadata): Pair {

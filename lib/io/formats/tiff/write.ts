@@ -1,10 +1,10 @@
 import { LateHeader } from "../../files/content.ts";
+import type { Georeference } from "../../../core/georeference.ts";
 import type { Grid } from "../../../core/grid.ts";
 import type { MapToWrite } from "../format.ts";
-import { groundCell } from "../ground_cell.ts";
 import { geoEntries, keysToWrite } from "./geokeys.ts";
 import { type Entry, tiffHeader } from "./header.ts";
-import { formatMetadata, stampOf } from "./metadata.ts";
+import { anchorOf, formatMetadata, stampOf } from "./metadata.ts";
 import { rowsPerStrip, stripsOf } from "./strips.ts";
 import { TAG } from "./tags.ts";
 
@@ -50,12 +50,20 @@ function meaningEntries(
   relative: boolean,
 ): Entry[] {
   const keys = keysToWrite(geo?.crs, relative);
-  const implied = geo && Object.keys(keys).length > 0 &&
-    groundCell(geo, width, height).every((size, axis) => size === cell[axis]);
+  // Other programs take a cell's size only from a transform. This one is in metres from the south-west.
+  const nowhere = !geo && !cellAssumed;
+  const frame: Georeference | undefined = nowhere
+    ? { transform: [0, cell[0], 0, height * cell[1], 0, -cell[1]] }
+    : geo;
   const metadata = formatMetadata({
     relative,
-    cell: cellAssumed || implied ? undefined : cell,
-    stamp: stampOf(width, height, geo),
+    cell: cellAssumed ? undefined : cell,
+    measuredAt: geo && anchorOf(geo, keys),
+    nowhere,
+    stamp: stampOf(width, height, frame),
   });
-  return [[TAG.gdalMetadata, "text", metadata], ...(geo ? geoEntries(geo.transform, keys) : [])];
+  return [
+    [TAG.gdalMetadata, "text", metadata],
+    ...(frame ? geoEntries(frame.transform, keys) : []),
+  ];
 }
