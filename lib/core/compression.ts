@@ -6,6 +6,8 @@ export interface Zlib {
   readonly inflate: Expander;
   /** Expands gzip data, or with `partial` as much as its start holds. */
   gunzip(packed: Uint8Array, options: { limit?: number; partial?: boolean }): Uint8Array;
+  /** Expands gzip data of any length, and of one member or several. */
+  readonly gunzipStream: Expander["stream"];
   /** Expands Zstandard data, where the platform can. */
   readonly zstd?: Expander;
   /** Goes on with a CRC-32, where the platform can. */

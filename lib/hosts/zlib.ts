@@ -23,6 +23,7 @@ export function systemZlib(): Zlib {
         maxOutputLength: limit,
         finishFlush: partial ? Z_SYNC_FLUSH : Z_FINISH,
       }),
+    gunzipStream: expander(zlib.gunzipSync, zlib.createGunzip).stream,
     // Node has it from version 22.15.
     zstd: "zstdDecompressSync" in zlib
       ? expander(zlib.zstdDecompressSync, zlib.createZstdDecompress)

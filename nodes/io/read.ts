@@ -1,9 +1,17 @@
 import { checkReading, openFile } from "../../lib/io/formats/reading.ts";
 import { FORMAT_NAMES, type FormatName } from "../../lib/io/formats/table.ts";
+import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
 import { type Source, source } from "../../lib/engine/node.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
-import { cellSize, heights, integer, mapSize, numberOr } from "../../lib/core/options/numbers.ts";
+import {
+  cellSize,
+  heights,
+  integer,
+  mapSize,
+  number,
+  numberOr,
+} from "../../lib/core/options/numbers.ts";
 
 export type { FormatName };
 
@@ -23,7 +31,11 @@ export interface ReadOptions {
   rowOrder?: "north" | "south";
   /** The channel of a colour image that holds the heights. */
   channel?: "red" | "green" | "blue" | "alpha";
-  /** Whether a raw file's whole numbers have a sign. Default: what they look like. */
+  /** Metres that black stands for in a code such as Terrain-RGB. Default: the format's. */
+  base?: number;
+  /** Metres that one level of blue stands for in such a code. Default: the format's. */
+  step?: number;
+  /** Whether a raw file's or a code's whole numbers have a sign. Default: what they look like. */
   signed?: boolean;
   /** The unit of the heights in a GIS file or text. Default: what the file says. */
   unit?: "m" | "ft" | "us-ft";
@@ -49,8 +61,9 @@ export const read: Source<ReadOptions> = source({
   name: "read",
   url: import.meta.url,
   summary: "Reads a heightmap from a file.",
-  details: "It takes PNG, JPEG, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw " +
-    "files, ENVI and ESRI rasters, and the grids of other terrain tools. An image or a raw file of whole numbers that " +
+  details: "It takes PNG, JPEG, WebP, BMP, TGA, TIFF and GeoTIFF, Terrain-RGB and Terrarium " +
+    "tiles, EXR, raw files, ENVI and ESRI rasters, and the grids of other terrain tools, also " +
+    "in a .gz or a .zip. An image or a raw file of whole numbers that " +
     "states no scale gives relative heights, from 0 for black to 1 for white, unless `range` " +
     "makes them metres. A fully transparent cell is a hole, and so is a usual no-data value that " +
     "stands far apart from the other heights. A folder, or a name with `*` " +
@@ -82,8 +95,22 @@ export const read: Source<ReadOptions> = source({
       "The channel of a colour image that holds the heights.",
       ["red", "green", "blue", "alpha"],
     ),
+    base: number(
+      "Metres that black stands for in a code such as Terrain-RGB. Default: the format's.",
+      { min: -MAX_HEIGHT, max: MAX_HEIGHT, unit: "m" },
+    ),
+    step: number(
+      "Metres that one level of blue stands for in such a code. Default: the format's.",
+      {
+        min: 1e-6,
+        max: 50,
+        unit: "m",
+      },
+    ),
     signed: {
-      ...flag("Whether a raw file's whole numbers have a sign. Default: what they look like."),
+      ...flag(
+        "Whether a raw file's or a code's whole numbers have a sign. Default: what they look like.",
+      ),
       default: undefined,
     },
     unit: choice("The unit of the heights in a GIS file or text. Default: what the file says.", [

@@ -1,10 +1,29 @@
-// How an image's colours become samples, for PNG and JPEG alike.
+// How an image's colours become samples, in any container.
 
 import { UsageError } from "../../core/errors.ts";
-import type { Channel } from "./format.ts";
+import type { Channel, Raster } from "./format.ts";
 
 /** Gets a pixel's sample: NaN for a hole, or {@linkcode COLOURED}. */
 export type Chooser = (red: number, green: number, blue: number, alpha: number) => number;
+
+/** An image's pixels. */
+export interface Pixels {
+  readonly label: string;
+  readonly width: number;
+  readonly height: number;
+  /** The highest value of a channel. */
+  readonly top: number;
+  /** Whether any pixel can be transparent. */
+  readonly alpha: boolean;
+  /** What they are, if not the 8-bit colours that a code for metres needs. */
+  readonly unfitForCode?: string;
+  /** Reads any region of the samples that `sampleOf` gives. */
+  reader(sampleOf: Chooser): Pick<Raster, "read" | "close">;
+}
+
+/** An 8-bit colour as one number. */
+export const packColour: Chooser = (red, green, blue, alpha) =>
+  alpha === 0 ? NaN : red << 16 | green << 8 | blue;
 
 /** What a pixel gives in place of a sample if it should be grey and is not. */
 export const COLOURED = -1;

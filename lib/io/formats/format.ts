@@ -7,6 +7,7 @@ import type { Georeference } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import type { Encoded, Encoding } from "./encoder.ts";
 import type { Scaling } from "./guess_nodata.ts";
+import type { RgbCode } from "./rgb_codes.ts";
 import type { Placement } from "./placement.ts";
 
 // A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
@@ -36,6 +37,8 @@ export interface Hints {
   channel?: Channel;
   signed?: boolean;
   unit?: HeightUnit;
+  /** The code in which an image's colours hold metres. */
+  code?: RgbCode;
   /** For EXR: store each height in R, G and B, not in one grey channel. */
   rgb?: boolean;
   /** The game engine that the file is for. */

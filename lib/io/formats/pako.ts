@@ -37,6 +37,23 @@ export const scriptZlib: Zlib = {
     },
   },
   gunzip: (packed, { limit, partial }) => inflated(packed, GZIP_WINDOW, limit, partial),
+  async *gunzipStream(chunks) {
+    const pieces: Uint8Array[] = [];
+    let inflate: Inflate | undefined;
+    for (const chunk of chunks) {
+      for (let at = 0; at < chunk.length; at += FEED) {
+        // Pako goes on to the next member by itself, but only within one push. Zeros are padding.
+        if (inflate?.ended && chunk[at] === 0) return;
+        if (!inflate || inflate.ended) inflate = new Inflate({ windowBits: GZIP_WINDOW });
+        inflate.onData = (data) => pieces.push(data);
+        if (!inflate.push(chunk.subarray(at, at + FEED), Z_SYNC_FLUSH)) {
+          throw new Error(inflate.msg);
+        }
+        yield* pieces.splice(0);
+      }
+    }
+    if (!inflate?.ended) throw new Error("unexpected end of file");
+  },
 };
 
 function inflated(packed: Uint8Array, windowBits: number, limit = Infinity, partial = false) {

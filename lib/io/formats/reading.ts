@@ -5,18 +5,22 @@ import { WILDCARD } from "../files/glob.ts";
 import type { Opened, Tools } from "../../core/definition.ts";
 import { bandOf, type Field } from "../../core/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../../core/grid.ts";
-import { figure } from "../../core/text.ts";
+import { lazy } from "../../core/lazy.ts";
+import { figure, fileLabel } from "../../core/text.ts";
+import type { Unpacked } from "./archive/archive.ts";
 import { besideOf, isRaw } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
 import { markAndMeasure, markSample, NodataGuess, type Scan } from "./guess_nodata.ts";
 import { looksRelative } from "./guess_relative.ts";
 import { withMaskFile } from "./mask_file.ts";
+import { codeOf } from "./rgb_codes.ts";
 import {
   checkFit,
   formatByExtension,
   formatBySignature,
   type FormatName,
   FORMATS,
+  PACKED,
   unknownFormat,
 } from "./table.ts";
 
@@ -27,6 +31,9 @@ export interface FileReadOptions extends Hints {
   nodata?: number;
   shared?: number;
   zoom?: number;
+  /** The metres of black, and of one step, in a code of the user's own. */
+  base?: number;
+  step?: number;
   /** True if the usual no-data values are heights, unless the file declares them. */
   literal?: boolean;
 }
@@ -65,7 +72,18 @@ export function checkReading(options: Omit<Request, "file"> & { file?: unknown }
   const named = formatByExtension(options.file);
   // A name without a signature behind it may yet be overruled by the file's first bytes.
   const name = options.format ?? (named && FORMATS[named].signature ? named : undefined);
-  if (name) checkFit(name, "read", options);
+  fitFormat(name, options);
+}
+
+/** Refuses the options that a format cannot use, and gives its name, or that of the code asked for. */
+function fitFormat(container: FormatName | undefined, options: Omit<Request, "file">) {
+  const code = codeOf(options);
+  const coded = code && (!options.format || FORMATS[options.format].holdsCodes);
+  const name = coded ? code.name as FormatName ?? "terrain-rgb" : options.format ?? container;
+  if (name) {
+    checkFit(name, "read", code && !code.name ? { ...options, signed: undefined } : options);
+  }
+  return name;
 }
 
 /** Opens a heightmap in any format, or a set of them as one, and reports what it is. */
@@ -112,6 +130,11 @@ async function openAny(
     if (web) return web;
   }
   if (!isSet) return await openOne(file, options, tools);
+  const { files } = tools.host;
+  if (files.stat(file) && files.stat(`${file}/hdr.adf`)) {
+    const grid = { label: fileLabel(file), start: "", file: `${file.replace(/[\\/]+$/, "")}.adf` };
+    throw (await foreign()).foreignError({ ...grid, gdalPath: file, claimed: false }, files);
+  }
   return await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools);
 }
 
@@ -131,35 +154,112 @@ export async function openOne(
   guess?: NodataGuess,
 ): Promise<OpenFile> {
   if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
-  const bytes = await openBytes(file, tools);
-  let raster: Raster | undefined;
+  const { files } = tools.host, { outer, entry } = splitAtZip(files, file);
+  const bytes = await openBytes(outer, tools);
+  const path = typeof outer === "string" ? outer : undefined;
+  const onDisk = path !== undefined && path !== "-" && files.stat(path)?.kind === "file";
+  const source = { bytes, file: path, files, gdalPath: onDisk ? path : undefined };
+  if (entry === undefined && !isArchive(bytes, path, options)) {
+    const opened = await openSource(source, onDisk, options, tools, guess);
+    return { ...opened, origins: originsOf(files, file, opened.format) };
+  }
   try {
-    if (bytes.length === 0) throw new DrumlinError(`${bytes.label} is empty`);
-    const hints = { ...options, file: typeof file === "string" ? file : undefined };
-    const format = options.format ?? await formatOf(tools.host.files, bytes, file, options);
-    if (!format && /\.hdr$/i.test(hints.file ?? "")) {
-      throw new UsageError(`${bytes.label} is a header; read the file with the samples beside it`);
+    const { unpack } = await lazy<typeof import("./archive/archive.ts")>(
+      "lib/io/formats/archive/archive.ts",
+    );
+    const inner = await unpack(bytes, source.gdalPath, entry, tools);
+    const opened = await openSource(inner, true, options, tools, guess);
+    return { ...opened, origins: onDisk || !path ? [outer, ...inner.companions] : undefined };
+  } finally {
+    bytes.close();
+  }
+}
+
+/** A path may go on into a zip, as in `tiles.zip/north.tif`. */
+function splitAtZip(files: Files, file: string | Uint8Array) {
+  const [, zip, entry] = typeof file === "string" && /^(.*\.zip)[\\/](.+)$/is.exec(file) || [];
+  if (!zip || files.stat(zip)?.kind !== "file") return { outer: file };
+  return { outer: zip, entry: entry.replaceAll("\\", "/") };
+}
+
+/** Samples with no header may spell an archive's signature, and an `hfz` unpacks itself. */
+function isArchive(bytes: Bytes, path: string | undefined, { format }: FileReadOptions): boolean {
+  const start = startOf(bytes);
+  if (!["\x1f\x8b\x08", "PK\x03\x04", "PK\x05\x06"].some((mark) => start.startsWith(mark))) {
+    return false;
+  }
+  const name = format ?? formatByExtension(path);
+  return PACKED.test(path ?? "") || !name || !(isRaw("", name) || /^h(gt|f2|fz)$/.test(name));
+}
+
+function startOf(bytes: Bytes): string {
+  return String.fromCharCode(...bytes.at(0, 32));
+}
+
+const foreign = () => lazy<typeof import("./foreign.ts")>("lib/io/formats/foreign.ts");
+
+/** A file's bytes, and the files among which it has its path. */
+type Source = Pick<Unpacked, "bytes" | "files" | "gdalPath"> & Partial<Unpacked>;
+
+/** Opens some bytes, and closes them if that fails. */
+async function openSource(
+  source: Source,
+  hasCompanions: boolean,
+  options: FileReadOptions,
+  outer: Tools,
+  guess?: NodataGuess,
+): Promise<OpenFile> {
+  const { bytes, file, files, gdalPath } = source, { label } = bytes;
+  const tools = files === outer.host.files ? outer : { ...outer, host: { ...outer.host, files } };
+  let raster: Raster | undefined, container: FormatName | undefined;
+  try {
+    if (bytes.length === 0) throw new DrumlinError(`${label} is empty`);
+    const code = codeOf(options), hints = { ...options, file, code };
+    // A format that names a code leaves the container to the file.
+    const stated = options.format && FORMATS[options.format].read.includes("step")
+      ? undefined
+      : options.format;
+    container = stated ?? await formatOf(files, bytes, file, options);
+    if (code && !stated) container = containerOfCode(label, container);
+    if (!container && /\.hdr$/i.test(file ?? "")) {
+      throw new UsageError(`${label} is a header; read the file with the samples beside it`);
     }
-    if (!format) throw unknownFormat(bytes.label);
-    checkFit(format, "read", options);
-    raster = await (await FORMATS[format].load()).open(bytes, hints, tools);
-    const origins = originsOf(tools.host.files, file, format);
-    if (origins && hints.file && tools.host.files.stat(`${hints.file}.aux.xml`)) {
+    if (!container) throw unknownFormat(label);
+    const format = fitFormat(container, options)!;
+    raster = await (await FORMATS[container].load()).open(bytes, hints, tools);
+    const beside = hasCompanions ? file : undefined;
+    if (beside && files.stat(`${beside}.aux.xml`)) {
       raster = await (await import("./aux_scale.ts")).withAuxScale(raster, hints, tools);
     }
-    if (origins && hints.file && FORMATS[format].image) {
-      raster = await (await import("./image_place.ts")).withPlaceBeside(raster, hints.file, tools);
+    if (beside && FORMATS[container].image) {
+      raster = await (await import("./image_place.ts")).withPlaceBeside(raster, beside, tools);
     }
     if (raster.geo) {
       raster = await (await import("./with_cell.ts")).withGroundCell(raster, options, tools);
     }
-    if (origins && hints.file) raster = await withMaskFile(raster, hints.file, tools);
-    return { ...asHeights(raster, bytes, options, guess), format, origins };
+    if (beside) raster = await withMaskFile(raster, beside, tools);
+    source.check?.();
+    return { ...asHeights(raster, bytes, options, guess), format };
   } catch (error) {
-    raster?.close?.();
-    bytes.close();
-    throw error;
+    try {
+      source.check?.();
+      if (!(error instanceof DrumlinError) || bytes.length === 0) throw error;
+      const unread = { label, start: startOf(bytes), file, gdalPath, claimed: !!container };
+      throw (await foreign()).foreignError(unread, outer.host.files) ?? error;
+    } finally {
+      raster?.close?.();
+      bytes.close();
+    }
   }
+}
+
+/** The kind of image that holds a code. Where nothing says, the PNG reader has the best errors. */
+function containerOfCode(label: string, found: FormatName | undefined): FormatName {
+  if (found !== "jpeg") return found && FORMATS[found].holdsCodes ? found : "png";
+  throw new UsageError(
+    `${label} is a JPEG, which has changed its colours, so heights coded in them would be noise; ` +
+      "get a PNG or a lossless WebP",
+  );
 }
 
 /** The paths or bytes that decide a map's heights, for the cache. A pipe has none. */

@@ -1,7 +1,7 @@
 import { extname } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Bytes } from "../files/bytes.ts";
-import { kebabCase, listOf } from "../../core/text.ts";
+import { fileLabel, kebabCase, listOf } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
 import type { Format } from "./format.ts";
 
@@ -12,6 +12,9 @@ export type FormatName =
   | "terrain-rgb"
   | "terrarium"
   | "jpeg"
+  | "webp"
+  | "bmp"
+  | "tga"
   | "tiff"
   | "r8"
   | "r16"
@@ -34,7 +37,7 @@ export type FormatName =
 interface Entry {
   extensions: readonly string[];
   /** The bytes that its files start with, one to a character. */
-  signature?: string | readonly string[];
+  signature?: string | readonly string[] | RegExp;
   /** Which of the options that not every format has it takes. */
   read: readonly string[];
   /** Without this list, the format can only be read. */
@@ -43,6 +46,8 @@ interface Entry {
   lateHeader?: boolean;
   /** True for an image format, whose place only a world file or an `.aux.xml` can state. */
   image?: boolean;
+  /** True if its colours can hold a code for metres. */
+  holdsCodes?: boolean;
   load(): Promise<Format>;
 }
 
@@ -51,10 +56,13 @@ const RAW_16 = {
   write: ["range", "endian", "rowOrder"],
 };
 
+const BITMAP = { image: true, holdsCodes: true, read: ["channel"] };
+
 /** Every format. Each loads when first used. */
 export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   png: {
     image: true,
+    holdsCodes: true,
     extensions: [".png"],
     signature: "\x89PNG\r\n\x1a\n",
     read: ["channel"],
@@ -63,6 +71,7 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   },
   png8: {
     image: true,
+    holdsCodes: true,
     extensions: [],
     read: ["channel"],
     write: ["range"],
@@ -71,14 +80,14 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
   "terrain-rgb": {
     image: true,
     extensions: [],
-    read: [],
+    read: ["base", "step"],
     write: [],
     load: from("lib/io/formats/png/png.ts", "terrainRgb"),
   },
   terrarium: {
     image: true,
     extensions: [],
-    read: [],
+    read: ["base", "step"],
     write: [],
     load: from("lib/io/formats/png/png.ts", "terrarium"),
   },
@@ -89,7 +98,22 @@ export const FORMATS: Readonly<Record<FormatName, Entry>> = {
     read: ["channel"],
     load: from("lib/io/formats/jpeg/jpeg.ts", "jpeg"),
   },
+  webp: {
+    ...BITMAP,
+    extensions: [".webp"],
+    signature: /^RIFF.{4}WEBP/s,
+    load: from("lib/io/formats/bitmap/webp.ts", "webp"),
+  },
+  bmp: {
+    ...BITMAP,
+    extensions: [".bmp", ".dib"],
+    // Text may start with BM too, but has no header whose length is one byte and three zeros.
+    signature: /^BM.{13}\0{3}/s,
+    load: from("lib/io/formats/bitmap/bmp.ts", "bmp"),
+  },
+  tga: { ...BITMAP, extensions: [".tga"], load: from("lib/io/formats/bitmap/tga.ts", "tga") },
   tiff: {
+    holdsCodes: true,
     extensions: [".tif", ".tiff"],
     signature: ["II*\0", "MM\0*", "II+\0", "MM\0+"],
     read: ["channel", "unit"],
@@ -190,6 +214,14 @@ function from(path: string, name: string): Entry["load"] {
 /** The names of the formats. */
 export const FORMAT_NAMES = Object.keys(FORMATS) as readonly FormatName[];
 
+/** The names of those that can be written. */
+export const WRITABLE_NAMES: readonly FormatName[] = FORMAT_NAMES.filter((name) =>
+  FORMATS[name].write
+);
+
+/** The ending of a file that is packed in an archive. */
+export const PACKED = /\.(gz|zip)$/i;
+
 /** The format that a path's extension stands for. */
 export function formatByExtension(file: unknown): FormatName | undefined {
   const extension = typeof file === "string" ? extname(file).toLowerCase() : "";
@@ -201,24 +233,39 @@ export function formatBySignature(bytes: Bytes): FormatName | undefined {
   const start = String.fromCharCode(...bytes.at(0, 32));
   return FORMAT_NAMES.find((name) => {
     const { signature } = FORMATS[name];
+    if (signature instanceof RegExp) return signature.test(start);
     return [signature ?? []].flat().some((one) => start.startsWith(one));
   });
 }
 
 /** The error for a file whose format nothing tells. */
-export function unknownFormat(label: string): UsageError {
-  const extensions = listOf(FORMAT_NAMES.flatMap((name) => FORMATS[name].extensions));
+export function unknownFormat(label: string, names = FORMAT_NAMES): UsageError {
+  const extensions = listOf(names.flatMap((name) => FORMATS[name].extensions));
   return new UsageError(
     `cannot tell the format of ${label}; the extensions are ${extensions}, ` +
-      `or give --format ${listOf(FORMAT_NAMES)}`,
+      `or give --format ${listOf(names)}`,
   );
+}
+
+/** Refuses a name that promises what `write` would not put in the file. */
+export function checkNameToWrite(file: string, format: FormatName | undefined): void {
+  if (PACKED.test(file)) {
+    throw new UsageError(
+      `${fileLabel(file)} would not be packed, as .gz and .zip are only read; ` +
+        "leave that ending out, and pack the file afterwards",
+    );
+  }
+  const named = formatByExtension(file);
+  const coded = format && FORMATS[format].read.includes("step");
+  if (coded && named && named !== "png" && FORMATS[named].holdsCodes) {
+    throw new UsageError(`${format} is written only as a PNG, so end ${fileLabel(file)} in .png`);
+  }
 }
 
 /** Refuses a format that cannot be written, and an option that only other formats take. */
 export function checkFit(name: FormatName, verb: "read" | "write", options: object): void {
   if (!FORMATS[name][verb]) {
-    const writable = listOf(FORMAT_NAMES.filter((other) => FORMATS[other].write));
-    throw new UsageError(`${name} can be read but not written; write ${writable}`);
+    throw new UsageError(`${name} can be read but not written; write ${listOf(WRITABLE_NAMES)}`);
   }
   for (const [option, value] of Object.entries(options)) {
     const takers = FORMAT_NAMES.filter((other) => FORMATS[other][verb]?.includes(option));

@@ -7,6 +7,7 @@ import { cellSize, parseNumber } from "../../../core/options/numbers.ts";
 import { quote } from "../../../core/text.ts";
 import { shortestDecimal } from "../decimal.ts";
 import type { Scale } from "../format.ts";
+import type { RgbCode } from "../rgb_codes.ts";
 import { chunk, uint32 } from "./encode.ts";
 
 /** The name of our calibration without a unit. Another one without a unit could mean anything. */
@@ -85,4 +86,12 @@ function ascii(text: string): Uint8Array {
 
 function wordsOf(data: Uint8Array): string[] {
   return Array.from(data, (byte) => String.fromCharCode(byte)).join("").split("\0");
+}
+
+/** How the text chunk that names a file's code starts. */
+export const MARK = "Height encoding\0";
+
+/** The chunk that lets a file be read without naming its code. */
+export function markChunk({ name }: RgbCode): Uint8Array {
+  return chunk("tEXt", new TextEncoder().encode(MARK + name));
 }

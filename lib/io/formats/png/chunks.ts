@@ -4,7 +4,7 @@ import { checkSize, MAX_FILE_CELLS } from "../../../core/grid.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { crc32 } from "../zlib.ts";
 import { SIGNATURE } from "./encode.ts";
-import { MARK } from "./rgb_codes.ts";
+import { MARK } from "./calibration.ts";
 
 /** What a PNG says before its image data. */
 export interface PngHeader {

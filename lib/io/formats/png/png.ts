@@ -6,9 +6,9 @@ import { encoder } from "../encoder.ts";
 import type { Format, Hints, MapToWrite, Saving, Scaled } from "../format.ts";
 import { scratchBytes } from "../scratch.ts";
 import { withZlib } from "../zlib.ts";
-import { cellChunk, rangeChunk } from "./calibration.ts";
+import { cellChunk, markChunk, rangeChunk } from "./calibration.ts";
 import { bytesPerRow, joinPng, packRows, type PngLayout, rowsPerPiece } from "./encode.ts";
-import { markChunk, RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "./rgb_codes.ts";
+import { RGB_TOP, type RgbCode, spanOf, TERRAIN_RGB, TERRARIUM } from "../rgb_codes.ts";
 
 /** Any PNG in, and 16-bit grey out. */
 export const png: Format = greyFormat(16);
@@ -22,14 +22,9 @@ export const terrainRgb: Format = rgbFormat(TERRAIN_RGB);
 /** Metres in steps of 1/256, as Mapzen's tiles hold them. */
 export const terrarium: Format = rgbFormat(TERRARIUM);
 
-function opener(code?: RgbCode): Format["open"] {
-  return async (bytes, hints, tools) =>
-    (await lazy<typeof import("./read.ts")>("lib/io/formats/png/read.ts")).openPng(
-      bytes,
-      hints,
-      tools,
-      code,
-    );
+async function open(...args: Parameters<Format["open"]>) {
+  const { openPng } = await lazy<typeof import("./read.ts")>("lib/io/formats/png/read.ts");
+  return await openPng(...args);
 }
 
 /** A game engine has no use for a place. */
@@ -43,12 +38,12 @@ async function saveBeside(file: string, { grid }: Scaled, { engine }: Hints, too
 
 function greyFormat(depth: 8 | 16): Format {
   const top = 2 ** depth - 1;
-  return { open: opener(), top, holes: true, write: (map) => writeGrey(map, depth), saveBeside };
+  return { open, top, holes: true, write: (map) => writeGrey(map, depth), saveBeside };
 }
 
 function rgbFormat(code: RgbCode): Format {
   return {
-    open: opener(code),
+    open,
     top: RGB_TOP,
     span: spanOf(code),
     holes: true,

@@ -3,6 +3,7 @@ import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
 import { between, covers, type Region } from "../../../core/grid.ts";
+import { lazy } from "../../../core/lazy.ts";
 import { type Block, BlockStream, decodingBlocks } from "./blocks.ts";
 import type { Image } from "./image.ts";
 import type { Picking } from "./samples.ts";
@@ -17,6 +18,16 @@ const MAX_STREAMS = 16;
 
 /** The first band, as it is stored. */
 export const AS_STORED: Picking = { band: 0, nodata: [NaN, NaN], absent: 0, scale: 1, offset: 0 };
+
+/** Counts the memory for LERC blocks that are too large for a batch, as none can be streamed. */
+export function reserveBlocks({ layout }: Image, bands: number, { reserve }: Tools): void {
+  const { label, width, blockWidth, blockHeight, rowBytes } = layout;
+  // The block as stored, unpacked, copied and decoded, and each band's floats.
+  const bytes = blockHeight *
+    (4 * rowBytes + 4 * bands * blockWidth * Math.ceil(width / blockWidth));
+  if (!layout.lercPacking || bytes <= HELD_BYTES) return;
+  reserve(bytes, `${label} has large LERC blocks, which have to be decoded whole`);
+}
 
 /** One band of an image. It holds the batch of rows that was last asked for. */
 export class BandReader {
@@ -37,7 +48,7 @@ export class BandReader {
     const { width, blockWidth, blockHeight, rowBytes } = image.layout;
     const across = Math.ceil(width / blockWidth);
     const perRow = across * Math.max(rowBytes, 4 * blockWidth);
-    this.streamed = perRow * blockHeight > HELD_BYTES &&
+    this.streamed = !image.layout.lercPacking && perRow * blockHeight > HELD_BYTES &&
       (across <= MAX_STREAMS || blockHeight > image.layout.height);
     const unit = this.streamed ? 1 : blockHeight;
     this.#batchRows = unit * Math.min(Math.ceil(BATCH_BYTES / perRow / unit), BATCH_BLOCK_ROWS);
@@ -117,7 +128,10 @@ export class BandReader {
       }
       const list = between(0, 0, layout.blockWidth * layout.blockHeight, blocks.length);
       const picking = this.#picking;
-      await parallel(decodingBlocks, list, { layout, picking, field, blocks, packed });
+      const decoding = layout.lercPacking
+        ? (await lazy<typeof import("./lerc.ts")>("lib/io/formats/tiff/lerc.ts")).decodingLerc
+        : decodingBlocks;
+      await parallel(decoding, list, { layout, picking, field, blocks, packed });
     } finally {
       giveBuffer(buffer);
     }

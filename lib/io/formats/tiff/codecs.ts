@@ -27,6 +27,12 @@ export const CODECS: Record<number, Codec> = {
   50000: codecOf(() => zlib().zstd ?? scriptZstd!),
 };
 
+/** LERC's blocks are no stream of bytes, so lerc.ts decodes them. */
+export const LERC = 34887;
+
+/** The compression that may be laid over a LERC block, by its number in LERC's tag. */
+export const LERC_PACKINGS = [1, 8, 50000];
+
 /** The names of other compressions. */
 export const UNREAD_CODECS: Record<number, string> = {
   2: "CCITT",
@@ -35,7 +41,6 @@ export const UNREAD_CODECS: Record<number, string> = {
   6: "JPEG",
   7: "JPEG",
   34712: "JPEG 2000",
-  34887: "LERC",
   34925: "LZMA",
   50001: "WebP",
   50002: "JPEG XL",

@@ -1,7 +1,7 @@
 import { DrumlinError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import { checkSize, MAX_FILE_CELLS } from "../../../core/grid.ts";
-import { CODECS, UNREAD_CODECS } from "./codecs.ts";
+import { CODECS, LERC, LERC_PACKINGS, UNREAD_CODECS } from "./codecs.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { SAMPLE_TYPES } from "./samples.ts";
 import { TAG } from "./tags.ts";
@@ -23,6 +23,8 @@ export interface BlockLayout {
   little: boolean;
   compression: number;
   predictor: number;
+  /** Set for LERC: the compression that is laid over it. */
+  lercPacking?: number;
   /** True if predictor 3 wrongly has the lowest bytes first. */
   swapped?: boolean;
 }
@@ -100,7 +102,7 @@ export function readImage({ label, length }: Bytes, tags: Directory): Image {
 
 function readCoding(label: string, tags: Directory) {
   const compression = tags.number(TAG.compression) ?? 1;
-  if (!CODECS[compression]) {
+  if (!CODECS[compression] && compression !== LERC) {
     throw unread(label, `${UNREAD_CODECS[compression] ?? `type ${compression}`} compression`);
   }
   const [bits, kind] = [TAG.bitsPerSample, TAG.sampleFormat].map((tag) => {
@@ -111,6 +113,13 @@ function readCoding(label: string, tags: Directory) {
   const type = `${KINDS[kind] ?? "unknown"}${bits}`;
   if (!SAMPLE_TYPES[type]) throw unread(label, `${type} samples`, "-ot Float32 -co NBITS=32");
   if (tags.number(TAG.fillOrder) === 2) throw unread(label, "its bits in reverse order");
+  if (compression === LERC) {
+    const lercPacking = LERC_PACKINGS[tags.numbers(TAG.lercParameters)?.[1] ?? 0];
+    if (!lercPacking) throw unread(label, "LERC under another compression than deflate or zstd");
+    // libtiff swaps the bytes before it takes them for numbers.
+    if (!tags.little && bits > 8) throw unread(label, "big-endian LERC");
+    return { type, bits, compression, lercPacking, predictor: 1, little: true };
+  }
   const predictor = CODECS[compression].predicts ? tags.number(TAG.predictor) ?? 1 : 1;
   if (!(predictor === 1 || (predictor === 2 && bits >= 8) || (predictor === 3 && kind === 3))) {
     throw unread(label, `predictor ${predictor} on ${type} samples`);

@@ -2,12 +2,13 @@ import { UsageError } from "../../../core/errors.ts";
 import type { Bytes } from "../../files/bytes.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { rowOf } from "../../../core/field.ts";
+import { lazy } from "../../../core/lazy.ts";
 import type { Region } from "../../../core/grid.ts";
-import { COLOUR_NOISE, pictureError } from "../colour.ts";
+import { COLOUR_NOISE } from "../colour.ts";
 import { readCompanions } from "../companions.ts";
 import type { Channel, Raster } from "../format.ts";
 import type { FileReadOptions } from "../reading.ts";
-import { AS_STORED, BandReader } from "./band.ts";
+import { AS_STORED, BandReader, reserveBlocks } from "./band.ts";
 import { damaged, type Directory, readDirectories } from "./directory.ts";
 import { type BlockLayout, type Image, readImage, unread } from "./image.ts";
 import { readMeaning } from "./meaning.ts";
@@ -19,6 +20,8 @@ const OVERVIEW = 1, MASK = 4;
 const WHITE_IS_ZERO = 0, RGB = 2, PALETTE = 3;
 const PREMULTIPLIED = 1, ALPHA = 2;
 
+const inColour = () => lazy<typeof import("./colours.ts")>("lib/io/formats/tiff/colours.ts");
+
 /** Opens a TIFF or GeoTIFF. */
 export async function openTiff(
   bytes: Bytes,
@@ -28,8 +31,14 @@ export async function openTiff(
   const { note } = tools;
   const { tags, image, mask } = findImage(bytes, note);
   const { layout } = image;
-  const { label, width, height } = layout;
-  const { band, others, alpha, premultiplied } = chooseBands(image, tags, hints.channel, note);
+  const { width, height } = layout;
+  const { channel, code } = hints;
+  const { band, others, alpha, premultiplied } = chooseBands(
+    image,
+    tags,
+    code ? "red" : channel,
+    note,
+  );
   const beside = await readCompanions(tools.host.files, hints.file, band);
   const meaning = readMeaning(layout, tags, band, beside, hints.unit, note);
 
@@ -41,6 +50,12 @@ export async function openTiff(
   const [scale, offset] = !top ? [meaning.scale, meaning.offset] : inverted ? [-1, top] : [1, 0];
   const declared = declaredNodata(layout, meaning.nodata);
   const nodata = [asStored(declared, layout), asStored(hints.nodata, layout)] as const;
+  const viewing = { alpha, mask, nodata: declared, mirrored: meaning.mirrored };
+  reserveBlocks(image, code ? 4 : 1 + others.length, tools);
+  if (code) {
+    const samples = await (await inColour()).openCoded(bytes, image, viewing, code, tools);
+    return { ...samples, geo: meaning.geo, cell: meaning.cell, mirrored: meaning.mirrored };
+  }
   const absent = declared === undefined ? 0 : nodata[0];
   const sound = await allowForSwap(bytes, image, { ...AS_STORED, band, nodata }, tools);
   const [heights, ...colours] = [band, ...others]
@@ -62,7 +77,8 @@ export async function openTiff(
     for (const colour of colours) {
       const other = await colour.row(row, tools);
       for (let i = 0; i < out.length; i++) {
-        if (Math.abs(other[i] - out[i]) > noise) throw pictureError(label, alpha !== undefined);
+        if (!(Math.abs(other[i] - out[i]) > noise)) continue;
+        throw await (await inColour()).colouredError(bytes, image, viewing, tools);
       }
     }
     if (top && opacity && premultiplied) {
@@ -90,7 +106,7 @@ export async function openTiff(
     sequential: heights.streamed,
     marksNodata: top === undefined || inverted,
     solid: top !== undefined && bands.length === 1 && declared === undefined &&
-      hints.nodata === undefined,
+      hints.nodata === undefined && !layout.lercPacking,
     async read(out, tools) {
       const x = backwards ? width - out.x - out.width : out.x;
       for (let y = out.y; y < out.y + out.height; y++) {

@@ -28,6 +28,7 @@ export const TAG = {
   geoText: 34737,
   gdalMetadata: 42112,
   gdalNodata: 42113,
+  lercParameters: 50674,
 } as const;
 
 /** The GeoTIFF keys that matter here. */

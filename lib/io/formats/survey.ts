@@ -1,33 +1,28 @@
 // Looks at what an image holds, where reading it as grey would fail or mislead.
 
-import { UsageError } from "../../../core/errors.ts";
-import type { Bytes } from "../../files/bytes.ts";
-import type { Tools } from "../../../core/definition.ts";
-import type { Pair } from "../../../core/grid.ts";
-import { figure } from "../../../core/text.ts";
-import { type Chooser, pictureError } from "../colour.ts";
-import type { PngHeader } from "./chunks.ts";
-import { hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
-import { readerFor } from "./readers.ts";
-import { metresOf, packColour, RGB_CODES, type RgbCode } from "./rgb_codes.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { Tools } from "../../core/definition.ts";
+import type { Pair } from "../../core/grid.ts";
+import { figure } from "../../core/text.ts";
+import { type Chooser, packColour, pictureError, type Pixels } from "./colour.ts";
+import { metresOf, RGB_CODES, RGB_SIGN, type RgbCode } from "./rgb_codes.ts";
 
 const BAND_CELLS = 2 ** 12;
 /** So many opaque pixels are enough to judge colours by. */
 const ENOUGH = 2 ** 20;
 /** The heights of the earth's surface, with a margin. */
-const EARTH: Pair = [-12000, 9500];
+export const EARTH: Pair = [-12000, 9500];
 
 /** The error for an image in colour, which says what it seems to be. */
 export async function colourError(
-  bytes: Bytes,
-  header: PngHeader,
+  image: Pixels,
   tools: Tools,
 ): Promise<UsageError> {
-  const tile = await likelyTile(bytes, header, tools);
-  if (!tile) return pictureError(bytes.label, hasAlpha(header));
+  const tile = await likelyTile(image, tools);
+  if (!tile) return pictureError(image.label, image.alpha);
   const [low, high] = tile.range.map((height) => figure(height));
   return new UsageError(
-    `${bytes.label} is in colour, and seems to be a ${tile.code.title} tile with heights from ` +
+    `${image.label} is in colour, and seems to be a ${tile.code.title} tile with heights from ` +
       `${low} to ${high} m; read it with --format ${tile.code.name}, or, if one channel holds ` +
       "the heights, name it with --channel",
   );
@@ -36,19 +31,21 @@ export async function colourError(
 /**
  * The code, if any, under which the colours are ground. Its heights are those of the earth, and
  * red, its highest digit, hardly moves between neighbours, while a picture's channels move alike.
+ * A code of the user's own is tried first.
  */
 export async function likelyTile(
-  bytes: Bytes,
-  header: PngHeader,
+  image: Pixels,
   tools: Tools,
+  asked?: RgbCode,
 ): Promise<{ code: RgbCode; range: Pair } | undefined> {
-  if (!holdsRgbCode(header)) return undefined;
-  const tallies = RGB_CODES.map((code) => ({ code, count: 0, low: Infinity, high: -Infinity }));
+  if (image.unfitForCode) return undefined;
+  const codes = asked && !asked.name ? [asked, ...RGB_CODES] : RGB_CODES;
+  const tallies = codes.map((code) => ({ code, count: 0, low: Infinity, high: -Infinity }));
   let count = 0, redSteps = 0, otherSteps = 0, before = -1;
-  for await (const colours of bandsOf(bytes, header, packColour, tools)) {
+  for await (const colours of bandsOf(image, packColour, tools)) {
     for (const colour of colours) {
       // Black is what many tiles have for no data.
-      if (!colour) continue;
+      if (!colour || (asked?.signed && colour === RGB_SIGN)) continue;
       count++;
       for (const tally of tallies) {
         const height = metresOf(tally.code, colour);
@@ -74,13 +71,13 @@ export async function likelyTile(
 }
 
 /** Refuses an image of one shade whose shape is in soft alpha, which would read as level ground. */
-export async function checkAlpha(bytes: Bytes, header: PngHeader, tools: Tools): Promise<void> {
-  const top = topOf(header);
+export async function checkAlpha(image: Pixels, tools: Tools): Promise<void> {
+  const { top } = image;
   const shadeAndAlpha: Chooser = (red, green, blue, alpha) =>
     Math.round((red + green + blue) / 3) * 256 + Math.ceil(alpha * 255 / top);
   const alphas = new Set<number>();
   let darkest = 0, lightest = top;
-  for await (const pixels of bandsOf(bytes, header, shadeAndAlpha, tools)) {
+  for await (const pixels of bandsOf(image, shadeAndAlpha, tools)) {
     for (const pixel of pixels) {
       const shade = pixel >> 8, alpha = pixel & 255;
       alphas.add(alpha);
@@ -97,7 +94,7 @@ export async function checkAlpha(bytes: Bytes, header: PngHeader, tools: Tools):
     return tools.note("level ground with holes (if its shape is a mask, give --channel alpha)");
   }
   throw new UsageError(
-    `${bytes.label} has one colour, and its shape is in its transparency; read that with ` +
+    `${image.label} has one colour, and its shape is in its transparency; read that with ` +
       "--channel alpha (in brackets, if it is a mask: [ read FILE --channel alpha ])",
   );
 }
@@ -106,11 +103,11 @@ function stepAt(shift: number, a: number, b: number): number {
   return Math.abs((a >> shift & 255) - (b >> shift & 255));
 }
 
-async function* bandsOf(bytes: Bytes, header: PngHeader, chooser: Chooser, tools: Tools) {
-  const { width, height } = header;
+async function* bandsOf(image: Pixels, chooser: Chooser, tools: Tools) {
+  const { width, height } = image;
   const rows = Math.ceil(BAND_CELLS / width);
   const memory = new Float32Array(rows * width);
-  const reader = readerFor(bytes, header, pickerFor(bytes, header, chooser));
+  const reader = image.reader(chooser);
   try {
     for (let y = 0; y < height; y += rows) {
       const data = memory.subarray(0, Math.min(rows, height - y) * width);
