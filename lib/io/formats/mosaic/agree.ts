@@ -2,13 +2,13 @@
 
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import { covers, describeGrid, enclose, type Grid, type Pair } from "../../../core/grid.ts";
-import { groundCell } from "../ground_cell.ts";
-import type { TileIndex } from "./tile_index.ts";
+import { groundCell } from "../../../core/place/ground.ts";
+import { TileIndex } from "./tile_index.ts";
 import { SPARSEST, tooSparse } from "./by_number.ts";
 import type { PlacedTile, TileHeader } from "./file_cache.ts";
 
 /** A map up to this size may be nearly all holes. */
-const FEW_CELLS = 2 ** 28;
+export const FEW_CELLS = 2 ** 28;
 
 /** Refuses tiles whose heights do not mean the same. */
 export function checkHeights(tiles: readonly TileHeader[]): void {
@@ -47,7 +47,8 @@ export function sizeOf(laid: readonly PlacedTile[]): { width: number; height: nu
 }
 
 /** Refuses a file that would hide another, as an earlier result in the same folder does. */
-export function checkAdjoining(laid: readonly PlacedTile[], tileIndex: TileIndex): void {
+export function checkAdjoining(laid: readonly PlacedTile[]): void {
+  const tileIndex = new TileIndex(laid);
   for (const one of laid) {
     const over = tileIndex.within(one).find((other) => other !== one && covers(other, one));
     if (!over) continue;
@@ -59,17 +60,21 @@ export function checkAdjoining(laid: readonly PlacedTile[], tileIndex: TileIndex
 }
 
 /**
- * The one cell size of a map. In degrees each file implies its own, and the map's centre decides.
+ * The one cell size of a map. Where the place of each file implies its own, the centre decides.
  */
-export function cellOf(tiles: readonly TileHeader[], whole: Omit<Grid, "cell">): Pair {
+export async function cellOf(
+  tiles: readonly TileHeader[],
+  whole: Omit<Grid, "cell">,
+): Promise<Pair> {
   const [first] = tiles;
   const alike = (a: Pair, b: Pair) => a.every((size, axis) => Math.abs(size / b[axis] - 1) < 1e-6);
   const other = tiles.find(({ grid }) => !alike(grid.cell, first.grid.cell));
   if (!other) return first.grid.cell;
-  const implied = tiles.every(({ grid: { geo, cell, width, height } }) =>
-    geo && alike(cell, groundCell(geo, width, height))
-  );
-  if (implied) return groundCell(whole.geo!, whole.width, whole.height);
+  let implied = whole.geo !== undefined;
+  for (const { grid: { geo, cell, width, height } } of tiles) {
+    implied &&= geo !== undefined && alike(cell, await groundCell(geo, width, height));
+  }
+  if (implied) return await groundCell(whole.geo!, whole.width, whole.height);
   const [one, another] = [first, other].map(({ label, grid }) =>
     `${label} has ${grid.cellAssumed ? "no cell size" : describeGrid(grid)}`
   );

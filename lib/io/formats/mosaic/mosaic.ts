@@ -1,19 +1,21 @@
 import { groupBy } from "../../../core/portable.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
-import type { Tools } from "../../../core/definition.ts";
-import { type Field, rowOf } from "../../../core/field.ts";
-import { checkSize, intersection, MAX_SIDE, type Pair } from "../../../core/grid.ts";
+import type { Opened, Tools } from "../../../core/definition.ts";
+import { type Georeference, remapped, samePlace } from "../../../core/georeference.ts";
+import { checkSize, MAX_SIDE, type Pair } from "../../../core/grid.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
 import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
 import { scratchBytes } from "../scratch.ts";
 import { cellOf, checkAdjoining, checkHeights, sizeOf } from "./agree.ts";
 import { TileIndex } from "./tile_index.ts";
 import { checkNumbers, layByNumber } from "./by_number.ts";
-import { layByPosition } from "./by_position.ts";
+import { geoOf, layByPosition, type Layer } from "./by_position.ts";
+import { fill } from "./fill.ts";
 import { findFiles } from "./find.ts";
 import { FileCache, type PlacedTile, type TileHeader } from "./file_cache.ts";
 
-const BAND_CELLS = 2 ** 17;
+/** Files on one grid, which may lie nowhere. */
+type Layout = Pick<Layer, "laid"> & { geo?: Georeference };
 
 /** A tile up to this height is cheap to decode again from its top for a strip's margin. */
 const LOW_TILE = 2049;
@@ -31,31 +33,32 @@ export async function openMosaic(
   try {
     const tiles = await cache.readHeaders(files, tools);
     checkHeights(tiles);
-    const { laid, geo } = await layOut(tiles, shared, cache, tools);
-    const size = sizeOf(laid);
-    checkSize(size, DrumlinError, MAX_SIDE ** 2);
-    const tileIndex = new TileIndex(laid);
-    checkAdjoining(laid, tileIndex);
-    const cell = cellOf(tiles, { ...size, geo });
+    const layers = await layOut(tiles, shared, cache, tools), range = rangeOf(tiles);
+    for (const { laid } of layers) checkAdjoining(laid);
     tools.note(counted(tiles.length, "file"), { files: tiles.length });
     passNotes(tiles, tools.note);
-    const memory = scratchBytes();
+    const { grid, ...heights } = layers.length === 1
+      ? await joined(layers[0], cache)
+      : await (await import("./layered.ts")).layered(layers as Layer[], range, cache, tools.note);
+    checkSize(grid, DrumlinError, MAX_SIDE ** 2);
+    const cellAssumed = tiles.every(({ grid }) => grid.cellAssumed);
     return {
+      ...heights,
       label: fileLabel(name),
       format: tiles[0].format,
-      grid: { ...size, cell, cellAssumed: tiles.every(({ grid }) => grid.cellAssumed), geo },
+      grid: { ...grid, cell: options.cell ?? grid.cell, cellAssumed },
       relative: tiles[0].relative,
       unitless: tiles.every(({ unitless }) => unitless),
       scan: (tools) => cache.scan(tools),
-      range: rangeOf(tiles),
-      holes: tileIndex.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
+      range,
       sequential: tiles.some(({ sequential, grid }) => sequential && grid.height > LOW_TILE),
       // A file counts by its content, so where each lies has to be stated as well.
       origins: [
-        Float64Array.from(laid.flatMap(({ x, y }) => [x, y])),
-        ...tiles.flatMap(({ origins }) => origins!),
+        ...layers.flatMap(({ laid }) => [
+          Float64Array.from(laid.flatMap(({ x, y }) => [x, y])),
+          ...laid.flatMap(({ tile }) => tile.origins!),
+        ]),
       ],
-      read: (out, tools) => fill(out, tileIndex.within(out), cache, memory, tools),
       close: () => cache.keepOnly(),
     };
   } catch (error) {
@@ -69,51 +72,51 @@ async function layOut(
   shared: number | undefined,
   cache: FileCache,
   tools: Tools,
-) {
-  if (tiles.some(({ grid }) => grid.geo)) {
-    if (shared === undefined) return layByPosition(tiles);
-    throw new UsageError("shared is of no use with files that say where they lie; leave it out");
+): Promise<Layout[]> {
+  const model = tiles.find(({ grid }) => grid.geo);
+  if (tiles[0].place && !(model && tiles.every((tile) => geoOf(tile, model)))) {
+    const laid = await layByNumber(tiles, shared, cache, tools);
+    return [{ laid, geo: agreedPlace(laid) }];
   }
-  if (tiles[0].place) {
-    return { laid: await layByNumber(tiles, shared, cache, tools), geo: undefined };
+  if (!model) {
+    throw new UsageError(
+      `${tiles[0].label} and ${tiles[1].label} do not say where they lie; if their names do, ` +
+        "put {x} and {y} for the column and row, as in 'tiles/t_{x}_{y}.png'",
+    );
   }
-  throw new UsageError(
-    `${tiles[0].label} and ${tiles[1].label} do not say where they lie; if their names do, ` +
-      "put {x} and {y} for the column and row, as in 'tiles/t_{x}_{y}.png'",
+  if (shared !== undefined) {
+    if (!tiles[0].place) {
+      throw new UsageError("shared is of no use with files that say where they lie; leave it out");
+    }
+    tools.note("the tiles say where they lie, so --shared was not needed");
+  }
+  return await layByPosition(tiles);
+}
+
+/** The place of numbered tiles of which only some have one, if those agree. */
+function agreedPlace(laid: PlacedTile[]): Georeference | undefined {
+  const places = laid.flatMap(({ tile: { grid: { geo } }, x, y }) =>
+    geo ? [remapped(geo, [-x, 1, 0, -y, 0, 1])] : []
   );
+  return places.every((geo) => samePlace(geo, places[0], laid[0])) ? places[0] : undefined;
 }
 
-/**
- * Fills a field from the tiles. Where they overlap the later one wins, unless it has a hole there.
- */
-async function fill(
-  out: Field,
-  laid: PlacedTile[],
+/** Files on one grid, as one map. */
+async function joined(
+  { laid, geo }: Layout,
   cache: FileCache,
-  memory: (length: number) => Uint8Array,
-  tools: Tools,
-): Promise<void> {
-  out.data.fill(NaN);
-  cache.keepOnly(new Set(laid.map(({ tile }) => tile)));
-  for (const one of laid) {
-    const part = intersection(one, out), { width } = part;
-    const rows = Math.ceil(BAND_CELLS / width), end = part.y + part.height;
-    await cache.use(one.tile, tools, async (read) => {
-      for (let y = part.y; y < end; y += rows) {
-        const height = Math.min(rows, end - y);
-        const data = new Float32Array(memory(4 * width * height).buffer, 0, width * height);
-        await read({ x: part.x - one.x, y: y - one.y, width, height, data });
-        for (let j = 0; j < height; j++) overlay(rowOf(out, y + j, part), data, j * width);
-      }
-    });
-    if (end < out.y + out.height) cache.close(one.tile);
-  }
-}
-
-function overlay(row: Float32Array, heights: Float32Array, start: number): void {
-  for (let i = 0; i < row.length; i++) {
-    if (!Number.isNaN(heights[start + i])) row[i] = heights[start + i];
-  }
+): Promise<Pick<Opened, "grid" | "holes" | "read">> {
+  const tiles = laid.map(({ tile }) => tile), size = sizeOf(laid);
+  const tileIndex = new TileIndex(laid), memory = scratchBytes();
+  return {
+    grid: { ...size, cell: await cellOf(tiles, { ...size, geo }), geo },
+    holes: tileIndex.complete && tiles.every(({ holes }) => holes === false) ? false : undefined,
+    read(out, tools) {
+      const within = tileIndex.within(out);
+      cache.keepOnly(new Set(within.map(({ tile }) => tile)));
+      return fill(out, within, cache, memory, tools);
+    },
+  };
 }
 
 function rangeOf(tiles: readonly TileHeader[]): Pair | undefined {

@@ -4,13 +4,14 @@ import type { PlacedTile } from "./file_cache.ts";
 /** A spatial index of tiles: a uniform grid of buckets. */
 export class TileIndex {
   readonly #laid: readonly PlacedTile[];
-  /** The map is cut into squares as large as the largest tile. */
+  /** The map is cut into squares of the tiles' root mean square side. */
   readonly #side: number;
   readonly #squares = new Map<string, number[]>();
 
   constructor(laid: readonly PlacedTile[]) {
     this.#laid = laid;
-    this.#side = laid.reduce((most, { width, height }) => Math.max(most, width, height), 0);
+    const squares = laid.reduce((sum, { width, height }) => sum + Math.max(width, height) ** 2, 0);
+    this.#side = Math.ceil(Math.sqrt(squares / laid.length)) || 1;
     laid.forEach((one, k) => {
       for (const key of this.#keysIn(one)) {
         if (!this.#squares.has(key)) this.#squares.set(key, []);

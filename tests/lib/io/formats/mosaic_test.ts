@@ -129,10 +129,8 @@ Deno.test("files that make no map are refused by name", async () => {
     await assert.rejects(build(read(folder.at("{x}_{y}.png"))), message);
   }
   const georeferenced = [
-    [moved(500495, 30, 0, 49e5, 0, -30), /a.tif.*b.tif.*do not line up, by 0.5/],
-    [moved(500480, 10, 0, 49e5, 0, -10), /a.tif.*30 × 30.*b.tif.*10 × 10/],
     [moved(35e5, 30, 0, 19e5, 0, -30), /a.tif.*b.tif.*too far apart/],
-    [DEGREES, /a.tif.*b.tif.*EPSG:32618 and EPSG:4326/],
+    [{ transform: [500480, 30, 0, 49e5, 0, -30] }, /a.tif.*EPSG:32618.*b.tif.*does not/],
     [UTM, /b.tif.*covers all of.*a.tif/],
     [undefined, /a.tif.*where it lies.*b.tif/],
   ];
