@@ -1,7 +1,7 @@
 import { FileRecord } from "../io/files/record.ts";
 import { platformHost } from "../core/host.ts";
 import { runJob } from "../jobs/run.ts";
-import { type JobFiles, namesTiles, planOutputs } from "../jobs/outputs.ts";
+import { type JobFiles, namesTiles, namesWebTiles, planOutputs } from "../jobs/outputs.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { Staging } from "../io/files/staging.ts";
 import { endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
@@ -69,6 +69,9 @@ async function checkRereadable(file: string): Promise<void> {
 /** Each tile that some output has, as `X,Y`. Saves the graph too, once nothing is wrong. */
 async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]> {
   const outputs = outputsOf(graph), setup = { host: files.host, tiled: namesTiles(outputs) };
+  if (namesWebTiles(outputs)) {
+    throw refusal("web tiles are made by one job, as each zoom is made from the one below");
+  }
   const { result } = await runJob({ ...graph.world, signal }, setup, async (job, plan) => {
     const { world } = job;
     if (!world.tileSize) throw refusal("it needs tile-size, and {x} and {y} in each output's name");

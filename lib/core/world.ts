@@ -7,6 +7,9 @@ import { type Grid, MAX_SIDE, type Pair } from "./grid.ts";
 /** The name of a game engine that outputs can be fitted to. */
 export type TargetName = "unreal" | "unity" | "terrain3d" | "hterrain";
 
+/** The deepest zoom level that web maps show. */
+export const MAX_ZOOM = 24;
+
 /** What all the nodes of a job share. */
 export interface WorldOptions {
   /** Width and height of a generated map, in cells. Default: 1024. */
@@ -27,6 +30,8 @@ export interface WorldOptions {
   tileSize?: number;
   /** Cells that neighbouring tiles share; 1 gives them a common edge. Default: 0. */
   overlap?: number;
+  /** The deepest zoom level of web tiles. Default: the first that keeps the map's detail. */
+  maxZoom?: number;
   /** Builds only the tile in this column and row, counted from 0 at the top left. */
   tile?: Pair;
   /** Skips tiles that this same graph and input have already finished. */
@@ -48,6 +53,7 @@ export const WORLD_OPTIONS: {
   for: Option<TargetName | undefined>;
   tileSize: Option<number | undefined>;
   overlap: Option<number | undefined>;
+  maxZoom: Option<number | undefined>;
   tile: Option<Pair | undefined>;
   resume: Option<boolean>;
   memory: Option<number | undefined>;
@@ -80,6 +86,10 @@ export const WORLD_OPTIONS: {
   overlap: integer(
     "Cells that neighbouring tiles share; 1 gives them a common edge. Default: 0.",
     { min: 0, max: MAX_SIDE, unit: "cells" },
+  ),
+  maxZoom: integer(
+    "The deepest zoom level of web tiles. Default: the first that keeps the map's detail.",
+    { min: 0, max: MAX_ZOOM },
   ),
   tile: pair("Builds only the tile in this column and row, counted from 0 at the top left.", {
     whole: true,

@@ -3,10 +3,10 @@ import type { Access, Files } from "../core/host.ts";
 import { basename, dirname, join, namesAlong } from "../core/path.ts";
 import { staleNamesOf } from "../io/files/stale.ts";
 import { besideOf, isRaw, withExtension } from "../io/formats/beside.ts";
-import { CACHE_FOLDER, folderOf, PLACEHOLDER } from "../io/tiles/names.ts";
+import { CACHE_FOLDER, folderOf, PLACEHOLDER, tileJsonOf } from "../io/tiles/names.ts";
 
 /** What stands for other text in a file's name, and the text that it stands for. */
-const WILDCARD = /(\{(?:x|-?y|layer)\}|%(?:0\d)?d|[*?])/;
+const WILDCARD = /(\{(?:x|-?y|z|layer)\}|%(?:0\d)?d|[*?])/;
 const MEANINGS: Record<string, string> = { "*": "[^*?{]*", "?": "[^*?{]" };
 
 /** A path or a pattern, and what may be done with it. */
@@ -64,7 +64,9 @@ export function grantsFor(files: Files, path: string, uses: readonly Access[]): 
     grants.push({ parts: partsOf(folder), uses: writes ? ["look", "make folder"] : ["look"] });
     if (files.peek(folder) || folder === dirname(folder)) break;
   }
-  if (writes && place.match(PLACEHOLDER)) {
+  if (place.includes("{z}")) {
+    grants.push({ parts: partsOf(tileJsonOf(place)), uses: writes ? ["look", "write"] : ["look"] });
+  } else if (writes && place.match(PLACEHOLDER)) {
     grants.push({ parts: partsOf(join(folderOf(place), CACHE_FOLDER)), uses, tree: true });
   }
   return grants;

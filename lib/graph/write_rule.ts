@@ -9,7 +9,7 @@ import { folderOf } from "./paths.ts";
 /** The extensions of heightmaps, pictures, films and meshes that Drumlin writes. */
 const WRITTEN = [
   ...FORMAT_NAMES.flatMap((name) => FORMATS[name].write ? FORMATS[name].extensions : []),
-  ...[".svg", ".geojson", ".gif", ".y4m", ".glb", ".stl", ".obj"],
+  ...[".svg", ".geojson", ".gif", ".y4m", ".glb", ".stl", ".obj", ".pmtiles"],
 ];
 
 /** The host that a graph file is run in. */

@@ -1,3 +1,7 @@
+import { UsageError } from "../core/errors.ts";
+import { extname } from "../core/path.ts";
+import { quote } from "../core/text.ts";
+import { isArchive, isPattern, isWebName, tileNameOf } from "../io/tiles/names.ts";
 import { runOutputs } from "./outputs.ts";
 import { type JobOptions, splitJobOptions } from "../engine/run.ts";
 import type { Report } from "../engine/report.ts";
@@ -21,12 +25,32 @@ export type Output<O> =
   ) => Promise<Uint8Array<ArrayBuffer>>)
   & Node;
 
+/** Refuses a name for web tiles that an output cannot make. They are images, so no mesh is one. */
+function checkWebName({ name, tiles }: Definition, file: string): void {
+  if (!tiles || name === "mesh") {
+    throw new UsageError(`it cannot make web tiles, which ${quote(file)} asks for`);
+  }
+  const inName = file.includes("{z}") && isPattern(file);
+  if (isArchive(file) ? !/\{(z|x|-?y)\}/.test(file) : inName && /^\.png$/i.test(extname(file))) {
+    return;
+  }
+  throw new UsageError(
+    "a name for web tiles has {z}, {x} and {y} and ends in .png, or has none of them and ends " +
+      `in .pmtiles; got ${quote(file)}`,
+  );
+}
+
 /** Makes an output's function from its declaration. */
 export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D>): Output<O> {
   const toBytes: Definition = Object.freeze({ ...spec, role: "output" });
   const definition: Definition = Object.freeze({
     ...toBytes,
     options: { file: file("The file to write, or - for standard output."), ...spec.options },
+    settle(options: { file: string }) {
+      if (!isWebName(options.file)) return toBytes.settle?.(options);
+      checkWebName(toBytes, options.file);
+      return toBytes.settle?.({ ...options, file: tileNameOf(options.file) });
+    },
   });
 
   async function make(input: Terrain, ...rest: unknown[]): Promise<Report | Uint8Array> {

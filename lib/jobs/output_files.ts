@@ -12,7 +12,7 @@ import type { FileRecord } from "../io/files/record.ts";
 import type { Beside, FileNames } from "../core/definition.ts";
 import { type Terrain, upstreamOf } from "../core/terrain.ts";
 import type { World } from "../core/world.ts";
-import { patternOf, PLACEHOLDER } from "../io/tiles/names.ts";
+import { isArchive, isWebName, patternOf, PLACEHOLDER } from "../io/tiles/names.ts";
 import { expectedOf } from "./expect.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Step } from "../engine/step.ts";
@@ -77,7 +77,8 @@ export async function recordNamed(record: FileRecord, ends: readonly Terrain[], 
   }
   for (const output of ends.filter(({ node }) => node.role === "output")) {
     try {
-      const tiled = patternOf(output.options.file, world, output.node.tiles);
+      const file = output.options.file as string;
+      const tiled = isWebName(file) ? !isArchive(file) : patternOf(file, world, output.node.tiles);
       const { names, next } = namesOf(output, world);
       for (const name of names) {
         checkLiteral(files, tiled ? name.replace(PLACEHOLDER, "0") : name);

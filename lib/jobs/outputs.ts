@@ -10,7 +10,7 @@ import { checkSize, MAX_FILE_CELLS, wholeOf } from "../core/grid.ts";
 import type { OutputContext, Part } from "../core/spec.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { lazy } from "../core/lazy.ts";
-import { isPattern, patternOf } from "../io/tiles/names.ts";
+import { isPattern, isWebName, patternOf } from "../io/tiles/names.ts";
 import { finishReading } from "../engine/evaluate.ts";
 import type { Job } from "../engine/job.ts";
 import { checkLiteral, checkOutput, recordNamed, recordOpened } from "./output_files.ts";
@@ -20,6 +20,8 @@ import { inputOf, prepare } from "../engine/prepare.ts";
 import type { Report } from "../engine/report.ts";
 import type { JobOptions } from "../engine/run.ts";
 import { contextOf, type Step, upstreamSteps } from "../engine/step.ts";
+
+type WebMap = import("./web/web_map.ts").WebMap;
 
 /** What a job has to do with files, apart from those that its steps name. */
 export interface JobFiles {
@@ -44,16 +46,19 @@ export async function runOutputs(
   files: JobFiles = {},
 ): Promise<{ report: Report; bytes: Uint8Array }> {
   const saved: Uint8Array[] = [];
-  const setup = { host: files.host, reporting: true, tiled: namesTiles(ends) };
+  const [tiled, web] = [namesTiles(ends), namesWebTiles(ends)];
+  const setup = { host: files.host, reporting: true, tiled, web };
   const { report } = await runJob(options, setup, async (job, plan) => {
     const { steps, record } = await planOutputs(job, plan, ends, files);
     const staged = { record, breathe: () => job.breathe(), signal: options.signal };
     files.beginWriting?.();
-    const tiling = job.world.tileSize && steps.length > 0
+    const plain = steps.filter((step) => !isWebName(fileOf(step)));
+    const tiling = job.world.tileSize && (web ? tiled : steps.length > 0)
       ? await (await lazy<typeof import("./tiles/tiling.ts")>("lib/jobs/tiles/tiling.ts")).Tiling
-        .of(job, steps, staged)
+        .of(job, plain, staged)
       : undefined;
-    await checkWhole(job, plan, steps.filter((step) => !tiling?.has(step)), record);
+    await checkWhole(job, plan, plain.filter((step) => !tiling?.has(step)), record);
+    const webMaps = await webMapsOf(job, steps.filter((step) => !plain.includes(step)), record);
     await Staging.run(staged, async (staging) => {
       if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
 
@@ -67,7 +72,8 @@ export async function runOutputs(
             saved.push(await gathered(content));
           },
         };
-        if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
+        if (webMaps.has(step)) await webMaps.get(step)!.write(plan, staging);
+        else if (!tiling?.has(step)) await writeOutput(job, plan, step, part);
         else {
           const eachPart = await job.work(step.report, (tools) => tiling.partsOf(step, tools));
           if (eachPart) await writeOutput(job, plan, step, part, eachPart);
@@ -101,13 +107,29 @@ async function checkWhole(
   }
 }
 
+async function webMapsOf(job: Job, outputs: Step[], record: FileRecord) {
+  const maps = new Map<Step, WebMap>();
+  for (const step of outputs) {
+    const { WebMap } = await lazy<typeof import("./web/web_map.ts")>("lib/jobs/web/web_map.ts");
+    maps.set(step, await WebMap.of(job, step, record));
+  }
+  return maps;
+}
+
 function fileOf({ terrain }: Step): string | undefined {
   return terrain.options.file as string | undefined;
 }
 
-/** Whether some output's name asks for tiles. */
+/** Whether some output's name asks for tiles of the map's own grid. */
 export function namesTiles(outputs: readonly Terrain[]): boolean {
-  return outputs.some(({ node, options }) => node.role === "output" && isPattern(options.file));
+  return outputs.some(({ node, options: { file } }) =>
+    node.role === "output" && !isWebName(file) && isPattern(file)
+  );
+}
+
+/** Whether some output's name asks for web tiles. */
+export function namesWebTiles(outputs: readonly Terrain[]): boolean {
+  return outputs.some(({ node, options }) => node.role === "output" && isWebName(options.file));
 }
 
 /** Plans some terrains, and gives the outputs among them and the record of the job's files. */
@@ -130,7 +152,7 @@ export async function planOutputs(
   recordOpened(record, plan);
   for (const { node, grid, terrain: { options } } of steps) {
     // An output that makes only a region checks the size of that.
-    if (options.region && !node.own) continue;
+    if ((options.region && !node.own) || isWebName(options.file)) continue;
     const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
     const [width, height] = [grid.width, grid.height].map((all) => Math.min(all, side || all));
     try {

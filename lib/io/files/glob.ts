@@ -5,12 +5,12 @@ import { counted, escapeRegExp, fileLabel } from "../../core/text.ts";
 import { onFile } from "./failure.ts";
 
 /** What stands for a number or any text in the name of a set. */
-export const WILDCARD = /(\{(?:x|y|-y)\}|[*?])/;
+export const WILDCARD = /(\{(?:x|y|-y|z)\}|[*?])/;
 
 /** The most files in a set. */
 const MAX_FILES = 2 ** 20;
 
-/** A file that fits a pattern, and the number that it has for each of `{x}`, `{y}` and `{-y}`. */
+/** A file that fits a pattern, and the number that it has for each placeholder, such as `{x}`. */
 export interface Match {
   path: string;
   numbers: Record<string, number>;

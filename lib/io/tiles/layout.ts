@@ -16,7 +16,7 @@ export interface Tile {
 }
 
 /** The most tiles that one job builds or lists. */
-const MAX_TILES = 2 ** 20;
+export const MAX_TILES = 2 ** 20;
 
 /** Whether a map has the tile that the world names, if it names one. */
 export function hasTile(grid: Grid, world: World): boolean {

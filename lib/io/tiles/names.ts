@@ -1,11 +1,11 @@
-import { dirname, extname } from "../../core/path.ts";
+import { dirname, extname, join } from "../../core/path.ts";
 import { UsageError } from "../../core/errors.ts";
 import { TILE_SUFFIXES, type World } from "../../core/world.ts";
 import { quote } from "../../core/text.ts";
 import type { Tile } from "./layout.ts";
 
-/** Where a tile's column, its row, or its row from the south goes in a name. */
-export const PLACEHOLDER = /\{(x|y|-y)\}/g;
+/** Where a tile's column, its row, its row from the south, or its zoom goes in a name. */
+export const PLACEHOLDER = /\{(x|y|-y|z)\}/g;
 
 /** The name of the cache's folder, which lies beside the tiles. */
 export const CACHE_FOLDER = ".drumlin-cache";
@@ -14,18 +14,47 @@ export const CACHE_FOLDER = ".drumlin-cache";
 export function isPattern(file: unknown): file is `${string}{x}${string}` {
   const found = typeof file === "string" ? file.match(PLACEHOLDER) : null;
   if (!found) return false;
-  if (!found.includes("{x}") || found.every((one) => one === "{x}")) {
+  if (!found.includes("{x}") || !found.some((one) => one.includes("y"))) {
     throw new UsageError(`a name for tiles must have both {x} and {y}, got ${quote(file)}`);
   }
   // Tile 1,11 and tile 11,1 would have one name.
   if (/\{(x|-?y)\}\d*\{(x|-?y)\}/.test(file as string)) {
     throw new UsageError(`{x} and {y} need more than digits between them, got ${quote(file)}`);
   }
+  if (/\{z\}\d*\{(x|-?y)\}|\{(x|-?y)\}\d*\{z\}/.test(file as string)) {
+    throw new UsageError(
+      `{z} needs more than digits between it and {x} or {y}, got ${quote(file)}`,
+    );
+  }
   return true;
+}
+
+/** Whether a name is that of a PMTiles archive. */
+export function isArchive(file: string): boolean {
+  return /\.pmtiles$/i.test(file);
+}
+
+/** Whether a name stands for Web Mercator tiles at every zoom. */
+export function isWebName(file: unknown): boolean {
+  return typeof file === "string" && (file.includes("{z}") || isArchive(file));
+}
+
+/** The name that an output is shown for its web tiles. Those in an archive are PNG images. */
+export function tileNameOf(file: string): string {
+  return isArchive(file) ? `${file}.png` : file;
+}
+
+/** The TileJSON of a pattern. Sets that share a folder differ in their patterns' other text. */
+export function tileJsonOf(pattern: string): string {
+  const start = pattern.slice(0, pattern.search(PLACEHOLDER)).search(/[^\\/]*$/);
+  const words = pattern.slice(start).replace(/\.\w+$/, "").replace(PLACEHOLDER, "/")
+    .match(/(?:[\p{L}\p{N}]|\{layer\})+/gu) ?? [];
+  return join(folderOf(pattern), [...words, "tiles.json"].join("."));
 }
 
 /** The pattern of an output's tiles, if it has any. An engine's tiles get the names that it needs. */
 export function patternOf(file: unknown, world: World, canTile?: boolean): string | undefined {
+  if (isWebName(file)) return;
   if (isPattern(file)) return file;
   if (!(canTile && world.for && world.tileSize) || typeof file !== "string" || file === "-") return;
   const stem = file.slice(0, file.length - extname(file).length);
@@ -33,8 +62,8 @@ export function patternOf(file: unknown, world: World, canTile?: boolean): strin
 }
 
 /** The name of one tile. */
-export function nameOf(pattern: string, { x, y, fromSouth }: Omit<Tile, "area">): string {
-  const numbers: Record<string, number> = { x, y, "-y": fromSouth };
+export function nameOf(pattern: string, { x, y, fromSouth }: Omit<Tile, "area">, z = 0): string {
+  const numbers: Record<string, number> = { x, y, "-y": fromSouth, z };
   return pattern.replace(PLACEHOLDER, (_, axis) => `${numbers[axis]}`);
 }
 
