@@ -3,6 +3,7 @@
 // lazily: Vite cannot split a worker's bundle unless it is told to.
 
 import { NAMED_KERNELS } from "./lib/core/kernel.ts";
+import * as lay from "./lib/core/place/lay.ts";
 import { VERSION } from "./lib/core/version.ts";
 import * as finish from "./lib/engine/finish.ts";
 import * as statistics from "./lib/engine/statistics.ts";
@@ -19,7 +20,8 @@ import * as smooth from "./nodes/smooth/mod.ts";
 
 if ("WorkerGlobalScope" in globalThis) {
   // A bundler keeps only the kernels that something refers to.
-  const kept = [finish, statistics, stretch, erode, generate, grid, repair, select, shape, smooth];
+  const nodes = [erode, generate, grid, repair, select, shape, smooth];
+  const kept = [finish, lay, statistics, stretch, ...nodes];
   const port = Object.assign(globalThis as unknown as WorkerPort, { kept });
   serve(browserHost(), port);
   const kernels = [...NAMED_KERNELS.keys()].filter((name) => NAMED_KERNELS.get(name));

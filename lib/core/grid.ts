@@ -117,6 +117,11 @@ export function grow(region: Region, [marginX, marginY]: Pair, grid: Grid): Regi
   );
 }
 
+/** Whether a region has no cells. */
+export function isEmpty({ width, height }: Region): boolean {
+  return !(width > 0 && height > 0);
+}
+
 /** The smallest region that holds both. */
 export function enclose(a: Region, b: Region): Region {
   return between(

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { heightmap } from "../../lib/engine/heightmap.ts";
+import { Heightmap, heightmap } from "../../lib/engine/heightmap.ts";
 
 /** Seeded random numbers from 0 up to 1. */
 export function randomFrom(seed) {
@@ -25,6 +25,12 @@ export function roughMap(width, height, { seed = 1, holes = 0, ...options } = {}
     const ground = 20 * Math.sin(i / 9 + seed) * Math.cos(j / 7) + 3 * random() ** 3 + 5;
     return random() < holes ? NaN : ground;
   }, options);
+}
+
+/** A heightmap with a place. Its cells stay as they were given. */
+export function placed({ width, height, cell, data, relative }, transform, epsg) {
+  const crs = epsg && { geographic: epsg === 4326, epsg };
+  return new Heightmap({ width, height, cell, geo: { transform, crs } }, data, relative);
 }
 
 /** Sizes at which kernels tend to go wrong. */

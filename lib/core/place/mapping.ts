@@ -1,54 +1,205 @@
 // Where the cells of one grid fall in another.
 
-import { apply, type Crs, inverse } from "../georeference.ts";
-import { between, type Grid, intersection, type Pair, type Region, wholeOf } from "../grid.ts";
-import { groundCell } from "./ground.ts";
-import { conversionOf } from "./system.ts";
+import { apply, type Georeference, inverse, type Transform } from "../georeference.ts";
+import { between, type Grid, isEmpty, type Pair, type Region, wholeOf } from "../grid.ts";
+import { suitsSpline } from "../resample.ts";
+import { COLUMN, type Lattice, latticeOf, ROW, type Sampling, sourceOf } from "./piece.ts";
+import { copiesOf, nearest, Quadtree, quartersOf } from "./quadtree.ts";
+import { conversionOf, periodOf, sameSystem } from "./system.ts";
+
+export { coveringGrid } from "./covering_grid.ts";
 
 /** A map from the columns and rows of a new grid to those of the grid that it is made from. */
 export interface Mapping {
   /** The grid that the heights come from. */
   readonly from: Grid;
+  /** The fewest columns and rows of `from` that a new cell spans. */
+  readonly leastSteps: Pair;
   /** Where a point falls in `from`, or NaN. Whole numbers are the corners of cells. */
   pointAt(column: number, row: number): Pair;
   /** The cells of `from` that a region is made of. It is empty if the region misses that grid. */
   sourceRegion(region: Region): Region;
+  /** The mapping of a region as plain data, for a kernel. */
+  latticeOf(region: Region): Lattice;
+  /** Whether the two grids share any ground. */
+  overlaps(): boolean;
 }
 
-/** Maps one placed grid onto another, across the 180th meridian too. */
+type Size = Pick<Grid, "width" | "height">;
+type PointMap = (column: number, row: number) => Pair;
+
+/** Cells line up if they are within this share of a cell all over the map, as headers round. */
+const SLACK = 0.002;
+
+/** The points along each side of a grid that show where it lies in another. */
+const SAMPLES = 13;
+
+/**
+ * Maps one placed grid onto another, across the 180th meridian too. A grid that names no system is
+ * taken to be in the other's.
+ */
 export async function mappingOf(to: Grid, from: Grid): Promise<Mapping> {
-  const [a, b] = [to.geo!, from.geo!], back = inverse(b.transform);
-  const convert = a.crs && b.crs ? await conversionOf(a.crs, b.crs) : (...point: Pair) => point;
-  const pointAt = (i: number, j: number) => apply(back, ...convert(...apply(a.transform, i, j)));
+  const [a, b] = [to.geo!, from.geo!], lap = await lapOf({ ...b, crs: b.crs ?? a.crs });
+  if (a.crs && b.crs && a.crs !== b.crs && !await sameSystem(a.crs, b.crs)) {
+    return await projectedMapping(to, from, lap);
+  }
+  const [, p, q, , r, s] = inverse(b.transform), [x, c, d, y, e, f] = a.transform;
+  const [east, north] = [x - b.transform[0], y - b.transform[3]];
+  const toOld: Transform = [
+    p * east + q * north,
+    p * c + q * e,
+    p * d + q * f,
+    r * east + s * north,
+    r * c + s * e,
+    r * d + s * f,
+  ];
+  const lattice = affineLattice(to, from, toOld, lap);
+  const pointAt = (i: number, j: number) => nearest(apply(toOld, i, j), middleOf(from), lap);
+  const sourceRegion = (region: Region) => sourceOf(lattice, region);
+  const back = nearest(middleOf(from), apply(toOld, ...middleOf(to)), lap);
   return {
     from,
+    leastSteps: stepsOf(toOld),
     pointAt,
-    sourceRegion({ x, y, width, height }) {
-      const [left, top, right, bottom] = boundsOf((u, v) => pointAt(x + u * width, y + v * height));
-      const box = between(
-        Math.floor(left) - 3,
-        Math.floor(top) - 3,
-        (right | 0) + 4,
-        (bottom | 0) + 4,
-      );
-      return intersection(box, wholeOf(from));
-    },
+    sourceRegion,
+    latticeOf: () => lattice,
+    overlaps: () =>
+      isWithin(apply(inverse(toOld), ...back), to) ||
+      reaches(wholeOf(to), { from, pointAt, sourceRegion }),
   };
 }
 
-/** The north-up grid in a system that just covers a placed one, with cells of about its size. */
-export async function coveringGrid(from: Grid, crs: Crs): Promise<Grid> {
-  const convert = await conversionOf(from.geo!.crs!, crs);
-  const [west, south, east, north] = boundsOf((u, v) =>
-    convert(...apply(from.geo!.transform, u * from.width, v * from.height))
-  );
-  const step = Math.hypot(east - west, north - south) / Math.hypot(from.width, from.height);
-  const [width, height] = [east - west, north - south].map((side) => Math.ceil(side / step));
-  const geo = { transform: [west, step, 0, north, 0, -step] as const, crs };
-  return { width, height, geo, cell: await groundCell(geo, width, height) };
+/** The lattice of a transform from a new grid's cells to an old one's. It needs no place. */
+export function affineLattice(to: Size, from: Size, toOld: Transform, lap?: Pair): Lattice {
+  // Whether cells line up is judged where the grids meet, which may be far from the new one's corner.
+  const [x, y] = apply(inverse(toOld), ...middleOf(from))
+    .map((value, n) => Math.min(Math.max(value, 0), n ? to.height : to.width));
+  const most = lap ? Infinity : Math.max(from.width, from.height);
+  const axes = [toOld.slice(0, 3), toOld.slice(3)].map(([start, across, down]) => {
+    const [i, j] = [Math.round(across), Math.round(down)];
+    const offset = start + (across - i) * x + (down - j) * y, whole = Math.round(offset);
+    const drift = Math.abs(across - i) * Math.min(to.width, most) +
+      Math.abs(down - j) * Math.min(to.height, most);
+    const linesUp = Math.abs(i) + Math.abs(j) === 1 && drift < SLACK &&
+      Math.abs(offset - whole) < SLACK;
+    return { linesUp, factors: linesUp ? [whole, i, j] : [start, across, down] };
+  });
+  const factors = axes.flatMap(({ factors: [start, i, j] }) => [start, i, 0, j, 0, 0, 0, 0, 0]);
+  const sampling = samplingOf(from, lap, stepsOf(toOld));
+  const pieces = copiesOf(Float64Array.of(0, 0, to.width, to.height, ...factors), sampling, lap);
+  const copies = axes.every(({ linesUp }) => linesUp) &&
+    pieces.every((piece) => Number.isInteger(piece[COLUMN]) && Number.isInteger(piece[ROW]));
+  return latticeOf(copies ? { ...sampling, method: "copy" } : sampling, pieces);
 }
 
-function boundsOf(at: (u: number, v: number) => Pair): number[] {
-  const points = Array.from({ length: 289 }, (_, k) => at(k % 17 / 16, Math.floor(k / 17) / 16));
-  return [Math.min, Math.max].flatMap((end) => [0, 1].map((k) => end(...points.map((p) => p[k]))));
+async function projectedMapping(to: Grid, from: Grid, lap: Pair | undefined): Promise<Mapping> {
+  const [pointAt, backAt] = [await pointMapOf(to, from, lap), await pointMapOf(from, to)];
+  const ownLap = await lapOf(to.geo!), centre = backAt(...middleOf(from));
+  const landed = samplesOf(from).map((point) => nearest(backAt(...point), centre, ownLap));
+  const shared = [
+    ...landed.map((point) => nearest(point, middleOf(to), ownLap))
+      .filter((point) => isWithin(point, to)),
+    ...samplesOf(to).filter((point) => isWithin(pointAt(...point), from)),
+  ];
+  const steps = shared.map((point) => stepsAt(pointAt, point, lap))
+    .filter(([x, y]) => x > 0 && y > 0);
+  const ranked = [0, 1].map((n) => steps.map((step) => step[n]).sort((a, b) => a - b));
+  const stepsAtRank = (rank: number): Pair => [ranked[0][rank] ?? 1, ranked[1][rank] ?? 1];
+  const footprint = footprintOf(landed, to, ownLap);
+  const sampling = samplingOf(from, lap, stepsAtRank(steps.length >> 1));
+  const tree = new Quadtree(wholeOf(to), { pointAt, lap, footprint }, sampling);
+  const sourceRegion = (region: Region) => tree.sourceOf(region);
+  return {
+    from,
+    leastSteps: stepsAtRank(0),
+    pointAt,
+    sourceRegion,
+    latticeOf: (region) => latticeOf(sampling, tree.piecesIn(region)),
+    overlaps: () => shared.length > 0 || reaches(wholeOf(to), { from, pointAt, sourceRegion }),
+  };
+}
+
+/** Takes the points of one grid to another, on the lap of the globe that is nearest to it. */
+async function pointMapOf(a: Grid, b: Grid, lap?: Pair): Promise<PointMap> {
+  const convert = await conversionOf(a.geo!.crs!, b.geo!.crs!);
+  const [there, back, middle] = [a.geo!.transform, inverse(b.geo!.transform), middleOf(b)];
+  return (i, j) => {
+    const point = apply(back, ...convert(...apply(there, i, j)));
+    return Number.isFinite(point[0] + point[1]) ? nearest(point, middle, lap) : [NaN, NaN];
+  };
+}
+
+/** The columns and rows that go once round the globe, if x repeats. */
+async function lapOf({ transform, crs }: Georeference): Promise<Pair | undefined> {
+  const period = crs && await periodOf(crs), [, across, , , down] = inverse(transform);
+  if (!period) return undefined;
+  const [x, y] = [across * period, down * period].map((cells) =>
+    Math.abs(cells - Math.round(cells)) < 10 * SLACK ? Math.round(cells) : cells
+  );
+  return [x, y];
+}
+
+function samplingOf({ width, height }: Size, lap: Pair | undefined, steps: Pair): Sampling {
+  const columns = lap?.[1] === 0 ? Math.abs(lap[0]) : 0;
+  const period = Number.isInteger(columns) && columns <= width ? columns : 0;
+  const method = suitsSpline([1 / steps[0], 1 / steps[1]]) ? "spline" : "cubic";
+  return { width, height, period, method };
+}
+
+function stepsOf([, a, b, , c, d]: Transform): Pair {
+  return [Math.hypot(a, b), Math.hypot(c, d)];
+}
+
+function stepsAt(pointAt: PointMap, [i, j]: Pair, lap: Pair | undefined): Pair {
+  const small = 1 / 64, here = pointAt(i, j);
+  const [across, down] = [pointAt(i + small, j), pointAt(i, j + small)]
+    .map((point) => nearest(point, here, lap).map((value, n) => (value - here[n]) / small));
+  return stepsOf([0, across[0], down[0], 0, across[1], down[1]]);
+}
+
+/**
+ * Boxes around the source's samples in the new grid. Far from its own ground a projection is slow
+ * to follow, and may fold back onto the map.
+ */
+function footprintOf(landed: Pair[], to: Grid, lap: Pair | undefined): Region[] {
+  if (landed.some(([x]) => Number.isNaN(x))) return [wholeOf(to)];
+  const [[left, right], [top, bottom]] = [0, 1].map((n) => {
+    const values = landed.map((point) => point[n]);
+    const gaps = values.flatMap((value, k) =>
+      [k % SAMPLES ? k - 1 : k, k < SAMPLES ? k : k - SAMPLES]
+        .map((other) => Math.abs(value - values[other]))
+    );
+    const margin = 2 * Math.max(...gaps) + 1;
+    return [Math.min(...values) - margin, Math.max(...values) + margin];
+  });
+  const middle: Pair = [(left + right) / 2, (top + bottom) / 2];
+  const [x, y] = nearest(middle, middleOf(to), lap).map((value, n) => value - middle[n]);
+  return (lap ? [-1, 0, 1] : [0]).map((laps) => {
+    const [i, j] = [x + laps * (lap?.[0] ?? 0), y + laps * (lap?.[1] ?? 0)];
+    return between(left + i, top + j, right + i, bottom + j);
+  });
+}
+
+/** Whether the centre of any cell of a region lies on the source. */
+function reaches(
+  region: Region,
+  mapping: Pick<Mapping, "from" | "pointAt" | "sourceRegion">,
+): boolean {
+  const { x, y, width, height } = region;
+  if (isWithin(mapping.pointAt(x + width / 2, y + height / 2), mapping.from)) return true;
+  return width * height > 1 && !isEmpty(mapping.sourceRegion(region)) &&
+    quartersOf(region).some((quarter) => reaches(quarter, mapping));
+}
+
+function samplesOf({ width, height }: Size): Pair[] {
+  const along = Array.from({ length: SAMPLES }, (_, k) => (k + 0.5) / SAMPLES);
+  return along.flatMap((v) => along.map((u): Pair => [u * width, v * height]));
+}
+
+function middleOf({ width, height }: Size): Pair {
+  return [width / 2, height / 2];
+}
+
+function isWithin([x, y]: Pair, { width, height }: Size): boolean {
+  return x >= 0 && y >= 0 && x < width && y < height;
 }
