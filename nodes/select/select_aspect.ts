@@ -1,4 +1,4 @@
-import { lightRow, sunAt } from "../../lib/render/hillshade.ts";
+import { groundScaleOf, lightRow, sunAt } from "../../lib/render/hillshade.ts";
 import { ease } from "../../lib/algorithms/ease.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
@@ -47,18 +47,17 @@ export const selectAspect: Filter<SelectAspectOptions> = filter({
   },
   expect: () => ({ relative: true }),
   endless: true,
-  prepare({ input, grid }) {
-    const metres = input.metresPerUnit();
-    const slopes = [metres / grid.cell[0], metres / grid.cell[1]] as const;
-    return { ...weightsOf(input), reach: 1, slopes };
+  async prepare({ input, grid }) {
+    const scale = await groundScaleOf(grid, input.metresPerUnit());
+    return { ...weightsOf(input), reach: 1, scale };
   },
-  kernel(out, { input, options: { direction, spread, falloff }, prepared: { slopes } }) {
+  kernel(out, { input, options: { direction, spread, falloff }, prepared: { scale } }) {
     const [ahead, aside] = [0, 1].map(() => new Float32Array(out.width));
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
       // The light from a sun on the horizon is the normal's part toward it.
-      lightRow(ahead, input, y, { sun: sunAt(direction, 0), slopes }, out.x);
-      lightRow(aside, input, y, { sun: sunAt(direction + 90, 0), slopes }, out.x);
+      lightRow(ahead, input, y, { ...scale, sun: sunAt(direction, 0) }, out.x);
+      lightRow(aside, input, y, { ...scale, sun: sunAt(direction + 90, 0) }, out.x);
       for (let i = 0; i < row.length; i++) row[i] = Math.atan2(aside[i], ahead[i]) * 180 / Math.PI;
       selectRow(row, row, { min: -spread, max: spread, falloff });
       for (let i = 0; i < row.length; i++) {

@@ -1,4 +1,4 @@
-import { lightRow } from "../../lib/render/hillshade.ts";
+import { groundScaleOf, lightRow } from "../../lib/render/hillshade.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { checkOrder } from "../../lib/algorithms/height_limits.ts";
@@ -45,17 +45,16 @@ export const selectSlope: Filter<SelectSlopeOptions> = filter({
   settle: checkOrder,
   expect: () => ({ relative: true }),
   endless: true,
-  prepare({ input, grid, options: { min, max, falloff } }) {
-    const metres = input.metresPerUnit();
-    const slopes = [metres / grid.cell[0], metres / grid.cell[1]] as const;
+  async prepare({ input, grid, options: { min, max, falloff } }) {
+    const scale = await groundScaleOf(grid, input.metresPerUnit());
     const band = { min: min ?? (max === undefined ? 30 : 0), max: max ?? 90, falloff };
-    return { ...weightsOf(input), reach: 1, slopes, band };
+    return { ...weightsOf(input), reach: 1, scale, band };
   },
-  kernel(out, { input, prepared: { slopes, band } }) {
+  kernel(out, { input, prepared: { scale, band } }) {
     for (let y = out.y; y < out.y + out.height; y++) {
       const row = rowOf(out, y);
       // The light from straight above is the cosine of the slope.
-      lightRow(row, input, y, { sun: [0, 0, 1], slopes }, out.x);
+      lightRow(row, input, y, { ...scale, sun: [0, 0, 1] }, out.x);
       for (let i = 0; i < row.length; i++) row[i] = Math.acos(row[i]) * 180 / Math.PI;
       selectRow(row, row, band);
     }

@@ -1,8 +1,10 @@
 // Measures a map's cells on a lattice that is only as fine as their change needs.
 
+import { remapped } from "../georeference.ts";
 import type { Grid, Pair } from "../grid.ts";
 import type { CellSizes } from "./cell_sizes.ts";
 import { cellMeasureOf, groundCell } from "./ground.ts";
+import { definitionOf } from "./systems/resolve.ts";
 
 /** A cell's width, shear and depth, as in `CellSizes`. They are NaN off the globe. */
 type Frame = readonly number[];
@@ -24,6 +26,7 @@ const [FIRST_GAPS, RIM_GAPS, MOST_GAPS] = [4, 64, 160];
 export async function measureCells(grid: Grid): Promise<CellSizes | undefined> {
   const { width, height, cell } = grid, centre = await groundCell(grid.geo!, width, height);
   if (!cell.every((size, axis) => Math.abs(size / centre[axis] - 1) <= GIVEN)) return undefined;
+  if (await isWithinZone(grid, centre)) return undefined;
   const at = await framesOf(grid);
   let [columns, rows] = [width, height].map(firstLines);
   for (let count = 0; count < columns.length + rows.length;) {
@@ -44,6 +47,21 @@ export async function measureCells(grid: Grid): Promise<CellSizes | undefined> {
     rows: Float64Array.from(rows),
     frames: Float32Array.from(frames.flatMap((row) => row.slice(0, kept).flat())),
   };
+}
+
+/**
+ * Whether a map is within a zone of a transverse Mercator, such as UTM. That keeps angles, and its
+ * scale grows toward the sides, so the corners tell, and those need no projection library.
+ */
+async function isWithinZone({ geo, width, height }: Grid, centre: Pair): Promise<boolean> {
+  const [, a, b, , c, d] = geo!.transform;
+  const square = Math.abs(a * b + c * d) <= ERROR * Math.abs(a * d - b * c);
+  if (!square || (await definitionOf(geo!.crs))?.method !== "tmerc") return false;
+  for (const [x, y] of [[0, 0], [width, 0], [0, height], [width, height]]) {
+    const corner = await groundCell(remapped(geo!, [x, 1, 0, y, 0, 1]), 0, 0);
+    if (corner.some((size, axis) => size !== centre[axis])) return false;
+  }
+  return true;
 }
 
 /** Measures each cell that is asked for once. */

@@ -203,15 +203,11 @@ export const gradientRow: (
 ) => void = hotLoop((east, south, { x, y, skew }, metres) => {
   for (let i = 0; i < east.length; i++) {
     const along = east[i] * metres / x[i];
+    const down = south[i] * metres / y[i], cos = skew[i];
     east[i] = along;
-    south[i] = slopeAcross(along, south[i] * metres / y[i], skew[i]);
+    south[i] = cos === 0 ? down : (down - cos * along) / Math.sqrt(1 - cos * cos);
   }
 });
-
-/** The slope square to a row, from those along a cell's two sides. */
-export function slopeAcross(alongX: number, alongY: number, skew: number): number {
-  return skew === 0 ? alongY : (alongY - skew * alongX) / Math.sqrt(1 - skew * skew);
-}
 
 /** The cells of the same ground when each is so many times wider and higher. */
 export function coarserSizes({ columns, rows, frames }: CellSizes, [wide, high]: Pair): CellSizes {

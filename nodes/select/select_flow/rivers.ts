@@ -2,7 +2,13 @@ import { ease } from "../../../lib/algorithms/ease.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
-import { type CellSizes, cellSizesOf, runsInRow } from "../../../lib/core/place/cell_sizes.ts";
+import {
+  cellRow,
+  cellsInRow,
+  type CellSizes,
+  cellSizesOf,
+  coarserSizes,
+} from "../../../lib/core/place/cell_sizes.ts";
 import { Drainage } from "../../../lib/algorithms/drainage/drainage.ts";
 import {
   heightsAt,
@@ -41,6 +47,9 @@ export interface Rivers {
 /** A river fades in from this share of the area that selects it in full. */
 const FAINTEST = 0.2;
 
+/** Where cells change in size, their areas are taken in this many blocks along each side. */
+const BLOCKS = 256;
+
 /** Finds the rivers that drain at least `min` square metres. The sea is in the map's own unit. */
 export async function findRivers(
   input: Input,
@@ -61,7 +70,7 @@ export async function findRivers(
   await breathe();
   await drainage.route(heightsAt(lattice, source), sea, breathe);
   const sizes = await cellSizesOf(grid);
-  if (sizes) await weighByGround(drainage, lattice, grid, sizes, breathe);
+  if (sizes) weighByGround(drainage, lattice, grid, sizes);
 
   const weight = sharedFloats(lattice.x.length), radius = sharedFloats(lattice.x.length);
   const largest = drainage.area.reduce((most, points) => Math.max(most, points));
@@ -78,22 +87,20 @@ export async function findRivers(
 }
 
 /** Counts each point in the drained areas by the ground that it stands for, as cells differ. */
-async function weighByGround(
+function weighByGround(
   { area, order, receiver }: Drainage,
-  { x, y, width }: Lattice,
-  { cell, width: columns }: Grid,
+  { x, y, extent }: Lattice,
+  { width, height }: Grid,
   sizes: CellSizes,
-  breathe: () => Promise<void>,
-): Promise<void> {
-  for (let first = 0; first < area.length; first += width) {
-    const row = y.subarray(first, first + width), middle = row.reduce((a, b) => a + b) / width;
-    const runs = runsInRow(sizes, cell, [0, middle / cell[1] - 0.5], columns);
-    for (let k = first, run = 0; k < first + width; k++) {
-      while (run < runs.length - 1 && x[k] >= runs[run].end * cell[0]) run++;
-      area[k] = runs[run].cell[0] * runs[run].depth / (cell[0] * cell[1]);
-    }
-    await breathe();
-  }
+): void {
+  const blocks = coarserSizes(sizes, [width / BLOCKS, height / BLOCKS]), row = cellRow(BLOCKS);
+  const usual = extent[0] * extent[1] / BLOCKS ** 2;
+  const weights = Array.from({ length: BLOCKS }, (_, j) => {
+    cellsInRow(row, blocks, 0, j);
+    return row.x.map((side, i) => side * row.y[i] * Math.sqrt(1 - row.skew[i] ** 2) / usual);
+  });
+  const blockAt = (share: number) => Math.max(0, Math.min(Math.floor(share * BLOCKS), BLOCKS - 1));
+  for (const k of order) area[k] = weights[blockAt(y[k] / extent[1])][blockAt(x[k] / extent[0])];
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n];
     if (receiver[k] !== k) area[receiver[k]] += area[k];
