@@ -85,7 +85,7 @@ export function gradientsOf(
     room = { gradients: [new Float64Array(length), new Float64Array(length)] };
   }
   const { gradients } = room;
-  hornRow(...gradients, field, x, y, varying ? [1, 1] : slopes);
+  hornRow(gradients, field, x, y, varying ? [1, 1] : slopes);
   if (varying) {
     cellsInRow(room.cells ??= cellRow(length), varying.sizes, x, y);
     gradientRow(...gradients, room.cells, varying.metres);
@@ -93,38 +93,53 @@ export function gradientsOf(
   return gradients;
 }
 
-const hornRow = hotLoop(
-  (easts: Float64Array, souths: Float64Array, field: Field, x: number, y: number, slopes: Pair) => {
-    const { data, width } = field;
-    const perX = slopes[0] / 8, perY = slopes[1] / 8;
-    const start = indexOf(field, x, y), skipped = x - field.x;
-    const inside = y > field.y && y + 1 < field.y + field.height;
-    const around = new Float64Array(9);
-    for (let i = 0; i < easts.length; i++) {
-      const k = start + i, column = skipped + i;
-      let east = NaN, south = NaN;
-      if (inside && column > 0 && column + 1 < width) {
-        const above = k - width, below = k + width;
-        const falling = data[below + 1] - data[above - 1];
-        const rising = data[above + 1] - data[below - 1];
-        east = falling + rising + 2 * (data[k + 1] - data[k - 1]);
-        south = falling - rising + 2 * (data[below] - data[above]);
-      }
-      if (Number.isNaN(east + south + data[k])) {
-        if (Number.isNaN(data[k])) {
-          easts[i] = souths[i] = NaN;
-          continue;
-        }
-        gather(around, field, column, y - field.y);
-        const falling = around[8] - around[0], rising = around[2] - around[6];
-        east = falling + rising + 2 * (around[5] - around[3]);
-        south = falling - rising + 2 * (around[7] - around[1]);
-      }
-      easts[i] = east * perX;
-      souths[i] = south * perY;
-    }
-  },
-);
+function hornRow(gradients: Gradients, field: Field, x: number, y: number, slopes: Pair): void {
+  const [easts, souths] = gradients, { data, width } = field, { length } = easts;
+  const start = indexOf(field, x, y), skipped = x - field.x;
+  const inside = y > field.y && y + 1 < field.y + field.height;
+  const first = inside ? skipped > 0 ? 0 : 1 : length, end = Math.min(length, width - 1 - skipped);
+  const solid = first >= end || hornWithin(gradients, field, start, [first, end], slopes);
+  const around = new Float64Array(9);
+  function withGaps(i: number): void {
+    gather(around, field, skipped + i, y - field.y);
+    const falling = around[8] - around[0], rising = around[2] - around[6];
+    easts[i] = (falling + rising + 2 * (around[5] - around[3])) * (slopes[0] / 8);
+    souths[i] = (falling - rising + 2 * (around[7] - around[1])) * (slopes[1] / 8);
+  }
+  for (let i = 0; i < length; i++) {
+    const within = i >= first && i < end;
+    if (within && solid) i = end - 1;
+    else if (Number.isNaN(data[start + i])) easts[i] = souths[i] = NaN;
+    else if (!within || Number.isNaN(easts[i] + souths[i])) withGaps(i);
+  }
+}
+
+/** Does the cells from `first` to `end`, which are off the field's edges. False if it met a hole. */
+const hornWithin = hotLoop((
+  [easts, souths]: Gradients,
+  { data, width }: Field,
+  start: number,
+  [first, end]: Pair,
+  slopes: Pair,
+): boolean => {
+  const perX = slopes[0] / 8, perY = slopes[1] / 8;
+  const here = start | 0, above = start - width | 0, below = start + width | 0;
+  // The 3 × 3 window slides east, so that each height is loaded once.
+  let a = data[above + first - 1], b = data[above + first];
+  let d = data[here + first - 1], e = data[here + first];
+  let g = data[below + first - 1], h = data[below + first];
+  let sum = 0;
+  for (let i = first | 0, last = end | 0; i < last; i++) {
+    const c = data[above + i + 1 | 0], f = data[here + i + 1 | 0], k = data[below + i + 1 | 0];
+    const falling = k - a, rising = c - g;
+    const east = falling + rising + 2 * (f - d), south = falling - rising + 2 * (h - b);
+    easts[i] = east * perX;
+    souths[i] = south * perY;
+    sum += east + south + e;
+    a = b, b = c, d = e, e = f, g = h, h = k;
+  }
+  return !Number.isNaN(sum);
+});
 
 /** A cell's 3 × 3 heights, with missing ones continued from the rest so that no rim shows. */
 function gather(around: Float64Array, { data, width, height }: Field, x: number, y: number): void {

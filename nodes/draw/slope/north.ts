@@ -25,7 +25,7 @@ export async function northOf(grid: Grid): Promise<North> {
   const [, a, b, , c, d] = inverse(grid.geo.transform), turn = a * d < b * c ? 1 : -1;
   const plain: North = { step: [b, d], turn, name: "grid north" };
   const axes = await axesOf(grid.geo, grid);
-  if (!axes) return plain;
+  if (!axes) return grid.geo.crs?.geographic ? { ...plain, name: "north" } : plain;
   const { x, y, latitude } = axes;
   // Some national grids count westward and southward.
   const choices: [bearing: number, step: Pair][] = [[bearingOf(y, 1), [b, d]]];

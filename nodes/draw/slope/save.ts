@@ -22,7 +22,7 @@ const UNITS = { slope: "degree", aspect: "degree", curvature: "1/m" };
 const CELLS_AT_ONCE = 2 ** 22;
 
 /** White in a PNG of curvature is about this change of slope from a cell to the next. */
-const WHITE_BEND = 0.25;
+const WHITE_BEND = 0.5;
 
 /** Refuses, before any work, a file whose place could not be saved. */
 export async function checkSlope(context: Omit<CheckContext<unknown>, "options">): Promise<void> {
@@ -59,16 +59,16 @@ export async function saveSlope(
       await save(format.write!(map, {}));
       beside?.((beside) => format.saveBeside?.(file!, map, {}, { ...beside, note() {} }));
     } else if (png) {
-      await save(await greyPng(map, `${measure}: ${legend}`));
       place(part, map.grid);
+      await save(await greyPng(map, `${measure}: ${legend}`));
     } else await save(quantityTiff(map, measure, UNITS[measure]));
   });
 
   const { min, max, clipped } = reached;
   if (min <= max) note(`${measure} from ${amount(min)} to ${amount(max)}`, { measure, min, max });
   if (north) note(`clockwise from ${north.name}, and a hole where the ground is level`);
-  if (png) note(legend, { range });
-  if (clipped) note(`clipped ${counted(clipped, "cell")} (widen --range)`, { clipped });
+  if (png) note(asked ? legend : `${legend} (set them with --range)`, { range });
+  if (clipped) note(`clipped ${counted(clipped, "cell")}`, { clipped });
   if (format?.placement) {
     const { reportPlacement } = await import("../../../lib/io/formats/placement.ts");
     reportPlacement(format.placement(grid), grid, note);

@@ -40,7 +40,7 @@ Deno.test("shade's grey agrees with gdaldem hillshade", gdal, async () => {
   ) {
     await run("gdaldem", ["hillshade", ...flags, folder.at("in.asc"), folder.at("out.tif")]);
     const [theirs] = JSON.parse((await run(PYTHON, ["-c", READ, folder.at("out.tif")])).stdout);
-    const [ours] = await pictures([map, { palette: "grey", ...options }]);
+    const [ours] = await pictures([map, { palette: "grey", keepGrid: true, ...options }]);
     assert.equal(ours.bands.length, 1);
     const [a, b] = [ours, theirs].map(({ bands: [data] }) =>
       cut({ width: 40, data }, { x: 1, y: 1, width: 38, height: 29 })
@@ -52,7 +52,9 @@ Deno.test("shade's grey agrees with gdaldem hillshade", gdal, async () => {
 
 Deno.test("shade lights a plane evenly up to edges and holes, which are clear", gdal, async () => {
   const plane = mapOf(9, 7, (i, j) => i === 4 && j === 3 ? NaN : i + 1.5 * j, { cell: [2, 3] });
-  const [grey, coloured] = await pictures([plane, { palette: "grey" }], [plane]);
+  const [grey, coloured] = await pictures([plane, { palette: "grey", keepGrid: true }], [plane, {
+    keepGrid: true,
+  }]);
   const lit = Math.round(1 + 254 * (Math.SQRT1_2 + 0.5) / Math.sqrt(1.5));
   assertClose(grey.bands[0], plane.data.map((h) => Number.isNaN(h) ? 0 : lit), 0);
   assert.equal(grey.clear, 0);

@@ -65,8 +65,8 @@ export function pictureSaver(
       return;
     }
     const chunks = channels === 1 && transparent ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
-    await part.save(joinPng(layout, pieces<Piece>(), chunks));
     place(part, grid);
+    await part.save(joinPng(layout, pieces<Piece>(), chunks));
   };
 }
 
