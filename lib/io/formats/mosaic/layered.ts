@@ -1,7 +1,7 @@
 // Reads a set whose files lie on several grids.
 
 import type { Opened, Tools } from "../../../core/definition.ts";
-import { copyRegion, type Field, holdWithin, indexOf } from "../../../core/field.ts";
+import { copyRegion, type Field, indexOf } from "../../../core/field.ts";
 import { enclose, grow, intersection, type Pair, type Region } from "../../../core/grid.ts";
 import { layInto } from "../../../core/place/lay.ts";
 import { mappingOf } from "../../../core/place/mapping.ts";
@@ -21,6 +21,13 @@ const BLOCK_CELLS: Pair = [2 ** 14, 2 ** 20];
 
 /** Blocks are wide and low, as files are decoded by rows. */
 const BLOCK_ROWS = 256;
+
+/** The cells of the common grid that layer `k` may cover, and those of its own that they need. */
+interface Part {
+  k: number;
+  region: Region;
+  source: Region;
+}
 
 /** The common grid of some layers, and their heights on it. Where they overlap the finer counts. */
 export async function layered(
@@ -46,7 +53,7 @@ export async function layered(
     })
   ));
   const reach = seamReach(layers), memory = scratchBytes();
-  const scratches = new WeakMap<Tools, SharedArrayBuffer[]>();
+  const scratches = new WeakMap<Tools, Record<string, SharedArrayBuffer>>();
 
   const resampled = numberOf.size - layers[0].laid.length;
   note(
@@ -56,14 +63,38 @@ export async function layered(
   );
 
   /** Borrowed memory lasts as long as the tools do, so each use has one slot. */
-  function scratch(slot: number, bytes: number, tools: Tools): SharedArrayBuffer {
-    const slots = scratches.get(tools) ?? scratches.set(tools, []).get(tools)!;
+  function scratch(slot: string, bytes: number, tools: Tools): SharedArrayBuffer {
+    const slots = scratches.get(tools) ?? scratches.set(tools, {}).get(tools)!;
     if (!(slots[slot]?.byteLength >= bytes)) slots[slot] = tools.borrow(4 * Math.ceil(bytes / 3));
     return slots[slot];
   }
-  function fieldIn(slot: number, { x, y, width, height }: Region, tools: Tools): Field {
+  function fieldIn(slot: string, { x, y, width, height }: Region, tools: Tools): Field {
     const data = new Float32Array(scratch(slot, 4 * width * height, tools), 0, width * height);
     return { x, y, width, height, data };
+  }
+
+  async function lay({ k, region, source }: Part, tools: Tools): Promise<Field> {
+    const { index, mapping } = layers[k], own = fieldIn("own", source, tools);
+    await fill(own, index.within(own), cache, memory, tools);
+    if (!mapping) return own;
+    const laid = fieldIn("laid", region, tools);
+    await layInto(laid, own, mapping, tools, range);
+    return laid;
+  }
+
+  async function join(parts: Part[], area: Region, block: Region, tools: Tools): Promise<Field> {
+    const cells = area.width * area.height;
+    const stack: Stack = {
+      ...fieldIn("stack", area, tools),
+      owners: new Uint16Array(scratch("owners", 2 * cells, tools), 0, cells).fill(0),
+      doubled: new Uint8Array(scratch("doubled", cells, tools), 0, cells).fill(0),
+    };
+    stack.data.fill(NaN);
+    for (const part of parts) underlay(stack, await lay(part, tools), part.k + 1);
+    const done = fieldIn("laid", block, tools);
+    copyRegion(done, stack);
+    mendSeams(done, stack, layers);
+    return done;
   }
 
   async function readBlock(out: Field, block: Region, most: number, tools: Tools): Promise<void> {
@@ -73,30 +104,18 @@ export async function layered(
         const region = intersection(near.reduce<Region>(enclose, near[0]), area);
         return { k, region, source: layers[k].mapping?.sourceRegion(region) ?? region };
       }).filter(({ source }) => source.width * source.height > 0);
+    if (parts.length === 0) return;
     const large = cells > most ||
       parts.some(({ source }) => source.width * source.height > 2 * most);
     if (large && Math.max(block.width, block.height) > 4 * reach) {
       for (const half of halvesOf(block, 4 * reach)) await readBlock(out, half, most, tools);
       return;
     }
-    const stack: Stack = {
-      ...fieldIn(0, area, tools),
-      owners: new Uint16Array(scratch(1, 2 * cells, tools), 0, cells).fill(0),
-      doubled: new Uint8Array(scratch(2, cells, tools), 0, cells).fill(0),
-    };
-    stack.data.fill(NaN);
-    for (const { k, region, source } of parts) {
-      const { index, mapping } = layers[k], own = fieldIn(3, source, tools);
-      await fill(own, index.within(own), cache, memory, tools);
-      const laid = mapping ? fieldIn(4, region, tools) : own;
-      if (mapping) await layInto(laid, own, mapping, tools);
-      if (mapping && range) holdWithin(laid.data, range);
-      underlay(stack, laid, k + 1);
-    }
-    const done = fieldIn(4, block, tools);
-    copyRegion(done, stack);
-    if (parts.length > 1) mendSeams(done, stack, layers);
-    copyRegion(out, done, block);
+    const done = parts.length === 1
+      ? await lay(parts[0], tools)
+      : await join(parts, area, block, tools);
+    const part = intersection(done, block);
+    if (part.width > 0) copyRegion(out, done, part);
     await tools.breathe();
   }
 
@@ -104,6 +123,7 @@ export async function layered(
     grid,
     read(out, tools) {
       cache.keepOnly(new Set(boxes.within(out).map(({ tile }) => tile)));
+      out.data.fill(NaN);
       const { x, y, width, height } = out;
       const most = Math.max(BLOCK_CELLS[0], Math.min(BLOCK_CELLS[1], width * height / 4));
       return readBlock(out, { x, y, width, height }, most, tools);

@@ -33,18 +33,21 @@ export function mendSeams(out: Field, stack: Stack, layers: readonly Laying[]): 
   const { width, height, owners, doubled, data } = stack, widest = Math.max(...layers.map(cellOf));
   const placeOf = (k: number) => [stack.x + k % width, stack.y + Math.floor(k / width)];
 
-  /** Steps back from a layer's last cell to one that is not beyond its last sample. */
-  function lastSound(edge: number, di: number, dj: number, room: number): number {
-    const layer = layers[owners[edge] - 1], step = dj * width + di, [i, j] = placeOf(edge);
-    if (!layer.mapping) return edge;
+  /** How many cells, up to a layer's last in some direction, lie beyond its last sample. */
+  function beyondSamples(edge: number, di: number, dj: number): number {
+    const layer = layers[owners[edge] - 1], [i, j] = placeOf(edge);
+    if (!layer.mapping) return 0;
     const pointAt = (n: number) => layer.mapping!.pointAt(i + 0.5 + n * di, j + 0.5 + n * dj);
     const [here, ahead] = [pointAt(0), pointAt(1)];
     const axis = Math.abs(ahead[0] - here[0]) > Math.abs(ahead[1] - here[1]) ? 0 : 1;
     const beyond = (here[axis] - Math.floor(here[axis]) - 0.5) / (ahead[axis] - here[axis]);
+    return Math.min(Math.ceil(beyond - 0.01), cellOf(layer));
+  }
+
+  /** Goes up to `count` steps into a layer from its edge. */
+  function inwards(edge: number, step: number, count: number): number {
     let k = edge;
-    for (let n = Math.min(Math.ceil(beyond - 0.01), cellOf(layer), room); n > 0; n--) {
-      if (owners[k - step] === owners[edge]) k -= step;
-    }
+    for (; count > 0 && owners[k + step] === owners[edge]; count--) k += step;
     return k;
   }
 
@@ -56,9 +59,15 @@ export function mendSeams(out: Field, stack: Stack, layers: readonly Laying[]): 
     }
     const a = owners[last], b = owners[first];
     if (!b || a === b || gap > Math.max(cellOf(layers[a - 1]), cellOf(layers[b - 1]))) return;
-    // A layer that goes on beneath the other does not end here.
-    if (gap === 0 && doubled[a < b ? last : first]) return;
-    const from = lastSound(last, di, dj, before), to = lastSound(first, -di, -dj, after - gap - 1);
+    let back = beyondSamples(last, di, dj), on = beyondSamples(first, -di, -dj);
+    // A coarser layer that goes on beneath lacks the other's detail, which would show as a step.
+    if (gap === 0 && doubled[a < b ? last : first]) {
+      const [fine, coarse] = [Math.min(a, b), Math.max(a, b)].map((owner) => layers[owner - 1]);
+      const ramp = coarse.coarseness < 2 * fine.coarseness ? 0 : cellOf(coarse) - 1;
+      [back, on] = a < b ? [0, ramp] : [ramp, 0];
+    }
+    const from = inwards(last, -step, Math.min(back, before));
+    const to = inwards(first, step, Math.min(on, after - gap - 1));
     for (let k = from + step; k < to; k += step) {
       const [x, y] = placeOf(k);
       if (x < out.x || y < out.y || x >= out.x + out.width || y >= out.y + out.height) continue;

@@ -113,8 +113,9 @@ async function unitsOf(points: Float64Array, rows: Rows, hints: Hints, tools: To
   );
   const onGlobe = west >= -180 && east <= 360 && south >= -90 && north <= 90;
   if (geo?.crs || rows.unit || !onGlobe) return { crs: geo?.crs, metresPerSample };
+  const wide = west < -179 && east > 179 ? 360 - (east - west) : east - west;
   const tooSmall = hints.cell
-    ? Math.max(east - west, north - south) < hints.cell[0]
+    ? Math.max(wide, north - south) < hints.cell[0]
     : spacingOf(points) < FINEST;
   if (!rows.angular && !tooSmall) return { metresPerSample };
   if (!rows.angular) {

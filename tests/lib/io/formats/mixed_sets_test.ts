@@ -69,6 +69,14 @@ Deno.test("a mixed set has the same bits in tiles and strips, and reports its gr
   );
 });
 
+Deno.test("a coarse file meets a fine one on top of it with a ramp", async () => {
+  using folder = scratch();
+  save(folder.at("fine.asc"), [1020, 1020, 1, 20, 20], () => 18);
+  save(folder.at("coarse.asc"), [1000, 1000, 4, 15, 15], () => 10);
+  const row = cut(await build(read(folder.path)), { x: 15, y: 30, width: 7, height: 1 });
+  assertClose(row, [10, 10, 12, 14, 16, 18, 18], 1e-5);
+});
+
 Deno.test("fine cells over a vast coarse file are refused", async () => {
   using folder = scratch();
   save(folder.at("lidar.asc"), [1000, 1000, 1, 8, 8]);

@@ -75,7 +75,7 @@ Deno.test("what is ambiguous or wrong gets a message", async () => {
       ["x,y\n1,2\n3,4", "csv", /none named z/],
       ["1,2,3O,4\n5,6,7,8", "csv", /line 1.*"3O"/],
       ["1\0,\x002\0", "csv", /UTF-16/],
-      ["0 0 1\n0 0 2\n1 1 3", "xyz", /two heights at 0, 0/],
+      ["0 0 1\n0 0 2\n1 0 3", "xyz", /two heights at 0, 0/],
       ["0 0 1\n1 0 2\n2.4 0 3\n4 0 1", "xyz", /not evenly spaced/],
       [`${ASC} 5`, "asc", /9 values for 4 × 2/],
       [ASC.replace("13", ""), "asc", /7 values for 4 × 2/],
