@@ -30,7 +30,7 @@ function lazyPathsIn(folder: string): string[] {
 }
 
 function literalImports(): string {
-  const paths = new Set([...lazyPathsIn("lib/io/"), ...lazyPathsIn("lib/jobs/")]);
+  const paths = new Set(["core", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)));
   const specifier = (path: string) => path.replace("lib/jobs/", "./").replace(/^lib/, "..");
   return `${HEAD}
 import { addImports } from "../core/lazy.ts";
@@ -48,7 +48,7 @@ ${[...paths].map((path) => `    "${path}": () => import("${specifier(path)}"),`)
 function offline(): string {
   const nodes = [...CATALOGUE.values()].map(({ url }) => pathOf(url));
   const paths = new Set([
-    ...["cli", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+    ...["cli", "core", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
     "nodes/catalogue.ts",
     ...nodes,
   ]);
