@@ -161,6 +161,10 @@ export interface AffineMap {
 export interface Prepared extends Partial<Heights> {
   /** How many cells around a cell its result depends on, along x and y. Default: 0. */
   readonly reach?: number | Pair;
+  /** True if second inputs must cover the reach too. */
+  readonly othersReach?: boolean;
+  /** True if a reshaper's rows need very different parts of its input, as when they run aslant. */
+  readonly uneven?: boolean;
   /** How many fields of its input's size `compute` borrows. Default: 2. */
   readonly scratch?: number;
   /** For a filter whose kernel only applies this map, which the engine may fuse with others. */
@@ -279,6 +283,8 @@ export interface Definition {
   readonly reportsChange?: boolean;
   /** Whether the kernel applies the mask in its own way. */
   readonly masksItself?: boolean;
+  /** Whether a reshaper lays its input by its place, so that it may come on a coarser grid. */
+  readonly laysByPlace?: boolean;
   /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
   readonly surveys?: boolean;
   /** Whether it works in an endless world. If unset, it is refused there. */

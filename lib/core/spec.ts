@@ -126,10 +126,18 @@ export interface ReshaperSpec<D, P> extends Described<D> {
   grid(context: { options: Values<D>; from: Grid }): Grid | Promise<Grid>;
   /** Settles the range, and what else the kernel needs. */
   prepare(context: PrepareContext<D> & { readonly input: Input }): P | Promise<P>;
-  /** Gives the region of the input that a region of the result needs. */
+  /** Gives the region of the input that a region of the result needs. It may be empty. */
   needs(region: Region, context: { grid: Grid; prepared: P }): Region;
   /** Fills `out`. */
-  kernel(out: Field, context: FilterContext<D, P>): void;
+  kernel?(out: Field, context: FilterContext<D, P>): void;
+  /** Instead of `kernel`: fills `out` from the calling thread. */
+  compute?(out: Field, context: FilterContext<D, P> & Tools): Promise<void>;
+  /**
+   * Set it if the node lays its input by its place, so that the input may come on a coarser grid.
+   *
+   * @internal
+   */
+  laysByPlace?: boolean;
 }
 
 /** Declares a source: heights that come from a file, with their own grid. */

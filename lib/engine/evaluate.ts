@@ -118,6 +118,7 @@ async function compute(
       affine: composed(prepared!.affine!, seen.prepared!.affine!),
     };
   }
+  if (node.needs) seen.input ??= { x: 0, y: 0, width: 0, height: 0, data: new Float32Array() };
   const context = { ...seen, mask, counted: fresh };
   const work: NodeWork = {
     out,

@@ -1,4 +1,4 @@
-import { covers, enclose, MAX_CELLS, type Region } from "../core/grid.ts";
+import { covers, enclose, isEmpty, MAX_CELLS, type Region } from "../core/grid.ts";
 import { bytesOf, type Memory } from "./memory.ts";
 import { regionNeeded, type Step } from "./step.ts";
 import type { Field } from "../core/field.ts";
@@ -13,7 +13,7 @@ export interface Need {
   readonly spilled?: boolean;
   /** How many times it is read. Being asked for counts as once. */
   readonly uses: number;
-  /** The steps whose fields it is computed from. */
+  /** The steps whose fields it is computed from. One of which it needs no cell is left out. */
   readonly inputs: Step["inputs"];
   /** The upstream steps that are fused into it, nearest first. */
   readonly absorbed: readonly Step[];
@@ -46,11 +46,14 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
       needs.push({ step, region, spilled: true, uses, inputs: {}, absorbed: [] });
       continue;
     }
-    const absorbed = absorbedBy(memory, step), { inputs } = absorbed.at(-1) ?? step;
-    needs.push({ step, region: widened(memory, step, region), uses, inputs, absorbed });
-    for (const [name, input] of Object.entries(inputs)) {
-      ask(input, regionNeeded(step, name, region));
+    const absorbed = absorbedBy(memory, step), inputs: Record<string, Step> = {};
+    for (const [name, input] of Object.entries((absorbed.at(-1) ?? step).inputs)) {
+      const needed = regionNeeded(step, name, region);
+      if (step.node.needs && name === "input" && isEmpty(needed)) continue;
+      inputs[name] = input;
+      ask(input, needed);
     }
+    needs.push({ step, region: widened(memory, step, region), uses, inputs, absorbed });
   }
   return needs.reverse();
 }

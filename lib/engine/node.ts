@@ -73,6 +73,9 @@ export function filter<O, D extends Declarations<NoInfer<O>>, P extends Preparat
 export function reshaper<O, D extends Declarations<NoInfer<O>>, P extends Preparation>(
   spec: ReshaperSpec<D, P>,
 ): Reshaper<O> {
+  if (!spec.kernel === !spec.compute) {
+    throw new UsageError(`${spec.name}: a reshaper must have one of kernel and compute`);
+  }
   return withInput(define(spec, "reshaper", spec.kernel)) as Reshaper<O>;
 }
 

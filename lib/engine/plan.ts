@@ -1,19 +1,17 @@
 import { blame, UsageError } from "../core/errors.ts";
 import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
+import { lazy } from "../core/lazy.ts";
 import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
+import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
 import { stretch } from "./stretch.ts";
 
-/** A grid that a file or a reshaper fixes, and the name that messages give its origin. */
-interface Anchor {
-  grid: Grid;
-  label: string;
-}
+type Laying = typeof import("./lay.ts");
 
 type Cells = Pick<Step, "grid" | "ownCell">;
 
@@ -133,17 +131,64 @@ export class Plan {
     const inputCell = role === "reshaper"
       ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
       : ownCell;
-    const inputs: Record<string, Step> = {};
+    const inputs: Record<string, Step> = {}, notes: string[] = [];
     for (const [name, given] of inputsOf(terrain)) {
       const input = pastOutputs(given);
+      let placed;
+      try {
+        placed = await (name === "input"
+          ? this.#reduced(terrain, inputGrid, grid)
+          : this.#laid(input, role === "reshaper" ? undefined : anchor, inputGrid));
+      } catch (error) {
+        const blamed = blame(terrain.node.name, error);
+        this.#job.origins.set(blamed, terrain);
+        throw blamed;
+      }
+      if (placed) {
+        inputs[name] = placed;
+        continue;
+      }
       for (let one = given; one !== input; one = one.input!) {
         this.#passedOn.set(one, [inputGrid, inputCell]);
       }
       inputs[name] = await this.on(input, inputGrid, inputCell);
+      const other = name === "input" ? undefined : (await this.#learn(input)).anchor;
+      const note = other && stretchNote(name, other, anchor?.grid ?? inputGrid);
+      if (note) notes.push(note);
     }
-    if (role !== "output") return this.#push(terrain, cells, inputs, known);
-    for (const name in inputs) inputs[name] = this.#adapted(inputs[name]);
-    return this.#push(terrain, inputs.input, inputs);
+    if (role === "output") {
+      for (const name in inputs) {
+        inputs[name] = this.#adapted(inputs[name]);
+      }
+    }
+    const step = role === "output"
+      ? this.#push(terrain, inputs.input, inputs)
+      : this.#push(terrain, cells, inputs, known);
+    step.report.notes.push(...notes.filter((note) => !step.report.notes.includes(note)));
+    return step;
+  }
+
+  /**
+   * A second input that has a place, laid on the grid of the map that reads it. Nothing if it is on
+   * that map's cells already, or if either has no place.
+   */
+  async #laid(input: Terrain, main: Anchor | undefined, grid: Grid): Promise<Step | undefined> {
+    const { anchor } = await this.#learn(input);
+    // A placed map may itself be stretched over one that has no place.
+    const own = main?.grid.geo ? main.grid : grid;
+    if (!anchor?.grid.geo || !own.geo || identical(anchor.grid, own)) return undefined;
+    const { layingOf } = await lazy<Laying>("lib/engine/lay.ts");
+    const to = own === grid || identical(own, grid) ? grid : resized(own, grid.width, grid.height);
+    const laid = await layingOf(input, anchor, { grid: own, label: main?.label ?? "the map" }, to);
+    return laid && await this.on(laid, to);
+  }
+
+  /** The input of a node that lays it by its place, shrunk first if the new cells are far larger. */
+  async #reduced({ node, input }: Terrain, from: Grid, to: Grid): Promise<Step | undefined> {
+    if (!node.laysByPlace) return undefined;
+    const { reducedFor } = await lazy<Laying>("lib/engine/lay.ts");
+    const reduced = await reducedFor(pastOutputs(input!), from, to);
+    return reduced && await this.on(reduced.terrain, reduced.grid);
   }
 
   #adapted(step: Step): Step {
@@ -247,7 +292,9 @@ export class Plan {
       return { anchor: opened, opened, report };
     }
     try {
-      if (node.role !== "reshaper") return { anchor: sharedAnchor(inputs) };
+      if (node.role !== "reshaper") {
+        return { anchor: sharedAnchor([...inputs].map(([name, { anchor }]) => [name, anchor])) };
+      }
       const input = inputs.get("input")!;
       const label = `${input.anchor?.label ?? "the world"} after ${node.name}`;
       const grid = await node.grid!({ options, from: this.#naturalGrid(input) });
@@ -281,23 +328,4 @@ function checkEndless(terrain: Terrain): void {
     : "";
   const message = `${problem}, so it cannot be used in an endless world${instead}`;
   throw blame(name, new UsageError(message));
-}
-
-/** The grid that all of a node's inputs must share. Masks and lists of inputs do not set it. */
-function sharedAnchor(inputs: Map<string, Known>): Anchor | undefined {
-  const [first, ...others] = [...inputs]
-    .flatMap(([name, { anchor }]) => !/^mask$|\]$/.test(name) && anchor ? [anchor] : []);
-  const other = others.find(({ grid }) => !sameGrid(grid, first.grid));
-  if (!other) return first && ([first, ...others].find(({ grid }) => grid.geo) ?? first);
-  const sameSize = first.grid.width === other.grid.width && first.grid.height === other.grid.height;
-  if (sameGrid({ ...first.grid, geo: undefined }, other.grid)) {
-    throw new UsageError(
-      `${first.label} and ${other.label} lie in different places; crop and resample them to one grid`,
-    );
-  }
-  throw new UsageError(
-    `${first.label} has ${describeGrid(first.grid)}, but ${other.label} has ` +
-      `${describeGrid(other.grid)}; use resample to put them on one grid` +
-      (sameSize ? ", or give read the cell that a file does not state" : ""),
-  );
 }

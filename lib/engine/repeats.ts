@@ -1,8 +1,8 @@
-import { covers, type Region, wholeOf } from "../core/grid.ts";
+import { covers, intersection, type Region, wholeOf } from "../core/grid.ts";
 import type { Job } from "./job.ts";
 import { costOf, findNeeds, type Need, uncomputed } from "./needs.ts";
 import { COLUMN } from "./spill.ts";
-import { reachOf, type Step } from "./step.ts";
+import { reachOf, regionNeeded, type Step } from "./step.ts";
 
 // The ways in which a map that is larger than memory would be computed again and again. Each is
 // mended by a spill, which costs about as much as one cheap step.
@@ -30,9 +30,11 @@ export function outOfOrder(
   area: Region,
 ): Need[] {
   const first = regionsOf(findNeeds(memory, targets, firstStrip));
+  // A first square that needs nothing of a source says nothing of the order of the others.
+  const inSquares = firstStrip.width < area.width;
   return uncomputed(findNeeds(memory, targets, area)).filter(({ step, region }) =>
-    step.opened?.sequential && first.has(step) &&
-    !covers(first.get(step)!, { ...region, height: 1 })
+    step.opened?.sequential &&
+    (first.has(step) ? !covers(first.get(step)!, { ...region, height: 1 }) : inSquares)
   );
 }
 
@@ -126,6 +128,45 @@ export function betterInSquares(
   const [x, y] = reachOf(step);
   const inSquares = (1 + 2 * x / side) * (1 + 2 * y / side);
   return 1.25 * inSquares < repeats ? { step, area: region, side } : undefined;
+}
+
+/**
+ * A reshaper whose rows run aslant through its input, if each strip would need so much of the input
+ * that squares cost much less.
+ */
+export function aslant({ memory }: Job, targets: Step[], area: Region): Squares | undefined {
+  for (const { step, region, inputs } of uncomputed(findNeeds(memory, targets, area))) {
+    if (!step.prepared?.uneven || !inputs.input) continue;
+    const room = memory.limit / 4;
+    const fit = (parts: Region[]) =>
+      parts.every((part) => costOf(memory, findNeeds(memory, [step], part)).bytes <= room);
+    const read = (parts: Region[]) =>
+      parts.reduce((sum, part) => sum + cellsOf(regionNeeded(step, "input", part)), 0) /
+      parts.reduce((sum, part) => sum + cellsOf(part), 0);
+    let rows = region.height;
+    while (rows >= 1 && !fit(samplesOf(region, region.width, rows))) rows >>= 1;
+    if (rows === region.height) continue;
+    let side = COLUMN * 2 ** Math.floor(Math.log2(Math.sqrt(room / 4) / COLUMN));
+    while (side > COLUMN && !fit(samplesOf(region, side, side))) side /= 2;
+    side = Math.max(side, COLUMN);
+    const inStrips = rows ? read(samplesOf(region, region.width, rows)) : Infinity;
+    if (inStrips > 2 * read(samplesOf(region, side, side))) return { step, area: region, side };
+  }
+}
+
+/** The most parts of an area that are looked at to judge them all. */
+const MOST_SAMPLES = 256;
+
+/** An area cut into parts of a size or, if there are very many, an even spread of them. */
+export function samplesOf(area: Region, width: number, height: number): Region[] {
+  const [across, down] = [Math.ceil(area.width / width), Math.ceil(area.height / height)];
+  const columns = Math.min(across, Math.sqrt(MOST_SAMPLES));
+  const rows = Math.min(down, Math.floor(MOST_SAMPLES / columns));
+  return Array.from({ length: columns * rows }, (_, k) => {
+    const x = area.x + width * Math.floor((k % columns + 0.5) * across / columns);
+    const y = area.y + height * Math.floor((Math.floor(k / columns) + 0.5) * down / rows);
+    return intersection({ x, y, width, height }, area);
+  });
 }
 
 function regionsOf(needs: readonly Need[]): Map<Step, Region> {

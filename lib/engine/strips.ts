@@ -10,11 +10,13 @@ import { bytesOf } from "./memory.ts";
 import { costOf, findNeeds, uncomputed } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import {
+  aslant,
   betterInSquares,
   farApart,
   lastFork,
   outOfOrder,
   repeatsSurvey,
+  samplesOf,
   type Squares,
 } from "./repeats.ts";
 import { spillSource } from "./sources.ts";
@@ -203,6 +205,8 @@ async function planStrips(
   grown: (rows: Region) => Region,
 ): Promise<number> {
   while (!fits(job, targets, grown(area))) {
+    const slanting = aslant(job, targets, grown(area));
+    if (slanting && await spillSquares(job, slanting)) continue;
     const apart = farApart(job, targets, grown({ ...area, height: 1 }), grown(area));
     if (apart && await spillStrips(job, apart.step, apart.region)) continue;
     const height = stripHeight(job, targets, area, multiple, grown);
@@ -242,10 +246,15 @@ function stripHeight(
   grown: (rows: Region) => Region,
 ): number {
   const { memory } = job;
+  const uneven = uncomputed(findNeeds(memory, targets, grown(area)))
+    .some(({ step }) => step.prepared?.uneven);
   const needsOf = (rows: number) => {
     // A strip in the middle has a margin on both sides.
     const height = Math.min(rows, area.height), y = area.y + (area.height - height >> 1);
-    return findNeeds(memory, targets, grown({ ...area, y, height }));
+    const strips = uneven ? samplesOf(area, area.width, height) : [{ ...area, y, height }];
+    return strips.map((strip) => findNeeds(memory, targets, grown(strip)))
+      .map((needs) => ({ needs, bytes: costOf(memory, needs).bytes }))
+      .reduce((a, b) => b.bytes > a.bytes ? b : a).needs;
   };
   const cost = (rows: number) => costOf(memory, needsOf(rows)).bytes;
   const room = memory.limit / 2 - memory.pinned;

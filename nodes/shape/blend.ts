@@ -5,7 +5,8 @@ import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";
 import { choice, terrain } from "../../lib/core/options/kinds.ts";
-import { fraction } from "../../lib/core/options/numbers.ts";
+import { fraction, metres } from "../../lib/core/options/numbers.ts";
+import { featherReach, featherRows } from "./blend/feather.ts";
 
 /** Options for {@linkcode blend}. */
 export interface BlendOptions {
@@ -13,8 +14,10 @@ export interface BlendOptions {
   with: Terrain;
   /** How the two heights are combined. */
   mode?: "mix" | "add" | "subtract" | "multiply" | "max" | "min" | "difference";
-  /** How far the input moves toward the combination. Default: 0.5 for mix and 1 otherwise. */
+  /** How far the input moves toward the combination. Default: 1, or 0.5 for mix with no feather. */
   opacity?: number;
+  /** The width over which the second terrain fades in, from its edge and its holes. */
+  feather?: number;
 }
 
 const MODES = ["mix", "add", "subtract", "multiply", "max", "min", "difference"] as const;
@@ -34,27 +37,48 @@ export const blend: Filter<BlendOptions> = filter({
   summary: "Combines the input with a second terrain.",
   details: "If either terrain is in metres, so is the result, and the other's relative heights " +
     "are scaled by the world's `height`; `multiply` takes them as a plain factor. Where the " +
-    "second terrain has a hole, the input stays as it is.",
+    "second terrain has a hole, the input stays as it is. One that has a place is laid by it, " +
+    "and ends in holes. With a `feather`, `mix` puts it in the input's place, and over the " +
+    "input's holes.",
   options: {
     with: terrain("The second terrain.", { required: true }),
     mode: choice("How the two heights are combined.", MODES, { default: "mix" }),
     opacity: fraction(
-      "How far the input moves toward the combination. Default: 0.5 for mix and 1 otherwise.",
+      "How far the input moves toward the combination. Default: 1, or 0.5 for mix with no feather.",
+    ),
+    feather: metres(
+      "The width over which the second terrain fades in, from its edge and its holes.",
+      { min: 0, max: 1e6 },
     ),
   },
-  settle: ({ mode, opacity }) => ({ opacity: opacity ?? (mode === "mix" ? 0.5 : 1) }),
-  expect: (_, of) => ({ relative: of("with").relative && of("input").relative }),
+  settle: ({ mode, opacity, feather }) => (
+    { opacity: opacity ?? (mode === "mix" && feather === undefined ? 0.5 : 1) }
+  ),
+  expect: ({ feather }, of) => ({
+    relative: of("with").relative && of("input").relative,
+    ...feather !== undefined && { holes: 0 },
+  }),
   endless: true,
-  prepare({ input, options: { with: other, mode, opacity } }) {
+  prepare({ input, grid, options: { with: other, mode, opacity, feather } }) {
     const convert = input.relative !== other.relative && mode !== "multiply";
     const scales: Pair = convert ? [input.metresPerUnit(), other.metresPerUnit()] : [1, 1];
     const mix: Mix = { mode: MODES.indexOf(mode), opacity: opacity!, scales };
     const relative = input.relative && other.relative;
-    return { range: rangeOf(input, other, mix), relative, holes: input.holes, mix };
+    const fills = feather !== undefined && mode === "mix" && opacity! > 0 && input.holes;
+    const reach = featherReach(other.holes ? feather ?? 0 : 0, grid);
+    const range = rangeOf(input, other, mix, fills);
+    return { range, relative, holes: input.holes, mix, fills, reach, othersReach: true };
   },
-  kernel(out, { input, options, prepared: { mix, range } }) {
+  kernel(out, { input, grid, options, prepared: { mix, range, fills, reach } }) {
+    const weights = reach[0] || reach[1]
+      ? featherRows(options.with, out, options.feather!, grid)
+      : undefined;
     for (let y = out.y; y < out.y + out.height; y++) {
-      blendRow(rowOf(out, y), rowOf(input, y, out), rowOf(options.with, y, out), mix, range);
+      const row = rowOf(out, y), own = rowOf(input, y, out), other = rowOf(options.with, y, out);
+      blendRow(row, own, other, mix, range);
+      const fade = weights?.(y);
+      if (fade) fadeRow(row, own, fade, mix.scales[0]);
+      if (fills) fillRow(row, other, mix.scales[1]);
     }
   },
 });
@@ -83,6 +107,19 @@ const blendRow = hotLoop((
   }
 });
 
+const fadeRow = hotLoop(
+  (out: Float32Array, row: Float32Array, weights: Float64Array, scale: number) => {
+    for (let i = 0; i < out.length; i++) {
+      const before = Math.fround(row[i] * scale);
+      if (weights[i] < 1) out[i] = before + weights[i] * (out[i] - before);
+    }
+  },
+);
+
+const fillRow = hotLoop((out: Float32Array, other: Float32Array, scale: number) => {
+  for (let i = 0; i < out.length; i++) if (Number.isNaN(out[i])) out[i] = other[i] * scale;
+});
+
 function combine(a: number, b: number, mode: number, opacity: number): number {
   let full = b;
   if (mode === 1) full = a + b;
@@ -98,12 +135,18 @@ function combine(a: number, b: number, mode: number, opacity: number): number {
  * The result's range. Every mode is linear in each height but for a crease at a = b, so its
  * extremes lie on corners.
  */
-function rangeOf(input: Heights, other: Heights, { mode, opacity, scales }: Mix): Pair {
+function rangeOf(
+  input: Heights,
+  other: Heights,
+  { mode, opacity, scales }: Mix,
+  fills: boolean,
+): Pair {
   const as = input.range.map((bound) => bound * scales[0]);
   const bs = other.range.map((bound) => bound * scales[1]);
   const reached = as.flatMap((a) => bs.map((b) => combine(a, b, mode, opacity)));
   const shared = [Math.max(as[0], bs[0]), Math.min(as[1], bs[1])];
   if (shared[0] <= shared[1]) reached.push(...shared.map((h) => combine(h, h, mode, opacity)));
   if (other.holes) reached.push(...as);
+  if (fills) reached.push(...bs);
   return [Math.min(...reached), Math.max(...reached)];
 }

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { Memory } from "../../lib/engine/memory.ts";
 import { runOutputs } from "../../lib/jobs/outputs.ts";
-import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { takesInput } from "../../lib/engine/node.ts";
 import { build } from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, randomFrom, roughMap } from "../support/maps.ts";
-import { casesOf } from "../support/node_cases.ts";
+import { casesOf, terrainFor } from "../support/node_cases.ts";
 import { scratch } from "../support/environment.ts";
 
 const MIB = 2 ** 20;
@@ -64,11 +64,11 @@ async function bytesOf(node, options, map, world) {
   const input = takesInput(node) ? map : undefined;
   const isOutput = node.role === "output";
   const last = isOutput
-    ? terrainOf(node, { ...options, file: folder.at("out") }, input)
-    : terrainOf(
+    ? terrainFor(node, { ...options, file: folder.at("out") }, input)
+    : terrainFor(
       CATALOGUE.get("write"),
       { file: folder.at("out"), format: "r32" },
-      terrainOf(node, options, input),
+      terrainFor(node, options, input),
     );
   const size = node.role === "generator" ? { size: [map.width, map.height] } : {};
   await runOutputs([last], { ...size, ...world });
@@ -95,7 +95,7 @@ for (const node of CATALOGUE.values()) {
   Deno.test(`${node.name} gives the same heights in the blocks of a very wide map`, async () => {
     const [usual] = await casesOf(node, WIDE, randomFrom(1));
     const options = WIDE_CASES[node.name] ?? usual;
-    const terrain = terrainOf(node, options, takesInput(node) ? WIDE : undefined);
+    const terrain = terrainFor(node, options, takesInput(node) ? WIDE : undefined);
     const size = node.role === "generator" ? { size: [WIDE.width, WIDE.height] } : {};
     const whole = await build(terrain, { ...size, threads: 2 });
     const region = { x: whole.width >> 2, y: 0, width: whole.width >> 1, height: whole.height };

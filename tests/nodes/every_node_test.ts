@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { inspect } from "../../lib/jobs/build.ts";
 import { DrumlinError, UsageError } from "../../lib/core/errors.ts";
-import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { takesInput } from "../../lib/engine/node.ts";
 import { prepare } from "../../lib/engine/prepare.ts";
 import { runJob } from "../../lib/jobs/run.ts";
 import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";
-import { casesOf, limitCasesOf } from "../support/node_cases.ts";
+import { casesOf, leavesCorners, limitCasesOf, terrainFor } from "../support/node_cases.ts";
 
 const { build } = drumlin;
 const [WIDTH, HEIGHT, CELL] = [67, 53, [1.5, 2]];
@@ -59,14 +59,16 @@ async function checkHeights(node) {
     const input = takesInput(node) ? map : undefined;
     for (const options of await casesOf(node, map, random)) {
       const label = Deno.inspect(options, { depth: 0 });
-      const whole = await checkSplits(terrainOf(node, options, input), world, random, label);
-      if (map === solid) assert.ok(!whole.data.some(Number.isNaN), `${label} makes holes`);
-      if (map === solid) await assertKnownSolid(terrainOf(node, options, input), world, label);
+      const whole = await checkSplits(terrainFor(node, options, input), world, random, label);
+      if (map === solid && !leavesCorners(node, options)) {
+        assert.ok(!whole.data.some(Number.isNaN), `${label} makes holes`);
+        await assertKnownSolid(terrainFor(node, options, input), world, label);
+      }
       if (node.role !== "filter") continue;
       const spread = whole.data.some((h, k) => Number.isNaN(h) && !Number.isNaN(map.data[k]));
       assert.ok(!spread, `${label} spreads holes`);
 
-      const masked = terrainOf(node, { ...options, mask }, map);
+      const masked = terrainFor(node, { ...options, mask }, map);
       const { data } = await checkSplits(masked, world, random, `${label} with a mask`);
       const unmasked = (_, k) => !(mask.data[k] > 0);
       assertSameBits(data.filter(unmasked), map.data.filter(unmasked), `${label} outside its mask`);
@@ -107,11 +109,11 @@ async function checkLimits(node) {
       if (options.iterations > 100 || options.passes > 100) continue;
       const label = `${Deno.inspect(options, { depth: 1, breakLength: Infinity })} on ${name}`;
       try {
-        const terrain = terrainOf(node, options, takesInput(node) ? map : undefined);
+        const terrain = terrainFor(node, options, takesInput(node) ? map : undefined);
         const region = node.role === "reshaper" ? { x: 0, y: 0, width: 1, height: 1 } : undefined;
         const { data } = await build(terrain, { ...world, region, threads: 1 });
         const lost = (h, k) => !Number.isFinite(h) && !(hasHoles && Number.isNaN(map.data[k]));
-        if (data.some(lost)) faults.push(`${label} makes holes`);
+        if (data.some(lost) && !leavesCorners(node, options)) faults.push(`${label} makes holes`);
       } catch (error) {
         let cause = error;
         while (cause.cause) cause = cause.cause;
@@ -161,7 +163,7 @@ async function checkEndless(node) {
       continue;
     }
     if (node.role === "filter" && random() < 0.3) options.mask = other;
-    const terrain = terrainOf(node, options, takesInput(node) ? ground : undefined);
+    const terrain = terrainFor(node, options, takesInput(node) ? ground : undefined);
     const label = Deno.inspect(options, { depth: 0 });
     if (await isRefused(node, build(terrain, { ...endless, region: around(0, 0) }))) continue;
     worked = true;
@@ -235,7 +237,7 @@ Deno.test("every node's kernel reaches the workers", async () => {
     if (node.role === "source" || node.role === "output") continue;
     const [options] = await casesOf(node, map, randomFrom(1));
     let report;
-    await build(terrainOf(node, options, takesInput(node) ? map : undefined), {
+    await build(terrainFor(node, options, takesInput(node) ? map : undefined), {
       ...node.role === "generator" && { size: 32 },
       threads: 7,
       onReport: ({ steps }) => report = steps.at(-1),

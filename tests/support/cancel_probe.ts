@@ -8,12 +8,12 @@
 import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DrumlinError } from "../../lib/core/errors.ts";
-import { takesInput, terrainOf } from "../../lib/engine/node.ts";
+import { takesInput } from "../../lib/engine/node.ts";
 import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { randomFrom, roughMap } from "./maps.ts";
-import { casesOf } from "./node_cases.ts";
+import { casesOf, terrainFor } from "./node_cases.ts";
 
 const [threads, seconds] = Deno.args.map(Number), names = Deno.args.slice(2);
 const SIDE = 1024;
@@ -53,7 +53,7 @@ function start(node, options, signal) {
   if (node.role === "output") {
     return drumlin[camelCase(node.name)](map, { ...options, threads, signal });
   }
-  const terrain = terrainOf(node, options, takesInput(node) ? map : undefined);
+  const terrain = terrainFor(node, options, takesInput(node) ? map : undefined);
   return drumlin.build(terrain, {
     threads,
     signal,

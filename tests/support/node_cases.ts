@@ -1,12 +1,13 @@
 import { terrainOf } from "../../lib/engine/node.ts";
 import { write } from "../../mod.ts";
-import { roughMap } from "./maps.ts";
+import { placed, roughMap } from "./maps.ts";
 
 /** Options that a node cannot do without, or that reach code which its defaults do not. */
 const CASES = {
-  "blend": (
-    map,
-  ) => [{ with: roughMap(map.width, map.height, { seed: 5, holes: 0.1, cell: map.cell }) }],
+  "blend": (map) => {
+    const other = (holes) => roughMap(map.width, map.height, { seed: 5, holes, cell: map.cell });
+    return [{ with: other(0.1) }, { with: other(0.004), feather: 11 }];
+  },
   "blur": () => [{}, { radius: 9 }, { radius: 0.4 }],
   "cellular": () => ["distance", "edges", "flat"].map((kind) => ({ kind, spacing: 9 })),
   "clamp": () => [{ min: -3.3, max: 11 }, { min: 90 }],
@@ -30,10 +31,17 @@ const CASES = {
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
   "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
   "mesh": () => [{ maxError: 4 }, { style: "slabs", format: "obj", layers: 9 }],
+  "pad": ({ width, height }) => [
+    { size: [width + 40, height + 9], fill: "edge" },
+    { size: [width + 3, height + 70], level: 90 },
+    { size: [width + 70, height], fill: "holes" },
+  ],
+  "reproject":
+    () => [{ crs: "EPSG:4326" }, { crs: "EPSG:32634", cell: 5 }, { crs: "EPSG:3857", cell: 0.5 }],
   "read": async (map) => [{ file: await write(map, { format: "png" }) }],
   "resample":
     () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }, { size: [70, 55] }],
-  "rotate": () => [90, 180, 270].map((angle) => ({ angle })),
+  "rotate": () => [90, 180, 270, 31].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
   "shade": () => [{}, { shadows: true, occlusion: true, seaLevel: 40, altitude: 10 }],
   "select-flow": () => [{}, { min: 200, width: 5, seaLevel: -5 }],
@@ -45,6 +53,19 @@ const CASES = {
   "talus": () => [{ iterations: 9 }, { angle: 60, iterations: 25 }],
   "write": () => [{ format: "png" }, { format: "r32" }],
 };
+
+/** A node's terrain of a map, which is given a place if the node needs one. */
+export function terrainFor(node, options, map) {
+  if (node.name !== "reproject" || !map?.data) return terrainOf(node, options, map);
+  const transform = [600_000, map.cell[0], 0, 5_000_000, 0, -map.cell[1]];
+  return terrainOf(node, options, placed(map, transform, 32633));
+}
+
+/** Whether a node leaves cells that no part of its input lies on. */
+export function leavesCorners({ name }, { angle, fill }) {
+  return name === "reproject" || (name === "rotate" && angle % 90 !== 0) ||
+    (name === "pad" && fill === "holes");
+}
 
 /** Options to try a node with: its cases above or its defaults, and random changes to them. */
 export async function casesOf(node, map, random) {

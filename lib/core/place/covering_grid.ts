@@ -7,22 +7,29 @@ import { cellMeasureOf, groundCell } from "./ground.ts";
 import { conversionOf, degreesOf, nameOf, periodOf, sameSystem } from "./system.ts";
 
 /** The steps along each side of a map at which it is projected. */
-const STEPS = 64;
+const STEPS = 16;
 
 /**
  * Ground is left out where the system stretches it this many times more than where it does least.
- * In Mercator that is past 85.05°, which makes the world square.
+ * In Mercator that is past about 85°, which makes the world square.
  */
 const MOST_STRETCH = Math.cosh(Math.PI);
 
-/** A point of the old map, in its cells and in the new system, and the new units in a cell there. */
+/** The share of a cell by which the old map may stick out of the new one. */
+const SLACK = 0.01;
+
+/** A point of the old map, in its cells and in the new system. */
 interface Sample {
   readonly cell: Pair;
   readonly point: Pair;
+  /** The side, in the new units, of a square as large as a cell there. */
   readonly scale: number;
-  /** The new units in a metre of ground, along the direction that is stretched most. */
+  /** The new units in a metre of ground, down the old map. */
   readonly stretch: number;
 }
+
+/** Projects a point of the old map. Nothing if the new system does not show it. */
+type Probe = (column: number, row: number) => Sample | undefined;
 
 /**
  * The north-up grid in a system that just covers a placed one. Its cells are square in the system's
@@ -30,44 +37,38 @@ interface Sample {
  */
 export async function coveringGrid(from: Grid, crs: Crs, metres?: number): Promise<Grid> {
   const { transform, crs: old } = from.geo!, period = await periodOf(crs);
-  const northUp = transform[1] > 0 && transform[2] === 0 && transform[4] === 0 && transform[5] < 0;
-  const square = Math.abs(transform[1] / transform[5] + 1) < 1e-9;
-  if (!metres && northUp && square && await sameSystem(old!, crs)) {
+  const [, a, b, , c, d] = transform, upright = a > 0 && !b && !c && Math.abs(a / d + 1) < 1e-9;
+  if (!metres && upright && await sameSystem(old!, crs)) {
     return { ...from, geo: { transform, crs } };
   }
-  const samples = await samplesOf(from, crs, period);
-  if (samples.length === 0) throw new UsageError(`no part of the map lies in ${nameOf(crs)}`);
-  const [south, north] = boundsOf(samples.map(({ point }) => point[1]));
-  const [west, east] = spanOf(samples.map(({ point }) => point[0]), period);
+
+  const { samples, probe } = await surveyOf(from, crs, period);
   const scales = samples.map(({ scale }) => scale).filter((scale) => scale > 0);
+  if (scales.length === 0) throw new UsageError(`no part of the map lies in ${nameOf(crs)}`);
+  const [west, south, east, north] = await extentOf(from, crs, samples, probe);
   let step = scales.sort((a, b) => a - b)[scales.length >> 1];
   if (metres) step = await stepFor(metres, crs, [(west + east) / 2, (south + north) / 2], step);
   const global = east - west === period;
   // A map that goes round the globe has a whole number of cells, so that its ends meet.
   if (global) step = period / Math.max(1, Math.round(period / step));
-  const [width, height] = [east - west, north - south]
-    .map((side) => Math.max(1, Math.ceil(side / step - 0.01)));
   // Given cells lie on multiples of their size, so that maps which are made apart line up.
   const snaps = metres !== undefined && !global && !crs.geographic;
-  const left = snaps ? Math.floor(west / step + 0.01) * step : west;
-  let top = snaps ? Math.ceil(north / step - 0.01) * step : north;
-  const size = snaps
-    ? {
-      width: Math.max(1, Math.ceil((east - left) / step - 0.01)),
-      height: Math.max(1, Math.ceil((top - south) / step - 0.01)),
-    }
-    : { width, height };
+  const left = snaps ? Math.floor(west / step + SLACK) * step : west;
+  let top = snaps ? Math.ceil(north / step - SLACK) * step : north;
+  const cells = (length: number) => Math.max(1, Math.ceil(length / step - SLACK));
+  const width = cells(east - left);
+  let height = cells(top - south);
   if (crs.geographic) {
     const pole = 90 / (crs.unit ?? 1);
-    size.height = Math.max(1, Math.min(height, Math.floor(2 * pole / step + 0.01)));
-    top = Math.max(top, size.height * step - pole);
+    height = Math.max(1, Math.min(height, Math.floor(2 * pole / step + SLACK)));
+    top = Math.max(top, height * step - pole);
   }
   const geo = { transform: [left, step, 0, top, 0, -step] as const, crs };
-  return { ...size, geo, cell: await groundCell(geo, size.width, size.height) };
+  return { width, height, geo, cell: await groundCell(geo, width, height) };
 }
 
-/** Points all over the map and at its poles, as far as the new system can show them. */
-async function samplesOf(from: Grid, crs: Crs, period: number | undefined): Promise<Sample[]> {
+/** Points all over the map, as far as the new system shows them, and the means to try others. */
+async function surveyOf(from: Grid, crs: Crs, period: number | undefined) {
   const { width, height } = from, { transform, crs: old } = from.geo!;
   const convert = await conversionOf(old!, crs), measure = await cellMeasureOf(from.geo!);
   const small = Math.min(width, height) / 4096;
@@ -76,71 +77,104 @@ async function samplesOf(from: Grid, crs: Crs, period: number | undefined): Prom
     const [di, dj] = [i > width / 2 ? -small : small, j > height / 2 ? -small : small];
     const [[a, c], [b, d]] = [[i + di, j], [i, j + dj]].map(([column, row]) => {
       const [x, y] = convert(...apply(transform, column, row));
-      const east = x - point[0] - (period ? period * Math.round((x - point[0]) / period) : 0);
-      return [east / small, (y - point[1]) / small];
+      return [(near(x, point[0], period) - point[0]) / small, (y - point[1]) / small];
     });
-    const down = measure(inset(i, width), inset(j, height))[1];
-    const scale = Math.sqrt(Math.abs(a * d - b * c));
-    return { cell: [i, j], point, scale, stretch: Math.hypot(b, d) / down };
+    const stretch = crs.geographic
+      ? NaN
+      : Math.hypot(b, d) / measure(inset(i, width), inset(j, height))[1];
+    return { cell: [i, j], point, scale: Math.sqrt(Math.abs(a * d - b * c)), stretch };
   };
-  const all = Array.from(
-    { length: (STEPS + 1) ** 2 },
-    (_, k) =>
-      sampleAt(k % (STEPS + 1) / STEPS * width, Math.floor(k / (STEPS + 1)) / STEPS * height),
-  );
-  const least = Math.min(...all.map(({ stretch }) => stretch).filter((stretch) => stretch > 0));
-  const shows = ({ point, stretch }: Sample) =>
-    Number.isFinite(point[0] + point[1]) && (crs.geographic || !(stretch > MOST_STRETCH * least));
-  const samples = all.filter(shows);
-  // Between a point that shows and one that does not, the last that does is found by halving.
-  all.forEach((sample, k) => {
-    for (const other of [k % (STEPS + 1) ? all[k - 1] : sample, all[k - STEPS - 1] ?? sample]) {
-      if (shows(sample) === shows(other)) continue;
-      let [good, bad] = shows(sample) ? [sample, other] : [other, sample];
-      for (let n = 0; n < 14; n++) {
-        const half = sampleAt((good.cell[0] + bad.cell[0]) / 2, (good.cell[1] + bad.cell[1]) / 2);
-        if (shows(half)) good = half;
-        else bad = half;
-      }
-      samples.push({ ...good, scale: NaN });
-    }
-  });
-  return [...samples, ...await polesOf(from, crs)];
+  const along = Array.from({ length: STEPS + 1 }, (_, k) => k / STEPS);
+  const all = along.flatMap((v) => along.map((u) => sampleAt(u * width, v * height)));
+  // Not the very least, as some systems squeeze the poles flat.
+  const stretches = all.map(({ stretch }) => stretch).filter((stretch) => stretch > 0);
+  const least = stretches.sort((a, b) => a - b)[stretches.length >> 3];
+  const shown = (sample: Sample) =>
+    Number.isFinite(sample.point[0] + sample.point[1]) && !(sample.stretch > MOST_STRETCH * least)
+      ? sample
+      : undefined;
+  const probe: Probe = (i, j) =>
+    i >= 0 && j >= 0 && i <= width && j <= height ? shown(sampleAt(i, j)) : undefined;
+  return { samples: all.filter(shown), probe };
 }
 
-/** For a map in degrees, the rows of the poles that lie within the old map. */
-async function polesOf({ width, height, geo }: Grid, crs: Crs): Promise<Sample[]> {
-  if (!crs.geographic || geo!.crs!.geographic) return [];
-  const convert = await conversionOf(await degreesOf(geo!.crs!), geo!.crs!), unit = crs.unit ?? 1;
-  return [90, -90].flatMap((latitude) => {
-    const cell = apply(inverse(geo!.transform), ...convert(0, latitude));
-    if (!(cell[0] > 0 && cell[0] < width && cell[1] > 0 && cell[1] < height)) return [];
-    return Array.from({ length: 360 }, (_, n): Sample => (
-      { cell, point: [(n - 180) / unit, latitude / unit], scale: NaN, stretch: NaN }
-    ));
+/** The west, south, east and north of a map in the new system. */
+async function extentOf(from: Grid, crs: Crs, samples: Sample[], probe: Probe): Promise<number[]> {
+  const period = await periodOf(crs), poles = period ? await polesIn(from) : [];
+  const start = period && poles.length === 0 ? middleOf(samples, period) : 0;
+  const global = period !== undefined && (poles.length > 0 || start === undefined);
+  const farthest = (axis: number, sign: number) =>
+    sign *
+    climb(from, samples, probe, ({ point }) =>
+      sign * (axis ? point[1] : near(point[0], start!, period)));
+  const [west, east] = global ? [-period / 2, period / 2] : [farthest(0, -1), farthest(0, 1)];
+  const [south, north] = [-1, 1].map((sign) => {
+    if (crs.geographic && poles.includes(sign * 90)) return sign * 90 / (crs.unit ?? 1);
+    const y = farthest(1, sign);
+    // A world in Mercator ends where web maps do.
+    return period && Math.abs(sign * y / period - 0.5) < 0.02 ? sign * period / 2 : y;
   });
+  return [west, south, east, north];
+}
+
+/** The greatest value on the map, found by walking uphill from the best sample in halving steps. */
+function climb(
+  { width, height }: Grid,
+  samples: Sample[],
+  probe: Probe,
+  valueOf: (sample: Sample) => number,
+): number {
+  let best = samples.reduce((a, b) => valueOf(b) > valueOf(a) ? b : a);
+  const least = 1e-3 / Math.max(width, height);
+  for (let share = 1 / STEPS, moves = 0; share > least && moves < 200; moves++) {
+    const [i, j] = best.cell, before = best;
+    for (const [u, v] of AROUND) {
+      const other = probe(i + u * share * width, j + v * share * height);
+      if (other && valueOf(other) > valueOf(best)) best = other;
+    }
+    if (best === before) share /= 2;
+  }
+  return valueOf(best);
+}
+
+const AROUND = [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+
+/** The latitudes of the poles that lie within a projected map. */
+async function polesIn({ width, height, geo }: Grid): Promise<number[]> {
+  if (geo!.crs!.geographic) return [];
+  const convert = await conversionOf(await degreesOf(geo!.crs!), geo!.crs!);
+  return [90, -90].filter((latitude) => {
+    const [a, b] = [0, 90].map((longitude) =>
+      apply(inverse(geo!.transform), ...convert(longitude, latitude))
+    );
+    const isPoint = Math.hypot(a[0] - b[0], a[1] - b[1]) < 0.5;
+    return isPoint && a[0] > 0 && a[0] < width && a[1] > 0 && a[1] < height;
+  });
+}
+
+/**
+ * The middle of the shortest span of x that holds the samples, which may run on past 180°. Nothing
+ * if they go all round the globe.
+ */
+function middleOf(samples: Sample[], period: number): number | undefined {
+  const sorted = samples.map(({ point }) => near(point[0], 0, period)).sort((a, b) => a - b);
+  let [low, high] = [sorted[0], sorted.at(-1)!];
+  for (let k = 1; k < sorted.length; k++) {
+    if (sorted[k - 1] + period - sorted[k] < high - low) {
+      [low, high] = [sorted[k], sorted[k - 1] + period];
+    }
+  }
+  return high - low > period * (1 - 1.1 / STEPS) ? undefined : (low + high) / 2;
+}
+
+/** A value of x, on the lap of the globe that is nearest to another. */
+function near(x: number, to: number, period: number | undefined): number {
+  return period ? x - period * Math.round((x - to) / period) : x;
 }
 
 /** The nearest position around which a whole cell lies on the map. */
 function inset(position: number, cells: number): number {
   return Math.min(Math.max(position, 0.5), cells - 0.5);
-}
-
-function boundsOf(values: number[]): Pair {
-  return [Math.min(...values), Math.max(...values)];
-}
-
-/** The shortest span that holds some values of x, which runs on past 180° if x repeats. */
-function spanOf(values: number[], period: number | undefined): Pair {
-  if (!period) return boundsOf(values);
-  const sorted = values.map((x) => x - period * Math.floor(x / period + 0.5)).sort((a, b) => a - b);
-  let span: Pair = [sorted[0], sorted.at(-1)!];
-  for (let k = 1; k < sorted.length; k++) {
-    if (sorted[k - 1] + period - sorted[k] < span[1] - span[0]) {
-      span = [sorted[k], sorted[k - 1] + period];
-    }
-  }
-  return span[1] - span[0] > period * (1 - 1.01 / STEPS) ? [-period / 2, period / 2] : span;
 }
 
 /** The side, in a system's units, of a cell that measures so many metres at a point. */

@@ -35,7 +35,10 @@ Deno.test("a generator takes the grid of the map that it is combined with", asyn
 
 Deno.test("two grids, or a size or cell that nothing would use, are errors", async () => {
   const map = roughMap(9, 5);
-  await assert.rejects(build(blend(map, { with: roughMap(4, 4) })), /9 × 5.*4 × 4.*resample/);
+  await assert.rejects(
+    build(blend(map, { with: roughMap(4, 4, { cell: 1 }) })),
+    /9 × 5.*4 × 4.*resample/,
+  );
   await assert.rejects(build(smooth(map), { size: 64 }), /nothing would use size/);
   await assert.rejects(
     build(smooth(map, { mask: waves() }), { cell: 2 }),

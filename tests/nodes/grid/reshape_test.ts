@@ -32,7 +32,6 @@ Deno.test("flip and rotate move cells as on paper", async () => {
     const built = await build(terrain);
     assert.deepEqual([built.data.join(""), built.cell], [heights, cell]);
   }
-  assert.throws(() => rotate(map, { angle: 45 }), /multiple of 90 from -360 to 360°, got 45/);
 });
 
 Deno.test("a cell keeps its place on the earth through any two reshapers", async () => {
