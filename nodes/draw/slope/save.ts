@@ -1,6 +1,7 @@
 import type { Content, Input, StripOptions, Tools } from "../../../lib/core/definition.ts";
 import { MAX_HEIGHT } from "../../../lib/core/field.ts";
-import { cropped, type Grid, type Pair, type Region } from "../../../lib/core/grid.ts";
+import { cropped, type Pair } from "../../../lib/core/grid.ts";
+import { sharedBuffer } from "../../../lib/core/portable.ts";
 import type { CheckContext, OutputContext } from "../../../lib/core/spec.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { batchesOf, encodeArea } from "../../../lib/io/formats/encode_area.ts";
@@ -19,7 +20,7 @@ type Saving = Omit<OutputContext<unknown>, "input" | "options">;
 const UNITS = { slope: "degree", aspect: "degree", curvature: "1/m" };
 
 /** Values are measured this many at a time, and then encoded. */
-const CELLS_AT_ONCE = 2 ** 22;
+const CELLS_AT_ONCE = 2 ** 21;
 
 /** White in a PNG of curvature is about this change of slope from a cell to the next. */
 const WHITE_BEND = 0.5;
@@ -44,7 +45,7 @@ export async function saveSlope(
   const format = name === "asc" || name === "npy" ? await FORMATS[name].load() : undefined;
   const png = name === "png", place = placerOf(tools);
   // To the formats of floats, this range is neither relative heights nor near a no-data marker.
-  const range: Pair = png ? asked ?? usualRange(measure, grid) : [0, MAX_HEIGHT];
+  const range: Pair = png ? asked ?? await usualRange(measure, input) : [0, MAX_HEIGHT];
   const holes = !png || measure === "aspect" || await mayShowHoles(input);
   const amount = (value: number) => figure(value, 4) + (measure === "curvature" ? "/m" : "°");
   const legend = `black is ${amount(range[0])} and white ${amount(range[1])}`;
@@ -75,30 +76,34 @@ export async function saveSlope(
   }
 }
 
-/** It depends on no height, so that two maps, or two tiles, can be compared. */
-function usualRange(measure: Measure, { cell }: Grid): Pair {
+/** It depends on no height, so that two maps can be compared. */
+async function usualRange(measure: Measure, input: Input): Promise<Pair> {
   if (measure !== "curvature") return [0, measure === "slope" ? 90 : 360];
-  const white = Number((WHITE_BEND / Math.sqrt(cell[0] * cell[1])).toPrecision(1));
+  const [x, y] = input.grid.cell;
+  // Found once, it is the same at every zoom of a web map.
+  const bend = await input.once("white bend", () => Promise.resolve(WHITE_BEND / Math.sqrt(x * y)));
+  const white = Number(bend.toPrecision(1));
   return [-white, white];
 }
 
 /** A terrain whose strips hold what is measured in place of the heights. */
-function measured(input: Input, what: Measuring, { parallel, borrow }: Tools): Input {
-  let memory: SharedArrayBuffer | undefined;
-  const fieldFor = (region: Region) => {
-    const cells = region.width * region.height;
-    if (!memory || memory.byteLength < 4 * cells) memory = borrow(4 * cells);
-    return { ...region, data: new Float32Array(memory, 0, cells) };
-  };
+function measured(input: Input, what: Measuring, { parallel, hold }: Tools): Input {
+  let data: Float32Array = new Float32Array();
   async function* strips(how: StripOptions = {}) {
-    const { rows: step = 1 } = how;
-    for await (const { rows, field } of input.strips({ ...how, reach: 1 })) {
-      const atOnce = step * Math.max(1, Math.floor(CELLS_AT_ONCE / rows.width / step));
-      for (const batch of batchesOf(rows, atOnce)) {
-        const out = fieldFor(batch);
-        await parallel(measuring, batch, { ...what, out, field });
-        yield { rows: batch, field: out, others: [] };
+    const { area: { width, height } = input.grid, rows: step = 1 } = how;
+    const atOnce = Math.min(height, step * Math.max(1, Math.floor(CELLS_AT_ONCE / width / step)));
+    const held = hold(4 * width * atOnce, `it measures rows of ${counted(width, "cell")}`);
+    try {
+      if (data.length < width * atOnce) data = new Float32Array(sharedBuffer(4 * width * atOnce));
+      for await (const { rows, field } of input.strips({ ...how, reach: 1 })) {
+        for (const batch of batchesOf(rows, atOnce)) {
+          const out = { ...batch, data: data.subarray(0, width * batch.height) };
+          await parallel(measuring, batch, { ...what, out, field });
+          yield { rows: batch, field: out, others: [] };
+        }
       }
+    } finally {
+      held.dispose();
     }
   }
   return { ...input, strips };
