@@ -30,7 +30,9 @@ function lazyPathsIn(folder: string): string[] {
 }
 
 function literalImports(): string {
-  const paths = new Set(["core", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)));
+  const paths = new Set(
+    ["core", "engine", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+  );
   const specifier = (path: string) => path.replace("lib/jobs/", "./").replace(/^lib/, "..");
   return `${HEAD}
 import { addImports } from "../core/lazy.ts";
@@ -48,7 +50,7 @@ ${[...paths].map((path) => `    "${path}": () => import("${specifier(path)}"),`)
 function offline(): string {
   const nodes = [...CATALOGUE.values()].map(({ url }) => pathOf(url));
   const paths = new Set([
-    ...["cli", "core", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+    ...["cli", "core", "engine", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
     "nodes/catalogue.ts",
     ...nodes,
   ]);
