@@ -61,7 +61,7 @@ const FOREIGN: readonly Foreign[] = [
   { title: "a GIF", extensions: ".gif", signatures: ["GIF87a", "GIF89a"] },
 ];
 
-/** Archives that are not read, by their extension or their start. */
+/** Archives that are not read, by their extension. */
 const ARCHIVE_NAME = /\.(tar|tgz|7z|rar|bz2|xz|zst|gz|zip)$/i;
 
 /** The format that a path's extension stands for. A GIF is mostly a picture of the map. */

@@ -125,6 +125,11 @@ async function openAny(
 ): Promise<OpenFile> {
   if (typeof file !== "string") return await openOne(file, options, tools);
   const isSet = namesSet(tools.host.files, file);
+  const { outer, entry } = splitAtZip(tools.host.files, file);
+  if (isSet && entry) {
+    const files = await (await archives()).withZipAsFolder(outer as string, tools);
+    tools = { ...tools, host: { ...tools.host, files } };
+  }
   if (isSet || options.zoom !== undefined || /\.pmtiles$|\d[\\/]\d+[\\/]\d+\.\w+$/i.test(file)) {
     const web = await (await import("./web/open.ts")).openWebTiles(file, options, tools);
     if (web) return web;
@@ -157,17 +162,15 @@ export async function openOne(
   const { files } = tools.host, { outer, entry } = splitAtZip(files, file);
   const bytes = await openBytes(outer, tools);
   const path = typeof outer === "string" ? outer : undefined;
-  const onDisk = path !== undefined && path !== "-" && files.stat(path)?.kind === "file";
+  const onDisk = path !== undefined && path !== "-" &&
+    (entry !== undefined || files.stat(path)?.kind === "file");
   const source = { bytes, file: path, files, gdalPath: onDisk ? path : undefined };
   if (entry === undefined && !isArchive(bytes, path, options)) {
     const opened = await openSource(source, onDisk, options, tools, guess);
     return { ...opened, origins: originsOf(files, file, opened.format) };
   }
   try {
-    const { unpack } = await lazy<typeof import("./archive/archive.ts")>(
-      "lib/io/formats/archive/archive.ts",
-    );
-    const inner = await unpack(bytes, source.gdalPath, entry, tools);
+    const inner = await (await archives()).unpack(bytes, source.gdalPath, entry, tools);
     const opened = await openSource(inner, true, options, tools, guess);
     return { ...opened, origins: onDisk || !path ? [outer, ...inner.companions] : undefined };
   } finally {
@@ -178,7 +181,7 @@ export async function openOne(
 /** A path may go on into a zip, as in `tiles.zip/north.tif`. */
 function splitAtZip(files: Files, file: string | Uint8Array) {
   const [, zip, entry] = typeof file === "string" && /^(.*\.zip)[\\/](.+)$/is.exec(file) || [];
-  if (!zip || files.stat(zip)?.kind !== "file") return { outer: file };
+  if (!zip || files.peek(zip)?.kind !== "file") return { outer: file };
   return { outer: zip, entry: entry.replaceAll("\\", "/") };
 }
 
@@ -196,6 +199,8 @@ function startOf(bytes: Bytes): string {
   return String.fromCharCode(...bytes.at(0, 32));
 }
 
+const archives = () =>
+  lazy<typeof import("./archive/archive.ts")>("lib/io/formats/archive/archive.ts");
 const foreign = () => lazy<typeof import("./foreign.ts")>("lib/io/formats/foreign.ts");
 
 /** A file's bytes, and the files among which it has its path. */

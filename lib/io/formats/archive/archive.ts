@@ -4,6 +4,7 @@ import { DrumlinError } from "../../../core/errors.ts";
 import { type Bytes, onDisk, openBytes } from "../../files/bytes.ts";
 import type { Opened, Tools } from "../../../core/definition.ts";
 import type { FileHandle, FileInfo, Files } from "../../../core/host.ts";
+import { resolve } from "../../../core/path.ts";
 import { fileLabel } from "../../../core/text.ts";
 import { besideOf } from "../beside.ts";
 import { textAt } from "../rasters.ts";
@@ -49,6 +50,33 @@ export function unpack(
     : gunzip(archive, path, tools);
 }
 
+/** Files among which a zip can be listed like a folder, so that a pattern finds what it holds. */
+export async function withZipAsFolder(path: string, tools: Tools): Promise<Files> {
+  const { files } = tools.host, zip = await openBytes(path, tools);
+  const folders = new Map<string, Set<string>>(), sizes = new Map<string, number>();
+  try {
+    for (const { name, size } of entriesOf(zip)) {
+      let at = resolve(path);
+      for (const part of name.split("/").filter((part) => part !== "")) {
+        folders.set(at, (folders.get(at) ?? new Set<string>()).add(part));
+        at += files.paths.sep + part;
+      }
+      sizes.set(at, size);
+    }
+  } finally {
+    zip.close();
+  }
+  return {
+    ...files,
+    stat(other) {
+      if (folders.has(resolve(other))) return { kind: "folder", size: 0 };
+      const size = sizes.get(resolve(other));
+      return size === undefined ? files.stat(other) : { kind: "file", size };
+    },
+    list: (folder) => [...folders.get(resolve(folder)) ?? files.list(folder)],
+  };
+}
+
 async function unzip(
   zip: Bytes,
   path: string | undefined,
@@ -56,8 +84,8 @@ async function unzip(
   tools: Tools,
 ): Promise<Unpacked> {
   const entries = entriesOf(zip), root = `${path ?? NAMELESS}/`;
-  const name = picked ?? chooseEntry(entries.map(({ name }) => name), zip.label, path);
-  if (!picked) tools.note(`${fileLabel(name)} in the zip`);
+  const name = picked ?? chooseEntry(entries, zip.label, path);
+  if (!picked) tools.note(`${JSON.stringify(name)} in the zip`);
   // Zips from Windows mix letter cases, as in DEM.BIL and dem.hdr.
   const byPath = new Map([
     ...entries.map((entry) => [(root + entry.name).toLowerCase(), entry] as const),

@@ -6,17 +6,20 @@ import { counted, fileLabel } from "../../../core/text.ts";
 import { withExtension } from "../beside.ts";
 import { foreignByName } from "../foreign.ts";
 import { formatByExtension, FORMATS } from "../table.ts";
+import type { Entry } from "./zip.ts";
 
 /** What archivers and file browsers add. */
 const LITTER = /(^|\/)(__MACOSX\/|\.|Thumbs\.db$)/;
 /** What describes a map, or shows it. */
 const ABOUT = /read_?me|licen[cs]e|metadata|thumb|preview|browse|quicklook/i;
 const COMPANION = /\.(hdr|prj|xml|json|ovr|msk|stx|wld|[a-z]{2}w|tifw|html?|pdf|md)$/i;
+/** A text file of fewer bytes is taken for a note, unless there is nothing else. */
+const NOTE_BYTES = 2 ** 16;
 const LISTED = 8;
 
 /** The name of the one heightmap. `path` is the zip's, if it has one. */
-export function chooseEntry(all: readonly string[], label: string, path?: string): string {
-  const names = all.filter((name) => !LITTER.test(name));
+export function chooseEntry(entries: readonly Entry[], label: string, path?: string): string {
+  const names = entries.map(({ name }) => name).filter((name) => !LITTER.test(name));
   const lower = new Set(names.map((name) => name.toLowerCase()));
   const hasHeader = (name: string) =>
     /^(\.dat|\.bin|)$/i.test(extname(name)) &&
@@ -24,29 +27,38 @@ export function chooseEntry(all: readonly string[], label: string, path?: string
   const known = names.filter((name) =>
     formatByExtension(name) || foreignByName(name) || hasHeader(name)
   );
-  const unlabelled = known.filter((name) => !ABOUT.test(name.slice(name.lastIndexOf("/") + 1)));
-  // Text and JPEG files are mostly notes and pictures, as is an image named after another file.
-  const grids = new Set(unlabelled.filter((name) => !isImage(name)).filter(isLikely).map(stemOf));
-  const maps = unlabelled.filter((name) =>
-    isLikely(name) && !(isImage(name) && grids.has(stemOf(name)))
+  const unlabelled = known.filter((name) => !isAbout(name));
+  const notes = new Set(
+    entries.filter(({ name, size }) => /\.txt$/i.test(name) && size < NOTE_BYTES).map(({ name }) =>
+      name
+    ),
+  );
+  const likely = unlabelled.filter((name) => !notes.has(name));
+  // Beside a grid, a JPEG is a picture of it, and so is any image with its stem.
+  const grids = new Set(likely.filter((name) => !isImage(name)).map(stemOf));
+  const maps = likely.filter((name) =>
+    !isImage(name) || !(/\.jpe?g$/i.test(name) ? grids.size > 0 : grids.has(stemOf(name)))
   );
   const others = names.filter((name) => !COMPANION.test(name));
-  const found = [maps, others.filter((name) => !known.includes(name) || unlabelled.includes(name))]
+  const found = [maps, others.filter((name) => !isAbout(name))]
     .find(({ length }) => length > 0) ?? others;
   if (found.length === 1) return found[0];
   if (found.length === 0) throw new DrumlinError(`${label} holds no heightmap`);
   const list = found.slice(0, LISTED).map((name) => fileLabel(name)).join(", ");
+  const pattern = found[0].replace(/[^/]+/g, "*") + extname(found[0]);
   throw new UsageError(
     `${label} holds ${counted(found.length, "file")} that could be the heightmap ` +
       `(${list}${found.length > LISTED ? ", …" : ""}); ` +
       (path === undefined
         ? "save it as a .zip file, to pick one by its path"
-        : `pick one, as in ${fileLabel(`${path}/${found[0]}`)}, or unpack them to read a set`),
+        : `pick one, as in ${
+          fileLabel(`${path}/${found[0]}`)
+        }, or read tiles as one map with a pattern, as in ${fileLabel(`${path}/${pattern}`)}`),
   );
 }
 
-function isLikely(name: string): boolean {
-  return !/\.(txt|jpe?g)$/i.test(name);
+function isAbout(name: string): boolean {
+  return ABOUT.test(name.slice(name.lastIndexOf("/") + 1));
 }
 
 function isImage(name: string): boolean {

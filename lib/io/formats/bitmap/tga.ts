@@ -52,8 +52,8 @@ async function readImage(bytes: Bytes, wantsAlpha: boolean, tools: Tools): Promi
   }
   const [size, entry] = [Math.ceil(depth / 8), Math.ceil(mapDepth / 8)];
   const map = HEADER + idLength, start = map + hasMap * mapLength * entry;
-  const most = (bytes.length - start) * (type & RUNS ? LONGEST_RUN / (1 + size) : 1 / size);
-  checkClaim(bytes, { width, height }, Math.round(most * 4) / 4);
+  const most = (bytes.length - start) * (type & RUNS ? LONGEST_RUN : 1);
+  checkClaim(bytes, { width, height }, most / size);
 
   let palette: number[] | undefined;
   if (kind === MAPPED) {

@@ -31,6 +31,7 @@ pack("tif.zip", {**tif, "dem.prj": prj, "readme.txt": "1 2", "dem.jpg": "", "dem
     "a_thumb.png": "", "__MACOSX/._dem.tif": ""})
 pack("two.zip", {"a.asc": asc, "b.asc": asc})
 pack("other.zip", {"dem.img": "EHFA_HEADER_TAG", "dem.jpg": ""})
+pack("text.zip", {"dem.txt": asc + b" " * 2 ** 16, "shade.png": ""})
 pack("bzip.zip", bil, zipfile.ZIP_BZIP2)
 write("beside.asc.gz", gzip.compress(asc)); write("beside.prj", prj)
 write("both.asc.gz", gzip.compress(asc[:999]) + gzip.compress(asc[999:]))
@@ -41,6 +42,9 @@ tiles = (hills(2401, 1201) * 900).astype(">i2")
 pack("N44W072.SRTMGL3.hgt.zip", {"N44W072.hgt": tiles[:, :1201].tobytes()})
 pack("N44W071.hgt.zip", {"N44W071.hgt": tiles[:, 1200:].tobytes()})
 expect("*.hgt.zip", tiles)
+west, east = asc, asc.replace(b"500000.0", b"501200.0")
+pack("pair.zip", {"t/w.asc": west, "t/w.prj": prj, "t/e.asc": east, "t/e.prj": prj})
+expect("pair.zip/*/*.asc", np.hstack([ground, ground]))
 zipfile.ZIP64_LIMIT = zipfile.ZIP_FILECOUNT_LIMIT = 1
 pack("wide.zip", bil)
 `;
@@ -52,7 +56,7 @@ Deno.test("files in a .zip or a .gz", { ignore: lacks("gdal") }, async (t) => {
   const central = (bytes) => new TextDecoder("latin1").decode(bytes).indexOf("PK\x01\x02");
 
   await t.step("give what they give unpacked", async () => {
-    assert.equal(await checkMade(folder, SCRIPT), 8);
+    assert.equal(await checkMade(folder, SCRIPT), 9);
     for (const name of ["bil.zip", "tif.zip", "beside.asc.gz", "both.asc.gz"]) {
       const { geo } = await open(name);
       assert.deepEqual(geo.transform, [500000, 30, 0, 4000000, 0, -30], name);
@@ -79,6 +83,7 @@ Deno.test("files in a .zip or a .gz", { ignore: lacks("gdal") }, async (t) => {
     await assert.rejects(open("two.zip"), /"a.asc", "b.asc".*pick one, as in .*two.zip\/a.asc/);
     await assert.rejects(open("two.zip/c.asc"), /holds no "c.asc"/);
     await assert.rejects(open("other.zip"), /ERDAS.*gdal_translate '\/vsizip\//);
+    await assert.rejects(open("text.zip"), /pick one/);
     await assert.rejects(open("bzip.zip"), /bzip2/);
     const zip = bytesOf("bil.zip"), at = central(zip);
     await assert.rejects(build(read(zip.with(at + 8, 1))), /encrypted/);
