@@ -37,7 +37,8 @@ export const write: Output<WriteOptions> = output({
   details: "A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives " +
     "8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. " +
     "`range` and `holes` are in the input's unit. The file appears whole or not at all, and may " +
-    "replace the job's own input.",
+    "replace the job's own input. A name with `{z}`, `{x}` and `{y}`, or one that ends in " +
+    "`.pmtiles`, gives web tiles, in Terrain-RGB by default.",
   options: {
     range: heights(
       "Heights that black and white stand for; others are clipped. Default: the input's range.",

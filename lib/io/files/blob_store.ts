@@ -4,7 +4,7 @@ import type { FileHandle } from "../../core/host.ts";
 import { type Resource, Resources } from "../../core/portable.ts";
 
 /** So many bytes stay in memory before a temporary file is begun. */
-const IN_MEMORY = 2 ** 23;
+const IN_MEMORY = 2 ** 21;
 
 /** Runs of bytes that wait for later: in a temporary file if there can be one, or else in memory. */
 export class BlobStore implements Resource {
@@ -13,6 +13,7 @@ export class BlobStore implements Resource {
   readonly #blobs: (Uint8Array | { at: number; length: number })[] = [];
   readonly #held = new Resources();
   #file?: FileHandle;
+  #buffer = new Uint8Array();
   #inMemory = 0;
   #onDisk = 0;
 
@@ -49,11 +50,12 @@ export class BlobStore implements Resource {
     return this.#blobs[key].length;
   }
 
-  /** The bytes under a key, or some of them. They must not be changed. */
+  /** Some or all bytes under a key. They are valid until the next call, and read-only. */
   get(key: number, start = 0, end = this.lengthOf(key)): Uint8Array {
     const blob = this.#blobs[key];
     if (blob instanceof Uint8Array) return blob.subarray(start, end);
-    const bytes = new Uint8Array(end - start);
+    if (this.#buffer.length < end - start) this.#buffer = new Uint8Array(end - start);
+    const bytes = this.#buffer.subarray(0, end - start);
     for (let done = 0; done < bytes.length;) {
       const count = this.#file!.readAt(bytes.subarray(done), blob.at + start + done);
       if (!count) throw new DrumlinError("a temporary file was cut short");
@@ -66,6 +68,7 @@ export class BlobStore implements Resource {
     this.#file?.close();
     this.#file = undefined;
     this.#blobs.length = 0;
+    this.#buffer = new Uint8Array();
     this.#held.dispose();
   }
 }

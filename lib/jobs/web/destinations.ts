@@ -13,7 +13,7 @@ import type { Staging } from "../../io/files/staging.ts";
 import { removeStale } from "../../io/files/stale.ts";
 import type { TileNumber } from "../../io/formats/web/mercator.ts";
 import { type Description, readTileJson, tileJsonFor } from "../../io/formats/web/tile_json.ts";
-import { isMarked, MARK_END } from "../../io/formats/web/tile_mark.ts";
+import { isMarked, MARK_END } from "../../io/formats/png/tile_mark.ts";
 import { ArchiveWriter } from "../../io/formats/web/write_archive.ts";
 import { nameOf, tileJsonOf } from "../../io/tiles/names.ts";
 import type { Zoom } from "./level.ts";

@@ -81,15 +81,10 @@ export class Level implements Resource {
   }
 
   /** Fills the level from the next deeper one. A cell is the mean of the heights under it. */
-  async halve(deeper: Level, { breathe }: Tools): Promise<void> {
-    const side = this.zoom.tileSize, data = new Float32Array(side * side);
-    const four = {
-      x: 0,
-      y: 0,
-      width: 2 * side,
-      height: 2 * side,
-      data: new Float32Array(4 * side * side),
-    };
+  async halve(deeper: Level, { memory }: Job, { breathe }: Tools): Promise<void> {
+    const side = this.zoom.tileSize;
+    const [{ data }, four] = [side, 2 * side]
+      .map((cells) => memory.takeField({ x: 0, y: 0, width: cells, height: cells }));
     for (const tile of this.zoom.tiles()) {
       const quarters = [0, 1, 2, 3]
         .map((k) => ({ x: 2 * tile.x + (k & 1), y: 2 * tile.y + (k >> 1) }));
@@ -103,6 +98,7 @@ export class Level implements Resource {
       this.#add(tile, data);
       await breathe();
     }
+    for (const { buffer } of [data, four.data]) memory.release(buffer);
   }
 
   /** Whether a tile has any height. */
@@ -110,7 +106,7 @@ export class Level implements Resource {
     return this.#keys.has(`${x} ${y}`);
   }
 
-  /** The heights of a tile that has some, or of some of its rows. They must not be changed. */
+  /** The heights of a tile that has some, or of some of its rows, valid until the next call. */
   rowsOf({ x, y }: Omit<TileNumber, "z">, first = 0, count = this.zoom.tileSize): Float32Array {
     const row = 4 * this.zoom.tileSize;
     const bytes = this.#store.get(this.#keys.get(`${x} ${y}`)!, first * row, (first + count) * row);

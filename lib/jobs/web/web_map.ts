@@ -1,19 +1,21 @@
-import type { Tools } from "../../core/definition.ts";
+import type { Input, Tools } from "../../core/definition.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Grid } from "../../core/grid.ts";
+import { covers, type Grid, wholeOf } from "../../core/grid.ts";
 import { Resources } from "../../core/portable.ts";
 import type { Part } from "../../core/spec.ts";
 import { counted, fileLabel } from "../../core/text.ts";
 import type { Job } from "../../engine/job.ts";
+import { bytesOf } from "../../engine/memory.ts";
 import type { Plan } from "../../engine/plan.ts";
 import { inputOf, prepare } from "../../engine/prepare.ts";
-import { contextOf, type Step } from "../../engine/step.ts";
+import { Spill } from "../../engine/spill.ts";
+import { contextOf, setSpill, type Step } from "../../engine/step.ts";
 import { gathered } from "../../io/files/content.ts";
 import type { FileRecord } from "../../io/files/record.ts";
 import type { Staging } from "../../io/files/staging.ts";
 import { SIGNATURE } from "../../io/formats/png/encode.ts";
 import type { TileNumber } from "../../io/formats/web/mercator.ts";
-import { marked } from "../../io/formats/web/tile_mark.ts";
+import { marked } from "../../io/formats/png/tile_mark.ts";
 import { loadZlib } from "../../io/formats/zlib.ts";
 import { MAX_TILES } from "../../io/tiles/layout.ts";
 import { isArchive, tileNameOf } from "../../io/tiles/names.ts";
@@ -96,17 +98,19 @@ export class WebMap {
     await job.work(step.report, async (tools) => {
       const inputs = new Map<Step, Shared & { level?: Level }>(), held = new Resources();
       for (const input of Object.values(step.inputs)) {
-        // With no reader named, the engine keeps the map for the windows that follow.
-        inputs.set(input, { original: inputOf(job, plan, input, tools), findings: new Map() });
+        inputs.set(input, {
+          original: inputOf(job, plan, input, tools, step.node),
+          findings: new Map(),
+        });
       }
       let tiles = 0;
       try {
         for (const zoom of zooms) {
-          for (const input of inputs.values()) {
+          for (const [source, input] of inputs) {
             const deeper = input.level, level = input.level = held.use(new Level(zoom, tools));
-            if (deeper) await level.halve(deeper, tools);
+            if (deeper) await level.halve(deeper, job, tools);
             else {
-              await input.original.statistics();
+              await holdWhole(job, source, input.original);
               await level.lay(input.original, job, tools);
             }
             deeper?.dispose();
@@ -211,6 +215,21 @@ export class WebMap {
     const [{ index }] = destinations.values();
     if (!isArchive(index)) note(`described in ${fileLabel(index, "write")}`, { tileJson: index });
   }
+}
+
+/** Computes a map once, into memory or onto the disk, for the many windows that follow. */
+async function holdWhole(job: Job, step: Step, input: Input): Promise<void> {
+  const whole = wholeOf(step.grid), { memory } = job;
+  if (bytesOf(whole) <= memory.limit / 4 - memory.pinned) {
+    return await input.window(whole, () => {});
+  }
+  const spill = step.spill && covers(step.spill.region, whole) ? undefined : Spill.open(job, whole);
+  if (!spill) return;
+  for await (const { rows, field } of input.strips()) {
+    await spill.write(field, rows);
+    if (!spill.isOpen) return;
+  }
+  setSpill(step, spill);
 }
 
 async function zoomsOf({ world }: Job, step: Step) {

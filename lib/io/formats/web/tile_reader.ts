@@ -5,7 +5,7 @@ import { openBytes } from "../../files/bytes.ts";
 import { NodataGuess, type SampleBand } from "../guess_nodata.ts";
 import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
 import type { Encoding } from "./tile_json.ts";
-import { listedHoles } from "./tile_mark.ts";
+import { listedHoles } from "../png/tile_mark.ts";
 import type { StoredTile, TileSet } from "./tile_set.ts";
 
 /** Decoded tiles are kept while they take no more than this, since strips and windows overlap. */
@@ -71,14 +71,14 @@ export class TileReader {
     return new TileReader(name, set, first, options);
   }
 
-  /** All of a tile's heights, which must not be changed. */
+  /** All of a tile's heights, which are valid until the next call, and read-only. */
   async heightsOf(tile: StoredTile, tools: Tools): Promise<Float32Array> {
-    const kept = this.#kept, data = kept.get(tile) ?? await this.#decode(tile, tools);
-    kept.delete(tile);
-    for (const oldest of kept.keys()) {
-      if ((kept.size + 1) * data.byteLength <= KEPT_BYTES) break;
-      kept.delete(oldest);
-    }
+    const kept = this.#kept, cells = this.first.grid.width ** 2;
+    const [oldest] = 4 * cells * (kept.size + 1) > KEPT_BYTES ? kept.keys() : [];
+    const known = kept.has(tile), owner = known ? tile : oldest;
+    const data = kept.get(owner) ?? new Float32Array(cells);
+    kept.delete(owner);
+    if (!known) await this.#decode(tile, data, tools);
     kept.set(tile, data);
     return data;
   }
@@ -95,15 +95,14 @@ export class TileReader {
     }
   }
 
-  #decode(tile: StoredTile, tools: Tools): Promise<Float32Array> {
+  #decode(tile: StoredTile, data: Float32Array, tools: Tools): Promise<void> {
     return named(this.#name, tile, async () => {
       const file = tile.file(), opened = await this.#open(file, tools);
       const { width, height } = opened.grid, bytes = await openBytes(file, tools);
       try {
-        const out = { x: 0, y: 0, width, height, data: new Float32Array(width * height) };
+        const out = { x: 0, y: 0, width, height, data };
         await opened.read(out, tools);
         listedHoles(bytes, out)?.(out);
-        return out.data;
       } finally {
         bytes.close();
         opened.close?.();

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { build, filter, mesh, noise, read, shade, splat, write } from "../../../../mod.ts";
 import { Heightmap } from "../../../../lib/engine/heightmap.ts";
+import { platformHost } from "../../../../lib/core/host.ts";
+import { accessRule } from "../../../../lib/editor/access.ts";
+import { terrainOf } from "../../../../lib/engine/node.ts";
+import { sandboxed } from "../../../../lib/hosts/sandbox.ts";
+import { runOutputs } from "../../../../lib/jobs/outputs.ts";
 import { cli, lacks, run, scratch } from "../../../support/environment.ts";
 import { assertClose, assertSameBits } from "../../../support/maps.ts";
 import { assertRefused, spy } from "../../../support/refusals.ts";
@@ -223,6 +228,24 @@ Deno.test("what cannot be web tiles is refused by name, and leaves nothing", asy
     ]
   ) await assert.rejects(job, message);
   assert.deepEqual(folder.list(), []);
+});
+
+Deno.test("the editor may use a set outside its folder only by its name", async () => {
+  using folder = scratch();
+  const name = folder.at("out/dem-{z}/{x}/{y}.png"), map = await alps(), host = platformHost();
+  const exporting = (outputs) => {
+    const paths = { folder: folder.at("graph"), inputs: [], outputs, graphFile() {} };
+    const files = { host: sandboxed(host, accessRule(host.files, paths)) };
+    return (maxZoom) =>
+      runOutputs([terrainOf(write.definition, { file: name }, map)], { ...SMALL, maxZoom }, files);
+  };
+  await assert.rejects(exporting([])(3), /outside the graph's folder/);
+  for (const maxZoom of [3, 1]) await exporting([name])(maxZoom);
+  assert.deepEqual(filesBelow(folder.at("out")), [
+    "dem-0/0/0.png",
+    "dem-1/1/0.png",
+    "dem.tiles.json",
+  ]);
 });
 
 Deno.test("a saved graph writes web tiles again, and jobs refuses them", async () => {

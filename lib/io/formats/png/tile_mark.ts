@@ -8,7 +8,7 @@ import { DrumlinError, messageOf } from "../../../core/errors.ts";
 import { type Bytes, viewOf } from "../../files/bytes.ts";
 import { concat } from "../../files/content.ts";
 import type { Field } from "../../../core/field.ts";
-import { chunk } from "../png/encode.ts";
+import { chunk } from "./encode.ts";
 import { crc32, zlib } from "../zlib.ts";
 
 const TYPE = "drUM";
