@@ -11,7 +11,7 @@ export type CellShape = readonly [x: number, y: number, skew: number];
 
 type Measure = (column: number, row: number) => CellShape;
 
-/** A round or square cell is kept if it is this close to the true one. */
+/** A nominal or square cell is kept if it is this close to the true one. */
 const CLOSE = 0.004;
 
 /** Half the span that a cell is measured over, in radii: far above a projection's rounding. */
@@ -51,7 +51,9 @@ function inDegrees(transform: Transform, { datum, unit }: Definition): Measure {
 async function projected(transform: Transform, definition: Definition): Promise<Measure> {
   const { toDegrees } = await projectionOf(definition), { datum, unit } = definition;
   const at = (i: number, j: number) => inSpace(datum, toDegrees(...apply(transform, i, j)));
-  const [across, down] = nominalCell(transform, unit).map((side) => REACH * datum.a / side);
+  // Robinson's is a table, with small jumps between its rows.
+  const reach = (definition.method === "robin" ? 100 : 1) * REACH * datum.a;
+  const [across, down] = nominalCell(transform, unit).map((side) => reach / side);
   function side(column: number, row: number, i: number, j: number): number[] {
     let [before, after, span] = [at(column - i, row - j), at(column + i, row + j), 2 * (i + j)];
     // At the map's edge, only one side is on the globe.

@@ -67,7 +67,7 @@ function sameProjection(one: Definition, other: Definition): boolean {
   const [own, others] = [one, other].map(({ values, meridian, unit }): Record<string, number> => (
     { ...values, meridian, unit }
   ));
-  const slack = (key: string) => /^[xyh]_0/.test(key) ? 1e-3 : key === "meridian" ? 1e-8 : 1e-9;
+  const slack = (key: string) => /^[xyh]_0/.test(key) ? 1e-3 : /k_0|unit/.test(key) ? 1e-9 : 1e-8;
   return one.method === other.method && one.axes === other.axes &&
     Object.keys({ ...own, ...others }).every((key) =>
       Math.abs(own[key] - others[key]) < slack(key)
@@ -131,12 +131,17 @@ export async function textOfSystem(crs: Crs): Promise<string | undefined> {
   const definition = await definitionOf(crs);
   // Degrees that name no datum are not given one.
   if (!definition || (!epsg && !keys)) return undefined;
+  const { method, values, axes } = definition;
+  // GDAL reads no scale factor for a cone with two parallels, as Michigan's has.
+  if (method === "lcc" && values.k_0 !== 1 && values.lat_1 !== values.lat_2) return undefined;
   const listed = epsg && await definitionOf({ geographic: crs.geographic, epsg });
   if (!epsg || !listed || !sameProjection(listed, definition)) {
     return textOfDefinition(definition, titleOf(crs) ?? "unknown");
   }
   const row = await rowOf(epsg);
   if (row && row.wkt === usualText(row.latestWkid)) return row.wkt;
+  // With a code and no axes, GDAL swaps x and y in some of these.
+  if (method === "stere" || axes === "sw") return textOfDefinition(definition, nameOf(crs));
   return withCode(row?.wkt ?? textOfDefinition(definition, nameOf(crs)), epsg);
 }
 

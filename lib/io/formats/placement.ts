@@ -1,5 +1,5 @@
 import type { Tools } from "../../core/definition.ts";
-import type { Crs, Transform } from "../../core/georeference.ts";
+import type { Crs, Georeference, Transform } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import { lazy } from "../../core/lazy.ts";
 import { figure } from "../../core/text.ts";
@@ -89,4 +89,17 @@ export function placedByGuess(
   if (!looksLikeDegrees(placement, size)) return placed(placement, size);
   note("its coordinates look like degrees (if they are metres, give --cell)", { degrees: true });
   return placed(placement, size, { geographic: true });
+}
+
+/** A georeference that names no system may turn out to be in degrees. */
+export function withGuessedSystem(
+  geo: Georeference,
+  size: Size,
+  note: Tools["note"],
+): Georeference {
+  const [west, a, b, north, c, d] = geo.transform;
+  const placement = a > 0 && d < 0 && b === 0 && c === 0
+    ? { west, south: north + size.height * d, step: [a, -d] as const }
+    : { west: 0, south: 0, step: [Math.hypot(a, c), Math.hypot(b, d)] as const };
+  return { ...geo, crs: placedByGuess(placement, size, note).geo?.crs };
 }

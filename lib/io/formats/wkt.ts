@@ -28,13 +28,14 @@ export function crsIn(whole: string): Crs | undefined {
     : degrees && degrees !== 1
     ? size! * 180 / Math.PI
     : undefined;
-  // Release 0.1.0 wrote a system of which it knew only the code in this way.
+  // Some of the texts that we write have their code as their name.
   const bare = /^\w+\["(?:EPSG:(\d+)|unknown)"/.exec(flat);
   const unnamed = bare && flat.includes(`DATUM["unknown",SPHEROID["WGS_1984"`) && geographic;
   if (/LOCAL|ENG/.test(start[1]) || unnamed) {
     return { geographic, epsg: Number(bare?.[1]) || undefined, unit };
   }
-  return { geographic, epsg: codeOf(tree) ?? codeByName(tree, unit), unit, keys: citing(flat) };
+  const epsg = codeOf(tree) ?? (Number(bare?.[1]) || codeByName(tree, unit));
+  return { geographic, epsg, unit, keys: citing(flat) };
 }
 
 /** ESRI may put the vertical system inside the other. */

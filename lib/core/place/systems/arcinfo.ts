@@ -1,7 +1,16 @@
 // ArcInfo's older form of a system: a key and a value on each line, and then the parameters.
 
-import { type Definition, degreesOn, Unknown, utm, WGS_84 } from "./definition.ts";
-import { definitionOfCode } from "./codes.ts";
+import { textOfDefinition } from "./text.ts";
+import {
+  type Datum,
+  type Definition,
+  degreesOn,
+  ellipsoid,
+  normalised,
+  Unknown,
+  utm,
+  WGS_84,
+} from "./definition.ts";
 
 /** Each projection, and then its parameters in their order. */
 const METHODS: Record<string, string | undefined> = {
@@ -12,38 +21,36 @@ const METHODS: Record<string, string | undefined> = {
   POLAR: "polar lon_0 lat_1 x_0 y_0",
 };
 
-/** The codes of degrees on each datum or, without a datum, on each ellipsoid. */
-const DEGREES: Record<string, number | undefined> = {
-  WGS84: 4326,
-  WGS72: 4322,
-  NAD83: 4269,
-  NAD27: 4267,
-  GDA94: 4283,
-  EUR: 4230,
-  ED50: 4230,
-  GRS80: 4019,
-  GRS1980: 4019,
-  CLARKE1866: 4008,
-  INT1909: 4022,
-  INTERNATIONAL1909: 4022,
-  AIRY: 4001,
-  BESSEL: 4004,
-  KRASOVSKY: 4024,
+const GRS_80 = ellipsoid(6378137, 298.257222101), CLARKE = ellipsoid(6378206.4, 294.9786982);
+const INTERNATIONAL = ellipsoid(6378388, 297);
+
+/** By the word after `Datum`, or else after `Spheroid`. */
+const DATUMS: Record<string, Datum | undefined> = {
+  WGS84: WGS_84,
+  NAD83: { ...GRS_80, name: "North_American_Datum_1983", code: 4269 },
+  NAD27: { ...CLARKE, name: "North_American_Datum_1927", code: 4267 },
+  GDA94: { ...GRS_80, name: "Geocentric_Datum_of_Australia_1994", code: 4283 },
+  ED50: { ...INTERNATIONAL, name: "European_Datum_1950", code: 4230 },
+  GRS80: GRS_80,
+  GRS1980: GRS_80,
+  CLARKE1866: CLARKE,
+  INT1909: INTERNATIONAL,
+  INTERNATIONAL1909: INTERNATIONAL,
 };
 
 /** Reads a text that starts with `Projection`. */
-export async function definitionInList(text: string, unit: number): Promise<Definition> {
+export function definitionInList(text: string, unit: number): Definition {
   const word = (key: string) =>
     new RegExp(`^\\s*${key}[ \\t]+(\\S+)`, "im").exec(text)?.[1].toUpperCase() ?? "";
-  const kind = word("Projection"), code = DEGREES[word("Datum")] ?? DEGREES[word("Spheroid")];
-  const named = word("Datum") || word("Spheroid");
-  if (!code && (named || kind !== "GEOGRAPHIC")) {
-    throw new Unknown(named ? `its datum, ${named}, is unknown` : "it names no ellipsoid");
+  const [kind, name, figure] = ["Projection", "Datum", "Spheroid"].map(word);
+  const shape = DATUMS[figure] ?? (kind === "GEOGRAPHIC" && !name && !figure ? WGS_84 : undefined);
+  const datum = DATUMS[name] ?? (shape && name ? { a: shape.a, b: shape.b, name } : shape);
+  if (!datum) {
+    throw new Unknown(
+      name || figure ? `its datum, ${name || figure}, is unknown` : "it names no ellipsoid",
+    );
   }
-  let globe = code ? await definitionOfCode(code) : degreesOn(WGS_84);
-  if (word("Datum") && !DEGREES[word("Datum")]) {
-    globe = degreesOn({ a: globe.datum.a, b: globe.datum.b, name: named });
-  }
+  const globe = degreesOn(datum);
   if (kind === "GEOGRAPHIC") return { ...globe, unit };
 
   const zone = Number(word("Zone")), [east, north] = ["Xshift", "Yshift"].map((key) => +word(key));
@@ -59,6 +66,15 @@ export async function definitionInList(text: string, unit: number): Promise<Defi
     .split(/\s*\n\s*/);
   const values = Object.fromEntries(names.map((name, k) => [name, numberIn(lines[k] ?? "?")]));
   return { ...globe, method, values, unit };
+}
+
+/** The same system as well-known text, if it is known. */
+export function textOfList(text: string, unit: number): string | undefined {
+  try {
+    return textOfDefinition(normalised(definitionInList(text, unit)), "unknown");
+  } catch (error) {
+    if (!(error instanceof Unknown)) throw error;
+  }
 }
 
 /** A number, or degrees, minutes and seconds. */

@@ -9,6 +9,12 @@ import { codeOfSystem } from "./usual.ts";
 /** NAD27 is off by tens of metres under any one shift. */
 const NAD_27 = 4267;
 
+/**
+ * For these, proj4's one shift is from 48 m to 1 km off PROJ's somewhere in the datum's area, or
+ * cannot be checked.
+ */
+const UNEVEN = [4144, 4209, 4240, 4248, 4270, 4630, 4727, 4805, 4901, 6983, 6990];
+
 /** The span of EPSG codes that holds the degrees of the datums from before satellites. */
 const OLDER_CODES = [4120, 4904];
 
@@ -79,6 +85,9 @@ async function shiftOf(datum: Datum): Promise<readonly number[]> {
   const code = (await listedAs(datum))?.code ?? datum.code;
   if (code === NAD_27 || nameOf(datum) === "northamericandatum1927") {
     throw new Unknown("NAD27 needs a datum grid (NADCON or NTv2), which Drumlin does not have");
+  }
+  if (UNEVEN.includes(code ?? 0)) {
+    throw new Unknown(`no one shift to WGS 84 holds across the datum ${label(datum)}`);
   }
   if (code === WGS_84.code) return [];
   const { Proj } = await library();

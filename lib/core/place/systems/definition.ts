@@ -77,11 +77,15 @@ export function normalised(definition: Definition): Definition {
     [values.k_0, axes] = [-values.k_0, "ws"];
   } else if (method.startsWith("omerc")) {
     values.gamma ??= values.alpha;
+    for (const name of ["alpha", "gamma"]) if (values[name] > 180) values[name] -= 360;
     if (method === "omerc" && [values.alpha, values.gamma].every((angle) => angle === 90)) {
       method = "somerc";
     }
   }
-  if (method === "somerc" || method === "krovak") {
+  if (method === "ortho" && (values.alpha || values.k_0 !== 1)) {
+    throw new Unknown("its orthographic projection is turned or scaled");
+  }
+  if (["somerc", "krovak", "ortho"].includes(method)) {
     for (const name of ["alpha", "gamma", "lat_1"]) delete values[name];
   }
   if (/merc$|^eqc$|^cea$/.test(method) && !values.lat_1) delete values.lat_1;

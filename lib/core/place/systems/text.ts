@@ -31,7 +31,7 @@ const METHODS: Record<string, string> = {
     Rectified_Skew_Orthomorphic_Center Oblique_Mercator`,
   omerc_natural: `Hotine_Oblique_Mercator Hotine_Oblique_Mercator_variant_A
     Hotine_Oblique_Mercator_Azimuth_Natural_Origin Rectified_Skew_Orthomorphic_Natural_Origin`,
-  ortho: "Orthographic",
+  ortho: "Orthographic Local",
   polar: `Polar_Stereographic Polar_Stereographic_variant_A Polar_Stereographic_variant_B
     Stereographic_North_Pole Stereographic_South_Pole`,
   poly: "Polyconic American_Polyconic",

@@ -6,6 +6,7 @@ import type { Grid } from "../../../core/grid.ts";
 import { shortestDecimal } from "../decimal.ts";
 import type { Raster } from "../format.ts";
 import { fitsGlobe, placed, type Placement, placementOf } from "../placement.ts";
+import { isGeoreference } from "../raw/sidecar.ts";
 import { checkClaim, damaged, type Size, textAt, viewAt } from "../rasters.ts";
 
 /** The bytes before the extension, which is a list of named blocks. */
@@ -15,6 +16,9 @@ const MAX_EXTENSION = 2 ** 24;
 
 /** Our block for a map in feet, whose heights would otherwise be taken for feet too. */
 const IN_METRES = "drumlin-metres";
+
+/** Our block for a system that has no EPSG code: the length of its keys as JSON, and then that. */
+const SYSTEM = "drumlin-system";
 
 /** The metres in each unit that the extents can have. Unit 0 is degrees. */
 const UNITS = [1, 1, 0.3048, 1200 / 3937];
@@ -83,8 +87,17 @@ export function readPlace(bytes: Bytes, header: Hf2Header): Pick<Raster, "cell" 
   }
   const wgs84 = geographic && code("georef-datum") === 6326;
   const epsg = code("georef-epsg-prj") || (wgs84 ? 4326 : undefined);
-  const named = geographic || epsg || unit > 1;
-  return placed(placement, header, named ? { geographic, epsg, unit: UNITS[unit] } : undefined);
+  const named = geographic || epsg || unit > 1, crs = { geographic, epsg, unit: UNITS[unit] };
+  if (!blocks.has(SYSTEM)) return placed(placement, header, named ? crs : undefined);
+  const json = viewAt(bytes, blocks.get(SYSTEM)! + 2, code(SYSTEM)!);
+  try {
+    const keys = JSON.parse(new TextDecoder().decode(json));
+    const place = placed(placement, header, { ...crs, keys });
+    if (isGeoreference(place.geo)) return place;
+  } catch {
+    // It is refused below.
+  }
+  throw damaged(bytes, "its coordinate system is malformed");
 }
 
 /** A map in a unit that has no code here keeps its cell size, and loses its position. */
@@ -109,6 +122,8 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
   }
   if (crs?.epsg === 4326) blocks.push(block("georef-datum", 6326));
   if (crs?.epsg && crs.epsg < 2 ** 15) blocks.push(block("georef-epsg-prj", crs.epsg));
+  const json = new TextEncoder().encode(crs?.epsg ? "" : JSON.stringify(crs?.keys) ?? "");
+  if (json.length > 0 && json.length < 2 ** 16) blocks.push(block(SYSTEM, json.length, [], json));
   if (unitCode(crs) > 1) blocks.push(block(IN_METRES, 1));
 
   const bytes = concat([new Uint8Array(HEADER_BYTES), ...blocks]);
@@ -123,8 +138,14 @@ export function headerBytes(grid: Grid, tile: number, precision: number): Uint8A
   return bytes;
 }
 
-function block(name: string, code: number, numbers: number[] = []): Uint8Array {
-  const bytes = new Uint8Array(BLOCK_HEAD + 2 + 8 * numbers.length);
+function block(
+  name: string,
+  code: number,
+  numbers: number[] = [],
+  text: Uint8Array = new Uint8Array(),
+): Uint8Array {
+  const bytes = new Uint8Array(BLOCK_HEAD + 2 + 8 * numbers.length + text.length);
+  bytes.set(text, bytes.length - text.length);
   new TextEncoder().encodeInto(`bin\0${name}`, bytes);
   const view = viewOf(bytes);
   view.setUint32(20, bytes.length - BLOCK_HEAD, true);

@@ -147,12 +147,14 @@ function checked(json: Record<string, unknown>): Sidecar {
   return { ...checkFields(FIELDS, fields) as unknown as Sidecar, georeference };
 }
 
-function isGeoreference(value: unknown): value is Georeference {
+/** Whether some parsed JSON is a georeference. */
+export function isGeoreference(value: unknown): value is Georeference {
   if (!isPlainObject(value)) return false;
   const { transform: t, crs = { geographic: false } } = value;
   if (!areNumbers(t) || t.length !== 6 || t[1] * t[5] === t[2] * t[4]) return false;
   if (!isPlainObject(crs)) return false;
-  const { geographic, epsg = 0, keys = {} } = crs;
+  const { geographic, epsg = 0, unit = 1, keys = {} } = crs;
+  if (typeof unit !== "number" || !(unit > 0)) return false;
   return typeof geographic === "boolean" && Number.isInteger(epsg) && isPlainObject(keys) &&
     Object.entries(keys).every(([id, key]) =>
       /^\d+$/.test(id) && (typeof key === "string" || areNumbers([key].flat()))

@@ -35,7 +35,7 @@ function placeIn(
   size: Size,
   note: Tools["note"],
 ) {
-  if (!crs || (crs.geographic && !fitsGlobe(placement, size))) {
+  if (!crs || (crs.geographic && !crs.unit && !fitsGlobe(placement, size))) {
     return placedByGuess(placement, size, note);
   }
   note(`coordinates ${source}`);

@@ -1,11 +1,13 @@
 import { DrumlinError } from "../../../core/errors.ts";
 import {
   citedText,
+  citing,
   type Crs,
   type Georeference,
   remapped,
   type Transform,
 } from "../../../core/georeference.ts";
+import { textOfList } from "../../../core/place/systems/arcinfo.ts";
 import type { Vertical } from "../vertical.ts";
 import { crsIn, verticalIn } from "../wkt.ts";
 import { damaged, type Directory } from "./directory.ts";
@@ -138,7 +140,11 @@ export function keysToWrite(crs: Crs | undefined, relative: boolean): GeoKeys {
       : { [KEY.model]: PROJECTED, [KEY.rasterType]: 1, [KEY.projectedCrs]: crs.epsg };
   }
   // ArcInfo's older form is no well-known text, and GDAL would warn of it.
-  if (citedText(crs?.keys)?.includes("[") === false) return {};
+  const cited = citedText(crs?.keys);
+  if (cited?.includes("[") === false) {
+    const text = textOfList(cited, crs?.unit ?? 1);
+    return text ? { ...citing(text) } : {};
+  }
   const keys = { ...crs?.keys };
   const { metres, down } = verticalOf("the input", keys);
   if (metres === undefined || (metres === 1 && !down && !relative)) return keys;

@@ -4,7 +4,7 @@ import { type Georeference, remapped } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
 import type { Companions } from "../companions.ts";
 import type { HeightUnit } from "../format.ts";
-import { placedByGuess } from "../placement.ts";
+import { withGuessedSystem } from "../placement.ts";
 import { metresPerHeight } from "../vertical.ts";
 import { damaged, type Directory } from "./directory.ts";
 import { type GeoKeys, readGeoreference, readKeys, verticalOf } from "./geokeys.ts";
@@ -73,7 +73,7 @@ export function readMeaning(
   const { geo, cell } = nowhere
     ? { geo: undefined, cell: [stored.transform[1], -stored.transform[5]] as const }
     : upright && !upright.crs && !stated && !listed.nowhere
-    ? withoutSystem(upright, layout, note)
+    ? { geo: withGuessedSystem(upright, layout, note), cell: undefined }
     : { geo: upright, cell: stated };
 
   const [scale, offset] = scaling(tags, keys, metadata);
@@ -129,15 +129,6 @@ function mirroring(
 /** Whether a grid is north up, with its south-west corner at 0, 0. */
 function startsAtOrigin({ transform: [west, a, b, north, c, d] }: Georeference, height: number) {
   return a > 0 && d < 0 && !b && !c && !west && Math.abs(north / d + height) < 0.01;
-}
-
-/** A georeference that names no system may turn out to be in degrees. */
-function withoutSystem(geo: Georeference, size: BlockLayout, note: Note) {
-  const [west, a, b, north, c, d] = geo.transform;
-  const placement = a > 0 && d < 0 && b === 0 && c === 0
-    ? { west, south: north + size.height * d, step: [a, -d] as const }
-    : { west: 0, south: 0, step: [Math.hypot(a, c), Math.hypot(b, d)] as const };
-  return { geo: { ...geo, crs: placedByGuess(placement, size, note).geo?.crs }, cell: undefined };
 }
 
 function scaling(tags: Directory, keys: GeoKeys, { scale, offset }: Metadata): Pair {

@@ -215,7 +215,7 @@ result = 0`,
 Deno.test("a .prj file names an ESRI grid's unit, and HF2 keeps it", { ignore }, async () => {
   using folder = scratch();
   // Feet, Web Mercator at 60° N, UTM, and cells of a degree at 60° N.
-  const cases = [[2227, 10, 2e6, 3.048], [3857, 10, 8399738, 5], [32611, 0.1, 50, 0.1], [
+  const cases = [[2227, 10, 2e6, 3.048], [3857, 10, 8399738, 5.0084], [32611, 0.1, 50, 0.1], [
     4326,
     1,
     61,

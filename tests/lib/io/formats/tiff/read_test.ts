@@ -42,7 +42,7 @@ Deno.test("real files read as their manifest says", { ignore: lacks("data") }, a
   assert(files.length >= 8);
   // From the WGS 84 lengths of a degree, and cos(37.805°).
   const cells = {
-    "tif-city-mercator-tiled-lzw.tif": [5.311, 4.787],
+    "tif-city-mercator-tiled-lzw.tif": [5.307, 4.783],
     "tif-degrees-zero-border.tif": [310.9, 307.1],
     "tif-etopo1-world-1deg.tif": [111319, 110574],
   };
@@ -168,7 +168,7 @@ d.GetRasterBand(1).SetNoDataValue(-1); d.GetRasterBand(1).WriteArray(a[1:], 0, 1
     "feet-named": [stored.map((height) => height * 0.3048), 10],
     "degrees": [stored, 15.5, 30.948],
     "degrees-unsaid": [stored, 15.5, 30.948],
-    "mercator": [stored, 5],
+    "mercator": [stored, 5.0084],
     "point": [stored, 10],
     "south-up": [stored, 10],
     "turned": [stored, 10],

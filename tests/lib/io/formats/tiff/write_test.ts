@@ -30,7 +30,7 @@ Deno.test("heights, holes, cells and being relative come back", async () => {
   }
 });
 
-Deno.test("GDAL reads the same heights and holes, and no invented place", needsGdal, async () => {
+Deno.test("GDAL reads the same heights and holes, the cell, and no invented system", needsGdal, async () => {
   using folder = scratch();
   const maps = [[1, 1, 0], [3, 5, 0.3], [701, 450, 0.1]]
     .map(([width, height, holes]) => roughMap(width, height, { holes, cell: 30 }));
@@ -38,7 +38,8 @@ Deno.test("GDAL reads the same heights and holes, and no invented place", needsG
   const seen = await describe(folder);
   for (const [k, map] of maps.entries()) {
     assertClose(floatsIn(folder.at(`${k}.tif.f4`)), map.data, 0);
-    assert.deepEqual([seen[`${k}.tif`].transform, seen[`${k}.tif`].crs], [null, null]);
+    const { transform, crs } = seen[`${k}.tif`];
+    assert.deepEqual([transform, crs], [[0, 30, 0, 30 * map.height, 0, -30], null]);
   }
 });
 
