@@ -30,7 +30,10 @@ export class FileCache {
   /** One for the set, as a tile may be all no-data, or hold only the floor of a trench. */
   readonly #guess = new NodataGuess((tools) => this.scan(tools));
   readonly #tiles: TileHeader[] = [];
+  readonly #recent = new Set<TileHeader>();
   #reserved = 0;
+  /** How many of the other files stay open, for a reader that comes back to them at once. */
+  keepRecent = 0;
 
   constructor(options: FileReadOptions) {
     this.#options = options;
@@ -78,7 +81,10 @@ export class FileCache {
       this.#open.set(tile, await this.#reopen(tile, tools));
     }
     await work((out) => this.#open.get(tile)!.read(out, tools));
-    if (!tile.sequential && !tile.holds) this.close(tile);
+    if (tile.sequential || tile.holds) return;
+    this.#recent.delete(tile);
+    this.#recent.add(tile);
+    if (this.#recent.size > this.keepRecent) this.close([...this.#recent][0]);
   }
 
   /** The samples of one tile after another. */
@@ -101,6 +107,7 @@ export class FileCache {
   close(tile: TileHeader): void {
     this.#open.get(tile)?.close?.();
     this.#open.delete(tile);
+    this.#recent.delete(tile);
   }
 
   #reopen({ path }: TileHeader, tools: Tools): Promise<OpenFile> {

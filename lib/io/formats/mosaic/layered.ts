@@ -16,11 +16,14 @@ import { fill } from "./fill.ts";
 import { mendSeams, seamReach, type Stack } from "./seams.ts";
 import { TileIndex } from "./tile_index.ts";
 
-/** A block is a quarter of the region that is read, within these bounds, to bound its scratch. */
-const BLOCK_CELLS: Pair = [2 ** 14, 2 ** 20];
+/** A block is a 16th of the region that is read, within these bounds, to bound its scratch. */
+const BLOCK_CELLS: Pair = [2 ** 14, 2 ** 19];
 
 /** Blocks are wide and low, as files are decoded by rows. */
 const BLOCK_ROWS = 256;
+
+/** Opening a file for each block would leave its buffers behind as garbage. */
+const OPEN_FILES = 8;
 
 /** The cells of the common grid that layer `k` may cover, and those of its own that they need. */
 interface Part {
@@ -52,6 +55,7 @@ export async function layered(
       return { ...box, ...grow(box, [slack, slack], grid) };
     })
   ));
+  cache.keepRecent = OPEN_FILES;
   const reach = seamReach(layers), memory = scratchBytes();
   const scratches = new WeakMap<Tools, Record<string, SharedArrayBuffer>>();
 
@@ -125,7 +129,7 @@ export async function layered(
       cache.keepOnly(new Set(boxes.within(out).map(({ tile }) => tile)));
       out.data.fill(NaN);
       const { x, y, width, height } = out;
-      const most = Math.max(BLOCK_CELLS[0], Math.min(BLOCK_CELLS[1], width * height / 4));
+      const most = Math.max(BLOCK_CELLS[0], Math.min(BLOCK_CELLS[1], width * height / 16));
       return readBlock(out, { x, y, width, height }, most, tools);
     },
   };
