@@ -3,9 +3,9 @@ import { runOutputs } from "../jobs/outputs.ts";
 import type { JobOptions } from "../engine/run.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Definition, Input } from "../core/definition.ts";
-import type { Pair } from "../core/grid.ts";
+import { describeGrid, type Grid, type Pair, sameGrid } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
-import type { OutputContext } from "../core/spec.ts";
+import type { CheckContext, OutputContext } from "../core/spec.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { terrain } from "../core/options/kinds.ts";
 import { type Difference, differenceOf, saveDifference } from "./difference.ts";
@@ -34,13 +34,26 @@ export async function compare(
   const files = sources.map(({ options }) => options.file as string);
   checkFiles(files, picture);
   let comparison: Comparison | undefined;
-  // As an output, it has the engine check the grids and save the picture whole or not at all.
+  let secondGrid: Grid;
+  // A second input would be resampled to the first, so its own grid is seen through another output.
+  const probe: Definition = {
+    role: "output",
+    name: "compare",
+    summary: "Finds a map's grid.",
+    options: {},
+    check: ({ grid }: CheckContext<unknown>) => void (secondGrid = grid),
+    write: () => Promise.resolve(),
+  };
+  // As an output, it has the engine save the picture whole or not at all.
   const node: Definition = {
     role: "output",
     name: "compare",
     summary: "Compares two maps.",
     options: OPTIONS,
-    check: checkPlace,
+    check(context: CheckContext<unknown>) {
+      checkGrids([context.grid, secondGrid], files);
+      return checkPlace(context);
+    },
     async write({ input: first, options, ...tools }: OutputContext<typeof OPTIONS>) {
       const second = options.with;
       const maps = { first, second, scales: scalesOf([first, second], files) };
@@ -53,7 +66,10 @@ export async function compare(
       comparison.picture = { file: picture, span };
     },
   };
-  await runOutputs([terrainOf(node, { with: sources[1], file: picture }, sources[0])], options);
+  await runOutputs([
+    terrainOf(probe, {}, sources[1]),
+    terrainOf(node, { with: sources[1], file: picture }, sources[0]),
+  ], options);
   return comparison!;
 }
 
@@ -98,6 +114,18 @@ function checkFiles(files: string[], picture?: string): void {
         `got ${quote(picture)}`,
     );
   }
+}
+
+/** Refuses maps on two grids, whose difference would partly be that of resampling. */
+function checkGrids([a, b]: Grid[], files: string[]): void {
+  if (sameGrid(a, b)) return;
+  const [first, second] = files.map((file) => quote(file));
+  throw new UsageError(
+    sameGrid({ ...a, geo: undefined }, b)
+      ? `${first} and ${second} lie in different places; crop and resample them to one grid`
+      : `${first} has ${describeGrid(a)}, but ${second} has ${describeGrid(b)}; use resample to ` +
+        "put them on one grid, or give --cell after a file that does not state it",
+  );
 }
 
 /** The factors that bring two maps to one unit. Metres must not rest on a guessed `height`. */

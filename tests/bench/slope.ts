@@ -19,9 +19,10 @@ export default async function () {
   const job = "read dem.tif slope out.tif";
   const [ours, theirs] = await medians([timer(DRUMLIN, job), timer(["gdaldem"], GDALDEM)], 5);
   const names = ["out.tif", "gdal.tif"];
-  const [a, b] = [await build(read(folder.at(names[0]))), await build(read(folder.at(names[1])))];
-  // GDAL sums heights in float32, and continues the ground past a corner in another way.
-  assertSameWork("slope", a.data, b.data, 0.01, 1e-6);
+  // GDAL continues the ground past the edge in another way.
+  const region = { x: 1, y: 1, width: 4094, height: 4094 };
+  const inner = async (name) => (await build(read(folder.at(name)), { region })).data;
+  assertSameWork("slope", await inner(names[0]), await inner(names[1]), 0.01);
   row(`\`${job}\` / \`gdaldem slope\``, ours, theirs, "ms");
   const sizes = names.map((name) => Deno.statSync(folder.at(name)).size / 2 ** 20);
   row("size of that GeoTIFF / GDAL's", ...sizes, "MiB");

@@ -3,7 +3,7 @@ import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { discardAll } from "../../../lib/engine/buffers.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { copyRegion, type Field, rowOf } from "../../../lib/core/field.ts";
+import { copyRegion, type Field, holesIn, rowOf } from "../../../lib/core/field.ts";
 import {
   between,
   type Grid,
@@ -146,6 +146,7 @@ export const occluding: Kernel<
   (band, { sun, sky, field, around }) => {
     for (const tile of squaresOf(band, TILE)) {
       checkCancelled();
+      if (holesIn(field, tile) === tile.width * tile.height) continue;
       if (sun) hideSun(sun, tile, field, around);
       if (sky) hideSky(sky, tile, field, around);
     }
@@ -156,11 +157,10 @@ function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusio
   const { grid, seaLevel, lighting } = around, { ray: usual, far } = around.shadows!;
   const wider = grow(tile, [1, 1], grid);
   const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
-  const sunward = lighting.varying
-    ? grow(wider, [NEAR_STEPS, NEAR_STEPS], grid)
-    : sweptAlong(wider, usual);
-  const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
   const raysIn = (region: Region) => raysOf(spansOf(region, lighting, grid.width), lighting.sun);
+  const within = grow(wider, [NEAR_STEPS + STRAY, NEAR_STEPS + STRAY], grid);
+  const sunward = sweptAlong(wider, lighting.varying ? raysIn(within).flat() : [usual]);
+  const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
   const near = castShadows(surface, raysIn(surface), DOUBLINGS);
   const farRows = [0, 1].map(() => new Float32Array(wider.width));
   for (const [j, rays] of raysIn(wider).entries()) {
@@ -186,15 +186,11 @@ function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusio
   discardAll(hidden.data, surface.data, ...near.flatMap(({ top, away }) => [top.data, away.data]));
 }
 
-/** A region, and the cells that it passes over in `NEAR_STEPS` toward the sun. */
-function sweptAlong({ x, y, width, height }: Region, { step }: Ray): Region {
-  const [dx, dy] = step.map((cells) => cells * NEAR_STEPS);
-  return between(
-    x + Math.min(0, Math.floor(dx)),
-    y + Math.min(0, Math.floor(dy)),
-    x + width + Math.max(0, Math.ceil(dx)),
-    y + height + Math.max(0, Math.ceil(dy)),
-  );
+/** A region, and the cells that it may pass over in `NEAR_STEPS` along any of some rays. */
+function sweptAlong({ x, y, width, height }: Region, rays: Ray[]): Region {
+  const most = (axis: number, sign: number) =>
+    Math.ceil(NEAR_STEPS * rays.reduce((far, { step }) => Math.max(far, sign * step[axis]), 0));
+  return between(x - most(0, -1), y - most(1, -1), x + width + most(0, 1), y + height + most(1, 1));
 }
 
 function hideSky(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
