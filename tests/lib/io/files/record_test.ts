@@ -57,7 +57,7 @@ Deno.test("a wildcard or an unknown placeholder never becomes a name", async () 
   for (const name of names) {
     await assert.rejects(write(noise(), folder.at(name), { size: 4 }), /stands for nothing/);
   }
-  for (const name of ["{z}/{x}/{y}.png", "*/{x}_{y}.png"]) {
+  for (const name of ["{zoom}/{x}/{y}.png", "*/{x}_{y}.png"]) {
     await assert.rejects(write(noise(), folder.at(name), { tileSize: 512 }), /stands for nothing/);
   }
   await assertRefused(folder, "noise --save {name}.json", /\{name\} stands for nothing/);
