@@ -72,19 +72,6 @@ export function heldCubic(a: number, b: number, c: number, d: number, t: number)
   return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
 }
 
-/** The cubic or the spline. A missing outer point continues the line, so a plane stays a plane. */
-export function curve(
-  a: number,
-  b: number,
-  c: number,
-  d: number,
-  t: number,
-  spline: boolean,
-): number {
-  const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
-  return spline ? bSpline(before, b, c, after, t) : heldCubic(before, b, c, after, t);
-}
-
 function axisOf(
   side: "width" | "height",
   from: Grid,
@@ -122,7 +109,9 @@ function axisOf(
     if (Number.isNaN(b) || Number.isNaN(c)) return Number.isNaN(b) ? c : b;
     const a = k > 0 ? data[origin + (k - 1) * stride] : NaN;
     const d = k + 2 < cells ? data[origin + (k + 2) * stride] : NaN;
-    return curve(a, b, c, d, at - k, spline);
+    // A missing outer point continues the line, so that a plane stays a plane.
+    const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
+    return spline ? bSpline(before, b, c, after, at - k) : heldCubic(before, b, c, after, at - k);
   }
 
   return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };

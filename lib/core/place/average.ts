@@ -1,91 +1,120 @@
-// Sampling where the new cells are larger than the old, along one axis or both.
+// Sampling where the new cells are much larger than the old, along one axis or both.
 
 import { type Field, indexOf, rowOf } from "../field.ts";
 import type { Pair, Region } from "../grid.ts";
 import { hotLoop } from "../hot_loop.ts";
-import { heldCubic } from "../resample.ts";
+import { bendWeight, curveAt, meanShareOf, radiusOf, WIDEST_CURVE } from "./curve.ts";
 import { COLUMN, factorAt, type Piece, ROW, type Sampling, wrapped } from "./piece.ts";
-
-/**
- * Between these steps the cubic gives way to the mean, so that no line shows on a map whose scale
- * changes across it.
- */
-export const LEAST_AVERAGED = 1.05;
-const FULLY_AVERAGED = 1.3;
 
 /** The weights of a run of the source's columns or rows, around one point. */
 class Taps {
   weights: Float64Array = new Float64Array(64);
   first = 0;
   count = 0;
-  /** The share of the mean in the result. The rest is the cubic's. */
+  /** True if the step is small enough for a curve through four cells, which takes no weights. */
+  curved = false;
   share = 0.5;
   radius = 0.5;
-  /** The cubic's second cell, counted from `first`, and how far past it the point lies. */
-  second = 0;
-  past = 0.5;
-  /** The cells that the source has, or Infinity if it goes round the globe. */
-  cells = Infinity;
+  /** How far past the centre of `first` the point lies. */
+  offset = 0.5;
+  /** The last cell that is worth a tap: one that shows that the source's edge has been met. */
+  limit = Infinity;
 
   setStep(step: number, cells: number): void {
-    this.share = Math.min(
-      1,
-      Math.max(0, (step - LEAST_AVERAGED) / (FULLY_AVERAGED - LEAST_AVERAGED)),
-    );
-    // Together with the straight lines between the cells, this is as wide as a tent of the step.
-    this.radius = Math.sqrt(Math.max(step, FULLY_AVERAGED) ** 2 - 1);
-    this.cells = cells;
-    const most = Math.min(2 * Math.ceil(step), cells) + 8;
+    this.curved = step <= WIDEST_CURVE;
+    this.share = meanShareOf(step);
+    this.radius = radiusOf(step);
+    this.limit = this.curved ? Infinity : cells;
+    const most = Math.min(2 * Math.ceil(step), this.limit) + 8;
     if (this.weights.length < most) this.weights = new Float64Array(2 * most);
   }
 
-  /** Moves to a point, with whole numbers at the centres of cells. */
-  moveTo(at: number): void {
-    const cell = Math.floor(at), reach = Math.max(this.radius, 1);
-    let first = Math.floor(at - reach), last = Math.floor(at + reach) + 1;
-    if (this.cells !== Infinity) {
-      // One cell past the edge is enough to show that it has been met.
-      first = Math.max(first, -2);
-      last = Math.min(last, this.cells + 1);
-    }
-    this.first = first;
-    this.count = last - first + 1;
-    this.second = cell - first;
-    this.past = at - cell;
-    if (this.share > 0) this.weigh();
-  }
-
-  /**
-   * Weighs the straight lines between the cells under a tent. A tent over the cells themselves is
-   * lopsided between them, which puts ripples on a plane.
-   */
-  weigh(): void {
-    const { weights, radius, count } = this, start = -this.second - this.past;
-    const scale = 1 / (6 * radius * radius);
-    let before = tentIntegral(start - 1, radius, scale), here = tentIntegral(start, radius, scale);
-    for (let n = 0; n < count; n++) {
-      const after = tentIntegral(start + n + 1, radius, scale);
-      weights[n] = before - 2 * here + after;
+  /** Weighs the cells: the straight lines between them, under a tent. */
+  weigh(radius: number): void {
+    const { weights, count, offset } = this, scale = 1 / (6 * radius * radius);
+    let before = 0, here = 0;
+    for (let n = -1; n <= count; n++) {
+      // The tent's second integral, whose second differences are the weights.
+      const x = n - offset, size = Math.abs(x);
+      const after = (x + size) / 2 + bendWeight(size, radius, scale);
+      if (n > 0) weights[n - 1] = before - 2 * here + after;
       before = here;
       here = after;
     }
   }
+}
 
-  /** The height at the point, from a run of heights that starts at `at`. */
-  apply(heights: Float32Array | Float64Array, at: number): number {
-    const { weights, count, share } = this, k = at + this.second;
-    let mean = 0;
-    if (share > 0) { for (let n = 0; n < count; n++) mean += weights[n] * heights[at + n]; }
-    if (share === 1) return mean;
-    const cubic = heldCubic(heights[k - 1], heights[k], heights[k + 1], heights[k + 2], this.past);
-    return cubic + share * (mean - cubic);
+/** The point in hand, with whole numbers at the centres of cells. As arguments it would be boxed. */
+const POINT = new Float64Array(2);
+
+function moveTo(taps: Taps, axis: number): void {
+  const { curved, radius, limit } = taps, at = POINT[axis], reach = curved ? 1 : radius;
+  let first = Math.floor(at - reach), last = curved ? first + 3 : Math.floor(at + reach) + 1;
+  if (limit !== Infinity) {
+    if (first < -1) first = -1;
+    if (last > limit) last = limit;
+  }
+  taps.first = first | 0;
+  taps.count = last - first + 1 | 0;
+  taps.offset = at - first;
+  if (!curved) taps.weigh(radius);
+}
+
+/** Samples some rows of heights, which start at `at` and lie `stride` apart, into `column`. */
+function sampleRows(
+  heights: Float32Array,
+  at: number,
+  stride: number,
+  from: number,
+  to: number,
+): void {
+  const { weights, count, share, radius } = across, out = column;
+  if (across.curved) {
+    const t = across.offset - 1, scale = share / (6 * radius * radius);
+    const p = bendWeight(t, radius, scale), q = bendWeight(1 - t, radius, scale);
+    const sharp = (1 - share) / 2 * t * (1 - t);
+    for (let k = from; k < to; k++, at = at + stride | 0) {
+      out[k] = curveAt(
+        heights[at],
+        heights[at + 1],
+        heights[at + 2],
+        heights[at + 3],
+        t,
+        p,
+        q,
+        sharp,
+      );
+    }
+    return;
+  }
+  for (let k = from; k < to; k++, at = at + stride | 0) {
+    let sum = 0;
+    for (let n = 0; n < count; n++) sum += weights[n] * heights[at + n | 0];
+    out[k] = sum;
   }
 }
 
-/** The second integral of a tent of area 1. */
-function tentIntegral(x: number, radius: number, scale: number): number {
-  const size = Math.abs(x), gap = radius - size, inside = (gap + Math.abs(gap)) / 2;
-  return (x + size) / 2 + inside * inside * inside * scale;
+/** Samples `column` into a cell of a row. */
+function sampleColumn(row: Float32Array, n: number): void {
+  const { weights, count, share, radius } = down, heights = column;
+  if (down.curved) {
+    const t = down.offset - 1, scale = share / (6 * radius * radius);
+    const p = bendWeight(t, radius, scale), q = bendWeight(1 - t, radius, scale);
+    row[n] = curveAt(
+      heights[0],
+      heights[1],
+      heights[2],
+      heights[3],
+      t,
+      p,
+      q,
+      (1 - share) / 2 * t * (1 - t),
+    );
+    return;
+  }
+  let sum = 0;
+  for (let k = 0; k < count; k++) sum += weights[k] * heights[k];
+  row[n] = sum;
 }
 
 const across = new Taps(), down = new Taps();
@@ -128,26 +157,28 @@ const averageRow = hotLoop((
     const i = wrapped(Math.floor(u), sampling), j = Math.floor(v);
     if (!(i >= left && i < right && j >= top && j < bottom)) continue;
     if (Number.isNaN(data[indexOf(source, i, j)])) continue;
-    across.moveTo(u - 0.5);
-    down.moveTo(v - 0.5);
-    const rows = down.count;
-    let height = NaN;
-    if (down.first >= top && down.first + rows <= bottom) {
-      const within = across.first >= left && across.first + across.count <= right;
-      let at = indexOf(source, across.first, down.first) | 0;
-      for (let k = 0; k < rows; k++, at += width) {
-        const heights = within ? data : runOf(source, sampling, down.first + k);
-        column[k] = across.apply(heights, within ? at : 0);
+    POINT[0] = u - 0.5;
+    POINT[1] = v - 0.5;
+    moveTo(across, 0);
+    moveTo(down, 1);
+    const within = across.first >= left && across.first + across.count <= right &&
+      down.first >= top && down.first + down.count <= bottom;
+    if (within) {
+      sampleRows(data, indexOf(source, across.first, down.first) | 0, width, 0, down.count);
+    } else {
+      for (let k = 0; k < down.count; k++) {
+        sampleRows(runOf(source, sampling, down.first + k), 0, 0, k, k + 1);
       }
-      height = down.apply(column, 0);
     }
-    row[n] = Number.isNaN(height) ? fitted(source, sampling) : height;
+    sampleColumn(row, n);
+    if (Number.isNaN(row[n])) row[n] = fitted(source, sampling);
   }
 });
 
 /** The heights of a row under `across`, with holes beyond the source's edge. */
 function runOf(source: Field, sampling: Sampling, y: number): Float32Array {
   const { x, width, data } = source, start = indexOf(source, 0, y);
+  if (y < source.y || y >= source.y + source.height) return run.fill(NaN, 0, across.count);
   for (let n = 0; n < across.count; n++) {
     const i = wrapped(across.first + n, sampling);
     run[n] = i >= x && i < x + width ? data[start + i] : NaN;
@@ -160,17 +191,15 @@ function runOf(source: Field, sampling: Sampling, y: number): Float32Array {
  * would be the height of some other point.
  */
 function fitted(source: Field, sampling: Sampling): number {
-  across.weigh();
-  down.weigh();
+  across.weigh(across.radius);
+  down.weigh(down.radius);
   let total = 0, x = 0, y = 0, z = 0, xx = 0, xy = 0, yy = 0, xz = 0, yz = 0;
   for (let j = 0; j < down.count; j++) {
-    const line = down.first + j, v = j - down.second - down.past;
-    if (line < source.y || line >= source.y + source.height) continue;
+    const line = down.first + j, v = j - down.offset;
     const heights = runOf(source, sampling, line);
     for (let i = 0; i < across.count; i++) {
-      const height = heights[i], u = i - across.second - across.past;
+      const height = heights[i], u = i - across.offset;
       if (Number.isNaN(height)) continue;
-      // Every cell counts a little, so that a single row or column still has a slope.
       const weight = (across.weights[i] + FLOOR / across.count) *
         (down.weights[j] + FLOOR / down.count);
       total += weight;
@@ -190,6 +219,7 @@ function fitted(source: Field, sampling: Sampling): number {
   return mean - (u * (c * p - b * q) + v * (a * q - b * p)) / (a * c - b * b);
 }
 
+/** Every cell counts a little, so that there is a slope even where the weights are all on one. */
 const FLOOR = 0.01;
 
 /** Keeps the fit level along a direction in which the cells do not spread. */

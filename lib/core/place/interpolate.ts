@@ -1,10 +1,10 @@
-// Sampling where the new cells are no larger than the old.
+// Sampling where the new cells are not much larger than the old.
 
 import { type Field, indexOf, rowOf } from "../field.ts";
-import { between, type Region } from "../grid.ts";
+import { between, type Pair, type Region } from "../grid.ts";
 import { hotLoop } from "../hot_loop.ts";
-import { curve, heldCubic } from "../resample.ts";
 import { controlPoints } from "../spline.ts";
+import { bendWeight, curveAt, meanShareOf, radiusOf, WIDEST_CURVE } from "./curve.ts";
 import {
   COLUMN,
   factorAt,
@@ -20,7 +20,7 @@ import {
 interface Patch extends Field {
   /** What the curves go through: the heights and a ring around them, or their control points. */
   readonly points: Float32Array;
-  readonly spline: boolean;
+  readonly holes: boolean;
 }
 
 let scratch = new Float32Array();
@@ -32,6 +32,7 @@ export function interpolateInto(
   source: Field,
   piece: Piece,
   sampling: Sampling,
+  steps: Pair,
 ): void {
   const [across, down] = [spanOf(piece, COLUMN, cells), spanOf(piece, ROW, cells)];
   if (down[1] < 0 || down[0] >= sampling.height) return;
@@ -39,8 +40,9 @@ export function interpolateInto(
   const [left, top] = [across, down].map(([low]) => Math.floor(low) - MARGIN);
   const [right, bottom] = [across, down].map(([, high]) => Math.floor(high) + MARGIN + 1);
   const patch = patchOf(between(left, top, right, bottom), source, sampling);
+  if (sampling.method === "spline") steps = [WIDEST_CURVE, WIDEST_CURVE];
   for (let y = cells.y; y < cells.y + cells.height; y++) {
-    interpolateRow(rowOf(out, y, cells), patch, piece, cells.x - piece[0], y - piece[1]);
+    interpolateRow(rowOf(out, y, cells), patch, piece, cells.x - piece[0], y - piece[1], steps);
   }
 }
 
@@ -50,32 +52,35 @@ function patchOf(region: Region, source: Field, sampling: Sampling): Patch {
   const data = scratch.subarray(0, width * height);
   const holes = gather({ x, y, width, height, data }, source, sampling);
   let points: Float32Array = holes ? extended(data, width) : data;
-  const spline = sampling.method === "spline";
-  if (spline) {
+  if (sampling.method === "spline") {
     const whole = { x: 0, y: 0, width, height };
     points = controlPoints({ ...whole, data: points }, whole, { ...whole, cell: [1, 1] }).data;
   }
-  return { x, y, width, height, data, points, spline };
+  return { x, y, width, height, data, points, holes };
 }
 
 /** Copies what the source has of a field, and tells whether that leaves a hole. */
 const gather = hotLoop((to: Field, source: Field, sampling: Sampling): boolean => {
   const { x, width, data } = to, from = source.data;
   const left = source.x, right = left + source.width, within = x >= left && x + width <= right;
-  let sum = 0;
+  let holes = false;
   for (let y = to.y, at = 0; y < to.y + to.height; y++, at += width) {
     const start = indexOf(source, x, y) | 0,
       onSource = y >= source.y && y < source.y + source.height;
     if (within && onSource) {
-      for (let i = 0; i < width; i++) sum += data[at + i] = from[start + i];
+      for (let i = 0; i < width; i++) {
+        const height = data[at + i | 0] = from[start + i | 0];
+        if (Number.isNaN(height)) holes = true;
+      }
       continue;
     }
     for (let i = 0; i < width; i++) {
       const column = wrapped(x + i, sampling), has = onSource && column >= left && column < right;
-      sum += data[at + i] = has ? from[indexOf(source, column, y)] : NaN;
+      data[at + i] = has ? from[indexOf(source, column, y)] : NaN;
+      if (Number.isNaN(data[at + i])) holes = true;
     }
   }
-  return Number.isNaN(sum);
+  return holes;
 });
 
 /**
@@ -111,51 +116,35 @@ const interpolateRow = hotLoop((
   piece: Piece,
   first: number,
   line: number,
+  steps: Pair,
 ): void => {
-  const { data, points, spline } = patch, width = patch.width | 0, y = line + 0.5;
-  const left = patch.x, top = patch.y;
-  const u0 = factorAt(piece, COLUMN, y), v0 = factorAt(piece, ROW, y);
+  const { data, points, holes } = patch, width = patch.width | 0, y = line + 0.5;
+  const left = +patch.x, top = +patch.y, start = first + 0.5;
+  const u0 = factorAt(piece, COLUMN, y) - 0.5, v0 = factorAt(piece, ROW, y) - 0.5;
   const u1 = factorAt(piece, COLUMN + 1, y), v1 = factorAt(piece, ROW + 1, y);
   const u2 = factorAt(piece, COLUMN + 2, y), v2 = factorAt(piece, ROW + 2, y);
-  for (let n = 0; n < row.length; n++) {
-    const x = first + n + 0.5, u = u0 + x * (u1 + x * u2) - 0.5, v = v0 + x * (v1 + x * v2) - 0.5;
+  const shareU = meanShareOf(steps[0]), radiusU = radiusOf(steps[0]);
+  const shareV = meanShareOf(steps[1]), radiusV = radiusOf(steps[1]);
+  const scaleU = shareU / (6 * radiusU * radiusU), cubicU = (1 - shareU) / 2;
+  const scaleV = shareV / (6 * radiusV * radiusV), cubicV = (1 - shareV) / 2;
+  for (let n = 0, count = row.length | 0; n < count; n++) {
+    const x = start + n, u = u0 + x * (u1 + x * u2), v = v0 + x * (v1 + x * v2);
     const i = Math.floor(u), j = Math.floor(v), s = u - i, t = v - j;
-    const k = (j - top | 0) * width + (i - left | 0) | 0;
-    let height = NaN;
-    if (!spline) {
-      const a = k - width, c = k + width, d = c + width;
-      height = heldCubic(
-        heldCubic(data[a - 1], data[a], data[a + 1], data[a + 2], s),
-        heldCubic(data[k - 1], data[k], data[k + 1], data[k + 2], s),
-        heldCubic(data[c - 1], data[c], data[c + 1], data[c + 2], s),
-        heldCubic(data[d - 1], data[d], data[d + 1], data[d + 2], s),
-        t,
-      );
+    const k = Math.imul(j - top | 0, width) + (i - left | 0) | 0;
+    if (holes && Number.isNaN(data[k + (s < 0.5 ? 0 : 1) + (t < 0.5 ? 0 : width)])) continue;
+    const p = shareU > 0 ? bendWeight(s, radiusU, scaleU) : 0, sharp = cubicU * s * (1 - s);
+    const q = shareU > 0 ? bendWeight(1 - s, radiusU, scaleU) : 0;
+    // The curve as plain weights, which is all that it takes unless it has to be held.
+    const wa = p - sharp * (1 - s), wd = q - sharp * s, wc = s + wa - 2 * wd;
+    let h0 = 0.5, h1 = 0.5, h2 = 0.5, h3 = 0.5;
+    for (let r = 0, at = k - width - 1 | 0; r < 4; r++, at = at + width | 0) {
+      const a = points[at], b = points[at + 1 | 0], c = points[at + 2 | 0], d = points[at + 3 | 0];
+      const rise = c - b, gain = wc * rise + (wa * (a - b) + wd * (d - b));
+      h0 = h1, h1 = h2, h2 = h3;
+      h3 = gain * (gain - rise) <= 0 ? b + gain : curveAt(a, b, c, d, s, p, q, sharp);
     }
-    if (Number.isNaN(height)) {
-      if (Number.isNaN(data[k + (s < 0.5 ? 0 : 1) + (t < 0.5 ? 0 : width)])) continue;
-      height = bridged(points, k, width, s, t, spline);
-    }
-    row[n] = height;
+    const above = shareV > 0 ? bendWeight(t, radiusV, scaleV) : 0;
+    const below = shareV > 0 ? bendWeight(1 - t, radiusV, scaleV) : 0;
+    row[n] = curveAt(h0, h1, h2, h3, t, above, below, cubicV * t * (1 - t));
   }
 });
-
-/** The height at (s, t) past point `k`, where points of the outer ring may be missing. */
-function bridged(
-  points: Float32Array,
-  k: number,
-  width: number,
-  s: number,
-  t: number,
-  spline: boolean,
-): number {
-  const a = k - width, c = k + width, d = c + width;
-  return curve(
-    curve(points[a - 1], points[a], points[a + 1], points[a + 2], s, spline),
-    curve(points[k - 1], points[k], points[k + 1], points[k + 2], s, spline),
-    curve(points[c - 1], points[c], points[c + 1], points[c + 2], s, spline),
-    curve(points[d - 1], points[d], points[d + 1], points[d + 2], s, spline),
-    t,
-    spline,
-  );
-}

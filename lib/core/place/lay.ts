@@ -5,7 +5,8 @@ import { bandOf, type Field, holdWithin, indexOf, rowOf } from "../field.ts";
 import { intersection, isEmpty, type Pair, type Region, squaresOf } from "../grid.ts";
 import { hotLoop } from "../hot_loop.ts";
 import { type Kernel, kernel } from "../kernel.ts";
-import { averageInto, LEAST_AVERAGED } from "./average.ts";
+import { averageInto } from "./average.ts";
+import { WIDEST_CURVE } from "./curve.ts";
 import { interpolateInto } from "./interpolate.ts";
 import type { Mapping } from "./mapping.ts";
 import {
@@ -91,10 +92,8 @@ function sampleInto(out: Field, part: Region, source: Field, piece: Piece, latti
     const [across, down] = [COLUMN, ROW].map((axis, n) =>
       Math.min(most[n], stepAt(piece, axis, x - area.x + width / 2, y - area.y + height / 2))
     );
-    const cells = intersection(block, part);
-    if (Math.max(across, down) > LEAST_AVERAGED) {
-      averageInto(out, cells, source, piece, lattice, [across, down]);
-    } else interpolateInto(out, cells, source, piece, lattice);
+    const sample = Math.max(across, down) > WIDEST_CURVE ? averageInto : interpolateInto;
+    sample(out, intersection(block, part), source, piece, lattice, [across, down]);
   }
 }
 
