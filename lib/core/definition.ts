@@ -305,6 +305,8 @@ export interface Definition {
   prepare?(context: unknown): Prepared | Promise<Prepared>;
   /** Gives the region of its input that a reshaper needs. */
   needs?(region: Region, context: unknown): Region;
+  /** Does the slow part of `needs` for a region beforehand, so that it can be cancelled. */
+  beforeNeeds?(region: Region, context: unknown): Promise<void> | undefined;
   /** Computes a region in several passes. */
   compute?(out: Field, context: unknown): Promise<unknown>;
   /** Turns what the kernel returned into a sentence of the report. */

@@ -27,6 +27,10 @@ export const BY_PLACE: {
   laysByPlace: true;
   prepare(context: { input: Input; grid: Grid }): Promise<Laid>;
   needs(region: Region, context: { prepared: Laid }): Region;
+  beforeNeeds(
+    region: Region,
+    context: Pick<Tools, "breathe"> & { prepared: Laid },
+  ): Promise<void> | undefined;
   compute(out: Field, context: Tools & { input: Field; prepared: Laid }): Promise<void>;
 } = {
   laysByPlace: true,
@@ -34,6 +38,7 @@ export const BY_PLACE: {
     { range: input.range, mapping: await mappingOf(grid, input.grid), scratch: 0, uneven: true }
   ),
   needs: (region, { prepared }) => prepared.mapping.sourceRegion(region),
+  beforeNeeds: (region, { prepared, breathe }) => prepared.mapping.survey?.(region, breathe),
   compute: (out, { input, prepared: { mapping, range }, ...tools }) =>
     layInto(out, input, mapping, tools, range),
 };

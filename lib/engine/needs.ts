@@ -1,6 +1,7 @@
 import { covers, enclose, isEmpty, MAX_CELLS, type Region } from "../core/grid.ts";
+import type { Job } from "./job.ts";
 import { bytesOf, type Memory } from "./memory.ts";
-import { regionNeeded, type Step } from "./step.ts";
+import { regionNeeded, type Step, upstreamSteps } from "./step.ts";
 import type { Field } from "../core/field.ts";
 
 /** The region that one step must compute for a request, and where its heights come from. */
@@ -56,6 +57,26 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
     needs.push({ step, region: widened(memory, step, region), uses, inputs, absorbed });
   }
   return needs.reverse();
+}
+
+/** Lets the steps that are slow to name their needs work them out, while a cancel can be heard. */
+export async function beforeNeeds(
+  job: Job,
+  targets: readonly Step[],
+  region: Region,
+): Promise<void> {
+  const steps = upstreamSteps(targets).reverse();
+  if (!steps.some(({ node }) => node.beforeNeeds)) return;
+  const regions = new Map(targets.map((step) => [step, region]));
+  for (const step of steps) {
+    const asked = regions.get(step);
+    if (!asked) continue;
+    await step.node.beforeNeeds?.(asked, { prepared: step.prepared, breathe: () => job.breathe() });
+    for (const [name, input] of Object.entries(step.inputs)) {
+      const needed = regionNeeded(step, name, asked);
+      if (!isEmpty(needed)) regions.set(input, enclose(needed, regions.get(input) ?? needed));
+    }
+  }
 }
 
 /** The needs that take work, as their heights are neither in memory nor on disk. */

@@ -155,7 +155,7 @@ export function aslant({ memory }: Job, targets: Step[], area: Region): Squares 
 }
 
 /** The most parts of an area that are looked at to judge them all. */
-const MOST_SAMPLES = 256;
+const MOST_SAMPLES = 100;
 
 /** An area cut into parts of a size or, if there are very many, an even spread of them. */
 export function samplesOf(area: Region, width: number, height: number): Region[] {

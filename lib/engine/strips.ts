@@ -7,7 +7,7 @@ import { counted } from "../core/text.ts";
 import { evaluate, finishReading, type HeldFields, keepWhole } from "./evaluate.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
-import { costOf, findNeeds, uncomputed } from "./needs.ts";
+import { beforeNeeds, costOf, findNeeds, uncomputed } from "./needs.ts";
 import { threadsFor } from "./parallel.ts";
 import {
   aslant,
@@ -58,6 +58,7 @@ export async function* stripsOf(
     );
   }
   const margin: Pair = [reach, reach];
+  await beforeNeeds(job, targets, grow(area, margin, grid));
   if (how.area && job.ahead.length > 0) {
     await computeAhead(job, targets, grow(area, margin, grid), margin);
   }
@@ -76,6 +77,7 @@ export async function windowOf(
   region: Region,
   survey: boolean,
 ): Promise<HeldFields> {
+  await beforeNeeds(job, [step], region);
   if (survey && repeatsSurvey(job, step, region, WINDOWED_SHARE)) await holdWhole(job, step);
   const shrunk = await shrinkFirst(job, [step], region);
   try {

@@ -45,7 +45,7 @@ export async function layInto(
   out: Field,
   source: Field,
   mapping: Mapping,
-  { parallel }: Pick<Tools, "parallel">,
+  { parallel, breathe }: Pick<Tools, "parallel" | "breathe">,
   range?: Pair,
 ): Promise<void> {
   const needed = mapping.sourceRegion(out);
@@ -54,7 +54,8 @@ export async function layInto(
   const split = perRow > 16 * out.width
     ? { rows: Math.ceil(BAND_SOURCE_CELLS / perRow), slow: perRow > 8 * BAND_SOURCE_CELLS }
     : {};
-  await parallel(laying, out, { out, source, lattice: mapping.latticeOf(out), range }, split);
+  const lattice = await mapping.latticeOf(out, breathe);
+  await parallel(laying, out, { out, source, lattice, range }, split);
 }
 
 /** {@linkcode layRows} on any thread. */

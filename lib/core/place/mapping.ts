@@ -20,7 +20,9 @@ export interface Mapping {
   /** The cells of `from` that a region is made of. It is empty if the region misses that grid. */
   sourceRegion(region: Region): Region;
   /** The mapping of a region as plain data, for a kernel. */
-  latticeOf(region: Region): Lattice;
+  latticeOf(region: Region, breathe: () => Promise<void>): Promise<Lattice>;
+  /** Makes `sourceRegion` quick within a region. It calls `breathe` as it goes. */
+  survey?(region: Region, breathe: () => Promise<void>): Promise<void>;
   /** Whether the two grids share any ground. */
   overlaps(): boolean;
 }
@@ -62,7 +64,7 @@ export async function mappingOf(to: Grid, from: Grid): Promise<Mapping> {
     leastSteps: stepsOf(toOld),
     pointAt,
     sourceRegion,
-    latticeOf: () => lattice,
+    latticeOf: () => Promise.resolve(lattice),
     overlaps: () =>
       isWithin(apply(inverse(toOld), ...back), to) ||
       reaches(wholeOf(to), { from, pointAt, sourceRegion }),
@@ -114,7 +116,8 @@ async function projectedMapping(to: Grid, from: Grid, lap: Pair | undefined): Pr
     leastSteps: stepsAtRank(0),
     pointAt,
     sourceRegion,
-    latticeOf: (region) => latticeOf(sampling, tree.piecesIn(region)),
+    latticeOf: async (region, breathe) => latticeOf(sampling, await tree.piecesIn(region, breathe)),
+    survey: (region, breathe) => tree.survey(region, breathe),
     overlaps: () => shared.length > 0 || reaches(wholeOf(to), { from, pointAt, sourceRegion }),
   };
 }

@@ -27,6 +27,9 @@ const LARGEST_SHARE = 1 / 4;
 /** A rectangle this small, as a share of the map, is off the globe if all of its points are. */
 const BLIND_SHARE = 1 / 64;
 
+/** On a large map, the parts of a rectangle this small are not kept: an edge has very many. */
+const KEPT_SIDE = 128;
+
 /** The points that a fit is checked at, as shares of a rectangle. A cubic's error peaks near them. */
 const CHECKS = [[0.2, 0.2], [0.8, 0.2], [0.2, 0.8], [0.8, 0.8]];
 
@@ -54,12 +57,14 @@ export class Quadtree {
   readonly #sampling: Sampling;
   readonly #largest: number;
   readonly #blind: number;
+  readonly #kept: number;
 
   constructor(whole: Region, projection: Projection, sampling: Sampling) {
     this.#root = { area: whole };
     this.#projection = projection;
     this.#sampling = sampling;
     this.#largest = Math.max(1, LARGEST_SHARE * sideOf(whole));
+    this.#kept = Math.min(KEPT_SIDE, sideOf(whole) / 256);
     this.#blind = Math.min(
       BLIND_SHARE * sideOf(whole),
       ...projection.footprint.map((box) => sideOf(box) / 4),
@@ -67,33 +72,55 @@ export class Quadtree {
   }
 
   /** The pieces that meet a region. */
-  piecesIn(region: Region, branch: Branch = this.#root, found: Piece[] = []): Piece[] {
-    if (isEmpty(intersection(branch.area, region))) return found;
-    this.#open(branch);
-    found.push(...branch.pieces!);
-    for (const child of branch.children!) this.piecesIn(region, child, found);
+  async piecesIn(region: Region, breathe: () => Promise<void>): Promise<Piece[]> {
+    const found: Piece[] = [], open = [this.#root];
+    for (let count = 1; open.length > 0; count++) {
+      const branch = open.pop()!;
+      if (isEmpty(intersection(branch.area, region))) continue;
+      if (count % 256 === 0) await breathe();
+      const children = this.#childrenOf(branch);
+      found.push(...branch.pieces!);
+      open.push(...children);
+    }
     return found;
+  }
+
+  /** Works out what `sourceOf` needs for a region, which takes seconds along the edge of a globe. */
+  async survey(region: Region, breathe: () => Promise<void>, branch = this.#root): Promise<void> {
+    if (branch.source || isEmpty(intersection(branch.area, region))) return;
+    if (sideOf(branch.area) > this.#kept) {
+      for (const child of this.#childrenOf(branch)) await this.survey(region, breathe, child);
+    } else {
+      this.sourceOf(region, branch);
+      await breathe();
+    }
   }
 
   /** The cells of the source that a region is made of. */
   sourceOf(region: Region, branch: Branch = this.#root): Region {
-    const part = intersection(branch.area, region), whole = covers(region, branch.area);
-    if (isEmpty(part)) return NOWHERE;
-    if (whole && branch.source) return branch.source;
-    this.#open(branch);
+    if (isEmpty(intersection(branch.area, region))) return NOWHERE;
+    if (branch.source && (!branch.children || covers(region, branch.area))) return branch.source;
+    const children = this.#childrenOf(branch);
+    // Children that are not kept are counted all together, and once.
+    const asked = branch.children ? region : branch.area, whole = covers(asked, branch.area);
+    const part = intersection(branch.area, asked);
     const source = [
       ...branch.pieces!.map((piece) => sourceOfPart(piece, part, this.#sampling)),
-      ...branch.children!.map((child) => this.sourceOf(region, child)),
+      ...children.map((child) => this.sourceOf(asked, child)),
     ].reduce(joined, NOWHERE);
     if (whole) branch.source = source;
     return source;
   }
 
-  #open(branch: Branch): void {
-    if (branch.pieces) return;
-    const pieces = this.#piecesFor(branch.area);
-    branch.pieces = pieces ?? [];
-    branch.children = pieces ? [] : quartersOf(branch.area).map((area) => ({ area }));
+  #childrenOf(branch: Branch): Branch[] {
+    if (!branch.pieces) {
+      const pieces = this.#piecesFor(branch.area);
+      branch.pieces = pieces ?? [];
+      if (pieces) branch.children = [];
+    }
+    const children = branch.children ?? quartersOf(branch.area).map((area) => ({ area }));
+    if (sideOf(branch.area) > this.#kept) branch.children = children;
+    return children;
   }
 
   /** The pieces that place a rectangle, or undefined if it has to be cut. */

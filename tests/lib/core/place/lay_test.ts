@@ -140,7 +140,8 @@ const PAIRS = [
 
 Deno.test("the lattice is within a few hundredths of a cell of the projection", async () => {
   for (const [to, from] of PAIRS) {
-    const mapping = await mappingOf(to, from), lattice = mapping.latticeOf({ x: 0, y: 0, ...to });
+    const mapping = await mappingOf(to, from),
+      lattice = await mapping.latticeOf({ x: 0, y: 0, ...to }, async () => {});
     const found = new Map();
     for (let at = 0; at < lattice.pieces.length; at += 22) {
       const [x, y, width, height, ...f] = lattice.pieces.subarray(at, at + 22);
