@@ -230,10 +230,10 @@ function passingHeight({ memory, world, host }: Job, targets: Step[], region: Re
   const strip = { ...region, y: region.height - rows >> 1, height: rows };
   const needs = findNeeds(memory, targets, strip).filter(({ kept }) => !kept);
   const steps = new Set(needs.map(({ step }) => step));
-  const gains = needs.every(({ step, region }) => {
+  const gains = needs.every(({ step, region, spilled }) => {
     const otherReaders = [...step.readers].filter((one) => !steps.has(one)).length;
     // Other files may decode a block again for each strip that touches it.
-    const cheap = step.opened ? step.opened.sequential : step.node.band;
+    const cheap = spilled || (step.opened ? step.opened.sequential : step.node.band);
     return cheap && otherReaders <= (targets.includes(step) ? 1 : 0) &&
       step.grid === targets[0].grid && region.height <= 1.05 * rows;
   });

@@ -8,11 +8,11 @@ import {
   type Region,
   wholeOf,
 } from "../../lib/core/grid.ts";
+import { partGrid } from "../../lib/core/place/part_grid.ts";
 import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { mapSize, number } from "../../lib/core/options/numbers.ts";
 import type { Option } from "../../lib/core/options/option.ts";
-import { keptGrid } from "./crop/bounds.ts";
 
 /** Options for {@linkcode pad}. */
 export interface PadOptions {
@@ -79,7 +79,7 @@ export const pad: Reshaper<PadOptions> = reshaper({
     }
     return { fill: fill ?? (level === undefined ? "holes" : "level") };
   },
-  grid: ({ options, from }) => keptGrid(from, regionOf(options, from)),
+  grid: ({ options, from }) => partGrid(from, regionOf(options, from)),
   prepare({ input, options }) {
     const { fill, level = 0 } = options, padded = regionOf(options, input.grid);
     const grows = padded.width > input.grid.width || padded.height > input.grid.height;

@@ -23,6 +23,9 @@ interface Patch extends Field {
   readonly holes: boolean;
 }
 
+/** The side of the blocks of a piece, each of which is sampled at the steps of its middle. */
+export const BLOCK = 64;
+
 let scratch = new Float32Array();
 
 /** Fills those cells of a block whose centre lies on a height. */
@@ -110,6 +113,12 @@ const extended = hotLoop((data: Float32Array, width: number): Float32Array => {
   return points;
 });
 
+/** For each cell of a row: its first point, how far past it lies, and the heights of its four rows. */
+const FIRSTS = new Int32Array(BLOCK),
+  PASTS = new Float64Array(2 * BLOCK),
+  ROWS = new Float64Array(4 * BLOCK);
+
+/** It goes in passes, as the steps of one cell would each wait for the last. */
 const interpolateRow = hotLoop((
   row: Float32Array,
   patch: Patch,
@@ -118,33 +127,65 @@ const interpolateRow = hotLoop((
   line: number,
   steps: Pair,
 ): void => {
-  const { data, points, holes } = patch, width = patch.width | 0, y = line + 0.5;
-  const left = +patch.x, top = +patch.y, start = first + 0.5;
+  const { data, points } = patch, width = patch.width | 0, count = row.length | 0;
+  const firsts = FIRSTS, pasts = PASTS, rows = ROWS;
+  const left = +patch.x, top = +patch.y, start = first + 0.5, y = line + 0.5;
   const u0 = factorAt(piece, COLUMN, y) - 0.5, v0 = factorAt(piece, ROW, y) - 0.5;
   const u1 = factorAt(piece, COLUMN + 1, y), v1 = factorAt(piece, ROW + 1, y);
   const u2 = factorAt(piece, COLUMN + 2, y), v2 = factorAt(piece, ROW + 2, y);
-  const shareU = meanShareOf(steps[0]), radiusU = radiusOf(steps[0]);
-  const shareV = meanShareOf(steps[1]), radiusV = radiusOf(steps[1]);
-  const scaleU = shareU / (6 * radiusU * radiusU), cubicU = (1 - shareU) / 2;
-  const scaleV = shareV / (6 * radiusV * radiusV), cubicV = (1 - shareV) / 2;
-  for (let n = 0, count = row.length | 0; n < count; n++) {
+  for (let n = 0; n < count; n++) {
     const x = start + n, u = u0 + x * (u1 + x * u2), v = v0 + x * (v1 + x * v2);
-    const i = Math.floor(u), j = Math.floor(v), s = u - i, t = v - j;
-    const k = Math.imul(j - top | 0, width) + (i - left | 0) | 0;
-    if (holes && Number.isNaN(data[k + (s < 0.5 ? 0 : 1) + (t < 0.5 ? 0 : width)])) continue;
-    const p = shareU > 0 ? bendWeight(s, radiusU, scaleU) : 0, sharp = cubicU * s * (1 - s);
-    const q = shareU > 0 ? bendWeight(1 - s, radiusU, scaleU) : 0;
-    // The curve as plain weights, which is all that it takes unless it has to be held.
+    const i = Math.floor(u), j = Math.floor(v);
+    firsts[n] = Math.imul(j - top - 1 | 0, width) + (i - left - 1 | 0);
+    pasts[2 * n] = u - i;
+    pasts[2 * n + 1] = v - j;
+  }
+  let share = meanShareOf(steps[0]), radius = radiusOf(steps[0]);
+  let scale = share / (6 * radius * radius), cubic = (1 - share) / 2;
+  for (let n = 0; n < count; n++) {
+    const s = pasts[2 * n], sharp = cubic * s * (1 - s);
+    const p = share > 0 ? bendWeight(s, radius, scale) : 0;
+    const q = share > 0 ? bendWeight(1 - s, radius, scale) : 0;
+    // This is `curveAt` as plain weights. A call here, however rare, doubles the time of the loop.
     const wa = p - sharp * (1 - s), wd = q - sharp * s, wc = s + wa - 2 * wd;
-    let h0 = 0.5, h1 = 0.5, h2 = 0.5, h3 = 0.5;
-    for (let r = 0, at = k - width - 1 | 0; r < 4; r++, at = at + width | 0) {
+    for (let r = 4 * n, end = r + 4, at = firsts[n]; r < end; r++, at = at + width | 0) {
       const a = points[at], b = points[at + 1 | 0], c = points[at + 2 | 0], d = points[at + 3 | 0];
-      const rise = c - b, gain = wc * rise + (wa * (a - b) + wd * (d - b));
-      h0 = h1, h1 = h2, h2 = h3;
-      h3 = gain * (gain - rise) <= 0 ? b + gain : curveAt(a, b, c, d, s, p, q, sharp);
+      const rise = c - b;
+      let gain = wc * rise + (wa * (a - b) + wd * (d - b));
+      if (gain * (gain - rise) > 0) {
+        const soft = s * rise + p * (a - b + rise) + q * (d - c - rise);
+        gain = gain < 0
+          ? Math.max(gain, Math.min(0, rise, soft))
+          : Math.min(gain, Math.max(0, rise, soft));
+      }
+      rows[r] = b + gain;
     }
-    const above = shareV > 0 ? bendWeight(t, radiusV, scaleV) : 0;
-    const below = shareV > 0 ? bendWeight(1 - t, radiusV, scaleV) : 0;
-    row[n] = curveAt(h0, h1, h2, h3, t, above, below, cubicV * t * (1 - t));
+  }
+  for (let r = 0; patch.holes && r < 4 * count; r++) {
+    if (!Number.isNaN(rows[r])) continue;
+    const at = firsts[r >> 2] + (r & 3) * width, s = pasts[2 * (r >> 2)];
+    const p = bendWeight(s, radius, scale), q = bendWeight(1 - s, radius, scale);
+    rows[r] = curveAt(
+      points[at],
+      points[at + 1],
+      points[at + 2],
+      points[at + 3],
+      s,
+      p,
+      q,
+      cubic * s * (1 - s),
+    );
+  }
+  share = meanShareOf(steps[1]), radius = radiusOf(steps[1]);
+  scale = share / (6 * radius * radius), cubic = (1 - share) / 2;
+  for (let n = 0, holes = patch.holes; n < count; n++) {
+    const t = pasts[2 * n + 1], r = 4 * n;
+    if (holes) {
+      const under = firsts[n] + (pasts[2 * n] < 0.5 ? 1 : 2) + (t < 0.5 ? width : 2 * width);
+      if (Number.isNaN(data[under])) continue;
+    }
+    const p = share > 0 ? bendWeight(t, radius, scale) : 0;
+    const q = share > 0 ? bendWeight(1 - t, radius, scale) : 0;
+    row[n] = curveAt(rows[r], rows[r + 1], rows[r + 2], rows[r + 3], t, p, q, cubic * t * (1 - t));
   }
 });

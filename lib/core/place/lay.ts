@@ -7,7 +7,7 @@ import { hotLoop } from "../hot_loop.ts";
 import { type Kernel, kernel } from "../kernel.ts";
 import { averageInto } from "./average.ts";
 import { WIDEST_CURVE } from "./curve.ts";
-import { interpolateInto } from "./interpolate.ts";
+import { BLOCK, interpolateInto } from "./interpolate.ts";
 import type { Mapping } from "./mapping.ts";
 import {
   areaOf,
@@ -21,9 +21,6 @@ import {
   valueAt,
   wrapped,
 } from "./piece.ts";
-
-/** The side of the blocks of a piece, each of which is sampled at the steps of its middle. */
-const BLOCK = 64;
 
 /** The most cells of the source for one band, so that a cancel is prompt. */
 const BAND_SOURCE_CELLS = 2 ** 21;
