@@ -5,7 +5,7 @@ import { checkSize, type Grid, MAX_SIDE } from "../../lib/core/grid.ts";
 import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
 import { number } from "../../lib/core/options/numbers.ts";
 import { layRows } from "../../lib/core/place/lay.ts";
-import { affineLattice } from "../../lib/core/place/mapping.ts";
+import { affineLattice } from "../../lib/core/place/affine_lattice.ts";
 import { sourceOf } from "../../lib/core/place/piece.ts";
 
 /** Options for {@linkcode rotate}. */

@@ -2,12 +2,17 @@
 
 import { apply, type Georeference, inverse, type Transform } from "../georeference.ts";
 import { between, type Grid, isEmpty, type Pair, type Region, wholeOf } from "../grid.ts";
-import { suitsSpline } from "../resample.ts";
-import { COLUMN, type Lattice, latticeOf, ROW, type Sampling, sourceOf } from "./piece.ts";
-import { copiesOf, nearest, Quadtree, quartersOf } from "./quadtree.ts";
+import {
+  affineLattice,
+  middleOf,
+  samplingOf,
+  type Size,
+  SLACK,
+  stepsOf,
+} from "./affine_lattice.ts";
+import { type Lattice, latticeOf, sourceOf } from "./piece.ts";
+import { nearest, Quadtree, quartersOf } from "./quadtree.ts";
 import { conversionOf, periodOf, sameSystem } from "./system.ts";
-
-export { coveringGrid } from "./covering_grid.ts";
 
 /** A map from the columns and rows of a new grid to those of the grid that it is made from. */
 export interface Mapping {
@@ -27,11 +32,7 @@ export interface Mapping {
   overlaps(): boolean;
 }
 
-type Size = Pick<Grid, "width" | "height">;
 type PointMap = (column: number, row: number) => Pair;
-
-/** Cells line up if they are within this share of a cell all over the map, as headers round. */
-const SLACK = 0.002;
 
 /** The points along each side of a grid that show where it lies in another. */
 const SAMPLES = 13;
@@ -69,29 +70,6 @@ export async function mappingOf(to: Grid, from: Grid): Promise<Mapping> {
       isWithin(apply(inverse(toOld), ...back), to) ||
       reaches(wholeOf(to), { from, pointAt, sourceRegion }),
   };
-}
-
-/** The lattice of a transform from a new grid's cells to an old one's. It needs no place. */
-export function affineLattice(to: Size, from: Size, toOld: Transform, lap?: Pair): Lattice {
-  // Whether cells line up is judged where the grids meet, which may be far from the new one's corner.
-  const [x, y] = apply(inverse(toOld), ...middleOf(from))
-    .map((value, n) => Math.min(Math.max(value, 0), n ? to.height : to.width));
-  const most = lap ? Infinity : Math.max(from.width, from.height);
-  const axes = [toOld.slice(0, 3), toOld.slice(3)].map(([start, across, down]) => {
-    const [i, j] = [Math.round(across), Math.round(down)];
-    const offset = start + (across - i) * x + (down - j) * y, whole = Math.round(offset);
-    const drift = Math.abs(across - i) * Math.min(to.width, most) +
-      Math.abs(down - j) * Math.min(to.height, most);
-    const linesUp = Math.abs(i) + Math.abs(j) === 1 && drift < SLACK &&
-      Math.abs(offset - whole) < SLACK;
-    return { linesUp, factors: linesUp ? [whole, i, j] : [start, across, down] };
-  });
-  const factors = axes.flatMap(({ factors: [start, i, j] }) => [start, i, 0, j, 0, 0, 0, 0, 0]);
-  const sampling = samplingOf(from, lap, stepsOf(toOld));
-  const pieces = copiesOf(Float64Array.of(0, 0, to.width, to.height, ...factors), sampling, lap);
-  const copies = axes.every(({ linesUp }) => linesUp) &&
-    pieces.every((piece) => Number.isInteger(piece[COLUMN]) && Number.isInteger(piece[ROW]));
-  return latticeOf(copies ? { ...sampling, method: "copy" } : sampling, pieces);
 }
 
 async function projectedMapping(to: Grid, from: Grid, lap: Pair | undefined): Promise<Mapping> {
@@ -142,17 +120,6 @@ async function lapOf({ transform, crs }: Georeference): Promise<Pair | undefined
   return [x, y];
 }
 
-function samplingOf({ width, height }: Size, lap: Pair | undefined, steps: Pair): Sampling {
-  const columns = lap?.[1] === 0 ? Math.abs(lap[0]) : 0;
-  const period = Number.isInteger(columns) && columns <= width ? columns : 0;
-  const method = suitsSpline([1 / steps[0], 1 / steps[1]]) ? "spline" : "cubic";
-  return { width, height, period, method };
-}
-
-function stepsOf([, a, b, , c, d]: Transform): Pair {
-  return [Math.hypot(a, b), Math.hypot(c, d)];
-}
-
 function stepsAt(pointAt: PointMap, [i, j]: Pair, lap: Pair | undefined): Pair {
   const small = 1 / 64, here = pointAt(i, j);
   const [across, down] = [pointAt(i + small, j), pointAt(i, j + small)]
@@ -197,10 +164,6 @@ function reaches(
 function samplesOf({ width, height }: Size): Pair[] {
   const along = Array.from({ length: SAMPLES }, (_, k) => (k + 0.5) / SAMPLES);
   return along.flatMap((v) => along.map((u): Pair => [u * width, v * height]));
-}
-
-function middleOf({ width, height }: Size): Pair {
-  return [width / 2, height / 2];
 }
 
 function isWithin([x, y]: Pair, { width, height }: Size): boolean {
