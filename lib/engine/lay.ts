@@ -60,8 +60,8 @@ const LAY: Definition = {
 };
 
 /** A placed terrain on another placed grid, with holes beyond its edge. */
-export function laidOn(input: Terrain, grid: Grid): Terrain {
-  return new Terrain(LAY, { grid }, input);
+export function laidOn(input: Terrain, grid: Grid, note?: string): Terrain {
+  return new Terrain(LAY, { grid, note }, input);
 }
 
 /**
@@ -85,7 +85,7 @@ export async function layingOf(
   const assumed = !a === !b
     ? ""
     : `, taking ${(a ? map : own).label} to be in ${nameOf(a ?? b)}, as it names no system`;
-  return new Terrain(LAY, { grid, note: `laid ${own.label} by its place${assumed}` }, input);
+  return laidOn(input, grid, `laid ${own.label} by its place${assumed}`);
 }
 
 /**
@@ -105,7 +105,8 @@ export async function reducedFor(
     );
     if (cut[0] === sides[0] && cut[1] === sides[1]) break;
     const grid = resized(reduced.grid, cut[0], cut[1]);
-    reduced = { terrain: laidOn(reduced.terrain, grid), grid };
+    const note = `shrank it to ${cut[0]} × ${cut[1]} cells first`;
+    reduced = { terrain: laidOn(reduced.terrain, grid, note), grid };
     steps = [steps[0] * cut[0] / sides[0], steps[1] * cut[1] / sides[1]];
   }
   return reduced.grid === from ? undefined : reduced;
