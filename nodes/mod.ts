@@ -12,6 +12,7 @@ import { flyby as _flyby, type FlybyOptions } from "./draw/flyby.ts";
 import { mesh as _mesh, type MeshOptions } from "./draw/mesh.ts";
 import { normals as _normals, type NormalsOptions } from "./draw/normals.ts";
 import { shade as _shade, type ShadeOptions } from "./draw/shade.ts";
+import { slope as _slope, type SlopeOptions } from "./draw/slope.ts";
 import { splat as _splat, type SplatOptions } from "./draw/splat.ts";
 
 export * from "./io/mod.ts";
@@ -93,7 +94,7 @@ export const flyby: Output<FlybyOptions> = /* @__PURE__ */ withImports(_flyby);
 export const mesh: Output<MeshOptions> = /* @__PURE__ */ withImports(_mesh);
 
 /**
- * Writes a normal map, as a PNG.
+ * Writes a normal map, as a PNG or a GeoTIFF.
  *
  * @example
  * ```ts
@@ -104,7 +105,7 @@ export const mesh: Output<MeshOptions> = /* @__PURE__ */ withImports(_mesh);
 export const normals: Output<NormalsOptions> = /* @__PURE__ */ withImports(_normals);
 
 /**
- * Draws the terrain from above, lit by the sun and coloured by height, as a PNG.
+ * Draws the terrain from above, lit by the sun and coloured by height.
  *
  * @example
  * ```ts
@@ -115,7 +116,18 @@ export const normals: Output<NormalsOptions> = /* @__PURE__ */ withImports(_norm
 export const shade: Output<ShadeOptions> = /* @__PURE__ */ withImports(_shade);
 
 /**
- * Writes texture weights that sum to one, as PNG.
+ * Writes the ground's slope in degrees, or its aspect or curvature.
+ *
+ * @example
+ * ```ts
+ * import { noise, slope } from "../mod.ts";
+ * const png = await slope(noise(), { measure: "aspect", size: 64 });
+ * ```
+ */
+export const slope: Output<SlopeOptions> = /* @__PURE__ */ withImports(_slope);
+
+/**
+ * Writes texture weights that sum to one, as PNG or GeoTIFF.
  *
  * @example
  * ```ts

@@ -15,25 +15,27 @@ export const LISTINGS: readonly {
   details?: string;
   options: Record<string, Pick<Option, "kind" | "summary" | "allowed" | "required" | "default">>;
 }[] = [
-  { "name":"read","family":"Files","path":"nodes/io/read.ts","summary":"Reads a heightmap from a file.","details":"It takes PNG, JPEG, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw files, ENVI and ESRI rasters, and the grids of other terrain tools. An image or a raw file of whole numbers that states no scale gives relative heights, from 0 for black to 1 for white, unless `range` makes them metres. A fully transparent cell is a hole, and so is a usual no-data value that stands far apart from the other heights. A folder, or a name with `*` or with `{x}` and `{y}`, reads a set of tiles as one terrain.", options: {
+  { "name":"read","family":"Files","path":"nodes/io/read.ts","summary":"Reads a heightmap from a file.","details":"It takes PNG, JPEG, WebP, BMP, TGA, TIFF and GeoTIFF, Terrain-RGB and Terrarium tiles, EXR, raw files, ENVI and ESRI rasters, and the grids of other terrain tools, also in a .gz or a .zip. An image or a raw file of whole numbers that states no scale gives relative heights, from 0 for black to 1 for white, unless `range` makes them metres. A fully transparent cell is a hole, and so is a usual no-data value that stands far apart from the other heights. A folder, or a name with `*` or with `{x}` and `{y}`, reads a set of tiles as one terrain. With `{z}` too, or as `.pmtiles`, they are web tiles.", options: {
     file: {"kind":"file","summary":"The file to read, or - for standard input.","allowed":"a file name","required":true},
     size: {"kind":"pair","summary":"Width and height of a raw file, in cells. Default: what its sidecar says, or a square.","allowed":"one or two whole numbers from 1 to 16777216 cells"},
-    cell: {"kind":"pair","summary":"Size of a cell along x and y, in metres. Default: what the file says, or 1.","allowed":"one or two numbers from 0.000001 to 1e7 m"},
+    cell: {"kind":"pair","summary":"Size of a cell in metres, which also grids scattered points. Default: the file's, or 1.","allowed":"one or two numbers from 0.000001 to 1e7 m"},
     range: {"kind":"pair","summary":"Metres that black and white stand for. Default: what the file says, or relative heights.","allowed":"two numbers from -1e9 to 1e9 m, the lower one first"},
-    format: {"kind":"choice","summary":"The file's format. Default: what its first bytes or its extension show.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
+    format: {"kind":"choice","summary":"The file's format. Default: what its first bytes or its extension show.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, webp, bmp, tga, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
     endian: {"kind":"choice","summary":"Byte order of a raw file. Default: what its sidecar says, or what looks like ground.","allowed":"little or big"},
     rowOrder: {"kind":"choice","summary":"The edge whose row comes first in a raw file. Default: what its sidecar says, or north.","allowed":"north or south"},
     channel: {"kind":"choice","summary":"The channel of a colour image that holds the heights.","allowed":"red, green, blue or alpha"},
-    signed: {"kind":"flag","summary":"Whether a raw file's whole numbers have a sign. Default: what they look like.","allowed":"true or false"},
+    base: {"kind":"number","summary":"Metres that black stands for in a code such as Terrain-RGB. Default: the format's.","allowed":"a number from -1e9 to 1e9 m"},
+    step: {"kind":"number","summary":"Metres that one level of blue stands for in such a code. Default: the format's.","allowed":"a number from 0.000001 to 50 m"},
+    signed: {"kind":"flag","summary":"Whether a raw file's or a code's whole numbers have a sign. Default: what they look like.","allowed":"true or false"},
     unit: {"kind":"choice","summary":"The unit of the heights in a GIS file or text. Default: what the file says.","allowed":"m, ft or us-ft"},
     nodata: {"kind":"text","summary":"A value that marks a hole, as stored. With none, usual ones such as -9999 stay heights.","allowed":"a number or none"},
     shared: {"kind":"number","summary":"Cells that neighbours in a set of numbered tiles share. Default: what their edges show.","allowed":"a whole number from 0 to 16777216 cells"},
     zoom: {"kind":"number","summary":"The zoom level to read from web tiles. Default: the deepest.","allowed":"a whole number from 0 to 30"},
   } },
-  { "name":"write","family":"Files","path":"nodes/io/write.ts","summary":"Writes the heights to a file.","details":"A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives 8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. `range` and `holes` are in the input's unit. The file appears whole or not at all, and may replace the job's own input.", options: {
+  { "name":"write","family":"Files","path":"nodes/io/write.ts","summary":"Writes the heights to a file.","details":"A PNG is 16-bit grey and carries its range, cell size and holes; `format` gives 8 bits, Terrain-RGB or Terrarium instead. A raw file gets a JSON sidecar that `read` uses. `range` and `holes` are in the input's unit. The file appears whole or not at all, and may replace the job's own input. A name with `{z}`, `{x}` and `{y}`, or one that ends in `.pmtiles`, gives web tiles, in Terrain-RGB by default.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     range: {"kind":"pair","summary":"Heights that black and white stand for; others are clipped. Default: the input's range.","allowed":"two numbers from -1e9 to 1e9, the lower one first"},
-    format: {"kind":"choice","summary":"The file's format. Default: the one that its extension names, or png with no file name.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
+    format: {"kind":"choice","summary":"The file's format. Default: the one that its extension names, or png with no file name.","allowed":"png, png8, terrain-rgb, terrarium, tiff, r8, r16, raw, r32, exr, asc, hf2, hfz or npy"},
     endian: {"kind":"choice","summary":"Byte order of a raw file. Default: little.","allowed":"little or big"},
     rowOrder: {"kind":"choice","summary":"The edge whose row comes first in a raw file. Default: north.","allowed":"north or south"},
     holes: {"kind":"number","summary":"The height to write in place of holes. Default: none, so they stay holes.","allowed":"a number from -1e9 to 1e9"},
@@ -132,10 +134,11 @@ export const LISTINGS: readonly {
     iterations: {"kind":"number","summary":"Stops after this many passes, about five for each cell of a slide. Default: until it rests.","allowed":"a whole number from 1 to 2000"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
-  { "name":"blend","family":"Shape","path":"nodes/shape/blend.ts","summary":"Combines the input with a second terrain.","details":"If either terrain is in metres, so is the result, and the other's relative heights are scaled by the world's `height`; `multiply` takes them as a plain factor. Where the second terrain has a hole, the input stays as it is.", options: {
+  { "name":"blend","family":"Shape","path":"nodes/shape/blend.ts","summary":"Combines the input with a second terrain.","details":"If either terrain is in metres, so is the result, and the other's relative heights are scaled by the world's `height`; `multiply` takes them as a plain factor. Where the second terrain has a hole, the input stays as it is. One that has a place is laid by it, and ends in holes. With a `feather`, `mix` puts it in the input's place, and over the input's holes.", options: {
     with: {"kind":"terrain","summary":"The second terrain.","allowed":"a terrain","required":true},
     mode: {"kind":"choice","summary":"How the two heights are combined.","allowed":"mix, add, subtract, multiply, max, min or difference","default":"mix"},
-    opacity: {"kind":"number","summary":"How far the input moves toward the combination. Default: 0.5 for mix and 1 otherwise.","allowed":"a number from 0 to 1"},
+    opacity: {"kind":"number","summary":"How far the input moves toward the combination. Default: 1, or 0.5 for mix with no feather.","allowed":"a number from 0 to 1"},
+    feather: {"kind":"number","summary":"The width over which the second terrain fades in, from its edge and its holes.","allowed":"a number from 0 to 1000000 m"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
   { "name":"clamp","family":"Shape","path":"nodes/shape/clamp.ts","summary":"Levels off what lies above or below a height.","details":"Heights between the limits do not change. The range shrinks to the limits.", options: {
@@ -187,12 +190,22 @@ export const LISTINGS: readonly {
   { "name":"flip","family":"Grid","path":"nodes/grid/flip.ts","summary":"Mirrors the map.","details":"Each cell keeps its place on the earth, so a GIS shows a georeferenced map as before.", options: {
     axis: {"kind":"choice","summary":"The axis to reverse: x swaps left and right, y swaps top and bottom.","allowed":"x or y","default":"y"},
   } },
+  { "name":"pad","family":"Grid","path":"nodes/grid/pad.ts","summary":"Grows the map to a size, by adding cells around it.","details":"The old cells keep their heights, and their place on the earth.", options: {
+    size: {"kind":"pair","summary":"The new width and height, in cells.","allowed":"one or two whole numbers from 1 to 16777216 cells","required":true},
+    align: {"kind":"choice","summary":"Where the old map lies in the new one.","allowed":"top-left, top, top-right, left, centre, right, bottom-left, bottom or bottom-right","default":"centre"},
+    fill: {"kind":"choice","summary":"What the new cells get. Default: level if one is given, and else holes.","allowed":"holes, level or edge"},
+    level: {"kind":"number","summary":"The height of the new cells, in the input's unit. Default: 0.","allowed":"a number from -1e9 to 1e9"},
+  } },
+  { "name":"reproject","family":"Grid","path":"nodes/grid/reproject.ts","summary":"Puts a georeferenced map into another coordinate system.","details":"The new map is north up, has square cells, and just covers the old one; beyond that it has holes. Heights are resampled as by `resample`, and keep their vertical datum.", options: {
+    crs: {"kind":"text","summary":"The new coordinate system, such as EPSG:32633, or utm for the zone of the map's centre.","allowed":"a code such as EPSG:32633, or utm","required":true},
+    cell: {"kind":"number","summary":"The side of a new cell on the ground. Default: one that keeps the area of a cell.","allowed":"a number from 0.001 to 1e7 m"},
+  } },
   { "name":"resample","family":"Grid","path":"nodes/grid/resample.ts","summary":"Cuts the same ground into more or fewer cells.","details":"Give `size` or `cell`. Shrinking averages, so it does not alias. Enlarging follows a cubic that never overshoots; past 2.5 times it is a spline that shows no facets, and rounds off sharp summits. Holes do not spread.", options: {
     size: {"kind":"pair","summary":"The new width and height, in cells.","allowed":"one or two whole numbers from 1 to 16777216 cells"},
     cell: {"kind":"pair","summary":"The new size of a cell, in metres. It is adjusted so that whole cells span the ground.","allowed":"one or two numbers from 0.000001 to 1e7 m"},
   } },
-  { "name":"rotate","family":"Grid","path":"nodes/grid/rotate.ts","summary":"Turns the map by quarter turns.","details":"Each cell keeps its place on the earth, so a GIS shows a georeferenced map as before.", options: {
-    angle: {"kind":"number","summary":"How far to turn clockwise, or anticlockwise if it is negative.","allowed":"a multiple of 90 from -360 to 360°","default":90},
+  { "name":"rotate","family":"Grid","path":"nodes/grid/rotate.ts","summary":"Turns the map by any angle.","details":"Quarter turns change no height. At other angles the map grows to hold the turned ground, its cells are square, and its corners are holes. The ground keeps its place on the earth, so a GIS shows a georeferenced map as before.", options: {
+    angle: {"kind":"number","summary":"How far to turn clockwise, or anticlockwise if it is negative.","allowed":"a number from -360 to 360°","default":90},
   } },
   { "name":"scale","family":"Grid","path":"nodes/grid/scale.ts","summary":"Shrinks or enlarges the ground and its heights alike, so that slopes stay the same.","details":"The number of cells stays, a height of 0 stays 0, and the result is in metres. It is a model of the ground and no longer a place on the earth, so it has no georeference.", options: {
     extent: {"kind":"number","summary":"The new length of the map's longer side.","allowed":"a number from 0.001 to 1e7 m","required":true},
@@ -314,14 +327,14 @@ export const LISTINGS: readonly {
     region: {"kind":"list","summary":"Builds only these cells, which match the whole map and join up with any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
-  { "name":"normals","family":"Draw","path":"nodes/draw/normals.ts","summary":"Writes a normal map, as a PNG.","details":"The picture has a pixel for each cell. Red points right and blue up from the ground. Slopes are true ones, from the heights and the cell's size in metres. A hole is level.", options: {
+  { "name":"normals","family":"Draw","path":"nodes/draw/normals.ts","summary":"Writes a normal map, as a PNG or a GeoTIFF.","details":"The picture has a pixel for each cell. Red points right and blue up from the ground. Slopes are true ones, from the heights and the cell's size in metres. A hole is level.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     green: {"kind":"choice","summary":"Green points up the map for opengl, down for directx. Default: the engine's, or opengl.","allowed":"opengl or directx"},
     exaggeration: {"kind":"number","summary":"Multiplies the slopes.","allowed":"a number from 0 to 1000000","default":1},
     region: {"kind":"list","summary":"Builds only these cells, which match the whole map and join up with any other region.","allowed":"{x, y, width, height} or, in a flag, four numbers such as -64,0,65,65","required":false},
     lod: {"kind":"number","summary":"In an endless world, builds every 2ⁿth cell, and region counts in those. Default: 0.","allowed":"a whole number from 0 to 20"},
   } },
-  { "name":"shade","family":"Draw","path":"nodes/draw/shade.ts","summary":"Draws the terrain from above, lit by the sun and coloured by height, as a PNG.","details":"The picture has a pixel for each cell, and holes are transparent. The palette spans the heights that most cells have, so spikes do not wash it out. `grey` writes one channel, with the values of `gdaldem hillshade`. Relative heights that use under half of 0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.", options: {
+  { "name":"shade","family":"Draw","path":"nodes/draw/shade.ts","summary":"Draws the terrain from above, lit by the sun and coloured by height.","details":"The picture is a PNG, or a GeoTIFF if it is named `.tif`. It has a pixel for each cell, but a PNG of the whole map is widened or narrowed to true proportions if cells are not square. Holes are transparent. The palette spans the heights that most cells have, so spikes do not wash it out. `grey` writes one channel, with the values of `gdaldem hillshade`. Relative heights that use under half of 0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     palette: {"kind":"text","summary":"Colours from the lowest height to the highest; grey is a plain hillshade.","allowed":"terrain, desert, arctic, volcanic, dusk, dawn, forest, alpine, night, ink, chalk, random, grey, or up to 256 CSS colours such as navy,#fc9","default":"terrain"},
     azimuth: {"kind":"number","summary":"Where the sun is, clockwise from north: 0 is the top of the map, 90 its right.","allowed":"a number from 0 to 360°","default":315},
@@ -330,8 +343,14 @@ export const LISTINGS: readonly {
     shadows: {"kind":"flag","summary":"Casts soft shadows, which are longer at a lower altitude.","allowed":"true or false","default":false},
     occlusion: {"kind":"flag","summary":"Darkens ground by how much of the sky is hidden from it.","allowed":"true or false","default":false},
     seaLevel: {"kind":"number","summary":"Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights.","allowed":"a number from -1e9 to 1e9"},
+    keepGrid: {"kind":"flag","summary":"Gives a PNG a pixel for each cell, even if cells are not square.","allowed":"true or false","default":false},
   } },
-  { "name":"splat","family":"Draw","path":"nodes/draw/splat.ts","summary":"Writes texture weights that sum to one, as PNG.","details":"Up to four layers go in the red, green, blue and alpha of one image. A name with `{layer}` in it gives a grey image for each, counted from 0, and so does any name with `--for unreal`. The bytes of a cell sum to exactly 255, and what no layer claims goes to the first.", options: {
+  { "name":"slope","family":"Draw","path":"nodes/draw/slope.ts","summary":"Writes the ground's slope in degrees, or its aspect or curvature.","details":"A `.tif`, `.asc` or `.npy` holds the values, and a PNG is 16-bit grey. Slope and aspect are Horn's, as in `gdaldem`. Aspect is the way downhill, in degrees clockwise from the north of the map's system; level ground has none, and is a hole. Curvature is the change of slope for each metre, positive on ridges and negative in valleys.", options: {
+    file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
+    measure: {"kind":"choice","summary":"How steep the ground is, which way it faces, or how it bends.","allowed":"slope, aspect or curvature","default":"slope"},
+    range: {"kind":"pair","summary":"What black and white stand for in a PNG. Default: 0,90 for slope, and 0,360 for aspect.","allowed":"two numbers from -1e9 to 1e9, the lower one first"},
+  } },
+  { "name":"splat","family":"Draw","path":"nodes/draw/splat.ts","summary":"Writes texture weights that sum to one, as PNG or GeoTIFF.","details":"Up to four layers go in the red, green, blue and alpha of one image. A name with `{layer}` in it gives a grey image for each, counted from 0, and so does any name with `--for unreal`. The bytes of a cell sum to exactly 255, and what no layer claims goes to the first.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     layer: {"kind":"terrains","summary":"Each texture's weight, read as a mask is.","allowed":"a list of 1 to 32 items, each a terrain","required":true},
     mode: {"kind":"choice","summary":"Layers share a cell by their weights, or each covers those before it.","allowed":"share or cover","default":"share"},

@@ -47,7 +47,9 @@ export const READER = "read";
 
 /** The option of `compare` that is not the reader's. */
 export const PICTURE: Option<string | undefined> = {
-  ...file("Draws where they differ, as a PNG: blue where B is lower, red where it is higher."),
+  ...file(
+    "Draws where they differ, as a PNG or GeoTIFF: blue where B is lower, red where it is higher.",
+  ),
   required: false,
 };
 

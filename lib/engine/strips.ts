@@ -88,7 +88,7 @@ export async function windowOf(
 }
 
 /** Computes a whole map for later readers: into memory, or else into a spill. */
-async function holdWhole(job: Job, step: Step): Promise<void> {
+export async function holdWhole(job: Job, step: Step): Promise<void> {
   const whole = wholeOf(step.grid);
   if (bytesOf(whole) > job.memory.limit / 4 - job.memory.pinned) {
     await spillStrips(job, step, whole);

@@ -1,6 +1,5 @@
 // Everything that can be known to be wrong with a job's files is found here, before work starts.
 
-import { wholeOf } from "../core/grid.ts";
 import { removeOutdated } from "./part.ts";
 import { groupBy } from "../core/portable.ts";
 import { unknownPart } from "../io/files/destination.ts";
@@ -112,7 +111,7 @@ export async function checkOutput(step: Step, world: World, file?: string, recor
     isFree: (path) => record.isFree(path),
   };
   try {
-    if (trial) await removeOutdated(step, wholeOf(grid), file!, trial);
+    if (trial) await removeOutdated(file!, trial);
     const input = expectedOf(inputs.input);
     await node.check?.({ options, file, grid, input, engine: world.for, beside: trial });
   } catch (error) {

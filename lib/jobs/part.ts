@@ -11,25 +11,25 @@ import type { Step } from "../engine/step.ts";
 /** The part of an output that goes in a file: the whole map, or a tile. */
 export function partOf(step: Step, area: Region, file: string, staging: Staging): Part {
   const { node, report } = step;
-  const beside = (path: string, action: (beside: Beside) => void | Promise<void>) =>
+  const beside = (path: string, action: (beside: Beside) => void | Promise<void>, last = false) =>
     staging.beside(path, async (beside) => {
       try {
         await action(beside);
       } catch (error) {
         throw blame(node.name, error);
       }
-    });
+    }, { last });
   return {
     area,
     file,
     async save(content, path = file) {
       await staging.save(path, content);
       beside(path, async (beside) => {
-        for (const ending of await removeOutdated(step, area, path, beside)) {
+        for (const ending of await removeOutdated(path, beside)) {
           const note = `removed the ${ending} of the old file`;
           if (!report.notes.includes(note)) report.notes.push(note);
         }
-      });
+      }, true);
     },
     beside: (action) => beside(file, action),
   };
@@ -37,8 +37,6 @@ export function partOf(step: Step, area: Region, file: string, staging: Staging)
 
 /** Removes the companions of the file that an output replaces, and gives their endings. */
 export async function removeOutdated(
-  _step: Step,
-  _area: Region,
   file: string,
   beside: Beside,
 ): Promise<string[]> {

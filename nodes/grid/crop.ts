@@ -1,5 +1,6 @@
 import { UsageError } from "../../lib/core/errors.ts";
-import { keptGrid, regionOf } from "./crop/bounds.ts";
+import { partGrid } from "../../lib/core/place/part_grid.ts";
+import { regionOf } from "./crop/bounds.ts";
 import { copyRegion } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
@@ -52,7 +53,7 @@ export const crop: Reshaper<CropOptions> = reshaper({
       throw new UsageError("in map coordinates, give two opposite corners as from and to");
     }
   },
-  grid: ({ options, from }) => keptGrid(from, regionOf(options, from)),
+  grid: ({ options, from }) => partGrid(from, regionOf(options, from)),
   prepare: ({ input: { range, holes, grid }, options }) => (
     { range, holes, kept: regionOf(options, grid) }
   ),

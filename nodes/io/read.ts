@@ -19,7 +19,7 @@ export type { FormatName };
 export interface ReadOptions {
   /** Width and height of a raw file, in cells. Default: what its sidecar says, or a square. */
   size?: number | Pair;
-  /** Size of a cell along x and y, in metres. Default: what the file says, or 1. */
+  /** Size of a cell in metres, which also grids scattered points. Default: the file's, or 1. */
   cell?: number | Pair;
   /** Metres that black and white stand for. Default: what the file says, or relative heights. */
   range?: Pair;
@@ -67,13 +67,13 @@ export const read: Source<ReadOptions> = source({
     "states no scale gives relative heights, from 0 for black to 1 for white, unless `range` " +
     "makes them metres. A fully transparent cell is a hole, and so is a usual no-data value that " +
     "stands far apart from the other heights. A folder, or a name with `*` " +
-    "or with `{x}` and `{y}`, reads a set of tiles as one terrain.",
+    "or with `{x}` and `{y}`, reads a set of tiles as one terrain. With `{z}` too, or as `.pmtiles`, they are web tiles.",
   options: {
     size: mapSize(
       "Width and height of a raw file, in cells. Default: what its sidecar says, or a square.",
     ),
     cell: cellSize(
-      "Size of a cell along x and y, in metres. Default: what the file says, or 1.",
+      "Size of a cell in metres, which also grids scattered points. Default: the file's, or 1.",
     ),
     range: heights(
       "Metres that black and white stand for. Default: what the file says, or relative heights.",

@@ -1,4 +1,4 @@
-import { FORMAT_NAMES, type FormatName } from "../../lib/io/formats/table.ts";
+import { type FormatName, WRITABLE_NAMES } from "../../lib/io/formats/table.ts";
 import { bytesHeld, checkWriting, formatToWrite, writeFile } from "../../lib/io/formats/writing.ts";
 import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
@@ -45,7 +45,7 @@ export const write: Output<WriteOptions> = output({
     ),
     format: choice(
       "The file's format. Default: the one that its extension names, or png with no file name.",
-      FORMAT_NAMES,
+      WRITABLE_NAMES,
     ),
     endian: choice("Byte order of a raw file. Default: little.", ["little", "big"]),
     rowOrder: choice("The edge whose row comes first in a raw file. Default: north.", [

@@ -4,7 +4,7 @@ import { startTable } from "./measure.ts";
 /** The groups under each heading of that page. */
 const SECTIONS = {
   "Steps": ["kernels"],
-  "Whole processes": ["processes", "geotiff"],
+  "Whole processes": ["processes", "geotiff", "reproject", "slope"],
   "Repair and erosion": ["holes", "repair", "erosion"],
   "Memory and tiles": ["memory", "tiles"],
   "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],

@@ -31,7 +31,7 @@ export class Staging {
   readonly #owner?: string;
   readonly #staged = new Map<string, { path: string; target: string }>();
   readonly #removed = new Set<string>();
-  readonly #last: (() => void | Promise<void>)[] = [];
+  readonly #besides: { last: boolean; run(): void | Promise<void> }[] = [];
 
   private constructor({ record, breathe, owner }: StagingOptions) {
     this.#breathe = breathe;
@@ -85,22 +85,29 @@ export class Staging {
     this.#removed.add(path);
   }
 
-  /** Has `action` save or remove a file's companions, at the start of the commit. */
-  beside(file: string, action: (beside: Beside) => void | Promise<void>): void {
-    this.#last.push(() =>
+  /**
+   * Has `action` save or remove a file's companions, at the start of the commit. One that comes
+   * `last` sees which have been saved anew.
+   */
+  beside(
+    file: string,
+    action: (beside: Beside) => void | Promise<void>,
+    { last = false } = {},
+  ): void {
+    const run = () =>
       action({
         files: this.#files,
         save: (content, path) => this.save(path, content, file),
         remove: (path) => this.remove(path, file),
         isFree: (path) => this.#record.isFree(path),
-      })
-    );
+      });
+    this.#besides.push({ last, run });
   }
 
   /** Gives every saved file its name, and returns those names. */
   #commit(): Promise<string[]> {
     const turn = lastCommit.then(async () => {
-      for (const action of this.#last.splice(0)) await action();
+      for (const { run } of this.#besides.splice(0).sort((a, b) => +a.last - +b.last)) await run();
       await this.#breathe();
       return this.#rename();
     });

@@ -55,8 +55,8 @@ export interface Format {
   readonly span?: Pair;
   /** Whether it can store a hole. */
   readonly holes: boolean;
-  /** What its files have no room for, so that the report can say how to read one back. */
-  readonly forgets?: readonly ("cell" | "relative")[];
+  /** What its files have no room for. */
+  readonly forgets?: readonly ("cell" | "relative" | "place")[];
   /** For a format that takes its cell size from a north-up position: the one that it writes. */
   placement?(grid: Grid): Placement;
   /** Makes the file's bytes. A format without it can only be read. */
@@ -96,6 +96,8 @@ export interface Raster {
   /** For a mask beside it: the band that is read, and whether columns and rows are reversed. */
   readonly band?: number;
   readonly mirrored?: readonly [boolean, boolean];
+  /** True if its EXIF orientation has turned or mirrored it. */
+  readonly turned?: boolean;
   /** Set if the samples are whole numbers from 0 to this. Otherwise they are metres. */
   readonly top?: number;
   /** What those whole numbers stand for, if the file states it. */

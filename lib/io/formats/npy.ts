@@ -16,7 +16,7 @@ const TURNED_CELLS = 2 ** 24;
 /** A NumPy array of rows and columns, in metres unless it holds floats within 0..1. */
 export const npy: Format = {
   holes: true,
-  forgets: ["cell"],
+  forgets: ["cell", "place"],
   open(bytes) {
     const { byColumns, floats, unit, ...layout } = layoutOf(bytes);
     const { width, height } = layout;

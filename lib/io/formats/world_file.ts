@@ -1,7 +1,7 @@
 import type { Grid } from "../../core/grid.ts";
 import { apply } from "../../core/georeference.ts";
 import { groundCell } from "../../core/place/ground.ts";
-import { textOfSystem } from "../../core/place/system.ts";
+import { nameOf, textOfSystem } from "../../core/place/system.ts";
 import { basename } from "../../core/path.ts";
 import { worldFilesOf } from "./beside.ts";
 import { CELL_KEY } from "./companions.ts";
@@ -15,7 +15,7 @@ export async function savePlace(file: string, grid: Grid, { save, note }: Saving
   const [path] = worldFilesOf(file);
   await save(new TextEncoder().encode(lines.join("\n") + "\n"), path);
 
-  const system = crs && await textOfSystem(crs);
+  const system = crs && (await textOfSystem(crs) ?? (crs.epsg ? nameOf(crs) : undefined));
   const parts = [
     system && `<SRS>${system.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</SRS>`,
     await hasOwnCell(grid) &&
@@ -32,6 +32,6 @@ export async function savePlace(file: string, grid: Grid, { save, note }: Saving
 
 /** Whether a grid's cell is another than a reader would work out from its place. */
 async function hasOwnCell({ geo, width, height, cell }: Grid): Promise<boolean> {
-  const implied = await groundCell(geo!, width, height).catch(() => [NaN, NaN]);
+  const implied = await groundCell(geo!, width, height);
   return !cell.every((size, axis) => Math.abs(size / implied[axis] - 1) < 1e-6);
 }

@@ -9,7 +9,15 @@ import { lazy } from "../../core/lazy.ts";
 import { encodeArea } from "./encode_area.ts";
 import type { Format, Hints, Saving, Scaled } from "./format.ts";
 import { reportSamples } from "./report_samples.ts";
-import { checkFit, formatByExtension, type FormatName, FORMATS, unknownFormat } from "./table.ts";
+import {
+  checkFit,
+  checkNameToWrite,
+  formatByExtension,
+  type FormatName,
+  FORMATS,
+  unknownFormat,
+  WRITABLE_NAMES,
+} from "./table.ts";
 
 /** What a user can say about a file to write. */
 export interface FileWriteOptions extends Hints {
@@ -20,11 +28,15 @@ export interface FileWriteOptions extends Hints {
 
 const importing = () => lazy<typeof import("../targets/importer.ts")>("lib/io/targets/importer.ts");
 
+const placing = () =>
+  lazy<typeof import("../../core/place/part_grid.ts")>("lib/core/place/part_grid.ts");
+
 /** The format to write, if the options suit it. With no name to go by, it is PNG. */
 export function formatToWrite(options: FileWriteOptions): FormatName {
   const { file = "-", format } = options;
   const name = format ?? (file === "-" ? "png" : formatByExtension(file));
-  if (!name) throw unknownFormat(fileLabel(file, "write"));
+  checkNameToWrite(file, name);
+  if (!name) throw unknownFormat(fileLabel(file, "write"), WRITABLE_NAMES);
   checkFit(name, "write", options);
   return name;
 }
@@ -99,7 +111,10 @@ export async function writeFile(
   const reached = { min: Infinity, max: -Infinity, clipped: 0 };
   let first: Region & { tileSize?: number } | undefined;
   await tools.eachPart(async ({ area, tileSize, file = "-", save, beside }) => {
-    const part = cropped(grid, area);
+    // Tiles with no place, and those for an engine, join only if they all have one cell size.
+    const part = grid.geo && !importer && !format.forgets?.includes("place")
+      ? await (await placing()).partGrid(grid, area)
+      : cropped(grid, area);
     const encode = encodeArea(input, area, { sampling, reached, parallel });
     const sheet = { grid: part, relative, range, holes: keepsHoles, encode };
     await save(format.write!(sheet, options));
@@ -128,7 +143,7 @@ export async function writeFile(
     const { reportPlacement } = await lazy<typeof import("./placement.ts")>(
       "lib/io/formats/placement.ts",
     );
-    reportPlacement(format.placement(grid), grid, note);
+    await reportPlacement(format.placement(grid), grid, note);
   }
   importer?.report(first!, range, note);
 }

@@ -69,7 +69,7 @@ export class Level implements Resource {
       whole.data.fill(NaN);
       for (const [region, needed] of piecesOf(tile.area, mapping, most)) {
         const out = region === tile.area ? whole : memory.takeField(region);
-        await input.window(needed, (field) => layInto(out, field, mapping, tools));
+        await input.window(needed, (field) => layInto(out, field, mapping, tools, input.range));
         if (out === whole) continue;
         copyRegion(whole, out, region);
         memory.release(out.data.buffer);

@@ -1,15 +1,14 @@
-import type { Input, Tools } from "../../core/definition.ts";
+import type { Tools } from "../../core/definition.ts";
 import { UsageError } from "../../core/errors.ts";
-import { covers, type Grid, wholeOf } from "../../core/grid.ts";
+import type { Grid } from "../../core/grid.ts";
 import { Resources } from "../../core/portable.ts";
 import type { Part } from "../../core/spec.ts";
 import { counted, fileLabel } from "../../core/text.ts";
 import type { Job } from "../../engine/job.ts";
-import { bytesOf } from "../../engine/memory.ts";
 import type { Plan } from "../../engine/plan.ts";
 import { inputOf, prepare } from "../../engine/prepare.ts";
-import { Spill } from "../../engine/spill.ts";
-import { contextOf, setSpill, type Step } from "../../engine/step.ts";
+import { holdWhole } from "../../engine/strips.ts";
+import { contextOf, type Step } from "../../engine/step.ts";
 import { gathered } from "../../io/files/content.ts";
 import type { FileRecord } from "../../io/files/record.ts";
 import type { Staging } from "../../io/files/staging.ts";
@@ -110,7 +109,7 @@ export class WebMap {
             const deeper = input.level, level = input.level = held.use(new Level(zoom, tools));
             if (deeper) await level.halve(deeper, job, tools);
             else {
-              await holdWhole(job, source, input.original);
+              if (!source.spill) await holdWhole(job, source);
               await level.lay(input.original, job, tools);
             }
             deeper?.dispose();
@@ -215,21 +214,6 @@ export class WebMap {
     const [{ index }] = destinations.values();
     if (!isArchive(index)) note(`described in ${fileLabel(index, "write")}`, { tileJson: index });
   }
-}
-
-/** Computes a map once, into memory or onto the disk, for the many windows that follow. */
-async function holdWhole(job: Job, step: Step, input: Input): Promise<void> {
-  const whole = wholeOf(step.grid), { memory } = job;
-  if (bytesOf(whole) <= memory.limit / 4 - memory.pinned) {
-    return await input.window(whole, () => {});
-  }
-  const spill = step.spill && covers(step.spill.region, whole) ? undefined : Spill.open(job, whole);
-  if (!spill) return;
-  for await (const { rows, field } of input.strips()) {
-    await spill.write(field, rows);
-    if (!spill.isOpen) return;
-  }
-  setSpill(step, spill);
 }
 
 async function zoomsOf({ world }: Job, step: Step) {

@@ -1,6 +1,7 @@
 import type { Content, Input, StripOptions, Tools } from "../../../lib/core/definition.ts";
 import { MAX_HEIGHT } from "../../../lib/core/field.ts";
-import { cropped, type Pair } from "../../../lib/core/grid.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
+import { partGrid } from "../../../lib/core/place/part_grid.ts";
 import { sharedBuffer } from "../../../lib/core/portable.ts";
 import type { CheckContext, OutputContext } from "../../../lib/core/spec.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
@@ -8,7 +9,7 @@ import { batchesOf, encodeArea } from "../../../lib/io/formats/encode_area.ts";
 import type { MapToWrite } from "../../../lib/io/formats/format.ts";
 import { checkPlace, placerOf } from "../../../lib/io/formats/picture/place.ts";
 import { FORMATS } from "../../../lib/io/formats/table.ts";
-import { quantityTiff } from "../../../lib/io/formats/tiff/picture.ts";
+import { writeTiff } from "../../../lib/io/formats/tiff/write.ts";
 import { groundScaleOf } from "../../../lib/render/hillshade.ts";
 import { mayShowHoles } from "../../../lib/render/overview.ts";
 import { formatOfSlope } from "./format.ts";
@@ -55,14 +56,14 @@ export async function saveSlope(
   await tools.eachPart(async (part) => {
     const { area, file, save, beside } = part;
     const encode = encodeArea(values, area, { sampling, reached, parallel });
-    const map = { grid: cropped(grid, area), relative: false, range, holes, encode };
+    const map = { grid: await partGrid(grid, area), relative: false, range, holes, encode };
     if (format) {
       await save(format.write!(map, {}));
       beside?.((beside) => format.saveBeside?.(file!, map, {}, { ...beside, note() {} }));
     } else if (png) {
       place(part, map.grid);
       await save(await greyPng(map, `${measure}: ${legend}`));
-    } else await save(quantityTiff(map, measure, UNITS[measure]));
+    } else await save(writeTiff(map, { name: measure, unit: UNITS[measure] }));
   });
 
   const { min, max, clipped } = reached;

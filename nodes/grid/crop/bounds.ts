@@ -1,10 +1,8 @@
 import { UsageError } from "../../../lib/core/errors.ts";
-import { lazy } from "../../../lib/core/lazy.ts";
 import { apply, type Transform } from "../../../lib/core/georeference.ts";
 import {
   between,
   covers,
-  cropped,
   type Grid,
   type Pair,
   type Region,
@@ -52,22 +50,6 @@ export function regionOf(rectangle: Rectangle, grid: Grid): Region {
   if (!covers(wholeOf(grid), region)) throw refusal("the region goes outside the map");
   if (region.width * region.height === 0) throw refusal("the region holds no whole cell");
   return region;
-}
-
-/** A region as a map of its own. Where cells change across the map, its cells are those at its own centre. */
-export async function keptGrid(from: Grid, region: Region): Promise<Grid> {
-  const kept = cropped(from, region);
-  if (!from.geo?.crs) return kept;
-  const { groundCell } = await lazy<typeof import("../../../lib/core/place/ground.ts")>(
-    "lib/core/place/ground.ts",
-  );
-  const [old, now] = await Promise.all(
-    [from, kept].map(({ geo, width, height }) => groundCell(geo!, width, height)),
-  );
-  // A cell that the user gave stays as it is.
-  const implied = from.cell.every((size, axis) => Math.abs(size / old[axis] - 1) < 1e-6);
-  const moved = now.some((size, axis) => size !== old[axis]);
-  return implied && moved && now[0] > 0 ? { ...kept, cell: now } : kept;
 }
 
 function transformOf(units: Rectangle["units"], { cell, geo }: Grid): Transform {

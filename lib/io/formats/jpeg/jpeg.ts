@@ -24,6 +24,7 @@ export const jpeg: Format = {
     return {
       width,
       height,
+      turned: header.orientation > 1,
       top: 255,
       solid: false,
       read(out) {

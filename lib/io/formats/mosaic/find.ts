@@ -6,7 +6,7 @@ import { glob, namesIn } from "../../files/glob.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { isPattern } from "../../tiles/names.ts";
 import { fileLabel, listOf } from "../../../core/text.ts";
-import { formatByExtension, type FormatName, FORMATS } from "../table.ts";
+import { formatByExtension, type FormatName, FORMATS, PACKED } from "../table.ts";
 
 /** A file of a set. Its name may give its column, and its row counted southwards. */
 export interface Found {
@@ -40,7 +40,7 @@ export async function findFiles(
   const found = (await glob(files, name, breathe))
     // A pattern that leaves the extension open also fits what lies beside the maps.
     .filter(({ path }) =>
-      !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld|hdr|msk|stx)$/i.test(path)
+      !name.endsWith("*") || !/\.(json|prj|xml|ovr|tfw|wld|hdr|msk|stx)(\.gz)?$/i.test(path)
     );
   if (found.length === 0) throw new DrumlinError(`no file matches ${fileLabel(name)}`);
   return found.map(({ path, numbers }) => (
@@ -49,8 +49,13 @@ export async function findFiles(
 }
 
 async function filesIn(files: Files, folder: string): Promise<Found[]> {
-  const found = (await namesIn(files, folder))
-    .filter((name) => !name.startsWith(".") && PLACED.includes(formatByExtension(name)!))
+  const names = new Set((await namesIn(files, folder)).filter((name) => !name.startsWith(".")));
+  // An archive counts unless it has been unpacked, and a zip of unknown content only if all are so.
+  const maps = [...names].filter((name) => {
+    const inner = name.replace(PACKED, "");
+    return PLACED.includes(formatByExtension(inner)!) && (inner === name || !names.has(inner));
+  });
+  const found = (maps.length > 0 ? maps : [...names].filter((name) => /\.zip$/i.test(name)))
     .map((name) => ({ path: join(folder, name) })).filter(({ path }) =>
       files.stat(path)?.kind === "file"
     );

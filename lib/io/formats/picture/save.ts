@@ -1,6 +1,7 @@
 import type { Input, Split, Strip, StripOptions, Tools } from "../../../core/definition.ts";
 import { UsageError } from "../../../core/errors.ts";
-import { checkSize, cropped, type Grid, MAX_FILE_CELLS, resized } from "../../../core/grid.ts";
+import { checkSize, type Grid, MAX_FILE_CELLS, resized } from "../../../core/grid.ts";
+import { partGrid } from "../../../core/place/part_grid.ts";
 import type { Part } from "../../../core/spec.ts";
 import { figure } from "../../../core/text.ts";
 import { batchesOf } from "../encode_area.ts";
@@ -38,7 +39,7 @@ export function pictureSaver(
 ): (part: Part, draw: Draw) => Promise<void> {
   const place = placerOf(tools);
   return async (part, draw) => {
-    const { area } = part, tiff = isTiff(part.file), cells = cropped(input.grid, area);
+    const { area } = part, tiff = isTiff(part.file), cells = await partGrid(input.grid, area);
     // Tiles and an engine's textures must lie cell on cell with the heights.
     const fitted = viewed && !tiff && !part.tileSize && !tools.engine;
     const grid = fitted ? inTrueProportions(cells, tools) : cells;
@@ -65,8 +66,8 @@ export function pictureSaver(
       return;
     }
     const chunks = channels === 1 && transparent ? [chunk("tRNS", Uint8Array.of(0, 0))] : [];
-    place(part, grid);
     await part.save(joinPng(layout, pieces<Piece>(), chunks));
+    place(part, grid);
   };
 }
 

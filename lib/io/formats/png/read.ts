@@ -12,6 +12,7 @@ import { parseCell, parseScale } from "./calibration.ts";
 import { type PngHeader, readHeader } from "./chunks.ts";
 import { ColouredPixel, hasAlpha, holdsRgbCode, pickerFor, topOf } from "./pixels.ts";
 import { readerFor } from "./readers.ts";
+import { listedHoles } from "./tile_mark.ts";
 
 type Samples = Omit<Raster, "width" | "height">;
 
@@ -32,12 +33,17 @@ export async function openPng(
   const samples = code
     ? { ...codedSamples(pixelsOf(bytes, header), code), literal: code === marked }
     : await greySamples(bytes, header, channel, tools);
+  const makeHoles = code && listedHoles(bytes, header);
   return {
     width: header.width,
     height: header.height,
     cell,
     sequential: !header.interlaced,
     ...samples,
+    async read(out, tools) {
+      await samples.read(out, tools);
+      makeHoles?.(out);
+    },
   };
 }
 

@@ -4,6 +4,12 @@ import { KEY } from "./tags.ts";
 
 // GDAL keeps what TIFF has no tag for in a small XML list, and carries it through conversions.
 
+/** What samples are, if they are not heights. */
+export interface Quantity {
+  name: string;
+  unit: string;
+}
+
 /** What the list says. */
 export interface Metadata {
   scale?: number;
@@ -11,6 +17,7 @@ export interface Metadata {
   /** The name of the heights' unit. */
   unit?: string;
   relative?: boolean;
+  quantity?: Quantity;
   /** A cell's size on the ground, in metres. */
   cell?: Pair;
   /** Where that was measured: the x and y of a corner, and the system's code in the keys. */
@@ -59,11 +66,14 @@ export function parseMetadata(xml: string, band: number): Metadata {
 }
 
 /** Makes the list. */
-export function formatMetadata({ relative, cell, measuredAt, nowhere, stamp }: Metadata): string {
+export function formatMetadata(
+  { relative, quantity, cell, measuredAt, nowhere, stamp }: Metadata,
+): string {
   const items = [
     relative
       ? `<Item name="DRUMLIN_HEIGHTS">relative</Item>`
-      : `<Item name="UNITTYPE" sample="0" role="unittype">metre</Item>`,
+      : `<Item name="UNITTYPE" sample="0" role="unittype">${quantity?.unit ?? "metre"}</Item>`,
+    quantity && `<Item name="DESCRIPTION" sample="0" role="description">${quantity.name}</Item>`,
     cell && `<Item name="DRUMLIN_CELL">${cell.join(" ")}</Item>`,
     measuredAt && `<Item name="DRUMLIN_CELL_AT">${measuredAt.join(" ")}</Item>`,
     nowhere ? `<Item name="DRUMLIN_PLACE">none</Item>` : "",

@@ -1,55 +1,30 @@
-import { LateHeader } from "../../files/content.ts";
+import type { LateHeader } from "../../files/content.ts";
 import type { Georeference } from "../../../core/georeference.ts";
 import type { Grid } from "../../../core/grid.ts";
 import type { MapToWrite } from "../format.ts";
 import { geoEntries, keysToWrite } from "./geokeys.ts";
-import { type Entry, tiffHeader } from "./header.ts";
-import { anchorOf, formatMetadata, stampOf } from "./metadata.ts";
+import type { Entry } from "./header.ts";
+import { anchorOf, formatMetadata, type Quantity, stampOf } from "./metadata.ts";
+import { stripedTiff } from "./striped.ts";
 import { rowsPerStrip, stripsOf } from "./strips.ts";
 import { TAG } from "./tags.ts";
 
-/** With more cells, floats that do not compress could take a file past 4 GiB. */
-const CLASSIC_CELLS = 0.85 * 2 ** 30;
-
-/** Makes a GeoTIFF of 32-bit floats, deflated, with NaN for holes. */
-export function writeTiff(map: MapToWrite): LateHeader {
-  const { width, height } = map.grid;
-  const rows = rowsPerStrip(width);
-  const counts = new Array<number>(Math.ceil(height / rows)).fill(0);
-  const offsets = counts.slice();
-  const entries: Entry[] = [
-    [TAG.width, "long", [width]],
-    [TAG.height, "long", [height]],
-    [TAG.bitsPerSample, "short", [32]],
-    [TAG.sampleFormat, "short", [3]],
-    [TAG.samplesPerPixel, "short", [1]],
-    [TAG.photometric, "short", [1]],
-    [TAG.planar, "short", [1]],
-    [TAG.compression, "short", [8]],
-    [TAG.predictor, "short", [3]],
-    [TAG.rowsPerStrip, "long", [Math.min(rows, height)]],
-    [TAG.stripOffsets, "offset", offsets],
-    [TAG.stripByteCounts, "long", counts],
+/** Makes a GeoTIFF of 32-bit floats, deflated, with NaN for holes: heights, or another `quantity`. */
+export function writeTiff(map: MapToWrite, quantity?: Quantity): LateHeader {
+  const { grid } = map;
+  return stripedTiff({ ...grid, bits: 32, channels: 1, rows: rowsPerStrip(grid.width) }, [
     [TAG.gdalNodata, "text", "nan"],
-    ...meaningEntries(map.grid, map.relative),
-  ];
-  const header = () => tiffHeader(entries, width * height > CLASSIC_CELLS);
-  async function* body() {
-    let at = header().length, k = 0;
-    for await (const strip of stripsOf(map)) {
-      offsets[k] = at;
-      at += counts[k++] = strip.length;
-      yield strip;
-    }
-  }
-  return new LateHeader(header, body());
+    ...meaningEntries(grid, map.relative, quantity),
+  ], stripsOf(map));
 }
 
-function meaningEntries(
+/** The tags that say where a grid lies, and what its samples are. */
+export function meaningEntries(
   { width, height, cell, cellAssumed, geo }: Grid,
   relative: boolean,
+  quantity?: Quantity,
 ): Entry[] {
-  const keys = keysToWrite(geo?.crs, relative);
+  const keys = keysToWrite(geo?.crs, relative || !!quantity);
   // Other programs take a cell's size only from a transform. This one is in metres from the south-west.
   const nowhere = !geo && !cellAssumed;
   const frame: Georeference | undefined = nowhere
@@ -57,6 +32,7 @@ function meaningEntries(
     : geo;
   const metadata = formatMetadata({
     relative,
+    quantity,
     cell: cellAssumed ? undefined : cell,
     measuredAt: geo && anchorOf(geo, keys),
     nowhere,

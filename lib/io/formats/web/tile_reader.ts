@@ -1,11 +1,9 @@
 import type { Tools } from "../../../core/definition.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import { fileLabel } from "../../../core/text.ts";
-import { openBytes } from "../../files/bytes.ts";
 import { NodataGuess, type SampleBand } from "../guess_nodata.ts";
 import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
 import type { Encoding } from "./tile_json.ts";
-import { listedHoles } from "../png/tile_mark.ts";
 import type { StoredTile, TileSet } from "./tile_set.ts";
 
 /** Decoded tiles are kept while they take no more than this, since strips and windows overlap. */
@@ -97,14 +95,12 @@ export class TileReader {
 
   #decode(tile: StoredTile, data: Float32Array, tools: Tools): Promise<void> {
     return named(this.#name, tile, async () => {
-      const file = tile.file(), opened = await this.#open(file, tools);
-      const { width, height } = opened.grid, bytes = await openBytes(file, tools);
+      const opened = await this.#open(tile.file(), tools);
+      const { width, height } = opened.grid;
       try {
         const out = { x: 0, y: 0, width, height, data };
         await opened.read(out, tools);
-        listedHoles(bytes, out)?.(out);
       } finally {
-        bytes.close();
         opened.close?.();
       }
     });

@@ -78,6 +78,8 @@ Deno.test("tiles that are read and written keep their samples, numbers and size"
     await write(read(`${first}/{z}/{x}/{y}.png`), `${first}.pmtiles`);
     await write(read(`${first}.pmtiles`), `${second}/{z}/{x}/{y}.png`);
     assert.deepEqual(tilesIn(second), tilesIn(first));
+    const top = await build(read(Deno.readFileSync(`${first}/0/0/0.png`)));
+    assert.equal(top.data.filter((height) => !Number.isNaN(height)).length, 1);
     const deepest = tilesIn(first).filter((name) => name.startsWith("12/"));
     assert.ok(deepest.length > 3 && jsonAt(`${second}/tiles.json`).maxzoom === 12);
     for (const name of deepest) {

@@ -4,7 +4,7 @@ import { denoHost } from "../../../../../lib/hosts/deno.ts";
 import { gathered } from "../../../../../lib/io/files/content.ts";
 import { scriptZlib } from "../../../../../lib/io/formats/pako.ts";
 import { openOne } from "../../../../../lib/io/formats/reading.ts";
-import { build, read } from "../../../../../mod.ts";
+import { build, read, waves, write } from "../../../../../mod.ts";
 import { lacks, scratch } from "../../../../support/environment.ts";
 import { checkDamage, checkMade } from "../made.ts";
 
@@ -42,6 +42,9 @@ tiles = (hills(2401, 1201) * 900).astype(">i2")
 pack("N44W072.SRTMGL3.hgt.zip", {"N44W072.hgt": tiles[:, :1201].tobytes()})
 pack("N44W071.hgt.zip", {"N44W071.hgt": tiles[:, 1200:].tobytes()})
 expect("*.hgt.zip", tiles)
+os.mkdir("set")
+for name in ["N44W072.SRTMGL3.hgt.zip", "N44W071.hgt.zip"]: os.link(name, "set/" + name)
+expect("set", tiles)
 west, east = asc, asc.replace(b"500000.0", b"501200.0")
 pack("pair.zip", {"t/w.asc": west, "t/w.prj": prj, "t/e.asc": east, "t/e.prj": prj})
 expect("pair.zip/*/*.asc", np.hstack([ground, ground]))
@@ -56,7 +59,7 @@ Deno.test("files in a .zip or a .gz", { ignore: lacks("gdal") }, async (t) => {
   const central = (bytes) => new TextDecoder("latin1").decode(bytes).indexOf("PK\x01\x02");
 
   await t.step("give what they give unpacked", async () => {
-    assert.equal(await checkMade(folder, SCRIPT), 9);
+    assert.equal(await checkMade(folder, SCRIPT), 10);
     for (const name of ["bil.zip", "tif.zip", "beside.asc.gz", "both.asc.gz"]) {
       const { geo } = await open(name);
       assert.deepEqual(geo.transform, [500000, 30, 0, 4000000, 0, -30], name);
@@ -112,4 +115,14 @@ Deno.test("gzip in JavaScript reads several members, and refuses a cut-off one",
   assert.equal(await textOf(Uint8Array.of(...a, ...b.subarray(0, 12)), b.subarray(12)), "one two");
   await assert.rejects(textOf(a, b.subarray(0, -2)));
   await assert.rejects(textOf(Uint8Array.of(...a, ...b.subarray(0, -2))));
+});
+
+Deno.test("write refuses a name that promises another kind of file", async () => {
+  using folder = scratch();
+  const save = async (name, format) => await write(waves(), folder.at(name), { format, size: 8 });
+  for (const format of [undefined, "tiff"]) {
+    await assert.rejects(save("a.tif.gz", format), /would not be packed/);
+  }
+  await assert.rejects(save("a.webp", "terrarium"), /only as a PNG/);
+  assert.deepEqual(folder.list(), []);
 });

@@ -112,14 +112,14 @@ Deno.test(
     await withGdal(
       folder,
       `a = np.ones((3, 16, 16), "u1")
-for name in "LERC JPEG WebP LZMA".split(): make(name, a, "COMPRESS=" + name)
+for name in "JPEG WebP LZMA".split(): make(name, a, "COMPRESS=" + name)
 make("uint12", a[0].astype("u2"), "NBITS=12")
 make("int64", a[0].astype("i8"))
 make("complex", a[0].astype("c8"))
 make("palette", a[0], "PHOTOMETRIC=PALETTE")
 make("CMYK", np.ones((4, 2, 2), "u1"), "PHOTOMETRIC=CMYK")`,
     );
-    assert.equal(folder.list().length, 9);
+    assert.equal(folder.list().length, 8);
     for (const name of folder.list()) {
       const message = new RegExp(` has (a )?${name}\\b.*gdal_translate`);
       await assert.rejects(build(read(folder.at(name))), { name: "DrumlinError", message });

@@ -30,18 +30,22 @@ Deno.test("heights, holes, cells and being relative come back", async () => {
   }
 });
 
-Deno.test("GDAL reads the same heights and holes, the cell, and no invented system", needsGdal, async () => {
-  using folder = scratch();
-  const maps = [[1, 1, 0], [3, 5, 0.3], [701, 450, 0.1]]
-    .map(([width, height, holes]) => roughMap(width, height, { holes, cell: 30 }));
-  for (const [k, map] of maps.entries()) await write(map, folder.at(`${k}.tif`));
-  const seen = await describe(folder);
-  for (const [k, map] of maps.entries()) {
-    assertClose(floatsIn(folder.at(`${k}.tif.f4`)), map.data, 0);
-    const { transform, crs } = seen[`${k}.tif`];
-    assert.deepEqual([transform, crs], [[0, 30, 0, 30 * map.height, 0, -30], null]);
-  }
-});
+Deno.test(
+  "GDAL reads the same heights and holes, the cell, and no invented system",
+  needsGdal,
+  async () => {
+    using folder = scratch();
+    const maps = [[1, 1, 0], [3, 5, 0.3], [701, 450, 0.1]]
+      .map(([width, height, holes]) => roughMap(width, height, { holes, cell: 30 }));
+    for (const [k, map] of maps.entries()) await write(map, folder.at(`${k}.tif`));
+    const seen = await describe(folder);
+    for (const [k, map] of maps.entries()) {
+      assertClose(floatsIn(folder.at(`${k}.tif.f4`)), map.data, 0);
+      const { transform, crs } = seen[`${k}.tif`];
+      assert.deepEqual([transform, crs], [[0, 30, 0, 30 * map.height, 0, -30], null]);
+    }
+  },
+);
 
 Deno.test("the georeference is kept, follows the grid, and says metres", needsGdal, async () => {
   using folder = scratch();
