@@ -4,6 +4,7 @@ import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
 import { type Source, source } from "../../lib/engine/node.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
+import type { Option } from "../../lib/core/options/option.ts";
 import {
   cellSize,
   heights,
@@ -21,6 +22,8 @@ export interface ReadOptions {
   size?: number | Pair;
   /** Size of a cell in metres, which also grids scattered points. Default: the file's, or 1. */
   cell?: number | Pair;
+  /** The file's coordinate system, such as EPSG:32633. Default: what the file says. */
+  crs?: string;
   /** Metres that black and white stand for. Default: what the file says, or relative heights. */
   range?: Pair;
   /** The file's format. Default: what its first bytes or its extension show. */
@@ -46,6 +49,15 @@ export interface ReadOptions {
   /** The zoom level to read from web tiles. Default: the deepest. */
   zoom?: number;
 }
+
+const SYSTEM: Option<string | undefined> = {
+  kind: "text",
+  summary: "The file's coordinate system, such as EPSG:32633. Default: what the file says.",
+  allowed: "a code such as EPSG:32633, or well-known text",
+  schema: { type: "string", minLength: 1 },
+  parse: (word) => word,
+  accept: (value) => typeof value === "string" && value.trim() ? value : undefined,
+};
 
 /**
  * Reads a heightmap from a file.
@@ -75,6 +87,7 @@ export const read: Source<ReadOptions> = source({
     cell: cellSize(
       "Size of a cell in metres, which also grids scattered points. Default: the file's, or 1.",
     ),
+    crs: SYSTEM,
     range: heights(
       "Metres that black and white stand for. Default: what the file says, or relative heights.",
       { order: "not-falling", unit: "m" },

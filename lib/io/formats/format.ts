@@ -32,6 +32,8 @@ export interface Hints {
   size?: Pair;
   /** The cell's size in metres. */
   cell?: Pair;
+  /** The name of its coordinate system, which overrules the file's own. */
+  crs?: string;
   endian?: Endian;
   rowOrder?: RowOrder;
   channel?: Channel;
