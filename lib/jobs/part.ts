@@ -25,7 +25,7 @@ export function partOf(step: Step, area: Region, file: string, staging: Staging)
     async save(content, path = file) {
       await staging.save(path, content);
       beside(path, async (beside) => {
-        for (const ending of await removeOutdated(path, beside)) {
+        for (const ending of await removeOutdated(path, beside, step.fromFile ? undefined : area)) {
           const note = `removed the ${ending} of the old file`;
           if (!report.notes.includes(note)) report.notes.push(note);
         }
@@ -39,13 +39,15 @@ export function partOf(step: Step, area: Region, file: string, staging: Staging)
 export async function removeOutdated(
   file: string,
   beside: Beside,
+  generated?: Region,
 ): Promise<string[]> {
   const { files } = beside, endings = removeStale(file, beside);
-  if (file === "-" || files.peek(file)?.kind !== "file") return endings;
+  // The companions of a file that has been deleted may be left too.
+  if (endings.length === 0 && (file === "-" || files.peek(file)?.kind !== "file")) return endings;
   const { outdatedBy } = await lazy<typeof import("../io/formats/outdated.ts")>(
     "lib/io/formats/outdated.ts",
   );
-  for (const path of await outdatedBy(files, file)) {
+  for (const path of await outdatedBy(files, file, generated)) {
     if (!beside.isFree(path)) continue;
     beside.remove(path);
     endings.push(extname(path));

@@ -25,8 +25,10 @@ const casesIn = (d) => ({
   levels: [{ to: [0, 9], gamma: 2.2 }],
   mesh: [{}, { format: "stl" }, { format: "obj" }],
   noise: ["fbm", "ridged", "billow"].map((kind) => ({ kind })),
+  pad: [{ size: [170, 140] }],
+  reproject: [{ crs: "EPSG:4326" }, { crs: "EPSG:3035" }],
   resample: [{ size: [29, 17] }, { size: [300, 200] }],
-  rotate: [{ angle: 90 }],
+  rotate: [{ angle: 90 }, { angle: 31 }],
   scale: [{ extent: 33 }],
   selectAspect: [{ direction: 30 }],
   selectHeight: [{ min: 100 }],
@@ -60,6 +62,12 @@ function hills(d, { size: [width, height], cell, seed }) {
   return d.heightmap({ width, height, cell, data });
 }
 
+function placed(d, { width, height, cell, data }) {
+  const transform = [600_000, cell[0], 0, 5_000_000, 0, -cell[1]];
+  const geo = { transform, crs: { geographic: false, epsg: 32633 } };
+  return new d.Heightmap({ width, height, cell, geo }, data, false);
+}
+
 /** One eroded terrain, and the threads that each of its steps took. */
 export async function eroded({ build, erode, noise }) {
   let threads;
@@ -84,7 +92,7 @@ export async function everyNode(d, world = WORLD) {
       else {
         const [terrain, grid] = role === "generator"
           ? [node(options), world]
-          : [node(input, options), { seed: world.seed }];
+          : [node(name === "reproject" ? placed(d, input) : input, options), { seed: world.seed }];
         heights[label] = base64((await d.build(terrain, { ...grid, threads })).data);
       }
     }

@@ -7,7 +7,7 @@ import { textOf, withExtension, worldFilesOf } from "./beside.ts";
 import type { Vertical } from "./vertical.ts";
 import { crsIn, verticalIn } from "./wkt.ts";
 
-/** The item of an `.aux.xml` that holds a cell's size, where the place implies another. */
+/** The item of an `.aux.xml` that holds a cell's size, where no system implies it. */
 export const CELL_KEY = "DRUMLIN_CELL";
 
 /** What the files beside a raster say of one band. They count only where it says nothing itself. */

@@ -5,8 +5,10 @@ import { UsageError } from "../../core/errors.ts";
 import type { Files } from "../../core/host.ts";
 import { basename, dirname, extname, join } from "../../core/path.ts";
 import { fileLabel } from "../../core/text.ts";
-import { readFile } from "../files/bytes.ts";
+import { readFile, viewOf } from "../files/bytes.ts";
 import { siblingsOf, withExtension, worldFilesOf } from "./beside.ts";
+import { readCompanions } from "./companions.ts";
+import type { Size } from "./rasters.ts";
 import { enviHeader } from "./envi/envi_keys.ts";
 import { esriHeader } from "./envi/esri_keys.ts";
 import { findHeader } from "./envi/header.ts";
@@ -15,14 +17,28 @@ import { formatByExtension, FORMATS } from "./table.ts";
 
 const COMPANION = /\.(hdr|prj|json|xml|aux|rrd|ovr|msk|stx|sta|clr|wld|\w{2,4}w)$/i;
 
-/** The companions that describe a file as it is now, and would be wrong for a new one. */
-export async function outdatedBy(files: Files, file: string): Promise<string[]> {
-  const header = await headerOf(files, file);
+/**
+ * The companions that describe a file as it is or was, and would be wrong for a new one.
+ * `generated` is the new one's size, if it comes from no file.
+ */
+export async function outdatedBy(files: Files, file: string, generated?: Size): Promise<string[]> {
+  const exists = files.peek(file)?.kind === "file";
+  const header = exists && await headerOf(files, file);
+  const stays = exists && generated && await isPlacedByHand(files, file, generated);
   return [
     ...header ? [header] : [],
-    ...ownWorldFiles(files, file),
+    ...stays ? [] : ownWorldFiles(files, file),
     ...await overviewsOf(files, file),
   ];
+}
+
+/** A program that places a PNG leaves an `.aux.xml` too. A user who does so wants it kept. */
+async function isPlacedByHand(files: Files, file: string, { width, height }: Size) {
+  const start = await readFile(files, file, "look", 24);
+  if (start.length < 24 || String.fromCharCode(...start.subarray(1, 4)) !== "PNG") return false;
+  const { fromPrj, cell } = await readCompanions(files, file, 0);
+  return fromPrj && !cell && viewOf(start).getUint32(16) === width &&
+    viewOf(start).getUint32(20) === height;
 }
 
 /** An ENVI or ESRI header is for the files whose length it gives. */

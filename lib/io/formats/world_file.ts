@@ -18,13 +18,11 @@ export async function savePlace(file: string, grid: Grid, { save, note }: Saving
   const system = crs && (await textOfSystem(crs) ?? (crs.epsg ? nameOf(crs) : undefined));
   const parts = [
     system && `<SRS>${system.replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`)}</SRS>`,
-    await hasOwnCell(grid) &&
+    (!system || await hasOwnCell(grid)) &&
     `<Metadata><MDI key="${CELL_KEY}">${grid.cell.join(" ")}</MDI></Metadata>`,
   ].filter(Boolean);
-  if (parts.length > 0) {
-    const xml = `<PAMDataset>\n  ${parts.join("\n  ")}\n</PAMDataset>\n`;
-    await save(new TextEncoder().encode(xml), `${file}.aux.xml`);
-  }
+  const xml = `<PAMDataset>\n  ${parts.join("\n  ")}\n</PAMDataset>\n`;
+  await save(new TextEncoder().encode(xml), `${file}.aux.xml`);
   note(`position in ${basename(path)}${system ? ", system in its .aux.xml" : ""}`, {
     worldFile: path,
   });

@@ -73,7 +73,7 @@ export async function saveSlope(
   if (clipped) note(`clipped ${counted(clipped, "cell")}`, { clipped });
   if (format?.placement) {
     const { reportPlacement } = await import("../../../lib/io/formats/placement.ts");
-    reportPlacement(format.placement(grid), grid, note);
+    await reportPlacement(format.placement(grid), grid, note);
   }
 }
 

@@ -18,6 +18,8 @@ const NEEDS = {
   crop: "--size 9",
   curve: "--preset dune curve --points 0:0,0.5:0.2,1:1",
   flatten: '--strokes [{"points":[[1,2]],"radius":3}]',
+  pad: "--size 2000",
+  reproject: "--crs utm",
   resample: "--size 9",
   scale: "--extent 90",
   splat: "--layer [ noise ] --layer [ invert ]",

@@ -44,12 +44,17 @@ function startingOptions(
       draft.nodes[other].input === undefined
     )?.[0] ?? input;
   const starts = Object.entries(options).map(([key, { kind, required, schema }]) => {
-    // A reshaper takes its new grid in one of several ways, so none of them is required.
+    // Most reshapers take their new grid in one of several ways, so none of them is required.
     if (role === "reshaper" && key === "size") {
-      return [key, [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) / 2))];
+      const share = name === "pad" ? 1.5 : 0.5;
+      return [
+        key,
+        [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) * share)),
+      ];
     }
     // With no points, the node would follow another curve than the one that its panel draws.
     if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
+    if (name === "reproject" && key === "crs") return [key, "utm"];
     if (!required) return [key, undefined];
     if (kind === "file" && role === "output") {
       const [ending] = options.format?.schema.enum as string[] ?? ["png"];

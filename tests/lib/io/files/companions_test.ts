@@ -101,10 +101,10 @@ Deno.test("a PNG that is replaced by a result of its own gets that result's plac
   ) {
     for (const old of ["a.pgw", "a.wld"]) {
       using folder = scratch();
-      await write(roughMap(6, 6), folder.at("a.png"));
+      await write(roughMap(6, 6, { cell: [2, 2] }), folder.at("a.png"));
       Deno.writeTextFileSync(folder.at(old), "2 0 0 -2 500 900");
       await write(change(read(folder.at("a.png"))), folder.at("a.png"));
-      assert.deepEqual(folder.list(), ["a.pgw", "a.png"]);
+      assert.deepEqual(folder.list(), ["a.pgw", "a.png", "a.png.aux.xml"]);
       assert.deepEqual((await build(read(folder.at("a.png")))).geo.transform, transform);
     }
   }

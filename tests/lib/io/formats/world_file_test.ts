@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { build, crop, read, write } from "../../../../mod.ts";
+import { build, crop, Heightmap, noise, read, write } from "../../../../mod.ts";
 import { lacks, scratch } from "../../../support/environment.ts";
 import { python } from "../../../support/gdal.ts";
 import { roughMap } from "../../../support/maps.ts";
@@ -43,7 +43,7 @@ make("degrees.png", "PNG", "EPSG:4326", [10, 1 / 3600, 0, 60, 0, -1 / 3600])`,
   assertNear((await build(read(folder.at("degrees.png")))).cell, [15.5, 30.948], 0.005);
 });
 
-Deno.test("a world file is read as people save it, and overrules a PNG's old cell", async () => {
+Deno.test("a world file is read as people save it", async () => {
   for (
     const [name, text] of [
       ["a.pgw", "2.5\n0\n0\n-2.5\n501.25\n898.75\n"],
@@ -53,7 +53,7 @@ Deno.test("a world file is read as people save it, and overrules a PNG's old cel
     ]
   ) {
     using folder = scratch();
-    await write(roughMap(6, 4), folder.at("a.png"));
+    await write(roughMap(6, 4, { cell: [2.5, 2.5] }), folder.at("a.png"));
     Deno.writeTextFileSync(folder.at(name), text);
     const { geo, cell } = await build(read(folder.at("a.png")));
     assert.deepEqual([geo.transform, cell], [[500, 2.5, 0, 900, 0, -2.5], [2.5, 2.5]], name);
@@ -64,7 +64,7 @@ Deno.test("a world file is read as people save it, and overrules a PNG's old cel
 
 Deno.test("a world file of small cells with no system is in degrees", async () => {
   using folder = scratch();
-  await write(roughMap(6, 4), folder.at("a.png"));
+  await write(read(new Uint8Array(24), { format: "r8", size: [6, 4] }), folder.at("a.png"));
   Deno.writeTextFileSync(folder.at("a.pgw"), `${1 / 3600} 0 0 ${-1 / 3600} 10 60`);
   assertNear((await build(read(folder.at("a.png")))).cell, [15.5, 30.948], 0.005);
 });
@@ -110,9 +110,38 @@ for name in args[1:]:
 
 Deno.test("a PNG for a game engine, or of a terrain that lies nowhere, has no world file", async () => {
   using folder = scratch();
-  await write(roughMap(127, 127), folder.at("a.png"));
+  await write(roughMap(127, 127, { cell: [2, 2] }), folder.at("a.png"));
   assert.deepEqual(folder.list(), ["a.png"]);
   Deno.writeTextFileSync(folder.at("a.pgw"), "2 0 0 -2 500 900");
   await write(read(folder.at("a.png")), folder.at("b.png"), { for: "unreal" });
   assert.deepEqual(folder.list(), ["a.pgw", "a.png", "b.png"]);
+});
+
+Deno.test("a site survey with small cells reads back in metres, and in no other file's system", async () => {
+  using folder = scratch();
+  const geo = { transform: [10, 0.25, 0, 40, 0, -0.25] };
+  const grid = { width: 6, height: 4, cell: [0.25, 0.25], geo };
+  await write(new Heightmap(grid, roughMap(6, 4).data, false), folder.at("a.png"));
+  Deno.writeTextFileSync(folder.at("a.prj"), "Projection GEOGRAPHIC\nUnits DD\n");
+  const again = await build(read(folder.at("a.png")));
+  assert.deepEqual([again.geo, again.cell], [geo, grid.cell]);
+});
+
+Deno.test("a generated PNG keeps a world file made by hand, and takes no other file's place", async () => {
+  using folder = scratch();
+  const path = folder.at("a.png"), make = (cell) => write(noise(), path, { size: 6, cell });
+  await make(2);
+  Deno.writeTextFileSync(folder.at("a.pgw"), "2 0 0 -2 500 900");
+  await make(2);
+  const placed = await build(read(path));
+  assert.deepEqual(placed.geo.transform, [499, 2, 0, 901, 0, -2]);
+  await make(5);
+  const other = await build(read(path));
+  assert.deepEqual([other.geo, other.cell], [undefined, [5, 5]]);
+  for (const deleted of [false, true]) {
+    await write(placed, path);
+    if (deleted) Deno.removeSync(path);
+    await make(2);
+    assert.deepEqual(folder.list(), ["a.png"]);
+  }
 });

@@ -6,7 +6,7 @@ import { CATALOGUE } from "../../../../nodes/catalogue.ts";
 import { lacks, scratch } from "../../../support/environment.ts";
 import { python } from "../../../support/gdal.ts";
 import { assertSameBits, randomFrom, roughMap } from "../../../support/maps.ts";
-import { casesOf } from "../../../support/node_cases.ts";
+import { casesOf, terrainFor } from "../../../support/node_cases.ts";
 import { areasOf, assertTilesMatch, inLeastMemory } from "../../../support/tiles.ts";
 
 const { blend, build, erode, noise, read, write } = drumlin;
@@ -20,7 +20,7 @@ const small = roughMap(67, 53, { cell: CELL, holes: 0.02 });
 async function caseOf(node, map, random) {
   const [options] = await casesOf(node, map, random);
   const world = node.role === "generator" ? { size: [map.width, map.height], cell: CELL } : {};
-  return { terrain: terrainOf(node, options, takesInput(node) ? map : undefined), world };
+  return { terrain: terrainFor(node, options, takesInput(node) ? map : undefined), world };
 }
 
 for (const node of withRole("generator", "source", "filter", "reshaper")) {
@@ -50,7 +50,9 @@ Deno.test("random graphs, with erode in them, are the same in tiles", async () =
       made.push(terrainOf(node, { ...options, mask }, drumlin.levels(input, { to: [-15, 28] })));
     }
     const last = pick(withRole("reshaper"));
-    const terrain = terrainOf(last, (await casesOf(last, small, random))[0], made.at(-1));
+    // A place is for the graph's start, so a node that needs one gets the heights built.
+    const before = last.name === "reproject" ? await build(made.at(-1)) : made.at(-1);
+    const terrain = terrainFor(last, (await casesOf(last, small, random))[0], before);
     const world = { tileSize: pick([13, 19, 31]), overlap: pick([0, 1, 4]) };
     await assertTilesMatch(terrain, await build(terrain), world, `graph ${round}`);
   }
@@ -92,8 +94,14 @@ Deno.test(
     using folder = scratch();
     const map = roughMap(150, 110, { cell: CELL, holes: 0.002 });
     const cases = [
-      [drumlin.shade, {}],
-      [drumlin.shade, { shadows: true, occlusion: true, seaLevel: 0, altitude: 15 }],
+      [drumlin.shade, { keepGrid: true }],
+      [drumlin.shade, {
+        keepGrid: true,
+        shadows: true,
+        occlusion: true,
+        seaLevel: 0,
+        altitude: 15,
+      }],
       [drumlin.normals, {}],
       [drumlin.splat, { layer: [drumlin.selectSlope(map), drumlin.selectHeight(map)] }],
       [write, {}],
