@@ -7,7 +7,10 @@ import type { Raster } from "./format.ts";
 import type { Size } from "./rasters.ts";
 
 /** Along a meridian, to within 0.6%. */
-const METRES_PER_DEGREE = 111133;
+export const METRES_PER_DEGREE = 111133;
+
+/** The system of a file that names none, but seems to be in degrees. It is known by identity. */
+export const GUESSED_DEGREES: Crs = { geographic: true };
 
 /** Where a north-up map lies, in its own coordinates: two outer edges, and a cell's size. */
 export interface Placement {
@@ -88,7 +91,7 @@ export function placedByGuess(
 ): Pick<Raster, "cell" | "geo"> {
   if (!looksLikeDegrees(placement, size)) return placed(placement, size);
   note("its coordinates look like degrees (if they are metres, give --cell)", { degrees: true });
-  return placed(placement, size, { geographic: true });
+  return placed(placement, size, GUESSED_DEGREES);
 }
 
 /** A georeference that names no system may turn out to be in degrees. */

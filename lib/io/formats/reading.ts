@@ -6,7 +6,9 @@ import type { Opened, Tools } from "../../core/definition.ts";
 import { bandOf, type Field } from "../../core/field.ts";
 import { checkSize, describeGrid, type Grid, MAX_FILE_CELLS, type Pair } from "../../core/grid.ts";
 import { lazy } from "../../core/lazy.ts";
+import { dirname, join } from "../../core/path.ts";
 import { figure, fileLabel } from "../../core/text.ts";
+import { isArchive as isPmtiles, SPELLED_TILE } from "../tiles/names.ts";
 import type { Unpacked } from "./archive/archive.ts";
 import { besideOf, isRaw } from "./beside.ts";
 import type { Hints, Raster } from "./format.ts";
@@ -126,13 +128,25 @@ async function openAny(
   if (typeof file !== "string") return await openOne(file, options, tools);
   const isSet = namesSet(tools.host.files, file);
   const { outer, entry } = splitAtZip(tools.host.files, file);
-  if (isSet && entry) {
+  const numbered = isSet || SPELLED_TILE.test(file);
+  if (numbered && entry) {
     const files = await (await archives()).withZipAsFolder(outer as string, tools);
     tools = { ...tools, host: { ...tools.host, files } };
   }
-  if (isSet || options.zoom !== undefined || /\.pmtiles$|\d[\\/]\d+[\\/]\d+\.\w+$/i.test(file)) {
-    const web = await (await import("./web/open.ts")).openWebTiles(file, options, tools);
-    if (web) return web;
+  if (numbered || (isPmtiles(file) && !entry)) {
+    const web = await (await webTiles()).openWebTiles(file, options, tools);
+    if (web && !entry) return web;
+    // What lies in a zip counts by the zip.
+    if (web) {
+      return {
+        ...web,
+        origins: [
+          ...web.origins!.filter(ArrayBuffer.isView),
+          outer,
+          new TextEncoder().encode(entry),
+        ],
+      };
+    }
   }
   if (!isSet) return await openOne(file, options, tools);
   const { files } = tools.host;
@@ -141,6 +155,14 @@ async function openAny(
     throw (await foreign()).foreignError({ ...grid, gdalPath: file, claimed: false }, files);
   }
   return await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools);
+}
+
+/** The error for a zoom that is given with something other than web tiles. */
+export function idleZoom(name: string | Uint8Array): UsageError {
+  return new UsageError(
+    `zoom is for web tiles, but ${fileLabel(name)} does not name any; ` +
+      "give a .pmtiles file, or a pattern such as 'tiles/{z}/{x}/{y}.png'",
+  );
 }
 
 /** Whether a path stands for several files. A file that exists is never a pattern. */
@@ -158,7 +180,6 @@ export async function openOne(
   tools: Tools,
   guess?: NodataGuess,
 ): Promise<OpenFile> {
-  if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
   const { files } = tools.host, { outer, entry } = splitAtZip(files, file);
   const bytes = await openBytes(outer, tools);
   const path = typeof outer === "string" ? outer : undefined;
@@ -171,7 +192,9 @@ export async function openOne(
   }
   try {
     const inner = await (await archives()).unpack(bytes, source.gdalPath, entry, tools);
-    const opened = await openSource(inner, true, options, tools, guess);
+    const opened = isPmtiles(inner.file)
+      ? (await (await webTiles()).openWebTiles(path ?? inner.file, options, tools, inner.bytes))!
+      : await openSource(inner, true, options, tools, guess);
     return { ...opened, origins: onDisk || !path ? [outer, ...inner.companions] : undefined };
   } finally {
     bytes.close();
@@ -201,6 +224,7 @@ function startOf(bytes: Bytes): string {
 
 const archives = () =>
   lazy<typeof import("./archive/archive.ts")>("lib/io/formats/archive/archive.ts");
+const webTiles = () => import("./web/open.ts");
 const foreign = () => lazy<typeof import("./foreign.ts")>("lib/io/formats/foreign.ts");
 
 /** A file's bytes, and the files among which it has its path. */
@@ -218,6 +242,8 @@ async function openSource(
   const tools = files === outer.host.files ? outer : { ...outer, host: { ...outer.host, files } };
   let raster: Raster | undefined, container: FormatName | undefined;
   try {
+    if (options.shared !== undefined) throw new UsageError("shared is of no use with one file");
+    if (options.zoom !== undefined) throw idleZoom(file ?? bytes.at(0, 0));
     if (bytes.length === 0) throw new DrumlinError(`${label} is empty`);
     const code = codeOf(options), hints = { ...options, file, code };
     // A format that names a code leaves the container to the file.
@@ -229,6 +255,10 @@ async function openSource(
     if (!container && /\.hdr$/i.test(file ?? "")) {
       throw new UsageError(`${label} is a header; read the file with the samples beside it`);
     }
+    if (!container && file?.endsWith("tiles.json")) {
+      const pattern = fileLabel(join(dirname(file), "{z}/{x}/{y}.png"));
+      throw new UsageError(`${label} only describes tiles; give their pattern, as in ${pattern}`);
+    }
     if (!container) throw unknownFormat(label);
     const format = fitFormat(container, options)!;
     raster = await (await FORMATS[container].load()).open(bytes, hints, tools);
@@ -239,8 +269,10 @@ async function openSource(
     if (beside && FORMATS[container].image) {
       raster = await (await import("./image_place.ts")).withPlaceBeside(raster, beside, tools);
     }
-    if (raster.geo) {
-      raster = await (await import("./with_cell.ts")).withGroundCell(raster, options, tools);
+    if (raster.geo || options.crs !== undefined) {
+      const { withGroundCell, withSystem } = await import("./with_cell.ts");
+      raster = await withSystem(raster, label, options, tools);
+      raster = await withGroundCell(raster, options, tools);
     }
     if (beside) raster = await withMaskFile(raster, beside, tools);
     source.check?.();

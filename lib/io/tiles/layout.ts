@@ -13,6 +13,8 @@ export interface Tile {
   /** Its row from 0 at the bottom. */
   readonly fromSouth: number;
   readonly area: Region;
+  /** The numbers in its name, if it is a web tile. */
+  readonly onWeb?: Pick<Tile, "x" | "y" | "fromSouth">;
 }
 
 /** The most tiles that one job builds or lists. */

@@ -7,6 +7,12 @@ import type { Tile } from "./layout.ts";
 /** Where a tile's column, its row, its row from the south, or its zoom goes in a name. */
 export const PLACEHOLDER = /\{(x|y|-y|z)\}/g;
 
+/** A zoom that is spelled out before `{x}` and `{y}`. */
+export const SPELLED_ZOOM = /(?<=^|[\\/_-])(\d\d?)(?=([\\/_-])\{x\}\2\{-?y\})/;
+
+/** The end of one web tile's path. */
+export const SPELLED_TILE = /(?<=^|[\\/_-])(\d\d?)([\\/_-])(\d+)\2(\d+)(?=(@\dx)?\.\w+$)/;
+
 /** The name of the cache's folder, which lies beside the tiles. */
 export const CACHE_FOLDER = ".drumlin-cache";
 
@@ -62,7 +68,8 @@ export function patternOf(file: unknown, world: World, canTile?: boolean): strin
 }
 
 /** The name of one tile. */
-export function nameOf(pattern: string, { x, y, fromSouth }: Omit<Tile, "area">, z = 0): string {
+export function nameOf(pattern: string, tile: Omit<Tile, "area">, z = 0): string {
+  const { x, y, fromSouth } = tile.onWeb ?? tile;
   const numbers: Record<string, number> = { x, y, "-y": fromSouth, z };
   return pattern.replace(PLACEHOLDER, (_, axis) => `${numbers[axis]}`);
 }

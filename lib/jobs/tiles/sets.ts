@@ -1,4 +1,6 @@
-import { tilesAlong } from "../../core/grid.ts";
+import { type Grid, tilesAlong } from "../../core/grid.ts";
+import { lazy } from "../../core/lazy.ts";
+import type { World } from "../../core/world.ts";
 import { checkOutput, namesOf } from "../output_files.ts";
 import type { Job } from "../../engine/job.ts";
 import type { Step } from "../../engine/step.ts";
@@ -7,7 +9,7 @@ import type { FileRecord } from "../../io/files/record.ts";
 import { quote } from "../../core/text.ts";
 import { hasTile, type Tile, tilesOf } from "../../io/tiles/layout.ts";
 import { checkNoLeftovers } from "./leftovers.ts";
-import { nameOf, patternOf } from "../../io/tiles/names.ts";
+import { nameOf, patternOf, SPELLED_ZOOM } from "../../io/tiles/names.ts";
 
 /** An output's tiles, and the pattern of their names. */
 export interface TileSet {
@@ -40,7 +42,7 @@ export async function tileSetsOf(
     }
     // Outputs on different grids have different counts of tiles, and one job serves them all.
     const elsewhere = !hasTile(grid, world) && outputs.some(({ grid }) => hasTile(grid, world));
-    const tiles = elsewhere ? [] : tilesOf(grid, world);
+    const tiles = elsewhere ? [] : await withWebNumbers(tilesOf(grid, world), pattern, grid, world);
     const set = { pattern, names: namesOf(terrain, world).names, tiles };
     for (const tile of tiles) {
       for (const path of set.names.map((name) => nameOf(name, tile))) {
@@ -50,7 +52,7 @@ export async function tileSetsOf(
       await job.breathe();
     }
     const along = (cells: number) => tilesAlong(cells, world.tileSize!, world.overlap ?? 0);
-    if (listed || world.tile) {
+    if ((listed || world.tile) && !tiles[0]?.onWeb) {
       checkNoLeftovers(record.files, set, [along(grid.width), along(grid.height)]);
     }
     sets.set(step, set);
@@ -64,4 +66,24 @@ export async function tileSetsOf(
   if (sets.size > 0) return sets;
   const problem = "tile-size needs an output with {x} and {y} in its name, such as t_{x}_{y}.png";
   throw blame("world", new UsageError(problem));
+}
+
+/** Tiles that are exactly web tiles of the zoom that their name states keep those numbers. */
+async function withWebNumbers(
+  tiles: Tile[],
+  pattern: string,
+  grid: Grid,
+  world: World,
+): Promise<Tile[]> {
+  const z = Number(SPELLED_ZOOM.exec(pattern)?.[1]);
+  if (!grid.geo || Number.isNaN(z) || world.overlap || world.for) return tiles;
+  const { firstTileOf, wrapped } = await lazy<typeof import("../../io/formats/web/mercator.ts")>(
+    "lib/io/formats/web/mercator.ts",
+  );
+  const first = firstTileOf(grid, z, world.tileSize!);
+  if (!first) return tiles;
+  return tiles.map((tile) => {
+    const y = first[1] + tile.y;
+    return { ...tile, onWeb: { x: wrapped(first[0] + tile.x, z), y, fromSouth: 2 ** z - 1 - y } };
+  });
 }

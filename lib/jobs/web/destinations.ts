@@ -58,22 +58,22 @@ export async function filesAt(
     }
   }
   await record.checkSave({ path: index, describes: pattern });
-  if (files.peek(index) && !await readTileJson(files, index)) {
+  if (files.peek(index) && !(await readTileJson(files, index))?.tilejson) {
     throw new UsageError(`${fileLabel(index)} exists and is not a TileJSON; pick another name`);
   }
   // Whatever else fits the pattern would pass for a part of the new set, at any zoom.
   const old = new Map(
     (await glob(files, pattern, breathe)).map(({ path }) => [files.realPath(path), path]),
   );
-  async function checkRemovable(paths: string[]): Promise<void> {
-    for (const path of paths) {
-      record.checkRemoval({ path });
+  async function checkOld(): Promise<void> {
+    for (const [real, path] of old) {
+      if (!planned.has(real)) record.checkRemoval({ path });
       const start = await onFile("read", path, () => readFile(files, path, "look", MARK_END));
-      if (!isMarked(start)) throw foreign(path, paths.length);
+      if (!isMarked(start)) throw foreign(path);
       await breathe();
     }
   }
-  await checkRemovable([...old].flatMap(([real, path]) => planned.has(real) ? [] : [path]));
+  await checkOld();
   planned.clear();
   return {
     index,
@@ -85,7 +85,7 @@ export async function filesAt(
       staging.beside(path, (beside) => void removeStale(path, beside));
     },
     async finish(description, staging, note) {
-      await checkRemovable([...old.values()]);
+      await checkOld();
       for (const path of old.values()) {
         staging.remove(path);
         staging.beside(path, (beside) => void removeStale(path, beside));
@@ -97,11 +97,9 @@ export async function filesAt(
   };
 }
 
-function foreign(path: string, count: number): UsageError {
-  const others = count > 1 ? ` and ${counted(count - 1, "other file")}` : "";
+function foreign(path: string): UsageError {
   return new UsageError(
-    `${fileLabel(path)}${others} would be read as a part of the new map, but the map has no such ` +
-      "tile, and Drumlin cannot tell that it wrote this one; delete the old tiles, or pick " +
-      "another name",
+    `${fileLabel(path)} would be read as a part of the new map or be replaced by it, but Drumlin ` +
+      "cannot tell that it wrote this tile; delete the old tiles, or pick another name",
   );
 }

@@ -24,17 +24,26 @@ export function tilesBehind(step: Step): OpenWebTiles["web"] | undefined {
   return (step.opened as Partial<OpenWebTiles> | undefined)?.web;
 }
 
-/** Settles the encoding. Tiles that were read in finer steps than Terrain-RGB's keep them. */
+/** Settles the encoding. Tiles that were read stay grey, or as fine as they can. */
 export function heightTilesOf(step: Step): HeightTiles {
-  const given = step.terrain.options, read = tilesBehind(step)?.encoding;
-  const fine = read?.step === undefined ? read?.format === "terrarium" : read.step < 0.1;
-  const { format = fine ? "terrarium" : "terrain-rgb", holes } = given;
-  if (format === "png" || format === "png8") return { options: given, listsHoles: false };
+  const given = step.terrain.options, { format = formatLike(tilesBehind(step)), holes } = given;
+  if (format === "png" || format === "png8") {
+    return { options: { ...given, format }, listsHoles: false };
+  }
   if (format !== "terrain-rgb" && format !== "terrarium") {
     throw new UsageError(`web tiles are terrain-rgb, terrarium, png or png8, got ${format}`);
   }
   const options = { ...given, format, holes: holes ?? 0 };
   return { options, encoding: format, listsHoles: holes === undefined };
+}
+
+function formatLike(read: OpenWebTiles["web"] | undefined): string {
+  if (!read) return "terrain-rgb";
+  if (read.grey) return "png";
+  const { format, step } = read.encoding ?? {};
+  return (step === undefined ? format === "terrain-rgb" : step >= 0.1)
+    ? "terrain-rgb"
+    : "terrarium";
 }
 
 /** Reports the deepest zoom's heights. `figures` are those that `write` gave for it. */

@@ -10,7 +10,7 @@ import { besideOf } from "../beside.ts";
 import { textAt } from "../rasters.ts";
 import { chooseEntry } from "./choose.ts";
 import { checkGrowth, chunksOf, gunzipped, stored } from "./inflate.ts";
-import { contentOf, entriesOf } from "./zip.ts";
+import { contentOf, entriesOf, type Entry } from "./zip.ts";
 
 /** A file out of an archive. */
 export interface Unpacked {
@@ -50,18 +50,18 @@ export function unpack(
     : gunzip(archive, path, tools);
 }
 
-/** Files among which a zip can be listed like a folder, so that a pattern finds what it holds. */
+/** Files among which a zip can be read like a folder, so that a pattern finds what it holds. */
 export async function withZipAsFolder(path: string, tools: Tools): Promise<Files> {
   const { files } = tools.host, zip = await openBytes(path, tools);
-  const folders = new Map<string, Set<string>>(), sizes = new Map<string, number>();
+  const folders = new Map<string, Set<string>>(), members = new Map<string, Entry>();
   try {
-    for (const { name, size } of entriesOf(zip)) {
+    for (const entry of entriesOf(zip)) {
       let at = resolve(path);
-      for (const part of name.split("/").filter((part) => part !== "")) {
+      for (const part of entry.name.split("/").filter((part) => part !== "")) {
         folders.set(at, (folders.get(at) ?? new Set<string>()).add(part));
         at += files.paths.sep + part;
       }
-      sizes.set(at, size);
+      members.set(at, entry);
     }
   } finally {
     zip.close();
@@ -70,8 +70,18 @@ export async function withZipAsFolder(path: string, tools: Tools): Promise<Files
     ...files,
     stat(other) {
       if (folders.has(resolve(other))) return { kind: "folder", size: 0 };
-      const size = sizes.get(resolve(other));
+      const size = members.get(resolve(other))?.size;
       return size === undefined ? files.stat(other) : { kind: "file", size };
+    },
+    async open(other, access) {
+      const entry = members.get(resolve(other)), label = fileLabel(other);
+      if (!entry) return await files.open(other, access);
+      const zip = await openBytes(path, tools);
+      try {
+        return await stored(label, contentOf(zip, entry, label), tools);
+      } finally {
+        zip.close();
+      }
     },
     list: (folder) => [...folders.get(resolve(folder)) ?? files.list(folder)],
   };

@@ -3,6 +3,7 @@
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import { extname } from "../../../core/path.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
+import { isArchive } from "../../tiles/names.ts";
 import { withExtension } from "../beside.ts";
 import { foreignByName } from "../foreign.ts";
 import { formatByExtension, FORMATS } from "../table.ts";
@@ -11,7 +12,8 @@ import type { Entry } from "./zip.ts";
 /** What archivers and file browsers add. */
 const LITTER = /(^|\/)(__MACOSX\/|\.|Thumbs\.db$)/;
 /** What describes a map, or shows it. */
-const ABOUT = /read_?me|licen[cs]e|metadata|thumb|preview|browse|quicklook/i;
+const ABOUT =
+  /(?<![a-z])(read_?me|licen[cs]e|metadata|thumb(nail)?|preview|browse|quicklook)s?(?![a-z])/i;
 const COMPANION = /\.(hdr|prj|xml|json|ovr|msk|stx|wld|[a-z]{2}w|tifw|html?|pdf|md)$/i;
 /** A text file of fewer bytes is taken for a note, unless there is nothing else. */
 const NOTE_BYTES = 2 ** 16;
@@ -25,9 +27,12 @@ export function chooseEntry(entries: readonly Entry[], label: string, path?: str
     /^(\.dat|\.bin|)$/i.test(extname(name)) &&
     [name, withExtension(name, "")].some((stem) => lower.has(`${stem}.hdr`.toLowerCase()));
   const known = names.filter((name) =>
-    formatByExtension(name) || foreignByName(name) || hasHeader(name)
+    formatByExtension(name) || foreignByName(name) || hasHeader(name) || isArchive(name)
   );
-  const unlabelled = known.filter((name) => !isAbout(name));
+  // A word in its name is too little to pass over a grid for an image.
+  const isGrid = (name: string) => !isImage(name) && formatByExtension(name) !== "csv";
+  const hasGrid = known.some((name) => isGrid(name) && !isAbout(name));
+  const unlabelled = known.filter((name) => !isAbout(name) || (isGrid(name) && !hasGrid));
   const notes = new Set(
     entries.filter(({ name, size }) => /\.txt$/i.test(name) && size < NOTE_BYTES).map(({ name }) =>
       name

@@ -63,6 +63,7 @@ async function filesIn(files: Files, folder: string): Promise<Found[]> {
   const extensions = listOf(PLACED.flatMap((name) => FORMATS[name].extensions));
   throw new DrumlinError(
     `cannot read ${fileLabel(folder)}: it is a folder with no ${extensions} file; ` +
-      "for numbered tiles, give their pattern, as in 'tiles/t_{x}_{y}.png'",
+      "for numbered tiles, give their pattern, as in 'tiles/t_{x}_{y}.png', or " +
+      `${fileLabel(join(folder, "{z}/{x}/{y}.png"))} for web tiles`,
   );
 }

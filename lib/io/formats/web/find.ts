@@ -1,21 +1,25 @@
 // Web tiles that lie in files, and the numbers in their names.
 
 import type { Tools } from "../../../core/definition.ts";
-import { DrumlinError, UsageError } from "../../../core/errors.ts";
+import { DrumlinError } from "../../../core/errors.ts";
 import type { Files } from "../../../core/host.ts";
 import { join } from "../../../core/path.ts";
 import { fileLabel } from "../../../core/text.ts";
+import { readFile } from "../../files/bytes.ts";
+import { onFile } from "../../files/failure.ts";
 import { unknownPart } from "../../files/destination.ts";
 import { glob, type Match } from "../../files/glob.ts";
-import { folderOf, isPattern, tileJsonOf } from "../../tiles/names.ts";
+import {
+  folderOf,
+  isPattern,
+  nameOf,
+  SPELLED_TILE,
+  SPELLED_ZOOM,
+  tileJsonOf,
+} from "../../tiles/names.ts";
+import { isMarked, MARK_END } from "../png/tile_mark.ts";
 import { encodingIn, readTileJson } from "./tile_json.ts";
 import { noSuchZoom, type StoredTile, type TileSet } from "./tile_set.ts";
-
-/** A zoom that is spelled out before `{x}` and `{y}`. */
-const SPELLED_ZOOM = /(?<=^|[\\/_-])(\d\d?)(?=([\\/_-])\{x\}\2\{-?y\})/;
-
-/** The end of one tile's path. */
-const SPELLED_TILE = /(?<=^|[\\/_-])(\d\d?)([\\/_-])(\d+)\2(\d+)(?=(@\dx)?\.\w+$)/;
 
 /** The most that a zoom can be, as in `read`. */
 const DEEPEST = 30;
@@ -50,15 +54,23 @@ export async function tilesInFiles(
     paths.set(`${x} ${row}`, path);
     tiles.push({ z, x, y, file: () => path });
   }
+  const marked = doubtful && await hasMark(files, found[0].path);
   // Plain tiles are numbered from 0, 0. On the web, that is a corner of the world.
-  if (doubtful && !json && paths.has("0 0") && tiles.length < 4 ** z) return undefined;
+  const origin = nameOf(pattern, { x: 0, y: 0, fromSouth: 0 }, z);
+  const fromOrigin = paths.has("0 0") || (!files.refusal("look", origin) && files.stat(origin));
+  if (doubtful && fromOrigin && !json && !marked) return undefined;
   const described = companions.map((path) => ({ path, describes: found[0].path }));
   return {
     tiles,
-    doubtful,
+    doubtful: doubtful && !marked,
     encoding: encodingIn(json),
     origins: [...paths.values(), ...described],
   };
+}
+
+async function hasMark(files: Files, path: string): Promise<boolean> {
+  if (files.stat(path)?.kind !== "file") return false;
+  return isMarked(await onFile("read", path, () => readFile(files, path, "read", MARK_END)));
 }
 
 /** Files with all three numbers, and the pattern of their whole set. */
@@ -105,12 +117,4 @@ async function describedBy(files: Files, pattern: string) {
     : !files.refusal("look", xml) && files.stat(xml) !== undefined;
   const companions = [own, metadata, xml].filter((path) => !files.refusal("look", path));
   return { json, fromSouth, companions };
-}
-
-/** The error for a zoom that is given with something other than web tiles. */
-export function idleZoom(name: string): UsageError {
-  return new UsageError(
-    `zoom is for web tiles, but ${fileLabel(name)} does not name any; ` +
-      "give a .pmtiles file, or a pattern such as 'tiles/{z}/{x}/{y}.png'",
-  );
 }

@@ -1,7 +1,7 @@
 // The standard grid of web maps. Zoom z cuts the square of Web Mercator into 2ᶻ × 2ᶻ tiles.
 
-import type { Crs, Georeference } from "../../../core/georeference.ts";
-import type { Pair, Region } from "../../../core/grid.ts";
+import { apply, type Crs, type Georeference, samePlace } from "../../../core/georeference.ts";
+import type { Grid, Pair, Region } from "../../../core/grid.ts";
 
 /** Web Mercator. */
 export const MERCATOR: Crs = { geographic: false, epsg: 3857 };
@@ -23,6 +23,33 @@ export function placeOf([x, y]: Pair, across: number): Georeference {
     transform: [x * step - WORLD / 2, step, 0, WORLD / 2 - y * step, 0, -step],
     crs: MERCATOR,
   };
+}
+
+/** Whether a square of `side` cells lies where a tile does, with or without a margin. */
+export function liesAt(
+  { transform }: Georeference,
+  side: number,
+  { z, x, y }: TileNumber,
+): boolean {
+  const span = WORLD / 2 ** z, [east, north] = apply(transform, side / 2, side / 2);
+  const turns = (east + WORLD / 2 - (x + 0.5) * span) / WORLD;
+  const off = Math.hypot((turns - Math.round(turns)) * WORLD, WORLD / 2 - north - (y + 0.5) * span);
+  const sizes = [transform[1], -transform[5]].map((step) => step * side / span);
+  return off < 0.75 * span / side && sizes.every((size) => size > 0.999 && size < 2.001);
+}
+
+/** The column and row of a grid's first tile, if the grid is whole tiles of a zoom. */
+export function firstTileOf(
+  { geo, width, height }: Grid,
+  z: number,
+  side: number,
+): Pair | undefined {
+  if (!geo || width % side || height % side) return undefined;
+  const [west, , , north] = geo.transform, span = WORLD / 2 ** z;
+  const [x, y] = [west + WORLD / 2, WORLD / 2 - north].map((edge) => Math.round(edge / span));
+  const within = y >= 0 && y + height / side <= 2 ** z && width / side <= 2 ** z;
+  const { transform } = placeOf([x * side, y * side], side * 2 ** z);
+  return within && samePlace(geo, { transform }, { width, height }) ? [x, y] : undefined;
 }
 
 /** Where a longitude and latitude lie, in shares of the square from its top left. */

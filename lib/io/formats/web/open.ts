@@ -4,9 +4,11 @@ import { copyRegion, type Field } from "../../../core/field.ts";
 import { checkSize, intersection, MAX_SIDE, type Pair, type Region } from "../../../core/grid.ts";
 import { groundCell } from "../../../core/place/ground.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
+import type { Bytes } from "../../files/bytes.ts";
 import { isArchive } from "../../tiles/names.ts";
-import type { FileReadOptions, OpenFile } from "../reading.ts";
-import { idleZoom, tilesInFiles } from "./find.ts";
+import { type FileReadOptions, idleZoom, type OpenFile } from "../reading.ts";
+import { FORMATS } from "../table.ts";
+import { tilesInFiles } from "./find.ts";
 import { blockOf, placeOf, wrapped } from "./mercator.ts";
 import { tilesInArchive } from "./read_archive.ts";
 import type { Encoding } from "./tile_json.ts";
@@ -15,23 +17,29 @@ import type { StoredTile, TileSet } from "./tile_set.ts";
 
 /** Open web tiles. `web` is what it takes to write them again as they are. */
 export interface OpenWebTiles extends OpenFile {
-  web: { tileSize: number; encoding?: Encoding };
+  web: { tileSize: number; encoding?: Encoding; grey: boolean };
 }
 
 /** A map past so many cells must have a tile in one of so many places. */
 const FEW_CELLS = 2 ** 28, SPARSEST = 100;
 
-/** Opens a name as a set of Web Mercator tiles, if it is one. */
+/** Opens a name as Web Mercator tiles, if it is some. `unpacked` is an archive out of a .gz or .zip. */
 export async function openWebTiles(
   name: string,
-  { zoom, shared, ...options }: FileReadOptions,
+  { zoom, shared, crs, ...options }: FileReadOptions,
   tools: Tools,
+  unpacked?: Bytes,
 ): Promise<OpenWebTiles | undefined> {
-  const set = await (isArchive(name) ? tilesInArchive : tilesInFiles)(name, zoom, tools);
+  const set = unpacked || isArchive(name)
+    ? await tilesInArchive(name, zoom, tools, unpacked)
+    : await tilesInFiles(name, zoom, tools);
   if (!set && zoom !== undefined) throw idleZoom(name);
   if (!set) return undefined;
   try {
     const reader = await TileReader.of(name, set, options, tools);
+    if (reader && crs !== undefined) {
+      throw new UsageError("crs is of no use with web tiles, which are always in Web Mercator");
+    }
     return reader && await asMap(fileLabel(name), set, reader, { ...options, shared }, tools);
   } catch (error) {
     set.close?.();
@@ -87,7 +95,11 @@ async function asMap(
     range,
     unitless,
     grid: { width, height, geo, cell: options.cell ?? await groundCell(geo, width, height) },
-    web: { tileSize: step, encoding: reader.encoding },
+    web: {
+      tileSize: step,
+      encoding: reader.encoding,
+      grey: !reader.encoding && FORMATS[format].image === true,
+    },
     // A file counts by its content, so where each lies has to be stated as well.
     origins: [Float64Array.from(tiles.flatMap(({ x, y }) => [x, y])), ...origins],
     scan: (tools) => reader.scan(tools),

@@ -33,9 +33,10 @@ export async function tilesInArchive(
   name: string,
   zoom: number | undefined,
   tools: Tools,
+  unpacked?: Bytes,
 ): Promise<TileSet> {
   await loadZlib();
-  const bytes = await openBytes(name, tools);
+  const bytes = unpacked ?? await openBytes(name, tools);
   try {
     const header = headerOf(bytes), { lowest, deepest } = header, z = zoom ?? deepest;
     const tiles = z >= lowest && z <= deepest ? await tilesAt(z, bytes, header, tools) : [];

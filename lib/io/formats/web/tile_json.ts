@@ -64,7 +64,9 @@ export function parseMetadata(bytes: Uint8Array): Record<string, unknown> | unde
 export async function readTileJson(files: Files, path: string) {
   if (files.refusal("look", path) || files.stat(path)?.kind !== "file") return undefined;
   const json = parseMetadata(await readFile(files, path, "look", MAX_METADATA_BYTES));
-  return json?.tilejson || json?.tiles || json?.encoding ? json : undefined;
+  // The tilesets of games list `tiles` too, but not as addresses.
+  const addresses = Array.isArray(json?.tiles) && typeof json.tiles[0] === "string";
+  return json?.tilejson || addresses || json?.encoding ? json : undefined;
 }
 
 /** The encoding that metadata names, if it is one that can be read. */

@@ -1,8 +1,11 @@
 import type { Tools } from "../../../core/definition.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
+import type { Grid } from "../../../core/grid.ts";
+import { groundCell } from "../../../core/place/ground.ts";
 import { fileLabel } from "../../../core/text.ts";
 import { NodataGuess, type SampleBand } from "../guess_nodata.ts";
 import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
+import { liesAt, placeOf } from "./mercator.ts";
 import type { Encoding } from "./tile_json.ts";
 import type { StoredTile, TileSet } from "./tile_set.ts";
 
@@ -52,17 +55,15 @@ export class TileReader {
     const options = { ...given, ...stated, ...encodingOf(given) };
     if (set.doubtful && !isWebEncoding(options)) return undefined;
     const { first, notes } = own && (mark || !stated) ? own : await header(options);
-    const { width, height, geo, cellAssumed } = first.grid;
-    // Web tiles are square, and leave their place and their cell size to their numbers.
-    if (set.doubtful && (width !== height || geo || (!cellAssumed && !given.cell))) {
-      return undefined;
-    }
+    const { width, height } = first.grid;
+    if (set.doubtful && !await fitsNumber(first.grid, tile, given)) return undefined;
     if (width !== height || width > MAX_TILE_SIDE) {
       throw new DrumlinError(
         `${labelOf(name, tile)} has ${width} × ${height} cells, but a web tile is square, with ` +
           `at most ${MAX_TILE_SIDE} on a side`,
       );
     }
+    checkPlace(first, tile);
     tools.reserve(Math.max(KEPT_BYTES, 8 * width * height), "its tiles are decoded whole");
     if (stated && !mark) tools.note(`${stated.format}, as the metadata says`);
     for (const note of notes) tools.note(...note);
@@ -84,7 +85,7 @@ export class TileReader {
   /** The samples of one tile after another. */
   async *scan(tools: Tools): AsyncIterable<SampleBand> {
     for (const tile of this.#tiles) {
-      const opened = await named(this.#name, tile, () => this.#open(tile.file(), tools));
+      const opened = await named(this.#name, tile, () => this.#open(tile, tools));
       try {
         yield* opened.scan(tools);
       } finally {
@@ -95,7 +96,7 @@ export class TileReader {
 
   #decode(tile: StoredTile, data: Float32Array, tools: Tools): Promise<void> {
     return named(this.#name, tile, async () => {
-      const opened = await this.#open(tile.file(), tools);
+      const opened = await this.#open(tile, tools);
       const { width, height } = opened.grid;
       try {
         const out = { x: 0, y: 0, width, height, data };
@@ -106,19 +107,46 @@ export class TileReader {
     });
   }
 
-  async #open(file: string | Uint8Array, tools: Tools): Promise<OpenFile> {
+  async #open(tile: StoredTile, tools: Tools): Promise<OpenFile> {
     const quiet = { ...tools, note() {}, reserve() {} };
-    const opened = await openOne(file, this.#options, quiet, this.#guess);
+    const opened = await openOne(tile.file(), this.#options, quiet, this.#guess);
     const [own, usual] = [opened, this.first].map(({ grid, relative }) =>
       `${grid.width} × ${grid.height} cells of ${relative ? "relative heights" : "metres"}`
     );
-    if (own === usual) return opened;
-    opened.close?.();
-    throw new DrumlinError(
-      `${opened.label} has ${own}, but ${labelOf(this.#name, this.#tiles[0])} has ${usual} ` +
-        "(is one left from another set?)",
-    );
+    try {
+      if (own !== usual) {
+        throw new DrumlinError(
+          `${opened.label} has ${own}, but ${labelOf(this.#name, this.#tiles[0])} has ${usual} ` +
+            "(is one left from another set?)",
+        );
+      }
+      checkPlace(opened, tile);
+      return opened;
+    } catch (error) {
+      opened.close?.();
+      throw error;
+    }
   }
+}
+
+/** Whether a file is square, and any place or cell size that it states is that of its number. */
+async function fitsNumber(grid: Grid, tile: StoredTile, given: FileReadOptions): Promise<boolean> {
+  const { width: side, height, geo, cell, cellAssumed } = grid;
+  if (side !== height) return false;
+  if (geo) return liesAt(geo, side, tile);
+  if (cellAssumed || given.cell) return true;
+  const place = placeOf([tile.x * side, tile.y * side], side * 2 ** tile.z);
+  return (await groundCell(place, side, side)).every((size, k) =>
+    Math.abs(cell[k] / size - 1) < 0.01
+  );
+}
+
+function checkPlace({ label, grid: { geo, width } }: OpenFile, tile: StoredTile): void {
+  if (!geo || liesAt(geo, width, tile)) return;
+  throw new DrumlinError(
+    `${label} states a place other than that of web tile ${tile.z}/${tile.x}/${tile.y}; ` +
+      "to lay the files by their own places, read them with * in place of the numbers",
+  );
 }
 
 function isWebEncoding({ format, step }: FileReadOptions): boolean {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { build, read, write } from "../../../../../mod.ts";
+import { build, read, smooth, write } from "../../../../../mod.ts";
 import { DATA, lacks, scratch } from "../../../../support/environment.ts";
 import { assertClose, assertSameBits, mapOf } from "../../../../support/maps.ts";
 import { joinPng, packRows } from "../../../../../lib/io/formats/png/encode.ts";
@@ -86,4 +86,113 @@ Deno.test("real tiles have their true cell size", { ignore: lacks("data") }, asy
   const { cell } = await build(read(name, { format: "terrain-rgb" }));
   const onSphere = 2 * HALF / 2 ** 20 * Math.cos(35.96 * Math.PI / 180);
   assertClose(cell, [onSphere, onSphere], 0.005 * onSphere);
+});
+
+const TERRARIUM = { format: "terrarium" };
+
+/** Saves tiles 20 and 21 of row 9 at zoom 6, and gives their map. */
+async function savePair(folder) {
+  for (const x of [20, 21]) {
+    await saveTile(folder.at(`w/6/${x}/9.png`), 16, (i, j) => x + i * j % 37);
+  }
+  return await build(read(folder.at("w/6/{x}/{y}.png"), TERRARIUM));
+}
+
+Deno.test("a set from 0, 0 is plain even if it fills its zoom", async () => {
+  using folder = scratch();
+  for (const n of ["0_0", "0_1", "1_0", "1_1"]) {
+    await saveTile(folder.at(`l_1_${n}.png`), 8, (i) => i);
+  }
+  const open = (name, more) => build(read(folder.at(name), { ...TERRARIUM, ...more }));
+  assert.equal((await open("l_1_{x}_{y}.png", { shared: 0 })).geo, undefined);
+  assert.equal((await open("l_1_1_1.png")).geo, undefined);
+  assertClose(cornerOf(await open("l_1_{x}_{y}.png", { zoom: 1 })), expected(1, 0, 0, 8), 1e-6);
+  for (const name of ["6-20-9.png", "6/20/9@2x.png"]) {
+    await saveTile(folder.at(name), 8, () => 1);
+    assertClose(cornerOf(await open(name)), expected(6, 20, 9, 8), 1e-6);
+    await assert.rejects(open(name, { crs: "EPSG:32633" }), /no use with web tiles/);
+  }
+});
+
+Deno.test("tiles keep their numbers under a spelled zoom, and must lie where those say", async () => {
+  using folder = scratch();
+  const map = await savePair(folder), one = folder.at("w/6/20/9.png");
+  await write(map, folder.at("a/6/{x}/{y}.png"), { ...TERRARIUM, tileSize: 16 });
+  await write(smooth(read(one, TERRARIUM)), one, TERRARIUM);
+  for (const name of ["a/{z}/{x}/{y}.png", "a/6/{x}/{y}.png", "w/6/{x}/{y}.png"]) {
+    const back = await build(read(folder.at(name), TERRARIUM));
+    assertClose([back.width, ...cornerOf(back)], [32, ...cornerOf(map)], 1e-6);
+    if (name[0] === "a") assertSameBits(back.data, map.data);
+  }
+  await write(map, folder.at("b/7/{x}/{y}.png"), { ...TERRARIUM, tileSize: 16 });
+  await assert.rejects(
+    build(read(folder.at("b/{z}/{x}/{y}.png"))),
+    /other than that of web tile 7/,
+  );
+});
+
+Deno.test("grey tiles stay grey, and files of others are not replaced", async () => {
+  using folder = scratch();
+  const map = await savePair(folder), at = (name) => folder.at(`${name}/{z}/{x}/{y}.png`);
+  for (const format of ["png", "png8"]) {
+    await write(map, at("a"), { format, tileSize: 16 });
+    await write(read(at("a")), at("b"));
+    assertSameBits((await build(read(at("b")))).data, (await build(read(at("a")))).data);
+  }
+  await assert.rejects(write(map, at("w"), { tileSize: 16 }), /cannot tell that it wrote/);
+  Deno.writeTextFileSync(folder.at("b/tiles.json"), '{"tiles":[{"id":0}]}');
+  await assert.rejects(write(map, at("b")), /is not a TileJSON/);
+  for (const name of ["a", "a/tiles.json"]) {
+    await assert.rejects(build(read(folder.at(name))), /a.\{z\}.\{x\}.\{y\}/);
+  }
+});
+
+Deno.test(
+  "tiles and archives are read out of a zip or a gzip",
+  { ignore: lacks("gdal") },
+  async () => {
+    using folder = scratch();
+    const map = await savePair(folder), options = { ...TERRARIUM, tileSize: 16 };
+    for (const name of ["b/{z}/{x}/{y}.png", "o.pmtiles"]) {
+      await write(
+        map,
+        folder.at(name),
+        options,
+      );
+    }
+    await write(map, folder.at("Thumbleton.tif"));
+    Deno.copyFileSync(folder.at("Thumbleton.tif"), folder.at("dem_preview.tif"));
+    Deno.writeTextFileSync(folder.at("slope.bmp"), "BM");
+    const zip = "/usr/bin/python3 -m zipfile -c";
+    const line = `${zip} b.zip b; ${zip} o.zip o.pmtiles; gzip o.pmtiles; ` +
+      `${zip} t.zip Thumbleton.tif slope.bmp; ${zip} p.zip dem_preview.tif slope.bmp`;
+    await new Deno.Command("sh", { args: ["-c", line], cwd: folder.path }).output();
+    for (const name of ["b.zip/b/{z}/{x}/{y}.png", "o.zip", "o.zip/o.pmtiles", "o.pmtiles.gz"]) {
+      await write(read(folder.at(name), { zoom: 6 }), folder.at("out.tif"));
+      const back = await build(read(folder.at("out.tif")));
+      assertSameBits(back.data, map.data);
+      assertClose(cornerOf(back), cornerOf(map), 1e-6);
+    }
+    for (const name of ["t.zip", "p.zip"]) {
+      await assert.rejects(build(read(folder.at(name))), /2 files that could be/);
+    }
+  },
+);
+
+Deno.test("a cell size or a system that is given overrules a guess of degrees", async () => {
+  using folder = scratch();
+  const site = folder.at("site.asc"), plain = folder.at("plain.png");
+  Deno.writeTextFileSync(
+    site,
+    "ncols 2\nnrows 2\nxllcorner 10\nyllcorner 20\ncellsize 0.25\n1 2\n3 4\n",
+  );
+  assert.equal((await build(read(site, { cell: 27000 }))).geo.crs.geographic, true);
+  await assert.rejects(
+    write(read(site, { cell: 0.25 }), folder.at("s.pmtiles")),
+    /no coordinate system/,
+  );
+  const { geo, cell } = await build(read(site, { crs: "EPSG:3857" }));
+  assertClose([geo.crs.epsg, ...cell], [3857, 0.25, 0.25], 0.005);
+  await write(mapOf(2, 2, (i) => i), plain);
+  await assert.rejects(build(read(plain, { crs: "EPSG:3857" })), /does not say where it lies/);
 });
