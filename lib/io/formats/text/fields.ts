@@ -3,7 +3,7 @@ import { quote } from "../../../core/text.ts";
 import { notANumber, numberIn, onLine } from "./lines.ts";
 
 /** What may stand between fields, the surest sign first. A space stands for any run of blanks. */
-const SEPARATORS = [";", "\t", ",", "|", " "];
+export const SEPARATORS = [";", "\t", ",", "|", " "];
 
 /** The fields of a line. A separator inside double quotes is part of its field. */
 export function fieldsOf(text: string, separator: string): string[] {

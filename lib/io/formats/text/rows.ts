@@ -4,9 +4,17 @@ import type { Tools } from "../../../core/definition.ts";
 import { checkSize } from "../../../core/grid.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { heldWhole } from "../rasters.ts";
-import { metresIn } from "../tiff/units.ts";
+import {
+  type Columns,
+  columnsOf,
+  fitsHeader,
+  type Header,
+  headerIn,
+  NAME_THEM,
+  namesIn,
+} from "./columns.ts";
 import { Decimals, fieldsOf, separatorOf } from "./fields.ts";
-import { namesAxis, unitIn, withoutUnit } from "./headings.ts";
+import { withoutUnit } from "./headings.ts";
 import { eachLine, notANumber, numberIn, onLine } from "./lines.ts";
 
 /** A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment. */
@@ -16,18 +24,10 @@ const COMMENT = /^\s*(#(?!n\/a|[a-z/0]+[!?]|#+[,;\t])|\/\/)/i;
 const MAX_PREAMBLE = 1000;
 
 /** The numbers of a text table, row by row, without its titles and labels. */
-export interface Rows {
+export interface Rows extends Columns {
   width: number;
   height: number;
   values: Float64Array;
-  /** True if a header names x, y and z. Those are then the columns, in that order. */
-  named: boolean;
-  /** What the header calls the heights. */
-  heading?: string;
-  /** The unit that the header or the labels give to x and y. */
-  unit?: string;
-  /** True if the header calls x a longitude. */
-  angular: boolean;
   /** Set if the first row starts with a name or is one short: a `fault`, unless it holds labels. */
   corner?: { name: string; fault: DrumlinError };
   /** Where lines of separators alone stood: before which row, and on which line. */
@@ -39,10 +39,9 @@ interface Shape {
   separator: string;
   fields: number;
   columns: number[];
-  named: boolean;
-  heading?: string;
-  unit?: string;
-  angular: boolean;
+  said: Columns;
+  /** The names of all columns, if x, y and z are among them. */
+  names?: string[];
   decimals: Decimals;
 }
 
@@ -50,12 +49,14 @@ interface Shape {
 export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
   let shape: Shape | undefined;
   let corner: Rows["corner"], labelUnit: string | undefined;
-  let header = "", skipped = 0, height = 0, count = 0, lastIsEmpty = true;
+  let header: Header | undefined;
+  const above: string[] = [], claimed = countAtStart(bytes);
+  let height = 0, count = 0, lastIsEmpty = true;
   let values = new Float64Array(1024);
   const gaps: Rows["gaps"] = [];
 
   await eachLine(bytes, tools, (text, line) => {
-    if (!text.trim()) return;
+    if (!text.trim() || (line === 1 && claimed !== undefined)) return;
     if (/^[\s,;|"]*$/.test(text)) return void gaps.push({ row: height, line });
     const isComment = COMMENT.test(text);
     if (!shape) {
@@ -64,29 +65,30 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
       if (between && fieldsOf(bare.text, between).length <= bare.count + 1) {
         [text, labelUnit] = [bare.text, bare.unit];
       }
-      const separator = isComment ? undefined : separatorOf(text);
-      if (!separator || (!header && isLabelRow(fieldsOf(text, separator)))) {
-        if (++skipped > MAX_PREAMBLE) throw noNumbers(bytes);
-        [header, gaps.length] = [text.replace(/^\s*(#|\/\/)/, ""), 0];
+      const separator = isComment ? undefined : separatorOf(text) ?? separatorUnder(header, text);
+      if (!separator || (!above.length && isLabelRow(fieldsOf(text, separator)))) {
+        if (above.push(text.replace(/^\s*(#|\/\/)/, "")) > MAX_PREAMBLE) throw noNumbers(bytes);
+        header = headerIn(above.at(-1)!) ?? header;
+        gaps.length = 0;
         return;
       }
-      shape = shapeOf(bytes, header, text, separator, line - 1);
+      shape = shapeOf(bytes, above, text, separator, line - 1);
     } else if (isComment) return;
 
-    const { separator, columns, decimals } = shape;
+    const { separator, columns, decimals, names } = shape;
     if (labelUnit) text = text.replace(new RegExp(`^([\\s"]*[-−\\d.,]+) ?${labelUnit}\\b`), "$1");
     const fields = fieldsOf(text, separator);
-    if (fields.length !== shape.fields) {
+    if (fields.length !== shape.fields && !(names && fitsHeader(fields, names))) {
       const found = counted(fields.length, "value");
       const fault = onLine(bytes, line, `it has ${found}, but the first row has ${shape.fields}`);
       const short = height === 1 && !corner && fields.length === columns.length + 1;
-      if (!short || shape.named || columns.length < 3) throw fault;
+      if (!short || names || columns.length < 3) throw fault;
       corner = { name: "", fault };
       values = Float64Array.from([NaN, ...values]);
       columns.push(shape.fields++);
       count++;
     }
-    if (height === 0 && !shape.named && columns[0] === 0 && numberIn(fields[0]) === undefined) {
+    if (height === 0 && !names && columns[0] === 0 && numberIn(fields[0]) === undefined) {
       const name = fields[0].replaceAll('"', "").trim();
       corner = {
         name,
@@ -95,10 +97,17 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
           line,
           `expected a plain number, got ${
             quote(fields[0])
-          }; if it names the corner, the first row and column must be coordinates in order`,
+          }; if it names the corner, the first row and column must be coordinates in order` +
+            ifPoints(fields),
         ),
       };
       fields[0] = "";
+    }
+    if (height === 0 && !names) {
+      const word = columns.map((k) => fields[k]).find((one) => numberIn(one) === undefined);
+      if (word) {
+        throw onLine(bytes, line, `expected a plain number, got ${quote(word)}${ifPoints(fields)}`);
+      }
     }
     if (count + columns.length > values.length) {
       if (columns.length > 3) checkSize({ width: columns.length, height });
@@ -115,26 +124,27 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
 
   if (!shape) throw noNumbers(bytes);
   shape.decimals.check();
-  const { named, heading, columns, angular, unit = labelUnit } = shape;
+  const { columns, said } = shape;
+  if (claimed !== undefined && claimed !== height) {
+    throw onLine(bytes, 1, `it counts ${counted(claimed, "row")}, but the file has ${height}`);
+  }
   if (labelUnit) {
     const problem = "has units in its first row, so that row and the first column must be " +
       "coordinates in order";
     corner ??= { name: "", fault: new DrumlinError(`${bytes.label} ${problem}`) };
   }
   // Some programs end every line with a separator.
-  const width = columns.length - (lastIsEmpty && !named ? 1 : 0);
+  const width = columns.length - (lastIsEmpty && !said.named ? 1 : 0);
   for (let row = 1; width < columns.length && row < height; row++) {
     values.copyWithin(row * width, row * columns.length, row * columns.length + width);
   }
-  if (skipped) tools.note(`skipped ${counted(skipped, "line")} above the numbers`);
+  if (above.length) tools.note(`skipped ${counted(above.length, "line")} above the numbers`);
   return {
     width,
     height,
     values: values.subarray(0, width * height),
-    named,
-    heading,
-    unit,
-    angular,
+    ...said,
+    unit: said.unit ?? labelUnit,
     corner,
     gaps,
   };
@@ -142,21 +152,17 @@ export async function readRows(bytes: Bytes, tools: Tools): Promise<Rows> {
 
 function shapeOf(
   bytes: Bytes,
-  header: string,
+  above: string[],
   first: string,
   separator: string,
   line: number,
 ): Shape {
-  const fields = fieldsOf(first, separator).length;
-  const names = fieldsOf(header, separator).map((name) => name.replaceAll('"', "").trim());
+  const row = fieldsOf(first, separator), fields = row.length;
+  const decimals = new Decimals(bytes, separator);
+  const { said, axes, all } = columnsOf(above, row, separator, bytes.label);
+  if (axes) return { separator, fields: all!.length, columns: axes, said, names: all, decimals };
+  const header = above.at(-1) ?? "", names = namesIn(header, separator);
   const fits = header !== "" && names.length === fields;
-  const axes = [0, 1, 2].map((axis) => names.findIndex((name) => namesAxis(name, axis)));
-  // Whatever the third of three columns is called, it holds the heights.
-  if (fields === 3 && axes[2] < 0) axes[2] = 3 - axes[0] - axes[1];
-  const named = fits && axes.every((column) => column >= 0);
-  if (fits && !named && axes[0] >= 0 && axes[1] >= 0) {
-    throw new DrumlinError(`${bytes.label} has columns of x and y, but none named z or height`);
-  }
   // R and pandas put the rows' labels under an empty corner, under none, or under a name of its
   // own.
   const numbered = (name: string) => /^[a-z_ ]*[\d.]+$/i.test(name);
@@ -170,15 +176,31 @@ function shapeOf(
   );
   if (labelled && grouped) throw notANumber(bytes, line, grouped);
   const labels = labelled ? 1 : 0;
-  const columns = named ? axes : Array.from({ length: fields - labels }, (_, i) => i + labels);
-  const heading = named ? names[axes[2]] : undefined;
-  const [x, y] = named ? axes.map((column) => unitIn(names[column])) : [];
-  if (x && y && metresIn(x) !== metresIn(y)) {
-    throw new DrumlinError(`${bytes.label} has x in ${x} but y in ${y}; save both in one unit`);
-  }
-  const decimals = new Decimals(bytes, separator);
-  const angular = named && /^l/i.test(names[axes[0]]);
-  return { separator, fields, columns, named, heading, unit: x ?? y, angular, decimals };
+  const columns = Array.from({ length: fields - labels }, (_, i) => i + labels);
+  return { separator, fields, columns, said, decimals };
+}
+
+/** The number on a first line that only counts the rows, as in a scanner's PTS file. */
+function countAtStart(bytes: Bytes): number | undefined {
+  const start = new TextDecoder().decode(bytes.at(0, 1024));
+  const [, count, next] = /^ *(\d+) *[\r\n]+([^\r\n]+)/.exec(start) ?? [];
+  if (!next || COMMENT.test(next)) return undefined;
+  return next.trim().split(/[\s,;|]+/).length >= 3 ? Number(count) : undefined;
+}
+
+/** A row of points may be mostly words, if it has numbers where its header says. */
+function separatorUnder(header: Header | undefined, text: string): string | undefined {
+  if (!header) return undefined;
+  const fields = fieldsOf(text, header.separator);
+  const isRow = fitsHeader(fields, header.names) &&
+    header.axes.every((column) => Number.isFinite(numberIn(fields[column])));
+  return isRow ? header.separator : undefined;
+}
+
+/** Advice for a first row with a word in it, if it may be a surveyor's. */
+function ifPoints(fields: string[]): string {
+  const numbers = fields.filter((field) => numberIn(field) !== undefined).length;
+  return numbers >= 3 && numbers < 8 ? `; if its rows are points, ${NAME_THEM}` : "";
 }
 
 /** Whether a row is an empty corner and then the columns' numbers, from 0 or 1. */

@@ -4,14 +4,16 @@ import type { Tools } from "../../../core/definition.ts";
 import { DrumlinError, UsageError } from "../../../core/errors.ts";
 import type { Crs } from "../../../core/georeference.ts";
 import { MAX_FILE_CELLS, MAX_SIDE, type Pair } from "../../../core/grid.ts";
+import { lazy } from "../../../core/lazy.ts";
 import { groundCell } from "../../../core/place/ground.ts";
 import { counted, figure } from "../../../core/text.ts";
 import type { Hints, Raster } from "../format.ts";
+import { checkOrder } from "./columns.ts";
 import { verticalOf } from "./headings.ts";
 import { placedByPrj } from "./prj.ts";
 import { rasteriser } from "./rasterise.ts";
 import type { Rows } from "./rows.ts";
-import { pointsIn, spacingOf, spanOf, unwrap } from "./survey.ts";
+import { pointsIn, refuseNumbering, spacingOf, spanOf, unwrap } from "./survey.ts";
 import { triangulate } from "./tin.ts";
 import { CROWD, verticesOf } from "./vertices.ts";
 
@@ -23,15 +25,25 @@ const POINT_BYTES = 29, VERTEX_BYTES = 100;
 /** Points that lie closer than this in an unnamed unit are not in metres. */
 const FINEST = 0.005;
 
-/** Interpolates points on cells of `hints.cell`. `reason` says why they are no grid already. */
+/** Coordinates this far from 0 are a survey's, and do not count columns. */
+const FAR = 1e5;
+
+/** The metres in a foot, a centimetre and a millimetre, which such coordinates may be in. */
+const OTHER_UNITS = [0.3048, 0.01, 0.001];
+
+/** Interpolates points on cells of `hints.cell`. `reason` says why they are no grid, if so. */
 export async function fromScattered(
   rows: Rows,
   label: string,
-  reason: string,
+  reason: string | undefined,
   hints: Hints,
   tools: Tools,
 ): Promise<Raster> {
   const { cell } = hints, { note, reserve } = tools;
+  if (reason) {
+    refuseNumbering(rows, label);
+    note(checkOrder(rows, label, false));
+  }
   const points = pointsIn(rows, label, hints, note), count = points.length / 3;
   const { crs, metresPerSample } = await unitsOf(points, rows, hints, tools);
   if (crs?.geographic) unwrap(points, 360 / (crs.unit ?? 1));
@@ -80,7 +92,9 @@ export async function fromScattered(
       `the points of ${label} cover no area: they lie on one line, or --cell is too large for them`,
     );
   }
-  note(`${counted(count, "scattered point")}, interpolated on triangles`, { points: count });
+  note(`${counted(count, reason ? "scattered point" : "point")}, interpolated on triangles`, {
+    points: count,
+  });
   if (kept < count) note(`took the mean of points at one place, or of ${CROWD} or more in a cell`);
   if (bays > hull / 100) {
     note(`bays in their outline are holes, ${figure(100 * bays / hull, 2)}% of their convex hull`);
@@ -96,6 +110,30 @@ export async function fromScattered(
     solid: false,
     read: rasteriser(vertices, triangles),
   };
+}
+
+/**
+ * Whether the coordinates of a grid of points are plainly lengths, and give its cells another size
+ * than `cell`. Otherwise `cell` says what its steps stand for.
+ */
+export async function contradicts(
+  { geo, cell: own, width, height }: Raster,
+  stated: boolean,
+  cell: Pair,
+): Promise<boolean> {
+  if (geo?.crs) {
+    const { problemOf } = await lazy<typeof import("../../../core/place/system.ts")>(
+      "lib/core/place/system.ts",
+    );
+    if (geo.crs.geographic || await problemOf(geo.crs)) return false;
+  }
+  const step = geo ? await groundCell(geo, width, height) : own;
+  const agrees = (unit: number, slack: number) =>
+    cell.every((size, axis) => Math.abs(size / (unit * step![axis]) - 1) < slack);
+  if (!step || agrees(1, 0.01)) return false;
+  if (geo?.crs || stated) return true;
+  const far = !!geo && Math.max(Math.abs(geo.transform[0]), Math.abs(geo.transform[3])) >= FAR;
+  return far && !OTHER_UNITS.some((unit) => agrees(unit, 0.02));
 }
 
 /** The points' system and unit of height. */

@@ -7,6 +7,7 @@ import type { Pair } from "../../../core/grid.ts";
 import { counted } from "../../../core/text.ts";
 import { USUAL_NODATA } from "../guess_nodata.ts";
 import type { FileReadOptions } from "../reading.ts";
+import { NAME_THEM } from "./columns.ts";
 import type { Rows } from "./rows.ts";
 
 /** A usual no-data value is a height if the others come within this share of it. */
@@ -20,12 +21,6 @@ export function pointsIn(
   note: Tools["note"],
 ): Float64Array {
   const { values, width, height } = rows;
-  if (startsWithNumbering(rows)) {
-    throw new DrumlinError(
-      `the first column of ${label} seems to number its points; ` +
-        "name the columns in a first line, such as id,y,x,z",
-    );
-  }
   const markers = options.literal ? [] : markersIn(rows);
   for (const nodata of markers) {
     note(`took ${Number(nodata.toPrecision(7))} for no data (--nodata none keeps it)`, { nodata });
@@ -43,12 +38,12 @@ export function pointsIn(
 }
 
 /** Survey instruments write a point's number first, and then x and y in either order. */
-function startsWithNumbering({ values, width, named }: Rows): boolean {
-  if (named || width < 4) return false;
+export function refuseNumbering({ values, width, named }: Rows, label: string): void {
+  if (named || width < 4) return;
   for (let at = 0; at < values.length; at += width) {
-    if (!Number.isInteger(values[at]) || values[at] <= values[at - width]) return false;
+    if (!Number.isInteger(values[at]) || values[at] <= values[at - width]) return;
   }
-  return true;
+  throw new DrumlinError(`the first column of ${label} seems to number its points; ${NAME_THEM}`);
 }
 
 /** The usual no-data values that stand apart. Once interpolated, they could not be told. */

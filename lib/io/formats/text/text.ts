@@ -5,10 +5,11 @@ import { counted } from "../../../core/text.ts";
 import type { Format, Hints, Raster } from "../format.ts";
 import { checkClaim, holdWhole, textAt } from "../rasters.ts";
 import { asc } from "./asc.ts";
+import { checkOrder, NAME_THEM } from "./columns.ts";
 import { namesAxis, unitIn, verticalOf } from "./headings.ts";
 import { byLabels, hasLabels, isTransposed, numberingEdge } from "./labels.ts";
 import { gridded } from "./points.ts";
-import { placedByPrj } from "./prj.ts";
+import { placedByPrj, systemGiven } from "./prj.ts";
 import { readRows, type Rows } from "./rows.ts";
 
 /** Rows of x, y and z, in any order. */
@@ -49,14 +50,33 @@ async function asPoints(rows: Rows, { label }: Bytes, hints: Hints, tools: Tools
   if (rows.width < 3) {
     throw new DrumlinError(`${label} has ${counted(rows.width, "column")}, but needs x, y and z`);
   }
+  if (rows.angular && hints.crs && !(await systemGiven(hints.crs)).geographic) {
+    throw new UsageError(
+      `${label} has longitudes, but its crs is not in degrees; give the system that it is in, ` +
+        "such as --crs EPSG:4326, and change that with reproject",
+    );
+  }
+  const scattered = () => import("./scattered.ts");
   const grid = gridded(rows, label, (size) => holdWhole({ label }, size, tools));
   if (typeof grid === "string") {
-    return await (await import("./scattered.ts")).fromScattered(rows, label, grid, hints, tools);
+    return await (await scattered()).fromScattered(rows, label, grid, hints, tools);
   }
-  const kept = hints.cell ? " on a grid, which --cell does not resample (resize does)" : "";
-  tools.note(counted(rows.height, "point") + kept);
+  tools.note(checkOrder(rows, label, true));
   const own = verticalOf(rows.heading ?? "", grid.data);
-  return await placedByPrj({ ...grid, unit: rows.unit }, own, hints, tools);
+  const place = (tools: Tools) => placedByPrj({ ...grid, unit: rows.unit }, own, hints, tools);
+  if (hints.cell && grid.size.width > 1 && grid.size.height > 1) {
+    const { contradicts, fromScattered } = await scattered();
+    const raster = await place({ ...tools, note: () => {} });
+    if (await contradicts(raster, rows.unit !== undefined, hints.cell)) {
+      tools.note("its points lie on a grid of another size, which it keeps without --cell");
+      return await fromScattered(rows, label, undefined, hints, tools);
+    }
+  }
+  const kept = hints.cell
+    ? " on a grid, whose cells --cell only measures (resample changes them)"
+    : "";
+  tools.note(counted(rows.height, "point") + kept);
+  return await place(tools);
 }
 
 function asLabelled(rows: Rows, bytes: Bytes, hints: Hints, tools: Tools): Promise<Raster> {
@@ -121,7 +141,8 @@ function doubtAboutMatrix(rows: Rows): string | undefined {
   const { width, height, values, gaps } = rows;
   if (width === 3 || (width > 3 && width < 8 && height > 8 * width)) {
     return `has ${width} columns, which may be points or a narrow map; give --format xyz if ` +
-      "its rows start with x, y and z, or --format matrix if they are all heights";
+      "its rows start with x, y and z, or --format matrix if they are all heights" +
+      (width > 3 ? `; if they start with a point's number, ${NAME_THEM}` : "");
   }
   const gap = gaps.find(({ row }) => row > 0 && row < height);
   if (gap) {
