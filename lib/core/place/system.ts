@@ -3,32 +3,55 @@
 import { DrumlinError, UsageError } from "../errors.ts";
 import { citedText, citing, type Crs, spelledAlike } from "../georeference.ts";
 import type { Pair } from "../grid.ts";
+import { shellLine } from "../shell.ts";
+import { quote } from "../text.ts";
 import { definitionOfCode, LAST_EPSG, rowOf } from "./systems/codes.ts";
 import { datumStep, otherBody, sameDatum } from "./systems/datums.ts";
-import { type Definition, degreesOn, Unknown } from "./systems/definition.ts";
+import { type Definition, degreesOn, normalised, Unknown } from "./systems/definition.ts";
 import { periodIn, projectionOf } from "./systems/projection.ts";
 import { definitionOf, resolve } from "./systems/resolve.ts";
-import { textOfDefinition } from "./systems/text.ts";
+import { definitionInText, nameOfMethod, textOfDefinition } from "./systems/text.ts";
+import { codeOf, treeOf } from "./systems/tree.ts";
 import { usualText, withCode } from "./systems/usual.ts";
 
 /** Takes map coordinates to another system. A point that has no place there gives NaN. */
 export type Conversion = (x: number, y: number) => Pair;
 
-/** The system that a user names, such as `EPSG:32633`. An unknown one is refused by name. */
+/** The system that a user names by a code or spells as well-known text. Others are refused. */
 export async function systemNamed(name: string): Promise<Crs> {
   const code = Number(/^\s*(?:(?:EPSG|ESRI)\s*:{1,2}\s*)?(\d{1,9})\s*$/i.exec(name)?.[1]);
-  if (!code) {
-    throw new UsageError(`${JSON.stringify(name)} names no coordinate system, as EPSG:32633 does`);
-  }
+  const isText = /^\s*(PROJ|GEO[GD])CR?S\s*\[/.test(name) && !/VERT_?CS\s*\[/.test(name);
+  if (!code && !isText) throw new UsageError(whyNoSystem(name.trim()));
   try {
+    if (isText) return systemInText(name.trim().replace(/\s*[\r\n]\s*/g, ""));
     const [{ method, unit }, row] = [await definitionOfCode(code), await rowOf(code)];
     const crs = { geographic: method === "longlat", ...(unit !== 1 && { unit }) };
     const epsg = code <= LAST_EPSG && row?.latestWkid !== 3857 ? code : row?.latestWkid ?? code;
     return epsg > LAST_EPSG && row ? { ...crs, keys: citing(row.wkt) } : { ...crs, epsg };
   } catch (error) {
     if (!(error instanceof Unknown)) throw error;
-    throw new UsageError(`cannot use the coordinate system ${name.trim()}: ${error.message}`);
+    const label = isText ? quote(name.trim()) : name.trim();
+    throw new UsageError(`cannot use the coordinate system ${label}: ${error.message}`);
   }
+}
+
+function systemInText(text: string): Crs {
+  const { method, unit } = normalised(definitionInText(text)), epsg = codeOf(treeOf(text));
+  const crs = { geographic: method === "longlat", keys: citing(text) };
+  return { ...crs, ...(unit !== 1 && { unit }), ...(epsg && epsg <= LAST_EPSG && { epsg }) };
+}
+
+function whyNoSystem(name: string): string {
+  const flat = /^((?:EPSG:)?\d+)\s*\+\s*(?:EPSG:)?\d+$/i.exec(name)?.[1];
+  if (flat || /VERT_?CR?S\s*\[/.test(name)) {
+    return `${quote(name)} has a vertical system, but heights are never moved to another datum; ` +
+      `give ${flat ?? "its horizontal system"} alone`;
+  }
+  const taken = "a code such as EPSG:32633 or ESRI:104903, or well-known text";
+  return /^(\+?proj=|\+init=|\w+:\S+$)/.test(name)
+    ? `a coordinate system must be ${taken}; for ${quote(name)}, give ` +
+      `--crs "$(${shellLine(["gdalsrsinfo", "-o", "wkt1", name])})"`
+    : `${quote(name)} names no coordinate system; give ${taken}`;
 }
 
 /** What messages call a system. */
@@ -37,7 +60,18 @@ export function nameOf(crs: Crs | undefined): string {
   if (crs.epsg) return `EPSG:${crs.epsg}`;
   const name = titleOf(crs);
   if (name) return JSON.stringify(name);
-  return crs.geographic ? "degrees without a code" : "one without a code";
+  return crs.geographic ? "unnamed degrees" : "an unnamed system";
+}
+
+/** As `nameOf`, but a system without a name is told by its projection and its body. */
+async function described(crs: Crs): Promise<string> {
+  const definition = !crs.epsg && !titleOf(crs) && await definitionOf(crs);
+  if (!definition) return nameOf(crs);
+  const { method, datum } = definition;
+  const kind = method === "longlat" ? "degrees" : nameOfMethod(method).replaceAll("_", " ");
+  return `${kind} on ${datum.a === datum.b ? "a sphere" : "an ellipsoid"} of ${
+    Math.round(datum.a / 1000)
+  } km`;
 }
 
 function titleOf({ keys = {} }: Crs): string | undefined {
@@ -80,11 +114,15 @@ function sameProjection(one: Definition, other: Definition): boolean {
  */
 export async function conversionOf(from: Crs, to: Crs): Promise<Conversion> {
   if (await sameSystem(from, to)) return (x, y) => [x, y];
+  const names = await Promise.all([from, to].map(described));
   const refusal = (problem: string, advice = "") =>
-    new DrumlinError(`cannot convert from ${nameOf(from)} to ${nameOf(to)}: ${problem}${advice}`);
-  const warp = `; convert it with: gdalwarp -t_srs ${
-    to.epsg ? nameOf(to) : "SYSTEM"
-  } -r cubic IN.tif OUT.tif`;
+    new DrumlinError(`cannot convert from ${names[0]} to ${names[1]}: ${problem}${advice}`);
+  const spelled = to.epsg ? nameOf(to) : await textOfSystem(to);
+  const warp = spelled
+    ? `; convert it with: ${
+      shellLine(["gdalwarp", "-t_srs", spelled, "-r", "cubic", "IN.tif", "OUT.tif"])
+    }`
+    : "";
   const [source, target] = (await Promise.all([from, to].map(resolve))).map((found, k) => {
     const which = k ? "the second" : "the first";
     if (!found) throw refusal(`${which} is a local system, which lies nowhere on a globe`);

@@ -123,6 +123,11 @@ function axesOf(tree: Tree): Definition["axes"] {
   if (/w|es|se/.test(axes)) throw new Unknown("its axes are mirrored");
 }
 
+/** What GDAL calls a projection. */
+export function nameOfMethod(method: string): string {
+  return METHODS[method].split(/\s/)[0];
+}
+
 /** A definition as text of version 1, in GDAL's dialect. */
 export function textOfDefinition(definition: Definition, label: string): string {
   const { method, datum, meridian, unit, axes } = definition, values = { ...definition.values };
@@ -137,7 +142,7 @@ export function textOfDefinition(definition: Definition, label: string): string 
     `UNIT["${angle === 1 ? "degree" : "unknown"}",${angle * DEGREE}]${id}]`;
   if (method === "longlat") return globe(label, unit);
 
-  let [name] = METHODS[method].split(/\s/);
+  let name = nameOfMethod(method);
   if (method === "stere" && Math.abs(values.lat_0) === 90) {
     [name, values.lat_0] = ["Polar_Stereographic", values.lat_1 ?? values.lat_0];
     delete values.lat_1;

@@ -313,3 +313,20 @@ for name in args[1:]:
     }
   }
 });
+
+Deno.test("a system may be named by its text, and a refusal says what to type", async () => {
+  for (const name of ["EPSG:2229", "ESRI:103878", "4326"]) {
+    const crs = await systemNamed(name);
+    assert.ok(await sameSystem(await systemNamed(`\n${await textOfSystem(crs)}\n`), crs));
+  }
+  await assert.rejects(systemNamed('PROJCS["x"]'), /gives no ellipsoid/);
+  await assert.rejects(systemNamed("EPSG:32633+5773"), /give EPSG:32633 alone/);
+  await assert.rejects(systemNamed("IAU_2015:30135"), /gdalsrsinfo -o wkt1 '?IAU_2015:30135/);
+  await assert.rejects(systemNamed("+proj=utm +zone=33"), /wkt1 '\+proj=utm \+zone=33'/);
+  const text = await textOfSystem(await systemNamed("ESRI:104971"));
+  const unnamed = await systemNamed(text.replace(/"[^"]*"/, '"unknown"'));
+  await assert.rejects(
+    conversionOf(unnamed, await systemNamed("ESRI:104905")),
+    /from degrees on a sphere of 3396 km to .*Mars.*-t_srs 'GEOGCS\[/,
+  );
+});
