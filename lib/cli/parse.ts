@@ -4,7 +4,7 @@ import type { Definition, Registry } from "../core/definition.ts";
 import { takesInput, terrainOf } from "../engine/node.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
-import { checkOptions, type Values } from "../core/options/option.ts";
+import { checkOptions, type Option, type Values } from "../core/options/option.ts";
 import { kebabCase, listOf, quote, suggestion } from "../core/text.ts";
 import { type ParseState, readArguments, readFileName } from "./arguments.ts";
 import {
@@ -62,6 +62,16 @@ function isBeside(word: string | undefined, file: unknown): boolean {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** Whether a word is a value that an option allows. */
+function takes(option: Option, name: string, word: string): boolean {
+  try {
+    return option.accept(option.parse(word), name) !== undefined;
+  } catch (error) {
+    if (error instanceof UsageError) return false;
+    throw error;
   }
 }
 
@@ -260,7 +270,14 @@ class Parser implements ParseState {
     if (commands.includes(word)) return `${word} is a command, not a step, so it must come first`;
     if (word.startsWith("[")) return "brackets must follow an option that takes a terrain";
     if (/^[-+]?[\d.,]+$/.test(word)) {
-      return `${quote(word)} follows no option; two numbers are one word, as in 3,4`;
+      if (/^[-+]?[\d.,]+$/.test(this.words.earlier ?? "")) {
+        return `${quote(word)} follows no option; two numbers are one word, as in 3,4`;
+      }
+      const takers = Object.entries(previous?.node.options ?? {})
+        .filter(([key, option]) => option.kind !== "file" && takes(option, key, word))
+        .slice(0, 3).map(([key]) => `--${kebabCase(key)} ${word}`);
+      const hint = takers.length ? ` (did you mean ${listOf(takers)}?)` : "";
+      return `${quote(word)} follows no option${hint}`;
     }
     if (this.isStep(word.split(" ")[0])) {
       return `${quote(word)} is one word; leave out the quotes around a step and its options`;

@@ -4,6 +4,7 @@ export class Words {
   readonly #rest: string[];
   readonly #typed: readonly string[];
   #depth = 0;
+  #taken: string[] = [];
 
   constructor(words: readonly string[]) {
     this.#typed = words;
@@ -33,7 +34,13 @@ export class Words {
 
   take(): string | undefined {
     this.peek();
+    this.#taken = [...this.#taken.slice(-1), ...this.#rest.slice(-1)];
     return this.#rest.pop();
+  }
+
+  /** The word before the one that was last taken. */
+  get earlier(): string | undefined {
+    return this.#taken.at(-2);
   }
 
   putBack(word: string): void {
