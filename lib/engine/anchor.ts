@@ -2,6 +2,7 @@
 
 import { UsageError } from "../core/errors.ts";
 import { describeGrid, type Grid, sameGrid } from "../core/grid.ts";
+import { isWeight } from "./weights.ts";
 
 /** A grid that a file or a reshaper fixes, and the name that messages give its origin. */
 export interface Anchor {
@@ -46,8 +47,4 @@ export function stretchNote(name: string, { grid, label }: Anchor, map: Grid): s
   if (grid.geo && !map.geo && !sameGrid(grid, map)) return `${stretched}, which has no place`;
   const sameSize = grid.width === map.width && grid.height === map.height;
   return sameSize || isWeight(name) ? undefined : `${stretched}, as it has no place and no scale`;
-}
-
-function isWeight(name: string): boolean {
-  return /^mask$|\]$/.test(name);
 }

@@ -2,7 +2,7 @@ import { blame, UsageError } from "../core/errors.ts";
 import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { lazy } from "../core/lazy.ts";
-import { inputsOf, mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
+import { mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
@@ -10,6 +10,7 @@ import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
 import { stretch } from "./stretch.ts";
+import { plannedInputsOf, weightsOf } from "./weights.ts";
 
 type Laying = typeof import("./lay.ts");
 
@@ -100,13 +101,14 @@ export class Plan {
 
   /** A terrain's line in the report. */
   reportOf(terrain: Terrain): StepReport | undefined {
-    return this.#known.get(terrain)?.report;
+    return (this.#known.get(terrain) ?? this.#known.get(weightsOf(terrain) ?? terrain))?.report;
   }
 
   /** Whether an error is a terrain's own, and not that of one which it reads. */
   failedAt(terrain: Terrain, error: unknown): boolean {
     const origin = this.#job.origins.get(error);
-    return origin !== undefined && (origin === terrain || origin === this.reportOf(terrain));
+    return origin !== undefined &&
+      [terrain, weightsOf(terrain), this.reportOf(terrain)].some((one) => one === origin);
   }
 
   /**
@@ -132,7 +134,7 @@ export class Plan {
       ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
       : ownCell;
     const inputs: Record<string, Step> = {}, notes: string[] = [];
-    for (const [name, given] of inputsOf(terrain)) {
+    for (const [name, given] of plannedInputsOf(terrain)) {
       const input = pastOutputs(given);
       let placed;
       try {
@@ -252,7 +254,7 @@ export class Plan {
     // Unwinds the stack, which a long chain would otherwise overflow.
     await this.#job.breathe();
     const inputs = new Map<string, Known>();
-    for (const [name, input] of inputsOf(terrain)) {
+    for (const [name, input] of plannedInputsOf(terrain)) {
       inputs.set(name, await this.#learn(pastOutputs(input)));
     }
     const key = this.#keyOf(terrain, inputs);

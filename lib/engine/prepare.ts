@@ -16,6 +16,7 @@ import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, endlessOf, gridSeenBy, type Step, upstreamSteps } from "./step.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
+import { fileBehind, weightNote } from "./weights.ts";
 
 const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
 
@@ -113,6 +114,10 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     step.heights = range && holes !== undefined
       ? { range: rounded(range), relative, holes }
       : measured(await measure(), relative, range);
+    if (!step.terrain.options.weights || !job.reporting) return;
+    // An image's range is that of its format, so only its cells show that it is all but black.
+    const note = weightNote(step.heights, relative ? (await measure()).max : undefined);
+    if (note) tools.note(note);
     return;
   }
 
@@ -130,6 +135,11 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   const store = step.node.surveys || job.store?.recall ? job.store : undefined;
   const { prepared, notes } = await (store?.once(step, "prepared", ask) ?? ask());
   for (const note of notes) tools.note(...note);
+  const { mask } = step.inputs;
+  // A file says this for itself.
+  const note = mask && !mask.heights!.relative && !fileBehind(mask.terrain) &&
+    weightNote(mask.heights!);
+  if (note) tools.note(`in its mask, ${note}`);
   step.prepared = prepared;
   checkPrepared(step, prepared);
   if (step.grid.endless) checkEndless(step, prepared);

@@ -6,6 +6,7 @@ import { type Filter, filter } from "../../lib/engine/node.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";
 import { choice, terrain } from "../../lib/core/options/kinds.ts";
 import { fraction, metres } from "../../lib/core/options/numbers.ts";
+import { figure } from "../../lib/core/text.ts";
 import { featherReach, featherRows } from "./blend/feather.ts";
 
 /** Options for {@linkcode blend}. */
@@ -59,7 +60,13 @@ export const blend: Filter<BlendOptions> = filter({
     ...feather !== undefined && { holes: 0 },
   }),
   endless: true,
-  prepare({ input, grid, options: { with: other, mode, opacity, feather } }) {
+  prepare({ input, grid, options: { with: other, mode, opacity, feather }, note }) {
+    if (mode === "multiply" && !other.relative && other.range[1] !== 1) {
+      note(
+        `multiplied by the second terrain's values as they are, up to ${figure(other.range[1])} ` +
+          "(to weigh by a mask, end it in normalize)",
+      );
+    }
     const convert = input.relative !== other.relative && mode !== "multiply";
     const scales: Pair = convert ? [input.metresPerUnit(), other.metresPerUnit()] : [1, 1];
     const mix: Mix = { mode: MODES.indexOf(mode), opacity: opacity!, scales };

@@ -19,13 +19,15 @@ export interface Vertical {
 /**
  * The metres of height in one stored unit, which are negative for depths. The user's unit comes
  * first, then the statements in their order. Without any, a map in feet has its heights in feet.
+ * A unit of "none" is for weights, which stay as they are stored.
  */
 export function metresPerHeight(
   statements: readonly (Vertical | undefined)[],
   crs: Crs | undefined,
-  given: HeightUnit | undefined,
+  given: HeightUnit | "none" | undefined,
   note: Tools["note"],
 ): number {
+  if (given === "none") return 1;
   const said = [{ name: given }, ...statements].filter((one) => one !== undefined) as Vertical[];
   const down = said.find((one) => one.down !== undefined)?.down;
   if (down) note("it holds depths, which became heights");
