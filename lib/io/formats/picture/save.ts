@@ -1,6 +1,6 @@
 import type { Input, Split, Strip, StripOptions, Tools } from "../../../core/definition.ts";
 import { UsageError } from "../../../core/errors.ts";
-import { checkSize, type Grid, MAX_FILE_CELLS, resized } from "../../../core/grid.ts";
+import { checkSize, type Grid, MAX_FILE_CELLS, type Pair, resized } from "../../../core/grid.ts";
 import { partGrid } from "../../../core/place/part_grid.ts";
 import type { Part } from "../../../core/spec.ts";
 import { figure } from "../../../core/text.ts";
@@ -30,6 +30,9 @@ const BYTES_PER_PIXEL = 40;
 
 /** Cells that are this near to square look square. */
 const SQUARE_ENOUGH = 0.02;
+
+/** A map that spans more degrees of latitude than this has no true proportions. */
+const MOST_LATITUDES = 60;
 
 /** Gives the function that saves a part as an 8-bit picture, in place: a PNG, or a GeoTIFF. */
 export function pictureSaver(
@@ -71,15 +74,25 @@ export function pictureSaver(
   };
 }
 
-/** The same rows, in as many columns as make the pixels square on the ground. */
+/**
+ * A cell in its system's own units, where those set the map's shape: a projection has chosen one,
+ * and in degrees no one shape is true over many latitudes.
+ */
+function drawnCell({ geo, height }: Grid): Pair | undefined {
+  if (!geo?.crs) return undefined;
+  const { transform: [, a, b, , c, d], crs: { geographic, unit = 1 } } = geo;
+  const tall = Math.abs(d) * height * unit > MOST_LATITUDES;
+  return !geographic || tall ? [Math.hypot(a, c), Math.hypot(b, d)] : undefined;
+}
+
+/** The same rows, in as many columns as make the pixels square. */
 function inTrueProportions(grid: Grid, { note }: Pick<Tools, "note">): Grid {
-  const { cell, height } = grid, width = Math.max(1, Math.round(grid.width * cell[0] / cell[1]));
+  const drawn = drawnCell(grid), { height } = grid, cell = drawn ?? grid.cell;
+  const width = Math.max(1, Math.round(grid.width * cell[0] / cell[1]));
   if (Math.abs(cell[0] / cell[1] - 1) <= SQUARE_ENOUGH || width === grid.width) return grid;
   checkSize({ width, height }, UsageError, MAX_FILE_CELLS);
   const sides = cell.map((side) => figure(side, 3)).join(" × ");
-  note(`${width} × ${height} pixels, in true proportions for cells of ${sides} m`, {
-    width,
-    height,
-  });
+  const how = drawn ? "the proportions of its system" : `true proportions for cells of ${sides} m`;
+  note(`${width} × ${height} pixels, in ${how}`, { width, height });
   return resized(grid, width, height);
 }
