@@ -19,6 +19,8 @@ import { printable } from "./report.ts";
 export interface Comparison extends Difference {
   files: string[];
   relative: boolean;
+  /** True if the second map is on another grid, and was laid on the first's by its place. */
+  laid: boolean;
   /** The picture's file, and the difference that has its strongest colour. */
   picture?: { file: string; span: number };
 }
@@ -34,7 +36,7 @@ export async function compare(
   const files = sources.map(({ options }) => options.file as string);
   checkFiles(files, picture);
   let comparison: Comparison | undefined;
-  let secondGrid: Grid;
+  let secondGrid: Grid, laid = false;
   // A second input would be resampled to the first, so its own grid is seen through another output.
   const probe: Definition = {
     role: "output",
@@ -51,14 +53,15 @@ export async function compare(
     summary: "Compares two maps.",
     options: OPTIONS,
     check(context: CheckContext<unknown>) {
-      checkGrids([context.grid, secondGrid], files);
+      laid = !sameGrid(context.grid, secondGrid);
+      if (laid) checkPlaced([context.grid, secondGrid], files);
       return checkPlace(context);
     },
     async write({ input: first, options, ...tools }: OutputContext<typeof OPTIONS>) {
       const second = options.with;
       const maps = { first, second, scales: scalesOf([first, second], files) };
       const difference = await differenceOf(maps, tools);
-      comparison = { files, relative: first.relative && second.relative, ...difference };
+      comparison = { files, relative: first.relative && second.relative, laid, ...difference };
       if (picture === undefined) return;
       // One spike must not wash out the rest.
       const span = Math.min(Math.abs(difference.largest), 4 * difference.rms) || 0;
@@ -81,6 +84,13 @@ export function comparisonText(comparison: Comparison): string {
   const height = (value: number) => figure(value, 4) + (relative ? "" : " m");
   const rows = [
     ["files", `${b} minus ${a}${relative ? " (relative: the files give no metres)" : ""}`],
+    [
+      "laid",
+      comparison.laid
+        ? `${b} is on another grid, and was laid on that of ${a} by its place; ` +
+          "resampling may add to the difference"
+        : "",
+    ],
     ["differ", cells ? `${counted(changed, "cell")} (${figure(100 * changed / cells, 3)}%)` : ""],
     ["note", cells ? "" : "no cell has a height in both"],
     ["rms", largestAt && height(rms)],
@@ -116,15 +126,13 @@ function checkFiles(files: string[], picture?: string): void {
   }
 }
 
-/** Refuses maps on two grids, whose difference would partly be that of resampling. */
-function checkGrids([a, b]: Grid[], files: string[]): void {
-  if (sameGrid(a, b)) return;
+/** Refuses maps on two grids, unless both say where they lie. */
+function checkPlaced([a, b]: Grid[], files: string[]): void {
+  if (a.geo && b.geo) return;
   const [first, second] = files.map((file) => quote(file));
   throw new UsageError(
-    sameGrid({ ...a, geo: undefined }, b)
-      ? `${first} and ${second} lie in different places; crop and resample them to one grid`
-      : `${first} has ${describeGrid(a)}, but ${second} has ${describeGrid(b)}; use resample to ` +
-        "put them on one grid, or give --cell after a file that does not state it",
+    `${first} has ${describeGrid(a)}, but ${second} has ${describeGrid(b)}; use resample to ` +
+      "put them on one grid, or give --cell after a file that does not state it",
   );
 }
 

@@ -1,5 +1,7 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { indexOf, MAX_HEIGHT, rowOf } from "../../lib/core/field.ts";
+import { apply } from "../../lib/core/georeference.ts";
+import { figure } from "../../lib/core/text.ts";
 import {
   between,
   type Grid,
@@ -79,7 +81,16 @@ export const pad: Reshaper<PadOptions> = reshaper({
     }
     return { fill: fill ?? (level === undefined ? "holes" : "level") };
   },
-  grid: ({ options, from }) => partGrid(from, regionOf(options, from)),
+  grid({ options, from }) {
+    const region = regionOf(options, from), latitude = farthestLatitude(from, region);
+    if (latitude > Math.max(90, farthestLatitude(from, wholeOf(from))) + 1e-9) {
+      throw new UsageError(
+        `the map would reach past a pole, to a latitude of ${figure(latitude)}°; give a smaller ` +
+          "size or another align, or reproject it first",
+      );
+    }
+    return partGrid(from, region);
+  },
   prepare({ input, options }) {
     const { fill, level = 0 } = options, padded = regionOf(options, input.grid);
     const grows = padded.width > input.grid.width || padded.height > input.grid.height;
@@ -133,6 +144,15 @@ function regionOf(
   const x = Math.floor((width - from.width) * (n % 3) / 2);
   const y = Math.floor((height - from.height) * Math.floor(n / 3) / 2);
   return { x: 0 - x, y: 0 - y, width, height };
+}
+
+/** How far from the equator the centres of a region's cells lie, if the map is in degrees. */
+function farthestLatitude({ geo }: Grid, { x, y, width, height }: Region): number {
+  if (!geo?.crs?.geographic) return 0;
+  const latitudes = [x + 0.5, x + width - 0.5].flatMap((i) =>
+    [y + 0.5, y + height - 0.5].map((j) => Math.abs(apply(geo.transform, i, j)[1]))
+  );
+  return Math.max(...latitudes) * (geo.crs.unit ?? 1);
 }
 
 /** The nearest of so many cells. */

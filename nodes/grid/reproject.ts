@@ -6,6 +6,8 @@ import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
 import type { Option } from "../../lib/core/options/option.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
 import { coveringGrid } from "../../lib/core/place/covering_grid.ts";
+import { GIVEN } from "../../lib/core/place/cell_lattice.ts";
+import { groundCell } from "../../lib/core/place/ground.ts";
 import { conversionOf, degreesOf, nameOf, systemNamed } from "../../lib/core/place/system.ts";
 import { figure } from "../../lib/core/text.ts";
 
@@ -13,7 +15,7 @@ import { figure } from "../../lib/core/text.ts";
 export interface ReprojectOptions {
   /** The new coordinate system, such as EPSG:32633, or utm for the zone of the map's centre. */
   crs: string;
-  /** The side of a new cell on the ground. Default: one that keeps the area of a cell. */
+  /** The side of a new cell on the ground. Default: one that keeps the map's detail. */
   cell?: number;
 }
 
@@ -44,12 +46,12 @@ export const reproject: Reshaper<ReprojectOptions> = reshaper({
   name: "reproject",
   url: import.meta.url,
   summary: "Puts a georeferenced map into another coordinate system.",
-  details: "The new map is north up, has square cells, and just covers the old one; beyond that " +
+  details: "The new map is north up, and just covers the old one; beyond that " +
     "it has holes. Heights are resampled as by `resample`, and keep their vertical datum.",
   options: {
     crs: SYSTEM,
     cell: metres(
-      "The side of a new cell on the ground. Default: one that keeps the area of a cell.",
+      "The side of a new cell on the ground. Default: one that keeps the map's detail.",
       { min: 0.001, max: 1e7 },
     ),
   },
@@ -58,14 +60,17 @@ export const reproject: Reshaper<ReprojectOptions> = reshaper({
       throw new UsageError(
         from.geo
           ? "the map has coordinates, but does not name their system; give it one with " +
-            "gdal_translate -a_srs EPSG:N IN OUT.tif"
+            "read --crs EPSG:N"
           : "the map does not say where it lies, so it cannot be reprojected",
       );
     }
     const system = isUtm(crs) ? await zoneOf(from) : await systemNamed(crs);
-    const grid = await coveringGrid(from, system, cell);
+    const scale = await givenScale(from);
+    const grid = await coveringGrid(from, system, cell && cell / scale);
     checkSize(grid, UsageError, MAX_SIDE ** 2);
-    return grid;
+    if (scale === 1) return grid;
+    const [x, y] = await groundCell(grid.geo!, grid.width, grid.height);
+    return { ...grid, cell: [x * scale, y * scale] };
   },
   ...BY_PLACE,
   prepare({ input, grid, options, note }) {
@@ -75,6 +80,22 @@ export const reproject: Reshaper<ReprojectOptions> = reshaper({
     return BY_PLACE.prepare({ input, grid });
   },
 });
+
+/** How many times larger the cells were said to be than the map's place makes them. */
+async function givenScale({ geo, width, height, cell }: Grid): Promise<number> {
+  const ground = await groundCell(geo!, width, height);
+  const [x, y] = cell.map((side, axis) => side / ground[axis]);
+  const differs = (ratio: number) => Math.abs(ratio - 1) > GIVEN;
+  if (!differs(x) && !differs(y)) return 1;
+  if (!differs(x / y)) return Math.sqrt(x * y);
+  const [given, placed] = [cell, ground].map((sides) =>
+    sides.map((one) => figure(one)).join(" × ")
+  );
+  throw new UsageError(
+    `the cells were given as ${given} m, but by their place they are ${placed} m, which is ` +
+      "another shape; leave out read's --cell, or change the cells after reproject",
+  );
+}
 
 function isUtm(name: string): boolean {
   return name.trim().toLowerCase() === "utm";

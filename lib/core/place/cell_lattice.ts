@@ -11,7 +11,7 @@ type Frame = readonly number[];
 type FrameAt = (column: number, row: number) => Frame;
 
 /** A cell that differs by more than this share from that at the map's centre was given. */
-const GIVEN = 0.01;
+export const GIVEN = 0.01;
 
 /** Cells within this share of the centre's count as the same. */
 const UNIFORM = 0.004;

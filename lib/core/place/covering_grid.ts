@@ -24,6 +24,8 @@ interface Sample {
   readonly point: Pair;
   /** The side, in the new units, of a square as large as a cell there. */
   readonly scale: number;
+  /** How far x and y each change over a cell there, whichever way it is turned. */
+  readonly steps: Pair;
   /** The new units in a metre of ground, down the old map. */
   readonly stretch: number;
 }
@@ -33,37 +35,51 @@ type Probe = (column: number, row: number) => Sample | undefined;
 
 /**
  * The north-up grid in a system that just covers a placed one. Its cells are square in the system's
- * units, and cover as much ground as the old ones do, or as a square of `metres`.
+ * units, and cover as much ground as the old ones do, or as a square of `metres`. Degrees are not
+ * square on the ground, so there each axis has a step of its own.
  */
 export async function coveringGrid(from: Grid, crs: Crs, metres?: number): Promise<Grid> {
   const { transform, crs: old } = from.geo!, period = await periodOf(crs);
-  const [, a, b, , c, d] = transform, upright = a > 0 && !b && !c && Math.abs(a / d + 1) < 1e-9;
-  if (!metres && upright && await sameSystem(old!, crs)) {
+  const [, a, b, , c, d] = transform, upright = a > 0 && !b && !c && d < 0;
+  if (
+    !metres && upright && (crs.geographic || Math.abs(a / d + 1) < 1e-9) &&
+    await sameSystem(old!, crs)
+  ) {
     return { ...from, geo: { transform, crs } };
   }
 
   const { samples, probe } = await surveyOf(from, crs, period);
-  const scales = samples.map(({ scale }) => scale).filter((scale) => scale > 0);
-  if (scales.length === 0) throw new UsageError(`no part of the map lies in ${nameOf(crs)}`);
+  const ranked = (valueOf: (sample: Sample) => number, share: number) => {
+    const values = samples.map(valueOf).filter((value) => value > 0).sort((a, b) => a - b);
+    return values[Math.floor(values.length * share)];
+  };
+  const scale = ranked(({ scale }) => scale, 1 / 2);
+  if (!scale) throw new UsageError(`no part of the map lies in ${nameOf(crs)}`);
   const [west, south, east, north] = await extentOf(from, crs, samples, probe);
-  let step = scales.sort((a, b) => a - b)[scales.length >> 1];
-  if (metres) step = await stepFor(metres, crs, [(west + east) / 2, (south + north) / 2], step);
+  // Columns widen away from a pole, so they are set by the ground that is far from it.
+  let [step, down]: Pair = crs.geographic
+    ? [ranked(({ steps }) => steps[0], 1 / 8), ranked(({ steps }) => steps[1], 1 / 2)]
+    : [scale, scale];
+  if (metres) {
+    [step, down] = await stepsFor(metres, crs, [(west + east) / 2, (south + north) / 2], scale);
+  }
   const global = east - west === period;
   // A map that goes round the globe has a whole number of cells, so that its ends meet.
   if (global) step = period / Math.max(1, Math.round(period / step));
+  if (!crs.geographic) down = step;
   // Given cells lie on multiples of their size, so that maps which are made apart line up.
   const snaps = metres !== undefined && !global && !crs.geographic;
   const left = snaps ? Math.floor(west / step + SLACK) * step : west;
   let top = snaps ? Math.ceil(north / step - SLACK) * step : north;
-  const cells = (length: number) => Math.max(1, Math.ceil(length / step - SLACK));
-  const width = cells(east - left);
-  let height = cells(top - south);
+  const cells = (length: number, side: number) => Math.max(1, Math.ceil(length / side - SLACK));
+  const width = cells(east - left, step);
+  let height = cells(top - south, down);
   if (crs.geographic) {
     const pole = 90 / (crs.unit ?? 1);
-    height = Math.max(1, Math.min(height, Math.floor(2 * pole / step + SLACK)));
-    top = Math.max(top, height * step - pole);
+    height = Math.max(1, Math.min(height, Math.floor(2 * pole / down + SLACK)));
+    top = Math.max(top, height * down - pole);
   }
-  const geo = { transform: [left, step, 0, top, 0, -step] as const, crs };
+  const geo = { transform: [left, step, 0, top, 0, -down] as const, crs };
   return { width, height, geo, cell: await groundCell(geo, width, height) };
 }
 
@@ -82,7 +98,8 @@ async function surveyOf(from: Grid, crs: Crs, period: number | undefined) {
     const stretch = crs.geographic
       ? NaN
       : Math.hypot(b, d) / measure(inset(i, width), inset(j, height))[1];
-    return { cell: [i, j], point, scale: Math.sqrt(Math.abs(a * d - b * c)), stretch };
+    const steps: Pair = [Math.hypot(a, b), Math.hypot(c, d)];
+    return { cell: [i, j], point, steps, scale: Math.sqrt(Math.abs(a * d - b * c)), stretch };
   };
   const along = Array.from({ length: STEPS + 1 }, (_, k) => k / STEPS);
   const all = along.flatMap((v) => along.map((u) => sampleAt(u * width, v * height)));
@@ -177,10 +194,12 @@ function inset(position: number, cells: number): number {
   return Math.min(Math.max(position, 0.5), cells - 0.5);
 }
 
-/** The side, in a system's units, of a cell that measures so many metres at a point. */
-async function stepFor(metres: number, crs: Crs, [x, y]: Pair, guess: number): Promise<number> {
+/** The sides, in a system's units, of a cell that measures so many metres at a point. */
+async function stepsFor(metres: number, crs: Crs, [x, y]: Pair, guess: number): Promise<Pair> {
   const geo = { transform: [x - guess / 2, guess, 0, y + guess / 2, 0, -guess] as const, crs };
   const [across, down] = await groundCell(geo, 1, 1);
   // Rounded, so that a system which is true to scale gets the very number.
-  return Number((guess * metres / Math.sqrt(across * down)).toPrecision(12));
+  const stepOver = (side: number) => Number((guess * metres / side).toPrecision(12));
+  const square = stepOver(Math.sqrt(across * down));
+  return crs.geographic ? [stepOver(across), stepOver(down)] : [square, square];
 }

@@ -4,6 +4,7 @@ import {
   between,
   covers,
   type Grid,
+  isEmpty,
   type Pair,
   type Region,
   wholeOf,
@@ -40,16 +41,32 @@ export function regionOf(rectangle: Rectangle, grid: Grid): Region {
     region = { x, y, width, height };
   } else {
     const far = to ?? apply(toUnits, grid.width, grid.height);
-    const [[left, right], [top, bottom]] = boundsOf(
-      from ?? [0, 0],
-      far,
-      (at) => cellAt(toUnits, at).map(Math.round),
-    );
-    region = between(left, top, right, bottom);
+    const near = from ?? [0, 0];
+    const regions = (units === "map" ? lapsOf(near, far, grid) : [[near, far]]).map(([a, b]) => {
+      const [[left, right], [top, bottom]] = boundsOf(
+        a,
+        b,
+        (at) => cellAt(toUnits, at).map(Math.round),
+      );
+      return between(left, top, right, bottom);
+    });
+    region = regions.find((one) => covers(wholeOf(grid), one) && !isEmpty(one)) ?? regions[0];
   }
   if (!covers(wholeOf(grid), region)) throw refusal("the region goes outside the map");
   if (region.width * region.height === 0) throw refusal("the region holds no whole cell");
   return region;
+}
+
+/** Two corners as given, and then with their longitudes on other laps of the globe. */
+function lapsOf(from: Pair, to: Pair, { geo, width }: Grid): Pair[][] {
+  if (!geo?.crs?.geographic) return [[from, to]];
+  const lap = 360 / (geo.crs.unit ?? 1), global = Math.abs(geo.transform[1]) * (width + 0.5) >= lap;
+  return [[0, 0], [1, 1], [-1, -1], [0, 1], [-1, 0], [1, 0], [0, -1]].flatMap(([m, n]) => {
+    const corners: Pair[] = [[from[0] + m * lap, from[1]], [to[0] + n * lap, to[1]]];
+    // A whole globe has both ways round. Only the short one, east from `from`, is beyond doubt.
+    const span = corners[1][0] - corners[0][0];
+    return global && m !== n && !(span > 0 && span <= lap / 2) ? [] : [corners];
+  });
 }
 
 function transformOf(units: Rectangle["units"], { cell, geo }: Grid): Transform {

@@ -1,11 +1,18 @@
 import assert from "node:assert/strict";
 import { build, read, reproject, write } from "../../../mod.ts";
+import { groundCell } from "../../../lib/core/place/ground.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";
 import { assertSameBits, mapOf, placed, roughMap } from "../../support/maps.ts";
 
 const hills = (width, height) =>
   mapOf(width, height, (i, j) => 50 * Math.sin(i * Math.PI / 30) * Math.cos(j / 11) + j);
+
+/** A map whose cells are those that its place implies. */
+async function onGround(map, transform, epsg) {
+  const cell = await groundCell(placed(map, transform, epsg).geo, map.width, map.height);
+  return placed({ ...map, cell }, transform, epsg);
+}
 
 const CASES = [
   [[10, 0.002, 0, 47, 0, -0.002], 4326, { crs: "utm" }],
@@ -22,17 +29,17 @@ Deno.test({
   async fn() {
     using folder = scratch();
     for (const [n, [transform, epsg, options]] of CASES.entries()) {
-      await write(placed(hills(120, 100), transform, epsg), folder.at(`${n}.tif`));
+      await write(await onGround(hills(120, 100), transform, epsg), folder.at(`${n}.tif`));
       await write(reproject(read(folder.at(`${n}.tif`)), options), folder.at(`${n}-ours.tif`));
     }
     const results = await python(
       `result = []
 for n in range(int(args[1])):
     ours = gdal.Open(f"{args[0]}/{n}-ours.tif")
-    x, step, _, y, _, _ = ours.GetGeoTransform()
+    x, step, _, y, _, down = ours.GetGeoTransform()
     w, h = ours.RasterXSize, ours.RasterYSize
     wider = gdal.Warp("", f"{args[0]}/{n}.tif", format="MEM", dstSRS=ours.GetProjection(),
-        outputBounds=[x - 3 * step, y - (h + 3) * step, x + (w + 3) * step, y + 3 * step],
+        outputBounds=[x - 3 * step, y + (h + 3) * down, x + (w + 3) * step, y - 3 * down],
         width=w + 6, height=h + 6, resampleAlg="cubic", errorThreshold=0, dstNodata=np.nan).ReadAsArray()
     a, b = np.pad(ours.ReadAsArray(), 3, constant_values=np.nan), wider
     inner = np.isfinite(b)
@@ -53,7 +60,7 @@ for n in range(int(args[1])):
 
 Deno.test("utm takes the zone of the centre, and says so", async () => {
   for (const [west, north, zone, epsg] of [[10, 47, "32N", 32632], [179.95, -17, "1S", 32701]]) {
-    const map = placed(hills(20, 20), [west, 0.01, 0, north, 0, -0.01], 4326);
+    const map = await onGround(hills(20, 20), [west, 0.01, 0, north, 0, -0.01], 4326);
     let notes;
     const { geo, cell } = await build(reproject(map, { crs: "utm", cell: 500 }), {
       onReport: ({ steps }) => notes = steps.at(-1).notes,
@@ -65,13 +72,16 @@ Deno.test("utm takes the zone of the centre, and says so", async () => {
 
 Deno.test("a world, a pole and the 180th meridian get the extents that they need", async () => {
   const extent = async (map, crs) => {
-    const { width, height, data, geo: { transform: [x, step, , y] } } = await build(
+    const { width, height, data, geo: { transform: [x, step, , y, , down] } } = await build(
       reproject(map, { crs }),
     );
-    return { box: [x, y - height * step, x + width * step, y], step, data };
+    return { box: [x, y + height * down, x + width * step, y], steps: [step, -down], data };
   };
-  const assertNear = ({ box, step }, expected) =>
-    assert.ok(box.every((edge, k) => Math.abs(edge - expected[k]) <= 1.01 * step), `${box}`);
+  const assertNear = ({ box, steps }, expected) =>
+    assert.ok(
+      box.every((edge, k) => Math.abs(edge - expected[k]) <= 1.01 * steps[k % 2]),
+      `${box}`,
+    );
   const half = Math.PI * 6378137;
   const world = await extent(placed(hills(90, 45), [0, 4, 0, 90, 0, -4], 4326), "EPSG:3857");
   assertNear(world, [-half, -half, half, half]);
