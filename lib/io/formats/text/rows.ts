@@ -192,9 +192,10 @@ function countAtStart(bytes: Bytes): number | undefined {
 function separatorUnder(header: Header | undefined, text: string): string | undefined {
   if (!header) return undefined;
   const fields = fieldsOf(text, header.separator);
-  const isRow = fitsHeader(fields, header.names) &&
-    header.axes.every((column) => Number.isFinite(numberIn(fields[column])));
-  return isRow ? header.separator : undefined;
+  if (!fitsHeader(fields, header.names)) return undefined;
+  const numbers = header.axes.filter((column) => Number.isFinite(numberIn(fields[column])));
+  // Between spaces, fewer than three may be a sentence. Elsewhere they are a row with a fault.
+  return numbers.length >= (header.separator === " " ? 3 : 1) ? header.separator : undefined;
 }
 
 /** Advice for a first row with a word in it, if it may be a surveyor's. */

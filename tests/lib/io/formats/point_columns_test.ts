@@ -46,6 +46,8 @@ Deno.test("a header says which columns are x, y and z, however surveyors spell i
   assertSameMap(await open(["N,X,Y,Z"], survey.map((row, k) => [k, ...row])), expected);
   assertSameMap(await open(["60"], survey, { format: "xyz" }, " "), expected);
   await assert.rejects(open(["61"], survey), /counts 61 rows, but the file has 60/);
+  const grouped = [[1, '"5,100,091.1"', '"500,102.4"', 128, "GND"], ...numbered];
+  await assert.rejects(open(["Point,N,E,Z,Desc"], grouped), /line 2: expected a plain number/);
   for (const columns of [[0, 1, 2, 3], [0, 1, 2, 3, 4], [5, 1, 2, 3, 4]]) {
     const rows = numbered.map((row, k) => columns.map((c) => [k, ...row.slice(1), row[0]][c]));
     await assert.rejects(open([], rows), /name the columns in a first line/);
