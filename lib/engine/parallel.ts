@@ -19,6 +19,9 @@ const SLOW_CELLS = 2 ** 20;
 /** After bands that take more bytes than this, garbage is collected even with memory to spare. */
 const LARGE_SCRATCH = 2 ** 25;
 
+/** Results that were saved and dropped pile up until they take the memory of this many threads. */
+const GARBAGE_THREADS = 2;
+
 const WATCH_MS = 20;
 
 /** A job that has failed or is cancelled waits this long for the workers to leave their bands. */
@@ -67,7 +70,7 @@ export async function runBands<A, R>(
   const own = address && (slow || host.threads.keepsCallerFree) ? 0 : 1;
   const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
-  const shortOfMemory = wanted === run.most;
+  const shortOfMemory = wanted + GARBAGE_THREADS > run.most;
   const collects = run.scratch !== undefined && (shortOfMemory || run.scratch > LARGE_SCRATCH);
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
