@@ -58,6 +58,7 @@ addImports({
   "lib/io/formats/world_file.ts": () => import("./lib/io/formats/world_file.ts"),
   "lib/io/targets/importer.ts": () => import("./lib/io/targets/importer.ts"),
   "lib/io/formats/outdated.ts": () => import("./lib/io/formats/outdated.ts"),
+  "lib/io/formats/web/mercator.ts": () => import("./lib/io/formats/web/mercator.ts"),
   "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts"),
   "lib/jobs/tiles/tiling.ts": () => import("./lib/jobs/tiles/tiling.ts"),
   "lib/jobs/web/web_map.ts": () => import("./lib/jobs/web/web_map.ts"),

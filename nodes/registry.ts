@@ -19,6 +19,7 @@ export const LISTINGS: readonly {
     file: {"kind":"file","summary":"The file to read, or - for standard input.","allowed":"a file name","required":true},
     size: {"kind":"pair","summary":"Width and height of a raw file, in cells. Default: what its sidecar says, or a square.","allowed":"one or two whole numbers from 1 to 16777216 cells"},
     cell: {"kind":"pair","summary":"Size of a cell in metres, which also grids scattered points. Default: the file's, or 1.","allowed":"one or two numbers from 0.000001 to 1e7 m"},
+    crs: {"kind":"text","summary":"The file's coordinate system, such as EPSG:32633. Default: what the file says.","allowed":"a code such as EPSG:32633, or well-known text"},
     range: {"kind":"pair","summary":"Metres that black and white stand for. Default: what the file says, or relative heights.","allowed":"two numbers from -1e9 to 1e9 m, the lower one first"},
     format: {"kind":"choice","summary":"The file's format. Default: what its first bytes or its extension show.","allowed":"png, png8, terrain-rgb, terrarium, jpeg, webp, bmp, tga, tiff, r8, r16, raw, r32, envi, exr, asc, csv, xyz, matrix, hgt, hf2, hfz, ter, pgm or npy"},
     endian: {"kind":"choice","summary":"Byte order of a raw file. Default: what its sidecar says, or what looks like ground.","allowed":"little or big"},
@@ -196,9 +197,9 @@ export const LISTINGS: readonly {
     fill: {"kind":"choice","summary":"What the new cells get. Default: level if one is given, and else holes.","allowed":"holes, level or edge"},
     level: {"kind":"number","summary":"The height of the new cells, in the input's unit. Default: 0.","allowed":"a number from -1e9 to 1e9"},
   } },
-  { "name":"reproject","family":"Grid","path":"nodes/grid/reproject.ts","summary":"Puts a georeferenced map into another coordinate system.","details":"The new map is north up, has square cells, and just covers the old one; beyond that it has holes. Heights are resampled as by `resample`, and keep their vertical datum.", options: {
+  { "name":"reproject","family":"Grid","path":"nodes/grid/reproject.ts","summary":"Puts a georeferenced map into another coordinate system.","details":"The new map is north up, and just covers the old one; beyond that it has holes. Heights are resampled as by `resample`, and keep their vertical datum.", options: {
     crs: {"kind":"text","summary":"The new coordinate system, such as EPSG:32633, or utm for the zone of the map's centre.","allowed":"a code such as EPSG:32633, or utm","required":true},
-    cell: {"kind":"number","summary":"The side of a new cell on the ground. Default: one that keeps the area of a cell.","allowed":"a number from 0.001 to 1e7 m"},
+    cell: {"kind":"number","summary":"The side of a new cell on the ground. Default: one that keeps the map's detail.","allowed":"a number from 0.001 to 1e7 m"},
   } },
   { "name":"resample","family":"Grid","path":"nodes/grid/resample.ts","summary":"Cuts the same ground into more or fewer cells.","details":"Give `size` or `cell`. Shrinking averages, so it does not alias. Enlarging follows a cubic that never overshoots; past 2.5 times it is a spline that shows no facets, and rounds off sharp summits. Holes do not spread.", options: {
     size: {"kind":"pair","summary":"The new width and height, in cells.","allowed":"one or two whole numbers from 1 to 16777216 cells"},

@@ -42,6 +42,7 @@ export function withImports<T>(value: T): T {
     "lib/io/formats/world_file.ts": () => import("../io/formats/world_file.ts"),
     "lib/io/targets/importer.ts": () => import("../io/targets/importer.ts"),
     "lib/io/formats/outdated.ts": () => import("../io/formats/outdated.ts"),
+    "lib/io/formats/web/mercator.ts": () => import("../io/formats/web/mercator.ts"),
     "lib/io/targets/fit.ts": () => import("../io/targets/fit.ts"),
     "lib/jobs/tiles/tiling.ts": () => import("./tiles/tiling.ts"),
     "lib/jobs/web/web_map.ts": () => import("./web/web_map.ts"),

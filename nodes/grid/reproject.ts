@@ -3,7 +3,7 @@ import { apply, type Crs } from "../../lib/core/georeference.ts";
 import { checkSize, describeGrid, type Grid, MAX_SIDE } from "../../lib/core/grid.ts";
 import { BY_PLACE } from "../../lib/engine/lay.ts";
 import { type Reshaper, reshaper } from "../../lib/engine/node.ts";
-import type { Option } from "../../lib/core/options/option.ts";
+import { text } from "../../lib/core/options/kinds.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
 import { coveringGrid } from "../../lib/core/place/covering_grid.ts";
 import { GIVEN } from "../../lib/core/place/cell_lattice.ts";
@@ -22,17 +22,6 @@ export interface ReprojectOptions {
 /** A map that reaches farther than this from its zone's meridian has no zone that fits. */
 const MOST_DEGREES = 20;
 
-const SYSTEM: Option<string> = {
-  kind: "text",
-  summary:
-    "The new coordinate system, such as EPSG:32633, or utm for the zone of the map's centre.",
-  required: true,
-  allowed: "a code such as EPSG:32633, or utm",
-  schema: { type: "string", minLength: 1 },
-  parse: (word) => word,
-  accept: (value) => typeof value === "string" && value.trim() ? value : undefined,
-};
-
 /**
  * Puts a georeferenced map into another coordinate system.
  *
@@ -49,7 +38,11 @@ export const reproject: Reshaper<ReprojectOptions> = reshaper({
   details: "The new map is north up, and just covers the old one; beyond that " +
     "it has holes. Heights are resampled as by `resample`, and keep their vertical datum.",
   options: {
-    crs: SYSTEM,
+    crs: text(
+      "The new coordinate system, such as EPSG:32633, or utm for the zone of the map's centre.",
+      "a code such as EPSG:32633, or utm",
+      { required: true },
+    ),
     cell: metres(
       "The side of a new cell on the ground. Default: one that keeps the map's detail.",
       { min: 0.001, max: 1e7 },

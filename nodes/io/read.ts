@@ -3,8 +3,7 @@ import { FORMAT_NAMES, type FormatName } from "../../lib/io/formats/table.ts";
 import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
 import { type Source, source } from "../../lib/engine/node.ts";
-import { choice, flag } from "../../lib/core/options/kinds.ts";
-import type { Option } from "../../lib/core/options/option.ts";
+import { choice, flag, text } from "../../lib/core/options/kinds.ts";
 import {
   cellSize,
   heights,
@@ -50,15 +49,6 @@ export interface ReadOptions {
   zoom?: number;
 }
 
-const SYSTEM: Option<string | undefined> = {
-  kind: "text",
-  summary: "The file's coordinate system, such as EPSG:32633. Default: what the file says.",
-  allowed: "a code such as EPSG:32633, or well-known text",
-  schema: { type: "string", minLength: 1 },
-  parse: (word) => word,
-  accept: (value) => typeof value === "string" && value.trim() ? value : undefined,
-};
-
 /**
  * Reads a heightmap from a file.
  *
@@ -87,7 +77,10 @@ export const read: Source<ReadOptions> = source({
     cell: cellSize(
       "Size of a cell in metres, which also grids scattered points. Default: the file's, or 1.",
     ),
-    crs: SYSTEM,
+    crs: text(
+      "The file's coordinate system, such as EPSG:32633. Default: what the file says.",
+      "a code such as EPSG:32633, or well-known text",
+    ),
     range: heights(
       "Metres that black and white stand for. Default: what the file says, or relative heights.",
       { order: "not-falling", unit: "m" },

@@ -141,3 +141,20 @@ function parseJson(word: string): unknown {
     return word;
   }
 }
+
+/** Declares text that is not blank. `allowed` says what it may be. */
+export function text<const P extends { required?: boolean }>(
+  summary: string,
+  allowed: string,
+  rules?: P,
+): Declared<string, P> {
+  return {
+    ...rules,
+    kind: "text",
+    summary,
+    allowed,
+    schema: { type: "string", minLength: 1 },
+    parse: (word) => word,
+    accept: (value) => typeof value === "string" && value.trim() ? value : undefined,
+  };
+}

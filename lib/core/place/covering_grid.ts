@@ -51,7 +51,8 @@ export async function coveringGrid(from: Grid, crs: Crs, metres?: number): Promi
   const { samples, probe } = await surveyOf(from, crs, period);
   const ranked = (valueOf: (sample: Sample) => number, share: number) => {
     const values = samples.map(valueOf).filter((value) => value > 0).sort((a, b) => a - b);
-    return values[Math.floor(values.length * share)];
+    // Rounded, so that the last bit of a runtime's sines cannot change the grid.
+    return Number(values[Math.floor(values.length * share)]?.toPrecision(6));
   };
   const scale = ranked(({ scale }) => scale, 1 / 2);
   if (!scale) throw new UsageError(`no part of the map lies in ${nameOf(crs)}`);

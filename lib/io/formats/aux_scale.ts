@@ -11,7 +11,7 @@ import { metresPerHeight } from "./vertical.ts";
 /** Applies the scale in a file's `.aux.xml`, unless the user or the file itself gives one. */
 export async function withAuxScale(
   raster: Raster,
-  { file, channel, range }: FileReadOptions,
+  { file, channel, range, unit: given }: FileReadOptions,
   { host, note }: Tools,
 ): Promise<Raster> {
   if (range || raster.scale || raster.scaling || raster.range || channel === "alpha") return raster;
@@ -27,7 +27,7 @@ export async function withAuxScale(
     throw new DrumlinError(`the scale or offset in ${label} is no number; correct or delete it`);
   }
   note(`scale ${figure(scale)} and offset ${figure(offset)} from ${label}`);
-  const unit = raster.metresPerSample ?? metresPerHeight(vertical, crs, undefined, note);
+  const unit = raster.metresPerSample ?? metresPerHeight(vertical, crs, given, note);
   const [metresPerSample, metresAtZero] = [scale * unit, offset * unit + 0];
   if (raster.top === undefined) {
     return { ...raster, metresPerSample, metresAtZero, relative: false, unitless: false };

@@ -23,7 +23,7 @@ export type RowOrder = "north" | "south";
 export type Channel = "red" | "green" | "blue" | "alpha";
 
 /** A unit of height that a user can name. */
-export type HeightUnit = "m" | "ft" | "us-ft";
+export type HeightUnit = "m" | "ft" | "us-ft" | "none";
 
 /** What a user can tell a format about a file. */
 export interface Hints {

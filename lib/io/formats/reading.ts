@@ -38,6 +38,8 @@ export interface FileReadOptions extends Hints {
   step?: number;
   /** True if the usual no-data values are heights, unless the file declares them. */
   literal?: boolean;
+  /** True if the file serves as a mask or a layer, so that its values are no heights. */
+  weights?: boolean;
 }
 
 /** The options of `read`. */
@@ -246,6 +248,7 @@ async function openSource(
     if (options.zoom !== undefined) throw idleZoom(file ?? bytes.at(0, 0));
     if (bytes.length === 0) throw new DrumlinError(`${label} is empty`);
     const code = codeOf(options), hints = { ...options, file, code };
+    if (options.weights) hints.unit = "none";
     // A format that names a code leaves the container to the file.
     const stated = options.format && FORMATS[options.format].read.includes("step")
       ? undefined

@@ -24,7 +24,7 @@ export interface Vertical {
 export function metresPerHeight(
   statements: readonly (Vertical | undefined)[],
   crs: Crs | undefined,
-  given: HeightUnit | "none" | undefined,
+  given: HeightUnit | undefined,
   note: Tools["note"],
 ): number {
   if (given === "none") return 1;

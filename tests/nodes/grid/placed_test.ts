@@ -12,7 +12,8 @@ import {
   write,
 } from "../../../mod.ts";
 import { compare, comparisonText } from "../../../lib/cli/compare.ts";
-import { scratch } from "../../support/environment.ts";
+import { lacks, scratch } from "../../support/environment.ts";
+import { python } from "../../support/gdal.ts";
 import { mapOf, placed } from "../../support/maps.ts";
 
 const ramp = (width, height, cell) => mapOf(width, height, (i, j) => i + j / 100, { cell });
@@ -94,4 +95,30 @@ Deno.test("the report says what counts as full weight", async () => {
   assert.match(await notesOf(clamp(map, { max: 0, mask: read(dark) })), /above 0.39%/);
   assert.match(await notesOf(clamp(map, { max: 0, mask: read(wide) })), /255, counts as full/);
   assert.match(await notesOf(blend(map, { mode: "multiply", with: read(wide) })), /up to 255/);
+});
+
+Deno.test({
+  name: "a mask in a system of feet or of depths acts in full",
+  ignore: lacks("gdal"),
+  async fn() {
+    using folder = scratch();
+    await python(
+      `for n, system in enumerate(["EPSG:2227", "EPSG:32633+5715"]):
+    out = gdal.GetDriverByName("GTiff").Create(f"{args[0]}/{n}.tif", 2, 1)
+    out.SetProjection(system)
+    out.SetGeoTransform([5e5, 30, 0, 2e6, 0, -30])
+    out.GetRasterBand(1).WriteArray(np.array([[0, 1]]))
+    out = None
+result = 0`,
+      folder.path,
+    );
+    for (const name of ["0.tif", "1.tif"]) {
+      const file = read(folder.at(name));
+      assert.ok((await build(file)).data[1] < 0.31);
+      for (const mask of [file, crop(file, { size: [2, 1] })]) {
+        const { data } = await build(clamp(mapOf(2, 1, () => 100), { max: 0, mask }));
+        assert.deepEqual([...data], [100, 0]);
+      }
+    }
+  },
 });

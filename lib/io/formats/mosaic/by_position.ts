@@ -81,7 +81,7 @@ async function bySystem(tiles: readonly TileHeader[]): Promise<Map<Crs | undefin
       const [named, bare] = geo.crs ? [tile, model] : [model, tile];
       throw new DrumlinError(
         `${named.label} names its coordinate system (${nameOf(named.grid.geo!.crs)}), but ` +
-          `${bare.label} does not; give it one, as a .prj file or gdal_edit.py -a_srs does`,
+          `${bare.label} does not; give it a .prj file, or give read --crs if they share one`,
       );
     }
     const spelling = JSON.stringify(geo.crs ?? null);
