@@ -87,7 +87,12 @@ async function projectedMapping(to: Grid, from: Grid, lap: Pair | undefined): Pr
   const stepsAtRank = (rank: number): Pair => [ranked[0][rank] ?? 1, ranked[1][rank] ?? 1];
   const footprint = footprintOf(landed, to, ownLap);
   const sampling = samplingOf(from, lap, stepsAtRank(steps.length >> 1));
-  const tree = new Quadtree(wholeOf(to), { pointAt, lap, footprint }, sampling);
+  // Runtimes' sines differ in the last bit, which a coordinate in the millions would pass to heights.
+  const rounded: PointMap = (i, j) => {
+    const [x, y] = pointAt(i, j);
+    return [Math.round(x * 2 ** 20) / 2 ** 20, Math.round(y * 2 ** 20) / 2 ** 20];
+  };
+  const tree = new Quadtree(wholeOf(to), { pointAt: rounded, lap, footprint }, sampling);
   const sourceRegion = (region: Region) => tree.sourceOf(region);
   return {
     from,
