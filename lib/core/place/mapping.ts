@@ -88,9 +88,10 @@ async function projectedMapping(to: Grid, from: Grid, lap: Pair | undefined): Pr
   const footprint = footprintOf(landed, to, ownLap);
   const sampling = samplingOf(from, lap, stepsAtRank(steps.length >> 1));
   // Runtimes' sines differ in the last bit, which a coordinate in the millions would pass to heights.
+  const parts = 2 ** (14 - Math.floor(Math.log2(1.3 * Math.min(1, ...stepsAtRank(0)))));
   const rounded: PointMap = (i, j) => {
     const [x, y] = pointAt(i, j);
-    return [Math.round(x * 2 ** 20) / 2 ** 20, Math.round(y * 2 ** 20) / 2 ** 20];
+    return [Math.round(x * parts) / parts, Math.round(y * parts) / parts];
   };
   const tree = new Quadtree(wholeOf(to), { pointAt: rounded, lap, footprint }, sampling);
   const sourceRegion = (region: Region) => tree.sourceOf(region);
