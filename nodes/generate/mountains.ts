@@ -4,6 +4,7 @@ import type { Attractor } from "../../lib/algorithms/attractors.ts";
 import { findExtremes } from "./mountains/extremes.ts";
 import { chance, hash } from "../../lib/core/hash.ts";
 import { Massif } from "./mountains/massif.ts";
+import { BATCH } from "./mountains/points.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
@@ -107,7 +108,10 @@ export const mountains: Generator<MountainsOptions> = generator({
     const aspect = Number((height * cell[1] / (width * cell[0])).toPrecision(12));
     const massif = new Massif(attractors, aspect, options.roughness, seed);
     const centres = attractors.map(({ x, y }): Pair => [x, y]);
-    const extremes = findExtremes((x, y) => massif.at(x, y * aspect), centres);
+    const extremes = findExtremes(
+      (x, y) => massif.along(Float64Array.of(x), y * aspect)[0],
+      centres,
+    );
     const slow = attractors.length > 32;
     return { holes: false, slow, attractors, aspect, extremes };
   },
@@ -116,12 +120,16 @@ export const mountains: Generator<MountainsOptions> = generator({
     const [low, high] = extremes;
     const span = high - low || Infinity;
     const headroom = 0.015 * roughness;
+    const easts = new Float64Array(out.width).map((_, i) => (out.x + i + 0.5) / grid.width);
     for (let y = out.y; y < out.y + out.height; y++) {
       checkCancelled();
       const row = rowOf(out, y);
       const south = (y + 0.5) / grid.height * aspect;
-      for (let i = 0; i < row.length; i++) {
-        row[i] = fit((massif.at((out.x + i + 0.5) / grid.width, south) - low) / span, headroom);
+      for (let first = 0; first < row.length; first += BATCH) {
+        const xs = easts.subarray(first, first + BATCH), heights = massif.along(xs, south);
+        for (let i = 0; i < xs.length; i++) {
+          row[first + i] = fit((heights[i] - low) / span, headroom);
+        }
       }
     }
   },

@@ -1,134 +1,130 @@
 import { type Attractor, attractorHeight } from "../../../lib/algorithms/attractors.ts";
-import { Gullies } from "./gullies.ts";
 import { hash } from "../../../lib/core/hash.ts";
-import { PointNoise } from "../../../lib/algorithms/noise.ts";
+import { NoiseRow } from "./noise_row.ts";
+import { BATCH, Points } from "./points.ts";
+import { Ribs } from "./ribs.ts";
+import { Slopes } from "./slopes.ts";
 
-// Lengths are in map widths, and heights in tallest attractors. All were chosen by eye.
-const BEND = { wavelength: 0.4, push: 0.14 };
-const WIGGLE = { wavelength: 0.07, push: 0.035 };
-const SWELL = { wavelength: 0.25, height: 0.08 };
-const RIBS = { wavelength: 0.22, height: 0.3, octaves: 6, finer: 1.97, lower: 0.46 };
-const SUMMIT = 0.07;
+// Lengths are in map widths, and heights in the unit below. All were chosen by eye.
+const SWELL = { wavelength: 0.25, height: 0.1 };
+const ROCK = { wavelength: 0.36 };
+const KNOLLS = { wavelength: 0.11, height: 0.05, octaves: 5, finer: 2.13, lower: 0.54 };
+/** How far each octave of knolls pushes the ground aside, for each unit of its slope. */
+const WIGGLES = [3e-4, 8e-5, 2e-5, 4e-6, 4e-7];
+const RIB_HEIGHT = 0.3;
+
+/** The unit of height is the tallest attractor, or more if they would pile up higher than this. */
+const HIGHEST = 1.5;
 
 /** The depth of gullies on the plain, as a share of their depth on the peaks. */
-const FOOTHILLS = 0.35;
+const FOOTHILLS = 0.13;
 
 /**
  * Ground made of peaks and valleys, with lengths in map widths and heights on no set scale. With
- * roughness, ribs run down the slopes, finer ribs run down their flanks, and so on, which makes
- * ridges that branch as eroded ones do. Yet each point stands alone, with no simulation.
+ * roughness, it has ridges that branch as eroded ones do: sharp on hard rock, round on soft, and
+ * low between the streams of the plain. Yet each point stands alone, with no simulation.
  */
 export class Massif {
   readonly #attractors: readonly Attractor[];
   readonly #roughness: number;
-  readonly #bendX: PointNoise;
-  readonly #bendY: PointNoise;
-  readonly #swell: PointNoise;
-  readonly #wiggles: PointNoise[];
-  readonly #gullies: Gullies[];
-  /** The slope that the last call of `#slopes` found. */
-  #slopeX = NaN;
-  #slopeY = NaN;
+  readonly #slopes: Slopes;
+  readonly #swell: NoiseRow;
+  readonly #rock: NoiseRow;
+  readonly #knolls: NoiseRow[];
+  readonly #ribs: Ribs;
+  readonly #points = new Points();
+  readonly #bumps = new Float64Array(BATCH);
+  readonly #floor = new Float64Array(BATCH);
+  readonly #relief = new Float64Array(BATCH);
+  readonly #heights = new Float64Array(BATCH);
 
   /** `aspect` is the map's height in widths. */
   constructor(attractors: readonly Attractor[], aspect: number, roughness: number, seed: number) {
-    const tallest = Math.max(...attractors.map(({ magnitude }) => Math.abs(magnitude))) || 1;
-    this.#attractors = attractors.map(({ x, y, gain, shape, magnitude }) => (
-      { x, y: y * aspect, gain, shape, magnitude: magnitude / tallest }
+    const placed = attractors.map((one) => ({ ...one, y: one.y * aspect }));
+    const unit = Math.max(
+      ...placed.map(({ magnitude }) => Math.abs(magnitude)),
+      ...placed.map(({ x, y }) => Math.abs(bareSum(placed, x, y)) / HIGHEST),
+    ) || 1;
+    this.#attractors = placed.map(({ x, y, gain, shape, magnitude }) => (
+      { x, y, gain, shape, magnitude: magnitude / unit }
     ));
     this.#roughness = roughness;
-    this.#bendX = new PointNoise(hash(seed, -1), BEND.wavelength);
-    this.#bendY = new PointNoise(hash(seed, -2), BEND.wavelength);
-    this.#swell = new PointNoise(hash(seed, -3), SWELL.wavelength);
-    this.#wiggles = [1, 3].map((k) => new PointNoise(hash(seed, -3 - k), WIGGLE.wavelength / k));
-    this.#gullies = Array.from(
-      { length: RIBS.octaves },
-      (_, k) => new Gullies(hash(seed, -10 - k), RIBS.wavelength / RIBS.finer ** k),
+    this.#slopes = new Slopes(this.#attractors, roughness, seed);
+    this.#swell = new NoiseRow(hash(seed, -3), SWELL.wavelength);
+    this.#rock = new NoiseRow(hash(seed, -4), ROCK.wavelength);
+    this.#knolls = Array.from(
+      { length: KNOLLS.octaves },
+      (_, k) => new NoiseRow(hash(seed, -20 - k), KNOLLS.wavelength / KNOLLS.finer ** k),
     );
+    this.#ribs = new Ribs(seed);
   }
 
-  /** The height at a point. */
-  at(x: number, y: number): number {
-    const roughness = this.#roughness;
-    if (roughness === 0) return this.#bare(x, y);
-
-    // A push along the contours of some noise makes ridges crooked without squeezing them.
-    const coarse = this.#wiggles[0], fine = this.#wiggles[1];
-    const bumps = coarse.at(x, y) + fine.at(x, y) / 3;
-    const push = roughness * WIGGLE.push * WIGGLE.wavelength ** 2;
-    x += push * (coarse.slopeY + fine.slopeY / 9);
-    y -= push * (coarse.slopeX + fine.slopeX / 9);
-
-    const base = this.#slopes(x, y);
-    const high = softPositive(base, 0.1);
-    const relief = FOOTHILLS + (1 - FOOTHILLS) * high / Math.sqrt(0.25 + high * high);
-    const cut = RIBS.height * this.#ribs(x, y, base, relief) + 0.03 * bumps;
-    // Sediment fills the deepest cuts, which gives the valleys floors.
-    const floor = -0.09 - 0.45 * high;
-    return base + roughness * relief * (floor + softPositive(cut - floor, 0.06));
-  }
-
-  #bare(x: number, y: number): number {
-    let sum = 0;
-    for (const one of this.#attractors) {
-      sum += attractorHeight(one, Math.sqrt((x - one.x) ** 2 + (y - one.y) ** 2));
+  /** The heights at up to `BATCH` places along a row. They last until the next call. */
+  along(xs: Float64Array, y: number): Float64Array {
+    const roughness = this.#roughness, points = this.#points, heights = this.#heights;
+    const count = points.count = xs.length;
+    if (roughness === 0) {
+      for (let i = 0; i < count; i++) heights[i] = bareSum(this.#attractors, xs[i], y);
+      return heights;
     }
-    return sum;
+
+    const bumps = this.#wiggle(xs, y);
+    this.#slopes.visit(points, xs, y);
+    const { height: sum, slope } = this.#slopes, { rib, lower, blunt } = points;
+    const swell = this.#swell.visit(xs, y).height, rock = this.#rock.visit(xs, y).height;
+    const floor = this.#floor, relief = this.#relief;
+    for (let i = 0; i < count; i++) {
+      const base = sum[i] + SWELL.height * roughness * swell[i];
+      // The walls of a deep valley are cut as those of a peak are.
+      const high = softPositive(base, 0.1) + 0.5 * softPositive(-0.2 - base, 0.05);
+      const upland = softSign(high, 0.4), plain = (1 - upland) * (1 - upland);
+      const hard = 0.5 + 0.5 * softSign(3 * rock[i] + 12 * bumps[i] + base - 0.4, 0.8);
+      const steep = slope[i] / (slope[i] + 8);
+      rib[i] = 0.8 * softSign(base - 0.2, 0.22);
+      lower[i] = 0.33 + 0.11 * hard + 0.17 * steep + (0.07 + 0.16 * hard) * plain;
+      blunt[i] = 0.9 * (1 - hard) * (1 - hard) + 2 * plain;
+      floor[i] = -0.16 - 0.35 * high;
+      relief[i] = FOOTHILLS + (1 - FOOTHILLS) * upland;
+      heights[i] = base + roughness * (0.3 + 0.4 * hard + 0.3 * upland) * bumps[i];
+    }
+
+    this.#ribs.visit(points);
+    const ribs = this.#ribs.sum;
+    for (let i = 0; i < count; i++) {
+      // Sediment fills most of the deepest cuts, which gives the valleys floors.
+      const cut = RIB_HEIGHT * ribs[i];
+      heights[i] += roughness * relief[i] * (cut + 0.75 * softPositive(floor[i] - cut, 0.02));
+    }
+    return heights;
   }
 
-  /** The bare sum, bent by noise and with rims and tips rounded, so that its slope is smooth. */
-  #slopes(x: number, y: number): number {
-    const roughness = this.#roughness;
-    const bendX = this.#bendX, bendY = this.#bendY, swell = this.#swell;
-    const push = BEND.push * roughness;
-    const u = x + push * bendX.at(x, y), v = y + push * bendY.at(x, y);
-    const rim = 0.3 * roughness + 1e-9, tip = 1e-5 * roughness + 1e-18;
-    let sum = 0, slopeU = 0, slopeV = 0;
-    for (const one of this.#attractors) {
-      const du = u - one.x, dv = v - one.y, square = du * du + dv * dv + tip;
-      const fall = one.gain * Math.exp(0.5 * one.shape * Math.log(square));
-      const root = Math.sqrt((1 - fall) * (1 - fall) + rim * rim);
-      const height = 0.5 * (1 - fall + root) * one.magnitude;
-      // The slope is taken as gentle near a summit, or the ribs would crowd there into thin fins.
-      const slope = -height * fall * one.shape / (root * (square + SUMMIT * SUMMIT));
-      sum += height;
-      slopeU += slope * du;
-      slopeV += slope * dv;
+  /**
+   * Gives the knolls' heights, and pushes the points along their contours, which makes ridges
+   * crooked without squeezing them.
+   */
+  #wiggle(xs: Float64Array, row: number): Float64Array {
+    const { count, x, y } = this.#points, bumps = this.#bumps.fill(0, 0, count);
+    x.set(xs);
+    y.fill(row, 0, count);
+    for (let k = 0, scale = KNOLLS.height; k < KNOLLS.octaves; k++, scale *= KNOLLS.lower) {
+      const { height, slopeX, slopeY } = this.#knolls[k].visit(xs, row);
+      const push = this.#roughness * WIGGLES[k];
+      for (let i = 0; i < count; i++) {
+        bumps[i] += scale * height[i];
+        x[i] += push * slopeY[i];
+        y[i] -= push * slopeX[i];
+      }
     }
-    const lift = SWELL.height * roughness;
-    sum += lift * swell.at(x, y);
-    this.#slopeX = slopeU + push * (slopeU * bendX.slopeX + slopeV * bendY.slopeX) +
-      lift * swell.slopeX;
-    this.#slopeY = slopeV + push * (slopeU * bendX.slopeY + slopeV * bendY.slopeY) +
-      lift * swell.slopeY;
-    return sum;
+    return bumps;
   }
+}
 
-  /** Octaves of ribs, each running down the slope that those before it have made. */
-  #ribs(x: number, y: number, base: number, relief: number): number {
-    let slopeX = this.#slopeX, slopeY = this.#slopeY;
-    // On a crest or a valley's floor, downhill has no direction. There the ribs give way to the
-    // octave before, which keeps the line sharp and unbroken. High level ground counts as a crest.
-    let presence = eased(0.26 * Math.sqrt(slopeX * slopeX + slopeY * slopeY) / relief);
-    let rib = (base - 0.2) / Math.sqrt(0.05 + (base - 0.2) ** 2);
-    let steepness = 10 * RIBS.height / RIBS.wavelength * this.#roughness * relief;
-    let sum = 0, height = 1;
-    for (const gullies of this.#gullies) {
-      const perSlope = 1 / Math.sqrt(slopeX * slopeX + slopeY * slopeY + 1e-12);
-      const acrossX = -slopeY * perSlope, acrossY = slopeX * perSlope;
-      gullies.visit(x, y, acrossX, acrossY);
-      rib += (gullies.height - rib) * presence;
-      sum += height * rib;
-      const flank = Math.abs(gullies.flank);
-      const tilt = steepness * presence * gullies.flank / (flank + 0.3);
-      slopeX += tilt * acrossX;
-      slopeY += tilt * acrossY;
-      presence *= (1.5 - 0.5 * presence) * eased(1.5 * flank);
-      height *= RIBS.lower;
-      steepness *= RIBS.lower * RIBS.finer;
-    }
-    return sum;
+function bareSum(attractors: readonly Attractor[], x: number, y: number): number {
+  let sum = 0;
+  for (const one of attractors) {
+    sum += attractorHeight(one, Math.sqrt((x - one.x) ** 2 + (y - one.y) ** 2));
   }
+  return sum;
 }
 
 /** max(value, 0), with the corner rounded over about `width`. */
@@ -136,7 +132,7 @@ function softPositive(value: number, width: number): number {
   return 0.5 * (value + Math.sqrt(value * value + width * width));
 }
 
-/** Rises from 0, and levels off at 1. */
-function eased(t: number): number {
-  return t < 1 ? t * (2 - t) : 1;
+/** The sign of a value, with the step spread over about `width` on each side. */
+function softSign(value: number, width: number): number {
+  return value / Math.sqrt(value * value + width * width);
 }

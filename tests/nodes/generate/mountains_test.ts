@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { build, mountains } from "../../../mod.ts";
+import { PointNoise } from "../../../lib/algorithms/noise.ts";
+import { NoiseRow } from "../../../nodes/generate/mountains/noise_row.ts";
+import { raise } from "../../../nodes/generate/mountains/power.ts";
 import { assertClose, assertSameBits, cut, mapOf, ODD_SIZES } from "../../support/maps.ts";
 
 // None reaches another's centre, so the sum runs from −0.5 to 2 on any grid that is not too flat.
@@ -66,6 +69,57 @@ Deno.test("mountains is the same ground at any resolution and in any region", as
     region: { x: 2 ** 23, y: 2 ** 23, width: 1, height: 1 },
   });
   assertClose(vast.data, (await build(mountains(), { size: 1 })).data, 1e-5);
+});
+
+Deno.test("mountains draws no zipper along a crest of close attractors", async () => {
+  const size = 384, region = { x: 77, y: 132, width: 230, height: 120 };
+  for (const [seed, gain] of [5, 8, 12].entries()) {
+    const attractors = Array.from(
+      { length: 18 },
+      (_, k) => ({ x: 0.1 + 0.8 * k / 17, y: 0.5, gain, shape: 1, magnitude: 1 }),
+    );
+    const { data, width, height } = await build(mountains({ attractors, seed }), { size, region });
+    let crest = 0, flanks = 0;
+    for (let x = 1; x < width - 1; x++) {
+      const column = Array.from({ length: height }, (_, y) => data[y * width + x]);
+      const top = column.indexOf(Math.max(...column));
+      const teeth = (k) => Math.abs(data[k - 1] - 2 * data[k] + data[k + 1]);
+      for (let j = -4; j <= 4; j++) {
+        crest += teeth((top + j) * width + x);
+        flanks += (teeth((top + j - 14) * width + x) + teeth((top + j + 14) * width + x)) / 2;
+      }
+    }
+    assert.ok(crest < flanks, `gain ${gain}: the crest is ${crest / flanks} times as jagged`);
+  }
+});
+
+Deno.test("mountains has smooth ground and rough, but none with no texture", async () => {
+  for (const seed of [0, 1, 4]) {
+    const size = 258, { data } = await build(mountains({ seed }), { size });
+    const blocks = new Float64Array(256);
+    for (let y = 1; y < size - 1; y++) {
+      for (let x = 1, k = y * size + 1; x < size - 1; x++, k++) {
+        const around = data[k - 1] + data[k + 1] + data[k - size] + data[k + size];
+        blocks[(y - 1 >> 4) * 16 + (x - 1 >> 4)] += Math.abs(around - 4 * data[k]);
+      }
+    }
+    const calmest = blocks.sort()[2] / blocks[128];
+    assert.ok(calmest > 0.08 && calmest < 0.4, `${seed}: ${calmest} of the median`);
+  }
+});
+
+Deno.test("mountains' quick noise and powers agree with the plain ones", () => {
+  const xs = new Float64Array(200).map((_, k) => (k - 90) ** 3 / 1e5);
+  const row = new NoiseRow(7, 0.3).visit(xs, -1.234), plain = new PointNoise(7, 0.3);
+  for (const [k, x] of xs.entries()) {
+    const expected = [plain.at(x, -1.234), plain.slopeX, plain.slopeY];
+    assertClose([row.height[k], row.slopeX[k], row.slopeY[k]], expected, 1e-12);
+  }
+  const bases = xs.map((_, k) => 1.23 ** (k - 180)), powers = new Float64Array(200);
+  for (const exponent of [0.05, 0.5, 0.61, 5]) {
+    raise(bases, 200, exponent, powers);
+    assertClose(powers.map((power, k) => power / bases[k] ** exponent), xs.map(() => 1), 1e-6);
+  }
 });
 
 Deno.test("mountains stays within 0..1 at the limits of its options", async () => {
