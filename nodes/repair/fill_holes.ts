@@ -4,9 +4,14 @@ import { copyRegion, holesIn, rowOf } from "../../lib/core/field.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { flag } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
-import { fillHolesIn, overviewOf, overviewSamples, reachOf } from "./fill_holes/fill.ts";
+import {
+  fillHolesIn,
+  overviewOf,
+  overviewSamples,
+  reachOf,
+} from "../../lib/algorithms/repair/fill.ts";
 import { describeHoles, fillRuns, HoleLabeller } from "../../lib/algorithms/repair/holes.ts";
-import { addSamples } from "./fill_holes/samples.ts";
+import { addSamples } from "../../lib/algorithms/repair/samples.ts";
 import { counted } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode fillHoles}. */

@@ -6,4 +6,5 @@ export * from "./levels.ts";
 export * from "./normalize.ts";
 export { sharpen, type SharpenOptions } from "./sharpen.ts";
 export * from "./terrace.ts";
+export * from "./tileable.ts";
 export * from "./warp.ts";

@@ -14,6 +14,7 @@ import {
 } from "../../core/grid.ts";
 import { type Reshaper, reshaper } from "../../engine/node.ts";
 import { type TargetName, type World, WORLD_OPTIONS } from "../../core/world.ts";
+import type { Terrain } from "../../core/terrain.ts";
 import { figure } from "../../core/text.ts";
 import type { Target, VertexGrid } from "./target.ts";
 import { sideFor, TARGETS } from "./targets.ts";
@@ -44,8 +45,27 @@ export function fitTiles(world: World, engine: TargetName): World {
 export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined {
   return engine && ((terrain, from) => {
     const grid = fittedGrid(from, { engine, tileSize });
+    checkWrapping(terrain, from, grid, TARGETS[engine]);
     return sameGrid(grid, from) ? undefined : { terrain: fit(terrain, { engine, tileSize }), grid };
   });
+}
+
+/** Refuses a map that was made to wrap, but whose copies would not join in the engine. */
+function checkWrapping(last: Terrain, from: Grid, to: Grid, { title, sides }: Target): void {
+  let terrain = last;
+  while (terrain.node.name !== "tileable") {
+    if (!["filter", "output"].includes(terrain.node.role)) return;
+    terrain = terrain.input!;
+  }
+  const advice = [];
+  if (to.width !== from.width || to.height !== from.height) {
+    advice.push(`put resample --size ${to.width}x${to.height} before it`);
+  }
+  // An odd side is a round number of squares, with a vertex at both ends.
+  if (sides[0] % 2 === 1 && !terrain.options.repeatEdge) advice.push("give it --repeat-edge");
+  if (advice.length === 0) return;
+  const problem = `copies of the map would not join in ${title}; ${advice.join(", and ")}`;
+  throw blame("tileable", new UsageError(problem));
 }
 
 /** The grid that an engine accepts for a map, with the same centre. Refuses a map that has none. */

@@ -5,8 +5,8 @@ import {
   overviewOf,
   overviewSamples,
   reachOf,
-} from "../../../nodes/repair/fill_holes/fill.ts";
-import { addSamples } from "../../../nodes/repair/fill_holes/samples.ts";
+} from "../../../lib/algorithms/repair/fill.ts";
+import { addSamples } from "../../../lib/algorithms/repair/samples.ts";
 import { build, fillHoles, levels, noise } from "../../../mod.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";

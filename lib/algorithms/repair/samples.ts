@@ -1,6 +1,6 @@
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import { type Field, rowOf } from "../../../lib/core/field.ts";
-import { between, type Region } from "../../../lib/core/grid.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import { between, type Region } from "../../core/grid.ts";
 
 /** The known heights in each square block of cells. The region counts blocks. */
 export interface Samples extends Region {

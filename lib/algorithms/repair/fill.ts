@@ -1,15 +1,8 @@
 // Holes are filled from coarse to fine: each level starts from the one above it, and relaxes. The
 // coarse levels are solved once for the whole map, and the fine ones around each region.
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import { copyRegion, type Field, holesIn, indexOf, rowOf } from "../../../lib/core/field.ts";
-import {
-  type Grid,
-  grow,
-  type Pair,
-  type Region,
-  squaresOf,
-  wholeOf,
-} from "../../../lib/core/grid.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
+import { copyRegion, type Field, holesIn, indexOf, rowOf } from "../../core/field.ts";
+import { type Grid, grow, type Pair, type Region, squaresOf, wholeOf } from "../../core/grid.ts";
 import { addSamples, merged, noSamples, type Samples } from "./samples.ts";
 import {
   BORDER,
@@ -18,7 +11,7 @@ import {
   finerHeight,
   mirrorBorder,
   relax,
-} from "../../../lib/algorithms/repair/bordered.ts";
+} from "./bordered.ts";
 
 /** The whole map without holes, in blocks of `side` cells. */
 export interface Overview {
