@@ -5,16 +5,25 @@ import { rowOf } from "../../lib/core/field.ts";
 import { sampleOffset } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
-import { fraction, metres, seed } from "../../lib/core/options/numbers.ts";
+import { fraction, metres, number, seed } from "../../lib/core/options/numbers.ts";
+import { fillCraters } from "./cellular/craters.ts";
+import { fillDunes } from "./cellular/dunes.ts";
 
 /** Options for {@linkcode cellular}. */
 export interface CellularOptions {
-  /** Bowls with sharp rims (distance), peaks between cracks (edges) or level blocks (flat). */
-  kind?: "distance" | "edges" | "flat";
+  /**
+   * Bowls with sharp rims (distance), peaks between cracks (edges), level blocks (flat), impact
+   * craters or crescent dunes.
+   */
+  kind?: "distance" | "edges" | "flat" | "craters" | "dunes";
   /** Typical distance between points. */
   spacing?: number;
   /** How far points stray: 0 is a square grid, 1 is anywhere in their square. */
   jitter?: number;
+  /** How crowded craters or dunes are. Crowded dunes merge into ridges. */
+  density?: number;
+  /** The way the wind blows, and the horns of dunes point: 0 is east, 90 is south. */
+  direction?: number;
   /** Picks another random result. */
   seed?: number;
 }
@@ -34,17 +43,27 @@ export const cellular: Generator<CellularOptions> = generator({
   summary: "Makes a pattern of cells around scattered points.",
   details: "Every square of side `spacing` holds one point. `distance` is the distance to the " +
     "nearest point, and `edges` is how much farther the second nearest is. Both are in " +
-    "spacings, eased toward 1.",
+    "spacings, eased toward 1. `craters` are from 0.6 spacings wide down to 1/256 of that, on " +
+    "a plain at 0.6, and have true slopes when a height of 1 is a tenth of the spacing. `dunes` " +
+    "are 0.2 to 1.3 spacings wide, and have slip faces of 32° when it is a fifth.",
   options: {
     kind: choice(
-      "Bowls with sharp rims (distance), peaks between cracks (edges) or level blocks (flat).",
-      ["distance", "edges", "flat"],
+      "Bowls with sharp rims (distance), peaks between cracks (edges), level blocks (flat), " +
+        "impact craters or crescent dunes.",
+      ["distance", "edges", "flat", "craters", "dunes"],
       { default: "distance" },
     ),
     spacing: metres("Typical distance between points.", { default: 128, min: 0.001 }),
     jitter: fraction("How far points stray: 0 is a square grid, 1 is anywhere in their square.", {
       default: 1,
     }),
+    density: fraction("How crowded craters or dunes are. Crowded dunes merge into ridges.", {
+      default: 0.5,
+    }),
+    direction: number(
+      "The way the wind blows, and the horns of dunes point: 0 is east, 90 is south.",
+      { default: 0, min: 0, max: 360, unit: "°" },
+    ),
     seed: seed(),
   },
   endless: true,
@@ -52,9 +71,13 @@ export const cellular: Generator<CellularOptions> = generator({
     noteAliasing(context, "spacing", context.options.spacing);
     return { holes: false };
   },
-  kernel(out, { options: { kind, spacing, jitter }, grid, seed }) {
+  kernel(out, { options: { kind, spacing, jitter, density, direction }, grid, seed }) {
     const { cell } = grid, offset = sampleOffset(grid);
-    const lattice = { kind, jitter, seed, step: cell[0] / spacing };
+    const step = [cell[0] / spacing, cell[1] / spacing] as const;
+    const scatter = { step, offset, jitter, density, seed };
+    if (kind === "craters") return fillCraters(out, scatter);
+    if (kind === "dunes") return fillDunes(out, scatter, direction);
+    const lattice = { kind, jitter, seed, step: step[0] };
     for (let y = out.y; y < out.y + out.height; y++) {
       cellRow(rowOf(out, y), out.x + offset, (y + offset) * cell[1] / spacing, lattice);
     }

@@ -8,7 +8,7 @@ import { metres, pair } from "../../lib/core/options/numbers.ts";
 /** Options for {@linkcode radial}. */
 export interface RadialOptions {
   /** The profile from the centre outward. */
-  shape?: "bell" | "cone" | "dome" | "plateau" | "crater";
+  shape?: "bell" | "cone" | "dome" | "plateau" | "crater" | "volcano";
   /** Metres east and south of the map's top left. Default: the map's centre. */
   center?: Pair;
   /** Where it meets level ground. Default: half the map's shorter side. */
@@ -16,6 +16,9 @@ export interface RadialOptions {
 }
 
 const PLAIN = 0.6;
+
+/** The radius of a volcano's summit crater. */
+const VENT = 0.07;
 
 /** Heights at a distance from 0, the centre, to 1. */
 const PROFILES = {
@@ -25,6 +28,11 @@ const PROFILES = {
   plateau: (distance: number) => ease(2 - 2 * distance),
   crater: (distance: number) =>
     distance < 0.5 ? (2 * distance) ** 3 : PLAIN + (1 - PLAIN) * (2 - 2 * distance) ** 3,
+  volcano(distance: number) {
+    if (distance < VENT) return 1 - 0.13 * (1 - ease(distance / VENT / 1.4) / ease(1 / 1.4));
+    const out = (distance - VENT) / (1 - VENT);
+    return (1 - out) * (1 - out) / (1 + 1.2 * out);
+  },
 };
 
 /**
@@ -42,7 +50,8 @@ export const radial: Generator<RadialOptions> = generator({
   summary: "Makes one round hill or crater.",
   details: "A hill is 1 at its centre and 0 from its radius on, so `blend --mode multiply` with " +
     "it turns any terrain into an island. A crater has its floor at 0, its rim at 1, half way " +
-    "out, and the plain around it at 0.6.",
+    "out, and the plain around it at 0.6. A volcano has flanks that steepen up to 1, at the " +
+    "rim of a summit crater that is 0.07 of its width and 0.13 deep.",
   options: {
     shape: choice("The profile from the centre outward.", [
       "bell",
@@ -50,6 +59,7 @@ export const radial: Generator<RadialOptions> = generator({
       "dome",
       "plateau",
       "crater",
+      "volcano",
     ], { default: "bell" }),
     center: pair("Metres east and south of the map's top left. Default: the map's centre.", {
       min: -1e12,
