@@ -5,3 +5,4 @@ export * from "./reproject.ts";
 export * from "./resample.ts";
 export * from "./rotate.ts";
 export * from "./scale.ts";
+export * from "./upres.ts";

@@ -36,6 +36,7 @@ const casesIn = (d) => ({
   shade: [{}, { shadows: true, occlusion: true }],
   smoothBrush: [{ strokes: STROKES }],
   splat: [{ layer: [d.noise(), d.gradient()] }],
+  upres: [{ factor: 3 }],
   waves: [{}, { direction: 33, skew: 0.6 }],
   write: [],
 });
