@@ -41,10 +41,12 @@ export const LISTINGS: readonly {
     rowOrder: {"kind":"choice","summary":"The edge whose row comes first in a raw file. Default: north.","allowed":"north or south"},
     holes: {"kind":"number","summary":"The height to write in place of holes. Default: none, so they stay holes.","allowed":"a number from -1e9 to 1e9"},
   } },
-  { "name":"cellular","family":"Generate","path":"nodes/generate/cellular.ts","summary":"Makes a pattern of cells around scattered points.","details":"Every square of side `spacing` holds one point. `distance` is the distance to the nearest point, and `edges` is how much farther the second nearest is. Both are in spacings, eased toward 1.", options: {
-    kind: {"kind":"choice","summary":"Bowls with sharp rims (distance), peaks between cracks (edges) or level blocks (flat).","allowed":"distance, edges or flat","default":"distance"},
+  { "name":"cellular","family":"Generate","path":"nodes/generate/cellular.ts","summary":"Makes a pattern of cells around scattered points.","details":"Every square of side `spacing` holds one point. `distance` is the distance to the nearest point, and `edges` is how much farther the second nearest is. Both are in spacings, eased toward 1. `craters` are from 0.6 spacings wide down to 1/256 of that, on a plain at 0.6, and have true slopes when a height of 1 is a tenth of the spacing. `dunes` are 0.2 to 1.3 spacings wide, and have slip faces of 32° when it is a fifth.", options: {
+    kind: {"kind":"choice","summary":"Bowls with sharp rims (distance), peaks between cracks (edges), level blocks (flat), impact craters or crescent dunes.","allowed":"distance, edges, flat, craters or dunes","default":"distance"},
     spacing: {"kind":"number","summary":"Typical distance between points.","allowed":"a number from 0.001 to 1e9 m","default":128},
     jitter: {"kind":"number","summary":"How far points stray: 0 is a square grid, 1 is anywhere in their square.","allowed":"a number from 0 to 1","default":1},
+    density: {"kind":"number","summary":"How crowded craters or dunes are. Crowded dunes merge into ridges.","allowed":"a number from 0 to 1","default":0.5},
+    direction: {"kind":"number","summary":"The way the wind blows, and the horns of dunes point: 0 is east, 90 is south.","allowed":"a number from 0 to 360°","default":0},
     seed: {"kind":"number","summary":"Picks another random result.","allowed":"a whole number","default":0},
   } },
   { "name":"constant","family":"Generate","path":"nodes/generate/constant.ts","summary":"Makes level ground.","details":"Its range is 0..1, like any generator's, so `levels --to` sets it in metres. It also serves as an even mask, or as a layer of `splat`.", options: {
@@ -69,8 +71,8 @@ export const LISTINGS: readonly {
     roughness: {"kind":"number","summary":"Each layer's height as a share of the one before.","allowed":"a number from 0 to 1","default":0.4},
     seed: {"kind":"number","summary":"Picks another random result.","allowed":"a whole number","default":0},
   } },
-  { "name":"radial","family":"Generate","path":"nodes/generate/radial.ts","summary":"Makes one round hill or crater.","details":"A hill is 1 at its centre and 0 from its radius on, so `blend --mode multiply` with it turns any terrain into an island. A crater has its floor at 0, its rim at 1, half way out, and the plain around it at 0.6.", options: {
-    shape: {"kind":"choice","summary":"The profile from the centre outward.","allowed":"bell, cone, dome, plateau or crater","default":"bell"},
+  { "name":"radial","family":"Generate","path":"nodes/generate/radial.ts","summary":"Makes one round hill or crater.","details":"A hill is 1 at its centre and 0 from its radius on, so `blend --mode multiply` with it turns any terrain into an island. A crater has its floor at 0, its rim at 1, half way out, and the plain around it at 0.6. A volcano has flanks that steepen up to 1, at the rim of a summit crater that is 0.07 of its width and 0.13 deep.", options: {
+    shape: {"kind":"choice","summary":"The profile from the centre outward.","allowed":"bell, cone, dome, plateau, crater or volcano","default":"bell"},
     center: {"kind":"pair","summary":"Metres east and south of the map's top left. Default: the map's centre.","allowed":"two numbers from -1e12 to 1e12 m"},
     radius: {"kind":"number","summary":"Where it meets level ground. Default: half the map's shorter side.","allowed":"a number above 0 and up to 1e9 m"},
   } },
@@ -121,12 +123,19 @@ export const LISTINGS: readonly {
     iterations: {"kind":"number","summary":"The most passes to make. It stops when a pass changes nothing.","allowed":"a whole number from 1 to 100000","default":10},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
-  { "name":"erode","family":"Erode","path":"nodes/erode/erode.ts","summary":"Carves branching river valleys, and leaves sediment on their floors.","details":"Afterwards water runs from everywhere to the map's edge, a hole or the sea, which stays as it is. Depths follow the terrain's own slopes, so the defaults suit a map of any size and height. A smaller `resolution` gives the same valleys with fewer branches. The input's detail under two cells, or under 1/1024 of the map, gives way to gullies. Without `sea-level`, level ground at the bottom of the range is the sea if it covers 1% of the map.", options: {
+  { "name":"erode","family":"Erode","path":"nodes/erode/erode.ts","summary":"Carves branching river valleys, and leaves sediment on their floors.","details":"Afterwards water runs from everywhere to the map's edge, a hole or the sea, which stays as it is. In a vast or endless world it may end in lakes. Valleys follow the size and slope of the terrain's own hills, so the defaults suit any map. A smaller `resolution` gives the same valleys with fewer branches. Without `sea-level`, level ground at the lowest height is the sea if it covers 1% of the map.", options: {
+    style: {"kind":"choice","summary":"The kind of landscape.","allowed":"fluvial, glacial, arid or rolling","default":"fluvial"},
     amount: {"kind":"number","summary":"How deep the rivers cut; 0 only gives every hollow a way out.","allowed":"a number from 0 to 1","default":0.5},
     spacing: {"kind":"number","summary":"Distance between the largest valleys; by default it suits the size of the hills.","allowed":"a number above 0 and up to 1e9 m"},
     sediment: {"kind":"number","summary":"How much of the valleys and hollows is filled to make level floors.","allowed":"a number from 0 to 1","default":0.5},
     gullies: {"kind":"number","summary":"How deep the finest branches are; 0 leaves smooth slopes.","allowed":"a number from 0 to 1","default":0.5},
     seaLevel: {"kind":"number","summary":"Where rivers end, in the input's unit: metres, or 0..1 for relative heights.","allowed":"a number from -1e9 to 1e9"},
+    maxSlope: {"kind":"number","summary":"The steepest slope that erosion makes. Default: the style's.","allowed":"a number from 1 to 89°"},
+    hardness: {"kind":"terrain","summary":"How hard the rock is: black is softest and white hardest. Default: it varies at random.","allowed":"a terrain"},
+    strata: {"kind":"number","summary":"How much beds of hard and soft rock show as cliffs and benches. Default: the style's.","allowed":"a number from 0 to 1"},
+    bedding: {"kind":"number","summary":"The height from one hard bed to the next. Default: it suits the hills.","allowed":"a number from 0.001 to 1000000 m"},
+    dip: {"kind":"number","summary":"How far the beds are tilted. Default: it suits the style and the hills.","allowed":"a number from 0 to 80°"},
+    dipDirection: {"kind":"number","summary":"The way that the beds fall, clockwise from north. Default: the seed picks one.","allowed":"a number from 0 to 360°"},
     seed: {"kind":"number","summary":"Picks another random result.","allowed":"a whole number","default":0},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
@@ -175,6 +184,12 @@ export const LISTINGS: readonly {
     riser: {"kind":"number","summary":"The share of each step's width that climbs; 0 gives sheer walls.","allowed":"a number from 0 to 1","default":0.3},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
+  { "name":"tileable","family":"Shape","path":"nodes/shape/tileable.ts","summary":"Makes the map wrap in x and y, so that copies of it join with no seam.","details":"Opposite margins are stretched until they overlap, brought to one level, and joined along the line where they are most alike. The middle is only tilted. Edges that already meet are left alone. Put it after every step that looks at neighbouring cells.", options: {
+    margin: {"kind":"number","summary":"The share of each side, from each edge, in which ground is reshaped.","allowed":"a number from 0.02 to 0.5","default":0.3},
+    keepMiddle: {"kind":"flag","summary":"Leaves the ground inside the margins exactly as it is, and does not tilt the map.","allowed":"true or false","default":false},
+    repeatEdge: {"kind":"flag","summary":"Makes the last row and column repeat the first, for a mesh whose copies share vertices.","allowed":"true or false","default":false},
+    mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
+  } },
   { "name":"warp","family":"Shape","path":"nodes/shape/warp.ts","summary":"Pushes the terrain sideways by smooth noise.","details":"A mask scales the push, so nothing is doubled. The push across each edge of the map fades out toward that edge, and is at most a sixth of the map. Holes stay where they are. With an `amount` above about a fifth of the `wavelength`, the ground folds into swirls. On a file whose cells are over 2 m or under 0.25 m, both defaults scale with the cells.", options: {
     amount: {"kind":"number","summary":"The furthest that the ground moves along each axis. Default: 30 m.","allowed":"a number from 0 to 1e9 m"},
     wavelength: {"kind":"number","summary":"Typical length of the largest bends. Default: 200 m.","allowed":"a number from 0.001 to 1e9 m"},
@@ -210,6 +225,11 @@ export const LISTINGS: readonly {
   } },
   { "name":"scale","family":"Grid","path":"nodes/grid/scale.ts","summary":"Shrinks or enlarges the ground and its heights alike, so that slopes stay the same.","details":"The number of cells stays, a height of 0 stays 0, and the result is in metres. It is a model of the ground and no longer a place on the earth, so it has no georeference.", options: {
     extent: {"kind":"number","summary":"The new length of the map's longer side.","allowed":"a number from 0.001 to 1e7 m","required":true},
+  } },
+  { "name":"upres","family":"Grid","path":"nodes/grid/upres.ts","summary":"Enlarges a map with believable detail, and keeps what was measured.","details":"The new cells of each old one average to its height. Crests and valley floors are sharpened, and gullies run downhill, as deep as the ground around is rough. Level ground, such as water, stays level, and holes do not spread. Summits rise above their cells' means, so the range grows by an eighth at each end. It works in cells.", options: {
+    factor: {"kind":"number","summary":"How many cells each cell becomes, along a side.","allowed":"a whole number from 2 to 32","default":2},
+    detail: {"kind":"number","summary":"How rough the new detail is: 1 suits real ground, and 0 only interpolates.","allowed":"a number from 0 to 3","default":1},
+    seed: {"kind":"number","summary":"Picks other gullies.","allowed":"a whole number","default":0},
   } },
   { "name":"denoise","family":"Repair","path":"nodes/repair/denoise.ts","summary":"Smooths away noise, and keeps cliffs, ridges and road cuts.","details":"It averages each slope with those near it that are alike, and fits the heights to the result (Lindsay, Francioni and Cockburn 2019). It measures the map's noise first, to tell noise from edges. It works in cells.", options: {
     window: {"kind":"number","summary":"The width of the square that slopes are averaged over. An even one is rounded up.","allowed":"a whole number from 3 to 51 cells","default":11},
@@ -249,6 +269,11 @@ export const LISTINGS: readonly {
     radius: {"kind":"number","summary":"How far around a cell to look. Default: six cells.","allowed":"a number above 0 and up to 1e9 m"},
     min: {"kind":"number","summary":"The gentlest bend to select in full.","allowed":"a number from 0 to 90°","default":20},
     falloff: {"kind":"number","summary":"The angle over which it fades. Default: all of min.","allowed":"a number from 0 to 90°"},
+    mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
+  } },
+  { "name":"select-erosion","family":"Select","path":"nodes/select/select_erosion.ts","summary":"Selects where `erode` wore rock away, or left sediment.","details":"It follows `erode`, and uses that step's work. Between them may be steps such as `levels` or `curve`, which take each cell alone. A depth d gets the weight d / (d + `depth`).", options: {
+    kind: {"kind":"choice","summary":"What to select: where rock was worn away, or where sediment lies.","allowed":"wear or deposit","default":"wear"},
+    depth: {"kind":"number","summary":"The depth that gets half weight, in the unit of erode's input. Default: it suits the hills.","allowed":"a number above 0"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
   { "name":"select-flow","family":"Select","path":"nodes/select/select_flow.ts","summary":"Selects the rivers, where water gathers.","details":"Without `min`, it is 1/1000 of the map or 200 cells, whichever is more. A river fades in from a fifth of `min`, widens downstream, and has soft banks. It is at least a cell wide, and at most a twentieth of the map. It crosses a hollow along the floor and leaves by the lowest pass, and ends at the map's edge, a hole or the sea.", options: {

@@ -66,7 +66,7 @@ Deno.test("the demo task makes a terrain and its picture", async () => {
   assert.deepEqual(folder.list(), ["demo-look.png", "demo.png"]);
 });
 
-for (const name of ["alpine", "island", "canyon", "desert"]) {
+for (const name of ["alpine", "island", "canyon", "desert", "craters", "dunes"]) {
   Deno.test(`the recipe ${name} makes a heightmap, and the picture in the manual`, async () => {
     using folder = scratch();
     Deno.copyFileSync(join(EXAMPLES, "recipes", `${name}.json`), folder.at("recipe.json"));

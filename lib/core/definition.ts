@@ -74,6 +74,25 @@ export interface Input extends Heights {
   once<T>(name: string, find: () => Promise<T>): Promise<T>;
   /** The same terrain on another grid over the same ground, such as a coarser one. */
   on(grid: Grid): Promise<Input>;
+  /**
+   * One of the terrains that it is made from, by the option's name or `input`.
+   *
+   * @internal
+   */
+  upstream(name: string): Input | undefined;
+  /**
+   * The step with a tag, if this terrain is made from that one cell for cell.
+   *
+   * @internal
+   */
+  maker(tag: Tag<unknown>): Input | undefined;
+  /**
+   * Makes something once for this terrain and job. In an endless world, which no file can change,
+   * it lasts for later jobs too.
+   *
+   * @internal
+   */
+  memo<T>(name: string, make: () => T): T;
 }
 
 /** Some rows of a map. Its fields may cover more, and must not be changed. */

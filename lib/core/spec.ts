@@ -89,6 +89,16 @@ export interface FilterContext<D, P> extends KernelContext<D, P> {
   readonly counted: readonly Region[];
 }
 
+/** What `compute` knows beyond a kernel. */
+export interface Computing {
+  /**
+   * The step itself, through which its inputs can be read on other grids.
+   *
+   * @internal
+   */
+  readonly self: Input;
+}
+
 /** Declares a generator: heights from 0 to 1, as a function of position. */
 export interface GeneratorSpec<D, P> extends Described<D> {
   /** Works out, once, what the kernel needs. */
@@ -109,7 +119,13 @@ export interface FilterSpec<D, P, R> extends Described<D> {
   /** Maps one height to another, and is not called for holes. Shorter and slower than a kernel. */
   cell?(height: number, options: Seen<D, Field>, prepared: P): number;
   /** Fills `out` from the calling thread, for work that takes several parallel passes. */
-  compute?(out: Field, context: FilterContext<D, P> & Tools): Promise<R>;
+  compute?(out: Field, context: FilterContext<D, P> & Tools & Computing): Promise<R>;
+  /**
+   * Gives the region of the input that a region needs, where a reach cannot say it.
+   *
+   * @internal
+   */
+  needs?(region: Region, context: { grid: Grid; prepared: P }): Region;
   /** Turns what the kernel returned for each band into a sentence of the report. */
   report?(results: R[], context: { options: Seen<D, Input>; prepared: P }): string | undefined;
   /** Set it if `prepare` reads the whole map, so that the jobs of a tiled build do that once. */

@@ -136,7 +136,7 @@ async function compute(
     if (fresh.length > 0) step.outcomes.push(...outcomes);
     return out;
   }
-  const result = await node.compute!(out, { ...context, ...tools });
+  const result = await node.compute!(out, { ...context, ...tools, self: step.view!(tools) });
   const changes = work.masking || work.counted.length > 0
     ? await tools.parallel(finishing, out, work)
     : [];

@@ -14,7 +14,7 @@ import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { scan } from "./statistics.ts";
-import { contextOf, endlessOf, gridSeenBy, type Step, upstreamSteps } from "./step.ts";
+import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 import { fileBehind, weightNote } from "./weights.ts";
 
@@ -22,6 +22,9 @@ const GENERATED: Heights = { range: [0, 1], relative: true, holes: true };
 
 /** The step behind each input, which nodes do not see. */
 const STEPS = new WeakMap<Input, Step>();
+
+/** What `memo` has made, for as long as the step or the terrain is in use. */
+const MEMOS = new WeakMap<object, Map<string, unknown>>();
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
@@ -77,9 +80,33 @@ export function inputOf(
       await prepare(job, plan, other);
       return inputOf(job, plan, other, tools, reader);
     },
+    upstream: (name) => step.inputs[name] && inputOf(job, plan, step.inputs[name], tools, reader),
+    maker(tag) {
+      if (findTag(step, tag) !== undefined) return input;
+      const { role, band } = step.node,
+        inPlace = role === "filter" && band && !reachOf(step).some(Boolean);
+      return inPlace ? input.upstream("input")!.maker(tag) : undefined;
+    },
+    memo: (name, make) => memoOf(job, step, name, make),
   };
   STEPS.set(input, step);
   return input;
+}
+
+function memoOf<T>({ world }: Job, step: Step, name: string, make: () => T): T {
+  const owner = world.endless ? step.terrain : step;
+  const key = JSON.stringify([
+    name,
+    world.seed,
+    world.size,
+    world.resolution,
+    step.ownCell,
+    step.relativeHeight,
+  ]);
+  const memos = MEMOS.get(owner) ?? new Map<string, unknown>();
+  MEMOS.set(owner, memos);
+  if (!memos.has(key)) memos.set(key, make());
+  return memos.get(key) as T;
 }
 
 function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefined {
@@ -141,6 +168,7 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
     weightNote(mask.heights!);
   if (note) tools.note(`in its mask, ${note}`);
   step.prepared = prepared;
+  step.view = (tools) => inputOf(job, plan, step, tools, step.node);
   checkPrepared(step, prepared);
   if (step.grid.endless) checkEndless(step, prepared);
   const { range, relative, holes, looseRange } = statedHeights(job, step, tools);

@@ -1,5 +1,13 @@
 import { seedOf } from "../core/hash.ts";
-import type { Definition, Endless, Heights, Opened, Prepared } from "../core/definition.ts";
+import type {
+  Definition,
+  Endless,
+  Heights,
+  Input,
+  Opened,
+  Prepared,
+  Tools,
+} from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
@@ -36,6 +44,8 @@ export interface Step {
   decoding?: { row: number; returns: number; seen: CellSet };
   prepared?: Prepared;
   heights?: Heights;
+  /** The prepared step as a reader sees it. */
+  view?(tools: Tools): Input;
   /** What scans of the whole map have found, by name. */
   readonly findings: Map<string, unknown>;
   /** The factor that brings a masked kernel's heights to the unit of its input. */

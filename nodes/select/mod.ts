@@ -1,5 +1,6 @@
 export * from "./select_aspect.ts";
 export * from "./select_curvature.ts";
+export * from "./select_erosion.ts";
 export * from "./select_flow.ts";
 export * from "./select_height.ts";
 export * from "./select_slope.ts";

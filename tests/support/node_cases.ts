@@ -9,7 +9,8 @@ const CASES = {
     return [{ with: other(0.1) }, { with: other(0.004), feather: 11 }];
   },
   "blur": () => [{}, { radius: 9 }, { radius: 0.4 }],
-  "cellular": () => ["distance", "edges", "flat"].map((kind) => ({ kind, spacing: 9 })),
+  "cellular": () =>
+    ["distance", "edges", "flat", "craters", "dunes"].map((kind) => ({ kind, spacing: 9 })),
   "clamp": () => [{ min: -3.3, max: 11 }, { min: 90 }],
   "contours": () => [{ interval: 15 }, { interval: 20, format: "geojson" }],
   "crop":
@@ -50,6 +51,7 @@ const CASES = {
   "smooth-curvature": () => [{}, { threshold: 1, iterations: 13 }],
   "splat": (map) => [{ layer: [map, roughMap(30, 20)] }],
   "terrace": () => [{}, { step: 0.7, riser: 0 }],
+  "tileable": () => [{}, { repeatEdge: true, keepMiddle: true, margin: 0.5 }],
   "talus": () => [{ iterations: 9 }, { angle: 60, iterations: 25 }],
   "write": () => [{ format: "png" }, { format: "r32" }],
 };

@@ -9,29 +9,10 @@ import {
   cellSizesOf,
   coarserSizes,
 } from "../../../lib/core/place/cell_sizes.ts";
-import { Drainage } from "../../../lib/algorithms/drainage/drainage.ts";
-import {
-  heightsAt,
-  type Lattice,
-  MOST_STEPS,
-  scatter,
-  sharedFloats,
-} from "../../../lib/algorithms/drainage/lattice.ts";
-import {
-  eachReach,
-  endCell,
-  firstCell,
-  type Streams,
-  streamsOf,
-} from "../../../lib/algorithms/drainage/streams.ts";
-import {
-  averaged,
-  boundsOf,
-  cellsAcross,
-  coarsened,
-  readOn,
-  sideOf,
-} from "../../../lib/algorithms/drainage/survey.ts";
+import { Drainage } from "./drainage.ts";
+import { heightsAt, type Lattice, MOST_STEPS, scatter, sharedFloats } from "./lattice.ts";
+import { eachReach, endCell, firstCell, type Streams, streamsOf } from "./streams.ts";
+import { averaged, cellsAcross, coarsened, readOn, seaOf, sideOf } from "./survey.ts";
 
 /** A map's rivers, as plain data from which any region can be drawn. */
 export interface Rivers {
@@ -65,7 +46,7 @@ export async function findRivers(
   // Read twice as fine, which is where `erode` has all of its valleys.
   const fine = await readOn(input, coarsened(grid, 2 * MOST_STEPS), breathe);
   const source = averaged(fine, coarsened(grid, steps));
-  const { sea } = boundsOf(source, input.range, options.seaLevel);
+  const sea = seaOf(source, input.range[0], options.seaLevel);
   const lattice = scatter(grid, steps, 0), drainage = new Drainage(lattice);
   await breathe();
   await drainage.route(heightsAt(lattice, source), sea, breathe);
@@ -83,7 +64,7 @@ export async function findRivers(
     radius[k] = Math.max(narrowest, widest * (drainage.area[k] / largest) ** 0.3);
   }
   await breathe();
-  return { streams: streamsOf(lattice, drainage).streams, weight, radius, widest, sea };
+  return { streams: streamsOf(lattice, drainage), weight, radius, widest, sea };
 }
 
 /** Counts each point in the drained areas by the ground that it stands for, as cells differ. */

@@ -1,4 +1,5 @@
-import { sharedBuffer } from "../../core/portable.ts";
+import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import { type Lattice, sharedFloats } from "./lattice.ts";
 
 const UNSEEN = 0, WAITING = 1, DONE = 2;
@@ -91,47 +92,5 @@ export class Drainage {
       if (heights[k] > sea && !Number.isNaN(around)) state[k] = UNSEEN, this.receiver[k] = -1;
       else this.#queue.add(k, heights[k]);
     }
-  }
-}
-
-/** A binary heap of points by height. */
-class LowestFirst {
-  size = 0;
-  readonly #points: Int32Array;
-  readonly #heights: Float32Array;
-
-  constructor(capacity: number) {
-    this.#points = new Int32Array(capacity + 1);
-    this.#heights = new Float32Array(capacity + 1);
-  }
-
-  add(point: number, height: number): void {
-    this.#lift(this.size++, point, height);
-  }
-
-  /** Bottom-up sift: the gap sinks to a leaf first, which avoids mispredicted branches. */
-  take(): number {
-    const points = this.#points, heights = this.#heights;
-    const lowest = points[0], size = --this.size;
-    let gap = 0;
-    for (let child = 1; child < size; child = 2 * gap + 1) {
-      child += +(heights[child + 1] < heights[child]);
-      points[gap] = points[child];
-      heights[gap] = heights[child];
-      gap = child;
-    }
-    if (gap < size) this.#lift(gap, points[size], heights[size]);
-    return lowest;
-  }
-
-  #lift(gap: number, point: number, height: number): void {
-    const points = this.#points, heights = this.#heights;
-    for (let parent = gap - 1 >> 1; gap > 0 && heights[parent] > height; parent = gap - 1 >> 1) {
-      points[gap] = points[parent];
-      heights[gap] = heights[parent];
-      gap = parent;
-    }
-    points[gap] = point;
-    heights[gap] = height;
   }
 }

@@ -1,16 +1,6 @@
-import type { Input } from "../../core/definition.ts";
-import { type Field, rowOf } from "../../core/field.ts";
-import { type Grid, type Pair, type Region, resized, wholeOf } from "../../core/grid.ts";
-
-/** The heights that erosion works between. */
-export interface ErosionBounds {
-  /** What lies at or under this height does not change. −Infinity if there is no sea. */
-  readonly sea: number;
-  /** No land is cut below this height, which is above the sea. */
-  readonly floor: number;
-  /** No land is raised above this height. */
-  readonly top: number;
-}
+import type { Input } from "../../../lib/core/definition.ts";
+import { type Field, rowOf } from "../../../lib/core/field.ts";
+import { type Grid, type Region, resized, wholeOf } from "../../../lib/core/grid.ts";
 
 /** The side of a square of the map's area, in metres. A narrow strip counts as a wider one. */
 export function sideOf({ width, height, cell }: Grid): number {
@@ -91,33 +81,8 @@ function averager(from: { width: number; height: number }, grid: Grid) {
   };
 }
 
-/**
- * The limits of erosion. Unless it is given, sea level is the lowest height if 1% of the map lies
- * at exactly that.
- */
-export function boundsOf({ data }: Field, [low, top]: Pair, given?: number): ErosionBounds {
+/** Unless it is given, sea level is `low` if 1% of the map lies at that. −Infinity for no sea. */
+export function seaOf({ data }: Field, low: number, given?: number): number {
   const lowest = data.reduce((count, height) => count + +(height <= low), 0);
-  const sea = Math.fround(given ?? (lowest >= data.length / 100 ? low : -Infinity));
-  if (sea < low) return { sea: -Infinity, floor: low, top };
-  return { sea, floor: Math.fround(sea + Math.max(Math.abs(sea), top - low) * 2 ** -22), top };
-}
-
-/** The standard deviation of a field's heights. */
-export function deviation({ data }: Field): number {
-  const heights = data.filter((height) => !Number.isNaN(height));
-  const mean = heights.reduce((sum, height) => sum + height, 0) / heights.length;
-  const squares = heights.reduce((sum, height) => sum + (height - mean) ** 2, 0);
-  return Math.sqrt(squares / heights.length) || 0;
-}
-
-/** The root mean square of a field's slopes, where it is not level. */
-export function typicalSlope({ width, data }: Field, [cellX, cellY]: Pair): number {
-  let sum = 0, count = 0;
-  for (let k = 0; k < data.length; k++) {
-    const east = (k + 1) % width ? (data[k + 1] - data[k]) / cellX : 0;
-    const south = k + width < data.length ? (data[k + width] - data[k]) / cellY : 0;
-    const square = east * east + south * south;
-    if (square > 0) sum += square, count++;
-  }
-  return count && Math.sqrt(sum / count);
+  return Math.fround(given ?? (lowest >= data.length / 100 ? low : -Infinity));
 }

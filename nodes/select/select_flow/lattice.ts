@@ -1,8 +1,8 @@
-import { sharedBuffer } from "../../core/portable.ts";
-import { chance, hash } from "../../core/hash.ts";
-import { samplePushed } from "../sample.ts";
-import type { Field } from "../../core/field.ts";
-import type { Grid, Pair } from "../../core/grid.ts";
+import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { chance, hash } from "../../../lib/core/hash.ts";
+import { samplePushed } from "../../../lib/algorithms/sample.ts";
+import type { Field } from "../../../lib/core/field.ts";
+import type { Grid, Pair } from "../../../lib/core/grid.ts";
 import { sideOf } from "./survey.ts";
 
 /** The most steps across a square map. This caps the work that needs the whole map. */
@@ -96,36 +96,4 @@ export function heightsAt({ extent, x, y }: Lattice, field: Field): Float32Array
     if (!Number.isNaN(x[k])) heights[k] = sampleAt(field, x[k] * perX - 0.5, y[k] * perY - 0.5);
   }
   return heights;
-}
-
-/** Gives a function that interpolates values from the points of one lattice to those of another. */
-export function interpolator(
-  from: Lattice,
-  { x, y }: Lattice,
-): (data: Float32Array) => Float32Array {
-  const { width, height } = from;
-  const columns = new Float32Array(x.length).fill(NaN), rows = new Float32Array(x.length);
-  for (let k = 0; k < x.length; k++) {
-    if (Number.isNaN(x[k])) continue;
-    const u = columnAt(from, x[k], y[k]), v = rowAt(from, x[k], y[k]);
-    // Looks as far the other way as the points here are jittered, so a valley keeps its bends.
-    const backX = 2 * x[k] - between(from.x, width, u, v) || x[k];
-    const backY = 2 * y[k] - between(from.y, width, u, v) || y[k];
-    columns[k] = columnAt(from, backX, backY);
-    rows[k] = rowAt(from, backX, backY);
-  }
-  return (data) => {
-    const field = { x: 0, y: 0, width, height, data }, values = columns.slice();
-    for (let k = 0; k < values.length; k++) {
-      if (!Number.isNaN(columns[k])) values[k] = sampleAt(field, columns[k], rows[k]);
-    }
-    return values;
-  };
-}
-
-function between(data: Float32Array, width: number, u: number, v: number): number {
-  const i = Math.floor(u), j = Math.floor(v), k = j * width + i;
-  const above = data[k] + (u - i) * (data[k + 1] - data[k]);
-  const below = data[k + width] + (u - i) * (data[k + width + 1] - data[k + width]);
-  return above + (v - j) * (below - above);
 }

@@ -1,4 +1,4 @@
-import type { Grid, Region } from "../../core/grid.ts";
+import type { Grid, Region } from "../../../lib/core/grid.ts";
 import type { Drainage } from "./drainage.ts";
 import { columnAt, type Lattice, rowAt, sharedFloats } from "./lattice.ts";
 
@@ -14,7 +14,7 @@ const LONGEST = 4;
 export function streamsOf(
   lattice: Lattice,
   { order, receiver, area }: Drainage,
-): { streams: Streams; straighten(values: Float32Array): Float32Array } {
+): Streams {
   const donor = new Int32Array(receiver.length).fill(-1);
   for (const k of order) {
     const to = receiver[k];
@@ -28,13 +28,12 @@ export function streamsOf(
     }
     return result;
   };
-  const streams: Streams = {
+  return {
     ...lattice,
     x: straighten(lattice.x),
     y: straighten(lattice.y),
     receiver,
   };
-  return { streams, straighten };
 }
 
 /** Calls `visit` with each point whose reach may pass within `margin` metres of a region. */

@@ -1,0 +1,192 @@
+// Levels that are too large to erode in one piece. Their blocks are fixed to the ground, and each
+// is eroded alone with a margin, so a region is the same whatever else is built.
+
+import type { Input, Tools } from "../../core/definition.ts";
+import { copyRegion, type Field } from "../../core/field.ts";
+import {
+  between,
+  covers,
+  enclose,
+  type Grid,
+  grow,
+  intersection,
+  type Region,
+  squaresOf,
+  wholeOf,
+} from "../../core/grid.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
+import { sharedBuffer } from "../../core/portable.ts";
+import { checkCancelled } from "../../engine/bands.ts";
+import { COARSE, type Layers, planeOf, regionUnder } from "./layers.ts";
+import {
+  COARSE_MARGIN,
+  copyLayers,
+  hardnessOn,
+  type LevelInputs,
+  patchOf,
+  trimmed,
+} from "./patch.ts";
+import { EROSION, type ErosionPlan } from "./plan.ts";
+import { sampled } from "./sampling.ts";
+import { erodePatch, PATCH_BYTES } from "./solve.ts";
+
+/** The points around a block that are eroded with it. The coarsest level has no rivers to stop at. */
+const MARGIN = 24, FIRST_MARGIN = 48;
+
+/** The most bytes of eroded blocks that are kept for later regions. */
+const MOST_KEPT = 2 ** 28, KEPT_IF_ENDLESS = 2 ** 26;
+
+/** A game asks for small chunks, so the blocks of an endless world are smaller. */
+function blockSide({ endless }: Grid): number {
+  return endless ? 128 : 256;
+}
+
+/** The whole blocks that a region touches. */
+function blocksAround({ x, y, width, height }: Region, grid: Grid): Region {
+  const side = blockSide(grid), down = (at: number) => side * Math.floor(at / side);
+  const all = between(down(x), down(y), down(x + width - 1) + side, down(y + height - 1) + side);
+  return intersection(all, wholeOf(grid));
+}
+
+function withMargin(region: Region, grid: Grid, isFirst: boolean): Region {
+  const margin = isFirst ? FIRST_MARGIN : MARGIN;
+  return grow(region, [margin, margin], grid);
+}
+
+/** The cells of the input that a region of the result is made from. */
+export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Region {
+  const last = levels.length - 1, grid = levels[last];
+  return solved?.level === last ? region : withMargin(blocksAround(region, grid), grid, last === 0);
+}
+
+/** Erodes a block for each row of the band. */
+export const erodingBlocks: Kernel<LevelInputs & { blocks: Region[] }, Layers> = kernel(
+  import.meta.url,
+  ({ y }, { blocks, ...inputs }) => {
+    const region = withMargin(blocks[y], inputs.grid, !inputs.coarser);
+    const passes = erodePatch(patchOf(inputs, region, false));
+    let pass = passes.next();
+    for (; !pass.done; pass = passes.next()) checkCancelled();
+    return trimmed(pass.value, blocks[y]);
+  },
+  "blocks.erodingBlocks",
+);
+
+/**
+ * Fills `out` with one of the `FINAL` planes of a step of `erode`. `known` is some of that step's
+ * input, if the caller has it.
+ */
+export async function fillEroded(
+  out: Field,
+  plane: number,
+  eroded: Input,
+  tools: Tools,
+  known?: Field,
+): Promise<void> {
+  const plan = eroded.tag(EROSION)!, kept = eroded.memo("blocks", () => new Map<string, Layers>());
+  const blocks = new Blocks(plan, eroded, kept, tools, known);
+  await blocks.each(plan.levels.length - 1, out, (layers) => {
+    copyRegion(out, planeOf(layers, plane), intersection(out, layers));
+  });
+}
+
+class Blocks {
+  readonly #plan: ErosionPlan;
+  readonly #eroded: Input;
+  /** Least recently used first. */
+  readonly #kept: Map<string, Layers>;
+  readonly #tools: Tools;
+  readonly #known?: Field;
+  readonly #room: number;
+
+  constructor(
+    plan: ErosionPlan,
+    eroded: Input,
+    kept: Map<string, Layers>,
+    tools: Tools,
+    known?: Field,
+  ) {
+    this.#plan = plan;
+    this.#eroded = eroded;
+    this.#kept = kept;
+    this.#tools = tools;
+    this.#known = known;
+    this.#room = tools.room();
+  }
+
+  /** Passes `use` some layers after another, which together cover a region of a level. */
+  async each(level: number, region: Region, use: (layers: Layers) => void): Promise<void> {
+    const { levels, solved } = this.#plan, grid = levels[level], side = blockSide(grid);
+    if (solved?.level === level) return use(solved.layers);
+    // A batch takes about 100 bytes for each point, on this level and the coarser ones together.
+    const across = Math.min(8, Math.max(2, Math.floor(Math.sqrt(this.#room / 200) / side)));
+    const keyOf = ({ x, y }: Region) => `${grid.cell[0]} ${level === levels.length - 1} ${x} ${y}`;
+    for (const batch of squaresOf(blocksAround(region, grid), across * side)) {
+      const missing = [];
+      for (const block of squaresOf(batch, side)) {
+        const layers = this.#kept.get(keyOf(block));
+        if (layers) use(this.#keep(keyOf(block), layers));
+        else missing.push(block);
+      }
+      if (missing.length === 0) continue;
+      for (const layers of await this.#erode(level, missing)) {
+        use(this.#keep(keyOf(layers), layers));
+      }
+      this.#forget();
+    }
+  }
+
+  async #erode(level: number, blocks: Region[]): Promise<Layers[]> {
+    const { erosion, levels } = this.#plan, grid = levels[level], tools = this.#tools;
+    const region = withMargin(blocks.reduce(enclose), grid, level === 0);
+    const last = level === levels.length - 1, known = last ? this.#known : undefined;
+    const coarser = level > 0 ? await this.#under(level, region) : undefined;
+    const heights = known && covers(known, region) ? known : shared(
+      await sampled(this.#eroded.upstream("input")!, grid, region, tools, { lowest: !last }),
+    );
+    const hard = await hardnessOn(this.#eroded.upstream("hardness"), grid, region, tools);
+    const points = (blockSide(grid) + 2 * MARGIN) ** 2;
+    return await tools.parallel(
+      erodingBlocks,
+      // A point costs as much as some ten cells of other work, which is what threads are counted by.
+      { x: 0, y: 0, width: 8 * points, height: blocks.length },
+      { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
+      { rows: 1, scratch: PATCH_BYTES * points },
+    );
+  }
+
+  /** The next coarser level under a region. */
+  async #under(level: number, region: Region): Promise<LevelInputs["coarser"]> {
+    const { levels } = this.#plan, grid = levels[level - 1];
+    const under = regionUnder(region, levels[level], grid, COARSE_MARGIN);
+    const length = Object.keys(COARSE).length * under.width * under.height;
+    const layers = { ...under, planes: new Float32Array(sharedBuffer(4 * length)) };
+    await this.each(level - 1, under, (part) => copyLayers(layers, part));
+    return { grid, layers };
+  }
+
+  #keep(key: string, layers: Layers): Layers {
+    this.#kept.delete(key);
+    this.#kept.set(key, layers);
+    return layers;
+  }
+
+  #forget(): void {
+    const most = Math.min(
+      this.#room / 4,
+      this.#plan.levels[0].endless ? KEPT_IF_ENDLESS : MOST_KEPT,
+    );
+    let bytes = [...this.#kept.values()].reduce((sum, { planes }) => sum + planes.byteLength, 0);
+    for (const [key, { planes }] of this.#kept) {
+      if (bytes <= most) break;
+      bytes -= planes.byteLength;
+      this.#kept.delete(key);
+    }
+  }
+}
+
+function shared(field: Field): Field {
+  const data = new Float32Array(sharedBuffer(field.data.byteLength));
+  data.set(field.data);
+  return { ...field, data };
+}

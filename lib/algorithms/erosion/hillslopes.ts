@@ -1,0 +1,124 @@
+// What shapes the ground between the streams.
+
+import type { Ground } from "./ground.ts";
+
+/** A stream that drains more points than this is what soft ground is worn down to. */
+const BASE_POINTS = 100;
+
+/** The share of its relief that the softest ground keeps. */
+const LEFT_BY_PLANATION = 0.3;
+
+/** A stream that drains this many points gets half the rebound, so that it stays in its valley. */
+const ENTRENCHED_POINTS = 30;
+
+/** Wears ground down toward the stream that it drains to, by each point's own share of the way. */
+export function plane(ground: Ground, shares: Float32Array): void {
+  const { heights, routing: { order, receiver, area } } = ground, old = heights.slice();
+  for (let n = order.length - 1; n >= 0; n--) {
+    const k = order[n], to = receiver[k];
+    if (to === k || area[k] > BASE_POINTS) continue;
+    const low = heights[to] + LEFT_BY_PLANATION * Math.max(0, old[k] - old[to]);
+    if (low < old[k]) ground.set(k, old[k] + shares[k] * (low - old[k]));
+  }
+}
+
+/**
+ * Soil creep: moves each point toward the mean of its neighbours, by its own share of the way. The
+ * part of the heights that is `detail` stays.
+ */
+export function creep(ground: Ground, shares: Float32Array, detail: Float32Array): void {
+  const { heights, region: { width }, grid: { cell: [x, y] } } = ground;
+  const old = new Float32Array(heights.length), alongX = y * y / (x * x + y * y) / 2;
+  for (let k = 0; k < old.length; k++) old[k] = heights[k] - detail[k];
+  for (let k = width; k < old.length - width; k++) {
+    if (!ground.moves(k)) continue;
+    const own = 2 * old[k];
+    const bend = alongX * (old[k - 1] + old[k + 1] - own || 0) +
+      (0.5 - alongX) * (old[k - width] + old[k + width] - own || 0);
+    ground.set(k, heights[k] + shares[k] * bend);
+  }
+}
+
+/**
+ * Lifts each point by its own share of what has been worn from around it since `start`. So a level
+ * cuts its own valleys, and leaves the larger shapes as they were.
+ */
+export function rebound(ground: Ground, start: Float32Array, shares: Float32Array): void {
+  const { heights, region: { width }, routing: { area } } = ground, last = heights.length - 1;
+  let worn = new Float32Array(heights.length), spare = new Float32Array(heights.length);
+  for (let k = 0; k <= last; k++) worn[k] = start[k] - heights[k] || 0;
+  // Means of three, ever farther apart, add up to a blur that is close to a Gaussian.
+  for (const stride of [1, 2, 4, width, 2 * width, 4 * width]) {
+    meansOfThree(spare, worn, stride);
+    [worn, spare] = [spare, worn];
+  }
+  for (let k = 0; k <= last; k++) {
+    if (!ground.moves(k)) continue;
+    ground.set(k, heights[k] + shares[k] * worn[k] / (1 + area[k] / ENTRENCHED_POINTS));
+  }
+}
+
+function meansOfThree(out: Float32Array, values: Float32Array, stride: number): void {
+  for (let k = 0, end = values.length - stride; k < values.length; k++) {
+    out[k] = (values[k < stride ? k : k - stride] + values[k] + values[k < end ? k + stride : k]) /
+      3;
+  }
+}
+
+/**
+ * Lets ground slide, by a share of the way, where it is steeper than its limit. A limit is a share
+ * of the steepest slope, or of the input's slope there if that is steeper. This is the fast
+ * sweeping method for the eikonal equation, which favours no direction.
+ */
+export function slide(ground: Ground, limits: Float32Array, share: number): void {
+  const { heights, carried } = ground, slid = heights.slice();
+  for (const [across, down] of [[1, 1], [-1, -1], [1, -1], [-1, 1]]) {
+    sweep(ground, slid, limits, across, down);
+  }
+  for (let k = 0; k < slid.length; k++) {
+    if (slid[k] < heights[k]) ground.set(k, heights[k] + share * (slid[k] - heights[k]) / carried);
+  }
+}
+
+/** Each point in `heights` is lowered by only the share of its slide that is carried on. */
+function sweep(
+  ground: Ground,
+  heights: Float32Array,
+  limits: Float32Array,
+  across: number,
+  down: number,
+): void {
+  const {
+    input,
+    carried,
+    heights: old,
+    region: { width, height },
+    grid: { cell: [x, y] },
+    erosion: { steepest },
+  } = ground;
+  const perX = 1 / (x * x), perY = 1 / (y * y), sum = perX + perY;
+  for (let j = down > 0 ? 1 : height - 2; j > 0 && j < height - 1; j += down) {
+    for (let i = across > 0 ? 1 : width - 2; i > 0 && i < width - 1; i += across) {
+      const k = j * width + i, own = old[k], limit = limits[k] * limits[k];
+      const a = lowest(heights[k - 1], heights[k + 1], own);
+      const b = lowest(heights[k - width], heights[k + width], own);
+      const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
+      if (!(square > limit * steepest * steepest) || !ground.moves(k)) continue;
+      const was = input[k], east = was - lowest(input[k - 1], input[k + 1], was);
+      const south = was - lowest(input[k - width], input[k + width], was);
+      const most = limit * Math.max(steepest * steepest, east * east * perX + south * south * perY);
+      if (square <= most) continue;
+      const rise = Math.sqrt(most), alone = Math.min(a + rise * x, b + rise * y);
+      const level = alone <= Math.max(a, b)
+        ? alone
+        : (a * perX + b * perY + Math.sqrt(most * sum - perX * perY * (a - b) * (a - b))) / sum;
+      heights[k] = Math.min(heights[k], own + carried * (Math.max(level, ground.floorAt(k)) - own));
+    }
+  }
+}
+
+/** The lowest of three heights, of which the first two may be holes. */
+function lowest(a: number, b: number, own: number): number {
+  const first = a < own ? a : own;
+  return b < first ? b : first;
+}

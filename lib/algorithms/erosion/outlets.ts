@@ -1,0 +1,167 @@
+// In a block, the coarser level's rivers are outlets: chains of points whose heights every block
+// agrees on. So a block's water only has to reach the nearest river, and a river is never dammed.
+
+import { type Ground, justAbove } from "./ground.ts";
+import { COARSE, type Layers, planeOf } from "./layers.ts";
+import { LAKE, MOUTH, pointAt, type Station } from "./rivers.ts";
+import { LAND, OUTLET, RIM, VOID } from "./routing.ts";
+
+/** A stream is handed on as a river once it drains this many points. */
+const RIVER_POINTS = 40;
+
+/**
+ * A reach that is steeper than this share of the usual slope drains by itself, and a small one is
+ * left free to sink with the slope around it.
+ */
+const STEEP = 0.2, SMALL_POINTS = 2000;
+
+/** How far the ground around a steep river is held up, in steps. */
+const PROP = 5;
+
+/** The rivers that a block has been handed. */
+export class Outlets {
+  /** For each point, the points that a river drains there, or 0. */
+  readonly inflow: Float32Array;
+  readonly #ground: Ground;
+  readonly #flow: Int8Array;
+  /** The heights before this level's work. */
+  readonly #start: Float32Array;
+  /** The beds of the points that may sink but not rise: those of steep reaches, and of mouths. */
+  readonly #free = new Map<number, number>();
+
+  constructor(ground: Ground, stations: readonly Station[]) {
+    this.#ground = ground;
+    this.inflow = new Float32Array(ground.heights.length);
+    this.#flow = new Int8Array(ground.heights.length);
+    for (const one of stations) this.#chain(one);
+    this.#start = ground.heights.slice();
+  }
+
+  /** Takes away what has come to lie on the points that may not rise. */
+  clear(): void {
+    const { heights } = this.#ground;
+    this.#free.forEach((bed, k) => heights[k] = Math.min(heights[k], bed));
+  }
+
+  /**
+   * Readies the patch to be drained. Small rivers are let go, since they may have to make way. The
+   * ground beside a large one is kept high enough that no block can lead it astray.
+   */
+  embank(grade: number): void {
+    const ground = this.#ground, { heights, kind, region: { width }, routing: { around } } = ground;
+    const { inflow } = this, large = [], rise = grade * ground.step;
+    for (let k = 0; k < heights.length; k++) {
+      if (!this.isFixed(k) || this.#flow[k] === MOUTH || this.#flow[k] === LAKE) continue;
+      if (inflow[k] >= SMALL_POINTS) large.push(k);
+      else kind[k] = ground.kindOfLand(k);
+    }
+    const banks = [];
+    for (const k of large) {
+      const down = Math.round(this.#flow[k] / 3), next = k + this.#flow[k] + down * (width - 3);
+      const drop = Math.max(0, heights[k] - heights[next]) || 0;
+      if (drop > STEEP * ground.erosion.slope * ground.step / 2) this.#prop(k);
+      const least = justAbove(heights[k] + rise);
+      for (const step of around) {
+        const n = k + step;
+        if (n === next || !ground.moves(n) || inflow[n] >= SMALL_POINTS) continue;
+        if (heights[n] < least) ground.bury(n, least);
+        banks.push(n);
+      }
+    }
+    for (const k of banks) {
+      // A mouth must not be hemmed in by outlets that lead back to its own river.
+      if (around.some((step) => this.#free.has(k + step) && inflow[k + step] >= SMALL_POINTS)) {
+        continue;
+      }
+      kind[k] = OUTLET;
+      inflow[k] = 0;
+      this.#free.delete(k);
+    }
+  }
+
+  /** Gives back what the ground around a steep river has lost, or the river would stand on a wall. */
+  #prop(k: number): void {
+    const ground = this.#ground, { heights, region: { width } } = ground, start = this.#start;
+    for (let j = -PROP; j <= PROP; j++) {
+      for (let i = -PROP; i <= PROP; i++) {
+        const n = k + j * width + i, far = (i * i + j * j) / (PROP * PROP);
+        if (far >= 1 || !ground.moves(n)) continue;
+        const least = Math.min(start[n], heights[k]) - 3 * far * ground.erosion.slope * ground.step;
+        if (heights[n] < least) heights[n] = least;
+      }
+    }
+  }
+
+  /** Whether a point is on a river that keeps its height. */
+  isFixed(k: number): boolean {
+    return this.inflow[k] > 0 && this.#ground.kind[k] === OUTLET;
+  }
+
+  /** The `flow` of a point that is an outlet: along its river, or from a bank into one. */
+  flowAt(k: number): number {
+    if (this.isFixed(k)) return this.#flow[k];
+    const { heights, region: { width }, routing: { around } } = this.#ground;
+    const into = around.reduce(
+      (best, step) =>
+        this.inflow[k + step] > 0 && heights[k + step] < heights[k + best] ? step : best,
+      0,
+    );
+    return into === 0 ? MOUTH : flowOf(into, width);
+  }
+
+  /** Takes the points from a station up to the next. Where rivers cross, a large one counts, and else the lower. */
+  #chain(from: Station): void {
+    const ground = this.#ground, { heights, kind, input, step, erosion } = ground;
+    const to = from.next ?? from, i = Math.round(from.x), j = Math.round(from.y);
+    const dx = Math.round(to.x) - i, dy = Math.round(to.y) - j;
+    const count = from.next ? Math.max(Math.abs(dx), Math.abs(dy)) : 1;
+    const isSteep = from.area < SMALL_POINTS * step * step &&
+      from.bed - to.bed > 2 * step * STEEP * Math.min(erosion.slope, erosion.steepest);
+    // A chain lies as low as the bed of the next station, which keeps it under the ground beside it.
+    const [first, last] = [from, to].map((one) => one.next?.bed ?? one.bed - erosion.grade * step);
+    const end = from.flow === LAKE ? LAKE : MOUTH;
+    for (let n = 0; n < count; n++) {
+      const x = Math.round(dx * n / count), y = Math.round(dy * n / count);
+      const k = pointAt(ground, i + x, j + y);
+      if (k < 0 || input[k] <= erosion.sea) continue;
+      const bed = Math.max(first + (last - first) * n / count, ground.floorAt(k));
+      const had = this.inflow[k], points = from.area / (step * step);
+      this.inflow[k] = Math.max(had, points);
+      const alike = had > 0 && had < SMALL_POINTS === points < SMALL_POINTS;
+      if (alike ? (this.#free.get(k) ?? heights[k]) <= bed : had > points) continue;
+      const onward = 3 * (Math.round(dy * (n + 1) / count) - y) + Math.round(dx * (n + 1) / count) -
+        x;
+      const flow = this.#flow[k] = from.next ? onward : end, own = ground.kindOfLand(k);
+      // From a mouth, the water finds its own way to the shore or the edge.
+      const isFree = isSteep || flow === MOUTH && own !== RIM;
+      heights[k] = isFree ? Math.min(heights[k], bed) : bed;
+      kind[k] = isFree ? own : OUTLET;
+      if (isFree) this.#free.set(k, bed);
+      else this.#free.delete(k);
+    }
+  }
+}
+
+/** Fills in the planes that hand a patch's rivers on, old and new. */
+export function listRivers(ground: Ground, old: Outlets | undefined, out: Layers): void {
+  const { step, kind, heights, input, erosion, routing: { receiver, area }, region: { width } } =
+    ground;
+  const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
+    .map((plane) => planeOf(out, plane).data);
+  for (let k = 0; k < areas.length; k++) {
+    const isOld = old?.isFixed(k);
+    // With nothing to erode, a river matters only where it had to be cut or filled.
+    const isNew = area[k] >= RIVER_POINTS && (erosion.amount > 0 || heights[k] !== input[k]);
+    if (kind[k] === VOID || !isOld && !isNew) continue;
+    areas[k] = (isOld ? old!.inflow[k] : area[k]) * step * step;
+    beds[k] = heights[k];
+    if (old && kind[k] === OUTLET) flows[k] = old.flowAt(k);
+    else if (receiver[k] !== k) flows[k] = flowOf(receiver[k] - k, width);
+    else flows[k] = kind[k] === LAND ? LAKE : MOUTH;
+  }
+}
+
+/** The `flow` for a step from one index to a neighbour's. */
+function flowOf(step: number, width: number): number {
+  return step + Math.round(step / width) * (3 - width);
+}

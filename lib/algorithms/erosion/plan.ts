@@ -1,0 +1,157 @@
+import type { Input, Tag, Tools } from "../../core/definition.ts";
+import type { Field } from "../../core/field.ts";
+import { type Grid, wholeOf } from "../../core/grid.ts";
+import { chance } from "../../core/hash.ts";
+import { sharedBuffer } from "../../core/portable.ts";
+import type { Layers } from "./layers.ts";
+import { hardnessOn, patchOf, trimmed } from "./patch.ts";
+import { ownGridOf, sampled } from "./sampling.ts";
+import { type Erosion, POINTS_PER_VALLEY, type StyleName, STYLES } from "./settings.ts";
+import { erodePatch, PATCH_BYTES } from "./solve.ts";
+import { isWhole, levelOf, pyramidOf, type Survey, surveyOf } from "./survey.ts";
+
+/** What a user asks of `erode`. */
+export interface Request {
+  readonly style: StyleName;
+  readonly amount: number;
+  readonly sediment: number;
+  readonly gullies: number;
+  readonly spacing?: number;
+  readonly seaLevel?: number;
+  readonly maxSlope?: number;
+  readonly strata?: number;
+  readonly bedding?: number;
+  readonly dip?: number;
+  readonly dipDirection?: number;
+  readonly hardness?: Input;
+}
+
+/** How a world is eroded, as plain data from which any region can be made. */
+export interface ErosionPlan {
+  readonly erosion: Erosion;
+  /** The grids that it is eroded on, coarsest first. The last is that of the result. */
+  readonly levels: readonly Grid[];
+  /** The finest level that was eroded in one piece, if any, and the result. */
+  readonly solved?: { readonly level: number; readonly layers: Layers };
+}
+
+/** The plan of an `erode`, for the selectors that follow it. */
+export const EROSION: Tag<ErosionPlan> = { name: "erosion" };
+
+/** Measures a world, and erodes those of its levels that can be held whole. */
+export async function planErosion(
+  input: Input,
+  request: Request,
+  seed: number,
+  tools: Tools,
+): Promise<ErosionPlan> {
+  const own = ownGridOf(input), pyramid = await pyramidOf(input, tools);
+  const memo = input.memo("survey", (): { found?: Survey } => ({}));
+  const survey = memo.found ??= await surveyOf(input, pyramid, tools);
+  const step = Math.sqrt(own.cell[0] * own.cell[1]);
+  const side = own.endless
+    ? Infinity
+    : step * Math.max(Math.sqrt(own.width * own.height), Math.max(own.width, own.height) / 4);
+  const spacing = Math.min(
+    side,
+    request.spacing ?? Math.min(side / 8, 1.25 * survey.hills || step),
+  );
+  const top = Math.ceil(Math.log2(spacing / POINTS_PER_VALLEY / step) - 1e-9);
+  const numbers = levelsTo(input.grid, own, top, request.amount);
+  const levels = [...numbers.map((n) => levelOf(own, n)), plain(input.grid)];
+  const lakes = !isWhole(levels[0]);
+  const erosion = settingsOf(request, survey, {
+    seed,
+    spacing,
+    lakes,
+    cell: Math.min(...own.cell),
+    input,
+  });
+
+  let solved: ErosionPlan["solved"];
+  for (const [level, grid] of levels.entries()) {
+    if (!isWhole(grid)) break;
+    const whole = wholeOf(grid), last = level === levels.length - 1;
+    const held = tools.hold(
+      PATCH_BYTES * grid.width * grid.height,
+      `it erodes ${grid.width} × ${grid.height} points at once`,
+    );
+    const heights: Field = last
+      ? await sampled(input, grid, whole, tools, { lowest: false })
+      : pyramid.get(numbers[level]) ?? await sampled(input, grid, whole, tools);
+    const coarser = solved && { grid: levels[solved.level], layers: solved.layers };
+    const hardness = await hardnessOn(request.hardness, grid, whole, tools);
+    const passes = erodePatch(
+      patchOf({ erosion, grid, last, heights, hardness, coarser }, whole, true),
+    );
+    let pass = passes.next();
+    for (; !pass.done; pass = passes.next()) await tools.breathe();
+    solved = {
+      level,
+      layers: trimmed(pass.value, whole, (length) => new Float32Array(sharedBuffer(4 * length))),
+    };
+    held.dispose();
+  }
+  return { erosion, levels, solved };
+}
+
+/** The numbers of the levels from `top` down that are coarser than a grid. */
+function levelsTo(grid: Grid, own: Grid, top: number, amount: number): number[] {
+  const numbers = [];
+  for (let n = top; 2 ** n * own.cell[0] > 1.4 * grid.cell[0]; n--) numbers.push(n);
+  if (amount > 0 || isWhole(grid)) return amount > 0 ? numbers : [];
+  // To drain hollows and no more, the finest level that sees the whole map is enough.
+  return numbers.slice(Math.max(0, numbers.findLastIndex((n) => isWhole(levelOf(own, n)))));
+}
+
+/** A grid with no more than erosion needs of it. */
+function plain({ width, height, cell, endless, lod }: Grid): Grid {
+  return endless ? { width, height, cell, endless, lod } : { width, height, cell };
+}
+
+function settingsOf(
+  request: Request,
+  { hills, slope, mean, lowest, highest, atLowest }: Survey,
+  { seed, spacing, lakes, cell, input }: {
+    seed: number;
+    spacing: number;
+    lakes: boolean;
+    cell: number;
+    input: Input;
+  },
+): Erosion {
+  const { amount, sediment, gullies } = request, style = STYLES[request.style];
+  const metres = amount > 0 ? input.metresPerUnit() : 1, relief = hills * slope / 2 || 1;
+  const slopeOf = (degrees: number) => Math.tan(degrees * Math.PI / 180) / metres;
+  const dip = request.dip === undefined ? style.dip * slope : slopeOf(request.dip);
+  const direction = (request.dipDirection ?? 360 * chance(seed, -9)) * Math.PI / 180;
+  const given = Math.fround(request.seaLevel ?? (atLowest >= 0.01 ? lowest : -Infinity));
+  const sea = request.seaLevel === undefined || given >= lowest || lakes ? given : -Infinity;
+  const magnitude = Math.max(-lowest, highest, highest - lowest);
+  // A river has to fall by enough for float32 to show it, if the relief has room for that.
+  const visible = Math.min(16 * 2 ** -23 * magnitude / cell, slope / 20);
+  return {
+    style,
+    amount,
+    weathering: Math.min(1, 2 * amount),
+    sediment,
+    gullies,
+    seed,
+    spacing,
+    slope,
+    mean,
+    relief,
+    downDip: [Math.fround(Math.sin(direction)), Math.fround(-Math.cos(direction))],
+    sea,
+    strata: request.strata ?? style.strata,
+    bedding: request.bedding === undefined ? style.bedding * relief : request.bedding / metres,
+    dip: Math.fround(dip),
+    steepest: Math.fround(slopeOf(request.maxSlope ?? style.maxSlope)),
+    grade: amount > 0 ? Math.max(slope / 500, visible) : visible,
+    floor: sea >= lowest
+      ? Math.fround(sea + Math.max(Math.abs(sea), highest - lowest) * 2 ** -22)
+      : lowest,
+    top: highest,
+    lakeDepth: lakes ? relief / 2 : Infinity,
+  };
+}

@@ -1,0 +1,74 @@
+// From one level to the next. Erosion is handed on as a change to the input, so each level adds the
+// input's own detail at its scale.
+
+import type { Ground } from "./ground.ts";
+import { CATMULL_ROM, COARSE, FINAL, interpolated, type Layers, planeOf } from "./layers.ts";
+import { listRivers, type Outlets } from "./outlets.ts";
+import type { LevelInputs } from "./patch.ts";
+import { unit } from "./settings.ts";
+
+/** Ground that is worn down by this share of the relief keeps half of its old detail. */
+const WORN = 0.4;
+
+/**
+ * Starts a patch from the coarser level's work. Gives the part of its heights that is the input's
+ * fine detail, which creep is to spare.
+ */
+export function inherit(
+  ground: Ground,
+  { grid: from, layers }: NonNullable<LevelInputs["coarser"]>,
+  last: boolean,
+): Float32Array {
+  const { heights, input, region, grid, depth, erosion: { floor, relief } } = ground;
+  const [change, surface, cover, smooth] = [
+    COARSE.change,
+    COARSE.surface,
+    COARSE.cover,
+    COARSE.input,
+  ]
+    .map((plane) => interpolated(planeOf(layers, plane), from, region, grid, CATMULL_ROM));
+  const detail = new Float32Array(heights.length), spared = last ? 0.9 : 0.9 * unit(depth - 3);
+  for (let k = 0; k < heights.length; k++) {
+    if (!ground.moves(k)) continue;
+    const worn = Math.min(0, change[k]) / (WORN * relief), kept = 1 / (1 + worn * worn);
+    const own = input[k] - smooth[k] || 0;
+    // Land that was above the sea stays a little above it.
+    const shore = Math.min(input[k], floor + (input[k] - floor) / 50);
+    heights[k] = Math.max(input[k] + change[k] - (1 - kept) * own, shore);
+    const level = Math.min(surface[k], heights[k] + 4 * cover[k]);
+    if (level > heights[k]) ground.bury(k, level);
+    else detail[k] = spared * kept * own;
+  }
+  return detail;
+}
+
+/** What the next level starts from. */
+export function coarseLayers(ground: Ground, surface: Float32Array, outlets?: Outlets): Layers {
+  const { heights, input } = ground, out = withCover(ground, COARSE);
+  const [change, top, cover] = [COARSE.change, COARSE.surface, COARSE.cover]
+    .map((plane) => planeOf(out, plane).data);
+  for (let k = 0; k < heights.length; k++) {
+    change[k] = heights[k] - cover[k] - input[k] || 0;
+    top[k] = cover[k] > 0 ? heights[k] : Math.min(surface[k], heights[k]);
+  }
+  planeOf(out, COARSE.input).data.set(input);
+  listRivers(ground, outlets, out);
+  return out;
+}
+
+/** The result of the last level. */
+export function finalLayers(ground: Ground): Layers {
+  const out = withCover(ground, FINAL);
+  planeOf(out, FINAL.height).data.set(ground.heights);
+  return out;
+}
+
+function withCover(
+  { region, heights, rock }: Ground,
+  planes: typeof COARSE | typeof FINAL,
+): Layers {
+  const out = { ...region, planes: new Float32Array(heights.length * Object.keys(planes).length) };
+  const cover = planeOf(out, planes.cover).data;
+  for (let k = 0; k < cover.length; k++) cover[k] = heights[k] > rock[k] ? heights[k] - rock[k] : 0;
+  return out;
+}

@@ -1,0 +1,152 @@
+// The rivers of a coarser level, as lines on a finer one. Their beds fall all the way.
+
+import type { Grid } from "../../core/grid.ts";
+import type { Ground } from "./ground.ts";
+import { COARSE, crossing, type Layers, planeOf } from "./layers.ts";
+import { LAND, VOID } from "./routing.ts";
+import { type Erosion, unit } from "./settings.ts";
+
+/** The `flow` of a river's last point: in a lake, or where it leaves the land. */
+export const LAKE = 0, MOUTH = 9;
+
+/** A change to a bed looks this many stations downstream, which a block's margin has room for. */
+const AHEAD = 5;
+
+/** The wavelength of meanders, and about twice their amplitude, in steps. */
+const MEANDER = 9, BEND = 5;
+
+/** A point of a river, in the columns and rows of a patch. */
+export interface Station {
+  x: number;
+  y: number;
+  bed: number;
+  /** The square metres that it drains. */
+  readonly area: number;
+  /** The river's width, in steps. */
+  readonly width: number;
+  readonly flow: number;
+  next?: Station;
+  /** The largest of the rivers that come in. */
+  main?: Station;
+}
+
+/** The width of a river in metres. By hydraulic geometry, it goes as the area to the power 7/16. */
+export function widthOf(area: number, { spacing }: Erosion): number {
+  const root = Math.sqrt(area) / spacing;
+  return 0.008 * spacing * root / Math.sqrt(Math.sqrt(Math.sqrt(root)));
+}
+
+/** A coarser level's rivers, with their courses and beds on a patch. */
+export function stationsOf(ground: Ground, coarse: Layers, from: Grid): Station[] {
+  const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
+    .map((plane) => planeOf(coarse, plane).data);
+  const [column, row] = [crossing(from, ground.grid, 0), crossing(from, ground.grid, 1)];
+  const { width } = coarse, all = new Map<number, Station>();
+  for (let k = 0; k < areas.length; k++) {
+    if (areas[k] === 0) continue;
+    all.set(k, {
+      x: column(coarse.x + k % width) - ground.region.x,
+      y: row(coarse.y + Math.floor(k / width)) - ground.region.y,
+      bed: beds[k],
+      area: areas[k],
+      width: widthOf(areas[k], ground.erosion) / ground.step,
+      flow: flows[k],
+      next: undefined,
+      main: undefined,
+    });
+  }
+  for (const [k, one] of all) {
+    if (one.flow === LAKE || one.flow === MOUTH) continue;
+    const down = Math.round(one.flow / 3), across = one.flow - 3 * down, i = k % width + across;
+    const next = one.next = i >= 0 && i < width ? all.get(k + down * width + across) : undefined;
+    if (next && !(next.main && next.main.area >= one.area)) next.main = one;
+  }
+  const stations = [...all.values()];
+  setCourses(ground, stations);
+  sinkBeds(ground, stations);
+  followLowerGround(ground, stations);
+  return stations;
+}
+
+/** The index of the point at a place, or −1 if that is void or off the patch. */
+export function pointAt({ kind, region: { width, height } }: Ground, x: number, y: number): number {
+  const i = Math.round(x), j = Math.round(y);
+  const inside = i >= 0 && j >= 0 && i < width && j < height;
+  return inside && kind[j * width + i] !== VOID ? j * width + i : -1;
+}
+
+/** A narrow river seeks the lowest ground, a wide one is smoothed, and one in between meanders. */
+function setCourses(ground: Ground, stations: Station[]): void {
+  const { erosion: { weathering, slope }, step, heights, region: { width, height } } = ground;
+  const [pushX, pushY] = (["bendX", "bendY"] as const).map((use) =>
+    ground.local(use, MEANDER, 1, 1)
+  );
+  const places = stations.map((one) => {
+    const { main, next } = one, wide = next ? one.width : 0, k = pointAt(ground, one.x, one.y);
+    const [before, after] = main && next ? [main, next] : [one, one];
+    const x = (before.x + 2 * one.x + after.x) / 4, y = (before.y + 2 * one.y + after.y) / 4;
+    const shore = !next && one.flow !== LAKE ? lowestNear(ground, one, 3, true) : -1;
+    const lowest = shore >= 0 ? shore : lowestNear(ground, one, 1);
+    if (lowest < 0) return [x, y];
+    const seek = 1 - weathering * unit(3 * wide);
+    // A river bends freely only where its valley has a floor.
+    let wall = 0;
+    for (const far of [2, -2, 2 * width, -2 * width]) {
+      wall = Math.max(wall, (heights[k + far] - one.bed) / (0.7 * slope * step) || 0);
+    }
+    const ratio = Math.min(wide / 0.7, 0.7 / wide), bends = unit(2 * Math.sqrt(ratio) - 1);
+    const push = k < 0 ? 0 : BEND * weathering * bends * (0.3 + 0.7 / (1 + wall * wall));
+    return [
+      x + seek * (lowest % width - x) + (push && push * pushX[k]),
+      y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY[k]),
+    ];
+  });
+  // A river that strayed off the map would come back on in pieces.
+  stations.forEach((one, n) => {
+    one.x = Math.min(Math.max(places[n][0], 1), width - 2);
+    one.y = Math.min(Math.max(places[n][1], 1), height - 2);
+  });
+}
+
+/** The lowest point within some steps of a station, or −1. A `shore` is the sea or a rim. */
+function lowestNear(ground: Ground, { x, y }: Station, steps: number, shore = false): number {
+  let lowest = -1;
+  for (let j = Math.ceil(y - steps); j <= y + steps; j++) {
+    for (let i = Math.ceil(x - steps); i <= x + steps; i++) {
+      const k = pointAt(ground, i, j);
+      if (k < 0 || shore && ground.kind[k] === LAND) continue;
+      if (lowest < 0 || ground.heights[k] < ground.heights[lowest]) lowest = k;
+    }
+  }
+  return lowest;
+}
+
+/** Sinks each bed into its valley. Level by level, that leaves terraces. */
+function sinkBeds({ erosion: { amount, slope, floor }, step }: Ground, stations: Station[]): void {
+  const deepest = 1.3 * amount * slope * step;
+  for (const one of deepest > 0 ? stations : []) {
+    // A bed that sank further than the next would hold a pond.
+    let { width } = one;
+    for (let at = one.next, n = 0; at && n < AHEAD; at = at.next, n++) {
+      width = Math.min(width, at.width);
+    }
+    const room = Math.max(0, one.bed - floor);
+    one.bed -= deepest * unit(5 * width) * room / (room + 2 * deepest);
+  }
+}
+
+/** Lowers beds to ground that turns out to lie under them, if they can meet their old course soon. */
+function followLowerGround(ground: Ground, stations: Station[]): void {
+  const drop = 2 * ground.step * ground.erosion.grade, lowered = new Map<Station, number>();
+  for (const one of stations) {
+    const own = ground.heights[pointAt(ground, one.x, one.y)];
+    if (!(own < one.bed)) continue;
+    let last = one, count = 0;
+    for (; last.next && count < AHEAD; count++) last = last.next;
+    let bed = Math.max(own, last.bed + count * drop);
+    for (let at = one; at !== last; at = at.next!, bed -= drop) {
+      if (bed < (lowered.get(at) ?? at.bed)) lowered.set(at, bed);
+    }
+  }
+  for (const [one, bed] of lowered) one.bed = bed;
+}

@@ -1,0 +1,141 @@
+// The order in which one patch is eroded.
+
+import { cutChannels } from "./channels.ts";
+import { Ground } from "./ground.ts";
+import { creep, plane, rebound, slide } from "./hillslopes.ts";
+import { breach, flood, tilt } from "./hollows.ts";
+import { cutTroughs } from "./ice.ts";
+import { Incision } from "./incision.ts";
+import type { Layers } from "./layers.ts";
+import { Outlets } from "./outlets.ts";
+import type { Patch } from "./patch.ts";
+import { addGrain, type Rates, roughen, shareOf, type Site } from "./rates.ts";
+import { coarseLayers, finalLayers, inherit } from "./refine.ts";
+import { type Station, stationsOf } from "./rivers.ts";
+import { Beds, hardnessOf } from "./rock.ts";
+import { aggrade } from "./sediment.ts";
+import { unit } from "./settings.ts";
+
+/** About the bytes that eroding takes for each point. */
+export const PATCH_BYTES = 110;
+
+/** The depths of the levels on which soft rock is worn to lowlands, and on which ice cuts. */
+const PLANATION = 2.5, ICE = [1, 3.5];
+
+/** Erodes a patch. It pauses between passes, so that the caller can cancel. */
+export function* erodePatch(patch: Patch): Generator<void, Layers> {
+  const { erosion, grid, coarser, last, heights: { data, ...region } } = patch;
+  const ground = new Ground(grid, region, data, erosion, patch.whole);
+  const detail = coarser ? inherit(ground, coarser, last) : new Float32Array(data.length);
+  yield;
+  const work = new Work(patch, ground);
+  const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
+  yield* work.drain();
+  return last ? finalLayers(ground) : coarseLayers(ground, surface || ground.heights, work.outlets);
+}
+
+class Work {
+  outlets?: Outlets;
+  #stations: Station[] = [];
+  readonly #patch: Patch;
+  readonly #ground: Ground;
+
+  constructor(patch: Patch, ground: Ground) {
+    this.#patch = patch;
+    this.#ground = ground;
+  }
+
+  /** Cuts this level's valleys, and gives the surface of their sediment. */
+  *erode(detail: Float32Array): Generator<void, Float32Array> {
+    const ground = this.#ground, { last, coarser, hardness } = this.#patch;
+    const { depth, erosion: { weathering, strata, style } } = ground;
+    const site: Site = {
+      hardness: hardnessOf(ground, hardness?.data),
+      soil: ground.regional("soil", 2.5, 3, 0.5),
+      swell: ground.regional("swell", 0.7, 3, 0.7),
+    };
+    yield;
+    const rates = roughen(ground, site);
+    yield;
+    const beds = strata > 0 ? new Beds(ground) : undefined;
+    if (depth > 0) beds?.wearBack(weathering * strata * strata);
+    yield;
+    this.takeRivers(site);
+    yield* this.#cutValleys(site, rates, detail);
+    if (style.ice && depth > ICE[0] && depth <= ICE[1]) cutTroughs(ground, this.outlets?.inflow);
+    slide(ground, rates.limits, 0.55);
+    yield;
+    creep(ground, rates.rounding, detail);
+    if (last) beds?.wearBack(weathering);
+    cutChannels(ground, this.#stations, site);
+    yield* this.#route();
+    const surface = aggrade(ground, site.soil, !coarser);
+    yield;
+    if (last) slide(ground, addGrain(ground, site), 1);
+    return surface;
+  }
+
+  /** Lays the coarser level's rivers on the patch. */
+  takeRivers(site?: Site): void {
+    const ground = this.#ground, { coarser, whole } = this.#patch;
+    if (!coarser) return;
+    this.#stations = stationsOf(ground, coarser.layers, coarser.grid);
+    if (site) cutChannels(ground, this.#stations, site);
+    if (!whole) this.outlets = new Outlets(ground, this.#stations);
+  }
+
+  /** Keeps the ground within its bounds, and gives every point a way down. */
+  *drain(): Generator<void> {
+    const ground = this.#ground, { last } = this.#patch, { heights, input, step } = ground;
+    const { sediment, weathering, grade, slope, floor, sea, top } = ground.erosion;
+    // Ground that lay on the floor would leave finer levels no room to cut, and come out blank.
+    const lift = last || floor - sea < slope * step ? 0 : 0.6 * weathering * slope * step;
+    for (let k = 0; k < heights.length; k++) {
+      if (!ground.moves(k)) continue;
+      const low = lift && input[k] >= floor ? unit(1 - (heights[k] - floor) / (3 * lift)) : 0;
+      ground.set(k, Math.min(heights[k] + lift * low * low, Math.max(input[k], top)));
+    }
+    this.outlets?.clear();
+    this.outlets?.embank(last ? 0 : grade);
+    yield* this.#route();
+    // What erosion itself has dammed is mostly filled, since a cut through it would be a slot.
+    flood(ground, sediment + 0.8 * weathering * (1 - sediment));
+    this.outlets?.clear();
+    breach(ground, last ? 0 : grade);
+    tilt(ground, last ? 0 : grade);
+    yield;
+  }
+
+  *#cutValleys({ hardness }: Site, rates: Rates, detail: Float32Array): Generator<void> {
+    const ground = this.#ground, { sediment, grade, weathering, style } = ground.erosion;
+    const isCoarse = ground.depth <= PLANATION;
+    yield* this.#route();
+    flood(ground, unit(sediment * (isCoarse ? 1.4 : 0.6)));
+    breach(ground, grade);
+    if (isCoarse) {
+      const most = weathering * shareOf(ground) * style.planation;
+      plane(ground, hardness.map((hard) => most * unit(1.25 - 2.5 * hard)));
+    }
+    const start = ground.heights.slice(), incision = new Incision(ground);
+    for (let round = 1; round <= rates.rounds; round++) {
+      creep(ground, rates.creep, detail);
+      yield* incision.cut(rates.incision, rates.threshold);
+      if (round % 3 !== 0 && round < rates.rounds) continue;
+      rebound(ground, start, rates.rebound);
+      if (round === rates.rounds) break;
+      yield* this.#route();
+      breach(ground, grade);
+    }
+    // Where water gathers, a slope is gentler, which gives it a concave foot.
+    for (let k = 0; k < start.length; k++) {
+      const area = Math.min(incision.area[k], 30);
+      rates.limits[k] *= 1 - 0.3 * weathering * area / (area + 6);
+    }
+    yield;
+  }
+
+  #route(): Generator<void> {
+    const { routing, heights, erosion } = this.#ground;
+    return routing.route(heights, erosion.lakeDepth, this.outlets?.inflow);
+  }
+}
