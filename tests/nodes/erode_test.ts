@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { build, erode, levels, mountains, noise, radial, selectFlow } from "../../mod.ts";
+import * as drumlin from "../../mod.ts";
 import { downhill, drainedShare, valleyLikeness } from "../support/drainage.ts";
 import { assertSameBits, mapOf, ODD_SIZES, roughMap } from "../support/maps.ts";
 
+const { blend, build, erode, heightmap, levels, mountains, noise, radial, selectFlow } = drumlin;
 const hills = (seed = 0) => noise({ wavelength: 100, seed });
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
@@ -19,6 +20,7 @@ Deno.test("after erode, water runs off the map from everywhere", async () => {
     [radial({ shape: "crater" }), {}, { size: 150 }],
     [roughMap(120, 100, { holes: 0.02 }), {}, {}],
     [hills(5), { seaLevel: 0.4 }, { size: 150 }],
+    ...["glacial", "arid", "rolling"].map((style) => [hills(6), { style }, { size: 150 }]),
   ];
   for (const [n, [terrain, options, world]] of cases.entries()) {
     const map = await build(erode(terrain, options), world);
@@ -89,6 +91,185 @@ Deno.test("erode keeps the sea and the holes, and cuts no land below the sea", a
   const island = await build(radial({ radius: 30 }), { size: 90 });
   const eroded = await build(erode(island));
   assert.ok(eroded.data.every((height, k) => island.data[k] > 0 || height === 0));
+});
+
+/** The slope at each inner cell, in degrees. */
+function slopesOf({ width, data, cell }) {
+  return data.map((_, k) => {
+    const east = (data[k + 1] - data[k - 1]) / cell[0];
+    const south = (data[k + width] - data[k - width]) / cell[1];
+    return (k + 1) % width < 2 ? NaN : Math.atan(Math.hypot(east, south) / 2) * 180 / Math.PI;
+  }).filter((slope) => slope >= 0);
+}
+
+const shareOver = (map, degrees) => mean(slopesOf(map).map((slope) => slope > degrees));
+
+Deno.test("erode goes by the ground, and not by its range or how it was made", async () => {
+  const cone = radial({ shape: "cone", radius: 70 }).pipe(levels, { to: [100, 180] });
+  const crater = radial({ shape: "cone", radius: 15 }).pipe(levels, { to: [0, 30] });
+  const made = blend(cone, { with: crater, mode: "subtract" });
+  const { width, height, data, range } = await build(made, { size: 160 });
+  assert.deepEqual(range, [70, 180]);
+  const eroded = await build(erode(made), { size: 160 });
+  assertSameBits(eroded.data, (await build(erode(heightmap({ width, height, data })))).data);
+  assert.equal(eroded.data.reduce((a, b) => Math.min(a, b)), 100);
+});
+
+Deno.test("erode adds few slopes over 50°, and keeps to max-slope", async () => {
+  const world = { size: 400, cell: 15, seed: 5 };
+  for (const top of [600, 1200, 2400]) {
+    const land = noise({ wavelength: 3000 }).pipe(levels, { to: [0, top] });
+    const [before, after] = [await build(land, world), await build(erode(land), world)];
+    assert.ok(shareOver(after, 50) <= shareOver(before, 50) + 0.03, `${top}`);
+  }
+  const gentle = noise({ wavelength: 3000 }).pipe(levels, { to: [0, 300] });
+  assert.ok(shareOver(await build(gentle, world), 22) < 0.002);
+  assert.ok(shareOver(await build(erode(gentle, { amount: 1 }), world), 22) > 0.1);
+  assert.ok(shareOver(await build(erode(gentle, { amount: 1, maxSlope: 20 }), world), 22) < 0.005);
+});
+
+Deno.test("with no amount, erode leaves ground that drains to the bit", async () => {
+  const none = { amount: 0, sediment: 0, gullies: 0 };
+  const drained = await build(erode(hills()), { size: 150 });
+  // The long one is eroded in blocks.
+  const ramp = (i, j) => 0.1 * j + 0.03 * Math.sin(i / 3) * Math.sin(j / 7) + 2 * Math.sin(i / 90);
+  for (const map of [drained, mapOf(40, 50, ramp), mapOf(12000, 180, ramp)]) {
+    assert.equal(drainedShare(map), 1);
+    assertSameBits((await build(erode(map, none))).data, map.data);
+  }
+});
+
+Deno.test("the river follows a trench that was dug for it", async () => {
+  const size = 256, { data } = await build(hills(3).pipe(levels, { to: [20, 45] }), { size });
+  const course = (j) => Math.round(128 + 40 * Math.sin(j / 30));
+  const map = await build(
+    erode(
+      mapOf(
+        size,
+        size,
+        (i, j) => Math.abs(i - course(j)) <= 1 ? 20 - 0.05 * j : data[j * size + i],
+      ),
+    ),
+  );
+  for (let k = 60 * size + course(60); k < size * (size - 1); k = downhill(map, k)) {
+    assert.ok(k >= 0 && Math.abs(k % size - course(Math.floor(k / size))) <= 6, `${k}`);
+  }
+});
+
+Deno.test("most of the input's finest detail outlasts erode, where no sediment buries it", async () => {
+  const size = 256,
+    { data } = await build(noise({ wavelength: 200 }).pipe(levels, { to: [0, 25] }), { size });
+  const bumps =
+    mapOf(size, size, (i, j) => 0.08 * Math.sin(1.3 * i + 0.4 * j) * Math.sin(1.1 * j)).data;
+  const land = erode(mapOf(size, size, (i, j) => data[j * size + i] + bumps[j * size + i]));
+  const eroded = await build(land),
+    buried = await build(drumlin.selectErosion(land, { kind: "deposit" }));
+  // Second differences leave out the hills, which are far taller than the bumps.
+  const fine = (values) => values.map((h, k) => values[k - 1] + values[k + 1] - 2 * h || 0);
+  const [was, is] = [
+    fine(bumps).map((bump, k) => buried.data[k] > 0.5 ? 0 : bump),
+    fine(eroded.data),
+  ];
+  const kept = mean(was.map((bump, k) => bump * is[k])) / mean(was.map((bump) => bump * bump));
+  assert.ok(kept > 0.5, `${kept}`);
+});
+
+Deno.test("hard rock stands, and beds make benches that follow their dip", async () => {
+  const world = { size: 192, cell: 10 },
+    land = noise({ wavelength: 900 }).pipe(levels, { to: [0, 200] });
+  const meanOn = async (value) =>
+    mean((await build(erode(land, { hardness: drumlin.constant({ value }) }), world)).data);
+  const [soft, hard, before] = [
+    await meanOn(0),
+    await meanOn(1),
+    mean((await build(land, world)).data),
+  ];
+  assert.ok(before - soft > 1.5 * (before - hard) && hard < before, `${[soft, hard, before]}`);
+
+  // On benches, the heights above a plane with the beds' dip bunch up at a few values.
+  async function bunching(options, fall) {
+    const { data } = await build(erode(land, { bedding: 40, style: "arid", ...options }), world);
+    const bins = new Array(80).fill(0);
+    data.forEach((height, k) => bins[Math.floor((height + fall * 10 * (k % 192)) / 5)]++);
+    return mean(bins.map((count, n) => Math.abs(count - (bins[n - 2] + bins[n + 2]) / 2) || 0));
+  }
+  const east = { strata: 1, dip: 5, dipDirection: 90 }, fall = Math.tan(5 * Math.PI / 180);
+  assert.ok(await bunching({ strata: 1, dip: 0 }, 0) > 2 * await bunching({ strata: 0 }, 0));
+  assert.ok(await bunching(east, fall) > 2 * await bunching(east, 0));
+});
+
+Deno.test("the styles differ as their names say", async () => {
+  const land = noise({ wavelength: 1500 }).pipe(levels, { to: [0, 300] }), maps = {};
+  for (const style of ["fluvial", "glacial", "arid", "rolling"]) {
+    maps[style] = await build(erode(land, { style }), { size: 256, cell: 10 });
+  }
+  const bends = ({ data }) =>
+    mean(data.map((h, k) => Math.abs(data[k - 2] + data[k + 2] - 2 * h) || 0));
+  assert.ok(bends(maps.rolling) < 0.7 * bends(maps.fluvial));
+  assert.ok(shareOver(maps.arid, 50) > 0.005 + 3 * shareOver(maps.fluvial, 50));
+  // Streams cut sharp valleys between round hills. Ice leaves round valleys between sharp crests.
+  const skew = ({ data }) => {
+    const hollows = data.map((h, k) => data[k - 512] + data[k + 512] - 2 * h || 0);
+    return mean(hollows.map((one) => one ** 3)) / mean(hollows.map((one) => one * one)) ** 1.5;
+  };
+  const skews = [maps.glacial, maps.fluvial, maps.rolling].map(skew);
+  assert.ok(skews[0] < -0.5 && skews[0] < skews[1] - 0.5 && skews[2] > 0, `${skews}`);
+});
+
+Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has no seam", async () => {
+  const land = noise({ wavelength: 200 }).pipe(levels, { to: [0, 35] }), eroded = erode(land);
+  const region = { x: 8_000_000 - 60, y: 512 * 9000 - 60, width: 120, height: 120 };
+  for (const world of [{ size: 2 ** 24, cell: 4 }, { endless: true, cell: 4 }]) {
+    const [before, tile] = [
+      await build(land, { ...world, region }),
+      await build(eroded, { ...world, region }),
+    ];
+    const spread = ({ data }) => Math.sqrt(mean(data.map((h) => h * h)) - mean(data) ** 2);
+    assert.ok(Math.abs(spread(tile) / spread(before) - 1) < 0.3);
+    assert.ok(mean(tile.data.map((h, k) => Math.abs(h - before.data[k]))) > 0.1 * spread(before));
+    // Blocks meet between rows 59 and 60.
+    const kink = (j) =>
+      mean(
+        tile.data.subarray(120 * j, 120 * (j + 1)).map((h, i) =>
+          Math.abs(tile.data[120 * (j - 1) + i] + tile.data[120 * (j + 1) + i] - 2 * h)
+        ),
+      );
+    assert.ok(kink(59) + kink(60) < 0.75 * [56, 57, 62, 63].reduce((sum, j) => sum + kink(j), 0));
+    if (!world.endless) continue;
+    // A new terrain shares no blocks with the first.
+    const part = await build(erode(land), {
+      ...world,
+      region: { ...region, y: region.y + 70, height: 9 },
+    });
+    assertSameBits(part.data, tile.data.subarray(120 * 70, 120 * 79));
+  }
+});
+
+Deno.test("select-erosion gives the depths that erode wore and laid", async () => {
+  const { selectErosion, selectSlope, flip, constant } = drumlin, world = { size: 128 };
+  const land = hills().pipe(levels, { to: [0, 20] }), eroded = erode(land);
+  const [before, after] = [await build(land, world), await build(eroded, world)];
+  const [wear, deposit] = await Promise.all(["wear", "deposit"].map(async (kind) => {
+    const { data } = await build(
+      selectErosion(levels(eroded, { to: [5, 9] }), { kind, depth: 5 }),
+      world,
+    );
+    return data.map((weight) => 5 * weight / (1 - weight));
+  }));
+  assert.ok(mean(wear) > 0.1 && mean(deposit) > 0.01);
+  wear.forEach((worn, k) =>
+    assert.ok(worn === 0 || Math.abs(before.data[k] - worn + deposit[k] - after.data[k]) < 1e-3)
+  );
+  const slopes = (await build(selectSlope(eroded, { min: 10, falloff: 0 }), world)).data;
+  assert.ok(
+    mean(deposit.filter((_, k) => !slopes[k])) > 3 * mean(deposit.filter((_, k) => slopes[k])),
+  );
+
+  const masked = await build(selectErosion(erode(land, { mask: constant({ value: 0 }) })), world);
+  assert.ok(masked.data.every((weight) => weight === 0));
+  for (const other of [land, flip(eroded)]) {
+    await assert.rejects(build(selectErosion(other), world), /must follow erode/);
+  }
 });
 
 Deno.test("erode and select-flow take tiny, level and empty maps", async () => {

@@ -1,5 +1,5 @@
 import { terrainOf } from "../../lib/engine/node.ts";
-import { write } from "../../mod.ts";
+import { erode, write } from "../../mod.ts";
 import { placed, roughMap } from "./maps.ts";
 
 /** Options that a node cannot do without, or that reach code which its defaults do not. */
@@ -25,7 +25,10 @@ const CASES = {
     return [{ strokes }, { strokes, height: -40, bank: 0 }];
   },
   "destep": () => [{ step: 2 }],
-  "erode": () => [{}, { seaLevel: 2, spacing: 30 }],
+  "erode": () => [{}, { seaLevel: 2, spacing: 30, style: "glacial" }, {
+    style: "arid",
+    hardness: roughMap(30, 20),
+  }],
   "fill-holes": () => [{}, { voidsOnly: true }, { maxArea: 7 }],
   "flip": () => [{ axis: "x" }, { axis: "y" }],
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
@@ -56,8 +59,9 @@ const CASES = {
   "write": () => [{ format: "png" }, { format: "r32" }],
 };
 
-/** A node's terrain of a map, which is given a place if the node needs one. */
+/** A node's terrain of a map, which is first given a place, or eroded, if the node needs that. */
 export function terrainFor(node, options, map) {
+  if (node.name === "select-erosion") return terrainOf(node, options, erode(map));
   if (node.name !== "reproject" || !map?.data) return terrainOf(node, options, map);
   const transform = [600_000, map.cell[0], 0, 5_000_000, 0, -map.cell[1]];
   return terrainOf(node, options, placed(map, transform, 32633));

@@ -50,7 +50,7 @@ export function cutChannels(ground: Ground, stations: readonly Station[], site: 
 
 /** Cuts a floor between steep banks, from a station to the next. */
 function cutReach(ground: Ground, from: Station, { half, above, wall }: Floor): void {
-  const { erosion, step, heights, region: { width, height } } = ground, to = from.next!;
+  const { erosion, step, heights, rock, region: { width, height } } = ground, to = from.next!;
   const bank = 0.8 * erosion.steepest * step,
     radius = half + 2,
     share = Math.min(1, 2 * erosion.weathering);
@@ -75,6 +75,8 @@ function cutReach(ground: Ground, from: Station, { half, above, wall }: Floor): 
         tall * out * out / 4,
       );
       ground.set(k, heights[k] + share * (rise - tall));
+      // A floodplain is the river's own sediment, down to its bed.
+      if (out === 0 && above > 0) rock[k] = Math.min(rock[k], heights[k] - above);
     }
   }
 }

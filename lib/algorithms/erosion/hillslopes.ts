@@ -8,7 +8,7 @@ const BASE_POINTS = 100;
 /** The share of its relief that the softest ground keeps. */
 const LEFT_BY_PLANATION = 0.3;
 
-/** A stream that drains this many points gets half the rebound, so that it stays in its valley. */
+/** A stream that drains this many points rises half as much as the ground, so it keeps its valley. */
 const ENTRENCHED_POINTS = 30;
 
 /** Wears ground down toward the stream that it drains to, by each point's own share of the way. */
@@ -27,7 +27,7 @@ export function plane(ground: Ground, shares: Float32Array): void {
  * part of the heights that is `detail` stays.
  */
 export function creep(ground: Ground, shares: Float32Array, detail: Float32Array): void {
-  const { heights, region: { width }, grid: { cell: [x, y] } } = ground;
+  const { heights, region: { width }, grid: { cell: [x, y] }, routing: { area } } = ground;
   const old = new Float32Array(heights.length), alongX = y * y / (x * x + y * y) / 2;
   for (let k = 0; k < old.length; k++) old[k] = heights[k] - detail[k];
   for (let k = width; k < old.length - width; k++) {
@@ -35,7 +35,9 @@ export function creep(ground: Ground, shares: Float32Array, detail: Float32Array
     const own = 2 * old[k];
     const bend = alongX * (old[k - 1] + old[k + 1] - own || 0) +
       (0.5 - alongX) * (old[k - width] + old[k + width] - own || 0);
-    ground.set(k, heights[k] + shares[k] * bend);
+    // A stream carries off what creeps into it.
+    const stays = bend > 0 ? 1 / (1 + area[k] / ENTRENCHED_POINTS) : 1;
+    ground.set(k, heights[k] + shares[k] * bend * stays);
   }
 }
 
@@ -67,46 +69,49 @@ function meansOfThree(out: Float32Array, values: Float32Array, stride: number): 
 
 /**
  * Lets ground slide, by a share of the way, where it is steeper than its limit. A limit is a share
- * of the steepest slope, or of the input's slope there if that is steeper. This is the fast
- * sweeping method for the eikonal equation, which favours no direction.
+ * of the steepest slope. Where the input was steeper, most of its slope may stay. This is the fast
+ * sweeping method for the eikonal equation.
  */
 export function slide(ground: Ground, limits: Float32Array, share: number): void {
   const { heights, carried } = ground, slid = heights.slice();
-  for (const [across, down] of [[1, 1], [-1, -1], [1, -1], [-1, 1]]) {
-    sweep(ground, slid, limits, across, down);
+  const { region: { width }, grid: { cell: [x, y] } } = ground, diagonal = Math.sqrt(x * x + y * y);
+  const straight: Stencil = [1, width, x, y];
+  // Each stencil is strictest on the slopes that face its own way, so the two take turns.
+  const isSquare = Math.abs(x / y - 1) < 0.2;
+  const turned: Stencil = isSquare ? [width + 1, width - 1, diagonal, diagonal] : straight;
+  for (const [stencil, across] of [[straight, 1], [turned, 1], [straight, -1]] as const) {
+    for (const down of [1, -1]) sweep(ground, slid, limits, stencil, across * down, down);
   }
   for (let k = 0; k < slid.length; k++) {
     if (slid[k] < heights[k]) ground.set(k, heights[k] + share * (slid[k] - heights[k]) / carried);
   }
 }
 
+/** The steps to two neighbours that lie at right angles, and the metres to each. */
+type Stencil = readonly [number, number, number, number];
+
 /** Each point in `heights` is lowered by only the share of its slide that is carried on. */
 function sweep(
   ground: Ground,
   heights: Float32Array,
   limits: Float32Array,
+  [u, v, x, y]: Stencil,
   across: number,
   down: number,
 ): void {
-  const {
-    input,
-    carried,
-    heights: old,
-    region: { width, height },
-    grid: { cell: [x, y] },
-    erosion: { steepest },
-  } = ground;
+  const { input, carried, heights: old, region: { width, height }, erosion: { steepest } } = ground;
   const perX = 1 / (x * x), perY = 1 / (y * y), sum = perX + perY;
   for (let j = down > 0 ? 1 : height - 2; j > 0 && j < height - 1; j += down) {
     for (let i = across > 0 ? 1 : width - 2; i > 0 && i < width - 1; i += across) {
       const k = j * width + i, own = old[k], limit = limits[k] * limits[k];
-      const a = lowest(heights[k - 1], heights[k + 1], own);
-      const b = lowest(heights[k - width], heights[k + width], own);
+      const a = lowest(heights[k - u], heights[k + u], own);
+      const b = lowest(heights[k - v], heights[k + v], own);
       const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
       if (!(square > limit * steepest * steepest) || !ground.moves(k)) continue;
-      const was = input[k], east = was - lowest(input[k - 1], input[k + 1], was);
-      const south = was - lowest(input[k - width], input[k + width], was);
-      const most = limit * Math.max(steepest * steepest, east * east * perX + south * south * perY);
+      const was = input[k], first = was - lowest(input[k - u], input[k + u], was);
+      const second = was - lowest(input[k - v], input[k + v], was);
+      const before = first * first * perX + second * second * perY;
+      const most = Math.max(limit * steepest * steepest, Math.sqrt(limits[k]) * before);
       if (square <= most) continue;
       const rise = Math.sqrt(most), alone = Math.min(a + rise * x, b + rise * y);
       const level = alone <= Math.max(a, b)

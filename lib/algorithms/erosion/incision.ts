@@ -8,7 +8,7 @@ import { RIM, VOID } from "./routing.ts";
 const LARGEST = 300;
 
 /** A stream stops cutting at this share of the usual slope. */
-const GENTLEST = 0.008;
+const GENTLEST = 0.03;
 
 export class Incision {
   /** The points that drain through each one, as the last `cut` found them. */

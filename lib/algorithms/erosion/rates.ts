@@ -37,7 +37,7 @@ export function shareOf({ depth }: Ground): number {
 
 /** From 0 where gullies are cut on this level, to 1 where they are too fine for the ground. */
 function smoothnessAt({ depth, erosion }: Ground, { hardness, soil }: Site, k: number): number {
-  const finest = erosion.style.branching + 5 * (erosion.gullies - 0.5) + 1.5 * soil[k] + 1 -
+  const finest = erosion.style.branching + 7 * (erosion.gullies - 0.5) + 1.5 * soil[k] + 1 -
     2 * hardness[k];
   return unit(0.5 + (depth - finest) / 2.5);
 }
@@ -48,7 +48,7 @@ function smoothnessAt({ depth, erosion }: Ground, { hardness, soil }: Site, k: n
  */
 export function roughen(ground: Ground, site: Site): Rates {
   const { heights, rock, step, depth, erosion } = ground, { hardness, soil, swell } = site;
-  const { amount, weathering, style, slope, steepest, top, relief } = erosion;
+  const { amount, weathering, gullies, style, slope, steepest, top, relief } = erosion;
   const slopes = ground.slopes(), bumps = ground.local("bumps", 5, 2, 0.6), share = shareOf(ground);
   const rounds = Math.max(2, Math.round(8 / (1 + Math.max(0, depth) ** 2 / 9)));
   // Slopes are gentler over long distances, which leaves room for finer levels to add theirs.
@@ -63,13 +63,15 @@ export function roughen(ground: Ground, site: Site): Rates {
     limits: floats(),
     rebound: floats(),
   };
-  const cut = 2.3 * amount * share * style.incision / rounds;
+  const cut = 1.8 * amount * share * style.incision / rounds;
   const creep = 1.4 * weathering * style.creep / rounds;
   for (let k = 0; k < heights.length; k++) {
     if (!ground.moves(k)) continue;
     const hard = hardness[k], smooth = smoothnessAt(ground, site, k), height = heights[k];
     const soft = 1.27 - 0.54 * hard, deep = 1 + Math.max(0, -soil[k]);
-    rates.incision[k] = cut * soft * (1 - 0.7 * smooth);
+    // The more sediment there is, the sooner it heals.
+    const buried = rock[k] < height, lasting = buried ? 2 - 2 * erosion.sediment : 1;
+    rates.incision[k] = cut * soft * (1 - (1 - 0.6 * gullies) * smooth) * Math.min(1, lasting);
     rates.threshold[k] = 0.85 + smooth * smooth;
     rates.creep[k] = Math.min(0.9, creep * soft * deep * (0.6 + 2.4 * smooth * (1 - smooth)));
     rates.rounding[k] = weathering * 0.3 * (1 - soil[k]);
@@ -77,10 +79,11 @@ export function roughen(ground: Ground, site: Site): Rates {
     rates.limits[k] = 1 - weathering * (1 - headroom * limit);
     rates.rebound[k] = (0.7 + 0.3 * hard) * unit((top - height) / relief + 0.15);
 
-    const bare = rock[k] < height ? 0 : slopes[k] / (1 + slopes[k] / (3 * slope));
-    const onSlope = 1.8 * bare * Math.max(0.3, 1 - slopes[k] / steepest) * (1 - 0.4 * smooth);
+    const bare = buried ? 0 : slopes[k] / (1 + slopes[k] / (3 * slope));
+    const onSlope = 1.8 * bare * Math.max(0.3, 1 - slopes[k] / steepest) *
+      (1 - 0.8 * (1 - gullies) * smooth);
     const size = weathering * share * style.roughness * (0.75 + hard / 2) *
-      (onSlope + 0.3 * slope) * step;
+      (onSlope + 0.3 * slope * lasting) * step;
     // Near the top, bumps only go down.
     ground.set(k, height + size * bumps[k] - Math.max(0, size - Math.max(0, top - height)));
     rock[k] += heights[k] - height;
@@ -90,11 +93,12 @@ export function roughen(ground: Ground, site: Site): Rates {
 
 /** Adds the grain that measured ground has. Gives limits for the `slide` that must follow. */
 export function addGrain(ground: Ground, { soil, swell }: Site): Float32Array {
-  const { heights, rock, step, erosion: { weathering, style, slope, gullies } } = ground;
+  const { heights, rock, step, erosion: { weathering, style, slope, gullies, sediment } } = ground;
   const grain = ground.local("grain", 8, 3, 0.8), slopes = ground.slopes();
   const size = weathering * style.roughness * step * Math.min(1, 2 * gullies);
   for (let k = 0; k < heights.length; k++) {
-    const rise = size * grain[k] * (0.07 * slope + 0.18 * slopes[k]) *
+    const rise = size * grain[k] *
+      ((rock[k] < heights[k] ? 0.14 * (1 - sediment) : 0.07) * slope + 0.18 * slopes[k]) *
       Math.max(0.1, 1 + 1.2 * soil[k] + swell[k]);
     grain[k] = 1 - 0.08 * weathering * (1 - grain[k]);
     if (!ground.moves(k)) continue;

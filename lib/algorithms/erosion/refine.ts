@@ -1,14 +1,23 @@
 // From one level to the next. Erosion is handed on as a change to the input, so each level adds the
 // input's own detail at its scale.
 
+import type { Field } from "../../core/field.ts";
 import type { Ground } from "./ground.ts";
-import { CATMULL_ROM, COARSE, FINAL, interpolated, type Layers, planeOf } from "./layers.ts";
+import {
+  CATMULL_ROM,
+  COARSE,
+  FINAL,
+  interpolated,
+  type Layers,
+  LINEAR,
+  planeOf,
+} from "./layers.ts";
 import { listRivers, type Outlets } from "./outlets.ts";
 import type { LevelInputs } from "./patch.ts";
 import { unit } from "./settings.ts";
 
 /** Ground that is worn down by this share of the relief keeps half of its old detail. */
-const WORN = 0.4;
+const WORN = 0.5;
 
 /**
  * Starts a patch from the coarser level's work. Gives the part of its heights that is the input's
@@ -19,7 +28,7 @@ export function inherit(
   { grid: from, layers }: NonNullable<LevelInputs["coarser"]>,
   last: boolean,
 ): Float32Array {
-  const { heights, input, region, grid, depth, erosion: { floor, relief } } = ground;
+  const { heights, input, region, grid, depth, erosion: { floor, relief, slope } } = ground;
   const [change, surface, cover, smooth] = [
     COARSE.change,
     COARSE.surface,
@@ -27,19 +36,38 @@ export function inherit(
     COARSE.input,
   ]
     .map((plane) => interpolated(planeOf(layers, plane), from, region, grid, CATMULL_ROM));
-  const detail = new Float32Array(heights.length), spared = last ? 0.9 : 0.9 * unit(depth - 3);
+  const deepest = interpolated(
+    lowestAround(planeOf(layers, COARSE.change)),
+    from,
+    region,
+    grid,
+    LINEAR,
+  );
+  const detail = new Float32Array(heights.length), spared = last ? 1 : 0.9 * unit(depth - 3);
+  // The finest detail stays however deep the ground is worn, as far as it is mere texture.
+  const fine = last ? slope * ground.step : 0;
   for (let k = 0; k < heights.length; k++) {
     if (!ground.moves(k)) continue;
-    const worn = Math.min(0, change[k]) / (WORN * relief), kept = 1 / (1 + worn * worn);
-    const own = input[k] - smooth[k] || 0;
+    const worn = Math.min(0, deepest[k]) / (WORN * relief), kept = 1 / (1 + worn * worn);
+    const own = input[k] - smooth[k] || 0, texture = Math.min(Math.max(own, -fine), fine);
+    const left = texture + kept * (own - texture);
     // Land that was above the sea stays a little above it.
     const shore = Math.min(input[k], floor + (input[k] - floor) / 50);
-    heights[k] = Math.max(input[k] + change[k] - (1 - kept) * own, shore);
+    heights[k] = Math.max(input[k] + change[k] - own + left, shore);
     const level = Math.min(surface[k], heights[k] + 4 * cover[k]);
     if (level > heights[k]) ground.bury(k, level);
-    else detail[k] = spared * kept * own;
+    else detail[k] = spared * left;
   }
   return detail;
+}
+
+/** Each value's least neighbour. Else the walls of a trench would stand while the ground behind sinks. */
+function lowestAround(field: Field): Field {
+  const { width, data } = field, out = data.slice();
+  for (let k = width; k < data.length - width; k++) {
+    out[k] = Math.min(data[k], data[k - 1], data[k + 1], data[k - width], data[k + width]);
+  }
+  return { ...field, data: out };
 }
 
 /** What the next level starts from. */

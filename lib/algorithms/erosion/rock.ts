@@ -37,7 +37,7 @@ export function hardnessOf(ground: Ground, given?: Float32Array): Float32Array {
     const here = chance(seed, belt | 0), next = chance(seed, belt + 1 | 0);
     const own = here + (next - here) * Math.min(1, 4 * (place - belt)),
       high = (input[k] - mean) / relief;
-    const sum = 5 * (hardness[k] + 1.6 * own - 0.6 + 0.2 * high + Math.max(0, high - 0.8));
+    const sum = 5 * (hardness[k] + 1.6 * own - 0.45 + 0.2 * high + Math.max(0, high - 0.8));
     hardness[k] = given && given[k] >= 0 ? given[k] : 0.5 + 0.4 * sum / Math.sqrt(1 + sum * sum);
   });
   return hardness;

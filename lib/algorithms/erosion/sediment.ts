@@ -6,47 +6,76 @@ import { LAND } from "./routing.ts";
 /** The slope of sediment in a valley that drains one square spacing, as a share of the usual slope. */
 const LOAD = 0.03;
 
+/** The most that one level raises a large river, as a share of the relief. */
+const FILL = 0.45;
+
 /** A river that is this many steps wide has had its bed from a coarser level. */
 const SETTLED_WIDTH = 0.15;
 
 /** How full of sediment a lake gets, as a share of the least depth that a lake has. */
 const LAKE_FILL = 0.6;
 
+/** Which streams a level may raise. */
+export interface Raising {
+  /** True to fill the valleys of large rivers too. */
+  readonly rivers: boolean;
+  /** True to give lakes their floors. */
+  readonly lakes: boolean;
+}
+
 /**
  * Builds each stream's bed up to the slope that can carry its load, which is gentler the larger it
  * is, and floods the ground beside it to that level. That gives floodplains, and fans where a steep
  * stream comes out on one. Gives the sediment's surface, carried on under the slopes.
  */
-export function aggrade(ground: Ground, soil: Float32Array, isFirst: boolean): Float32Array {
+export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): Float32Array {
   const { heights, input, kind, step, erosion, routing: { order, receiver, distance, area } } =
     ground;
-  const { spacing, sediment, sea, top } = erosion;
+  const { spacing, sediment, weathering, sea, top } = erosion;
   const surface = heights.slice(), grades = new Float32Array(heights.length);
-  const load = LOAD * sediment * erosion.weathering * erosion.style.fans * erosion.slope;
+  const load = LOAD * sediment * weathering * erosion.style.fans * erosion.slope;
+  const fill = raising.rivers ? FILL * sediment * sediment * weathering * erosion.relief : 0;
   const perValley = (step / spacing) ** 2, stream = Math.max(6, 1 / 64 / perValley);
-  const thickest = load * spacing / 2;
+  const thickest = load * spacing / 2 + fill;
   for (let n = order.length - 1; n >= 0; n--) {
-    const k = order[n], to = receiver[k], isStream = area[k] >= stream;
-    let grade = grades[to];
-    if (isStream || to === k) {
-      const root = Math.sqrt(Math.sqrt(Math.max(stream, area[k]) * perValley));
-      grade = load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root));
-    }
-    grades[k] = grade;
-    if (!isFirst && isStream && widthOf(area[k] * step * step, erosion) >= SETTLED_WIDTH * step) {
+    const k = order[n], to = receiver[k], isStream = area[k] >= stream, own = heights[k];
+    const valleys = Math.max(stream, area[k]) * perValley, root = Math.sqrt(Math.sqrt(valleys));
+    const grade = grades[k] = isStream || to === k
+      ? load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root))
+      : grades[to];
+    const below = Math.max(surface[to], sea), rise = grade * distance[k];
+    if (
+      !raising.rivers && isStream && widthOf(area[k] * step * step, erosion) >= SETTLED_WIDTH * step
+    ) {
       // Only a gentle river has a floodplain.
-      const steep = to === k
-        ? 0
-        : (heights[k] - heights[to]) / distance[k] / (0.05 * erosion.slope);
+      const steep = to === k ? 0 : (own - heights[to]) / distance[k] / (0.05 * erosion.slope);
       surface[k] += bankOf(area[k] * step * step, erosion) / (1 + steep * steep);
       continue;
     }
+    if (to === k && !ground.moves(k)) continue;
+    // Near the sea there is no room for sediment.
+    const bed = isStream ? own + Math.min(fill * valleys / (valleys + 2), own - sea) : -Infinity;
     if (to !== k) {
-      const below = Math.max(surface[to], sea), rise = grade * distance[k];
       const level = Math.min(below + (isStream ? rise : rise / 2), input[k] + thickest);
-      surface[k] = Math.max(level, below + rise / 10, isStream ? heights[k] : -Infinity);
-    } else if (isFirst && kind[k] === LAND) surface[k] += LAKE_FILL * sediment * erosion.lakeDepth;
-    if (Math.min(surface[k], top) > heights[k]) ground.bury(k, Math.min(surface[k], top));
+      surface[k] = Math.max(level, below + rise / 10, bed);
+    } else if (kind[k] !== LAND) surface[k] = Math.max(own, bed);
+    else if (raising.lakes) surface[k] += LAKE_FILL * sediment * erosion.lakeDepth;
+    if (Math.min(surface[k], top) > own) ground.bury(k, Math.min(surface[k], top));
   }
+  for (let pass = 0; raising.rivers && pass < 4; pass++) spread(ground);
   return surface;
+}
+
+/** Evens out loose sediment, since neighbouring streams fill to different levels. */
+function spread(ground: Ground): void {
+  const { heights, rock, region: { width } } = ground, old = heights.slice();
+  for (let k = 0; k < old.length; k++) {
+    if (!(rock[k] < old[k]) || !ground.moves(k)) continue;
+    let rise = 0;
+    for (const n of [k - 1, k + 1, k - width, k + width]) {
+      // A valley's wall sheds nothing here, or the floor would creep up it.
+      if (rock[n] < old[n] || old[n] < old[k]) rise += old[n] - old[k];
+    }
+    heights[k] = Math.max(rock[k], old[k] + rise / 5);
+  }
 }

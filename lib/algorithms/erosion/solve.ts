@@ -47,7 +47,7 @@ class Work {
 
   /** Cuts this level's valleys, and gives the surface of their sediment. */
   *erode(detail: Float32Array): Generator<void, Float32Array> {
-    const ground = this.#ground, { last, coarser, hardness } = this.#patch;
+    const ground = this.#ground, { last, coarser, hardness, whole } = this.#patch;
     const { depth, erosion: { weathering, strata, style } } = ground;
     const site: Site = {
       hardness: hardnessOf(ground, hardness?.data),
@@ -69,7 +69,8 @@ class Work {
     if (last) beds?.wearBack(weathering);
     cutChannels(ground, this.#stations, site);
     yield* this.#route();
-    const surface = aggrade(ground, site.soil, !coarser);
+    const rivers = !coarser || whole && depth <= PLANATION;
+    const surface = aggrade(ground, site.soil, { rivers, lakes: !coarser });
     yield;
     if (last) slide(ground, addGrain(ground, site), 1);
     return surface;
@@ -113,7 +114,7 @@ class Work {
     flood(ground, unit(sediment * (isCoarse ? 1.4 : 0.6)));
     breach(ground, grade);
     if (isCoarse) {
-      const most = weathering * shareOf(ground) * style.planation;
+      const most = weathering * shareOf(ground) * style.planation * unit(0.2 + 1.6 * sediment);
       plane(ground, hardness.map((hard) => most * unit(1.25 - 2.5 * hard)));
     }
     const start = ground.heights.slice(), incision = new Incision(ground);
