@@ -17,7 +17,7 @@ Deno.test("the example's chunks cover the ground once, and neighbours differ by 
   for (let n = 0; n < 20; n++) {
     const boxes = placesAround(1e5 * (random() - 0.5), 1e5 * (random() - 0.5))
       .map(({ lod, column, row }) => ({ lod, x: column << lod, y: row << lod, side: 1 << lod }));
-    assert.equal(boxes.reduce((area, { side }) => area + side * side, 0), 80 * 80);
+    assert.equal(boxes.reduce((area, { side }) => area + side * side, 0), 40 * 40);
     for (const [k, a] of boxes.entries()) {
       for (const b of boxes.slice(0, k)) {
         const gap = Math.max(
@@ -46,7 +46,13 @@ Deno.test("the endless example flies in Chromium", { ignore: lacks("chromium") }
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("request", (request) => requests.add(request.url().replace(address, "/")));
   await page.goto(address);
-  await page.evaluate(async () => void (globalThis.app = await import("/main.js")));
+  await page.evaluate(async () => {
+    globalThis.app = await import("/main.js");
+    // Drawing on an emulated GPU would slow the worker.
+    globalThis.render = app.renderer.render;
+    app.renderer.render = () => {};
+  });
+  await page.waitForFunction(() => app.ground.finest === 0, null, { timeout: 120_000 });
 
   await t.step("it builds new chunks as it goes, and frees the old ones", async () => {
     await page.evaluate(() => {
@@ -58,6 +64,7 @@ Deno.test("the endless example flies in Chromium", { ignore: lacks("chromium") }
     await page.waitForFunction(() => freed.size >= 10, null, { timeout: 120_000 });
     const found = await page.evaluate(() => {
       app.renderer.setAnimationLoop(null);
+      app.renderer.render = render;
       const { ground: { children }, camera: { position: { x, y, z } } } = app;
       const fresh = children.filter((chunk) => !first.includes(chunk));
       return {
@@ -68,7 +75,7 @@ Deno.test("the endless example flies in Chromium", { ignore: lacks("chromium") }
         clearance: y - app.ground.heightAt(x, z),
       };
     });
-    assert.deepEqual([found.wrong, found.levels], [0, 5]);
+    assert.deepEqual([found.wrong, found.levels], [0, 4]);
     assert.ok(found.places.length >= 10 && found.clearance > 0);
     const [{ lod, column, row }] = found.places;
     const region = { x: 64 * column - 1, y: 64 * row - 1, width: 67, height: 67 };
@@ -79,7 +86,7 @@ Deno.test("the endless example flies in Chromium", { ignore: lacks("chromium") }
     await page.waitForFunction(
       () => {
         app.ground.follow(1500, -6300);
-        return app.ground.children.some(({ place }) => `${Object.values(place)}` === "0,3,-17");
+        return app.ground.children.some(({ place }) => `${Object.values(place)}` === "0,1,-9");
       },
       null,
       { timeout: 120_000 },

@@ -9,6 +9,8 @@ export class Ground extends Group {
   #shown = new Map<string, Chunk>();
   #centre?: string;
   #busy = false;
+  /** The finest level that is shown. The first view is coarse, so that it comes soon. */
+  finest = COARSEST + 1;
 
   constructor(readonly material: Material) {
     super();
@@ -17,16 +19,19 @@ export class Ground extends Group {
   /** Call it every frame. Old chunks stay until all the new ones are there, so no gap opens. */
   async follow(x: number, y: number): Promise<void> {
     const centre = keyOf(placeAt(x, y, 1));
-    if (this.#busy || centre === this.#centre) return;
+    if (this.#busy || (centre === this.#centre && this.finest === 0)) return;
     [this.#busy, this.#centre] = [true, centre];
+    const finest = Math.max(this.finest - 1, 0);
     const chunks = await Promise.all(
-      placesAround(x, y).map((place) => this.#shown.get(keyOf(place)) ?? this.#build(place)),
+      placesAround(x, y, finest).map((place) =>
+        this.#shown.get(keyOf(place)) ?? this.#build(place)
+      ),
     );
     const next = new Map(chunks.map((chunk) => [keyOf(chunk.place), chunk]));
     for (const [key, old] of this.#shown) if (!next.has(key)) old.geometry.dispose();
     for (const chunk of chunks) chunk.stitch(next);
     this.clear().add(...chunks);
-    [this.#busy, this.#shown] = [false, next];
+    [this.#busy, this.#shown, this.finest] = [false, next, finest];
   }
 
   /** The height of the chunk that is shown at a point, or NaN if there is none. */

@@ -4,7 +4,7 @@ import { WORLD } from "./world.ts";
 /** Squares along a side of a chunk. It has one more sample, which its neighbour shares. */
 export const SQUARES = 64;
 export const SIDE = SQUARES + 1;
-export const COARSEST = 4;
+export const COARSEST = 3;
 
 /** A chunk's level of detail, and its column and row among the chunks of that level. */
 export interface Place {
@@ -23,12 +23,12 @@ export function placeAt(x: number, y: number, lod: number): Place {
 
 /**
  * The leaves of a quadtree around a point, in metres. The 3 × 3 chunks nearest to the point are
- * split at each level, so chunks that touch are never more than one level apart.
+ * split at each level down to `finest`, so chunks that touch are never more than one level apart.
  */
-export function placesAround(x: number, y: number): Place[] {
+export function placesAround(x: number, y: number, finest = 0): Place[] {
   const leavesOf = (lod: number, column: number, row: number): Place[] => {
     const { column: i, row: j } = placeAt(x, y, lod);
-    if (lod === 0 || Math.abs(column - i) > 1 || Math.abs(row - j) > 1) {
+    if (lod === finest || Math.abs(column - i) > 1 || Math.abs(row - j) > 1) {
       return [{ lod, column, row }];
     }
     return [0, 1, 2, 3].flatMap((k) => leavesOf(lod - 1, 2 * column + k % 2, 2 * row + (k >> 1)));

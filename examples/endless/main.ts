@@ -4,7 +4,7 @@ import { Ground } from "./ground.ts";
 import { groundMaterial, skyMaterial } from "./materials.ts";
 
 /** Metres a second, and metres over the highest ground ahead. */
-const SPEED = 140, CLEARANCE = 160;
+const SPEED = 140, CLEARANCE = 280;
 
 export const renderer = new WebGLRenderer({ antialias: true });
 export const camera = new PerspectiveCamera(50, 1, 5, 20000);
@@ -37,7 +37,8 @@ function fly(now: number): void {
   const seconds = Math.min((now - before) / 1000, 0.25), { position, rotation } = camera;
   before = now;
   const turn = Number(keys.has("ArrowLeft")) - Number(keys.has("ArrowRight"));
-  const step = seconds * SPEED * (keys.has("ArrowUp") ? 4 : 1);
+  // The flight sets off when the ground is in full detail.
+  const step = ground.finest > 0 ? 0 : seconds * SPEED * (keys.has("ArrowUp") ? 4 : 1);
   rotation.y += 0.6 * turn * seconds;
   position.x -= step * Math.sin(rotation.y);
   position.z -= step * Math.cos(rotation.y);
@@ -60,4 +61,5 @@ camera.rotation.set(-0.12, 0.1, 0, "YXZ");
 await ground.follow(camera.position.x, camera.position.z);
 camera.position.y = safeHeight();
 document.body.prepend(renderer.domElement);
+document.querySelector("p")!.textContent = "← → steer, ↑ speeds up";
 renderer.setAnimationLoop(fly);
