@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { build, levels, noise, read, warp } from "../mod.ts";
+import { landscapes } from "../tools/make_recipes.ts";
 import { ROOT, run, scratch } from "./support/environment.ts";
 import { assertClose } from "./support/maps.ts";
 
@@ -66,7 +67,7 @@ Deno.test("the demo task makes a terrain and its picture", async () => {
   assert.deepEqual(folder.list(), ["demo-look.png", "demo.png"]);
 });
 
-for (const name of ["alpine", "island", "canyon", "desert", "craters", "dunes"]) {
+for (const name of landscapes()) {
   Deno.test(`the recipe ${name} makes a heightmap, and the picture in the manual`, async () => {
     using folder = scratch();
     Deno.copyFileSync(join(EXAMPLES, "recipes", `${name}.json`), folder.at("recipe.json"));

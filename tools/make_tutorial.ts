@@ -1,4 +1,4 @@
-// Makes the tutorial's pictures from its own commands, with ffmpeg. `editor.jpg` is a screenshot.
+// Makes the tutorial's pictures, with ffmpeg, and its engine values from its own commands.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -36,10 +36,17 @@ export async function finish(command: string, folder: string): Promise<string> {
 }
 
 if (import.meta.main) {
-  const folder = Deno.makeTempDirSync(), { commands, pictures } = tutorial();
+  const folder = Deno.makeTempDirSync(), { text, commands, pictures } = tutorial();
+  let report = "";
   for (const command of commands.filter((one) => !one.startsWith("drumlin view"))) {
-    console.log(await finish(command, folder));
+    report = await finish(command, folder);
   }
+  const values = report.match(/in Unreal: .*?location z = [-\d.]+/)![0].replace(
+    ", number",
+    ",\nnumber",
+  );
+  const page = text.replace(/(?<=```text\n).*?(?=\n```)/s, values);
+  Deno.writeTextFileSync(inRoot("docs/tutorial.md"), page);
   for (const [name, width] of pictures) {
     const picture = inRoot(`docs/images/tutorial/${name}.jpg`);
     const scale = `scale=${1.25 * width}:-1:flags=lanczos`;

@@ -1,0 +1,57 @@
+// Makes the pictures of the recipes, and of the styles of erosion, with ffmpeg.
+// Give names, such as `alpine`, `rescue` or `erosion`, to make only those.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runLine } from "./make_gallery.ts";
+
+const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+const RECIPES = inRoot("examples/recipes"), DRUMLIN = "deno run -RW cli.ts";
+
+/** The recipes that make a landscape from nothing. */
+export function landscapes(): string[] {
+  return [...Deno.readDirSync(RECIPES)].map(({ name }) => name)
+    .filter((name) => name.endsWith(".json") && name !== "rescue.json")
+    .map((name) => name.replace(".json", "")).sort();
+}
+
+/** The shell line that makes a picture of the manual from PNGs. */
+function jpeg(sources: string[], filter: string, name: string): string {
+  const inputs = sources.map((source) => `-i ${source}.png`).join(" ");
+  return `ffmpeg -y ${inputs} -filter_complex "${filter}" -q:v 4 "${
+    inRoot(`docs/images/${name}.jpg`)
+  }"`;
+}
+
+/** The shell lines that make a picture, in an empty folder. */
+function linesFor(name: string): string[] {
+  if (name === "erosion") {
+    const styles = ["fluvial", "glacial", "arid", "rolling"];
+    const hills = "--size 600 --cell 15 --seed 5 noise --wavelength 4000 levels --to 0,1400";
+    return [
+      ...styles.map((style) =>
+        `${DRUMLIN} ${hills} erode --style ${style} shade ${style}.png --occlusion`
+      ),
+      jpeg(styles, "hstack=4,scale=1600:-1:flags=lanczos", name),
+    ];
+  }
+  const run = [`cp "${join(RECIPES, `${name}.json`)}" .`, `${DRUMLIN} run ${name}.json`];
+  if (name !== "rescue") {
+    return [...run, jpeg([`${name}-look`], "scale=768:-1:flags=lanczos", `recipes/${name}`)];
+  }
+  const page = Deno.readTextFileSync(inRoot("docs/recipes.md"));
+  return [
+    page.match(/^drumlin .*rescue-8-bit.png.*/m)![0].replace("drumlin", DRUMLIN),
+    `cp rescue-8-bit.png "${RECIPES}"`,
+    ...run,
+    jpeg(["rescue-before", "rescue-look"], "hstack", "recipes/rescue"),
+  ];
+}
+
+if (import.meta.main) {
+  const folder = Deno.makeTempDirSync();
+  for (const name of Deno.args.length > 0 ? Deno.args : [...landscapes(), "rescue", "erosion"]) {
+    for (const line of linesFor(name)) await runLine(line, folder);
+    console.log(name);
+  }
+  Deno.removeSync(folder, { recursive: true });
+}
