@@ -1,4 +1,4 @@
-import { fillEroded, inputRegion } from "../../lib/algorithms/erosion/blocks.ts";
+import { fillEroded, inputRegion, reachOf } from "../../lib/algorithms/erosion/blocks.ts";
 import { FINAL } from "../../lib/algorithms/erosion/layers.ts";
 import { EROSION, type ErosionPlan, planErosion } from "../../lib/algorithms/erosion/plan.ts";
 import { tagged } from "../../lib/core/definition.ts";
@@ -108,7 +108,16 @@ export const erode: Filter<ErodeOptions> = filter({
   async prepare({ options, input, seed, grid, ...tools }) {
     const { range, holes } = input, plan = await planErosion(input, options, seed, tools);
     // On a map with edges, the valleys lead to those edges.
-    return { range, holes, scratch: 0, finite: !grid.endless, tags: tagged(EROSION, plan) };
+    const finite = !grid.endless, reach = reachOf(plan);
+    return {
+      range,
+      holes,
+      finite,
+      reach,
+      slow: reach > 0,
+      scratch: 0,
+      tags: tagged(EROSION, plan),
+    };
   },
   needs: (region, { prepared }) => inputRegion(region, prepared.tags[EROSION.name] as ErosionPlan),
   compute: (out, { self, input, ...tools }) => fillEroded(out, FINAL.height, self, tools, input),

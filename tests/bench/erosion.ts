@@ -1,4 +1,4 @@
-import { build, erode, noise, radial, selectFlow } from "../../mod.ts";
+import { build, erode, levels, noise, radial, selectFlow } from "../../mod.ts";
 import { drainedShare, valleyLikeness } from "../support/drainage.ts";
 import { figure, medians, row } from "./measure.ts";
 import { sixOctaves } from "./simplex.ts";
@@ -23,6 +23,15 @@ export default async function () {
   row("erode at 2048² / at 1024²", ours, quarter, "ms");
   row("erode at 4096² / at 2048²", fourfold, ours, "ms");
   row("select-flow at 2048² / six octaves of simplex-noise", flow, peer, "ms");
+
+  const hills = erode(noise({ wavelength: 2000 }).pipe(levels, { to: [0, 330] }));
+  const tile = (size) => async () => {
+    const started = performance.now(), region = { x: 8192, y: 8192, width: 1024, height: 1024 };
+    await build(hills, { size, cell: 4, region, threads: 2 });
+    return performance.now() - started;
+  };
+  const [vast, large] = await medians([tile(2 ** 24), tile(16384)], 3);
+  row("an eroded tile of 1024² in a world of 2²⁴ / of 16384²", vast, large, "ms");
 
   const cone = erode(radial({ shape: "cone", radius: 750 }));
   for (const [name, terrain] of [["noise", land], ["a cone", cone]]) {

@@ -5,7 +5,8 @@ import { startTable } from "./measure.ts";
 const SECTIONS = {
   "Steps": ["kernels"],
   "Whole processes": ["processes", "geotiff", "reproject", "slope"],
-  "Repair and erosion": ["holes", "repair", "erosion"],
+  "Repair and erosion": ["holes", "repair", "erosion", "upres"],
+  "Realism": ["realism"],
   "Memory and tiles": ["memory", "tiles"],
   "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],
 };

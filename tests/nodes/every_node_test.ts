@@ -71,7 +71,12 @@ async function checkHeights(node) {
       const masked = terrainFor(node, { ...options, mask }, map);
       const { data } = await checkSplits(masked, world, random, `${label} with a mask`);
       const unmasked = (_, k) => !(mask.data[k] > 0);
-      assertSameBits(data.filter(unmasked), map.data.filter(unmasked), `${label} outside its mask`);
+      const before = masked.input === map ? map : await build(masked.input);
+      assertSameBits(
+        data.filter(unmasked),
+        before.data.filter(unmasked),
+        `${label} outside its mask`,
+      );
     }
   }
 }
@@ -130,7 +135,7 @@ async function checkLimits(node) {
 const ENDLESS =
   `noise cellular constant waves radial blend clamp curve invert levels sharpen terrace
   warp blur smooth smooth-brush smooth-curvature smooth-gradient select-aspect select-curvature
-  select-height select-slope talus fill-holes normals mesh`.split(/\s+/);
+  select-height select-slope select-erosion erode talus fill-holes normals mesh`.split(/\s+/);
 
 const ENDLESS_CASES = {
   radial: [{ center: [-9, 4], radius: 60 }],
@@ -154,7 +159,11 @@ async function checkEndless(node) {
   const other = drumlin.cellular({ spacing: 20 });
   let worked = false;
   for (const given of [...await casesOf(node, map, random), ...ENDLESS_CASES[node.name] ?? []]) {
-    const options = { ...given, ...given.with && { with: other } };
+    const options = {
+      ...given,
+      ...given.with && { with: other },
+      ...given.hardness && { hardness: other },
+    };
     if (node.role === "output") {
       if (options.layer) options.layer = [other];
       const make = (more) => drumlin[camelCase(node.name)](ground, { ...more, ...endless });
@@ -201,6 +210,8 @@ async function reachOf(terrain, world) {
   const { result } = await runJob(world, {}, async (job, plan) => {
     const [step] = await plan.add([terrain]);
     await prepare(job, plan, step);
+    // Erosion draws on coarser levels too, which reach across many valleys.
+    if (plan.steps.some(({ node }) => node.name === "erode")) return Infinity;
     return Math.max(...[step.prepared.reach ?? 0].flat());
   });
   return result;
@@ -236,11 +247,15 @@ Deno.test("every node's kernel reaches the workers", async () => {
   for (const node of CATALOGUE.values()) {
     if (node.role === "source" || node.role === "output") continue;
     const [options] = await casesOf(node, map, randomFrom(1));
+    // Only a world that is too large to erode in one piece has blocks to share out.
+    const erodes = /^(erode|select-erosion)$/.test(node.name);
+    const input = erodes ? drumlin.noise({ wavelength: 9 }) : map;
     let report;
-    await build(terrainFor(node, options, takesInput(node) ? map : undefined), {
+    await build(terrainFor(node, options, takesInput(node) ? input : undefined), {
       ...node.role === "generator" && { size: 32 },
+      ...erodes && { endless: true, region: { x: 0, y: 0, width: 800, height: 1 } },
       threads: 7,
-      onReport: ({ steps }) => report = steps.at(-1),
+      onReport: ({ steps }) => report = steps.at(node.name === "select-erosion" ? -2 : -1),
     });
     assert.ok(report.threads >= 6, `${node.name} ran on ${report.threads}`);
   }

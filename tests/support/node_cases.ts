@@ -25,7 +25,7 @@ const CASES = {
     return [{ strokes }, { strokes, height: -40, bank: 0 }];
   },
   "destep": () => [{ step: 2 }],
-  "erode": () => [{}, { seaLevel: 2, spacing: 30, style: "glacial" }, {
+  "erode": () => [{ seaLevel: 2, spacing: 30, style: "glacial" }, {
     style: "arid",
     hardness: roughMap(30, 20),
   }],

@@ -73,8 +73,9 @@ function placed(d, { width, height, cell, data }) {
 export async function eroded({ build, erode, noise }) {
   let threads;
   const onReport = ({ steps }) => threads = steps.map((step) => step.threads);
-  const { data } = await build(erode(noise({ wavelength: 90 })), {
-    size: 256,
+  const { data } = await build(erode(noise({ wavelength: 30 })), {
+    endless: true,
+    region: { x: 0, y: 0, width: 256, height: 128 },
     threads: 2,
     onReport,
   });
@@ -84,6 +85,7 @@ export async function eroded({ build, erode, noise }) {
 /** The heights from each node, and the bytes from each output. */
 export async function everyNode(d, world = WORLD) {
   const heights = {}, files = {}, input = hills(d, world), cases = casesIn(d), threads = 2;
+  const inputs = { reproject: placed(d, input), selectErosion: d.erode(input) };
   for (const [name, node] of Object.entries(d).sort(([a], [b]) => a < b ? -1 : 1)) {
     const role = node.definition?.role;
     if (!role || role === "source") continue;
@@ -93,7 +95,7 @@ export async function everyNode(d, world = WORLD) {
       else {
         const [terrain, grid] = role === "generator"
           ? [node(options), world]
-          : [node(name === "reproject" ? placed(d, input) : input, options), { seed: world.seed }];
+          : [node(inputs[name] ?? input, options), { seed: world.seed }];
         heights[label] = base64((await d.build(terrain, { ...grid, threads })).data);
       }
     }

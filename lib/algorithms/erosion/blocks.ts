@@ -59,6 +59,11 @@ export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Re
   return solved?.level === last ? region : withMargin(blocksAround(region, grid), grid, last === 0);
 }
 
+/** About how far beyond a region `inputRegion` goes, for the engine to plan its strips by. */
+export function reachOf({ levels, solved }: ErosionPlan): number {
+  return solved?.level === levels.length - 1 ? 0 : MARGIN + blockSide(levels[0]) / 2;
+}
+
 /** Erodes a block for each row of the band. */
 export const erodingBlocks: Kernel<LevelInputs & { blocks: Region[] }, Layers> = kernel(
   import.meta.url,

@@ -52,10 +52,8 @@ export async function planErosion(
   const side = own.endless
     ? Infinity
     : step * Math.max(Math.sqrt(own.width * own.height), Math.max(own.width, own.height) / 4);
-  const spacing = Math.min(
-    side,
-    request.spacing ?? Math.min(side / 8, 1.25 * survey.hills || step),
-  );
+  const asked = request.spacing ?? Math.min(side / 8, 1.25 * survey.hills || step);
+  const spacing = Math.max(step / 16, Math.min(side, asked));
   const top = Math.ceil(Math.log2(spacing / POINTS_PER_VALLEY / step) - 1e-9);
   const numbers = levelsTo(input.grid, own, top, request.amount);
   const levels = [...numbers.map((n) => levelOf(own, n)), plain(input.grid)];
@@ -120,13 +118,20 @@ function settingsOf(
     input: Input;
   },
 ): Erosion {
-  const { amount, sediment, gullies } = request, style = STYLES[request.style];
+  const { sediment, gullies } = request,
+    amount = slope > 0 ? request.amount : 0,
+    style = STYLES[request.style];
   const metres = amount > 0 ? input.metresPerUnit() : 1, relief = hills * slope / 2 || 1;
   const slopeOf = (degrees: number) => Math.tan(degrees * Math.PI / 180) / metres;
   const dip = request.dip === undefined ? style.dip * slope : slopeOf(request.dip);
   const direction = (request.dipDirection ?? 360 * chance(seed, -9)) * Math.PI / 180;
   const given = Math.fround(request.seaLevel ?? (atLowest >= 0.01 ? lowest : -Infinity));
-  const sea = request.seaLevel === undefined || given >= lowest || lakes ? given : -Infinity;
+  // Ground that is level all over has nowhere to drain, so it all counts as sea.
+  const sea = slope === 0
+    ? Infinity
+    : request.seaLevel === undefined || given >= lowest || lakes
+    ? given
+    : -Infinity;
   const magnitude = Math.max(-lowest, highest, highest - lowest);
   // A river has to fall by enough for float32 to show it, if the relief has room for that.
   const visible = Math.min(16 * 2 ** -23 * magnitude / cell, slope / 20);

@@ -87,7 +87,8 @@ export function coarseLayers(ground: Ground, surface: Float32Array, outlets?: Ou
 /** The result of the last level. */
 export function finalLayers(ground: Ground): Layers {
   const out = withCover(ground, FINAL);
-  planeOf(out, FINAL.height).data.set(ground.heights);
+  const { heights, input, erosion: { top } } = ground, { data } = planeOf(out, FINAL.height);
+  for (let k = 0; k < data.length; k++) data[k] = Math.min(heights[k], Math.max(input[k], top));
   return out;
 }
 

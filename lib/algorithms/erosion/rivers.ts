@@ -89,13 +89,14 @@ function setCourses(ground: Ground, stations: Station[]): void {
     const lowest = shore >= 0 ? shore : lowestNear(ground, one, 1);
     if (lowest < 0) return [x, y];
     const seek = 1 - weathering * unit(3 * wide);
-    // A river bends freely only where its valley has a floor.
+    // Any river wanders where its valley has a floor.
     let wall = 0;
     for (const far of [2, -2, 2 * width, -2 * width]) {
       wall = Math.max(wall, (heights[k + far] - one.bed) / (0.7 * slope * step) || 0);
     }
     const ratio = Math.min(wide / 0.7, 0.7 / wide), bends = unit(2 * Math.sqrt(ratio) - 1);
-    const push = k < 0 ? 0 : BEND * weathering * bends * (0.3 + 0.7 / (1 + wall * wall));
+    const push = k < 0 ? 0 : BEND * weathering *
+      (0.3 * bends + 0.7 * Math.max(bends, next ? 0.7 : 0) / (1 + wall * wall));
     return [
       x + seek * (lowest % width - x) + (push && push * pushX[k]),
       y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY[k]),
@@ -134,7 +135,7 @@ function sinkBeds(
       width = Math.min(width, at.width);
     }
     const room = Math.max(0, one.bed - floor);
-    one.bed -= deepest * unit(5 * width) * room / (room + 2 * deepest);
+    one.bed -= deepest * unit(3 * width) * room / (room + 2 * deepest);
   }
 }
 

@@ -69,7 +69,7 @@ class Work {
     if (last) beds?.wearBack(weathering);
     cutChannels(ground, this.#stations, site);
     yield* this.#route();
-    const rivers = !coarser || whole && depth <= PLANATION;
+    const rivers = !coarser || whole && !last && depth <= PLANATION;
     const surface = aggrade(ground, site.soil, { rivers, lakes: !coarser });
     yield;
     if (last) slide(ground, addGrain(ground, site), 1);

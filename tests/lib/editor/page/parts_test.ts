@@ -42,8 +42,9 @@ Deno.test("every new node but a source works at once, with its defaults spelled 
     const name = addWithDefaults(document, node, { after: "map", graphName: "g.json" });
     graphOf(document, ROOT, CATALOGUE);
     const preview = previews.heights({ document, node: name, detail: "coarse" });
-    // Generated ground has no place to start from.
-    await (node.name === "reproject" ? assert.rejects(preview, /where it lies/) : preview);
+    const needs =
+      { "reproject": /where it lies/, "select-erosion": /must follow erode/ }[node.name];
+    await (needs ? assert.rejects(preview, needs) : preview);
     for (const [key, option] of Object.entries(node.options)) {
       if (option.default !== undefined) assert(key in document.nodes[name].options, key);
     }

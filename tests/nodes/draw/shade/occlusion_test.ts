@@ -7,7 +7,7 @@ import { wetRow } from "../../../../nodes/draw/shade/sea.ts";
 import { ambientOcclusionOf, distantOcclusionOf } from "../../../../nodes/draw/shade/occlusion.ts";
 import { inspect } from "../../../../lib/jobs/build.ts";
 import { grow } from "../../../../lib/core/grid.ts";
-import { build, levels, mountains } from "../../../../mod.ts";
+import { build, read } from "../../../../mod.ts";
 import { assertClose, cut, mapOf, randomFrom, roughMap } from "../../../support/maps.ts";
 
 const RADIANS = Math.PI / 180;
@@ -42,10 +42,8 @@ function march({ data, width, height, cell }, i, j, azimuth) {
   }
 }
 
-const range = await build(mountains().pipe(levels, { to: [0, 900] }), {
-  size: [300, 220],
-  cell: [10, 14],
-});
+/** 300 × 220 cells of 10 × 14 m, from a file, so that the bounds below do not follow a generator. */
+const range = await build(read(new URL("../../../fixtures/0.1.0/mountains.png", import.meta.url)));
 
 Deno.test("a wall's shadow is as long as its height says, near and far", async () => {
   for (
