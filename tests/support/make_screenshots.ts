@@ -8,7 +8,7 @@ import { finish, tutorial } from "../../tools/make_tutorial.ts";
 const inRoot = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const jpeg = (name: string) => ({ path: inRoot(`docs/images/${name}`), quality: 85, timeout: 0 });
 
-/** The editor on a graph file, with its `erode` selected. */
+/** The editor on a graph file, with a node selected. */
 async function editor(name: string, text: string, node: string, picture: string): Promise<void> {
   const prepare = (folder: { at(name: string): string }) =>
     Deno.writeTextFileSync(folder.at(name), text);
@@ -30,7 +30,7 @@ const SHOTS: Record<string, () => Promise<void>> = {
     await finish(commands.find((command) => command.includes("--save"))!, folder);
     const text = Deno.readTextFileSync(`${folder}/island.json`);
     Deno.removeSync(folder, { recursive: true });
-    await editor("island.json", text, "erode", "tutorial/editor.jpg");
+    await editor("island.json", text, "shade", "tutorial/editor.jpg");
   },
 
   async endless() {
