@@ -132,7 +132,7 @@ export const LISTINGS: readonly {
     seaLevel: {"kind":"number","summary":"Where rivers end, in the input's unit: metres, or 0..1 for relative heights.","allowed":"a number from -1e9 to 1e9"},
     maxSlope: {"kind":"number","summary":"The steepest slope that erosion makes. Default: the style's.","allowed":"a number from 1 to 89°"},
     hardness: {"kind":"terrain","summary":"How hard the rock is: black is softest and white hardest. Default: it varies at random.","allowed":"a terrain"},
-    strata: {"kind":"number","summary":"How much beds of hard and soft rock show as cliffs and benches. Default: the style's.","allowed":"a number from 0 to 1"},
+    strata: {"kind":"number","summary":"How much beds of hard and soft rock show as cliffs and benches. Default: the style's, or 0.7 with a dip or bedding.","allowed":"a number from 0 to 1"},
     bedding: {"kind":"number","summary":"The height from one hard bed to the next. Default: it suits the hills.","allowed":"a number from 0.001 to 1000000 m"},
     dip: {"kind":"number","summary":"How far the beds are tilted. Default: it suits the style and the hills.","allowed":"a number from 0 to 80°"},
     dipDirection: {"kind":"number","summary":"The way that the beds fall, clockwise from north. Default: the seed picks one.","allowed":"a number from 0 to 360°"},
@@ -271,9 +271,8 @@ export const LISTINGS: readonly {
     falloff: {"kind":"number","summary":"The angle over which it fades. Default: all of min.","allowed":"a number from 0 to 90°"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
-  { "name":"select-erosion","family":"Select","path":"nodes/select/select_erosion.ts","summary":"Selects where `erode` wore rock away, or left sediment.","details":"It follows `erode`, and uses that step's work. Between them may be steps such as `levels` or `curve`, which take each cell alone. A depth d gets the weight d / (d + `depth`).", options: {
-    kind: {"kind":"choice","summary":"What to select: where rock was worn away, or where sediment lies.","allowed":"wear or deposit","default":"wear"},
-    depth: {"kind":"number","summary":"The depth that gets half weight, in the unit of erode's input. Default: it suits the hills.","allowed":"a number above 0"},
+  { "name":"select-erosion","family":"Select","path":"nodes/select/select_erosion.ts","summary":"Selects where `erode` cut gullies, or left sediment.","details":"It follows `erode`, and uses that step's work. Between them may be steps such as `levels` or `curve`, which take each cell alone. Use `curve` to make the mask bolder or fainter.", options: {
+    kind: {"kind":"choice","summary":"What to select: the gullies and valleys that were cut, or where sediment lies.","allowed":"wear or deposit","default":"wear"},
     mask: {"kind":"terrain","summary":"Where the filter acts: fully on white, not at all on black.","allowed":"a terrain"},
   } },
   { "name":"select-flow","family":"Select","path":"nodes/select/select_flow.ts","summary":"Selects the rivers, where water gathers.","details":"Without `min`, it is 1/1000 of the map or 200 cells, whichever is more. A river fades in from a fifth of `min`, widens downstream, and has soft banks. It is at least a cell wide, and at most a twentieth of the map. It crosses a hollow along the floor and leaves by the lowest pass, and ends at the map's edge, a hole or the sea.", options: {

@@ -83,9 +83,10 @@ export function inputOf(
     upstream: (name) => step.inputs[name] && inputOf(job, plan, step.inputs[name], tools, reader),
     maker(tag) {
       if (findTag(step, tag) !== undefined) return input;
-      const { role, band } = step.node,
-        inPlace = role === "filter" && band && !reachOf(step).some(Boolean);
-      return inPlace ? input.upstream("input")!.maker(tag) : undefined;
+      const { role, band } = step.node;
+      const inPlace = role === "filter" && band && !reachOf(step).some(Boolean);
+      const alone = Object.keys(step.inputs).every((name) => name === "input" || name === "mask");
+      return inPlace && alone ? input.upstream("input")!.maker(tag) : undefined;
     },
     memo: (name, make) => memoOf(job, step, name, make),
   };

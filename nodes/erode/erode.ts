@@ -26,7 +26,7 @@ export interface ErodeOptions {
   maxSlope?: number;
   /** How hard the rock is: black is softest and white hardest. Default: it varies at random. */
   hardness?: Terrain;
-  /** How much beds of hard and soft rock show as cliffs and benches. Default: the style's. */
+  /** How much beds of hard and soft rock show as cliffs and benches. Default: the style's, or 0.7 with a dip or bedding. */
   strata?: number;
   /** The height from one hard bed to the next. Default: it suits the hills. */
   bedding?: number;
@@ -86,7 +86,7 @@ export const erode: Filter<ErodeOptions> = filter({
       "How hard the rock is: black is softest and white hardest. Default: it varies at random.",
     ),
     strata: fraction(
-      "How much beds of hard and soft rock show as cliffs and benches. Default: the style's.",
+      "How much beds of hard and soft rock show as cliffs and benches. Default: the style's, or 0.7 with a dip or bedding.",
     ),
     bedding: metres("The height from one hard bed to the next. Default: it suits the hills.", {
       min: 0.001,

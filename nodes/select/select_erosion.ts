@@ -6,23 +6,20 @@ import type { Input } from "../../lib/core/definition.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import { type Field, rowOf } from "../../lib/core/field.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
-import { number } from "../../lib/core/options/numbers.ts";
 import { maskWeight } from "../../lib/engine/finish.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 
 /** Options for {@linkcode selectErosion}. */
 export interface SelectErosionOptions {
-  /** What to select: where rock was worn away, or where sediment lies. */
+  /** What to select: the gullies and valleys that were cut, or where sediment lies. */
   kind?: "wear" | "deposit";
-  /** The depth that gets half weight, in the unit of erode's input. Default: it suits the hills. */
-  depth?: number;
 }
 
-/** The default depths, as shares of the standard deviation of the heights. */
-const DEPTHS = { wear: 0.3, deposit: 0.02 };
+/** What gets half weight: wear, and the depth of sediment as a share of the relief. */
+const HALF = { wear: 0.35, deposit: 0.05 };
 
 /**
- * Selects where `erode` wore rock away, or left sediment.
+ * Selects where `erode` cut gullies, or left sediment.
  *
  * @example
  * ```ts
@@ -33,46 +30,33 @@ const DEPTHS = { wear: 0.3, deposit: 0.02 };
 export const selectErosion: Filter<SelectErosionOptions> = filter({
   name: "select-erosion",
   url: import.meta.url,
-  summary: "Selects where `erode` wore rock away, or left sediment.",
+  summary: "Selects where `erode` cut gullies, or left sediment.",
   details: "It follows `erode`, and uses that step's work. Between them may be steps such as " +
-    "`levels` or `curve`, which take each cell alone. A depth d gets the weight d / (d + `depth`).",
+    "`levels` or `curve`, which take each cell alone. Use `curve` to make the mask bolder or fainter.",
   options: {
-    kind: choice("What to select: where rock was worn away, or where sediment lies.", [
+    kind: choice("What to select: the gullies and valleys that were cut, or where sediment lies.", [
       "wear",
       "deposit",
     ], { default: "wear" }),
-    depth: number(
-      "The depth that gets half weight, in the unit of erode's input. Default: it suits the hills.",
-      { above: 0 },
-    ),
   },
   expect: () => ({ relative: true }),
   endless: true,
-  prepare({ input, options: { kind, depth } }) {
+  prepare({ input, options: { kind } }) {
     const { relief } = erodedOf(input).tag(EROSION)!.erosion;
-    return { ...weightsOf(input), half: depth ?? DEPTHS[kind] * relief };
+    return { ...weightsOf(input), half: HALF[kind] * (kind === "wear" ? 1 : relief) };
   },
   async compute(out, { self, input, options: { kind }, prepared: { half }, ...tools }) {
     const eroded = erodedOf(self.upstream("input")!), mask = eroded.upstream("mask");
-    await fillEroded(out, FINAL.cover, eroded, tools);
-    if (kind === "wear") {
-      const after = tools.borrowField(out);
-      await fillEroded(after, FINAL.height, eroded, tools);
-      combine(out, after, (cover, height) => height - cover);
-      await eroded.upstream("input")!.window(
-        out,
-        (before) => combine(out, before, (rock, height) => Math.max(0, height - rock)),
-      );
-    }
-    const top = Math.max(1, mask?.range[1] ?? 1);
-    await mask?.window(
-      out,
-      (field) => combine(out, field, (depth, one) => depth * maskWeight(one, top)),
-    );
+    await fillEroded(out, kind === "wear" ? FINAL.wear : FINAL.cover, eroded, tools);
     combine(
       out,
       input,
-      (depth, height) => Number.isNaN(height) ? NaN : depth / (depth + half) || 0,
+      (depth, height) => Number.isNaN(height) ? NaN : depth > 0 ? depth / (depth + half) : 0,
+    );
+    const top = Math.max(1, mask?.range[1] ?? 1);
+    await mask?.window(
+      out,
+      (field) => combine(out, field, (weight, one) => weight * maskWeight(one, top)),
     );
   },
 });
@@ -82,7 +66,7 @@ function erodedOf(input: Input): Input {
   if (eroded) return eroded;
   throw new UsageError(
     "it must follow erode, with only steps between them that take each cell alone, such as " +
-      "levels; crop, resample or blur the mask afterwards",
+      "levels; crop, resample or blur the mask afterwards; after upres or tileable, use select-curvature",
   );
 }
 

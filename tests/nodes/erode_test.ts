@@ -156,6 +156,16 @@ Deno.test("the river follows a trench that was dug for it", async () => {
   }
 });
 
+Deno.test("a river keeps to most of a shallow trench that winds across a slope", async () => {
+  const size = 300, { data } = await build(noise({ wavelength: 130 }), { size });
+  const course = (j) => Math.round(150 + 50 * Math.sin(j / 30));
+  const height = (i, j) => j / 2 + 60 * data[j * size + i] - 25 * (Math.abs(i - course(j)) < 3);
+  const flow = await build(selectFlow(erode(mapOf(size, size, height, { cell: 15 }))));
+  const rows = Array.from({ length: size }, (_, j) => j * size + course(j));
+  const share = mean(rows.map((k) => Math.max(...flow.data.subarray(k - 5, k + 6)) > 0.9));
+  assert.ok(share > 0.75, `${share}`);
+});
+
 Deno.test("most of the input's finest detail outlasts erode, where no sediment buries it", async () => {
   const size = 256,
     { data } = await build(noise({ wavelength: 200 }).pipe(levels, { to: [0, 25] }), { size });
@@ -172,6 +182,36 @@ Deno.test("most of the input's finest detail outlasts erode, where no sediment b
   ];
   const kept = mean(was.map((bump, k) => bump * is[k])) / mean(was.map((bump) => bump * bump));
   assert.ok(kept > 0.5, `${kept}`);
+});
+
+Deno.test("the rim of a cliff is not left as a wall, and no way out is a slot", async () => {
+  const cliff = (i, j) =>
+    100 + 300 * Math.min(1, Math.max(0, (70 - Math.hypot(i - 100, j - 100)) / 5));
+  const { data } = await build(erode(mapOf(200, 200, cliff, { cell: 15 })));
+  const stands = (k, step) => data[k] - Math.max(data[k - 3 * step], data[k + 3 * step]);
+  const tallest = data.reduce(
+    (most, _, k) => Math.max(most, stands(k, 1) || 0, stands(k, 200) || 0),
+    0,
+  );
+  assert.ok(tallest < 3 * 15 * 1.3, `${tallest}`);
+
+  const land = noise({ wavelength: 2000 }).pipe(levels, { to: [0, 300] });
+  const drained = await build(erode(land, { amount: 0, sediment: 0 }), { size: 200, cell: 15 });
+  const steepest = drained.data.reduce(
+    (most, h, k) => Math.max(most, Math.abs(drained.data[k + 200] - h) / 15 || 0),
+    0,
+  );
+  assert.ok(steepest < 1.01, `${steepest}`);
+});
+
+Deno.test("a wide spacing carves the land, and does not raise it", async () => {
+  const land = noise({ wavelength: 1000 }).pipe(levels, { to: [0, 300] }),
+    world = { size: 192, cell: 15 };
+  const before = mean((await build(land, world)).data);
+  for (const spacing of [1000, 2500, 50000]) {
+    const rise = mean((await build(erode(land, { spacing }), world)).data) - before;
+    assert.ok(rise < 0, `${spacing}: ${rise}`);
+  }
 });
 
 Deno.test("hard rock stands, and beds make benches that follow their dip", async () => {
@@ -194,7 +234,8 @@ Deno.test("hard rock stands, and beds make benches that follow their dip", async
     return mean(bins.map((count, n) => Math.abs(count - (bins[n - 2] + bins[n + 2]) / 2) || 0));
   }
   const east = { strata: 1, dip: 5, dipDirection: 90 }, fall = Math.tan(5 * Math.PI / 180);
-  assert.ok(await bunching({ strata: 1, dip: 0 }, 0) > 2 * await bunching({ strata: 0 }, 0));
+  const [beds, none] = [await bunching({ strata: 1, dip: 0 }, 0), await bunching({ strata: 0 }, 0)];
+  assert.ok(beds > 2 * none, `${[beds, none]}`);
   assert.ok(await bunching(east, fall) > 2 * await bunching(east, 0));
 });
 
@@ -235,7 +276,6 @@ Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has n
         ),
       );
     assert.ok(kink(59) + kink(60) < 0.75 * [56, 57, 62, 63].reduce((sum, j) => sum + kink(j), 0));
-    if (!world.endless) continue;
     // A new terrain shares no blocks with the first.
     const part = await build(erode(land), {
       ...world,
@@ -245,29 +285,39 @@ Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has n
   }
 });
 
-Deno.test("select-erosion gives the depths that erode wore and laid", async () => {
-  const { selectErosion, selectSlope, flip, constant } = drumlin, world = { size: 128 };
-  const land = hills().pipe(levels, { to: [0, 20] }), eroded = erode(land);
-  const [before, after] = [await build(land, world), await build(eroded, world)];
-  const [wear, deposit] = await Promise.all(["wear", "deposit"].map(async (kind) => {
-    const { data } = await build(
-      selectErosion(levels(eroded, { to: [5, 9] }), { kind, depth: 5 }),
-      world,
-    );
-    return data.map((weight) => 5 * weight / (1 - weight));
-  }));
-  assert.ok(mean(wear) > 0.1 && mean(deposit) > 0.01);
-  wear.forEach((worn, k) =>
-    assert.ok(worn === 0 || Math.abs(before.data[k] - worn + deposit[k] - after.data[k]) < 1e-3)
+Deno.test("a small island in a vast sea is eroded, and one that is not found is refused", async () => {
+  const cone = radial({ shape: "cone", radius: 2000 });
+  const island = blend(noise({ wavelength: 300 }), { with: cone, mode: "multiply" })
+    .pipe(levels, { to: [0, 300] });
+  const around = (at) => ({ x: at, y: at, width: 64, height: 64 });
+  for (const size of [4096, 2 ** 24]) {
+    const world = { size, cell: 10, region: around(size / 2) };
+    const [before, after] = [await build(island, world), await build(erode(island), world)];
+    const moved = mean(after.data.map((h, k) => Math.abs(h - before.data[k])));
+    assert.ok(moved > 2 && moved < 0.5 * mean(before.data), `${size}: ${moved}`);
+  }
+  const speck = radial({ shape: "cone", radius: 20, center: [1e6 + 30, 1e6 + 30] });
+  await assert.rejects(build(erode(speck), { size: 2 ** 24, region: around(1e6) }), /Crop/);
+});
+
+Deno.test("select-erosion finds wear in the valleys, and deposit on level ground", async () => {
+  const { selectErosion, flip, constant } = drumlin, world = { size: 192 };
+  const land = hills().pipe(levels, { to: [0, 15] }), eroded = erode(land);
+  const { data } = await build(eroded, world);
+  const [wear, deposit] = await Promise.all(
+    ["wear", "deposit"].map(async (kind) =>
+      (await build(selectErosion(levels(eroded, { to: [5, 9] }), { kind }), world)).data
+    ),
   );
-  const slopes = (await build(selectSlope(eroded, { min: 10, falloff: 0 }), world)).data;
-  assert.ok(
-    mean(deposit.filter((_, k) => !slopes[k])) > 3 * mean(deposit.filter((_, k) => slopes[k])),
-  );
+  const around = (k) => data[k - 2] + data[k + 2] + data[k - 384] + data[k + 384] - 4 * data[k];
+  const where = (weights, test) => mean(weights.filter((_, k) => test(k)));
+  assert.ok(where(wear, (k) => around(k) > 0.2) > 4 * where(wear, (k) => around(k) < -0.2));
+  const fall = (k) => Math.hypot(data[k + 1] - data[k - 1], data[k + 192] - data[k - 192]) / 2;
+  assert.ok(where(deposit, (k) => fall(k) < 0.1) > 3 * where(deposit, (k) => fall(k) > 0.3));
 
   const masked = await build(selectErosion(erode(land, { mask: constant({ value: 0 }) })), world);
   assert.ok(masked.data.every((weight) => weight === 0));
-  for (const other of [land, flip(eroded)]) {
+  for (const other of [land, flip(eroded), blend(eroded, { with: land, mode: "max" })]) {
     await assert.rejects(build(selectErosion(other), world), /must follow erode/);
   }
 });

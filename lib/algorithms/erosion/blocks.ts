@@ -2,6 +2,7 @@
 // is eroded alone with a margin, so a region is the same whatever else is built.
 
 import type { Input, Tools } from "../../core/definition.ts";
+import { DrumlinError } from "../../core/errors.ts";
 import { copyRegion, type Field } from "../../core/field.ts";
 import {
   between,
@@ -26,20 +27,12 @@ import {
   patchOf,
   trimmed,
 } from "./patch.ts";
-import { EROSION, type ErosionPlan } from "./plan.ts";
+import { blockSide, EROSION, type ErosionPlan } from "./plan.ts";
 import { sampled } from "./sampling.ts";
 import { erodePatch, PATCH_BYTES } from "./solve.ts";
 
 /** The points around a block that are eroded with it. The coarsest level has no rivers to stop at. */
 const MARGIN = 24, FIRST_MARGIN = 48;
-
-/** The most bytes of eroded blocks that are kept for later regions. */
-const MOST_KEPT = 2 ** 28, KEPT_IF_ENDLESS = 2 ** 26;
-
-/** A game asks for small chunks, so the blocks of an endless world are smaller. */
-function blockSide({ endless }: Grid): number {
-  return endless ? 128 : 256;
-}
 
 /** The whole blocks that a region touches. */
 function blocksAround({ x, y, width, height }: Region, grid: Grid): Region {
@@ -56,7 +49,10 @@ function withMargin(region: Region, grid: Grid, isFirst: boolean): Region {
 /** The cells of the input that a region of the result is made from. */
 export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Region {
   const last = levels.length - 1, grid = levels[last];
-  return solved?.level === last ? region : withMargin(blocksAround(region, grid), grid, last === 0);
+  // In an endless world the blocks are mostly at hand already.
+  return solved?.level === last || grid.endless
+    ? region
+    : withMargin(blocksAround(region, grid), grid, last === 0);
 }
 
 /** About how far beyond a region `inputRegion` goes, for the engine to plan its strips by. */
@@ -88,11 +84,23 @@ export async function fillEroded(
   tools: Tools,
   known?: Field,
 ): Promise<void> {
-  const plan = eroded.tag(EROSION)!, kept = eroded.memo("blocks", () => new Map<string, Layers>());
-  const blocks = new Blocks(plan, eroded, kept, tools, known);
-  await blocks.each(plan.levels.length - 1, out, (layers) => {
-    copyRegion(out, planeOf(layers, plane), intersection(out, layers));
-  });
+  const plan = eroded.tag(EROSION)!;
+  const memo = eroded.memo(
+    "blocks",
+    () => ({ kept: new Map<string, Layers>(), turn: Promise.resolve() }),
+  );
+  // Jobs take turns, so that each finds the blocks that those before it have made.
+  const done = memo.turn.then(() =>
+    new Blocks(plan, eroded, memo.kept, tools, known).each(
+      plan.levels.length - 1,
+      out,
+      (layers) => {
+        copyRegion(out, planeOf(layers, plane), intersection(out, layers));
+      },
+    )
+  );
+  memo.turn = done.catch(() => {});
+  await done;
 }
 
 class Blocks {
@@ -149,6 +157,12 @@ class Blocks {
     const heights = known && covers(known, region) ? known : shared(
       await sampled(this.#eroded.upstream("input")!, grid, region, tools, { lowest: !last }),
     );
+    if (erosion.slope === 0 && heights.data.some((height) => Math.abs(height - erosion.top) > 0)) {
+      throw new DrumlinError(
+        "it found only level ground in its samples of this world, so it cannot size its valleys. " +
+          "Crop the world to the land first",
+      );
+    }
     const hard = await hardnessOn(this.#eroded.upstream("hardness"), grid, region, tools);
     const points = (blockSide(grid) + 2 * MARGIN) ** 2;
     return await tools.parallel(
@@ -177,13 +191,9 @@ class Blocks {
   }
 
   #forget(): void {
-    const most = Math.min(
-      this.#room / 4,
-      this.#plan.levels[0].endless ? KEPT_IF_ENDLESS : MOST_KEPT,
-    );
     let bytes = [...this.#kept.values()].reduce((sum, { planes }) => sum + planes.byteLength, 0);
     for (const [key, { planes }] of this.#kept) {
-      if (bytes <= most) break;
+      if (bytes <= this.#plan.keptBytes) break;
       bytes -= planes.byteLength;
       this.#kept.delete(key);
     }

@@ -17,6 +17,7 @@ const USES = [
   "outcrops",
   "soil",
   "swell",
+  "ribs",
 ] as const;
 type Use = typeof USES[number];
 
@@ -45,8 +46,9 @@ export class Ground {
     const { x, y, width, height } = region;
     this.grid = grid;
     this.region = region;
-    this.erosion = erosion;
     this.step = Math.sqrt(grid.cell[0] * grid.cell[1]);
+    // Over a step that spans whole hills, the ground rises no more than the hills do.
+    this.erosion = { ...erosion, slope: Math.min(erosion.slope, 0.5 * erosion.relief / this.step) };
     this.depth = Math.fround(Math.log2(erosion.spacing / POINTS_PER_VALLEY / this.step));
     this.carried = whole ? 1 : 0.86;
     this.input = input;

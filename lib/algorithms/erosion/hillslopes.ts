@@ -1,5 +1,6 @@
 // What shapes the ground between the streams.
 
+import { blurred } from "./blur.ts";
 import type { Ground } from "./ground.ts";
 
 /** A stream that drains more points than this is what soft ground is worn down to. */
@@ -29,6 +30,7 @@ export function plane(ground: Ground, shares: Float32Array): void {
 export function creep(ground: Ground, shares: Float32Array, detail: Float32Array): void {
   const { heights, region: { width }, grid: { cell: [x, y] }, routing: { area } } = ground;
   const old = new Float32Array(heights.length), alongX = y * y / (x * x + y * y) / 2;
+  const enough = ENTRENCHED_POINTS * Math.max(1, ground.erosion.style.creep) ** 2;
   for (let k = 0; k < old.length; k++) old[k] = heights[k] - detail[k];
   for (let k = width; k < old.length - width; k++) {
     if (!ground.moves(k)) continue;
@@ -36,7 +38,7 @@ export function creep(ground: Ground, shares: Float32Array, detail: Float32Array
     const bend = alongX * (old[k - 1] + old[k + 1] - own || 0) +
       (0.5 - alongX) * (old[k - width] + old[k + width] - own || 0);
     // A stream carries off what creeps into it.
-    const stays = bend > 0 ? 1 / (1 + area[k] / ENTRENCHED_POINTS) : 1;
+    const stays = bend > 0 ? 1 / (1 + area[k] / enough) : 1;
     ground.set(k, heights[k] + shares[k] * bend * stays);
   }
 }
@@ -46,24 +48,13 @@ export function creep(ground: Ground, shares: Float32Array, detail: Float32Array
  * cuts its own valleys, and leaves the larger shapes as they were.
  */
 export function rebound(ground: Ground, start: Float32Array, shares: Float32Array): void {
-  const { heights, region: { width }, routing: { area } } = ground, last = heights.length - 1;
-  let worn = new Float32Array(heights.length), spare = new Float32Array(heights.length);
-  for (let k = 0; k <= last; k++) worn[k] = start[k] - heights[k] || 0;
-  // Means of three, ever farther apart, add up to a blur that is close to a Gaussian.
-  for (const stride of [1, 2, 4, width, 2 * width, 4 * width]) {
-    meansOfThree(spare, worn, stride);
-    [worn, spare] = [spare, worn];
-  }
-  for (let k = 0; k <= last; k++) {
+  const { heights, region: { width }, routing: { area } } = ground;
+  const lost = new Float32Array(heights.length);
+  for (let k = 0; k < lost.length; k++) lost[k] = start[k] - heights[k] || 0;
+  const worn = blurred(lost, width, [1, 2, 4]);
+  for (let k = 0; k < worn.length; k++) {
     if (!ground.moves(k)) continue;
     ground.set(k, heights[k] + shares[k] * worn[k] / (1 + area[k] / ENTRENCHED_POINTS));
-  }
-}
-
-function meansOfThree(out: Float32Array, values: Float32Array, stride: number): void {
-  for (let k = 0, end = values.length - stride; k < values.length; k++) {
-    out[k] = (values[k < stride ? k : k - stride] + values[k] + values[k < end ? k + stride : k]) /
-      3;
   }
 }
 
@@ -104,12 +95,12 @@ function sweep(
   for (let j = down > 0 ? 1 : height - 2; j > 0 && j < height - 1; j += down) {
     for (let i = across > 0 ? 1 : width - 2; i > 0 && i < width - 1; i += across) {
       const k = j * width + i, own = old[k], limit = limits[k] * limits[k];
-      const a = lowest(heights[k - u], heights[k + u], own);
-      const b = lowest(heights[k - v], heights[k + v], own);
+      const p = lowest(heights, k, u), q = lowest(heights, k, v);
+      const a = p === k ? own : heights[p], b = q === k ? own : heights[q];
       const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
       if (!(square > limit * steepest * steepest) || !ground.moves(k)) continue;
-      const was = input[k], first = was - lowest(input[k - u], input[k + u], was);
-      const second = was - lowest(input[k - v], input[k + v], was);
+      // Only the input's fall the same way counts, or the rim of a cliff would be left as a wall.
+      const first = Math.max(0, input[k] - input[p]), second = Math.max(0, input[k] - input[q]);
       const before = first * first * perX + second * second * perY;
       const most = Math.max(limit * steepest * steepest, Math.sqrt(limits[k]) * before);
       if (square <= most) continue;
@@ -122,8 +113,8 @@ function sweep(
   }
 }
 
-/** The lowest of three heights, of which the first two may be holes. */
-function lowest(a: number, b: number, own: number): number {
-  const first = a < own ? a : own;
-  return b < first ? b : first;
+/** The lowest of a point and those a step to each side, which may be holes. */
+function lowest(heights: Float32Array, k: number, step: number): number {
+  const first = heights[k - step] < heights[k] ? k - step : k;
+  return heights[k + step] < heights[first] ? k + step : first;
 }

@@ -10,7 +10,7 @@ const HEAD = 0.3;
 const HALF_WIDTH = 0.38;
 
 /** The slope of a trough's wall, and its depth over half its width, as shares of the usual slope. */
-const WALL = 4, DEPTH = 0.65;
+const WALL = 4, DEPTH = 0.9;
 
 /**
  * Deepens each valley and widens it to a trough, a parabola across. At a valley's head that leaves

@@ -29,10 +29,12 @@ export const COARSE = {
   flow: 4,
   /** The input's heights. */
   input: 5,
+  /** How deep the ground is cut beside that around it, in rises of a usual step. */
+  wear: 6,
 } as const;
 
 /** The planes of the last level. */
-export const FINAL = { height: 0, cover: 1 } as const;
+export const FINAL = { height: 0, cover: 1, wear: 2 } as const;
 
 /** One plane as a field that shares its memory. */
 export function planeOf({ x, y, width, height, planes }: Layers, plane: number): Field {

@@ -3,7 +3,8 @@ import type { Field } from "../../core/field.ts";
 import { type Grid, wholeOf } from "../../core/grid.ts";
 import { chance } from "../../core/hash.ts";
 import { sharedBuffer } from "../../core/portable.ts";
-import type { Layers } from "./layers.ts";
+import { figure } from "../../core/text.ts";
+import { COARSE, type Layers } from "./layers.ts";
 import { hardnessOn, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
 import { type Erosion, POINTS_PER_VALLEY, type StyleName, STYLES } from "./settings.ts";
@@ -33,7 +34,11 @@ export interface ErosionPlan {
   readonly levels: readonly Grid[];
   /** The finest level that was eroded in one piece, if any, and the result. */
   readonly solved?: { readonly level: number; readonly layers: Layers };
+  /** The most bytes of eroded blocks that are kept for later regions. */
+  readonly keptBytes: number;
 }
+
+const MOST_KEPT = 2 ** 28, KEPT_IF_ENDLESS = 2 ** 26;
 
 /** The plan of an `erode`, for the selectors that follow it. */
 export const EROSION: Tag<ErosionPlan> = { name: "erosion" };
@@ -66,6 +71,10 @@ export async function planErosion(
     input,
   });
 
+  if (request.seaLevel! >= survey.highest) {
+    tools.note(`all the ground lies under the sea, as it reaches only ${figure(survey.highest)}`);
+  }
+
   let solved: ErosionPlan["solved"];
   for (const [level, grid] of levels.entries()) {
     if (!isWhole(grid)) break;
@@ -90,7 +99,25 @@ export async function planErosion(
     };
     held.dispose();
   }
-  return { erosion, levels, solved };
+  const keptBytes = keptBytesOf(levels.slice(solved ? solved.level + 1 : 0), tools.room());
+  tools.hold(keptBytes, "it keeps the blocks that it has eroded");
+  return { erosion, levels, solved, keptBytes };
+}
+
+/** A game asks for small chunks, so the blocks of an endless world are smaller. */
+export function blockSide({ endless }: Grid): number {
+  return endless ? 128 : 256;
+}
+
+/**
+ * The room for the blocks of some levels. With fewer than a few for each, a block's coarser ones are
+ * gone before its neighbour needs them, and the work multiplies with every level.
+ */
+function keptBytesOf(levels: readonly Grid[], room: number): number {
+  if (levels.length === 0) return 0;
+  const block = 4 * Object.keys(COARSE).length * blockSide(levels[0]) ** 2;
+  const most = levels[0].endless ? KEPT_IF_ENDLESS : MOST_KEPT;
+  return Math.max(5 * levels.length * block, Math.min(most, Math.floor(room / 4)));
 }
 
 /** The numbers of the levels from `top` down that are coarser than a grid. */
@@ -121,7 +148,7 @@ function settingsOf(
   const { sediment, gullies } = request,
     amount = slope > 0 ? request.amount : 0,
     style = STYLES[request.style];
-  const metres = amount > 0 ? input.metresPerUnit() : 1, relief = hills * slope / 2 || 1;
+  const metres = input.metresPerUnit(), relief = hills * slope / 2 || 1;
   const slopeOf = (degrees: number) => Math.tan(degrees * Math.PI / 180) / metres;
   const dip = request.dip === undefined ? style.dip * slope : slopeOf(request.dip);
   const direction = (request.dipDirection ?? 360 * chance(seed, -9)) * Math.PI / 180;
@@ -135,6 +162,7 @@ function settingsOf(
   const magnitude = Math.max(-lowest, highest, highest - lowest);
   // A river has to fall by enough for float32 to show it, if the relief has room for that.
   const visible = Math.min(16 * 2 ** -23 * magnitude / cell, slope / 20);
+  const shapesBeds = (request.bedding ?? request.dip ?? request.dipDirection) !== undefined;
   return {
     style,
     amount,
@@ -148,7 +176,7 @@ function settingsOf(
     relief,
     downDip: [Math.fround(Math.sin(direction)), Math.fround(-Math.cos(direction))],
     sea,
-    strata: request.strata ?? style.strata,
+    strata: request.strata ?? Math.max(style.strata, shapesBeds ? 0.7 : 0),
     bedding: request.bedding === undefined ? style.bedding * relief : request.bedding / metres,
     dip: Math.fround(dip),
     steepest: Math.fround(slopeOf(request.maxSlope ?? style.maxSlope)),

@@ -2,6 +2,7 @@
 // from the next. All figures were chosen by eye, beside real ground.
 
 import type { Ground } from "./ground.ts";
+import { addRibs } from "./rock.ts";
 import { unit } from "./settings.ts";
 
 /** The rates of one level, with a value for each point. */
@@ -50,7 +51,12 @@ export function roughen(ground: Ground, site: Site): Rates {
   const { heights, rock, step, depth, erosion } = ground, { hardness, soil, swell } = site;
   const { amount, weathering, gullies, style, slope, steepest, top, relief } = erosion;
   const slopes = ground.slopes(), bumps = ground.local("bumps", 5, 2, 0.6), share = shareOf(ground);
-  const rounds = Math.max(2, Math.round(8 / (1 + Math.max(0, depth) ** 2 / 9)));
+  addRibs(ground, bumps);
+  const rounds = Math.max(
+    2,
+    Math.ceil(style.creep),
+    Math.round(8 / (1 + Math.max(0, depth) ** 2 / 9)),
+  );
   // Slopes are gentler over long distances, which leaves room for finer levels to add theirs.
   const headroom = 1 - 0.15 / (1 + Math.max(0, depth) / 2);
   const floats = () => new Float32Array(heights.length);
@@ -64,17 +70,22 @@ export function roughen(ground: Ground, site: Site): Rates {
     rebound: floats(),
   };
   const cut = 1.8 * amount * share * style.incision / rounds;
-  const creep = 1.4 * weathering * style.creep / rounds;
+  // A style rounds its hills, and does not level them.
+  const creep = 1.4 * weathering * (1 + (style.creep - 1) * unit(depth / 2 - 0.5)) / rounds;
   for (let k = 0; k < heights.length; k++) {
     if (!ground.moves(k)) continue;
     const hard = hardness[k], smooth = smoothnessAt(ground, site, k), height = heights[k];
     const soft = 1.27 - 0.54 * hard, deep = 1 + Math.max(0, -soil[k]);
     // The more sediment there is, the sooner it heals.
     const buried = rock[k] < height, lasting = buried ? 2 - 2 * erosion.sediment : 1;
-    rates.incision[k] = cut * soft * (1 - (1 - 0.6 * gullies) * smooth) * Math.min(1, lasting);
+    rates.incision[k] = cut * soft * (1 - (1 - 2 * style.rills * gullies) * smooth) *
+      Math.min(1, lasting);
     rates.threshold[k] = 0.85 + smooth * smooth;
     rates.creep[k] = Math.min(0.9, creep * soft * deep * (0.6 + 2.4 * smooth * (1 - smooth)));
-    rates.rounding[k] = weathering * 0.3 * (1 - soil[k]);
+    rates.rounding[k] = Math.min(
+      0.9,
+      weathering * 0.3 * (1 - soil[k]) * Math.max(1, style.creep * unit(depth - 2)),
+    );
     const limit = (0.8 + 0.2 * unit(1.3 * hard)) * unit(0.8 + 0.3 * bumps[k] + 0.25 * swell[k]);
     rates.limits[k] = 1 - weathering * (1 - headroom * limit);
     rates.rebound[k] = (0.7 + 0.3 * hard) * unit((top - height) / relief + 0.15);
@@ -84,11 +95,20 @@ export function roughen(ground: Ground, site: Site): Rates {
       (1 - 0.8 * (1 - gullies) * smooth);
     const size = weathering * share * style.roughness * (0.75 + hard / 2) *
       (onSlope + 0.3 * slope * lasting) * step;
+    // A trench in the input is deepened, since a bump could dam it and turn its river aside.
+    const trench = unit(2 * trenchAt(ground, k) / (slope * step) - 0.6);
+    const bump = bumps[k] - trench * (bumps[k] + 3);
     // Near the top, bumps only go down.
-    ground.set(k, height + size * bumps[k] - Math.max(0, size - Math.max(0, top - height)));
+    ground.set(k, height + size * bump - Math.max(0, size - Math.max(0, top - height)));
     rock[k] += heights[k] - height;
   }
   return rates;
+}
+
+/** How far the input lies under the mean of its two neighbours, along the row or the column. */
+function trenchAt({ input, region: { width } }: Ground, k: number): number {
+  const sides = Math.max(input[k - 1] + input[k + 1], input[k - width] + input[k + width]);
+  return sides / 2 - input[k] || 0;
 }
 
 /** Adds the grain that measured ground has. Gives limits for the `slide` that must follow. */

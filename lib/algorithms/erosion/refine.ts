@@ -2,6 +2,7 @@
 // input's own detail at its scale.
 
 import type { Field } from "../../core/field.ts";
+import { blurred } from "./blur.ts";
 import type { Ground } from "./ground.ts";
 import {
   CATMULL_ROM,
@@ -56,7 +57,22 @@ export function inherit(
     heights[k] = Math.max(input[k] + change[k] - own + left, shore);
     const level = Math.min(surface[k], heights[k] + 4 * cover[k]);
     if (level > heights[k]) ground.bury(k, level);
-    else detail[k] = spared * left;
+    detail[k] = spared * left;
+  }
+  return finestOf(detail, ground);
+}
+
+/**
+ * Takes the local mean out of some detail, and all of it where there is sediment. A coarse point has
+ * its lowest cell's height, so on a slope the mean is not 0, and would leave a step at a plain's edge.
+ */
+function finestOf(
+  detail: Float32Array,
+  { rock, heights, region: { width } }: Ground,
+): Float32Array {
+  const mean = blurred(detail.slice(), width, [1, 2]);
+  for (let k = 0; k < detail.length; k++) {
+    detail[k] = rock[k] < heights[k] ? 0 : detail[k] - mean[k];
   }
   return detail;
 }
@@ -68,6 +84,23 @@ function lowestAround(field: Field): Field {
     out[k] = Math.min(data[k], data[k - 1], data[k + 1], data[k - width], data[k + width]);
   }
   return { ...field, data: out };
+}
+
+/** What a level has cut since `start`, beyond the ground around, with most of the coarser wear. */
+export function wearOf(
+  ground: Ground,
+  start: Float32Array,
+  coarser: LevelInputs["coarser"],
+): Float32Array {
+  const { heights, region, grid, step, erosion: { slope } } = ground;
+  const cut = start.map((height, k) => height - heights[k] || 0);
+  const around = blurred(cut.slice(), region.width, [1, 2]);
+  const before = coarser &&
+    interpolated(planeOf(coarser.layers, COARSE.wear), coarser.grid, region, grid, CATMULL_ROM);
+  for (let k = 0; k < cut.length; k++) {
+    cut[k] = ((cut[k] - around[k]) / (slope * step) || 0) + (before ? 0.85 * before[k] : 0);
+  }
+  return cut;
 }
 
 /** What the next level starts from. */

@@ -124,10 +124,10 @@ function lowestNear(ground: Ground, { x, y }: Station, steps: number, shore = fa
 
 /** Sinks each bed into its valley. Level by level, that leaves terraces. */
 function sinkBeds(
-  { erosion: { amount, sediment, slope, floor }, step }: Ground,
+  { erosion: { amount, sediment, slope, floor, style }, step }: Ground,
   stations: Station[],
 ): void {
-  const deepest = 1.3 * amount * (1.5 - sediment) * slope * step;
+  const deepest = 1.3 * style.entrenchment * amount * (1.5 - sediment) * slope * step;
   for (const one of deepest > 0 ? stations : []) {
     // A bed that sank further than the next would hold a pond.
     let { width } = one;

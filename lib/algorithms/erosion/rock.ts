@@ -11,6 +11,9 @@ const BEDS = 256;
 /** The width of a belt of one rock, in spacings of the valleys. */
 const BELT = 1.5;
 
+/** The height of ribs, beside bumps of about 1. */
+const RIB = 2.4;
+
 /** The most steps by which one level wears a face back. */
 const RETREAT = 2;
 
@@ -43,6 +46,25 @@ export function hardnessOf(ground: Ground, given?: Float32Array): Float32Array {
   return hardness;
 }
 
+/**
+ * Adds the grain of steeply tilted rock to some bumps: ribs of a few steps that run along the strike,
+ * and come and go.
+ */
+export function addRibs(ground: Ground, bumps: Float32Array): void {
+  const { heights, rock, step, erosion: { seed, spacing, strata } } = ground,
+    own = hash(seed, Math.round(Math.log2(step) + 0.2));
+  const bends = ground.regional("belts", 8, 4, 0.4), shown = ground.regional("ribs", 5, 2, 0.5);
+  const wobble = ground.local("ribs", 24, 2, 0.5), apart = 2.2 * step;
+  // Ribs would cut across beds that show plainly.
+  const most = unit(2 * (1 - strata));
+  eachAlongDip(ground, (k, metres) => {
+    const place = (metres + 1.2 * spacing * bends[k]) / apart + wobble[k], rib = Math.floor(place);
+    const here = chance(own, rib | 0), next = chance(own, rib + 1 | 0), t = place - rib;
+    const share = most * unit(0.35 + 1.3 * shown[k]) * (rock[k] < heights[k] ? 0.4 : 1);
+    bumps[k] += share * (RIB * (here + (next - here) * t * t * (3 - 2 * t) - 0.5) - 0.4 * bumps[k]);
+  });
+}
+
 /** Tilted and folded beds of hard and soft rock. */
 export class Beds {
   readonly #ground: Ground;
@@ -72,6 +94,8 @@ export class Beds {
     const ground = this.#ground,
       { heights, rock, step, erosion: { seed, bedding, slope, strata } } = ground;
     const slopes = ground.slopes(), offsets = this.#offsets, shown = this.#shown;
+    // Near a `strata` of 1, no bed is too weak to show.
+    const even = 3 * Math.max(0, strata - 0.85);
     for (let k = 0; k < heights.length; k++) {
       if (shown[k] === 0 || !ground.moves(k) || rock[k] < heights[k]) continue;
       const place = heights[k] / bedding + offsets[k], whole = Math.floor(place), t = place - whole;
@@ -80,7 +104,7 @@ export class Beds {
       const rise = slopes[k] * step / bedding, half = Math.min(0.2, Math.max(0.05, 0.6 * rise));
       const below = cliff - half, above = 1 - cliff - half;
       const saw = t < below ? -t / below : t > 1 - above ? (1 - t) / above : (t - cliff) / half;
-      const strength = unit(1.6 * chance(bed, 1) - 0.9 + strata) * shown[k] * unit(1 - rise);
+      const strength = unit(1.6 * chance(bed, 1) - 0.9 + strata + even) * shown[k] * unit(1 - rise);
       const face = slopes[k] / (slopes[k] + 0.3 * slope);
       const moved = share * strength * face * saw * Math.min(below, above) * bedding;
       // A face retreats by a few steps at most, so a tall cliff is the work of several levels.

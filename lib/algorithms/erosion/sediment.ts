@@ -6,6 +6,9 @@ import { LAND } from "./routing.ts";
 /** The slope of sediment in a valley that drains one square spacing, as a share of the usual slope. */
 const LOAD = 0.03;
 
+/** How much steeper than that the smallest streams build their fans. */
+const FAN = 5;
+
 /** The most that one level raises a large river, as a share of the relief. */
 const FILL = 0.45;
 
@@ -35,13 +38,13 @@ export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): F
   const surface = heights.slice(), grades = new Float32Array(heights.length);
   const load = LOAD * sediment * weathering * erosion.style.fans * erosion.slope;
   const fill = raising.rivers ? FILL * sediment * sediment * weathering * erosion.relief : 0;
-  const perValley = (step / spacing) ** 2, stream = Math.max(6, 1 / 64 / perValley);
-  const thickest = load * spacing / 2 + fill;
+  const perValley = (step / spacing) ** 2, stream = Math.max(6, 1 / 200 / perValley);
+  const thickest = load * spacing * 2 + fill;
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n], to = receiver[k], isStream = area[k] >= stream, own = heights[k];
     const valleys = Math.max(stream, area[k]) * perValley, root = Math.sqrt(Math.sqrt(valleys));
     const grade = grades[k] = isStream || to === k
-      ? load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root))
+      ? load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root)) * (1 + FAN / (1 + 6 * valleys))
       : grades[to];
     const below = Math.max(surface[to], sea), rise = grade * distance[k];
     if (
@@ -62,7 +65,7 @@ export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): F
     else if (raising.lakes) surface[k] += LAKE_FILL * sediment * erosion.lakeDepth;
     if (Math.min(surface[k], top) > own) ground.bury(k, Math.min(surface[k], top));
   }
-  for (let pass = 0; raising.rivers && pass < 4; pass++) spread(ground);
+  for (let pass = 0; pass < (raising.rivers ? 4 : 1); pass++) spread(ground);
   return surface;
 }
 

@@ -11,8 +11,12 @@ export interface Style {
   readonly planation: number;
   readonly roughness: number;
   readonly fans: number;
+  /** The same for how deep rivers sink into their floors. */
+  readonly entrenchment: number;
   /** The depth of the levels at which gullies give way to smooth slopes. */
   readonly branching: number;
+  /** The share of their cutting that streams still do on those slopes. */
+  readonly rills: number;
   readonly ice: boolean;
   /** The defaults of these options. `dip` is a share of the usual slope, and `bedding` of the relief. */
   readonly strata: number;
@@ -27,7 +31,9 @@ const FLUVIAL: Style = {
   planation: 1,
   roughness: 1,
   fans: 1,
+  entrenchment: 0.8,
   branching: 4,
+  rills: 0.3,
   ice: false,
   strata: 0.35,
   maxSlope: 45,
@@ -39,11 +45,12 @@ export const STYLES: Readonly<Record<StyleName, Style>> = {
   fluvial: FLUVIAL,
   glacial: {
     ...FLUVIAL,
-    incision: 0.7,
+    incision: 1,
     creep: 0.6,
     planation: 0.3,
     roughness: 0.6,
-    branching: 1.5,
+    branching: 2,
+    rills: 0.12,
     ice: true,
     strata: 0.1,
     maxSlope: 60,
@@ -53,7 +60,8 @@ export const STYLES: Readonly<Record<StyleName, Style>> = {
     incision: 0.55,
     creep: 0.4,
     roughness: 0.5,
-    fans: 2.5,
+    fans: 2,
+    entrenchment: 0.5,
     strata: 0.85,
     maxSlope: 72,
     dip: 0.01,
@@ -61,14 +69,16 @@ export const STYLES: Readonly<Record<StyleName, Style>> = {
   },
   rolling: {
     ...FLUVIAL,
-    incision: 0.8,
+    incision: 1.3,
     creep: 5,
-    planation: 0.7,
+    planation: 0.2,
+    entrenchment: 0.25,
     roughness: 0.6,
     fans: 0.7,
-    branching: 1,
+    branching: 2,
+    rills: 0,
     strata: 0,
-    maxSlope: 25,
+    maxSlope: 35,
   },
 };
 

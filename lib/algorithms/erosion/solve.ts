@@ -6,11 +6,11 @@ import { creep, plane, rebound, slide } from "./hillslopes.ts";
 import { breach, flood, tilt } from "./hollows.ts";
 import { cutTroughs } from "./ice.ts";
 import { Incision } from "./incision.ts";
-import type { Layers } from "./layers.ts";
+import { COARSE, FINAL, type Layers, planeOf } from "./layers.ts";
 import { Outlets } from "./outlets.ts";
 import type { Patch } from "./patch.ts";
 import { addGrain, type Rates, roughen, shareOf, type Site } from "./rates.ts";
-import { coarseLayers, finalLayers, inherit } from "./refine.ts";
+import { coarseLayers, finalLayers, inherit, wearOf } from "./refine.ts";
 import { type Station, stationsOf } from "./rivers.ts";
 import { Beds, hardnessOf } from "./rock.ts";
 import { aggrade } from "./sediment.ts";
@@ -28,10 +28,14 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
   const ground = new Ground(grid, region, data, erosion, patch.whole);
   const detail = coarser ? inherit(ground, coarser, last) : new Float32Array(data.length);
   yield;
-  const work = new Work(patch, ground);
+  const start = ground.heights.slice(), work = new Work(patch, ground);
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
   yield* work.drain();
-  return last ? finalLayers(ground) : coarseLayers(ground, surface || ground.heights, work.outlets);
+  const out = last
+    ? finalLayers(ground)
+    : coarseLayers(ground, surface || ground.heights, work.outlets);
+  planeOf(out, (last ? FINAL : COARSE).wear).data.set(wearOf(ground, start, coarser));
+  return out;
 }
 
 class Work {
@@ -104,6 +108,10 @@ class Work {
     this.outlets?.clear();
     breach(ground, last ? 0 : grade);
     tilt(ground, last ? 0 : grade);
+    // With little sediment or weathering, what was breached is a deep slot.
+    if (last && sediment * weathering < 0.25) {
+      slide(ground, new Float32Array(heights.length).fill(1), 1);
+    }
     yield;
   }
 
@@ -111,7 +119,7 @@ class Work {
     const ground = this.#ground, { sediment, grade, weathering, style } = ground.erosion;
     const isCoarse = ground.depth <= PLANATION;
     yield* this.#route();
-    flood(ground, unit(sediment * (isCoarse ? 1.4 : 0.6)));
+    flood(ground, unit(sediment * (isCoarse ? 1.1 : 0.6)));
     breach(ground, grade);
     if (isCoarse) {
       const most = weathering * shareOf(ground) * style.planation * unit(0.2 + 1.6 * sediment);

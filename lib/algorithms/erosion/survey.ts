@@ -5,8 +5,8 @@ import type { Field } from "../../core/field.ts";
 import { coarsened, type Grid, intersection, type Pair, wholeOf } from "../../core/grid.ts";
 import { halved, ownGridOf, sampled } from "./sampling.ts";
 
-/** A level of up to this many points is eroded in one piece: 1448 × 1448. */
-export const WHOLE_POINTS = 2 ** 21;
+/** A level of up to this many points is eroded in one piece: 1025 × 1025 and a frame, in 128 MiB. */
+const WHOLE_POINTS = 1027 ** 2;
 
 /** The side of a sample of a world that is too large to see whole, in points. */
 const PROBE = 64;
@@ -61,38 +61,82 @@ export async function surveyOf(
 ): Promise<Survey> {
   const own = ownGridOf(input), [finest] = pyramid.values(), seen = finest ? [finest] : [];
   const first = [...pyramid].find(([, { data }]) => data.length <= 160 ** 2)?.[0] ?? COARSEST;
-  for (let n = first;;) {
+  let found = { hills: NaN, slope: 0 }, leads: Pair[] = [];
+  for (let n = first; n >= 0; n--) {
     const level = levelOf(own, n), whole = pyramid.get(n);
-    const fields = whole ? [whole] : await probesOf(input, level, tools);
-    if (!whole) seen.push(...fields);
-    const slope = slopeOf(fields, level.cell), hills = 2 * deviationOf(fields) / slope;
-    const points = hills / Math.sqrt(level.cell[0] * level.cell[1]);
-    if (points >= RESOLVED || n === 0 || slope === 0) return { hills, slope, ...extremesOf(seen) };
-    n = Math.max(0, n - (points < 1.3 ? 2 : 1));
+    const fields = whole ? [whole] : await probesOf(input, level, leads, seen, tools);
+    const slope = slopeOf(fields, level.cell);
+    // Small land may show only on a finer level.
+    if (slope === 0) continue;
+    found = { hills: 2 * deviationOf(fields) / slope, slope };
+    const points = found.hills / Math.sqrt(level.cell[0] * level.cell[1]);
+    if (points >= RESOLVED) break;
+    if (pyramid.has(n - 1)) continue;
+    leads = leadsOf(fields, level.cell);
+    if (points < 1.3 && n > 1) n--;
   }
+  return { ...found, ...extremesOf(seen) };
 }
 
-/** Four windows, well apart and off any axis of symmetry. */
-async function probesOf(input: Input, level: Grid, tools: Tools): Promise<Field[]> {
+/**
+ * Up to four windows that hold slopes. They lie well apart and off any axis of symmetry, or where
+ * that is mostly sea, at the `leads` or in the world's middle. Adds all that it looks at to `seen`.
+ */
+async function probesOf(
+  input: Input,
+  level: Grid,
+  leads: readonly Pair[],
+  seen: Field[],
+  tools: Tools,
+): Promise<Field[]> {
   const { width, height } = level.endless ? { width: 8 * PROBE, height: 8 * PROBE } : level;
-  const fields = [];
-  for (const [u, v] of [[0.2, 0.4], [0.6, 0.2], [0.8, 0.6], [0.4, 0.8]]) {
-    const [x, y] = [u * width, v * height].map((at) => Math.round(at - PROBE / 2));
+  const middles = [
+    ...[[0.2, 0.4], [0.6, 0.2], [0.8, 0.6], [0.4, 0.8]].map(([u, v]) => [u * width, v * height]),
+    ...leads.map(([x, y]) => [x / level.cell[0], y / level.cell[1]]),
+    level.endless ? [0, 0] : [width / 2, height / 2],
+  ];
+  const probes = [];
+  for (const middle of middles) {
+    const [x, y] = middle.map((at) => Math.round(at - PROBE / 2));
     const region = intersection({ x, y, width: PROBE, height: PROBE }, wholeOf(level));
-    fields.push(await sampled(input, level, region, tools));
+    const field = await sampled(input, level, region, tools);
+    seen.push(field);
+    probes.push({ field, share: slopingPoints(field).length / field.data.length });
+    if (probes.filter(({ share }) => share > 0.5).length === 4) break;
   }
-  return fields;
+  return probes.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share).slice(0, 4)
+    .map(({ field }) => field);
 }
 
-/** Level ground, such as the sea, is left out. */
+/** Four places on sloping ground, in metres. */
+function leadsOf(fields: readonly Field[], [cellX, cellY]: Pair): Pair[] {
+  return [0, 1, 2, 3].map((n) => {
+    const field = fields[n % fields.length], points = slopingPoints(field);
+    const k = points[Math.floor((n + 1) / 5 * points.length)];
+    return [(field.x + k % field.width) * cellX, (field.y + Math.floor(k / field.width)) * cellY];
+  });
+}
+
+/** The points that differ from their neighbour to the east or the south. */
+function slopingPoints({ width, data }: Field): number[] {
+  const points = [];
+  for (let k = 0; k < data.length; k++) {
+    const east = (k + 1) % width ? data[k + 1] - data[k] : 0;
+    if (east || data[k + width] - data[k]) points.push(k);
+  }
+  return points;
+}
+
+/** The sea is left out. A plateau's top counts, or the land would seem as steep as its cliffs. */
 function slopeOf(fields: readonly Field[], [cellX, cellY]: Pair): number {
+  const { lowest } = extremesOf(fields);
   let sum = 0, count = 0;
   for (const { width, data } of fields) {
     for (let k = 0; k < data.length; k++) {
       const east = (k + 1) % width ? (data[k + 1] - data[k]) / cellX || 0 : 0;
       const south = k + width < data.length ? (data[k + width] - data[k]) / cellY || 0 : 0;
       const square = east * east + south * south;
-      if (square > 0) sum += square, count++;
+      if (square > 0 || data[k] > lowest) sum += square, count++;
     }
   }
   return count && Math.sqrt(sum / count);
