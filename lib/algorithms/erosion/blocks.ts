@@ -170,7 +170,8 @@ class Blocks {
       // A point costs as much as some ten cells of other work, which is what threads are counted by.
       { x: 0, y: 0, width: 8 * points, height: blocks.length },
       { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
-      { rows: 1, scratch: PATCH_BYTES * points },
+      // A thread erodes several blocks before their garbage is collected.
+      { rows: 1, scratch: 4 * PATCH_BYTES * points },
     );
   }
 

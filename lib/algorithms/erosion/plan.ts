@@ -110,14 +110,14 @@ export function blockSide({ endless }: Grid): number {
 }
 
 /**
- * The room for the blocks of some levels. With fewer than a few for each, a block's coarser ones are
+ * The room for the blocks of some levels. With fewer than ten for each, a block's coarser ones are
  * gone before its neighbour needs them, and the work multiplies with every level.
  */
 function keptBytesOf(levels: readonly Grid[], room: number): number {
   if (levels.length === 0) return 0;
   const block = 4 * Object.keys(COARSE).length * blockSide(levels[0]) ** 2;
   const most = levels[0].endless ? KEPT_IF_ENDLESS : MOST_KEPT;
-  return Math.max(5 * levels.length * block, Math.min(most, Math.floor(room / 4)));
+  return Math.max(10 * levels.length * block, Math.min(most, Math.floor(room / 4)));
 }
 
 /** The numbers of the levels from `top` down that are coarser than a grid. */
