@@ -83,7 +83,7 @@ export async function seamOf(
   const difference = { ...near, data: far.data.map((height, k) => height - near.data[k]) };
   const seam: Seam = {
     ...layout,
-    ...takeBroadPart(difference, layout, tilts),
+    ...takeBroadPart(difference, layout, tilts && !hasSea(near) && !hasSea(far)),
     met: false,
     shifts: [overlap, overlap - repeated],
     joined: new Float32Array(count * depth),
@@ -120,6 +120,15 @@ function metSeam(layout: Layout, near: Lines, far: Lines, skipped: number): Seam
   const shifts = [0, layout.period - layout.cells + skipped] as const;
   const stepSizes = new Float32Array(count);
   return { ...layout, overlap: 1, met: true, shifts, tilt: 0, bands: [], stepSizes, joined };
+}
+
+/** Whether a twentieth of a side is level ground at its lowest height, which a tilt would spoil. */
+function hasSea({ data, depth }: Lines): boolean {
+  const lowest = data.reduce((least, height) => Math.min(least, height), Infinity);
+  const level = data.filter((height, k) =>
+    k % depth && height === lowest && data[k - 1] === lowest
+  );
+  return level.length >= data.length / 20;
 }
 
 /** Takes the broad part out of the difference between two sides, and gives it in bands. */

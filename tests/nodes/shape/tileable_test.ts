@@ -153,3 +153,10 @@ Deno.test("an engine is refused a map whose copies would not join", async () => 
   const bytes = await make({ repeatEdge: true }, { for: "unity", size: 65 });
   assert.deepEqual(bytes.slice(0, 130), bytes.slice(-130));
 });
+
+Deno.test("tileable does not tilt a sea that reaches an edge", async () => {
+  const coast = (i, j) => Math.max(0, i - 120) * (2 + Math.sin(j * Math.PI / 50));
+  const { data } = await build(tileable(mapOf(200, 100, coast)));
+  const middle = data.subarray(200 * 31, 200 * 69);
+  assert.ok(middle.every((height, k) => k % 200 < 65 || k % 200 > 115 || height === 0));
+});
