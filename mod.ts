@@ -79,6 +79,7 @@ export type {
 } from "./lib/engine/node.ts";
 export type { Output };
 export type {
+  Computing,
   Declarations,
   Described,
   FilterContext,
