@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { takesInput, terrainOf } from "../../../../lib/engine/node.ts";
+import { takesInput } from "../../../../lib/engine/node.ts";
 import { camelCase } from "../../../../lib/core/text.ts";
 import * as drumlin from "../../../../mod.ts";
 import { CATALOGUE } from "../../../../nodes/catalogue.ts";
@@ -47,7 +47,7 @@ Deno.test("random graphs, with erode in them, are the same in tiles", async () =
       const input = random() < 0.3 ? blend(made.at(-1), { with: pick(made) }) : made.at(-1);
       const mask = random() < 0.3 ? pick(made) : undefined;
       // Options in metres need heights in metres, which a selector does not give.
-      made.push(terrainOf(node, { ...options, mask }, drumlin.levels(input, { to: [-15, 28] })));
+      made.push(terrainFor(node, { ...options, mask }, drumlin.levels(input, { to: [-15, 28] })));
     }
     const last = pick(withRole("reshaper"));
     // A place is for the graph's start, so a node that needs one gets the heights built.
