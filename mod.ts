@@ -26,6 +26,8 @@ import {
 import { withImports } from "./lib/jobs/imports.ts";
 import { type Output, output as outputOf } from "./lib/jobs/output.ts";
 import type { Declarations, OutputSpec } from "./lib/core/spec.ts";
+import { type ShapeRules, type Shapes, shapes as shapesOption } from "./lib/io/shapes/option.ts";
+import type { Declared } from "./lib/core/options/numbers.ts";
 import { addImports } from "./lib/core/lazy.ts";
 import { CATALOGUE } from "./nodes/catalogue.ts";
 
@@ -36,6 +38,8 @@ export type { JobOptions } from "./lib/engine/run.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export type { PaletteChoice, PaletteName } from "./lib/render/palette/palette.ts";
+export type { Shape, ShapePoint } from "./lib/io/shapes/inline.ts";
+export type { Shapes };
 export { DrumlinError, UsageError } from "./lib/core/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./lib/graph/library.ts";
@@ -106,7 +110,10 @@ export {
   pair,
   seed,
 } from "./lib/core/options/numbers.ts";
-export type { Declared, Limits, PairRules, Presence } from "./lib/core/options/numbers.ts";
+export type { Feature } from "./lib/core/shapes/feature.ts";
+export { type PathDefaults, pathsOf } from "./lib/core/shapes/path.ts";
+export type { Declared, ShapeRules };
+export type { Limits, PairRules, Presence } from "./lib/core/options/numbers.ts";
 export type { Option, Options, Values } from "./lib/core/options/option.ts";
 
 // Vite and webpack know this form, and bundle the file. Other bundlers leave it to the user.
@@ -116,6 +123,14 @@ setPlatform(
 
 // What `build` may need. The rest come with the nodes that read and write, to keep bundles small.
 addImports({ "lib/io/targets/fit.ts": () => import("./lib/io/targets/fit.ts") });
+
+/** Declares shapes, which `prepare` and `write` get as features on their map. */
+export function shapes<const P extends ShapeRules>(
+  summary: string,
+  rules?: P,
+): Declared<Shapes, P> & { readonly kind: "shapes" } {
+  return withImports(shapesOption(summary, rules));
+}
 
 /** Makes an output's function from its declaration. */
 export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D>): Output<O> {

@@ -56,6 +56,7 @@ addImports({
   "lib/io/formats/tiff/lerc.ts": () => import("./lib/io/formats/tiff/lerc.ts"),
   "lib/io/formats/tiff/tiff.ts": () => import("./lib/io/formats/tiff/tiff.ts"),
   "lib/io/formats/world_file.ts": () => import("./lib/io/formats/world_file.ts"),
+  "lib/io/shapes/read.ts": () => import("./lib/io/shapes/read.ts"),
   "lib/io/targets/importer.ts": () => import("./lib/io/targets/importer.ts"),
   "lib/io/formats/outdated.ts": () => import("./lib/io/formats/outdated.ts"),
   "lib/io/formats/web/mercator.ts": () => import("./lib/io/formats/web/mercator.ts"),

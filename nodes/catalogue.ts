@@ -4,6 +4,7 @@ import * as erode from "./erode/mod.ts";
 import * as generate from "./generate/mod.ts";
 import * as grid from "./grid/mod.ts";
 import * as io from "./io/mod.ts";
+import * as level from "./level/mod.ts";
 import * as repair from "./repair/mod.ts";
 import * as select from "./select/mod.ts";
 import * as shape from "./shape/mod.ts";
@@ -16,6 +17,7 @@ export const FAMILIES: ReadonlyMap<string, Catalogue> = new Map([
   ["Smooth", catalogueOf(smooth)],
   ["Erode", catalogueOf(erode)],
   ["Shape", catalogueOf(shape)],
+  ["Lay out", catalogueOf(level)],
   ["Grid", catalogueOf(grid)],
   ["Repair", catalogueOf(repair)],
   ["Select", catalogueOf(select)],

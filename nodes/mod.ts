@@ -1,7 +1,7 @@
 // deno-fmt-ignore-file
 // Made by `deno task docs`.
 
-import type { Source } from "../lib/engine/node.ts";
+import type { Filter, Source } from "../lib/engine/node.ts";
 import { withImports } from "../lib/jobs/imports.ts";
 import type { Output } from "../lib/jobs/output.ts";
 import { read as _read, type ReadOptions } from "./io/read.ts";

@@ -72,12 +72,13 @@ ${[...paths].map((path) => `  "${path}": () => import("./${path}"),`).join("\n")
 `;
 }
 
-/** Sources and outputs are exported through `withImports`, with their own comments and types. */
+/** Nodes that may read or write are exported through `withImports`, with their own comments and types. */
 function nodeExports(): string {
   const folders = new Set(CATALOGUE.values().map(({ url }) => pathOf(url).split("/")[1]));
   const imports = [], exports = [];
-  for (const { name, role, url } of CATALOGUE.values()) {
-    if (role !== "source" && role !== "output") continue;
+  for (const { name, role, url, options: declared } of CATALOGUE.values()) {
+    const takesShapes = Object.values(declared).some(({ kind }) => kind === "shapes");
+    if (role !== "source" && role !== "output" && !takesShapes) continue;
     const [own, path] = [camelCase(name), pathOf(url)];
     const [, comment, type, options] = textOf(path).match(
       String.raw`(/\*\*(?:(?!\*/)[^])*\*/)\nexport const ${own}: (\w+)<(\w+)> =`,
@@ -89,7 +90,7 @@ function nodeExports(): string {
     );
   }
   return `${HEAD}
-import type { Source } from "../lib/engine/node.ts";
+import type { Filter, Source } from "../lib/engine/node.ts";
 import { withImports } from "../lib/jobs/imports.ts";
 import type { Output } from "../lib/jobs/output.ts";
 ${imports.join("\n")}

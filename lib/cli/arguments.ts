@@ -101,6 +101,8 @@ async function readOption(
 async function readValue(reading: ParseState, option: Option, name: string): Promise<unknown> {
   if (option.kind === "file") return readFileName(reading, name);
   const word = reading.words.take()!;
+  // A list of shapes is read as any file of shapes is.
+  if (option.kind === "shapes") return option.parse(word.replace(/^@(?=.)/, ""));
   if (option.kind !== "list" || !/^@./.test(word)) return option.parse(word);
   const { readJson } = await lazy<typeof import("../graph/json.ts")>("lib/graph/json.ts");
   reading.lists.push(word.slice(1));

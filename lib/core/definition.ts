@@ -4,6 +4,7 @@ import type { Files, Host } from "./host.ts";
 import type { Options } from "./options/option.ts";
 import type { Field } from "./field.ts";
 import type { Grid, Pair, Region } from "./grid.ts";
+import type { Terrain } from "./terrain.ts";
 
 /** What is known of a terrain's heights before any is computed. */
 export interface Heights {
@@ -313,7 +314,7 @@ export interface Definition {
   /** The node's work on one band of rows. */
   readonly band?: Kernel<never, unknown>;
   /** Checks options against each other, and fills in the defaults that depend on others. */
-  settle?(options: unknown): unknown;
+  settle?(options: unknown, input?: Terrain): unknown;
   /** Opens a source. */
   open?(context: unknown): Opened | Promise<Opened>;
   /** Gives a reshaper's grid. */

@@ -14,15 +14,19 @@ import type {
 } from "./definition.ts";
 import type { Field } from "./field.ts";
 import type { Grid, Region } from "./grid.ts";
+import type { Feature } from "./shapes/feature.ts";
 import type { Terrain } from "./terrain.ts";
 
 /** A declaration for each field of a node's options interface. */
 export type Declarations<O> = { readonly [K in keyof O]-?: Option };
 
-/** Checked options, with each second input as a `T`. */
+/** Checked options, with each second input as a `T`. Shapes are features, which no kernel gets. */
 export type Seen<D, T> = {
-  [K in keyof D]: Values<D>[K] extends infer V
-    ? V extends Terrain ? T : V extends readonly Terrain[] ? T[] : V
+  [K in keyof D]: Values<D>[K] extends infer V ? V extends undefined ? V
+    : D[K] extends { kind: "shapes" } ? T extends Field ? undefined : readonly Feature[]
+    : V extends Terrain ? T
+    : V extends readonly Terrain[] ? T[]
+    : V
     : never;
 };
 
@@ -215,7 +219,7 @@ export interface CheckContext<D> extends Pick<OutputContext<D>, "file" | "engine
 /** Declares an output, which makes a file and passes its input on. */
 export interface OutputSpec<D> extends Omit<Described<D>, "settle"> {
   /** Checks options against each other and the file's name, and gives dependent defaults. */
-  settle?(options: Values<D> & { file?: string }): Partial<Values<D>> | void;
+  settle?(options: Values<D> & { file?: string }, input: Terrain): Partial<Values<D>> | void;
   /** Set it if `write` saves through `eachPart`, and so can make tiles. */
   tiles?: boolean;
   /**

@@ -49,6 +49,13 @@ export function mapInputs(
   return Object.fromEntries(entries);
 }
 
+/** The shapes that a terrain has been given, by the option's name. */
+export function shapesOf({ node, options }: Terrain): [string, unknown][] {
+  return Object.entries(options).filter(([name, value]) =>
+    node.options[name]?.kind === "shapes" && value !== undefined
+  );
+}
+
 /** Skips outputs, which only pass their input on, and gives the terrain behind them. */
 export function pastOutputs(terrain: Terrain): Terrain {
   while (terrain.node.role === "output") terrain = terrain.input!;

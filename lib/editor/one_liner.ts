@@ -5,7 +5,7 @@ import { isSame } from "../graph/rewrite.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS } from "../core/world.ts";
-import { checkOptions, type Option } from "../core/options/option.ts";
+import { checkOptions, isPath, type Option } from "../core/options/option.ts";
 import { kebabCase } from "../core/text.ts";
 
 /** Some shells take no longer command. Shared nodes can double its length at each step. */
@@ -38,9 +38,9 @@ function wordsOf(graph: Graph, catalogue: Catalogue): string[] {
   const sayValue = (key: string, option: Option, value: unknown) => {
     const flag = `--${kebabCase(key)}`;
     if (option.kind === "flag") return say(value ? flag : `${flag}=false`);
-    if (option.kind !== "file") return say(flag, typedForm(option, value));
-    const path = value as string, mistakable = catalogue.has(path) || /^[-–—[\]]./.test(path);
-    say(...key === "file" ? [] : [flag], mistakable ? `./${path}` : path);
+    if (!isPath(option, value)) return say(flag, typedForm(option, value));
+    const mistakable = catalogue.has(value) || /^[-–—[\]]./.test(value);
+    say(...key === "file" ? [] : [flag], mistakable ? `./${value}` : value);
   };
   const sayStep = ({ node, input, options }: Terrain) => {
     say(node.name);
@@ -111,10 +111,11 @@ function canonicalizer(): (graph: Graph) => unknown {
     const numberOf = (terrain?: Terrain) => terrain && known.get(pastOutputs(terrain));
     for (const terrain of graph.nodes.values()) {
       const { node, input, options } = terrain;
-      const file = typeof options.file === "string" && options.file !== "-" &&
-        resolve(options.file);
-      const named: Record<string, unknown> = { ...mapInputs(options, numberOf), file };
-      const values = Object.keys(node.options).map((key) => named[key]);
+      const named = mapInputs(options, numberOf);
+      const values = Object.entries(node.options).map(([key, option]) => {
+        const value = named[key];
+        return isPath(option, value) && value !== "-" ? resolve(value) : value;
+      });
       const key = JSON.stringify([node.name, numberOf(input), values]);
       if (!numbers.has(key)) numbers.set(key, numbers.size);
       known.set(terrain, numbers.get(key)!);

@@ -57,7 +57,17 @@ export interface NodeDeclaration {
 
 /** An `Option`, without its functions. */
 export interface OptionDeclaration {
-  kind: "number" | "pair" | "choice" | "flag" | "text" | "list" | "file" | "terrain" | "terrains";
+  kind:
+    | "number"
+    | "pair"
+    | "choice"
+    | "flag"
+    | "text"
+    | "list"
+    | "file"
+    | "shapes"
+    | "terrain"
+    | "terrains";
   summary: string;
   allowed: string;
   schema: Record<string, unknown>;

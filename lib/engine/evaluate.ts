@@ -112,6 +112,8 @@ async function compute(
   // A cell is computed again for each strip that it is near, but counted once.
   const fresh = job.reporting && (node.reportsChange || node.report) ? step.seen.add(region) : [];
   const seen = contextOf({ ...step, inputs }, job.world.seed, (input) => fields.get(input)!);
+  // They would be copied to every thread for every strip.
+  for (const name in step.shapes) delete seen.options[name];
   for (const { prepared } of absorbed) {
     seen.prepared = {
       ...seen.prepared,

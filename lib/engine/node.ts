@@ -105,7 +105,7 @@ export function terrainOf(node: Definition, given: unknown, input?: Terrain): Te
     if (takesInput(node) && !(input instanceof Terrain)) {
       throw new UsageError(`the input must be a terrain, got ${quote(input)}`);
     }
-    return new Terrain(node, { ...options, ...node.settle?.(options) as object }, input);
+    return new Terrain(node, { ...options, ...node.settle?.(options, input) as object }, input);
   } catch (error) {
     throw blame(node.name, error);
   }

@@ -2,7 +2,8 @@ import { blame, UsageError } from "../core/errors.ts";
 import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { lazy } from "../core/lazy.ts";
-import { mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
+import type { OpenShapes } from "../core/options/option.ts";
+import { mapInputs, pastOutputs, shapesOf, type Terrain } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
@@ -24,6 +25,8 @@ interface Known {
   /** Its line in the report, whatever grids it is built on. */
   report?: StepReport;
   readonly steps: Map<string, Step>;
+  /** Its shapes, once they have been read, by option name. */
+  shapes?: Record<string, OpenShapes>;
 }
 
 /**
@@ -167,6 +170,13 @@ export class Plan {
       ? this.#push(terrain, inputs.input, inputs)
       : this.#push(terrain, cells, inputs, known);
     step.report.notes.push(...notes.filter((note) => !step.report.notes.includes(note)));
+    for (const [name, value] of shapesOf(terrain)) {
+      step.shapes[name] = await this.#job.work(step.report, async (tools) => {
+        const opened = known.shapes ??= {};
+        opened[name] ??= await terrain.node.options[name].open!(value, tools);
+        return await opened[name](grid, tools.note, step.grid);
+      });
+    }
     return step;
   }
 
@@ -235,6 +245,7 @@ export class Plan {
       fromFile: inputs.input?.fromFile ?? node.role === "source",
       inputs,
       opened: known.opened,
+      shapes: {},
       report: known.report ??= this.#job.addStep(node.name, options.file),
       relativeHeight: this.#job.world.height ?? (inputs.input ?? known.opened)?.relativeHeight ??
         guessHeight(grid),

@@ -10,6 +10,7 @@ import type {
 } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
+import type { Feature } from "../core/shapes/feature.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
 import type { CellSet } from "./cell_set.ts";
 import type { Change } from "./finish.ts";
@@ -32,6 +33,8 @@ export interface Step {
   /** The metres that a relative height of 1 stands for. */
   readonly relativeHeight: number;
   readonly opened?: Opened;
+  /** Its shapes on its grid, by option name. */
+  readonly shapes: Record<string, readonly Feature[]>;
   /** The steps that have yet to read all of it. */
   readonly readers: Set<Step>;
   /** Its heights, if the store had them. */
@@ -101,7 +104,7 @@ export function gridSeenBy({ role, endless }: Definition, grid: Grid): Grid {
 /** What a node sees of its step, with each input as `view` gives it. */
 export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) => T) {
   const { input } = step.inputs;
-  const unmasked = { ...step.terrain.options, mask: undefined };
+  const unmasked = { ...step.terrain.options, ...step.shapes, mask: undefined };
   const options = mapInputs(unmasked, (_, name) => view(step.inputs[name]));
   // Outputs share a seed, so that all pictures of a world get the same random palette.
   const name = step.node.role === "output" ? "output" : step.node.name;

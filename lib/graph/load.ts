@@ -3,7 +3,7 @@ import type { Catalogue, Definition } from "../core/definition.ts";
 import { takesInput, terrainOf } from "../engine/node.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
-import { checkOptions, isPlainObject } from "../core/options/option.ts";
+import { checkOptions, isPath, isPlainObject } from "../core/options/option.ts";
 import { counted, fileLabel, listOf, quote, suggestion } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 import { parseJson, readJson, textOfJson } from "./json.ts";
@@ -88,8 +88,8 @@ export function graphOf(
         const names = others.get(key);
         if (typeof names === "string") return [key, nodes.get(names)];
         if (names) return [key, names.map((name) => nodes.get(name))];
-        const isPath = node.options[key]?.kind === "file" && typeof value === "string";
-        return [key, isPath && folder !== undefined ? fromGraph(value, folder) : value];
+        const moves = folder !== undefined && isPath(node.options[key], value);
+        return [key, moves ? fromGraph(value, folder) : value];
       }),
     );
     const source = input === undefined ? undefined : nodes.get(input);

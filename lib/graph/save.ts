@@ -3,7 +3,7 @@ import type { JobFiles } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
 import { mapInputs } from "../core/terrain.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../core/world.ts";
-import { checkOptions, isPlainObject } from "../core/options/option.ts";
+import { checkOptions, isPath, isPlainObject } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
 import { folderOf, toGraph } from "./paths.ts";
@@ -55,10 +55,10 @@ export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean)
   const names = new Map([...graph.nodes.entries()].map(([name, terrain]) => [terrain, name]));
   const nodes = [...graph.nodes.entries()].map(([name, { node, input, options }]) => {
     const named = mapInputs(options, (terrain) => names.get(terrain));
-    const spelled = Object.entries(node.options).flatMap(([key, { kind }]): [string, unknown][] => {
+    const spelled = Object.entries(node.options).flatMap(([key, option]): [string, unknown][] => {
       const value = named[key];
       if (value === undefined) return [];
-      return [[key, kind === "file" ? toGraph(value as string, folder) : value]];
+      return [[key, isPath(option, value) ? toGraph(value, folder) : value]];
     });
     const link = input && { input: names.get(input) };
     return [name, { type: node.name, ...link, options: Object.fromEntries(spelled) }];

@@ -40,6 +40,7 @@ export function withImports<T>(value: T): T {
     "lib/io/formats/tiff/lerc.ts": () => import("../io/formats/tiff/lerc.ts"),
     "lib/io/formats/tiff/tiff.ts": () => import("../io/formats/tiff/tiff.ts"),
     "lib/io/formats/world_file.ts": () => import("../io/formats/world_file.ts"),
+    "lib/io/shapes/read.ts": () => import("../io/shapes/read.ts"),
     "lib/io/targets/importer.ts": () => import("../io/targets/importer.ts"),
     "lib/io/formats/outdated.ts": () => import("../io/formats/outdated.ts"),
     "lib/io/formats/web/mercator.ts": () => import("../io/formats/web/mercator.ts"),

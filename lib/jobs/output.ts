@@ -46,10 +46,10 @@ export function output<O, D extends Declarations<NoInfer<O>>>(spec: OutputSpec<D
   const definition: Definition = Object.freeze({
     ...toBytes,
     options: { file: file("The file to write, or - for standard output."), ...spec.options },
-    settle(options: { file: string }) {
-      if (!isWebName(options.file)) return toBytes.settle?.(options);
+    settle(options: { file: string }, input: Terrain) {
+      if (!isWebName(options.file)) return toBytes.settle?.(options, input);
       checkWebName(toBytes, options.file);
-      return toBytes.settle?.({ ...options, file: tileNameOf(options.file) });
+      return toBytes.settle?.({ ...options, file: tileNameOf(options.file) }, input);
     },
   });
 

@@ -1,4 +1,7 @@
 import { blame, UsageError } from "../errors.ts";
+import type { Tools } from "../definition.ts";
+import type { Grid } from "../grid.ts";
+import type { Feature } from "../shapes/feature.ts";
 import { kebabCase, listOf, quote, suggestion } from "../text.ts";
 
 /** One option of a node. Checks, flags, help and the JSON Schema all come from it. */
@@ -12,6 +15,7 @@ export interface Option<T = unknown> {
     | "text"
     | "list"
     | "file"
+    | "shapes"
     | "terrain"
     | "terrains";
   /** One sentence on what it does. */
@@ -30,6 +34,31 @@ export interface Option<T = unknown> {
   parse(word: string): unknown;
   /** Gives the value in its one standard form, or undefined if it is not allowed. */
   accept(value: unknown, name: string): T | undefined;
+  /** For shapes: the kinds that the node can use. */
+  readonly takes?: readonly Feature["kind"][];
+  /**
+   * For shapes: reads them, once for a job.
+   *
+   * @internal
+   */
+  open?(value: unknown, tools: Tools): Promise<OpenShapes>;
+}
+
+/**
+ * Puts shapes that have been read on a map. `fitted` is that map as a game engine takes it, which
+ * has the same centre, but may reach further.
+ *
+ * @internal
+ */
+export type OpenShapes = (
+  grid: Grid,
+  note: (text: string) => void,
+  fitted?: Grid,
+) => readonly Feature[] | Promise<readonly Feature[]>;
+
+/** Whether an option's value is the path of a file. */
+export function isPath(option: Option | undefined, value: unknown): value is string {
+  return (option?.kind === "file" || option?.kind === "shapes") && typeof value === "string";
 }
 
 /** Options by their camelCase names. */

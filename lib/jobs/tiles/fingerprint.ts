@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.ts";
 import { type Step, upstreamSteps } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Definition } from "../../core/definition.ts";
-import { mapInputs } from "../../core/terrain.ts";
+import { mapInputs, shapesOf } from "../../core/terrain.ts";
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
@@ -90,13 +90,17 @@ export class Fingerprints {
     if (!this.#trusts(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
       return undefined;
     }
+    const shapeFiles = shapesOf(terrain).filter(([, value]) =>
+      typeof value === "string" || ArrayBuffer.isView(value)
+    ) as [string, string | Uint8Array][];
     const origins = [];
-    for (const one of opened?.origins ?? []) {
+    for (const one of [...opened?.origins ?? [], ...shapeFiles.map(([, file]) => file)]) {
       if (ArrayBuffer.isView(one)) origins.push(digestOf(this.#files, one));
       else origins.push(await this.#digestOfInput(typeof one === "string" ? one : one.path));
     }
     // A file counts by its kind and its content, so a job may name it from anywhere.
     const { file, ...options } = mapInputs(terrain.options, () => true);
+    for (const [name] of shapeFiles) options[name] = true;
     const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
     const kind = typeof file === "string" && extname(file);
     return digestOf(
