@@ -82,3 +82,13 @@ export function fileLabel(file: string | Uint8Array, verb: "read" | "write" = "r
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
+
+/**
+ * Text for an XML element or a quoted attribute. What XML cannot hold at all (most control
+ * characters, half of a surrogate pair) becomes U+FFFD.
+ */
+export function escapeXml(text: string): string {
+  return text
+    .replace(/[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd")
+    .replace(/[&<>"'\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
