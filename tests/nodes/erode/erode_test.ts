@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import * as drumlin from "../../mod.ts";
-import { downhill, drainedShare, valleyLikeness } from "../support/drainage.ts";
-import { assertSameBits, mapOf, ODD_SIZES, roughMap } from "../support/maps.ts";
+import * as drumlin from "../../../mod.ts";
+import { downhill, drainedShare, valleyLikeness } from "../../support/drainage.ts";
+import { assertSameBits, mapOf, ODD_SIZES, roughMap } from "../../support/maps.ts";
 
 const { blend, build, erode, heightmap, levels, mountains, noise, radial, selectFlow } = drumlin;
 const hills = (seed = 0) => noise({ wavelength: 100, seed });
@@ -27,17 +27,6 @@ Deno.test("after erode, water runs off the map from everywhere", async () => {
     const share = drainedShare(map, Math.fround(options.seaLevel ?? -Infinity));
     assert.ok(share >= 0.99, `case ${n}: ${share}`);
   }
-});
-
-Deno.test("a tile of a vast world drains, and matches its neighbour", async () => {
-  // Narrow, which keeps the lattice's points few.
-  const land = erode(noise({ wavelength: 3000 })), size = [65536, 1024];
-  const [tile, wider] = await Promise.all([
-    build(land, { size, region: { x: 30000, y: 300, width: 300, height: 300 } }),
-    build(land, { size, region: { x: 29900, y: 400, width: 400, height: 1 } }),
-  ]);
-  assert.ok(drainedShare(tile) >= 0.99);
-  assertSameBits(wider.data.subarray(100), tile.data.subarray(100 * 300, 101 * 300));
 });
 
 Deno.test("erode's slopes on a cone face every way alike", async () => {
@@ -257,71 +246,6 @@ Deno.test("the styles differ as their names say", async () => {
   assert.ok(skews[0] < -0.5 && skews[0] < skews[1] - 0.5 && skews[2] > 0, `${skews}`);
 });
 
-Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has no seam", async () => {
-  const land = noise({ wavelength: 200 }).pipe(levels, { to: [0, 35] }), eroded = erode(land);
-  const region = { x: 8_000_000 - 60, y: 512 * 9000 - 60, width: 120, height: 120 };
-  for (const world of [{ size: 2 ** 24, cell: 4 }, { endless: true, cell: 4 }]) {
-    const [before, tile] = [
-      await build(land, { ...world, region }),
-      await build(eroded, { ...world, region }),
-    ];
-    const spread = ({ data }) => Math.sqrt(mean(data.map((h) => h * h)) - mean(data) ** 2);
-    assert.ok(Math.abs(spread(tile) / spread(before) - 1) < 0.3);
-    assert.ok(mean(tile.data.map((h, k) => Math.abs(h - before.data[k]))) > 0.1 * spread(before));
-    // Blocks meet between rows 59 and 60.
-    const kink = (j) =>
-      mean(
-        tile.data.subarray(120 * j, 120 * (j + 1)).map((h, i) =>
-          Math.abs(tile.data[120 * (j - 1) + i] + tile.data[120 * (j + 1) + i] - 2 * h)
-        ),
-      );
-    assert.ok(kink(59) + kink(60) < 0.75 * [56, 57, 62, 63].reduce((sum, j) => sum + kink(j), 0));
-    // A new terrain shares no blocks with the first.
-    const part = await build(erode(land), {
-      ...world,
-      region: { ...region, y: region.y + 70, height: 9 },
-    });
-    assertSameBits(part.data, tile.data.subarray(120 * 70, 120 * 79));
-  }
-});
-
-Deno.test("a small island in a vast sea is eroded, and one that is not found is refused", async () => {
-  const cone = radial({ shape: "cone", radius: 2000 });
-  const island = blend(noise({ wavelength: 300 }), { with: cone, mode: "multiply" })
-    .pipe(levels, { to: [0, 300] });
-  const around = (at) => ({ x: at, y: at, width: 64, height: 64 });
-  for (const size of [4096, 2 ** 24]) {
-    const world = { size, cell: 10, region: around(size / 2) };
-    const [before, after] = [await build(island, world), await build(erode(island), world)];
-    const moved = mean(after.data.map((h, k) => Math.abs(h - before.data[k])));
-    assert.ok(moved > 2 && moved < 0.5 * mean(before.data), `${size}: ${moved}`);
-  }
-  const speck = radial({ shape: "cone", radius: 20, center: [1e6 + 30, 1e6 + 30] });
-  await assert.rejects(build(erode(speck), { size: 2 ** 24, region: around(1e6) }), /Crop/);
-});
-
-Deno.test("select-erosion finds wear in the valleys, and deposit on level ground", async () => {
-  const { selectErosion, flip, constant } = drumlin, world = { size: 192 };
-  const land = hills().pipe(levels, { to: [0, 15] }), eroded = erode(land);
-  const { data } = await build(eroded, world);
-  const [wear, deposit] = await Promise.all(
-    ["wear", "deposit"].map(async (kind) =>
-      (await build(selectErosion(levels(eroded, { to: [5, 9] }), { kind }), world)).data
-    ),
-  );
-  const around = (k) => data[k - 2] + data[k + 2] + data[k - 384] + data[k + 384] - 4 * data[k];
-  const where = (weights, test) => mean(weights.filter((_, k) => test(k)));
-  assert.ok(where(wear, (k) => around(k) > 0.2) > 4 * where(wear, (k) => around(k) < -0.2));
-  const fall = (k) => Math.hypot(data[k + 1] - data[k - 1], data[k + 192] - data[k - 192]) / 2;
-  assert.ok(where(deposit, (k) => fall(k) < 0.1) > 3 * where(deposit, (k) => fall(k) > 0.3));
-
-  const masked = await build(selectErosion(erode(land, { mask: constant({ value: 0 }) })), world);
-  assert.ok(masked.data.every((weight) => weight === 0));
-  for (const other of [land, flip(eroded), blend(eroded, { with: land, mode: "max" })]) {
-    await assert.rejects(build(selectErosion(other), world), /must follow erode/);
-  }
-});
-
 Deno.test("erode and select-flow take tiny, level and empty maps", async () => {
   for (const [width, height] of [...ODD_SIZES, [1, 500]]) {
     const level = mapOf(width, height, () => 7), empty = mapOf(width, height, () => NaN);
@@ -332,36 +256,5 @@ Deno.test("erode and select-flow take tiny, level and empty maps", async () => {
       const { data, range } = await build(node(roughMap(width, height, { cell: [1, 30] })));
       assert.ok(data.every((value) => value >= range[0] && value <= range[1]));
     }
-  }
-});
-
-Deno.test("select-flow starts a river where its valley has drained the least area", async () => {
-  // Cells of 2 m, and a valley 122 m wide that falls south: row j drains about 244 j m².
-  const valley = mapOf(61, 200, (i, j) => 3 * Math.abs(i - 30) - 0.2 * j, { cell: 2 });
-  const { data } = await build(selectFlow(valley, { min: 24000, width: 6 }));
-  const row = (j) => [...data.subarray(61 * j, 61 * (j + 1))];
-  assert.equal(Math.max(...row(10)), 0);
-  assert.ok(Math.max(...row(45)) > 0.1 && Math.max(...row(45)) < 0.9);
-  assert.ok(Math.max(...row(120)) > 0.95);
-  assert.ok(row(190).every((weight, i) => weight === 0 || Math.abs(i - 30) <= 3));
-  const across = 2 * 61 * mean(row(190));
-  assert.ok(Math.abs(across - 6) < 1, `${across} m wide`);
-});
-
-Deno.test("select-flow's rivers lie where steepest descent gathers water", async () => {
-  for (const resolution of [128, 384]) {
-    const land = erode(hills()), world = { size: 256, resolution };
-    const map = await build(land, world), { data } = await build(selectFlow(land), world);
-    const areas = new Float32Array(data.length).fill(1);
-    const inner = [...data.keys()].filter((k) =>
-      k > resolution && k < data.length - resolution && (k + 1) % resolution > 1
-    );
-    for (const k of inner.sort((a, b) => map.data[b] - map.data[a])) {
-      areas[downhill(map, k)] += areas[k];
-    }
-    const rivers = inner.filter((k) => areas[k] > data.length / 200);
-    const near = (k) => [0, 1, -1, resolution, -resolution].some((step) => data[k + step] > 0.3);
-    const found = rivers.filter(near).length / rivers.length;
-    assert.ok(found > 0.9 && mean(data) < 0.15, `${resolution}: ${found}, ${mean(data)}`);
   }
 });

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { blend, build, erode, levels, noise, radial } from "../../../mod.ts";
+import { drainedShare } from "../../support/drainage.ts";
+import { assertSameBits } from "../../support/maps.ts";
+
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+Deno.test("a tile of a vast world drains, and matches its neighbour", async () => {
+  // Narrow, which keeps the lattice's points few.
+  const land = erode(noise({ wavelength: 3000 })), size = [65536, 1024];
+  const [tile, wider] = await Promise.all([
+    build(land, { size, region: { x: 30000, y: 300, width: 300, height: 300 } }),
+    build(land, { size, region: { x: 29900, y: 400, width: 400, height: 1 } }),
+  ]);
+  assert.ok(drainedShare(tile) >= 0.99);
+  assertSameBits(wider.data.subarray(100), tile.data.subarray(100 * 300, 101 * 300));
+});
+
+Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has no seam", async () => {
+  const land = noise({ wavelength: 200 }).pipe(levels, { to: [0, 35] }), eroded = erode(land);
+  const region = { x: 8_000_000 - 60, y: 512 * 9000 - 60, width: 120, height: 120 };
+  for (const world of [{ size: 2 ** 24, cell: 4 }, { endless: true, cell: 4 }]) {
+    const [before, tile] = [
+      await build(land, { ...world, region }),
+      await build(eroded, { ...world, region }),
+    ];
+    const spread = ({ data }) => Math.sqrt(mean(data.map((h) => h * h)) - mean(data) ** 2);
+    assert.ok(Math.abs(spread(tile) / spread(before) - 1) < 0.3);
+    assert.ok(mean(tile.data.map((h, k) => Math.abs(h - before.data[k]))) > 0.1 * spread(before));
+    // Blocks meet between rows 59 and 60.
+    const kink = (j) =>
+      mean(
+        tile.data.subarray(120 * j, 120 * (j + 1)).map((h, i) =>
+          Math.abs(tile.data[120 * (j - 1) + i] + tile.data[120 * (j + 1) + i] - 2 * h)
+        ),
+      );
+    assert.ok(kink(59) + kink(60) < 0.75 * [56, 57, 62, 63].reduce((sum, j) => sum + kink(j), 0));
+    // A new terrain shares no blocks with the first.
+    const part = await build(erode(land), {
+      ...world,
+      region: { ...region, y: region.y + 70, height: 9 },
+    });
+    assertSameBits(part.data, tile.data.subarray(120 * 70, 120 * 79));
+  }
+});
+
+Deno.test("a small island in a vast sea is eroded, and one that is not found is refused", async () => {
+  const cone = radial({ shape: "cone", radius: 2000 });
+  const island = blend(noise({ wavelength: 300 }), { with: cone, mode: "multiply" })
+    .pipe(levels, { to: [0, 300] });
+  const around = (at) => ({ x: at, y: at, width: 64, height: 64 });
+  for (const size of [4096, 2 ** 24]) {
+    const world = { size, cell: 10, region: around(size / 2) };
+    const [before, after] = [await build(island, world), await build(erode(island), world)];
+    const moved = mean(after.data.map((h, k) => Math.abs(h - before.data[k])));
+    assert.ok(moved > 2 && moved < 0.5 * mean(before.data), `${size}: ${moved}`);
+  }
+  const speck = radial({ shape: "cone", radius: 20, center: [1e6 + 30, 1e6 + 30] });
+  await assert.rejects(build(erode(speck), { size: 2 ** 24, region: around(1e6) }), /Crop/);
+});
