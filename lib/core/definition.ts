@@ -55,6 +55,13 @@ export interface Input extends Heights {
    * A tag's value on the step that makes it or, if `inherited`, on the nearest that it comes from.
    */
   tag<T>(tag: Tag<T>, how?: { inherited: boolean }): T | undefined;
+  /**
+   * A tag's values on the step that makes it and on those before, the earliest first. Steps before
+   * a reshaper lie on other ground, and give undefined.
+   *
+   * @internal
+   */
+  history<T>(tag: Tag<T>): (T | undefined)[];
   /** The metres that a height of 1 stands for. The report tells the user if this is a guess. */
   metresPerUnit(): number;
   /** True if the heights are relative, and the world does not say how tall they are. */

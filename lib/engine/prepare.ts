@@ -55,6 +55,7 @@ export function inputOf(
     ownCell: step.ownCell,
     fromFile: step.fromFile,
     tag: (tag, how) => findTag(step, tag, how?.inherited),
+    history: (tag) => historyOf(step, tag),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
     heightGuessed: step.heights?.relative === true && job.world.height === undefined,
     get extendsSouth() {
@@ -115,6 +116,17 @@ function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefi
     const value = step.prepared?.tags?.[name];
     if (value !== undefined) return value as T;
   }
+}
+
+function historyOf<T>(last: Step, tag: Tag<T>): (T | undefined)[] {
+  const values: (T | undefined)[] = [];
+  let moved = false;
+  for (let step: Step | undefined = last; step; step = step.inputs.input) {
+    const value = findTag(step, tag);
+    if (value !== undefined) values.unshift(moved ? undefined : value);
+    moved ||= step.node.role === "reshaper";
+  }
+  return values;
 }
 
 /**

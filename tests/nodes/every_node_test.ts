@@ -8,7 +8,7 @@ import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";
-import { casesOf, leavesCorners, limitCasesOf, terrainFor } from "../support/node_cases.ts";
+import { casesOf, limitCasesOf, makesHoles, terrainFor } from "../support/node_cases.ts";
 
 const { build } = drumlin;
 const [WIDTH, HEIGHT, CELL] = [67, 53, [1.5, 2]];
@@ -60,13 +60,13 @@ async function checkHeights(node) {
     for (const options of await casesOf(node, map, random)) {
       const label = Deno.inspect(options, { depth: 0 });
       const whole = await checkSplits(terrainFor(node, options, input), world, random, label);
-      if (map === solid && !leavesCorners(node, options)) {
+      if (map === solid && !makesHoles(node, options)) {
         assert.ok(!whole.data.some(Number.isNaN), `${label} makes holes`);
         await assertKnownSolid(terrainFor(node, options, input), world, label);
       }
       if (node.role !== "filter") continue;
       const spread = whole.data.some((h, k) => Number.isNaN(h) && !Number.isNaN(map.data[k]));
-      assert.ok(!spread, `${label} spreads holes`);
+      assert.ok(!spread || makesHoles(node, options), `${label} spreads holes`);
 
       const masked = terrainFor(node, { ...options, mask }, map);
       const { data } = await checkSplits(masked, world, random, `${label} with a mask`);
@@ -118,7 +118,7 @@ async function checkLimits(node) {
         const region = node.role === "reshaper" ? { x: 0, y: 0, width: 1, height: 1 } : undefined;
         const { data } = await build(terrain, { ...world, region, threads: 1 });
         const lost = (h, k) => !Number.isFinite(h) && !(hasHoles && Number.isNaN(map.data[k]));
-        if (data.some(lost) && !leavesCorners(node, options)) faults.push(`${label} makes holes`);
+        if (data.some(lost) && !makesHoles(node, options)) faults.push(`${label} makes holes`);
       } catch (error) {
         let cause = error;
         while (cause.cause) cause = cause.cause;

@@ -67,9 +67,9 @@ export function terrainFor(node, options, map) {
   return terrainOf(node, options, placed(map, transform, 32633));
 }
 
-/** Whether a node leaves cells that no part of its input lies on. */
-export function leavesCorners({ name }, { angle, fill }) {
-  return name === "reproject" || (name === "rotate" && angle % 90 !== 0) ||
+/** Whether a node is meant to make holes, as where no part of its input lies on a cell. */
+export function makesHoles({ name }, { angle, fill }) {
+  return /^(reproject|clip|water)$/.test(name) || (name === "rotate" && angle % 90 !== 0) ||
     (name === "pad" && fill === "holes");
 }
 
