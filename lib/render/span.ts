@@ -1,5 +1,6 @@
+import { waterLevelOf, waterRow } from "../algorithms/water_level.ts";
 import type { Input } from "../core/definition.ts";
-import { indexOf } from "../core/field.ts";
+import { indexOf, rowOf } from "../core/field.ts";
 import type { Pair } from "../core/grid.ts";
 import { scanProxyOf } from "./overview.ts";
 
@@ -20,6 +21,44 @@ export function usualSpan(input: Input, floor = -Infinity): Promise<Pair> {
   });
 }
 
+/** What an output has been told of water. */
+export interface WaterInputs {
+  water?: Input;
+  seaLevel?: number;
+}
+
+/** As `usualSpan`, of the ground that is dry. */
+export async function drySpan(input: Input, { water, seaLevel }: WaterInputs): Promise<Pair> {
+  if (!water) return usualSpan(input, seaLevel === undefined ? seaLevel : Math.fround(seaLevel));
+  // A finding belongs to one terrain, so its name has to tell this ground from any other.
+  const ground = await input.once("digest", async () => (await scanProxyOf(input)).statistics());
+  return water.once(
+    `dry span of ${Object.values(ground)} over ${seaLevel}`,
+    () => findDrySpan(input, water, seaLevel),
+  );
+}
+
+async function findDrySpan(whole: Input, wholeWater: Input, seaLevel?: number): Promise<Pair> {
+  const input = await scanProxyOf(whole), water = await scanProxyOf(wholeWater);
+  const level = waterLevelOf(input, { water, seaLevel })!, { width, height } = input.grid;
+  const step = Math.max(1, Math.floor(width * height / SAMPLES / 4));
+  const levels = new Float32Array(width), samples: number[] = [];
+  let min = Infinity, max = -Infinity;
+  for await (const { rows, field, others } of input.strips({ beside: [water] })) {
+    for (let y = rows.y; y < rows.y + rows.height; y++) {
+      const heights = rowOf(field, y, rows), first = firstSample(y, step);
+      waterRow(levels, field, others[0], level, y, rows);
+      for (let x = 0; x < width; x++) {
+        if (!Number.isNaN(levels[x]) || Number.isNaN(heights[x])) continue;
+        min = Math.min(min, heights[x]);
+        max = Math.max(max, heights[x]);
+        if (x % step === first) samples.push(heights[x]);
+      }
+    }
+  }
+  return min <= max ? trimmed(samples, min, max) : await usualSpan(whole);
+}
+
 async function findSpan(input: Input, floor: number): Promise<Pair> {
   const { min: lowest, max, holes } = await input.statistics();
   const min = Math.min(Math.max(lowest, floor), max);
@@ -29,12 +68,20 @@ async function findSpan(input: Input, floor: number): Promise<Pair> {
   for await (const { rows, field } of input.strips()) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       const { data } = field, start = indexOf(field, 0, y);
-      // Each row starts at a place of its own, so that the samples do not fall in columns.
-      for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {
+      for (let x = firstSample(y, step); x < width; x += step) {
         if (data[start + x] > floor) samples.push(data[start + x]);
       }
     }
   }
+  return trimmed(samples, min, max);
+}
+
+/** Each row starts at a place of its own, so that the samples do not fall in columns. */
+function firstSample(y: number, step: number): number {
+  return Math.floor(y * Math.SQRT1_2 % 1 * step);
+}
+
+function trimmed(samples: number[], min: number, max: number): Pair {
   const sorted = Float32Array.from(samples).sort();
   const cut = Math.floor(TRIMMED * sorted.length);
   const low = sorted[cut], high = sorted[sorted.length - 1 - cut];

@@ -1,14 +1,21 @@
 import { sharedBuffer } from "../core/portable.ts";
 import { hotLoop } from "../core/hot_loop.ts";
-import { copyRegion, type Field } from "../core/field.ts";
+import { copyRegion, type Field, rowOf } from "../core/field.ts";
 import type { Grid, Pair, Region } from "../core/grid.ts";
+import { waterRow } from "../algorithms/water_level.ts";
+import type { Flood } from "./shore.ts";
 
-/** A copy of what light falls on in a region: the ground, or the sea where that is higher. */
-export function surfaceOf(field: Field, region: Region, seaLevel = -Infinity): Field {
+/** A copy of what light falls on in a region: the ground, or water where that is higher. */
+export function surfaceOf(field: Field, region: Region, flood?: Flood): Field {
   const surface = { ...region, data: new Float32Array(region.width * region.height) };
   copyRegion(surface, field);
-  const { data } = surface;
-  for (let k = 0; k < data.length; k++) if (data[k] < seaLevel) data[k] = seaLevel;
+  if (!flood) return surface;
+  const levels = new Float32Array(region.width);
+  for (let y = region.y; y < region.y + region.height; y++) {
+    const row = rowOf(surface, y);
+    waterRow(levels, field, flood.surface, flood, y, region);
+    for (let i = 0; i < row.length; i++) if (levels[i] > row[i]) row[i] = levels[i];
+  }
   return surface;
 }
 

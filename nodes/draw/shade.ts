@@ -3,11 +3,15 @@ import { mayShowHoles, scanProxyOf } from "../../lib/render/overview.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { colourTable } from "../../lib/render/palette/ramp.ts";
 import type { ShadedRelief, Tint } from "./shade/relief.ts";
-import { WATER } from "./shade/sea.ts";
+import { WATER } from "../../lib/render/water.ts";
+import {
+  WATER_OPTIONS,
+  waterLevelOf,
+  type WaterOptions,
+} from "../../lib/algorithms/water_level.ts";
 import type { AmbientOcclusion } from "./shade/occlusion.ts";
-import { usualSpan } from "../../lib/render/span.ts";
+import { drySpan, usualSpan } from "../../lib/render/span.ts";
 import type { Input, Tools } from "../../lib/core/definition.ts";
-import { MAX_HEIGHT } from "../../lib/core/field.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { flag } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
@@ -16,7 +20,7 @@ import { checkPlace } from "../../lib/io/formats/picture/place.ts";
 import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode shade}. */
-export interface ShadeOptions {
+export interface ShadeOptions extends WaterOptions {
   /** Colours from the lowest height to the highest; grey is a plain hillshade. */
   palette?: PaletteChoice | "grey";
   /** Where the sun is, clockwise from north: 0 is the top of the map, 90 its right. */
@@ -29,8 +33,6 @@ export interface ShadeOptions {
   shadows?: boolean;
   /** Darkens ground by how much of the sky is hidden from it. */
   occlusion?: boolean;
-  /** Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights. */
-  seaLevel?: number;
   /** Gives a PNG a pixel for each cell, even if cells are not square. */
   keepGrid?: boolean;
 }
@@ -77,10 +79,7 @@ export const shade: Output<ShadeOptions> = output({
     ),
     shadows: flag("Casts soft shadows, which are longer at a lower altitude."),
     occlusion: flag("Darkens ground by how much of the sky is hidden from it."),
-    seaLevel: number(
-      "Draws water up to this height, in the input's unit: metres, or 0..1 for relative heights.",
-      { min: -MAX_HEIGHT, max: MAX_HEIGHT },
-    ),
+    ...WATER_OPTIONS,
     keepGrid: flag("Gives a PNG a pixel for each cell, even if cells are not square."),
   },
   tiles: true,
@@ -94,21 +93,19 @@ export const shade: Output<ShadeOptions> = output({
     );
     const { drawingRelief } = await import("./shade/relief.ts");
     const { pictureSaver } = await import("../../lib/io/formats/picture/save.ts");
-    const { palette, azimuth, altitude, exaggeration, seaLevel } = options;
+    const { palette, azimuth, altitude, exaggeration, seaLevel, water } = options;
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
     const whole = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
-    const { tint, sea } = seaLevel === undefined
+    const level = water && { ...waterLevelOf(input, options)!, metres: input.metresPerUnit() };
+    const { tint, sea } = level
+      ? { tint: whole && { ...whole, span: await drySpan(input, options) }, sea: undefined }
+      : seaLevel === undefined
       ? { tint: whole, sea: undefined }
-      : await flood(input, Math.fround(seaLevel), tools, whole);
+      : await seaAlone(input, Math.fround(seaLevel), tools, whole);
     const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, whole));
     const lighting = { sun: sunAt(azimuth, altitude), ...await groundScaleOf(input.grid, metres) };
     const channels = !tint ? 1 : await mayShowHoles(input) ? 4 : 3;
-    const around = await distantOcclusionOf(
-      input,
-      lighting,
-      { ...options, seaLevel: sea?.level },
-      tools,
-    );
+    const around = await distantOcclusionOf(input, lighting, options, tools);
     const held = tools.hold(
       bytesOfDistantOcclusion(around),
       "it keeps an overview for far shadows",
@@ -119,12 +116,14 @@ export const shade: Output<ShadeOptions> = output({
         transparent: input.holes,
         viewed: !options.keepGrid,
         reach: Math.max(1, around.reach),
+        beside: water && [water],
       }, tools);
       let ambient: AmbientOcclusion | undefined;
       await tools.eachPart((part) =>
-        save(part, async ({ rows, field }, layout, split) => {
-          ambient = await ambientOcclusionOf(rows, field, around, tools, ambient);
-          const relief = { field, layout, lighting, tint, sea, ambient };
+        save(part, async (strip, layout, split) => {
+          const { rows, field, others } = strip, flood = level && { ...level, surface: others[0] };
+          ambient = await ambientOcclusionOf(rows, strip, around, tools, ambient);
+          const relief = { field, layout, lighting, tint, sea, flood, ambient };
           return await tools.parallel(drawingRelief, rows, relief, split);
         })
       );
@@ -135,7 +134,7 @@ export const shade: Output<ShadeOptions> = output({
 });
 
 /** Splits the heights at the shore: the land's colours run up from it, and the water's down. */
-async function flood(
+async function seaAlone(
   input: Input,
   level: number,
   { note }: Tools,

@@ -2,7 +2,7 @@ import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { discardAll } from "../../../lib/engine/buffers.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import type { Input, Tools } from "../../../lib/core/definition.ts";
+import type { Input, Strip, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field, holesIn, rowOf } from "../../../lib/core/field.ts";
 import {
   between,
@@ -14,6 +14,8 @@ import {
 } from "../../../lib/core/grid.ts";
 import { coarserSizes } from "../../../lib/core/place/cell_sizes.ts";
 import type { GroundScale, Lighting } from "../../../lib/render/hillshade.ts";
+import { type WaterLevel, waterLevelOf } from "../../../lib/algorithms/water_level.ts";
+import type { WaterInputs } from "../../../lib/render/span.ts";
 import { COMPASS, raiseHorizons } from "./horizons.ts";
 import { overviewOf } from "../../../lib/render/overview.ts";
 import { castShadows, hideRow, type Ray, rayOf, raysOf, type Shadow } from "./shadows.ts";
@@ -24,7 +26,8 @@ import { enlargeRow, sharedField, soften, surfaceOf } from "../../../lib/render/
 export interface DistantOcclusion {
   grid: Grid;
   lighting: Lighting;
-  seaLevel?: number;
+  /** The water that light falls on. */
+  level?: WaterLevel;
   /** How many cells around a region `ambientOcclusionOf` reads. */
   reach: number;
   /** The way to the sun from the grid's `cell`, and the overview's shadows `NEAR_STEPS` along it. */
@@ -54,15 +57,17 @@ const NEAR_HORIZON = 32;
 export async function distantOcclusionOf(
   input: Input,
   lighting: Lighting,
-  { shadows, occlusion, seaLevel }: { shadows: boolean; occlusion: boolean; seaLevel?: number },
+  { shadows, occlusion, ...wet }: { shadows: boolean; occlusion: boolean } & WaterInputs,
   tools: Pick<Tools, "parallel">,
 ): Promise<DistantOcclusion> {
   const { grid } = input, { slopes, varying, sun } = lighting;
-  const found: DistantOcclusion = { grid, lighting, seaLevel, reach: 0 };
+  const level = waterLevelOf(input, wet);
+  const found: DistantOcclusion = { grid, lighting, level, reach: 0 };
   // Ground that is drawn level hides nothing.
   if (!(shadows || occlusion) || slopes[0] === 0) return found;
   const heights = await overviewOf(input, tools);
-  const surface = surfaceOf(heights, heights, seaLevel);
+  const water = wet.water && await overviewOf(wet.water, tools);
+  const surface = surfaceOf(heights, heights, level && { ...level, surface: water });
   const { width, height } = surface, side = Math.max(width, height);
   const coarse: GroundScale = {
     slopes: [slopes[0] * width / grid.width, slopes[1] * height / grid.height],
@@ -110,12 +115,12 @@ function shared(field: Field, scale: number, shift: number): Field {
 }
 
 /**
- * The ambient occlusion of any region, from a field that covers it and `distant.reach` around it.
- * It may reuse the memory of a `spent` one.
+ * The ambient occlusion of any region, from fields that cover it and `distant.reach` around it:
+ * the ground, and then any water. It may reuse the memory of a `spent` one.
  */
 export async function ambientOcclusionOf(
   region: Region,
-  field: Field,
+  { field, others: [water] }: Pick<Strip, "field" | "others">,
   around: DistantOcclusion,
   { parallel }: Pick<Tools, "parallel">,
   spent: AmbientOcclusion = {},
@@ -123,7 +128,7 @@ export async function ambientOcclusionOf(
   if (!around.shadows && !around.horizons) return {};
   const sun = around.shadows && cleared(region, spent.sun);
   const sky = around.horizons && cleared(region, spent.sky);
-  await parallel(occluding, region, { sun, sky, field, around }, {
+  await parallel(occluding, region, { sun, sky, field, water, around }, {
     reach: around.reach,
     slow: true,
     scratch: around.lighting.varying ? 2 * TILE_BYTES : TILE_BYTES,
@@ -139,28 +144,33 @@ function cleared(region: Region, spent?: Field): Field {
 
 /** Fills a band of the ambient occlusion. */
 export const occluding: Kernel<
-  AmbientOcclusion & { field: Field; around: DistantOcclusion },
+  AmbientOcclusion & { field: Field; water?: Field; around: DistantOcclusion },
   void
 > = kernel(
   import.meta.url,
-  (band, { sun, sky, field, around }) => {
+  (band, { sun, sky, field, water, around }) => {
+    const flood = around.level && { ...around.level, surface: water };
+    const surfaceIn = (region: Region) => surfaceOf(field, region, flood);
     for (const tile of squaresOf(band, TILE)) {
       checkCancelled();
       if (holesIn(field, tile) === tile.width * tile.height) continue;
-      if (sun) hideSun(sun, tile, field, around);
-      if (sky) hideSky(sky, tile, field, around);
+      if (sun) hideSun(sun, tile, surfaceIn, around);
+      if (sky) hideSky(sky, tile, surfaceIn, around);
     }
   },
 );
 
-function hideSun(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
-  const { grid, seaLevel, lighting } = around, { ray: usual, far } = around.shadows!;
+/** Gives a copy of what light falls on. */
+type SurfaceIn = (region: Region) => Field;
+
+function hideSun(out: Field, tile: Region, surfaceIn: SurfaceIn, around: DistantOcclusion): void {
+  const { grid, lighting } = around, { ray: usual, far } = around.shadows!;
   const wider = grow(tile, [1, 1], grid);
   const hidden = { ...wider, data: new Float32Array(wider.width * wider.height) };
   const raysIn = (region: Region) => raysOf(spansOf(region, lighting, grid.width), lighting.sun);
   const within = grow(wider, [NEAR_STEPS + STRAY, NEAR_STEPS + STRAY], grid);
   const sunward = sweptAlong(wider, lighting.varying ? raysIn(within).flat() : [usual]);
-  const surface = surfaceOf(field, grow(sunward, [STRAY, STRAY], grid), seaLevel);
+  const surface = surfaceIn(grow(sunward, [STRAY, STRAY], grid));
   const near = castShadows(surface, raysIn(surface), DOUBLINGS);
   const farRows = [0, 1].map(() => new Float32Array(wider.width));
   for (const [j, rays] of raysIn(wider).entries()) {
@@ -193,9 +203,9 @@ function sweptAlong({ x, y, width, height }: Region, rays: Ray[]): Region {
   return between(x - most(0, -1), y - most(1, -1), x + width + most(0, 1), y + height + most(1, 1));
 }
 
-function hideSky(out: Field, tile: Region, field: Field, around: DistantOcclusion): void {
-  const { grid, seaLevel, lighting } = around, reach = 2 * NEAR_HORIZON;
-  const surface = surfaceOf(field, grow(tile, [reach, reach], grid), seaLevel);
+function hideSky(out: Field, tile: Region, surfaceIn: SurfaceIn, around: DistantOcclusion): void {
+  const { grid, lighting } = around, reach = 2 * NEAR_HORIZON;
+  const surface = surfaceIn(grow(tile, [reach, reach], grid));
   const near = COMPASS.map(() => ({ ...tile, data: new Float32Array(tile.width * tile.height) }));
   raiseHorizons(near, surface, spansOf(tile, lighting, grid.width), [1, NEAR_HORIZON]);
   const far = new Float32Array(tile.width);

@@ -9,6 +9,8 @@ import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
+import { type Flood, shoresOf, wetShare } from "../../../lib/render/shore.ts";
+import { waterColour, waterOver } from "../../../lib/render/water.ts";
 import { wetRow } from "./sea.ts";
 import type { AmbientOcclusion } from "./occlusion.ts";
 
@@ -27,8 +29,10 @@ export interface ShadedRelief {
   layout: PictureLayout;
   lighting: Lighting;
   tint?: Tint;
-  /** The water's level, and its colours if the land has any. */
+  /** A sea alone: its level, and its colours down to the map's lowest if the land has any. */
   sea?: { level: number; tint?: Tint };
+  /** In place of `sea`, any water, with the metres in a height of 1. */
+  flood?: Flood & { metres: number };
   ambient?: AmbientOcclusion;
 }
 
@@ -52,20 +56,31 @@ export const drawingRelief: Kernel<ShadedRelief, PicturePiece> = withZlib(kernel
 
 /** The pixels of any region of a relief picture, row by row. */
 export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
-  const { field, layout, lighting, tint, sea, ambient: { sun, sky } = {} } = relief;
+  const { field, layout, lighting, tint, sea, flood, ambient: { sun, sky } = {} } = relief;
   const stride = layout.channels * region.width;
   const samples = new Uint8Array(stride * region.height);
   const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));
+  const [land, water] = [0, 1].map(() => new Float32Array(tint ? 3 * region.width : 0));
+  const shores = flood && shoresOf(region, field, flood);
   for (let j = 0, y = region.y; j < region.height; j++, y++) {
     const pixels = samples.subarray(j * stride, (j + 1) * stride);
     lightRow(light, field, y, lighting, region.x);
     if (sea) wetRow(wet, field, region.x, y, sea.level);
+    if (shores) rowOf(shores.inset, y).forEach((inset, i) => wet[i] = wetShare(inset));
     const shadow = sun ? rowOf(sun, y, region) : none, hidden = sky ? rowOf(sky, y, region) : none;
     const row = { light, wet, shadow, hidden };
-    if (tint) tintRow(pixels, row, rowOf(field, y, region), tint, sea?.tint, lighting.sun[2]);
-    else greyRow(pixels, row, lighting.sun[2]);
+    if (!tint) {
+      greyRow(pixels, row, lighting.sun[2]);
+      continue;
+    }
+    const heights = rowOf(field, y, region);
+    tintRow(land, heights, tint);
+    if (sea?.tint) tintRow(water, heights, sea.tint);
+    if (shores) depthRow(water, wet, heights, rowOf(shores.level, y), flood.metres);
+    colourRow(pixels, row, land, water, lighting.sun[2]);
   }
-  discard(light, wet, none);
+  discard(light, wet, none, land, water);
+  if (shores) discard(shores.inset.data, shores.level.data);
   return samples;
 }
 
@@ -79,19 +94,16 @@ function greyRow(pixels: Uint8Array, { light, wet, shadow, hidden }: Row, level:
 }
 
 /** Level ground, whose light is `level`, shows nearly its own colour. Shade is cool, sun warm. */
-function tintRow(
+function colourRow(
   pixels: Uint8Array,
   { light, wet, shadow, hidden }: Row,
-  heights: Float32Array,
-  land: Tint,
-  water: Tint | undefined,
+  land: Float32Array,
+  water: Float32Array,
   level: number,
 ): void {
   const channels = pixels.length / light.length;
-  const { table } = land, low = land.span[0], last = table.length / 3 - 1, perHeight = rateOf(land);
   for (let i = 0, at = 0; i < light.length; i++, at += channels) {
     if (Number.isNaN(light[i])) continue;
-    const k = entryAt((heights[i] - low) * perHeight, last);
     // Slopes that face away from the sun fade slowly, so that they keep their detail.
     const gain = light[i] - SHADOW * shadow[i] * Math.max(light[i], 0) - level;
     const sun = gain > 0 ? 0.8 * gain : 0.8 * gain / Math.sqrt(1 + 0.8 * gain * gain);
@@ -99,11 +111,10 @@ function tintRow(
     // Slopes that face away from the sun are dark enough already.
     const dimmed = light[i] > 0 ? shadow[i] * light[i] / Math.max(light[i], level) : 0;
     for (let c = 0; c < 3; c++) {
-      let value = table[k + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) *
+      let value = land[3 * i + c] * (0.92 + (c < 2 ? 1.04 : 0.86) * sun) *
         (1 - SHADOW_TINT[c] * dimmed);
-      if (water && wet[i] > 0) {
-        const depth = entryAt((heights[i] - water.span[0]) * rateOf(water), last);
-        value += wet[i] * (water.table[depth + c] * (1 - SHADOW_TINT[c] * shadow[i]) - value);
+      if (wet[i] > 0) {
+        value += wet[i] * (water[3 * i + c] * (1 - SHADOW_TINT[c] * shadow[i]) - value);
       }
       pixels[at + c] = Math.min(255, value * open);
     }
@@ -111,11 +122,31 @@ function tintRow(
   }
 }
 
-/** The colours that a rise of 1 passes through. */
-function rateOf({ table, span }: Tint): number {
-  return span[0] === span[1] ? 0 : (table.length / 3 - 1) / (span[1] - span[0]);
+/** Fills `colours` with the red, green and blue of each height. */
+function tintRow(colours: Float32Array, heights: Float32Array, { table, span }: Tint): void {
+  const last = table.length / 3 - 1, low = span[0];
+  const perHeight = low === span[1] ? 0 : last / (span[1] - low);
+  for (let i = 0; i < heights.length; i++) {
+    const k = 3 * (Math.min(Math.max((heights[i] - low) * perHeight, 0), last) + 0.5 | 0);
+    for (let c = 0; c < 3; c++) colours[3 * i + c] = table[k + c];
+  }
 }
 
-function entryAt(place: number, last: number): number {
-  return 3 * (Math.min(Math.max(place, 0), last) + 0.5 | 0);
+/** Fills `colours` with those of the water, where there is some. Any `bed` shows through it. */
+function depthRow(
+  colours: Float32Array,
+  wet: Float32Array,
+  heights: Float32Array,
+  levels: Float32Array,
+  metres: number,
+  bed?: Float32Array,
+): void {
+  const rgb = new Float32Array(3);
+  for (let i = 0; i < wet.length; i++) {
+    if (wet[i] === 0) continue;
+    const depth = (levels[i] - heights[i]) * metres;
+    if (bed) waterOver(rgb, depth, bed, 3 * i);
+    else waterColour(rgb, depth);
+    for (let c = 0; c < 3; c++) colours[3 * i + c] = rgb[c];
+  }
 }

@@ -1,8 +1,4 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
-import type { Stops } from "../../../lib/render/palette/ramp.ts";
-
-/** Water, from the shore to the deepest. */
-export const WATER: Stops = [[0, 0xa5d3dc], [0.08, 0x80bcd4], [0.35, 0x5596c2], [1, 0x2c5f96]];
 
 /**
  * Fills `shares` with how much of each cell is under water, along the map's row `y` from column
