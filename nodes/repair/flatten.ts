@@ -1,6 +1,6 @@
-import { type Stroke, strokes } from "../../lib/algorithms/strokes.ts";
+import { checkDrawn, drawnFeatures, type Stroke, strokes } from "../../lib/algorithms/strokes.ts";
+import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
-import type { Pair } from "../../lib/core/grid.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
 import { buildInto } from "./flatten/earthworks.ts";
@@ -9,13 +9,17 @@ import { counted } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode flatten}. */
 export interface FlattenOptions {
+  /** The roads and pads: lines, and points or polygons. */
+  shapes?: Shapes;
   /** The roads and pads, with their points and radius in metres from the map's top left. */
-  strokes: readonly Stroke[];
-  /** One height for all of them. Default: none, so each follows the ground. */
+  strokes?: readonly Stroke[];
+  /** The width of the lines and points that have none. Default: 8. */
+  width?: number;
+  /** One height for all that have none. Default: none, so each follows the ground. */
   height?: number;
-  /** Width of the bank beyond a stroke's radius. Default: twice the radius. */
+  /** Width of the bank around each. Default: its own width, or half a polygon's. */
   bank?: number;
-  /** Length of road over which bumps are evened out. Default: 20 times the radius. */
+  /** Length of road over which bumps are evened out. Default: 10 times its width. */
   smoothing?: number;
 }
 
@@ -23,7 +27,7 @@ export interface FlattenOptions {
 const QUICK_COST = 2 ** 22;
 
 /**
- * Levels a road or a building pad under strokes, with soft banks.
+ * Levels a road or a building pad under shapes or strokes, with soft banks.
  *
  * @example
  * ```ts
@@ -35,48 +39,55 @@ const QUICK_COST = 2 ** 22;
 export const flatten: Filter<FlattenOptions> = filter({
   name: "flatten",
   url: import.meta.url,
-  summary: "Levels a road or a building pad under strokes, with soft banks.",
-  details: "A stroke of one point is a round pad at the mean height of its ground. A longer one " +
-    "is a road, level across to its radius, whose grade is the ground's along its line, " +
-    "smoothed. Later strokes are built over earlier ones. Holes stay, and cells beyond the " +
-    'banks come out bit for bit. A stroke is `{"points": [[10, 20], [80, 45]], "radius": 4}`.',
+  summary: "Levels a road or a building pad under shapes or strokes, with soft banks.",
+  details: "A point or a polygon is a pad at the mean height of its ground. A line is a road, " +
+    "level across, whose grade is the ground's along it, smoothed. Later ones are built over " +
+    "earlier ones, and shapes over strokes. Holes stay, and cells beyond the banks come out bit " +
+    'for bit. A stroke is `{"points": [[10, 20], [80, 45]], "radius": 4}`.',
   options: {
+    shapes: shapes("The roads and pads: lines, and points or polygons."),
     strokes: strokes(
       "The roads and pads, with their points and radius in metres from the map's top left.",
     ),
-    height: metres("One height for all of them. Default: none, so each follows the ground.", {
-      min: -MAX_HEIGHT,
-      max: MAX_HEIGHT,
-    }),
-    bank: metres("Width of the bank beyond a stroke's radius. Default: twice the radius.", {
+    width: metres("The width of the lines and points that have none. Default: 8.", { above: 0 }),
+    height: metres(
+      "One height for all that have none. Default: none, so each follows the ground.",
+      {
+        min: -MAX_HEIGHT,
+        max: MAX_HEIGHT,
+      },
+    ),
+    bank: metres("Width of the bank around each. Default: its own width, or half a polygon's.", {
       min: 0,
     }),
     smoothing: metres(
-      "Length of road over which bumps are evened out. Default: 20 times the radius.",
+      "Length of road over which bumps are evened out. Default: 10 times its width.",
       { above: 0 },
     ),
   },
+  settle: checkDrawn,
   reportsChange: true,
   surveys: true,
   endless: false,
-  async prepare({ input, options: { strokes, height, bank, smoothing }, note, ...tools }) {
-    const level = height === undefined ? undefined : height / input.metresPerUnit();
-    const earthworks = await planEarthworks(strokes, { level, bank, smoothing }, input, tools);
-    const missed = strokes.length - earthworks.works.length;
+  async prepare({ input, options, note, ...tools }) {
+    const features = drawnFeatures(options), design = { ...options, width: options.width ?? 8 };
+    const earthworks = await planEarthworks(features, design, input, tools);
+    const missed = features.length - earthworks.works.length;
     if (missed > 0) {
       note(
-        `left out ${counted(missed, "stroke")} with no ground under it; ` +
+        `left out ${
+          counted(missed, options.shapes ? "shape" : "stroke")
+        } with no ground under it; ` +
           "points are in metres from the map's top left",
       );
     }
-    const [low, high] = input.range;
-    const range: Pair = [Math.min(low, level ?? low), Math.max(high, level ?? high)];
+    const { range } = earthworks;
     const slow = earthworks.cost > QUICK_COST;
     return { range, holes: input.holes, slow, earthworks };
   },
   kernel(out, { input, grid, prepared: { earthworks, range } }) {
     copyRegion(out, input);
-    buildInto(out, earthworks, grid.cell);
+    buildInto(out, earthworks, grid);
     holdWithin(out.data, range);
   },
 });

@@ -41,6 +41,7 @@ export function insideOf(
   visit: (y: number, start: number, end: number, polygon: number) => void,
 ): void {
   const offset = sampleOffset(grid), [cellX, cellY] = grid.cell, last = region.x + region.width;
+  if (polygons.owners.length === 0) return;
   for (let y = region.y; y < region.y + region.height; y++) {
     const level = (y + offset) * cellY;
     const near = segmentsIn(polygons.edges, [-Infinity, level, (last + 1) * cellX, level]);
@@ -56,6 +57,7 @@ export function insideOf(
 export function coverageOf(polygons: Polygons, region: Region, grid: Grid): Float32Array {
   const { x, width } = region, shift = sampleOffset(grid) - 0.5, [cellX, cellY] = grid.cell;
   const coverage = new Float32Array(width * region.height);
+  if (polygons.owners.length === 0) return coverage;
   // A span adds to the cells at its two ends, and a count of whole cells runs between them.
   const parts = new Float64Array(width + 1), wholes = new Int32Array(width + 2);
   const add = (start: number, end: number) => {

@@ -1,6 +1,6 @@
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { checkCancelled } from "../../engine/bands.ts";
-import { paintOn, type Segment, segmentsNear } from "../strokes.ts";
+import { mayReach, type Paint, paintOn } from "../shapes/paint.ts";
 import type { Tools } from "../../core/definition.ts";
 import { copyRegion, type Field, indexOf, rowOf } from "../../core/field.ts";
 import { type Grid, grow, type Region, squaresOf } from "../../core/grid.ts";
@@ -11,8 +11,8 @@ import { roughest, type Threshold, thresholdsInRow } from "./threshold.ts";
 export interface Relaxation {
   threshold: Threshold;
   iterations: number;
-  /** If given, only cells under these change. */
-  brush?: readonly Segment[];
+  /** If given, only cells under it change. */
+  brush?: Paint;
 }
 
 interface Pass {
@@ -20,7 +20,7 @@ interface Pass {
   from: Field;
   grid: Grid;
   threshold: Threshold;
-  brush?: readonly Segment[];
+  brush?: Paint;
 }
 
 /** Iterations that a tile runs in the cache before the threads share their results. */
@@ -47,7 +47,7 @@ export async function relax(
 ): Promise<number | undefined> {
   const spares: Field[] = [];
   const pass = { grid, threshold, brush };
-  const slow = out.width > SLOW_WIDTH || (brush?.length ?? 0) > SLOW_SEGMENTS;
+  const slow = out.width > SLOW_WIDTH || (brush?.lines.reaches.length ?? 0) > SLOW_SEGMENTS;
   let from = input;
   let changed = false;
   for (let done = 0; from !== out; done += ROUND) {
@@ -80,7 +80,7 @@ export const relaxing: Kernel<
   let memory = new Float32Array();
   let changed = false;
   if (pass.brush) copyRegion(to, from, band);
-  for (const { tile } of tilesOf(band, pass, margin)) {
+  for (const tile of tilesOf(band, pass, margin)) {
     const region = grow(tile, [halo, halo], grid);
     const cells = (region.width + 2) * (region.height + 2);
     if (memory.length < cells) memory = new Float32Array(cells);
@@ -95,16 +95,14 @@ export const relaxing: Kernel<
 export const brushing: Kernel<Pass, boolean> = kernel(import.meta.url, (band, pass) => {
   const { to, from, grid, brush } = pass;
   let changed = false;
-  const inBand = segmentsNear(brush!, band, grid.cell);
   // Earlier rounds smoothed beyond the strokes, so every tile is visited.
   for (const tile of squaresOf(band, BRUSH_TILE)) {
     checkCancelled();
-    const near = segmentsNear(inBand, tile, grid.cell);
-    if (near.length === 0) {
+    if (!mayReach(brush!, tile, grid)) {
       copyRegion(to, from, tile);
       continue;
     }
-    const paint = paintOn(tile, near, grid.cell);
+    const paint = paintOn(tile, brush!, grid);
     for (let j = 0; j < tile.height; j++) {
       const after = rowOf(to, tile.y + j, tile), before = rowOf(from, tile.y + j, tile);
       for (let i = 0; i < tile.width; i++) {
@@ -123,8 +121,8 @@ export const surveying: Kernel<Pass, number> = kernel(import.meta.url, (band, pa
   // The input has a margin wherever the grid goes on.
   const right = from.x + width - 1, bottom = from.y + from.height - 1;
   let best = -1;
-  for (const { tile, near } of tilesOf(band, pass, 0)) {
-    const paint = near && paintOn(tile, near, grid.cell);
+  for (const tile of tilesOf(band, pass, 0)) {
+    const paint = pass.brush && paintOn(tile, pass.brush, grid);
     for (let y = tile.y; y < tile.y + tile.height; y++) {
       const runs = thresholdsInRow(pass.threshold, [tile.x, y], tile.width);
       for (let x = tile.x, k = indexOf(from, x, y), run = 0; x < tile.x + tile.width; x++, k++) {
@@ -147,12 +145,8 @@ const BRUSH_TILE = 96;
 
 /** The tiles of a band that have work: all, or those within a margin of the brush. */
 function* tilesOf(band: Region, { brush, grid }: Pass, margin: number) {
-  const near = (segments: readonly Segment[], region: Region) =>
-    segmentsNear(segments, grow(region, [margin, margin], grid), grid.cell);
-  const inBand = brush && near(brush, band);
   for (const tile of squaresOf(band, brush ? BRUSH_TILE : TILE)) {
     checkCancelled();
-    const inTile = inBand && near(inBand, tile);
-    if (inTile?.length !== 0) yield { tile, near: inTile };
+    if (!brush || mayReach(brush, grow(tile, [margin, margin], grid), grid)) yield tile;
   }
 }

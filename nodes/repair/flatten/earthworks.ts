@@ -1,8 +1,10 @@
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { ease } from "../../../lib/algorithms/ease.ts";
+import { insideOf, type Polygons } from "../../../lib/algorithms/shapes/coverage.ts";
+import { HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
-import { type Field, indexOf } from "../../../lib/core/field.ts";
+import { type Field, indexOf, rowOf } from "../../../lib/core/field.ts";
 import {
   between,
   enclose,
@@ -15,9 +17,12 @@ import {
 
 /** Roads and pads, ready to be built. */
 export interface Earthworks {
-  /** The centre lines, as x, y and height for each point. */
+  /** The centre lines and the rims of polygons, as one path. */
   stations: Float64Array;
   works: Earthwork[];
+  polygons: Polygons;
+  /** The input's range, widened to the heights that were given. */
+  range: Pair;
   /** How many distances from a cell to a piece of a line it takes to build them all. */
   cost: number;
 }
@@ -29,10 +34,12 @@ export interface Earthwork {
   end: number;
   /** Its pieces in runs, each with the cells that it may reach, so that a band can skip most. */
   runs: (Region & { start: number })[];
-  /** How far from the line the ground is level, in metres. */
+  /** How far from the line the ground is level where it is widest, in metres. */
   radius: number;
   /** How much further the bank reaches, in metres. */
   bank: number;
+  /** The number of the polygon that it levels, if the line is a rim. */
+  polygon?: number;
 }
 
 /** For each cell, the distance to the nearest piece of the line, and a weighted sum of levels. */
@@ -43,7 +50,7 @@ interface Tally extends Region {
 }
 
 /** The numbers that the pieces of one run take up among the stations. */
-const RUN = 3 * 256;
+const RUN = STRIDE * 256;
 
 /** A tally covers no more columns than this, however wide the map is. */
 const WIDEST = 2 ** 16;
@@ -56,7 +63,7 @@ export async function outline(
   breathe: Tools["breathe"],
 ): Promise<number> {
   let cost = 0;
-  for (let start = work.start; start + 3 < work.end; start += RUN) {
+  for (let start = work.start; start + STRIDE < work.end; start += RUN) {
     let reached: Region | undefined;
     eachPiece(wholeOf(grid), stations, work, start, grid.cell, (_, region) => {
       reached = enclose(region, reached ?? region);
@@ -69,12 +76,19 @@ export async function outline(
 }
 
 /** Builds each earthwork in turn into the heights of `out`. */
-export function buildInto(out: Field, { stations, works }: Earthworks, cell: Pair): void {
+export function buildInto(out: Field, { stations, works, polygons }: Earthworks, grid: Grid): void {
+  const { cell } = grid;
   for (const part of squaresOf(out, WIDEST)) {
     let tally: Tally | undefined;
+    const insides = new Map<number | undefined, Region[]>();
+    insideOf(polygons, part, grid, (y, x, end, polygon) => {
+      if (!insides.has(polygon)) insides.set(polygon, []);
+      insides.get(polygon)!.push(between(x, y, end, y + 1));
+    });
     for (const work of works) {
       const runs = work.runs.filter((run) => intersects(run, part));
-      if (runs.length === 0) continue;
+      const inside = insides.get(work.polygon) ?? [], level = stations[work.start + HEIGHT];
+      if (runs.length + inside.length === 0) continue;
       const cells = () => new Float64Array(part.width * part.height);
       tally ??= { ...part, nearest: cells().fill(Infinity), sums: cells(), weights: cells() };
       const pass = (visit: (at: number, region: Region) => void) => {
@@ -83,6 +97,10 @@ export function buildInto(out: Field, { stations, works }: Earthworks, cell: Pai
       pass((at, region) => measure(tally!, region, stations, work, at, cell, false));
       pass((at, region) => measure(tally!, region, stations, work, at, cell, true));
       pass((_, region) => settle(tally!, out, region, work));
+      for (const run of inside) {
+        const row = rowOf(out, run.y, run);
+        for (let i = 0; i < row.length; i++) if (!Number.isNaN(row[i])) row[i] = level;
+      }
     }
   }
 }
@@ -101,16 +119,19 @@ function eachPiece(
   visit: (at: number, region: Region) => void,
 ): void {
   const reach = radius + bank;
-  for (let at = start; at < start + RUN && at + 3 < end; at += 3) {
-    const top = Math.max(y, Math.floor((Math.min(line[at + 1], line[at + 4]) - reach) / cellY));
+  for (let at = start; at < start + RUN && at + STRIDE < end; at += STRIDE) {
+    const top = Math.max(
+      y,
+      Math.floor((Math.min(line[at + 1], line[at + STRIDE + 1]) - reach) / cellY),
+    );
     const bottom = Math.min(
       y + height,
-      Math.ceil((Math.max(line[at + 1], line[at + 4]) + reach) / cellY),
+      Math.ceil((Math.max(line[at + 1], line[at + STRIDE + 1]) + reach) / cellY),
     );
-    const left = Math.max(x, Math.floor((Math.min(line[at], line[at + 3]) - reach) / cellX));
+    const left = Math.max(x, Math.floor((Math.min(line[at], line[at + STRIDE]) - reach) / cellX));
     const right = Math.min(
       x + width,
-      Math.ceil((Math.max(line[at], line[at + 3]) + reach) / cellX),
+      Math.ceil((Math.max(line[at], line[at + STRIDE]) + reach) / cellX),
     );
     if (top < bottom && left < right) visit(at, between(left, top, right, bottom));
   }
@@ -131,14 +152,17 @@ const measure = hotLoop((
 ) => {
   checkCancelled();
   const { nearest, sums, weights } = tally;
-  const x = line[at], y = line[at + 1], level = line[at + 2];
-  const toX = line[at + 3], toY = line[at + 4], toLevel = line[at + 5];
+  const x = line[at], y = line[at + 1], level = line[at + HEIGHT], next = at + STRIDE;
+  const toX = line[next], toY = line[next + 1], toLevel = line[next + HEIGHT];
+  // Where the line is narrower than its radius, a cell counts as that much further from it.
+  const short = radius - line[at + WIDTH] / 2, shorter = radius - line[next + WIDTH] / 2 - short;
   const dx = toX - x, dy = toY - y, squared = dx * dx + dy * dy || 1, reach = radius + bank;
   for (let j = region.y; j < region.y + region.height; j++) {
     for (let i = region.x, k = indexOf(tally, i, j); i < region.x + region.width; i++, k++) {
       const east = (i + 0.5) * cell[0] - x, south = (j + 0.5) * cell[1] - y;
       const along = (east * dx + south * dy) / squared, t = Math.min(Math.max(along, 0), 1);
-      const distance = Math.sqrt((east - t * dx) ** 2 + (south - t * dy) ** 2);
+      const distance = Math.sqrt((east - t * dx) ** 2 + (south - t * dy) ** 2) + short +
+        t * shorter;
       if (distance > reach) continue;
       if (!levels) {
         nearest[k] = Math.min(nearest[k], distance);
@@ -148,8 +172,8 @@ const measure = hotLoop((
       const share = distance === nearest[k] ? 1 : 1 - (distance - nearest[k]) / slack;
       if (!(share > 0)) continue;
       // A piece's grade runs on past its ends, but not past the road's.
-      const past = (along < 0 && at === start) || (along > 1 && at + 6 === end);
-      const weight = share * share * Math.min(Math.sqrt(squared), radius);
+      const past = (along < 0 && at === start) || (along > 1 && next + STRIDE === end);
+      const weight = share * share * Math.min(Math.sqrt(squared), radius || 1);
       sums[k] += weight * (level + (past ? t : along) * (toLevel - level));
       weights[k] += weight;
     }

@@ -1,5 +1,5 @@
 import type { Tools } from "../../../lib/core/definition.ts";
-import { STATIONS_AT_ONCE } from "./stations.ts";
+import { STATIONS_AT_ONCE } from "../../../lib/algorithms/shapes/stations.ts";
 
 /** The stations of a road whose ground is known. */
 interface Profile {
@@ -17,16 +17,16 @@ type Sums = [number, number, number, number, number];
 const FEW = 256;
 
 /**
- * Moves each station to a straight line fitted to the ground within `span` of it, the nearest
+ * Moves each level to a straight line fitted to the ground within `span` of it, the nearest
  * counting most. So an even grade is kept to the road's ends. Gaps are bridged.
  */
 export async function fitGrade(
-  stations: Float64Array,
+  levels: Float64Array,
   along: Float64Array,
   span: number,
   breathe: Tools["breathe"],
 ): Promise<void> {
-  const profile = profileOf(stations, along, span), known = profile.along;
+  const profile = profileOf(levels, along, span), known = profile.along;
   const fitted = new Float64Array(known.length), moments = new Moments(profile, span);
   for (let k = 0, first = 0, end = 0; k < known.length; k++) {
     if (k % STATIONS_AT_ONCE === 0) await breathe();
@@ -47,17 +47,15 @@ export async function fitGrade(
       level += (known[next] - along[n]) / (known[next] - known[next - 1]) *
         (fitted[next - 1] - level);
     }
-    stations[3 * n + 2] = level;
+    levels[n] = level;
   }
 }
 
-function profileOf(stations: Float64Array, all: Float64Array, span: number): Profile {
+function profileOf(ground: Float64Array, all: Float64Array, span: number): Profile {
   const [along, levels, lengths] = [0, 0, 0].map(() => new Float64Array(all.length));
   let count = 0;
   for (let n = 0; n < all.length; n++) {
-    if (!Number.isNaN(stations[3 * n + 2])) {
-      along[count] = all[n], levels[count++] = stations[3 * n + 2];
-    }
+    if (!Number.isNaN(ground[n])) along[count] = all[n], levels[count++] = ground[n];
   }
   for (let k = 0; k < count; k++) {
     lengths[k] = Math.min(along[Math.min(k + 1, count - 1)] - along[Math.max(k - 1, 0)], span) || 1;

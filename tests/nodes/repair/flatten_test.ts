@@ -82,8 +82,8 @@ Deno.test("a road of many points has the grade of the formula written plainly", 
   const random = randomFrom(2), count = 3000, span = 40;
   const along = Float64Array.from({ length: count }, () => 200 * random()).sort();
   const ground = along.map((at) => 900 + 30 * Math.sin(at / 17) + random());
-  const stations = new Float64Array(3 * count).map((_, k) => ground[Math.floor(k / 3)]);
-  await fitGrade(stations, along, span, async () => {});
+  const levels = ground.slice();
+  await fitGrade(levels, along, span, async () => {});
   for (let own = 0; own < count; own += 37) {
     const weights = along.map((at, k) =>
       ((along[k + 1] ?? at) - (along[k - 1] ?? at)) *
@@ -92,13 +92,14 @@ Deno.test("a road of many points has the grade of the formula written plainly", 
     const sum = (term) => weights.reduce((total, weight, k) => total + weight * term(k), 0);
     const [x, h] = [along, ground].map((values) => sum((k) => values[k]) / sum(() => 1));
     const slope = sum((k) => (along[k] - x) * (ground[k] - h)) / sum((k) => (along[k] - x) ** 2);
-    assertClose([stations[3 * own + 2]], [h + slope * (along[own] - x)], 1e-7);
+    assertClose([levels[own]], [h + slope * (along[own] - x)], 1e-7);
   }
 });
 
 Deno.test("a road has a few stations for each cell that it crosses, whatever their shape", async () => {
   const cell = [0.01, 10000], strokes = [{ points: [[0.1, 0], [0.5, 64e4]], radius: 0.05 }];
-  assert.ok(countStations(strokes[0], { width: 64, height: 64, cell }) < 10 * 128);
+  const path = Float64Array.from(strokes[0].points.flatMap((point) => [...point, 0.1, NaN]));
+  assert.ok(countStations(path, { width: 64, height: 64, cell }) < 10 * 128);
   const tilted = mapOf(64, 64, (i, j) => j + i % 2 / 100, { cell });
   const { data } = await build(flatten(tilted, { strokes }), { memory: "1M" });
   assertClose(data, tilted.data, 0.2);
@@ -108,7 +109,7 @@ Deno.test("strokes whose stations do not fit in memory are refused", async () =>
   const points = Array.from({ length: 2000 }, (_, k) => [k % 2 * 60, k % 3 * 20]);
   await assert.rejects(
     build(flatten(roughMap(60, 40), { strokes: [{ points, radius: 1 }] }), { memory: "1M" }),
-    /flatten: its strokes are measured at [\d,]+ points.*give --memory/,
+    /flatten: its shapes are measured at [\d,]+ points.*give --memory/,
   );
 });
 
@@ -131,4 +132,47 @@ Deno.test("flatten makes no hole, and loses no stroke, at its options' limits", 
       }
     }
   }
+});
+
+Deno.test("flatten builds the same from shapes as from strokes", async () => {
+  const map = roughMap(70, 60), line = [[4, 8], [30, 30], [60, 34]];
+  const strokes = [{ points: line, radius: 3 }, { points: [[50, 12]], radius: 5 }];
+  const shapes = [{ line }, { point: [50, 12], width: 10 }];
+  const [one, other] = [flatten(map, { strokes }), flatten(map, { shapes, width: 6 })];
+  assertSameBits((await build(other)).data, (await build(one)).data);
+});
+
+Deno.test("a polygon is a pad at its ground's mean height, or at its own", async () => {
+  const map = mapOf(80, 60, (i, j) => i + 0.5 + 2 * (j + 0.5));
+  const polygon = [[20, 10], [60, 10], [60, 50], [20, 50]];
+  const holes = [[[30, 20], [50, 20], [50, 40], [30, 40]]];
+  for (const [height, level] of [[undefined, 100], [-7, -7]]) {
+    const { data } = await build(flatten(map, { shapes: [{ polygon, holes, height }], bank: 4 }));
+    data.forEach((h, k) => {
+      const ring = Math.max(Math.abs(k % 80 + 0.5 - 40), Math.abs(Math.floor(k / 80) + 0.5 - 30));
+      if (ring > 10 && ring < 20) assertClose([h], [level], 1e-4);
+      if (ring > 10 && ring < 20) assert.equal(h, data[15 * 80 + 25]);
+      if (ring > 24 || ring < 6) assert.equal(h, map.data[k]);
+    });
+  }
+  const tilted = [{ x: 1, y: 1, height: 2 }, { x: 9, y: 1, height: 3 }, [5, 9]];
+  await assert.rejects(
+    build(flatten(map, { shapes: [{ name: "yard", polygon: tilted }] })),
+    /a pad is level, but the points of shape 1 \("yard"\)/,
+  );
+});
+
+Deno.test("a line takes the widths and heights of its points", async () => {
+  const line = [{ x: 0, y: 20, width: 4, height: 10 }, [30, 20], {
+    x: 100,
+    y: 20,
+    width: 24,
+    height: 60,
+  }];
+  const { data } = await build(flatten(mapOf(100, 40, () => 0), { shapes: [{ line }], bank: 0 }));
+  data.forEach((h, k) => {
+    const x = k % 100 + 0.5, beyond = Math.abs(Math.floor(k / 100) + 0.5 - 20) - (2 + x / 10);
+    if (beyond < 0) assertClose([h], [10 + x / 2], 1e-4);
+    if (beyond > 0.2) assert.equal(h, 0);
+  });
 });
