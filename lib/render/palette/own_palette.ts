@@ -13,7 +13,7 @@ for (const mode of [modeHsl, modeHwb, modeLab, modeLch, modeOklab, modeOklch, mo
 
 /** A palette whose ramps are these CSS colours, with a sky and an ink to suit them. */
 export function ownPalette(texts: readonly string[]): Palette {
-  const colours = texts.map(parseColour);
+  const colours = texts.map((text) => parseColour(text, "palette"));
   const first = colours[0], last = colours.at(-1)!;
   const [near, far] = [first, last].map((colour) => oklabOf(colour)[0]);
   // The sky carries on where the ramp was heading, unless the last colour leaves no room for that.
@@ -33,13 +33,14 @@ export function ownPalette(texts: readonly string[]): Palette {
   };
 }
 
-function parseColour(text: string): Colour {
+/** A CSS colour. `option` is what an error calls its source. */
+export function parseColour(text: string, option: string): Colour {
   const parsed = rgb(text.toLowerCase());
   if (!parsed) {
     const hint = suggestion(text, Object.keys(culori.colorsNamed));
-    throw new UsageError(`palette must hold CSS colours, got ${quote(text)}${hint}`);
+    throw new UsageError(`${option} must hold CSS colours, got ${quote(text)}${hint}`);
   }
   const { r = 0, g = 0, b = 0, alpha = 1 } = parsed;
-  if (alpha < 1) throw new UsageError(`palette must hold opaque colours, got ${quote(text)}`);
+  if (alpha < 1) throw new UsageError(`${option} must hold opaque colours, got ${quote(text)}`);
   return colourOf([r, g, b]);
 }

@@ -1,0 +1,111 @@
+import { type WaterLevel, waterLevelOf } from "../../algorithms/water_level.ts";
+import type { Input, Tools } from "../../core/definition.ts";
+import type { Grid } from "../../core/grid.ts";
+import { figure } from "../../core/text.ts";
+import { type GroundScale, groundScaleOf } from "../hillshade.ts";
+import { overviewOf } from "../overview.ts";
+import type { Colour } from "../palette/colour.ts";
+import { impliedSea, usualSnowLine } from "./defaults.ts";
+import { type Look, shadesOf } from "./options.ts";
+import { type Preset, PRESETS } from "./presets.ts";
+import { type Survey, surveyOf } from "./survey.ts";
+import { REACH } from "./traits.ts";
+
+/** What `paintingOf` needs of an output's context. */
+export type PaintingTools = Pick<Tools, "parallel" | "note" | "breathe"> & { seed: number };
+
+/** A map that is ready to be painted, strip by strip. */
+export interface Painting {
+  /** The heights to take strips of. */
+  readonly input: Input;
+  /** The cells that a strip must cover around its rows. */
+  readonly reach: number;
+  /** The inputs that a strip must have beside it. `paint` takes their fields in this order. */
+  readonly beside: readonly Input[];
+  /** Plain data for `paint`, which can go to a kernel. */
+  readonly painter: Painter;
+  /** The same painting on another grid over the same ground, such as a texture's. */
+  on(grid: Grid): Promise<Painting>;
+}
+
+/** All that is known of a map before any of it is painted. Plain data. */
+export interface Painter {
+  grid: Grid;
+  scale: GroundScale;
+  /** The metres in a height of 1. */
+  metres: number;
+  /** The size of the finest mottling, in metres. It does not change with the resolution. */
+  grain: number;
+  seed: number;
+  /** The preset's ground, if there is any. */
+  land?: Land;
+  layers: readonly { colours: readonly Colour[]; top: number }[];
+  mode: Look<Input>["mode"];
+}
+
+/** A preset, fitted to a map. */
+export interface Land {
+  preset: Preset;
+  survey: Survey;
+  /** In metres. Infinity for none. */
+  snowLine: number;
+  water?: WaterLevel;
+  /** True if the field after those of the layers is the water's surface. */
+  hasSurface: boolean;
+}
+
+/** Surveys a map, once, and gives what paints any part of it. */
+export async function paintingOf(
+  input: Input,
+  look: Look<Input>,
+  tools: PaintingTools,
+): Promise<Painting> {
+  const { layer = [], colours = [], mode } = look;
+  const parser = colours.length > 0 ? await import("../palette/own_palette.ts") : undefined;
+  const layers = layer.map(({ range }, n) => ({
+    colours: shadesOf(colours[n]).map((text) => parser!.parseColour(text, "colours")),
+    top: Math.max(1, range[1]),
+  }));
+  const land = look.preset === "none"
+    ? undefined
+    : await landOf(input, PRESETS[look.preset], look, tools);
+  const metres = land ? input.metresPerUnit() : 1, grain = Math.max(...input.ownCell);
+  const all = land && look.water ? [...layer, look.water] : layer;
+
+  async function painting(heights: Input, beside: readonly Input[]): Promise<Painting> {
+    const { grid } = heights, scale = await groundScaleOf(grid, metres);
+    return {
+      input: heights,
+      reach: land ? REACH : 0,
+      beside,
+      painter: { grid, scale, metres, grain, seed: tools.seed, land, layers, mode },
+      async on(other) {
+        const others = [];
+        for (const one of all) others.push(await one.on(other));
+        return await painting(await input.on(other), others);
+      },
+    };
+  }
+  return await painting(input, all);
+}
+
+async function landOf(
+  input: Input,
+  preset: Preset,
+  look: Look<Input>,
+  tools: PaintingTools,
+): Promise<Land> {
+  const isTold = look.water !== undefined || look.seaLevel !== undefined;
+  const seaLevel = isTold ? look.seaLevel : impliedSea(input, await overviewOf(input, tools));
+  if (!isTold && seaLevel !== undefined) {
+    const height = `${figure(seaLevel)}${input.relative ? "" : " m"}`;
+    tools.note(`coloured a shore at ${height} (set it with --sea-level)`, { seaLevel });
+  }
+  const water = waterLevelOf(input, { water: look.water, seaLevel });
+  const survey = await surveyOf(input, { surface: look.water, water, cliff: preset.cliff }, tools);
+  const snowLine = look.snowLine ?? await usualSnowLine(input, preset, survey);
+  if (look.snowLine === undefined && snowLine < survey.high) {
+    tools.note(`snow from ${figure(snowLine, 3)} m (set it with --snow-line)`, { snowLine });
+  }
+  return { preset, survey, snowLine, water, hasSurface: look.water !== undefined };
+}
