@@ -93,8 +93,7 @@ function planOf(feature: Feature, { width, height, bank }: Design, grid: Grid): 
   const follows = Number.isNaN(path[HEIGHT]);
   if (feature.kind === "polygon") {
     checkLevel(feature, paths);
-    const size: Pair = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
-    const { samples, side } = footprintOf(feature, paths, size);
+    const { samples, side } = footprintOf(feature, paths, grid);
     // A station with no place ends each ring, so that no piece joins two.
     const rim = paths.flatMap((ring) => [...closed(ring), NaN, NaN, NaN, NaN])
       .map((value, k) => [value, value, 0, path[HEIGHT]][k % STRIDE]);

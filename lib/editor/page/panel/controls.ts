@@ -25,7 +25,7 @@ export function controlOf(binding: Binding, available: AvailableChoices): Contro
   if (kind === "number") return numberControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);
-  if (kind === "list") return jsonControl(binding);
+  if (kind === "list" || kind === "shapes") return jsonControl(binding);
   if (kind === "choice") return choiceControl(binding, () => schema.enum as string[], "auto");
   if (kind === "terrain") return choiceControl(binding, available.sources, "none");
   if (kind === "terrains") return terrainsControl(binding, available);
