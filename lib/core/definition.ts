@@ -287,6 +287,20 @@ export interface Expected {
   readonly holes?: number;
 }
 
+/**
+ * A second input that is built on a grid of its own, and so has no say in the map's.
+ *
+ * @internal
+ */
+export interface Inset<O = unknown, P = unknown> {
+  /** The option that holds it. */
+  readonly name: string;
+  /** Its grid, for a map with cells of this size. `brought` is that of its file, if it has one. */
+  grid(context: { options: O; cell: Pair; brought?: Grid }): Grid;
+  /** Its cells that a region of the map needs. If there are none, the kernel is not given it. */
+  needs(region: Region, prepared: P): Region;
+}
+
 /** Bytes to save, whole or in pieces. */
 export type Content = Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -312,6 +326,8 @@ export interface Definition {
   readonly masksItself?: boolean;
   /** Whether a reshaper lays its input by its place, so that it may come on a coarser grid. */
   readonly laysByPlace?: boolean;
+  /** The second input that has a grid of its own, if any. */
+  readonly inset?: Inset;
   /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
   readonly surveys?: boolean;
   /** Whether it works in an endless world. If unset, it is refused there. */

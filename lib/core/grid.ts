@@ -26,6 +26,12 @@ export interface Grid {
   readonly lod?: number;
   /** For a part of a world: the metres from the world's (0, 0) to its first cell's top left. */
   readonly origin?: Pair;
+  /**
+   * For an inset: the metres that a relative height of 1 stands for, whatever the world says.
+   *
+   * @internal
+   */
+  readonly relativeHeight?: number;
 }
 
 /** A rectangle of cells, counted from the map's top left. */

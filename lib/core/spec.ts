@@ -8,6 +8,7 @@ import type {
   Expected,
   FileNames,
   Input,
+  Inset,
   Opened,
   Prepared,
   Tools,
@@ -130,6 +131,12 @@ export interface FilterSpec<D, P, R> extends Described<D> {
    * @internal
    */
   needs?(region: Region, context: { grid: Grid; prepared: P }): Region;
+  /**
+   * The second input that has a grid of its own, if any.
+   *
+   * @internal
+   */
+  inset?: Inset<Values<D>, P>;
   /** Turns what the kernel returned for each band into a sentence of the report. */
   report?(results: R[], context: { options: Seen<D, Input>; prepared: P }): string | undefined;
   /** Set it if `prepare` reads the whole map, so that the jobs of a tiled build do that once. */

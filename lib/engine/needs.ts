@@ -50,7 +50,8 @@ export function findNeeds(memory: Memory, targets: readonly Step[], region: Regi
     const absorbed = absorbedBy(memory, step), inputs: Record<string, Step> = {};
     for (const [name, input] of Object.entries((absorbed.at(-1) ?? step).inputs)) {
       const needed = regionNeeded(step, name, region);
-      if (step.node.needs && name === "input" && isEmpty(needed)) continue;
+      const optional = name === "input" ? step.node.needs : name === step.node.inset?.name;
+      if (optional && isEmpty(needed)) continue;
       inputs[name] = input;
       ask(input, needed);
     }

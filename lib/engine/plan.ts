@@ -3,7 +3,7 @@ import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { lazy } from "../core/lazy.ts";
 import type { OpenShapes } from "../core/options/option.ts";
-import { mapInputs, pastOutputs, shapesOf, type Terrain } from "../core/terrain.ts";
+import { mapInputs, pastOutputs, shapesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
@@ -49,6 +49,8 @@ export class Plan {
   readonly #passedOn = new Map<Terrain, [Grid, ownCell: Pair]>();
   readonly #adaptations = new Map<Step, Step>();
   readonly #open: Opened[] = [];
+  /** The terrains that have been found to work in an endless world. */
+  readonly #endless = new Set<Terrain>();
   #worldGridUsed = false;
   #firstFile?: Anchor;
 
@@ -76,8 +78,14 @@ export class Plan {
     // Files first: an output of a generator lies on the grid of the file that it is combined with.
     const planned = new Map<Terrain, Step>();
     for (const terrain of terrains) {
+      await this.#checkEndless(terrain);
       if (!(await this.#learn(terrain)).anchor) continue;
       planned.set(terrain, await this.on(terrain, await ownGrid(terrain)));
+    }
+    // Likewise, an output within an inset lies on the inset's grid.
+    for (const terrain of [...terrains].reverse()) {
+      if (planned.has(terrain) || this.#passedOn.has(terrain) || !hasInsetOutput(terrain)) continue;
+      await this.on(terrain, await ownGrid(terrain));
     }
     const steps = [];
     for (const terrain of terrains) {
@@ -97,6 +105,7 @@ export class Plan {
 
   /** The grid that a terrain has by itself, and whether a file or a reshaper sets it. */
   async gridOf(terrain: Terrain): Promise<{ grid: Grid; anchored: boolean }> {
+    await this.#checkEndless(terrain);
     const known = await this.#learn(terrain), { resolution } = this.#job.world;
     const grid = this.#naturalGrid(known);
     return { grid: resolution ? resized(grid, resolution) : grid, anchored: !!known.anchor };
@@ -139,6 +148,10 @@ export class Plan {
     const inputs: Record<string, Step> = {}, notes: string[] = [];
     for (const [name, given] of plannedInputsOf(terrain)) {
       const input = pastOutputs(given);
+      if (name === terrain.node.inset?.name) {
+        inputs[name] = await this.#read(given, ...await this.#insetCells(terrain, input, cells));
+        continue;
+      }
       let placed;
       try {
         placed = await (name === "input"
@@ -153,10 +166,7 @@ export class Plan {
         inputs[name] = placed;
         continue;
       }
-      for (let one = given; one !== input; one = one.input!) {
-        this.#passedOn.set(one, [inputGrid, inputCell]);
-      }
-      inputs[name] = await this.on(input, inputGrid, inputCell);
+      inputs[name] = await this.#read(given, inputGrid, inputCell);
       const other = name === "input" ? undefined : (await this.#learn(input)).anchor;
       const note = other && stretchNote(name, other, anchor?.grid ?? inputGrid);
       if (note) notes.push(note);
@@ -178,6 +188,21 @@ export class Plan {
       });
     }
     return step;
+  }
+
+  /** The step for an input. The outputs that pass it on will lie on the same grid. */
+  #read(given: Terrain, grid: Grid, ownCell: Pair): Promise<Step> {
+    for (; given.node.role === "output"; given = given.input!) {
+      this.#passedOn.set(given, [grid, ownCell]);
+    }
+    return this.on(given, grid, ownCell);
+  }
+
+  /** The grid of a terrain's inset, and its cell when the map is built at its own resolution. */
+  async #insetCells({ node, options }: Terrain, inset: Terrain, map: Cells): Promise<[Grid, Pair]> {
+    const brought = (await this.#learn(inset)).anchor?.grid;
+    const gridFor = (cell: Pair) => node.inset!.grid({ options, cell, brought });
+    return [gridFor(map.grid.cell), (brought ?? gridFor(map.ownCell)).cell];
   }
 
   /**
@@ -247,7 +272,8 @@ export class Plan {
       opened: known.opened,
       shapes: {},
       report: known.report ??= this.#job.addStep(node.name, options.file),
-      relativeHeight: this.#job.world.height ?? (inputs.input ?? known.opened)?.relativeHeight ??
+      relativeHeight: grid.relativeHeight ?? this.#job.world.height ??
+        (inputs.input ?? known.opened)?.relativeHeight ??
         guessHeight(grid),
       readers: new Set(),
       findings: new Map(),
@@ -260,6 +286,22 @@ export class Plan {
     return step;
   }
 
+  /** Refuses what an endless world cannot have, inputs first. An inset has edges of its own. */
+  async #checkEndless(terrain: Terrain): Promise<void> {
+    if (!this.#job.world.endless || this.#endless.has(terrain)) return;
+    await this.#job.breathe();
+    for (const [name, input] of plannedInputsOf(terrain)) {
+      if (name !== terrain.node.inset?.name) await this.#checkEndless(pastOutputs(input));
+    }
+    try {
+      checkEndless(terrain);
+    } catch (error) {
+      this.#job.origins.set(error, terrain);
+      throw error;
+    }
+    this.#endless.add(terrain);
+  }
+
   async #learn(terrain: Terrain): Promise<Known> {
     if (this.#known.has(terrain)) return this.#known.get(terrain)!;
     // Unwinds the stack, which a long chain would otherwise overflow.
@@ -270,7 +312,6 @@ export class Plan {
     }
     const key = this.#keyOf(terrain, inputs);
     try {
-      if (this.#job.world.endless) checkEndless(terrain);
       const known = this.#known.get(key) ??
         { id: this.#known.size, steps: new Map(), ...await this.#anchorOf(terrain, inputs) };
       this.#known.set(key, known).set(terrain, known);
@@ -306,7 +347,8 @@ export class Plan {
     }
     try {
       if (node.role !== "reshaper") {
-        return { anchor: sharedAnchor([...inputs].map(([name, { anchor }]) => [name, anchor])) };
+        const onMap = [...inputs].filter(([name]) => name !== node.inset?.name);
+        return { anchor: sharedAnchor(onMap.map(([name, { anchor }]) => [name, anchor])) };
       }
       const input = inputs.get("input")!;
       const label = `${input.anchor?.label ?? "the world"} after ${node.name}`;
@@ -321,6 +363,12 @@ export class Plan {
     this.#worldGridUsed ||= !anchor;
     return anchor?.grid ?? worldGrid(this.#job.world);
   }
+}
+
+function hasInsetOutput(terrain: Terrain): boolean {
+  const insets = [...upstreamOf(terrain)]
+    .flatMap(({ node: { inset }, options }) => inset ? [options[inset.name] as Terrain] : []);
+  return [...upstreamOf(...insets)].some(({ node }) => node.role === "output");
 }
 
 /** Refuses, by name, a node that needs a map with edges. */

@@ -56,8 +56,8 @@ export function inputOf(
     fromFile: step.fromFile,
     tag: (tag, how) => findTag(step, tag, how?.inherited),
     history: (tag) => historyOf(step, tag),
-    metresPerUnit: () => input.relative ? relativeHeight(job, step, tools) : 1,
-    heightGuessed: step.heights?.relative === true && job.world.height === undefined,
+    metresPerUnit: () => input.relative ? relativeHeight(job, step, tools, reader) : 1,
+    heightGuessed: step.heights?.relative === true && isHeightGuessed(job, step),
     get extendsSouth() {
       return extendsSouth(step);
     },
@@ -96,7 +96,7 @@ export function inputOf(
 }
 
 function memoOf<T>({ world }: Job, step: Step, name: string, make: () => T): T {
-  const owner = world.endless ? step.terrain : step;
+  const owner = world.endless && step.grid.endless ? step.terrain : step;
   const key = JSON.stringify([
     name,
     world.seed,
@@ -279,10 +279,16 @@ function rounded(range: Pair): Pair {
   throw new DrumlinError(`the range must be finite, the lower bound first, got ${quote(range)}`);
 }
 
-function relativeHeight(job: Job, step: Step, { note }: Tools): number {
+function isHeightGuessed({ world }: Job, { grid }: Step): boolean {
+  return (grid.relativeHeight ?? world.height) === undefined;
+}
+
+function relativeHeight(job: Job, step: Step, { note }: Tools, reader?: Definition): number {
   const metres = step.relativeHeight;
-  if (job.world.height === undefined) {
-    note(`took a relative height of 1 as ${figure(metres)} m (set it with --height)`, {
+  if (isHeightGuessed(job, step)) {
+    // After a step that has a `height`, the flag would be that step's.
+    const where = reader?.options.height ? ", before the first step" : "";
+    note(`took a relative height of 1 as ${figure(metres)} m (set it with --height${where})`, {
       assumedHeight: metres,
     });
   }

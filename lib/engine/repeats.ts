@@ -131,17 +131,18 @@ export function betterInSquares(
 }
 
 /**
- * A reshaper whose rows run aslant through its input, if each strip would need so much of the input
- * that squares cost much less.
+ * A step whose rows run aslant through its input or inset, if each strip would need so much of
+ * it that squares cost much less.
  */
 export function aslant({ memory }: Job, targets: Step[], area: Region): Squares | undefined {
   for (const { step, region, inputs } of uncomputed(findNeeds(memory, targets, area))) {
-    if (!step.prepared?.uneven || !inputs.input) continue;
+    const name = step.node.inset?.name ?? "input";
+    if (!step.prepared?.uneven || !inputs[name]) continue;
     const room = memory.limit / 4;
     const fit = (parts: Region[]) =>
       parts.every((part) => costOf(memory, findNeeds(memory, [step], part)).bytes <= room);
     const read = (parts: Region[]) =>
-      parts.reduce((sum, part) => sum + cellsOf(regionNeeded(step, "input", part)), 0) /
+      parts.reduce((sum, part) => sum + cellsOf(regionNeeded(step, name, part)), 0) /
       parts.reduce((sum, part) => sum + cellsOf(part), 0);
     let rows = region.height;
     while (rows >= 1 && !fit(samplesOf(region, region.width, rows))) rows >>= 1;

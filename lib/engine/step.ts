@@ -83,6 +83,8 @@ export function reachOf({ prepared }: Step): Pair {
 
 /** The region of one of its inputs that a step needs to compute a region. */
 export function regionNeeded(step: Step, inputName: string, region: Region): Region {
+  const { inset } = step.node;
+  if (inputName === inset?.name) return inset.needs(region, step.prepared);
   if (inputName !== "input" && !step.prepared?.othersReach) return region;
   return step.node.needs?.(region, { grid: step.grid, prepared: step.prepared }) ??
     grow(region, reachOf(step), step.grid);

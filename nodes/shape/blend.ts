@@ -7,7 +7,8 @@ import type { Terrain } from "../../lib/core/terrain.ts";
 import { choice, terrain } from "../../lib/core/options/kinds.ts";
 import { fraction, metres } from "../../lib/core/options/numbers.ts";
 import { figure } from "../../lib/core/text.ts";
-import { featherReach, featherRows } from "./blend/feather.ts";
+import { combine, combinedRange, MODES } from "../../lib/algorithms/blend_modes.ts";
+import { featherReach, featherRows } from "../../lib/algorithms/feather.ts";
 
 /** Options for {@linkcode blend}. */
 export interface BlendOptions {
@@ -20,8 +21,6 @@ export interface BlendOptions {
   /** The width over which the second terrain fades in, from its edge and its holes. */
   feather?: number;
 }
-
-const MODES = ["mix", "add", "subtract", "multiply", "max", "min", "difference"] as const;
 
 /**
  * Combines the input with a second terrain.
@@ -91,7 +90,7 @@ export const blend: Filter<BlendOptions> = filter({
 });
 
 interface Mix {
-  /** An index into the modes, which is quicker to switch on than a name. */
+  /** An index into the modes. */
   mode: number;
   opacity: number;
   /** The factors that bring both terrains to one unit. */
@@ -127,21 +126,6 @@ const fillRow = hotLoop((out: Float32Array, other: Float32Array, scale: number) 
   for (let i = 0; i < out.length; i++) if (Number.isNaN(out[i])) out[i] = other[i] * scale;
 });
 
-function combine(a: number, b: number, mode: number, opacity: number): number {
-  let full = b;
-  if (mode === 1) full = a + b;
-  else if (mode === 2) full = a - b;
-  else if (mode === 3) full = a * b;
-  else if (mode === 4) full = Math.max(a, b);
-  else if (mode === 5) full = Math.min(a, b);
-  else if (mode === 6) full = Math.abs(a - b);
-  return a * (1 - opacity) + full * opacity;
-}
-
-/**
- * The result's range. Every mode is linear in each height but for a crease at a = b, so its
- * extremes lie on corners.
- */
 function rangeOf(
   input: Heights,
   other: Heights,
@@ -150,10 +134,5 @@ function rangeOf(
 ): Pair {
   const as = input.range.map((bound) => bound * scales[0]);
   const bs = other.range.map((bound) => bound * scales[1]);
-  const reached = as.flatMap((a) => bs.map((b) => combine(a, b, mode, opacity)));
-  const shared = [Math.max(as[0], bs[0]), Math.min(as[1], bs[1])];
-  if (shared[0] <= shared[1]) reached.push(...shared.map((h) => combine(h, h, mode, opacity)));
-  if (other.holes) reached.push(...as);
-  if (fills) reached.push(...bs);
-  return [Math.min(...reached), Math.max(...reached)];
+  return combinedRange(as, bs, mode, opacity, [...other.holes ? as : [], ...fills ? bs : []]);
 }

@@ -1,9 +1,9 @@
 // Weights that rise from a terrain's holes, by Meijster's exact distance transform. Squared
 // distances are whole numbers, so that no rounding depends on where a band ends.
 
-import { type Field, holesIn, rowOf } from "../../../lib/core/field.ts";
-import { type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
+import { type Field, holesIn, rowOf } from "../core/field.ts";
+import { type Grid, grow, type Pair, type Region } from "../core/grid.ts";
+import { hotLoop } from "../core/hot_loop.ts";
 
 /** The units of length in a cell's shorter side. */
 const UNITS = 16;
