@@ -1,12 +1,12 @@
 import { concat } from "../io/files/content.ts";
 import { platformHost } from "../core/host.ts";
-import { printParseErrorCode, visit } from "npm:jsonc-parser@3.3.1";
+import { printParseErrorCode, visit } from "../io/files/jsonc.ts";
 import { UsageError } from "../core/errors.ts";
 import { onFile } from "../io/files/failure.ts";
 import { fileLabel, kebabCase, quote } from "../core/text.ts";
 import { MAX_JSON_BYTES } from "./graph.ts";
 
-export { type Node as JsonNode, parseTree } from "npm:jsonc-parser@3.3.1";
+export { type JsonNode, parseTree } from "../io/files/jsonc.ts";
 
 const MAX_DEPTH = 64;
 
