@@ -1,5 +1,5 @@
 /** The place of the first of some rising numbers that is at least `least`, by binary search. */
-export function firstFrom(numbers: Float64Array, least: number): number {
+export function firstFrom(numbers: ArrayLike<number>, least: number): number {
   let low = 0, high = numbers.length;
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,7 +1,10 @@
-import { apply, type Crs } from "../../../lib/core/georeference.ts";
+import { apply } from "../../../lib/core/georeference.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
+import { type Collection, transformOf } from "../../../lib/io/vectors/geojson.ts";
+import { rounder } from "../../../lib/io/vectors/rounding.ts";
+import { pageOf } from "../../../lib/io/vectors/svg.ts";
 import type { Levels } from "./levels.ts";
-import type { Polyline } from "./open_lines.ts";
+import type { Polyline } from "../../../lib/algorithms/contours/open_lines.ts";
 
 /** The text of a file of contour lines. */
 export interface Document {
@@ -12,20 +15,13 @@ export interface Document {
   readonly end: string;
 }
 
-const PAGE = 1024;
-const WGS_84 = 4326;
-
 /** Lines on a page of the ground's shape. Every fifth level is heavier. */
-export function svg({ width, height, cell }: Grid, { interval, elevations }: Levels): Document {
-  const perMetre = PAGE / Math.max(width * cell[0], height * cell[1]);
-  const [perX, perY] = cell.map((size) => size * perMetre);
+export function svg(grid: Grid, { interval, elevations }: Levels): Document {
+  const page = pageOf(grid), [perX, perY] = grid.cell.map((size) => size * page.perMetre);
   const round = rounder(Math.min(perX, perY) / 20);
-  const [right, bottom] = [width * perX, height * perY].map(round);
   let firstPoint = "";
   return {
-    start: `<svg xmlns="http://www.w3.org/2000/svg" width="${right}" height="${bottom}" ` +
-      `viewBox="0 0 ${right} ${bottom}" fill="none" stroke="#8a5a2b" stroke-width="0.6" ` +
-      `stroke-linecap="round" stroke-linejoin="round">\n`,
+    start: page.start(round, `stroke="#8a5a2b" stroke-width="0.6"`),
     run({ level, points, first, last }) {
       const elevation = elevations[level];
       const heavy = Math.round(elevation / interval) % 5 === 0;
@@ -42,18 +38,11 @@ export function svg({ width, height, cell }: Grid, { interval, elevations }: Lev
 }
 
 /** LineStrings in map coordinates or, without any, in metres from the map's bottom left. */
-export function geojson(
-  { height, cell, geo }: Grid,
-  { elevations }: Levels,
-  system?: string,
-): Document {
-  const transform = geo?.transform ?? [0, cell[0], 0, height * cell[1], 0, -cell[1]];
-  const [, a, b, , c, d] = transform;
+export function geojson(grid: Grid, { elevations }: Levels, { start, end }: Collection): Document {
+  const transform = transformOf(grid), [, a, b, , c, d] = transform;
   const round = rounder(Math.min(Math.hypot(a, c), Math.hypot(b, d)) / 1000);
-  const name = nameOf(geo?.crs, system);
-  const crs = name ? `"crs":${JSON.stringify({ type: "name", properties: { name } })},` : "";
   return {
-    start: `{"type":"FeatureCollection",${crs}"features":[\n`,
+    start,
     run({ level, points, first, last }) {
       const feature = `{"type":"Feature","properties":{"elevation":${elevations[level]}},` +
         `"geometry":{"type":"LineString","coordinates":[`;
@@ -61,21 +50,8 @@ export function geojson(
       return (first ? feature : ",") + data.slice(1, -1) + (last ? "]}}" : "");
     },
     between: ",\n",
-    end: "\n]}\n",
+    end,
   };
-}
-
-/** A reader takes GeoJSON that names no system as WGS 84, so any other is named, even if unknown. */
-function nameOf(crs: Crs | undefined, text?: string): string | undefined {
-  if (crs?.epsg) return crs.epsg === WGS_84 ? undefined : `urn:ogc:def:crs:EPSG::${crs.epsg}`;
-  if (text) return text;
-  return crs?.geographic ? undefined : `LOCAL_CS["unknown",UNIT["metre",1]]`;
-}
-
-/** Rounds to the fewest decimals that keep a step. */
-function rounder(step: number): (value: number) => number {
-  const scale = 10 ** Math.max(0, Math.ceil(-Math.log10(step)));
-  return (value) => Math.round(value * scale) / scale;
 }
 
 function eachPoint<T>(points: number[], make: (x: number, y: number) => T): T[] {

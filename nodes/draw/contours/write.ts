@@ -1,13 +1,12 @@
 import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
-import type { Crs } from "../../../lib/core/georeference.ts";
-import { lazy } from "../../../lib/core/lazy.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { counted } from "../../../lib/core/text.ts";
+import { collectionOf } from "../../../lib/io/vectors/geojson.ts";
 import { geojson, svg } from "./documents.ts";
 import { levelsOf } from "./levels.ts";
-import { POINT_BYTES } from "./open_lines.ts";
-import { countPoints, trace } from "./trace.ts";
+import { POINT_BYTES } from "../../../lib/algorithms/contours/open_lines.ts";
+import { countPoints, trace } from "../../../lib/algorithms/contours/trace.ts";
 
 /** The most points in one file, unless the map has more cells than this. */
 const MAX_POINTS = 20_000_000;
@@ -32,9 +31,8 @@ export async function* contourFile(
     );
   }
 
-  const crs = grid.geo?.crs;
-  const system = format === "geojson" && crs && !crs.epsg ? await systemText(crs) : undefined;
-  const document = format === "svg" ? svg(grid, levels) : geojson(grid, levels, system);
+  const collection = format === "geojson" ? await collectionOf(grid) : undefined;
+  const document = collection ? geojson(grid, levels, collection) : svg(grid, levels);
   const encoder = new TextEncoder();
   let text = document.start, count = 0;
   const held = new Resources();
@@ -64,18 +62,8 @@ export async function* contourFile(
       lines: count,
       interval: levels.interval,
     });
-    if (format === "svg" || crs?.epsg || system) return;
-    note(
-      grid.geo
-        ? "the coordinate system has no EPSG code to name it by, so set it where you open the file"
-        : "the map has no georeference, so coordinates are metres from its bottom left",
-    );
+    if (collection?.note) note(collection.note);
   } finally {
     held.dispose();
   }
-}
-
-async function systemText(crs: Crs): Promise<string | undefined> {
-  type Systems = typeof import("../../../lib/core/place/system.ts");
-  return (await lazy<Systems>("lib/core/place/system.ts")).textOfSystem(crs);
 }

@@ -1,7 +1,7 @@
 // Lines that cross a whole map are all open until its last row, so a point takes only 8 bytes: the
 // next point, and where it lies on which side of its square. A walk from the start finds the squares.
-import type { Resource } from "../../../lib/core/portable.ts";
-import { List } from "../../../lib/engine/list.ts";
+import type { Resource } from "../../core/portable.ts";
+import { List } from "../../engine/list.ts";
 
 /** Some points of a contour line, which has higher ground on its right. A ring ends on its start. */
 export interface Polyline {

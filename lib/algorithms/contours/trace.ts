@@ -1,9 +1,9 @@
 // Marching squares, a row at a time. A square's corners are the centres of four cells.
-import type { Resource } from "../../../lib/core/portable.ts";
-import { List } from "../../../lib/engine/list.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { rowOf } from "../../../lib/core/field.ts";
+import type { Resource } from "../../core/portable.ts";
+import { List } from "../../engine/list.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
+import type { Input, Tools } from "../../core/definition.ts";
+import { rowOf } from "../../core/field.ts";
 import { crossingOf, NONE, OpenLines, type Polyline, STEP_X, STEP_Y } from "./open_lines.ts";
 
 const TOP = 0, RIGHT = 1, BOTTOM = 2, LEFT = 3;
@@ -42,7 +42,7 @@ const crossings = hotLoop((a: Float32Array, b: Float32Array, perHeight: number) 
  * stop at the map's edge and at holes. `beforeGrowing` is told of all the memory that is taken.
  */
 export async function* trace(
-  input: Input,
+  input: Pick<Input, "grid" | "strips">,
   heights: Float32Array,
   beforeGrowing: (bytes: number) => void,
 ): AsyncGenerator<Iterable<Polyline>> {

@@ -1,0 +1,47 @@
+// The water of a map as plain data, from which any region can be drawn.
+
+import type { Tag } from "../../core/definition.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import type { Grid } from "../../core/grid.ts";
+import { firstFrom } from "../search.ts";
+import type { Segments } from "../shapes/segments.ts";
+import type { Runs } from "./hollows.ts";
+
+/** Runs of cells that are under level water. */
+export interface Levels extends Runs {
+  readonly levels: Float32Array;
+}
+
+/** What `water` has found. Heights are in the ground's unit. */
+export interface Water {
+  /** The height of the sea, or −Infinity, and whether it is drawn. */
+  readonly sea: number;
+  readonly showsSea: boolean;
+  /** The lakes, in which no river is drawn, and whether they are drawn. */
+  readonly lakes: Levels;
+  readonly showsLakes: boolean;
+  /** The hollows that are too small to be lakes, but that a river fills. */
+  readonly pools: Levels;
+  /** The cells that rivers run through, which are wet however narrow those are. */
+  readonly beds: Levels;
+  /** The rivers' centre lines, with their widths and the heights of their surfaces. */
+  readonly rivers: Segments;
+  /** The depth at each point of those. */
+  readonly depths: Float32Array;
+  /** The first of the lines are those that `river` drew. These are their names, or "". */
+  readonly drawn: readonly string[];
+}
+
+/** Tells that a step is `water`. */
+export const WATER: Tag<Water> = { name: "water" };
+
+/** Gives the cells of some runs their levels, or another value `instead`. */
+export function drawLevels(out: Field, grid: Grid, runs: Levels, instead?: number): void {
+  const { starts, ends, levels } = runs;
+  for (let y = out.y; y < out.y + out.height; y++) {
+    const row = rowOf(out, y), first = y * grid.width + out.x, end = first + out.width;
+    for (let run = firstFrom(ends, first + 1); run < starts.length && starts[run] < end; run++) {
+      row.fill(instead ?? levels[run], Math.max(0, starts[run] - first), ends[run] - first);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import { WATER, type Water } from "../../lib/algorithms/water/surface.ts";
+import { WATER_OPTIONS } from "../../lib/algorithms/water_level.ts";
+import { tagged } from "../../lib/core/definition.ts";
+import type { Pair } from "../../lib/core/grid.ts";
+import { choice, flag } from "../../lib/core/options/kinds.ts";
+import { metres, number } from "../../lib/core/options/numbers.ts";
+import { type Filter, filter } from "../../lib/engine/node.ts";
+import { drawWater } from "./water/draw.ts";
+import { surveyWater } from "./water/survey.ts";
+
+/** Options for {@linkcode water}. */
+export interface WaterSurfaceOptions {
+  /** The height of the sea, in the input's unit: metres, or 0..1 for relative heights. */
+  seaLevel?: number;
+  /** What ground under the sea's level is where land encloses it: sea, or the bed of a lake. */
+  inland?: "sea" | "lake";
+  /** The least area of a lake. Default: 1/2000 of the map, and at least 25 cells. */
+  lakeArea?: number;
+  /** The least depth of a lake. Default: 1/500 of the land's relief. */
+  lakeDepth?: number;
+  /** The least area that a river drains. Default: 1/200 of the map, and at least 200 cells. */
+  catchment?: number;
+  /** The width of the largest river. Default: 1/80 of the square root of the area that it drains. */
+  width?: number;
+  /** Leaves the sea out. Rivers still end at it. */
+  noSea?: boolean;
+  /** Leaves the lakes out. Rivers still run into and out of them. */
+  noLakes?: boolean;
+  /** Leaves the rivers out. */
+  noRivers?: boolean;
+}
+
+/**
+ * Gives the surface of the sea, lakes and rivers, with holes where the ground is dry.
+ *
+ * @example
+ * ```ts
+ * import { build, noise, water } from "../../mod.ts";
+ * await build(noise({ wavelength: 30 }).pipe(water, { seaLevel: 0.3 }), { size: 64 });
+ * ```
+ */
+export const water: Filter<WaterSurfaceOptions> = filter({
+  name: "water",
+  url: import.meta.url,
+  summary: "Gives the surface of the sea, lakes and rivers, with holes where the ground is dry.",
+  details: "A lake is level at the height where it spills. A river never runs uphill, fills the " +
+    "hollows on its way, and ends at the sea, the map's edge or a hole. A channel that `river` " +
+    "drew is full from its source. Without `sea-level`, level ground at the lowest height is the " +
+    "sea if it covers 1% of the map. The result keeps the input's unit and range.",
+  options: {
+    seaLevel: WATER_OPTIONS.seaLevel,
+    inland: choice(
+      "What ground under the sea's level is where land encloses it: sea, or the bed of a lake.",
+      ["sea", "lake"],
+      { default: "sea" },
+    ),
+    lakeArea: number(
+      "The least area of a lake. Default: 1/2000 of the map, and at least 25 cells.",
+      { min: 0, unit: "m²" },
+    ),
+    lakeDepth: metres("The least depth of a lake. Default: 1/500 of the land's relief.", {
+      min: 0,
+    }),
+    catchment: number(
+      "The least area that a river drains. Default: 1/200 of the map, and at least 200 cells.",
+      { above: 0, unit: "m²" },
+    ),
+    width: metres(
+      "The width of the largest river. Default: 1/80 of the square root of the area that it drains.",
+      { above: 0 },
+    ),
+    noSea: flag("Leaves the sea out. Rivers still end at it."),
+    noLakes: flag("Leaves the lakes out. Rivers still run into and out of them."),
+    noRivers: flag("Leaves the rivers out."),
+  },
+  surveys: true,
+  endless: { instead: "shade, mesh and flyby take a sea level" },
+  async prepare({ options, input, ...tools }) {
+    const found = await surveyWater(input, options, tools), [low, high] = input.range;
+    const range: Pair = [low, found.showsSea ? Math.max(high, found.sea) : high];
+    return { range, holes: true, tags: tagged(WATER, found) };
+  },
+  kernel(out, { input, grid, prepared: { range, tags } }) {
+    drawWater(out, input, grid, tags[WATER.name] as Water, range[1]);
+  },
+});

@@ -1,0 +1,74 @@
+// The height of the rivers' surfaces. `water` does not dig, so a river is as deep as its banks hold.
+
+import { type Hollows, runAt } from "../../../lib/algorithms/water/hollows.ts";
+import { type Courses, smoothAlong } from "./courses.ts";
+
+/** What a hollow holds. */
+export const DRY = 0, POOL = 1, LAKE = 2;
+
+/** The least and the greatest depth of a river, as shares of its width. */
+const SHALLOWEST = 1 / 50, DEEPEST = 1 / 4;
+
+/** A river covers a hollow up to this share of its width deep. A deeper one fills as a pool. */
+const COVERED = 1 / 20;
+
+/** How fast a river may deepen upstream from a lake or the sea, in metres for each metre. */
+const DEEPENING = 0.03;
+
+/** The ground under some courses, and the standing water on it. */
+export interface Site {
+  readonly beds: Float32Array;
+  readonly banks: Float32Array;
+  readonly hollows: Hollows;
+  /** By hollow. Pools are added. */
+  readonly holds: Uint8Array;
+  readonly sea: number;
+  /** The metres in a height of 1. */
+  readonly metres: number;
+}
+
+/** For each cell of some courses. */
+export interface Profiles {
+  /** It never rises downstream, and is never under the bed. */
+  readonly surface: Float32Array;
+  /** From the surface down to the bed, or to the level of a pool. */
+  readonly depth: Float32Array;
+  /** 1 in a lake or the sea. */
+  readonly still: Uint8Array;
+}
+
+/** Lays the water on some courses. */
+export async function profilesOf(
+  courses: Courses,
+  { beds, banks, hollows, holds, sea, metres }: Site,
+  breathe: () => Promise<void>,
+): Promise<Profiles> {
+  const { cells, next, widths, x, y } = courses, { length } = cells;
+  const filled = new Float32Array(length), still = new Uint8Array(length);
+  const depths = new Float64Array(length), owners = new Int32Array(length);
+  for (let n = length - 1; n >= 0; n--) {
+    filled[n] = next[n] < 0 ? Math.max(beds[n], sea) : Math.max(beds[n], filled[next[n]]);
+    const run = beds[n] < filled[n] ? runAt(hollows.runs, cells[n]) : -1,
+      width = widths[n] / metres;
+    const own = owners[n] = run < 0 ? 0 : hollows.owners[run];
+    still[n] = +(beds[n] <= sea || holds[own] === LAKE);
+    if (own && !still[n] && filled[n] - hollows.floor[own] > COVERED * width) holds[own] = POOL;
+    const held = Math.min(banks[2 * n], banks[2 * n + 1]) - filled[n] || 0;
+    depths[n] = Math.min(Math.max(held, SHALLOWEST * width), DEEPEST * width);
+    if (n % 2 ** 16 === 0) await breathe();
+  }
+  for (let round = 0; round < 4; round++) smoothAlong(courses, depths), await breathe();
+  const surface = filled.map((level, n) => still[n] ? level : level + depths[n]);
+  for (let n = 0; n < length; n++) {
+    if (next[n] >= 0) surface[next[n]] = Math.min(surface[next[n]], surface[n]);
+  }
+  for (let n = length - 1; n >= 0; n--) {
+    const to = next[n];
+    if (to < 0) continue;
+    const dx = x[to] - x[n], dy = y[to] - y[n];
+    const rise = filled[n] - filled[to] + DEEPENING * Math.sqrt(dx * dx + dy * dy) / metres;
+    surface[n] = Math.max(filled[n], Math.min(surface[n], surface[to] + rise));
+  }
+  const depth = surface.map((top, n) => top - (holds[owners[n]] === DRY ? beds[n] : filled[n]));
+  return { surface, depth, still };
+}
