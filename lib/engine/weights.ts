@@ -9,9 +9,9 @@ const FAINT = 0.05;
 
 const AS_WEIGHTS = new WeakMap<Terrain, Terrain>();
 
-/** Whether the input of this name is a mask, a hardness, or one of a list of layers. */
+/** Whether the input of this name is a mask, a hardness, a density, or one of a list of layers. */
 export function isWeight(name: string): boolean {
-  return /^(mask|hardness)$|\]$/.test(name);
+  return /^(mask|hardness|density)$|\]$/.test(name);
 }
 
 /** Like `inputsOf`, but a file that is a weight is read with no unit or direction of heights. */

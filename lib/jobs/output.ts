@@ -25,9 +25,9 @@ export type Output<O> =
   ) => Promise<Uint8Array<ArrayBuffer>>)
   & Node;
 
-/** Refuses a name for web tiles that an output cannot make. They are images, so no mesh is one. */
+/** Refuses a name for web tiles that an output cannot make. Only images can be such tiles. */
 function checkWebName({ name, tiles }: Definition, file: string): void {
-  if (!tiles || name === "mesh") {
+  if (!tiles || name === "mesh" || name === "scatter") {
     throw new UsageError(`it cannot make web tiles, which ${quote(file)} asks for`);
   }
   const inName = file.includes("{z}") && isPattern(file);

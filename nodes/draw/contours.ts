@@ -1,9 +1,7 @@
-import { extname } from "../../lib/core/path.ts";
-import { UsageError } from "../../lib/core/errors.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
-import { quote } from "../../lib/core/text.ts";
+import { vectorFormatOf } from "../../lib/io/vectors/format.ts";
 
 /** Options for {@linkcode contours}. */
 export interface ContoursOptions {
@@ -12,13 +10,6 @@ export interface ContoursOptions {
   /** The file's format. Default: the one that its name ends in, or svg. */
   format?: "svg" | "geojson";
 }
-
-const FORMATS = new Map<string, "svg" | "geojson">([
-  ["", "svg"],
-  [".svg", "svg"],
-  [".geojson", "geojson"],
-  [".json", "geojson"],
-]);
 
 /**
  * Writes contour lines, as SVG or GeoJSON.
@@ -46,11 +37,7 @@ export const contours: Output<ContoursOptions> = output({
       ["svg", "geojson"],
     ),
   },
-  settle({ file = "", format }) {
-    format ??= FORMATS.get(extname(file).toLowerCase());
-    if (format) return { format };
-    throw new UsageError(`the name must end in .svg or .geojson, got ${quote(file)}`);
-  },
+  settle: ({ file, format }) => ({ format: format ?? vectorFormatOf(file, ["svg", "geojson"]) }),
   async write({ input, options: { format, interval }, ...tools }) {
     const { contourFile } = await import("./contours/write.ts");
     await tools.save(contourFile(input, format!, interval, tools));

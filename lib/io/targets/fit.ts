@@ -1,4 +1,5 @@
 import type { Adapter } from "../../engine/plan.ts";
+import type { Tag } from "../../core/definition.ts";
 import { blame, UsageError } from "../../core/errors.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
 import { indexOf, rowOf } from "../../core/field.ts";
@@ -24,6 +25,9 @@ interface FitOptions {
   tileSize?: number;
 }
 
+/** The world's tile size, on a step that fits a map to an engine. Its input is the map itself. */
+export const FITTED: Tag<Pick<FitOptions, "tileSize">> = { name: "fitted" };
+
 /** The vertices that lie on the map, and how many lie beyond each edge of it along x and y. */
 interface Inset {
   inner: Grid;
@@ -46,7 +50,10 @@ export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined
   return engine && ((terrain, from) => {
     const grid = fittedGrid(from, { engine, tileSize });
     checkWrapping(terrain, from, grid, TARGETS[engine]);
-    return sameGrid(grid, from) ? undefined : { terrain: fit(terrain, { engine, tileSize }), grid };
+    const { corner } = TARGETS[engine].space, same = sameGrid(grid, from);
+    // Where tiles move the terrain, outputs that make none learn of that from the step.
+    if (same && `${corner(grid, tileSize)}` === `${corner(grid)}`) return undefined;
+    return { terrain: fit(terrain, { engine, tileSize }), grid: same ? from : grid };
   });
 }
 
@@ -90,15 +97,16 @@ export const fit: Reshaper<FitOptions> = reshaper({
   options: { engine: WORLD_OPTIONS.for, tileSize: WORLD_OPTIONS.tileSize },
   grid: ({ from, options }) => fittedGrid(from, options),
   prepare({ input: { grid: from, range, holes }, grid, options, note }) {
-    note(
-      `${describeGrid(from)} become ${describeGrid(grid)}, for ${TARGETS[options.engine!].title}`,
-    );
+    const { title } = TARGETS[options.engine!], tags = { [FITTED.name]: options };
+    if (!sameGrid(from, grid)) {
+      note(`${describeGrid(from)} become ${describeGrid(grid)}, for ${title}`);
+    }
     const inset = insetOf(from, grid);
     for (const [axis, edges] of ["west and east", "north and south"].entries()) {
       const metres = inset.margins[axis] * grid.cell[axis];
       if (metres) note(`the ${edges} edges are continued for ${figure(metres)} m, to fill it`);
     }
-    return { range, holes, from, steps: stepsBetween(from, grid), ...inset };
+    return { range, holes, tags, from, steps: stepsBetween(from, grid), ...inset };
   },
   needs: (region, { prepared }) =>
     sourceRegion(nearestInner(region, prepared), prepared.from, prepared.inner, prepared.steps),

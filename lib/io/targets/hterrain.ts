@@ -1,4 +1,4 @@
-// HTerrain's rules, from importer_dialog.gd, hterrain_data.gd and hterrain.gd.
+// HTerrain's rules, from importer_dialog.gd, hterrain_data.gd, hterrain_mesher.gd and hterrain.gd.
 
 import { UsageError } from "../../core/errors.ts";
 import type { Pair } from "../../core/grid.ts";
@@ -19,6 +19,15 @@ export const hterrain: Target = {
   formats: { raw: RAW, exr: { rgb: true } },
   traps: { png: GODOT_PNG, r16: "does not open .r16 files" },
   green: "opengl",
+  space: {
+    up: "y",
+    third: "south",
+    unit: "metres",
+    yaw: [0, -1],
+    surface: "alternating",
+    corner: () => [0, 0],
+    placed: "whose north-west corner is at x = 0, z = 0",
+  },
 
   check({ cell }) {
     const spacing = Math.min(...cell);

@@ -35,6 +35,30 @@ export interface TileRules {
   placing?(step: number): string;
 }
 
+/**
+ * How a square of four vertices is filled: with two triangles whose diagonal starts in its
+ * north-west or north-east corner, with those in turn like a chessboard, or as a bilinear patch.
+ */
+export type Surface = "north-west" | "north-east" | "alternating" | "bilinear";
+
+/** Where a terrain lies in an engine's world, once the reported values are typed in. x runs east. */
+export interface Space {
+  /** The axis that points up. */
+  readonly up: "y" | "z";
+  /** The way that the third axis runs. */
+  readonly third: "north" | "south";
+  readonly unit: "metres" | "centimetres";
+  /** The yaw that turns a model's front to the north, and 1 if yaw runs clockwise or else -1. */
+  readonly yaw: Pair;
+  readonly surface: Surface;
+  /** The vertices from the world's origin, east and south, to the terrain's north-west vertex. */
+  corner(whole: VertexGrid, tileSize?: number): Pair;
+  /** Where the terrain must be, as the end of a sentence. */
+  readonly placed: string;
+  /** True if it takes the first column of a table for each row's name. */
+  readonly namesRows?: boolean;
+}
+
 /** What one game engine imports. */
 export interface Target {
   readonly title: string;
@@ -55,6 +79,7 @@ export interface Target {
   readonly green: "opengl" | "directx";
   /** The layers in each image of weights, if it takes several images. */
   readonly layersPerImage?: 1 | 4;
+  readonly space: Space;
   /** The values to type. Refuses heights for which there are none. */
   settings(written: Written): ImportSettings;
   /** Says which of the values are not the same for every tile, apart from its position. */

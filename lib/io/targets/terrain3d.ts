@@ -1,8 +1,9 @@
 // Terrain3D's rules, from importer.gd, terrain_3d.cpp and terrain_3d_data.cpp.
 
 import { UsageError } from "../../core/errors.ts";
+import type { Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
-import { GODOT_PNG, RAW, type Target } from "./target.ts";
+import { GODOT_PNG, RAW, type Target, type VertexGrid } from "./target.ts";
 
 /** Vertex Spacing is clamped to these metres, and its field has 20 steps to a metre. */
 const MIN_SPACING = 0.25, MAX_SPACING = 100, STEPS = 20;
@@ -32,6 +33,15 @@ export const terrain3d: Target = {
   formats: { exr: { rgb: true }, r16: RAW, raw: RAW },
   traps: { png: GODOT_PNG },
   green: "opengl",
+  space: {
+    up: "y",
+    third: "south",
+    unit: "metres",
+    yaw: [0, -1],
+    surface: "bilinear",
+    corner: cornerOf,
+    placed: "at the reported import position",
+  },
 
   /** Any size will do, but there is one spacing for both axes. */
   lattice({ width, height, cell }) {
@@ -59,23 +69,12 @@ export const terrain3d: Target = {
     );
   },
 
-  settings({ format, whole, area, tileSize = Infinity, range, metresPerUnit }) {
-    const side = Math.max(whole.width, whole.height);
-    // Some versions move an image to a region's corner and replace whole regions, so tiles share none.
-    const regionSize = Math.min(
-      tileSize,
-      REGION_SIZES.find((size) => size >= Math.max(USUAL_REGION, side / REGIONS))!,
-    );
-    const startOf = (vertices: number) => {
-      const tiles = Math.ceil(vertices / tileSize);
-      const fits = tiles <= 1 ||
-        (vertices <= REGIONS * regionSize && (tiles - 1) * tileSize <= MAX_SIDE / 2);
-      return fits ? 0 : -Math.floor(tiles / 2) * tileSize;
-    };
+  settings({ format, whole, area, tileSize, range, metresPerUnit }) {
+    const [left, top] = cornerOf(whole, tileSize);
     return {
       vertexSpacing: whole.cell[0],
-      regionSize,
-      importPosition: [startOf(whole.width) + area.x, startOf(whole.height) + area.y],
+      regionSize: regionSizeOf(whole, tileSize),
+      importPosition: [left + area.x, top + area.y],
       importScale: format === "exr" ? metresPerUnit : 1,
       heightOffset: 0,
       ...format !== "exr" && { r16Range: range, r16Size: [area.width, area.height] },
@@ -90,3 +89,21 @@ export const terrain3d: Target = {
     return short.length > 0 ? `r16 size is ${short.join(" and ")}` : undefined;
   },
 };
+
+/** Some versions move an image to a region's corner and replace whole regions, so tiles share none. */
+function regionSizeOf({ width, height }: VertexGrid, tileSize = Infinity): number {
+  const least = Math.max(USUAL_REGION, Math.max(width, height) / REGIONS);
+  return Math.min(tileSize, REGION_SIZES.find((size) => size >= least)!);
+}
+
+/** The import position of the first tile. Tiles that would not fit from 0 lie around it. */
+function cornerOf(whole: VertexGrid, tileSize = Infinity): Pair {
+  const [left, top] = [whole.width, whole.height].map((vertices) => {
+    const tiles = Math.ceil(vertices / tileSize);
+    const fits = tiles <= 1 ||
+      (vertices <= REGIONS * regionSizeOf(whole, tileSize) &&
+        (tiles - 1) * tileSize <= MAX_SIDE / 2);
+    return fits ? 0 : -Math.floor(tiles / 2) * tileSize;
+  });
+  return [left, top];
+}

@@ -19,6 +19,15 @@ export const unity: Target = {
   traps: { png: "imports heights only from raw files" },
   green: "opengl",
   layersPerImage: 4,
+  space: {
+    up: "y",
+    third: "north",
+    unit: "metres",
+    yaw: [0, 1],
+    surface: "north-east",
+    corner: ({ height }) => [0, 1 - height],
+    placed: "whose south-west corner is at x = 0, z = 0",
+  },
 
   check({ width, cell }, tileSize) {
     const metres = ((tileSize ?? width) - 1) * Math.max(...cell);

@@ -22,6 +22,17 @@ export const unreal: Target = {
   traps: {},
   green: "directx",
   layersPerImage: 1,
+  space: {
+    up: "z",
+    third: "south",
+    unit: "centimetres",
+    yaw: [270, 1],
+    surface: "north-west",
+    // The panel's Location is the middle of the landscape, found by a division of whole numbers.
+    corner: ({ width, height }) => [-(width - 1 >> 1), -(height - 1 >> 1)],
+    placed: "imported with Location X and Y at 0",
+    namesRows: true,
+  },
 
   // In centimetres, a height is (sample − 32768) / 128 · scale + location.
   settings({ whole: { width, height, cell }, range: [low, high] }) {

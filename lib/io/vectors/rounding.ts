@@ -1,0 +1,10 @@
+/** The fewest decimals that keep a step. */
+export function decimalsFor(step: number): number {
+  return Math.max(0, Math.ceil(-Math.log10(step)));
+}
+
+/** Rounds to the fewest decimals that keep a step. */
+export function rounder(step: number): (value: number) => number {
+  const scale = 10 ** decimalsFor(step);
+  return (value) => Math.round(value * scale) / scale;
+}
