@@ -1,7 +1,8 @@
 import { waterLevelOf, waterRow } from "../algorithms/water_level.ts";
-import type { Input } from "../core/definition.ts";
+import type { Input, Tools } from "../core/definition.ts";
 import { indexOf, rowOf } from "../core/field.ts";
 import type { Pair } from "../core/grid.ts";
+import { figure } from "../core/text.ts";
 import { scanProxyOf } from "./overview.ts";
 
 const SAMPLES = 2 ** 16;
@@ -36,6 +37,16 @@ export async function drySpan(input: Input, { water, seaLevel }: WaterInputs): P
     `dry span of ${Object.values(ground)} over ${seaLevel}`,
     () => findDrySpan(input, water, seaLevel),
   );
+}
+
+/** Tells of a sea that leaves no shore. A level of NaN is no sea. */
+export async function noteIdleSea(input: Input, level: number, note: Tools["note"]): Promise<void> {
+  if (Number.isNaN(level)) return;
+  const { min, max } = await (await scanProxyOf(input)).statistics();
+  if (level < min || level >= max) {
+    const heights = `${figure(min)} to ${figure(max)}${input.relative ? "" : " m"}`;
+    note(`the sea covers ${level < min ? "none" : "all"} of the map, whose heights are ${heights}`);
+  }
 }
 
 async function findDrySpan(whole: Input, wholeWater: Input, seaLevel?: number): Promise<Pair> {

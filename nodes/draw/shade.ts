@@ -10,19 +10,35 @@ import {
   type WaterOptions,
 } from "../../lib/algorithms/water_level.ts";
 import type { AmbientOcclusion } from "./shade/occlusion.ts";
-import { drySpan, usualSpan } from "../../lib/render/span.ts";
+import { drySpan, noteIdleSea, usualSpan, type WaterInputs } from "../../lib/render/span.ts";
 import type { Input, Tools } from "../../lib/core/definition.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { flag } from "../../lib/core/options/kinds.ts";
 import { number } from "../../lib/core/options/numbers.ts";
 import { checkPictureName } from "../../lib/io/formats/picture/name.ts";
 import { checkPlace } from "../../lib/io/formats/picture/place.ts";
+import { UsageError } from "../../lib/core/errors.ts";
+import {
+  albedoOption,
+  type AlbedoOptions,
+  wornAlbedo,
+  wornPainting,
+} from "../../lib/render/albedo/wear.ts";
+import {
+  checkOverlay,
+  OVERLAY_OPTIONS,
+  type OverlayOptions,
+  overlayStyleOf,
+} from "../../lib/render/overlay.ts";
+import type { Overlay } from "./shade/shapes.ts";
 import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode shade}. */
-export interface ShadeOptions extends WaterOptions {
+export interface ShadeOptions extends WaterOptions, OverlayOptions {
   /** Colours from the lowest height to the highest; grey is a plain hillshade. */
   palette?: PaletteChoice | "grey";
+  /** Colours the ground as the albedo step does, in place of the palette. */
+  albedo?: boolean | AlbedoOptions;
   /** Where the sun is, clockwise from north: 0 is the top of the map, 90 its right. */
   azimuth?: number;
   /** How high the sun is above the horizon. */
@@ -63,6 +79,7 @@ export const shade: Output<ShadeOptions> = output({
       "Colours from the lowest height to the highest; grey is a plain hillshade.",
       { default: "terrain", also: ["grey"] },
     ),
+    albedo: albedoOption("Colours the ground as the albedo step does, in place of the palette."),
     azimuth: number(
       "Where the sun is, clockwise from north: 0 is the top of the map, 90 its right.",
       { default: 315, min: 0, max: 360, unit: "°" },
@@ -80,11 +97,17 @@ export const shade: Output<ShadeOptions> = output({
     shadows: flag("Casts soft shadows, which are longer at a lower altitude."),
     occlusion: flag("Darkens ground by how much of the sky is hidden from it."),
     ...WATER_OPTIONS,
+    ...OVERLAY_OPTIONS,
     keepGrid: flag("Gives a PNG a pixel for each cell, even if cells are not square."),
   },
   tiles: true,
-  settle({ file = "" }) {
-    checkPictureName(file, "the picture");
+  settle(options, input) {
+    checkPictureName(options.file ?? "", "the picture");
+    checkOverlay(options);
+    if (options.albedo && options.palette !== "terrain") {
+      throw new UsageError("albedo takes the place of the palette, so give only one of them");
+    }
+    return wornAlbedo(options, input);
   },
   check: checkPlace,
   async write({ input, options, ...tools }) {
@@ -92,19 +115,20 @@ export const shade: Output<ShadeOptions> = output({
       "./shade/occlusion.ts"
     );
     const { drawingRelief } = await import("./shade/relief.ts");
+    const { overlayOf } = await import("./shade/shapes.ts");
     const { pictureSaver } = await import("../../lib/io/formats/picture/save.ts");
-    const { palette, azimuth, altitude, exaggeration, seaLevel, water } = options;
+    const { palette, azimuth, altitude, exaggeration, water, shapes = [] } = options;
+    const style = await overlayStyleOf(
+      options.shapeColour,
+      Math.max(input.grid.width, input.grid.height),
+    );
+    const painting = await wornPainting(input, options, tools);
     const ground = palette === "grey" ? undefined : (await paletteOf(palette, tools.seed)).ground;
     const whole = ground && { table: colourTable(ground, COLOURS), span: await usualSpan(input) };
-    const level = water && { ...waterLevelOf(input, options)!, metres: input.metresPerUnit() };
-    const { tint, sea } = level
-      ? { tint: whole && { ...whole, span: await drySpan(input, options) }, sea: undefined }
-      : seaLevel === undefined
-      ? { tint: whole, sea: undefined }
-      : await seaAlone(input, Math.fround(seaLevel), tools, whole);
+    const { tint, sea, level } = await splitAtShore(input, options, whole, !!painting, tools);
     const metres = input.metresPerUnit() * (exaggeration ?? await liftIfFaint(input, tools, whole));
     const lighting = { sun: sunAt(azimuth, altitude), ...await groundScaleOf(input.grid, metres) };
-    const channels = !tint ? 1 : await mayShowHoles(input) ? 4 : 3;
+    const channels = !whole && shapes.length === 0 ? 1 : await mayShowHoles(input) ? 4 : 3;
     const around = await distantOcclusionOf(input, lighting, options, tools);
     const held = tools.hold(
       bytesOfDistantOcclusion(around),
@@ -115,15 +139,20 @@ export const shade: Output<ShadeOptions> = output({
         channels,
         transparent: input.holes,
         viewed: !options.keepGrid,
-        reach: Math.max(1, around.reach),
-        beside: water && [water],
+        reach: Math.max(1, around.reach, painting?.reach ?? 0),
+        beside: [...painting?.beside ?? [], ...water ? [water] : []],
       }, tools);
-      let ambient: AmbientOcclusion | undefined;
+      let ambient: AmbientOcclusion | undefined, overlay: Overlay | undefined;
       await tools.eachPart((part) =>
-        save(part, async (strip, layout, split) => {
-          const { rows, field, others } = strip, flood = level && { ...level, surface: others[0] };
-          ambient = await ambientOcclusionOf(rows, strip, around, tools, ambient);
-          const relief = { field, layout, lighting, tint, sea, flood, ambient };
+        save(part, async ({ rows, field, others }, layout, split) => {
+          const surface = water && others.at(-1), flood = level && { ...level, surface };
+          const albedo = painting && { painter: painting.painter, others };
+          ambient = await ambientOcclusionOf(rows, { field, surface }, around, tools, ambient);
+          if (shapes.length > 0) {
+            const stretch = layout.width / part.area.width;
+            overlay ??= await overlayOf(shapes, style, input.grid, stretch, tools.breathe);
+          }
+          const relief = { field, layout, lighting, tint, albedo, sea, flood, ambient, overlay };
           return await tools.parallel(drawingRelief, rows, relief, split);
         })
       );
@@ -133,24 +162,22 @@ export const shade: Output<ShadeOptions> = output({
   },
 });
 
-/** Splits the heights at the shore: the land's colours run up from it, and the water's down. */
-async function seaAlone(
+/** The land's colours run up from the shore. Those of a sea alone run down to the map's lowest. */
+async function splitAtShore(
   input: Input,
-  level: number,
+  wet: WaterInputs,
+  whole: Tint | undefined,
+  painted: boolean,
   { note }: Tools,
-  whole?: Tint,
-): Promise<Pick<ShadedRelief, "tint" | "sea">> {
-  const { min, max } = await (await scanProxyOf(input)).statistics();
-  if (level < min || level >= max) {
-    const heights = `${figure(min)} to ${figure(max)}${input.relative ? "" : " m"}`;
-    note(`the sea covers ${level < min ? "none" : "all"} of the map, whose heights are ${heights}`);
-  }
-  if (!whole) return { sea: { level } };
-  const depths = [level, Math.min(level, whole.span[0])] as const;
-  return {
-    tint: { ...whole, span: await usualSpan(input, level) },
-    sea: { level, tint: { table: colourTable(WATER, COLOURS), span: depths } },
-  };
+): Promise<Pick<ShadedRelief, "tint" | "sea"> & { level?: ShadedRelief["flood"] }> {
+  const level = waterLevelOf(input, wet), ground = painted ? undefined : whole;
+  if (!level) return { tint: ground };
+  await noteIdleSea(input, level.sea, note);
+  const tint = ground && { ...ground, span: await drySpan(input, wet) };
+  if (wet.water || painted) return { tint, level: { ...level, metres: input.metresPerUnit() } };
+  const depths = whole && [level.sea, Math.min(level.sea, whole.span[0])] as const;
+  const blues = depths && { table: colourTable(WATER, COLOURS), span: depths };
+  return { tint, sea: { level: level.sea, tint: blues } };
 }
 
 /** An image of whole metres uses a sliver of its 16 bits, and looks level at a guessed height. */

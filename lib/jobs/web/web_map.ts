@@ -25,6 +25,7 @@ import { archiveAt, type Destination, filesAt, pathOf } from "./destinations.ts"
 import { type HeightTiles, heightTilesOf, reportHeights, tilesBehind } from "./heights.ts";
 import { Level, Zoom } from "./level.ts";
 import { inputOfLevel, type Shared } from "./level_input.ts";
+import { shapesOn } from "./shapes.ts";
 
 /** MapLibre takes tiles to be of this size unless it is told otherwise. */
 const TILE_SIZE = 512;
@@ -140,7 +141,11 @@ export class WebMap {
     if (tiles.length === 0) throw new UsageError("the terrain has no heights to make tiles of");
     // A tile of heights would state the cell size of its whole zoom's centre.
     const grid: Grid = { ...zoom.grid, cellAssumed: heights && true };
-    const context = contextOf(step, job.world.seed, (one) => {
+    const shapes = { ...step.shapes };
+    for (const name in shapes) {
+      shapes[name] = await shapesOn(shapes[name], step.grid, zoom.grid, tools.breathe);
+    }
+    const context = contextOf({ ...step, shapes }, job.world.seed, (one) => {
       const input = inputs.get(one)!;
       return inputOfLevel(input.level, grid, input, job.memory, tools);
     });

@@ -2,7 +2,7 @@ import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { discardAll } from "../../../lib/engine/buffers.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import type { Input, Strip, Tools } from "../../../lib/core/definition.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field, holesIn, rowOf } from "../../../lib/core/field.ts";
 import {
   between,
@@ -116,11 +116,11 @@ function shared(field: Field, scale: number, shift: number): Field {
 
 /**
  * The ambient occlusion of any region, from fields that cover it and `distant.reach` around it:
- * the ground, and then any water. It may reuse the memory of a `spent` one.
+ * the ground, and any water's surface. It may reuse the memory of a `spent` one.
  */
 export async function ambientOcclusionOf(
   region: Region,
-  { field, others: [water] }: Pick<Strip, "field" | "others">,
+  { field, surface: water }: { field: Field; surface?: Field },
   around: DistantOcclusion,
   { parallel }: Pick<Tools, "parallel">,
   spent: AmbientOcclusion = {},

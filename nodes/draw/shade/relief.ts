@@ -11,6 +11,9 @@ import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
 import { type Flood, shoresOf, wetShare } from "../../../lib/render/shore.ts";
 import { waterColour, waterOver } from "../../../lib/render/water.ts";
+import { type Painter, rowPainter } from "../../../lib/render/albedo/paint.ts";
+import { scaledAcross } from "../../../lib/io/formats/picture/scale.ts";
+import { layShapes, type Overlay } from "./shapes.ts";
 import { wetRow } from "./sea.ts";
 import type { AmbientOcclusion } from "./occlusion.ts";
 
@@ -22,18 +25,21 @@ export interface Tint {
   span: Pair;
 }
 
-/** What a thread needs to draw a band of a relief picture. Without a tint it is grey. */
+/** What a thread needs to draw a band of a relief picture. Without a tint or an albedo it is grey. */
 export interface ShadedRelief {
   /** It covers the band and a cell more each way, where the map does. */
   field: Field;
   layout: PictureLayout;
   lighting: Lighting;
   tint?: Tint;
+  /** In place of the tint, with the fields that it needs beside the ground. */
+  albedo?: { painter: Painter; others: readonly Field[] };
   /** A sea alone: its level, and its colours down to the map's lowest if the land has any. */
   sea?: { level: number; tint?: Tint };
   /** In place of `sea`, any water, with the metres in a height of 1. */
   flood?: Flood & { metres: number };
   ambient?: AmbientOcclusion;
+  overlay?: Overlay;
 }
 
 /** A row's light, and the shares of each cell that are wet, in shadow and hidden from the sky. */
@@ -51,16 +57,28 @@ const OCCLUSION = 0.6;
 /** Draws a band of a relief picture, and compresses it. */
 export const drawingRelief: Kernel<ShadedRelief, PicturePiece> = withZlib(kernel(
   import.meta.url,
-  (band, relief) => packPicture(reliefPixels(band, relief), band.width, relief.layout),
+  (band, relief) => {
+    const { layout, overlay } = relief, pixels = reliefPixels(band, relief);
+    if (!overlay) return packPicture(pixels, band.width, layout);
+    // Shapes go on after a picture is widened, so that markers stay round.
+    const { width, channels } = layout;
+    const fitted = width === band.width
+      ? pixels
+      : scaledAcross(pixels, channels, band.width, width);
+    if (fitted !== pixels) discard(pixels);
+    layShapes(fitted, { ...band, width }, overlay);
+    return packPicture(fitted, width, layout);
+  },
 ));
 
 /** The pixels of any region of a relief picture, row by row. */
 export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
-  const { field, layout, lighting, tint, sea, flood, ambient: { sun, sky } = {} } = relief;
+  const { field, layout, lighting, tint, albedo, sea, flood, ambient: { sun, sky } = {} } = relief;
   const stride = layout.channels * region.width;
   const samples = new Uint8Array(stride * region.height);
   const [light, wet, none] = [0, 1, 2].map(() => new Float32Array(region.width));
-  const [land, water] = [0, 1].map(() => new Float32Array(tint ? 3 * region.width : 0));
+  const [tinted, water] = [0, 1].map(() => new Float32Array(3 * region.width));
+  const paintRow = albedo && rowPainter(region, albedo.painter, field, albedo.others);
   const shores = flood && shoresOf(region, field, flood);
   for (let j = 0, y = region.y; j < region.height; j++, y++) {
     const pixels = samples.subarray(j * stride, (j + 1) * stride);
@@ -69,27 +87,30 @@ export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
     if (shores) rowOf(shores.inset, y).forEach((inset, i) => wet[i] = wetShare(inset));
     const shadow = sun ? rowOf(sun, y, region) : none, hidden = sky ? rowOf(sky, y, region) : none;
     const row = { light, wet, shadow, hidden };
-    if (!tint) {
+    if (!tint && !paintRow) {
       greyRow(pixels, row, lighting.sun[2]);
       continue;
     }
-    const heights = rowOf(field, y, region);
-    tintRow(land, heights, tint);
+    const heights = rowOf(field, y, region), bed = paintRow?.(y);
+    if (tint) tintRow(tinted, heights, tint);
     if (sea?.tint) tintRow(water, heights, sea.tint);
-    if (shores) depthRow(water, wet, heights, rowOf(shores.level, y), flood.metres);
-    colourRow(pixels, row, land, water, lighting.sun[2]);
+    if (shores) depthRow(water, wet, heights, rowOf(shores.level, y), flood.metres, bed);
+    colourRow(pixels, row, bed ?? tinted, water, lighting.sun[2]);
   }
-  discard(light, wet, none, land, water);
+  discard(light, wet, none, tinted, water);
   if (shores) discard(shores.inset.data, shores.level.data);
   return samples;
 }
 
 /** From 1 to 255, as in GDAL, which leaves 0 for holes. */
 function greyRow(pixels: Uint8Array, { light, wet, shadow, hidden }: Row, level: number): void {
-  for (let i = 0; i < light.length; i++) {
+  const channels = pixels.length / light.length;
+  for (let i = 0, at = 0; i < light.length; i++, at += channels) {
     if (Number.isNaN(light[i])) continue;
     const lit = Math.max(light[i], 0) * (1 - wet[i]) + level * wet[i];
-    pixels[i] = 1.5 + 254 * lit * (1 - SHADOW * shadow[i]) * (1 - OCCLUSION * hidden[i]);
+    pixels[at] = 1.5 + 254 * lit * (1 - SHADOW * shadow[i]) * (1 - OCCLUSION * hidden[i]);
+    if (channels > 1) pixels[at + 1] = pixels[at + 2] = pixels[at];
+    if (channels === 4) pixels[at + 3] = 255;
   }
 }
 

@@ -24,7 +24,7 @@ async function survey(map, azimuth, altitude, options) {
   return {
     lighting,
     around,
-    ...await ambientOcclusionOf(fieldOf(map), { field: fieldOf(map), others: [] }, around, tools),
+    ...await ambientOcclusionOf(fieldOf(map), { field: fieldOf(map) }, around, tools),
   };
 }
 
@@ -139,7 +139,7 @@ Deno.test("any region, drawn from the cells in its reach, equals the whole pictu
     const draw = async (region) => {
       const covered = grow(region, [around.reach, around.reach], map);
       const field = { ...covered, data: Float32Array.from(cut(map, covered)) };
-      const ambient = await ambientOcclusionOf(region, { field, others: [] }, around, tools);
+      const ambient = await ambientOcclusionOf(region, { field }, around, tools);
       return [
         reliefPixels(region, { field, layout, lighting, tint, sea: { level, tint }, ambient }),
         normalPixels(region, { field, slopes: lighting.slopes, greenSouth: 1 }),
