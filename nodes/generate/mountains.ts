@@ -4,7 +4,7 @@ import type { Attractor } from "../../lib/algorithms/attractors.ts";
 import { findExtremes } from "./mountains/extremes.ts";
 import { chance, hash } from "../../lib/core/hash.ts";
 import { Massif } from "./mountains/massif.ts";
-import { BATCH } from "./mountains/points.ts";
+import { BATCH } from "../../lib/algorithms/ribs/points.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";

@@ -1,8 +1,8 @@
 import { type Attractor, attractorHeight } from "../../../lib/algorithms/attractors.ts";
 import { hash } from "../../../lib/core/hash.ts";
 import { NoiseRow } from "./noise_row.ts";
-import { BATCH, Points } from "./points.ts";
-import { Ribs } from "./ribs.ts";
+import { BATCH, Points } from "../../../lib/algorithms/ribs/points.ts";
+import { Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
 import { Slopes } from "./slopes.ts";
 
 // Lengths are in map widths, and heights in the unit below. All were chosen by eye.

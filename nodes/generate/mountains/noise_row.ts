@@ -1,5 +1,5 @@
 import { hash } from "../../../lib/core/hash.ts";
-import { BATCH } from "./points.ts";
+import { BATCH } from "../../../lib/algorithms/ribs/points.ts";
 
 /** Lattice steps from one hilltop to the next, on average. */
 const STEPS_PER_WAVE = 3;

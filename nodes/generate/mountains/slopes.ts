@@ -1,7 +1,7 @@
 import type { Attractor } from "../../../lib/algorithms/attractors.ts";
 import { hash } from "../../../lib/core/hash.ts";
 import { NoiseRow } from "./noise_row.ts";
-import { BATCH, type Points } from "./points.ts";
+import { BATCH, type Points } from "../../../lib/algorithms/ribs/points.ts";
 import { raise } from "./power.ts";
 
 // Lengths are in map widths.

@@ -1,9 +1,9 @@
 import { Gullies } from "./gullies.ts";
-import { hash } from "../../../lib/core/hash.ts";
+import { hash } from "../../core/hash.ts";
 import { BATCH, type Points } from "./points.ts";
 
-/** Of the largest ribs, in map widths. */
-const WAVELENGTH = 0.22;
+/** Of the largest ribs, in the unit of the points' places. */
+export const WAVELENGTH = 0.22;
 const OCTAVES = 6;
 const FINER = 2.03;
 

@@ -1,4 +1,4 @@
-import { chance, hash } from "../../../lib/core/hash.ts";
+import { chance, hash } from "../../core/hash.ts";
 import { BATCH, type Points } from "./points.ts";
 
 /** Lattice steps from one rib to the next. */
