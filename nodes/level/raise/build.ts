@@ -1,6 +1,8 @@
 // Builds landforms into the heights of a region.
 
 import { insideOf } from "../../../lib/algorithms/shapes/coverage.ts";
+import { BATCH } from "../../../lib/algorithms/ribs/points.ts";
+import { eachBatch } from "../../../lib/algorithms/shapes/nearness.ts";
 import { boxOf, segmentsIn } from "../../../lib/algorithms/shapes/segments.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import {
@@ -10,9 +12,7 @@ import {
   sampleOffset,
   squaresOf,
 } from "../../../lib/core/grid.ts";
-import { checkCancelled } from "../../../lib/engine/bands.ts";
-import { type Form, type Forms, MAX_SWAY } from "./forms.ts";
-import { narrowed } from "./nearness.ts";
+import type { Form, Forms } from "./forms.ts";
 import { Relief } from "./relief.ts";
 
 /** What the kernel needs besides the forms. */
@@ -23,8 +23,8 @@ export interface Settings {
   metresPerUnit: number;
 }
 
-/** The sides of the blocks whose forms are looked up together, and of a batch, in cells. */
-const BLOCK = 256, SQUARE = 16;
+/** The side of the blocks whose forms are looked up together, in cells. */
+const BLOCK = 256;
 
 /** Where two forms differ by less than about this share of their height, the valley is rounded. */
 const FILLET = 0.9;
@@ -70,8 +70,8 @@ class Builder {
   readonly #changes: Float64Array;
   readonly #inside: Uint8Array;
   /** The column and row of each place in a batch. */
-  readonly #columns = new Float64Array(SQUARE * SQUARE);
-  readonly #rows = new Float64Array(SQUARE * SQUARE);
+  readonly #columns = new Float64Array(BATCH);
+  readonly #rows = new Float64Array(BATCH);
   #block: Region;
 
   constructor(out: Field, plan: Forms, settings: Settings, grid: Grid) {
@@ -103,7 +103,17 @@ class Builder {
 
   #addForm(form: Form, { segments, runs }: Part, merges: boolean): void {
     const block = this.#block;
-    if (form.kind !== "polygon") return this.#descend(form, block, segments, merges);
+    const how = { sway: form.sway, everywhere: form.kind === "polygon" };
+    const cover = (region: Region) =>
+      eachBatch(
+        this.#plan.skeleton,
+        segments,
+        region,
+        this.#grid,
+        how,
+        (square, near) => this.#addSquare(form, square, near, merges),
+      );
+    if (form.kind !== "polygon") return cover(block);
     let left = Infinity, right = -Infinity;
     const mark = (value: number) => {
       for (let k = 0; k < runs.length; k += 3) {
@@ -114,25 +124,8 @@ class Builder {
     };
     if (runs.length === 0) return;
     mark(1);
-    this.#descend(form, between(left, runs[0], right, runs.at(-3)! + 1), segments, merges);
+    cover(between(left, runs[0], right, runs.at(-3)! + 1));
     mark(0);
-  }
-
-  #descend(form: Form, square: Region, candidates: readonly number[], merges: boolean): void {
-    const [left, top, right, bottom] = boxOf(square, this.#grid), area = form.kind === "polygon";
-    const x = (left + right) / 2, y = (top + bottom) / 2;
-    // A little more, for rounding.
-    const radius = 0.5001 * Math.sqrt((right - left) ** 2 + (bottom - top) ** 2) +
-      1e-12 * (Math.abs(x) + Math.abs(y) + form.flank);
-    const sway = area ? 0 : MAX_SWAY * this.#settings.roughness * form.flank;
-    const segments = narrowed(this.#plan, candidates, x, y, radius, sway);
-    if (segments.length === 0 && !area) return;
-    checkCancelled();
-    const side = Math.max(square.width, square.height);
-    if (side <= SQUARE) return this.#addSquare(form, square, segments, merges);
-    for (const part of squaresOf(square, SQUARE * Math.ceil(side / 2 / SQUARE))) {
-      this.#descend(form, part, segments, merges);
-    }
   }
 
   #addSquare(form: Form, square: Region, segments: readonly number[], merges: boolean): void {

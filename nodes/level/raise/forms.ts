@@ -1,7 +1,15 @@
 // Turns features into landforms: their sizes, and the lines that their slopes are measured from.
 
-import { closed, indexSegments, type Segments } from "../../../lib/algorithms/shapes/segments.ts";
+import { closed } from "../../../lib/algorithms/shapes/segments.ts";
 import { indexPolygons, type Polygons } from "../../../lib/algorithms/shapes/coverage.ts";
+import {
+  CENTRE,
+  LINE,
+  MARK,
+  RING,
+  type Skeleton,
+  skeletonOf,
+} from "../../../lib/algorithms/shapes/nearness.ts";
 import { thinned } from "../../../lib/algorithms/shapes/thin.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
@@ -31,31 +39,25 @@ export interface Form {
   high: number;
   /** The share of a polygon's flank that is left untouched, as its outline has been thinned. */
   inset: number;
+  /** How far roughness may push its crest aside. */
+  sway: number;
 }
-
-/**
- * What a path of the skeleton stands for. A centre is the mean of a ring's points, with their
- * spread as its height. A pin is a point at which the crest has exactly its place and height.
- */
-export const LINE = 0, RING = 1, CENTRE = 2, PIN = 3;
 
 /** All landforms, as plain data. */
 export interface Forms {
   forms: Form[];
-  /** Crests and outlines, whose widths are those of one flank. */
-  skeleton: Segments;
-  /** For each of its paths: its form, its role, and the number of its last segment. */
+  /** Crests and outlines, and a mark for each pin: a point where roughness leaves the crest alone. */
+  skeleton: Skeleton;
+  /** The form of each of its paths. */
   owners: Int32Array;
-  roles: Uint8Array;
-  lasts: Int32Array;
   polygons: Polygons;
 }
 
 /** How far roughness may push a crest aside, as a share of the mean flank. */
-export const MAX_SWAY = 0.16;
+const MAX_SWAY = 0.16;
 
 /** How far a pin holds the crest, as a share of the flank. */
-export const PIN_REACH = 0.6;
+const PIN_REACH = 0.6;
 
 /** A landform's height as a share of its flank, where one of them is not given. */
 const STEEPNESS = { up: 0.5, down: 0.15 };
@@ -82,24 +84,12 @@ export async function planForms(
       if (ring) add(centreOf(line), CENTRE);
     }
     for (const [x, y] of design.roughness > 0 ? pinsOf(feature, form.flank) : []) {
-      add(Float64Array.of(x, y, PIN_REACH * form.flank, 0), PIN);
+      add(Float64Array.of(x, y, PIN_REACH * form.flank, 0), MARK);
     }
     forms.push(form);
   }
-  const skeleton = indexSegments(paths, (width, _, path) => {
-    const { kind, flank } = forms[owners[path]];
-    return width + (kind === "polygon" ? 0 : MAX_SWAY * design.roughness * flank);
-  });
-  const lasts = new Int32Array(paths.length);
-  skeleton.paths.forEach((path, n) => lasts[path] = n - 1);
-  return {
-    forms,
-    skeleton,
-    owners: Int32Array.from(owners),
-    roles: Uint8Array.from(roles),
-    lasts,
-    polygons: indexPolygons(features),
-  };
+  const skeleton = skeletonOf(paths, roles, (path) => forms[owners[path]].sway);
+  return { forms, skeleton, owners: Int32Array.from(owners), polygons: indexPolygons(features) };
 }
 
 async function formOf(
@@ -143,7 +133,8 @@ async function formOf(
     const { line, error } = await thinned(path, breathe);
     lines.push(line), inset = Math.max(inset, area ? error : 0);
   }
-  const form: Form = { kind, profile, flank, low: heights[0], high: heights[1], inset };
+  const sway = area ? 0 : MAX_SWAY * design.roughness * flank;
+  const form: Form = { kind, profile, flank, low: heights[0], high: heights[1], inset, sway };
   return { form, lines };
 }
 

@@ -1,27 +1,21 @@
+import type { Texture } from "../../../lib/algorithms/ribs/flanks.ts";
+
 /** The kinds of cross-section. */
 export type Profile = "ridge" | "hill" | "plateau" | "basin";
 
 /** A cross-section, and how rough it is. The figures were chosen by eye. */
-interface Section {
+interface Section extends Texture {
   /** The flank's share of the way from the foot to the middle. The rest is level. */
   flank: number;
-  /** The wavelength of its spurs, in flanks. */
-  spurs: number;
-  /** How far spurs and gullies move a contour, in flanks. */
-  gullies: number;
-  /** Each octave of gullies' depth as a share of the one before. */
-  detail: number;
-  /** 0 leaves spurs knife edges, and 1 rounds them. */
-  blunt: number;
   /** How far the saddles lie below the summits, as a share of the height. */
   saddles: number;
 }
 
 export const PROFILES: Record<Profile, Section> = {
-  ridge: { flank: 1, spurs: 0.8, gullies: 0.17, detail: 0.47, blunt: 0.05, saddles: 0.3 },
-  hill: { flank: 1, spurs: 0.9, gullies: 0.13, detail: 0.36, blunt: 0.9, saddles: 0.2 },
-  plateau: { flank: 0.5, spurs: 1.3, gullies: 0.24, detail: 0.5, blunt: 0.4, saddles: 0 },
-  basin: { flank: 0.7, spurs: 1.2, gullies: 0.12, detail: 0.3, blunt: 1, saddles: 0 },
+  ridge: { flank: 1, spurs: 0.9, gullies: 0.72, detail: 0.42, blunt: 0.05, rim: 0, saddles: 0.45 },
+  hill: { flank: 1, spurs: 1.1, gullies: 0.5, detail: 0.33, blunt: 1, rim: 0, saddles: 0.3 },
+  plateau: { flank: 0.5, spurs: 1.5, gullies: 0.6, detail: 0.45, blunt: 0.6, rim: 0.5, saddles: 0 },
+  basin: { flank: 0.7, spurs: 1.4, gullies: 0.45, detail: 0.25, blunt: 1, rim: 0.3, saddles: 0 },
 };
 
 /** The share of its height that a landform has at `v`, from 0 at its foot to 1 at its top. */

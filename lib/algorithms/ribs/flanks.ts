@@ -1,0 +1,71 @@
+// Gives a slope spurs and gullies by moving its contours in and out.
+
+import { hash } from "../../core/hash.ts";
+import { PointNoise } from "../noise.ts";
+import { BATCH, Points } from "./points.ts";
+import { Ribs, WAVELENGTH } from "./ribs.ts";
+
+/** What a slope's spurs and gullies are like. */
+export interface Texture {
+  /** The wavelength of its spurs, in widths of the slope. */
+  spurs: number;
+  /** How strongly they move the contours. */
+  gullies: number;
+  /** Each octave's strength as a share of the one before. */
+  detail: number;
+  /** 0 leaves spurs knife edges, and 1 rounds them. */
+  blunt: number;
+  /** How far the top may spread down the slope, as a share of it. At 0 the top stays in place. */
+  rim: number;
+}
+
+/** Noise that makes a slope broad in one place and narrow in the next. Its length is in widths. */
+const BREADTH = { wavelength: 2.2, strength: 0.9 };
+
+export class Flanks {
+  readonly #ribs: Ribs;
+  readonly #breadth: PointNoise;
+  readonly #points = new Points();
+  /** The place that each of `#points` stands for. */
+  readonly #places = new Int32Array(BATCH);
+
+  constructor(seed: number) {
+    this.#ribs = new Ribs(seed);
+    this.#breadth = new PointNoise(hash(seed, 40), BREADTH.wavelength);
+  }
+
+  /**
+   * Changes `share`, which is each place's way up a slope of some `width`, from 0 to 1. `away`
+   * points along the fall line, and is shorter than 1 where that is uncertain.
+   */
+  roughen(
+    { x, y, share }: Record<"x" | "y" | "share", Float64Array>,
+    { awayX, awayY }: Record<"awayX" | "awayY", Float64Array>,
+    count: number,
+    width: number,
+    { spurs, gullies, detail, blunt, rim }: Texture,
+    strength: number,
+  ): void {
+    const points = this.#points, places = this.#places, scale = WAVELENGTH / spurs;
+    let used = 0;
+    for (let i = 0; i < count; i++) {
+      if (share[i] === 0 || share[i] === 1) continue;
+      const sure = Math.sqrt(awayX[i] * awayX[i] + awayY[i] * awayY[i]) + 1e-30;
+      points.x[used] = x[i] / width * scale, points.y[used] = y[i] / width * scale;
+      points.acrossX[used] = -awayY[i] / sure, points.acrossY[used] = awayX[i] / sure;
+      points.room[used] = 1.3 * (1.02 + rim - share[i]) * sure * sure * scale;
+      points.rib[used] = 0.3, points.lower[used] = detail, points.blunt[used] = blunt;
+      places[used++] = i;
+    }
+    points.count = used;
+    this.#ribs.visit(points);
+    for (let k = 0; k < used; k++) {
+      const i = places[k], v = share[i];
+      const breadth = BREADTH.strength * this.#breadth.at(x[i] / width, y[i] / width);
+      const push = strength * (gullies * (this.#ribs.sum[k] - 0.1) + breadth);
+      // A Möbius map keeps the foot, the top, and the order of the contours between them.
+      const odds = push + Math.sqrt(1 + push * push), moved = v * odds / (1 - v + v * odds);
+      share[i] = Math.min(1, moved * (1 + strength * rim * odds));
+    }
+  }
+}
