@@ -1,0 +1,51 @@
+// The lines that roads follow, as drawn.
+
+import { closed } from "../../../lib/algorithms/shapes/segments.ts";
+import { type Feature, HEIGHT, STRIDE } from "../../../lib/core/shapes/feature.ts";
+import { pathsOf } from "../../../lib/core/shapes/path.ts";
+
+/** One road's line on the map. */
+export interface Course {
+  readonly label: string;
+  readonly name?: string;
+  /** x, y, width and height for each point. The height is NaN unless the point is pinned. */
+  readonly path: Float64Array;
+  /** The height of the whole road, where its points have none. */
+  readonly height?: number;
+}
+
+/** A course for each line and ring. With `route`, only the given points count, and loose ones too. */
+export function coursesOf(features: readonly Feature[], width: number, route: boolean): Course[] {
+  const lines = features.filter(({ kind }) => kind !== "point");
+  const loose = features.filter(({ kind }) => kind === "point");
+  if (route && loose.length > 1) lines.push(joined(loose));
+  return lines.flatMap((feature) => {
+    const { label, name, height, kind } = feature;
+    return pathsOf(route ? { ...feature, smooth: false } : feature, { width }).map((path, ring) => {
+      keepOwnHeights(path, feature.paths[ring]);
+      return { label, name, height, path: kind === "polygon" ? closed(path) : path };
+    });
+  });
+}
+
+function joined(points: readonly Feature[]): Feature {
+  const path = new Float64Array(STRIDE * points.length);
+  points.forEach(({ paths: [[x, y, ownWidth, ownHeight]], width = NaN, height = NaN }, n) => {
+    path.set(
+      [x, y, ownWidth >= 0 ? ownWidth : width, isNaN(ownHeight) ? height : ownHeight],
+      4 * n,
+    );
+  });
+  const label = `the road from ${points[0].label} to ${points.at(-1)!.label}`;
+  return { kind: "line", label, paths: [path] };
+}
+
+/** Takes back the heights that were blended in: between two pins a road follows the ground. */
+function keepOwnHeights(drawn: Float64Array, given: Float64Array): void {
+  for (let at = 0, from = 0; at < drawn.length; at += STRIDE) {
+    drawn[at + HEIGHT] = NaN;
+    for (; given[from] === drawn[at] && given[from + 1] === drawn[at + 1]; from += STRIDE) {
+      if (Number.isNaN(drawn[at + HEIGHT])) drawn[at + HEIGHT] = given[from + HEIGHT];
+    }
+  }
+}

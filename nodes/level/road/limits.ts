@@ -1,0 +1,150 @@
+// What the heights of a network's stations must keep to, and whether they can.
+
+import type { Tools } from "../../../lib/core/definition.ts";
+import { HEIGHT, STRIDE } from "../../../lib/core/shapes/feature.ts";
+import { envelopeOf, type Network } from "./network.ts";
+import type { Stations } from "./stations.ts";
+
+/** How far over the water a bridge lies where it can, in metres. */
+export const CLEARANCE = 1.5;
+
+/** Profiles are laid at this share of the grade, since the cells of a bend are a little steeper. */
+export const MARGIN = 0.98;
+
+/** No grade helps a road that would need more than this. */
+export const STEEPEST = 100;
+
+/** Heights in metres. */
+export interface Limits {
+  /** Where each station would best lie: on the ground, over the water, or at its pin. */
+  readonly targets: Float64Array;
+  readonly floors: Float64Array;
+  readonly ceilings: Float64Array;
+  /** The grade that each road is laid at. */
+  readonly grades: Float64Array;
+  /** By how much each of the network's pairs may differ. */
+  readonly rises: Float64Array;
+}
+
+/** What the user asks of every road. */
+export interface Rules {
+  /** As a fraction. */
+  readonly grade: number;
+  /** The deepest cut and the highest fill on the centre line. */
+  readonly depth: number;
+  /** The sea's height, or NaN. */
+  readonly sea: number;
+}
+
+/** Sets the limits. Every road must have some ground or a pin. */
+export function limitsOf(stations: Stations, network: Network, rules: Rules): Limits {
+  const { roads, points, ground, water } = stations, targets = ground.slice();
+  const floors = new Float64Array(ground.length).fill(-Infinity);
+  const ceilings = new Float64Array(ground.length).fill(Infinity);
+  for (const { first, last, ends } of roads) {
+    for (let n = first; n <= last; n++) {
+      const level = water[n] > water[n - 1] || !(n > first && water[n - 1] >= -Infinity)
+        ? water[n]
+        : water[n - 1];
+      let pin = points[STRIDE * n + HEIGHT];
+      if (Number.isNaN(pin) && ends.includes(n) && !network.joins[n] && !(level >= ground[n])) {
+        pin = ground[n];
+      }
+      if (!Number.isNaN(pin)) targets[n] = floors[n] = ceilings[n] = pin;
+      else if (!Number.isNaN(level)) {
+        floors[n] = level,
+          targets[n] = ground[n] > level + CLEARANCE ? ground[n] : level + CLEARANCE;
+      } else if (!Number.isNaN(ground[n])) {
+        floors[n] = ground[n] - rules.depth, ceilings[n] = ground[n] + rules.depth;
+        if (rules.sea > floors[n]) floors[n] = Math.min(rules.sea, ground[n]);
+      }
+    }
+    spanHoles(targets.subarray(first, last + 1));
+  }
+  const grades = new Float64Array(roads.length).fill(MARGIN * rules.grade);
+  return { targets, floors, ceilings, grades, rises: new Float64Array(network.runs.length) };
+}
+
+function spanHoles(heights: Float64Array): void {
+  for (let n = 0, known = -1; n <= heights.length; n++) {
+    if (Number.isNaN(heights[n])) continue;
+    const from = heights[known] ?? heights[n] ?? 0, to = heights[n] ?? from;
+    for (let m = known + 1; m < n; m++) heights[m] = from + (to - from) * (m - known) / (n - known);
+    known = n;
+  }
+}
+
+/**
+ * Works out the rises, and steepens the roads that leave no heights within the limits, each by as
+ * little as it takes. One that no grade would help is given {@linkcode STEEPEST} or more, and then
+ * the result is false.
+ */
+export async function makeFeasible(
+  { owners, ground }: Stations,
+  network: Network,
+  { floors, ceilings, grades, rises }: Limits,
+  breathe: Tools["breathe"],
+): Promise<boolean> {
+  const { starts, others, runs, walls, shares } = network, count = owners.length;
+  for (let round = 0;; round++) {
+    for (let n = 0; n < count; n++) {
+      const own = grades[owners[n]] * shares[n];
+      for (let k = starts[n]; k < starts[n + 1]; k++) {
+        rises[k] = (own + grades[owners[others[k]]] * shares[others[k]]) / 2 * runs[k] + walls[k];
+      }
+    }
+    const { heights, parents } = await envelopeOf(ceilings, 1, network, rises, breathe);
+    const raised = new Map<number, number>();
+    for (const end of worstBreaches(heights, parents, floors)) {
+      // Of the roads on the way from the ceiling to the floor, blame the one whose ground is steepest.
+      const parts = new Map<number, { run: number; excess: number }>();
+      for (let n = end, m = parents[n]; m >= 0; n = m, m = parents[n]) {
+        const k = others.indexOf(m, starts[n]), excess = (ground[n] - ground[m] || 0) - rises[k];
+        for (const station of [n, m]) {
+          const part = parts.get(owners[station]) ?? { run: 0, excess: 0 };
+          part.run += shares[station] * runs[k] / 2, part.excess += excess / 2;
+          parts.set(owners[station], part);
+        }
+      }
+      const all = [...parts], longest = all.reduce((most, [, { run }]) => Math.max(most, run), 0);
+      const [road, { run }] = all.filter(([, { run }]) => run >= longest / 64)
+        .reduce((a, b) => b[1].excess > a[1].excess ? b : a);
+      const more = (floors[end] - heights[end]) / run * (1 + 1e-9 + (round >> 3));
+      raised.set(road, Math.max(raised.get(road) ?? 0, grades[road] + more));
+    }
+    if (raised.size === 0) return true;
+    for (const [road, grade] of raised) grades[road] = grade;
+    if (grades.some((grade) => grade >= STEEPEST)) return false;
+  }
+}
+
+/** For each ceiling that holds some stations under their floors, the station that is farthest under. */
+function worstBreaches(heights: Float64Array, parents: Int32Array, floors: Float64Array): number[] {
+  const worst = new Map<number, number>(), roots = new Int32Array(heights.length).fill(-1);
+  for (let n = 0; n < heights.length; n++) {
+    if (!(floors[n] - heights[n] > 1e-7 + 1e-12 * Math.abs(floors[n]))) continue;
+    let root = n;
+    while (roots[root] < 0 && parents[root] >= 0) root = parents[root];
+    if (roots[root] >= 0) root = roots[root];
+    for (let m = n; m >= 0 && roots[m] < 0; m = parents[m]) roots[m] = root;
+    const other = worst.get(root) ?? n;
+    if (floors[n] - heights[n] >= floors[other] - heights[other]) worst.set(root, n);
+  }
+  return [...worst.values()];
+}
+
+/** Brings heights within feasible limits. Those that are far from any breach stay as they are. */
+export async function withinLimits(
+  heights: Float64Array,
+  network: Network,
+  { floors, ceilings, rises }: Limits,
+  breathe: Tools["breathe"],
+): Promise<Float64Array> {
+  const envelope = async (bounds: Float64Array, sign: 1 | -1) =>
+    (await envelopeOf(bounds, sign, network, rises, breathe)).heights;
+  // The mean, the least and the greatest of profiles that keep to the rises all keep to them too.
+  const under = await envelope(heights, 1), over = await envelope(heights, -1);
+  const result = under.map((height, n) => (height + over[n]) / 2);
+  const lowered = await envelope(result.map((height, n) => Math.min(height, ceilings[n])), 1);
+  return await envelope(lowered.map((height, n) => Math.max(height, floors[n])), -1);
+}

@@ -1,0 +1,93 @@
+// The smooth heights nearest to the ground that nearly keep to the grade.
+
+import type { Tools } from "../../../lib/core/definition.ts";
+import type { Limits } from "./limits.ts";
+import type { Network } from "./network.ts";
+import { Smoother } from "./smoother.ts";
+import type { Stations } from "./stations.ts";
+
+/** Sets the length of vertical curves, in half widths. Bumps of 2π times this length are halved. */
+const STIFFNESS = 3;
+
+/** For each stage: the length over which a breach of the grade is felt, in half widths. */
+const STAGES = [4, 12, 36, 100], ROUNDS = 10;
+
+/** The weight of a pin, and of a station that has no ground to follow, against an ordinary one. */
+const PINNED = 1e7, FREE = 1e-3;
+
+/**
+ * Least squares, which also balances cut against fill, by the alternating direction method of
+ * multipliers. Each round smooths all roads, then moves slopes and junctions within their limits.
+ */
+export async function fitProfile(
+  stations: Stations,
+  { starts, others }: Network,
+  { targets, floors, ceilings, rises }: Limits,
+  breathe: Tools["breathe"],
+): Promise<Float64Array> {
+  const { lengths, halves, owners, ground } = stations, count = lengths.length;
+  // The rise to the next station, and the pairs that are not next to each other on a road.
+  const climbs = new Float64Array(count), links: number[] = [], linked = new Uint8Array(count);
+  for (let n = 0; n < count; n++) {
+    for (let k = starts[n]; k < starts[n + 1]; k++) {
+      const m = others[k];
+      if (m === n + 1 && owners[m] === owners[n]) climbs[n] = rises[k];
+      else if (m > n && rises[k] < Infinity) links.push(n, k), linked[n] = linked[m] = 1;
+    }
+  }
+  // Lengths are in half widths, and very short ones would cost the solver its precision.
+  const runs = lengths.map((length, n) => length && Math.max(0.05, length / halves[n]));
+  const spans = runs.map((run, n) => (run + (runs[n - 1] ?? 0)) / 2);
+  const weights = spans.map((span, n) =>
+    floors[n] === ceilings[n] ? PINNED : targets[n] === ground[n] ? span : FREE * span
+  );
+  const heights = targets.slice(), ties = new Float64Array(count), holds = new Float64Array(count);
+  // What each rise and each height is drawn to, and the multipliers of both.
+  const allowed = new Float64Array(count), agreed = targets.slice();
+  const riseDebts = new Float64Array(count), heightDebts = new Float64Array(count);
+  for (let n = 0; n + 1 < count; n++) {
+    allowed[n] = Math.max(-climbs[n], Math.min(climbs[n], targets[n + 1] - targets[n]));
+  }
+
+  const round = (smoother: Smoother) => {
+    for (let n = 0, behind = 0; n < count; n++) {
+      const ahead = ties[n] * allowed[n] - riseDebts[n];
+      heights[n] = weights[n] * targets[n] + holds[n] * agreed[n] - heightDebts[n] + behind - ahead;
+      behind = ahead;
+    }
+    smoother.solve(heights);
+    for (let n = 0; n < count; n++) {
+      if (holds[n] > 0) agreed[n] = heights[n] + heightDebts[n] / holds[n];
+      if (ties[n] === 0) continue;
+      const rise = heights[n + 1] - heights[n] + riseDebts[n] / ties[n], most = climbs[n];
+      allowed[n] = rise > most ? most : rise < -most ? -most : rise;
+      riseDebts[n] = ties[n] * (rise - allowed[n]);
+    }
+    for (let at = 0; at < links.length; at += 2) {
+      const n = links[at], k = links[at + 1], m = others[k], gap = agreed[n] - agreed[m];
+      const excess = gap > rises[k] ? gap - rises[k] : gap < -rises[k] ? gap + rises[k] : 0;
+      agreed[n] -= excess / 2, agreed[m] += excess / 2;
+    }
+    for (let n = 0; n < count; n++) {
+      if (holds[n] === 0) continue;
+      agreed[n] = Math.max(floors[n], Math.min(ceilings[n], agreed[n]));
+      heightDebts[n] += holds[n] * (heights[n] - agreed[n]);
+    }
+  };
+
+  for (const length of STAGES) {
+    const smoother = new Smoother(count);
+    for (let n = 0; n < count; n++) {
+      const bounded = heights[n] < floors[n] || heights[n] > ceilings[n] || targets[n] > ground[n];
+      if (holds[n] === 0) agreed[n] = heights[n];
+      if (linked[n] || bounded || holds[n] > 0) holds[n] = length * spans[n];
+      smoother.hold(n, weights[n] + holds[n]);
+      if (runs[n] === 0) continue;
+      smoother.tie(n, ties[n] = length * length / runs[n]);
+      if (runs[n - 1] > 0) smoother.stiffen(n, STIFFNESS ** 4 / spans[n], runs[n - 1], runs[n]);
+    }
+    smoother.factor();
+    for (let turn = 0; turn < ROUNDS; turn++) round(smoother), await breathe();
+  }
+  return heights;
+}

@@ -1,0 +1,147 @@
+// Finds a road's way between its points.
+
+import type { Box } from "../../../lib/algorithms/shapes/segments.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import { HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
+import { figure } from "../../../lib/core/text.ts";
+import type { Course } from "./courses.ts";
+import { costFrom, guideOf } from "./guide.ts";
+import { BRIDGE, latticeOf, pointAt } from "./lattice.ts";
+import { type RouteRules, Sampler, search, type Stop, type Way } from "./search.ts";
+import { Smoother } from "./smoother.ts";
+import { norm, type Site } from "./stations.ts";
+
+/** The steps of a search, and of another if that finds nothing. */
+const EFFORTS = [500_000, 2_500_000];
+
+/** How far around two points a way is sought, in turn, over the distance between them. */
+const MARGINS = [1, 4, 16];
+
+/** The most memory that a search takes for each of its steps. */
+const BYTES_PER_STEP = 80;
+
+/** Each step of a way is cut into this many pieces before it is smoothed. */
+const PIECES = 3;
+
+/** A smooth course through the points of another, or the reason why there is none. */
+export async function routeOf(
+  course: Course,
+  rules: RouteRules,
+  site: Site,
+  tools: Tools,
+): Promise<Course | string> {
+  const { path, height: level = NaN } = course, { width, height, cell } = site.input.grid;
+  const stops: Stop[] = [];
+  for (let at = 0; at < path.length; at += STRIDE) {
+    const x = path[at], y = path[at + 1], own = path[at + HEIGHT];
+    const stop = { x, y, height: Number.isNaN(own) ? level : own };
+    if (x < 0 || y < 0 || x > width * cell[0] * (1 + 1e-9) || y > height * cell[1] * (1 + 1e-9)) {
+      return `its point ${placeOf(stop)} is off the map`;
+    }
+    stops.push(stop);
+  }
+  const points = [stops[0].x, stops[0].y, path[WIDTH], stops[0].height], given = [0];
+  for (let leg = 1, from = stops[0]; leg < stops.length; leg++) {
+    const way = await wayBetween(from, stops[leg], rules, site, tools);
+    if (typeof way === "string") return way;
+    const [before, after] = [leg - 1, leg].map((n) => path[STRIDE * n + WIDTH]);
+    const steps = way.points.length / 2 - 1;
+    for (let piece = 1; piece <= PIECES * steps; piece++) {
+      const at = 2 * Math.floor((piece - 1) / PIECES), t = ((piece - 1) % PIECES + 1) / PIECES;
+      const along = (k: number) => way.points[at + k] * (1 - t) + way.points[at + 2 + k] * t;
+      points.push(along(0), along(1), before + (after - before) * piece / (PIECES * steps), NaN);
+    }
+    points[points.length - 1] = stops[leg].height;
+    given.push(points.length / STRIDE - 1);
+    from = way.arrival;
+  }
+  const routed = smoothed(Float64Array.from(points), given);
+  // The search may run along the very edge, and smoothing must not take it over.
+  for (let at = 0; at < routed.length; at += STRIDE) {
+    routed[at] = Math.min(width * cell[0], Math.max(0, routed[at]));
+    routed[at + 1] = Math.min(height * cell[1], Math.max(0, routed[at + 1]));
+  }
+  return { label: course.label, name: course.name, path: routed };
+}
+
+function placeOf({ x, y }: Stop): string {
+  return `(${figure(x)}, ${figure(y)})`;
+}
+
+async function wayBetween(
+  start: Stop,
+  goal: Stop,
+  rules: RouteRules,
+  site: Site,
+  { breathe, hold }: Tools,
+): Promise<Way | string> {
+  const distance = norm(goal.x - start.x, goal.y - start.y);
+  const between = `from ${placeOf(start)} to ${placeOf(goal)}`;
+  let why = "";
+  for (const times of MARGINS) {
+    const margin = times * Math.max(distance, 20 * rules.radius, 40 * rules.width);
+    const box: Box = [
+      Math.min(start.x, goal.x) - margin,
+      Math.min(start.y, goal.y) - margin,
+      Math.max(start.x, goal.x) + margin,
+      Math.max(start.y, goal.y) + margin,
+    ];
+    const ends = [start, goal].map(({ x, y }) => [x, y] as const);
+    const lattice = await latticeOf(box, rules.width, ends, site, breathe);
+    const ground = new Sampler(lattice);
+    const closed = [start, goal].find(({ x, y }) => Number.isNaN(ground.at(x, y)));
+    if (closed) {
+      const isWet = lattice.wet[pointAt(lattice, closed.x, closed.y)];
+      return `its point ${placeOf(closed)} is ${
+        isWet ? "in open water" : "on a hole, or beside one"
+      }`;
+    }
+    const guide = await guideOf(lattice, ends[1], rules.grade, breathe);
+    if (costFrom(guide, start.x, start.y) === Infinity) {
+      why = `holes, or water too wide for a bridge of ${figure(BRIDGE * rules.width, 3)} m, ` +
+        `cut off every way ${between}`;
+    } else {
+      for (const effort of EFFORTS) {
+        const memory = hold(BYTES_PER_STEP * effort, "its search for a route");
+        // With no room to turn, a corner at the point is better than no road.
+        const from = effort === EFFORTS[0] ? start : { ...start, heading: undefined };
+        const way = await search(lattice, guide, from, goal, rules, effort, breathe)
+          .finally(() => memory.dispose());
+        if (way) return way;
+      }
+      why =
+        `there is no room ${between} to climb within ${figure(rules.depth, 3)} m of the ground, ` +
+        `with turns of ${figure(rules.radius, 3)} m; raise --max-grade or --max-depth, ` +
+        "or lower --turn-radius";
+    }
+    if (lattice.whole) break;
+  }
+  return why;
+}
+
+/** Irons out the wobble of a search's few headings. Hairpins keep their radius, and `given` points stay. */
+function smoothed(path: Float64Array, given: readonly number[]): Float64Array {
+  const count = path.length / STRIDE, smoother = new Smoother(count);
+  const runOf = (from: number, to: number) =>
+    [0, 1].map((k) => path[4 * to + k] - path[4 * from + k]);
+  const weights = Float64Array.from({ length: count }, (_, n) => {
+    const before = Math.max(0, n - 2 * PIECES), after = Math.min(count - 1, n + 2 * PIECES);
+    const [ax, ay] = runOf(before, n), [bx, by] = runOf(n, after);
+    const bend = 1 - (ax * bx + ay * by) / (norm(ax, ay) * norm(bx, by)) || 0;
+    return 1 + 400 * bend * bend;
+  });
+  for (const n of given) weights[n] = 1e9;
+  for (let n = 0; n < count; n++) {
+    smoother.hold(n, weights[n]);
+    if (n > 0 && n + 1 < count) smoother.stiffen(n, (1.5 * PIECES) * (1.5 * PIECES) * 20, 1, 1);
+  }
+  smoother.factor();
+  const result = path.slice();
+  for (const k of [0, 1]) {
+    const values = weights.map((weight, n) => weight * (path[STRIDE * n + k] - path[k]));
+    smoother.solve(values);
+    values.forEach((value, n) => result[STRIDE * n + k] = path[k] + value);
+    for (const n of given) result[STRIDE * n + k] = path[STRIDE * n + k];
+  }
+  return result;
+}
