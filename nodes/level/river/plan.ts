@@ -1,0 +1,187 @@
+// Works out everything that needs a whole river, so that the kernel only measures distances.
+
+import { ease } from "../../../lib/algorithms/ease.ts";
+import { skeletonOf } from "../../../lib/algorithms/shapes/nearness.ts";
+import { thinned } from "../../../lib/algorithms/shapes/thin.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { HEIGHT, type MadeLine, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
+import { distancesAlong } from "../../../lib/core/shapes/path.ts";
+import { columnOf, type Course, directionAt } from "./course.ts";
+import { banksOf, type Levels, levelsOf, lowerTo, type Stations } from "./levels.ts";
+import { spillHeights } from "./spill.ts";
+import { surveyAll } from "./survey.ts";
+import { type Chains, chainsOf, middlesOf, settle, type Thalweg } from "./thalweg.ts";
+import { halfWidthsOf, type Section } from "./valley.ts";
+
+/** What the options ask for. */
+export interface Design {
+  /** The depth in metres of a channel that has this width. */
+  depthOf(width: number, course: Course): number;
+  /** The sea's height in the input's unit, or −Infinity. */
+  sea: number;
+  drain: boolean;
+}
+
+/** A river as it has been planned. */
+export interface River extends Stations, Levels {
+  course: Course;
+  /** The station at which it reaches the sea, or else its last. */
+  mouth: number;
+}
+
+/** The widths over which a channel fades out in the sea. */
+const FADE = 4;
+
+/** Where the ground is measured to each side, in widths. */
+const BANK = 0.6;
+
+/** The least half width of a channel in cells, so that a narrow one is no mere staircase. */
+const NARROWEST = 0.9;
+
+/** Rivers that meet lower each other in turn, at most this often. The thalweg settles the rest. */
+const ROUNDS = 8;
+
+export async function planRivers(
+  courses: readonly Course[],
+  { depthOf, sea, drain }: Design,
+  input: Input,
+  breathe: Tools["breathe"],
+): Promise<{ rivers: River[]; section: Section; thalweg: Thalweg }> {
+  const { grid } = input, unit = input.metresPerUnit(), paths = courses.map(({ path }) => path);
+  const chains = await chainsOf(paths, grid, breathe);
+  const sides = [];
+  for (const path of paths) sides.push(beside(path, -BANK), beside(path, BANK)), await breathe();
+  const [cells, ...measured] = await surveyAll([middlesOf(chains, grid), ...sides], input, breathe);
+  const grounds = paths.map((_, k) =>
+    measured[2 * k].map((left, n) => lower(left, measured[2 * k + 1][n]))
+  );
+  chains.places.forEach((place, link) => {
+    const ground = grounds[chains.rivers[link]], n = Math.floor(place);
+    ground[n] = lower(ground[n], cells[link]);
+  });
+  const spills = drain ? [] : await spillHeights(paths, input, sea, breathe), rivers: River[] = [];
+  for (const [k, course] of courses.entries()) {
+    await breathe();
+    const widths = columnOf(course.path, WIDTH), ground = grounds[k];
+    // Its meanders may have missed the little ground that there was.
+    if (ground.every(Number.isNaN)) ground.set(course.ground);
+    const stations = {
+      along: distancesAlong(course.path),
+      widths: widths.map((width) => Math.max(width, Math.min(...input.ownCell))),
+      depths: widths.map((width) => depthOf(width, course)),
+      ground,
+      spills: spills[k]?.map((height) => height * unit) ?? ground,
+    };
+    const levels = levelsOf(stations, banksOf(stations, sea * unit), sea * unit);
+    rivers.push({ ...stations, ...levels, course, mouth: mouthOf(ground, sea * unit) });
+  }
+  await meet(rivers, chains, sea * unit, breathe);
+  for (const river of rivers) fadeOut(river);
+
+  const heights = new Float32Array(cells.length), standing = new Uint8Array(cells.length);
+  chains.places.forEach((place, link) => {
+    const river = rivers[chains.rivers[link]], n = Math.floor(place), next = Math.ceil(place);
+    const bed = river.bed[n] + (place - n) * (river.bed[next] - river.bed[n]);
+    heights[link] = lower(bed, cells[link]) / unit;
+    standing[link] = river.standing[n] | river.standing[next];
+  });
+  const thalweg = await settle(chains, heights, standing, breathe);
+  return { rivers, thalweg, section: await sectionOf(rivers, input, breathe) };
+}
+
+/** A river's centre line as far as its mouth, with the height of its water. */
+export function lineOf({ course: { path, name }, water, mouth }: River): MadeLine {
+  const line = path.slice(0, STRIDE * Math.max(2, mouth + 1));
+  for (let n = 0; STRIDE * n < line.length; n++) line[STRIDE * n + HEIGHT] = water[n];
+  return { kind: "river", name, path: line };
+}
+
+/** Brings rivers to one level wherever they pass through the same cell. */
+async function meet(rivers: River[], chains: Chains, sea: number, breathe: Tools["breathe"]) {
+  const { cells, sorted, places } = chains, pairs: number[][] = [];
+  for (let rank = 1; rank < sorted.length; rank++) {
+    const a = sorted[rank - 1], b = sorted[rank];
+    // A line that only grazes the next cell comes straight back.
+    const grazes = chains.rivers[a] === chains.rivers[b] && b - a < 5;
+    if (cells[a] === cells[b] && !grazes) pairs.push([a, b], [b, a]);
+  }
+  for (let round = 0, lowered = true; lowered && round < ROUNDS; round++) {
+    const limits = new Map<River, Float64Array>();
+    for (const [k, links] of pairs.entries()) {
+      if (k % 4096 === 0) await breathe();
+      const [river, other] = links.map((link) => rivers[chains.rivers[link]]);
+      const [n, m] = links.map((link) => Math.round(places[link]));
+      const own = limits.get(river) ?? limits.set(river, river.banks.slice()).get(river)!;
+      own[n] = Math.min(own[n], river.banks[n] + other.water[m] - river.water[n]);
+    }
+    lowered = false;
+    for (const [river, own] of limits) {
+      await breathe();
+      if (!lowerTo(river.banks, own, river.along)) continue;
+      Object.assign(river, levelsOf(river, river.banks, sea)), lowered = true;
+    }
+  }
+}
+
+/** The first station of the sea that a line ends in, or else its last. */
+function mouthOf(ground: Float64Array, sea: number): number {
+  let mouth = ground.length - 1;
+  for (let n = mouth; n >= 0 && !(ground[n] > sea); n--) if (ground[n] <= sea) mouth = n;
+  return mouth;
+}
+
+/** Lifts the bed to the sea's surface past the mouth, where it then cuts nothing. */
+function fadeOut({ along, widths, bed, water, standing, mouth }: River): void {
+  for (let n = mouth + 1; n < bed.length; n++) {
+    const kept = 1 - ease((along[n] - along[mouth]) / widths[mouth] / FADE);
+    bed[n] = kept > 0 ? water[n] - kept * (water[n] - bed[n]) : FAR_ABOVE, standing[n] = 1;
+  }
+}
+
+/** A bed that no ground reaches. */
+const FAR_ABOVE = 1e30;
+
+async function sectionOf(
+  rivers: River[],
+  input: Input,
+  breathe: Tools["breathe"],
+): Promise<Section> {
+  const valleys = [], plains = [], channels = [];
+  const narrowest = NARROWEST * Math.min(...input.grid.cell);
+  let flank = 0;
+  for (const river of rivers) {
+    const { course: { path }, banks, bed, mouth } = river;
+    const { valley, plain } = halfWidthsOf(river, river, Math.min(...input.ownCell));
+    const part = (halves: Float64Array, floors: Float64Array, count: number) =>
+      path.slice(0, STRIDE * count).map((value, at) => {
+        const k = at % STRIDE, n = (at - k) / STRIDE;
+        return k === WIDTH ? halves[n] : k === HEIGHT ? floors[n] : value;
+      });
+    const halves = columnOf(path, WIDTH).map((width) => Math.max(width / 2, narrowest));
+    valleys.push((await thinned(part(valley, banks, mouth + 1), breathe)).line);
+    plains.push(part(plain, banks, mouth + 1));
+    channels.push(part(halves, bed, bed.filter((height) => height < FAR_ABOVE).length));
+    flank = valley.reduce((most, half) => Math.max(most, half), flank);
+  }
+  return {
+    valley: skeletonOf(valleys),
+    plain: skeletonOf(plains),
+    channel: skeletonOf(channels),
+    flank,
+  };
+}
+
+/** The line that lies some widths to one side. */
+function beside(path: Float64Array, widths: number): Float64Array {
+  const line = path.slice();
+  for (let at = 0; at < path.length; at += STRIDE) {
+    const [east, south] = directionAt(path, at / STRIDE), far = widths * path[at + WIDTH];
+    line[at] -= far * south, line[at + 1] += far * east;
+  }
+  return line;
+}
+
+/** The lower of two heights, of which one may be NaN. */
+function lower(a: number, b: number): number {
+  return b < a || Number.isNaN(a) ? b : a;
+}

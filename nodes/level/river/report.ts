@@ -1,0 +1,51 @@
+import type { Tools } from "../../../lib/core/definition.ts";
+import { counted, figure } from "../../../lib/core/text.ts";
+import type { River } from "./plan.ts";
+
+/** More rivers than this are summed up in one sentence. */
+const FEW = 5;
+
+/** Notes each river's length, fall, deepest cut and lakes. `sea` is in metres. */
+export function reportRivers(rivers: readonly River[], sea: number, note: Tools["note"]): void {
+  const all = rivers.map((river) => figuresOf(river, sea));
+  const metres = (value: number) => `${figure(value, 3)} m`;
+  const cut = ({ deepestCut, cutAt }: typeof all[0]) =>
+    `deepest cut ${metres(deepestCut)} at ${cutAt.map((value) => figure(value, 4)).join(",")}`;
+  if (all.length > FEW) {
+    const length = all.reduce((sum, { length }) => sum + length, 0);
+    const deepest = all.reduce((a, b) => b.deepestCut > a.deepestCut ? b : a);
+    const reversed = all.filter(({ reversed }) => reversed).length;
+    return note(
+      `${counted(all.length, "river")}, ${metres(length)} in all, ${cut(deepest)}` +
+        (reversed > 0 ? `; turned ${counted(reversed, "line")} round to flow downhill` : ""),
+      { rivers: all },
+    );
+  }
+  const sentences = all.map((one) =>
+    `${one.label}: ${metres(one.length)} long, falls ${metres(one.fall)}, ${cut(one)}` +
+    (one.lakes.length > FEW
+      ? `, through ${counted(one.lakes.length, "lake")}`
+      : one.lakes.map((level) => `, a lake at ${figure(level, 4)} m`).join("")) +
+    (one.reversed ? ", flows from its last point, which is higher" : "")
+  );
+  if (all.length > 0) note(sentences.join("; "), { rivers: all });
+}
+
+function figuresOf({ course, along, ground, water, bed, standing, mouth }: River, sea: number) {
+  const lakes: number[] = [];
+  let deepestCut = 0, deepest = 0, inLake = false;
+  for (let n = 0; n <= mouth; n++) {
+    if (ground[n] - bed[n] > deepestCut) deepestCut = ground[n] - bed[n], deepest = n;
+    if (standing[n] && water[n] > sea) lakes[lakes.length - Number(inLake)] = water[n];
+    inLake = standing[n] === 1 && water[n] > sea;
+  }
+  return {
+    label: course.label,
+    reversed: course.reversed,
+    length: along[mouth],
+    fall: water[0] - water[mouth],
+    deepestCut,
+    cutAt: [course.path[4 * deepest], course.path[4 * deepest + 1]],
+    lakes,
+  };
+}
