@@ -1,23 +1,36 @@
-/** A ring that does not cross itself, with corners at random distances around a centre. */
-export function randomRing(random, [x, y], radius, corners = 3 + Math.floor(12 * random())) {
-  return Array.from({ length: corners }, (_, k) => {
-    const angle = 2 * Math.PI * (k + 0.45 * random()) / corners;
-    const far = radius * (0.5 + random() / 2);
-    return [x + far * Math.cos(angle), y + far * Math.sin(angle)];
-  });
+import { readShapes } from "../../lib/io/shapes/read.ts";
+import { platformHost } from "../../lib/core/host.ts";
+import "./environment.ts";
+
+/** A map of 1000 × 500 m with no place. */
+export const PLAIN = { width: 100, height: 50, cell: [10, 10] };
+
+/** The features of a text, bytes or a GeoJSON object on a grid, each with its `points`, and the notes. */
+export async function shapesIn(given, grid = PLAIN, tools = {}) {
+  const notes = [], none = () => {};
+  const open = await readShapes(
+    typeof given === "string" ? new TextEncoder().encode(given) : given,
+    {
+      host: platformHost(),
+      breathe: none,
+      reserve: none,
+      hold: () => ({ dispose: none }),
+      ...tools,
+    },
+  );
+  const features = (await open(grid, (text) => notes.push(text))).map((feature) => ({
+    ...feature,
+    points: feature.paths.map((path) =>
+      Array.from(
+        { length: path.length / 4 },
+        (_, n) => [0, 1].map((k) => +path[4 * n + k].toFixed(6) + 0),
+      )
+    ),
+  }));
+  return { features, notes };
 }
 
-/** The distance from a place to the straight piece between two others. */
-export function distanceToPiece([x, y], [ax, ay], [bx, by]) {
-  const share = ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2);
-  const t = Math.min(1, Math.max(0, share || 0));
-  return Math.hypot(x - ax - t * (bx - ax), y - ay - t * (by - ay));
-}
-
-/** Whether a place is inside a ring, by the number of edges to its left. */
-export function isInside([x, y], ring) {
-  return ring.filter(([ax, ay], k) => {
-        const [bx, by] = ring.at(k - 1);
-        return ay > y !== by > y && ax + (y - ay) / (by - ay) * (bx - ax) < x;
-      }).length % 2 === 1;
+/** The widths (2) or the heights (3) of a feature's points. */
+export function column({ paths }, k) {
+  return paths.flatMap((path) => [...path.filter((_, at) => at % 4 === k)]);
 }

@@ -14,6 +14,9 @@ export const MAX_DEPTH = 256;
 /** What a feature and a typed array take up besides their numbers, in bytes. */
 const FEATURE_BYTES = 250, PATH_BYTES = 200;
 
+/** What a point takes up in a plain array, which is copied as it grows. */
+export const GROWING_POINT_BYTES = 2.5 * 8 * STRIDE;
+
 /** The small steps of work between two chances to cancel. */
 const STEPS = 2 ** 13;
 

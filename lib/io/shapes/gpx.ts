@@ -3,7 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { MAX_COORDINATE, STRIDE } from "../../core/shapes/feature.ts";
 import { counted, quote } from "../../core/text.ts";
-import type { Collector } from "./collector.ts";
+import { type Collector, GROWING_POINT_BYTES } from "./collector.ts";
 import { nameIn, NUMBER, sizesOf } from "./properties.ts";
 import type { XmlReader } from "./xml.ts";
 
@@ -36,7 +36,7 @@ export function gpxReader(collector: Collector): XmlReader {
       item.fault ??= `lat=${quote(lat)} lon=${quote(lon)}`;
     }
     collector.expect(++points);
-    collector.hold(8 * STRIDE);
+    collector.hold(GROWING_POINT_BYTES);
     item.segments.at(-1)!.push(x, y, NaN, NaN);
   }
 
@@ -54,7 +54,7 @@ export function gpxReader(collector: Collector): XmlReader {
           label,
           ...name && { name },
           ...own,
-          paths: [Float64Array.from(segment)],
+          paths: [new Float64Array(segment)],
         });
       }
     });

@@ -4,7 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { apply, type Crs, inverse, type Transform } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import { type Conversion, conversionOf, periodOf, sameSystem } from "../../core/place/system.ts";
-import { type Feature, STRIDE } from "../../core/shapes/feature.ts";
+import { type Feature, HEIGHT, STRIDE, WIDTH } from "../../core/shapes/feature.ts";
 import { type Bounds, boundsOf, grown, meet, spanOf } from "./bounds.ts";
 import type { Collector } from "./collector.ts";
 
@@ -27,6 +27,9 @@ const SAMPLES = 17;
 
 /** The least margin around a map, in degrees, within which shapes are followed. */
 const MARGIN = 5;
+
+/** A leg longer than this share of a turn crosses the 180th meridian. */
+const SEAM = 350 / 360;
 
 /** How far a bent leg may stray, as a share of the map. Added points hold a route to its line. */
 const STRAY = { line: 2 ** -12, polygon: 2 ** -15 };
@@ -108,6 +111,8 @@ export async function project(
   projection: Projection,
   collector: Collector,
 ): Promise<boolean> {
+  const period = projection.lap?.period;
+  if (period && feature.kind === "line") feature = unwrapped(feature, period);
   const shifts = shiftsOf(feature, projection);
   for (const shift of shifts) {
     const paths = [];
@@ -117,6 +122,20 @@ export async function project(
     collector.add({ ...feature, paths });
   }
   return shifts.length > 0;
+}
+
+/** A line that steps from 179° to -179° goes on to 181°. One that spans the whole globe stays. */
+function unwrapped(line: Feature, period: number): Feature {
+  const path = line.paths[0].slice();
+  for (let at = STRIDE; at < path.length; at += STRIDE) {
+    const given = line.paths[0],
+      step = given[at] - given[at - STRIDE],
+      turns = Math.abs(step / period);
+    const added = path[at - STRIDE] - given[at - STRIDE];
+    path[at] += period *
+      Math.round(added / period - (turns > SEAM && turns < 1 ? Math.sign(step) : 0));
+  }
+  return { ...line, paths: [path] };
 }
 
 function shiftsOf({ paths }: Feature, { lap, near }: Projection): number[] {
@@ -137,7 +156,16 @@ async function projectPath(
   { point, side, near, longest = Infinity }: Projection,
   collector: Collector,
 ): Promise<Float64Array> {
-  const made: number[] = [], count = path.length / STRIDE;
+  const count = path.length / STRIDE;
+  let made = new Float64Array(path.length), used = 0;
+  const add = ([x, y]: Pair, width: number, height: number) => {
+    if (used === made.length) {
+      collector.expect(used / STRIDE);
+      const larger = new Float64Array(2 * used);
+      larger.set(made), made = larger;
+    }
+    made[used++] = x, made[used++] = y, made[used++] = width, made[used++] = height;
+  };
   // Far from its own ground a projection may fold back onto the map, so far points are drawn in.
   const onMap = ([x, y]: Pair): Pair => {
     const found = near
@@ -160,17 +188,17 @@ async function projectPath(
       throw new UsageError(`${label} crosses an edge of the map's projection; cut it there`);
     }
     bend(a, half, from, middle, halvings + 1);
-    collector.expect(made.push(...middle, NaN, NaN) / STRIDE);
+    add(middle, NaN, NaN);
     bend(half, b, middle, to, halvings + 1);
   };
   let last: Pair | undefined, lastOnMap: Pair | undefined;
   for (let n = 0; n < count + Number(kind === "polygon"); n++) {
     const at = STRIDE * (n % count), here: Pair = [path[at] + shift, path[at + 1]];
-    const found = onMap(here), before = made.length;
+    const found = onMap(here), before = used;
     if (stray && last) bend(last, here, lastOnMap!, found, 0);
-    if (n < count) made.push(found[0], found[1], path[at + 2], path[at + 3]);
+    if (n < count) add(found, path[at + WIDTH], path[at + HEIGHT]);
     last = here, lastOnMap = found;
-    if (collector.due(1 + made.length - before)) await collector.tools.breathe();
+    if (collector.due(1 + used - before)) await collector.tools.breathe();
   }
-  return Float64Array.from(made);
+  return used < made.length ? made.slice(0, used) : made;
 }

@@ -9,8 +9,8 @@ import {
 } from "npm:svg-pathdata@7.2.0";
 import { apply, inverse, type Transform } from "../../../core/georeference.ts";
 import type { Pair } from "../../../core/grid.ts";
-import { MAX_COORDINATE, STRIDE } from "../../../core/shapes/feature.ts";
-import type { Collector } from "../collector.ts";
+import { MAX_COORDINATE } from "../../../core/shapes/feature.ts";
+import { type Collector, GROWING_POINT_BYTES } from "../collector.ts";
 import { type Frame, lengthOf, shift, times, turn } from "./space.ts";
 import type { Element } from "./tree.ts";
 
@@ -155,7 +155,7 @@ class Pen {
       throw new SyntaxError("has a point that is more than a million pages away");
     }
     this.collector.expect(++this.count);
-    this.collector.hold(8 * STRIDE);
+    this.collector.hold(GROWING_POINT_BYTES);
     this.subpaths.at(-1)!.points.push(x, y, NaN, NaN);
   }
 

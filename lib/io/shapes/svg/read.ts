@@ -218,7 +218,7 @@ function isChoice({ tag, attributes }: Element): boolean {
 }
 
 function pathOf({ points }: Subpath): Float64Array {
-  return Float64Array.from(points);
+  return new Float64Array(points);
 }
 
 /** Whether some rings are one upright rectangle over the whole page. */
