@@ -156,3 +156,12 @@ function gather(around: Float64Array, { data, width, height }: Field, x: number,
     if (Number.isNaN(around[k])) around[k] = around[k < 3 ? 1 : 7] + around[3 + k % 3] - centre;
   }
 }
+
+/**
+ * Brightens an albedo's channels, from 0 to 255, in place. It is as dark as real ground, where
+ * a palette is made for a picture.
+ */
+export function exposed(rgb: Float32Array): Float32Array {
+  for (let k = 0; k < rgb.length; k++) rgb[k] *= 1 + 0.45 * (1 - rgb[k] / 255);
+  return rgb;
+}

@@ -45,7 +45,8 @@ export function wetShare(inset: number): number {
   return Math.min(Math.max(0.5 + inset, 0), 1);
 }
 
-function fieldOn({ x, y, width, height }: Region): Field {
+/** A field of zeros. */
+export function fieldOn({ x, y, width, height }: Region): Field {
   return { x, y, width, height, data: new Float32Array(width * height) };
 }
 

@@ -8,7 +8,7 @@ export const WATER: Stops = [[0, 0xa5d3dc], [0.08, 0x80bcd4], [0.35, 0x5596c2], 
 const COLOURS = 1024;
 
 /** The opacity of the shallowest water, which must still read as water on any bed. */
-const LEAST_OPACITY = 0.5;
+const LEAST_OPACITY = 0.62;
 
 /** The depth at which water has gained half of the rest, in metres. */
 const HALF_HIDDEN = 2.5;
@@ -26,7 +26,7 @@ export function waterColour(rgb: Float32Array, depth: number): void {
   table ??= colourTable(WATER, COLOURS);
   const metres = depth > 0 ? depth : 0;
   // One term tells a brook from a lake, and the other a shelf from an ocean.
-  const place = 0.04 + 0.76 * metres / (metres + 22) + 0.2 * metres / (metres + 1000);
+  const place = 0.07 + 0.73 * metres / (metres + 22) + 0.2 * metres / (metres + 1000);
   const k = 3 * (place * (COLOURS - 1) + 0.5 | 0);
   for (let c = 0; c < 3; c++) rgb[c] = table[k + c];
 }

@@ -9,10 +9,17 @@ import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
 import { fraction, integer, metres, number, pair } from "../../lib/core/options/numbers.ts";
 import type { Option } from "../../lib/core/options/option.ts";
+import { WATER_OPTIONS, type WaterOptions } from "../../lib/algorithms/water_level.ts";
+import {
+  albedoOption,
+  type AlbedoOptions,
+  wornAlbedo,
+  wornPainting,
+} from "../../lib/render/albedo/wear.ts";
 import { quote } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode flyby}. */
-export interface FlybyOptions extends ArtOptions {
+export interface FlybyOptions extends ArtOptions, WaterOptions {
   /** The layers that draw makes, or a flight or an orbit in perspective. */
   camera?: "layers" | "flight" | "orbit";
   /** A frame's width and height. */
@@ -27,7 +34,7 @@ export interface FlybyOptions extends ArtOptions {
   loop?: boolean;
   /** The camera's height above the ground near a flight's path, or above an orbit's summit. */
   altitude?: number;
-  /** How far the camera looks down. Default: 12 in a flight and 21 in an orbit. */
+  /** How far the camera looks down. Default: 12 in a flight, and 21 in an orbit or 15 round an island. */
   pitch?: number;
   /** Multiplies heights in perspective. Default: 1, unless the map is very flat or steep. */
   exaggeration?: number;
@@ -35,6 +42,8 @@ export interface FlybyOptions extends ArtOptions {
   layers?: number;
   /** A named palette, random, or your own colours. Default: random, or terrain in perspective. */
   palette?: PaletteChoice;
+  /** In perspective, colours the ground as the albedo step does. The palette gives the sky. */
+  albedo?: boolean | AlbedoOptions;
   /** How much mist lies between the layers, or haze over distant ground. */
   haze?: number;
   /** The kind of file. Default: the one that the extension names, or y4m for standard output. */
@@ -44,7 +53,7 @@ export interface FlybyOptions extends ArtOptions {
 }
 
 const FORMATS = ["gif", "png", "y4m"] as const;
-const IN_PERSPECTIVE = ["altitude", "pitch", "exaggeration"] as const;
+const IN_PERSPECTIVE = ["altitude", "pitch", "exaggeration", "albedo"] as const;
 const IN_LAYERS = ["style", "layers", "relief", "horizon", "outline", "density", "sun"] as const;
 /** Browsers slow a GIF down if its frames last under 0.02 s. */
 const MOST_GIF_FPS = 50;
@@ -72,7 +81,8 @@ export const flyby: Output<FlybyOptions> = output({
   url: import.meta.url,
   summary: "Animates a journey over the terrain, as a GIF, PNG frames or a video stream.",
   details: "`a.png` gives `a-0001.png` and so on. For video: `flyby - | ffmpeg -i - a.mp4`. " +
-    "Terrain made by generators alone goes on without end; other terrain is mirrored at its edges.",
+    "Terrain made by generators alone goes on without end; other terrain is mirrored at its edges. " +
+    "In perspective, an island stands in a sea that runs to the horizon.",
   options: {
     camera: choice(
       "The layers that draw makes, or a flight or an orbit in perspective.",
@@ -95,11 +105,14 @@ export const flyby: Output<FlybyOptions> = output({
       "The camera's height above the ground near a flight's path, or above an orbit's summit.",
       { above: 0 },
     ),
-    pitch: number("How far the camera looks down. Default: 12 in a flight and 21 in an orbit.", {
-      min: 0,
-      max: 60,
-      unit: "°",
-    }),
+    pitch: number(
+      "How far the camera looks down. Default: 12 in a flight, and 21 in an orbit or 15 round an island.",
+      {
+        min: 0,
+        max: 60,
+        unit: "°",
+      },
+    ),
     exaggeration: number(
       "Multiplies heights in perspective. Default: 1, unless the map is very flat or steep.",
       { min: 0, max: 1e6 },
@@ -110,6 +123,10 @@ export const flyby: Output<FlybyOptions> = output({
     ),
     ...ART_OPTIONS,
     palette,
+    albedo: albedoOption(
+      "In perspective, colours the ground as the albedo step does. The palette gives the sky.",
+    ),
+    ...WATER_OPTIONS,
     haze: fraction("How much mist lies between the layers, or haze over distant ground.", {
       default: 0.5,
     }),
@@ -123,9 +140,12 @@ export const flyby: Output<FlybyOptions> = output({
       max: 1e9,
     }),
   },
-  settle(options) {
+  settle(options, input) {
     const { camera, page, fps, file = "" } = options;
-    const defaults: Record<string, { default?: unknown }> = ART_OPTIONS;
+    const defaults: Record<string, { default?: unknown }> = {
+      ...ART_OPTIONS,
+      albedo: { default: false },
+    };
     const idle = (camera === "layers" ? IN_PERSPECTIVE : IN_LAYERS)
       .find((name) => options[name] !== defaults[name]?.default);
     if (idle) {
@@ -140,7 +160,8 @@ export const flyby: Output<FlybyOptions> = output({
     if (format === "gif" && fps > MOST_GIF_FPS) {
       throw new UsageError(`fps must be at most ${MOST_GIF_FPS} in a GIF, got ${fps}`);
     }
-    return { format, palette: options.palette ?? (camera === "layers" ? "random" : "terrain") };
+    const palette = options.palette ?? (camera === "layers" ? "random" : "terrain");
+    return { format, palette, ...wornAlbedo(options, input) };
   },
   files({ options: { format, frames }, file }) {
     if (format !== "png" || file === "-") return { names: [file] };
@@ -151,7 +172,15 @@ export const flyby: Output<FlybyOptions> = output({
     const { frameSourceOf, saveFilm } = await import("./flyby/film.ts");
     const motion = { ...options, size: options.page };
     const direction = { ...options, palette: options.palette! };
-    const source = await frameSourceOf(input, motion, direction, seed + options.variant | 0, tools);
+    const painting = await wornPainting(input, options, { ...tools, seed });
+    const scenery = { input, painting, water: options.water, seaLevel: options.seaLevel };
+    const source = await frameSourceOf(
+      scenery,
+      motion,
+      direction,
+      seed + options.variant | 0,
+      tools,
+    );
     await saveFilm(source, motion, options.format!, tools);
   },
 });

@@ -1,6 +1,8 @@
 import type { Input, Tag } from "../../core/definition.ts";
-import { rowOf } from "../../core/field.ts";
+import { waterLevelOf } from "../../algorithms/water_level.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
+import type { WaterInputs } from "../span.ts";
+import { surfaceOf } from "../surface.ts";
 import type { RidgeRecipe } from "./ridge_line.ts";
 
 /** The most layers in a map. */
@@ -32,17 +34,22 @@ export function centreRow(grid: Grid, count: number, n: number): number {
 
 /**
  * The heights along the centre of band `n` of `count`, in the terrain's own unit, at the centres of
- * equal steps. If a row has more cells than `points`, a step is the mean of its heights.
+ * equal steps. If a row has more cells than `points`, a step is the mean of its heights. Where there
+ * is water, they are those of its surface.
  */
-export function sampleLayer(
+export async function sampleLayer(
   input: Input,
   count: number,
   n: number,
   points: number = MAX_POINTS,
+  wet: WaterInputs = {},
 ): Promise<Float32Array> {
   const { width } = input.grid;
   const region = { x: 0, y: centreRow(input.grid, count, n), width, height: 1 };
-  return input.window(region, (field) => thinned(rowOf(field, region.y, region), points));
+  const level = waterLevelOf(input, wet);
+  const surface = await wet.water?.window(region, (field) => surfaceOf(field, region));
+  const flood = level && { ...level, surface };
+  return input.window(region, (field) => thinned(surfaceOf(field, region, flood).data, points));
 }
 
 /** Every band of the map, from north to south, as {@linkcode sampleLayer} gives it. */
@@ -50,9 +57,10 @@ export async function sampleLayers(
   input: Input,
   count: number,
   points: number = MAX_POINTS,
+  wet: WaterInputs = {},
 ): Promise<Float32Array[]> {
   const layers = [];
-  for (let n = 0; n < count; n++) layers.push(await sampleLayer(input, count, n, points));
+  for (let n = 0; n < count; n++) layers.push(await sampleLayer(input, count, n, points, wet));
   return layers;
 }
 
@@ -69,7 +77,7 @@ export function extremesOf(layers: readonly Float32Array[]): Pair {
 }
 
 function thinned(row: Float32Array, points: number): Float32Array {
-  if (row.length <= points) return row.slice();
+  if (row.length <= points) return row;
   return Float32Array.from({ length: points }, (_, i) => {
     const end = Math.round((i + 1) * row.length / points);
     let sum = 0, known = 0;

@@ -1,6 +1,11 @@
 import type { ArtSettings } from "../../../lib/render/art/options.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
-import type { Content, Input, Tools } from "../../../lib/core/definition.ts";
+import type { Content, Tools } from "../../../lib/core/definition.ts";
+import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
+import { noteIdleSea } from "../../../lib/render/span.ts";
+import { islandOf } from "./island.ts";
+import type { Scenery } from "./scenery.ts";
+import { verticalScaleOf } from "./vertical_scale.ts";
 import { flight } from "./flight.ts";
 import type { PerspectiveOptions } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";
@@ -26,16 +31,21 @@ export interface ViewOptions extends ArtSettings, Omit<PerspectiveOptions, "pale
 
 /** Sets up a camera on a terrain. */
 export async function frameSourceOf(
-  input: Input,
+  scenery: Scenery,
   motion: Motion,
   direction: ViewOptions,
   seed: number,
   tools: Tools,
 ): Promise<FrameSource> {
   const { camera, layers } = direction, palette = await paletteOf(direction.palette, seed);
-  return camera === "layers"
-    ? layerView(input, motion, { settings: direction, palette, seed, layers }, tools)
-    : { flight, orbit }[camera](input, motion, { ...direction, palette }, tools);
+  const level = waterLevelOf(scenery.input, scenery);
+  if (level) await noteIdleSea(scenery.input, level.sea, tools.note);
+  if (camera === "layers") {
+    return layerView(scenery, motion, { settings: direction, palette, seed, layers }, tools);
+  }
+  const relief = await verticalScaleOf(scenery, direction.exaggeration, tools);
+  const setting = { ...scenery, relief, island: await islandOf(scenery, relief.span, tools) };
+  return { flight, orbit }[camera](setting, motion, { ...direction, palette }, tools);
 }
 
 /** Draws the frames and saves them. Only the format's own code is loaded. */

@@ -1,32 +1,42 @@
-import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { type Field, rowOf } from "../../../lib/core/field.ts";
-import { looped, rowSourceOf, squared } from "./row_source.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import { goesOn, looped, rowSourceOf, squared } from "./row_source.ts";
+import { wholeMap } from "./scenery.ts";
+import { sheenOf } from "./sea.ts";
 import {
   backdropOf,
   clarityOf,
   landscapeLighter,
+  openSeaOf,
   type PerspectiveOptions,
+  type Setting,
   wallOf,
 } from "./landscape.ts";
-import { type Eye, type Landscape, lensOf } from "./perspective.ts";
+import { type Eye, horizonOf, type Landscape, lensOf } from "./perspective.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
-import { verticalScaleOf } from "./vertical_scale.ts";
 
 /** Lengths as shares of the map's longer side. */
-const SHARE = { pace: 0.12, altitude: 0.08, sight: 1.7, leg: 1, shortestLoop: 0.5 };
+const SHARE = {
+  pace: 0.12,
+  altitude: 0.08,
+  sight: 1.7,
+  leg: 1,
+  shortestLoop: 0.5,
+  approach: 0.33,
+  strait: 0.4,
+};
 /** The camera clears all ground this far to each side, and starts to climb twice this far ahead. */
 const CORRIDOR = { halfWidth: 0.03, reach: 0.2 };
 const PITCH = 12;
 
 /** Flies south along the middle of the map. The ground is made and lit a leg at a time. */
 export async function flight(
-  input: Input,
+  setting: Setting,
   { size, frames, fps, speed, loop }: Motion,
   options: PerspectiveOptions,
   tools: Tools,
 ): Promise<FrameSource> {
   const { palette, haze, pitch = PITCH } = options;
-  const relief = await verticalScaleOf(input, options.exaggeration, tools);
+  const { input, relief, island } = setting;
   const { width, height, cell } = input.grid;
   const side = Math.max(width * cell[0], height * cell[1]);
   const lens = lensOf(size, pitch);
@@ -43,34 +53,55 @@ export async function flight(
   const unit = far / sight;
   const grid = squared(input.grid, unit);
 
+  const air = {
+    lens,
+    far,
+    base: -0.02 * unit,
+    wall: wallOf(palette),
+    sheen: sheenOf(palette, lens, size[1]),
+    backdrop: backdropOf(palette, size[1], horizonOf(lens)),
+    // Even in clear air, ground has to fade in at the end of sight.
+    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2 * haze * share ** 2)),
+  };
+
   const reach = Math.ceil(CORRIDOR.reach * unit), leg = Math.ceil(SHARE.leg * unit);
   let travel = SHARE.pace * unit * speed * frames / fps;
-  let ground = await rowSourceOf(input, grid, tools);
-  let start = input.extendsSouth ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
+  const halfWidth = Math.ceil(CORRIDOR.halfWidth * unit);
+  if (island) {
+    const start = island.north / grid.cell[1] - SHARE.approach * unit;
+    const period = loop
+      ? Math.ceil(Math.max(travel, grid.height + SHARE.strait * unit))
+      : undefined;
+    const light = landscapeLighter([grid.width, grid.height], grid, setting, palette, tools);
+    const lit = await light(await wholeMap(setting, grid, tools));
+    const sea = openSeaOf(setting, island, grid, options);
+    // One island is in sight from any distance. In a loop, the next one has to fade in.
+    const clarity = clarityOf((share) => loop ? Math.min(1, 5 * (1 - share)) : 1);
+    const sight = loop ? 1.5 * far : Math.max(far, grid.height - start + lit.top + above * unit);
+    const landscape = { ...air, ...lit, sea, period, base: sea.level, clarity, far: sight };
+    const floorAt = islandFloor(landscape, halfWidth, reach);
+    return (first, until) => {
+      const eyes = Array.from({ length: until - first }, (_, k): Eye => {
+        const y = start + (period ?? travel) * (first + k) / frames;
+        return { x: (grid.width - 1) / 2, y, z: floorAt(y) + above * unit, facing: [0, 1] };
+      });
+      return Promise.resolve({ frameSet: { size, first, landscape, eyes }, until });
+    };
+  }
+
+  let start = goesOn(setting) ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
+  let ground = await rowSourceOf(setting, grid, tools);
   if (loop) {
     travel = Math.ceil(Math.max(travel, SHARE.shortestLoop * unit));
-    const origin = input.extendsSouth
-      ? 0
-      : Math.round((grid.height - travel) / 2 - grid.height / 6);
+    const origin = goesOn(setting) ? 0 : Math.round((grid.height - travel) / 2 - grid.height / 6);
     ground = looped(ground, { origin, period: travel, fades: true }, tools);
     start = origin;
   }
 
   const rows = 2 * reach + leg + Math.max(2 * reach, Math.ceil(far / Math.cos(lens.pitch))) + 3;
   const wide = 2 * Math.ceil(far * size[0] / 2 / lens.focal) + 4;
-  const strip = tools.borrowField({ x: 0, y: 0, width: grid.width, height: rows });
-  const light = landscapeLighter([wide, rows], grid, relief, palette, tools);
-  const horizon = Math.max(0, lens.centre - lens.focal * Math.tan(lens.pitch));
-  const air = {
-    lens,
-    far,
-    base: -0.02 * unit,
-    wall: wallOf(palette),
-    backdrop: backdropOf(palette, size[1], horizon),
-    // Even in clear air, ground has to fade in at the end of sight.
-    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2 * haze * share ** 2)),
-  };
-
+  const strip = tools.borrowField({ x: 0, y: 0, width: ground.grid.width, height: rows });
+  const light = landscapeLighter([wide, rows], grid, setting, palette, tools);
   const flown = (frame: number) => travel * frame / frames;
   let held: { number: number; landscape: Landscape; floor: Float64Array } | undefined;
   return async (first, end) => {
@@ -79,14 +110,11 @@ export async function flight(
       const field = { ...strip, y: start + number * leg - 2 * reach };
       await ground.read(field);
       const landscape = { ...air, ...await light(field) };
-      const lit = { x: 0, y: 0, width: wide, height: rows, data: landscape.heights };
-      const floor = floorOf(lit, Math.ceil(CORRIDOR.halfWidth * unit), reach);
-      held = { number, landscape, floor };
+      held = { number, landscape, floor: floorOf(topsOf(landscape, halfWidth), reach) };
     }
     const eyes: Eye[] = [];
     for (let frame = first; frame < end && Math.floor(flown(frame) / leg) === number; frame++) {
-      const y = 2 * reach + flown(frame) - number * leg, row = Math.floor(y);
-      const under = held.floor[row] + (y - row) * (held.floor[row + 1] - held.floor[row]);
+      const y = 2 * reach + flown(frame) - number * leg, under = valueAt(held.floor, y);
       eyes.push({ x: (wide - 1) / 2, y, z: under + above * unit, facing: [0, 1] });
     }
     return {
@@ -96,17 +124,38 @@ export async function flight(
   };
 }
 
+/** The floor of a flight over an island, at any row of the sea before and after it too. */
+function islandFloor(land: Landscape, halfWidth: number, reach: number): (y: number) => number {
+  const { period, base } = land, tops = topsOf(land, halfWidth), margin = 2 * reach + 1;
+  const wrapped = (y: number) => period ? y - period * Math.floor(y / period) : y;
+  const padded = Float64Array.from(
+    { length: (period ?? tops.length) + 2 * margin },
+    (_, y) => Math.max(base, tops[wrapped(y - margin)] ?? base),
+  );
+  const floor = floorOf(padded, reach);
+  return (y) => valueAt(floor, Math.min(Math.max(wrapped(y) + margin, 0), floor.length - 2));
+}
+
+function valueAt(line: Float64Array, y: number): number {
+  const row = Math.floor(y);
+  return line[row] + (y - row) * (line[row + 1] - line[row]);
+}
+
+/** The highest ground in the middle columns of each row. */
+function topsOf({ width, height, heights }: Landscape, halfWidth: number): Float64Array {
+  const x = Math.max(0, (width >> 1) - halfWidth);
+  return Float64Array.from(
+    { length: height },
+    (_, y) =>
+      heights.subarray(y * width + x, (y + 1) * width - x).reduce((top, z) => z > top ? z : top, 0),
+  );
+}
+
 /**
- * A smooth line over the middle columns that no ground in them rises above. Each row takes the
+ * A smooth line that none of `tops` rises above. Each row takes the
  * highest ground within `reach`, so a weighted mean over that same reach cannot fall below its own.
  */
-function floorOf(field: Field, halfWidth: number, reach: number): Float64Array {
-  const x = Math.max(0, (field.width >> 1) - halfWidth);
-  const corridor = { ...field, x, width: field.width - 2 * x };
-  const tops = Float64Array.from(
-    { length: field.height },
-    (_, y) => rowOf(field, y, corridor).reduce((top, height) => height > top ? height : top, 0),
-  );
+function floorOf(tops: Float64Array, reach: number): Float64Array {
   const highest = tops.map((_, y) =>
     Math.max(...tops.subarray(Math.max(0, y - reach), y + reach + 1))
   );

@@ -8,6 +8,13 @@ import { mirrored } from "../../../lib/algorithms/mirror.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
+import { ease } from "../../../lib/algorithms/ease.ts";
+import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
+import { waterColour } from "../../../lib/render/water.ts";
+import { type Cover, covering, packed } from "./cover.ts";
+import type { Island } from "./island.ts";
+import type { Scenery } from "./scenery.ts";
+import type { OpenSea } from "./sea.ts";
 import type { Landscape } from "./perspective.ts";
 import type { VerticalScale } from "./vertical_scale.ts";
 
@@ -28,24 +35,74 @@ const SUN_ALTITUDE = 27;
 const LIGHTING: Lighting = { sun: sunAt(290, SUN_ALTITUDE), slopes: [1, 1] };
 const SHADES = 512;
 
-/** Makes a function that lights ground, mirrored out to `width`. Each call reuses one buffer. */
+/** An island's water takes the open sea's colour over this share of the map's shorter side. */
+const SEA_MARGIN = 0.12;
+
+/** What is drawn, and at what scale. */
+export interface Setting extends Scenery {
+  relief: VerticalScale;
+  island?: Island;
+}
+
+/** The parts of a landscape that lighting makes. */
+export type Lit = Pick<Landscape, "width" | "height" | "heights" | "colours" | "top" | "wet">;
+
+/**
+ * Makes a function that lights a map's planes, mirrored out to `width`. Each call reuses one
+ * buffer.
+ */
 export function landscapeLighter(
   [width, height]: Pair,
   grid: Grid,
-  { span, metres }: VerticalScale,
+  setting: Setting,
   palette: Palette,
   tools: Tools,
-): (ground: Field) => Promise<Pick<Landscape, "width" | "height" | "heights" | "colours" | "top">> {
-  const out = tools.borrowField({ x: 0, y: 0, width, height });
-  const colours = new Int32Array(tools.borrow(4 * width * height), 0, width * height);
+): (planes: Field) => Promise<Lit> {
+  const { input, relief: { span, metres }, island, painting } = setting;
+  const words = (count: number) => new Int32Array(tools.borrow(4 * count), 0, count);
+  const out = tools.borrowField({ x: 0, y: 0, width, height }), colours = words(width * height);
   const scale = metres / grid.cell[0];
   const table = colourTable(palette.ground, SHADES);
   const tint = { table, tall: (span[1] - span[0]) * scale };
-  return async (ground) => {
-    const tops = await tools.parallel(widening, out, { out, ground, low: span[0], scale });
-    await tools.parallel(lighting, out, { field: out, colours, tint });
-    return { width, height, heights: out.data, colours, top: Math.max(...tops) };
+  const level = waterLevelOf(input, setting), cells = grid.width * height;
+  const wet = level && new Uint8Array(tools.borrow(width * height), 0, width * height);
+  const cover = (level || painting) && {
+    surface: tools.borrowField({ x: 0, y: 0, width: grid.width, height }),
+    land: painting && words(cells),
+    water: level && words(cells),
+    hasWater: setting.water !== undefined,
+    sea: level?.sea ?? NaN,
+    metres: input.metresPerUnit(),
   };
+  const offing = island && seaColourOf(island);
+  return async (rows) => {
+    const planes = { ...rows, y: 0 }, ground = cover?.surface ?? planes;
+    if (cover) await tools.parallel(covering, ground, { ...cover, planes });
+    const tops = await tools.parallel(widening, out, { out, ground, low: span[0], scale });
+    await tools.parallel(lighting, out, { field: out, colours, tint, cover, wet, offing });
+    return { width, height, heights: out.data, colours, wet, top: Math.max(...tops) };
+  };
+}
+
+/** The sea round an island, on a grid of square cells. `haze` is from 0 to 1. */
+export function openSeaOf(
+  { relief: { span, metres } }: Setting,
+  island: Island,
+  grid: Grid,
+  { palette, haze }: PerspectiveOptions,
+): OpenSea {
+  return {
+    level: (island.level - span[0]) * metres / grid.cell[0],
+    colour: seaColourOf(island),
+    haze: channelsOf(palette.haze),
+    thickness: 0.55 * haze / Math.max(grid.width, grid.height),
+  };
+}
+
+function seaColourOf({ depth }: Island): Float32Array {
+  const rgb = new Float32Array(3);
+  waterColour(rgb, depth);
+  return rgb;
 }
 
 /** The colour of the walls under the ground. */
@@ -68,17 +125,21 @@ export function clarityOf(at: (share: number) => number): Float32Array {
 /** Puts a band of ground in the middle of its mirror images, in cells, and gives its top. */
 export const widening: Kernel<{ out: Field; ground: Field; low: number; scale: number }, number> =
   kernel(import.meta.url, (band, { out, ground, low, scale }) => {
-    const margin = (out.width - ground.width) >> 1;
-    const columns = new Int32Array(out.width).map((_, i) => mirrored(i - margin, ground.width));
+    const columns = columnsOf(out.width, ground.width);
     let top = 0;
     for (let y = band.y; y < band.y + band.height; y++) {
       top = Math.max(
         top,
-        widenRow(rowOf(out, y), rowOf(ground, ground.y + y), columns, low, scale),
+        widenRow(rowOf(out, y), rowOf(ground, y), columns, low, scale),
       );
     }
     return top;
   });
+
+/** The column of a map that each of `wide` columns shows, with the map in their middle. */
+function columnsOf(wide: number, width: number): Int32Array {
+  return new Int32Array(wide).map((_, i) => mirrored(i - (wide - width >> 1), width));
+}
 
 const widenRow = hotLoop(
   (to: Float32Array, from: Float32Array, columns: Int32Array, low: number, scale: number) => {
@@ -97,35 +158,88 @@ interface Tint {
   tall: number;
 }
 
-/** Colours a band of ground by its height, its slope to the sun and the shadows that fall on it. */
-export const lighting: Kernel<{ field: Field; colours: Int32Array; tint: Tint }, void> = kernel(
-  import.meta.url,
-  (band, { field, colours, tint }) => {
-    const light = new Float32Array(field.width);
-    for (let y = band.y; y < band.y + band.height; y++) {
-      lightRow(light, field, y, LIGHTING);
-      colourRow(colours.subarray(y * field.width), rowOf(field, y), light, tint);
-    }
-  },
-);
+interface Lights {
+  field: Field;
+  colours: Int32Array;
+  tint: Tint;
+  cover?: Cover;
+  wet?: Uint8Array;
+  /** The colour that water has at the edges of an island's map. */
+  offing?: Float32Array;
+}
 
-const colourRow = hotLoop(
-  (colours: Int32Array, heights: Float32Array, light: Float32Array, { table, tall }: Tint) => {
-    const fall = Math.tan(SUN_ALTITUDE * Math.PI / 180), perHeight = tall && (SHADES - 1) / tall;
-    const perPenumbra = 1 / (0.5 + 0.03 * tall);
-    let shadow = -1e30;
-    for (let i = 0; i < heights.length; i++) {
-      const height = heights[i];
-      shadow -= fall;
-      if (Number.isNaN(height)) continue;
-      if (height > shadow) shadow = height;
-      const sun = Math.max(0, light[i]) * Math.max(0.2, 1 - (shadow - height) * perPenumbra);
-      // Skylight follows the slope too, so that ground in shadow keeps its form.
-      const sky = 0.47 + 0.2 * light[i];
-      const k = 3 * (Math.min(Math.max(height * perHeight, 0), SHADES - 1) | 0);
-      colours[i] = Math.min(255, table[k] * (0.88 * sky + 0.74 * sun)) << 16 |
-        Math.min(255, table[k + 1] * (0.98 * sky + 0.62 * sun)) << 8 |
-        Math.min(255, table[k + 2] * (1.2 * sky + 0.38 * sun));
+/** Colours a band of ground by its height, its slope to the sun and the shadows that fall on it. */
+export const lighting: Kernel<Lights, void> = kernel(import.meta.url, (band, lights) => {
+  const { field, colours, tint, cover, wet } = lights, { width } = field;
+  const [light, sunshine] = [0, 1].map(() => new Float32Array(width));
+  const columns = cover && columnsOf(width, cover.surface.width);
+  const rowIn = (all: Int32Array, y: number) => {
+    const start = y * cover!.surface.width;
+    return columns!.map((column) => all[start + column]);
+  };
+  for (let y = band.y; y < band.y + band.height; y++) {
+    const row = colours.subarray(y * width);
+    lightRow(light, field, y, LIGHTING);
+    colourRow(row, rowOf(field, y), light, sunshine, tint, cover?.land && rowIn(cover.land, y));
+    if (wet) floodRow(row, wet.subarray(y * width), rowIn(cover!.water!, y), sunshine, lights, y);
+  }
+});
+
+/** It also fills `sunshine` with the share of the sun that each cell gets. */
+const colourRow = hotLoop((
+  colours: Int32Array,
+  heights: Float32Array,
+  light: Float32Array,
+  sunshine: Float32Array,
+  { table, tall }: Tint,
+  albedo: Int32Array | undefined,
+) => {
+  const fall = Math.tan(SUN_ALTITUDE * Math.PI / 180), perHeight = tall && (SHADES - 1) / tall;
+  const perPenumbra = 1 / (0.5 + 0.03 * tall);
+  let shadow = -1e30;
+  for (let i = 0; i < heights.length; i++) {
+    const height = heights[i];
+    shadow -= fall;
+    if (Number.isNaN(height)) continue;
+    if (height > shadow) shadow = height;
+    const open = Math.max(0.2, 1 - (shadow - height) * perPenumbra);
+    const sun = Math.max(0, light[i]) * open;
+    // Skylight follows the slope too, so that ground in shadow keeps its form.
+    const sky = 0.47 + 0.2 * light[i];
+    const k = 3 * (Math.min(Math.max(height * perHeight, 0), SHADES - 1) | 0);
+    const red = albedo ? albedo[i] >> 16 : table[k];
+    const green = albedo ? albedo[i] >> 8 & 255 : table[k + 1];
+    const blue = albedo ? albedo[i] & 255 : table[k + 2];
+    sunshine[i] = open;
+    colours[i] = Math.min(255, red * (0.88 * sky + 0.74 * sun)) << 16 |
+      Math.min(255, green * (0.98 * sky + 0.62 * sun)) << 8 |
+      Math.min(255, blue * (1.2 * sky + 0.38 * sun));
+  }
+});
+
+/** How much a full shadow dims the red, green and blue of water. */
+const WATER_SHADOW = [0.42, 0.36, 0.27];
+
+/** Lays water over a lit row. It is level, so only shadows change its light. */
+const floodRow = hotLoop((
+  colours: Int32Array,
+  wet: Uint8Array,
+  water: Int32Array,
+  sunshine: Float32Array,
+  { field: { width, height }, offing }: Lights,
+  y: number,
+) => {
+  const rgb = new Float32Array(3), margin = SEA_MARGIN * Math.min(width, height);
+  for (let i = 0; i < width; i++) {
+    const share = (wet[i] = water[i] >>> 24) / 255;
+    if (share === 0) continue;
+    const inside = (cells: number) => ease(Math.min(cells / margin, 1));
+    const own = inside(Math.min(i, width - 1 - i)) * inside(Math.min(y, height - 1 - y));
+    for (let c = 0, shift = 16; c < 3; c++, shift -= 8) {
+      const land = colours[i] >> shift & 255;
+      const lit = (water[i] >> shift & 255) * (1 - WATER_SHADOW[c] * (1 - sunshine[i]));
+      rgb[c] = land + share * ((offing ? offing[c] + own * (lit - offing[c]) : lit) - land);
     }
-  },
-);
+    colours[i] = packed(rgb);
+  }
+});

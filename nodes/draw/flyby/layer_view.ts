@@ -12,10 +12,11 @@ import { EXIT_DEPTH, type Layer, scaledTo } from "../../../lib/render/art/scene.
 import type { Palette } from "../../../lib/render/palette/palette.ts";
 import { DrumlinError } from "../../../lib/core/errors.ts";
 import { mirrored } from "../../../lib/algorithms/mirror.ts";
-import type { Input, Tools } from "../../../lib/core/definition.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { fitFrames } from "./batches.ts";
-import { looped, type RowSource, withoutEnd } from "./row_source.ts";
+import { goesOn, looped, type RowSource, withoutEnd } from "./row_source.ts";
+import type { Scenery } from "./scenery.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** How the layers are to look. */
@@ -36,14 +37,14 @@ const SHORTEST_LOOP = 8;
  * Layers rise at the horizon and slide off the foot of the page. They are numbered as they come.
  */
 export async function layerView(
-  input: Input,
+  scenery: Scenery,
   { size, frames, fps, speed, loop }: Motion,
   { layers, ...look }: LayerViewOptions,
   tools: Tools,
 ): Promise<FrameSource> {
-  const count = countLayers(input, layers);
+  const { input } = scenery, count = countLayers(input, layers);
   fitFrames(size, shapeBytes(count, look.settings.density), tools);
-  let ground = await layersOf(input, count, Math.min(size[0], MAX_POINTS));
+  let ground = await layersOf(scenery, count, Math.min(size[0], MAX_POINTS));
   let travel = Math.min(count / SECONDS_A_PAGE, MOST_LAYERS_A_SECOND) * speed * frames / fps;
   if (loop) {
     travel = Math.max(Math.round(travel), Math.min(count, SHORTEST_LOOP));
@@ -87,15 +88,15 @@ export async function layerView(
  * Rows that are layers, scaled to about 0..1. A finite map is crossed northward, as `draw`
  * sees it, and then in its mirror image. Endless terrain goes on only southward.
  */
-async function layersOf(input: Input, count: number, points: number): Promise<RowSource> {
-  const map = await sampleLayers(input, count, points);
+async function layersOf(scenery: Scenery, count: number, points: number): Promise<RowSource> {
+  const { input } = scenery, map = await sampleLayers(input, count, points, scenery);
   if (map.every((row) => row.every(Number.isNaN))) {
     throw new DrumlinError("there is nothing to draw, as every layer lies in holes");
   }
-  const long = input.extendsSouth ? await withoutEnd(input) : undefined;
+  const long = goesOn(scenery) ? await withoutEnd(input) : undefined;
   const layer = (n: number) =>
     long
-      ? map[Math.abs(n)] ?? sampleLayer(long, count, Math.abs(n), points)
+      ? map[Math.abs(n)] ?? sampleLayer(long, count, Math.abs(n), points, scenery)
       : map[mirrored(count - 1 - n, count)];
   const sample = [...map];
   while (long && sample.length < Math.max(3 * count, 32)) sample.push(await layer(sample.length));

@@ -2,6 +2,7 @@ import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
+import { hazeAt, type OpenSea, withSea } from "./sea.ts";
 
 /** Lit ground on square cells. Every length, heights too, is in cells. */
 export interface Landscape {
@@ -11,6 +12,13 @@ export interface Landscape {
   heights: Float32Array;
   /** Each cell's 0xRRGGBB, light and shadow included. */
   colours: Int32Array;
+  /** How much of each cell is water, out of 255. */
+  wet?: Uint8Array;
+  /** The sky that water mirrors, from `sheenOf`. */
+  sheen: Float32Array;
+  sea?: OpenSea;
+  /** The rows after which an island comes again. */
+  period?: number;
   /** No ground is higher than this. */
   top: number;
   /** Where the walls at the map's edge and round its holes end. */
@@ -66,6 +74,9 @@ interface Fan {
 
 const RAYS_PER_PIXEL = 2;
 
+/** How bright water is where a wall cuts through it. */
+const CUT_WATER = 0.55;
+
 /** A larger frame is drawn some columns at a time, as each pixel takes 16 bytes meanwhile. */
 const PIXELS_AT_ONCE = 2 ** 21;
 
@@ -75,6 +86,11 @@ const sumBytes = scratchBytes();
 export function lensOf([width, height]: Pair, pitch: number, zoom = 1): Lens {
   const focal = zoom * Math.max(width / 1.3, height / 0.73);
   return { focal, centre: height / 2, pitch: pitch * Math.PI / 180 };
+}
+
+/** The row of the frame that the horizon is on, or 0 if it is above the frame. */
+export function horizonOf({ centre, focal, pitch }: Lens): number {
+  return Math.max(0, centre - focal * Math.tan(pitch));
 }
 
 /** The memory that drawing a frame takes, besides its pixels. */
@@ -92,6 +108,8 @@ export function drawPerspective(pixels: Uint8Array, size: Pair, land: Landscape,
   const steepest = Math.tan(pitch + Math.atan((size[1] - centre) / focal));
   const start = Math.max(0.5, (eye.z - land.top) / steepest);
   const columns = Math.floor(PIXELS_AT_ONCE / size[1]);
+  const { sea, sheen, lens } = land;
+  const backdrop = sea ? withSea(land.backdrop, sea, sheen, lens, eye.z) : land.backdrop;
   for (let left = 0; left < size[0]; left += columns) {
     const fan = fanOf(size, land.lens, left, Math.min(left + columns, size[0]));
     for (let ahead = start; ahead < land.far / Math.cos(pitch);) {
@@ -99,7 +117,7 @@ export function drawPerspective(pixels: Uint8Array, size: Pair, land: Landscape,
       drawSlice(fan, land, eye, ahead);
       ahead += Math.max(0.7, 0.6 * ahead / focal);
     }
-    addBackdrop(pixels, fan, land.backdrop);
+    addBackdrop(pixels, fan, backdrop);
   }
 }
 
@@ -124,6 +142,7 @@ function fanOf(size: Pair, { focal, centre, pitch }: Lens, left: number, right: 
 const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): void => {
   const { count, firstRay, endRay, skyline, grounded } = fan;
   const { width, height, heights, colours, clarity, wall, lens: { focal, centre, pitch } } = land;
+  const { wet, sheen, sea, period } = land;
   const cos = Math.cos(pitch), sin = Math.sin(pitch), eyeZ = eye.z;
   const level = ahead * cos, lift = ahead * sin, perDepth = (clarity.length - 1) / land.far;
   const rowOf = (z: number) => {
@@ -133,7 +152,8 @@ const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): 
   const highest = Math.max(0, rowOf(land.top));
   const stepX = -eye.facing[1] * ahead * fan.spread, stepY = eye.facing[0] * ahead * fan.spread;
   const startX = eye.x + ahead * eye.facing[0] - stepX * (count - 1) / 2;
-  const startY = eye.y + ahead * eye.facing[1] - stepY * (count - 1) / 2;
+  const south = eye.y + ahead * eye.facing[1] - stepY * (count - 1) / 2;
+  const startY = period ? south - period * Math.floor(south / period) : south;
   for (let ray = firstRay; ray < endRay; ray++) {
     let bottom = skyline[ray];
     if (bottom <= highest) continue;
@@ -154,18 +174,33 @@ const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): 
     const top = Math.max(0, rowOf(z));
     skyline[ray] = top;
     const clear = clarity[Math.min(clarity.length - 1, Math.max(0, depth * perDepth)) | 0];
+    const a = colours[k], b = colours[k + 1], c = colours[k + width], d = colours[k + width + 1];
+    let red = w0 * (a >> 16) + w1 * (b >> 16) + w2 * (c >> 16) + w3 * (d >> 16);
+    let green = w0 * (a >> 8 & 255) + w1 * (b >> 8 & 255) + w2 * (c >> 8 & 255) +
+      w3 * (d >> 8 & 255);
+    let blue = w0 * (a & 255) + w1 * (b & 255) + w2 * (c & 255) + w3 * (d & 255);
+    const water = wet
+      ? (w0 * wet[k] + w1 * wet[k + 1] + w2 * wet[k + width] + w3 * wet[k + width + 1]) / 255
+      : 0;
     if (onWall) {
       bottom = Math.min(bottom, rowOf(land.base));
       const facesSun = i < 2 || Number.isNaN(heights[k - 2]);
       const light = facesSun ? 1.3 : i + 3 >= width || Number.isNaN(heights[k + 3]) ? 0.7 : 1;
-      cover(fan, ray, top, bottom, light * wall[0], light * wall[1], light * wall[2], clear);
-      continue;
+      red = light * (wall[0] + water * (CUT_WATER * red - wall[0]));
+      green = light * (wall[1] + water * (CUT_WATER * green - wall[1]));
+      blue = light * (wall[2] + water * (CUT_WATER * blue - wall[2]));
+    } else if (water > 0) {
+      const row = 4 * (top | 0), share = water * sheen[row + 3];
+      red += share * (sheen[row] - red);
+      green += share * (sheen[row + 1] - green);
+      blue += share * (sheen[row + 2] - blue);
     }
-    const a = colours[k], b = colours[k + 1], c = colours[k + width], d = colours[k + width + 1];
-    const red = w0 * (a >> 16) + w1 * (b >> 16) + w2 * (c >> 16) + w3 * (d >> 16);
-    const green = w0 * (a >> 8 & 255) + w1 * (b >> 8 & 255) + w2 * (c >> 8 & 255) +
-      w3 * (d >> 8 & 255);
-    const blue = w0 * (a & 255) + w1 * (b & 255) + w2 * (c & 255) + w3 * (d & 255);
+    if (sea) {
+      const share = hazeAt(depth, sea);
+      red += share * (sea.haze[0] - red);
+      green += share * (sea.haze[1] - green);
+      blue += share * (sea.haze[2] - blue);
+    }
     cover(fan, ray, top, bottom, red, green, blue, clear);
   }
 });

@@ -1,14 +1,15 @@
 import { ease } from "../../../lib/algorithms/ease.ts";
-import { fitting, fitWhole } from "../../../lib/render/overview.ts";
+import { fitting } from "../../../lib/render/overview.ts";
 import { mirrored } from "../../../lib/algorithms/mirror.ts";
 import { sourceRegion } from "../../../lib/core/resample.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { bandOf, type Field, rowOf } from "../../../lib/core/field.ts";
-import { type Grid, resized, wholeOf } from "../../../lib/core/grid.ts";
+import { type Grid, resized } from "../../../lib/core/grid.ts";
+import { planesOf, type Scenery, wholeMap } from "./scenery.ts";
 
 /** A map cut into the cells that a camera wants, whose rows go on past its south edge. */
 export interface RowSource {
-  /** The map itself. */
+  /** The map itself, as wide as all of its planes. */
   readonly grid: Grid;
   /** Fills a field, in shared memory and as wide as the map, with the rows that it names. */
   read(out: Field): Promise<void>;
@@ -22,24 +23,23 @@ export function withoutEnd(input: Input): Promise<Input> {
   return input.on({ ...input.grid, endless: "south" });
 }
 
-/** The whole map on another grid over the same ground. */
-export async function wholeMap(input: Input, grid: Grid, tools: Tools): Promise<Field> {
-  const out = tools.borrowField(wholeOf(grid));
-  await fitWhole(out, input, grid, tools);
-  return out;
+/** Whether new ground follows the map. A water's surface and an albedo are fitted to one map. */
+export function goesOn(scenery: Scenery): boolean {
+  return scenery.input.extendsSouth && planesOf(scenery) === 1;
 }
 
 /** Past its edges, the ground is new if the terrain is endless, and else the map's mirror image. */
-export async function rowSourceOf(input: Input, grid: Grid, tools: Tools): Promise<RowSource> {
-  if (!input.extendsSouth) {
-    const map = await wholeMap(input, grid, tools);
+export async function rowSourceOf(scenery: Scenery, grid: Grid, tools: Tools): Promise<RowSource> {
+  const { input } = scenery;
+  if (!goesOn(scenery)) {
+    const map = await wholeMap(scenery, grid, tools);
     const read = (out: Field) => {
       for (let y = out.y; y < out.y + out.height; y++) {
         rowOf(out, y).set(rowOf(map, mirrored(y, grid.height)));
       }
       return Promise.resolve();
     };
-    return { grid, read };
+    return { grid: { ...grid, width: map.width }, read };
   }
   const { height } = input.grid;
   const long = await withoutEnd(input);

@@ -1,12 +1,12 @@
 import { scanProxyOf } from "../../../lib/render/overview.ts";
-import { usualSpan } from "../../../lib/render/span.ts";
+import { drySpan, type WaterInputs } from "../../../lib/render/span.ts";
 import { DrumlinError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { indexOf } from "../../../lib/core/field.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { figure } from "../../../lib/core/text.ts";
 
-/** A map's lowest and highest height, spikes aside, and the metres that 1 is drawn as. */
+/** A map's lowest and highest dry height, spikes aside, and the metres that 1 is drawn as. */
 export interface VerticalScale {
   span: Pair;
   metres: number;
@@ -23,11 +23,11 @@ const SLOPES_ACROSS = 256;
  * steep map.
  */
 export async function verticalScaleOf(
-  input: Input,
+  { input, ...wet }: WaterInputs & { input: Input },
   exaggeration: number | undefined,
   { note }: Tools,
 ): Promise<VerticalScale> {
-  const span = await usualSpan(input);
+  const span = await drySpan(input, wet);
   if (Number.isNaN(span[0])) {
     throw new DrumlinError("there is nothing to draw, as the map is all holes");
   }

@@ -8,7 +8,7 @@ import {
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
-import { type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
+import { exposed, type Lighting, lightRow } from "../../../lib/render/hillshade.ts";
 import { type Flood, shoresOf, wetShare } from "../../../lib/render/shore.ts";
 import { waterColour, waterOver } from "../../../lib/render/water.ts";
 import { type Painter, rowPainter } from "../../../lib/render/albedo/paint.ts";
@@ -91,7 +91,7 @@ export function reliefPixels(region: Region, relief: ShadedRelief): Uint8Array {
       greyRow(pixels, row, lighting.sun[2]);
       continue;
     }
-    const heights = rowOf(field, y, region), bed = paintRow?.(y);
+    const heights = rowOf(field, y, region), bed = paintRow && exposed(paintRow(y));
     if (tint) tintRow(tinted, heights, tint);
     if (sea?.tint) tintRow(water, heights, sea.tint);
     if (shores) depthRow(water, wet, heights, rowOf(shores.level, y), flood.metres, bed);

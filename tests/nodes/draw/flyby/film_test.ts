@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { WATER_OPTIONS } from "../../../../lib/algorithms/water_level.ts";
 import { STYLES } from "../../../../lib/render/art/options.ts";
 import { frameSourceOf } from "../../../../nodes/draw/flyby/film.ts";
 import { drawFrame } from "../../../../nodes/draw/flyby/frame_set.ts";
@@ -16,19 +17,19 @@ const LOOK = { style: "fill", haze: 0.5, density: 1, palette: "terrain" };
  */
 async function shoot(terrain, options, use) {
   let result;
-  const all = { ...DEFAULTS, ...LOOK, ...options };
+  const { water, seaLevel } = options, all = { ...DEFAULTS, ...LOOK, ...options };
   await output({
     name: "shoot",
-    options: {},
-    async write({ input, ...tools }) {
-      const source = await frameSourceOf(input, all, all, 1, tools);
+    options: WATER_OPTIONS,
+    async write({ input, options: wet, ...tools }) {
+      const source = await frameSourceOf({ input, ...wet }, all, all, 1, tools);
       const frameSetAt = async (frame) => (await source(frame, frame + 1)).frameSet;
       result = await use(
         async (frame) => drawFrame(await frameSetAt(frame), frame).slice(),
         frameSetAt,
       );
     },
-  })(terrain, terrain.node.role === "source" ? {} : { size: 128 });
+  })(terrain, { water, seaLevel, ...terrain.node.role !== "source" && { size: 128 } });
   return result;
 }
 
