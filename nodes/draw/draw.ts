@@ -6,6 +6,7 @@ import {
   type ArtStyle,
   STYLES,
 } from "../../lib/render/art/options.ts";
+import { checkOverlay, OVERLAY_OPTIONS, type OverlayOptions } from "../../lib/render/overlay.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
@@ -17,7 +18,7 @@ import { quote } from "../../lib/core/text.ts";
 export type { ArtOptions, ArtStyle };
 
 /** Options for {@linkcode draw}. */
-export interface DrawOptions extends ArtOptions<ArtStyle | "curves"> {
+export interface DrawOptions extends ArtOptions<ArtStyle | "curves">, OverlayOptions {
   /** How the layers are drawn; curves plots the parts of each line, straight after ridges. */
   style?: ArtStyle | "curves";
   /** The picture's width and height. */
@@ -80,6 +81,7 @@ export const draw: Output<DrawOptions> = output({
       "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain.",
       { min: 1, max: MAX_LAYERS },
     ),
+    ...OVERLAY_OPTIONS,
     title,
     format: choice(
       "The kind of file. Default: the one that the extension names, or svg.",
@@ -92,7 +94,12 @@ export const draw: Output<DrawOptions> = output({
       max: 1e9,
     }),
   },
-  settle({ file = "", format, page }) {
+  settle(options) {
+    const { file = "", format, page } = options;
+    checkOverlay(options);
+    if (options.shapes !== undefined && options.style === "curves") {
+      throw new UsageError("shapes need ground to lie on, which the style curves does not draw");
+    }
     if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
       throw new UsageError(
         `page must be at most ${MOST_ASPECT} times as long one way as the other, got ${

@@ -9,8 +9,9 @@ const PIXELS_AT_ONCE = 2 ** 17;
  * Draws a picture, anti-aliased, as red, green and blue bytes, some whole rows at a time from the
  * top. Each strip is overwritten by the next.
  */
-export function* rasteriseStrips({ size, background, shapes }: Picture): Generator<Uint8Array> {
-  const [width, height] = size;
+export function* rasteriseStrips(picture: Picture): Generator<Uint8Array> {
+  const { size: [width, height], background, groups = [] } = picture;
+  const shapes = picture.shapes.concat(groups.flatMap((group) => group.shapes));
   const rows = Math.min(height, Math.ceil(PIXELS_AT_ONCE / width));
   const canvas = takeCanvas(width, rows), { coverage, pixels, rgb } = canvas;
   const extents = shapes.map(extentsOf);
@@ -25,6 +26,7 @@ export function* rasteriseStrips({ size, background, shapes }: Picture): Generat
         if (shape.stroke === undefined) coverFill(coverage, path);
         else coverStroke(coverage, path, shape.stroke);
       });
+      if (shape.evenOdd) foldEvenOdd(coverage);
       paintCovered(pixels, coverage, shape);
     });
     unpack(rgb, pixels);
@@ -64,6 +66,19 @@ function extentsOf({ paths, stroke = 0 }: Shape): Float64Array {
     extents[2 * p + 1] = bottom + stroke + 1;
   });
   return extents;
+}
+
+/** Turns the windings of a fill into the even-odd rule's 0, 1, 0, 1 and so on. */
+function foldEvenOdd({ cells, stride, first, last }: PixelCoverage): void {
+  for (let j = first; j <= last; j++) {
+    for (let k = j * stride, winding = 0, before = 0; k < (j + 1) * stride; k++) {
+      if (cells[k] === 0) continue;
+      winding += cells[k];
+      const share = 1 - Math.abs(1 - Math.abs(winding) % 2);
+      cells[k] = share - before;
+      before = share;
+    }
+  }
 }
 
 const paintCovered = hotLoop((pixels: Int32Array, coverage: PixelCoverage, shape: Shape) => {

@@ -23,6 +23,23 @@ export interface Shape {
   readonly stroke?: number;
   /** From 0 to 1, which is the default. */
   readonly opacity?: number;
+  /** True if filled paths may lie within each other, and each then cuts a hole in the last. */
+  readonly evenOdd?: boolean;
+}
+
+/** The shapes that show one named thing. Only an SVG has the name. */
+export interface Group {
+  readonly name?: string;
+  readonly shapes: readonly Shape[];
+  /** Where the name is written, if it is: the anchor on its baseline, and its size in pixels. */
+  readonly label?: {
+    readonly x: number;
+    readonly y: number;
+    readonly height: number;
+    readonly anchor: "start" | "middle" | "end";
+    readonly paint: number;
+    readonly halo?: number;
+  };
 }
 
 /** A page's width and height in pixels, and the shapes on it, from back to front. */
@@ -30,6 +47,8 @@ export interface Picture {
   readonly size: Pair;
   readonly background: Paint;
   readonly shapes: readonly Shape[];
+  /** In front of those. */
+  readonly groups?: readonly Group[];
 }
 
 /** The outline of a rectangle. */

@@ -33,6 +33,8 @@ export interface Stage extends LayerScene {
   readonly relief: number;
   /** The y of the farthest layer's base. */
   readonly horizon: number;
+  /** The pixels from there down to the nearest layer's. */
+  readonly travel: number;
   /** The mean pixels from one layer down to the next. */
   readonly spacing: number;
   /** From 0 for a few layers that each show, to 1 for so many that they read as one surface. */
@@ -56,7 +58,7 @@ export function stageOf(scene: LayerScene): Stage {
   let floor = new Float32Array(points).fill(height);
   for (const { heights, id, depth, rise } of scene.layers.toReversed()) {
     const leaving = Math.max(depth - 1, 0) / (EXIT_DEPTH - 1);
-    const base = horizon + travel * depth * (0.8 + 0.2 * Math.abs(depth)) + exit * leaving ** 2 +
+    const base = baseOf({ horizon, travel }, depth) + exit * leaving ** 2 +
       0.6 * relief * (1 - rise) ** 2;
     const form = new Float32Array(points), crest = new Float32Array(points);
     let top = Infinity, sum = 0, known = 0;
@@ -74,7 +76,16 @@ export function stageOf(scene: LayerScene): Stage {
     if (opacity === 1) floor = raised(floor, crest);
   }
   const unit = Math.sqrt(width * height / 1.6) / 1000, spacing = travel / count;
-  return { ...scene, ridges, step: width / (points - 1), unit, relief, horizon, spacing, crowding };
+  const step = width / (points - 1);
+  return { ...scene, ridges, step, unit, relief, horizon, travel, spacing, crowding };
+}
+
+/** The y of height 0 in a layer that stands at a depth. */
+export function baseOf(
+  { horizon, travel }: Pick<Stage, "horizon" | "travel">,
+  depth: number,
+): number {
+  return horizon + travel * depth * (0.8 + 0.2 * Math.abs(depth));
 }
 
 /** A line's y at any x. Beyond the page's sides it is level. */

@@ -15,6 +15,9 @@ import {
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";
+import { stageOf } from "../../../lib/render/art/stage.ts";
+import { overlayStyleOf } from "../../../lib/render/overlay.ts";
+import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import type { Picture } from "../../../lib/render/art/shapes.ts";
 
 /** The checked options of a still picture. */
@@ -23,6 +26,8 @@ export interface Still extends Omit<ArtSettings, "style"> {
   readonly page: Pair;
   readonly palette: PaletteValue;
   readonly layers?: number;
+  readonly shapes?: readonly Feature[];
+  readonly shapeColour?: string;
 }
 
 /** Enough rows for a terrain that is not made of ridges to read as one surface. */
@@ -33,8 +38,9 @@ export async function pictureOf(
   input: Input,
   still: Still,
   seed: number,
-  { breathe, hold }: Tools,
+  tools: Tools,
 ): Promise<Picture> {
+  const { breathe, hold } = tools;
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
   if (style === "curves") {
     const recipe = input.tag(RIDGES);
@@ -53,7 +59,14 @@ export async function pictureOf(
   const held = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
   try {
     const scene = { settings: { ...still, style }, size, palette, seed, count, layers };
-    return await composeSlowly(scene, breathe);
+    const picture = await composeSlowly(scene, breathe);
+    if (!still.shapes) return picture;
+    const { groupsOf } = await import("./shapes.ts");
+    const look = await overlayStyleOf(still.shapeColour, Math.max(...size));
+    return {
+      ...picture,
+      groups: await groupsOf(still.shapes, look, stageOf(scene), input.grid, tools),
+    };
   } finally {
     held.dispose();
   }

@@ -1,28 +1,53 @@
 import simplify from "npm:simplify-js@1.2.4";
+import { escapeXml } from "../../../lib/core/text.ts";
 import { hexOf } from "../../../lib/render/palette/colour.ts";
-import type { Paint, Path, Picture, Shape } from "../../../lib/render/art/shapes.ts";
+import type { Group, Paint, Path, Picture, Shape } from "../../../lib/render/art/shapes.ts";
 
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
 const TOLERANCE = 0.05;
 
+/** A long track is simplified this many points at a time, as the work may grow with the square. */
+const RUN = 4608;
+
 /** A picture as the text of an SVG file, in pieces. */
-export function* svgOf({ size, background, shapes }: Picture, title?: string): Generator<string> {
+export function* svgOf(picture: Picture, title?: string): Generator<string> {
+  const { size, background, shapes, groups = [] } = picture;
   const page = `width="${size[0]}" height="${size[1]}"`;
   yield `<svg xmlns="http://www.w3.org/2000/svg" ${page} viewBox="0 0 ${size.join(" ")}" ` +
     `stroke-linecap="round" stroke-linejoin="round">\n`;
   if (title) yield `<title>${escaped(title)}</title>\n`;
   yield painted(background, "sky", (paint) => `<rect id="page" ${page} fill="${paint}"/>\n`);
-  for (const [k, shape] of shapes.entries()) {
-    const data = shape.paths.map((path) => pathData(path, shape.stroke === undefined)).join("");
-    if (!data) continue;
-    yield painted(shape.paint, `g${k}`, (paint) => `<path ${look(shape, paint)} d="${data}"/>\n`);
-  }
+  for (const [k, shape] of shapes.entries()) yield pathElement(shape, `g${k}`);
+  for (const [k, group] of groups.entries()) yield groupElement(group, `s${k}`);
   yield "</svg>\n";
 }
 
-function look({ stroke, opacity = 1 }: Shape, paint: string): string {
+function pathElement(shape: Shape, id: string): string {
+  const data = shape.paths.map((path) => pathData(path, shape.stroke === undefined)).join("");
+  return data && painted(shape.paint, id, (paint) => `<path ${look(shape, paint)} d="${data}"/>\n`);
+}
+
+function groupElement({ name, shapes, label }: Group, id: string): string {
+  const title = name ? `<title>${escapeXml(name)}</title>` : "";
+  const paths = shapes.map((shape, k) => pathElement(shape, `${id}g${k}`)).join("");
+  return `<g class="shape">${title}\n${paths}${
+    name && label ? textElement(name, label) : ""
+  }</g>\n`;
+}
+
+function textElement(name: string, label: NonNullable<Group["label"]>): string {
+  const { x, y, height, anchor, paint, halo } = label;
+  const rim = halo === undefined
+    ? ""
+    : ` stroke="${hexOf(halo)}" stroke-width="${+(height / 5).toFixed(1)}" paint-order="stroke"`;
+  return `<text x="${+x.toFixed(1)}" y="${+y.toFixed(1)}" text-anchor="${anchor}" ` +
+    `font-family="sans-serif" font-weight="bold" font-size="${+height.toFixed(1)}" ` +
+    `fill="${hexOf(paint)}"${rim}>${escapeXml(name)}</text>\n`;
+}
+
+function look({ stroke, opacity = 1, evenOdd }: Shape, paint: string): string {
   const [kind, rest] = stroke === undefined
-    ? ["fill", ""]
+    ? ["fill", evenOdd ? ` fill-rule="evenodd"` : ""]
     : ["stroke", ` fill="none" stroke-width="${+stroke.toPrecision(3)}"`];
   const clear = opacity < 1 ? ` ${kind}-opacity="${+opacity.toFixed(3)}"` : "";
   return `${kind}="${paint}"${rest}${clear}`;
@@ -45,8 +70,11 @@ function pathData(path: Path, closed: boolean): string {
     { length: path.length / 2 },
     (_, k) => ({ x: path[2 * k], y: path[2 * k + 1] }),
   );
-  const tenths = simplify(points, TOLERANCE, true)
-    .flatMap(({ x, y }) => [Math.round(10 * x), Math.round(10 * y)]);
+  const kept = points.slice(0, 1);
+  for (let k = 0; k + 1 < points.length; k += RUN) {
+    kept.push(...simplify(points.slice(k, k + RUN + 1), TOLERANCE, true).slice(1));
+  }
+  const tenths = kept.flatMap(({ x, y }) => [Math.round(10 * x), Math.round(10 * y)]);
   if (tenths.length < 4) return "";
   const steps = tenths.slice(2).map((value, k) => value - tenths[k]);
   return `M${numbers(tenths.slice(0, 2))}l${numbers(steps)}${closed ? "z" : ""}`;
