@@ -1,7 +1,11 @@
 // Plain models of the engines' importers. Each takes the files and the reported values, asserts what
 // the engine would refuse or clamp, and gives the vertices as { width, height, spacing, at(i, j) },
-// from the north-west, in metres.
+// from the north-west, in metres. `corner` is the vertices from the origin to the first of those.
 import assert from "node:assert/strict";
+import { fittedGrid } from "../../../../lib/io/targets/fit.ts";
+import { tilesOf } from "../../../../lib/io/tiles/layout.ts";
+import { write } from "../../../../mod.ts";
+import { scratch } from "../../../support/environment.ts";
 
 const snapped = (value, step) => Math.round(value / step) * step;
 
@@ -22,7 +26,7 @@ function joined(tiles, spacing) {
     }
   }
   assert.ok(!heights.includes(NaN), "tiles leave a gap");
-  return { width, height, spacing, at: (i, j) => heights[j * width + i] };
+  return { width, height, spacing, corner: [left, top], at: (i, j) => heights[j * width + i] };
 }
 
 function vertexAt(metres, spacing) {
@@ -60,7 +64,8 @@ export const IMPORTERS = {
     assert.deepEqual(values.resolution, [all.width, all.height]);
     const quads = values.sectionSize * values.sectionsPerComponent[0];
     assert.deepEqual(values.numberOfComponents.map((n) => n * quads + 1), values.resolution);
-    return all;
+    // The actor is put half the quads, as a whole number, from the panel's Location.
+    return { ...all, corner: values.numberOfComponents.map((n) => Math.trunc(-n * quads / 2)) };
   },
 
   unity(files) {
@@ -70,7 +75,7 @@ export const IMPORTERS = {
     const spacing = [x / (side - 1), z / (side - 1)];
     const tiles = files.map(({ samples, values: { positionX = 0, positionY, positionZ = 0 } }) => ({
       x: vertexAt(positionX, spacing[0]),
-      y: -vertexAt(positionZ, spacing[1]),
+      y: -vertexAt(positionZ, spacing[1]) - (side - 1),
       width: side,
       height: side,
       samples,
@@ -119,4 +124,26 @@ export function assertRegions({ importPosition, r16Size, regionSize }) {
     assert.ok(r16Size[axis] <= 16384);
     assert.ok(start >= -16 * regionSize && start + r16Size[axis] <= 16 * regionSize);
   }
+}
+
+/** Builds each tile by itself, as its own report has its values. */
+export async function filesFor(map, world) {
+  using folder = scratch();
+  const files = [];
+  const grid = fittedGrid(map, { engine: world.for, tileSize: world.tileSize });
+  for (const tile of world.tileSize ? tilesOf(grid, world) : [undefined]) {
+    const { steps } = await write(map, folder.at("a.raw"), {
+      ...world,
+      tile: tile && [tile.x, tile.y],
+    });
+    const name = folder.list().find((name) => name.endsWith(".raw"));
+    files.push({
+      name,
+      values: steps.at(-1).import,
+      samples: new Uint16Array(Deno.readFileSync(folder.at(name)).buffer),
+      sidecar: JSON.parse(Deno.readTextFileSync(folder.at(name.replace(".raw", ".json")))),
+    });
+    Deno.removeSync(folder.at(name));
+  }
+  return files;
 }

@@ -5,7 +5,7 @@ import { sideFor, TARGETS } from "../../../../lib/io/targets/targets.ts";
 import { tilesOf } from "../../../../lib/io/tiles/layout.ts";
 import { scratch } from "../../../support/environment.ts";
 import { mapOf, randomFrom } from "../../../support/maps.ts";
-import { assertLandscape, assertRegions, IMPORTERS } from "./importers.ts";
+import { assertLandscape, assertRegions, filesFor, IMPORTERS } from "./importers.ts";
 
 /** A number whose logarithm is evenly spread. */
 const between = (random, low, high) => low * (high / low) ** random();
@@ -24,28 +24,6 @@ function randomGround(random) {
     cell,
   });
   return { map, width, height, cell, relief, base, heightAt };
-}
-
-/** Builds each tile by itself, as its own report has its values. */
-async function filesFor(map, world) {
-  using folder = scratch();
-  const files = [];
-  const grid = fittedGrid(map, { engine: world.for, tileSize: world.tileSize });
-  for (const tile of world.tileSize ? tilesOf(grid, world) : [undefined]) {
-    const { steps } = await write(map, folder.at("a.raw"), {
-      ...world,
-      tile: tile && [tile.x, tile.y],
-    });
-    const name = folder.list().find((name) => name.endsWith(".raw"));
-    files.push({
-      name,
-      values: steps.at(-1).import,
-      samples: new Uint16Array(Deno.readFileSync(folder.at(name)).buffer),
-      sidecar: JSON.parse(Deno.readTextFileSync(folder.at(name.replace(".raw", ".json")))),
-    });
-    Deno.removeSync(folder.at(name));
-  }
-  return files;
 }
 
 function assertGround(terrain, { width, height, cell, relief, base, heightAt }, engine) {
