@@ -112,9 +112,10 @@ function canonicalizer(): (graph: Graph) => unknown {
     for (const terrain of graph.nodes.values()) {
       const { node, input, options } = terrain;
       const named = mapInputs(options, numberOf);
-      const values = Object.entries(node.options).map(([key, option]) => {
+      // What a node settles from the outputs before it counts too, though it is not typed.
+      const values = Object.keys({ ...node.options, ...named }).map((key) => {
         const value = named[key];
-        return isPath(option, value) && value !== "-" ? resolve(value) : value;
+        return isPath(node.options[key], value) && value !== "-" ? resolve(value) : value;
       });
       const key = JSON.stringify([node.name, numberOf(input), values]);
       if (!numbers.has(key)) numbers.set(key, numbers.size);

@@ -31,7 +31,7 @@ export const albedo: Output<AlbedoOptions> = output({
   check: checkPlace,
   async write({ input, options, ...tools }) {
     const { paintingOf } = await import("../../lib/render/albedo/painting.ts");
-    const { albedoSaver } = await import("../../lib/render/albedo/picture.ts");
+    const { albedoSaver } = await import("./albedo/picture.ts");
     await tools.eachPart(await albedoSaver(await paintingOf(input, options, tools), tools));
   },
 });

@@ -1,9 +1,20 @@
+import {
+  WATER_OPTIONS,
+  waterLevelOf,
+  type WaterOptions,
+} from "../../lib/algorithms/water_level.ts";
+import {
+  albedoOption,
+  type AlbedoOptions,
+  wornAlbedo,
+  wornPainting,
+} from "../../lib/render/albedo/wear.ts";
 import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { UsageError } from "../../lib/core/errors.ts";
-import { MAX_BARS } from "./mesh/limits.ts";
-import { covers, wholeOf } from "../../lib/core/grid.ts";
+import { MAX_BARS, MAX_TEXTURE } from "./mesh/limits.ts";
+import { covers, type Pair, wholeOf } from "../../lib/core/grid.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { integer, metres, number } from "../../lib/core/options/numbers.ts";
@@ -13,7 +24,7 @@ import { regionOf, type RegionOptions } from "../../lib/jobs/build.ts";
 import { areaOf, checkRegionOptions, endlessWithRegion, regionOptions } from "./region.ts";
 
 /** Options for {@linkcode mesh}. */
-export interface MeshOptions extends RegionOptions {
+export interface MeshOptions extends RegionOptions, WaterOptions {
   /** The ground itself, each layer as a slab, or each layer as a row of boxes. */
   style?: "surface" | "slabs" | "bars";
   /** How far a surface or slab may lie from a height. Default: 1/500 of the relief. */
@@ -32,6 +43,10 @@ export interface MeshOptions extends RegionOptions {
   gap?: number;
   /** Colours of a surface from low to high, or of slabs and bars from near to far. */
   palette?: PaletteChoice;
+  /** Gives a GLB a texture with the albedo step's colours, in place of the palette. */
+  albedo?: boolean | AlbedoOptions;
+  /** Pixels along that texture's longer side. Default: one for each cell, up to 4096. */
+  texture?: number;
   /** The file's format. Default: the one that the name ends in, or else glb. */
   format?: "glb" | "stl" | "obj";
 }
@@ -58,7 +73,8 @@ export const mesh: Output<MeshOptions> = output({
     "is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a " +
     "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles " +
     "in each file, and its tiles and regions meet with no cracks. In an endless world it lies in " +
-    "the world's own coordinates.",
+    "the world's own coordinates. Water is a second mesh, which is translucent in a GLB; in a " +
+    "print or an STL it is part of the one surface.",
   options: {
     style: choice(
       "The ground itself, each layer as a slab, or each layer as a row of boxes.",
@@ -92,6 +108,14 @@ export const mesh: Output<MeshOptions> = output({
       "Colours of a surface from low to high, or of slabs and bars from near to far.",
       { default: "terrain" },
     ),
+    albedo: albedoOption(
+      "Gives a GLB a texture with the albedo step's colours, in place of the palette.",
+    ),
+    texture: integer(
+      "Pixels along that texture's longer side. Default: one for each cell, up to 4096.",
+      { min: 2, max: MAX_TEXTURE },
+    ),
+    ...WATER_OPTIONS,
     format: choice(
       "The file's format. Default: the one that the name ends in, or else glb.",
       FORMATS,
@@ -100,11 +124,14 @@ export const mesh: Output<MeshOptions> = output({
   },
   tiles: true,
   endless: (options) =>
-    options.base === undefined
+    options.albedo
+      ? { instead: "for an albedo, build a region and give that to it" }
+      : options.base === undefined
       ? endlessWithRegion(options)
       : { instead: "for a solid with a base, build a region and give that to it" },
   holds: ({ style, region }) => style === "surface" && !region ? BYTES_PER_CELL : 0,
-  settle({ file = "", format, style, base, width, region }) {
+  settle(options, input) {
+    const { file = "", format, style, base, width, region } = options;
     if (region && style !== "surface") {
       throw new UsageError(`only the style surface takes a region, but the style is ${style}`);
     }
@@ -124,7 +151,9 @@ export const mesh: Output<MeshOptions> = output({
     if (named && format && named !== format) {
       throw new UsageError(`format is ${format}, but the name ${quote(file)} says ${named}`);
     }
-    return { format: format ?? named ?? "glb" };
+    const settled = { format: format ?? named ?? "glb" };
+    checkCover({ ...options, ...settled });
+    return { ...settled, ...wornAlbedo(options, input) };
   },
   check: ({ grid, options }) => checkRegionOptions(grid, options),
   async write({ input: world, options, eachPart, overlap, ...tools }) {
@@ -132,32 +161,35 @@ export const mesh: Output<MeshOptions> = output({
     const { style, base, format } = options;
     const palette = await paletteOf(options.palette, tools.seed);
     const ramp = style === "surface" ? palette.ground : palette.layers;
-    const { withModel } = await import("./mesh/model.ts");
+    const { mergesWater, withModel } = await import("./mesh/model.ts");
+    const { saveModel } = await import("./mesh/save.ts");
     const { groundUnder } = await import("./mesh/seams.ts");
     const open = style === "surface" && base === undefined;
-    let triangles = 0, empty = 0, tunnels = 0;
+    const level = waterLevelOf(input, options);
+    const surface = input === world ? options.water : await options.water?.on(input.grid);
+    const painting = await wornPainting(input, options, tools);
+    const making = { ...options, ramp, painting, flood: level && { level, surface } };
+    let triangles = 0, waterTriangles = 0, empty = 0, tunnels = 0, texture: Pair | undefined;
     await eachPart(async (part) => {
-      const area = areaOf(part, options.region), { save } = part;
+      const area = areaOf(part, options.region);
       if (style !== "surface" && !covers(area, wholeOf(input.grid))) throw noTiles(style);
       const region = options.region ?? groundUnder(area, input.grid, overlap);
-      await withModel(input, region, options, tools, async (geometry, voids) => {
-        tunnels += voids;
+      await withModel(input, region, making, tools, async (model) => {
+        const { geometry, water } = model;
+        tunnels += model.tunnels;
+        waterTriangles += water.triangles.length / 3;
         triangles += geometry.triangles.length / 3;
         if (geometry.triangles.length === 0) empty++;
-        if (format === "stl") {
-          const { encodeStl } = await import("./mesh/stl.ts");
-          await save(encodeStl(geometry));
-        } else if (format === "obj") {
-          const { encodeObj } = await import("./mesh/obj.ts");
-          await save(encodeObj(geometry, ramp, tools.breathe));
-        } else {
-          const { encodeGlb } = await import("./mesh/glb.ts");
-          const how = { ramp, open, unit: base ? 0.001 : 1, local: options.region !== undefined };
-          await save(encodeGlb(geometry, how, tools.breathe));
-        }
+        const size = await saveModel(model, { input, region, part }, making, tools);
+        texture ??= size;
       });
     });
     tools.note(counted(triangles, "triangle"), { triangles });
+    if (level && !mergesWater(options)) {
+      const text = waterTriangles ? `${counted(waterTriangles, "triangle")} of water` : "no water";
+      tools.note(text, { waterTriangles });
+    }
+    if (texture) tools.note(`a texture of ${texture.join(" × ")} pixels`, { texture });
     if (empty && options.region) tools.note("no ground in the region");
     else if (empty) tools.note(`no ground in ${counted(empty, "tile")}`, { emptyTiles: empty });
     if (tunnels) {
@@ -169,6 +201,23 @@ export const mesh: Output<MeshOptions> = output({
     }
   },
 });
+
+/** Refuses an albedo or water that the mesh could not show. */
+function checkCover(
+  { style, format, palette, albedo, texture, water, seaLevel }: MeshOptions,
+): void {
+  if (style !== "surface" && (albedo || water || seaLevel !== undefined)) {
+    const what = albedo ? "an albedo" : "water";
+    throw new UsageError(`only the style surface takes ${what}, but the style is ${style}`);
+  }
+  if (!albedo) {
+    if (texture) throw new UsageError("texture sizes the albedo's texture, so it needs albedo too");
+  } else if (format !== "glb") {
+    throw new UsageError(`only a GLB holds an albedo's texture, but the format is ${format}`);
+  } else if (palette !== "terrain") {
+    throw new UsageError("albedo takes the place of the palette, so give only one of them");
+  }
+}
 
 function noTiles(style: string): UsageError {
   return new UsageError(`only the style surface makes tiles, but the style is ${style}`);

@@ -11,7 +11,7 @@ import type { Survey } from "./survey.ts";
 const LEAST_SEA = 0.02;
 
 /** Ground with less relief than this, in metres, is a hill. */
-const LEAST_MOUNTAIN = 600;
+const LEAST_MOUNTAIN = 800;
 
 /** The height of lasting snow in metres, roughly, at each 10° of latitude from the equator. */
 const SNOW_LINES = [4800, 4900, 5200, 4700, 3300, 2300, 1400, 800, 300, 0];
@@ -48,7 +48,7 @@ export async function usualSnowLine(
     return SNOW_LINES[k] + (at - k) * (SNOW_LINES[Math.ceil(at)] - SNOW_LINES[k]);
   }
   // Heights of no stated scale are taken for mountains, unless they use little of 0..1.
-  const least = input.heightGuessed ? input.metresPerUnit() / 2 : LEAST_MOUNTAIN;
+  const least = input.heightGuessed ? 0.4 * input.metresPerUnit() : LEAST_MOUNTAIN;
   return high - low < least ? Infinity : Math.max(line, upland);
 }
 

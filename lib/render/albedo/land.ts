@@ -68,9 +68,9 @@ const coverRow = hotLoop((
   { heights, gradients: [easts, souths], bumps, surveyed, levels }: TraitRow,
   mottle: Mottle,
   { grid, metres, grain, seed }: Painter,
-  { preset: { cliff, drought, strata }, survey, snowLine }: Land,
+  { preset: { drought, strata }, survey, snowLine }: Land,
 ) => {
-  const { low, high, shore, step } = survey, relief = Math.max(high - low, 1);
+  const { low, high, shore, step, cliff } = survey, relief = Math.max(high - low, 1);
   const perCliff = 1 / cliffSlope(cliff, Math.max(grid.cell[0], grid.cell[1]));
   const snowy = Number.isFinite(snowLine);
   const perSnow = 1 / Math.min(Math.max(0.12 * relief, 2), 350);
@@ -95,7 +95,7 @@ const coverRow = hotLoop((
     const wear = 0.45 * knoll + 0.3 * bump + 0.25 * ridge;
     const bank = (1 - inland) * ease(1 - above / (8 * beachHeight));
     const wet = 0.75 * (flow - 0.4) - 0.5 * wear + 0.6 * bank + 0.14 * shaded +
-      0.25 * (0.4 - rise) + 0.3 * broad + 0.14 * ragged + 0.08 * fine;
+      0.25 * (0.4 - rise) + 0.26 * broad + 0.08 * ragged + 0.06 * fine;
     // From −1 a belt below the snow line to 1 a belt above it.
     const cold = snowy
       ? (height - snowLine) * perSnow + 0.45 * shaded + 0.3 * broad + 0.2 * ragged
@@ -105,16 +105,20 @@ const coverRow = hotLoop((
     cover.lush[i] = ease(0.15 + 1.15 * wet - 0.7 * drought);
     cover.parched[i] = ease(0.12 - 1.15 * wet + 0.55 * drought);
     cover.high[i] = 0.85 * alpine;
-    const barren = 0.55 * steep + 0.3 * wear - (0.2 + 0.7 * drought) * wet + 0.25 * alpine +
-      drought * (0.95 + 0.35 * (rise - 0.4)) + 0.16 * ragged + 0.12 * fine;
+    const barren = (0.38 + 0.2 * drought) * steep + 0.25 * wear - (0.2 + 0.7 * drought) * wet +
+      0.15 * alpine +
+      drought * (0.85 + 0.9 * (rise - 0.3) * (1.3 - drought)) + 0.16 * ragged + 0.12 * fine;
     cover.earth[i] = ease(2.6 * (barren - 0.5));
     cover.deposit[i] = ease(0.75 - 1.1 * steep - 0.55 * wear + 0.4 * (flow - 0.4) + 0.25 * broad);
 
-    const fallen = surveyed[at + SCREE] + 0.55 * alpine * alpine - 0.25 * wear + 0.3 * (flow - 0.4);
-    cover.scree[i] = 0.9 * ease(2.4 * (fallen - 0.42 + 0.14 * ragged + 0.16 * fine)) *
+    const fallen = surveyed[at + SCREE] + 0.42 * alpine * alpine - 0.25 * wear + 0.3 * (flow - 0.4);
+    cover.scree[i] = 0.9 * ease(2.4 * (fallen - 0.47 + 0.14 * ragged + 0.16 * fine)) *
       ease(3.5 * steep - 0.7);
 
-    const rocky = steep * (1 + 0.32 * wear + 0.12 * broad + 0.14 * ragged + 0.12 * fine) +
+    // Waves strip a steep coast.
+    const washed = open * (1 - inland) * ease(1.3 - Math.abs(above) / (3 * beachHeight));
+    const rocky =
+      steep * (1 + 0.32 * wear + 0.12 * broad + 0.14 * ragged + 0.17 * fine + 1.1 * washed) +
       alpine * (0.2 + 0.25 * wear);
     let rock = ease(3.6 * (rocky - 1) + 0.5), stratum = 0;
     if (rock > 0 || drought > 0.5) {
@@ -122,8 +126,8 @@ const coverRow = hotLoop((
       stratum = strata * (0.65 * wave(seed, place) + 0.35 * wave(seed + 1, 2.7 * place));
     }
     cover.pale[i] = ease(
-      0.52 + 0.3 * wear + 0.36 * stratum - 0.25 * (flow - 0.4) + 0.12 * ragged +
-        0.1 * broad + 0.1 * fine,
+      0.5 + 0.2 * wear + 0.25 * bump + 0.36 * stratum - 0.25 * (flow - 0.4) + 0.12 * ragged +
+        0.1 * broad + 0.16 * fine,
     );
 
     let sand = 0, bed = 0, damp = 0;
@@ -138,7 +142,7 @@ const coverRow = hotLoop((
     const depth = (levels[i] - heights[i]) * metres;
     if (depth >= 0) {
       const deep = depth * perDepth;
-      bed = ease(0.4 + 8 * deep), sand = 1, damp = 1 - bed, rock *= 0.75;
+      bed = ease(0.4 + 8 * deep), sand = 1, damp = 1 - bed, rock *= 0.5;
       cover.deep[i] = deep / (0.6 + deep) * (0.85 + 0.1 * ragged - 0.1 * knoll + 0.05 * broad);
     }
     cover.sand[i] = sand, cover.bed[i] = bed, cover.rock[i] = rock;
@@ -146,9 +150,9 @@ const coverRow = hotLoop((
       0.14 * damp + 0.1 * stratum * Math.min(steep, 1) * ease(2 * drought - 1);
 
     // Snow lasts in hollows, and slides off cliffs.
-    const lying = Math.min(cold, 1.3) - 0.75 * wear + 0.5 * (flow - 0.4) + 0.14 * fine -
-      1.9 * ease(1.2 * (rocky - 0.95));
-    cover.snow[i] = depth >= 0 ? 0 : ease(3.5 * lying + 0.5);
+    const lying = Math.min(0.75 * cold, 1.15) - 0.75 * wear + 0.35 * (flow - 0.4) + 0.2 * fine -
+      1.8 * ease(1.1 * (rocky - 0.95));
+    cover.snow[i] = depth >= 0 ? 0 : ease(1.7 * lying + 0.5);
   }
 });
 

@@ -44,10 +44,12 @@ export function rowPainter(
     fractalRows({ kind: "fbm", wavelength, octaves, roughness }, hash(seed, n), span, grid);
   const side = Math.max(grid.width * grid.cell[0], grid.height * grid.cell[1]);
   const patch = Math.min(Math.max(260, 40 * grain), 400 * grain, Math.max(side / 3, 24 * grain));
+  const finer = Math.round(Math.log2(grain / Math.max(...grid.cell)));
   const [broad, ragged, fine] = [
     noise(1, patch, 3, 0.65),
     noise(2, Math.sqrt(patch * 5 * grain), 3, 0.75),
-    noise(3, 5 * grain, 2, 1),
+    // A texture that is finer than the map gets finer octaves too.
+    noise(3, 5 * grain, 2 + Math.min(Math.max(finer, 0), 3), 1),
   ];
   const surface = land?.hasSurface ? others[layers.length] : undefined;
   const landRow = land && landRows(span, painter, land, field, surface);

@@ -102,7 +102,7 @@ async function landOf(
     tools.note(`coloured a shore at ${height} (set it with --sea-level)`, { seaLevel });
   }
   const water = waterLevelOf(input, { water: look.water, seaLevel });
-  const survey = await surveyOf(input, { surface: look.water, water, cliff: preset.cliff }, tools);
+  const survey = await surveyOf(input, { surface: look.water, water, preset }, tools);
   const snowLine = look.snowLine ?? await usualSnowLine(input, preset, survey);
   if (look.snowLine === undefined && snowLine < survey.high) {
     tools.note(`snow from ${figure(snowLine, 3)} m (set it with --snow-line)`, { snowLine });

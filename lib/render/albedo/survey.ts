@@ -1,6 +1,7 @@
 // What a cell's colour owes to distant ground, found once on an overview so that tiles agree.
 
 import { ease } from "../../algorithms/ease.ts";
+import { spreadNearest } from "../../algorithms/nearest.ts";
 import { type WaterLevel, waterRow } from "../../algorithms/water_level.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import type { Field } from "../../core/field.ts";
@@ -10,6 +11,7 @@ import { discardAll } from "../../engine/buffers.ts";
 import { isVast, overviewOf } from "../overview.ts";
 import { sharedField, soften } from "../surface.ts";
 import { flowOf } from "./flow.ts";
+import type { Preset } from "./presets.ts";
 
 /** The places of a cell's bytes in {@linkcode Survey.traits}. Each runs from 0 to 255. */
 export const KNOLL = 0, RIDGE = 1, FLOW = 2, SCREE = 3, INLAND = 4, OPEN = 5, TRAITS = 6;
@@ -34,16 +36,20 @@ export interface Survey {
   low: number;
   high: number;
   upland: number;
+  /** The preset's `cliff`, or more on a map that would be mostly rock. */
+  cliff: number;
   /** The usual change of slope from a cell to the next. */
   roughness: number;
 }
+
+/** How far a steep map may raise a preset's `cliff`. */
+const STEEPEST_PLANTS = 1.65;
 
 /** What a survey depends on, besides the heights. */
 interface Conditions {
   surface?: Input;
   water?: WaterLevel;
-  /** As in a preset. */
-  cliff: number;
+  preset: Preset;
 }
 
 /** The slope at which half of the ground is rock. Large cells even out the slopes within them. */
@@ -54,7 +60,7 @@ export function cliffSlope(cliff: number, cell: number): number {
 /** Surveys a map. */
 export async function surveyOf(
   input: Input,
-  { surface, water, cliff }: Conditions,
+  { surface, water, preset }: Conditions,
   tools: Pick<Tools, "parallel" | "breathe">,
 ): Promise<Survey> {
   const overview = await overviewOf(input, tools), metres = input.metresPerUnit();
@@ -82,6 +88,10 @@ export async function surveyOf(
     else await store(trait, (k) => 0.5 + 0.5 * squash((ground.data[k] - blurred.data[k]) * scale));
   }
 
+  const levels = water && await levelsOf(input, surface, water, overview, tools);
+  const { steep, ...span } = sampleLand(ground, cell, levels?.data, preset.rocky);
+  const steeper = steep / cliffSlope(preset.cliff, step);
+  const cliff = preset.cliff * Math.min(Math.max(steeper, 1), STEEPEST_PLANTS);
   const runout = Math.max(45, 2.5 * step);
   const { area, debris } = await flowOf(ground, cell, cliffSlope(cliff, step), runout, tools);
   for (let k = 0; k < area.length; k++) blurred.data[k] = Math.sqrt(Math.sqrt(area[k]) / unit);
@@ -91,19 +101,17 @@ export async function surveyOf(
   discardAll(area, debris);
 
   const shore = Math.max(160, 8 * step);
-  const levels = water && await levelsOf(input, surface, water, overview, tools);
-  const span = spanOfLand(ground.data, levels?.data);
   if (levels) {
     for (let k = 0; k < spare.length; k++) blurred.data[k] = Number.isNaN(levels.data[k]) ? 0 : 1;
     for (let cells = 1; cells * step <= shore / 2; cells *= 2) {
       if (cells < Math.max(width, height)) soften(blurred, cells, spare);
     }
     await store(OPEN, (k) => ease(blurred.data[k] / 0.4));
-    spreadLevels(levels, spare, cell);
+    await spreadNearest(levels, spare, cell, tools.breathe);
   }
   await store(INLAND, (k) => levels ? Math.sqrt(spare[k] / shore) : 1);
   discardAll(ground.data, blurred.data, spare);
-  return { width, height, step, traits, levels, shore, ...span, roughness };
+  return { width, height, step, traits, levels, shore, ...span, cliff, roughness };
 }
 
 /** Bends any number into −1..1. A hole gives 0. */
@@ -121,18 +129,28 @@ function meanGap(one: Float32Array, other: Float32Array): number {
   return count && sum / count;
 }
 
-function spanOfLand(
-  heights: Float32Array,
-  levels?: Float32Array,
-): Pick<Survey, "low" | "high" | "upland"> {
-  const samples = [], stride = 1 + 2 * Math.floor(heights.length / 2 ** 16);
-  for (let k = 0; k < heights.length; k += stride) {
-    if (!Number.isNaN(heights[k]) && !(levels && levels[k] >= heights[k])) samples.push(heights[k]);
+/** The heights of the dry land, and the slope that a share of it, `rocky`, is steeper than. */
+function sampleLand(
+  { width, data }: Field,
+  cell: Pair,
+  levels: Float32Array | undefined,
+  rocky: number,
+) {
+  const heights = [], slopes = [], stride = 1 + 2 * Math.floor(data.length / 2 ** 16);
+  for (let k = 0; k < data.length; k += stride) {
+    if (Number.isNaN(data[k]) || (levels && levels[k] >= data[k])) continue;
+    heights.push(data[k]);
+    const east = (data[k + 1] - data[k - 1]) / cell[0];
+    const south = (data[k + width] - data[k - width]) / cell[1];
+    const slope = Math.sqrt(east * east + south * south) / 2;
+    if ((k + 1) % width > 1 && !Number.isNaN(slope)) slopes.push(slope);
   }
-  const sorted = Float32Array.from(samples).sort();
-  const at = (share: number) => sorted[Math.round(share * (sorted.length - 1))] ?? 0;
+  const at = (sorted: Float32Array, share: number) =>
+    sorted[Math.round(share * (sorted.length - 1))] ?? 0;
+  const sorted = Float32Array.from(heights).sort();
   // The very ends may be spikes.
-  return { low: at(0.002), high: at(0.9995), upland: at(11 / 12) };
+  const [low, high, upland] = [0.002, 0.9995, 11 / 12].map((share) => at(sorted, share));
+  return { low, high, upland, steep: at(Float32Array.from(slopes).sort(), 1 - rocky) };
 }
 
 /** The highest water in each cell of the overview, in metres, so that no narrow river is lost. */
@@ -174,27 +192,4 @@ async function levelsOf(
     for (let y = 0; y < height; y++) add(undefined, overview, y, row, height);
   }
   return isWet ? levels : undefined;
-}
-
-/** Gives each dry cell the level of the nearest water, and its distance: a chamfer transform. */
-function spreadLevels({ width, height, data }: Field, away: Float32Array, [dx, dy]: Pair): void {
-  const diagonal = Math.sqrt(dx * dx + dy * dy);
-  for (let k = 0; k < data.length; k++) away[k] = Number.isNaN(data[k]) ? Infinity : 0;
-  const reach = (k: number, from: number, length: number) => {
-    if (away[from] + length < away[k]) away[k] = away[from] + length, data[k] = data[from];
-  };
-  for (const way of [1, -1]) {
-    for (let j = 0; j < height; j++) {
-      for (let i = 0; i < width; i++) {
-        const k = way > 0 ? j * width + i : data.length - 1 - j * width - i,
-          before = k - way * width;
-        if (away[k] === 0) continue;
-        if (i > 0) reach(k, k - way, dx);
-        if (j === 0) continue;
-        reach(k, before, dy);
-        if (i > 0) reach(k, before - way, diagonal);
-        if (i + 1 < width) reach(k, before + way, diagonal);
-      }
-    }
-  }
 }

@@ -37,7 +37,7 @@ export function albedoOption(summary: string): Option<boolean | AlbedoOptions> {
 
 /**
  * For a wearer's `settle` to return. It takes the options of the nearest `albedo` among the outputs
- * just before the wearer, and that step's water if the wearer has none. Without such a step, the
+ * just before the wearer, and that step's `water` and `sea-level` where the wearer has none. Without such a step, the
  * albedo is told of the wearer's water.
  */
 export function wornAlbedo(
@@ -53,11 +53,11 @@ export function wornAlbedo(
   checkLook(look);
   const { layer: albedoLayer, water: albedoWater, ...albedoLook } = look;
   const worn: Worn<Terrain> = { albedoLook, albedoLayer, albedoWater };
-  const isDry = water === undefined && seaLevel === undefined;
   return {
     ...worn,
     albedo: albedo === true || albedoLook,
-    ...isDry && isWet && { water: look.water, seaLevel: look.seaLevel },
+    water: water ?? look.water,
+    seaLevel: seaLevel ?? look.seaLevel,
   };
 }
 

@@ -48,7 +48,7 @@ export class FaceBudget implements Resource {
 
   /**
    * Refuses a surface that will clearly not fit, and gives the `onGrowth` that counts it as it is
-   * made. If it is to be `doubled`, it gets a floor of as many faces, and walls at every pin.
+   * made. If it is to be `doubled`, it gets a floor of as many faces, and an outline and walls at every pin.
    */
   async forSurface(
     field: Field,
@@ -57,7 +57,7 @@ export class FaceBudget implements Resource {
     doubled: boolean,
   ): Promise<Simplifying["onGrowth"]> {
     const facesOf = (triangles: number, pins: number) =>
-      doubled ? 2 * triangles + 4 * pins : triangles + pins;
+      doubled ? 2 * triangles + 8 * pins : triangles + pins;
     const cells = region.width * region.height, densest = Math.min(2 * cells, MAX_TRIANGLES);
     const ceiling = facesOf(densest, how.holes ? densest / 2 : region.width + region.height << 1);
     let expected = 0;

@@ -6,12 +6,14 @@ import { List } from "../../../lib/engine/list.ts";
 export class Geometry implements Resource {
   /** x, y and z of each vertex. */
   readonly positions: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
-  /** Each vertex's place on a colour ramp, from 0 to 1. */
+  /** Each vertex's place on a colour ramp, from 0 to 1, or `WATER_TONE`. */
   readonly tones: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
   /** Three vertices for each face, counter-clockwise from outside. */
   readonly triangles: List<Uint32Array<ArrayBuffer>> = new List(Uint32Array);
   /** How many faces, from the first, are shaded smoothly. The rest are flat. */
   smooth = 0;
+  /** True if every normal points up, as still water's do wherever it is seen. */
+  level = false;
   /** Directions for those smooth vertices whose faces are not all in this geometry. */
   seamNormals?: Map<number, Triple>;
 

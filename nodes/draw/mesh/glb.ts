@@ -1,116 +1,193 @@
 // Written by hand and in pieces: a glTF library holds several copies of the whole file.
+import { Resources } from "../../../lib/core/portable.ts";
 import { linearOf, type Triple } from "../../../lib/render/palette/colour.ts";
-import { colourAt, type Stops } from "../../../lib/render/palette/ramp.ts";
+import type { Stops } from "../../../lib/render/palette/ramp.ts";
 import { cameraFor } from "./camera.ts";
 import { boundsOf, type Geometry } from "./geometry.ts";
-import { shadingOf } from "./normals.ts";
+import { type Shading, shadingOf } from "./normals.ts";
 import type { Breathe } from "./steps.ts";
+import type { Texture } from "./texture.ts";
+import { toneColours } from "./tones.ts";
 
-const TONES = 1024;
 const VECTORS_PER_PIECE = 2 ** 15;
 
 /** The codes of the glTF 2.0 specification. */
 const MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x004e4942;
 const UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126;
 const ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963;
+const LINEAR = 9729, LINEAR_MIPMAP_LINEAR = 9987, CLAMP_TO_EDGE = 33071;
+
+/** A mesh of a GLB. Without a texture, it has its vertices' colours. */
+export interface GlbMesh {
+  name: "Terrain" | "Water";
+  geometry: Geometry;
+  texture?: Texture;
+}
 
 /** What a GLB holds besides the geometry. */
 export interface GlbOptions {
   ramp: Stops;
   /** The metres in one of the geometry's units. A glTF is always in metres. */
   unit: number;
+  /** The geometry's units in a metre of the map. */
+  scale: number;
   /** True if the geometry can be seen from behind. */
   open: boolean;
   /** Counts vertices from the north-west corner, and moves the node there: float32 is coarse far out. */
   local: boolean;
 }
 
-/** A binary glTF with one mesh and one camera, in pieces. */
+/** A binary glTF with the terrain, any water after it, and a camera, in pieces. */
 export async function* encodeGlb(
-  geometry: Geometry,
-  { ramp, unit, open, local }: GlbOptions,
+  meshes: readonly GlbMesh[],
+  options: GlbOptions,
   breathe: Breathe,
 ): AsyncGenerator<Uint8Array> {
   // glTF allows no mesh without faces, so a tile without ground has a node and no more.
-  if (geometry.triangles.length === 0) {
+  if (meshes[0].geometry.triangles.length === 0) {
     return yield* headOf({ scenes: [{ nodes: [0] }], nodes: [{ name: "Terrain" }] }, 0);
   }
-  const shading = await shadingOf(geometry, breathe);
+  const held = new Resources(), binary = new Binary(), { unit, open, local } = options;
   try {
-    const { count, sourceOf, normalOf, triangles } = shading;
-    const positions = geometry.positions.data, tones = geometry.tones.data;
-    const box = boundsOf(geometry), from = local ? [box[0][0], 0, box[0][2]] : [0, 0, 0];
-    const bounds = box.map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
-    // The largest 16-bit index is reserved.
-    const indices = count <= 0xffff ? new Uint16Array(triangles) : triangles;
-    const padding = new Uint8Array(indices.byteLength % 4);
-    const length = 3 * 12 * count + indices.byteLength + padding.length;
-    yield* headOf({
-      ...sceneOf(bounds as [Triple, Triple], open, from.map((at) => unit * at)),
-      ...layoutOf(count, bounds, indices),
-      buffers: [{ byteLength: length }],
-    }, length);
-
-    const table = Array.from({ length: TONES + 1 }, (_, k) => linearOf(colourAt(ramp, k / TONES)));
-    const position = new Float64Array(3);
-    yield* vectors(count, (copy) => {
-      for (let k = 0; k < 3; k++) {
-        position[k] = unit * (positions[3 * sourceOf(copy) + k] - from[k]);
-      }
-      return position;
-    });
-    yield* vectors(count, normalOf);
-    yield* vectors(count, (copy) => table[Math.round(TONES * tones[sourceOf(copy)])]);
-    for (let start = 0; start < indices.length; start += 3 * VECTORS_PER_PIECE) {
-      yield bytesOf(indices.slice(start, start + 3 * VECTORS_PER_PIECE));
+    const box = boundsOf(meshes[0].geometry), from = local ? [box[0][0], 0, box[0][2]] : [0, 0, 0];
+    const described = [], materials = [], images: object[] = [];
+    for (const mesh of meshes) {
+      const { name, texture } = mesh, shading = held.use(await shadingOf(mesh.geometry, breathe));
+      const primitive = addPrimitive(binary, mesh, shading, from, options);
+      described.push({ name, primitives: [{ ...primitive, material: materials.length }] });
+      const isWater = name === "Water";
+      materials.push({
+        name,
+        pbrMetallicRoughness: {
+          baseColorTexture: texture && { index: images.length },
+          metallicFactor: 0,
+          // A renderer adds the sky's reflection, which the colours of water already have.
+          ...isWater && { roughnessFactor: 0.2, baseColorFactor: [0.5, 0.55, 0.5, 1] },
+        },
+        ...isWater && { alphaMode: "BLEND" },
+        ...open && { doubleSided: true },
+      });
+      if (!texture) continue;
+      const bytes = texture.png.reduce((sum, piece) => sum + piece.length, 0);
+      images.push({ name, mimeType: "image/png", bufferView: binary.view(bytes, texture.png) });
     }
-    yield padding;
+    const bounds = binary.accessors[0] as { min: Triple; max: Triple };
+    yield* headOf({
+      ...sceneOf(meshes, [bounds.min, bounds.max], from.map((at) => unit * at)),
+      meshes: described,
+      materials,
+      ...images.length > 0 && texturesOf(images),
+      accessors: binary.accessors,
+      bufferViews: binary.views,
+      buffers: [{ byteLength: binary.length }],
+    }, binary.length);
+    for (const pieces of binary.contents) yield* pieces;
   } finally {
-    shading.dispose();
+    held.dispose();
   }
 }
 
-function sceneOf(bounds: [Triple, Triple], open: boolean, translation: number[]): object {
+/** The layout of a GLB's binary chunk, and what will fill it. */
+class Binary {
+  readonly views: object[] = [];
+  readonly accessors: object[] = [];
+  readonly contents: Iterable<Uint8Array>[] = [];
+  length = 0;
+
+  /** Adds a buffer view, and gives its number. */
+  view(byteLength: number, pieces: Iterable<Uint8Array>, target?: number): number {
+    const padding = new Uint8Array(-byteLength & 3), byteOffset = this.length;
+    this.contents.push(pieces, [padding]);
+    this.length += byteLength + padding.length;
+    return this.views.push({ buffer: 0, byteOffset, byteLength, target }) - 1;
+  }
+
+  /** Adds an accessor of vectors, and gives its number. */
+  vectors(size: 2 | 3, count: number, vectorOf: (n: number) => ArrayLike<number>, more = {}) {
+    const bufferView = this.view(4 * size * count, vectors(size, count, vectorOf), ARRAY_BUFFER);
+    const accessor = { type: `VEC${size}`, componentType: FLOAT, count, ...more, bufferView };
+    return this.accessors.push(accessor) - 1;
+  }
+
+  /** Adds an accessor of indices among so many vertices, and gives its number. */
+  indices(triangles: Uint32Array, vertices: number): number {
+    // The largest 16-bit index is reserved.
+    const Type = vertices <= 0xffff ? Uint16Array : Uint32Array, count = triangles.length;
+    function* pieces() {
+      for (let start = 0; start < count; start += 3 * VECTORS_PER_PIECE) {
+        yield bytesOf(new Type(triangles.subarray(start, start + 3 * VECTORS_PER_PIECE)));
+      }
+    }
+    const bufferView = this.view(Type.BYTES_PER_ELEMENT * count, pieces(), ELEMENT_ARRAY_BUFFER);
+    const componentType = Type === Uint16Array ? UNSIGNED_SHORT : UNSIGNED_INT;
+    return this.accessors.push({ type: "SCALAR", componentType, count, bufferView }) - 1;
+  }
+}
+
+/** Adds a mesh's vertices, counted `from` a point, and its faces. */
+function addPrimitive(
+  binary: Binary,
+  { geometry, texture }: GlbMesh,
+  { count, sourceOf, normalOf, triangles }: Shading,
+  from: number[],
+  { ramp, unit, scale }: GlbOptions,
+): object {
+  const positions = geometry.positions.data, tones = geometry.tones.data;
+  const [min, max] = boundsOf(geometry)
+    .map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
+  const vector = new Float64Array(3);
+  const attributes: Record<string, number> = {
+    POSITION: binary.vectors(3, count, (copy) => {
+      for (let k = 0; k < 3; k++) vector[k] = unit * (positions[3 * sourceOf(copy) + k] - from[k]);
+      return vector;
+    }, { min, max }),
+    NORMAL: binary.vectors(3, count, normalOf),
+  };
+  if (texture) {
+    attributes.TEXCOORD_0 = binary.vectors(2, count, (copy) => {
+      for (let k = 0; k < 2; k++) {
+        const [slope, offset] = texture.mapping[k];
+        vector[k] = slope * positions[3 * sourceOf(copy) + 2 * k] / scale + offset;
+      }
+      return vector;
+    });
+  } else {
+    const colourOf = toneColours(ramp, linearOf);
+    attributes.COLOR_0 = binary.vectors(3, count, (copy) => colourOf(tones[sourceOf(copy)]));
+  }
+  return { attributes, indices: binary.indices(triangles, count) };
+}
+
+function sceneOf(meshes: readonly GlbMesh[], bounds: [Triple, Triple], translation: number[]) {
   const { position, rotation, yfov, aspect, near, far } = cameraFor(bounds);
   const perspective = { yfov, aspectRatio: aspect, znear: near, zfar: far };
-  const attributes = { POSITION: 0, NORMAL: 1, COLOR_0: 2 };
+  const nodes = [
+    ...meshes.map(({ name }, mesh) => ({
+      name,
+      mesh,
+      ...translation.some(Boolean) && { translation },
+    })),
+    {
+      name: "Camera",
+      translation: position.map((at, k) => at + translation[k]),
+      rotation,
+      camera: 0,
+    },
+  ];
   return {
-    scenes: [{ nodes: [0, 1] }],
-    nodes: [
-      { name: "Terrain", mesh: 0, ...translation.some(Boolean) && { translation } },
-      {
-        name: "Camera",
-        translation: position.map((at, k) => at + translation[k]),
-        rotation,
-        camera: 0,
-      },
-    ],
+    scenes: [{ nodes: [...nodes.keys()] }],
+    nodes,
     cameras: [{ name: "Camera", type: "perspective", perspective }],
-    meshes: [{ name: "Terrain", primitives: [{ attributes, indices: 3, material: 0 }] }],
-    materials: [{
-      name: "Terrain",
-      pbrMetallicRoughness: { metallicFactor: 0 },
-      ...open && { doubleSided: true },
-    }],
   };
 }
 
-/** Positions, normals and colours, one after the other, and then the indices. */
-function layoutOf(count: number, [min, max]: number[][], indices: Uint16Array | Uint32Array) {
-  const byteLength = 12 * count, vector = { type: "VEC3", componentType: FLOAT, count };
-  const componentType = indices instanceof Uint16Array ? UNSIGNED_SHORT : UNSIGNED_INT;
-  const view = { byteLength, target: ARRAY_BUFFER };
+/** A texture for each image. None repeats, or a tile's edge would show its far side. */
+function texturesOf(images: object[]): object {
+  const [wrapS, wrapT] = [CLAMP_TO_EDGE, CLAMP_TO_EDGE];
   return {
-    accessors: [{ ...vector, min, max }, vector, vector, {
-      type: "SCALAR",
-      componentType,
-      count: indices.length,
-    }].map((accessor, bufferView) => ({ ...accessor, bufferView })),
-    bufferViews: [view, view, view, {
-      byteLength: indices.byteLength,
-      target: ELEMENT_ARRAY_BUFFER,
-    }]
-      .map((one, k) => ({ buffer: 0, byteOffset: k * byteLength, ...one })),
+    images,
+    textures: images.map((_, source) => ({ source, sampler: 0 })),
+    samplers: [{ magFilter: LINEAR, minFilter: LINEAR_MIPMAP_LINEAR, wrapS, wrapT }],
   };
 }
 
@@ -127,17 +204,18 @@ function* headOf(content: object, length: number): Generator<Uint8Array> {
 
 /** A piece lasts until the next is taken. */
 function* vectors(
+  size: number,
   count: number,
   vectorOf: (n: number) => ArrayLike<number>,
 ): Generator<Uint8Array> {
-  const floats = new Float32Array(3 * Math.min(count, VECTORS_PER_PIECE));
+  const floats = new Float32Array(size * Math.min(count, VECTORS_PER_PIECE));
   for (let from = 0; from < count; from += VECTORS_PER_PIECE) {
     const some = Math.min(VECTORS_PER_PIECE, count - from);
     for (let n = 0; n < some; n++) {
       const vector = vectorOf(from + n);
-      for (let k = 0; k < 3; k++) floats[3 * n + k] = vector[k];
+      for (let k = 0; k < size; k++) floats[size * n + k] = vector[k];
     }
-    yield bytesOf(floats.subarray(0, 3 * some));
+    yield bytesOf(floats.subarray(0, size * some));
   }
 }
 

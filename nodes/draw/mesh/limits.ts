@@ -12,3 +12,6 @@ export const MAX_TRIANGLES = 2 ** 23;
 
 /** The most boxes in a row. */
 export const MAX_BARS = 512;
+
+/** The most pixels along a texture's side, and the most unless they are asked for. */
+export const MAX_TEXTURE = 8192, USUAL_TEXTURE = 4096;

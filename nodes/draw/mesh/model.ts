@@ -6,7 +6,7 @@ import { usualSpan } from "../../../lib/render/span.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { DrumlinError, UsageError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { holesIn } from "../../../lib/core/field.ts";
+import { type Field, holesIn, indexOf } from "../../../lib/core/field.ts";
 import {
   covers,
   type Grid,
@@ -15,18 +15,22 @@ import {
   type Region,
   wholeOf,
 } from "../../../lib/core/grid.ts";
+import { Resources } from "../../../lib/core/portable.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { FaceBudget } from "./budget.ts";
 import { boundsOf, Geometry } from "./geometry.ts";
 import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts";
+import { addOutline, OUTLINE_REACH } from "./outline.ts";
 import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
 import { extrudeRows } from "./rows.ts";
 import { seamNormals } from "./seams.ts";
-import { closeRectangle, closeUnder, countVoids, partPinches } from "./solid.ts";
-import { addSurface, placeOf } from "./surface.ts";
+import { flooded, levelsOver, lowestFlooded, Shores, SHORES_BYTES, type Water } from "./shores.ts";
+import { closeRectangle, closeUnder, countVoids } from "./solid.ts";
+import { addSurface, placeOf, type SurfaceLayout } from "./surface.ts";
 import { triangulate } from "./triangulate.ts";
+import { triangulateWater } from "./water.ts";
 
-/** What to make of a terrain. These are the options of `mesh`. */
+/** What to make of a terrain. These are the options of `mesh`, and its water. */
 export interface Modelling {
   style: "surface" | "slabs" | "bars";
   maxError?: number;
@@ -38,13 +42,11 @@ export interface Modelling {
   gap: number;
   format?: string;
   region?: Region;
+  flood?: Water;
 }
 
 /** The error that is allowed by default, as a share of the relief. */
 const ERROR_SHARE = 1 / 500;
-
-/** How far apart patches that touch at a point are moved, as a share of a cell. */
-const PINCH_GAP = 0.02;
 
 const PRINT_WIDTH = 100;
 
@@ -53,54 +55,60 @@ const PRINT_WIDTH = 100;
  */
 const FACES_PER_POINT = 10;
 
-/** Geometry that is being built, and the memory that it is counted against. */
-interface Model {
+/** A finished model: in metres or, with a base, in millimetres. */
+export interface Model {
+  /** A region without ground has no faces. */
   geometry: Geometry;
-  budget: FaceBudget;
+  /** The water, if it is a mesh of its own. It has no faces where there is none. */
+  water: Geometry;
+  /** The model's units in a metre of the map. */
+  scale: number;
+  /** How many voids go through a base. */
+  tunnels: number;
 }
 
-/**
- * Calls `use` with the geometry of a terrain, or of a region of its surface: in metres or, with a
- * base, in millimetres. A region without ground has no faces. `tunnels` counts the voids that go
- * through a base.
- */
+/** Whether water is part of the ground's surface, as a print and a file of bare faces need. */
+export function mergesWater({ base, format }: Pick<Modelling, "base" | "format">): boolean {
+  return base !== undefined || format === "stl";
+}
+
+/** Calls `use` with the model of a terrain, or of a region of its surface. */
 export async function withModel(
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-  use: (geometry: Geometry, tunnels: number) => Promise<void>,
+  use: (model: Model) => Promise<void>,
 ): Promise<void> {
-  const geometry = new Geometry(), budget = new FaceBudget(tools);
+  const held = new Resources(), geometry = held.use(new Geometry());
+  const model = { geometry, water: held.use(new Geometry()), scale: 1, tunnels: 0 };
+  const newBudget = () => held.use(new FaceBudget(tools));
   try {
-    let holed = false, tunnels = 0;
-    if (options.style !== "surface") await rows({ geometry, budget }, input, options, tools);
-    else holed = await surface({ geometry, budget }, input, region, options, tools);
+    let holed = false;
+    if (options.style !== "surface") await rows(geometry, newBudget(), input, options, tools);
+    else holed = await surface(model, newBudget, input, region, options, tools);
     if (options.base !== undefined && geometry.triangles.length > 0) {
-      if (holed) {
-        await partPinches(geometry, PINCH_GAP * Math.min(...input.grid.cell), tools.breathe);
-      }
-      if (holed) tunnels = await countVoids(geometry, tools.breathe);
-      await sizeForPrinting(geometry, input, region, options, tools);
+      if (holed) model.tunnels = await countVoids(geometry, tools.breathe);
+      model.scale = await sizeForPrinting(geometry, input, region, options, tools);
       await (holed ? closeUnder : closeRectangle)(geometry, 0, tools.breathe);
     }
-    await use(geometry, tunnels);
+    await use(model);
   } finally {
-    budget.dispose();
-    geometry.dispose();
+    held.dispose();
   }
 }
 
+/** Scales a geometry and lifts it onto its base, and gives the scale. */
 async function sizeForPrinting(
   geometry: Geometry,
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-): Promise<void> {
+): Promise<number> {
   const base = options.base!;
   const whole = covers(region, wholeOf(input.grid));
-  const [low, high] = whole ? boundsOf(geometry) : await boundsOfMap(input, options);
+  const [low, high] = whole ? boundsOf(geometry) : await boundsOfMap(input, options, tools);
   const scale = (options.width ?? PRINT_WIDTH) / Math.max(high[0] - low[0], high[2] - low[2]);
   const positions = geometry.positions.values;
   for (let k = 0; k < positions.length; k++) {
@@ -109,16 +117,26 @@ async function sizeForPrinting(
   const size = [0, 2, 1].map((k) => (high[k] - low[k]) * scale + (k === 1 ? base : 0));
   const sides = size.map((side) => figure(side, 4)).join(" × ");
   tools.note(`${sides} mm${whole ? "" : " when joined"}`, { millimetres: size });
+  return scale;
 }
 
 /** The box that all tiles lie in. A vast map is not scanned for it. */
-async function boundsOfMap(input: Input, { exaggeration }: Modelling): Promise<[Triple, Triple]> {
+async function boundsOfMap(
+  input: Input,
+  { exaggeration, flood }: Modelling,
+  tools: Tools,
+): Promise<[Triple, Triple]> {
   const { width, height, cell } = input.grid, lift = input.metresPerUnit() * exaggeration;
   const [min, max] = isVast(input)
     ? input.range
     : await input.statistics().then(({ min, max }) => [min, max]);
   const east = (width - 1) / 2 * cell[0], south = (height - 1) / 2 * cell[1];
-  return [[-east, min * lift, -south], [east, max * lift, south]];
+  const lowest = flood?.surface && !isVast(input)
+    ? await lowestFlooded(input, flood, tools)
+    : flood && flood.level.sea > min
+    ? flood.level.sea
+    : min;
+  return [[-east, lowest * lift, -south], [east, Math.max(max, lowest) * lift, south]];
 }
 
 function checkSurface(grid: Grid, { width, height }: Region, options: Modelling): void {
@@ -156,15 +174,17 @@ function checkPrecision(grid: Grid, { x, y, width, height }: Region): void {
   );
 }
 
-/** Adds the surface to a model, and tells whether it has holes. */
+/** Adds the surface and its water to a model, and tells whether it has holes. */
 async function surface(
-  { geometry, budget }: Model,
+  { geometry, water }: Model,
+  newBudget: () => FaceBudget,
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
 ): Promise<boolean> {
-  const { grid } = input, keepBorder = !covers(region, wholeOf(grid));
+  const { grid } = input, { flood } = options, { breathe } = tools;
+  const keepBorder = !covers(region, wholeOf(grid));
   checkSurface(grid, region, options);
   // All regions must get the same colours and error, and an endless world cannot be scanned.
   checkRange(input);
@@ -172,34 +192,56 @@ async function surface(
   if (Number.isNaN(span[0])) throw new DrumlinError("the map is all holes");
   const metres = input.metresPerUnit();
   const maxError = allowedError(span, metres, options, tools);
-  const layout = { grid, lift: metres * options.exaggeration, span };
-  return await input.window(grow(region, [1, 1], grid), async (field) => {
-    const holes = input.holes && holesIn(field, region) > 0;
+  // The palette runs up from the shore.
+  const low = flood && flood.level.sea > span[0] ? flood.level.sea : span[0];
+  const layout: SurfaceLayout = { grid, lift: metres * options.exaggeration, span: [low, span[1]] };
+  const reach = options.base !== undefined && input.holes ? OUTLINE_REACH : 1;
+  const area = grow(region, [reach, reach], grid);
+  return await input.window(area, async (ground) => {
+    const holes = input.holes && holesIn(ground, region) > 0;
     // The last tile may have only the row that its neighbour ends on.
     if (region.width < 2 || region.height < 2) return holes;
     // A tile's cells are copied, and with holes each gets a mark and a vertex number.
-    const { width, height } = region, perCell = (keepBorder ? 4 : 0) + (holes ? 5 : 0);
-    const held = tools.hold(
-      perCell * width * height,
-      `it needs all ${width} × ${height} cells at once`,
-    );
+    const { width, height } = region, held = new Resources();
+    const perCell = (keepBorder ? 4 : 0) + (holes ? 5 : 0) + (flood ? SHORES_BYTES : 0);
+    const need = `it needs all ${width} × ${height} cells at once`;
+    held.use(tools.hold(perCell * width * height, need));
     try {
-      const how = { maxError, holes, keepBorder, breathe: tools.breathe };
-      const onGrowth = await budget.forSurface(
-        field,
-        region,
-        how,
-        holes && options.base !== undefined,
-      );
+      let field: Field = ground, shores: Shores | undefined;
+      if (flood && mergesWater(options)) {
+        const top = field = await flooded(area, ground, flood, breathe), { wet } = top;
+        held.use({ dispose: () => discard(top.data, wet) });
+        layout.isWet = (x, y) => wet[indexOf(area, x, y)] === 1;
+      } else if (flood) {
+        const levels = await levelsOver(area, ground, flood, breathe);
+        shores = await Shores.of(ground, levels, grid.cell, maxError, breathe);
+        if (shores) field = held.use(shores).vertices;
+      }
+      const how = { maxError, allows: shores?.allowsGround, holes, keepBorder, breathe };
+      const outlined = holes && options.base !== undefined;
+      const onGrowth = await newBudget().forSurface(field, region, how, outlined);
       const faces = await triangulate(field, region, { ...how, onGrowth });
       if (faces.triangles.length === 0 && !keepBorder) {
         throw new DrumlinError(
           "the map has so many holes that no three neighbouring cells are left",
         );
       }
-      if (keepBorder) geometry.seamNormals = seamNormals(faces.cells, field, region, layout);
-      await addSurface(geometry, faces, field, layout, tools.breathe);
+      if (keepBorder) {
+        geometry.seamNormals = seamNormals(faces.cells, shores ? ground : field, region, layout);
+      }
+      await addSurface(geometry, faces, field, layout, breathe);
+      if (outlined) await addOutline(geometry, faces.cells, field, [region, area], layout, breathe);
       discard(faces.cells, faces.triangles);
+      if (!shores) return holes;
+
+      const budget = newBudget();
+      const sheet = await triangulateWater(shores, region, {
+        ...how,
+        onGrowth: (n) => budget.take(n),
+      });
+      await addSurface(water, sheet, shores.vertices, { ...layout, isWet: () => true }, breathe);
+      water.level = true;
+      discard(sheet.cells, sheet.triangles);
       return holes;
     } finally {
       held.dispose();
@@ -208,7 +250,8 @@ async function surface(
 }
 
 async function rows(
-  { geometry, budget }: Model,
+  geometry: Geometry,
+  budget: FaceBudget,
   input: Input,
   options: Modelling,
   tools: Tools,

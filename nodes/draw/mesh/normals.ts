@@ -21,7 +21,7 @@ export async function shadingOf(geometry: Geometry, breathe: Breathe): Promise<S
   const smoothCorners = 3 * geometry.smooth;
   const own = new Float64Array(3), other = new Float64Array(3);
   const sums = new Float64Array(smoothCorners && 3 * vertices);
-  await inSteps(smoothCorners, breathe, (from, to) => {
+  await inSteps(geometry.level ? 0 : smoothCorners, breathe, (from, to) => {
     for (let corner = from; corner < to; corner++) {
       if (corner % 3 === 0) faceNormal(own, geometry, corner);
       for (let k = 0; k < 3; k++) sums[3 * triangles[corner] + k] += own[k];

@@ -3,11 +3,13 @@ import Delatin from "npm:delatin@0.2.0";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { nextCorner } from "./geometry.ts";
 import { MAX_SURFACE_SIDE, MAX_TRIANGLES } from "./limits.ts";
+import { type Corners, spanBetween } from "./raster.ts";
 
 type Six = [number, number, number, number, number, number];
 
 /** What is used of the package, which brings no types. */
 interface Insides {
+  readonly data: Float32Array;
   readonly width: number;
   readonly height: number;
   coords: Uint16Array;
@@ -56,6 +58,9 @@ export class PinnedDelatin extends Plain implements Resource {
   declare private queued: number;
   /** Whether the errors in the triangle round a point count. While it is unset, none do. */
   declare private counts?: (x: number, y: number) => boolean;
+
+  /** If it is set, a cell's error counts only where this refuses the mesh's height there. */
+  declare allows?: (x: number, y: number, z: number) => boolean;
 
   /**
    * Inserts the `pins` (cell numbers), then measures the triangles that `counts` accepts. It yields
@@ -145,7 +150,8 @@ export class PinnedDelatin extends Plain implements Resource {
     if (this.counts?.((ax + bx + cx) / 3, (ay + by + cy) / 3)) {
       const width = Math.max(ax, bx, cx) - Math.min(ax, bx, cx) + 1;
       this.work += width * (Math.max(ay, by, cy) - Math.min(ay, by, cy));
-      super._findCandidate(ax, ay, bx, by, cx, cy, triangle);
+      if (this.allows) this.findRefused([ax, ay, bx, by, cx, cy], triangle);
+      else super._findCandidate(ax, ay, bx, by, cx, cy, triangle);
     } else this._queuePush(triangle, 0);
   }
 
@@ -172,6 +178,29 @@ export class PinnedDelatin extends Plain implements Resource {
       if (!this._queueDown(place, last)) this._queueUp(place);
     }
     this._queueIndices[triangle] = -1;
+  }
+
+  /** Queues a triangle by the farthest of its cells that `allows` refuses. */
+  private findRefused(corners: Corners, triangle: number): void {
+    const [ax, ay, bx, by, cx, cy] = corners, { data, width } = this, allows = this.allows!;
+    const a = data[ay * width + ax], b = data[by * width + bx] - a, c = data[cy * width + cx] - a;
+    const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
+    const perX = (b * (cy - ay) - c * (by - ay)) / area,
+      perY = (c * (bx - ax) - b * (cx - ax)) / area;
+    // Below this, an error is the interpolation's rounding.
+    const least = 1e-10 * (Math.abs(a) + Math.abs(b) + Math.abs(c));
+    let worst = least;
+    for (let y = Math.min(ay, by, cy), last = Math.max(ay, by, cy); y <= last; y++) {
+      const [left, right] = spanBetween(corners, y, y), start = a + perY * (y - ay);
+      for (let x = Math.ceil(left); x <= right; x++) {
+        const z = start + perX * (x - ax), error = Math.abs(z - data[y * width + x]);
+        if (!(error > worst) || allows(x, y, z)) continue;
+        worst = error;
+        this._candidates[2 * triangle] = x;
+        this._candidates[2 * triangle + 1] = y;
+      }
+    }
+    this._queuePush(triangle, worst > least ? worst : 0);
   }
 
   /** Walks from a triangle to the one that holds a point. */

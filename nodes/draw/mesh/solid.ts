@@ -8,14 +8,12 @@ import { type Breathe, inSteps } from "./steps.ts";
 interface Edges extends Resource {
   /** The corners at which an edge with only one face starts. */
   rim: Uint32Array;
-  /** For each corner, the corner whose edge runs back along its own, or -1 on a rim. */
-  twins: Int32Array;
 }
 
 async function edgesOf(geometry: Geometry, breathe: Breathe): Promise<Edges> {
   const triangles = geometry.triangles.values;
   const firstAt = new Int32Array(geometry.tones.length).fill(-1);
-  const nextAt = new Int32Array(triangles.length), twins = new Int32Array(triangles.length);
+  const nextAt = new Int32Array(triangles.length);
   await inSteps(triangles.length, breathe, (from, to) => {
     for (let corner = from; corner < to; corner++) {
       nextAt[corner] = firstAt[triangles[corner]];
@@ -29,53 +27,11 @@ async function edgesOf(geometry: Geometry, breathe: Breathe): Promise<Edges> {
       while (other >= 0 && triangles[nextCorner(other)] !== triangles[corner]) {
         other = nextAt[other];
       }
-      twins[corner] = other;
       if (other < 0) rim.push(corner);
     }
   });
   discard(firstAt, nextAt);
-  return {
-    rim: rim.values,
-    twins,
-    dispose() {
-      rim.dispose();
-      discard(twins);
-    },
-  };
-}
-
-/**
- * Where patches touch at a single vertex, gives each its own, `gap` further in. Otherwise four
- * walls would meet in the edge under it.
- */
-export async function partPinches(
-  geometry: Geometry,
-  gap: number,
-  breathe: Breathe,
-): Promise<void> {
-  const edges = await edgesOf(geometry, breathe);
-  try {
-    const { rim, twins } = edges, triangles = geometry.triangles.values;
-    const patches = new Uint8Array(geometry.tones.length);
-    for (const corner of rim) patches[triangles[corner]]++;
-    await inSteps(rim.length, breathe, (from, to) => {
-      for (const start of rim.subarray(from, to)) {
-        const vertex = triangles[start], positions = geometry.positions.data;
-        if (--patches[vertex] === 0) continue;
-        const b = triangles[nextCorner(start)], c = triangles[nextCorner(nextCorner(start))];
-        const here = [0, 1, 2].map((k) => positions[3 * vertex + k]);
-        const inward = here.map((at, k) => (positions[3 * b + k] + positions[3 * c + k]) / 2 - at);
-        const share = gap / Math.hypot(inward[0], inward[2]);
-        const [x, y, z] = here.map((at, k) => at + share * inward[k]);
-        const own = addVertex(geometry, x, y, z, geometry.tones.data[vertex]);
-        for (let corner = start; corner >= 0; corner = twins[nextCorner(nextCorner(corner))]) {
-          triangles[corner] = own;
-        }
-      }
-    });
-  } finally {
-    edges.dispose();
-  }
+  return { rim: rim.values, dispose: () => rim.dispose() };
 }
 
 /** How many holes have ground all round them. No two patches may touch at a point. */

@@ -2,6 +2,7 @@ import { type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Grid, type Pair, positionOf } from "../../../lib/core/grid.ts";
 import { addVertex, type Geometry } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
+import { WATER_TONE } from "./tones.ts";
 import type { Triangulation } from "./triangulate.ts";
 
 /** How cells become vertices. */
@@ -11,6 +12,8 @@ export interface SurfaceLayout {
   lift: number;
   /** The heights of the first and last colour. */
   span: Pair;
+  /** Whether a cell has the colour of water. */
+  isWet?(x: number, y: number): boolean;
 }
 
 /** The x and z of a cell's vertex: from the middle of the map, or an endless world's (0, 0). */
@@ -20,25 +23,31 @@ export function placeOf(grid: Grid, i: number, j: number): Pair {
   return [(i - (width - 1) / 2) * cell[0], (j - (height - 1) / 2) * cell[1]];
 }
 
+/** Adds a vertex at a place among the cells, and gives its number. `cell` says if it is water. */
+export function addPoint(
+  geometry: Geometry,
+  { grid, lift, span: [low, high], isWet }: SurfaceLayout,
+  place: Pair,
+  height: number,
+  cell: Pair = place,
+): number {
+  const [x, z] = placeOf(grid, place[0], place[1]);
+  const tone = high > low ? Math.min(Math.max((height - low) / (high - low), 0), 1) : 0;
+  return addVertex(geometry, x, height * lift, z, isWet?.(...cell) ? WATER_TONE : tone);
+}
+
 /** Adds a triangulation to an empty geometry, with each vertex at its cell's height. */
 export async function addSurface(
   geometry: Geometry,
   { cells, triangles }: Triangulation,
   field: Field,
-  { grid, lift, span: [low, high] }: SurfaceLayout,
+  layout: SurfaceLayout,
   breathe: Breathe,
 ): Promise<void> {
   await inSteps(cells.length / 2, breathe, (from, to) => {
     for (let k = 2 * from; k < 2 * to; k += 2) {
-      const ground = field.data[indexOf(field, cells[k], cells[k + 1])];
-      const [x, z] = placeOf(grid, cells[k], cells[k + 1]);
-      addVertex(
-        geometry,
-        x,
-        ground * lift,
-        z,
-        high > low ? Math.min(Math.max((ground - low) / (high - low), 0), 1) : 0,
-      );
+      const x = cells[k], y = cells[k + 1];
+      addPoint(geometry, layout, [x, y], field.data[indexOf(field, x, y)]);
     }
   });
   await inSteps(triangles.length, breathe, (from, to) => {

@@ -14,6 +14,10 @@ import { type Breathe, inSteps } from "./steps.ts";
 export interface Simplifying {
   /** How far the mesh may lie above or below a cell, in the unit of the heights. */
   maxError: number;
+  /** In place of `maxError`: whether the mesh may pass the map's cell (x, y) at the height z. */
+  allows?(x: number, y: number, z: number): boolean;
+  /** Cells that must be vertices, counted row by row within the region. */
+  pins?: readonly number[];
   /** False if it is certain that there is no hole. */
   holes: boolean;
   /** Keeps every cell of the border, so that regions which share a row meet with no crack. */
@@ -43,7 +47,7 @@ const WORK_AT_ONCE = 2 ** 20;
 export async function triangulate(
   field: Field,
   region: Region,
-  { maxError, holes, keepBorder = false, onGrowth, breathe }: Simplifying,
+  { maxError, allows, pins: given = [], holes, keepBorder = false, onGrowth, breathe }: Simplifying,
 ): Promise<Triangulation> {
   const { width, height } = region;
   const own = cutOut(field, region), { data } = own;
@@ -58,11 +62,13 @@ export async function triangulate(
   try {
     const pins = held.use(new Pins(width * height)), halves = held.use(new List(Uint32Array));
     if (holes) await pinRims(own, pins, halves, { onGrowth, breathe });
+    for (const cell of given) pins.add(cell);
     if (keepBorder) {
       for (let x = 0; x < width; x++) pins.add(x, (height - 1) * width + x);
       for (let y = 0; y < height; y++) pins.add(y * width, y * width + width - 1);
     }
     const tin = held.use(new PinnedDelatin(data, width, height));
+    tin.allows = allows && ((x, y, z) => allows(region.x + x, region.y + y, z));
     const check = () => {
       if (tin.triangleCount > MAX_TRIANGLES) throw tooMany("raise max-error or lower");
       onGrowth?.(tin.triangleCount, pins.length);
@@ -72,7 +78,7 @@ export async function triangulate(
     for (const _ of tin.start(coarseToFine(pins.values), isWhole)) {
       if (tin.work > WORK_AT_ONCE) await check();
     }
-    while (tin.getMaxError() > maxError) {
+    while (tin.getMaxError() > (allows ? 0 : maxError)) {
       tin.refine();
       if (tin.work > WORK_AT_ONCE) await check();
     }

@@ -1,18 +1,18 @@
-import type { Tools } from "../../core/definition.ts";
-import type { Field } from "../../core/field.ts";
-import { type Kernel, kernel } from "../../core/kernel.ts";
-import type { Part } from "../../core/spec.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import type { Field } from "../../../lib/core/field.ts";
+import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
+import type { Part } from "../../../lib/core/spec.ts";
 import {
   packPicture,
   type PictureLayout,
   type PicturePiece,
-} from "../../io/formats/picture/pack.ts";
-import type { PictureTools } from "../../io/formats/picture/place.ts";
-import { pictureSaver } from "../../io/formats/picture/save.ts";
-import { withZlib } from "../../io/formats/zlib.ts";
-import { mayShowHoles } from "../overview.ts";
-import { paint } from "./paint.ts";
-import type { Painter, Painting } from "./painting.ts";
+} from "../../../lib/io/formats/picture/pack.ts";
+import type { PictureTools } from "../../../lib/io/formats/picture/place.ts";
+import { pictureSaver } from "../../../lib/io/formats/picture/save.ts";
+import { withZlib } from "../../../lib/io/formats/zlib.ts";
+import { mayShowHoles } from "../../../lib/render/overview.ts";
+import { paint } from "../../../lib/render/albedo/paint.ts";
+import type { Painter, Painting } from "../../../lib/render/albedo/painting.ts";
 
 interface Work {
   painter: Painter;
