@@ -12,6 +12,9 @@ import { fitProfile } from "./profile.ts";
 import type { Stations } from "./stations.ts";
 import * as at from "./surface.ts";
 
+/** A bank's width changes by no more than this for each metre of road, so that it has no folds. */
+const TAPER = 0.15;
+
 /** The heights of roads, in metres, as the cells will hold them. */
 export interface Design extends CellProfile {
   /** The grade that each road needs: the one asked for, or more, or Infinity if none would do. */
@@ -108,8 +111,15 @@ function fillTable(
   { points, halves, lengths, ground, water }: Stations,
   heights: Float64Array,
 ): void {
-  const bankAt = (n: number) =>
-    bankWidth(halves[n], Math.abs(heights[n] - (water[n] > ground[n] ? water[n] : ground[n])) || 0);
+  const banks = heights.map((height, n) =>
+    bankWidth(halves[n], Math.abs(height - (water[n] > ground[n] ? water[n] : ground[n])) || 0)
+  );
+  for (let n = 1; n < banks.length; n++) {
+    if (lengths[n - 1] > 0) banks[n] = Math.max(banks[n], banks[n - 1] - TAPER * lengths[n - 1]);
+  }
+  for (let n = banks.length - 2; n >= 0; n--) {
+    if (lengths[n] > 0) banks[n] = Math.max(banks[n], banks[n + 1] - TAPER * lengths[n]);
+  }
   for (let n = 0; n < lengths.length; n++) {
     if (lengths[n] === 0) continue;
     const row = at.SEGMENT * n, x = points[STRIDE * n], y = points[STRIDE * n + 1];
@@ -118,6 +128,6 @@ function fillTable(
     table[row + at.LENGTH] = lengths[n], table[row + at.INVERSE] = 1 / (lengths[n] * lengths[n]);
     table[row + at.LEVEL] = heights[n], table[row + at.RISE] = heights[n + 1] - heights[n];
     table[row + at.HALF] = halves[n], table[row + at.WIDENING] = halves[n + 1] - halves[n];
-    table[row + at.BANK] = bankAt(n), table[row + at.SPREAD] = bankAt(n + 1) - bankAt(n);
+    table[row + at.BANK] = banks[n], table[row + at.SPREAD] = banks[n + 1] - banks[n];
   }
 }

@@ -10,6 +10,7 @@ import {
   DY,
   HALF,
   INVERSE,
+  LENGTH,
   LEVEL,
   RISE,
   SEGMENT,
@@ -21,7 +22,7 @@ import {
 } from "./surface.ts";
 
 /** The slopes of a cutting and of an embankment: 45° and 34°. */
-const CUT = 1, FILL = 2 / 3;
+export const CUT = 1, FILL = 2 / 3;
 
 /** A road's edge is rounded over about this share of its half width. */
 const SHOULDER = 0.2;
@@ -127,8 +128,9 @@ class Reach {
       const gap = 0.999 * Math.sqrt(east * east + south * south) - half;
       if (gap <= 0) this.#covering[this.#covers++] = at;
       const drop = dropAt(gap, half, table[at + BANK] + Math.max(0, table[at + SPREAD]));
-      const top = table[at + LEVEL] + Math.max(0, table[at + RISE]) - FILL * drop;
-      const bottom = table[at + LEVEL] + Math.min(0, table[at + RISE]) + CUT * drop;
+      const middle = table[at + LEVEL] + table[at + RISE] / 2;
+      const swing = Math.abs(table[at + RISE]) * (0.501 + table[at + HALF] / table[at + LENGTH]);
+      const top = middle + swing - FILL * drop, bottom = middle - swing + CUT * drop;
       bounds[2 * k] = top, bounds[2 * k + 1] = bottom;
       if (top > highest) highest = top;
       if (bottom < lowest) lowest = bottom;
@@ -158,7 +160,10 @@ class Reach {
       const half = table[at + HALF] + share * table[at + WIDENING], gap = distance - half;
       const drop = dropAt(gap, half, table[at + BANK] + share * table[at + SPREAD]);
       if (drop === Infinity) continue;
-      const level = table[at + LEVEL] + share * rise;
+      // A segment's slope runs on a little past its ends, or each station would leave a rib.
+      const past = table[at + HALF] / table[at + LENGTH];
+      const level = table[at + LEVEL] +
+        rise * (along < -past ? -past : along > 1 + past ? 1 + past : along);
       const under = level - FILL * drop, over = level + CUT * drop;
       if (under > floor) floor = under, floorGap = gap;
       if (over < ceiling) ceiling = over, ceilingGap = gap;

@@ -6,8 +6,8 @@ import type { Pair } from "../../../lib/core/grid.ts";
 import { type Lattice, pointAt } from "./lattice.ts";
 import { norm } from "./stations.ts";
 
-/** The cost of a metre over water, and on a side slope of 1, where a metre on a plain costs 1. */
-export const WATER_COST = 25, SLOPE_COST = 2.5;
+/** What a metre costs more on a side slope of 1, where a metre on a plain costs 1. */
+export const SLOPE_COST = 2.5;
 
 /** What hairpins add to each metre by which a climb is drawn out. */
 const HAIRPIN_COST = 0.5;
@@ -77,7 +77,7 @@ function coarsened(fine: Lattice): { coarse: Lattice; rates: Float32Array } {
       const south = (from[y > 0 ? k - fine.width : k] - from[k]) / apartY || 0;
       const block = row + Math.floor(x / step);
       rates[block] += 1 + SLOPE_COST * Math.min(4, east * east + south * south) +
-        WATER_COST * fine.wet[k];
+        fine.tolls[k];
       heights[block] += from[k], counts[block]++;
     }
   }

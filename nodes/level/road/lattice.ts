@@ -14,6 +14,7 @@ import {
   resized,
   wholeOf,
 } from "../../../lib/core/grid.ts";
+import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { CLEARANCE } from "./limits.ts";
 import type { Site } from "./stations.ts";
 
@@ -22,6 +23,9 @@ const SIDE = 1024;
 
 /** Water is looked for in every cell, if there are no more than this. */
 const MOST_CELLS = 2 ** 26;
+
+/** The toll over water, and where a road would crowd another or the map's edge. */
+export const WATER_TOLL = 25, CROWDING_TOLL = 4;
 
 /** The longest bridge, in road widths. */
 export const BRIDGE = 20;
@@ -35,8 +39,8 @@ export interface Lattice {
   readonly spacing: Pair;
   /** In metres. Over water it is a bridge's height, and NaN where no road can go. */
   readonly heights: Float32Array;
-  /** 1 over water. */
-  readonly wet: Uint8Array;
+  /** What a metre costs more, over water or beside another road, where one on a plain costs 1. */
+  readonly tolls: Uint8Array;
   /** Whether it is the whole map. */
   readonly whole: boolean;
 }
@@ -74,7 +78,7 @@ export async function latticeOf(
     origin: [(region.x + 0.5) * grid.cell[0], (region.y + 0.5) * grid.cell[1]] as Pair,
     spacing: grid.cell,
     heights,
-    wet: new Uint8Array(heights.length),
+    tolls: new Uint8Array(heights.length),
     whole: width === columns && height === rows,
   };
   if (site.level) {
@@ -111,7 +115,7 @@ async function markWater(
   { input, water, level, unit }: Site,
   breathe: Tools["breathe"],
 ): Promise<void> {
-  const fine = regionIn(box, input.grid), { heights, wet } = lattice;
+  const fine = regionIn(box, input.grid), { heights, tolls } = lattice;
   if (fine.width * fine.height > MOST_CELLS || input.grid.cell[0] > coarse.cell[0]) {
     input = await input.on(coarse), water = await water?.on(coarse);
   }
@@ -123,7 +127,7 @@ async function markWater(
       for (let i = 0; i < levels.length; i++) {
         if (Number.isNaN(levels[i])) continue;
         const k = pointAt(lattice, (area.x + i + 0.5) * cellX, (y + 0.5) * cellY);
-        wet[k] = 1, heights[k] = Math.max(heights[k], levels[i] * unit + CLEARANCE);
+        tolls[k] = WATER_TOLL, heights[k] = Math.max(heights[k], levels[i] * unit + CLEARANCE);
       }
       await breathe();
     }
@@ -131,7 +135,10 @@ async function markWater(
 }
 
 /** Closes the water that is farther than `reach` from any shore. */
-function closeOpenWater({ width, heights, wet, spacing: [x, y] }: Lattice, reach: number): void {
+function closeOpenWater(
+  { width, heights, tolls: wet, spacing: [x, y] }: Lattice,
+  reach: number,
+): void {
   const far = new Float32Array(wet.length), last = wet.length - 1;
   for (let k = 0; k <= last; k++) {
     if (!wet[k]) continue;
@@ -153,11 +160,38 @@ function closeOpenWater({ width, heights, wet, spacing: [x, y] }: Lattice, reach
  * guess, so it stays open, and it is a plain if the road starts or ends on it.
  */
 function markLevelSea(lattice: Lattice, ends: readonly Pair[]): void {
-  const { heights, wet } = lattice;
+  const { heights, tolls } = lattice;
   let lowest = Infinity, count = 0;
   for (let k = 0; k < heights.length; k++) if (heights[k] < lowest) lowest = heights[k];
   // Resampling rounds.
   const top = lowest + 1e-6 * Math.abs(lowest);
-  for (let k = 0; k < heights.length; k++) if (heights[k] <= top) wet[k] = 1, count++;
-  if (count < 0.01 * wet.length || ends.some((end) => wet[pointAt(lattice, ...end)])) wet.fill(0);
+  for (let k = 0; k < heights.length; k++) if (heights[k] <= top) tolls[k] = WATER_TOLL, count++;
+  if (count < 0.01 * tolls.length || ends.some((end) => tolls[pointAt(lattice, ...end)])) {
+    tolls.fill(0);
+  }
+}
+
+/** Puts a toll on the ground within `room` of the lattice's edge, or of a point of some paths. */
+export function markCrowding(
+  lattice: Lattice,
+  paths: readonly ArrayLike<number>[],
+  room: number,
+): void {
+  const { width, height, origin, spacing, tolls } = lattice;
+  const mark = (left: number, top: number, right: number, bottom: number) => {
+    for (let j = Math.max(0, Math.ceil(top)); j <= Math.min(height - 1, bottom); j++) {
+      for (let i = Math.max(0, Math.ceil(left)); i <= Math.min(width - 1, right); i++) {
+        tolls[j * width + i] ||= CROWDING_TOLL;
+      }
+    }
+  };
+  const [x, y] = [room / spacing[0], room / spacing[1]];
+  mark(0, 0, x, height), mark(width - 1 - x, 0, width, height);
+  mark(0, 0, width, y), mark(0, height - 1 - y, width, height);
+  for (const path of paths) {
+    for (let at = 0; at < path.length; at += STRIDE) {
+      const i = (path[at] - origin[0]) / spacing[0], j = (path[at + 1] - origin[1]) / spacing[1];
+      mark(i - x, j - y, i + x, j + y);
+    }
+  }
 }

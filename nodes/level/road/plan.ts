@@ -69,7 +69,13 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
     const grade = rules.grade * ROUTE_GRADES[attempts[index]++];
     const radius = request.turnRadius ?? 2 * ownWidth;
     const found = route
-      ? await routeOf(given[index], { ...rules, grade, radius, width: ownWidth }, site, tools)
+      ? await routeOf(
+        given[index],
+        [...courses.keys()].map(({ path }) => path),
+        { ...rules, grade, radius, width: ownWidth },
+        site,
+        tools,
+      )
       : given[index];
     if (typeof found !== "string") return void courses.set(found, index);
     const why = `found no way for ${given[index].label} at ${figure(maxGrade)}%: ${found}`;

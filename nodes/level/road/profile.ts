@@ -1,16 +1,20 @@
 // The smooth heights nearest to the ground that nearly keep to the grade.
 
 import type { Tools } from "../../../lib/core/definition.ts";
+import { CUT, FILL } from "./earthworks.ts";
 import type { Limits } from "./limits.ts";
 import type { Network } from "./network.ts";
 import { Smoother } from "./smoother.ts";
 import type { Stations } from "./stations.ts";
 
 /** Sets the length of vertical curves, in half widths. Bumps of 2π times this length are halved. */
-const STIFFNESS = 3;
+const STIFFNESS = 5;
 
 /** For each stage: the length over which a breach of the grade is felt, in half widths. */
 const STAGES = [4, 12, 36, 100], ROUNDS = 10;
+
+/** How far under the ground a road lies on a side slope of 1, in half widths. */
+const BENCH = 0.5;
 
 /** The weight of a pin, and of a station that has no ground to follow, against an ordinary one. */
 const PINNED = 1e7, FREE = 1e-3;
@@ -22,10 +26,10 @@ const PINNED = 1e7, FREE = 1e-3;
 export async function fitProfile(
   stations: Stations,
   { starts, others }: Network,
-  { targets, floors, ceilings, rises }: Limits,
+  { floors, ceilings, rises, ...limits }: Limits,
   breathe: Tools["breathe"],
 ): Promise<Float64Array> {
-  const { lengths, halves, owners, ground } = stations, count = lengths.length;
+  const { lengths, halves, owners, ground, tilts } = stations, count = lengths.length;
   // The rise to the next station, and the pairs that are not next to each other on a road.
   const climbs = new Float64Array(count), links: number[] = [], linked = new Uint8Array(count);
   for (let n = 0; n < count; n++) {
@@ -38,9 +42,13 @@ export async function fitProfile(
   // Lengths are in half widths, and very short ones would cost the solver its precision.
   const runs = lengths.map((length, n) => length && Math.max(0.05, length / halves[n]));
   const spans = runs.map((run, n) => (run + (runs[n - 1] ?? 0)) / 2);
-  const weights = spans.map((span, n) =>
-    floors[n] === ceilings[n] ? PINNED : targets[n] === ground[n] ? span : FREE * span
-  );
+  const follows = (n: number) => limits.targets[n] === ground[n] && floors[n] < ceilings[n];
+  // On a hillside the fill's wedge is the longer one, so a road lies a little into the hill.
+  const targets = limits.targets.map((target, n) => {
+    const tilt = Math.min(1, tilts[n]);
+    return follows(n) ? target - BENCH * halves[n] * tilt * tilt * tilt : target;
+  });
+  const weights = new Float64Array(count);
   const heights = targets.slice(), ties = new Float64Array(count), holds = new Float64Array(count);
   // What each rise and each height is drawn to, and the multipliers of both.
   const allowed = new Float64Array(count), agreed = targets.slice();
@@ -78,16 +86,38 @@ export async function fitProfile(
   for (const length of STAGES) {
     const smoother = new Smoother(count);
     for (let n = 0; n < count; n++) {
-      const bounded = heights[n] < floors[n] || heights[n] > ceilings[n] || targets[n] > ground[n];
+      const bounded = heights[n] < floors[n] || heights[n] > ceilings[n] || !follows(n);
       if (holds[n] === 0) agreed[n] = heights[n];
       if (linked[n] || bounded || holds[n] > 0) holds[n] = length * spans[n];
+      weights[n] = follows(n)
+        ? spans[n] * earthMoved((heights[n] - targets[n]) / halves[n], tilts[n])
+        : floors[n] === ceilings[n]
+        ? PINNED
+        : FREE * spans[n];
       smoother.hold(n, weights[n] + holds[n]);
       if (runs[n] === 0) continue;
       smoother.tie(n, ties[n] = length * length / runs[n]);
-      if (runs[n - 1] > 0) smoother.stiffen(n, STIFFNESS ** 4 / spans[n], runs[n - 1], runs[n]);
+      if (runs[n - 1] > 0) {
+        smoother.stiffen(
+          n,
+          STIFFNESS * STIFFNESS * STIFFNESS * STIFFNESS / spans[n],
+          runs[n - 1],
+          runs[n],
+        );
+      }
     }
     smoother.factor();
     for (let turn = 0; turn < ROUNDS; turn++) round(smoother), await breathe();
   }
   return heights;
+}
+
+/**
+ * The area of a cutting's or an embankment's cross-section, over that of the part under the road
+ * itself. With this weight, least squares balances volumes. `lift` is in half widths.
+ */
+function earthMoved(lift: number, tilt: number): number {
+  const slope = lift > 0 ? FILL : CUT, steepness = tilt / slope;
+  return (1 + Math.min(8, Math.abs(lift)) / (2 * slope)) /
+    (1 - Math.min(0.6, steepness * steepness));
 }

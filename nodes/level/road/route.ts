@@ -6,8 +6,9 @@ import { HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { figure } from "../../../lib/core/text.ts";
 import type { Course } from "./courses.ts";
 import { costFrom, guideOf } from "./guide.ts";
-import { BRIDGE, latticeOf, pointAt } from "./lattice.ts";
-import { type RouteRules, Sampler, search, type Stop, type Way } from "./search.ts";
+import { BRIDGE, latticeOf, markCrowding, pointAt, WATER_TOLL } from "./lattice.ts";
+import { type RouteRules, search, type Stop, type Way } from "./search.ts";
+import { Sampler } from "./sampler.ts";
 import { Smoother } from "./smoother.ts";
 import { norm, type Site } from "./stations.ts";
 
@@ -23,9 +24,10 @@ const BYTES_PER_STEP = 80;
 /** Each step of a way is cut into this many pieces before it is smoothed. */
 const PIECES = 3;
 
-/** A smooth course through the points of another, or the reason why there is none. */
+/** A smooth course through the points of another that keeps off `others`, or why there is none. */
 export async function routeOf(
   course: Course,
+  others: readonly Float64Array[],
   rules: RouteRules,
   site: Site,
   tools: Tools,
@@ -42,7 +44,7 @@ export async function routeOf(
   }
   const points = [stops[0].x, stops[0].y, path[WIDTH], stops[0].height], given = [0];
   for (let leg = 1, from = stops[0]; leg < stops.length; leg++) {
-    const way = await wayBetween(from, stops[leg], rules, site, tools);
+    const way = await wayBetween(from, stops[leg], [...others, points], rules, site, tools);
     if (typeof way === "string") return way;
     const [before, after] = [leg - 1, leg].map((n) => path[STRIDE * n + WIDTH]);
     const steps = way.points.length / 2 - 1;
@@ -71,6 +73,7 @@ function placeOf({ x, y }: Stop): string {
 async function wayBetween(
   start: Stop,
   goal: Stop,
+  others: readonly ArrayLike<number>[],
   rules: RouteRules,
   site: Site,
   { breathe, hold }: Tools,
@@ -88,10 +91,11 @@ async function wayBetween(
     ];
     const ends = [start, goal].map(({ x, y }) => [x, y] as const);
     const lattice = await latticeOf(box, rules.width, ends, site, breathe);
+    markCrowding(lattice, others, 1.5 * rules.width);
     const ground = new Sampler(lattice);
     const closed = [start, goal].find(({ x, y }) => Number.isNaN(ground.at(x, y)));
     if (closed) {
-      const isWet = lattice.wet[pointAt(lattice, closed.x, closed.y)];
+      const isWet = lattice.tolls[pointAt(lattice, closed.x, closed.y)] === WATER_TOLL;
       return `its point ${placeOf(closed)} is ${
         isWet ? "in open water" : "on a hole, or beside one"
       }`;

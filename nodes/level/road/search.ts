@@ -4,8 +4,9 @@
 
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
-import { costFrom, type Guide, SLOPE_COST, WATER_COST } from "./guide.ts";
+import { costFrom, type Guide, SLOPE_COST } from "./guide.ts";
 import type { Lattice } from "./lattice.ts";
+import { Sampler } from "./sampler.ts";
 import { norm } from "./stations.ts";
 
 /** The number of headings, and by how many of them one step may turn. */
@@ -19,6 +20,12 @@ const TURN_COSTS = [0, 0.3, 1.2, 2.7], TURN_GRADES = [1, 0.97, 0.88, 0.75];
 
 /** The cost of a metre that lies a road's width over or under the ground. */
 const DEPTH_COST = 3;
+
+/** What a metre costs more where a hairpin's legs would touch. Without it they close into a loop. */
+const PINCH_COST = 20;
+
+/** The steps of its own way that a state looks back on, and how fast the sum of its turns fades. */
+const LOOK_BACK = 32, FADE = 0.96;
 
 /** Unit vectors, as x and y. They come of halving angles, as sines differ between runtimes. */
 const DIRECTIONS = (() => {
@@ -57,7 +64,16 @@ export interface Way {
 }
 
 /** The numbers of a state. */
-const X = 0, Y = 1, Z = 2, COST = 3, KEY = 4, HEADING = 5, PARENT = 6, BIN = 7, STATE = 8;
+const X = 0,
+  Y = 1,
+  Z = 2,
+  COST = 3,
+  KEY = 4,
+  HEADING = 5,
+  PARENT = 6,
+  BIN = 7,
+  TURNED = 8,
+  STATE = 9;
 
 /** The length of a search's steps. */
 export function stepOf({ spacing }: Lattice, { radius }: RouteRules): number {
@@ -104,6 +120,7 @@ export async function search(
     off: number,
     heading: number,
     parent: number,
+    turned: number,
   ) => {
     const ahead = costFrom(guide, x, y);
     if (!(used[Math.floor(ahead / band)] < quota)) return;
@@ -121,13 +138,29 @@ export async function search(
     const at = STATE * count;
     states[at + X] = x, states[at + Y] = y, states[at + Z] = z, states[at + COST] = cost;
     states[at + KEY] = key, states[at + HEADING] = heading, states[at + PARENT] = parent;
-    states[at + BIN] = slot, bins[slot] = count;
+    states[at + TURNED] = turned, states[at + BIN] = slot, bins[slot] = count;
     queue.add(count++, key);
+  };
+
+  /** How near a state is to its own way, before the last half turn. */
+  const roomAt = (state: number) => {
+    const x = states[STATE * state + X], y = states[STATE * state + Y];
+    let nearest = Infinity;
+    for (let back = 0; state > 0 && back < LOOK_BACK; back++) {
+      const at = STATE * state, east = states[at + X] - x, south = states[at + Y] - y;
+      if (back > HEADINGS / 2 / MOST_TURN) nearest = Math.min(nearest, east * east + south * south);
+      state = states[at + PARENT];
+    }
+    return Math.sqrt(nearest);
   };
 
   const expand = (state: number) => {
     const at = STATE * state, x = states[at + X], y = states[at + Y], z = states[at + Z];
     const cost = states[at + COST], heading = states[at + HEADING] | 0;
+    const turned = states[at + TURNED];
+    const room = Math.abs(turned) > HEADINGS / 4 ? roomAt(state) : Infinity;
+    if (room < 1.5 * roadWidth && room < rules.radius) return;
+    const crowding = PINCH_COST * Math.max(0, 1 - room / (2 * rules.radius));
     const toX = goal.x - x, toY = goal.y - y, left = norm(toX, toY);
     if (left <= 2 * step) {
       const facing = toX * DIRECTIONS[2 * heading] + toY * DIRECTIONS[2 * heading + 1];
@@ -146,14 +179,14 @@ export async function search(
       const next = heading + turn & HEADINGS - 1, sharpness = Math.abs(turn);
       const east = DIRECTIONS[2 * next], south = DIRECTIONS[2 * next + 1];
       const nextX = x + step * east, nextY = y + step * south;
-      let wet = 0;
+      let toll = NaN;
       if (ground.hasGaps) {
         if (Number.isNaN(ground.at(x + step / 2 * east, y + step / 2 * south))) continue;
-        wet = ground.wet / 2;
+        toll = ground.toll;
       }
       let level = ground.at(nextX, nextY);
       if (Number.isNaN(level)) continue;
-      wet += ground.wet / 2;
+      toll = Number.isNaN(toll) ? ground.toll : (toll + ground.toll) / 2;
       // Near a goal that is pinned off the ground, the road aims off the ground too.
       if (lift !== 0) level += lift * Math.max(0, 1 - grade / 2 * left / Math.abs(lift));
       const climb = grade * step * TURN_GRADES[sharpness];
@@ -161,17 +194,17 @@ export async function search(
       const off = Math.abs(nextZ - level);
       if (off > deepest) continue;
       const side = ground.east * south - ground.south * east, deep = off / roadWidth;
-      const rate = 1 + TURN_COSTS[sharpness] * (1 + 8 * wet) +
+      const rate = 1 + TURN_COSTS[sharpness] * (1 + toll / 3) +
         SLOPE_COST * Math.min(4, side * side) +
-        DEPTH_COST * deep * deep + WATER_COST * wet;
-      add(nextX, nextY, nextZ, cost + rate * step, off, next, state);
+        DEPTH_COST * deep * deep + toll + crowding;
+      add(nextX, nextY, nextZ, cost + rate * step, off, next, state, FADE * turned + turn);
     }
   };
 
   const startHeight = ground.at(start.x, start.y) + startLift;
   for (let heading = 0; heading < HEADINGS; heading++) {
     if (start.heading === undefined ? heading % 2 === 0 : heading === start.heading) {
-      add(start.x, start.y, startHeight, 0, 0, heading, 0);
+      add(start.x, start.y, startHeight, 0, 0, heading, 0, 0);
     }
   }
   const run = () => {
@@ -203,37 +236,4 @@ function doubled<T extends Int32Array | Float64Array>(array: T): T {
   const more = new (array.constructor as new (length: number) => T)(2 * array.length);
   more.set(array);
   return more;
-}
-
-/** Interpolates a lattice. After `at`, its fields hold the slope and the wetness there. */
-export class Sampler {
-  east = 0.5;
-  south = 0.5;
-  wet = 0.5;
-  /** Whether there is water or a hole anywhere, which a step must not jump. */
-  readonly hasGaps: boolean;
-  readonly #lattice: Lattice;
-
-  constructor(lattice: Lattice) {
-    this.#lattice = lattice;
-    this.hasGaps = lattice.wet.includes(1) || lattice.heights.includes(NaN);
-  }
-
-  /** The height at a place, or NaN where no road can go. */
-  at(x: number, y: number): number {
-    const { width, height, origin, spacing, heights, wet } = this.#lattice;
-    const u = (x - origin[0]) / spacing[0], v = (y - origin[1]) / spacing[1];
-    if (!(u >= -0.5001 && v >= -0.5001 && u <= width - 0.4999 && v <= height - 0.4999)) return NaN;
-    const i = Math.min(width - 2, u | 0), j = Math.min(height - 2, v | 0), k = j * width + i;
-    const s = Math.min(1, Math.max(0, u - i)), t = Math.min(1, Math.max(0, v - j));
-    const a = heights[k], b = heights[k + 1], c = heights[k + width], d = heights[k + width + 1];
-    const north = a + s * (b - a), south = c + s * (d - c);
-    this.east = ((b - a) * (1 - t) + (d - c) * t) / spacing[0];
-    this.south = (south - north) / spacing[1];
-    this.wet = this.hasGaps
-      ? (wet[k] * (1 - s) + wet[k + 1] * s) * (1 - t) +
-        (wet[k + width] * (1 - s) + wet[k + width + 1] * s) * t
-      : 0;
-    return north + t * (south - north);
-  }
 }

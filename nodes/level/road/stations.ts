@@ -50,6 +50,8 @@ export interface Stations {
   readonly lengths: Float64Array;
   /** NaN on a hole. */
   readonly ground: Float64Array;
+  /** The ground's slope across the road, from 0 up. */
+  readonly tilts: Float64Array;
   /** The water's height on the way to the next station, or NaN if that is dry. */
   readonly water: Float64Array;
 }
@@ -70,10 +72,9 @@ export async function stationsOf(
       if (n < last) lengths[n] = norm(points[at + 4] - points[at], points[at + 5] - points[at + 1]);
     }
   });
-  const ground = await surveyPath(points, site.input, breathe);
-  for (let n = 0; n < count; n++) ground[n] *= site.unit;
+  const { ground, tilts } = await surveyGround(points, halves, lengths, site, breathe);
   const water = await surveyWater(points, lengths, site, breathe);
-  return { roads, points, owners, halves, lengths, ground, water };
+  return { roads, points, owners, halves, lengths, ground, tilts, water };
 }
 
 /** A vector's length. `Math.hypot` differs between runtimes. */
@@ -151,6 +152,34 @@ function within(start: number, run: number, end: number): Pair {
   if (run === 0) return start >= 0 && start <= end ? [0, 1] : [1, 0];
   const a = -start / run, b = (end - start) / run;
   return [Math.min(a, b), Math.max(a, b)];
+}
+
+/** Measures the ground on the centre line, and a road's width to either side of it. */
+async function surveyGround(
+  points: Float64Array,
+  halves: Float64Array,
+  lengths: Float64Array,
+  { input, unit }: Site,
+  breathe: Tools["breathe"],
+): Promise<Pick<Stations, "ground" | "tilts">> {
+  const count = halves.length, places = new Float64Array(3 * points.length);
+  for (let n = 0; n < count; n++) {
+    const from = lengths[n] > 0 ? n : n - 1,
+      at = STRIDE * from,
+      scale = 2 * halves[n] / lengths[from];
+    for (let side = -1; side <= 1; side++) {
+      const to = STRIDE * (3 * n + 1 + side);
+      places[to] = points[STRIDE * n] + side * scale * (points[at + 5] - points[at + 1]);
+      places[to + 1] = points[STRIDE * n + 1] - side * scale * (points[at + 4] - points[at]);
+    }
+  }
+  const levels = await surveyPath(places, input, breathe);
+  return {
+    ground: halves.map((_, n) => unit * levels[3 * n + 1]),
+    tilts: halves.map((half, n) =>
+      unit * Math.abs(levels[3 * n + 2] - levels[3 * n]) / (4 * half) || 0
+    ),
+  };
 }
 
 /** Reads a region of the ground, and of the water's surface if there is one. */
