@@ -22,9 +22,24 @@ export interface Texture {
 /** Noise that makes a slope broad in one place and narrow in the next. Its length is in widths. */
 const BREADTH = { wavelength: 2.2, strength: 0.9 };
 
+/** Finer gullies branch off at a smaller angle than on open ground, or a slope would look folded. */
+const SPLAY = 0.7;
+
+/** Octaves of noise that make spurs crooked and knobbly. Their lengths are in spurs. */
+const KNOLLS = {
+  wavelength: 0.42,
+  octaves: 4,
+  finer: 2.13,
+  lower: 0.55,
+  height: 0.32,
+  wiggle: 0.009,
+};
+
 export class Flanks {
   readonly #ribs: Ribs;
   readonly #breadth: PointNoise;
+  readonly #knolls: PointNoise[];
+  readonly #bumps = new Float64Array(BATCH);
   readonly #points = new Points();
   /** The place that each of `#points` stands for. */
   readonly #places = new Int32Array(BATCH);
@@ -32,6 +47,11 @@ export class Flanks {
   constructor(seed: number) {
     this.#ribs = new Ribs(seed);
     this.#breadth = new PointNoise(hash(seed, 40), BREADTH.wavelength);
+    this.#knolls = Array.from(
+      { length: KNOLLS.octaves },
+      (_, k) =>
+        new PointNoise(hash(seed, 50 + k), WAVELENGTH * KNOLLS.wavelength / KNOLLS.finer ** k),
+    );
   }
 
   /**
@@ -53,19 +73,35 @@ export class Flanks {
       const sure = Math.sqrt(awayX[i] * awayX[i] + awayY[i] * awayY[i]) + 1e-30;
       points.x[used] = x[i] / width * scale, points.y[used] = y[i] / width * scale;
       points.acrossX[used] = -awayY[i] / sure, points.acrossY[used] = awayX[i] / sure;
-      points.room[used] = 1.3 * (1.02 + rim - share[i]) * sure * sure * scale;
+      points.room[used] = 1.7 * (1.04 + rim - share[i]) * sure * sure * scale;
       points.rib[used] = 0.3, points.lower[used] = detail, points.blunt[used] = blunt;
       places[used++] = i;
     }
     points.count = used;
-    this.#ribs.visit(points);
+    const bumps = this.#wiggle(detail);
+    this.#ribs.visit(points, SPLAY);
     for (let k = 0; k < used; k++) {
       const i = places[k], v = share[i];
       const breadth = BREADTH.strength * this.#breadth.at(x[i] / width, y[i] / width);
-      const push = strength * (gullies * (this.#ribs.sum[k] - 0.1) + breadth);
+      const push = strength * (gullies * (this.#ribs.sum[k] + bumps[k] - 0.1) + breadth);
       // A Möbius map keeps the foot, the top, and the order of the contours between them.
       const odds = push + Math.sqrt(1 + push * push), moved = v * odds / (1 - v + v * odds);
       share[i] = Math.min(1, moved * (1 + strength * rim * odds));
     }
+  }
+
+  /** Gives the knolls' heights, and pushes the points along their contours. */
+  #wiggle(detail: number): Float64Array {
+    const { count, x, y } = this.#points, bumps = this.#bumps.fill(0, 0, count);
+    let height = 2 * detail * KNOLLS.height,
+      push = KNOLLS.wiggle * WAVELENGTH * WAVELENGTH * KNOLLS.wavelength;
+    for (const noise of this.#knolls) {
+      for (let i = 0; i < count; i++) {
+        bumps[i] += height * noise.at(x[i], y[i]);
+        x[i] += push * noise.slopeY, y[i] -= push * noise.slopeX;
+      }
+      height *= KNOLLS.lower, push *= KNOLLS.lower / KNOLLS.finer;
+    }
+    return bumps;
   }
 }

@@ -26,15 +26,18 @@ export class Ribs {
     );
   }
 
-  /** Finds `sum` at some places. It turns their contours to those of the finest ribs. */
-  visit(points: Points): void {
+  /**
+   * Finds `sum` at some places. It turns their contours to those of the finest ribs. With a `splay`
+   * below 1, finer ribs keep closer to the fall line.
+   */
+  visit(points: Points, splay = 1): void {
     const { count, acrossX, acrossY, room, rib, lower } = points;
     const sum = this.sum.fill(0, 0, count), height = this.#height.fill(1, 0, count);
     const presence = this.#presence.fill(1, 0, count);
     for (let k = 0, perRoom = 1 / CLEARANCE; k < OCTAVES; k++, perRoom *= 1.7) {
       this.#octaves[k].visit(points);
       const { height: stripes, flank } = this.#octaves[k];
-      const branching = k === 0 ? 2 : 1.3;
+      const branching = splay * (k === 0 ? 2 : 1.3);
       for (let i = 0; i < count; i++) {
         // Stripes crowd and curl where their direction changes quickly. So on a crest or a valley's
         // floor they give way to the octave before, which also keeps that line unbroken.

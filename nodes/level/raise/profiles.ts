@@ -12,7 +12,7 @@ interface Section extends Texture {
 }
 
 export const PROFILES: Record<Profile, Section> = {
-  ridge: { flank: 1, spurs: 0.9, gullies: 0.72, detail: 0.42, blunt: 0.05, rim: 0, saddles: 0.45 },
+  ridge: { flank: 1, spurs: 0.9, gullies: 0.74, detail: 0.41, blunt: 0.2, rim: 0, saddles: 0.45 },
   hill: { flank: 1, spurs: 1.1, gullies: 0.5, detail: 0.33, blunt: 1, rim: 0, saddles: 0.3 },
   plateau: { flank: 0.5, spurs: 1.5, gullies: 0.6, detail: 0.45, blunt: 0.6, rim: 0.5, saddles: 0 },
   basin: { flank: 0.7, spurs: 1.4, gullies: 0.45, detail: 0.25, blunt: 1, rim: 0.3, saddles: 0 },

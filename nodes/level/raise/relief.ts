@@ -10,17 +10,11 @@ import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import type { Form, Forms } from "./forms.ts";
 import { PROFILES, rise } from "./profiles.ts";
 
-/** Octaves of noise that push the crest aside, with their wavelengths in flanks. */
-const SWAY = [{ wavelength: 1.3, share: 0.62 }, { wavelength: 0.47, share: 0.27 }, {
-  wavelength: 0.17,
-  share: 0.11,
-}];
+/** Octaves of noise that push the crest aside, as a wavelength in flanks and a strength. */
+const SWAY = [[1.3, 0.6], [0.45, 0.24], [0.16, 0.08], [0.06, 0.03]];
 
 /** Octaves of the summits and saddles. */
-const SUMMITS = [{ wavelength: 1.5, share: 1 }, { wavelength: 0.55, share: 0.42 }, {
-  wavelength: 0.2,
-  share: 0.17,
-}];
+const SUMMITS = [[1.4, 1], [0.52, 0.5], [0.2, 0.22], [0.075, 0.08]];
 
 const column = (): Float64Array => new Float64Array(BATCH);
 
@@ -38,13 +32,14 @@ export class Relief {
   readonly #flanks: Flanks;
   /** 0 at a pin, and 1 away from all. */
   readonly #free = column();
+  readonly #swayed = { x: column(), y: column() };
   readonly #swayX: PointNoise[];
   readonly #swayY: PointNoise[];
   readonly #summits: PointNoise[];
 
   constructor(plan: Forms, roughness: number, seed: number) {
     const octaves = (list: typeof SWAY, salt: number) =>
-      list.map(({ wavelength }, k) => new PointNoise(hash(seed, salt + k), wavelength));
+      list.map(([wavelength], k) => new PointNoise(hash(seed, salt + k), wavelength));
     this.#plan = plan;
     this.#roughness = roughness;
     this.#nearness = new Nearness(plan.skeleton);
@@ -59,8 +54,8 @@ export class Relief {
     const { kind, profile, inset, low, high } = form, { share, height } = this;
     const rough = this.#roughness > 0, { near } = this.#nearness;
     if (rough) this.#pin(segments, count);
-    if (rough && kind !== "polygon") this.#sway(form, count);
-    this.#nearness.visit(segments, this.x, this.y, count);
+    const { x, y } = form.sway > 0 ? this.#sway(form, count) : this;
+    this.#nearness.visit(segments, x, y, count);
     const section = PROFILES[profile], flank = section.flank;
     for (let i = 0; i < count; i++) {
       const v = kind === "polygon" ? (1 - near[i] - inset) / (1 - inset) : near[i] / flank;
@@ -88,14 +83,15 @@ export class Relief {
     }
   }
 
-  #sway({ flank, sway }: Form, count: number): void {
-    const { x, y } = this;
+  #sway({ flank, sway }: Form, count: number): { x: Float64Array; y: Float64Array } {
+    const { x, y } = this, swayed = this.#swayed;
     for (let i = 0; i < count; i++) {
       const u = x[i] / flank, v = y[i] / flank;
       const east = 3 * sumOf(this.#swayX, SWAY, u, v), south = 3 * sumOf(this.#swayY, SWAY, u, v);
       const push = sway * this.#free[i] / Math.sqrt(1 + east * east + south * south);
-      x[i] += push * east, y[i] += push * south;
+      swayed.x[i] = x[i] + push * east, swayed.y[i] = y[i] + push * south;
     }
+    return swayed;
   }
 
   /** Lowers a crest to saddles between its summits. */
@@ -103,14 +99,14 @@ export class Relief {
     const { x, y, share } = this, depth = this.#roughness * PROFILES[profile].saddles;
     for (let i = 0; i < count; i++) {
       if (share[i] === 0) continue;
-      const dip = 1 - 3.4 * sumOf(this.#summits, SUMMITS, x[i] / flank, y[i] / flank);
-      share[i] *= 1 - depth * this.#free[i] * ease(dip / 2.6);
+      const dip = -0.55 - 2.8 * sumOf(this.#summits, SUMMITS, x[i] / flank, y[i] / flank);
+      share[i] *= 1 - depth * this.#free[i] * (0.5 + 0.5 * dip / Math.sqrt(1 + dip * dip));
     }
   }
 }
 
 function sumOf(noises: PointNoise[], octaves: typeof SWAY, x: number, y: number): number {
   let sum = 0;
-  for (let k = 0; k < noises.length; k++) sum += octaves[k].share * noises[k].at(x, y);
+  for (let k = 0; k < noises.length; k++) sum += octaves[k][1] * noises[k].at(x, y);
   return sum;
 }

@@ -73,3 +73,18 @@ export function runningLowest(values: Float64Array): Float64Array {
   let lowest = values.find((value) => !Number.isNaN(value)) ?? NaN;
   return values.map((value) => lowest = value < lowest ? value : lowest);
 }
+
+/** A path cut into equal pieces. `along` has the metres to each of its points. */
+export function divided(path: Float64Array, along: Float64Array, pieces: number): Float64Array {
+  const stations = new Float64Array(STRIDE * (pieces + 1));
+  for (let n = 0, from = 0; n < pieces; n++) {
+    const metres = along.at(-1)! * n / pieces;
+    while (along[from + 1] <= metres) from++;
+    const t = (metres - along[from]) / (along[from + 1] - along[from]), at = STRIDE * from;
+    for (let k = 0; k < STRIDE; k++) {
+      stations[STRIDE * n + k] = path[at + k] + t * (path[at + STRIDE + k] - path[at + k]);
+    }
+  }
+  stations.set(path.subarray(-STRIDE), STRIDE * pieces);
+  return stations;
+}

@@ -6,7 +6,7 @@ import type { Grid } from "../../../lib/core/grid.ts";
 import { type Feature, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { distancesAlong, pathsOf } from "../../../lib/core/shapes/path.ts";
 import { counted } from "../../../lib/core/text.ts";
-import { columnOf, type Course } from "./course.ts";
+import { columnOf, type Course, divided } from "./course.ts";
 import { SOURCE_WIDTH } from "./network.ts";
 import { surveyAll } from "./survey.ts";
 
@@ -99,18 +99,4 @@ function nearMap(path: Float64Array, { width, height, cell }: Grid, margin: numb
       (1 - last[1]) * (path[b] - path[b + STRIDE]);
   }
   return part;
-}
-
-function divided(path: Float64Array, along: Float64Array, pieces: number): Float64Array {
-  const stations = new Float64Array(STRIDE * (pieces + 1));
-  for (let n = 0, from = 0; n < pieces; n++) {
-    const metres = along.at(-1)! * n / pieces;
-    while (along[from + 1] <= metres) from++;
-    const t = (metres - along[from]) / (along[from + 1] - along[from]), at = STRIDE * from;
-    for (let k = 0; k < STRIDE; k++) {
-      stations[STRIDE * n + k] = path[at + k] + t * (path[at + STRIDE + k] - path[at + k]);
-    }
-  }
-  stations.set(path.subarray(-STRIDE), STRIDE * pieces);
-  return stations;
 }

@@ -13,7 +13,7 @@ const AT_SILL = 0.02;
 const LAKE = { length: 3, depth: 2 };
 
 /** The widths over which steps in the ground are evened out, and a channel deepens below a sill. */
-const EVENING = 1.5, DEEPENING = 6;
+const EVENING = 12, DEEPENING = 6;
 
 /** How much steeper than before a river runs down to a lower one that it meets. */
 const DESCENT = 0.08;
@@ -58,11 +58,15 @@ export function banksOf(stations: Stations, sea: number): Float64Array {
     }
     if (end > start) end--;
   }
-  const lowest = runningLowest(tops), banks = lowest.slice();
-  // The mean of what lies just downstream is never higher than the ground, and never rises.
-  for (let n = 0, end = 0, sum = 0; n < banks.length; sum -= lowest[n++]) {
-    while (end <= n || along[end] - along[n] < EVENING * widths[n]) sum += lowest[end++];
-    if (!(ground[n] < lowest[n])) banks[n] = Math.min(lowest[n], sum / (end - n));
+  const lowest = runningLowest(tops.map((top) => Math.max(top, sea))), banks = lowest.slice();
+  // The mean of what lies just downstream is never above the ground. It evens out steps, and sinks
+  // a steep river into a valley. It starts short at a source, and at a lake, which it would drain.
+  for (let n = 0, end = 0, sum = 0, start = 0; n < banks.length; sum -= lowest[n++]) {
+    if (ground[n] < lowest[n]) start = along[n];
+    const ahead = Math.min(EVENING * widths[n], 0.7 * (along[n] - start));
+    while (end <= n || along[end] - along[n] < ahead) sum += lowest[end++];
+    while (end > n + 1 && along[end - 1] - along[n] >= ahead) sum -= lowest[--end];
+    banks[n] = Math.min(lowest[n], sum / (end - n));
   }
   return runningLowest(banks.map((bank, n) => Math.max(bank, sea + (1 - FULL) * depths[n])));
 }

@@ -1,11 +1,6 @@
-/*
- * Meanders. A river's heading, not its offset, swings like a sine (a sine-generated curve), which
- * gives round loops with narrow necks. The first terms of that curve's Fourier series are laid along
- * the drawn line, with noise in the length and the size of each bend.
- */
+// Lays meanders along drawn lines, as far as the slope and the other rivers let them grow.
 
 import { ease } from "../../../lib/algorithms/ease.ts";
-import { PointNoise } from "../../../lib/algorithms/noise.ts";
 import {
   indexSegments,
   segmentsIn,
@@ -15,22 +10,29 @@ import {
 import type { Tools } from "../../../lib/core/definition.ts";
 import { hash } from "../../../lib/core/hash.ts";
 import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
-import { columnOf, type Course, directionAt, runningLowest, smoothed, spread } from "./course.ts";
+import { distancesAlong } from "../../../lib/core/shapes/path.ts";
+import { Bends, FARTHEST } from "./bends.ts";
+import {
+  columnOf,
+  type Course,
+  directionAt,
+  divided,
+  runningLowest,
+  smoothed,
+  spread,
+} from "./course.ts";
 
 /** The mean length of two bends along the valley, in widths. */
-const WAVELENGTH = 12;
-
-/** The largest swing of a bend, in wavelengths / 2π, and how far the whole belt of bends wanders. */
-const SWING = 3.6, WANDER = 2.4;
+const WAVELENGTH = 13;
 
 /** The farthest that a river strays from its line, in widths. */
-const REACH = (1.1 * SWING + WANDER) * WAVELENGTH / (2 * Math.PI);
+const REACH = FARTHEST * WAVELENGTH / (2 * Math.PI);
 
-/** The valley's slope at which bends have lost half of what they can, and the share that stays. */
-const STEEP = { slope: 0.04, kept: 0.22 };
+/** The slope, and the cut in widths, at which bends lose half of what they can, and what stays. */
+const STEEP = { slope: 0.04, cut: 2, kept: 0.2 };
 
-/** Corners of the drawn line are rounded over this many widths to each side. */
-const ROUNDING = 2;
+/** The widths to each side over which the drawn line's corners are rounded, and then the bends. */
+const ROUNDING = 2.5, TIGHTEST = 1.15;
 
 /** Moves the stations of courses, of which each river must come ahead of its tributaries. */
 export async function meander(
@@ -39,15 +41,42 @@ export async function meander(
   breathe: Tools["breathe"],
 ): Promise<void> {
   const rooms = amount > 0 ? await roomsOf(courses, cell, breathe) : [];
+  /** For each river, the new number of each of its stations. */
+  const moved = new Map<Course, Float64Array>();
   for (const [k, course] of courses.entries()) {
     await breathe();
     // Seeded by its source, so that adding a river leaves the others as they are.
     const own = hash(hash(seed, Math.round(course.path[0])), Math.round(course.path[1]));
-    if (amount > 0) course.path = await bent(course, rooms[k], amount, cell, own, breathe);
-    if (course.joins) {
-      steer(course, course.joins.course.path.subarray(STRIDE * course.joins.station));
+    if (amount > 0) {
+      const path = await bent(course, rooms[k], amount, cell, own, breathe);
+      const along = distancesAlong(path), last = along.length - 1, length = along[last];
+      course.path = rounded(
+        divided(path, along, last),
+        TIGHTEST * meanWidth(path, cell) * last / length,
+      );
+      moved.set(course, along.map((metres) => Math.round(metres / length * last)));
     }
+    if (!course.joins) continue;
+    const { course: main, station } = course.joins;
+    steer(course, main.path.subarray(STRIDE * (moved.get(main)?.[station] ?? station)));
   }
+}
+
+function meanWidth(path: Float64Array, cell: number): number {
+  const widths = columnOf(path, WIDTH);
+  return widths.reduce((sum, width) => sum + Math.max(width, cell), 0) / widths.length;
+}
+
+/** A path with its corners rounded over some stations, or fewer where it is narrower. */
+function rounded(path: Float64Array, stations: number): Float64Array {
+  const result = path.slice(), widths = columnOf(path, WIDTH), mean = meanWidth(path, 0);
+  for (const k of [0, 1]) {
+    const [narrow, wide] = [0.4, 1.3].map((share) => smoothed(columnOf(path, k), share * stations));
+    widths.forEach((width, n) => {
+      result[STRIDE * n + k] = narrow[n] + ease(width / mean - 0.4) * (wide[n] - narrow[n]);
+    });
+  }
+  return result;
 }
 
 async function bent(
@@ -59,40 +88,22 @@ async function bent(
   breathe: Tools["breathe"],
 ): Promise<Float64Array> {
   const count = ground.length, given = columnOf(path, WIDTH).map((width) => Math.max(width, cell));
-  const perWidth = given.reduce((sum, width) => sum + width) / count / spacing;
-  const widths = smoothed(given, 4 * perWidth), axis = path.slice();
-  for (const k of [0, 1]) {
-    smoothed(columnOf(path, k), ROUNDING * perWidth).forEach((value, n) =>
-      axis[STRIDE * n + k] = value
-    );
-  }
+  const perWidth = meanWidth(path, cell) / spacing;
+  const widths = smoothed(given, 4 * perWidth), axis = rounded(path, ROUNDING * perWidth);
   const fall = runningLowest(ground);
-  const slopes = smoothed(
-    fall.map((height, n) => n > 0 ? (fall[n - 1] - height) / spacing : 0),
+  const slopes = fall.map((height, n) => n > 0 ? (fall[n - 1] - height) / spacing : 0);
+  const cuts = ground.map((height, n) => (height - fall[n]) / widths[n] || 0);
+  const steep = smoothed(
+    slopes.map((slope, n) => slope / STEEP.slope + cuts[n] / STEEP.cut),
     5 * perWidth,
   );
   const clear = smoothed(spread(room, Math.min, 0.6 * spacing), perWidth);
-  const [pace, size, lean, wander] = [9, 11, 17, 23].map((length, k) =>
-    new PointNoise(hash(seed, k), length)
-  );
-  const result = path.slice();
-  let travelled = 0, phase = hash(seed, 4) / 2 ** 29;
+  const bends = new Bends(seed), result = path.slice();
   for (let n = 1; n < count - 1; n++) {
     if (n % 4096 === 0) await breathe();
     const unit = widths[n] * WAVELENGTH / (2 * Math.PI), step = spacing / unit;
-    const quick = 1 + 0.55 * softSign(4 * pace.at(travelled += step, 0));
-    phase += step * quick;
-    const steep = slopes[n] / STEEP.slope,
-      flat = STEEP.kept + (1 - STEEP.kept) / (1 + steep * steep);
-    const swing = SWING * amount * flat * (0.62 + 0.38 * softSign(5 * size.at(travelled, 0)));
-    const drift = WANDER * Math.sqrt(amount) * softSign(3 * wander.at(travelled, 0));
-    const needed = unit * (swing + 0.7 * WANDER * Math.sqrt(amount));
-    const fits = softSign(1.5 * clear[n] / needed), a = fits * swing;
-    const sin = sine(phase), cos = sine(phase + Math.PI / 2);
-    const aside = a * sin * (1 - 0.005 * a * a * (3 - 4 * sin * sin)) + fits * drift;
-    // Loops lean, most of them upstream.
-    const tilt = 0.07 * a * a * (2 * lean.at(travelled, 0) - 0.6) * (sin * sin - 0.5);
-    const ahead = (tilt - 2 * 0.11 * a * a / (1 + 0.08 * a) * sin * cos) / Math.max(quick, 0.8);
+    const flat = STEEP.kept + (1 - STEEP.kept) / (1 + steep[n] * steep[n]);
+    const [ahead, aside] = bends.next(step, amount * flat, Math.sqrt(amount), clear[n] / unit);
     const at = Math.min(count - 1, Math.max(0, n + ahead / step)),
       from = Math.min(Math.floor(at), count - 2);
     const t = at - from, [x0, y0] = directionAt(axis, from), [x1, y1] = directionAt(axis, from + 1);
@@ -149,15 +160,4 @@ function steer({ path, spacing }: Course, [x, y]: Float64Array): void {
     path[at] += share * dx, path[at + 1] += share * dy;
   }
   path[STRIDE * last] = x, path[STRIDE * last + 1] = y;
-}
-
-function softSign(value: number): number {
-  return value / Math.sqrt(1 + value * value);
-}
-
-/** The sine to three digits. `Math.sin` differs between runtimes, and this decides a river's cells. */
-function sine(angle: number): number {
-  const turns = angle / (2 * Math.PI), t = turns - Math.round(turns);
-  const parabola = 8 * t * (1 - 2 * Math.abs(t));
-  return parabola * (0.775 + 0.225 * Math.abs(parabola));
 }

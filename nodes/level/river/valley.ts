@@ -25,7 +25,7 @@ const SIDE = { widths: 4, cuts: 2.4 };
 /** A flood plain's half width in widths of the river, and the slope and the cut that halve it. */
 const PLAIN = { least: 0.9, most: 5, slope: 0.02, cut: 0.8 };
 
-const SIDES: Texture = { spurs: 0.8, gullies: 0.5, detail: 0.42, blunt: 0.5, rim: 0 };
+const SIDES: Texture = { spurs: 0.8, gullies: 0.45, detail: 0.36, blunt: 0.5, rim: 0 };
 
 /** The half widths of the valley and the flood plain at each station. */
 export function halfWidthsOf(
@@ -88,7 +88,7 @@ export function carve(
 
 /** The share of its height above the floor that ground keeps, from the middle at 0 to the edge at 1. */
 const KEPT = {
-  valley: (u: number) => 0.4 * u * (2 - u) + 0.6 * ease(u),
+  valley: (u: number) => 0.7 * u * (2 - u) + 0.3 * ease(u),
   plain: (u: number) => ease(1.6 * u - 0.6),
   channel: (u: number) => ease(u * u),
 };
