@@ -7,6 +7,7 @@ import { choice, terrain } from "../../lib/core/options/kinds.ts";
 import { fraction, metres, number, seed } from "../../lib/core/options/numbers.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
+import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 
 /** Options for {@linkcode erode}. */
 export interface ErodeOptions {
@@ -22,6 +23,8 @@ export interface ErodeOptions {
   gullies?: number;
   /** Where rivers end, in the input's unit: metres, or 0..1 for relative heights. */
   seaLevel?: number;
+  /** Points in the hollows to keep as lakes, or polygons around them. */
+  lakes?: Shapes;
   /** The steepest slope that erosion makes. Default: the style's. */
   maxSlope?: number;
   /** How hard the rock is: black is softest and white hardest. Default: it varies at random. */
@@ -52,7 +55,7 @@ export const erode: Filter<ErodeOptions> = filter({
   url: import.meta.url,
   summary: "Carves branching river valleys, and leaves sediment on their floors.",
   details: "Afterwards water runs from everywhere to the map's edge, a hole or the sea, which " +
-    "stays as it is. In a vast or endless world it may end in lakes. Valleys follow the size and " +
+    "stays as it is. Only the hollows that `lakes` marks are kept. In a vast or endless world it may end in lakes. Valleys follow the size and " +
     "slope of the terrain's own hills, so the defaults suit any map. A smaller `resolution` gives " +
     "the same valleys with fewer branches. Without `sea-level`, level ground at the lowest height " +
     "is the sea if it covers 1% of the map.",
@@ -77,6 +80,9 @@ export const erode: Filter<ErodeOptions> = filter({
       "Where rivers end, in the input's unit: metres, or 0..1 for relative heights.",
       { min: -MAX_HEIGHT, max: MAX_HEIGHT },
     ),
+    lakes: shapes("Points in the hollows to keep as lakes, or polygons around them.", {
+      takes: ["point", "polygon"],
+    }),
     maxSlope: number("The steepest slope that erosion makes. Default: the style's.", {
       min: 1,
       max: 89,
@@ -104,7 +110,8 @@ export const erode: Filter<ErodeOptions> = filter({
     seed: seed(),
   },
   surveys: true,
-  endless: true,
+  endless: ({ lakes }) =>
+    lakes === undefined || { instead: "leave out lakes, as deep hollows stay there anyway" },
   async prepare({ options, input, seed, grid, ...tools }) {
     const { range, holes } = input, plan = await planErosion(input, options, seed, tools);
     // On a map with edges, the valleys lead to those edges.

@@ -1,10 +1,11 @@
 import { WATER, type Water } from "../../lib/algorithms/water/surface.ts";
 import { WATER_OPTIONS } from "../../lib/algorithms/water_level.ts";
 import { tagged } from "../../lib/core/definition.ts";
-import type { Pair } from "../../lib/core/grid.ts";
+import { grow, type Pair } from "../../lib/core/grid.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
 import { metres, number } from "../../lib/core/options/numbers.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
+import { BURIED_CELLS, bury } from "./water/bury.ts";
 import { drawWater } from "./water/draw.ts";
 import { surveyWater } from "./water/survey.ts";
 
@@ -28,6 +29,8 @@ export interface WaterSurfaceOptions {
   noLakes?: boolean;
   /** Leaves the rivers out. */
   noRivers?: boolean;
+  /** Puts dry cells under the ground, instead of leaving holes, for engines that take none. */
+  buried?: boolean;
 }
 
 /**
@@ -72,15 +75,24 @@ export const water: Filter<WaterSurfaceOptions> = filter({
     noSea: flag("Leaves the sea out. Rivers still end at it."),
     noLakes: flag("Leaves the lakes out. Rivers still run into and out of them."),
     noRivers: flag("Leaves the rivers out."),
+    buried: flag(
+      "Puts dry cells under the ground, instead of leaving holes, for engines that take none.",
+    ),
   },
   surveys: true,
   endless: { instead: "shade, mesh and flyby take a sea level" },
   async prepare({ options, input, ...tools }) {
     const found = await surveyWater(input, options, tools), [low, high] = input.range;
     const range: Pair = [low, found.showsSea ? Math.max(high, found.sea) : high];
-    return { range, holes: true, tags: tagged(WATER, found) };
+    const holes = !options.buried || input.holes, reach = options.buried ? BURIED_CELLS : 0;
+    return { range, holes, reach, tags: tagged(WATER, found) };
   },
-  kernel(out, { input, grid, prepared: { range, tags } }) {
-    drawWater(out, input, grid, tags[WATER.name] as Water, range[1]);
+  kernel(out, { input, grid, options: { buried }, prepared: { range, reach, tags } }) {
+    const region = grow(out, [reach, reach], grid);
+    const surface = buried
+      ? { ...region, data: new Float32Array(region.width * region.height) }
+      : out;
+    drawWater(surface, input, grid, tags[WATER.name] as Water, range[1]);
+    if (buried) bury(out, surface, input, range);
   },
 });

@@ -1,6 +1,7 @@
 import type { Grid, Region } from "../../core/grid.ts";
 import { hash } from "../../core/hash.ts";
 import { fractalRows } from "../noise.ts";
+import { LakeCover } from "./lake_cover.ts";
 import { LAND, OUTLET, RIM, Routing, VOID } from "./routing.ts";
 import { type Erosion, POINTS_PER_VALLEY } from "./settings.ts";
 
@@ -41,6 +42,8 @@ export class Ground {
   readonly rock: Float32Array;
   readonly kind: Uint8Array;
   readonly routing: Routing;
+  /** The lakes to keep. `input` has them filled. */
+  readonly lakes?: LakeCover;
 
   constructor(grid: Grid, region: Region, input: Float32Array, erosion: Erosion, whole: boolean) {
     const { x, y, width, height } = region;
@@ -51,7 +54,8 @@ export class Ground {
     this.erosion = { ...erosion, slope: Math.min(erosion.slope, 0.5 * erosion.relief / this.step) };
     this.depth = Math.fround(Math.log2(erosion.spacing / POINTS_PER_VALLEY / this.step));
     this.carried = whole ? 1 : 0.86;
-    this.input = input;
+    this.lakes = erosion.kept && new LakeCover(erosion.kept, this, input);
+    this.input = input = this.lakes?.filled ?? input;
     this.heights = input.slice();
     this.rock = new Float32Array(input.length).fill(Infinity);
     const kind = this.kind = new Uint8Array(input.length), dice = new Uint8Array(input.length);
@@ -108,7 +112,8 @@ export class Ground {
   /** The least height that a point may be cut to. */
   floorAt(k: number): number {
     const { floor } = this.erosion, own = this.input[k];
-    return own < floor ? own : floor;
+    const least = own < floor ? own : floor;
+    return this.lakes ? Math.max(least, this.lakes.floors[k]) : least;
   }
 
   /** Gives a point a height, but not one under its floor. */

@@ -3,7 +3,9 @@ import type { Field } from "../../core/field.ts";
 import { type Grid, wholeOf } from "../../core/grid.ts";
 import { chance } from "../../core/hash.ts";
 import { sharedBuffer } from "../../core/portable.ts";
+import type { Feature } from "../../core/shapes/feature.ts";
 import { figure } from "../../core/text.ts";
+import { keptLakesOf } from "./kept_lakes.ts";
 import { COARSE, type Layers } from "./layers.ts";
 import { hardnessOn, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
@@ -25,6 +27,7 @@ export interface Request {
   readonly dip?: number;
   readonly dipDirection?: number;
   readonly hardness?: Input;
+  readonly lakes?: readonly Feature[];
 }
 
 /** How a world is eroded, as plain data from which any region can be made. */
@@ -63,13 +66,15 @@ export async function planErosion(
   const numbers = levelsTo(input.grid, own, top, request.amount);
   const levels = [...numbers.map((n) => levelOf(own, n)), plain(input.grid)];
   const lakes = !isWhole(levels[0]);
-  const erosion = settingsOf(request, survey, {
+  const settings = settingsOf(request, survey, {
     seed,
     spacing,
     lakes,
     cell: Math.min(...own.cell),
     input,
   });
+  const kept = await keptLakesOf(input, request.lakes ?? [], settings, tools);
+  const erosion = kept ? { ...settings, kept } : settings;
 
   if (request.seaLevel! >= survey.highest) {
     tools.note(`all the ground lies under the sea, as it reaches only ${figure(survey.highest)}`);

@@ -1,4 +1,5 @@
 import type { Pair } from "../../core/grid.ts";
+import type { KeptLakes } from "./kept_lakes.ts";
 
 /** A kind of landscape. */
 export type StyleName = "fluvial" | "glacial" | "arid" | "rolling";
@@ -115,6 +116,8 @@ export interface Erosion {
   readonly top: number;
   /** A hollow that is deeper than this keeps its lake. */
   readonly lakeDepth: number;
+  /** The lakes that the user asked for, however shallow. */
+  readonly kept?: KeptLakes;
 }
 
 /** Points from one of the largest valleys to the next, on the level that cuts them. */

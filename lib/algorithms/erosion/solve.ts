@@ -31,10 +31,12 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
   const start = ground.heights.slice(), work = new Work(patch, ground);
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
   yield* work.drain();
+  const wear = wearOf(ground, start, coarser);
+  if (last) ground.lakes?.uncover(ground);
   const out = last
     ? finalLayers(ground)
     : coarseLayers(ground, surface || ground.heights, work.outlets);
-  planeOf(out, (last ? FINAL : COARSE).wear).data.set(wearOf(ground, start, coarser));
+  planeOf(out, (last ? FINAL : COARSE).wear).data.set(wear);
   return out;
 }
 
@@ -100,9 +102,11 @@ class Work {
       const low = lift && input[k] >= floor ? unit(1 - (heights[k] - floor) / (3 * lift)) : 0;
       ground.set(k, Math.min(heights[k] + lift * low * low, Math.max(input[k], top)));
     }
+    ground.lakes?.level(ground);
     this.outlets?.clear();
     this.outlets?.embank(last ? 0 : grade);
     yield* this.#route();
+    ground.lakes?.open(ground);
     // What erosion itself has dammed is mostly filled, since a cut through it would be a slot.
     flood(ground, sediment + 0.8 * weathering * (1 - sediment));
     this.outlets?.clear();

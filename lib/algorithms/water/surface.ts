@@ -5,7 +5,8 @@ import { type Field, rowOf } from "../../core/field.ts";
 import type { Grid } from "../../core/grid.ts";
 import { firstFrom } from "../search.ts";
 import type { Segments } from "../shapes/segments.ts";
-import type { Runs } from "./hollows.ts";
+import type { Hollows, Runs } from "./hollows.ts";
+import { sharedFloats, sharedInts } from "./tiles.ts";
 
 /** Runs of cells that are under level water. */
 export interface Levels extends Runs {
@@ -34,6 +35,20 @@ export interface Water {
 
 /** Tells that a step is `water`. */
 export const WATER: Tag<Water> = { name: "water" };
+
+/** The runs of some of a map's hollows. */
+export function levelsOf(
+  { runs, owners, level }: Hollows,
+  takes: (hollow: number) => boolean,
+): Levels {
+  const length = owners.reduce((sum, own) => sum + +takes(own), 0);
+  const starts = sharedInts(length), ends = sharedInts(length), levels = sharedFloats(length);
+  for (let run = 0, n = 0; run < owners.length; run++) {
+    if (!takes(owners[run])) continue;
+    starts[n] = runs.starts[run], ends[n] = runs.ends[run], levels[n++] = level[owners[run]];
+  }
+  return { starts, ends, levels };
+}
 
 /** Gives the cells of some runs their levels, or another value `instead`. */
 export function drawLevels(out: Field, grid: Grid, runs: Levels, instead?: number): void {

@@ -6,6 +6,9 @@ import { type Courses, smoothAlong } from "./courses.ts";
 /** What a hollow holds. */
 export const DRY = 0, POOL = 1, LAKE = 2;
 
+/** The other water that a stream may lie in: a lake or the sea, or a river that was drawn. */
+export const STILL = 1, DRAWN = 2;
+
 /** The least and the greatest depth of a river, as shares of its width. */
 const SHALLOWEST = 1 / 50, DEEPEST = 1 / 4;
 
@@ -19,6 +22,8 @@ const DEEPENING = 0.03;
 export interface Site {
   readonly beds: Float32Array;
   readonly banks: Float32Array;
+  /** The surface of the drawn river that a cell lies in, or NaN. */
+  readonly drawn: Float32Array;
   readonly hollows: Hollows;
   /** By hollow. Pools are added. */
   readonly holds: Uint8Array;
@@ -33,42 +38,46 @@ export interface Profiles {
   readonly surface: Float32Array;
   /** From the surface down to the bed, or to the level of a pool. */
   readonly depth: Float32Array;
-  /** 1 in a lake or the sea. */
-  readonly still: Uint8Array;
+  /** What other water the cell lies in, or 0. */
+  readonly within: Uint8Array;
 }
 
 /** Lays the water on some courses. */
 export async function profilesOf(
   courses: Courses,
-  { beds, banks, hollows, holds, sea, metres }: Site,
+  { beds, banks, drawn, hollows, holds, sea, metres }: Site,
   breathe: () => Promise<void>,
 ): Promise<Profiles> {
   const { cells, next, widths, x, y } = courses, { length } = cells;
-  const filled = new Float32Array(length), still = new Uint8Array(length);
+  const filled = new Float32Array(length), within = new Uint8Array(length);
   const depths = new Float64Array(length), owners = new Int32Array(length);
   for (let n = length - 1; n >= 0; n--) {
     filled[n] = next[n] < 0 ? Math.max(beds[n], sea) : Math.max(beds[n], filled[next[n]]);
     const run = beds[n] < filled[n] ? runAt(hollows.runs, cells[n]) : -1,
       width = widths[n] / metres;
     const own = owners[n] = run < 0 ? 0 : hollows.owners[run];
-    still[n] = +(beds[n] <= sea || holds[own] === LAKE);
-    if (own && !still[n] && filled[n] - hollows.floor[own] > COVERED * width) holds[own] = POOL;
+    within[n] = beds[n] <= sea || holds[own] === LAKE ? STILL : drawn[n] >= filled[n] ? DRAWN : 0;
+    if (own && !within[n] && filled[n] - hollows.floor[own] > COVERED * width) holds[own] = POOL;
     const held = Math.min(banks[2 * n], banks[2 * n + 1]) - filled[n] || 0;
     depths[n] = Math.min(Math.max(held, SHALLOWEST * width), DEEPEST * width);
     if (n % 2 ** 16 === 0) await breathe();
   }
   for (let round = 0; round < 4; round++) smoothAlong(courses, depths), await breathe();
-  const surface = filled.map((level, n) => still[n] ? level : level + depths[n]);
+  const surface = filled.map((level, n) =>
+    within[n] === STILL ? level : within[n] === DRAWN ? drawn[n] : level + depths[n]
+  );
   for (let n = 0; n < length; n++) {
-    if (next[n] >= 0) surface[next[n]] = Math.min(surface[next[n]], surface[n]);
+    const to = next[n];
+    if (to >= 0 && within[to] !== DRAWN) surface[to] = Math.min(surface[to], surface[n]);
   }
   for (let n = length - 1; n >= 0; n--) {
     const to = next[n];
-    if (to < 0) continue;
+    if (to < 0 || within[n]) continue;
     const dx = x[to] - x[n], dy = y[to] - y[n];
     const rise = filled[n] - filled[to] + DEEPENING * Math.sqrt(dx * dx + dy * dy) / metres;
-    surface[n] = Math.max(filled[n], Math.min(surface[n], surface[to] + rise));
+    // A drawn river backs up into a stream that joins it.
+    surface[n] = Math.max(filled[n], surface[to], Math.min(surface[n], surface[to] + rise));
   }
   const depth = surface.map((top, n) => top - (holds[owners[n]] === DRY ? beds[n] : filled[n]));
-  return { surface, depth, still };
+  return { surface, depth, within };
 }

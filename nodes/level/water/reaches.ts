@@ -10,11 +10,10 @@ export interface Reach {
   readonly depths: readonly number[];
 }
 
-/** Cuts courses into lines, without the cells that are `hidden`. A wide river has fewer points. */
+/** Cuts courses into lines, without the cells that lie in other water. A wide river has fewer points. */
 export async function reachesOf(
   { main, next, x, y, widths }: Courses,
-  { surface, depth }: Profiles,
-  hidden: Uint8Array,
+  { surface, depth, within }: Profiles,
   breathe: () => Promise<void>,
 ): Promise<Reach[]> {
   const reaches: Reach[] = [], isJoined = new Uint8Array(next.length);
@@ -24,12 +23,12 @@ export async function reachesOf(
   for (let start = 0; start < next.length; start++) {
     if (start % 2 ** 14 === 0) await breathe();
     const before = main[start];
-    if (hidden[start] || before >= 0 && !hidden[before]) continue;
+    if (within[start] || before >= 0 && !within[before]) continue;
     const points = before >= 0 ? [before, start] : [start];
     let own = start;
     for (let n = next[start]; n >= 0; own = n, n = next[n]) {
       const last = points[points.length - 1], dx = x[n] - x[last], dy = y[n] - y[last];
-      const ends = hidden[n] || main[n] !== own;
+      const ends = within[n] || main[n] !== own;
       const isFar = 16 * (dx * dx + dy * dy) >= widths[n] * widths[n];
       if (ends || isFar || isJoined[n] || next[n] < 0) points.push(n);
       if (ends) break;
