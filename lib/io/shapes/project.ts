@@ -31,6 +31,9 @@ const MARGIN = 5;
 /** A leg longer than this share of a turn crosses the 180th meridian. */
 const SEAM = 350 / 360;
 
+/** The latitude beyond which maps of the world are cut off. */
+const POLAR = 84;
+
 /** How far a bent leg may stray, as a share of the map. Added points hold a route to its line. */
 const STRAY = { line: 2 ** -12, polygon: 2 ** -15 };
 
@@ -113,6 +116,7 @@ export async function project(
 ): Promise<boolean> {
   const period = projection.lap?.period;
   if (period && feature.kind === "line") feature = unwrapped(feature, period);
+  if (period === 360 && feature.kind === "polygon") checkCut(feature);
   const shifts = shiftsOf(feature, projection);
   for (const shift of shifts) {
     const paths = [];
@@ -136,6 +140,21 @@ function unwrapped(line: Feature, period: number): Feature {
       Math.round(added / period - (turns > SEAM && turns < 1 ? Math.sign(step) : 0));
   }
   return { ...line, paths: [path] };
+}
+
+/** Refuses a ring that steps over the 180th meridian, as it may as well go the long way round. */
+function checkCut({ paths, label }: Feature): void {
+  for (const ring of paths) {
+    for (let at = 0; at < ring.length; at += STRIDE) {
+      const next = ring[(at + STRIDE) % ring.length], turns = Math.abs(next - ring[at]) / 360;
+      // Antarctica and the oceans are closed along a pole, from ±180° or a rounding error less.
+      if (turns <= SEAM || turns >= 1 || Math.abs(ring[at + 1]) > POLAR) continue;
+      throw new UsageError(
+        `${label} steps from ${ring[at]}° to ${next}°, which may go either way round the globe; ` +
+          `cut it at the 180th meridian with: ogr2ogr -lco RFC7946=YES OUT.geojson IN.geojson`,
+      );
+    }
+  }
 }
 
 function shiftsOf({ paths }: Feature, { lap, near }: Projection): number[] {

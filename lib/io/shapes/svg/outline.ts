@@ -163,8 +163,8 @@ class Pen {
   #cubic([a, b, c, d]: Pair[]): void {
     const bend = (p: Pair, q: Pair, r: Pair) =>
       sizeOf(p[0] - 2 * q[0] + r[0], p[1] - 2 * q[1] + r[1]);
-    // Programs write a straight leg as a curve whose handles lie on its ends.
     const gap = (p: Pair, q: Pair) => sizeOf(p[0] - q[0], p[1] - q[1]);
+    // Programs write a straight leg as a curve whose handles lie on its ends.
     if (gap(a, b) + gap(c, d) < TOLERANCE) return;
     const wanted = Math.sqrt(0.75 * Math.max(bend(a, b, c), bend(b, c, d)) / TOLERANCE);
     const pieces = Math.min(2 ** MOST_HALVINGS, Math.ceil(wanted));

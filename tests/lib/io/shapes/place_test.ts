@@ -166,6 +166,8 @@ Deno.test("longitudes go round the globe", async () => {
     await pointsOf(line([[181, -1], [182, -1]]), pacific),
     await pointsOf(line([[-179, -1], [-178, -1]]), pacific),
   );
+  const uncut = { type: "Polygon", coordinates: [[[179, -1], [-179, -1], [179, -2], [179, -1]]] };
+  await assert.rejects(shapesIn(uncut, pacific), /feature 1 .* steps from 179° to -179°/);
   const across = [[179, -1], [-179, -1]], mercator = gridIn(3857, [1.95e7, 1e4, 0, 0, 0, -1e4]);
   for (const given of [route(across), line(across)]) {
     assert.deepEqual(await pointsOf(given, pacific), [[[400, 100], [600, 100]]]);

@@ -281,6 +281,7 @@ Deno.test("a file of shapes is found beside its graph, is never overwritten, and
     ).tiles;
   assert.deepEqual([await tiles(), await tiles(), (save(HOLE), await tiles())], [4, 0, 4]);
 
+  Deno.mkdirSync(folder.at("other"));
   const allowed = { folder: folder.at("other"), inputs: [], outputs: [], graphFile() {} };
   const host = sandboxed(platformHost(), accessRule(platformHost().files, allowed));
   const output = terrainOf(write.definition, { file: folder.at("other/a.png") }, mask);
