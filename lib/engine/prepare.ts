@@ -13,6 +13,7 @@ import { isPlainObject } from "../core/options/option.ts";
 import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
+import type { StepReport } from "./report.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
@@ -25,6 +26,9 @@ const STEPS = new WeakMap<Input, Step>();
 
 /** What `memo` has made, for as long as the step or the terrain is in use. */
 const MEMOS = new WeakMap<object, Map<string, unknown>>();
+
+/** The lines of reports that have had their notes from `prepare`. */
+const NOTED = new WeakSet<StepReport>();
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
@@ -174,7 +178,9 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   // A store that holds whole maps is in memory, so it is worth asking about every node.
   const store = step.node.surveys || job.store?.recall ? job.store : undefined;
   const { prepared, notes } = await (store?.once(step, "prepared", ask) ?? ask());
-  for (const note of notes) tools.note(...note);
+  // A terrain's line is about the first grid that it was prepared on, and not about an overview.
+  if (!NOTED.has(step.report)) { for (const note of notes) tools.note(...note); }
+  NOTED.add(step.report);
   const { mask } = step.inputs;
   // A file says this for itself.
   const note = mask && !mask.heights!.relative && !fileBehind(mask.terrain) &&
