@@ -17,6 +17,7 @@ const PROBES = {
   data: () => Deno.statSync(join(DATA, "manifest.json")).isFile,
   gdal: () =>
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
+  blender: () => succeeds("sh", "-c", "command -v blender"),
   chromium: () => succeeds("sh", "-c", "command -v chromium"),
   ffmpeg: () => succeeds("ffmpeg", "-version"),
   parallel: () => succeeds("parallel", "--version"),

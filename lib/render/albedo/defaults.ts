@@ -48,7 +48,7 @@ export async function usualSnowLine(
     return SNOW_LINES[k] + (at - k) * (SNOW_LINES[Math.ceil(at)] - SNOW_LINES[k]);
   }
   // Heights of no stated scale are taken for mountains, unless they use little of 0..1.
-  const least = input.heightGuessed ? 0.4 * input.metresPerUnit() : LEAST_MOUNTAIN;
+  const least = input.heightGuessed ? input.metresPerUnit() / 3 : LEAST_MOUNTAIN;
   return high - low < least ? Infinity : Math.max(line, upland);
 }
 

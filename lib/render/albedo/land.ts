@@ -111,8 +111,8 @@ const coverRow = hotLoop((
     cover.earth[i] = ease(2.6 * (barren - 0.5));
     cover.deposit[i] = ease(0.75 - 1.1 * steep - 0.55 * wear + 0.4 * (flow - 0.4) + 0.25 * broad);
 
-    const fallen = surveyed[at + SCREE] + 0.42 * alpine * alpine - 0.25 * wear + 0.3 * (flow - 0.4);
-    cover.scree[i] = 0.9 * ease(2.4 * (fallen - 0.47 + 0.14 * ragged + 0.16 * fine)) *
+    const fallen = surveyed[at + SCREE] + 0.34 * alpine * alpine - 0.25 * wear + 0.3 * (flow - 0.4);
+    cover.scree[i] = 0.9 * ease(2.4 * (fallen - 0.39 + 0.14 * ragged + 0.16 * fine)) *
       ease(3.5 * steep - 0.7);
 
     // Waves strip a steep coast.
@@ -150,8 +150,9 @@ const coverRow = hotLoop((
       0.14 * damp + 0.1 * stratum * Math.min(steep, 1) * ease(2 * drought - 1);
 
     // Snow lasts in hollows, and slides off cliffs.
-    const lying = Math.min(0.75 * cold, 1.15) - 0.75 * wear + 0.35 * (flow - 0.4) + 0.2 * fine -
-      1.8 * ease(1.1 * (rocky - 0.95));
+    const lying = Math.min(0.85 * cold + 0.15, 1.15) - 0.3 * knoll - 0.4 * bump +
+      0.35 * (flow - 0.4) + 0.2 * fine -
+      1.8 * ease(1.2 * (rocky - 0.95));
     cover.snow[i] = depth >= 0 ? 0 : ease(1.7 * lying + 0.5);
   }
 });

@@ -4,11 +4,11 @@ import { ease } from "../../algorithms/ease.ts";
 import { spreadNearest } from "../../algorithms/nearest.ts";
 import { type WaterLevel, waterRow } from "../../algorithms/water_level.ts";
 import type { Input, Tools } from "../../core/definition.ts";
-import type { Field } from "../../core/field.ts";
+import { type Field, rowOf } from "../../core/field.ts";
 import { type Pair, resized } from "../../core/grid.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import { discardAll } from "../../engine/buffers.ts";
-import { isVast, overviewOf } from "../overview.ts";
+import { overviewOf, scanProxyOf } from "../overview.ts";
 import { sharedField, soften } from "../surface.ts";
 import { flowOf } from "./flow.ts";
 import type { Preset } from "./presets.ts";
@@ -92,11 +92,11 @@ export async function surveyOf(
   const { steep, ...span } = sampleLand(ground, cell, levels?.data, preset.rocky);
   const steeper = steep / cliffSlope(preset.cliff, step);
   const cliff = preset.cliff * Math.min(Math.max(steeper, 1), STEEPEST_PLANTS);
-  const runout = Math.max(45, 2.5 * step);
+  const runout = Math.max(60, 2.5 * step);
   const { area, debris } = await flowOf(ground, cell, cliffSlope(cliff, step), runout, tools);
   for (let k = 0; k < area.length; k++) blurred.data[k] = Math.sqrt(Math.sqrt(area[k]) / unit);
   soften(blurred, 1, spare);
-  await store(FLOW, (k) => 1 - 2 / (1 + 0.25 * blurred.data[k] * blurred.data[k] + 0.75));
+  await store(FLOW, (k) => 1 - 8 / (7 + blurred.data[k] * blurred.data[k]));
   await store(SCREE, (k) => debris[k]);
   discardAll(area, debris);
 
@@ -153,43 +153,48 @@ function sampleLand(
   return { low, high, upland, steep: at(Float32Array.from(slopes).sort(), 1 - rocky) };
 }
 
-/** The highest water in each cell of the overview, in metres, so that no narrow river is lost. */
+/** The water's level in each cell of the overview that has any, in metres. */
 async function levelsOf(
   input: Input,
   surface: Input | undefined,
   water: WaterLevel,
   overview: Field,
-  { breathe }: Pick<Tools, "breathe">,
+  tools: Pick<Tools, "breathe">,
 ): Promise<Field | undefined> {
-  const levels = sharedField(overview), { width, height, data } = levels;
-  const metres = input.metresPerUnit();
-  let isWet = false;
-  function add(rows: Field | undefined, ground: Field, y: number, row: Float32Array, down: number) {
-    waterRow(row, ground, rows, water, y, { x: 0, y, width: row.length, height: 1 });
-    const start = Math.floor((y + 0.5) * height / down) * width, perCell = width / row.length;
-    for (let i = 0; i < row.length; i++) {
-      if (Number.isNaN(row[i])) continue;
-      const k = start + Math.floor((i + 0.5) * perCell);
-      if (!(data[k] >= row[i] * metres)) data[k] = row[i] * metres;
-      isWet = true;
-    }
+  const levels = sharedField(overview), metres = input.metresPerUnit(), { data } = levels;
+  // A mean would lose a river that is narrower than a cell of the overview.
+  const ground = surface ? await extremesOf(input, overview, -1, tools) : overview;
+  const highest = surface && await extremesOf(surface, overview, 1, tools);
+  for (let y = 0; y < levels.height; y++) {
+    waterRow(rowOf(levels, y), ground, highest, water, y, levels);
   }
-  data.fill(NaN);
-  if (surface) {
-    const grid = isVast(input) && resized(input.grid, width, height);
-    const [ground, beside] = grid
-      ? [await input.on(grid), await surface.on(grid)]
-      : [input, surface];
-    const row = new Float32Array(ground.grid.width);
-    for await (const { rows, field, others } of ground.strips({ beside: [beside] })) {
+  for (let k = 0; k < data.length; k++) data[k] *= metres;
+  return data.every(Number.isNaN) ? undefined : levels;
+}
+
+/** A terrain's highest (1) or lowest (−1) height in each cell of an overview. */
+function extremesOf(
+  input: Input,
+  overview: Field,
+  sign: 1 | -1,
+  { breathe }: Pick<Tools, "breathe">,
+): Promise<Field> {
+  return input.once(`extremes of sign ${sign}`, async () => {
+    const source = await scanProxyOf(input), out = sharedField(overview), { data } = out;
+    const across = out.width / source.grid.width, down = out.height / source.grid.height;
+    function add(row: Float32Array, start: number): void {
+      for (let i = 0; i < row.length; i++) {
+        const k = start + Math.floor((i + 0.5) * across);
+        if (sign * row[i] > sign * data[k] || Number.isNaN(data[k])) data[k] = row[i];
+      }
+    }
+    data.fill(NaN);
+    for await (const { rows, field } of source.strips()) {
       for (let y = rows.y; y < rows.y + rows.height; y++) {
-        add(others[0], field, y, row, ground.grid.height);
+        add(rowOf(field, y, rows), Math.floor((y + 0.5) * down) * out.width);
         if (y % 64 === 0) await breathe();
       }
     }
-  } else {
-    const row = new Float32Array(width);
-    for (let y = 0; y < height; y++) add(undefined, overview, y, row, height);
-  }
-  return isWet ? levels : undefined;
+    return out;
+  });
 }

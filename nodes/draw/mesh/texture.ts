@@ -89,16 +89,15 @@ async function textureOf(
 ): Promise<Texture> {
   const { grid } = source, own = input.grid;
   const scale = source === input ? [1, 1] : [grid.width / own.width, grid.height / own.height];
-  // The pixels on both sides of each outermost vertex, so that tiles blend alike at a seam.
   const pixelAt = (cell: number, axis: number) => (cell + 0.5) * scale[axis] - 0.5;
+  // All of the region's cells, and the pixels on both sides of a seam, so that tiles blend alike.
+  const spare = scale.map((pixels) => Math.max(0, (pixels - 1) / 2));
+  const first = (cell: number, axis: number) => Math.floor(pixelAt(cell, axis) - spare[axis]);
+  const end = (cell: number, axis: number) => Math.ceil(pixelAt(cell - 1, axis) + spare[axis]) + 1;
+  const { x, y, width, height } = region;
   const area = intersection(
     wholeOf(grid),
-    between(
-      Math.floor(pixelAt(region.x, 0)),
-      Math.floor(pixelAt(region.y, 1)),
-      Math.ceil(pixelAt(region.x + region.width - 1, 0)) + 1,
-      Math.ceil(pixelAt(region.y + region.height - 1, 1)) + 1,
-    ),
+    between(first(x, 0), first(y, 1), end(x + width, 0), end(y + height, 1)),
   );
   const surface = source === input ? water?.surface : await water?.surface?.on(grid);
   const beside = [...painting?.beside ?? [], ...surface ? [surface] : []];

@@ -14,20 +14,32 @@ export function readStl(bytes) {
   });
 }
 
-/** A GLB's JSON, and its one primitive's vectors and faces. */
-export function readGlb(bytes) {
+/** A GLB's JSON, and one mesh's vectors, faces and the PNG of its texture. */
+export function readGlb(bytes, mesh = 0) {
   const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true);
   const json = JSON.parse(new TextDecoder().decode(bytes.subarray(20, 20 + length)));
-  const triples = (index) => {
-    const { bufferView, byteOffset = 0, componentType, count, type } = json.accessors[index];
-    const start = 28 + length + json.bufferViews[bufferView].byteOffset + byteOffset;
-    const Type = { 5123: Uint16Array, 5125: Uint32Array, 5126: Float32Array }[componentType];
-    const all = new Type(bytes.buffer, bytes.byteOffset + start, count * (type === "VEC3" ? 3 : 1));
-    return Array.from({ length: all.length / 3 }, (_, k) => [...all.subarray(3 * k, 3 * k + 3)]);
+  const viewOf = (index) => {
+    const { byteOffset, byteLength } = json.bufferViews[index], start = 28 + length + byteOffset;
+    return bytes.subarray(start, start + byteLength);
   };
-  const [{ attributes: { POSITION, NORMAL, COLOR_0 }, indices }] = json.meshes[0].primitives;
-  const [positions, normals, colours, faces] = [POSITION, NORMAL, COLOR_0, indices].map(triples);
-  return { json, positions, normals, colours, faces };
+  const vectors = (index) => {
+    if (index === undefined) return undefined;
+    const { bufferView, componentType, type } = json.accessors[index];
+    const Type = { 5123: Uint16Array, 5125: Uint32Array, 5126: Float32Array }[componentType];
+    const all = new Type(new Uint8Array(viewOf(bufferView)).buffer), size = type === "VEC2" ? 2 : 3;
+    return Array.from(
+      { length: all.length / size },
+      (_, k) => [...all.subarray(size * k, size * (k + 1))],
+    );
+  };
+  const [{ attributes: { POSITION, NORMAL, COLOR_0, TEXCOORD_0 }, indices, material }] =
+    json.meshes[mesh].primitives;
+  const [positions, normals, colours, uvs, faces] = [POSITION, NORMAL, COLOR_0, TEXCOORD_0, indices]
+    .map(vectors);
+  const texture = json.textures
+    ?.[json.materials[material].pbrMetallicRoughness.baseColorTexture?.index];
+  const png = texture && viewOf(json.images[texture.source].bufferView);
+  return { json, positions, normals, colours, uvs, faces, png };
 }
 
 export const minus = (a, b) => a.map((value, k) => value - b[k]);
