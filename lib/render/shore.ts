@@ -23,10 +23,16 @@ const STREAM = 0.5;
 /** The inset of the two dry cells that such a stream passes between when it runs aslant. */
 const BESIDE_STREAM = STREAM - Math.SQRT1_2;
 
+/** Water may be narrow where this many of the eight cells around have none. */
+const NARROW = 3;
+
 /** The corners of 3 × 3 cells, each with the two cells that lie between it and the centre. */
 const CORNERS = [[0, 1, 3], [2, 1, 5], [6, 7, 3], [8, 7, 5]];
 
-/** The shores of a region. The ground covers a cell more each way, where the map does. */
+/** The cells around a region that its shores depend on. For a sea alone, one is enough. */
+export const SHORE_REACH = 2;
+
+/** The shores of a region. The ground covers `SHORE_REACH` more, where the map does. */
 export function shoresOf(region: Region, ground: Field, flood: Flood): Shores {
   const { x, y, width, height } = region;
   const levels = fieldOn(
@@ -34,6 +40,7 @@ export function shoresOf(region: Region, ground: Field, flood: Flood): Shores {
   );
   for (let j = levels.y; j < levels.y + levels.height; j++) {
     waterRow(rowOf(levels, j), ground, flood.surface, flood, j, levels);
+    if (flood.surface) raiseStreams(levels, j, ground, flood.surface, flood.scale);
   }
   const shores = { inset: fieldOn(region), level: fieldOn(region) };
   for (let j = y; j < y + height; j++) shoreRow(shores, j, ground, levels);
@@ -48,6 +55,28 @@ export function wetShare(inset: number): number {
 /** A field of zeros. */
 export function fieldOn({ x, y, width, height }: Region): Field {
   return { x, y, width, height, data: new Float32Array(width * height) };
+}
+
+/**
+ * Resampling, as for a web map's zooms, fills a narrow valley and so buries its river. Narrow water
+ * that lies under the ground by less than half of the relief around it is put back on top.
+ */
+function raiseStreams(levels: Field, y: number, ground: Field, surface: Field, scale: number) {
+  const row = rowOf(levels, y), heights = rowOf(ground, y, levels), own = rowOf(surface, y, levels);
+  for (let i = 0; i < row.length; i++) {
+    if (!(own[i] * scale < heights[i]) || !Number.isNaN(row[i])) continue;
+    const x = levels.x + i, around = intersection(between(x - 1, y - 1, x + 2, y + 2), ground);
+    let holes = 0, low = heights[i], high = low;
+    for (let j = around.y; j < around.y + around.height; j++) {
+      for (let column = around.x; column < around.x + around.width; column++) {
+        const height = ground.data[indexOf(ground, column, j)];
+        if (Number.isNaN(surface.data[indexOf(surface, column, j)])) holes++;
+        if (height < low) low = height;
+        if (height > high) high = height;
+      }
+    }
+    if (holes >= NARROW && heights[i] - own[i] * scale < (high - low) / 2) row[i] = heights[i];
+  }
 }
 
 function shoreRow({ inset, level }: Shores, y: number, ground: Field, levels: Field): void {

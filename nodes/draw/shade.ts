@@ -31,6 +31,7 @@ import {
   overlayStyleOf,
 } from "../../lib/render/overlay.ts";
 import type { Overlay } from "./shade/shapes.ts";
+import { SHORE_REACH } from "../../lib/render/shore.ts";
 import { figure } from "../../lib/core/text.ts";
 
 /** Options for {@linkcode shade}. */
@@ -139,7 +140,7 @@ export const shade: Output<ShadeOptions> = output({
         channels,
         transparent: input.holes,
         viewed: !options.keepGrid,
-        reach: Math.max(1, around.reach, painting?.reach ?? 0),
+        reach: Math.max(water ? SHORE_REACH : 1, around.reach, painting?.reach ?? 0),
         beside: [...painting?.beside ?? [], ...water ? [water] : []],
       }, tools);
       let ambient: AmbientOcclusion | undefined, overlay: Overlay | undefined;

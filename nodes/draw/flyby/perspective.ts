@@ -186,9 +186,11 @@ const drawSlice = hotLoop((fan: Fan, land: Landscape, eye: Eye, ahead: number): 
       bottom = Math.min(bottom, rowOf(land.base));
       const facesSun = i < 2 || Number.isNaN(heights[k - 2]);
       const light = facesSun ? 1.3 : i + 3 >= width || Number.isNaN(heights[k + 3]) ? 0.7 : 1;
-      red = light * (wall[0] + water * (CUT_WATER * red - wall[0]));
-      green = light * (wall[1] + water * (CUT_WATER * green - wall[1]));
-      blue = light * (wall[2] + water * (CUT_WATER * blue - wall[2]));
+      // Only a sea is cut open, as a river would leave a stripe down to the base.
+      const cut = z < 0.5 ? water : 0;
+      red = light * (wall[0] + cut * (CUT_WATER * red - wall[0]));
+      green = light * (wall[1] + cut * (CUT_WATER * green - wall[1]));
+      blue = light * (wall[2] + cut * (CUT_WATER * blue - wall[2]));
     } else if (water > 0) {
       const row = 4 * (top | 0), share = water * sheen[row + 3];
       red += share * (sheen[row] - red);

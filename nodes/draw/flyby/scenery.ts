@@ -12,7 +12,7 @@ import { type Painter, rowPainter } from "../../../lib/render/albedo/paint.ts";
 import type { Painting } from "../../../lib/render/albedo/wear.ts";
 import { exposed } from "../../../lib/render/hillshade.ts";
 import { fitWhole } from "../../../lib/render/overview.ts";
-import { fieldOn, shoresOf, wetShare } from "../../../lib/render/shore.ts";
+import { fieldOn, SHORE_REACH, shoresOf, wetShare } from "../../../lib/render/shore.ts";
 import type { WaterInputs } from "../../../lib/render/span.ts";
 import { surfaceOf } from "../../../lib/render/surface.ts";
 
@@ -43,7 +43,7 @@ export async function wholeMap(scenery: Scenery, to: Grid, tools: Tools): Promis
     return out;
   }
   const under = sourceRegion({ ...wholeOf(to), y: to.height >> 1, height: 1 }, from, to).height;
-  const reach = under + 1 + Math.max(1, painting?.reach ?? 0);
+  const reach = under + 1 + Math.max(SHORE_REACH, painting?.reach ?? 0);
   const beside = [...painting?.beside ?? [], ...water ? [water] : []];
   const rows = Math.ceil(BAND_CELLS / Math.max(from.width * from.height / to.height, to.width));
   const split = { rows, scratch: CELL_BYTES * (BAND_CELLS + 2 * under * from.width) };

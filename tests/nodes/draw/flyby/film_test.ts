@@ -51,6 +51,18 @@ Deno.test("in a loop, the frame after the last is the first", async () => {
   }
 });
 
+Deno.test("a flight loops over an island, a coast and a lake", async () => {
+  const heightAt = (i, j) => 9 - Math.hypot(i - 15, j - 15), cone = mapOf(30, 30, heightAt);
+  const water = mapOf(30, 30, (i, j) => i > 12 && j > 8 && j < 20 ? 7 : NaN);
+  for (const wet of [{ seaLevel: 0 }, { seaLevel: -7 }, { water }]) {
+    await shoot(cone, { camera: "flight", loop: true, ...wet }, async (frame) => {
+      const first = await frame(0);
+      assert.ok(distance(first, await frame(40)) < 0.01);
+      assert.ok(distance(first, await frame(13)) > 0.5);
+    });
+  }
+});
+
 Deno.test("a loop keeps each style's marks", async () => {
   for (const style of STYLES) {
     await shoot(ridges(), { camera: "layers", style, loop: true }, async (frame) => {
