@@ -39,6 +39,9 @@ interface Work {
 /** The numbers that a cell's seed is hashed with. The pattern's rounds use those from 0 up. */
 const [TO_KEEP, TO_TURN, TO_SIZE] = [-1, -2, -3];
 
+/** Each thread keeps its buffer, which would otherwise grow again for each block. */
+const text = new TextBuffer();
+
 /** Writes the points of one block for each row that it is given. */
 export const scatterBlock: Kernel<Work, Piece> = kernel(
   import.meta.url,
@@ -74,7 +77,7 @@ function pointsIn(block: Block, scattering: Scattering, fields: Fields): Piece {
   });
   const pattern = patternIn(between(first, north, last, south), lattice, scattering.seed);
   const { states, xs, ys, seeds } = pattern, scales = flatToo ? undefined : pattern.scales;
-  const ground = new Ground(fields), text = new TextBuffer(), values = new Float64Array(8);
+  const ground = new Ground(fields), values = new Float64Array(8);
   const texts = records.texts.map((one) => new TextEncoder().encode(one));
   let count = 0;
   for (let row = north; row < south; row++) {

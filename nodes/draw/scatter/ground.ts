@@ -4,14 +4,15 @@ import type { Grid } from "../../../lib/core/grid.ts";
 import { maskWeight } from "../../../lib/engine/finish.ts";
 import type { Surface } from "../../../lib/io/targets/target.ts";
 
-/** The fields under some points, as plain data. Each reaches a cell past the points' own. */
+/** The fields under some points, as plain data. Each has the cells around those of the points. */
 export interface Fields {
   readonly grid: Grid;
   readonly surface: Surface;
   readonly heights: Field;
   /** The density, and the value that counts as full. */
   readonly density?: { field: Field; top: number };
-  readonly water?: { field?: Field; level: WaterLevel };
+  /** `reach` is how many cells past a point's square to look for water that covers it. */
+  readonly water?: { field?: Field; level: WaterLevel; reach: number };
 }
 
 /** Reads the fields at one point after another. */
@@ -29,7 +30,6 @@ export class Ground {
   #t = 0.5;
   /** A field's values at the square's corners: north-west, north-east, south-west, south-east. */
   readonly #corners = new Float64Array(4);
-  readonly #levels = new Float64Array(4);
 
   constructor(fields: Fields) {
     this.#fields = fields;
@@ -81,15 +81,24 @@ export class Ground {
 
   /** Whether the point's cell is wet, as `waterRow` has it, or water beside it covers the point. */
   #isWet(): boolean {
-    const { water } = this.#fields, levels = this.#levels;
+    const { water, grid } = this.#fields, own = this.#ownCorner();
     if (!water) return false;
-    const { sea, scale } = water.level, own = this.#ownCorner();
-    if (sea >= this.height || sea >= this.#corners[own]) return true;
-    if (!water.field) return false;
-    this.#read(water.field, levels);
-    for (let n = 0; n < 4; n++) {
-      const level = Math.fround(levels[n] * scale);
-      if (level >= this.#corners[n] && (n === own || level >= this.height)) return true;
+    const { field, level: { sea, scale }, reach } = water, ground = this.#corners[own];
+    if (sea >= this.height || sea >= ground) return true;
+    if (!field) return false;
+    const i = this.#i, j = this.#j;
+    const levelAt = (x: number, y: number) => {
+      const k = indexOf(field, within(x, grid.width), within(y, grid.height));
+      return Math.fround(field.data[k] * scale);
+    };
+    if (levelAt(i + own % 2, j + (own >> 1)) >= ground) return true;
+    // The square's corners, and a ring of twelve cells at `reach` from them.
+    for (let y = 0; y < 4; y++) {
+      for (let x = 0; x < 4; x++) {
+        const across = x < 2 ? x : x === 2 ? -reach : 1 + reach;
+        const down = y < 2 ? y : y === 2 ? -reach : 1 + reach;
+        if (levelAt(i + across, j + down) >= this.height) return true;
+      }
     }
     return false;
   }
@@ -107,4 +116,8 @@ export class Ground {
     corners[2] = data[k + south];
     corners[3] = data[k + south + east];
   }
+}
+
+function within(index: number, count: number): number {
+  return Math.max(0, Math.min(count - 1, index));
 }

@@ -28,11 +28,17 @@ type Tools = Omit<OutputContext<unknown>, "input" | "options">;
 /** The side of a block in cells of the lattice. Smaller ones spend more on their margins. */
 const BLOCK_SIDE = 320;
 
-/** The most cells in a row of blocks, which is held at once, unless one row of the map has more. */
-const BAND_CELLS = 2 ** 20;
+/**
+ * The cells in a band of blocks, which is held at once. A very wide map may have more, to get a few
+ * rows: each band repeats the work of its margins.
+ */
+const [BAND_CELLS, WIDE_BAND_CELLS, FEW_ROWS] = [2 ** 20, 2 ** 23, 32];
 
 /** The most blocks whose text is held at once, and about the bytes that each takes meanwhile. */
 const [MOST_BLOCKS, BLOCK_BYTES] = [16, 2 ** 24];
+
+/** One block at a time, and about the bytes that a thread allocates for it. */
+const SPLIT = { rows: 1, scratch: BLOCK_BYTES };
 
 /** Saves the points of the map, or of each tile. */
 export async function savePoints(input: Input, options: Options, tools: Tools): Promise<void> {
@@ -55,19 +61,23 @@ export async function savePoints(input: Input, options: Options, tools: Tools): 
   const [across, down] = scattering.lattice.step.map((metres, axis) =>
     BLOCK_SIDE * metres / grid.cell[axis]
   );
+  // On an engine's own cells, a bank slopes into the water over ground that the map has as dry.
+  const finer = Math.max(map.cell[0] / grid.cell[0], map.cell[1] / grid.cell[1]);
+  const reach = water && map !== grid ? Math.ceil(0.7 * finer) : 0;
   let total = 0;
 
   async function* fileOf(area: Region): AsyncGenerator<Uint8Array> {
     const own = ownPartOf(area, grid, scattering.corner, tools), before = total;
-    const rows = Math.max(1, Math.floor(Math.min(down, BAND_CELLS / area.width)));
+    const cells = Math.max(BAND_CELLS, Math.min(WIDE_BAND_CELLS, FEW_ROWS * area.width));
+    const rows = Math.max(1, Math.floor(Math.min(down, cells / area.width)));
     yield new TextEncoder().encode(records.start);
-    for await (const strip of input.strips({ area, reach: 1, rows, beside })) {
+    for await (const strip of input.strips({ area, reach: 1 + reach, rows, beside })) {
       const fields = {
         grid,
         surface: space?.surface ?? "north-east",
         heights: strip.field,
         density: density && { field: strip.others[0], top },
-        water: level && { field: water && strip.others.at(-1), level },
+        water: level && { field: water && strip.others.at(-1), level, reach },
       };
       const all = bandsOf(strip.rows, rows, area, own).flatMap((band) =>
         blocksOf(band, across, down)
@@ -83,7 +93,7 @@ export async function savePoints(input: Input, options: Options, tools: Tools): 
           height: blocks.length,
         };
         for (
-          const { text, count } of await tools.parallel(scatterBlock, region, work, { rows: 1 })
+          const { text, count } of await tools.parallel(scatterBlock, region, work, SPLIT)
         ) {
           yield total === before ? text.subarray(records.between.length) : text;
           total += count;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { blur, build, contours, flatten, lines, noise, water } from "../../../mod.ts";
+import { blur, build, contours, flatten, lines, noise, river, road, water } from "../../../mod.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";
 import { withLines } from "../../support/made_lines.ts";
@@ -76,6 +76,16 @@ Deno.test("a shore is a ring at the water's level, however coarse the tolerance"
   }
   assert.ok(rowsOf(await lines(sea, { kind: "river" })).every(({ kind }) => kind === "river"));
   assert.match(await textOf(sea, { kind: "shore", format: "svg" }), /class="shore".*Z"\/>/);
+});
+
+Deno.test("a road's line lies on the road, and a river's never rises", async () => {
+  const shapes = [{ name: "way", line: [[10, 10], [50, 60], [90, 20]], smooth: true }];
+  const paved = road(MAP, { shapes, width: 8, maxGrade: 25 }), ground = await build(paved);
+  const along = rowsOf(await lines(paved));
+  assert.ok(along.length > 5 && along.every(({ kind, name }) => `${kind} ${name}` === "road way"));
+  assertClose(along.map(({ x, y }) => ground.heightAt(x, y)), along.map((one) => one.height), 0.1);
+  const down = rowsOf(await lines(river(MAP, { shapes, width: 4 }))).map(({ height }) => height);
+  assert.ok(down.length > 5 && down.every((height, k) => k === 0 || height <= down[k - 1]));
 });
 
 Deno.test("after a step that makes no such lines, it is refused with advice", async () => {

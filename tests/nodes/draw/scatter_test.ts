@@ -171,6 +171,19 @@ Deno.test("no point lies on a hole or under water, and the rest stay", async () 
   assert.deepEqual(JSON.parse(new TextDecoder().decode(none)).features, []);
 });
 
+Deno.test("nor under water on an engine's finer cells", async () => {
+  for (const side of [12, 50]) {
+    const map = roughMap(side, side, { cell: 100 / side });
+    const water = mapOf(side, side, (i, j) => map.data[side * j + i] <= 9 ? 9 : NaN, {
+      cell: 100 / side,
+    });
+    const all = await pointsOf(map, { spacing: 1, for: "hterrain" });
+    const dry = await pointsOf(map, { spacing: 1, for: "hterrain", water });
+    assert.deepEqual(dry.filter(({ y }) => y < 9), []);
+    assert.ok(dry.length > 0.9 * all.filter(({ y }) => y > 9).length);
+  }
+});
+
 Deno.test("scatters of one spacing get other spots, unless only their format differs", async () => {
   const words = "noise scatter a.csv --spacing 5 scatter b.csv --spacing 5 " +
     "scatter a.geojson --spacing 5 scatter c.csv --spacing 6 scatter d.csv --spacing 5 --variant 0";
