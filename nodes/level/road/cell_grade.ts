@@ -25,10 +25,10 @@ export async function measureCells(
   breathe: Tools["breathe"],
 ): Promise<void> {
   const [cellX, cellY] = grid.cell, seen = new Int32Array(lengths.length).fill(-1);
-  let near = new Int32Array(64), count = 0, n = 0, stale = 0;
+  let near = new Int32Array(64), count = 0, n = 0;
   const add = (m: number) => {
     if (m < 0 || seen[m] === n || lengths[m] === 0) return;
-    seen[m] = n, near[count++] = SEGMENT * m, stale |= moved[m] | moved[m + 1];
+    seen[m] = n, near[count++] = SEGMENT * m;
   };
   const cellAt = (i: number, j: number) => {
     const x = (Math.min(grid.width - 1, Math.max(0, i)) + 0.5) * cellX;
@@ -58,12 +58,19 @@ export async function measureCells(
   const measureSegment = () => {
     const most = 2 * (starts[n + 2] - starts[n]);
     if (most > near.length) near = new Int32Array(2 * most);
-    count = stale = 0;
+    count = 0;
     for (let k = starts[n]; k < starts[n + 2]; k++) add(others[k] - 1), add(others[k]);
-    if (stale) grades[n] = 0, lastI = lastJ = NaN, eachCellOn(points, n, grid, measure);
+    grades[n] = 0, lastI = lastJ = NaN, eachCellOn(points, n, grid, measure);
   };
-  for (; n < lengths.length; n++) {
-    if (n % (STATIONS_AT_ONCE / 16) === 0) await breathe();
-    if (lengths[n] > 0) measureSegment();
+  // A station's height tilts the segments on both sides of it, and so the cells near three stations.
+  const stale = new Uint8Array(lengths.length + 1);
+  for (let m = 0; m < lengths.length; m++) {
+    if (!(moved[m] || m > 0 && moved[m - 1] || m + 1 < moved.length && moved[m + 1])) continue;
+    for (let k = starts[m]; k < starts[m + 1]; k++) stale[others[k]] = 1;
+  }
+  for (let done = 0; n < lengths.length; n++) {
+    if (lengths[n] === 0 || !(stale[n] || stale[n + 1])) continue;
+    if (done++ % (STATIONS_AT_ONCE / 16) === 0) await breathe();
+    measureSegment();
   }
 }

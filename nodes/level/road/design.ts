@@ -5,7 +5,7 @@ import type { Grid, Pair } from "../../../lib/core/grid.ts";
 import { sharedBuffer } from "../../../lib/core/portable.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { type CellProfile, measureCells } from "./cell_grade.ts";
-import { bankWidth } from "./earthworks.ts";
+import { bankWidth } from "./banks.ts";
 import { limitsOf, makeFeasible, MARGIN, type Rules, STEEPEST, withinLimits } from "./limits.ts";
 import type { Network } from "./network.ts";
 import { fitProfile } from "./profile.ts";
@@ -57,7 +57,8 @@ export async function designOf(
   };
   const { needs, table, range, grades } = design, moved = new Uint8Array(count).fill(1);
   let heights: Float64Array | undefined;
-  for (let round = 0;; round++) {
+  const easings = new Uint8Array(count);
+  for (;;) {
     const feasible = await makeFeasible(stations, network, limits, breathe);
     limits.grades.forEach((laid, road) => {
       const kept = laid <= rules.grade * (1 + 1e-7);
@@ -80,7 +81,7 @@ export async function designOf(
       return design;
     }
     await measureCells(design, moved, stations, network, table, { grid, range }, breathe);
-    if (!ease(network, stations, design, round)) return design;
+    if (!ease(network, stations, design, easings)) return design;
   }
 }
 
@@ -89,14 +90,15 @@ function ease(
   { starts, others, runs, shares }: Network,
   { owners, halves }: Stations,
   { grades, needs }: Design,
-  round: number,
+  easings: Uint8Array,
 ): boolean {
   const factors = new Map<number, number>();
   for (let n = 0; n < grades.length; n++) {
     const most = needs[owners[n]];
     if (!(grades[n] > most * (1 + 1e-6) + 1e-9)) continue;
-    // Later rounds take longer steps, so that there are few.
-    const factor = Math.max(0.5, most / grades[n] / (1.03 + round * round / 40));
+    // Where easing has not helped before, the steps grow, so that there are few.
+    const times = easings[n] = Math.min(20, easings[n] + 1);
+    const factor = Math.max(0.5, most / grades[n] / (1 + 0.04 * times * times));
     for (let k = starts[n]; k < starts[n + 2]; k++) {
       const m = others[k];
       if (runs[k] <= 2 * halves[m]) factors.set(m, Math.min(factor, factors.get(m) ?? 1));

@@ -96,8 +96,7 @@ export async function makeFeasible(
     const { heights, parents } = await envelopeOf(ceilings, 1, network, rises, breathe);
     const raised = new Map<number, number>();
     for (const end of worstBreaches(heights, parents, floors)) {
-      // Of the roads on the way from the ceiling to the floor, blame the one whose ground is steepest.
-      const parts = new Map<number, { run: number; excess: number }>();
+      const parts = new Map<number, Part>();
       for (let n = end, m = parents[n]; m >= 0; n = m, m = parents[n]) {
         const k = others.indexOf(m, starts[n]), excess = (ground[n] - ground[m] || 0) - rises[k];
         for (const station of [n, m]) {
@@ -106,16 +105,36 @@ export async function makeFeasible(
           parts.set(owners[station], part);
         }
       }
-      const all = [...parts], longest = all.reduce((most, [, { run }]) => Math.max(most, run), 0);
-      const [road, { run }] = all.filter(([, { run }]) => run >= longest / 64)
-        .reduce((a, b) => b[1].excess > a[1].excess ? b : a);
-      const more = (floors[end] - heights[end]) / run * (1 + 1e-9 + (round >> 3));
-      raised.set(road, Math.max(raised.get(road) ?? 0, grades[road] + more));
+      // Many rounds mean a tangle of roads, which a margin brings to an end.
+      const shortfall = (floors[end] - heights[end]) * (1 + 1e-9 + (round >> 3) / 4);
+      for (const [road, more] of shareOut(shortfall, parts)) {
+        raised.set(road, Math.max(raised.get(road) ?? 0, grades[road] + more));
+      }
     }
     if (raised.size === 0) return true;
     for (const [road, grade] of raised) grades[road] = grade;
     if (grades.some((grade) => grade >= STEEPEST)) return false;
   }
+}
+
+/** A road's part in a way that is too steep: its length, and by how much its ground outclimbs it. */
+interface Part {
+  run: number;
+  excess: number;
+}
+
+/** The grade that roads must add to climb `shortfall` more. The steepest ground is blamed first. */
+function shareOut(shortfall: number, parts: Map<number, Part>): Map<number, number> {
+  const added = new Map<number, number>(), all = [...parts];
+  for (const [road, { run, excess }] of all.sort((a, b) => b[1].excess - a[1].excess)) {
+    const rise = Math.min(shortfall, excess);
+    if (rise > 0 && run > 0) added.set(road, rise / run), shortfall -= rise;
+  }
+  if (shortfall === 0) return added;
+  const whole = all.reduce((sum, [, { run }]) => sum + run, 0);
+  if (whole === 0) return added.set(all[0][0], Infinity);
+  for (const [road] of all) added.set(road, (added.get(road) ?? 0) + shortfall / whole);
+  return added;
 }
 
 /** For each ceiling that holds some stations under their floors, the station that is farthest under. */
@@ -144,7 +163,8 @@ export async function withinLimits(
     (await envelopeOf(bounds, sign, network, rises, breathe)).heights;
   // The mean, the least and the greatest of profiles that keep to the rises all keep to them too.
   const under = await envelope(heights, 1), over = await envelope(heights, -1);
-  const result = under.map((height, n) => (height + over[n]) / 2);
-  const lowered = await envelope(result.map((height, n) => Math.min(height, ceilings[n])), 1);
-  return await envelope(lowered.map((height, n) => Math.max(height, floors[n])), -1);
+  for (let n = 0; n < under.length; n++) under[n] = Math.min((under[n] + over[n]) / 2, ceilings[n]);
+  const lowered = await envelope(under, 1);
+  for (let n = 0; n < under.length; n++) lowered[n] = Math.max(lowered[n], floors[n]);
+  return await envelope(lowered, -1);
 }

@@ -1,7 +1,7 @@
 // The smooth heights nearest to the ground that nearly keep to the grade.
 
 import type { Tools } from "../../../lib/core/definition.ts";
-import { CUT, FILL } from "./earthworks.ts";
+import { CUT, FILL } from "./banks.ts";
 import type { Limits } from "./limits.ts";
 import type { Network } from "./network.ts";
 import { Smoother } from "./smoother.ts";
@@ -11,7 +11,7 @@ import type { Stations } from "./stations.ts";
 const STIFFNESS = 5;
 
 /** For each stage: the length over which a breach of the grade is felt, in half widths. */
-const STAGES = [4, 12, 36, 100], ROUNDS = 10;
+const STAGES = [4, 12, 36, 100], ROUNDS = 8;
 
 /** How far under the ground a road lies on a side slope of 1, in half widths. */
 const BENCH = 0.5;

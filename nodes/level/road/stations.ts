@@ -14,7 +14,7 @@ import type { Course } from "./courses.ts";
 export const MAX_STATIONS = 2_000_000;
 
 /** Stations lie at most this many half widths apart, and this many cells. */
-const SPACING = 1.5, MOST_CELLS = 64;
+const SPACING = 2, MOST_CELLS = 64;
 
 /** The side of the squares in which water is read, in cells. */
 const WINDOW = 128;
@@ -143,7 +143,7 @@ function checkCount(count: number): void {
   if (count <= MAX_STATIONS) return;
   throw new UsageError(
     `the roads are too long for their width: they need more than ` +
-      `${counted(MAX_STATIONS, "station")}, at ¾ of a width apart`,
+      `${counted(MAX_STATIONS, "station")}, a width apart`,
   );
 }
 
