@@ -93,9 +93,9 @@ export const river: Filter<RiverOptions> = filter({
       breathe,
     });
     try {
-      const courses = await connect(laid.courses, cell, breathe);
+      const courses = await connect(laid.courses, { cell, sea: sea * metresPerUnit }, breathe);
       await meander(courses, { amount: options.meander, cell, seed }, breathe);
-      const design = { depthOf, sea, drain: options.drain };
+      const design = { depthOf, sea, drain: options.drain, seed };
       const { rivers, section, thalweg } = await planRivers(courses, design, input, breathe);
 
       reportRivers(rivers, sea * metresPerUnit, note);

@@ -27,7 +27,7 @@ export interface Settings {
 const BLOCK = 256;
 
 /** Where two forms differ by less than about this share of their height, the valley is rounded. */
-const FILLET = 0.9;
+const FILLET = 1.6;
 
 /** A form's segments near a block and, for a polygon, the row, start and end of each run inside. */
 interface Part {
@@ -160,7 +160,7 @@ class Builder {
   /** A smooth maximum. Its fillet fades toward a crest, so nothing passes the higher form's top. */
   #merge(k: number, change: number, share: number): void {
     const changes = this.#changes, before = changes[k], free = (1 - changes[k + 1]) * (1 - share);
-    const fillet = FILLET * free * before * change / (before + change);
+    const fillet = FILLET * Math.sqrt(free) * before * change / (before + change);
     const overlap = fillet - Math.abs(before - change);
     changes[k] = Math.max(before, change) + (overlap > 0 ? overlap * overlap / (4 * fillet) : 0);
     changes[k + 1] = 1 - free;

@@ -36,7 +36,7 @@ export class Bends {
   next(step: number, size: number, wander: number, room: number): [number, number] {
     const s = this.#travelled += step, quick = 0.92 + 0.42 * softSign(5 * this.#pace.at(s, 0));
     const phase = this.#phase += step * quick;
-    const fits = softSign(1.4 * room / (0.8 * size * SWING + 0.6 * wander * WANDER));
+    const fits = softSign(1.15 * room / (0.8 * size * SWING + 0.6 * wander * WANDER));
     const swing = fits * size * SWING * (0.56 + 0.44 * softSign(5 * this.#size.at(s, 0)));
     const sin = sine(phase), cos = sine(phase + Math.PI / 2), full = swing * swing;
     let aside = swing * sin * (1 - 0.007 * full / (1 + 0.06 * full) * (3 - 4 * sin * sin));

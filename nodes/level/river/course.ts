@@ -88,3 +88,10 @@ export function divided(path: Float64Array, along: Float64Array, pieces: number)
   stations.set(path.subarray(-STRIDE), STRIDE * pieces);
   return stations;
 }
+
+/** The first station of the sea that a line ends in, or else its last. */
+export function mouthOf(ground: Float64Array, sea: number): number {
+  let mouth = ground.length - 1;
+  for (let n = mouth; n >= 0 && !(ground[n] > sea); n--) if (ground[n] <= sea) mouth = n;
+  return mouth;
+}

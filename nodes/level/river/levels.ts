@@ -86,6 +86,11 @@ export function levelsOf(stations: Stations, banks: Float64Array, sea: number): 
     standing[n] = Number(inLake || inSea), water[n] = level, bed[n] = level - filled * depths[n];
     if (n > 0 && !standing[n - 1]) bed[n] = Math.min(bed[n], bed[n - 1]);
   }
+  for (let n = count - 2; n >= 0; n--) {
+    if (standing[n] && standing[n + 1] && ground[n] < water[n + 1]) {
+      water[n] = water[n + 1], bed[n] = bed[n + 1];
+    }
+  }
   return { banks, water, bed, standing };
 }
 

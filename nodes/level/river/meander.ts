@@ -17,6 +17,7 @@ import {
   type Course,
   directionAt,
   divided,
+  gapBetween,
   runningLowest,
   smoothed,
   spread,
@@ -58,8 +59,16 @@ export async function meander(
     }
     if (!course.joins) continue;
     const { course: main, station } = course.joins;
-    steer(course, main.path.subarray(STRIDE * (moved.get(main)?.[station] ?? station)));
+    course.joins.station = moved.get(main)?.[station] ?? station;
+    steer(course, main.path.subarray(STRIDE * course.joins.station));
   }
+}
+
+/** The radius of a path's turn. Offsets past it would fold over on the inside. */
+function radiusAt(path: Float64Array, n: number): number {
+  const [x0, y0] = directionAt(path, n - 1), [x1, y1] = directionAt(path, n + 1);
+  const turn = Math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0));
+  return gapBetween(path, n - 1, path, n + 1) / (turn + 1e-12);
 }
 
 function meanWidth(path: Float64Array, cell: number): number {
@@ -97,7 +106,8 @@ async function bent(
     slopes.map((slope, n) => slope / STEEP.slope + cuts[n] / STEEP.cut),
     5 * perWidth,
   );
-  const clear = smoothed(spread(room, Math.min, 0.6 * spacing), perWidth);
+  for (let n = 1; n < count - 1; n++) room[n] = Math.min(room[n], 0.5 * radiusAt(axis, n));
+  const clear = smoothed(spread(room, Math.min, 0.5 * spacing), perWidth);
   const bends = new Bends(seed), result = path.slice();
   for (let n = 1; n < count - 1; n++) {
     if (n % 4096 === 0) await breathe();

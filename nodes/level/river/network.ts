@@ -3,7 +3,7 @@
 import { distanceTo, indexSegments, segmentsIn } from "../../../lib/algorithms/shapes/segments.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
-import { type Course, gapBetween } from "./course.ts";
+import { type Course, gapBetween, mouthOf } from "./course.ts";
 
 /** A river's width at its source, as a share of that at its mouth. */
 export const SOURCE_WIDTH = 0.3;
@@ -11,10 +11,10 @@ export const SOURCE_WIDTH = 0.3;
 /** A mouth joins a river whose line is within this many widths, or as many cells if that is more. */
 const SNAP = 1.5;
 
-/** Joins and widens courses. It returns them with each river ahead of its tributaries. */
+/** Joins and widens courses. It returns them with each river ahead of its tributaries. `sea` is in metres. */
 export async function connect(
   courses: readonly Course[],
-  cell: number,
+  { cell, sea }: { cell: number; sea: number },
   breathe: Tools["breathe"],
 ): Promise<Course[]> {
   const index = indexSegments(
@@ -43,7 +43,7 @@ export async function connect(
   }
   const ordered = courses.filter(({ joins }) => !joins);
   for (const course of ordered) for (const one of tributaries.get(course)!) ordered.push(one);
-  widen(ordered);
+  widen(ordered, sea);
   return ordered;
 }
 
@@ -53,13 +53,16 @@ function flowsInto(from: Course | undefined, to: Course): boolean {
 }
 
 /** The width grows with the length of all the channels upstream, quickly at first. */
-function widen(ordered: readonly Course[]): void {
+function widen(ordered: readonly Course[], sea: number): void {
   const upstream = new Map(
     ordered.map((course) => [course, new Float64Array(course.ground.length)]),
   );
   for (const course of [...ordered].reverse()) {
     const lengths = upstream.get(course)!, { joins, spacing } = course;
-    for (let n = 1; n < lengths.length; n++) lengths[n] += lengths[n - 1] + spacing;
+    const mouth = Math.max(1, mouthOf(course.ground, sea));
+    for (let n = 1; n < lengths.length; n++) {
+      lengths[n] += lengths[n - 1] + (n <= mouth ? spacing : 0);
+    }
     if (joins) upstream.get(joins.course)![joins.station] += lengths.at(-1)!;
   }
   /** The width that a river grows toward, and the length at which it has it. */

@@ -6,12 +6,12 @@ import { thinned } from "../../../lib/algorithms/shapes/thin.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { HEIGHT, type MadeLine, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { distancesAlong } from "../../../lib/core/shapes/path.ts";
-import { columnOf, type Course, directionAt } from "./course.ts";
+import { columnOf, type Course, directionAt, mouthOf } from "./course.ts";
 import { banksOf, type Levels, levelsOf, lowerTo, type Stations } from "./levels.ts";
 import { spillHeights } from "./spill.ts";
 import { surveyAll } from "./survey.ts";
 import { type Chains, chainsOf, middlesOf, settle, type Thalweg } from "./thalweg.ts";
-import { halfWidthsOf, type Section } from "./valley.ts";
+import { carve, halfWidthsOf, type Section } from "./valley.ts";
 
 /** What the options ask for. */
 export interface Design {
@@ -20,6 +20,7 @@ export interface Design {
   /** The sea's height in the input's unit, or −Infinity. */
   sea: number;
   drain: boolean;
+  seed: number;
 }
 
 /** A river as it has been planned. */
@@ -38,16 +39,22 @@ const BANK = 0.6;
 /** The least half width of a channel in cells, so that a narrow one is no mere staircase. */
 const NARROWEST = 0.9;
 
-/** Rivers that meet lower each other in turn, at most this often. The thalweg settles the rest. */
+/** Rivers and lakes lower each other in turn, at most this often. The thalweg settles the rest. */
 const ROUNDS = 8;
+
+/** A lake may spill this share of the channel's depth below its level. */
+const LEAK = 0.15;
 
 export async function planRivers(
   courses: readonly Course[],
-  { depthOf, sea, drain }: Design,
+  design: Design,
   input: Input,
   breathe: Tools["breathe"],
 ): Promise<{ rivers: River[]; section: Section; thalweg: Thalweg }> {
-  const { grid } = input, unit = input.metresPerUnit(), paths = courses.map(({ path }) => path);
+  const { depthOf, sea, drain } = design,
+    { grid } = input,
+    unit = input.metresPerUnit(),
+    paths = courses.map(({ path }) => path);
   const chains = await chainsOf(paths, grid, breathe);
   const sides = [];
   for (const path of paths) sides.push(beside(path, -BANK), beside(path, BANK)), await breathe();
@@ -75,8 +82,13 @@ export async function planRivers(
     const levels = levelsOf(stations, banksOf(stations, sea * unit), sea * unit);
     rivers.push({ ...stations, ...levels, course, mouth: mouthOf(ground, sea * unit) });
   }
-  await meet(rivers, chains, sea * unit, breathe);
-  for (const river of rivers) fadeOut(river);
+  let section: Section;
+  for (let round = 1;; round++) {
+    await meet(rivers, chains, sea * unit, breathe);
+    for (const river of rivers) fadeOut(river);
+    section = await sectionOf(rivers, input, breathe);
+    if (round === ROUNDS || !await lowerLakes(rivers, section, design, input, breathe)) break;
+  }
 
   const heights = new Float32Array(cells.length), standing = new Uint8Array(cells.length);
   chains.places.forEach((place, link) => {
@@ -86,7 +98,7 @@ export async function planRivers(
     standing[link] = river.standing[n] | river.standing[next];
   });
   const thalweg = await settle(chains, heights, standing, breathe);
-  return { rivers, thalweg, section: await sectionOf(rivers, input, breathe) };
+  return { rivers, thalweg, section };
 }
 
 /** A river's centre line as far as its mouth, with the height of its water. */
@@ -98,19 +110,26 @@ export function lineOf({ course: { path, name }, water, mouth }: River): MadeLin
 
 /** Brings rivers to one level wherever they pass through the same cell. */
 async function meet(rivers: River[], chains: Chains, sea: number, breathe: Tools["breathe"]) {
-  const { cells, sorted, places } = chains, pairs: number[][] = [];
+  const { cells, sorted, places } = chains, pairs: [River, number, River, number][] = [];
+  const pair = (a: River, n: number, b: River, m: number) => pairs.push([a, n, b, m], [b, m, a, n]);
   for (let rank = 1; rank < sorted.length; rank++) {
     const a = sorted[rank - 1], b = sorted[rank];
+    if (cells[a] !== cells[b]) continue;
+    const first = rivers[chains.rivers[a]], second = rivers[chains.rivers[b]];
     // A line that only grazes the next cell comes straight back.
-    const grazes = chains.rivers[a] === chains.rivers[b] && b - a < 5;
-    if (cells[a] === cells[b] && !grazes) pairs.push([a, b], [b, a]);
+    if (first !== second || b - a > 4) {
+      pair(first, Math.round(places[a]), second, Math.round(places[b]));
+    }
+  }
+  const byCourse = new Map(rivers.map((river) => [river.course, river]));
+  for (const river of rivers) {
+    const { joins } = river.course;
+    if (joins) pair(river, river.water.length - 1, byCourse.get(joins.course)!, joins.station);
   }
   for (let round = 0, lowered = true; lowered && round < ROUNDS; round++) {
     const limits = new Map<River, Float64Array>();
-    for (const [k, links] of pairs.entries()) {
+    for (const [k, [river, n, other, m]] of pairs.entries()) {
       if (k % 4096 === 0) await breathe();
-      const [river, other] = links.map((link) => rivers[chains.rivers[link]]);
-      const [n, m] = links.map((link) => Math.round(places[link]));
       const own = limits.get(river) ?? limits.set(river, river.banks.slice()).get(river)!;
       own[n] = Math.min(own[n], river.banks[n] + other.water[m] - river.water[n]);
     }
@@ -123,11 +142,45 @@ async function meet(rivers: River[], chains: Chains, sea: number, breathe: Tools
   }
 }
 
-/** The first station of the sea that a line ends in, or else its last. */
-function mouthOf(ground: Float64Array, sea: number): number {
-  let mouth = ground.length - 1;
-  for (let n = mouth; n >= 0 && !(ground[n] > sea); n--) if (ground[n] <= sea) mouth = n;
-  return mouth;
+/**
+ * A valley may open a lake's rim somewhere below its outlet. The lake, and so the outlet, must then
+ * lie lower. Tells if any did.
+ */
+async function lowerLakes(
+  rivers: River[],
+  section: Section,
+  { sea, seed }: Design,
+  input: Input,
+  breathe: Tools["breathe"],
+): Promise<boolean> {
+  const unit = input.metresPerUnit();
+  const lakes = rivers.map(({ course: { path }, standing, ground, water, depths }) =>
+    path.map((value, at) => {
+      const n = Math.floor(at / STRIDE);
+      return standing[n] && water[n] > sea * unit && ground[n] < water[n] - depths[n] / 2
+        ? value
+        : NaN;
+    })
+  );
+  const spills = await spillHeights(
+    lakes,
+    input,
+    sea,
+    breathe,
+    (heights, grid) => carve(heights, section, grid, unit, seed),
+  );
+  let lowered = false;
+  for (const [k, river] of rivers.entries()) {
+    await breathe();
+    const { banks, water, depths, along } = river;
+    const limits = banks.map((bank, n) => {
+      const leak = water[n] - spills[k][n] * unit;
+      return leak > LEAK * depths[n] ? bank - 1.5 * leak : bank;
+    });
+    if (!lowerTo(banks, limits, along)) continue;
+    Object.assign(river, levelsOf(river, banks, sea * unit)), lowered = true;
+  }
+  return lowered;
 }
 
 /** Lifts the bed to the sea's surface past the mouth, where it then cuts nothing. */

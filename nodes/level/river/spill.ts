@@ -6,8 +6,8 @@
 
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { copyRegion } from "../../../lib/core/field.ts";
-import { between, intersection, resized, wholeOf } from "../../../lib/core/grid.ts";
+import { copyRegion, type Field } from "../../../lib/core/field.ts";
+import { between, type Grid, intersection, resized, wholeOf } from "../../../lib/core/grid.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 
 /** The side of the tiles in which the ground is read, as a power of two, and the most to hold. */
@@ -15,6 +15,9 @@ const BITS = 7, SIDE = 1 << BITS, MOST_TILES = 256;
 
 /** What stands for the spill height of a cell that no flood has reached, or that waits in this one. */
 const UNSEEN = -Infinity, QUEUED = Infinity;
+
+/** Alters the ground as it is read. */
+type Change = (heights: Field, grid: Grid) => void;
 
 /**
  * The spill height under each point of some paths, in the input's unit, or NaN. Floods that are too
@@ -25,12 +28,13 @@ export async function spillHeights(
   input: Input,
   sea: number,
   breathe: Tools["breathe"],
+  change?: Change,
 ): Promise<Float64Array[]> {
   const { grid } = input;
   for (let factor = 1;; factor *= 4) {
     const [width, height] = [grid.width, grid.height].map((side) => Math.ceil(side / factor));
     const ground = factor === 1 ? input : await input.on(resized(grid, width, height));
-    const heights = await new Floods(ground, sea, breathe).under(paths);
+    const heights = await new Floods(ground, sea, breathe, change).under(paths);
     if (heights) return heights;
   }
 }
@@ -47,6 +51,7 @@ class Floods {
   readonly #input: Input;
   readonly #sea: number;
   readonly #breathe: Tools["breathe"];
+  readonly #change?: Change;
   readonly #tiles: Tile[] = [];
   readonly #numbers = new Map<number, number>();
   readonly #queue = new LowestFirst(1024);
@@ -54,8 +59,8 @@ class Floods {
   #taken = new Int32Array(1024);
   #work = 0;
 
-  constructor(input: Input, sea: number, breathe: Tools["breathe"]) {
-    this.#input = input, this.#sea = sea, this.#breathe = breathe;
+  constructor(input: Input, sea: number, breathe: Tools["breathe"], change?: Change) {
+    this.#input = input, this.#sea = sea, this.#breathe = breathe, this.#change = change;
   }
 
   /** Nothing if it takes too many tiles. */
@@ -138,6 +143,8 @@ class Floods {
     const region = intersection(square, wholeOf(this.#input.grid)),
       data = new Float32Array(SIDE * SIDE);
     await this.#input.window(region, (field) => copyRegion({ ...square, data }, field, region));
+    this.#change?.({ ...square, data }, this.#input.grid);
+    await this.#breathe();
     const spills = data.map((height) => height > this.#sea ? UNSEEN : Math.max(height, this.#sea));
     this.#numbers.set(
       keyOf(x, y),
