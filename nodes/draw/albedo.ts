@@ -3,6 +3,7 @@ import { checkPlace } from "../../lib/io/formats/picture/place.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { ALBEDO_OPTIONS, type AlbedoOptions, checkLook } from "../../lib/render/albedo/options.ts";
 
+export type { AlbedoPreset } from "../../lib/render/albedo/presets.ts";
 export type { AlbedoOptions };
 
 /**

@@ -13,6 +13,9 @@ const LEAST_SEA = 0.02;
 /** Ground with less relief than this, in metres, is a hill. */
 const LEAST_MOUNTAIN = 800;
 
+/** The same where the scale is a guess, which makes the default world only 205 m tall. */
+const LEAST_GUESSED = 65;
+
 /** The height of lasting snow in metres, roughly, at each 10° of latitude from the equator. */
 const SNOW_LINES = [4800, 4900, 5200, 4700, 3300, 2300, 1400, 800, 300, 0];
 
@@ -48,7 +51,9 @@ export async function usualSnowLine(
     return SNOW_LINES[k] + (at - k) * (SNOW_LINES[Math.ceil(at)] - SNOW_LINES[k]);
   }
   // Heights of no stated scale are taken for mountains, unless they use little of 0..1.
-  const least = input.heightGuessed ? input.metresPerUnit() / 3 : LEAST_MOUNTAIN;
+  const least = input.heightGuessed
+    ? Math.max(input.metresPerUnit() / 3, LEAST_GUESSED)
+    : LEAST_MOUNTAIN;
   return high - low < least ? Infinity : Math.max(line, upland);
 }
 

@@ -107,7 +107,7 @@ const coverRow = hotLoop((
     cover.high[i] = 0.85 * alpine;
     const barren = (0.38 + 0.2 * drought) * steep + 0.25 * wear - (0.2 + 0.7 * drought) * wet +
       0.15 * alpine +
-      drought * (0.85 + 0.9 * (rise - 0.3) * (1.3 - drought)) + 0.16 * ragged + 0.12 * fine;
+      drought * (0.85 + 0.9 * (rise - 0.3) * (1.3 - drought)) + 0.2 * ragged + 0.15 * fine;
     cover.earth[i] = ease(2.6 * (barren - 0.5));
     cover.deposit[i] = ease(0.75 - 1.1 * steep - 0.55 * wear + 0.4 * (flow - 0.4) + 0.25 * broad);
 
@@ -133,17 +133,21 @@ const coverRow = hotLoop((
     let sand = 0, bed = 0, damp = 0;
     if (inland < 1) {
       // Open water has a beach, and a river only a rim.
-      const size = (0.12 + 0.88 * open) * (1 + 0.45 * broad + 0.2 * ragged);
+      const size = (0.03 + 0.97 * open) * (1 + 0.45 * broad + 0.2 * ragged);
       const away = inland * inland * shore, up = Math.max(above, 0) / beachHeight;
-      const past = Math.max(up / (0.3 + 0.7 * size), away / (beachWidth * size + step));
-      sand = ease(3.5 * (1 - past + 0.12 * fine) + 0.5) * ease(2.2 - 2.6 * steep);
+      const past = Math.max(up / (0.15 + 0.85 * size), away / (beachWidth * size + step));
+      const beach = ease(2.4 * (1 - past + 0.18 * fine + 0.1 * ragged) + 0.5);
+      sand = beach * ease(2.2 - 2.6 * steep) * (0.35 + 0.65 * open);
+      // Grass is thin behind a beach.
+      cover.parched[i] = Math.max(cover.parched[i], open * ease(1.9 - 0.8 * past));
       damp = sand * ease(1 - 5 * up);
     }
     const depth = (levels[i] - heights[i]) * metres;
     if (depth >= 0) {
       const deep = depth * perDepth;
-      bed = ease(0.4 + 8 * deep), sand = 1, damp = 1 - bed, rock *= 0.5;
-      cover.deep[i] = deep / (0.6 + deep) * (0.85 + 0.1 * ragged - 0.1 * knoll + 0.05 * broad);
+      bed = ease(1 - 0.6 * open + 8 * deep), sand = 1, damp = 1 - bed, rock *= 0.5;
+      const dark = Math.max(deep / (0.6 + deep), 0.55 * (1 - open));
+      cover.deep[i] = dark * (0.85 + 0.1 * ragged - 0.1 * knoll + 0.05 * broad);
     }
     cover.sand[i] = sand, cover.bed[i] = bed, cover.rock[i] = rock;
     cover.light[i] = 1 + (0.055 * fine + 0.03 * ragged + 0.04 * bump) * (1 - 0.55 * sand) -

@@ -6,14 +6,12 @@ import { metres } from "../../core/options/numbers.ts";
 import type { Option } from "../../core/options/option.ts";
 import type { Terrain } from "../../core/terrain.ts";
 import { counted } from "../../core/text.ts";
-import { type PresetName, PRESETS } from "./presets.ts";
-
-export type { PresetName };
+import { type AlbedoPreset, PRESETS } from "./presets.ts";
 
 /** Options for `albedo`. */
 export interface AlbedoOptions extends WaterOptions {
   /** The climate, or none for only your own layers. */
-  preset?: PresetName | "none";
+  preset?: AlbedoPreset | "none";
   /** The height at which snow starts. Default: by the preset, the relief and the latitude. */
   snowLine?: number;
   /** The weight of each layer of your own, read as a mask is. */
@@ -26,7 +24,7 @@ export interface AlbedoOptions extends WaterOptions {
 
 /** Those options once they are checked, with a `T` for each terrain. */
 export interface Look<T> {
-  preset: PresetName | "none";
+  preset: AlbedoPreset | "none";
   snowLine?: number;
   layer?: readonly T[];
   colours?: readonly string[];
@@ -64,7 +62,7 @@ const colours: Option<readonly string[] | undefined> = {
 export const ALBEDO_OPTIONS = {
   preset: choice(
     "The climate, or none for only your own layers.",
-    [...Object.keys(PRESETS) as PresetName[], "none"],
+    [...Object.keys(PRESETS) as AlbedoPreset[], "none"],
     { default: "temperate" },
   ),
   snowLine: metres(

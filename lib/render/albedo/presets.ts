@@ -1,7 +1,7 @@
 import type { Colour } from "../palette/colour.ts";
 
 /** The names of the presets. */
-export type PresetName = "temperate" | "alpine" | "desert" | "tropical" | "volcanic" | "arctic";
+export type AlbedoPreset = "temperate" | "alpine" | "desert" | "tropical" | "volcanic" | "arctic";
 
 /** What the ground is made of in one climate. Plain data. */
 export interface Preset {
@@ -30,7 +30,7 @@ export interface Preset {
 }
 
 /** The presets by name. */
-export const PRESETS: Readonly<Record<PresetName, Preset>> = {
+export const PRESETS: Readonly<Record<AlbedoPreset, Preset>> = {
   temperate: {
     plants: [0x3d562f, 0x5a703b, 0x828751, 0x7f7f56],
     earth: [0x7f7053, 0x7b7050],

@@ -65,6 +65,7 @@ Deno.test("water is the same as a level or a surface, and a sea at 0 m is found"
 Deno.test("snow lies on mountains and not on hills, and by latitude on a placed map", async () => {
   assert.equal(snowOf(await paint(cone(60, 8))), 0);
   assert.equal(snowOf(await paint(noise(), { size: 48, cell: 8, height: 60 })), 0);
+  assert.equal(snowOf(await paint(noise({ wavelength: 100 }), { size: 50, cell: 6 })), 0);
   const mountain = cone(2000, 200), share = snowOf(await paint(mountain));
   assert.ok(share > 0.02 && share < 0.2, `${share}`);
   assert.ok(snowOf(await paint(mountain, { snowLine: 600 })) > 0.5);
@@ -132,7 +133,7 @@ Deno.test("layers cover or share a cell, and leave the preset's other cells alon
   const { data } = await paint(COAST, { preset: "none", layer: [COAST], colours: ["#f00/#00f"] });
   const reds = data.filter((_, k) => k % 3 === 0);
   assert.ok(Math.min(...reds) < 50 && Math.max(...reds) > 200);
-  assertClose(reds.map((one, k) => 255 - one), reds.map((_, k) => data[3 * k + 2]), 1);
+  assertClose(reds.map((one) => 255 - one), reds.map((_, k) => data[3 * k + 2]), 1);
 });
 
 Deno.test("albedo says what is wrong with its options", async () => {
