@@ -34,6 +34,8 @@ import type { Overlay } from "./shade/shapes.ts";
 import { SHORE_REACH } from "../../lib/render/shore.ts";
 import { figure } from "../../lib/core/text.ts";
 
+export type { OverlayOptions };
+
 /** Options for {@linkcode shade}. */
 export interface ShadeOptions extends WaterOptions, OverlayOptions {
   /** Colours from the lowest height to the highest; grey is a plain hillshade. */
@@ -74,7 +76,8 @@ export const shade: Output<ShadeOptions> = output({
     "not square. Holes are transparent. The palette spans " +
     "the heights that most cells have, so spikes do not wash it out. `grey` writes one " +
     "channel, with the values of `gdaldem hillshade`. Relative heights that use under half of " +
-    "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given.",
+    "0..1 are drawn as if they used half, unless `exaggeration` or the world's `height` is given. " +
+    "Water is drawn level, and darker where it is deeper.",
   options: {
     palette: paletteOption(
       "Colours from the lowest height to the highest; grey is a plain hillshade.",

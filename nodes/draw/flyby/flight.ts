@@ -68,21 +68,23 @@ export async function flight(
   let travel = SHARE.pace * unit * speed * frames / fps;
   const halfWidth = Math.ceil(CORRIDOR.halfWidth * unit);
   if (island) {
-    const start = island.north / grid.cell[1] - SHARE.approach * unit;
-    const period = loop
-      ? Math.ceil(Math.max(travel, grid.height + SHARE.strait * unit))
-      : undefined;
+    // It starts with the coast in view, however steeply it looks down.
+    const approach = unit * Math.min(SHARE.approach, (above + tall / 2) / Math.tan(lens.pitch));
+    const start = island.north / grid.cell[1] - approach;
+    const period = loop ? Math.ceil(grid.height + SHARE.strait * unit) : undefined;
+    if (period) travel = period * Math.max(1, Math.round(travel / period));
     const light = landscapeLighter([grid.width, grid.height], grid, setting, palette, tools);
     const lit = await light(await wholeMap(setting, grid, tools));
     const sea = openSeaOf(setting, island, grid, options);
     // One island is in sight from any distance. In a loop, the next one has to fade in.
     const clarity = clarityOf((share) => loop ? Math.min(1, 5 * (1 - share)) : 1);
-    const sight = loop ? 1.5 * far : Math.max(far, grid.height - start + lit.top + above * unit);
+    const ahead = period ? period + approach : Math.max(far, grid.height - start);
+    const sight = ahead + (lit.top + above * unit) * Math.sin(lens.pitch);
     const landscape = { ...air, ...lit, sea, period, base: sea.level, clarity, far: sight };
     const floorAt = islandFloor(landscape, halfWidth, reach);
     return (first, until) => {
       const eyes = Array.from({ length: until - first }, (_, k): Eye => {
-        const y = start + (period ?? travel) * (first + k) / frames;
+        const y = start + travel * (first + k) / frames;
         return { x: (grid.width - 1) / 2, y, z: floorAt(y) + above * unit, facing: [0, 1] };
       });
       return Promise.resolve({ frameSet: { size, first, landscape, eyes }, until });

@@ -1,6 +1,7 @@
 // The sky in water, and the open sea round an island. Both depend only on a frame's row.
 
 import { channelsOf, mix } from "../../../lib/render/palette/colour.ts";
+import { PALETTES } from "../../../lib/render/palette/named_palettes.ts";
 import type { Palette } from "../../../lib/render/palette/palette.ts";
 import type { Lens } from "./perspective.ts";
 
@@ -20,6 +21,13 @@ const MOST_HAZE = 0.7;
 
 /** The sky has the colour of its top from this many radians up. */
 const SKY_TOP = 0.3;
+
+/** What a palette's sky multiplies the red, green and blue of water by: 1 on a clear day. */
+export function skylightOf({ sky }: Palette): number[] {
+  const [own, day] = [sky, PALETTES.terrain.sky]
+    .map(({ top, horizon }) => channelsOf(mix(top, horizon, 0.5)));
+  return own.map((light, c) => 0.2 + 0.8 * light / day[c]);
+}
 
 /** The radians below the horizontal at which a frame's row looks. */
 function dipOf({ focal, centre, pitch }: Lens, y: number): number {
