@@ -6,7 +6,6 @@ import type { Terrain } from "../../lib/core/terrain.ts";
 import { vectorFormatOf } from "../../lib/io/vectors/format.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { checkCount } from "./scatter/limit.ts";
-import { variantAfter } from "./scatter/variant.ts";
 
 /** Options for {@linkcode scatter}. */
 export interface ScatterOptions extends WaterOptions {
@@ -16,7 +15,7 @@ export interface ScatterOptions extends WaterOptions {
   density?: Terrain;
   /** The least and the greatest random size, as factors. */
   sizes?: number | Pair;
-  /** Picks other points. Default: 0, or the next free one after scatters of the same spacing. */
+  /** Picks other points, as for a second scatter of the same spacing. */
   variant?: number;
   /** The file's format. Default: the one that its name ends in, or csv. */
   format?: "csv" | "geojson";
@@ -54,16 +53,13 @@ export const scatter: Output<ScatterOptions> = output({
       default: [0.8, 1.2],
     }),
     variant: integer(
-      "Picks other points. Default: 0, or the next free one after scatters of the same spacing.",
-      { min: 0, max: 1e9 },
+      "Picks other points, as for a second scatter of the same spacing.",
+      { default: 0, min: 0, max: 1e9 },
     ),
     format: choice("The file's format. Default: the one that its name ends in, or csv.", FORMATS),
   },
   tiles: true,
-  settle: ({ file, format, spacing, variant }, input) => ({
-    format: format ?? vectorFormatOf(file, FORMATS),
-    variant: variant ?? variantAfter([input], spacing, file),
-  }),
+  settle: ({ file, format }) => ({ format: format ?? vectorFormatOf(file, FORMATS) }),
   check({ grid, file, options }) {
     // A tile has a name of its own, and is checked when its size is known.
     if (file === (options as { file?: string }).file) checkCount(grid, grid, options.spacing);

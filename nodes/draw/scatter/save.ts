@@ -19,7 +19,7 @@ interface Options {
   water?: Input;
   seaLevel?: number;
   sizes: Pair;
-  variant?: number;
+  variant: number;
   format?: "csv" | "geojson";
 }
 
@@ -49,7 +49,7 @@ export async function savePoints(input: Input, options: Options, tools: Tools): 
   const records = collection ? geojsonRecords(axes, collection) : csvRecords(axes, space);
   const scattering: Scattering = {
     lattice: await latticeOf(map, spacing, engine !== undefined),
-    seed: seedOf(tools.seed, `scatter ${spacing}`, variant!),
+    seed: seedOf(tools.seed, `scatter ${spacing}`, variant),
     corner: cornerOn(grid, map),
     metresPerUnit: input.metresPerUnit(),
     sizes,

@@ -184,14 +184,6 @@ Deno.test("nor under water on an engine's finer cells", async () => {
   }
 });
 
-Deno.test("scatters of one spacing get other spots, unless only their format differs", async () => {
-  const words = "noise scatter a.csv --spacing 5 scatter b.csv --spacing 5 " +
-    "scatter a.geojson --spacing 5 scatter c.csv --spacing 6 scatter d.csv --spacing 5 --variant 0";
-  const { task } = await parse(words.split(" "), CATALOGUE);
-  const variants = [...task.nodes.values()].slice(1).map(({ options }) => options.variant);
-  assert.deepEqual(variants, [0, 1, 0, 0, 0]);
-});
-
 Deno.test("in degrees, the spacing holds on the ground at every latitude", async () => {
   const map = await placed(roughMap(30, 40), "EPSG:4326", [10, 1, 0, 70, 0, -1]);
   const points = await pointsOf(map, { spacing: 60_000 });
