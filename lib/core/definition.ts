@@ -330,6 +330,8 @@ export interface Definition {
   readonly inset?: Inset;
   /** Whether `prepare` reads the whole map, so that its result is worth a cache. */
   readonly surveys?: boolean;
+  /** Whether a later step that wants it on another grid gets its result resampled. */
+  readonly builtOnce?: boolean;
   /** Whether it works in an endless world. If unset, it is refused there. */
   readonly endless?: Endless | ((options: never) => Endless);
   /** Whether an output makes its files through `eachPart`. */

@@ -141,6 +141,11 @@ export interface FilterSpec<D, P, R> extends Described<D> {
   report?(results: R[], context: { options: Seen<D, Input>; prepared: P }): string | undefined;
   /** Set it if `prepare` reads the whole map, so that the jobs of a tiled build do that once. */
   surveys?: boolean;
+  /**
+   * Set it if the node decides things, such as a route, that other cells could decide otherwise. A
+   * later step that wants it on another grid, for an overview or a texture, then gets it resampled.
+   */
+  builtOnce?: boolean;
   /** Set it to have the report count the cells that change. */
   reportsChange?: boolean;
   /** Set it if the kernel applies `mask` in its own way. */

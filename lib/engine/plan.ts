@@ -10,7 +10,7 @@ import { CellSet } from "./cell_set.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
-import { stretch } from "./stretch.ts";
+import { canStretch, stretch } from "./stretch.ts";
 import { plannedInputsOf, weightsOf } from "./weights.ts";
 
 type Laying = typeof import("./lay.ts");
@@ -142,6 +142,9 @@ export class Plan {
       const input = await this.on(terrain, anchor!.grid);
       return this.#push(stretch(terrain), cells, { input });
     }
+    const built = terrain.node.builtOnce &&
+      [...known.steps.values()].find((one) => one.prepared && canStretch(one.grid, grid));
+    if (built) return this.#push(stretch(terrain), cells, { input: built });
     const inputCell = role === "reshaper"
       ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
       : ownCell;

@@ -16,6 +16,7 @@ import type { Plan } from "./plan.ts";
 import type { StepReport } from "./report.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
+import { stretch } from "./stretch.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 import { fileBehind, weightNote } from "./weights.ts";
 
@@ -128,7 +129,7 @@ function historyOf<T>(last: Step, tag: Tag<T>): (T | undefined)[] {
   for (let step: Step | undefined = last; step; step = step.inputs.input) {
     const value = findTag(step, tag);
     if (value !== undefined) values.unshift(moved ? undefined : value);
-    moved ||= step.node.role === "reshaper";
+    moved ||= step.node.role === "reshaper" && step.node !== stretch.definition;
   }
   return values;
 }

@@ -79,6 +79,7 @@ export const river: Filter<RiverOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  builtOnce: true,
   endless: false,
   async prepare({ input, options, seed, note, hold, breathe }) {
     const { grid } = input,

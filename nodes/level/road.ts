@@ -89,6 +89,7 @@ export const road: Filter<RoadOptions> = filter({
   },
   reportsChange: true,
   surveys: true,
+  builtOnce: true,
   endless: false,
   async prepare({ input, options, ...tools }) {
     const level = waterLevelOf(input, options);
