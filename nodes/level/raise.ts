@@ -73,13 +73,14 @@ export const raise: Filter<RaiseOptions> = filter({
   async prepare({ input, options, breathe }) {
     const plan = await planForms(options.shapes, options, input.grid, breathe);
     const metresPerUnit = plan.forms.length > 0 ? input.metresPerUnit() : 1;
+    const cell = Math.min(...input.ownCell);
     const range = rangeOf(plan.forms, input.range, options.absolute, metresPerUnit);
-    return { range, holes: input.holes, slow: true, plan, metresPerUnit };
+    return { range, holes: input.holes, slow: true, plan, metresPerUnit, cell };
   },
   kernel(out, { input, grid, seed, options: { absolute, roughness }, prepared }) {
-    const { plan, metresPerUnit, range } = prepared;
+    const { plan, metresPerUnit, cell, range } = prepared;
     copyRegion(out, input);
-    buildForms(out, plan, { absolute, roughness, seed, metresPerUnit }, grid);
+    buildForms(out, plan, { absolute, roughness, seed, metresPerUnit, cell }, grid);
     holdWithin(out.data, range);
   },
 });

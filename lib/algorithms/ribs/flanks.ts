@@ -36,6 +36,7 @@ const KNOLLS = {
 };
 
 export class Flanks {
+  readonly #finest: number;
   readonly #ribs: Ribs;
   readonly #breadth: PointNoise;
   readonly #knolls: PointNoise[];
@@ -44,7 +45,9 @@ export class Flanks {
   /** The place that each of `#points` stands for. */
   readonly #places = new Int32Array(BATCH);
 
-  constructor(seed: number) {
+  /** Detail that is finer than two of the map's own cells is left out. */
+  constructor(seed: number, cell: number) {
+    this.#finest = 2 * cell;
     this.#ribs = new Ribs(seed);
     this.#breadth = new PointNoise(hash(seed, 40), BREADTH.wavelength);
     this.#knolls = Array.from(
@@ -78,8 +81,8 @@ export class Flanks {
       places[used++] = i;
     }
     points.count = used;
-    const bumps = this.#wiggle(detail);
-    this.#ribs.visit(points, SPLAY);
+    const finest = this.#finest / width * scale, bumps = this.#wiggle(detail, finest);
+    this.#ribs.visit(points, SPLAY, finest);
     for (let k = 0; k < used; k++) {
       const i = places[k], v = share[i];
       const breadth = BREADTH.strength * this.#breadth.at(x[i] / width, y[i] / width);
@@ -91,15 +94,18 @@ export class Flanks {
   }
 
   /** Gives the knolls' heights, and pushes the points along their contours. */
-  #wiggle(detail: number): Float64Array {
+  #wiggle(detail: number, finest: number): Float64Array {
     const { count, x, y } = this.#points, bumps = this.#bumps.fill(0, 0, count);
     let height = 2 * detail * KNOLLS.height,
       push = KNOLLS.wiggle * WAVELENGTH * WAVELENGTH * KNOLLS.wavelength;
+    let wavelength = WAVELENGTH * KNOLLS.wavelength;
     for (const noise of this.#knolls) {
+      if (wavelength < finest) break;
       for (let i = 0; i < count; i++) {
         bumps[i] += height * noise.at(x[i], y[i]);
         x[i] += push * noise.slopeY, y[i] -= push * noise.slopeX;
       }
+      wavelength /= KNOLLS.finer;
       height *= KNOLLS.lower, push *= KNOLLS.lower / KNOLLS.finer;
     }
     return bumps;

@@ -28,13 +28,15 @@ export class Ribs {
 
   /**
    * Finds `sum` at some places. It turns their contours to those of the finest ribs. With a `splay`
-   * below 1, finer ribs keep closer to the fall line.
+   * below 1, finer ribs keep closer to the fall line. Octaves finer than `finest` are left out.
    */
-  visit(points: Points, splay = 1): void {
+  visit(points: Points, splay = 1, finest = 0): void {
     const { count, acrossX, acrossY, room, rib, lower } = points;
     const sum = this.sum.fill(0, 0, count), height = this.#height.fill(1, 0, count);
     const presence = this.#presence.fill(1, 0, count);
+    let wavelength = WAVELENGTH * FINER;
     for (let k = 0, perRoom = 1 / CLEARANCE; k < OCTAVES; k++, perRoom *= 1.7) {
+      if ((wavelength /= FINER) < finest) break;
       this.#octaves[k].visit(points);
       const { height: stripes, flank } = this.#octaves[k];
       const branching = splay * (k === 0 ? 2 : 1.3);

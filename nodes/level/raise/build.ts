@@ -21,6 +21,8 @@ export interface Settings {
   roughness: number;
   seed: number;
   metresPerUnit: number;
+  /** The shorter side of the map's own cells. */
+  cell: number;
 }
 
 /** The side of the blocks whose forms are looked up together, in cells. */
@@ -77,7 +79,7 @@ class Builder {
   constructor(out: Field, plan: Forms, settings: Settings, grid: Grid) {
     const cells = Math.min(BLOCK, out.width) * Math.min(BLOCK, out.height);
     this.#out = this.#block = out, this.#plan = plan, this.#settings = settings, this.#grid = grid;
-    this.#relief = new Relief(plan, settings.roughness, settings.seed);
+    this.#relief = new Relief(plan, settings);
     this.#changes = new Float64Array(4 * cells);
     this.#inside = new Uint8Array(cells);
   }

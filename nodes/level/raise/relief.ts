@@ -27,6 +27,7 @@ export class Relief {
   /** The form's height there, in metres. */
   readonly height: Float64Array;
   readonly #plan: Forms;
+  readonly #cell: number;
   readonly #roughness: number;
   readonly #nearness: Nearness;
   readonly #flanks: Flanks;
@@ -37,14 +38,18 @@ export class Relief {
   readonly #swayY: PointNoise[];
   readonly #summits: PointNoise[];
 
-  constructor(plan: Forms, roughness: number, seed: number) {
+  constructor(
+    plan: Forms,
+    { roughness, seed, cell }: { roughness: number; seed: number; cell: number },
+  ) {
     const octaves = (list: typeof SWAY, salt: number) =>
       list.map(([wavelength], k) => new PointNoise(hash(seed, salt + k), wavelength));
     this.#plan = plan;
+    this.#cell = cell;
     this.#roughness = roughness;
     this.#nearness = new Nearness(plan.skeleton);
     this.height = this.#nearness.height;
-    this.#flanks = new Flanks(seed);
+    this.#flanks = new Flanks(seed, cell);
     this.#swayX = octaves(SWAY, 10), this.#swayY = octaves(SWAY, 20);
     this.#summits = octaves(SUMMITS, 30);
   }
@@ -84,10 +89,11 @@ export class Relief {
   }
 
   #sway({ flank, sway }: Form, count: number): { x: Float64Array; y: Float64Array } {
-    const { x, y } = this, swayed = this.#swayed;
+    const { x, y } = this, swayed = this.#swayed, finest = 2 * this.#cell / flank;
     for (let i = 0; i < count; i++) {
       const u = x[i] / flank, v = y[i] / flank;
-      const east = 3 * sumOf(this.#swayX, SWAY, u, v), south = 3 * sumOf(this.#swayY, SWAY, u, v);
+      const east = 3 * sumOf(this.#swayX, SWAY, u, v, finest),
+        south = 3 * sumOf(this.#swayY, SWAY, u, v, finest);
       const push = sway * this.#free[i] / Math.sqrt(1 + east * east + south * south);
       swayed.x[i] = x[i] + push * east, swayed.y[i] = y[i] + push * south;
     }
@@ -97,16 +103,25 @@ export class Relief {
   /** Lowers a crest to saddles between its summits. */
   #notch({ flank, profile }: Form, count: number): void {
     const { x, y, share } = this, depth = this.#roughness * PROFILES[profile].saddles;
+    const finest = 2 * this.#cell / flank;
     for (let i = 0; i < count; i++) {
       if (share[i] === 0) continue;
-      const dip = -0.55 - 2.8 * sumOf(this.#summits, SUMMITS, x[i] / flank, y[i] / flank);
+      const dip = -0.55 - 2.8 * sumOf(this.#summits, SUMMITS, x[i] / flank, y[i] / flank, finest);
       share[i] *= 1 - depth * this.#free[i] * (0.5 + 0.5 * dip / Math.sqrt(1 + dip * dip));
     }
   }
 }
 
-function sumOf(noises: PointNoise[], octaves: typeof SWAY, x: number, y: number): number {
+function sumOf(
+  noises: PointNoise[],
+  octaves: typeof SWAY,
+  x: number,
+  y: number,
+  finest: number,
+): number {
   let sum = 0;
-  for (let k = 0; k < noises.length; k++) sum += octaves[k][1] * noises[k].at(x, y);
+  for (let k = 0; k < noises.length && octaves[k][0] >= finest; k++) {
+    sum += octaves[k][1] * noises[k].at(x, y);
+  }
   return sum;
 }

@@ -7,13 +7,13 @@ import { runningLowest } from "./course.ts";
 const FULL = 0.8;
 
 /** The share that it fills at a lake's sill. */
-const AT_SILL = 0.02;
+const AT_SILL = 0.1;
 
 /** A hollow is a lake if the river runs this many widths over ground this many depths below its rim. */
 const LAKE = { length: 3, depth: 2 };
 
 /** The widths over which steps in the ground are evened out, and a channel deepens below a sill. */
-const EVENING = 12, DEEPENING = 6;
+const EVENING = 12, DEEPENING = 3;
 
 /** How much steeper than before a river runs down to a lower one that it meets. */
 const DESCENT = 0.08;
@@ -81,7 +81,7 @@ export function levelsOf(stations: Stations, banks: Float64Array, sea: number): 
     const inLake = !inSea && ground[n] < full;
     if (inLake) lake = along[n];
     const filled = AT_SILL +
-      (FULL - AT_SILL) * ease((along[n] - lake) / widths[n] / DEEPENING - 0.3);
+      (FULL - AT_SILL) * ease((along[n] - lake) / widths[n] / DEEPENING - 0.4);
     level = Math.max(sea, Math.min(level, full + filled * depths[n]));
     standing[n] = Number(inLake || inSea), water[n] = level, bed[n] = level - filled * depths[n];
     if (n > 0 && !standing[n - 1]) bed[n] = Math.min(bed[n], bed[n - 1]);

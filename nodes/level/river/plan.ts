@@ -212,7 +212,7 @@ async function sectionOf(
       });
     const halves = columnOf(path, WIDTH).map((width) => Math.max(width / 2, narrowest));
     valleys.push((await thinned(part(valley, banks, mouth + 1), breathe)).line);
-    plains.push(part(plain, banks, mouth + 1));
+    plains.push((await thinned(part(plain, banks, mouth + 1), breathe)).line);
     channels.push(part(halves, bed, bed.filter((height) => height < FAR_ABOVE).length));
     flank = valley.reduce((most, half) => Math.max(most, half), flank);
   }
@@ -221,6 +221,7 @@ async function sectionOf(
     plain: skeletonOf(plains),
     channel: skeletonOf(channels),
     flank,
+    cell: Math.min(...input.ownCell),
   };
 }
 

@@ -17,6 +17,8 @@ export interface Section {
   channel: Skeleton;
   /** The size of the spurs on the valley's sides. */
   flank: number;
+  /** The shorter side of the map's own cells. */
+  cell: number;
 }
 
 /** A valley's side is this many widths of the river, and this many times the depth of its cut. */
@@ -61,7 +63,7 @@ export function carve(
 ): void {
   const column = () => new Float64Array(BATCH), { data } = out, [cellX, cellY] = grid.cell;
   const batch = { x: column(), y: column(), share: column() }, { x, y, share } = batch;
-  const flanks = new Flanks(seed);
+  const places = new Int32Array(BATCH), flanks = new Flanks(seed, section.cell);
   for (const part of ["valley", "plain", "channel"] as const) {
     const skeleton = section[part], nearness = new Nearness(skeleton), kept = KEPT[part];
     for (const block of squaresOf(out, 256)) {
@@ -73,13 +75,17 @@ export function carve(
           y[i] = (square.y + Math.floor(i / width) + 0.5) * cellY;
         }
         nearness.visit(near, x, y, count);
-        for (let i = 0; i < count; i++) share[i] = 1 - nearness.near[i];
+        for (let i = 0; i < count; i++) {
+          places[i] = indexOf(out, square.x + i % width, square.y + Math.floor(i / width));
+          share[i] = data[places[i]] > nearness.height[i] / metresPerUnit
+            ? 1 - nearness.near[i]
+            : 1;
+        }
         if (part === "valley") flanks.roughen(batch, nearness, count, section.flank, SIDES, 1);
         for (let i = 0; i < count; i++) {
           if (share[i] === 1) continue;
-          const at = indexOf(out, square.x + i % width, square.y + Math.floor(i / width));
-          const floor = nearness.height[i] / metresPerUnit;
-          if (data[at] > floor) data[at] = floor + kept(share[i]) * (data[at] - floor);
+          const at = places[i], floor = nearness.height[i] / metresPerUnit;
+          data[at] = floor + kept(share[i]) * (data[at] - floor);
         }
       });
     }
