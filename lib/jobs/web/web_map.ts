@@ -143,7 +143,7 @@ export class WebMap {
     const grid: Grid = { ...zoom.grid, cellAssumed: heights && true };
     const shapes = { ...step.shapes };
     for (const name in shapes) {
-      shapes[name] = await shapesOn(shapes[name], step.grid, zoom.grid, tools.breathe);
+      shapes[name] = await shapesOn(shapes[name], step.grid, zoom, tools.breathe);
     }
     const context = contextOf({ ...step, shapes }, job.world.seed, (one) => {
       const input = inputs.get(one)!;

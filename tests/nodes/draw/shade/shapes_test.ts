@@ -124,6 +124,36 @@ Deno.test("shapes land where Web Mercator puts them, at each zoom", async () => 
   }
 });
 
+Deno.test("a line over the 180th meridian shows on both sides of a web map, and not between", async () => {
+  using folder = scratch();
+  const map = await placed(level(72, 24), "EPSG:4326", [0, 5, 0, 60, 0, -5]);
+  const line = [150, 210].map((lon) => [lon / 5 * map.cell[0], 12 * map.cell[1]]);
+  const options = { ...RED, shapes: [{ line }], tileSize: 72, maxZoom: 0 };
+  await shade(map, folder.at("{z}/{x}/{y}.png"), options);
+  const { at } = pixelsOf(Deno.readFileSync(folder.at("0/0/0.png")));
+  const isRed = (x) => at(x, 36)[0] - at(x, 36)[1] > 200;
+  assert.deepEqual([0, 4, 9, 36, 62, 67, 71].map(isRed), [
+    true,
+    true,
+    false,
+    false,
+    false,
+    true,
+    true,
+  ]);
+});
+
+Deno.test("a polygon that reaches a pole tints a web map to its edge", async () => {
+  using folder = scratch();
+  const map = await placed(level(37, 19), "EPSG:4326", [-185, 10, 0, 95, 0, -10]);
+  const polygon = [[0.5, 15], [36.5, 15], [36.5, 18.5], [0.5, 18.5]]
+    .map(([i, j]) => [i * map.cell[0], j * map.cell[1]]);
+  const options = { ...RED, shapes: [{ polygon }], tileSize: 64, maxZoom: 0 };
+  await shade(map, folder.at("{z}/{x}/{y}.png"), options);
+  const { at } = pixelsOf(Deno.readFileSync(folder.at("0/0/0.png")));
+  assert.deepEqual([5, 38, 50, 63].map((y) => at(20, y)[0] - at(20, y)[1]), [0, 0, 51, 51]);
+});
+
 Deno.test("tiles of shapes, water and an albedo equal the whole picture", async () => {
   using folder = scratch();
   const random = randomFrom(8), map = roughMap(64, 48, { holes: 0.01, cell: 3 });
