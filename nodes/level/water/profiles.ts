@@ -16,7 +16,7 @@ const SHALLOWEST = 1 / 50, DEEPEST = 1 / 4;
 const COVERED = 1 / 20;
 
 /** How fast a river may deepen upstream from a lake or the sea, in metres for each metre. */
-const DEEPENING = 0.03;
+const DEEPENING = 0.08;
 
 /** The ground under some courses, and the standing water on it. */
 export interface Site {
@@ -48,7 +48,7 @@ export async function profilesOf(
   { beds, banks, drawn, hollows, holds, sea, metres }: Site,
   breathe: () => Promise<void>,
 ): Promise<Profiles> {
-  const { cells, next, widths, x, y } = courses, { length } = cells;
+  const { cells, main, next, widths, x, y } = courses, { length } = cells;
   const filled = new Float32Array(length), within = new Uint8Array(length);
   const depths = new Float64Array(length), owners = new Int32Array(length);
   for (let n = length - 1; n >= 0; n--) {
@@ -66,16 +66,27 @@ export async function profilesOf(
   const surface = filled.map((level, n) =>
     within[n] === STILL ? level : within[n] === DRAWN ? drawn[n] : level + depths[n]
   );
+  for (let n = length - 1; n >= 0; n--) {
+    if (next[n] < 0 || within[n]) continue;
+    const most = filled[n] + DEEPEST * widths[n] / metres;
+    surface[n] = Math.min(Math.max(surface[n], surface[next[n]]), most);
+  }
+  // A river stays under its own water upstream, and under every lake that feeds it.
+  const ceiling = new Float32Array(length).fill(Infinity);
   for (let n = 0; n < length; n++) {
     const to = next[n];
-    if (to >= 0 && within[to] !== DRAWN) surface[to] = Math.min(surface[to], surface[n]);
+    if (within[n] === STILL) ceiling[n] = surface[n];
+    else if (!within[n]) {
+      surface[n] = Math.min(surface[n], ceiling[n], main[n] < 0 ? Infinity : surface[main[n]]);
+    }
+    if (to >= 0) ceiling[to] = Math.min(ceiling[to], ceiling[n]);
   }
   for (let n = length - 1; n >= 0; n--) {
     const to = next[n];
     if (to < 0 || within[n]) continue;
     const dx = x[to] - x[n], dy = y[to] - y[n];
     const rise = filled[n] - filled[to] + DEEPENING * Math.sqrt(dx * dx + dy * dy) / metres;
-    // A drawn river backs up into a stream that joins it.
+    // A river backs up into a stream that joins it.
     surface[n] = Math.max(filled[n], surface[to], Math.min(surface[n], surface[to] + rise));
   }
   const depth = surface.map((top, n) => top - (holds[owners[n]] === DRY ? beds[n] : filled[n]));
