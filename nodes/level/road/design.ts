@@ -6,7 +6,15 @@ import { sharedBuffer } from "../../../lib/core/portable.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { type CellProfile, measureCells } from "./cell_grade.ts";
 import { bankWidth } from "./banks.ts";
-import { limitsOf, makeFeasible, MARGIN, type Rules, STEEPEST, withinLimits } from "./limits.ts";
+import {
+  type Limits,
+  limitsOf,
+  makeFeasible,
+  MARGIN,
+  type Rules,
+  STEEPEST,
+  withinLimits,
+} from "./limits.ts";
 import type { Network } from "./network.ts";
 import { fitProfile } from "./profile.ts";
 import type { Stations } from "./stations.ts";
@@ -14,6 +22,9 @@ import * as at from "./surface.ts";
 
 /** A bank's width changes by no more than this for each metre of road, so that it has no folds. */
 const TAPER = 0.15;
+
+/** A segment that is still too steep after this many easings shows what its road needs. */
+const MOST_EASINGS = 16;
 
 /** The heights of roads, in metres, as the cells will hold them. */
 export interface Design extends CellProfile {
@@ -81,7 +92,7 @@ export async function designOf(
       return design;
     }
     await measureCells(design, moved, stations, network, table, { grid, range }, breathe);
-    if (!ease(network, stations, design, easings)) return design;
+    if (!ease(network, stations, design, limits, easings)) return design;
   }
 }
 
@@ -90,18 +101,27 @@ function ease(
   { starts, others, runs, shares }: Network,
   { owners, halves }: Stations,
   { grades, needs }: Design,
+  limits: Limits,
   easings: Uint8Array,
 ): boolean {
   const factors = new Map<number, number>();
+  const lower = (n: number, factor: number) =>
+    factors.set(n, Math.min(factor, factors.get(n) ?? 1));
   for (let n = 0; n < grades.length; n++) {
     const most = needs[owners[n]];
     if (!(grades[n] > most * (1 + 1e-6) + 1e-9)) continue;
     // Where easing has not helped before, the steps grow, so that there are few.
-    const times = easings[n] = Math.min(20, easings[n] + 1);
+    const times = ++easings[n];
+    if (times > MOST_EASINGS) {
+      limits.grades[owners[n]] = Math.max(limits.grades[owners[n]], grades[n]);
+      easings[n]--, factors.set(n, 1);
+      continue;
+    }
     const factor = Math.max(0.5, most / grades[n] / (1 + 0.04 * times * times));
     for (let k = starts[n]; k < starts[n + 2]; k++) {
       const m = others[k];
-      if (runs[k] <= 2 * halves[m]) factors.set(m, Math.min(factor, factors.get(m) ?? 1));
+      if (times > 2) lower(m - 1, factor), lower(m + 1, factor);
+      if (times > 2 || runs[k] <= 2 * halves[m]) lower(m, factor);
     }
   }
   for (const [n, factor] of factors) shares[n] *= factor;

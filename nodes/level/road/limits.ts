@@ -90,7 +90,8 @@ export async function makeFeasible(
     for (let n = 0; n < count; n++) {
       const own = grades[owners[n]] * shares[n];
       for (let k = starts[n]; k < starts[n + 1]; k++) {
-        rises[k] = (own + grades[owners[others[k]]] * shares[others[k]]) / 2 * runs[k] + walls[k];
+        rises[k] = (own + grades[owners[others[k]]] * shares[others[k]]) / 2 * runs[k] +
+          walls[k] * Math.min(1, 4 * Math.min(shares[n], shares[others[k]]));
       }
     }
     const { heights, parents } = await envelopeOf(ceilings, 1, network, rises, breathe);

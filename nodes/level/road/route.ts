@@ -12,8 +12,11 @@ import { Sampler } from "./sampler.ts";
 import { Smoother } from "./smoother.ts";
 import { norm, type Site } from "./stations.ts";
 
-/** The steps of a search, and of another if that finds nothing. */
-const EFFORTS = [500_000, 2_500_000];
+/** The searches to try in turn, with their ramps as shares of the greatest depth. */
+const EFFORTS = [{ steps: 500_000, ramp: 0 }, { steps: 500_000, ramp: 0.4 }, {
+  steps: 1_500_000,
+  ramp: 0.9,
+}];
 
 /** How far around two points a way is sought, in turn, over the distance between them. */
 const MARGINS = [1, 4, 16];
@@ -106,10 +109,11 @@ async function wayBetween(
         `cut off every way ${between}`;
     } else {
       for (const effort of EFFORTS) {
-        const memory = hold(BYTES_PER_STEP * effort, "its search for a route");
+        const memory = hold(BYTES_PER_STEP * effort.steps, "its search for a route");
         // With no room to turn, a corner at the point is better than no road.
-        const from = effort === EFFORTS[0] ? start : { ...start, heading: undefined };
-        const way = await search(lattice, guide, from, goal, rules, effort, breathe)
+        const from = effort === EFFORTS.at(-1) ? { ...start, heading: undefined } : start;
+        const how = { ...rules, ...effort, ramp: effort.ramp * rules.depth };
+        const way = await search(lattice, guide, from, goal, how, breathe)
           .finally(() => memory.dispose());
         if (way) return way;
       }

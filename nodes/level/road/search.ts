@@ -47,6 +47,13 @@ export interface RouteRules {
   readonly width: number;
 }
 
+/** How hard a search tries. */
+export interface Effort {
+  readonly steps: number;
+  /** How far from the ground it may aim near the goal, to reach a peak or a pit. */
+  readonly ramp: number;
+}
+
 /** A place that a road passes. */
 export interface Stop {
   readonly x: number;
@@ -76,12 +83,12 @@ const X = 0,
   STATE = 9;
 
 /** The length of a search's steps. */
-export function stepOf({ spacing }: Lattice, { radius }: RouteRules): number {
+function stepOf({ spacing }: Lattice, { radius }: RouteRules): number {
   return Math.max(STEP * radius, Math.min(...spacing));
 }
 
 /**
- * The cheapest way that it finds in about `effort` steps. Those are shared out evenly along the way,
+ * The cheapest way that it finds in about as many steps as it has. Those are shared out evenly along the way,
  * as in a beam search, so that one hard slope cannot use them up.
  */
 export async function search(
@@ -89,11 +96,10 @@ export async function search(
   guide: Guide,
   start: Stop,
   goal: Stop,
-  rules: RouteRules,
-  effort: number,
+  rules: RouteRules & Effort,
   breathe: Tools["breathe"],
 ): Promise<Way | undefined> {
-  const { grade, depth, width: roadWidth } = rules, step = stepOf(lattice, rules);
+  const { grade, depth, width: roadWidth, steps } = rules, step = stepOf(lattice, rules);
   const ground = new Sampler(lattice), whole = costFrom(guide, start.x, start.y);
   const lift = goal.height - ground.at(goal.x, goal.y) || 0;
   const goalHeight = ground.at(goal.x, goal.y) + lift;
@@ -101,7 +107,7 @@ export async function search(
   const deepest = Math.max(depth, Math.abs(lift), Math.abs(startLift));
   // A band is the states with about the same cost ahead of them.
   const band = Math.max(2 * step, whole / 2048), bands = Math.ceil(whole / band) + 8;
-  const quota = Math.ceil(effort / Math.max(bands, 128)), used = new Int32Array(2 * bands);
+  const quota = Math.ceil(steps / Math.max(bands, 128)), used = new Int32Array(2 * bands + 128);
   const bin = Math.max(0.75 * step, Math.max(...lattice.spacing) / 2);
   const columns = Math.ceil(lattice.width * lattice.spacing[0] / bin) + 2;
   const rows = Math.ceil(lattice.height * lattice.spacing[1] / bin) + 2;
@@ -122,11 +128,11 @@ export async function search(
     parent: number,
     turned: number,
   ) => {
-    const ahead = costFrom(guide, x, y);
-    if (!(used[Math.floor(ahead / band)] < quota)) return;
     // A road that lies off the ground has yet to pay for getting back.
-    const key = cost + ahead +
+    const ahead = costFrom(guide, x, y) +
       off / grade * (1 + DEPTH_COST / 3 * (off / roadWidth) * (off / roadWidth));
+    if (!(used[Math.floor(ahead / band)] < quota)) return;
+    const key = cost + ahead;
     const square = Math.floor((y - top) / bin) * columns + Math.floor((x - left) / bin);
     if (squares[square] === 0) {
       if (binCount === bins.length) bins = doubled(bins);
@@ -175,6 +181,7 @@ export async function search(
         best = state, bestCost = total;
       }
     }
+    const ramp = rules.ramp * Math.min(1, 2 - left / (4 * rules.radius));
     for (let turn = -MOST_TURN; turn <= MOST_TURN; turn++) {
       const next = heading + turn & HEADINGS - 1, sharpness = Math.abs(turn);
       const east = DIRECTIONS[2 * next], south = DIRECTIONS[2 * next + 1];
@@ -187,12 +194,17 @@ export async function search(
       let level = ground.at(nextX, nextY);
       if (Number.isNaN(level)) continue;
       toll = Number.isNaN(toll) ? ground.toll : (toll + ground.toll) / 2;
-      // Near a goal that is pinned off the ground, the road aims off the ground too.
+      // Near a goal that is pinned off the ground, or on a peak, the road aims off the ground too.
       if (lift !== 0) level += lift * Math.max(0, 1 - grade / 2 * left / Math.abs(lift));
+      const real = level;
+      if (ramp > 0) {
+        const aim = Math.min(goalHeight + grade * left, Math.max(goalHeight - grade * left, level));
+        level += Math.min(ramp, Math.max(-ramp, aim - level));
+      }
       const climb = grade * step * TURN_GRADES[sharpness];
       const nextZ = level > z + climb ? z + climb : level < z - climb ? z - climb : level;
       const off = Math.abs(nextZ - level);
-      if (off > deepest) continue;
+      if (Math.abs(nextZ - real) > deepest) continue;
       const side = ground.east * south - ground.south * east, deep = off / roadWidth;
       const rate = 1 + TURN_COSTS[sharpness] * (1 + toll / 3) +
         SLOPE_COST * Math.min(4, side * side) +
@@ -214,7 +226,7 @@ export async function search(
       if (states[at + KEY] >= bestCost) return false;
       if (bins[slot] !== state) continue;
       bins[slot] = -1;
-      const ahead = costFrom(guide, states[at + X], states[at + Y]);
+      const ahead = states[at + KEY] - states[at + COST];
       if (used[Math.floor(ahead / band)]++ < quota) expand(state);
     }
     return true;
