@@ -2,6 +2,7 @@
 
 import type { Tools } from "../../../lib/core/definition.ts";
 import { between, intersection, wholeOf } from "../../../lib/core/grid.ts";
+import { sharedBuffer } from "../../../lib/core/portable.ts";
 import { HEIGHT, type MadeLine, STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { buildRoads, type Moved } from "./earthworks.ts";
@@ -13,12 +14,14 @@ const WINDOW = 256;
 
 /** The centre lines, with the heights of the surface. */
 export function linesOf({ stations: { roads, points }, design: { heights } }: Plan): MadeLine[] {
-  const all = points.slice();
+  // Every worker is sent the tags, and shared memory is not copied.
+  const all = new Float64Array(sharedBuffer(points.byteLength));
+  all.set(points);
   heights.forEach((height, n) => all[STRIDE * n + HEIGHT] = height);
   return roads.map(({ course: { name }, first, last }) => ({
     kind: "road",
     ...name !== undefined && { name },
-    path: all.slice(STRIDE * first, STRIDE * (last + 1)),
+    path: all.subarray(STRIDE * first, STRIDE * (last + 1)),
   }));
 }
 

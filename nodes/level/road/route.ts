@@ -7,22 +7,16 @@ import { figure } from "../../../lib/core/text.ts";
 import type { Course } from "./courses.ts";
 import { costFrom, guideOf } from "./guide.ts";
 import { BRIDGE, latticeOf, markCrowding, pointAt, WATER_TOLL } from "./lattice.ts";
-import { type RouteRules, search, type Stop, type Way } from "./search.ts";
+import { BYTES_PER_STEP, type RouteRules, search, type Stop, type Way } from "./search.ts";
 import { Sampler } from "./sampler.ts";
 import { Smoother } from "./smoother.ts";
 import { norm, type Site } from "./stations.ts";
 
-/** The searches to try in turn, with their ramps as shares of the greatest depth. */
-const EFFORTS = [{ steps: 500_000, ramp: 0 }, { steps: 500_000, ramp: 0.4 }, {
-  steps: 1_500_000,
-  ramp: 0.9,
-}];
+/** A search, and another if that finds nothing. */
+const EFFORTS = [{ steps: 380_000, thorough: false }, { steps: 1_000_000, thorough: true }];
 
 /** How far around two points a way is sought, in turn, over the distance between them. */
 const MARGINS = [1, 4, 16];
-
-/** The most memory that a search takes for each of its steps. */
-const BYTES_PER_STEP = 80;
 
 /** Each step of a way is cut into this many pieces before it is smoothed. */
 const PIECES = 3;
@@ -49,6 +43,11 @@ export async function routeOf(
   for (let leg = 1, from = stops[0]; leg < stops.length; leg++) {
     const way = await wayBetween(from, stops[leg], [...others, points], rules, site, tools);
     if (typeof way === "string") return way;
+    if (way.corners) {
+      tools.note(
+        `${course.label} has no room to turn at ${placeOf(from)}, and makes a corner there`,
+      );
+    }
     const [before, after] = [leg - 1, leg].map((n) => path[STRIDE * n + WIDTH]);
     const steps = way.points.length / 2 - 1;
     for (let piece = 1; piece <= PIECES * steps; piece++) {
@@ -110,10 +109,7 @@ async function wayBetween(
     } else {
       for (const effort of EFFORTS) {
         const memory = hold(BYTES_PER_STEP * effort.steps, "its search for a route");
-        // With no room to turn, a corner at the point is better than no road.
-        const from = effort === EFFORTS.at(-1) ? { ...start, heading: undefined } : start;
-        const how = { ...rules, ...effort, ramp: effort.ramp * rules.depth };
-        const way = await search(lattice, guide, from, goal, how, breathe)
+        const way = await search(lattice, guide, start, goal, rules, effort, breathe)
           .finally(() => memory.dispose());
         if (way) return way;
       }

@@ -27,6 +27,9 @@ const PINCH_COST = 20;
 /** The steps of its own way that a state looks back on, and how fast the sum of its turns fades. */
 const LOOK_BACK = 32, FADE = 0.96;
 
+/** The share of the greatest depth that a search uses. The cells are rougher than its lattice. */
+const DEPTH_SHARE = 0.75;
+
 /** Unit vectors, as x and y. They come of halving angles, as sines differ between runtimes. */
 const DIRECTIONS = (() => {
   let all = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -47,13 +50,6 @@ export interface RouteRules {
   readonly width: number;
 }
 
-/** How hard a search tries. */
-export interface Effort {
-  readonly steps: number;
-  /** How far from the ground it may aim near the goal, to reach a peak or a pit. */
-  readonly ramp: number;
-}
-
 /** A place that a road passes. */
 export interface Stop {
   readonly x: number;
@@ -68,24 +64,45 @@ export interface Stop {
 export interface Way {
   readonly points: number[];
   readonly arrival: Stop;
+  /** True if it does not set out on the heading that it was given. */
+  readonly corners: boolean;
 }
 
-/** The numbers of a state. */
-const X = 0,
-  Y = 1,
-  Z = 2,
-  COST = 3,
-  KEY = 4,
-  HEADING = 5,
-  PARENT = 6,
-  BIN = 7,
-  TURNED = 8,
-  STATE = 9;
-
-/** The length of a search's steps. */
-function stepOf({ spacing }: Lattice, { radius }: RouteRules): number {
-  return Math.max(STEP * radius, Math.min(...spacing));
+/** Where a way has got to, and at what cost. */
+interface Move {
+  x: number;
+  y: number;
+  heading: number;
+  /** The road's height if it keeps as near the ground as the grade allows, and how far off that is. */
+  z: number;
+  off: number;
+  /** The least and the greatest height that any profile could have here. */
+  low: number;
+  high: number;
+  cost: number;
+  /** The sum of its turns, in which older ones fade. */
+  turned: number;
 }
+
+/** The numbers of a state: a move's, its cost with what lies ahead, its parent, and its bin. */
+const X = 0, Y = 1, HEADING = 2, Z = 3, OFF = 4, LOW = 5, HIGH = 6, COST = 7, TURNED = 8;
+const KEY = 9, PARENT = 10, BIN = 11, STATE = 12;
+
+/** The bin of a state that has been expanded, or that a better one has replaced. */
+const DONE = -1;
+
+/** How hard a search tries. */
+export interface Effort {
+  readonly steps: number;
+  /** True to go on from any state that lies nearer the ground than a cheaper one in its bin. */
+  readonly thorough: boolean;
+}
+
+/** A search keeps at most this many states for each of its steps. */
+const STATES_PER_STEP = 2;
+
+/** The most memory that a search takes for each of its steps, with its bins and its queue. */
+export const BYTES_PER_STEP = STATES_PER_STEP * (4 * STATE + 16);
 
 /**
  * The cheapest way that it finds in about as many steps as it has. Those are shared out evenly along the way,
@@ -96,55 +113,64 @@ export async function search(
   guide: Guide,
   start: Stop,
   goal: Stop,
-  rules: RouteRules & Effort,
+  rules: RouteRules,
+  { steps, thorough }: Effort,
   breathe: Tools["breathe"],
 ): Promise<Way | undefined> {
-  const { grade, depth, width: roadWidth, steps } = rules, step = stepOf(lattice, rules);
-  const ground = new Sampler(lattice), whole = costFrom(guide, start.x, start.y);
-  const lift = goal.height - ground.at(goal.x, goal.y) || 0;
+  const { grade, radius, width: roadWidth } = rules, { origin, spacing } = lattice;
+  const step = Math.max(STEP * radius, Math.min(...spacing)), ground = new Sampler(lattice);
+  const [startLift, lift] = [start, goal].map(({ x, y, height }) => height - ground.at(x, y) || 0);
   const goalHeight = ground.at(goal.x, goal.y) + lift;
-  const startLift = start.height - ground.at(start.x, start.y) || 0;
-  const deepest = Math.max(depth, Math.abs(lift), Math.abs(startLift));
+  const deepest = Math.max(DEPTH_SHARE * rules.depth, Math.abs(lift), Math.abs(startLift));
   // A band is the states with about the same cost ahead of them.
-  const band = Math.max(2 * step, whole / 2048), bands = Math.ceil(whole / band) + 8;
-  const quota = Math.ceil(steps / Math.max(bands, 128)), used = new Int32Array(2 * bands + 128);
-  const bin = Math.max(0.75 * step, Math.max(...lattice.spacing) / 2);
-  const columns = Math.ceil(lattice.width * lattice.spacing[0] / bin) + 2;
-  const rows = Math.ceil(lattice.height * lattice.spacing[1] / bin) + 2;
-  const left = lattice.origin[0] - lattice.spacing[0], top = lattice.origin[1] - lattice.spacing[1];
+  const whole = costFrom(guide, start.x, start.y), band = Math.max(2 * step, whole / 2048);
+  const bands = Math.max(128, Math.ceil(whole / band)), used = new Int32Array(2 * bands);
+  const quota = Math.ceil(steps / bands);
   // Only squares that the search reaches get bins: one for every two headings, with its best state.
-  const squares = new Int32Array(columns * rows), queue = new LowestFirst(4096);
+  const side = Math.max(0.75 * step, Math.max(...spacing) / 2);
+  const columns = Math.ceil((lattice.width + 1) * spacing[0] / side);
+  const squares = new Int32Array(columns * Math.ceil((lattice.height + 1) * spacing[1] / side));
+  const left = origin[0] - spacing[0], top = origin[1] - spacing[1], queue = new LowestFirst(4096);
   let bins = new Int32Array(4096), binCount = HEADINGS / 2;
-  let states = new Float64Array(STATE * 4096), count = 1;
-  let best = 0, bestCost = Infinity;
+  // Places are kept from the lattice's origin, so that float32 holds them on a vast map too.
+  const states = new Float32Array(STATE * STATES_PER_STEP * steps), [originX, originY] = origin;
+  let count = 1, best = 0, bestCost = Infinity;
 
-  const add = (
-    x: number,
-    y: number,
-    z: number,
-    cost: number,
-    off: number,
-    heading: number,
-    parent: number,
-    turned: number,
-  ) => {
-    // A road that lies off the ground has yet to pay for getting back.
-    const ahead = costFrom(guide, x, y) +
-      off / grade * (1 + DEPTH_COST / 3 * (off / roadWidth) * (off / roadWidth));
-    if (!(used[Math.floor(ahead / band)] < quota)) return;
-    const key = cost + ahead;
-    const square = Math.floor((y - top) / bin) * columns + Math.floor((x - left) / bin);
+  /** What a road that lies off the ground has yet to pay for getting back. */
+  const debtOf = (off: number) =>
+    off / grade * (1 + DEPTH_COST / 3 * off * off / (roadWidth * roadWidth));
+
+  const add = (move: Move, parent: number, nearGoal: boolean) => {
+    if (STATE * count === states.length) return;
+    const { x, y, off } = move;
+    const square = Math.floor((y - top) / side) * columns + Math.floor((x - left) / side);
     if (squares[square] === 0) {
-      if (binCount === bins.length) bins = doubled(bins);
+      if (binCount === bins.length) {
+        const more = new Int32Array(2 * binCount);
+        more.set(bins), bins = more;
+      }
       squares[square] = binCount, binCount += HEADINGS / 2;
     }
-    const slot = squares[square] + (heading >> 1), rival = bins[slot];
-    if (rival < 0 || rival > 0 && states[STATE * rival + KEY] <= key) return;
-    if (STATE * count === states.length) states = doubled(states);
+    const bin = squares[square] + (move.heading >> 1), rival = STATE * bins[bin];
+    // Near the goal, cheap ways that arrive too high or low must not shut out those that fit.
+    const fitsBetter = thorough
+      ? off < 0.95 * states[rival + OFF] - 0.05
+      : nearGoal && off < 0.7 * states[rival + OFF] - 0.1;
+    if (rival > 0 && states[rival + BIN] === DONE && !fitsBetter) return;
+    const ahead = costFrom(guide, x, y) + debtOf(off), key = move.cost + ahead;
+    if (!(used[Math.floor(ahead / band)] < quota)) return;
+    if (rival > 0 && !fitsBetter) {
+      if (states[rival + KEY] <= key) return;
+      states[rival + BIN] = DONE;
+    }
+
     const at = STATE * count;
-    states[at + X] = x, states[at + Y] = y, states[at + Z] = z, states[at + COST] = cost;
-    states[at + KEY] = key, states[at + HEADING] = heading, states[at + PARENT] = parent;
-    states[at + TURNED] = turned, states[at + BIN] = slot, bins[slot] = count;
+    states[at + X] = x - originX, states[at + Y] = y - originY, states[at + HEADING] = move.heading;
+    states[at + Z] = move.z, states[at + OFF] = off;
+    states[at + LOW] = move.low, states[at + HIGH] = move.high;
+    states[at + COST] = move.cost, states[at + TURNED] = move.turned;
+    states[at + KEY] = key, states[at + PARENT] = parent, states[at + BIN] = bin;
+    bins[bin] = count;
     queue.add(count++, key);
   };
 
@@ -160,74 +186,83 @@ export async function search(
     return Math.sqrt(nearest);
   };
 
+  /** Ends the way with a straight run, if the goal lies ahead and some profile can reach it. */
+  const arrive = (state: number, run: number) => {
+    const at = STATE * state, heading = states[at + HEADING];
+    const facing = (goal.x - originX - states[at + X]) * DIRECTIONS[2 * heading] +
+      (goal.y - originY - states[at + Y]) * DIRECTIONS[2 * heading + 1];
+    if (facing < 0.98 * run || states[at + PARENT] > 0 && run < step / 2) return;
+    if (goalHeight < states[at + LOW] - grade * run) return;
+    if (goalHeight > states[at + HIGH] + grade * run) return;
+    const miss = Math.max(0, Math.abs(goalHeight - states[at + Z]) - grade * run);
+    const cost = states[at + COST] + run + 4 * debtOf(miss);
+    if (cost < bestCost) best = state, bestCost = cost;
+  };
+
+  const z = ground.at(start.x, start.y) + startLift;
+  const move = {
+    x: start.x,
+    y: start.y,
+    heading: 0,
+    z,
+    off: 0,
+    low: z,
+    high: z,
+    cost: 0,
+    turned: 0,
+  };
+
   const expand = (state: number) => {
-    const at = STATE * state, x = states[at + X], y = states[at + Y], z = states[at + Z];
-    const cost = states[at + COST], heading = states[at + HEADING] | 0;
-    const turned = states[at + TURNED];
+    const at = STATE * state, x = originX + states[at + X], y = originY + states[at + Y];
+    const z = states[at + Z], turned = states[at + TURNED], heading = states[at + HEADING] | 0;
     const room = Math.abs(turned) > HEADINGS / 4 ? roomAt(state) : Infinity;
-    if (room < 1.5 * roadWidth && room < rules.radius) return;
-    const crowding = PINCH_COST * Math.max(0, 1 - room / (2 * rules.radius));
-    const toX = goal.x - x, toY = goal.y - y, left = norm(toX, toY);
-    if (left <= 2 * step) {
-      const facing = toX * DIRECTIONS[2 * heading] + toY * DIRECTIONS[2 * heading + 1];
-      // The grade that the search keeps in hand makes up for a small miss.
-      const miss = Math.max(0, Math.abs(goalHeight - z) - grade * left);
-      const total = cost + left + 4 * miss / grade;
-      const spare = Math.min(
-        roadWidth / 4,
-        0.02 * grade * norm(goal.x - start.x, goal.y - start.y),
-      );
-      if (facing >= 0.88 * left && miss <= spare && total < bestCost) {
-        best = state, bestCost = total;
-      }
-    }
-    const ramp = rules.ramp * Math.min(1, 2 - left / (4 * rules.radius));
+    if (room < 1.5 * roadWidth && room < radius) return;
+    const pinch = PINCH_COST * Math.max(0, 1 - room / (2 * radius));
+    const distance = norm(goal.x - x, goal.y - y);
+    if (distance <= 2 * step) arrive(state, distance);
+    // Near a goal that is pinned off the ground, the road aims off the ground too.
+    const aim = lift && lift * Math.max(0, 1 - grade / 2 * distance / Math.abs(lift));
     for (let turn = -MOST_TURN; turn <= MOST_TURN; turn++) {
       const next = heading + turn & HEADINGS - 1, sharpness = Math.abs(turn);
       const east = DIRECTIONS[2 * next], south = DIRECTIONS[2 * next + 1];
-      const nextX = x + step * east, nextY = y + step * south;
       let toll = NaN;
       if (ground.hasGaps) {
         if (Number.isNaN(ground.at(x + step / 2 * east, y + step / 2 * south))) continue;
         toll = ground.toll;
       }
-      let level = ground.at(nextX, nextY);
-      if (Number.isNaN(level)) continue;
-      toll = Number.isNaN(toll) ? ground.toll : (toll + ground.toll) / 2;
-      // Near a goal that is pinned off the ground, or on a peak, the road aims off the ground too.
-      if (lift !== 0) level += lift * Math.max(0, 1 - grade / 2 * left / Math.abs(lift));
-      const real = level;
-      if (ramp > 0) {
-        const aim = Math.min(goalHeight + grade * left, Math.max(goalHeight - grade * left, level));
-        level += Math.min(ramp, Math.max(-ramp, aim - level));
-      }
+      const level = ground.at(move.x = x + step * east, move.y = y + step * south);
       const climb = grade * step * TURN_GRADES[sharpness];
-      const nextZ = level > z + climb ? z + climb : level < z - climb ? z - climb : level;
-      const off = Math.abs(nextZ - level);
-      if (Math.abs(nextZ - real) > deepest) continue;
-      const side = ground.east * south - ground.south * east, deep = off / roadWidth;
-      const rate = 1 + TURN_COSTS[sharpness] * (1 + toll / 3) +
-        SLOPE_COST * Math.min(4, side * side) +
-        DEPTH_COST * deep * deep + toll + crowding;
-      add(nextX, nextY, nextZ, cost + rate * step, off, next, state, FADE * turned + turn);
+      move.low = Math.max(states[at + LOW] - climb, level - deepest);
+      move.high = Math.min(states[at + HIGH] + climb, level + deepest);
+      if (!(move.low <= move.high)) continue;
+      move.z = Math.min(z + climb, Math.max(z - climb, level + aim));
+      move.off = Math.abs(move.z - level - aim);
+      toll = Number.isNaN(toll) ? ground.toll : (toll + ground.toll) / 2;
+      const tilt = ground.east * south - ground.south * east, deep = move.off / roadWidth;
+      const rate = 1 + TURN_COSTS[sharpness] * (1 + toll / 3) + toll + pinch +
+        SLOPE_COST * Math.min(4, tilt * tilt) + DEPTH_COST * deep * deep;
+      move.cost = states[at + COST] + rate * step;
+      move.heading = next, move.turned = FADE * turned + turn;
+      add(move, state, distance < 10 * radius);
     }
   };
 
-  const startHeight = ground.at(start.x, start.y) + startLift;
-  for (let heading = 0; heading < HEADINGS; heading++) {
-    if (start.heading === undefined ? heading % 2 === 0 : heading === start.heading) {
-      add(start.x, start.y, startHeight, 0, 0, heading, 0, 0);
+  for (; move.heading < HEADINGS; move.heading++) {
+    const goesOn = move.heading === start.heading;
+    // With no room to turn, a corner at the start is better than no road.
+    move.cost = goesOn || start.heading === undefined ? 0 : whole + 100 * radius;
+    if (start.heading === undefined ? move.heading % 2 === 0 : goesOn || thorough) {
+      add(move, 0, false);
     }
   }
   const run = () => {
     for (let turn = 0; turn < 16384; turn++) {
       if (queue.size === 0) return false;
-      const state = queue.take(), at = STATE * state, slot = states[at + BIN];
+      const state = queue.take(), at = STATE * state;
       if (states[at + KEY] >= bestCost) return false;
-      if (bins[slot] !== state) continue;
-      bins[slot] = -1;
-      const ahead = states[at + KEY] - states[at + COST];
-      if (used[Math.floor(ahead / band)]++ < quota) expand(state);
+      if (states[at + BIN] === DONE) continue;
+      states[at + BIN] = DONE;
+      if (used[Math.floor((states[at + KEY] - states[at + COST]) / band)]++ < quota) expand(state);
     }
     return true;
   };
@@ -235,17 +270,14 @@ export async function search(
   if (best === 0) return undefined;
 
   const points = [goal.y, goal.x];
+  let first = best;
   for (let state = best; state > 0; state = states[STATE * state + PARENT]) {
-    points.push(states[STATE * state + Y], states[STATE * state + X]);
+    first = state;
+    points.push(originY + states[STATE * state + Y], originX + states[STATE * state + X]);
   }
   return {
     points: points.reverse(),
+    corners: states[STATE * first + COST] > 0,
     arrival: { ...goal, heading: states[STATE * best + HEADING] },
   };
-}
-
-function doubled<T extends Int32Array | Float64Array>(array: T): T {
-  const more = new (array.constructor as new (length: number) => T)(2 * array.length);
-  more.set(array);
-  return more;
 }
