@@ -1,55 +1,15 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
-import { noise, write } from "../mod.ts";
-import { startEditor } from "./support/editor.ts";
-import { cli, lacks, ROOT, run, scratch } from "./support/environment.ts";
-
-const JOB = "--threads 2 --json read in.png smooth --neighborhood 4 smooth-curvature " +
-  "write out.png shade look.png";
-
-const deno = (args, options) => run(Deno.execPath(), args, options);
-
-function succeeded(result) {
-  assert.equal(result.code, 0, result.stderr);
-  return result;
-}
-
-/** Runs the main job in an empty folder, and compares its files with those from the checkout. */
-async function checkMainJob(launch) {
-  using there = scratch();
-  using here = scratch();
-  for (const folder of [there, here]) await write(noise(), folder.at("in.png"), { size: 600 });
-  const { stdout } = succeeded(await launch(JOB.split(" "), { cwd: there.path }));
-  succeeded(await cli(JOB, { cwd: here.path }));
-  assert.deepEqual(there.list(), ["in.png", "look.png", "out.png"]);
-  for (const name of there.list()) {
-    assert.deepEqual(Deno.readFileSync(there.at(name)), Deno.readFileSync(here.at(name)));
-  }
-  assert.deepEqual(JSON.parse(stdout).steps.slice(1).map(({ threads }) => threads), [2, 2, 2, 2]);
-}
-
-/** Fetches the page and all that it refers to, as a browser would, and then a preview. */
-async function checkEditor(how) {
-  const document = { version: 1, world: { size: 600 }, nodes: { a: { type: "noise" } } };
-  await using editor = await startEditor(document, how);
-  const urls = new Set([editor.address]);
-  for (const url of urls) {
-    const response = await fetch(url), text = await response.text();
-    assert.equal(response.status, 200, `${url}: ${text}`);
-    const links =
-      /(?:from |import |src=|href=|":)["']((?:\.\.?\/)*[\w/]+(?:\.\w+)*\.(?:ts|js|css|svg))["']/g;
-    const code = url.includes("/npm/") ? text.replace(/^ \*.*/gm, "") : text;
-    for (const [, link] of code.matchAll(links)) urls.add(new URL(link, url).href);
-  }
-  assert(
-    [...urls].some((url) => url.endsWith("three.core.js")) && urls.size > 12,
-    [...urls].join(),
-  );
-  const preview = await editor.call("heights", { document, node: "a", detail: "full" });
-  assert((await preview.bytes()).length > 4 * 600 * 600);
-}
+import {
+  checkBundles,
+  checkEditor,
+  checkMainJob,
+  deno,
+  programFor,
+  succeeded,
+} from "./support/distribution.ts";
+import { lacks, ROOT, run, scratch } from "./support/environment.ts";
 
 /** The npm packages that have been downloaded to a DENO_DIR. */
 function packagesIn(cache) {
@@ -70,12 +30,6 @@ function serveProject(asked = []) {
   const host = `127.0.0.1:${server.addr.port}`;
   return { host, url: `http://${host}`, [Symbol.asyncDispose]: () => server.shutdown() };
 }
-
-const programFor = (mod) => `
-  import { build, mountains, smooth } from "${mod}";
-  const onReport = ({ steps }) => console.log(steps.map((step) => step.threads).join());
-  const map = await build(smooth(mountains()), { size: 64, threads: 2, onReport });
-  console.log(map.data.length);`;
 
 Deno.test("the command line runs by URL, workers included", async () => {
   await using project = serveProject();
@@ -201,24 +155,6 @@ Deno.test("with no permissions at all, a program writes and reads bytes", async 
   assert.equal(succeeded(result).stdout, "8\n".repeat(6));
 });
 
-/** Bundles two programs for browsers. One must be small, and the other must find its formats. */
-async function checkBundles(folder, mod, bundle) {
-  const programs = {
-    small: `import { build, erode, noise } from "${mod}";
-      console.log((await build(erode(noise()), { size: 33, for: "unity" })).width);`,
-    files: `import { build, noise, read, write } from "${mod}";
-      console.log((await build(read(await write(noise(), { size: 33, format: "tiff" })))).width);`,
-  };
-  for (const [name, text] of Object.entries(programs)) {
-    const [source, out] = [folder.at(`${name}.js`), folder.at(`${name}.bundle.mjs`)];
-    Deno.writeTextFileSync(source, text);
-    succeeded(await bundle(source, out));
-    assert.equal(succeeded(await deno(["run", "--no-prompt", out])).stdout, "33\n");
-  }
-  const { length } = gzipSync(Deno.readFileSync(folder.at("small.bundle.mjs")));
-  assert(length < 60 * 1024, `${length} bytes`);
-}
-
 const denoBundle = (cwd) => (source, out) =>
   deno(["bundle", "--platform", "browser", "--minify", "--output", out, source], { cwd });
 
@@ -239,35 +175,6 @@ Deno.test(
     await checkMainJob((args, options) => run(folder.at("bin/drumlin"), args, { ...options, env }));
   },
 );
-
-Deno.test("it runs from the tarball of deno pack", { ignore: lacks("npm", "posix") }, async () => {
-  using folder = scratch();
-  const tarball = folder.at("drumlin.tgz");
-  succeeded(await deno(["pack", "--allow-dirty", "--output", tarball], { cwd: ROOT }));
-  Deno.writeTextFileSync(folder.at("package.json"), "{}");
-  succeeded(
-    await run("npm", ["install", "--silent", tarball, "esbuild@0.28.2"], { cwd: folder.path }),
-  );
-  const entry = folder.at("node_modules/@drumlin/drumlin/cli.js");
-  await checkMainJob((args, options) =>
-    deno(["run", "-RW", "--no-prompt", entry, ...args], options)
-  );
-  await checkEditor({ program: [entry] });
-
-  Deno.writeTextFileSync(folder.at("main.ts"), programFor("@drumlin/drumlin"));
-  const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));
-  assert.equal(stdout, "2,2\n4096\n");
-
-  const esbuild = (source, out) =>
-    run(folder.at("node_modules/.bin/esbuild"), [
-      source,
-      "--bundle",
-      "--minify",
-      "--format=esm",
-      `--outfile=${out}`,
-    ]);
-  await checkBundles(folder, "@drumlin/drumlin", esbuild);
-});
 
 Deno.test("a bundle tells its own nodes from Drumlin's, and can hold the command line", async () => {
   using folder = scratch();

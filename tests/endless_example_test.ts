@@ -3,14 +3,9 @@ import { join } from "node:path";
 import { build } from "../mod.ts";
 import { placesAround } from "../examples/endless/layout.ts";
 import { land, WORLD } from "../examples/endless/world.ts";
-import { lacks, ROOT, run } from "./support/environment.ts";
+import { launchChromium } from "./support/browser.ts";
+import { lacks, ROOT } from "./support/environment.ts";
 import { assertClose, randomFrom } from "./support/maps.ts";
-
-const FLAGS = [
-  "--use-angle=swiftshader",
-  "--enable-unsafe-swiftshader",
-  "--disable-gpu-compositing",
-];
 
 Deno.test("the example's chunks cover the ground once, and neighbours differ by one level", () => {
   const random = randomFrom(1);
@@ -37,9 +32,7 @@ Deno.test("the endless example flies in Chromium", { ignore: lacks("chromium") }
   const address = new TextDecoder().decode((await output.read()).value).trim();
   await output.cancel();
 
-  const { chromium } = await import("npm:playwright-core@1.66.1");
-  const executablePath = (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
-  await using browser = await chromium.launch({ executablePath, args: FLAGS });
+  await using browser = await launchChromium();
   const page = await browser.newPage({ viewport: { width: 160, height: 100 } });
   const errors = [], requests = new Set();
   page.on("pageerror", (error) => errors.push(error.message));

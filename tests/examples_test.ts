@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { build, levels, noise, read, warp } from "../mod.ts";
+import { build, levels, noise, read, runGraph, warp } from "../mod.ts";
 import { landscapes } from "../tools/make_recipes.ts";
 import { ROOT, run, scratch } from "./support/environment.ts";
 import { assertClose } from "./support/maps.ts";
@@ -71,9 +71,7 @@ for (const name of landscapes()) {
   Deno.test(`the recipe ${name} makes a heightmap, and the picture in the manual`, async () => {
     using folder = scratch();
     Deno.copyFileSync(join(EXAMPLES, "recipes", `${name}.json`), folder.at("recipe.json"));
-    const args = ["run", "-RW", join(ROOT, "cli.ts"), "--resolution", "384", "run", "recipe.json"];
-    const { code, stderr } = await run(Deno.execPath(), args, { cwd: folder.path });
-    assert.equal(code, 0, stderr);
+    await runGraph(folder.at("recipe.json"), { resolution: 384 });
     assert.equal((await build(read(folder.at(`${name}.png`)))).width, 384);
     const [made, kept] = await Promise.all(
       [folder.at(`${name}-look.png`), join(ROOT, "docs/images/recipes", `${name}.jpg`)]

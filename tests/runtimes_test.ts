@@ -4,8 +4,16 @@ import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import * as drumlin from "../mod.ts";
 import { launchChromium } from "./support/browser.ts";
+import {
+  checkBundles,
+  checkEditor,
+  checkMainJob,
+  deno,
+  programFor,
+  succeeded,
+} from "./support/distribution.ts";
 import { lacks, ROOT, run, scratch } from "./support/environment.ts";
-import { everything } from "./support/runtime_probe.js";
+import { eroded, everything } from "./support/runtime_probe.js";
 
 const ESBUILD = "esbuild@0.28.2";
 
@@ -79,7 +87,7 @@ async function output(program, args, cwd) {
   return stdout;
 }
 
-let project, expected;
+let project, expected, expectedOfGame;
 
 /** A user's project, with the tarball of `deno pack` installed. All the tests share it. */
 async function installed() {
@@ -114,8 +122,8 @@ const differing = (actual, wanted, same = (a, b) => a === b) =>
   Object.keys(wanted).filter((key) => !same(actual[key], wanted[key], key));
 
 async function assertAsInDeno(actual, threads) {
-  const { nodes, formats } = await inDeno();
-  await assertEroded(actual.eroded, threads);
+  const { nodes, formats, eroded } = await inDeno();
+  await assertEroded(actual.eroded, threads, eroded);
   assert.ok(Object.keys(nodes.heights).length > 40 && Object.keys(nodes.files).length > 10);
   assert.deepEqual(differing(actual.nodes.heights, nodes.heights), []);
   assert.deepEqual(differing(actual.formats.heights, formats.heights), []);
@@ -126,10 +134,38 @@ async function assertAsInDeno(actual, threads) {
   assert.deepEqual(actual.namesake, [5]);
 }
 
-async function assertEroded(actual, threads) {
-  assert.ok(actual.heights === (await inDeno()).eroded.heights, "the eroded heights differ");
+async function assertEroded(actual, threads, wanted = expectedOfGame ??= eroded(drumlin)) {
+  assert.ok(actual.heights === (await wanted).heights, "the eroded heights differ");
   assert.deepEqual(actual.threads, [threads, threads]);
 }
+
+Deno.test(
+  "Deno runs it from the tarball of deno pack",
+  { ignore: lacks("npm", "posix") },
+  async () => {
+    const folder = await installed();
+    const entry = folder.at("node_modules/@drumlin/drumlin/cli.js");
+    await checkMainJob((args, options) =>
+      deno(["run", "-RW", "--no-prompt", entry, ...args], options)
+    );
+    await checkEditor({ program: [entry] });
+
+    Deno.writeTextFileSync(folder.at("main.ts"), programFor("@drumlin/drumlin"));
+    const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));
+    assert.equal(stdout, "2,2\n4096\n");
+
+    const esbuild = (source, out) =>
+      run(folder.at("node_modules/.bin/esbuild"), [
+        source,
+        "--bundle",
+        "--minify",
+        "--format=esm",
+        `--outfile=${out}`,
+      ]);
+    Deno.mkdirSync(folder.at("bundles"));
+    await checkBundles({ at: (name) => folder.at(`bundles/${name}`) }, "@drumlin/drumlin", esbuild);
+  },
+);
 
 for (const runtime of ["node", "bun"]) {
   const ignore = lacks(runtime, "npm", "posix");
@@ -211,10 +247,13 @@ Deno.test("Chromium gives Deno's heights from a bundle", {
   await output(Deno.execPath(), [...bundle, "game.js", "drumlin_worker.js"], folder.path);
   await using server = serveFolder(folder);
   await using browser = await launchChromium();
+  // Tabs of one window open sooner than windows.
+  const tabs = await browser.newContext();
+  await tabs.newPage();
 
   /** The result of a script in a page or in a worker of the page's. No script may start twice. */
   async function resultOf(path, { inWorker = false } = {}) {
-    await using page = await browser.newPage();
+    await using page = await tabs.newPage();
     const errors = [], logged = [];
     page.on("pageerror", (error) => errors.push(error.stack));
     page.on("console", (message) => message.type() === "log" && logged.push(message.text()));

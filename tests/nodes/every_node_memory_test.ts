@@ -12,7 +12,10 @@ import { scratch } from "../support/environment.ts";
 const MIB = 2 ** 20;
 
 /** Half of the least memory holds under half of this map. */
-const TALL = roughMap(160, 1800, { holes: 0.001 });
+const TALL = roughMap(160, 1800, { cell: [1.5, 2], holes: 0.001 });
+
+/** `upres` makes a far larger map of this one. */
+const TO_ENLARGE = roughMap(60, 900, { cell: [1.5, 2], holes: 0.001 });
 
 /** Wide enough to be computed in blocks. */
 const WIDE = roughMap(66_000, 3, { holes: 0.01 });
@@ -70,24 +73,25 @@ async function bytesOf(node, options, map, world) {
       { file: folder.at("out"), format: "r32" },
       terrainFor(node, options, input),
     );
-  const size = node.role === "generator" ? { size: [map.width, map.height] } : {};
+  const size = node.role === "generator" ? { size: [map.width, map.height], cell: map.cell } : {};
   await runOutputs([last], { ...size, ...world });
   return Deno.readFileSync(folder.at("out"));
 }
 
 for (const node of CATALOGUE.values()) {
   Deno.test(`${node.name} keeps to a small memory, with the same bytes`, async () => {
-    const cases = await casesOf(node, TALL, randomFrom(1));
+    const map = node.name === "upres" ? TO_ENLARGE : TALL;
+    const cases = await casesOf(node, map, randomFrom(1));
     for (const options of node.role === "output" ? cases : cases.slice(0, 1)) {
       const label = Deno.inspect(options, { depth: 0 });
       const { result, peak, memory } = await inLeastMemory((world) =>
-        bytesOf(node, options, TALL, world)
+        bytesOf(node, options, map, world)
       );
       assert.ok(
         peak <= memory + (BORROWED[node.name] ?? 0),
         `${label} takes ${peak} bytes of ${memory}`,
       );
-      assert.deepEqual(result, await bytesOf(node, options, TALL, { threads: 1 }), label);
+      assert.deepEqual(result, await bytesOf(node, options, map, { threads: 1 }), label);
     }
   });
 

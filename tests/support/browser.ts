@@ -2,7 +2,17 @@ import assert from "node:assert/strict";
 import { startEditor } from "./editor.ts";
 import { run } from "./environment.ts";
 
+/** This list takes the place of Playwright's, so it starts with those of its names that matter here. */
+const UNUSED_FEATURES = [
+  ...["AimEnabled", "AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"],
+  ...["HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay", "MediaRouter"],
+  ...["NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding"],
+  // Each window would spend a second on pages for its address bar.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"],
+];
+
 const FLAGS = [
+  `--disable-features=${UNUSED_FEATURES}`,
   "--disable-quic",
   "--no-first-run",
   "--disable-background-networking",
@@ -26,17 +36,19 @@ export async function launchChromium() {
 /**
  * Starts the editor as `startEditor` does, and opens it in Chromium as `page`. At the end of
  * `await using`, the test fails if the page has thrown, logged an error, broken its content
- * security policy or asked for anything elsewhere. Tests need `ignore: lacks("chromium")`.
+ * security policy or asked for anything elsewhere. Tests need `ignore: lacks("chromium")`. Several
+ * may share a `browser`, which then stays open.
  */
-export async function openEditor(graph, { viewport = { width: 1366, height: 768 }, ...how } = {}) {
+export async function openEditor(
+  graph,
+  { viewport = { width: 1366, height: 768 }, browser, ...how } = {},
+) {
   await using stack = new AsyncDisposableStack();
   const errors = [];
   stack.defer(() => assert.deepEqual(errors, []));
   const editor = stack.use(await startEditor(graph, how));
-  const browser = await launchChromium();
-  stack.defer(() => browser.close());
-
-  const page = await browser.newPage({ viewport });
+  browser ??= stack.use(await launchChromium());
+  const page = stack.use(await browser.newPage({ viewport }));
   page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
   page.on("console", (message) => {
     // The server refuses a call for a faulty graph, and the page has to cope with that.

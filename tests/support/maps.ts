@@ -11,10 +11,10 @@ export function randomFrom(seed) {
 
 /** A heightmap in metres with `heightAt(i, j)` in each cell. */
 export function mapOf(width, height, heightAt, options = {}) {
-  const data = Float32Array.from(
-    { length: width * height },
-    (_, k) => heightAt(k % width, Math.floor(k / width)),
-  );
+  const data = new Float32Array(width * height);
+  for (let j = 0, k = 0; j < height; j++) {
+    for (let i = 0; i < width; i++) data[k++] = heightAt(i, j);
+  }
   return heightmap({ width, height, data, ...options });
 }
 

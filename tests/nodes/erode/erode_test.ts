@@ -122,7 +122,7 @@ Deno.test("with no amount, erode leaves ground that drains to the bit", async ()
   const drained = await build(erode(hills()), { size: 150 });
   // The long one is eroded in blocks.
   const ramp = (i, j) => 0.1 * j + 0.03 * Math.sin(i / 3) * Math.sin(j / 7) + 2 * Math.sin(i / 90);
-  for (const map of [drained, mapOf(40, 50, ramp), mapOf(12000, 180, ramp)]) {
+  for (const map of [drained, mapOf(40, 50, ramp), mapOf(6000, 180, ramp)]) {
     assert.equal(drainedShare(map), 1);
     assertSameBits((await build(erode(map, none))).data, map.data);
   }

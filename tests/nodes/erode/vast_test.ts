@@ -5,21 +5,23 @@ import { assertSameBits } from "../../support/maps.ts";
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-Deno.test("a tile of a vast world drains, and matches its neighbour", async () => {
-  // Narrow, which keeps the lattice's points few.
-  const land = erode(noise({ wavelength: 3000 })), size = [65536, 1024];
+Deno.test("a tile of a large world drains, and matches its neighbour", async () => {
+  // Just so large that its two finest levels are eroded in blocks, under coarser ones that are whole.
+  const land = erode(noise({ wavelength: 3000 })), size = [9000, 500];
   const [tile, wider] = await Promise.all([
-    build(land, { size, region: { x: 30000, y: 300, width: 300, height: 300 } }),
-    build(land, { size, region: { x: 29900, y: 400, width: 400, height: 1 } }),
+    build(land, { size, region: { x: 4200, y: 100, width: 300, height: 300 } }),
+    build(land, { size, region: { x: 4100, y: 200, width: 400, height: 1 } }),
   ]);
   assert.ok(drainedShare(tile) >= 0.99);
   assertSameBits(wider.data.subarray(100), tile.data.subarray(100 * 300, 101 * 300));
 });
 
 Deno.test("a world of 2²⁴ cells, or an endless one, keeps its hills and has no seam", async () => {
-  const land = noise({ wavelength: 200 }).pipe(levels, { to: [0, 35] }), eroded = erode(land);
   const region = { x: 8_000_000 - 60, y: 512 * 9000 - 60, width: 120, height: 120 };
-  for (const world of [{ size: 2 ** 24, cell: 4 }, { endless: true, cell: 4 }]) {
+  // Wider hills take more levels, which cost less in an endless world's small blocks.
+  for (const [extent, wavelength] of [[{ size: 2 ** 24 }, 80], [{ endless: true }, 200]]) {
+    const land = noise({ wavelength }).pipe(levels, { to: [0, 0.175 * wavelength] });
+    const world = { ...extent, cell: 4 }, eroded = erode(land);
     const [before, tile] = [
       await build(land, { ...world, region }),
       await build(eroded, { ...world, region }),
@@ -49,7 +51,7 @@ Deno.test("a small island in a vast sea is eroded, and one that is not found is 
   const island = blend(noise({ wavelength: 300 }), { with: cone, mode: "multiply" })
     .pipe(levels, { to: [0, 300] });
   const around = (at) => ({ x: at, y: at, width: 64, height: 64 });
-  for (const size of [4096, 2 ** 24]) {
+  for (const size of [2200, 2 ** 24]) {
     const world = { size, cell: 10, region: around(size / 2) };
     const [before, after] = [await build(island, world), await build(erode(island), world)];
     const moved = mean(after.data.map((h, k) => Math.abs(h - before.data[k])));

@@ -10,7 +10,7 @@ import {
   smoothBrush,
   write,
 } from "../../../../mod.ts";
-import { openEditor } from "../../../support/browser.ts";
+import { launchChromium, openEditor } from "../../../support/browser.ts";
 import { lacks } from "../../../support/environment.ts";
 import { mapOf } from "../../../support/maps.ts";
 import { stageOf } from "../../../support/stage.ts";
@@ -25,9 +25,17 @@ const STEPS = { type: "terrace", input: "land", options: { step: 30 } };
 
 const test = (name, run) => Deno.test(name, { ignore: lacks("chromium") }, run);
 
+let browser;
+Deno.test.afterAll(() => browser?.close());
+
 async function open(nodes, view, world = WORLD, prepare = undefined) {
   const viewport = { width: 1200, height: 640 };
-  const editor = await openEditor({ version: 1, world, nodes, view }, { viewport, prepare });
+  browser ??= await launchChromium();
+  const editor = await openEditor({ version: 1, world, nodes, view }, {
+    viewport,
+    prepare,
+    browser,
+  });
   const { page, folder } = editor, stage = stageOf(page);
   await stage.settled();
   const { width, height } = await stage.surface.boundingBox();

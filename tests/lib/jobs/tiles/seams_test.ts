@@ -13,8 +13,6 @@ const { blend, build, erode, noise, read, write } = drumlin;
 const CELL = [1.5, 2];
 const withRole = (...roles) => [...CATALOGUE.values()].filter(({ role }) => roles.includes(role));
 
-/** Rough ground with a few holes in it. It is tall and narrow, so that it takes several strips. */
-const tall = roughMap(120, 1300, { cell: CELL, holes: 0.002 });
 const small = roughMap(67, 53, { cell: CELL, holes: 0.02 });
 
 async function caseOf(node, map, random) {
@@ -23,15 +21,12 @@ async function caseOf(node, map, random) {
   return { terrain: terrainFor(node, options, takesInput(node) ? map : undefined), world };
 }
 
+// Their strips are in every_node_memory_test.ts.
 for (const node of withRole("generator", "source", "filter", "reshaper")) {
-  Deno.test(`${node.name} is the same in tiles and in strips`, async () => {
+  Deno.test(`${node.name} is the same in tiles`, async () => {
     const { terrain, world } = await caseOf(node, small, randomFrom(1));
     const tiles = { ...world, tileSize: 23, overlap: node.name.length % 2 };
     await assertTilesMatch(terrain, await build(terrain, world), tiles, node.name);
-
-    const long = await caseOf(node, tall, randomFrom(1));
-    const cut = await inLeastMemory((memory) => build(long.terrain, { ...long.world, ...memory }));
-    assertSameBits(cut.data, (await build(long.terrain, long.world)).data);
   });
 }
 
