@@ -55,10 +55,11 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
     range: [range[0] * unit, range[1] * unit] as Pair,
     holdGrade: cellX === grid.cell[0] && cellY === grid.cell[1],
   };
-  const ownWidth = Math.max(width, 2 * norm(...ownCell));
+  // Routes and limits go by the map's own cells, so that they are the same at every resolution.
+  const leastWidth = 2 * norm(...ownCell);
   const rules = {
     grade: maxGrade / 100,
-    depth: request.maxDepth ?? Math.max(10, 4 * ownWidth),
+    depth: request.maxDepth ?? Math.max(10, 4 * width, 4 * leastWidth),
     sea: (level?.sea ?? NaN) * unit,
   };
   const given = coursesOf(shapes, width, route), attempts = given.map(() => 0);
@@ -67,18 +68,23 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
   const skipped: string[] = [], courses = new Map<Course, number>();
   const layOut = async (index: number) => {
     const grade = rules.grade * ROUTE_GRADES[attempts[index]++];
-    const radius = request.turnRadius ?? 2 * ownWidth;
+    const course = given[index], others = route ? [...courses.keys()].map(({ path }) => path) : [];
+    const widest = course.path.reduce(
+      (most, value, k) => k % STRIDE === WIDTH && value > most ? value : most,
+      leastWidth,
+    );
+    const radius = request.turnRadius ?? 2 * widest;
     const found = route
       ? await routeOf(
-        given[index],
-        [...courses.keys()].map(({ path }) => path),
-        { ...rules, grade, radius, width: ownWidth },
+        course,
+        others,
+        { grade, depth: rules.depth, radius, width: widest },
         site,
         tools,
       )
-      : given[index];
+      : course;
     if (typeof found !== "string") return void courses.set(found, index);
-    const why = `found no way for ${given[index].label} at ${figure(maxGrade)}%: ${found}`;
+    const why = `found no way for ${course.label} at ${figure(maxGrade)}%: ${found}`;
     if (tooSteep !== "skip") throw new DrumlinError(why);
     skipped.push(why);
   };
