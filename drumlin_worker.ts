@@ -13,6 +13,7 @@ import { browserHost } from "./lib/hosts/browser.ts";
 import * as erode from "./nodes/erode/mod.ts";
 import * as generate from "./nodes/generate/mod.ts";
 import * as grid from "./nodes/grid/mod.ts";
+import * as level from "./nodes/level/mod.ts";
 import * as repair from "./nodes/repair/mod.ts";
 import * as select from "./nodes/select/mod.ts";
 import * as shape from "./nodes/shape/mod.ts";
@@ -20,7 +21,7 @@ import * as smooth from "./nodes/smooth/mod.ts";
 
 if ("WorkerGlobalScope" in globalThis) {
   // A bundler keeps only the kernels that something refers to.
-  const nodes = [erode, generate, grid, repair, select, shape, smooth];
+  const nodes = [erode, generate, grid, level, repair, select, shape, smooth];
   const kept = [finish, lay, statistics, stretch, ...nodes];
   const port = Object.assign(globalThis as unknown as WorkerPort, { kept });
   serve(browserHost(), port);

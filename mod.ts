@@ -40,6 +40,7 @@ export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export type { PaletteChoice, PaletteName } from "./lib/render/palette/palette.ts";
 export type { Shape, ShapePoint } from "./lib/io/shapes/inline.ts";
 export type { Shapes };
+export type { WaterOptions } from "./lib/algorithms/water_level.ts";
 export { DrumlinError, UsageError } from "./lib/core/errors.ts";
 export type { Graph } from "./lib/graph/graph.ts";
 export { type GraphOptions, type RunOptions, writeAll, type Writing } from "./lib/graph/library.ts";

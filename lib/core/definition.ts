@@ -334,6 +334,8 @@ export interface Definition {
   readonly builtOnce?: boolean;
   /** Whether it works in an endless world. If unset, it is refused there. */
   readonly endless?: Endless | ((options: never) => Endless);
+  /** Options with which a filter makes no holes, for when it is written for an engine. */
+  readonly withoutHoles?: object;
   /** Whether an output makes its files through `eachPart`. */
   readonly tiles?: boolean;
   /** The node's work on one band of rows. */

@@ -146,6 +146,12 @@ export interface FilterSpec<D, P, R> extends Described<D> {
    * later step that wants it on another grid, for an overview or a texture, then gets it resampled.
    */
   builtOnce?: boolean;
+  /**
+   * Options with which it makes no holes, for when it is written for an engine.
+   *
+   * @internal
+   */
+  withoutHoles?: Partial<Values<D>>;
   /** Set it to have the report count the cells that change. */
   reportsChange?: boolean;
   /** Set it if the kernel applies `mask` in its own way. */

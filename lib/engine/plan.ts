@@ -7,6 +7,7 @@ import { mapInputs, pastOutputs, shapesOf, type Terrain, upstreamOf } from "../c
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
+import { terrainOf } from "./node.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
@@ -169,7 +170,7 @@ export class Plan {
         inputs[name] = placed;
         continue;
       }
-      inputs[name] = await this.#read(given, inputGrid, inputCell);
+      inputs[name] = await this.#read(this.#forEngine(terrain, given), inputGrid, inputCell);
       const other = name === "input" ? undefined : (await this.#learn(input)).anchor;
       const note = other && stretchNote(name, other, anchor?.grid ?? inputGrid);
       if (note) notes.push(note);
@@ -191,6 +192,14 @@ export class Plan {
       });
     }
     return step;
+  }
+
+  /** No engine takes holes, so a filter that can do without them does when it is written for one. */
+  #forEngine({ node, options }: Terrain, given: Terrain): Terrain {
+    const input = pastOutputs(given), { withoutHoles } = input.node;
+    const writes = this.#job.world.for && node.name === "write" && options.holes === undefined;
+    if (!writes || !withoutHoles) return given;
+    return terrainOf(input.node, { ...input.options, ...withoutHoles }, input.input);
   }
 
   /** The step for an input. The outputs that pass it on will lie on the same grid. */

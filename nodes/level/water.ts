@@ -80,6 +80,7 @@ export const water: Filter<WaterSurfaceOptions> = filter({
     ),
   },
   surveys: true,
+  withoutHoles: { buried: true },
   builtOnce: true,
   endless: { instead: "shade, mesh and flyby take a sea level" },
   async prepare({ options, input, ...tools }) {

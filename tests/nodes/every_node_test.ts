@@ -8,7 +8,7 @@ import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { assertSameBits, cut, mapOf, randomFrom, roughMap } from "../support/maps.ts";
-import { casesOf, limitCasesOf, makesHoles, terrainFor } from "../support/node_cases.ts";
+import { casesOf, inputFor, limitCasesOf, makesHoles, terrainFor } from "../support/node_cases.ts";
 
 const { build } = drumlin;
 const [WIDTH, HEIGHT, CELL] = [67, 53, [1.5, 2]];
@@ -135,7 +135,8 @@ async function checkLimits(node) {
 const ENDLESS =
   `noise cellular constant waves radial blend clamp curve invert levels sharpen terrace
   warp blur smooth smooth-brush smooth-curvature smooth-gradient select-aspect select-curvature
-  select-height select-slope select-erosion erode talus fill-holes normals mesh`.split(/\s+/);
+  select-height clip raise select-shapes select-slope select-erosion erode talus fill-holes stamp normals mesh`
+    .split(/\s+/);
 
 const ENDLESS_CASES = {
   radial: [{ center: [-9, 4], radius: 60 }],
@@ -152,9 +153,14 @@ async function isRefused(node, job) {
   return true;
 }
 
+const erodes = ({ name }) => /^(erode|select-erosion)$/.test(name);
+
 async function checkEndless(node) {
   const random = randomFrom(node.name.length), map = roughMap(WIDTH, HEIGHT, { cell: CELL });
-  const ground = drumlin.levels(drumlin.noise({ wavelength: 25 }), { to: [-20, 30] });
+  // Narrow valleys take two levels of blocks. Those of wider ones are in erode/vast_test.ts.
+  const ground = drumlin.levels(drumlin.noise({ wavelength: erodes(node) ? 12 : 25 }), {
+    to: [-20, 30],
+  });
   const world = { size: 400, cell: CELL, threads: 1 }, endless = { ...world, endless: true };
   const other = drumlin.cellular({ spacing: 20 });
   let worked = false;
@@ -162,11 +168,13 @@ async function checkEndless(node) {
     const options = {
       ...given,
       ...given.with && { with: other },
+      ...node.name === "erode" && { spacing: 12 },
       ...given.hardness && { hardness: other },
     };
     if (node.role === "output") {
       if (options.layer) options.layer = [other];
-      const make = (more) => drumlin[camelCase(node.name)](ground, { ...more, ...endless });
+      const make = (more) =>
+        drumlin[camelCase(node.name)](inputFor(node, ground), { ...more, ...endless });
       assert.ok(await isRefused(node, make(options)), "it made a whole endless map");
       if (node.options.region) worked = !await isRefused(node, make({ region: around(0, 0) }));
       continue;
@@ -178,7 +186,10 @@ async function checkEndless(node) {
     worked = true;
     for (const [x, y, lod] of [[0, 0, 0], [400, -400, 2], [20 - 2 ** 30, 2 ** 30 - 20, 0]]) {
       const area = around(x, y), whole = await build(terrain, { ...endless, lod, region: area });
-      assert.ok(whole.data.every((h) => h >= whole.range[0] && h <= whole.range[1]), label);
+      assert.ok(
+        whole.data.every((h) => h >= whole.range[0] && h <= whole.range[1] || node.name === "clip"),
+        label,
+      );
       for (const threads of [1, 2]) {
         const part = randomRegion(area, random);
         const region = { ...part, x: area.x + part.x, y: area.y + part.y };
@@ -192,7 +203,8 @@ async function checkEndless(node) {
       const region = around(200, 200), { data } = await build(terrain, { ...endless, region });
       assertSameBits(data, (await build(terrain, { ...world, region })).data, `${label} on a map`);
     }
-    if (reach > 0) continue;
+    // A stamp is averaged over each level's cells.
+    if (reach > 0 || node.inset) continue;
     const fine = await build(terrain, { ...endless, region: around(0, 0) });
     const region = { x: -5, y: -5, width: 10, height: 10 };
     const { data } = await build(terrain, { ...endless, lod: 2, region });
@@ -221,7 +233,8 @@ async function checkOutput(node) {
   // Large enough for the file to be made of several pieces.
   const map = roughMap(640, 900, { cell: CELL, holes: 0.001 });
   for (const options of await casesOf(node, map)) {
-    const make = (threads) => drumlin[camelCase(node.name)](map, { ...options, threads });
+    const make = (threads) =>
+      drumlin[camelCase(node.name)](inputFor(node, map), { ...options, threads });
     const alone = await make(1);
     assert.ok(alone.length > 0);
     for (const threads of [2, 7]) assert.deepEqual(await make(threads), alone);
@@ -248,12 +261,12 @@ Deno.test("every node's kernel reaches the workers", async () => {
     if (node.role === "source" || node.role === "output") continue;
     const [options] = await casesOf(node, map, randomFrom(1));
     // Only a world that is too large to erode in one piece has blocks to share out.
-    const erodes = /^(erode|select-erosion)$/.test(node.name);
-    const input = erodes ? drumlin.noise({ wavelength: 9 }) : map;
+    const input = erodes(node) ? drumlin.noise({ wavelength: 3 }) : map;
+    if (node.name === "erode") options.spacing = 4;
     let report;
     await build(terrainFor(node, options, takesInput(node) ? input : undefined), {
       ...node.role === "generator" && { size: 32 },
-      ...erodes && { endless: true, region: { x: 0, y: 0, width: 800, height: 1 } },
+      ...erodes(node) && { endless: true, region: { x: 0, y: 0, width: 800, height: 1 } },
       threads: 7,
       onReport: ({ steps }) => report = steps.at(node.name === "select-erosion" ? -2 : -1),
     });

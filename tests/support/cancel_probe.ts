@@ -13,7 +13,7 @@ import { camelCase } from "../../lib/core/text.ts";
 import * as drumlin from "../../mod.ts";
 import { CATALOGUE } from "../../nodes/catalogue.ts";
 import { randomFrom, roughMap } from "./maps.ts";
-import { casesOf, terrainFor } from "./node_cases.ts";
+import { casesOf, inputFor, terrainFor } from "./node_cases.ts";
 
 const [threads, seconds] = Deno.args.map(Number), names = Deno.args.slice(2);
 const SIDE = 1024;
@@ -35,6 +35,11 @@ const STROKES = [200, 500, 800].map((at) => ({
   radius: SIDE,
 }));
 
+const SHAPES = STROKES.flatMap(({ points }) => [
+  { line: points, width: 2 * SIDE },
+  { polygon: points.map(([x, y], k) => [x + k / 20, k % 2 ? y : SIDE - y + 9]) },
+]);
+
 /** Changes to a node's options: every count at its most, every number at its most, and at its least. */
 function extremesOf(node) {
   const [counts, most, least] = [[], [], []];
@@ -42,6 +47,7 @@ function extremesOf(node) {
     const { type, minimum, exclusiveMinimum, maximum } = schema.anyOf?.[0] ?? schema;
     const low = minimum ?? exclusiveMinimum + 1e-3;
     if (name === "strokes") counts.push([name, STROKES]);
+    if (kind === "shapes") counts.push([name, SHAPES]);
     if (kind === "flag") counts.push([name, true]), most.push([name, true]);
     if (maximum !== undefined) (type === "integer" ? counts : most).push([name, maximum]);
     if (Number.isFinite(low) && type !== "integer") least.push([name, low]);
@@ -51,7 +57,7 @@ function extremesOf(node) {
 
 function start(node, options, signal) {
   if (node.role === "output") {
-    return drumlin[camelCase(node.name)](map, { ...options, threads, signal });
+    return drumlin[camelCase(node.name)](inputFor(node, map), { ...options, threads, signal });
   }
   const terrain = terrainFor(node, options, takesInput(node) ? map : undefined);
   return drumlin.build(terrain, {

@@ -1,6 +1,14 @@
 import { terrainOf } from "../../lib/engine/node.ts";
-import { erode, write } from "../../mod.ts";
+import { erode, noise, write } from "../../mod.ts";
+import { withLines } from "./made_lines.ts";
 import { placed, roughMap } from "./maps.ts";
+
+/** One of each kind, on a map of about 100 m. */
+export const SHAPES = [
+  { line: [[5, 5], { x: 80, y: 70, width: 14 }, [9, 130]], width: 5, smooth: true },
+  { point: [60, 30], width: 11 },
+  { polygon: [[-9, 40], [50, 51], [44, 90], [12, 99]], holes: [[[9, 60], [30, 62], [20, 80]]] },
+];
 
 /** Options that a node cannot do without, or that reach code which its defaults do not. */
 const CASES = {
@@ -12,6 +20,7 @@ const CASES = {
   "cellular": () =>
     ["distance", "edges", "flat", "craters", "dunes"].map((kind) => ({ kind, spacing: 9 })),
   "clamp": () => [{ min: -3.3, max: 11 }, { min: 90 }],
+  "clip": () => [{ shapes: SHAPES }],
   "contours": () => [{ interval: 15 }, { interval: 20, format: "geojson" }],
   "crop":
     () => [{ from: [5, 7], to: [60, 50], units: "cells" }, { size: [40, 50], units: "metres" }],
@@ -22,7 +31,7 @@ const CASES = {
       points: [[60, 30]],
       radius: 9,
     }];
-    return [{ strokes }, { strokes, height: -40, bank: 0 }];
+    return [{ strokes }, { strokes, height: -40, bank: 0 }, { shapes: SHAPES }];
   },
   "destep": () => [{ step: 2 }],
   "erode": () => [{ seaLevel: 2, spacing: 30, style: "glacial" }, {
@@ -34,33 +43,56 @@ const CASES = {
   "flyby": () => ["layers", "flight", "orbit"].map((camera) => ({ camera, frames: 8, page: 48 })),
   "draw": () => [{ page: [400, 250] }, { page: [700, 400], style: "lines", format: "png" }],
   "levels": () => [{}, { from: [0, 9], gamma: 2, to: [300.1, -20.3] }],
+  "lines": () => [{}, { format: "geojson", tolerance: 1 }],
   "mesh": () => [{ maxError: 4 }, { style: "slabs", format: "obj", layers: 9 }],
   "pad": ({ width, height }) => [
     { size: [width + 40, height + 9], fill: "edge" },
     { size: [width + 3, height + 70], level: 90 },
     { size: [width + 70, height], fill: "holes" },
   ],
+  "raise": () => [{ shapes: SHAPES }, { shapes: SHAPES, height: -9, absolute: true }],
   "reproject":
     () => [{ crs: "EPSG:4326" }, { crs: "EPSG:32634", cell: 5 }, { crs: "EPSG:3857", cell: 0.5 }],
   "read": async (map) => [{ file: await write(map, { format: "png" }) }],
   "resample":
     () => [{ size: [29, 17] }, { size: [131, 20] }, { size: [90, 140] }, { size: [70, 55] }],
+  "road": () => [
+    { shapes: SHAPES, maxGrade: 30, tooSteep: "build", seaLevel: -5, route: false },
+    { shapes: [{ line: [[5, 5], [40, 50]] }], route: true, maxGrade: 300, tooSteep: "skip" },
+  ],
+  "river": () => [{ shapes: SHAPES }, { shapes: SHAPES, width: 1, meander: 1, seaLevel: 2 }],
   "rotate": () => [90, 180, 270, 31].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
+  "scatter":
+    () => [{ spacing: 6 }, { spacing: 9, density: noise(), seaLevel: 0, format: "geojson" }],
   "shade": () => [{}, { shadows: true, occlusion: true, seaLevel: 40, altitude: 10 }],
   "select-flow": () => [{}, { min: 200, width: 5, seaLevel: -5 }],
+  "select-shapes": () => [0, 9].map((falloff) => ({ shapes: SHAPES, falloff, built: undefined })),
   "smooth": () => [{}, { neighborhood: 9 }, { neighborhood: 500 }],
-  "smooth-brush": () => [{ strokes: [{ points: [[5, 5], [80, 70]], radius: 14 }] }],
+  "smooth-brush": () => [{ strokes: [{ points: [[5, 5], [80, 70]], radius: 14 }], shapes: SHAPES }],
   "smooth-curvature": () => [{}, { threshold: 1, iterations: 13 }],
+  "albedo": (map) => [{ preset: "alpine", seaLevel: 40, layer: [map], colours: "tan/red" }],
   "splat": (map) => [{ layer: [map, roughMap(30, 20)] }],
+  "stamp": () => [
+    { with: roughMap(30, 20, { seed: 5, holes: 0.004 }), at: [40, 50], width: 90, angle: 31 },
+    { with: roughMap(150, 170), at: [90, 5], width: 40, mode: "max" },
+  ],
   "terrace": () => [{}, { step: 0.7, riser: 0 }],
   "tileable": () => [{}, { repeatEdge: true, keepMiddle: true, margin: 0.5 }],
   "talus": () => [{ iterations: 9 }, { angle: 60, iterations: 25 }],
+  "water": () => [{ catchment: 90, seaLevel: -5 }, { lakeArea: 0, width: 9, inland: "lake" }],
   "write": () => [{ format: "png" }, { format: "r32" }],
 };
 
+/** What an output is given in place of a map: for `lines`, a step that makes some. */
+export function inputFor({ name }, map) {
+  const points = [[5, 5, 3, 0], [80, 70, 4, 2], [9, 100, 4, 9]];
+  return name === "lines" ? withLines(map, [{ points }]) : map;
+}
+
 /** A node's terrain of a map, which is first given a place, or eroded, if the node needs that. */
 export function terrainFor(node, options, map) {
+  if (node.name === "lines") return terrainOf(node, options, inputFor(node, map));
   if (node.name === "select-erosion") return terrainOf(node, options, erode(map));
   if (node.name !== "reproject" || !map?.data) return terrainOf(node, options, map);
   const transform = [600_000, map.cell[0], 0, 5_000_000, 0, -map.cell[1]];

@@ -3,39 +3,61 @@
 const WORLD = { size: [150, 110], cell: [2, 3], seed: 3 };
 const STROKES = [{ points: [[5, 5], [180, 170], [9, 230]], radius: 9 }];
 
+const SHAPES = [{ polygon: [[20, 9], [280, 60], [200, 300], [9, 200]], smooth: true }];
+
 const FORMATS = [
   ...["png", "png8", "terrain-rgb", "terrarium", "tiff", "r8", "r16", "raw", "r32"],
   ...["exr", "asc", "hf2", "hfz", "npy"],
 ];
+
+const SHAPE_FILES = [
+  '{"type": "LineString", "coordinates": [[20, 20], [150, 90]]}',
+  '<gpx><rte><rtept lon="20" lat="20"/><rtept lon="150" lat="80"/></rte></gpx>',
+  '<svg viewBox="0 0 9 9"><path transform="rotate(17)" d="M4 1a3 2 33 1 1 2 2s1 1 2 0z"/></svg>',
+].map((text) => ({ shapes: new TextEncoder().encode(text) }));
 
 const casesIn = (d) => ({
   blend: ["mix", "multiply"].map((mode) => ({ mode, with: d.noise() })),
   blur: [{}, { radius: 12 }],
   cellular: ["distance", "edges", "flat"].map((kind) => ({ kind })),
   clamp: [{ min: 50, max: 200 }],
+  clip: [{ shapes: SHAPES }],
   contours: [{ format: "svg" }],
   crop: [{ from: [5, 7], to: [60, 50], units: "cells" }],
   curve: [{ preset: "dune" }],
   destep: [{ step: 4 }],
   draw: [{ format: "svg", page: [300, 200] }, { format: "png", page: [300, 200] }],
   erode: [{}, { seaLevel: 60 }],
-  flatten: [{ strokes: STROKES }],
+  flatten: [{ strokes: STROKES, shapes: SHAPES }],
   flip: [{ axis: "x" }],
   flyby: ["gif", "png"].map((format) => ({ format, frames: 2, page: 48 })),
   levels: [{ to: [0, 9], gamma: 2.2 }],
+  lines: [{}, { format: "geojson" }],
   mesh: [{}, { format: "stl" }, { format: "obj" }],
   noise: ["fbm", "ridged", "billow"].map((kind) => ({ kind })),
   pad: [{ size: [170, 140] }],
+  raise: [{ shapes: [...SHAPES, { line: [[5, 5], [180, 170], [9, 230]] }] }],
   reproject: [{ crs: "EPSG:4326" }, { crs: "EPSG:3035" }],
   resample: [{ size: [29, 17] }, { size: [300, 200] }],
+  road: [false, true].map((route) => ({
+    shapes: [{ line: [[20, 20], [150, 90], [60, 200]], smooth: true }],
+    maxGrade: 40,
+    tooSteep: "build",
+    route,
+  })),
+  river: [{ shapes: [{ line: [[5, 5], [180, 170], [9, 230]] }], width: 6 }],
   rotate: [{ angle: 90 }, { angle: 31 }],
   scale: [{ extent: 33 }],
+  scatter: [{ spacing: 9, density: d.noise() }],
   selectAspect: [{ direction: 30 }],
   selectHeight: [{ min: 100 }],
+  selectShapes: [...SHAPE_FILES, { shapes: SHAPES, falloff: 9 }],
   selectSlope: [{ min: 20 }],
   shade: [{}, { shadows: true, occlusion: true }],
   smoothBrush: [{ strokes: STROKES }],
+  albedo: [{}, { seaLevel: 100, layer: [d.noise()], colours: "tan/red" }],
   splat: [{ layer: [d.noise(), d.gradient()] }],
+  stamp: [{ with: d.noise(), at: [140, 150], width: 200, angle: 31, mode: "max" }],
   upres: [{ factor: 3 }],
   waves: [{}, { direction: 33, skew: 0.6 }],
   write: [],
@@ -69,11 +91,14 @@ function placed(d, { width, height, cell, data }) {
   return new d.Heightmap({ width, height, cell, geo }, data, false);
 }
 
-/** One eroded terrain, and the threads that each of its steps took. */
-export async function eroded({ build, erode, noise }) {
+/**
+ * Two blocks of eroded terrain, and the threads that each of its steps took. A wider spacing adds
+ * coarser levels, at several times the cost.
+ */
+export async function eroded({ build, erode, noise }, spacing = 4) {
   let threads;
   const onReport = ({ steps }) => threads = steps.map((step) => step.threads);
-  const { data } = await build(erode(noise({ wavelength: 30 })), {
+  const { data } = await build(erode(noise({ wavelength: 30 }), { spacing }), {
     endless: true,
     region: { x: 0, y: 0, width: 256, height: 128 },
     threads: 2,
@@ -86,13 +111,15 @@ export async function eroded({ build, erode, noise }) {
 export async function everyNode(d, world = WORLD) {
   const heights = {}, files = {}, input = hills(d, world), cases = casesIn(d), threads = 2;
   const inputs = { reproject: placed(d, input), selectErosion: d.erode(input) };
+  inputs.lines = d.water(input, { seaLevel: 100 });
   for (const [name, node] of Object.entries(d).sort(([a], [b]) => a < b ? -1 : 1)) {
     const role = node.definition?.role;
     if (!role || role === "source") continue;
     for (const [k, options] of (cases[name] ?? [{}]).entries()) {
       const label = `${name} ${k}`;
-      if (role === "output") files[label] = base64(await node(input, { ...options, threads }));
-      else {
+      if (role === "output") {
+        files[label] = base64(await node(inputs[name] ?? input, { ...options, threads }));
+      } else {
         const [terrain, grid] = role === "generator"
           ? [node(options), world]
           : [node(inputs[name] ?? input, options), { seed: world.seed }];
@@ -124,7 +151,7 @@ export async function namesake(d) {
 
 export async function everything(d) {
   return {
-    eroded: await eroded(d),
+    eroded: await eroded(d, 8),
     nodes: await everyNode(d),
     formats: await everyFormat(d),
     namesake: await namesake(d),

@@ -7,7 +7,9 @@ const MOST_PIECES = 32;
 
 /** What the points get for which neither they, their neighbours nor their feature have a value. */
 export interface PathDefaults {
+  /** The width, in metres. */
   width?: number;
+  /** The height, in metres. */
   height?: number;
 }
 

@@ -1,4 +1,4 @@
-import { WATER, waterLines } from "../../../lib/algorithms/water/lines.ts";
+import { WATER, waterLines } from "./water.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import { LINES, type MadeLine, STRIDE } from "../../../lib/core/shapes/feature.ts";
 import type { OutputContext } from "../../../lib/core/spec.ts";

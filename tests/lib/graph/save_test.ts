@@ -10,18 +10,32 @@ import { cli, lacks, ROOT, scratch } from "../../support/environment.ts";
 const isValid = new Ajv({ keywords: ["allowComments", "allowTrailingCommas"] })
   .compile(JSON.parse(Deno.readTextFileSync(`${ROOT}graph.schema.json`)));
 
-const FILES = { contours: "a.svg", flyby: "a.gif", mesh: "a.glb" };
+const FILES = {
+  contours: "a.svg",
+  flyby: "a.gif",
+  scatter: "a.csv",
+  lines: "a.csv",
+  mesh: "a.glb",
+};
 
 /** What a step needs beside its name. */
 const NEEDS = {
   blend: "--with [ noise ]",
+  clip: '--shapes [{"polygon":[[1,2],[9,2],{"x":5,"y":9,"height":3}]}]',
+  "select-shapes": "--shapes a.geojson",
   crop: "--size 9",
   curve: "--preset dune curve --points 0:0,0.5:0.2,1:1",
   flatten: '--strokes [{"points":[[1,2]],"radius":3}]',
+  stamp: "--with [ radial ] --at 4,5 --width 9",
+  road: '--shapes [{"line":[[1,2],[30,40]]}]',
   pad: "--size 2000",
+  raise: '--shapes [{"line":[[1,2],[9,2]]}]',
+  river: '--shapes [{"line":[[1,2],[9,2]]}]',
   reproject: "--crs utm",
   resample: "--size 9",
   scale: "--extent 90",
+  scatter: "--spacing 9 --density [ noise ]",
+  albedo: "--preset desert --layer [ invert ] --colours tan/red",
   splat: "--layer [ noise ] --layer [ invert ]",
   "smooth-brush": '--strokes [{"points":[[1,2]],"radius":3}]',
 };
@@ -31,6 +45,7 @@ Deno.test("every node's saved form passes the schema and loads as the same terra
     const start = role === "generator" || role === "source" ? "" : "waves";
     const words = [
       start,
+      name === "lines" && "water",
       name,
       options.file && (FILES[name] ?? "a.png"),
       NEEDS[name],

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { waterLines } from "../../../lib/algorithms/water/lines.ts";
+import { waterLines } from "../../../nodes/draw/lines/water.ts";
 import { inspect } from "../../../lib/jobs/build.ts";
 import { build, erode, flatten, levels, noise, river, water } from "../../../mod.ts";
 import { flooded, isOutlet, neighboursOf } from "../../support/flood.ts";

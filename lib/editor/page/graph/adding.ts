@@ -55,6 +55,14 @@ function startingOptions(
     // With no points, the node would follow another curve than the one that its panel draws.
     if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
     if (name === "reproject" && key === "crs") return [key, "utm"];
+    if (kind === "shapes" && role !== "output") return [key, []];
+    if (name === "stamp" && (key === "at" || key === "width")) {
+      const { cell = 1 } = draft.world ?? {};
+      const half = (n: number) =>
+        Number([size, size].flat()[n]) * Number([cell, cell].flat()[n]) / 2;
+      return [key, key === "at" ? [half(0), half(1)] : half(0)];
+    }
+    if (name === "scatter" && key === "spacing") return [key, 10];
     if (!required) return [key, undefined];
     if (kind === "file" && role === "output") {
       const [ending] = options.format?.schema.enum as string[] ?? ["png"];

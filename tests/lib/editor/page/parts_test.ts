@@ -39,6 +39,7 @@ Deno.test("every new node but a source works at once, with its defaults spelled 
   const previews = new Previews(denoHost(), CATALOGUE, ROOT, 1);
   for (const node of CATALOGUE.values().filter(({ role }) => role !== "source")) {
     const document = hills();
+    if (node.name === "lines") document.nodes.map = { type: "water", input: "land" };
     const name = addWithDefaults(document, node, { after: "map", graphName: "g.json" });
     graphOf(document, ROOT, CATALOGUE);
     const preview = previews.heights({ document, node: name, detail: "coarse" });

@@ -1,13 +1,13 @@
 // The rivers and the shores of `water`, as lines.
 
-import type { Input, Strip, Tools } from "../../core/definition.ts";
-import { type Field, rowOf } from "../../core/field.ts";
-import { type Grid, grow, type Region } from "../../core/grid.ts";
-import { Resources } from "../../core/portable.ts";
-import { HEIGHT, type MadeLine, STRIDE } from "../../core/shapes/feature.ts";
-import { trace } from "../contours/trace.ts";
-import { runAt } from "./hollows.ts";
-import { drawLevels, WATER, type Water } from "./surface.ts";
+import type { Input, Strip, Tools } from "../../../lib/core/definition.ts";
+import { type Field, rowOf } from "../../../lib/core/field.ts";
+import { type Grid, grow, type Region } from "../../../lib/core/grid.ts";
+import { Resources } from "../../../lib/core/portable.ts";
+import { HEIGHT, type MadeLine, STRIDE } from "../../../lib/core/shapes/feature.ts";
+import { trace } from "../../../lib/algorithms/contours/trace.ts";
+import { runAt } from "../../../lib/algorithms/water/hollows.ts";
+import { drawLevels, WATER, type Water } from "../../../lib/algorithms/water/surface.ts";
 
 export { WATER };
 
