@@ -126,7 +126,7 @@ export const river: Filter<RiverOptions> = filter({
   },
   kernel(out, { input, grid, seed, prepared: { section, thalweg, metresPerUnit, range } }) {
     copyRegion(out, input);
-    carve(out, section, grid, metresPerUnit, seed);
+    carve(out, input, section, grid, metresPerUnit, seed);
     cutThalweg(out, input, thalweg, grid);
     holdWithin(out.data, range);
   },

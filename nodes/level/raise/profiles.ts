@@ -7,13 +7,13 @@ export type Profile = "ridge" | "hill" | "plateau" | "basin";
 interface Section extends Texture {
   /** The flank's share of the way from the foot to the middle. The rest is level. */
   flank: number;
-  /** How far the saddles lie below the summits, as a share of the height. */
+  /** The most that saddles lie below the summits, as a share of the height. */
   saddles: number;
 }
 
 export const PROFILES: Record<Profile, Section> = {
-  ridge: { flank: 1, spurs: 0.9, gullies: 0.74, detail: 0.41, blunt: 0.2, rim: 0, saddles: 0.45 },
-  hill: { flank: 1, spurs: 1.1, gullies: 0.5, detail: 0.33, blunt: 1, rim: 0, saddles: 0.3 },
+  ridge: { flank: 1, spurs: 0.9, gullies: 0.74, detail: 0.41, blunt: 0.2, rim: 0, saddles: 0.62 },
+  hill: { flank: 1, spurs: 1.1, gullies: 0.5, detail: 0.33, blunt: 1, rim: 0, saddles: 0.5 },
   plateau: { flank: 0.5, spurs: 1.5, gullies: 0.6, detail: 0.45, blunt: 0.6, rim: 0.5, saddles: 0 },
   basin: { flank: 0.7, spurs: 1.4, gullies: 0.45, detail: 0.25, blunt: 1, rim: 0.3, saddles: 0 },
 };

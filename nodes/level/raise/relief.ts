@@ -13,8 +13,8 @@ import { PROFILES, rise } from "./profiles.ts";
 /** Octaves of noise that push the crest aside, as a wavelength in flanks and a strength. */
 const SWAY = [[1.3, 0.6], [0.45, 0.24], [0.16, 0.08], [0.06, 0.03]];
 
-/** Octaves of the summits and saddles. */
-const SUMMITS = [[1.4, 1], [0.52, 0.5], [0.2, 0.22], [0.075, 0.08]];
+/** The wavelength of the summits in flanks, and the octaves of the crags between them. */
+const SUMMITS = 1.35, CRAGS = [[0.42, 0.4], [0.16, 0.17], [0.06, 0.06]];
 
 const column = (): Float64Array => new Float64Array(BATCH);
 
@@ -36,7 +36,8 @@ export class Relief {
   readonly #swayed = { x: column(), y: column() };
   readonly #swayX: PointNoise[];
   readonly #swayY: PointNoise[];
-  readonly #summits: PointNoise[];
+  readonly #summits: PointNoise;
+  readonly #crags: PointNoise[];
 
   constructor(
     plan: Forms,
@@ -51,7 +52,8 @@ export class Relief {
     this.height = this.#nearness.height;
     this.#flanks = new Flanks(seed, cell);
     this.#swayX = octaves(SWAY, 10), this.#swayY = octaves(SWAY, 20);
-    this.#summits = octaves(SUMMITS, 30);
+    this.#summits = new PointNoise(hash(seed, 30), SUMMITS);
+    this.#crags = octaves(CRAGS, 31);
   }
 
   /** Finds `share` and `height`. For a polygon, all the places must lie inside it. */
@@ -103,11 +105,16 @@ export class Relief {
   /** Lowers a crest to saddles between its summits. */
   #notch({ flank, profile }: Form, count: number): void {
     const { x, y, share } = this, depth = this.#roughness * PROFILES[profile].saddles;
-    const finest = 2 * this.#cell / flank;
+    const finest = 2 * this.#cell / flank, round = 0.5 * PROFILES[profile].blunt;
     for (let i = 0; i < count; i++) {
       if (share[i] === 0) continue;
-      const dip = -0.55 - 2.8 * sumOf(this.#summits, SUMMITS, x[i] / flank, y[i] / flank, finest);
-      share[i] *= 1 - depth * this.#free[i] * (0.5 + 0.5 * dip / Math.sqrt(1 + dip * dip));
+      // Summits stand where the noise is 0, which makes them pointed, each with a spur to both sides.
+      const u = x[i] / flank, v = y[i] / flank, noise = 2.6 * this.#summits.at(u, v);
+      const dip = Math.sqrt(noise * noise + round * round) - round + 0.1 +
+        sumOf(this.#crags, CRAGS, u, v, finest);
+      if (dip > 0) {
+        share[i] *= 1 - depth * this.#free[i] * dip * dip / (dip + 0.1) / Math.sqrt(1 + dip * dip);
+      }
     }
   }
 }

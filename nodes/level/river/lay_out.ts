@@ -11,7 +11,7 @@ import { SOURCE_WIDTH } from "./network.ts";
 import { surveyAll } from "./survey.ts";
 
 /** The most stations of all rivers together, and the most cells that they may pass through. */
-export const MAX_STATIONS = 2_000_000;
+const MAX_STATIONS = 1_000_000;
 
 /** Stations in a length of river that equals its least width. */
 const STATIONS_PER_WIDTH = 3;
@@ -20,7 +20,7 @@ const STATIONS_PER_WIDTH = 3;
 const MARGIN = 20;
 
 /** What all of a river's lists take, while it is planned. */
-const BYTES_PER_STATION = 400;
+const BYTES_PER_STATION = 1000;
 
 /** Lines that have no length, or no ground under them, are left out. */
 export async function layOut(
@@ -33,13 +33,16 @@ export async function layOut(
   let total = 0;
   for (const feature of features) {
     await breathe();
-    const [drawn] = pathsOf(feature, { width }), widths = columnOf(drawn, WIDTH).sort();
+    const drawn = pathsOf(feature, { width })[0].map((value, at) =>
+      at % STRIDE === WIDTH ? Math.max(value, 1e-6) : value
+    );
+    const widths = columnOf(drawn, WIDTH).sort();
     const path = nearMap(drawn, input.grid, MARGIN * widths.at(-1)!), along = distancesAlong(path);
     if (!(along.at(-1)! > 0)) continue;
     const own = feature.paths[0].some((value, at) => at % STRIDE === WIDTH && value >= 0);
     const least = Math.max(widths[0] * (own ? 1 : SOURCE_WIDTH), 0.05 * widths.at(-1)!);
     const spacing = Math.max(least, Math.min(...input.ownCell)) / STATIONS_PER_WIDTH;
-    const pieces = Math.ceil(along.at(-1)! / spacing);
+    const pieces = Math.max(4, Math.ceil(along.at(-1)! / spacing));
     lines.push({ feature, path, along, pieces, own });
     checkLength(total += pieces + 1, "point");
   }
@@ -51,7 +54,7 @@ export async function layOut(
   const grounds = await surveyAll(paths, input, breathe), courses: Course[] = [];
   for (const [k, { feature, along, pieces, own }] of lines.entries()) {
     const ground = grounds[k], known = ground.filter((height) => !Number.isNaN(height));
-    if (known.length === 0) continue;
+    if (known.length === 0 || distancesAlong(paths[k])[pieces] === 0) continue;
     const reversed = known.at(-1)! > known[0], drawn = paths[k];
     const flipped = (_: number, at: number) => drawn[STRIDE * pieces - at + 2 * (at % STRIDE)];
     courses.push({

@@ -50,6 +50,7 @@ export async function meander(
     const own = hash(hash(seed, Math.round(course.path[0])), Math.round(course.path[1]));
     if (amount > 0) {
       const path = await bent(course, rooms[k], amount, cell, own, breathe);
+      await breathe();
       const along = distancesAlong(path), last = along.length - 1, length = along[last];
       course.path = rounded(
         divided(path, along, last),
@@ -99,6 +100,7 @@ async function bent(
   const count = ground.length, given = columnOf(path, WIDTH).map((width) => Math.max(width, cell));
   const perWidth = meanWidth(path, cell) / spacing;
   const widths = smoothed(given, 4 * perWidth), axis = rounded(path, ROUNDING * perWidth);
+  await breathe();
   const fall = runningLowest(ground);
   const slopes = fall.map((height, n) => n > 0 ? (fall[n - 1] - height) / spacing : 0);
   const cuts = ground.map((height, n) => (height - fall[n]) / widths[n] || 0);

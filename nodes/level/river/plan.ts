@@ -34,7 +34,7 @@ export interface River extends Stations, Levels {
 const FADE = 4;
 
 /** Where the ground is measured to each side, in widths. */
-const BANK = 0.6;
+const BANK = 0.9;
 
 /** The least half width of a channel in cells, so that a narrow one is no mere staircase. */
 const NARROWEST = 0.9;
@@ -79,7 +79,9 @@ export async function planRivers(
       ground,
       spills: spills[k]?.map((height) => height * unit) ?? ground,
     };
-    const levels = levelsOf(stations, banksOf(stations, sea * unit), sea * unit);
+    const banks = banksOf(stations, sea * unit);
+    await breathe();
+    const levels = levelsOf(stations, banks, sea * unit);
     rivers.push({ ...stations, ...levels, course, mouth: mouthOf(ground, sea * unit) });
   }
   let section: Section;
@@ -167,7 +169,8 @@ async function lowerLakes(
     input,
     sea,
     breathe,
-    (heights, grid) => carve(heights, section, grid, unit, seed),
+    (heights, grid) =>
+      carve(heights, { ...heights, data: heights.data.slice() }, section, grid, unit, seed),
   );
   let lowered = false;
   for (const [k, river] of rivers.entries()) {
@@ -211,18 +214,18 @@ async function sectionOf(
         return k === WIDTH ? halves[n] : k === HEIGHT ? floors[n] : value;
       });
     const halves = columnOf(path, WIDTH).map((width) => Math.max(width / 2, narrowest));
+    await breathe();
     valleys.push((await thinned(part(valley, banks, mouth + 1), breathe)).line);
     plains.push((await thinned(part(plain, banks, mouth + 1), breathe)).line);
     channels.push(part(halves, bed, bed.filter((height) => height < FAR_ABOVE).length));
     flank = valley.reduce((most, half) => Math.max(most, half), flank);
   }
-  return {
-    valley: skeletonOf(valleys),
-    plain: skeletonOf(plains),
-    channel: skeletonOf(channels),
-    flank,
-    cell: Math.min(...input.ownCell),
-  };
+  const skeletons = [];
+  for (const lines of [valleys, plains, channels]) {
+    await breathe(), skeletons.push(skeletonOf(lines));
+  }
+  const [valley, plain, channel] = skeletons;
+  return { valley, plain, channel, flank, cell: Math.min(...input.ownCell) };
 }
 
 /** The line that lies some widths to one side. */

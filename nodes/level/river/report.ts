@@ -1,4 +1,5 @@
 import type { Tools } from "../../../lib/core/definition.ts";
+import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import type { River } from "./plan.ts";
 
@@ -45,7 +46,7 @@ function figuresOf({ course, along, ground, water, bed, standing, mouth }: River
     length: along[mouth],
     fall: water[0] - water[mouth],
     deepestCut,
-    cutAt: [course.path[4 * deepest], course.path[4 * deepest + 1]],
+    cutAt: [course.path[STRIDE * deepest], course.path[STRIDE * deepest + 1]],
     lakes,
   };
 }

@@ -53,9 +53,13 @@ export function halfWidthsOf(
   return { valley, plain };
 }
 
-/** Lowers the ground toward each part's floor in turn. It never raises any. */
+/**
+ * Cuts each part in turn into `out`, a copy of `ground`. The plain also puts back what a lower
+ * stretch's valley has taken from the banks. Nothing ends above the ground.
+ */
 export function carve(
   out: Field,
+  ground: Field,
   section: Section,
   grid: Grid,
   metresPerUnit: number,
@@ -63,7 +67,7 @@ export function carve(
 ): void {
   const column = () => new Float64Array(BATCH), { data } = out, [cellX, cellY] = grid.cell;
   const batch = { x: column(), y: column(), share: column() }, { x, y, share } = batch;
-  const places = new Int32Array(BATCH), flanks = new Flanks(seed, section.cell);
+  const places = new Int32Array(BATCH), floors = column(), flanks = new Flanks(seed, section.cell);
   for (const part of ["valley", "plain", "channel"] as const) {
     const skeleton = section[part], nearness = new Nearness(skeleton), kept = KEPT[part];
     for (const block of squaresOf(out, 256)) {
@@ -76,15 +80,16 @@ export function carve(
         }
         nearness.visit(near, x, y, count);
         for (let i = 0; i < count; i++) {
-          places[i] = indexOf(out, square.x + i % width, square.y + Math.floor(i / width));
-          share[i] = data[places[i]] > nearness.height[i] / metresPerUnit
-            ? 1 - nearness.near[i]
-            : 1;
+          const east = square.x + i % width, south = square.y + Math.floor(i / width);
+          const own = data[places[i] = indexOf(out, east, south)];
+          const most = part === "plain" ? ground.data[indexOf(ground, east, south)] : own;
+          floors[i] = Math.min(most, nearness.height[i] / metresPerUnit);
+          share[i] = floors[i] < own || floors[i] > own ? 1 - nearness.near[i] : 1;
         }
         if (part === "valley") flanks.roughen(batch, nearness, count, section.flank, SIDES, 1);
         for (let i = 0; i < count; i++) {
           if (share[i] === 1) continue;
-          const at = places[i], floor = nearness.height[i] / metresPerUnit;
+          const at = places[i], floor = floors[i];
           data[at] = floor + kept(share[i]) * (data[at] - floor);
         }
       });

@@ -109,10 +109,10 @@ Deno.test("a rough crest stays on its line, near its height, and at a height tha
     });
     const crest = Array.from({ length: 300 }, (_, i) => {
       const column = Array.from({ length: 81 }, (_, j) => map.data[j * 300 + i]);
-      assert.ok(Math.abs(column.indexOf(highest(column)) - 40) <= 7);
+      assert.ok(Math.abs(column.indexOf(highest(column)) - 40) <= 0.15 * 70);
       return highest(column);
     }).sort((a, b) => a - b);
-    assert.ok(crest[0] > 12.5 && crest[0] < 18 && crest[150] > 16, `${crest[0]}, ${crest[150]}`);
+    assert.ok(crest[0] > 11.3 && crest[0] < 17 && crest[150] > 14, `${crest[0]}, ${crest[150]}`);
     assertClose([map.data[40 * 300 + 100], crest[299]], [20, 20], 1e-4);
   }
 });

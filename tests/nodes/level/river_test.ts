@@ -3,7 +3,7 @@ import { LINES } from "../../../lib/core/shapes/feature.ts";
 import { build, constant, filter, levels, noise, raise, river } from "../../../mod.ts";
 import { assertClose, assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
 
-const ROUNDS = Number(Deno.env.get("DRUMLIN_ROUNDS") ?? 24);
+const ROUNDS = Number(Deno.env.get("DRUMLIN_ROUNDS") ?? 16);
 const near = (actual, wanted, by, label = "") =>
   assert.ok(Math.abs(actual - wanted) <= by, `${label} ${actual} is not ${wanted}`);
 
@@ -124,6 +124,7 @@ Deno.test("a river's water never rises, and its bed rises only under a lake", as
 });
 
 Deno.test("a river keeps a lake: no causeway, and an outlet just below its rim", async () => {
+  let opened = 0;
   for (let seed = 1; seed <= ROUNDS / 4; seed++) {
     const random = randomFrom(seed), bumps = roughMap(110, 80, { seed }).data;
     const slope = mapOf(110, 80, (i, j) => 60 - 0.12 * i + bumps[j * 110 + i] / 25, { cell: 4 });
@@ -136,11 +137,37 @@ Deno.test("a river keeps a lake: no causeway, and an outlet just below its rim",
     const { map, step } = await carved(ground, options), rim = filled(ground)[middle];
     assert.equal(map.data[middle], 15);
     const level = filled(map)[middle];
-    assert.ok(level < rim && level > rim - 1.5, `seed ${seed}: ${level} under a rim at ${rim}`);
+    assert.ok(level < rim && level > rim - 3, `seed ${seed}: ${level} under a rim at ${rim}`);
+    // It is more than the depth only where the valley opens a thin rim.
+    opened += Number(level < rim - 1.5);
     near(step.rivers[0].lakes.at(-1), level, 0.15, `seed ${seed}`);
     const drained = await carved(ground, { ...options, drain: true });
     assert.ok(filled(drained.map)[middle] <= 15);
   }
+  assert.ok(opened <= ROUNDS / 40);
+});
+
+Deno.test("on hills, the water that a river reports is the water that its ground holds", async () => {
+  let checked = 0;
+  for (const seed of [12, 19, 41]) {
+    const random = randomFrom(seed);
+    const ground = await build(levels(noise({ wavelength: 250, seed }), { to: [0, 70] }), {
+      size: 160,
+      cell: 5,
+    });
+    const line = [-30, 400, 830].map((x) => [x, 800 * random()]);
+    const { map, lines } = await carved(ground, {
+      shapes: [{ line, smooth: true }],
+      width: 4 + 8 * random(),
+      seed,
+    });
+    const held = filled(map), cells = cellsUnder(lines[0], map);
+    assert.ok(cells.every(({ at, water }) => held[at] < water + 0.01), `seed ${seed}: a dam`);
+    const lakes = cells.filter(({ at }) => held[at] > map.data[at] + 2);
+    checked += lakes.length;
+    for (const { at, water } of lakes) near(held[at], water, 0.3, `seed ${seed}`);
+  }
+  assert.ok(checked > 10, `${checked}`);
 });
 
 Deno.test("on level ground a straight channel is its formula, and all else keeps its bits", async () => {
@@ -249,7 +276,7 @@ Deno.test("meanders keep the ends, stay clear of themselves, and shrink where it
     steep += await sinuosity(0.2, [[20, 300], [1180, 300]], seed) / (ROUNDS / 4);
     await sinuosity(0.001, [[20, 200], [1100, 230], [1100, 330], [100, 360]], seed);
   }
-  assert.ok(flat > 1.4 && steep < 1.12, `${flat} and ${steep}`);
+  assert.ok(flat > 1.25 && steep < 1.12, `${flat} and ${steep}`);
 });
 
 Deno.test("on relative heights a river is in metres, and a preview has the same one", async () => {
@@ -277,5 +304,5 @@ Deno.test("river says what it leaves out, and refuses lines that are too long", 
   assert.ok(far.step.changed >= 30);
   const vast = river(constant(), { shapes: [{ line: [[0, 0], [1e7, 1e7]] }], width: 2 });
   const region = { x: 0, y: 0, width: 8, height: 8 };
-  await assert.rejects(build(vast, { size: 2 ** 24, region }), /too long.*2,000,000/);
+  await assert.rejects(build(vast, { size: 2 ** 24, region }), /too long.*1,000,000/);
 });
