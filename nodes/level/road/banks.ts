@@ -95,7 +95,8 @@ export class Banks {
   heightAt(k: number, ground: number): number {
     const floor = this.#floors[k], ceiling = this.#ceilings[k];
     if (floor <= ceiling) return ground < floor ? floor : ground > ceiling ? ceiling : ground;
-    // Between two roads there may be no room for either bank, so one steeper bank joins their edges.
+    // Between two roads there may be no room for either bank, so one steeper bank joins their
+    // edges.
     const gap = this.#floorGaps[k];
     return floor + (ceiling - floor) * (gap / (gap + this.#ceilingGaps[k]) || 0);
   }

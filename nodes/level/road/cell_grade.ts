@@ -62,7 +62,8 @@ export async function measureCells(
     for (let k = starts[n]; k < starts[n + 2]; k++) add(others[k] - 1), add(others[k]);
     grades[n] = 0, lastI = lastJ = NaN, eachCellOn(points, n, grid, measure);
   };
-  // A station's height tilts the segments on both sides of it, and so the cells near three stations.
+  // A station's height tilts the segments on both sides of it, and so the cells near three
+  // stations.
   const stale = new Uint8Array(lengths.length + 1);
   for (let m = 0; m < lengths.length; m++) {
     if (!(moved[m] || m > 0 && moved[m - 1] || m + 1 < moved.length && moved[m + 1])) continue;

@@ -14,7 +14,9 @@ export interface Course {
   readonly height?: number;
 }
 
-/** A course for each line and ring. With `route`, only the given points count, and loose ones too. */
+/**
+ * A course for each line and ring. With `route`, only the given points count, and loose ones too.
+ */
 export function coursesOf(features: readonly Feature[], width: number, route: boolean): Course[] {
   const lines = features.filter(({ kind }) => kind !== "point");
   const loose = features.filter(({ kind }) => kind === "point");

@@ -7,11 +7,13 @@ import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { type CellProfile, measureCells } from "./cell_grade.ts";
 import { bankWidth } from "./banks.ts";
 import {
+  isOver,
   type Limits,
   limitsOf,
   makeFeasible,
   MARGIN,
   type Rules,
+  setRises,
   STEEPEST,
   withinLimits,
 } from "./limits.ts";
@@ -46,8 +48,8 @@ export interface Cells {
 }
 
 /**
- * Fits the profiles, measures the cells that they would give, and eases the grade wherever those are
- * too steep, until none is. If some road's need is infinite, only `needs` is of use.
+ * Fits the profiles, measures the cells that they would give, and eases the grade wherever those
+ * are too steep, until none is. If some road's need is infinite, only `needs` is of use.
  */
 export async function designOf(
   stations: Stations,
@@ -70,15 +72,20 @@ export async function designOf(
   let heights: Float64Array | undefined;
   const easings = new Uint8Array(count);
   for (;;) {
-    const feasible = await makeFeasible(stations, network, limits, breathe);
+    setRises(stations, network, limits);
+    const before = heights;
+    heights = before && await withinLimits(before, network, limits, breathe);
+    const stuck = !heights || heights.some((height, n) => isOver(height, limits.ceilings[n]));
+    const feasible = !stuck || await makeFeasible(stations, network, limits, breathe);
     limits.grades.forEach((laid, road) => {
       const kept = laid <= rules.grade * (1 + 1e-7);
       needs[road] = laid >= STEEPEST ? Infinity : kept ? rules.grade : laid / MARGIN;
     });
     if (!feasible) return design;
-    const before = heights;
-    heights ??= await fitProfile(stations, network, limits, breathe);
-    heights = await withinLimits(heights, network, limits, breathe);
+    if (stuck || !heights) {
+      const wanted = before ?? await fitProfile(stations, network, limits, breathe);
+      heights = await withinLimits(wanted, network, limits, breathe);
+    }
     for (let n = 0; n < count; n++) {
       heights[n] = Math.min(high, Math.max(low, heights[n]));
       if (before) moved[n] = Number(heights[n] !== before[n]);
@@ -133,9 +140,11 @@ function fillTable(
   { points, halves, lengths, ground, water }: Stations,
   heights: Float64Array,
 ): void {
-  const banks = heights.map((height, n) =>
-    bankWidth(halves[n], Math.abs(height - (water[n] > ground[n] ? water[n] : ground[n])) || 0)
-  );
+  const banks = new Float64Array(heights.length);
+  for (let n = 0; n < banks.length; n++) {
+    const under = water[n] > ground[n] ? water[n] : ground[n];
+    banks[n] = bankWidth(halves[n], Math.abs(heights[n] - under) || 0);
+  }
   for (let n = 1; n < banks.length; n++) {
     if (lengths[n - 1] > 0) banks[n] = Math.max(banks[n], banks[n - 1] - TAPER * lengths[n - 1]);
   }

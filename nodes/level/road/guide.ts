@@ -23,8 +23,8 @@ const MOVES = [[1, 0], [2, 1], [1, 1], [1, 2]]
 export type Guide = Lattice;
 
 /**
- * Dijkstra's algorithm, with no heading. A move that is too steep costs the length of the zigzag that
- * would climb it, so the lattice can be too coarse for hairpins.
+ * Dijkstra's algorithm, with no heading. A move that is too steep costs the length of the zigzag
+ * that would climb it, so the lattice can be too coarse for hairpins.
  */
 export async function guideOf(
   fine: Lattice,

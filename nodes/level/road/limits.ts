@@ -74,26 +74,35 @@ function spanHoles(heights: Float64Array): void {
   }
 }
 
+/** Works out the rises from the roads' grades and the stations' shares of them. */
+export function setRises({ owners }: Stations, network: Network, { grades, rises }: Limits): void {
+  const { starts, others, runs, walls, shares } = network;
+  const own = new Float64Array(owners.length);
+  for (let n = 0; n < own.length; n++) own[n] = grades[owners[n]] * shares[n];
+  for (let n = 0; n < own.length; n++) {
+    for (let k = starts[n], end = starts[n + 1]; k < end; k++) {
+      const m = others[k];
+      rises[k] = (own[n] + own[m]) / 2 * runs[k];
+      // A wall is lowered too, once much easing has not helped.
+      if (walls[k] > 0) rises[k] += walls[k] * Math.min(1, 4 * shares[n], 4 * shares[m]);
+    }
+  }
+}
+
 /**
- * Works out the rises, and steepens the roads that leave no heights within the limits, each by as
+ * Steepens the roads that leave no heights within the limits, each by as
  * little as it takes. One that no grade would help is given {@linkcode STEEPEST} or more, and then
  * the result is false.
  */
 export async function makeFeasible(
-  { owners, ground }: Stations,
+  stations: Stations,
   network: Network,
-  { floors, ceilings, grades, rises }: Limits,
+  limits: Limits,
   breathe: Tools["breathe"],
 ): Promise<boolean> {
-  const { starts, others, runs, walls, shares } = network, count = owners.length;
+  const { owners, ground } = stations, { starts, others, runs, shares } = network;
+  const { floors, ceilings, grades, rises } = limits;
   for (let round = 0;; round++) {
-    for (let n = 0; n < count; n++) {
-      const own = grades[owners[n]] * shares[n];
-      for (let k = starts[n]; k < starts[n + 1]; k++) {
-        rises[k] = (own + grades[owners[others[k]]] * shares[others[k]]) / 2 * runs[k] +
-          walls[k] * Math.min(1, 4 * Math.min(shares[n], shares[others[k]]));
-      }
-    }
     const { heights, parents } = await envelopeOf(ceilings, 1, network, rises, breathe);
     const raised = new Map<number, number>();
     for (const end of worstBreaches(heights, parents, floors)) {
@@ -115,10 +124,13 @@ export async function makeFeasible(
     if (raised.size === 0) return true;
     for (const [road, grade] of raised) grades[road] = grade;
     if (grades.some((grade) => grade >= STEEPEST)) return false;
+    setRises(stations, network, limits);
   }
 }
 
-/** A road's part in a way that is too steep: its length, and by how much its ground outclimbs it. */
+/**
+ * A road's part in a way that is too steep: its length, and by how much its ground outclimbs it.
+ */
 interface Part {
   run: number;
   excess: number;
@@ -138,11 +150,13 @@ function shareOut(shortfall: number, parts: Map<number, Part>): Map<number, numb
   return added;
 }
 
-/** For each ceiling that holds some stations under their floors, the station that is farthest under. */
+/**
+ * For each ceiling that holds some stations under their floors, the station that is farthest under.
+ */
 function worstBreaches(heights: Float64Array, parents: Int32Array, floors: Float64Array): number[] {
   const worst = new Map<number, number>(), roots = new Int32Array(heights.length).fill(-1);
   for (let n = 0; n < heights.length; n++) {
-    if (!(floors[n] - heights[n] > 1e-7 + 1e-12 * Math.abs(floors[n]))) continue;
+    if (!isOver(floors[n], heights[n])) continue;
     let root = n;
     while (roots[root] < 0 && parents[root] >= 0) root = parents[root];
     if (roots[root] >= 0) root = roots[root];
@@ -153,7 +167,15 @@ function worstBreaches(heights: Float64Array, parents: Int32Array, floors: Float
   return [...worst.values()];
 }
 
-/** Brings heights within feasible limits. Those that are far from any breach stay as they are. */
+/** Whether one height is over another by more than rounding. */
+export function isOver(height: number, other: number): boolean {
+  return height - other > 1e-7 + 1e-12 * Math.abs(height);
+}
+
+/**
+ * Brings heights within the limits. Those that are far from any breach stay as they are. If the
+ * limits are not feasible, some end up over their ceilings.
+ */
 export async function withinLimits(
   heights: Float64Array,
   network: Network,

@@ -27,7 +27,9 @@ export interface Network {
   readonly joins: Uint8Array;
 }
 
-/** Finds the neighbours of all stations. `cell` is the diagonal of the cells that hold the grade. */
+/**
+ * Finds the neighbours of all stations. `cell` is the diagonal of the cells that hold the grade.
+ */
 export async function networkOf(
   stations: Stations,
   cell: number,

@@ -17,7 +17,9 @@ import { BANK, SEGMENT, SPREAD } from "./surface.ts";
 /** The most runs from one point to the next that a step routes. */
 export const MAX_LEGS = 1000;
 
-/** A route is sought at these shares of the grade in turn. The rest is for what its lattice misses. */
+/**
+ * A route is sought at these shares of the grade in turn. The rest is for what its lattice misses.
+ */
 const ROUTE_GRADES = [0.9, 0.7, 0.5];
 
 /** The memory for a station, with its usual neighbours. */

@@ -123,7 +123,10 @@ async function wayBetween(
   return why;
 }
 
-/** Irons out the wobble of a search's few headings. Hairpins keep their radius, and `given` points stay. */
+/**
+ * Irons out the wobble of a search's few headings. Hairpins keep their radius, and `given` points
+ * stay.
+ */
 function smoothed(path: Float64Array, given: readonly number[]): Float64Array {
   const count = path.length / STRIDE, smoother = new Smoother(count);
   const runOf = (from: number, to: number) =>

@@ -1,6 +1,6 @@
-// The fine stage of a search: A* over positions and headings, with the costs of Galin and others,
-// "Procedural Generation of Roads" (2010). As in hybrid A*, a state keeps its exact position, so that
-// no lattice shows in the way. It also keeps the road's height, so that the way can be built.
+// The fine stage of a search: A* over positions and headings, after Galin and others (2010). As in
+// hybrid A*, a state keeps its exact position, so that no lattice shows in the way. It also keeps
+// the road's height, so that the way can be built.
 
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
@@ -12,16 +12,22 @@ import { norm } from "./stations.ts";
 /** The number of headings, and by how many of them one step may turn. */
 const HEADINGS = 32, MOST_TURN = 3;
 
-/** A step's length over the radius of the tightest turn: 2 · sin(3 · 180° / 32), and a tenth more. */
+/**
+ * A step's length over the radius of the tightest turn: 2 · sin(3 · 180° / 32), and a tenth more.
+ */
 const STEP = 0.64;
 
-/** By how sharply a step turns: what a metre costs more, and the share of the grade that it may use. */
+/**
+ * By how sharply a step turns: what a metre costs more, and the share of the grade that it may use.
+ */
 const TURN_COSTS = [0, 0.3, 1.2, 2.7], TURN_GRADES = [1, 0.97, 0.88, 0.75];
 
 /** The cost of a metre that lies a road's width over or under the ground. */
 const DEPTH_COST = 3;
 
-/** What a metre costs more where a hairpin's legs would touch. Without it they close into a loop. */
+/**
+ * What a metre costs more where a hairpin's legs would touch. Without it they close into a loop.
+ */
 const PINCH_COST = 20;
 
 /** The steps of its own way that a state looks back on, and how fast the sum of its turns fades. */
@@ -73,7 +79,9 @@ interface Move {
   x: number;
   y: number;
   heading: number;
-  /** The road's height if it keeps as near the ground as the grade allows, and how far off that is. */
+  /**
+   * The road's height if it keeps as near the ground as the grade allows, and how far off that is.
+   */
   z: number;
   off: number;
   /** The least and the greatest height that any profile could have here. */
@@ -105,8 +113,8 @@ const STATES_PER_STEP = 2;
 export const BYTES_PER_STEP = STATES_PER_STEP * (4 * STATE + 16);
 
 /**
- * The cheapest way that it finds in about as many steps as it has. Those are shared out evenly along the way,
- * as in a beam search, so that one hard slope cannot use them up.
+ * The cheapest way that it finds in about as many steps as it has. Those are shared out evenly
+ * along the way, as in a beam search, so that one hard slope cannot use them up.
  */
 export async function search(
   lattice: Lattice,

@@ -56,7 +56,9 @@ export interface Stations {
   readonly water: Float64Array;
 }
 
-/** Sets out stations along courses and measures the site there. No half width is under `leastHalf`. */
+/**
+ * Sets out stations along courses and measures the site there. No half width is under `leastHalf`.
+ */
 export async function stationsOf(
   courses: readonly Course[],
   leastHalf: number,

@@ -1,8 +1,8 @@
 // The height of a road's surface, which the plan checks and the kernel builds.
 
 /**
- * The numbers of a segment: its start, its run, 1 over the run's length squared, and the height, the
- * half width and the bank's width at its start, each with its change along the segment.
+ * The numbers of a segment: its start, its run, 1 over the run's length squared, and the height,
+ * the half width and the bank's width at its start, each with its change along the segment.
  */
 export const X = 0, Y = 1, DX = 2, DY = 3, INVERSE = 4, LEVEL = 5, RISE = 6, HALF = 7, WIDENING = 8;
 export const BANK = 9, SPREAD = 10, LENGTH = 11, SEGMENT = 12;

@@ -14,11 +14,12 @@ function near(actual, expected, tolerance) {
 
 Deno.test("random roads keep their grade in the cells, or name one that they can keep", async () => {
   const outcomes = { built: 0, refused: 0 };
-  for (let seed = 1; seed <= 24; seed++) {
+  // In 325, wide and narrow roads cross where easing their grades alone does not end.
+  for (const seed of [...Array.from({ length: 20 }, (_, n) => n + 1), 325]) {
     const random = randomFrom(seed), pick = (list) => list[Math.floor(random() * list.length)];
-    const cell = pick([[1, 1], [2, 2], [4, 4], [1.5, 2.5]]), size = 64;
+    const cell = pick([[1, 1], [2, 2], [4, 4], [1.5, 2.5], [0.5, 0.5], [30, 30]]), size = 64;
     const ground = randomHills(random, size, cell, pick([0.05, 0.15, 0.4]), pick([0, 0, 0.01]));
-    const place = () => cell.map((metres) => random() * size * metres);
+    const place = () => cell.map((metres) => (1.2 * random() - 0.1) * size * metres);
     const shapes = Array.from({ length: pick([1, 2, 4]) }, () => ({
       [pick(["line", "line", "polygon"])]: Array.from({ length: pick([3, 4, 5]) }, place),
       smooth: random() < 0.4,
