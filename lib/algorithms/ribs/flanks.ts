@@ -17,6 +17,8 @@ export interface Texture {
   blunt: number;
   /** How far the top may spread down the slope, as a share of it. At 0 the top stays in place. */
   rim: number;
+  /** How far the foot may retreat between spurs, as a share of the slope. */
+  foot: number;
 }
 
 /** Noise that makes a slope broad in one place and narrow in the next. Its length is in widths. */
@@ -66,7 +68,7 @@ export class Flanks {
     { awayX, awayY }: Record<"awayX" | "awayY", Float64Array>,
     count: number,
     width: number,
-    { spurs, gullies, detail, blunt, rim }: Texture,
+    { spurs, gullies, detail, blunt, rim, foot }: Texture,
     strength: number,
   ): void {
     const points = this.#points, places = this.#places, scale = WAVELENGTH / spurs;
@@ -76,7 +78,9 @@ export class Flanks {
       const sure = Math.sqrt(awayX[i] * awayX[i] + awayY[i] * awayY[i]) + 1e-30;
       points.x[used] = x[i] / width * scale, points.y[used] = y[i] / width * scale;
       points.acrossX[used] = -awayY[i] / sure, points.acrossY[used] = awayX[i] / sure;
-      points.room[used] = 1.7 * (1.04 + rim - share[i]) * sure * sure * scale;
+      // Where the fall line turns quickly, as in a corner, ribs would crowd into streaks.
+      const steady = Math.max(0, 3 * sure - 2);
+      points.room[used] = 1.7 * (1.04 + rim - share[i]) * steady * steady * scale;
       points.rib[used] = 0.3, points.lower[used] = detail, points.blunt[used] = blunt;
       places[used++] = i;
     }
@@ -84,9 +88,11 @@ export class Flanks {
     const finest = this.#finest / width * scale, bumps = this.#wiggle(detail, finest);
     this.#ribs.visit(points, SPLAY, finest);
     for (let k = 0; k < used; k++) {
-      const i = places[k], v = share[i];
+      const i = places[k];
       const breadth = BREADTH.strength * this.#breadth.at(x[i] / width, y[i] / width);
       const push = strength * (gullies * (this.#ribs.sum[k] + bumps[k] - 0.1) + breadth);
+      const lost = strength * foot * (0.5 - push / Math.sqrt(0.3 + 4 * push * push));
+      const v = Math.max(0, (share[i] - lost) / (1 - lost));
       // A Möbius map keeps the foot, the top, and the order of the contours between them.
       const odds = push + Math.sqrt(1 + push * push), moved = v * odds / (1 - v + v * odds);
       share[i] = Math.min(1, moved * (1 + strength * rim * odds));

@@ -27,7 +27,7 @@ const SIDE = { widths: 4, cuts: 2.4 };
 /** A flood plain's half width in widths of the river, and the slope and the cut that halve it. */
 const PLAIN = { least: 0.9, most: 5, slope: 0.02, cut: 0.8 };
 
-const SIDES: Texture = { spurs: 0.8, gullies: 0.45, detail: 0.36, blunt: 0.5, rim: 0 };
+const SIDES: Texture = { spurs: 0.8, gullies: 0.45, detail: 0.36, blunt: 0.5, rim: 0, foot: 0 };
 
 /** The half widths of the valley and the flood plain at each station. */
 export function halfWidthsOf(
