@@ -25,15 +25,16 @@ Deno.test("random roads keep their grade in the cells, or name one that they can
       smooth: random() < 0.4,
       width: pick([2, 5, 9]),
     }));
+    const maxDepth = seed % 2 ? undefined : 2;
     let maxGrade = pick([4, 8, 15]);
-    const { map, lines, step } = await buildRoads(ground, { shapes, maxGrade }).then(
+    const { map, lines, step } = await buildRoads(ground, { shapes, maxGrade, maxDepth }).then(
       (result) => (outcomes.built++, result),
       (error) => {
         assert.match(error.message, /^road: shape \d needs a grade of [\d.]+% .* --route/);
         const needed = Number(/([\d.]+)%/.exec(error.message)[1]);
         assert.ok(needed > maxGrade, error.message);
         outcomes.refused++;
-        return buildRoads(ground, { shapes, maxGrade: maxGrade = needed });
+        return buildRoads(ground, { shapes, maxGrade: maxGrade = needed, maxDepth });
       },
     );
     const label = `seed ${seed}`;
