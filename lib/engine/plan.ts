@@ -145,7 +145,9 @@ export class Plan {
     }
     const built = terrain.node.builtOnce &&
       [...known.steps.values()].find((one) => one.prepared && canStretch(one.grid, grid));
-    if (built) return this.#push(stretch(terrain), cells, { input: built });
+    if (built) {
+      return this.#push(stretch(terrain), cells, { input: built }, { report: built.report });
+    }
     const inputCell = role === "reshaper"
       ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
       : ownCell;
