@@ -67,17 +67,41 @@ Deno.test("the demo task makes a terrain and its picture", async () => {
   assert.deepEqual(folder.list(), ["demo-look.png", "demo.png"]);
 });
 
+async function assertLike(picture, name) {
+  const [made, kept] = await Promise.all(
+    [picture, join(ROOT, "docs/images/recipes", `${name}.jpg`)]
+      .map((path) => build(read(path, { channel: "green" }), { resolution: 48 })),
+  );
+  const apart = made.data.reduce((sum, green, k) => sum + Math.abs(green - kept.data[k]), 0);
+  assert.ok(apart / made.data.length < 0.06, `${apart / made.data.length} apart`);
+}
+
 for (const name of landscapes()) {
   Deno.test(`the recipe ${name} makes a heightmap, and the picture in the manual`, async () => {
     using folder = scratch();
     Deno.copyFileSync(join(EXAMPLES, "recipes", `${name}.json`), folder.at("recipe.json"));
     await runGraph(folder.at("recipe.json"), { resolution: 384 });
     assert.equal((await build(read(folder.at(`${name}.png`)))).width, 384);
-    const [made, kept] = await Promise.all(
-      [folder.at(`${name}-look.png`), join(ROOT, "docs/images/recipes", `${name}.jpg`)]
-        .map((path) => build(read(path, { channel: "green" }), { resolution: 48 })),
-    );
-    const apart = made.data.reduce((sum, green, k) => sum + Math.abs(green - kept.data[k]), 0);
-    assert.ok(apart / made.data.length < 0.06, `${apart / made.data.length} apart`);
+    await assertLike(folder.at(`${name}-look.png`), name);
   });
 }
+
+Deno.test("the level recipe makes a river through a lake, a road with a bridge, and trees", async () => {
+  using folder = scratch();
+  Deno.copyFileSync(join(EXAMPLES, "recipes/level.json"), folder.at("level.json"));
+  const { steps } = await runGraph(folder.at("level.json"), { resolution: 257 });
+  const [river, road] = ["river", "road"].map((name) => steps.find(({ step }) => step === name));
+  assert.match(river.notes.join(), /a lake at/);
+  assert.ok(road.steepestGrade <= 12 && road.bridges > 0);
+  assert.ok(Deno.readTextFileSync(folder.at("level-trees.csv")).split("\n").length > 10_000);
+  await assertLike(folder.at("level-look.png"), "level");
+});
+
+Deno.test("the trail recipe makes a print of 160 mm", async () => {
+  using folder = scratch();
+  for (const name of ["trail.json", "trail.geojson", "trail-outline.svg"]) {
+    Deno.copyFileSync(join(EXAMPLES, "recipes", name), folder.at(name));
+  }
+  const { steps } = await runGraph(folder.at("trail.json"), { resolution: 200 });
+  assert.match(steps.find(({ step }) => step === "mesh").notes.join(), /\b160 × /);
+});

@@ -1,5 +1,5 @@
 // Remakes every picture and pasted value that a test compares: run it when a node's look changes.
-// It needs bash and ffmpeg. tests/support/make_screenshots.ts takes the screenshots.
+// It needs bash, ffmpeg and Blender. tests/support/make_screenshots.ts takes the screenshots.
 import { fileURLToPath } from "node:url";
 
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));

@@ -1,4 +1,4 @@
-// Makes the pictures of the recipes, and of the styles of erosion, with ffmpeg.
+// Makes the pictures of the recipes, and of the styles of erosion, with ffmpeg and Blender.
 // Give names, such as `alpine`, `rescue` or `erosion`, to make only those.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,11 +7,13 @@ import { runLine } from "./make_gallery.ts";
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const RECIPES = inRoot("examples/recipes"), DRUMLIN = "deno run -RW cli.ts";
 
-/** The recipes that make a landscape from nothing. */
+const OTHERS = ["level", "rescue", "trail"];
+
+/** The recipes that make a heightmap and a picture of a landscape. */
 export function landscapes(): string[] {
   return [...Deno.readDirSync(RECIPES)].map(({ name }) => name)
-    .filter((name) => name.endsWith(".json") && name !== "rescue.json")
-    .map((name) => name.replace(".json", "")).sort();
+    .filter((name) => name.endsWith(".json")).map((name) => name.replace(".json", ""))
+    .filter((name) => !OTHERS.includes(name)).sort();
 }
 
 /** The shell line that makes a picture of the manual from PNGs. */
@@ -34,9 +36,20 @@ function linesFor(name: string): string[] {
       jpeg(styles, "hstack=4,scale=1600:-1:flags=lanczos", name),
     ];
   }
-  const run = [`cp "${join(RECIPES, `${name}.json`)}" .`, `${DRUMLIN} run ${name}.json`];
+  const run = [`cp "${RECIPES}"/${name}[.-]* .`, `${DRUMLIN} run ${name}.json`];
+  if (name === "level") {
+    const views = ["air", "village", "pass"].map((view) => `level-${view}`);
+    return [
+      ...run,
+      jpeg(["level-look"], "scale=1000:-1:flags=lanczos", "recipes/level"),
+      `blender -b --factory-startup --python-exit-code 1 -P "${inRoot("tools/render_level.py")}"`,
+      ...views.map((view) => jpeg([view], "null", `recipes/${view}`)),
+    ];
+  }
   if (name !== "rescue") {
-    return [...run, jpeg([`${name}-look`], "scale=768:-1:flags=lanczos", `recipes/${name}`)];
+    const onWhite = "split[a][b];[a]lutrgb=255:255:255:255[white];[white][b]overlay=format=rgb,";
+    const filter = `${name === "trail" ? onWhite : ""}scale=768:-1:flags=lanczos`;
+    return [...run, jpeg([`${name}-look`], filter, `recipes/${name}`)];
   }
   const page = Deno.readTextFileSync(inRoot("docs/recipes.md"));
   return [
@@ -49,7 +62,7 @@ function linesFor(name: string): string[] {
 
 if (import.meta.main) {
   const folder = Deno.makeTempDirSync();
-  for (const name of Deno.args.length > 0 ? Deno.args : [...landscapes(), "rescue", "erosion"]) {
+  for (const name of Deno.args.length > 0 ? Deno.args : [...landscapes(), ...OTHERS, "erosion"]) {
     for (const line of linesFor(name)) await runLine(line, folder);
     console.log(name);
   }

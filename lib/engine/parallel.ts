@@ -22,6 +22,12 @@ const LARGE_SCRATCH = 2 ** 25;
 /** Results that were saved and dropped pile up until they take the memory of this many threads. */
 const GARBAGE_THREADS = 2;
 
+/** A collection takes as long as a small tile, so it waits for this many bytes of garbage. */
+const LEAST_GARBAGE = 2 ** 23;
+
+/** About how many bytes kernels have dropped since the last collection. */
+let garbage = 0;
+
 const WATCH_MS = 20;
 
 /** A job that has failed or is cancelled waits this long for the workers to leave their bands. */
@@ -71,7 +77,8 @@ export async function runBands<A, R>(
   const bands = cutBands(region, address ? wanted : 1, run, columns);
   const threads = address ? Math.min(wanted, bands.count) : 1;
   const shortOfMemory = wanted + GARBAGE_THREADS > run.most;
-  const collects = run.scratch !== undefined && (shortOfMemory || run.scratch > LARGE_SCRATCH);
+  const collects = run.scratch !== undefined && (shortOfMemory || run.scratch > LARGE_SCRATCH) &&
+    isWorthCollecting(run.scratch * bands.count);
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
   try {
@@ -98,6 +105,14 @@ export async function runBands<A, R>(
   }
   if (collects) host.collectGarbage();
   return { results, threads };
+}
+
+/** Counts some more garbage. A kernel that states no scratch may still leave large results. */
+function isWorthCollecting(bytes: number): boolean {
+  garbage += bytes;
+  if (bytes > 0 && garbage < LEAST_GARBAGE) return false;
+  garbage = 0;
+  return true;
 }
 
 /** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */

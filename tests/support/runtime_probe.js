@@ -100,7 +100,7 @@ export async function eroded({ build, erode, noise }, spacing = 4) {
   const onReport = ({ steps }) => threads = steps.map((step) => step.threads);
   const { data } = await build(erode(noise({ wavelength: 30 }), { spacing }), {
     endless: true,
-    region: { x: 0, y: 0, width: 256, height: 128 },
+    region: { x: 128, y: 0, width: 256, height: 128 },
     threads: 2,
     onReport,
   });
