@@ -1,6 +1,6 @@
 import { clip, constant, flatten, selectShapes } from "../../mod.ts";
 import { randomFrom } from "../support/maps.ts";
-import { randomRing } from "../support/shapes.ts";
+import { randomRing } from "../support/rings.ts";
 import { medians, row, stepTime } from "./measure.ts";
 import { sixOctaves } from "./simplex.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { build, clip, constant, selectShapes, smoothBrush, smoothCurvature } from "../../../mod.ts";
 import { assertClose, assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
-import { distanceToPiece, isInside, randomRing } from "../../support/shapes.ts";
+import { distanceToPiece, isInside, randomRing } from "../../support/rings.ts";
 
 const areaOf = (ring) =>
   Math.abs(
@@ -89,4 +89,15 @@ Deno.test("the brush is full inside a polygon, and leaves the cells beyond its r
     if (isInside(at, polygon)) assertClose([h], [smoothed.data[k]], 1e-5);
     else if (far) assert.equal(h, map.data[k]);
   });
+});
+
+Deno.test("a crowded line's mask is that of its nearest piece", async () => {
+  const random = randomFrom(2);
+  const line = Array.from({ length: 900 }, () => [8 + 5 * random(), 9 + 3 * random()]);
+  const expected = mapOf(20, 20, (i, j) => {
+    const gaps = line.slice(1).map((end, k) => distanceToPiece([i + 0.5, j + 0.5], line[k], end));
+    const t = Math.max(0, 1 - Math.min(...gaps) / 4);
+    return t * t * (3 - 2 * t);
+  });
+  assertClose(await maskOf({ shapes: [{ line }], falloff: 4 }, { size: 20 }), expected.data, 1e-6);
 });
