@@ -4,7 +4,7 @@ import { runJob } from "../jobs/run.ts";
 import { type JobFiles, namesTiles, namesWebTiles, planOutputs } from "../jobs/outputs.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { Staging } from "../io/files/staging.ts";
-import { endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
+import { endsOf, filesReadBy, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { quote } from "../core/text.ts";
 import { Fingerprints } from "../jobs/tiles/fingerprint.ts";
@@ -30,7 +30,7 @@ interface Listing {
 export async function printJobs(command: Command, listing: Listing): Promise<void> {
   const { graph, catalogue, files: { alsoRead = [] } } = listing;
   const repeated = repeatedWords(command);
-  for (const file of [...alsoRead, ...filesOf(graph, "source")]) await checkRereadable(file);
+  for (const file of [...alsoRead, ...filesReadBy(graph)]) await checkRereadable(file);
   if (command.save === "-") throw refusal("the list and --save - cannot both use standard output");
   const tiles = await tilesToBuild(listing);
 

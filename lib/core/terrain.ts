@@ -56,6 +56,11 @@ export function shapesOf({ node, options }: Terrain): [string, unknown][] {
   );
 }
 
+/** The paths of the files of shapes that a terrain has been given. */
+export function shapeFilesOf(terrain: Terrain): string[] {
+  return shapesOf(terrain).flatMap(([, value]) => typeof value === "string" ? [value] : []);
+}
+
 /** Skips outputs, which only pass their input on, and gives the terrain behind them. */
 export function pastOutputs(terrain: Terrain): Terrain {
   while (terrain.node.role === "output") terrain = terrain.input!;

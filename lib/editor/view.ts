@@ -17,13 +17,20 @@ import type { Editing } from "../cli/view.ts";
 import { namesOf } from "../jobs/output_files.ts";
 import { namesTiles } from "../jobs/outputs.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
-import { endsOf, filesOf, type Graph, GRAPH_VERSION, outputsOf } from "../graph/graph.ts";
+import {
+  endsOf,
+  filesOf,
+  filesReadBy,
+  type Graph,
+  GRAPH_VERSION,
+  outputsOf,
+} from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
 import { folderOf, fromGraph } from "../graph/paths.ts";
 import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
-import { checkOptions } from "../core/options/option.ts";
+import { checkOptions, isPath } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
 import { entryAt, GraphFile, type InitialGraph } from "./graph_file.ts";
 import { pageFiles } from "./page_files.ts";
@@ -50,7 +57,7 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
     { ...platformHost(), yield: yieldToServer },
     accessRule(files, {
       folder: file.folder,
-      inputs: filesOf(steps, "source"),
+      inputs: filesReadBy(steps),
       outputs,
       graphFile: () => file.path,
     }),
@@ -113,7 +120,7 @@ async function initialGraphOf(
     return { path, unnamed, document, world: Object.fromEntries(making) };
   }
 
-  for (const name of [...filesOf(graph, "source"), ...filesOf(graph, "output")]) {
+  for (const name of [...filesReadBy(graph), ...filesOf(graph, "output")]) {
     const info = await Deno.stat(name).catch(() => undefined);
     if (name !== "-" && (!info || info.isFile || info.isDirectory)) continue;
     throw new UsageError(`view: the editor works on files, and ${quote(name)} is a stream`);
@@ -158,17 +165,17 @@ function refusalsOf(
   folder: string,
   catalogue: Catalogue,
 ): string[] {
-  return Object.values(nodes).flatMap(({ type, options: { file } = {} }) => {
-    if (typeof file !== "string") return [];
-    try {
-      checkAccess(
-        files,
-        catalogue.get(type)?.role === "output" ? "output" : "read",
-        fromGraph(file, folder),
-      );
-      return [];
-    } catch (error) {
-      return [`warning: ${messageOf(error)}`];
-    }
+  return Object.values(nodes).flatMap(({ type, options = {} }) => {
+    const node = catalogue.get(type);
+    return Object.entries(options).flatMap(([key, path]) => {
+      if (!isPath(node?.options[key], path)) return [];
+      const access = key === "file" && node?.role === "output" ? "output" : "read";
+      try {
+        checkAccess(files, access, fromGraph(path, folder));
+        return [];
+      } catch (error) {
+        return [`warning: ${messageOf(error)}`];
+      }
+    });
   });
 }

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import type { Definition } from "../core/definition.ts";
-import { inputsOf, type Terrain } from "../core/terrain.ts";
+import { inputsOf, shapeFilesOf, type Terrain } from "../core/terrain.ts";
 import type { WorldOptions } from "../core/world.ts";
 
 /** The version of the graph format that this program writes, and the newest that it reads. */
@@ -38,6 +38,11 @@ export function filesOf({ nodes }: Graph, role: Definition["role"]): string[] {
   return [...nodes.values()].flatMap(({ node, options: { file } }) =>
     node.role === role && typeof file === "string" ? [file] : []
   );
+}
+
+/** The files of heights and of shapes that a graph reads. */
+export function filesReadBy(graph: Graph): string[] {
+  return [...filesOf(graph, "source"), ...[...graph.nodes.values()].flatMap(shapeFilesOf)];
 }
 
 /** Refuses a graph that would do nothing, or would read something other than it seems to. */

@@ -9,7 +9,7 @@ import { basename } from "../core/path.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import type { FileRecord } from "../io/files/record.ts";
 import type { Beside, FileNames } from "../core/definition.ts";
-import { shapesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
+import { shapeFilesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
 import type { World } from "../core/world.ts";
 import { isArchive, isWebName, patternOf, PLACEHOLDER } from "../io/tiles/names.ts";
 import { expectedOf } from "./expect.ts";
@@ -74,9 +74,7 @@ export async function recordNamed(record: FileRecord, ends: readonly Terrain[], 
     const path = options.file as string;
     record.addInput(path, { replaceable: replaced.has(files.realPath(path)) });
   }
-  for (const terrain of upstreamOf(...ends)) {
-    for (const [, path] of shapesOf(terrain)) if (typeof path === "string") record.addInput(path);
-  }
+  for (const path of [...upstreamOf(...ends)].flatMap(shapeFilesOf)) record.addInput(path);
   for (const output of ends.filter(({ node }) => node.role === "output")) {
     try {
       const file = output.options.file as string;

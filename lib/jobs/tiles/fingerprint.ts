@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.ts";
 import { type Step, upstreamSteps } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Definition } from "../../core/definition.ts";
-import { mapInputs, shapesOf } from "../../core/terrain.ts";
+import { mapInputs, shapeFilesOf, shapesOf } from "../../core/terrain.ts";
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
@@ -90,6 +90,8 @@ export class Fingerprints {
     if (!this.#trusts(node) || (opened && !opened.origins) || above.some(([, known]) => !known)) {
       return undefined;
     }
+    const isPipe = (path: string) => path === "-" || this.#files.stat(path)?.kind !== "file";
+    if (shapeFilesOf(terrain).some(isPipe)) return undefined;
     const shapeFiles = shapesOf(terrain).filter(([, value]) =>
       typeof value === "string" || ArrayBuffer.isView(value)
     ) as [string, string | Uint8Array][];

@@ -153,3 +153,12 @@ Deno.test("a long list is one JSON value, and ends quietly in head", posix, asyn
   const result = await run("bash", ["-o", "pipefail", "-c", `${line} | head -n 1`]);
   assert.deepEqual([result.code, result.stderr, linesOf(result).length], [0, "", 1]);
 });
+
+Deno.test("shapes from a pipe cannot be resumed, or read again by each job", async () => {
+  using folder = scratch();
+  for (const [flag, message] of [["--resume", /resume cannot tell/], ["--jobs", /read again/]]) {
+    const words = `${flag} --size 16 --tile-size 8 noise flatten --shapes - write {x}_{y}.png`;
+    const { stderr } = await cli(words, { cwd: folder.path, stdin: '[{"point": [8, 8]}]' });
+    assert.match(stderr, message);
+  }
+});

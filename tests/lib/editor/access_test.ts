@@ -23,6 +23,7 @@ async function editorBeside(args) {
       const words = "--size 16 --tile-size 8 noise write out/secret.png write out/raw.r16 " +
         "write out/t_{x}_{y}.png write in/own.png write in/own.r16";
       assert.equal((await cli(words, { cwd: path })).code, 0);
+      Deno.writeTextFileSync(at("out/pad.json"), '[{"point": [8, 8]}]');
     },
   });
   const { at } = editor.folder;
@@ -136,13 +137,15 @@ Deno.test("the page reaches nothing outside the graph's folder", posix, async (t
 
 Deno.test("a saved graph gains nothing by being opened again, until --allow", posix, async () => {
   await using first = await editorBeside(["g.json"]);
-  await first.ask("save", { document: reading("../out/raw.r16"), revision: null });
+  const document = reading("../out/raw.r16");
+  document.nodes.b = { type: "flatten", input: "a", options: { shapes: "../out/pad.json" } };
+  await first.ask("save", { document, revision: null });
   const request = { document: (await first.ask("file")).document, node: "a" };
 
   await using second = await startEditor(undefined, { args: [first.at("in/g.json")] });
   const [, allow] = (await second.ask("heights", request)).error.match(/--allow (.*)$/);
   assert.equal(allow, first.at("out/raw.r16"));
-  assert.match((await second.stop()).stderr, /warning: .*--allow /);
+  assert.match((await second.stop()).stderr, /warning: .*--allow .*raw.r16\nwarning: .*pad.json/);
 
   const args = ["--allow", allow, first.at("in/g.json"), "--allow", "other.png"];
   await using third = await startEditor(undefined, { args });
@@ -151,7 +154,8 @@ Deno.test("a saved graph gains nothing by being opened again, until --allow", po
 });
 
 Deno.test("what the command names can be used, and nothing beside it", posix, async () => {
-  const words = "../out/raw.r16 blend --with ../out/t_{x}_{y}.png write ../out/new.r16 " +
+  const words = "../out/raw.r16 blend --with ../out/t_{x}_{y}.png " +
+    "flatten --shapes ../out/pad.json write ../out/new.r16 " +
     "--tile-size 8 write ../out/set/{x}/{y}.png flyby ../out/f.png --frames 2 --page 16 " +
     "splat ../out/l{layer}.png --layer [ invert ]";
   await using editor = await editorBeside(words.split(" "));
