@@ -56,8 +56,8 @@ export interface Input extends Heights {
    */
   tag<T>(tag: Tag<T>, how?: { inherited: boolean }): T | undefined;
   /**
-   * A tag's values on the step that makes it and on those before, the earliest first. Steps before
-   * a reshaper lie on other ground, and give undefined.
+   * A tag's values on the step that makes it and on those before, the earliest first. Only steps
+   * that have the tag count. One that a reshaper has moved since gives undefined for its value.
    *
    * @internal
    */
@@ -80,8 +80,12 @@ export interface Input extends Heights {
    * Finds plain data about the whole map once, for a job or for all that share its tiles' cache.
    */
   once<T>(name: string, find: () => Promise<T>): Promise<T>;
-  /** The same terrain on another grid over the same ground, such as a coarser one. */
-  on(grid: Grid): Promise<Input>;
+  /**
+   * The same terrain on another grid over the same ground, such as a coarser one. A step that
+   * surveys its map, as `erode` does, makes other valleys there. With `matching`, a terrain that
+   * has such a step is resampled instead of built again.
+   */
+  on(grid: Grid, how?: { matching: boolean }): Promise<Input>;
   /**
    * One of the terrains that it is made from, by the option's name or `input`.
    *

@@ -49,6 +49,7 @@ export class Plan {
   /** The grid on which a later step reads what an output passes on. */
   readonly #passedOn = new Map<Terrain, [Grid, ownCell: Pair]>();
   readonly #adaptations = new Map<Step, Step>();
+  readonly #resamplings = new Map<string, Step>();
   readonly #open: Opened[] = [];
   /** The terrains that have been found to work in an endless world. */
   readonly #endless = new Set<Terrain>();
@@ -135,6 +136,15 @@ export class Plan {
     return known.steps.get(key)!;
   }
 
+  /** The step that resamples another's result to a grid. It counts on that one's line of the report. */
+  resampled(input: Step, grid: Grid, ownCell: Pair = input.ownCell): Step {
+    const cells = { grid, ownCell }, key = JSON.stringify([input.id, cells]);
+    const step = this.#resamplings.get(key) ??
+      this.#push(stretch(input.terrain), cells, { input }, { report: input.report });
+    this.#resamplings.set(key, step);
+    return step;
+  }
+
   async #makeStep(terrain: Terrain, known: Known, cells: Cells): Promise<Step> {
     const { anchor } = known, { grid, ownCell } = cells;
     const { role } = terrain.node;
@@ -145,9 +155,7 @@ export class Plan {
     }
     const built = terrain.node.builtOnce &&
       [...known.steps.values()].find((one) => one.prepared && canStretch(one.grid, grid));
-    if (built) {
-      return this.#push(stretch(terrain), cells, { input: built }, { report: built.report });
-    }
+    if (built) return this.resampled(built, grid, ownCell);
     const inputCell = role === "reshaper"
       ? this.#naturalGrid(await this.#learn(pastOutputs(terrain.input!))).cell
       : ownCell;

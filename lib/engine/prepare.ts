@@ -81,8 +81,10 @@ export function inputOf(
         ...how,
         survey: surveys(),
       }),
-    async on(grid) {
-      const other = await plan.on(step.terrain, grid, step.ownCell);
+    async on(grid, how) {
+      const other = how?.matching && upstreamSteps([step]).some(({ node }) => node.surveys)
+        ? plan.resampled(step, grid)
+        : await plan.on(step.terrain, grid, step.ownCell);
       await prepare(job, plan, other);
       return inputOf(job, plan, other, tools, reader);
     },

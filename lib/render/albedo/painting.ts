@@ -81,8 +81,8 @@ export async function paintingOf(
       painter: { grid, scale, metres, grain, seed: tools.seed, land, layers, mode },
       async on(other) {
         const others = [];
-        for (const one of all) others.push(await one.on(other));
-        return await painting(await input.on(other), others);
+        for (const one of all) others.push(await one.on(other, { matching: true }));
+        return await painting(await input.on(other, { matching: true }), others);
       },
     };
   }

@@ -71,7 +71,8 @@ export async function groundTexture(
 export async function waterTexture(piece: Piece, water: Water, tools: Tools): Promise<Texture> {
   const { input, side } = piece;
   const grid = !input.grid.endless && textureGrid(piece, Math.min(side, MAX_TEXTURE));
-  return await textureOf(piece, grid ? await input.on(grid) : input, undefined, water, tools);
+  const source = grid ? await input.on(grid, { matching: true }) : input;
+  return await textureOf(piece, source, undefined, water, tools);
 }
 
 /** The grid that has so many cells along a piece's side, unless the map's own does. */
@@ -99,7 +100,9 @@ async function textureOf(
     wholeOf(grid),
     between(first(x, 0), first(y, 1), end(x + width, 0), end(y + height, 1)),
   );
-  const surface = source === input ? water?.surface : await water?.surface?.on(grid);
+  const surface = source === input
+    ? water?.surface
+    : await water?.surface?.on(grid, { matching: true });
   const beside = [...painting?.beside ?? [], ...surface ? [surface] : []];
   const png: Uint8Array[] = [];
   const keep: Part["save"] = async (content) => {

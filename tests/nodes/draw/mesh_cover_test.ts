@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import validator from "npm:gltf-validator@2.0.0-dev.3.10";
-import { albedo, clip, mesh, noise } from "../../../mod.ts";
+import { albedo, build, clip, erode, mesh, noise } from "../../../mod.ts";
 import { lacks, ROOT, run, scratch } from "../../support/environment.ts";
 import { assertClose, mapOf, randomFrom } from "../../support/maps.ts";
 import { assertSolid, drape, readGlb, readStl } from "./mesh/inspect.ts";
@@ -155,6 +155,18 @@ Deno.test("each vertex finds its own cell in a texture of any size, tile or scal
   }
   const { png } = readGlb(await mesh(ground, { albedo: true }));
   assert.deepEqual(pixelsOf(png).data, pixelsOf(await albedo(ground)).data);
+});
+
+Deno.test("a texture of another size shows the valleys that the mesh has", async () => {
+  const world = { size: 48, cell: 10, height: 150 }, eroded = erode(noise());
+  const heights = await build(eroded, world);
+  const look = { albedo: { snowLine: 1e4 }, seaLevel: 0.2, texture: 96 };
+  const [own, built] = [
+    await mesh(eroded, { ...look, ...world }),
+    await mesh(heights, { ...look, height: 150 }),
+  ]
+    .map((bytes) => pixelsOf(readGlb(bytes).png).data);
+  assertClose(own, built, 1);
 });
 
 Deno.test("mesh refuses an albedo or water that it could not show", async () => {
