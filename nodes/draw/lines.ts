@@ -36,7 +36,7 @@ export const lines: Output<LinesOptions> = output({
   summary: "Writes the lines that a road, river or water step made, as CSV, GeoJSON or SVG.",
   details: "It goes straight after that step. A road or a river gives its centre line, with a " +
     "height and a width at each point, and water gives its rivers and shores. With `--for`, a " +
-    "CSV is in the engine's axes and units. GeoJSON can be read back as shapes.",
+    "CSV is in the engine's axes and units. GeoJSON and SVG can be read back as shapes.",
   options: {
     kind: choice("Saves only the lines of this kind. Default: all that the step made.", [
       "road",

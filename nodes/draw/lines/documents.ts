@@ -18,6 +18,8 @@ export interface Document {
 
 const COLOURS = { road: "#5a4632", river: "#2f6fb0", shore: "#1d4670" };
 
+const SIZES = [["width", WIDTH], ["height", HEIGHT]] as const;
+
 /** The pixels across a line that has no width, or a smaller one. */
 const THINNEST = 0.6;
 
@@ -41,20 +43,14 @@ export function csv(axes: Axes, namesRows?: boolean): Document {
 /** LineStrings with heights. A width or height that changes is a list, with one for each point. */
 export function geojson(axes: Axes, { start, end }: Collection): Document {
   const { coordinates, length } = convertersOf(axes);
-  function* property(name: string, path: Float64Array, part: number): Generator<string> {
-    const first = length(path[part]);
-    if (Number.isNaN(first)) return;
-    yield `,"${name}":`;
-    if (path.every((value, k) => k % STRIDE !== part || length(value) === first)) yield `${first}`;
-    else yield* joined(path, "[", ",", "]", (at) => JSON.stringify(length(path[at + part])));
-  }
   return {
     start,
     *line({ kind, name, path }, number) {
       yield `${number > 1 ? ",\n" : ""}{"type":"Feature","properties":` +
         JSON.stringify({ name, kind }).slice(0, -1);
-      yield* property("width", path, WIDTH);
-      yield* property("height", path, HEIGHT);
+      for (const [key, part] of SIZES) {
+        yield* sizes(path, part, length, [`,"${key}":`, ""], ["[", ",", "]"]);
+      }
       yield `},"geometry":{"type":"LineString","coordinates":`;
       yield* joined(path, "[", ",", "]}}", (at) => `[${coordinates(path, at)}]`);
     },
@@ -62,10 +58,14 @@ export function geojson(axes: Axes, { start, end }: Collection): Document {
   };
 }
 
-/** Paths on the page that `contours` has, each as wide as its line is on average. */
-export function svg(grid: Grid): Document {
+/**
+ * Paths on the page that `contours` has, each as wide as its line is on average. They state their
+ * widths and heights in metres, to within `step`.
+ */
+export function svg(grid: Grid, step: number): Document {
   const page = pageOf(grid), { perMetre } = page;
   const round = rounder(Math.min(...grid.cell) * perMetre / 20), fine = rounder(0.01);
+  const length = rounder(step);
   return {
     start: page.start(round, `stroke-width="${THINNEST}"`),
     *line({ kind, name, path }) {
@@ -73,6 +73,9 @@ export function svg(grid: Grid): Document {
       const isRing = path[0] === path[last] && path[1] === path[last + 1];
       yield `<path class="${kind}" stroke="${COLOURS[kind]}"` +
         (width > THINNEST ? ` stroke-width="${width}"` : "");
+      for (const [key, part] of SIZES) {
+        yield* sizes(path, part, length, [` data-${key}="`, `"`], ["", " ", ""]);
+      }
       const point = (at: number) => `${fine(path[at] * perMetre)},${fine(path[at + 1] * perMetre)}`;
       yield* joined(path, ` d="M`, " ", isRing ? `Z"` : `"`, point);
       yield name ? `><title>${escapeXml(name)}</title></path>\n` : "/>\n";
@@ -90,6 +93,22 @@ function convertersOf({ transform, perMetre, decimals }: Axes) {
     return [level(x), level(y), length(path[at + HEIGHT])];
   };
   return { coordinates, length };
+}
+
+/** A path's width or height: nothing if it has none, one number, or a list if it changes. */
+function* sizes(
+  path: Float64Array,
+  part: number,
+  length: (metres: number) => number,
+  [before, after]: [string, string],
+  list: [start: string, between: string, end: string],
+): Generator<string> {
+  const first = length(path[part]);
+  if (Number.isNaN(first)) return;
+  yield before;
+  if (path.every((value, k) => k % STRIDE !== part || length(value) === first)) yield `${first}`;
+  else yield* joined(path, ...list, (at) => JSON.stringify(length(path[at + part])));
+  yield after;
 }
 
 function* joined(

@@ -58,9 +58,9 @@ async function documentOf(
   format: "csv" | "geojson" | "svg",
   { engine }: Tools,
 ): Promise<[Document, (string | undefined)[]]> {
-  const { grid, ownCell } = unfitted(input);
-  if (format === "svg") return [svg(grid), []];
-  const axes = axesOf(input, format, engine, Math.min(1, ...ownCell) / 1000);
+  const { grid, ownCell } = unfitted(input), step = Math.min(1, ...ownCell) / 1000;
+  if (format === "svg") return [svg(grid, step), []];
+  const axes = axesOf(input, format, engine, step);
   if (format === "csv") return [csv(axes, engine && TARGETS[engine].space.namesRows), [axes.note]];
   const collection = await collectionOf(grid);
   return [geojson(axes, collection), [axes.note, collection.note]];

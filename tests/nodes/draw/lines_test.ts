@@ -139,15 +139,16 @@ result = {
   },
 );
 
-Deno.test("GeoJSON reads back as the same line, with or without a place", async () => {
+Deno.test("GeoJSON and SVG read back as the same line, with or without a place", async () => {
   using folder = scratch();
   for (const map of [MAP, placed(MAP, [500000, 2, 0, 4000000, 0, -2], 32610)]) {
-    await lines(withLines(map, [{ name: "pass", points: BENT }]), folder.at("a.geojson"));
     const line = BENT.map(([x, y, width, height]) => ({ x, y, width, height })).toSpliced(1, 1);
-    const [read, given] = await Promise.all(
-      [folder.at("a.geojson"), [{ line }]].map((shapes) => build(flatten(map, { shapes }))),
-    );
-    assertClose(read.data, given.data, 1e-3);
-    assert.notDeepEqual(read.data, MAP.data);
+    const given = await build(flatten(map, { shapes: [{ line }] }));
+    assert.notDeepEqual(given.data, MAP.data);
+    // An SVG's page is rounded to a twentieth of a cell, which shows on steep banks.
+    for (const [shapes, slack] of [[folder.at("a.geojson"), 1e-3], [folder.at("a.svg"), 0.1]]) {
+      await lines(withLines(map, [{ name: "pass", points: BENT }]), shapes);
+      assertClose((await build(flatten(map, { shapes }))).data, given.data, slack, shapes);
+    }
   }
 });
