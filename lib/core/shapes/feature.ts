@@ -26,6 +26,8 @@ export interface Feature {
    * repeated at its end.
    */
   readonly paths: readonly Float64Array[];
+  /** The same without the points that were added where its legs bend on the map, if any were. */
+  readonly corners?: readonly Float64Array[];
   /** The width of the points that have none. */
   readonly width?: number;
   /** The height of the points that have none. */

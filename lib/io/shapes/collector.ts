@@ -85,6 +85,9 @@ export class Collector {
   }
 }
 
-function bytesOf({ paths }: Feature): number {
-  return paths.reduce((sum, path) => sum + PATH_BYTES + path.byteLength, FEATURE_BYTES);
+function bytesOf({ paths, corners = [] }: Feature): number {
+  return [...paths, ...corners].reduce(
+    (sum, path) => sum + PATH_BYTES + path.byteLength,
+    FEATURE_BYTES,
+  );
 }

@@ -97,7 +97,9 @@ function recentred(features: readonly Feature[], from: Grid, to: Grid): readonly
     (to.height * to.cell[1] - from.height * from.cell[1]) / 2,
   ];
   const moved = (path: Float64Array) => path.map((value, k) => value + (shift[k % STRIDE] ?? 0));
-  return features.map((feature) => ({ ...feature, paths: feature.paths.map(moved) }));
+  return features.map((one) => (
+    { ...one, paths: one.paths.map(moved), corners: one.corners?.map(moved) }
+  ));
 }
 
 /** Whether all of a feature's points lie beyond one and the same edge. */

@@ -34,7 +34,7 @@ const SEAM = 350 / 360;
 /** The latitude beyond which maps of the world are cut off. */
 const POLAR = 84;
 
-/** How far a bent leg may stray, as a share of the map. Added points hold a route to its line. */
+/** How far a bent leg may stray, as a share of the map. */
 const STRAY = { line: 2 ** -12, polygon: 2 ** -15 };
 
 /** A leg that is still bent after this many halvings has a jump in it. */
@@ -119,11 +119,17 @@ export async function project(
   if (period === 360 && feature.kind === "polygon") checkCut(feature);
   const shifts = shiftsOf(feature, projection);
   for (const shift of shifts) {
-    const paths = [];
-    for (const path of feature.paths) {
-      paths.push(await projectPath(path, shift, feature, projection, collector));
-    }
-    collector.add({ ...feature, paths });
+    const pathsBy = async (way: Projection) => {
+      const paths = [];
+      for (const path of feature.paths) {
+        paths.push(await projectPath(path, shift, feature, way, collector));
+      }
+      return paths;
+    };
+    const paths = await pathsBy(projection);
+    const bent = paths.some((path, n) => path.length > feature.paths[n].length);
+    const corners = bent && await pathsBy({ ...projection, side: undefined });
+    collector.add({ ...feature, paths, ...corners && { corners } });
   }
   return shifts.length > 0;
 }

@@ -215,3 +215,11 @@ Deno.test("contours read back onto the ground that they were drawn from", async 
     }
   }
 });
+
+Deno.test("a leg that bends on the map keeps the corners that the file gave", async () => {
+  const wide = gridIn(32632, [400_000, 2000, 0, 5_250_000, 0, -2000]);
+  const [bent] = (await shapesIn(line([[8, 47], [10, 47]]), wide)).features, [path] = bent.paths;
+  assert.ok(path.length > 8);
+  assert.deepEqual([...bent.corners[0]], [...path.subarray(0, 4), ...path.subarray(-4)]);
+  assert.equal((await shapesIn(line(IN_DEGREES), UTM)).features[0].corners, undefined);
+});
