@@ -183,11 +183,15 @@ export const stamp: Filter<StampOptions> = filter({
         : options.level / unit;
       if (Number.isNaN(level)) throw new UsageError("there is no ground around it; give a level");
       heights = { base, scale: scale / unit, level };
+      // What is a tiny share of the stamp's span is told as 0.
+      const told = (own: number) => Math.abs(own) < (depth + rise) / 1000 ? 0 : own;
       note(
         depth + rise === 0
           ? "the stamp is as high as its base all over; give a lower base to raise it"
-          : `it reaches ${figure(rise * scale, 3)} m above its base of ${figure(base)}` +
-            `${other.relative ? "" : " m"}, and ${figure(depth * scale, 3)} m below`,
+          : `it reaches ${figure(told(rise) * scale, 3)} m above its base of ${
+            figure(told(base))
+          }` +
+            `${other.relative ? "" : " m"}, and ${figure(told(depth) * scale, 3)} m below`,
         { base, rise: rise * scale, depth: depth * scale },
       );
     }

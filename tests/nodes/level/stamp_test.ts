@@ -91,6 +91,8 @@ Deno.test("a stamp stands on the ground, as high as it is told", async () => {
     size: 20,
   });
   assert.match(notes, /--height, before the first step/);
+  const cone = stamp(noise(), { with: radial(), at: [30, 30], width: 30 });
+  assert.match((await reported(cone, { size: 64 })).notes, /its base of 0, and 0 m below/);
 });
 
 Deno.test("steps are built in the stamp, whatever the map's grid, height or resolution", async () => {
