@@ -21,7 +21,7 @@ import {
 export const CUT = 1, FILL = 2 / 3;
 
 /** A road's edge is rounded over about this share of its half width. */
-const SHOULDER = 0.2;
+export const SHOULDER = 0.2;
 
 /** The most cells in a square. */
 export const SQUARE_CELLS = 64;

@@ -4,8 +4,9 @@ import { STATIONS_AT_ONCE } from "../../../lib/algorithms/shapes/stations.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
 import type { Network } from "./network.ts";
-import { eachCellOn, type Stations } from "./stations.ts";
+import { eachCellOn } from "./stations.ts";
 import { DX, DY, SEGMENT, surfaceAt, X, Y } from "./surface.ts";
+import type { Survey } from "./survey.ts";
 
 /** What the cells along the centre lines hold, with straight interpolation between them. */
 export interface CellProfile {
@@ -18,7 +19,7 @@ export interface CellProfile {
 export async function measureCells(
   { grades, heights }: CellProfile,
   moved: Uint8Array,
-  { points, lengths }: Stations,
+  { points, lengths, meetings: { cells: kept } }: Survey,
   { starts, others }: Network,
   table: Float64Array,
   { grid, range: [low, high] }: { grid: Grid; range: Pair },
@@ -31,8 +32,11 @@ export async function measureCells(
     seen[m] = n, near[count++] = SEGMENT * m;
   };
   const cellAt = (i: number, j: number) => {
-    const x = (Math.min(grid.width - 1, Math.max(0, i)) + 0.5) * cellX;
-    const y = (Math.min(grid.height - 1, Math.max(0, j)) + 0.5) * cellY;
+    const column = Math.min(grid.width - 1, Math.max(0, i));
+    const row = Math.min(grid.height - 1, Math.max(0, j));
+    const earlier = kept.size > 0 ? kept.get(row * grid.width + column) : undefined;
+    if (earlier !== undefined && !Number.isNaN(earlier)) return earlier;
+    const x = (column + 0.5) * cellX, y = (row + 0.5) * cellY;
     return Math.min(high, Math.max(low, surfaceAt(table, near, count, x, y)));
   };
   // The four cells of the last square, two of which the next one shares.

@@ -21,6 +21,7 @@ import type { Network } from "./network.ts";
 import { fitProfile } from "./profile.ts";
 import type { Stations } from "./stations.ts";
 import * as at from "./surface.ts";
+import type { Survey } from "./survey.ts";
 
 /** A bank's width changes by no more than this for each metre of road, so that it has no folds. */
 const TAPER = 0.15;
@@ -52,7 +53,7 @@ export interface Cells {
  * are too steep, until none is. If some road's need is infinite, only `needs` is of use.
  */
 export async function designOf(
-  stations: Stations,
+  stations: Survey,
   network: Network,
   rules: Rules,
   { grid, range: [low, high], holdGrade }: Cells,
@@ -137,7 +138,7 @@ function ease(
 
 function fillTable(
   table: Float64Array,
-  { points, halves, lengths, ground, water }: Stations,
+  { points, halves, lengths, ground, water }: Survey,
   heights: Float64Array,
 ): void {
   const banks = new Float64Array(heights.length);

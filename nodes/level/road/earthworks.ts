@@ -1,15 +1,23 @@
 // Builds roads into cells: the surface, and the banks that lead from it to the ground.
 
-import { eachSquare, type Segments } from "../../../lib/algorithms/shapes/segments.ts";
+import {
+  boxOf,
+  eachSquare,
+  type Segments,
+  segmentsIn,
+} from "../../../lib/algorithms/shapes/segments.ts";
 import { type WaterLevel, waterRow } from "../../../lib/algorithms/water_level.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import type { Grid, Pair, Region } from "../../../lib/core/grid.ts";
 import { Banks, SQUARE_CELLS } from "./banks.ts";
+import { leewayAt } from "./earlier.ts";
 import { surfaceAt } from "./surface.ts";
 
 /** All that a kernel needs, as plain data. */
 export interface Earthworks {
   readonly segments: Segments;
+  /** The roads of earlier steps, which stay as they are. */
+  readonly earlier?: Segments;
   /** The numbers of each segment, in metres. */
   readonly table: Float64Array;
   /** The metres in one unit of height. */
@@ -31,7 +39,7 @@ export function buildRoads(
   region: Region,
   ground: Field,
   water: Field | undefined,
-  { segments, table, unit, range: [low, high], level }: Earthworks,
+  { segments, earlier, table, unit, range: [low, high], level }: Earthworks,
   grid: Grid,
 ): Moved {
   const wet = new Float32Array(SQUARE_CELLS).fill(NaN), banks = new Banks(table, grid.cell);
@@ -46,21 +54,23 @@ export function buildRoads(
       }
     }
     if (lowest > highest || !banks.lay(near, square, lowest * unit, highest * unit)) return;
+    const others = earlier && segmentsIn(earlier, boxOf(square, grid));
     for (let j = 0, k = 0; j < rows; j++) {
       if (level) waterRow(wet, ground, water, level, y + j, square);
       const start = indexOf(ground, x, y + j);
       for (let i = 0; i < width; i++, k++) {
         const before = from[start + i], metres = before * unit;
         if (Number.isNaN(before) || !Number.isNaN(wet[i])) continue;
-        const height = banks.covered[k]
-          ? surfaceAt(
-            table,
-            banks.covering,
-            banks.covers,
-            (x + i + 0.5) * cellX,
-            (y + j + 0.5) * cellY,
-          )
+        const east = (x + i + 0.5) * cellX, south = (y + j + 0.5) * cellY;
+        let height = banks.covered[k]
+          ? surfaceAt(table, banks.covering, banks.covers, east, south)
           : banks.heightAt(k, metres);
+        if (earlier && others && height !== metres) {
+          const leeway = leewayAt(earlier, others, east, south);
+          if (leeway === 0 || !banks.covered[k]) {
+            height = Math.min(metres + leeway, Math.max(metres - leeway, height));
+          }
+        }
         if (height === metres) continue;
         const after = Math.fround(Math.min(high, Math.max(low, height / unit)));
         if (out) out.data[indexOf(out, x + i, y + j)] = after;

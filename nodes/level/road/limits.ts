@@ -4,12 +4,16 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { HEIGHT, STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { envelopeOf, type Network } from "./network.ts";
 import type { Stations } from "./stations.ts";
+import type { Survey } from "./survey.ts";
 
 /** How far over the water a bridge lies where it can, in metres. */
 export const CLEARANCE = 1.5;
 
 /** Profiles are laid at this share of the grade, since the cells of a bend are a little steeper. */
 export const MARGIN = 0.98;
+
+/** A road may miss an earlier one's height by what it could climb in this many half widths. */
+const SLACK = 0.25;
 
 /** No grade helps a road that would need more than this. */
 export const STEEPEST = 100;
@@ -37,8 +41,8 @@ export interface Rules {
 }
 
 /** Sets the limits. Every road must have some ground or a pin. */
-export function limitsOf(stations: Stations, network: Network, rules: Rules): Limits {
-  const { roads, points, ground, water } = stations, targets = ground.slice();
+export function limitsOf(stations: Survey, network: Network, rules: Rules): Limits {
+  const { roads, points, ground, water, shores, meetings } = stations, targets = ground.slice();
   const floors = new Float64Array(ground.length).fill(-Infinity);
   const ceilings = new Float64Array(ground.length).fill(Infinity);
   for (const { first, last, ends } of roads) {
@@ -47,16 +51,19 @@ export function limitsOf(stations: Stations, network: Network, rules: Rules): Li
         ? water[n]
         : water[n - 1];
       let pin = points[STRIDE * n + HEIGHT];
-      if (Number.isNaN(pin) && ends.includes(n) && !network.joins[n] && !(level >= ground[n])) {
-        pin = ground[n];
-      }
+      const met = meetings.heights[n], joins = network.joins[n] || !Number.isNaN(met);
+      if (Number.isNaN(pin) && ends.includes(n) && !joins && !(level >= ground[n])) pin = ground[n];
       if (!Number.isNaN(pin)) targets[n] = floors[n] = ceilings[n] = pin;
-      else if (!Number.isNaN(level)) {
-        floors[n] = level,
-          targets[n] = ground[n] > level + CLEARANCE ? ground[n] : level + CLEARANCE;
+      else if (!Number.isNaN(met)) {
+        const slack = SLACK * rules.grade * stations.halves[n];
+        targets[n] = met, floors[n] = met - slack, ceilings[n] = met + slack;
+      } else if (!Number.isNaN(level)) {
+        floors[n] = level;
+        targets[n] = ground[n] > level + CLEARANCE ? ground[n] : level + CLEARANCE;
       } else if (!Number.isNaN(ground[n])) {
         floors[n] = ground[n] - rules.depth, ceilings[n] = ground[n] + rules.depth;
-        if (rules.sea > floors[n]) floors[n] = Math.min(rules.sea, ground[n]);
+        const beside = rules.sea > shores[n] ? rules.sea : shores[n];
+        floors[n] = Math.max(floors[n], Math.min(beside, ground[n]));
       }
     }
     spanHoles(targets.subarray(first, last + 1));

@@ -1,6 +1,6 @@
 // From shapes to the earthworks that a kernel builds.
 
-import { indexSegments } from "../../../lib/algorithms/shapes/segments.ts";
+import { indexSegments, type Segments } from "../../../lib/algorithms/shapes/segments.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { DrumlinError, UsageError } from "../../../lib/core/errors.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
@@ -8,11 +8,13 @@ import { type Feature, HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/fe
 import { counted, figure } from "../../../lib/core/text.ts";
 import { type Course, coursesOf } from "./courses.ts";
 import { type Design, designOf } from "./design.ts";
+import { earlierRoads } from "./earlier.ts";
 import type { Earthworks } from "./earthworks.ts";
 import { networkOf } from "./network.ts";
 import { routeOf } from "./route.ts";
 import { norm, type Site, type Stations, stationsOf } from "./stations.ts";
 import { BANK, SEGMENT, SPREAD } from "./surface.ts";
+import { type Survey, surveyOf } from "./survey.ts";
 
 /** The most runs from one point to the next that a step routes. */
 export const MAX_LEGS = 1000;
@@ -38,7 +40,7 @@ export interface Request {
 
 /** Roads that are ready to be built. */
 export interface Plan {
-  readonly stations: Stations;
+  readonly stations: Survey;
   readonly design: Design;
   readonly earthworks: Earthworks;
 }
@@ -92,14 +94,16 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
   };
   for (let index = 0; index < given.length; index++) await layOut(index);
 
+  const earlier = await earlierRoads(site, leastHalf, breathe);
   for (;;) {
-    const stations = await stationsOf([...courses.keys()], leastHalf, site, breathe);
-    const bare = withoutGround(stations);
+    const laid = await stationsOf([...courses.keys()], leastHalf, site, breathe);
+    const bare = withoutGround(laid);
     if (bare.length > 0) {
       note(`left out ${counted(bare.length, "road")} with only holes under it: ${bare[0].label}`);
       for (const course of bare) courses.delete(course);
       continue;
     }
+    const stations = await surveyOf(laid, earlier, rules.depth, site, breathe);
     const count = stations.owners.length;
     const memory = tools.hold(
       BYTES_PER_STATION * count,
@@ -125,7 +129,9 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
       continue;
     }
     if (steep.length > 0 && (tooSteep === "fail" || steep[0][1] === Infinity)) {
-      throw new DrumlinError(refusal(steep, request, rules.depth));
+      throw new DrumlinError(
+        refusal(steep, request, rules.depth) + whatHolds(steep[0][0], stations),
+      );
     }
     tell("left out", skipped, "skipped", note);
     tell("passed the grade on", steep.map((pair) => needOf(...pair)), "steeper", note);
@@ -140,7 +146,7 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
         `levelled a width of ${figure(2 * leastHalf, 3)} m, the least that these cells can hold`,
       );
     }
-    return { stations, design, earthworks: earthworksOf(stations, design, site) };
+    return { stations, design, earthworks: earthworksOf(stations, design, earlier, site) };
   }
 }
 
@@ -208,6 +214,16 @@ function refusal(steep: [Course, number][], { maxGrade, route }: Request, depth:
     ", raise --max-grade or --max-depth, or give --too-steep skip or build";
 }
 
+/** What else limits a road's heights, for the end of a refusal. */
+function whatHolds(course: Course, { roads, meetings, shores }: Survey): string {
+  const has = (heights: Float64Array) =>
+    roads.some((road) =>
+      road.course === course && heights.subarray(road.first, road.last + 1).some(Number.isFinite)
+    );
+  if (has(meetings.heights)) return "; it also meets an earlier step's road: try both in one step";
+  return has(shores) ? "; it also passes water, which its cutting must not drain" : "";
+}
+
 function tell(verb: string, reasons: string[], key: string, note: Tools["note"]): void {
   if (reasons.length === 0) return;
   const some = [...reasons.slice(0, 3), ...reasons.length > 3 ? ["…"] : []].join("; ");
@@ -217,6 +233,7 @@ function tell(verb: string, reasons: string[], key: string, note: Tools["note"])
 function earthworksOf(
   { roads, points, halves, lengths }: Stations,
   { table, range }: Design,
+  earlier: Segments | undefined,
   { unit, level, input }: Site,
 ): Earthworks {
   // The index is asked for a reach by a point's width, so the width stands for the reach here.
@@ -233,5 +250,6 @@ function earthworksOf(
     Math.min(input.range[0], Math.fround(range[0] / unit)),
     Math.max(input.range[1], Math.fround(range[1] / unit)),
   ];
-  return { segments: indexSegments(paths, (reach) => reach), table, unit, range: bounds, level };
+  const segments = indexSegments(paths, (reach) => reach);
+  return { segments, earlier, table, unit, range: bounds, level };
 }

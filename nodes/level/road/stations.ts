@@ -1,11 +1,11 @@
 // A station is a point on a road's centre line at which the ground is measured and a height is set.
 
 import { STATIONS_AT_ONCE, surveyPath } from "../../../lib/algorithms/shapes/stations.ts";
-import { type WaterLevel, waterRow } from "../../../lib/algorithms/water_level.ts";
+import type { WaterLevel } from "../../../lib/algorithms/water_level.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Field } from "../../../lib/core/field.ts";
-import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
+import type { Grid, Pair, Region } from "../../../lib/core/grid.ts";
 import { HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { counted } from "../../../lib/core/text.ts";
 import type { Course } from "./courses.ts";
@@ -15,9 +15,6 @@ export const MAX_STATIONS = 2_000_000;
 
 /** Stations lie at most this many half widths apart, and this many cells. */
 const SPACING = 2, MOST_CELLS = 64;
-
-/** The side of the squares in which water is read, in cells. */
-const WINDOW = 128;
 
 /** The ground, and the water on it. */
 export interface Site {
@@ -52,8 +49,6 @@ export interface Stations {
   readonly ground: Float64Array;
   /** The ground's slope across the road, from 0 up. */
   readonly tilts: Float64Array;
-  /** The water's height on the way to the next station, or NaN if that is dry. */
-  readonly water: Float64Array;
 }
 
 /**
@@ -75,8 +70,7 @@ export async function stationsOf(
     }
   });
   const { ground, tilts } = await surveyGround(points, halves, lengths, site, breathe);
-  const water = await surveyWater(points, lengths, site, breathe);
-  return { roads, points, owners, halves, lengths, ground, tilts, water };
+  return { roads, points, owners, halves, lengths, ground, tilts };
 }
 
 /** A vector's length. `Math.hypot` differs between runtimes. */
@@ -194,50 +188,6 @@ export function readSite<T>(
     region,
     (ground) => water ? water.window(region, (surface) => use(ground, surface)) : use(ground),
   );
-}
-
-/** Looks at every cell beside the line, since a brook may run between two stations. */
-async function surveyWater(
-  points: Float64Array,
-  lengths: Float64Array,
-  site: Site,
-  breathe: Tools["breathe"],
-): Promise<Float64Array> {
-  const water = new Float64Array(lengths.length).fill(NaN), { level, input: { grid } } = site;
-  if (!level) return water;
-  const [cellX, cellY] = grid.cell, across = Math.floor(grid.width / WINDOW) + 1;
-  const squares = new Map<number, number[]>();
-  for (let n = 0; n < lengths.length; n++) {
-    if (lengths[n] === 0) continue;
-    const key = Math.floor(points[STRIDE * n + 1] / cellY / WINDOW) * across +
-      Math.floor(points[STRIDE * n] / cellX / WINDOW);
-    squares.get(key)?.push(n) ?? squares.set(key, [n]);
-  }
-  for (const key of Float64Array.from(squares.keys()).sort()) {
-    const segments = squares.get(key)!, x = key % across * WINDOW;
-    const y = Math.floor(key / across) * WINDOW;
-    const longest = segments.reduce((most, n) => Math.max(most, lengths[n]), 0);
-    const margin: Pair = [Math.ceil(longest / cellX) + 1, Math.ceil(longest / cellY) + 1];
-    const region = grow(between(x, y, x + WINDOW, y + WINDOW), margin, grid);
-    const { width, height } = region, levels = new Float32Array(width * height);
-    await readSite(site, region, (ground, surface) => {
-      for (let j = 0; j < height; j++) {
-        waterRow(levels.subarray(j * width), ground, surface, level, region.y + j, region);
-      }
-    });
-    for (const n of segments) {
-      eachCellOn(points, n, grid, (i, j) => {
-        for (let corner = 0; corner < 4; corner++) {
-          const column = Math.min(width - 1, Math.max(0, i + (corner & 1) - region.x));
-          const row = Math.min(height - 1, Math.max(0, j + (corner >> 1) - region.y));
-          const wet = levels[row * width + column] * site.unit;
-          if (!Number.isNaN(wet) && !(water[n] >= wet)) water[n] = wet;
-        }
-      });
-    }
-    await breathe();
-  }
-  return water;
 }
 
 /**

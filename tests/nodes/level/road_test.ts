@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { build, heightmap, road } from "../../../mod.ts";
+import { build, heightmap, road, water } from "../../../mod.ts";
 import { assertSameBits, mapOf, randomFrom } from "../../support/maps.ts";
 import { buildRoads, distanceTo, gradeAlong, heightOn, randomHills } from "../../support/roads.ts";
 
@@ -165,12 +165,48 @@ Deno.test("two heights at one place are refused", async () => {
 
 Deno.test("a road bridges water, and leaves the ground under it", async () => {
   const isBrook = (x) => Math.abs(x - 61.5) < 0.6;
-  const ground = plain((x) => isBrook(x) ? -2 : 0), water = plain((x) => isBrook(x) ? -0.2 : NaN);
+  const ground = plain((x) => isBrook(x) ? -2 : 0), brook = plain((x) => isBrook(x) ? -0.2 : NaN);
   const shapes = [{ line: [[5, 50], [115, 70]] }];
-  const { map, lines: [line], step } = await buildRoads(ground, { shapes, water });
+  const { map, lines: [line], step } = await buildRoads(ground, { shapes, water: brook });
   for (let j = 0; j < 120; j++) assert.equal(map.data[120 * j + 61], -2);
   assert.equal(step.bridges, 1);
   assert.ok(line.every(([, , , height]) => height > -0.2) && gradeAlong(map, [line]) > 100);
+});
+
+Deno.test("a cutting does not drain a lake beside it", async () => {
+  const crater = plain((x, y) => {
+    const radius = Math.hypot(x - 60, y - 40);
+    return radius < 20 ? 5 + 7 * radius / 20 : Math.max(0, 12 - 0.3 * (radius - 20));
+  });
+  const lakeOf = (map) => build(water(map, { noRivers: true, seaLevel: -5 }), { threads: 1 });
+  const lake = await lakeOf(crater), levelOf = ({ data }) => data[40 * 120 + 60];
+  const options = { shapes: [{ line: [[2, 65], [118, 65]] }], maxGrade: 6 };
+  const unaware = await buildRoads(crater, options);
+  assert.ok(levelOf(await lakeOf(unaware.map)) < levelOf(lake) - 1);
+  await assert.rejects(buildRoads(crater, { ...options, water: lake }), /must not drain/);
+  const { map } = await buildRoads(crater, { ...options, water: lake, tooSteep: "build" });
+  assert.equal(levelOf(await lakeOf(map)), levelOf(lake));
+});
+
+Deno.test("a later step's road meets an earlier one, and leaves it as it is", async () => {
+  const ground = plain((x, y) => 8 * Math.sin(x / 14) + 0.15 * y);
+  const first = { shapes: [{ line: [[5, 60], [115, 60]] }] };
+  const before = await buildRoads(ground, first);
+  const surfaceOf = ({ data }) =>
+    data.filter((_, k) => Math.abs(k / 120 - 60) < 3 && k % 120 > 5 && k % 120 < 115);
+  const crossing = [[10, 30], [110, 90]], beside = [[20, 72], [100, 72]];
+  for (const line of [crossing, beside, [[30, 10], [90, 60]]]) {
+    const second = { shapes: [{ line }], maxGrade: 25 };
+    const { map, lines } = await buildRoads(road(ground, first), second);
+    assertSameBits(surfaceOf(map), surfaceOf(before.map));
+    assert.ok(gradeAlong(map, lines) <= 25 + ROUNDING);
+    const region = { x: 41, y: 53, width: 37, height: 21 };
+    const part = await build(road(road(ground, first), second), { region, threads: 1 });
+    assertSameBits(
+      part.data,
+      part.data.map((_, k) => map.data[(53 + Math.floor(k / 37)) * 120 + 41 + k % 37]),
+    );
+  }
 });
 
 Deno.test("a line may leave the map, and relative heights stay relative", async () => {
