@@ -170,13 +170,7 @@ export class PointNoise {
   at(x: number, y: number): number {
     const lattice = this.#lattice, steps = this.#steps;
     const left = Math.floor(x * steps), top = Math.floor(y * steps);
-    if (left !== this.#left || top !== this.#top) {
-      for (let k = 0; k < 16; k++) {
-        lattice[k] = hash(hash(this.#seed, top + (k >> 2)), left + (k & 3)) / 2 ** 31;
-      }
-      this.#left = left;
-      this.#top = top;
-    }
+    if (left !== this.#left || top !== this.#top) this.#load(left, top);
     const u = x * steps - left, v = y * steps - top;
     const a = spline(lattice[0], lattice[4], lattice[8], lattice[12], v);
     const b = spline(lattice[1], lattice[5], lattice[9], lattice[13], v);
@@ -191,6 +185,37 @@ export class PointNoise {
       u,
     );
     return spline(a, b, c, d, u);
+  }
+
+  /** Adds the noise at some points to `sums`. It finds no slopes, and is quickest along rows. */
+  addTo(
+    sums: Float64Array,
+    strength: number,
+    { x, y }: Record<"x" | "y", Float64Array>,
+    count: number,
+  ): void {
+    const lattice = this.#lattice, steps = this.#steps;
+    let a = 0, b = 0, c = 0, d = 0;
+    for (let i = 0; i < count; i++) {
+      const left = Math.floor(x[i] * steps);
+      if (i === 0 || y[i] !== y[i - 1] || left !== this.#left) {
+        const top = Math.floor(y[i] * steps), v = y[i] * steps - top;
+        if (left !== this.#left || top !== this.#top) this.#load(left, top);
+        a = spline(lattice[0], lattice[4], lattice[8], lattice[12], v);
+        b = spline(lattice[1], lattice[5], lattice[9], lattice[13], v);
+        c = spline(lattice[2], lattice[6], lattice[10], lattice[14], v);
+        d = spline(lattice[3], lattice[7], lattice[11], lattice[15], v);
+      }
+      sums[i] += strength * spline(a, b, c, d, x[i] * steps - left);
+    }
+  }
+
+  #load(left: number, top: number): void {
+    for (let k = 0; k < 16; k++) {
+      this.#lattice[k] = hash(hash(this.#seed, top + (k >> 2)), left + (k & 3)) / 2 ** 31;
+    }
+    this.#left = left;
+    this.#top = top;
   }
 }
 

@@ -43,6 +43,9 @@ export class Flanks {
   readonly #breadth: PointNoise;
   readonly #knolls: PointNoise[];
   readonly #bumps = new Float64Array(BATCH);
+  /** The places in widths of the slope, and its breadth there. */
+  readonly #scaled = { x: new Float64Array(BATCH), y: new Float64Array(BATCH) };
+  readonly #breadths = new Float64Array(BATCH);
   readonly #points = new Points();
   /** The place that each of `#points` stands for. */
   readonly #places = new Int32Array(BATCH);
@@ -72,11 +75,13 @@ export class Flanks {
     strength: number,
   ): void {
     const points = this.#points, places = this.#places, scale = WAVELENGTH / spurs;
+    const scaled = this.#scaled, breadths = this.#breadths.fill(0, 0, count);
     let used = 0;
     for (let i = 0; i < count; i++) {
       if (share[i] === 0 || share[i] === 1) continue;
       const sure = Math.sqrt(awayX[i] * awayX[i] + awayY[i] * awayY[i]) + 1e-30;
-      points.x[used] = x[i] / width * scale, points.y[used] = y[i] / width * scale;
+      scaled.x[used] = x[i] / width, scaled.y[used] = y[i] / width;
+      points.x[used] = scaled.x[used] * scale, points.y[used] = scaled.y[used] * scale;
       points.acrossX[used] = -awayY[i] / sure, points.acrossY[used] = awayX[i] / sure;
       // Where the fall line turns quickly, as in a corner, ribs would crowd into streaks.
       const steady = Math.max(0, 3 * sure - 2);
@@ -87,10 +92,10 @@ export class Flanks {
     points.count = used;
     const finest = this.#finest / width * scale, bumps = this.#wiggle(detail, finest);
     this.#ribs.visit(points, SPLAY, finest);
+    this.#breadth.addTo(breadths, BREADTH.strength, scaled, used);
     for (let k = 0; k < used; k++) {
       const i = places[k];
-      const breadth = BREADTH.strength * this.#breadth.at(x[i] / width, y[i] / width);
-      const push = strength * (gullies * (this.#ribs.sum[k] + bumps[k] - 0.1) + breadth);
+      const push = strength * (gullies * (this.#ribs.sum[k] + bumps[k] - 0.1) + breadths[k]);
       const lost = strength * foot * (0.5 - push / Math.sqrt(0.3 + 4 * push * push));
       const v = Math.max(0, (share[i] - lost) / (1 - lost));
       // A Möbius map keeps the foot, the top, and the order of the contours between them.

@@ -33,6 +33,9 @@ export class Relief {
   readonly #flanks: Flanks;
   /** 0 at a pin, and 1 away from all. */
   readonly #free = column();
+  /** The places in flanks, and two sums of noise there. */
+  readonly #scaled = { x: column(), y: column() };
+  readonly #sums = [column(), column()];
   readonly #swayed = { x: column(), y: column() };
   readonly #swayX: PointNoise[];
   readonly #swayY: PointNoise[];
@@ -60,7 +63,7 @@ export class Relief {
   visit(form: Form, segments: readonly number[], count: number): void {
     const { kind, profile, inset, low, high } = form, { share, height } = this;
     const rough = this.#roughness > 0, { near } = this.#nearness;
-    if (rough) this.#pin(segments, count);
+    if (rough && kind !== "polygon") this.#pin(segments, count), this.#scale(form, count);
     const { x, y } = form.sway > 0 ? this.#sway(form, count) : this;
     this.#nearness.visit(segments, x, y, count);
     const section = PROFILES[profile], flank = section.flank;
@@ -90,12 +93,31 @@ export class Relief {
     }
   }
 
+  #scale({ flank }: Form, count: number): void {
+    const { x, y } = this.#scaled;
+    for (let i = 0; i < count; i++) x[i] = this.x[i] / flank, y[i] = this.y[i] / flank;
+  }
+
+  /** Sums the octaves that are no finer than two cells. */
+  #sum(
+    sums: Float64Array,
+    noises: PointNoise[],
+    octaves: typeof SWAY,
+    flank: number,
+    count: number,
+  ): void {
+    sums.fill(0, 0, count);
+    for (let k = 0; k < noises.length && octaves[k][0] >= 2 * this.#cell / flank; k++) {
+      noises[k].addTo(sums, octaves[k][1], this.#scaled, count);
+    }
+  }
+
   #sway({ flank, sway }: Form, count: number): { x: Float64Array; y: Float64Array } {
-    const { x, y } = this, swayed = this.#swayed, finest = 2 * this.#cell / flank;
+    const { x, y } = this, swayed = this.#swayed, [easts, souths] = this.#sums;
+    this.#sum(easts, this.#swayX, SWAY, flank, count);
+    this.#sum(souths, this.#swayY, SWAY, flank, count);
     for (let i = 0; i < count; i++) {
-      const u = x[i] / flank, v = y[i] / flank;
-      const east = 3 * sumOf(this.#swayX, SWAY, u, v, finest),
-        south = 3 * sumOf(this.#swayY, SWAY, u, v, finest);
+      const east = 3 * easts[i], south = 3 * souths[i];
       const push = sway * this.#free[i] / Math.sqrt(1 + east * east + south * south);
       swayed.x[i] = x[i] + push * east, swayed.y[i] = y[i] + push * south;
     }
@@ -104,31 +126,17 @@ export class Relief {
 
   /** Lowers a crest to saddles between its summits. */
   #notch({ flank, profile }: Form, count: number): void {
-    const { x, y, share } = this, depth = this.#roughness * PROFILES[profile].saddles;
-    const finest = 2 * this.#cell / flank, round = 0.5 * PROFILES[profile].blunt;
+    const { share } = this, depth = this.#roughness * PROFILES[profile].saddles;
+    const round = 0.5 * PROFILES[profile].blunt, [summits, crags] = this.#sums;
+    this.#summits.addTo(summits.fill(0, 0, count), 2.6, this.#scaled, count);
+    this.#sum(crags, this.#crags, CRAGS, flank, count);
     for (let i = 0; i < count; i++) {
       if (share[i] === 0) continue;
       // Summits stand where the noise is 0, which makes them pointed, each with a spur to both sides.
-      const u = x[i] / flank, v = y[i] / flank, noise = 2.6 * this.#summits.at(u, v);
-      const dip = Math.sqrt(noise * noise + round * round) - round + 0.1 +
-        sumOf(this.#crags, CRAGS, u, v, finest);
+      const dip = Math.sqrt(summits[i] * summits[i] + round * round) - round + 0.1 + crags[i];
       if (dip > 0) {
         share[i] *= 1 - depth * this.#free[i] * dip * dip / (dip + 0.1) / Math.sqrt(1 + dip * dip);
       }
     }
   }
-}
-
-function sumOf(
-  noises: PointNoise[],
-  octaves: typeof SWAY,
-  x: number,
-  y: number,
-  finest: number,
-): number {
-  let sum = 0;
-  for (let k = 0; k < noises.length && octaves[k][0] >= finest; k++) {
-    sum += octaves[k][1] * noises[k].at(x, y);
-  }
-  return sum;
 }
