@@ -99,8 +99,8 @@ export interface Input extends Heights {
    */
   maker(tag: Tag<unknown>): Input | undefined;
   /**
-   * Makes something once for this terrain and job. In an endless world, which no file can change,
-   * it lasts for later jobs too.
+   * Makes something once for this terrain and job. In an endless world it lasts for later jobs too,
+   * until a stamp's file or a file of shapes changes.
    *
    * @internal
    */

@@ -10,6 +10,7 @@ import type {
 } from "../core/definition.ts";
 import type { Pair } from "../core/grid.ts";
 import { isPlainObject } from "../core/options/option.ts";
+import { shapeFilesOf } from "../core/terrain.ts";
 import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
@@ -102,7 +103,7 @@ export function inputOf(
   return input;
 }
 
-function memoOf<T>({ world }: Job, step: Step, name: string, make: () => T): T {
+function memoOf<T>({ world, host }: Job, step: Step, name: string, make: () => T): T {
   const owner = world.endless && step.grid.endless ? step.terrain : step;
   const key = JSON.stringify([
     name,
@@ -111,11 +112,22 @@ function memoOf<T>({ world }: Job, step: Step, name: string, make: () => T): T {
     world.resolution,
     step.ownCell,
     step.relativeHeight,
+    owner === step ? [] : filesUnder(step).map((path) => host.files.stat(path)),
   ]);
   const memos = MEMOS.get(owner) ?? new Map<string, unknown>();
   MEMOS.set(owner, memos);
   if (!memos.has(key)) memos.set(key, make());
   return memos.get(key) as T;
+}
+
+/** The files of heights and of shapes that a step is made from. */
+function filesUnder(step: Step): string[] {
+  return upstreamSteps([step]).flatMap(({ terrain, opened }) => [
+    ...shapeFilesOf(terrain),
+    ...(opened?.origins ?? []).flatMap((one) =>
+      ArrayBuffer.isView(one) ? [] : [typeof one === "string" ? one : one.path]
+    ),
+  ]);
 }
 
 function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefined {

@@ -81,3 +81,19 @@ Deno.test("an endless mesh does not take its error from a loose range", async ()
   const options = { endless: true, region: { x: 0, y: 0, width: 9, height: 9 } };
   await assert.rejects(drumlin.mesh(drumlin.sharpen(drumlin.noise()), options), /clamp/);
 });
+
+Deno.test("an endless world forgets its erosion when a file of shapes changes", async () => {
+  using folder = scratch();
+  const { blend, build, erode, noise, selectShapes } = drumlin;
+  const shapes = folder.at("a.json"), world = { endless: true, size: 32, cell: 10, height: 100 };
+  const landOf = () => erode(blend(noise(), { with: selectShapes(noise(), { shapes }) }));
+  const region = { x: 0, y: 0, width: 16, height: 16 }, land = landOf();
+  for (const width of [40, 200]) {
+    Deno.writeTextFileSync(shapes, JSON.stringify([{ point: [80, 80], width }]));
+    const [again, fresh] = [
+      await build(land, { ...world, region }),
+      await build(landOf(), { ...world, region }),
+    ];
+    assertSameBits(again.data, fresh.data);
+  }
+});
