@@ -92,7 +92,10 @@ function linesBuilt(input: Input, kind: "road" | "river", width?: number): Featu
       "a step that changes the grid has moved what was built; select it before that step",
     );
   }
-  if (lines.length === 0) throw new UsageError(`no earlier step has built a ${kind}`);
+  // A step whose shapes have yet to be drawn has built nothing, which is no fault.
+  if (lines.length === 0 && !history.some((made) => made!.length === 0)) {
+    throw new UsageError(`no earlier step has built a ${kind}`);
+  }
   return lines.map(({ path }) => ({
     kind: "line",
     label: `a ${kind}`,

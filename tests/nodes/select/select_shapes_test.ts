@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { build, clip, constant, selectShapes, smoothBrush, smoothCurvature } from "../../../mod.ts";
+import {
+  build,
+  clip,
+  constant,
+  road,
+  selectShapes,
+  smoothBrush,
+  smoothCurvature,
+} from "../../../mod.ts";
 import { assertClose, assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
 import { distanceToPiece, isInside, randomRing } from "../../support/rings.ts";
 
@@ -100,4 +108,13 @@ Deno.test("a crowded line's mask is that of its nearest piece", async () => {
     return t * t * (3 - 2 * t);
   });
   assertClose(await maskOf({ shapes: [{ line }], falloff: 4 }, { size: 20 }), expected.data, 1e-6);
+});
+
+Deno.test("built selects a road, or nothing until one is drawn", async () => {
+  const paved = async (terrain) =>
+    sum((await build(selectShapes(terrain, { built: "road" }), { size: 32 })).data);
+  const shapes = [{ line: [[0, 16], [32, 16]], width: 6 }];
+  assertClose([await paved(road(constant(), { shapes }))], [6 * 32], 1);
+  assert.equal(await paved(road(constant(), { shapes: [] })), 0);
+  await assert.rejects(paved(constant()), /no earlier step has built a road/);
 });
