@@ -77,7 +77,8 @@ function nodeExports(): string {
   const folders = new Set(CATALOGUE.values().map(({ url }) => pathOf(url).split("/")[1]));
   const imports = [], exports = [];
   for (const { name, role, url, options: declared } of CATALOGUE.values()) {
-    const takesShapes = Object.values(declared).some(({ kind }) => kind === "shapes");
+    // Not `erode` for its `lakes`: every reader would come into the smallest bundles.
+    const takesShapes = declared.shapes?.kind === "shapes";
     if (role !== "source" && role !== "output" && !takesShapes) continue;
     const [own, path] = [camelCase(name), pathOf(url)];
     const [, comment, type, options] = textOf(path).match(
