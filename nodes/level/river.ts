@@ -81,23 +81,19 @@ export const river: Filter<RiverOptions> = filter({
   surveys: true,
   builtOnce: true,
   endless: false,
-  async prepare({ input, options, seed, note, hold, breathe }) {
-    const { grid } = input,
-      cell = Math.min(...input.ownCell),
-      metresPerUnit = input.metresPerUnit();
+  async prepare({ input, options, seed, note, ...tools }) {
+    const { grid } = input, { breathe } = tools;
+    const cell = Math.min(...input.ownCell), metresPerUnit = input.metresPerUnit();
     const side = Math.min(grid.width * grid.cell[0], grid.height * grid.cell[1]);
     const sea = Math.fround(options.seaLevel ?? -Infinity);
     const depthOf = (width: number, { mouthWidth }: Course) =>
       (options.depth ?? DEPTH_OF_WIDTH * mouthWidth) * Math.sqrt(width / mouthWidth);
-    const laid = await layOut(options.shapes, options.width ?? WIDTH_OF_MAP * side, input, {
-      hold,
-      breathe,
-    });
+    const laid = await layOut(options.shapes, options.width ?? WIDTH_OF_MAP * side, input, tools);
     try {
       const courses = await connect(laid.courses, { cell, sea: sea * metresPerUnit }, breathe);
       await meander(courses, { amount: options.meander, cell, seed }, breathe);
       const design = { depthOf, sea, drain: options.drain, seed };
-      const { rivers, section, thalweg } = await planRivers(courses, design, input, breathe);
+      const { rivers, section, thalweg } = await planRivers(courses, design, input, tools);
 
       reportRivers(rivers, sea * metresPerUnit, note);
       const missed = options.shapes.length - rivers.length;

@@ -1,17 +1,16 @@
 // Works out everything that needs a whole river, so that the kernel only measures distances.
 
 import { ease } from "../../../lib/algorithms/ease.ts";
-import { skeletonOf } from "../../../lib/algorithms/shapes/nearness.ts";
-import { thinned } from "../../../lib/algorithms/shapes/thin.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { HEIGHT, type MadeLine, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { distancesAlong } from "../../../lib/core/shapes/path.ts";
 import { columnOf, type Course, directionAt, mouthOf } from "./course.ts";
 import { banksOf, type Levels, levelsOf, lowerTo, type Stations } from "./levels.ts";
+import { FAR_ABOVE, type Parts, partsOf, sectionOf } from "./section.ts";
 import { spillHeights } from "./spill.ts";
 import { surveyAll } from "./survey.ts";
 import { type Chains, chainsOf, middlesOf, settle, type Thalweg } from "./thalweg.ts";
-import { carve, halfWidthsOf, type Section } from "./valley.ts";
+import { carve, type Section } from "./valley.ts";
 
 /** What the options ask for. */
 export interface Design {
@@ -36,9 +35,6 @@ const FADE = 4;
 /** Where the ground is measured to each side, in widths. */
 const BANK = 0.9;
 
-/** The least half width of a channel in cells, so that a narrow one is no mere staircase. */
-const NARROWEST = 0.9;
-
 /** Rivers and lakes lower each other in turn, at most this often. The thalweg settles the rest. */
 const ROUNDS = 8;
 
@@ -49,12 +45,10 @@ export async function planRivers(
   courses: readonly Course[],
   design: Design,
   input: Input,
-  breathe: Tools["breathe"],
+  tools: Pick<Tools, "breathe" | "hold">,
 ): Promise<{ rivers: River[]; section: Section; thalweg: Thalweg }> {
-  const { depthOf, sea, drain } = design,
-    { grid } = input,
-    unit = input.metresPerUnit(),
-    paths = courses.map(({ path }) => path);
+  const { depthOf, sea, drain } = design, { grid } = input, { breathe } = tools;
+  const unit = input.metresPerUnit(), paths = courses.map(({ path }) => path);
   const chains = await chainsOf(paths, grid, breathe);
   const sides = [];
   for (const path of paths) sides.push(beside(path, -BANK), beside(path, BANK)), await breathe();
@@ -66,7 +60,7 @@ export async function planRivers(
     const ground = grounds[chains.rivers[link]], n = Math.floor(place);
     ground[n] = lower(ground[n], cells[link]);
   });
-  const spills = drain ? [] : await spillHeights(paths, input, sea, breathe), rivers: River[] = [];
+  const spills = drain ? [] : await spillHeights(paths, input, sea, tools), rivers: River[] = [];
   for (const [k, course] of courses.entries()) {
     await breathe();
     const widths = columnOf(course.path, WIDTH), ground = grounds[k];
@@ -85,11 +79,16 @@ export async function planRivers(
     rivers.push({ ...stations, ...levels, course, mouth: mouthOf(ground, sea * unit) });
   }
   let section: Section;
+  const parts = new Map<River, Parts>();
   for (let round = 1;; round++) {
     await meet(rivers, chains, sea * unit, breathe);
-    for (const river of rivers) fadeOut(river);
-    section = await sectionOf(rivers, input, breathe);
-    if (round === ROUNDS || !await lowerLakes(rivers, section, design, input, breathe)) break;
+    for (const river of rivers) {
+      // Only a river that has new levels, as a second fade would cut its channel short.
+      if (parts.get(river)?.bed === river.bed) continue;
+      fadeOut(river), parts.set(river, await partsOf(river, input, breathe));
+    }
+    section = await sectionOf([...parts.values()], input, breathe);
+    if (round === ROUNDS || !await lowerLakes(rivers, section, design, input, tools)) break;
   }
 
   const heights = new Float32Array(cells.length), standing = new Uint8Array(cells.length);
@@ -153,9 +152,9 @@ async function lowerLakes(
   section: Section,
   { sea, seed }: Design,
   input: Input,
-  breathe: Tools["breathe"],
+  tools: Pick<Tools, "breathe" | "hold">,
 ): Promise<boolean> {
-  const unit = input.metresPerUnit();
+  const unit = input.metresPerUnit(), { breathe } = tools;
   const lakes = rivers.map(({ course: { path }, standing, ground, water, depths }) =>
     path.map((value, at) => {
       const n = Math.floor(at / STRIDE);
@@ -168,7 +167,7 @@ async function lowerLakes(
     lakes,
     input,
     sea,
-    breathe,
+    tools,
     (heights, grid) =>
       carve(heights, { ...heights, data: heights.data.slice() }, section, grid, unit, seed),
   );
@@ -192,40 +191,6 @@ function fadeOut({ along, widths, bed, water, standing, mouth }: River): void {
     const kept = 1 - ease((along[n] - along[mouth]) / widths[mouth] / FADE);
     bed[n] = kept > 0 ? water[n] - kept * (water[n] - bed[n]) : FAR_ABOVE, standing[n] = 1;
   }
-}
-
-/** A bed that no ground reaches. */
-const FAR_ABOVE = 1e30;
-
-async function sectionOf(
-  rivers: River[],
-  input: Input,
-  breathe: Tools["breathe"],
-): Promise<Section> {
-  const valleys = [], plains = [], channels = [];
-  const narrowest = NARROWEST * Math.min(...input.grid.cell);
-  let flank = 0;
-  for (const river of rivers) {
-    const { course: { path }, banks, bed, mouth } = river;
-    const { valley, plain } = halfWidthsOf(river, river, Math.min(...input.ownCell));
-    const part = (halves: Float64Array, floors: Float64Array, count: number) =>
-      path.slice(0, STRIDE * count).map((value, at) => {
-        const k = at % STRIDE, n = (at - k) / STRIDE;
-        return k === WIDTH ? halves[n] : k === HEIGHT ? floors[n] : value;
-      });
-    const halves = columnOf(path, WIDTH).map((width) => Math.max(width / 2, narrowest));
-    await breathe();
-    valleys.push((await thinned(part(valley, banks, mouth + 1), breathe)).line);
-    plains.push((await thinned(part(plain, banks, mouth + 1), breathe)).line);
-    channels.push(part(halves, bed, bed.filter((height) => height < FAR_ABOVE).length));
-    flank = valley.reduce((most, half) => Math.max(most, half), flank);
-  }
-  const skeletons = [];
-  for (const lines of [valleys, plains, channels]) {
-    await breathe(), skeletons.push(skeletonOf(lines));
-  }
-  const [valley, plain, channel] = skeletons;
-  return { valley, plain, channel, flank, cell: Math.min(...input.ownCell) };
 }
 
 /** The line that lies some widths to one side. */

@@ -8,10 +8,14 @@ import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field } from "../../../lib/core/field.ts";
 import { between, type Grid, intersection, resized, wholeOf } from "../../../lib/core/grid.ts";
+import { Resources } from "../../../lib/core/portable.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 
 /** The side of the tiles in which the ground is read, as a power of two, and the most to hold. */
 const BITS = 7, SIDE = 1 << BITS, MOST_TILES = 256;
+
+/** A height, a spill height, and a share of the flood's lists. */
+const BYTES_PER_CELL = 12;
 
 /** What stands for the spill height of a cell that no flood has reached, or that waits in this one. */
 const UNSEEN = -Infinity, QUEUED = Infinity;
@@ -27,16 +31,29 @@ export async function spillHeights(
   paths: readonly Float64Array[],
   input: Input,
   sea: number,
-  breathe: Tools["breathe"],
+  { breathe, hold }: Pick<Tools, "breathe" | "hold">,
   change?: Change,
 ): Promise<Float64Array[]> {
   const { grid } = input;
   for (let factor = 1;; factor *= 4) {
     const [width, height] = [grid.width, grid.height].map((side) => Math.ceil(side / factor));
     const ground = factor === 1 ? input : await input.on(resized(grid, width, height));
-    const heights = await new Floods(ground, sea, breathe, change).under(paths);
-    if (heights) return heights;
+    const held = new Resources(), need = "it looks for the rims of lakes";
+    const onTile = () => (held.use(hold(BYTES_PER_CELL * SIDE * SIDE, need)), breathe());
+    try {
+      const heights = await new Floods(ground, sea, { breathe, onTile, change }).under(paths);
+      if (heights) return heights;
+    } finally {
+      held.dispose();
+    }
   }
+}
+
+interface Hooks {
+  breathe: Tools["breathe"];
+  /** Is called before each tile is read. */
+  onTile(): Promise<void>;
+  change?: Change;
 }
 
 interface Tile {
@@ -50,8 +67,7 @@ interface Tile {
 class Floods {
   readonly #input: Input;
   readonly #sea: number;
-  readonly #breathe: Tools["breathe"];
-  readonly #change?: Change;
+  readonly #hooks: Hooks;
   readonly #tiles: Tile[] = [];
   readonly #numbers = new Map<number, number>();
   readonly #queue = new LowestFirst(1024);
@@ -59,8 +75,8 @@ class Floods {
   #taken = new Int32Array(1024);
   #work = 0;
 
-  constructor(input: Input, sea: number, breathe: Tools["breathe"], change?: Change) {
-    this.#input = input, this.#sea = sea, this.#breathe = breathe, this.#change = change;
+  constructor(input: Input, sea: number, hooks: Hooks) {
+    this.#input = input, this.#sea = sea, this.#hooks = hooks;
   }
 
   /** Nothing if it takes too many tiles. */
@@ -69,7 +85,7 @@ class Floods {
     for (const path of paths) {
       const spills = new Float64Array(path.length / STRIDE).fill(NaN);
       for (let n = spills.length - 1; n >= 0; n--) {
-        if (++this.#work % 16384 === 0) await this.#breathe();
+        if (++this.#work % 16384 === 0) await this.#hooks.breathe();
         const x = Math.floor(path[STRIDE * n] / cellX),
           y = Math.floor(path[STRIDE * n + 1] / cellY);
         if (!(x >= 0 && y >= 0 && x < width && y < height)) continue;
@@ -94,7 +110,7 @@ class Floods {
       else if (known !== QUEUED) queue.add(cell, Number.isNaN(known) ? -Infinity : known);
     };
     for (offer(start);;) {
-      if (++this.#work % 16384 === 0) await this.#breathe();
+      if (++this.#work % 16384 === 0) await this.#hooks.breathe();
       const cell = queue.take(), tile = tiles[cell >> 2 * BITS], at = cell & mask;
       if (tile.spills[at] !== QUEUED) {
         if (tile.spills[at] > level) level = tile.spills[at];
@@ -137,14 +153,14 @@ class Floods {
 
   async #read(x: number, y: number): Promise<number | undefined> {
     if (this.#tiles.length === MOST_TILES) return undefined;
+    await this.#hooks.onTile();
     const left = x - x % SIDE,
       top = y - y % SIDE,
       square = between(left, top, left + SIDE, top + SIDE);
     const region = intersection(square, wholeOf(this.#input.grid)),
       data = new Float32Array(SIDE * SIDE);
     await this.#input.window(region, (field) => copyRegion({ ...square, data }, field, region));
-    this.#change?.({ ...square, data }, this.#input.grid);
-    await this.#breathe();
+    this.#hooks.change?.({ ...square, data }, this.#input.grid);
     const spills = data.map((height) => height > this.#sea ? UNSEEN : Math.max(height, this.#sea));
     this.#numbers.set(
       keyOf(x, y),

@@ -1,5 +1,6 @@
 // The thalweg: the chain of cells that a river's line passes through, each sharing a side with the next.
 
+import { firstFrom } from "../../../lib/algorithms/search.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
@@ -136,15 +137,4 @@ async function orderOf(values: ArrayLike<number>, breathe: Tools["breathe"]): Pr
     order[first + used[first]++] = k;
   }
   return order;
-}
-
-/** The index of the first of some rising values that is at least `least`. */
-function firstFrom(values: Float64Array, least: number): number {
-  let low = 0, high = values.length;
-  while (low < high) {
-    const middle = low + high >>> 1;
-    if (values[middle] < least) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -17,7 +17,7 @@ import { BANK, SEGMENT, SPREAD } from "./surface.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 
 /** The most runs from one point to the next that a step routes. */
-export const MAX_LEGS = 1000;
+const MAX_LEGS = 1000;
 
 /**
  * A route is sought at these shares of the grade in turn. The rest is for what its lattice misses.

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { LINES } from "../../../lib/core/shapes/feature.ts";
 import { build, constant, filter, levels, noise, raise, river } from "../../../mod.ts";
+import { spillHeights } from "../../../nodes/level/river/spill.ts";
 import { assertClose, assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
 
 const ROUNDS = Number(Deno.env.get("DRUMLIN_ROUNDS") ?? 16);
@@ -305,4 +306,39 @@ Deno.test("river says what it leaves out, and refuses lines that are too long", 
   const vast = river(constant(), { shapes: [{ line: [[0, 0], [1e7, 1e7]] }], width: 2 });
   const region = { x: 0, y: 0, width: 8, height: 8 };
   await assert.rejects(build(vast, { size: 2 ** 24, region }), /too long.*1,000,000/);
+});
+
+Deno.test("a mouth fades alike whether or not another river's lake is lowered", async () => {
+  const { data } = await build(noise({ wavelength: 25, seed: 1 }), { size: 96, threads: 1 });
+  const ground = mapOf(
+    96,
+    192,
+    (i, j) => j < 96 ? Math.max(-0.05, 3 - 0.05 * i) : 5 + 12 * data[(j - 96) * 96 + i],
+  );
+  const own = { line: [[2, 20], [95, 20]], width: 4 };
+  const other = { line: [[3, 120], [50, 170], [93, 130]], width: 3 };
+  const mouthWith = async (shapes) =>
+    (await carved(ground, { shapes, seaLevel: 0, meander: 0 })).map.data.slice(
+      20 * 96 + 62,
+      21 * 96,
+    );
+  assertSameBits(await mouthWith([own, other]), await mouthWith([own]));
+});
+
+Deno.test("the search for rims counts the ground that it holds, and gives it back", async () => {
+  let held = 0, most = 0;
+  const hold = (bytes) => (most = Math.max(most, held += bytes), { dispose: () => held -= bytes });
+  const search = filter({
+    name: "search",
+    url: import.meta.url,
+    summary: "Floods from the middle.",
+    options: {},
+    async prepare({ input, breathe }) {
+      await spillHeights([Float64Array.of(128, 128, 1, 0)], input, -Infinity, { breathe, hold });
+      return { range: input.range };
+    },
+    cell: (height) => height,
+  });
+  await build(search(mapOf(256, 256, (i, j) => Math.hypot(i - 128, j - 128))), { threads: 1 });
+  assert.ok(most >= 8 * 256 * 256 && held === 0, `${most}, ${held}`);
 });
