@@ -37,6 +37,7 @@ const CASES = {
   "erode": () => [{ seaLevel: 2, spacing: 30, style: "glacial" }, {
     style: "arid",
     hardness: roughMap(30, 20),
+    lakes: SHAPES.slice(1),
   }],
   "fill-holes": () => [{}, { voidsOnly: true }, { maxArea: 7 }],
   "flip": () => [{ axis: "x" }, { axis: "y" }],
