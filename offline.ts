@@ -13,6 +13,7 @@ import "./cli.ts";
 import { addImports } from "./lib/core/lazy.ts";
 
 addImports({
+  "lib/algorithms/erosion/kept_lakes.ts": () => import("./lib/algorithms/erosion/kept_lakes.ts"),
   "lib/cli/compare.ts": () => import("./lib/cli/compare.ts"),
   "lib/cli/info.ts": () => import("./lib/cli/info.ts"),
   "lib/cli/jobs.ts": () => import("./lib/cli/jobs.ts"),

@@ -7,7 +7,6 @@ import type { Output } from "../lib/jobs/output.ts";
 import { read as _read, type ReadOptions } from "./io/read.ts";
 import { write as _write, type WriteOptions } from "./io/write.ts";
 import { smoothBrush as _smoothBrush, type SmoothBrushOptions } from "./smooth/smooth_brush.ts";
-import { erode as _erode, type ErodeOptions } from "./erode/erode.ts";
 import { clip as _clip, type ClipOptions } from "./level/clip.ts";
 import { raise as _raise, type RaiseOptions } from "./level/raise.ts";
 import { river as _river, type RiverOptions } from "./level/river.ts";
@@ -72,17 +71,6 @@ export const write: Output<WriteOptions> = /* @__PURE__ */ withImports(_write);
  * ```
  */
 export const smoothBrush: Filter<SmoothBrushOptions> = /* @__PURE__ */ withImports(_smoothBrush);
-
-/**
- * Carves branching river valleys, and leaves sediment on their floors.
- *
- * @example
- * ```ts
- * import { build, erode, noise } from "../mod.ts";
- * await build(noise({ wavelength: 60 }).pipe(erode, { amount: 0.7 }), { size: 64 });
- * ```
- */
-export const erode: Filter<ErodeOptions> = /* @__PURE__ */ withImports(_erode);
 
 /**
  * Makes holes of the cells outside some polygons.

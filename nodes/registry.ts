@@ -382,6 +382,8 @@ export const LISTINGS: readonly {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     interval: {"kind":"number","summary":"The height from one line to the next. Default: a round one that gives 12 to 30 levels.","allowed":"a number from 0.000001 to 1e9 m"},
     format: {"kind":"choice","summary":"The file's format. Default: the one that its name ends in, or svg.","allowed":"svg or geojson"},
+    shapes: {"kind":"shapes","summary":"Points, lines and polygons to draw on top.","allowed":"a GeoJSON, GPX or SVG file, or a list such as [{\"line\": [[0, 10], [80, 45]]}]"},
+    shapeColour: {"kind":"text","summary":"The colour of the shapes. Default: red.","allowed":"a CSS colour such as navy or #fc9"},
   } },
   { "name":"draw","family":"Draw","path":"nodes/draw/draw.ts","summary":"Draws rows of the terrain as layers down the page, as an SVG or a PNG.","details":"The view is from the south, so near layers hide those north of them. Holes break a line. In `lines`, hidden parts are cut from the paths, for a pen plotter.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
@@ -427,7 +429,7 @@ export const LISTINGS: readonly {
     format: {"kind":"choice","summary":"The kind of file. Default: the one that the extension names, or y4m for standard output.","allowed":"gif, png or y4m"},
     variant: {"kind":"number","summary":"Picks other random colours and marks for the same terrain.","allowed":"a whole number from 0 to 1e9","default":0},
   } },
-  { "name":"lines","family":"Draw","path":"nodes/draw/lines.ts","summary":"Writes the lines that a road, river or water step made, as CSV, GeoJSON or SVG.","details":"It goes straight after that step. A road or a river gives its centre line, with a height and a width at each point, and water gives its rivers and shores. With `--for`, a CSV is in the engine's axes and units. GeoJSON can be read back as shapes.", options: {
+  { "name":"lines","family":"Draw","path":"nodes/draw/lines.ts","summary":"Writes the lines that a road, river or water step made, as CSV, GeoJSON or SVG.","details":"It goes straight after that step. A road or a river gives its centre line, with a height and a width at each point, and water gives its rivers and shores. With `--for`, a CSV is in the engine's axes and units. GeoJSON and SVG can be read back as shapes.", options: {
     file: {"kind":"file","summary":"The file to write, or - for standard output.","allowed":"a file name","required":true},
     kind: {"kind":"choice","summary":"Saves only the lines of this kind. Default: all that the step made.","allowed":"road, river or shore"},
     tolerance: {"kind":"number","summary":"How far a line may stray when its points are thinned. Default: a twentieth of a cell.","allowed":"a number from 0 to 1e9 m"},

@@ -6,6 +6,7 @@ import { addImports } from "../core/lazy.ts";
 /** Gives back what it is given, which can then read and write in a bundle or with no permission. */
 export function withImports<T>(value: T): T {
   addImports({
+    "lib/algorithms/erosion/kept_lakes.ts": () => import("../algorithms/erosion/kept_lakes.ts"),
     "lib/core/place/cell_lattice.ts": () => import("../core/place/cell_lattice.ts"),
     "lib/core/place/ground.ts": () => import("../core/place/ground.ts"),
     "lib/core/place/proj4.ts": () => import("../core/place/proj4.ts"),

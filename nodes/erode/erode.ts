@@ -82,6 +82,7 @@ export const erode: Filter<ErodeOptions> = filter({
     ),
     lakes: shapes("Points in the hollows to keep as lakes, or polygons around them.", {
       takes: ["point", "polygon"],
+      uses: ["width"],
     }),
     maxSlope: number("The steepest slope that erosion makes. Default: the style's.", {
       min: 1,

@@ -5,7 +5,7 @@ import { chance } from "../../core/hash.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import type { Feature } from "../../core/shapes/feature.ts";
 import { figure } from "../../core/text.ts";
-import { keptLakesOf } from "./kept_lakes.ts";
+import { lazy } from "../../core/lazy.ts";
 import { COARSE, type Layers } from "./layers.ts";
 import { hardnessOn, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
@@ -73,7 +73,10 @@ export async function planErosion(
     cell: Math.min(...own.cell),
     input,
   });
-  const kept = await keptLakesOf(input, request.lakes ?? [], settings, tools);
+  const kept = request.lakes?.length
+    ? await (await lazy<typeof import("./kept_lakes.ts")>("lib/algorithms/erosion/kept_lakes.ts"))
+      .keptLakesOf(input, request.lakes, settings, tools)
+    : undefined;
   const erosion = kept ? { ...settings, kept } : settings;
 
   if (request.seaLevel! >= survey.highest) {

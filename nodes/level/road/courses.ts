@@ -23,8 +23,10 @@ export function coursesOf(features: readonly Feature[], width: number, route: bo
   if (route && loose.length > 1) lines.push(joined(loose));
   return lines.flatMap((feature) => {
     const { label, name, height, kind } = feature;
-    return pathsOf(route ? { ...feature, smooth: false } : feature, { width }).map((path, ring) => {
-      keepOwnHeights(path, feature.paths[ring]);
+    const { corners = feature.paths } = feature;
+    const given = route ? { ...feature, paths: corners, smooth: false } : feature;
+    return pathsOf(given, { width }).map((path, ring) => {
+      keepOwnHeights(path, given.paths[ring]);
       return { label, name, height, path: kind === "polygon" ? closed(path) : path };
     });
   });
