@@ -1,7 +1,7 @@
-// Makes the pictures of the recipes, and of the styles of erosion, with ffmpeg and Blender.
-// Give names, such as `alpine`, `rescue` or `erosion`, to make only those.
-import { join } from "node:path";
+// Makes the pictures of the recipes, the styles of erosion and the presets of albedo, with ffmpeg
+// and Blender. Give names, such as `alpine`, `rescue`, `erosion` or `albedo`, to make only those.
 import { fileURLToPath } from "node:url";
+import { PRESETS } from "../lib/render/albedo/presets.ts";
 import { runLine } from "./make_gallery.ts";
 
 const inRoot = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -36,6 +36,20 @@ function linesFor(name: string): string[] {
       jpeg(styles, "hstack=4,scale=1600:-1:flags=lanczos", name),
     ];
   }
+  if (name === "albedo") {
+    const presets = Object.keys(PRESETS);
+    const island = "--size 600 --cell 8 --seed 2 radial --shape cone warp --amount 350 " +
+      "--wavelength 1800 blend --with [ noise --wavelength 1500 ] --opacity 0.35 " +
+      "levels --to -300,750 erode --amount 0.35 --sea-level 0";
+    const looks = presets.map((preset) =>
+      `albedo ${preset}-flat.png --preset ${preset} --sea-level 0 ` +
+      `shade ${preset}.png --albedo --altitude 55`
+    );
+    return [
+      `${DRUMLIN} ${island} ${looks.join(" ")}`,
+      jpeg(presets, "xstack=grid=3x2,scale=1200:-1:flags=lanczos", name),
+    ];
+  }
   const run = [`cp "${RECIPES}"/${name}[.-]* .`, `${DRUMLIN} run ${name}.json`];
   if (name === "level") {
     const views = ["air", "village", "pass"].map((view) => `level-${view}`);
@@ -62,7 +76,8 @@ function linesFor(name: string): string[] {
 
 if (import.meta.main) {
   const folder = Deno.makeTempDirSync();
-  for (const name of Deno.args.length > 0 ? Deno.args : [...landscapes(), ...OTHERS, "erosion"]) {
+  const all = [...landscapes(), ...OTHERS, "erosion", "albedo"];
+  for (const name of Deno.args.length > 0 ? Deno.args : all) {
     for (const line of linesFor(name)) await runLine(line, folder);
     console.log(name);
   }

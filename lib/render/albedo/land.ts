@@ -65,14 +65,13 @@ export function landRows(
 
 const coverRow = hotLoop((
   cover: Cover,
-  { heights, gradients: [easts, souths], bumps, surveyed, levels }: TraitRow,
+  { heights, gradients: [easts, souths], bumps, surveyed, levels, snowLines }: TraitRow,
   mottle: Mottle,
   { grid, metres, grain, seed }: Painter,
-  { preset: { drought, strata }, survey, snowLine }: Land,
+  { preset: { drought, strata }, survey, snowLines: snowy }: Land,
 ) => {
   const { low, high, shore, step, cliff } = survey, relief = Math.max(high - low, 1);
   const perCliff = 1 / cliffSlope(cliff, Math.max(grid.cell[0], grid.cell[1]));
-  const snowy = Number.isFinite(snowLine);
   const perSnow = 1 / Math.min(Math.max(0.12 * relief, 2), 350);
   const perStratum = 1 / Math.max(relief / 45, 1.5 * grain);
   const beachWidth = Math.max(70, 2 * step), hasWater = survey.levels !== undefined;
@@ -98,7 +97,7 @@ const coverRow = hotLoop((
       0.25 * (0.4 - rise) + 0.26 * broad + 0.08 * ragged + 0.06 * fine;
     // From −1 a belt below the snow line to 1 a belt above it.
     const cold = snowy
-      ? (height - snowLine) * perSnow + 0.45 * shaded + 0.3 * broad + 0.2 * ragged
+      ? (height - snowLines[i]) * perSnow + 0.45 * shaded + 0.3 * broad + 0.2 * ragged
       : -9;
     const alpine = ease(0.4 * cold + 1);
 
@@ -132,12 +131,12 @@ const coverRow = hotLoop((
 
     let sand = 0, bed = 0, damp = 0;
     if (inland < 1) {
-      // Open water has a beach, and a river only a rim.
-      const size = (0.03 + 0.97 * open) * (1 + 0.45 * broad + 0.2 * ragged);
+      // Open water has a beach, a river only a rim, and a ditch nothing.
+      const size = open * (0.3 + 0.7 * open) * (1 + 0.45 * broad + 0.2 * ragged);
       const away = inland * inland * shore, up = Math.max(above, 0) / beachHeight;
-      const past = Math.max(up / (0.15 + 0.85 * size), away / (beachWidth * size + step));
+      const past = Math.max(up / (0.15 + 0.85 * size), away / (beachWidth * size + step / 2));
       const beach = ease(2.4 * (1 - past + 0.18 * fine + 0.1 * ragged) + 0.5);
-      sand = beach * ease(2.2 - 2.6 * steep) * (0.35 + 0.65 * open);
+      sand = beach * ease(2.2 - 2.6 * steep) * (0.45 + 0.55 * open) * ease(25 * open - 0.25);
       // Grass is thin behind a beach.
       cover.parched[i] = Math.max(cover.parched[i], open * ease(1.9 - 0.8 * past));
       damp = sand * ease(1 - 5 * up);

@@ -1,11 +1,12 @@
 import { type WaterLevel, waterLevelOf } from "../../algorithms/water_level.ts";
 import type { Input, Tools } from "../../core/definition.ts";
+import type { Field } from "../../core/field.ts";
 import type { Grid } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
 import { type GroundScale, groundScaleOf } from "../hillshade.ts";
 import { overviewOf } from "../overview.ts";
 import type { Colour } from "../palette/colour.ts";
-import { impliedSea, usualSnowLine } from "./defaults.ts";
+import { impliedSea, levelSnow, usualSnowLines } from "./defaults.ts";
 import { type Look, shadesOf } from "./options.ts";
 import { type Preset, PRESETS } from "./presets.ts";
 import { type Survey, surveyOf } from "./survey.ts";
@@ -47,8 +48,8 @@ export interface Painter {
 export interface Land {
   preset: Preset;
   survey: Survey;
-  /** In metres. Infinity for none. */
-  snowLine: number;
+  /** The snow line in metres, at points from edge to edge of the map, if there is snow. */
+  snowLines?: Field;
   water?: WaterLevel;
   /** True if the field after those of the layers is the water's surface. */
   hasSurface: boolean;
@@ -103,9 +104,18 @@ async function landOf(
   }
   const water = waterLevelOf(input, { water: look.water, seaLevel });
   const survey = await surveyOf(input, { surface: look.water, water, preset }, tools);
-  const snowLine = look.snowLine ?? await usualSnowLine(input, preset, survey);
-  if (look.snowLine === undefined && snowLine < survey.high) {
-    tools.note(`snow from ${figure(snowLine, 3)} m (set it with --snow-line)`, { snowLine });
-  }
-  return { preset, survey, snowLine, water, hasSurface: look.water !== undefined };
+  const snowLines = look.snowLine === undefined
+    ? await usualSnowLines(input, preset, survey, tools)
+    : levelSnow(look.snowLine);
+  if (snowLines && look.snowLine === undefined) noteSnow(snowLines, survey, tools);
+  return { preset, survey, snowLines, water, hasSurface: look.water !== undefined };
+}
+
+function noteSnow({ data }: Field, { high }: Survey, tools: PaintingTools): void {
+  const least = Math.min(...data), most = Math.max(...data), snowLine = data[data.length >> 1];
+  if (least >= high) return;
+  const heights = most - least < 200
+    ? `${figure(snowLine, 3)} m`
+    : `${figure(least, 3)} m at the coldest latitude and ${figure(most, 3)} m at the warmest`;
+  tools.note(`snow from ${heights} (set it with --snow-line)`, { snowLine });
 }

@@ -1,6 +1,5 @@
 // What a cell's colour owes to distant ground, found once on an overview so that tiles agree.
 
-import { ease } from "../../algorithms/ease.ts";
 import { spreadNearest } from "../../algorithms/nearest.ts";
 import { type WaterLevel, waterRow } from "../../algorithms/water_level.ts";
 import type { Input, Tools } from "../../core/definition.ts";
@@ -11,6 +10,7 @@ import { discardAll } from "../../engine/buffers.ts";
 import { overviewOf, scanProxyOf } from "../overview.ts";
 import { sharedField, soften } from "../surface.ts";
 import { flowOf } from "./flow.ts";
+import { opennessOf } from "./openness.ts";
 import type { Preset } from "./presets.ts";
 
 /** The places of a cell's bytes in {@linkcode Survey.traits}. Each runs from 0 to 255. */
@@ -25,7 +25,7 @@ export interface Survey {
   /**
    * For each cell: how convex it is at a small and a large scale, with 128 for level; how much
    * water runs over it; how much falls on it from cliffs; how far it is from water, as the root of
-   * a share of `shore`; and how much of the ground around it is water.
+   * a share of `shore`; and how large that water is, with 255 for a sea.
    */
   traits: Uint8Array;
   /** The level of the nearest water in metres, if there is any. */
@@ -41,6 +41,9 @@ export interface Survey {
   /** The usual change of slope from a cell to the next. */
   roughness: number;
 }
+
+/** Water is as open as a sea if half its width is this share of {@linkcode Survey.shore}. */
+const OPEN_WATER = 0.7;
 
 /** How far a steep map may raise a preset's `cliff`. */
 const STEEPEST_PLANTS = 1.65;
@@ -102,12 +105,14 @@ export async function surveyOf(
 
   const shore = Math.max(160, 8 * step);
   if (levels) {
-    for (let k = 0; k < spare.length; k++) blurred.data[k] = Number.isNaN(levels.data[k]) ? 0 : 1;
-    for (let cells = 1; cells * step <= shore / 2; cells *= 2) {
-      if (cells < Math.max(width, height)) soften(blurred, cells, spare);
-    }
-    await store(OPEN, (k) => ease(blurred.data[k] / 0.4));
+    await opennessOf(spare, ground, levels.data, { cell, most: shore, spare: blurred }, tools);
+    await store(OPEN, (k) => spare[k] / (OPEN_WATER * shore));
     await spreadNearest(levels, spare, cell, tools.breathe);
+    // The nearest level jumps from cell to cell of a falling river, which would streak its banks.
+    const own = ground.data;
+    own.set(levels.data);
+    for (const cells of [1, 2, 4, 8]) soften(levels, cells, blurred.data);
+    for (let k = 0; k < own.length; k++) if (spare[k] === 0) levels.data[k] = own[k];
   }
   await store(INLAND, (k) => levels ? Math.sqrt(spare[k] / shore) : 1);
   discardAll(ground.data, blurred.data, spare);

@@ -21,6 +21,8 @@ export interface TraitRow {
   surveyed: Float32Array;
   /** The level of the water over each cell, or NaN. */
   levels: Float32Array;
+  /** The snow line in metres, if the map has one. */
+  snowLines: Float32Array;
 }
 
 /** The numbers that each cell has in `surveyed`. */
@@ -30,19 +32,21 @@ export const STRIDE = TRAITS + 1;
 export function traitRows(
   span: Region,
   { grid, scale, metres }: Painter,
-  { survey, water }: Land,
+  { survey, water, snowLines: lattice }: Land,
   field: Field,
   surface?: Field,
 ): (y: number) => TraitRow {
   const { x, width } = span, bumps = new Float32Array(width);
   const surveyed = new Float32Array(STRIDE * width), levels = new Float32Array(width).fill(NaN);
+  const snowLines = new Float32Array(width);
   const perHeight = metres / Math.max(...grid.cell) / (5 * survey.roughness + 0.02);
   return (y) => {
     bumpRow(bumps, field, x, y, perHeight);
     surveyRow(surveyed, survey, grid, x, y);
     if (water) waterRow(levels, field, surface, water, y, span);
+    if (lattice) latticeRow(snowLines, lattice, grid, x, y);
     const gradients = gradientsOf(field, x, y, width, scale);
-    return { heights: rowOf(field, y, span), gradients, bumps, surveyed, levels };
+    return { heights: rowOf(field, y, span), gradients, bumps, surveyed, levels, snowLines };
   };
 }
 
@@ -61,6 +65,22 @@ const bumpRow = hotLoop(
         (twice - data[k - far] - data[k + far] || 0);
       const bump = (0.2 * close + 0.07 * wide) * scale;
       bumps[i] = bump / Math.sqrt(1 + bump * bump);
+    }
+  },
+);
+
+/** Interpolates bilinearly between points that run from edge to edge of the map. */
+const latticeRow = hotLoop(
+  (out: Float32Array, { width, height, data }: Field, grid: Grid, x: number, y: number) => {
+    if (data.length === 1) return void out.fill(data[0]);
+    const v = Math.min(Math.max((y + 0.5) / grid.height, 0), 1) * (height - 1), down = v % 1;
+    const above = Math.floor(v) * width, below = Math.ceil(v) * width;
+    for (let i = 0; i < out.length; i++) {
+      const u = Math.min(Math.max((x + i + 0.5) / grid.width, 0), 1) * (width - 1);
+      const left = Math.floor(u), right = Math.ceil(u), across = u - left;
+      const top = data[above + left] + across * (data[above + right] - data[above + left]);
+      const bottom = data[below + left] + across * (data[below + right] - data[below + left]);
+      out[i] = top + down * (bottom - top);
     }
   },
 );

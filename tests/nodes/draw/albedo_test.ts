@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
-import { albedo, build, mesh, noise, runGraph, shade } from "../../../mod.ts";
+import {
+  albedo,
+  build,
+  constant,
+  levels,
+  mesh,
+  noise,
+  raise,
+  runGraph,
+  shade,
+  smooth,
+} from "../../../mod.ts";
 import { parse } from "../../../lib/cli/parse.ts";
+import { checkFields } from "../../../lib/core/options/option.ts";
+import { Terrain } from "../../../lib/core/terrain.ts";
 import { oneLiner } from "../../../lib/editor/one_liner.ts";
 import { documentOf } from "../../../lib/graph/save.ts";
 import { graphOf } from "../../../lib/graph/load.ts";
@@ -173,4 +186,65 @@ Deno.test("a wearer has the colours of the step before it, saved or typed again"
   const look = { preset: "alpine", layer: [COAST], colours: "red" };
   const worn = readGlb(await mesh(COAST, { albedo: look, seaLevel: 3 })).png;
   assert.deepEqual(pixelsOf(worn).data, (await paint(COAST, { ...look, seaLevel: 3 })).data);
+});
+
+Deno.test("sand goes by the width of the water beside it", async () => {
+  // The metres of sand east of water that ends at 400 m, on a bank of 1 in 100.
+  async function sandBeside(width) {
+    const isWet = (i) => i < 400 && i >= 400 - width;
+    const map = mapOf(520, 12, (i) => isWet(i) ? 4 : 5.01 + Math.abs(i - 400) / 100, { cell: 1 });
+    map.data[0] = 90;
+    const water = mapOf(520, 12, (i) => isWet(i) ? 5 : NaN, { cell: 1 });
+    const [wet, dry] = [await paint(map, { water }), await paint(map, { seaLevel: -9 })];
+    return Array.from({ length: 120 }, (_, i) => column(wet, 400 + i)[2] - column(dry, 400 + i)[2])
+      .filter((bluer) => bluer > 15).length;
+  }
+  const found = [await sandBeside(2), await sandBeside(20), await sandBeside(380)];
+  assert.ok(found[0] === 0 && found[1] >= 1 && found[1] <= 4 && found[2] > 25, `${found}`);
+});
+
+Deno.test("level ground is a sea in a file, and land from a generator", async () => {
+  const world = { size: 40, cell: 5 }, shapes = [{ point: [100, 100], height: 20, width: 80 }];
+  const arena = raise(constant(), { shapes }), built = await build(arena, world);
+  const floor = built.data[0];
+  const metres = levels(arena, { from: [floor, floor + 1], to: [0, 100] });
+  for (const map of [arena, metres]) {
+    assert.equal(materialOf(column(await paint(map, world), 0)), "plants");
+  }
+  assert.match(materialOf(column(await paint(built), 0)), /bed|sand/);
+});
+
+Deno.test("each part of a world map has the snow line of its latitude", async () => {
+  const plateau = mapOf(36, 18, (i) => 1500 + i);
+  const { at } = await paint(placed(plateau, [-180, 10, 0, 90, 0, -10], 4326));
+  const snowy = [1, 4, 9, 12, 14, 16].map((y) => materialOf(at(18, y)) === "snow");
+  assert.deepEqual(snowy, [true, false, false, false, true, true]);
+});
+
+Deno.test("a wearer takes an albedo from before a change, but not what lay on that ground", async () => {
+  using folder = scratch();
+  const size = 16;
+  const before = (options) =>
+    new Terrain(
+      albedo.definition,
+      checkFields(albedo.definition.options, { ...options, file: folder.at("a.png") }),
+      noise(),
+    );
+  const look = { preset: "desert", seaLevel: 0.4 }, wear = { albedo: true, size };
+  assert.deepEqual(
+    await shade(smooth(before(look)), wear),
+    await shade(smooth(noise()), { albedo: look, size }),
+  );
+  const water = constant();
+  assert.deepEqual(
+    await shade(smooth(before({ water: noise() })), { ...wear, water }),
+    await shade(smooth(noise()), { ...wear, water }),
+  );
+  for (
+    const [ground, message] of [
+      [smooth(before({ layer: [noise()], colours: "red" })), /layers belong .* before smooth/],
+      [smooth(before({ water })), /its own --water/],
+      [smooth(levels(before(look), { to: [0, 500] })), /its own --sea-level/],
+    ]
+  ) await assert.rejects(async () => await shade(ground, wear), message);
 });
