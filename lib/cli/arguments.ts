@@ -88,7 +88,10 @@ async function readOption(
     if (attached === undefined && option.kind === "flag" && next !== "true" && next !== "false") {
       values[key] = true;
     } else if (attached === undefined && (next === undefined || /^(--|\]$)/.test(next))) {
-      throw new UsageError(`${name} needs a value; it must be ${option.allowed}`);
+      const allowed = option.kind.startsWith("terrain")
+        ? `a file or steps in brackets, as in --${name} [ ${name === "water" ? name : "noise"} ]`
+        : option.allowed;
+      throw new UsageError(`${name} needs a value; it must be ${allowed}`);
     } else values[key] = repeats ? [...values[key] as [] ?? [], await value()] : await value();
   } catch (error) {
     throw own ? error : blame("world", error);

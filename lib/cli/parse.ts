@@ -1,3 +1,4 @@
+import { platformHost } from "../core/host.ts";
 import { extname } from "node:path";
 import { blame, UsageError } from "../core/errors.ts";
 import type { Definition, Registry } from "../core/definition.ts";
@@ -242,6 +243,12 @@ class Parser implements ParseState {
     const { words } = this;
     if (!words.open()) {
       const file = words.take()!;
+      if (/^-?\d*\.?\d+$/.test(file) && !platformHost().files.peek(file)) {
+        throw new UsageError(
+          `${name} must be a file or steps in brackets; for one value all over, write ` +
+            `--${name} [ constant --value ${file} ]`,
+        );
+      }
       if (!this.isStep(file.split(" --")[0])) {
         return this.#add(terrainOf(await this.#node(READER), { file }));
       }

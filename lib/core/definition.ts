@@ -57,7 +57,7 @@ export interface Input extends Heights {
   tag<T>(tag: Tag<T>, how?: { inherited: boolean }): T | undefined;
   /**
    * A tag's values on the step that makes it and on those before, the earliest first. Only steps
-   * that have the tag count. One that a reshaper has moved since gives undefined for its value.
+   * that have the tag count. One whose ground has been moved since gives undefined, and a note.
    *
    * @internal
    */
@@ -326,6 +326,8 @@ export interface Definition {
   readonly options: Options;
   /** Whether the report counts the cells that it changes. */
   readonly reportsChange?: boolean;
+  /** Whether it moves the ground sideways. */
+  readonly shiftsGround?: boolean;
   /** Whether the kernel applies the mask in its own way. */
   readonly masksItself?: boolean;
   /** Whether a reshaper lays its input by its place, so that it may come on a coarser grid. */

@@ -152,6 +152,8 @@ export interface FilterSpec<D, P, R> extends Described<D> {
    * @internal
    */
   withoutHoles?: Partial<Values<D>>;
+  /** Set it if it moves the ground sideways, away from the roads and rivers of earlier steps. */
+  shiftsGround?: boolean;
   /** Set it to have the report count the cells that change. */
   reportsChange?: boolean;
   /** Set it if the kernel applies `mask` in its own way. */

@@ -1,3 +1,4 @@
+import type { Files } from "./host.ts";
 import type { Definition } from "./definition.ts";
 
 /**
@@ -57,8 +58,21 @@ export function shapesOf({ node, options }: Terrain): [string, unknown][] {
 }
 
 /** The paths of the files of shapes that a terrain has been given. */
-export function shapeFilesOf(terrain: Terrain): string[] {
-  return shapesOf(terrain).flatMap(([, value]) => typeof value === "string" ? [value] : []);
+export function shapeFilesOf(terrain: Terrain, files: Files): string[] {
+  return shapesOf(terrain).flatMap(([, value]) =>
+    typeof value === "string" ? [splitPick(value, files).path] : []
+  );
+}
+
+/** Splits `map.svg#Track` into a file and the name to pick from it, unless it is a file itself. */
+export function splitPick(given: string, files: Files): { path: string; pick?: string } {
+  const isFile = (path: string) =>
+    !files.refusal("read", path) && (files.peek(path)?.kind ?? "folder") !== "folder";
+  if (!given.includes("#") || isFile(given)) return { path: given };
+  for (let at = given.lastIndexOf("#"); at > 0; at = given.lastIndexOf("#", at - 1)) {
+    if (isFile(given.slice(0, at))) return { path: given.slice(0, at), pick: given.slice(at + 1) };
+  }
+  return { path: given };
 }
 
 /** Skips outputs, which only pass their input on, and gives the terrain behind them. */

@@ -18,7 +18,11 @@ export function listOf(words: readonly string[], last: "or" | "and" = "or"): str
 /** A value as a message quotes it: short, and on one line. */
 export function quote(value: unknown, depth = 2): string {
   if (typeof value === "string") {
-    return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+    // JSON leaves the controls that reorder text on a terminal, and those above ASCII.
+    return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value).replace(
+      /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
+      (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
   }
   if (typeof value === "function") return "a function";
   if (typeof value === "bigint") return `${value}n`;

@@ -31,6 +31,7 @@ import { documentOf } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions, isPath } from "../core/options/option.ts";
+import { splitPick } from "../core/terrain.ts";
 import { quote } from "../core/text.ts";
 import { entryAt, GraphFile, type InitialGraph } from "./graph_file.ts";
 import { pageFiles } from "./page_files.ts";
@@ -171,7 +172,8 @@ function refusalsOf(
       if (!isPath(node?.options[key], path)) return [];
       const access = key === "file" && node?.role === "output" ? "output" : "read";
       try {
-        checkAccess(files, access, fromGraph(path, folder));
+        const given = fromGraph(path, folder), picks = node?.options[key].kind === "shapes";
+        checkAccess(files, access, picks ? splitPick(given, files).path : given);
         return [];
       } catch (error) {
         return [`warning: ${messageOf(error)}`];

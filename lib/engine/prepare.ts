@@ -10,6 +10,7 @@ import type {
 } from "../core/definition.ts";
 import type { Pair } from "../core/grid.ts";
 import { isPlainObject } from "../core/options/option.ts";
+import type { Files } from "../core/host.ts";
 import { shapeFilesOf } from "../core/terrain.ts";
 import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
@@ -61,7 +62,7 @@ export function inputOf(
     ownCell: step.ownCell,
     fromFile: step.fromFile,
     tag: (tag, how) => findTag(step, tag, how?.inherited),
-    history: (tag) => historyOf(step, tag),
+    history: (tag) => historyOf(step, tag, tools.note),
     metresPerUnit: () => input.relative ? relativeHeight(job, step, tools, reader) : 1,
     heightGuessed: step.heights?.relative === true && isHeightGuessed(job, step),
     get extendsSouth() {
@@ -112,7 +113,7 @@ function memoOf<T>({ world, host }: Job, step: Step, name: string, make: () => T
     world.resolution,
     step.ownCell,
     step.relativeHeight,
-    owner === step ? [] : filesUnder(step).map((path) => host.files.stat(path)),
+    owner === step ? [] : filesUnder(step, host.files).map((path) => host.files.stat(path)),
   ]);
   const memos = MEMOS.get(owner) ?? new Map<string, unknown>();
   MEMOS.set(owner, memos);
@@ -121,9 +122,9 @@ function memoOf<T>({ world, host }: Job, step: Step, name: string, make: () => T
 }
 
 /** The files of heights and of shapes that a step is made from. */
-function filesUnder(step: Step): string[] {
+function filesUnder(step: Step, files: Files): string[] {
   return upstreamSteps([step]).flatMap(({ terrain, opened }) => [
-    ...shapeFilesOf(terrain),
+    ...shapeFilesOf(terrain, files),
     ...(opened?.origins ?? []).flatMap((one) =>
       ArrayBuffer.isView(one) ? [] : [typeof one === "string" ? one : one.path]
     ),
@@ -137,13 +138,17 @@ function findTag<T>(last: Step, { name }: Tag<T>, inherited = false): T | undefi
   }
 }
 
-function historyOf<T>(last: Step, tag: Tag<T>): (T | undefined)[] {
+function historyOf<T>(last: Step, tag: Tag<T>, note: Tools["note"]): (T | undefined)[] {
   const values: (T | undefined)[] = [];
-  let moved = false;
+  let moved: string | undefined;
   for (let step: Step | undefined = last; step; step = step.inputs.input) {
     const value = findTag(step, tag);
     if (value !== undefined) values.unshift(moved ? undefined : value);
-    moved ||= step.node.role === "reshaper" && step.node !== stretch.definition;
+    if (value !== undefined && moved) {
+      note(`left out the ${tag.name} of ${step.node.name}, as ${moved} has moved the ground since`);
+    }
+    const { role, shiftsGround, name } = step.node;
+    if (shiftsGround || (role === "reshaper" && step.node !== stretch.definition)) moved = name;
   }
   return values;
 }

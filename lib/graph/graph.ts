@@ -1,5 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import type { Definition } from "../core/definition.ts";
+import { platformHost } from "../core/host.ts";
 import { inputsOf, shapeFilesOf, type Terrain } from "../core/terrain.ts";
 import type { WorldOptions } from "../core/world.ts";
 
@@ -42,7 +43,9 @@ export function filesOf({ nodes }: Graph, role: Definition["role"]): string[] {
 
 /** The files of heights and of shapes that a graph reads. */
 export function filesReadBy(graph: Graph): string[] {
-  return [...filesOf(graph, "source"), ...[...graph.nodes.values()].flatMap(shapeFilesOf)];
+  const { files } = platformHost();
+  const shapes = [...graph.nodes.values()].flatMap((terrain) => shapeFilesOf(terrain, files));
+  return [...filesOf(graph, "source"), ...shapes];
 }
 
 /** Refuses a graph that would do nothing, or would read something other than it seems to. */

@@ -74,7 +74,9 @@ export async function recordNamed(record: FileRecord, ends: readonly Terrain[], 
     const path = options.file as string;
     record.addInput(path, { replaceable: replaced.has(files.realPath(path)) });
   }
-  for (const path of [...upstreamOf(...ends)].flatMap(shapeFilesOf)) record.addInput(path);
+  for (const terrain of upstreamOf(...ends)) {
+    for (const path of shapeFilesOf(terrain, files)) record.addInput(path);
+  }
   for (const output of ends.filter(({ node }) => node.role === "output")) {
     try {
       const file = output.options.file as string;

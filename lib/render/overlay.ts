@@ -1,4 +1,4 @@
-// How shapes look when a picture has them on top. `shade` and `draw` share it.
+// How shapes look when a picture has them on top. `shade`, `draw` and `contours` share it.
 
 import { text } from "../core/options/kinds.ts";
 import type { Option } from "../core/options/option.ts";
@@ -20,7 +20,7 @@ export const OVERLAY_OPTIONS: {
   shapes: Option<Shapes | undefined> & { readonly kind: "shapes" };
   shapeColour: Option<string | undefined>;
 } = {
-  shapes: shapes("Points, lines and polygons to draw on top."),
+  shapes: shapes("Points, lines and polygons to draw on top.", { uses: ["width"] }),
   shapeColour: text("The colour of the shapes. Default: red.", "a CSS colour such as navy or #fc9"),
 };
 

@@ -1,10 +1,12 @@
 import { type Output, output } from "../../lib/jobs/output.ts";
+import { UsageError } from "../../lib/core/errors.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { metres } from "../../lib/core/options/numbers.ts";
 import { vectorFormatOf } from "../../lib/io/vectors/format.ts";
+import { checkOverlay, OVERLAY_OPTIONS, type OverlayOptions } from "../../lib/render/overlay.ts";
 
 /** Options for {@linkcode contours}. */
-export interface ContoursOptions {
+export interface ContoursOptions extends OverlayOptions {
   /** The height from one line to the next. Default: a round one that gives 12 to 30 levels. */
   interval?: number;
   /** The file's format. Default: the one that its name ends in, or svg. */
@@ -36,10 +38,18 @@ export const contours: Output<ContoursOptions> = output({
       "The file's format. Default: the one that its name ends in, or svg.",
       ["svg", "geojson"],
     ),
+    ...OVERLAY_OPTIONS,
   },
-  settle: ({ file, format }) => ({ format: format ?? vectorFormatOf(file, ["svg", "geojson"]) }),
-  async write({ input, options: { format, interval }, ...tools }) {
+  settle(options) {
+    const format = options.format ?? vectorFormatOf(options.file, ["svg", "geojson"]);
+    checkOverlay(options);
+    if (options.shapes !== undefined && format !== "svg") {
+      throw new UsageError("shapes are drawn only on an SVG");
+    }
+    return { format };
+  },
+  async write({ input, options, ...tools }) {
     const { contourFile } = await import("./contours/write.ts");
-    await tools.save(contourFile(input, format!, interval, tools));
+    await tools.save(contourFile(input, options, tools));
   },
 });

@@ -121,7 +121,7 @@ export const draw: Output<DrawOptions> = output({
     const { pictureOf, pngOf } = await import("./draw/still.ts");
     const picture = await pictureOf(input, options, seed + options.variant | 0, tools);
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
-    const { svgOf } = await import("./draw/svg.ts");
+    const { svgOf } = await import("../../lib/render/art/svg.ts");
     const encoder = new TextEncoder();
     await tools.save(function* () {
       for (const text of svgOf(picture, options.title)) yield encoder.encode(text);

@@ -29,7 +29,7 @@ export const clip: Filter<ClipOptions> = filter({
   details: "A cell whose centre is inside comes out bit for bit, and the map keeps its size. " +
     "`mesh` then gives a model with that outline.",
   options: {
-    shapes: shapes("The polygons to keep.", { required: true, takes: ["polygon"] }),
+    shapes: shapes("The polygons to keep.", { required: true, takes: ["polygon"], uses: [] }),
     invert: flag("Makes holes of the polygons, and keeps the rest."),
   },
   endless: true,
@@ -46,5 +46,8 @@ export const clip: Filter<ClipOptions> = filter({
       if (cuts) rowOf(out, y, run).fill(NaN);
       else copyRegion(out, input, run);
     });
+    return out.data.some((height) => !Number.isNaN(height));
   },
+  report: (grounds) =>
+    grounds.length && !grounds.includes(true) ? "left only holes in all that was built" : undefined,
 });

@@ -165,6 +165,9 @@ export const stamp: Filter<StampOptions> = filter({
           "at is in metres from the map's top left",
       );
     }
+    if (grid.geo && at[0] !== 0 && Math.abs(at[0]) <= 180 && Math.abs(at[1]) <= 90) {
+      note(`took ${at} as metres from the map's top left, not as a longitude and a latitude`);
+    }
     const shorter = Math.min(...sides), { feather = FEATHER * shorter } = options;
     const rim = 2 * feather / shorter;
     const survey = await surveyStamp(other, { rim, feather, sides }, options.base, { breathe });

@@ -1,3 +1,4 @@
+import { tellOfFarHeights } from "../../lib/algorithms/shapes/far_heights.ts";
 import { checkDrawn, drawnFeatures, type Stroke, strokes } from "../../lib/algorithms/strokes.ts";
 import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
@@ -72,6 +73,7 @@ export const flatten: Filter<FlattenOptions> = filter({
   async prepare({ input, options, note, ...tools }) {
     const features = drawnFeatures(options), design = { ...options, width: options.width ?? 8 };
     const earthworks = await planEarthworks(features, design, input, tools);
+    await tellOfFarHeights(options.shapes ?? [], input, { ...tools, note });
     const missed = features.length - earthworks.works.length;
     if (missed > 0) {
       note(

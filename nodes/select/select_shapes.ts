@@ -45,7 +45,7 @@ export const selectShapes: Filter<SelectShapesOptions> = filter({
   details: "A cell on a polygon's edge weighs the share of it that is inside, so with no " +
     "`falloff` the mask has the polygon's area. A line or a point is at least a cell wide.",
   options: {
-    shapes: shapes("The points, lines and polygons to select."),
+    shapes: shapes("The points, lines and polygons to select.", { uses: ["width"] }),
     built: choice("Selects the roads or the rivers that earlier steps have built.", [
       "road",
       "river",
@@ -89,7 +89,8 @@ function linesBuilt(input: Input, kind: "road" | "river", width?: number): Featu
   const lines = history.flatMap((made) => made ?? []).filter((line) => line.kind === kind);
   if (history.includes(undefined)) {
     throw new UsageError(
-      "a step that changes the grid has moved what was built; select it before that step",
+      "a step that changes the grid or warps the ground has moved what was built; " +
+        "select it before that step",
     );
   }
   // A step whose shapes have yet to be drawn has built nothing, which is no fault.

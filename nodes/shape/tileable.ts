@@ -52,6 +52,7 @@ export const tileable: Filter<TileableOptions> = filter({
     ),
   },
   surveys: true,
+  shiftsGround: true,
   endless: { instead: "build a map with a size and repeat that, or leave tileable out" },
   async prepare({ input, grid, options, breathe, hold, reserve, note }) {
     const layouts = [grid.width, grid.height].map((n) =>

@@ -55,6 +55,7 @@ export const warp: Filter<WarpOptions> = filter({
     seed: seed(),
   },
   masksItself: true,
+  shiftsGround: true,
   endless: true,
   prepare({ options, input, grid, note }) {
     // A generator's features keep their size on any cells, and so does the push on them.

@@ -45,7 +45,7 @@ export const smoothBrush: Filter<SmoothBrushOptions> = filter({
     strokes: strokes(
       "The lines painted, with their points and radius in metres from the map's top left.",
     ),
-    shapes: shapes("Points, lines and polygons to smooth under."),
+    shapes: shapes("Points, lines and polygons to smooth under.", { uses: ["width"] }),
     width: metres("The brush's width for the shapes that have none. Default: 16.", { above: 0 }),
     ...CURVATURE_OPTIONS,
   },

@@ -3,7 +3,7 @@
 import type { Tools } from "../../core/definition.ts";
 import { UsageError } from "../../core/errors.ts";
 import { type Feature, MAX_POINTS, STRIDE } from "../../core/shapes/feature.ts";
-import { counted, quote } from "../../core/text.ts";
+import { counted, listOf, quote, suggestion } from "../../core/text.ts";
 
 /** The most points, lines and polygons in a file. */
 export const MAX_SHAPES = 1_000_000;
@@ -20,6 +20,17 @@ export const GROWING_POINT_BYTES = 2.5 * 8 * STRIDE;
 /** The small steps of work between two chances to cancel. */
 const STEPS = 2 ** 13;
 
+/** The most names that a message lists, and that are kept for it. */
+const LISTED = 12, KEPT = 1000;
+
+/** What is wanted of a file. */
+export interface Wanted {
+  /** The name of a layer, a group or a shape. Default: all shapes. */
+  readonly pick?: string;
+  /** The sizes to read. Default: both. */
+  readonly uses?: readonly ("width" | "height")[];
+}
+
 /** Gathers one file's features. */
 export class Collector {
   readonly features: Feature[] = [];
@@ -30,8 +41,52 @@ export class Collector {
   #uncounted = 0;
   readonly #held: { dispose(): void }[] = [];
 
+  readonly #names = { groups: new Set<string>(), own: new Set<string>() };
+  readonly #told = new Set<string>();
+
   /** `file` is what messages call the file. */
-  constructor(readonly file: string, readonly tools: Tools) {}
+  constructor(readonly file: string, readonly tools: Tools, readonly wanted: Wanted = {}) {}
+
+  /** Whether a shape is wanted, by its own names and those of the groups that it is in. */
+  wants(own: readonly (string | undefined)[], groups: typeof own = []): boolean {
+    const pick = this.wanted.pick?.normalize();
+    if (pick === undefined) return true;
+    for (const [names, seen] of [[own, this.#names.own], [groups, this.#names.groups]] as const) {
+      for (const name of names) {
+        if (name?.normalize() === pick) return true;
+        if (name && seen.size < KEPT) seen.add(name);
+      }
+    }
+    return false;
+  }
+
+  /** The error for a pick that gave no shapes. */
+  nothingPicked(): UsageError {
+    const { pick = "" } = this.wanted, { groups, own } = this.#names;
+    const names = [...new Set([...groups, ...own])];
+    const listed = names.slice(0, LISTED).map((name) => quote(name));
+    if (names.length > LISTED) listed.push("more");
+    return new UsageError(
+      `${this.file} shows no layer or shape named ${quote(pick)}; ` +
+        (names.length ? `it has ${listOf(listed, "and")}` : "it has no other names") +
+        suggestion(pick, names),
+    );
+  }
+
+  /** Whether the step has a use for a size. One that it has none for is not even checked. */
+  uses(size: "width" | "height"): boolean {
+    return this.wanted.uses?.includes(size) ?? true;
+  }
+
+  /** Adds a note, unless there is one on its topic. */
+  tell(topic: string, text: string): void {
+    if (!this.#told.has(topic)) this.notes.push(text);
+    this.#told.add(topic);
+  }
+
+  hasTold(topic: string): boolean {
+    return this.#told.has(topic);
+  }
 
   /** `feature 3 ("Mill Lane") of "roads.geojson"`. */
   labelOf(noun: string, number: number, name?: string): string {

@@ -5,7 +5,7 @@ import { isPlainObject } from "../../core/options/option.ts";
 import { type Feature, MAX_COORDINATE, STRIDE } from "../../core/shapes/feature.ts";
 import { counted, quote, suggestion } from "../../core/text.ts";
 import { type Collector, MAX_DEPTH } from "./collector.ts";
-import { nameIn, sizesOf } from "./properties.ts";
+import { isBlank, nameIn, sizesOf } from "./properties.ts";
 
 type Json = Record<string, unknown>;
 
@@ -23,6 +23,29 @@ const KINDS = new Map<unknown, Feature["kind"]>([
   ["Polygon", "polygon"],
   ["MultiPolygon", "polygon"],
 ]);
+
+/** Keys that mark a feature of OpenStreetMap, whose `height` is the thing's own, from foot to top. */
+const OSM_KEYS = [
+  "osm_id",
+  "osm_way_id",
+  "@id",
+  "aerialway",
+  "amenity",
+  "barrier",
+  "bridge",
+  "building",
+  "building:part",
+  "highway",
+  "historic",
+  "leisure",
+  "man_made",
+  "natural",
+  "power",
+  "railway",
+  "tourism",
+  "tunnel",
+  "waterway",
+];
 
 /** Collects the features of some GeoJSON objects. It gives the system that they name, if any. */
 export async function readGeoJson(
@@ -67,6 +90,7 @@ async function readFeature(
       properties[key.toUpperCase()];
   const name = nameIn(property("name")), label = collector.labelOf("feature", number, name);
   noteSystem(feature, label);
+  if (!collector.wants([name, nameIn(feature.id)], [nameIn(property("layer"))])) return;
   const parts: Part[] = [];
   const isFeature = feature.type === "Feature" || "geometry" in feature;
   const gather = (geometry: unknown, depth: number): void => {
@@ -85,8 +109,16 @@ async function readFeature(
   let points = 0, n = 0;
   for (const { paths } of parts) for (const path of paths) points += path.length;
   collector.expect(points);
-  const given = { width: property("width"), height: property("height") };
-  const { own, fill } = sizesOf({ ...given, smooth: property("smooth") }, points, label);
+  const { own, fill } = sizesOf(
+    {
+      width: widthIn(property, points, label, collector),
+      height: heightIn(property, parts, label, collector),
+      smooth: property("smooth"),
+    },
+    points,
+    label,
+    collector,
+  );
   for (const [index, { kind, paths: lists }] of parts.entries()) {
     const part = parts.length > 1 ? `part ${index + 1} of ${label}` : label, paths = [];
     for (const positions of lists) {
@@ -110,6 +142,56 @@ async function readFeature(
     }
     collector.add({ kind, label: part, ...name && { name }, ...own, paths });
   }
+}
+
+/** A feature's `widths`, as `lines` writes them, or else its `width`. */
+function widthIn(
+  property: (key: string) => unknown,
+  points: number,
+  label: string,
+  collector: Collector,
+): unknown {
+  const text = property("widths");
+  if (typeof text !== "string" || isBlank(text) || !collector.uses("width")) {
+    return property("width");
+  }
+  const widths = text.split(";").slice(0, -1);
+  if (widths.length === points) return widths;
+  // A shapefile cuts long text short, and an editor adds and removes points.
+  collector.tell(
+    "widths",
+    `left out the widths of ${label} and any like it, as it has ` +
+      `${widths.length} for ${counted(points, "point")}; its one width holds`,
+  );
+  return property("width");
+}
+
+/** A feature's height, or its third coordinates if it says that they are its heights. */
+function heightIn(
+  property: (key: string) => unknown,
+  parts: readonly Part[],
+  label: string,
+  collector: Collector,
+): unknown {
+  if (!collector.uses("height")) return undefined;
+  const meant = property("drumlin:height"), height = property("height");
+  if (!isBlank(meant)) return meant;
+  if (!isBlank(height)) {
+    const key = OSM_KEYS.find((key) => !isBlank(property(key)) && property(key) !== "no");
+    if (!key) return height;
+    collector.tell(
+      "height",
+      `left out the height of ${label} and any like it: beside the tag ${quote(key)} ` +
+        `it is the thing's own, not the ground's; to use it, name it "drumlin:height"`,
+    );
+  }
+  if (property("height_in") !== "z") return undefined;
+  return parts.flatMap(({ paths }) => paths.flat()).map((position) => {
+    if (Array.isArray(position) && position.length > 2) return position[2];
+    throw new UsageError(
+      `${label} has a height_in of "z", but no third coordinate in ${quote(position)}`,
+    );
+  });
 }
 
 function addParts({ type, coordinates }: Json, parts: Part[], label: string): void {

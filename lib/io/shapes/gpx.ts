@@ -42,8 +42,10 @@ export function gpxReader(collector: Collector): XmlReader {
 
   function finishItem({ noun, number, segments, fields, fault }: Item): void {
     const name = nameIn(fields.name), whole = collector.labelOf(noun, number, name);
+    if (!collector.wants([name])) return;
     if (fault) throw new UsageError(`${whole} has a point at ${fault}, which are not two numbers`);
-    const { own } = sizesOf(fields, 0, whole), kind = noun === "waypoint" ? "point" : "line";
+    const { own } = sizesOf(fields, 0, whole, collector),
+      kind = noun === "waypoint" ? "point" : "line";
     segments.forEach((segment, index) => {
       const label = segments.length > 1 ? `segment ${index + 1} of ${whole}` : whole;
       // A receiver starts a segment at every pause, and may get no second fix.

@@ -67,6 +67,13 @@ const FIELDS = record({
 const SHAPE: Option<Shape> = {
   ...FIELDS,
   accept(value, name) {
+    if (!isPlainObject(value)) {
+      throw new UsageError(
+        `${name} must be a shape such as {"line": [[0, 10], [80, 45]]} or {"point": [5, 5]}, got ${
+          quote(value)
+        }`,
+      );
+    }
     const shape = FIELDS.accept(value, name)!;
     if (KINDS.filter((kind) => shape[kind]).length !== 1) {
       throw new UsageError(`${name} must have one of point, line and polygon, got ${quote(value)}`);

@@ -18,6 +18,8 @@ export interface ShapeRules {
   required?: boolean;
   /** The kinds that it can use. Others are left out with a note. Default: all. */
   takes?: readonly Feature["kind"][];
+  /** The sizes that it reads. A file's others may hold anything. Default: both. */
+  uses?: readonly ("width" | "height")[];
 }
 
 const PATH = file("");
@@ -27,7 +29,7 @@ export function shapes<const P extends ShapeRules>(
   summary: string,
   rules?: P,
 ): Declared<Shapes, P> & { readonly kind: "shapes" } {
-  const { required, takes = ["point", "line", "polygon"] }: ShapeRules = rules ?? {};
+  const { required, uses, takes = ["point", "line", "polygon"] }: ShapeRules = rules ?? {};
   return {
     kind: "shapes",
     summary,
@@ -53,7 +55,11 @@ export function shapes<const P extends ShapeRules>(
       type Reading = typeof import("./read.ts");
       const place = Array.isArray(value)
         ? inline(value)
-        : await (await lazy<Reading>("lib/io/shapes/read.ts")).readShapes(value as never, tools);
+        : await (await lazy<Reading>("lib/io/shapes/read.ts")).readShapes(
+          value as never,
+          tools,
+          uses,
+        );
       return async (grid, note, fitted = grid) =>
         recentred(usable(await place(grid, note), takes, grid, note), grid, fitted);
     },

@@ -171,6 +171,9 @@ async function onPlacedMap(
     ? "; x and y seem to be swapped: longitude or easting comes first"
     : from && meet(bounds, maps[0])
     ? "; its numbers fit the map's system, so it may name the wrong one"
+    : from && !fits
+    ? "; its numbers are too large for degrees, so it names the wrong system; name the right one with: " +
+      "ogr2ogr -a_srs EPSG:CODE OUT.geojson IN.geojson"
     : meet(bounds, metresOf(grid)) && !mayBeDegrees(bounds)
     ? `; on a map with a place, GeoJSON is in map coordinates, but ${AS_LIST}`
     : system

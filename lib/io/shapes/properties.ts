@@ -4,6 +4,7 @@ import { UsageError } from "../../core/errors.ts";
 import { MAX_HEIGHT } from "../../core/field.ts";
 import { type Feature, HEIGHT, WIDTH } from "../../core/shapes/feature.ts";
 import { counted, quote } from "../../core/text.ts";
+import type { Collector } from "./collector.ts";
 
 /** A decimal number, as a pattern. */
 export const NUMBER = String.raw`[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?`;
@@ -31,11 +32,19 @@ export interface Sizes {
 }
 
 /** Checks the properties of a shape that has `points` points. */
-export function sizesOf(given: Properties, points: number, label: string): Sizes {
+export function sizesOf(
+  given: Properties,
+  points: number,
+  label: string,
+  collector: Collector,
+): Sizes {
   const own: { width?: number; height?: number; smooth?: boolean } = {};
   const lists: [number, number[]][] = [];
   for (const [key, slot] of [["width", WIDTH], ["height", HEIGHT]] as const) {
-    const value = given[key];
+    if (!collector.uses(key)) continue;
+    let value = given[key];
+    // Where one feature has a list, GDAL makes a list of the others' single numbers.
+    if (Array.isArray(value) && value.flat(3).length === 1) [value] = value.flat(3);
     if (Array.isArray(value)) {
       const list = value.flat(3);
       if (list.length !== points) {
@@ -95,7 +104,8 @@ function isSmooth(value: unknown, label: string): boolean {
   throw new UsageError(`${label} has a smooth of ${quote(value)}, but it must be true or false`);
 }
 
-function isBlank(value: unknown): boolean {
+/** Whether a property has no value. */
+export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || Number.isNaN(value) ||
     (typeof value === "string" && value.trim() === "");
 }

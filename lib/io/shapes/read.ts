@@ -7,9 +7,10 @@ import { lazy } from "../../core/lazy.ts";
 import { isPlainObject, type OpenShapes } from "../../core/options/option.ts";
 import { checkPointCount } from "../../core/shapes/path.ts";
 import { shellLine } from "../../core/shell.ts";
+import { splitPick } from "../../core/terrain.ts";
 import { fileLabel, quote } from "../../core/text.ts";
 import { openBytes } from "../files/bytes.ts";
-import { Collector } from "./collector.ts";
+import { Collector, type Wanted } from "./collector.ts";
 import { readGeoJson } from "./geojson.ts";
 import { featuresOf, SHAPE_LIST } from "./inline.ts";
 import { jsonValues } from "./json.ts";
@@ -28,11 +29,14 @@ const FOREIGN: readonly [title: string, start: string][] = [
 
 /** Parses a file of shapes, given by its path or its bytes, or a GeoJSON object. */
 export async function readShapes(
-  given: string | Uint8Array | { type: string },
+  value: string | Uint8Array | { type: string },
   tools: Tools,
+  uses?: Wanted["uses"],
 ): Promise<OpenShapes> {
+  const split = typeof value === "string" ? splitPick(value, tools.host.files) : undefined;
+  const given = split?.path ?? value, pick = split?.pick;
   const isFile = typeof given === "string" || given instanceof Uint8Array;
-  const collector = new Collector(isFile ? fileLabel(given) : "the GeoJSON", tools);
+  const collector = new Collector(isFile ? fileLabel(given) : "the GeoJSON", tools, { pick, uses });
   let space: Space;
   try {
     space = isFile
@@ -41,6 +45,7 @@ export async function readShapes(
   } finally {
     collector.release();
   }
+  if (collector.features.length === 0 && pick !== undefined) throw collector.nothingPicked();
   if (collector.features.length === 0 && space.format !== "list") {
     throw new UsageError([`${collector.file} has no shapes`, ...collector.notes].join("; "));
   }
@@ -122,6 +127,8 @@ async function readJson(text: string, collector: Collector): Promise<Space> {
     return { format: "GeoJSON", system: await readGeoJson(values, collector) };
   }
   const shapes = SHAPE_LIST.accept(values, collector.file)!;
-  for (const feature of featuresOf(shapes, ` of ${collector.file}`)) collector.add(feature);
+  for (const feature of featuresOf(shapes, ` of ${collector.file}`)) {
+    if (collector.wants([feature.name])) collector.add(feature);
+  }
   return { format: "list" };
 }

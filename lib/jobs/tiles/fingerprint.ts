@@ -5,7 +5,7 @@ import { VERSION } from "../../core/version.ts";
 import { type Step, upstreamSteps } from "../../engine/step.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Definition } from "../../core/definition.ts";
-import { mapInputs, shapeFilesOf, shapesOf } from "../../core/terrain.ts";
+import { mapInputs, shapeFilesOf, shapesOf, splitPick } from "../../core/terrain.ts";
 
 /** Some disks keep times to two seconds, so a younger file could change and keep its stamp. */
 const SETTLED_MS = 2500;
@@ -91,10 +91,14 @@ export class Fingerprints {
       return undefined;
     }
     const isPipe = (path: string) => path === "-" || this.#files.stat(path)?.kind !== "file";
-    if (shapeFilesOf(terrain).some(isPipe)) return undefined;
-    const shapeFiles = shapesOf(terrain).filter(([, value]) =>
-      typeof value === "string" || ArrayBuffer.isView(value)
-    ) as [string, string | Uint8Array][];
+    if (shapeFilesOf(terrain, this.#files).some(isPipe)) return undefined;
+    const shapeFiles: [name: string, file: string | Uint8Array, pick?: string][] = [];
+    for (const [name, value] of shapesOf(terrain)) {
+      if (value instanceof Uint8Array) shapeFiles.push([name, value]);
+      if (typeof value !== "string") continue;
+      const { path, pick } = splitPick(value, this.#files);
+      shapeFiles.push([name, path, pick]);
+    }
     const origins = [];
     for (const one of [...opened?.origins ?? [], ...shapeFiles.map(([, file]) => file)]) {
       if (ArrayBuffer.isView(one)) origins.push(digestOf(this.#files, one));
@@ -102,7 +106,7 @@ export class Fingerprints {
     }
     // A file counts by its kind and its content, so a job may name it from anywhere.
     const { file, ...options } = mapInputs(terrain.options, () => true);
-    for (const [name] of shapeFiles) options[name] = true;
+    for (const [name, , pick] of shapeFiles) options[name] = pick ?? true;
     const plain = Object.entries(options).filter(([, value]) => !ArrayBuffer.isView(value));
     const kind = typeof file === "string" && extname(file);
     return digestOf(

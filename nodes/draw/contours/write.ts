@@ -1,6 +1,7 @@
 import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
+import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { collectionOf } from "../../../lib/io/vectors/geojson.ts";
 import { geojson, svg } from "./documents.ts";
@@ -13,11 +14,17 @@ const MAX_POINTS = 20_000_000;
 
 const PIECE_LENGTH = 2 ** 18;
 
+interface Settings {
+  format?: "svg" | "geojson";
+  interval?: number;
+  shapes?: readonly Feature[];
+  shapeColour?: string;
+}
+
 /** The bytes of a file of contour lines, in pieces. */
 export async function* contourFile(
   input: Input,
-  format: "svg" | "geojson",
-  interval: number | undefined,
+  { format, interval, shapes, shapeColour }: Settings,
   tools: Tools,
 ): AsyncGenerator<Uint8Array> {
   const { grid } = input, { note, breathe } = tools;
@@ -55,6 +62,14 @@ export async function* contourFile(
         await breathe();
       }
       await breathe();
+    }
+    if (shapes?.length) {
+      const { overlayOf } = await import("./shapes.ts");
+      for await (const piece of overlayOf(shapes, shapeColour, grid, tools)) {
+        if ((text += piece).length < PIECE_LENGTH) continue;
+        yield encoder.encode(text);
+        text = "";
+      }
     }
     yield encoder.encode(text + document.end);
 

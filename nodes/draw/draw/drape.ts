@@ -4,20 +4,7 @@ import type { Grid } from "../../../lib/core/grid.ts";
 import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { clamp } from "../../../lib/render/art/stage.ts";
 import type { Projection } from "./projection.ts";
-
-/** A point of a path, on the page. */
-export interface Spot {
-  x: number;
-  /** NaN on a hole. */
-  y: number;
-  /** The y below which nearer layers hide all. */
-  floor: number;
-  /** The pixels that it is drawn across. */
-  width: number;
-  /** False if it stands for a place off the map, and has been moved to the edge. */
-  onMap: boolean;
-  seen: boolean;
-}
+import type { Spot } from "../../../lib/render/art/user_shapes.ts";
 
 /** A line follows the ground in steps of at most this many pixels across, and of a layer. */
 const STEP = { pixels: 2, layers: 0.25 };

@@ -40,7 +40,7 @@ export function csv(axes: Axes, namesRows?: boolean): Document {
   };
 }
 
-/** LineStrings with heights. A width or height that changes is a list, with one for each point. */
+/** LineStrings with heights. No property is a list, which a GeoPackage or a shapefile cannot hold. */
 export function geojson(axes: Axes, { start, end }: Collection): Document {
   const { coordinates, length } = convertersOf(axes);
   return {
@@ -48,9 +48,13 @@ export function geojson(axes: Axes, { start, end }: Collection): Document {
     *line({ kind, name, path }, number) {
       yield `${number > 1 ? ",\n" : ""}{"type":"Feature","properties":` +
         JSON.stringify({ name, kind }).slice(0, -1);
-      for (const [key, part] of SIZES) {
-        yield* sizes(path, part, length, [`,"${key}":`, ""], ["[", ",", "]"]);
-      }
+      const [width, height] = [length(path[WIDTH]), length(path[HEIGHT])];
+      if (varies(path, WIDTH, length)) {
+        yield `,"width":${length(meanWidthOf(path) || path[WIDTH])}`;
+        yield* joined(path, `,"widths":"`, "", `"`, (at) => `${length(path[at + WIDTH])};`);
+      } else if (!Number.isNaN(width)) yield `,"width":${width}`;
+      if (varies(path, HEIGHT, length)) yield `,"height_in":"z"`;
+      else if (!Number.isNaN(height)) yield `,"height":${height}`;
       yield `},"geometry":{"type":"LineString","coordinates":`;
       yield* joined(path, "[", ",", "]}}", (at) => `[${coordinates(path, at)}]`);
     },
@@ -74,7 +78,9 @@ export function svg(grid: Grid, step: number): Document {
       yield `<path class="${kind}" stroke="${COLOURS[kind]}"` +
         (width > THINNEST ? ` stroke-width="${width}"` : "");
       for (const [key, part] of SIZES) {
-        yield* sizes(path, part, length, [` data-${key}="`, `"`], ["", " ", ""]);
+        if (varies(path, part, length)) {
+          yield* joined(path, ` data-${key}="`, " ", `"`, (at) => `${length(path[at + part])}`);
+        } else if (!Number.isNaN(path[part])) yield ` data-${key}="${length(path[part])}"`;
       }
       const point = (at: number) => `${fine(path[at] * perMetre)},${fine(path[at + 1] * perMetre)}`;
       yield* joined(path, ` d="M`, " ", isRing ? `Z"` : `"`, point);
@@ -95,20 +101,11 @@ function convertersOf({ transform, perMetre, decimals }: Axes) {
   return { coordinates, length };
 }
 
-/** A path's width or height: nothing if it has none, one number, or a list if it changes. */
-function* sizes(
-  path: Float64Array,
-  part: number,
-  length: (metres: number) => number,
-  [before, after]: [string, string],
-  list: [start: string, between: string, end: string],
-): Generator<string> {
+/** Whether a path has a width or a height that changes, once it is rounded. */
+function varies(path: Float64Array, part: number, length: (metres: number) => number): boolean {
   const first = length(path[part]);
-  if (Number.isNaN(first)) return;
-  yield before;
-  if (path.every((value, k) => k % STRIDE !== part || length(value) === first)) yield `${first}`;
-  else yield* joined(path, ...list, (at) => JSON.stringify(length(path[at + part])));
-  yield after;
+  return !Number.isNaN(first) &&
+    path.some((value, k) => k % STRIDE === part && length(value) !== first);
 }
 
 function* joined(

@@ -33,7 +33,7 @@ Deno.test("each format has the line's corners, and no point that it does not nee
   );
   const { features } = JSON.parse(await textOf(built, { format: "geojson" }));
   assert.deepEqual(features.map(({ properties }) => properties), [
-    { name: "pass", kind: "road", width: [3, 4, 4], height: [10, 12, 9] },
+    { name: "pass", kind: "road", width: 3.725, widths: "3;4;4;", height_in: "z" },
     { kind: "road", width: 2, height: 7 },
   ]);
   assert.deepEqual(features[0].geometry.coordinates, [[5, 75, 10], [85, 75, 12], [85, 9.75, 9]]);
@@ -124,7 +124,7 @@ result = {
   "titles": [path[0].text for path in page],
   "tags": sorted({one.tag.split("}")[1] for one in page.iter()}),
   "code": file.GetLayer().GetSpatialRef().GetAuthorityCode(None),
-  "features": [[f["name"], f["width"], f.GetGeometryRef().GetPoints()] for f in file.GetLayer()],
+  "features": [[f["name"], f["widths"], f.GetGeometryRef().GetPoints()] for f in file.GetLayer()],
 }`,
       folder.path,
     );
@@ -135,7 +135,7 @@ result = {
     assert.deepEqual([tags, code], [["path", "svg", "title"], "32610"]);
     assert.deepEqual(features.map(([name]) => name).slice(0, -1), [...plain, ...formulas]);
     const corners = [[500005, 3999995, 10], [500085, 3999995, 12], [500085, 3999929.75, 9]];
-    assert.deepEqual(features[0].slice(1), [[3, 4, 4], corners]);
+    assert.deepEqual(features[0].slice(1), ["3;4;4;", corners]);
   },
 );
 
@@ -152,3 +152,31 @@ Deno.test("GeoJSON and SVG read back as the same line, with or without a place",
     }
   }
 });
+
+Deno.test(
+  "lines keep their sizes through GDAL's other formats",
+  { ignore: lacks("gdal") },
+  async () => {
+    using folder = scratch();
+    const map = placed(MAP, [500000, 2, 0, 4000000, 0, -2], 32610);
+    const level = { points: [[0, 60, 2, 7], [9, 60, 2, 7]] };
+    await lines(withLines(map, [{ points: BENT }, level]), folder.at("a.geojson"));
+    await python(
+      `import os
+os.chdir(args[0])
+for ending in ["json", "gpkg", "shp"]:
+  gdal.VectorTranslate("b." + ending, "a.geojson")
+  gdal.VectorTranslate(ending + ".geojson", "b." + ending)
+result = 0`,
+      folder.path,
+    );
+    const built = async (name) =>
+      (await build(flatten(map, { shapes: folder.at(`${name}.geojson`) }))).data;
+    for (const name of ["json", "gpkg", "shp"]) {
+      assert.deepEqual(
+        await built(name),
+        await built("a"),
+      );
+    }
+  },
+);

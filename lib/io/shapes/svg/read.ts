@@ -24,6 +24,8 @@ import { type Element, hrefOf, type Style, Tree } from "./tree.ts";
 interface Context {
   readonly frame: Frame;
   readonly inherited: Style;
+  /** The names and ids of the groups and layers that it is in. */
+  readonly groups: readonly (string | undefined)[];
   /** The `use` that copies it. */
   readonly use?: Element;
 }
@@ -51,7 +53,6 @@ export function svgReader(collector: Collector): XmlReader {
 class Drawing {
   /** Frames and backgrounds, which drawing programs add. They count only if there is nothing else. */
   readonly #backdrops = new Set<Feature>();
-  readonly #told = new Set<string>();
 
   constructor(readonly tree: Tree, readonly collector: Collector) {}
 
@@ -60,7 +61,7 @@ class Drawing {
     const { root } = this.tree, { features, file, notes } = this.collector;
     const size = await naming(file, () => pageOf(root));
     const frame: Frame = { transform: [0, 1 / size[0], 0, 0, 0, 1 / size[1]], size };
-    await this.#visit(root, { frame, inherited: {} });
+    await this.#visit(root, { frame, inherited: {}, groups: [] });
     const [first] = this.#backdrops, count = this.#backdrops.size;
     if (first && count < features.length) {
       let kept = 0;
@@ -87,18 +88,20 @@ class Drawing {
     for (const key of SIZES) inherited[key] = attributes[key] ?? inherited[key];
     const name = nameOf(element, outer.use), label = collector.labelOf(tag, element.number, name);
     const visible = !/hidden|collapse/.test(inherited.visibility ?? "");
+    const names = element === tree.root ? [] : [name, attributes.id];
+    const isLeaf = tag === "text" || SHAPE_TAGS.has(tag);
+    if (isLeaf && !(visible && collector.wants(names, outer.groups))) return;
 
     await naming(label, async () => {
       let frame = transformed(outer.frame, style), { children } = element;
       if (await this.#isCut(style, frame)) {
-        this.#tell("clip", `${label} is taken whole, without its clip or mask`);
+        collector.tell("clip", `${label} is taken whole, without its clip or mask`);
       }
       if (tag === "text") {
-        return visible && this.#tell("text", `left out ${label}; turn text into paths`);
+        return collector.tell("text", `left out ${label}; turn text into paths`);
       }
       if (SHAPE_TAGS.has(tag)) {
-        return visible &&
-          this.#add(await outlineOf(element, frame, collector), inherited, label, name);
+        return this.#add(await outlineOf(element, frame, collector), inherited, label, name);
       }
       if (tag === "use" || (isViewport && element !== tree.root)) {
         const [x, y] = ["x", "y"].map((key, k) => lengthOf(attributes[key], frame.size[k]) ?? 0);
@@ -124,7 +127,8 @@ class Drawing {
         children = target ? [target] : [];
       }
       if (tag === "switch") children = children.filter(isChoice).slice(0, 1);
-      const context = { frame, inherited, use: tag === "use" ? element : undefined };
+      const groups = [...outer.groups, ...names];
+      const context = { frame, inherited, groups, use: tag === "use" ? element : undefined };
       for (const child of children) await this.#visit(child, context);
     });
   }
@@ -134,7 +138,9 @@ class Drawing {
     { "clip-path": clip = "none", mask = "none" }: Style,
     frame: Frame,
   ): Promise<boolean> {
-    if (this.#told.has("clip") || mask !== "none" || clip === "none") return mask !== "none";
+    if (this.collector.hasTold("clip") || mask !== "none" || clip === "none") {
+      return mask !== "none";
+    }
     const path = this.tree.find(clip), [only, other] = path?.children ?? [];
     if (!path || !only || other || only.tag !== "rect") return true;
     const inner = [path, only].reduce(
@@ -142,11 +148,6 @@ class Drawing {
       frame,
     );
     return !coversPage((await outlineOf(only, inner, this.collector)).map(pathOf));
-  }
-
-  #tell(topic: string, text: string): void {
-    if (!this.#told.has(topic)) this.collector.notes.push(text);
-    this.#told.add(topic);
   }
 
   /** Adds one polygon of an element's closed subpaths, and a line or a point for each other one. */
@@ -158,7 +159,12 @@ class Drawing {
       return list && list.length > 1 ? list : text;
     });
     const count = subpaths.reduce((sum, { nodes }) => sum + nodes.length, 0);
-    const { own, fill } = sizesOf({ width, height, smooth: style["data-smooth"] }, count, label);
+    const { own, fill } = sizesOf(
+      { width, height, smooth: style["data-smooth"] },
+      count,
+      label,
+      this.collector,
+    );
     const stroked = (style.stroke ?? "none") !== "none", unfilled = style.fill === "none";
     // With a fill that someone chose, and no stroke, all that shows of an open path is its area.
     const area = style.fill !== undefined && !unfilled && !stroked;

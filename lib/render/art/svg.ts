@@ -1,7 +1,7 @@
 import simplify from "npm:simplify-js@1.2.4";
-import { escapeXml } from "../../../lib/core/text.ts";
-import { hexOf } from "../../../lib/render/palette/colour.ts";
-import type { Group, Paint, Path, Picture, Shape } from "../../../lib/render/art/shapes.ts";
+import { escapeXml } from "../../core/text.ts";
+import { hexOf } from "../palette/colour.ts";
+import type { Group, Paint, Path, Picture, Shape } from "./shapes.ts";
 
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
 const TOLERANCE = 0.05;
@@ -27,7 +27,8 @@ function pathElement(shape: Shape, id: string): string {
   return data && painted(shape.paint, id, (paint) => `<path ${look(shape, paint)} d="${data}"/>\n`);
 }
 
-function groupElement({ name, shapes, label }: Group, id: string): string {
+/** A user's shape, with its name. `id` is unique on the page. */
+export function groupElement({ name, shapes, label }: Group, id: string): string {
   const title = name ? `<title>${escapeXml(name)}</title>` : "";
   const paths = shapes.map((shape, k) => pathElement(shape, `${id}g${k}`)).join("");
   return `<g class="shape">${title}\n${paths}${
