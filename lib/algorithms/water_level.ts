@@ -1,12 +1,13 @@
 // How a node is told where the water is, and how it reads that.
 
-import type { Input } from "../core/definition.ts";
+import type { Input, Tools } from "../core/definition.ts";
 import { type Field, MAX_HEIGHT, rowOf } from "../core/field.ts";
 import type { Region } from "../core/grid.ts";
 import { terrain } from "../core/options/kinds.ts";
 import { number } from "../core/options/numbers.ts";
 import type { Option } from "../core/options/option.ts";
 import type { Terrain } from "../core/terrain.ts";
+import { figure } from "../core/text.ts";
 
 /** Where the water is. */
 export interface WaterOptions {
@@ -45,6 +46,21 @@ export function waterLevelOf(
   const converts = water && water.relative !== ground.relative;
   const scale = converts ? water.metresPerUnit() / ground.metresPerUnit() : 1;
   return { sea: Math.fround(seaLevel ?? NaN), scale };
+}
+
+/** Notes a sea that lies above the ground's whole range, as metres do on relative heights. */
+export function noteSeaAboveAll(
+  { range: [, top], relative }: Input,
+  seaLevel: number | undefined,
+  note: Tools["note"],
+): void {
+  if (seaLevel === undefined || !(Math.fround(seaLevel) > top)) return;
+  const unit = relative ? "" : " m";
+  note(
+    `the sea at ${figure(seaLevel)}${unit} covers all the ground, which is no higher than ` +
+      `${figure(top)}${unit}` +
+      (relative ? " (these heights are relative, so --sea-level takes 0..1, not metres)" : ""),
+  );
 }
 
 /**

@@ -2,6 +2,7 @@ import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
 import { fraction, metres, seed } from "../../lib/core/options/numbers.ts";
+import { counted, figure } from "../../lib/core/text.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import { buildForms } from "./raise/build.ts";
@@ -24,6 +25,9 @@ export interface RaiseOptions {
   /** Picks another random result. */
   seed?: number;
 }
+
+/** A ridge that is narrower than this many cells falls between them, and breaks into pieces. */
+const LEAST_CELLS = 3;
 
 /**
  * Raises ridges, peaks, hills and plateaus where shapes are drawn, or digs basins.
@@ -70,8 +74,16 @@ export const raise: Filter<RaiseOptions> = filter({
   },
   reportsChange: true,
   endless: true,
-  async prepare({ input, options, breathe }) {
-    const plan = await planForms(options.shapes, options, input.grid, breathe);
+  async prepare({ input, options, breathe, note }) {
+    const { shapes } = options, leastWidth = LEAST_CELLS * Math.max(...input.ownCell);
+    const plan = await planForms(shapes, { ...options, leastWidth }, input.grid, breathe);
+    const narrow = shapes.filter((_, k) => plan.forms[k].widened);
+    if (narrow.length > 0) {
+      const which = narrow.length > 1 ? counted(narrow.length, "shape") : narrow[0].label;
+      note(`widened ${which} to ${figure(leastWidth, 3)} m, the least that these cells can show`, {
+        leastWidth,
+      });
+    }
     const metresPerUnit = plan.forms.length > 0 ? input.metresPerUnit() : 1;
     const cell = Math.min(...input.ownCell);
     const range = rangeOf(plan.forms, input.range, options.absolute, metresPerUnit);

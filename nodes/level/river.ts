@@ -1,3 +1,4 @@
+import { noteSeaAboveAll } from "../../lib/algorithms/water_level.ts";
 import { tagged } from "../../lib/core/definition.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
@@ -8,17 +9,18 @@ import { counted } from "../../lib/core/text.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import type { Course } from "./river/course.ts";
+import { orient } from "./river/direction.ts";
 import { layOut } from "./river/lay_out.ts";
 import { meander } from "./river/meander.ts";
 import { connect } from "./river/network.ts";
 import { lineOf, planRivers } from "./river/plan.ts";
-import { reportRivers } from "./river/report.ts";
+import { reportDeadEnds, reportRivers } from "./river/report.ts";
 import { cutThalweg } from "./river/thalweg.ts";
 import { carve } from "./river/valley.ts";
 
 /** Options for {@linkcode river}. */
 export interface RiverOptions {
-  /** The rivers' lines. Each flows from its higher end, and one that ends on another joins it. */
+  /** The rivers' lines. Each flows to the sea, another river or the map's edge, or else downhill. */
   shapes: Shapes;
   /** The channel's width at the mouth. Default: 1/160 of the map's shorter side. */
   width?: number;
@@ -30,6 +32,8 @@ export interface RiverOptions {
   seaLevel?: number;
   /** Cuts down the outlet of every hollow on the way, so that none is left as a lake. */
   drain?: boolean;
+  /** Makes each river flow from its first point to its last, whatever the ground does. */
+  asDrawn?: boolean;
   /** Picks another random result. */
   seed?: number;
 }
@@ -58,7 +62,7 @@ export const river: Filter<RiverOptions> = filter({
     "fills the channel, and `lines` saves its centre line.",
   options: {
     shapes: shapes(
-      "The rivers' lines. Each flows from its higher end, and one that ends on another joins it.",
+      "The rivers' lines. Each flows to the sea, another river or the map's edge, or else downhill.",
       { required: true, takes: ["line"] },
     ),
     width: metres("The channel's width at the mouth. Default: 1/160 of the map's shorter side.", {
@@ -75,6 +79,9 @@ export const river: Filter<RiverOptions> = filter({
       { min: -MAX_HEIGHT, max: MAX_HEIGHT },
     ),
     drain: flag("Cuts down the outlet of every hollow on the way, so that none is left as a lake."),
+    asDrawn: flag(
+      "Makes each river flow from its first point to its last, whatever the ground does.",
+    ),
     seed: seed(),
   },
   reportsChange: true,
@@ -90,12 +97,16 @@ export const river: Filter<RiverOptions> = filter({
       (options.depth ?? DEPTH_OF_WIDTH * mouthWidth) * Math.sqrt(width / mouthWidth);
     const laid = await layOut(options.shapes, options.width ?? WIDTH_OF_MAP * side, input, tools);
     try {
-      const courses = await connect(laid.courses, { cell, sea: sea * metresPerUnit }, breathe);
+      const site = { grid, cell, sea: sea * metresPerUnit };
+      if (!options.asDrawn) await orient(laid.courses, site, breathe);
+      const courses = await connect(laid.courses, site, breathe);
       await meander(courses, { amount: options.meander, cell, seed }, breathe);
       const design = { depthOf, sea, drain: options.drain, seed };
       const { rivers, section, thalweg } = await planRivers(courses, design, input, tools);
 
-      reportRivers(rivers, sea * metresPerUnit, note);
+      noteSeaAboveAll(input, options.seaLevel, note);
+      reportRivers(rivers, site.sea, note);
+      reportDeadEnds(rivers, note);
       const missed = options.shapes.length - rivers.length;
       if (missed > 0) {
         note(`left out ${counted(missed, "line")} with no length, or no ground under it`);

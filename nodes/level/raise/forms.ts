@@ -26,6 +26,8 @@ export interface Design {
   profile?: Profile;
   absolute: boolean;
   roughness: number;
+  /** The least width of a line or a point, from foot to foot. */
+  leastWidth: number;
 }
 
 /** One landform. Lengths and heights are in metres. */
@@ -41,6 +43,8 @@ export interface Form {
   inset: number;
   /** How far roughness may push its crest aside. */
   sway: number;
+  /** True if any of it was narrower than the least width. */
+  widened: boolean;
 }
 
 /** All landforms, as plain data. */
@@ -117,10 +121,12 @@ async function formOf(
   else if (kind === "line") {
     fallback = Math.min(fallback, distancesAlong(drawn[0]).at(-1)! / 2 || fallback);
   }
+  const least = area ? 0 : design.leastWidth / 2;
+  let widened = false;
   for (const path of drawn) {
     for (let at = 0; at < path.length; at += STRIDE) {
       const width = Number.isNaN(path[at + WIDTH]) ? fallback : path[at + WIDTH] / (area ? 1 : 2);
-      path[at + WIDTH] = Math.max(width, 1e-9);
+      path[at + WIDTH] = Math.max(width, least, 1e-9), widened ||= width < least;
       if (!given) path[at + HEIGHT] = steepness * width;
       if (profile === "basin" && !design.absolute) path[at + HEIGHT] = -Math.abs(path[at + HEIGHT]);
     }
@@ -134,7 +140,7 @@ async function formOf(
     lines.push(line), inset = Math.max(inset, area ? error : 0);
   }
   const sway = area ? 0 : MAX_SWAY * design.roughness * flank;
-  const form: Form = { kind, profile, flank, low: heights[0], high: heights[1], inset, sway };
+  const form = { kind, profile, flank, low: heights[0], high: heights[1], inset, sway, widened };
   return { form, lines };
 }
 

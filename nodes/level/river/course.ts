@@ -12,8 +12,8 @@ export interface Course {
   spacing: number;
   /** The ground under each station before it meanders, or NaN. */
   ground: Float64Array;
-  /** True if it was drawn from its mouth. */
-  reversed: boolean;
+  /** If it was drawn from its mouth, what tells that end as the mouth, such as "lower". */
+  reversed?: string;
   /** Where its widths come from: its points, its feature, or the option and its network. */
   widths: "points" | "feature" | "network";
   /** The width at which it has the full depth: its greatest, or that at its network's mouth. */

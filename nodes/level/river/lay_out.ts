@@ -1,4 +1,4 @@
-// Turns drawn lines into courses: evenly spaced stations, from the higher end to the lower.
+// Turns drawn lines into courses: evenly spaced stations, in the order in which they were drawn.
 
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
@@ -53,18 +53,15 @@ export async function layOut(
   }
   const grounds = await surveyAll(paths, input, breathe), courses: Course[] = [];
   for (const [k, { feature, along, pieces, own }] of lines.entries()) {
-    const ground = grounds[k], known = ground.filter((height) => !Number.isNaN(height));
-    if (known.length === 0 || distancesAlong(paths[k])[pieces] === 0) continue;
-    const reversed = known.at(-1)! > known[0], drawn = paths[k];
-    const flipped = (_: number, at: number) => drawn[STRIDE * pieces - at + 2 * (at % STRIDE)];
+    const ground = grounds[k], path = paths[k];
+    if (ground.every(Number.isNaN) || distancesAlong(path)[pieces] === 0) continue;
     courses.push({
       label: feature.label,
       name: feature.name,
-      path: reversed ? drawn.map(flipped) : drawn,
+      path,
       spacing: along.at(-1)! / pieces,
-      ground: reversed ? ground.reverse() : ground,
-      reversed,
-      mouthWidth: columnOf(drawn, WIDTH).reduce((a, b) => Math.max(a, b)),
+      ground,
+      mouthWidth: columnOf(path, WIDTH).reduce((a, b) => Math.max(a, b)),
       widths: own ? "points" : feature.width === undefined ? "network" : "feature",
     });
   }

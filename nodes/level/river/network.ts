@@ -9,7 +9,7 @@ import { type Course, gapBetween, mouthOf } from "./course.ts";
 export const SOURCE_WIDTH = 0.3;
 
 /** A mouth joins a river whose line is within this many widths, or as many cells if that is more. */
-const SNAP = 1.5;
+export const SNAP = 1.5;
 
 /** Joins and widens courses. It returns them with each river ahead of its tributaries. `sea` is in metres. */
 export async function connect(

@@ -27,6 +27,8 @@ export interface River extends Stations, Levels {
   course: Course;
   /** The station at which it reaches the sea, or else its last. */
   mouth: number;
+  /** If it ends in a closed hollow, the height in metres at which that spills. */
+  rim?: number;
 }
 
 /** The widths over which a channel fades out in the sea. */
@@ -40,6 +42,9 @@ const ROUNDS = 8;
 
 /** A lake may spill this share of the channel's depth below its level. */
 const LEAK = 0.15;
+
+/** A mouth lies in a closed hollow if water would stand this many depths above the river's. */
+const DAMMED = 2;
 
 export async function planRivers(
   courses: readonly Course[],
@@ -90,6 +95,8 @@ export async function planRivers(
     section = await sectionOf([...parts.values()], input, breathe);
     if (round === ROUNDS || !await lowerLakes(rivers, section, design, input, tools)) break;
   }
+
+  await findRims(rivers, design, input, tools);
 
   const heights = new Float32Array(cells.length), standing = new Uint8Array(cells.length);
   chains.places.forEach((place, link) => {
@@ -183,6 +190,23 @@ async function lowerLakes(
     Object.assign(river, levelsOf(river, banks, sea * unit)), lowered = true;
   }
   return lowered;
+}
+
+/** Sets the `rim` of each river whose water has no way on from its mouth. */
+async function findRims(
+  rivers: readonly River[],
+  { sea, drain }: Design,
+  input: Input,
+  tools: Pick<Tools, "breathe" | "hold">,
+): Promise<void> {
+  const unit = input.metresPerUnit();
+  const inland = rivers.filter(({ course, water }) => !course.joins && water.at(-1)! > sea * unit);
+  const mouths = inland.map(({ course }) => course.path.subarray(-STRIDE));
+  const found = drain ? await spillHeights(mouths, input, sea, tools) : undefined;
+  for (const [k, river] of inland.entries()) {
+    const rim = found ? found[k][0] * unit : river.spills.at(-1)!;
+    if (rim > river.water.at(-1)! + DAMMED * river.depths.at(-1)!) river.rim = rim;
+  }
 }
 
 /** Lifts the bed to the sea's surface past the mouth, where it then cuts nothing. */

@@ -18,18 +18,34 @@ export function reportRivers(rivers: readonly River[], sea: number, note: Tools[
     const reversed = all.filter(({ reversed }) => reversed).length;
     return note(
       `${counted(all.length, "river")}, ${metres(length)} in all, ${cut(deepest)}` +
-        (reversed > 0 ? `; turned ${counted(reversed, "line")} round to flow downhill` : ""),
+        (reversed > 0 ? `; turned ${counted(reversed, "line")} round` : ""),
       { rivers: all },
     );
   }
-  const sentences = all.map((one) =>
+  const sentences = all.map((one, k) =>
     `${one.label}: ${metres(one.length)} long, falls ${metres(one.fall)}, ${cut(one)}` +
     (one.lakes.length > FEW
       ? `, through ${counted(one.lakes.length, "lake")}`
       : one.lakes.map((level) => `, a lake at ${figure(level, 4)} m`).join("")) +
-    (one.reversed ? ", flows from its last point, which is higher" : "")
+    (one.reversed
+      ? `, flows from its last point, as its first is ${rivers[k].course.reversed}`
+      : "")
   );
   if (all.length > 0) note(sentences.join("; "), { rivers: all });
+}
+
+/** Notes the rivers that end in closed hollows. */
+export function reportDeadEnds(rivers: readonly River[], note: Tools["note"]): void {
+  const closed = rivers.filter(({ rim }) => rim !== undefined);
+  if (closed.length === 0) return;
+  const [{ course: { label, path }, rim, water }] = closed, [x, y] = path.subarray(-STRIDE);
+  note(
+    `${label} ends in a closed hollow at ${figure(x, 4)},${figure(y, 4)}, which would fill to ` +
+      `${figure(rim! - water.at(-1)!, 3)} m above the river` +
+      (closed.length > 1 ? `, and ${counted(closed.length - 1, "other")} in one too` : "") +
+      " (for a way out, draw it on to the map's edge, the sea or another river)",
+    { deadEnds: closed.length },
+  );
 }
 
 function figuresOf({ course, along, ground, water, bed, standing, mouth }: River, sea: number) {
@@ -42,7 +58,7 @@ function figuresOf({ course, along, ground, water, bed, standing, mouth }: River
   }
   return {
     label: course.label,
-    reversed: course.reversed,
+    reversed: course.reversed !== undefined,
     length: along[mouth],
     fall: water[0] - water[mouth],
     deepestCut,

@@ -185,3 +185,14 @@ Deno.test("a line of many shaky points makes the ridge of its course", async () 
   const plain = await raised(flat(100), { ...options, shapes: [{ line: [[10, 50], [90, 50]] }] });
   assertClose(shaky.data, plain.data, 0.3);
 });
+
+Deno.test("a line that is narrower than three cells is widened, and stays in one piece", async () => {
+  const line = [[3, 4.2], [37, 15.9]], options = { height: 9, profile: "hill", roughness: 0 };
+  const notes = [], onReport = ({ steps }) => notes.push(...steps.flatMap((step) => step.notes));
+  const wide = await raised(flat(40), { ...options, shapes: [{ line }], width: 3 }, { onReport });
+  assert.doesNotMatch(notes.join(), /widened/);
+  const thin = await raised(flat(40), { ...options, shapes: [{ line }], width: 1 }, { onReport });
+  assert.match(notes.join(), /widened shape 1 to 3 m/);
+  assertSameBits(thin.data, wide.data);
+  for (let i = 3; i < 37; i++) assert.ok(highest(thin.data.filter((_, at) => at % 40 === i)) > 6);
+});

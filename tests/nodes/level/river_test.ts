@@ -342,3 +342,42 @@ Deno.test("the search for rims counts the ground that it holds, and gives it bac
   await build(search(mapOf(256, 256, (i, j) => Math.hypot(i - 128, j - 128))), { threads: 1 });
   assert.ok(most >= 8 * 256 * 256 && held === 0, `${most}, ${held}`);
 });
+
+Deno.test("the mouth is the end with a way out, unless the river is to flow as drawn", async () => {
+  const ground = mapOf(80, 60, (i, j) => 10 + 0.1 * i + 0.05 * j);
+  const mouthsOf = async (lines, options) => {
+    const shapes = lines.map((line) => ({ line }));
+    const made = await carved(ground, { shapes, width: 2, meander: 0, ...options });
+    return made.lines.map((line) => line.at(-1).slice(0, 2).map(Math.round));
+  };
+  const out = [[20, 40], [80, 40]], side = [[20, 10], [50, 40]], upper = [[8, 20], [20, 40]];
+  assert.deepEqual(await mouthsOf([out]), [[80, 40]]);
+  // Drawn downhill from the edge, it comes in there.
+  assert.deepEqual(await mouthsOf([out.toReversed()]), [[20, 40]]);
+  assert.deepEqual(await mouthsOf([out], { seaLevel: 14.9 }), [[30, 40]]);
+  for (const line of [side, upper]) {
+    for (const drawn of [line, line.toReversed()]) {
+      const [main, mouth] = await mouthsOf([out, drawn]);
+      assert.deepEqual(main, [80, 40]);
+      near(mouth[0], line[1][0], 1), near(mouth[1], 40, 1);
+    }
+  }
+  assert.deepEqual(await mouthsOf([side]), [side[0]]);
+  assert.deepEqual(await mouthsOf([side], { asDrawn: true }), [side[1]]);
+});
+
+Deno.test("a river tells of a mouth in a closed hollow, and of a sea above all the ground", async () => {
+  const bowl = mapOf(60, 60, (i, j) => 0.3 * Math.hypot(i - 30, j - 30));
+  const notesOf = async (ground, end, options) =>
+    (await carved(ground, { shapes: [{ line: [[10, 30], end] }], width: 2, ...options })).notes;
+  const drain = { drain: true }, slope = mapOf(60, 60, (i) => 0.3 * i);
+  assert.match(await notesOf(bowl, [30, 30], drain), /closed hollow at 30,30, .* to 8\.\d+ m/);
+  assert.doesNotMatch(await notesOf(bowl, [60, 30], drain), /closed hollow/);
+  assert.match(await notesOf(slope, [40, 30], { asDrawn: true }), /closed hollow at 40,30/);
+  assert.doesNotMatch(await notesOf(slope, [40, 30]), /closed hollow/);
+  const shapes = [{ line: [[4, 4], [28, 28]] }];
+  const notesAt = async (seaLevel) =>
+    (await carved(noise(), { shapes, seaLevel }, { size: 32 })).notes;
+  assert.match(await notesAt(20), /the sea at 20 covers all the ground.* 0\.\.1, not metres/);
+  assert.doesNotMatch(await notesAt(0.3), /covers all/);
+});
