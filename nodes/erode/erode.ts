@@ -55,7 +55,7 @@ export const erode: Filter<ErodeOptions> = filter({
   url: import.meta.url,
   summary: "Carves branching river valleys, and leaves sediment on their floors.",
   details: "Afterwards water runs from everywhere to the map's edge, a hole or the sea, which " +
-    "stays as it is. Only the hollows that `lakes` marks are kept. In a vast or endless world it may end in lakes. Valleys follow the size and " +
+    "stays as it is. Only the hollows that `lakes` marks are kept. The crests that `raise` has built keep most of their height. In a vast or endless world it may end in lakes. Valleys follow the size and " +
     "slope of the terrain's own hills, so the defaults suit any map. A smaller `resolution` gives " +
     "the same valleys with fewer branches. Without `sea-level`, level ground at the lowest height " +
     "is the sea if it covers 1% of the map.",

@@ -1,3 +1,5 @@
+import { CRESTS } from "../../lib/algorithms/erosion/crests.ts";
+import { tagged } from "../../lib/core/definition.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
@@ -76,7 +78,8 @@ export const raise: Filter<RaiseOptions> = filter({
   endless: true,
   async prepare({ input, options, breathe, note }) {
     const { shapes } = options, leastWidth = LEAST_CELLS * Math.max(...input.ownCell);
-    const plan = await planForms(shapes, { ...options, leastWidth }, input.grid, breathe);
+    const design = { ...options, leastWidth };
+    const { plan, crests } = await planForms(shapes, design, input.grid, breathe);
     const narrow = shapes.filter((_, k) => plan.forms[k].widened);
     if (narrow.length > 0) {
       const which = narrow.length > 1 ? counted(narrow.length, "shape") : narrow[0].label;
@@ -87,7 +90,8 @@ export const raise: Filter<RaiseOptions> = filter({
     const metresPerUnit = plan.forms.length > 0 ? input.metresPerUnit() : 1;
     const cell = Math.min(...input.ownCell);
     const range = rangeOf(plan.forms, input.range, options.absolute, metresPerUnit);
-    return { range, holes: input.holes, slow: true, plan, metresPerUnit, cell };
+    const tags = crests.length > 0 ? tagged(CRESTS, crests) : undefined;
+    return { range, holes: input.holes, slow: true, tags, plan, metresPerUnit, cell };
   },
   kernel(out, { input, grid, seed, options: { absolute, roughness }, prepared }) {
     const { plan, metresPerUnit, cell, range } = prepared;

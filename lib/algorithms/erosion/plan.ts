@@ -6,6 +6,7 @@ import { sharedBuffer } from "../../core/portable.ts";
 import type { Feature } from "../../core/shapes/feature.ts";
 import { figure } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
+import { CRESTS } from "./crests.ts";
 import { COARSE, type Layers } from "./layers.ts";
 import { hardnessOn, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
@@ -77,7 +78,8 @@ export async function planErosion(
     ? await (await lazy<typeof import("./kept_lakes.ts")>("lib/algorithms/erosion/kept_lakes.ts"))
       .keptLakesOf(input, request.lakes, settings, tools)
     : undefined;
-  const erosion = kept ? { ...settings, kept } : settings;
+  const crests = input.history(CRESTS).flatMap((built) => built ?? []);
+  const erosion = { ...settings, ...kept && { kept }, ...crests.length > 0 && { crests } };
 
   if (request.seaLevel! >= survey.highest) {
     tools.note(`all the ground lies under the sea, as it reaches only ${figure(survey.highest)}`);

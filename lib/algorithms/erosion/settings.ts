@@ -1,4 +1,5 @@
 import type { Pair } from "../../core/grid.ts";
+import type { Crest } from "./crests.ts";
 import type { KeptLakes } from "./kept_lakes.ts";
 
 /** A kind of landscape. */
@@ -118,6 +119,8 @@ export interface Erosion {
   readonly lakeDepth: number;
   /** The lakes that the user asked for, however shallow. */
   readonly kept?: KeptLakes;
+  /** The crests that earlier steps have built. */
+  readonly crests?: readonly Crest[];
 }
 
 /** Points from one of the largest valleys to the next, on the level that cuts them. */

@@ -1,6 +1,7 @@
 // The order in which one patch is eroded.
 
 import { cutChannels } from "./channels.ts";
+import { upliftCrests } from "./crests.ts";
 import { Ground } from "./ground.ts";
 import { creep, plane, rebound, slide } from "./hillslopes.ts";
 import { breach, flood, tilt } from "./hollows.ts";
@@ -30,6 +31,7 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
   yield;
   const start = ground.heights.slice(), work = new Work(patch, ground);
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
+  if (!last && erosion.amount > 0) upliftCrests(ground, start);
   yield* work.drain();
   const wear = wearOf(ground, start, coarser);
   if (last) ground.lakes?.uncover(ground);

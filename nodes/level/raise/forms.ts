@@ -1,5 +1,6 @@
 // Turns features into landforms: their sizes, and the lines that their slopes are measured from.
 
+import type { Crest } from "../../../lib/algorithms/erosion/crests.ts";
 import { closed } from "../../../lib/algorithms/shapes/segments.ts";
 import { indexPolygons, type Polygons } from "../../../lib/algorithms/shapes/coverage.ts";
 import {
@@ -16,6 +17,7 @@ import { UsageError } from "../../../lib/core/errors.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import { type Feature, HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { distancesAlong, pathsOf } from "../../../lib/core/shapes/path.ts";
+import { crestsAlong } from "./crests.ts";
 import { inradiusOf } from "./inradius.ts";
 import { type Profile, PROFILES } from "./profiles.ts";
 
@@ -74,8 +76,9 @@ export async function planForms(
   design: Design,
   grid: Grid,
   breathe: Tools["breathe"],
-): Promise<Forms> {
+): Promise<{ plan: Forms; crests: Crest[] }> {
   const forms: Form[] = [], paths: Float64Array[] = [], owners: number[] = [], roles: number[] = [];
+  const crests: Crest[][] = [];
   const add = (path: Float64Array, role: number) => {
     paths.push(path), owners.push(forms.length), roles.push(role);
   };
@@ -90,10 +93,16 @@ export async function planForms(
     for (const [x, y] of design.roughness > 0 ? pinsOf(feature, form.flank) : []) {
       add(Float64Array.of(x, y, PIN_REACH * form.flank, 0), MARK);
     }
+    const rises = form.profile !== "basin" && (design.absolute || form.high > 0);
+    if (rises && form.kind !== "polygon") crests.push(crestsAlong(lines[0]));
     forms.push(form);
   }
   const skeleton = skeletonOf(paths, roles, (path) => forms[owners[path]].sway);
-  return { forms, skeleton, owners: Int32Array.from(owners), polygons: indexPolygons(features) };
+  const polygons = indexPolygons(features);
+  return {
+    plan: { forms, skeleton, owners: Int32Array.from(owners), polygons },
+    crests: crests.flat(),
+  };
 }
 
 async function formOf(
