@@ -3,7 +3,9 @@ import {
   waterLevelOf,
   type WaterOptions,
 } from "../../lib/algorithms/water_level.ts";
+import { WATER } from "../../lib/algorithms/water/surface.ts";
 import { tagged } from "../../lib/core/definition.ts";
+import { UsageError } from "../../lib/core/errors.ts";
 import { copyRegion } from "../../lib/core/field.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
 import { metres, number } from "../../lib/core/options/numbers.ts";
@@ -13,6 +15,13 @@ import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import { buildRoads } from "./road/earthworks.ts";
 import { planRoads } from "./road/plan.ts";
 import { linesOf, reportRoads } from "./road/report.ts";
+
+const GRADE = number("The steepest that a road may be, in per cent.", {
+  default: 10,
+  min: 0.1,
+  max: 1000,
+  unit: "%",
+});
 
 /** Options for {@linkcode road}. */
 export interface RoadOptions extends WaterOptions {
@@ -61,12 +70,7 @@ export const road: Filter<RoadOptions> = filter({
       min: 0.001,
       max: 10_000,
     }),
-    maxGrade: number("The steepest that a road may be, in per cent.", {
-      default: 10,
-      min: 0.1,
-      max: 1000,
-      unit: "%",
-    }),
+    maxGrade: { ...GRADE, parse: (text: string) => GRADE.parse(text.replace(/\s*%$/, "")) },
     maxDepth: metres(
       "The deepest cutting and highest embankment. Default: 4 times the width, and at least 10 m.",
       { above: 0 },
@@ -92,6 +96,12 @@ export const road: Filter<RoadOptions> = filter({
   builtOnce: true,
   endless: false,
   async prepare({ input, options, ...tools }) {
+    if (input.tag(WATER)) {
+      throw new UsageError(
+        "its input is the surface that `water` made, not the ground; " +
+          "build on the ground, as in road --water [ water ]",
+      );
+    }
     const level = waterLevelOf(input, options);
     const site = { input, unit: input.metresPerUnit(), water: options.water, level };
     const plan = await planRoads(options, site, tools), { earthworks } = plan;

@@ -12,6 +12,8 @@ export interface Course {
   readonly path: Float64Array;
   /** The height of the whole road, where its points have none. */
   readonly height?: number;
+  /** True if it joins points that were shapes of their own. */
+  readonly loose?: boolean;
 }
 
 /**
@@ -20,16 +22,28 @@ export interface Course {
 export function coursesOf(features: readonly Feature[], width: number, route: boolean): Course[] {
   const lines = features.filter(({ kind }) => kind !== "point");
   const loose = features.filter(({ kind }) => kind === "point");
-  if (route && loose.length > 1) lines.push(joined(loose));
+  const ofPoints = route && loose.length > 1 ? joined(loose) : undefined;
+  if (ofPoints) lines.push(ofPoints);
   return lines.flatMap((feature) => {
     const { label, name, height, kind } = feature;
     const { corners = feature.paths } = feature;
     const given = route ? { ...feature, paths: corners, smooth: false } : feature;
     return pathsOf(given, { width }).map((path, ring) => {
       keepOwnHeights(path, given.paths[ring]);
-      return { label, name, height, path: kind === "polygon" ? closed(path) : path };
+      if (kind === "polygon") path = closed(path);
+      return { label, name, height, path, loose: feature === ofPoints };
     });
   });
+}
+
+/** Whether a line of several points has a height at each, and is not level. */
+export function hasOwnProfile({ path }: Course): boolean {
+  let isLevel = true;
+  for (let at = HEIGHT; at < path.length; at += STRIDE) {
+    if (Number.isNaN(path[at])) return false;
+    isLevel &&= path[at] === path[HEIGHT];
+  }
+  return !isLevel && path.length > 2 * STRIDE;
 }
 
 function joined(points: readonly Feature[]): Feature {

@@ -41,6 +41,8 @@ export interface Lattice {
   readonly heights: Float32Array;
   /** What a metre costs more, over water or beside another road, where one on a plain costs 1. */
   readonly tolls: Uint8Array;
+  /** Whether it has any water. */
+  readonly wet: boolean;
   /** Whether it is the whole map. */
   readonly whole: boolean;
 }
@@ -79,13 +81,14 @@ export async function latticeOf(
     spacing: grid.cell,
     heights,
     tolls: new Uint8Array(heights.length),
+    wet: false,
     whole: width === columns && height === rows,
   };
   if (site.level) {
     await markWater(lattice, box, grid, site, breathe);
     closeOpenWater(lattice, BRIDGE / 2 * roadWidth);
   } else markLevelSea(lattice, ends);
-  return lattice;
+  return { ...lattice, wet: lattice.tolls.includes(WATER_TOLL) };
 }
 
 function regionIn([left, top, right, bottom]: Box, grid: Grid): Region {

@@ -2,6 +2,7 @@
 
 import type { Tools } from "../../../lib/core/definition.ts";
 import { HEIGHT, STRIDE } from "../../../lib/core/shapes/feature.ts";
+import { hasOwnProfile } from "./courses.ts";
 import { envelopeOf, type Network } from "./network.ts";
 import type { Stations } from "./stations.ts";
 import type { Survey } from "./survey.ts";
@@ -14,6 +15,9 @@ export const MARGIN = 0.98;
 
 /** A road may miss an earlier one's height by what it could climb in this many half widths. */
 const SLACK = 0.25;
+
+/** Likewise for the heights of a saved line, which come from cells, and are thinned and rounded. */
+const GIVE = 1;
 
 /** No grade helps a road that would need more than this. */
 export const STEEPEST = 100;
@@ -45,7 +49,8 @@ export function limitsOf(stations: Survey, network: Network, rules: Rules): Limi
   const { roads, points, ground, water, shores, meetings } = stations, targets = ground.slice();
   const floors = new Float64Array(ground.length).fill(-Infinity);
   const ceilings = new Float64Array(ground.length).fill(Infinity);
-  for (const { first, last, ends } of roads) {
+  for (const { first, last, ends, course } of roads) {
+    const isSurveyed = hasOwnProfile(course);
     for (let n = first; n <= last; n++) {
       const level = water[n] > water[n - 1] || !(n > first && water[n - 1] >= -Infinity)
         ? water[n]
@@ -53,8 +58,10 @@ export function limitsOf(stations: Survey, network: Network, rules: Rules): Limi
       let pin = points[STRIDE * n + HEIGHT];
       const met = meetings.heights[n], joins = network.joins[n] || !Number.isNaN(met);
       if (Number.isNaN(pin) && ends.includes(n) && !joins && !(level >= ground[n])) pin = ground[n];
-      if (!Number.isNaN(pin)) targets[n] = floors[n] = ceilings[n] = pin;
-      else if (!Number.isNaN(met)) {
+      if (!Number.isNaN(pin)) {
+        const give = isSurveyed ? GIVE * rules.grade * stations.halves[n] : 0;
+        targets[n] = pin, floors[n] = pin - give, ceilings[n] = pin + give;
+      } else if (!Number.isNaN(met)) {
         const slack = SLACK * rules.grade * stations.halves[n];
         targets[n] = met, floors[n] = met - slack, ceilings[n] = met + slack;
       } else if (!Number.isNaN(level)) {

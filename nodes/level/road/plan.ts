@@ -7,22 +7,20 @@ import type { Pair } from "../../../lib/core/grid.ts";
 import { type Feature, HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { type Course, coursesOf } from "./courses.ts";
+import { clashOf } from "./crossing.ts";
 import { type Design, designOf } from "./design.ts";
+import { isFinished, stopsOf } from "./drawn.ts";
 import { earlierRoads } from "./earlier.ts";
 import type { Earthworks } from "./earthworks.ts";
 import { networkOf } from "./network.ts";
 import { routeOf } from "./route.ts";
 import { norm, type Site, type Stations, stationsOf } from "./stations.ts";
 import { BANK, SEGMENT, SPREAD } from "./surface.ts";
+import { triesOf } from "./tries.ts";
 import { type Survey, surveyOf } from "./survey.ts";
 
 /** The most runs from one point to the next that a step routes. */
 const MAX_LEGS = 1000;
-
-/**
- * A route is sought at these shares of the grade in turn. The rest is for what its lattice misses.
- */
-const ROUTE_GRADES = [0.9, 0.7, 0.5];
 
 /** The memory for a station, with its usual neighbours. */
 const BYTES_PER_STATION = 600;
@@ -63,34 +61,44 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
   const leastWidth = 2 * norm(...ownCell);
   const rules = {
     grade: maxGrade / 100,
-    depth: request.maxDepth ?? Math.max(10, 4 * width, 4 * leastWidth),
+    depth: request.maxDepth ?? Math.max(10, 4 * width),
     sea: (level?.sea ?? NaN) * unit,
   };
   const given = coursesOf(shapes, width, route), attempts = given.map(() => 0);
-  checkCourses(given, shapes, route, note);
-
-  const skipped: string[] = [], courses = new Map<Course, number>();
-  const layOut = async (index: number) => {
-    const grade = rules.grade * ROUTE_GRADES[attempts[index]++];
-    const course = given[index], others = route ? [...courses.keys()].map(({ path }) => path) : [];
-    const widest = course.path.reduce(
+  const widestOf = ({ path }: Course) =>
+    path.reduce(
       (most, value, k) => k % STRIDE === WIDTH && value > most ? value : most,
       leastWidth,
     );
-    const radius = request.turnRadius ?? 2 * widest;
-    const found = route
-      ? await routeOf(
-        course,
-        others,
-        { grade, depth: rules.depth, radius, width: widest },
-        site,
-        tools,
-      )
-      : course;
-    if (typeof found !== "string") return void courses.set(found, index);
-    const why = `found no way for ${course.label} at ${figure(maxGrade)}%: ${found}`;
-    if (tooSteep !== "skip") throw new DrumlinError(why);
-    skipped.push(why);
+  const radiusOf = (course: Course) => request.turnRadius ?? 2 * widestOf(course);
+  checkPoints(given, shapes, route, note);
+  if (route) checkLegs(given.map((course) => stopsOf(course, radiusOf(course))));
+  else if (request.turnRadius !== undefined) note("--turn-radius does nothing without --route");
+
+  const skipped: string[] = [], courses = new Map<Course, number>();
+  const tries = triesOf(rules), best = new Map<number, [Course, number]>();
+  const layOut = async (index: number) => {
+    const course = given[index];
+    const isFirst = attempts[index] === 0 && !best.has(index);
+    if (!route || isFirst && isFinished(course, radiusOf(course))) {
+      return void courses.set(course, index);
+    }
+    const others = [...courses.keys()].map(({ path }) => path);
+    const own = { steepest: rules.grade, radius: radiusOf(course), width: widestOf(course) };
+    while (attempts[index] < tries.length) {
+      const limits = tries[attempts[index]++];
+      const found = await routeOf(course, others, { ...own, ...limits }, site, tools);
+      if (typeof found !== "string") return void courses.set(found, index);
+      if (best.has(index)) {
+        // With no way at the whole depth, there is none at a lower grade either.
+        if (limits.depth === rules.depth) attempts[index] = tries.length;
+        continue;
+      }
+      const why = `found no way for ${course.label} at ${figure(maxGrade)}%: ${found}`;
+      if (tooSteep !== "skip") throw new DrumlinError(why);
+      return void skipped.push(why);
+    }
+    attempts[index] = Infinity, courses.set(best.get(index)![0], index);
   };
   for (let index = 0; index < given.length; index++) await layOut(index);
 
@@ -109,22 +117,33 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
       BYTES_PER_STATION * count,
       `its roads have ${counted(count, "station")}`,
     );
-    const design = await networkOf(stations, leastHalf, breathe)
-      .then((network) => designOf(stations, network, rules, cells, breathe))
+    const { design, steep, clash } = await networkOf(stations, leastHalf, breathe)
+      .then(async (network) => {
+        const design = await designOf(stations, network, rules, cells, breathe);
+        const steep = steepOnes(stations, design, rules.grade);
+        const clash = steep[0] && clashOf(steep[0][0], stations, network, rules.grade);
+        return { design, steep, clash };
+      })
       .finally(() => memory.dispose());
-    const steep = steepOnes(stations, design, rules.grade);
-    const again = steep.filter(([course]) =>
-      route && attempts[courses.get(course)!] < ROUTE_GRADES.length
-    );
-    for (const [course] of again) {
+    const again = steep.filter(([course]) => route && attempts[courses.get(course)!] < Infinity);
+    for (const [course, need] of again) {
       const index = courses.get(course)!;
+      if (need <= (best.get(index)?.[1] ?? Infinity)) best.set(index, [course, need]);
       courses.delete(course);
       await layOut(index);
     }
     if (again.length > 0) continue;
+    if (clash) {
+      if (tooSteep !== "skip") {
+        throw new DrumlinError(`${clash}; there are no flyovers, so change or remove a height`);
+      }
+      courses.delete(steep[0][0]), skipped.push(`${steep[0][0].label}, as ${clash}`);
+      continue;
+    }
     if (steep.length > 0 && tooSteep === "skip") {
       for (const [course, need] of steep) {
-        courses.delete(course), skipped.push(needOf(course, need));
+        courses.delete(course),
+          skipped.push(route ? noRoute(course, maxGrade) : needOf(course, need));
       }
       continue;
     }
@@ -150,7 +169,7 @@ export async function planRoads(request: Request, site: Site, tools: Tools): Pro
   }
 }
 
-function checkCourses(
+function checkPoints(
   courses: readonly Course[],
   shapes: readonly Feature[],
   route: boolean,
@@ -162,8 +181,11 @@ function checkCourses(
     if (courses.length === 0) throw new UsageError(why);
     note(`left out ${counted(loose.length, "shape")}: ${why}`);
   }
-  const legs = courses.reduce((sum, { path }) => sum + path.length / STRIDE - 1, 0);
-  if (route && legs > MAX_LEGS) {
+}
+
+function checkLegs(stops: readonly number[][]): void {
+  const legs = stops.reduce((sum, { length }) => sum + length - 1, 0);
+  if (legs > MAX_LEGS) {
     throw new UsageError(
       `--route joins at most ${counted(MAX_LEGS, "pair")} of points, got ${legs}; ` +
         "give only the places that the road must pass",
@@ -195,6 +217,11 @@ function needOf({ label }: Course, grade: number): string {
     : `${label} needs a grade of ${Math.ceil(1000 * grade) / 10}%`;
 }
 
+/** It names no grade, since another limit gives another route. */
+function noRoute({ label }: Course, maxGrade: number): string {
+  return `found no way for ${label} that can be built at ${figure(maxGrade)}%`;
+}
+
 function refusal(steep: [Course, number][], { maxGrade, route }: Request, depth: number): string {
   const [[course, grade]] = steep;
   const more = steep.length > 1
@@ -204,14 +231,16 @@ function refusal(steep: [Course, number][], { maxGrade, route }: Request, depth:
     return `${needOf(course, grade)}, by its own points or by a road or water that it meets; ` +
       "change a height, or leave it out with --too-steep skip";
   }
+  if (route) {
+    return `${noRoute(course, maxGrade)} within ${figure(depth, 3)} m of the ground${more}; ` +
+      "add or move a point, raise --max-grade or --max-depth, or give --too-steep skip or build";
+  }
   return `${needOf(course, grade)} to meet its ends and heights within ${
     figure(depth, 3)
   } m of the ` +
     `ground, but --max-grade is ${figure(maxGrade)}${more}; ` +
-    (route
-      ? "move its points apart, as --route left it no room"
-      : "let --route find a longer way") +
-    ", raise --max-grade or --max-depth, or give --too-steep skip or build";
+    "let --route find a longer way, raise --max-grade or --max-depth, " +
+    "or give --too-steep skip or build";
 }
 
 /** What else limits a road's heights, for the end of a refusal. */

@@ -1,6 +1,7 @@
 // The smooth heights nearest to the ground that nearly keep to the grade.
 
 import type { Tools } from "../../../lib/core/definition.ts";
+import { HEIGHT, STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { CUT, FILL } from "./banks.ts";
 import type { Limits } from "./limits.ts";
 import type { Network } from "./network.ts";
@@ -29,7 +30,7 @@ export async function fitProfile(
   { floors, ceilings, rises, ...limits }: Limits,
   breathe: Tools["breathe"],
 ): Promise<Float64Array> {
-  const { lengths, halves, owners, ground, tilts } = stations, count = lengths.length;
+  const { points, lengths, halves, owners, ground, tilts } = stations, count = lengths.length;
   // The rise to the next station, and the pairs that are not next to each other on a road.
   const climbs = new Float64Array(count), links: number[] = [], linked = new Uint8Array(count);
   for (let n = 0; n < count; n++) {
@@ -42,7 +43,9 @@ export async function fitProfile(
   // Lengths are in half widths, and very short ones would cost the solver its precision.
   const runs = lengths.map((length, n) => length && Math.max(0.05, length / halves[n]));
   const spans = runs.map((run, n) => (run + (runs[n - 1] ?? 0)) / 2);
-  const follows = (n: number) => limits.targets[n] === ground[n] && floors[n] < ceilings[n];
+  const isPinned = (n: number) =>
+    floors[n] === ceilings[n] || !Number.isNaN(points[STRIDE * n + HEIGHT]);
+  const follows = (n: number) => limits.targets[n] === ground[n] && !isPinned(n);
   // On a hillside the fill's wedge is the longer one, so a road lies a little into the hill.
   const targets = limits.targets.map((target, n) => {
     const tilt = Math.min(1, tilts[n]);
@@ -91,7 +94,7 @@ export async function fitProfile(
       if (linked[n] || bounded || holds[n] > 0) holds[n] = length * spans[n];
       weights[n] = follows(n)
         ? spans[n] * earthMoved((heights[n] - targets[n]) / halves[n], tilts[n])
-        : floors[n] === ceilings[n]
+        : isPinned(n)
         ? PINNED
         : FREE * spans[n];
       smoother.hold(n, weights[n] + holds[n]);

@@ -34,6 +34,8 @@ export async function reportRoads(plan: Plan, site: Site, tools: Tools): Promise
     length += lengths[n], steepestGrade = Math.max(steepestGrade, 100 * grades[n]);
     if (!Number.isNaN(water[n]) && Number.isNaN(water[n - 1] ?? NaN)) bridges++;
   }
+  // A level road's grade is only rounding.
+  if (steepestGrade < 1e-6) steepestGrade = 0;
   const { cut, fill } = await volumesOf(plan, site, tools);
   const whole = (amount: number, unit: string) =>
     counted(Math.round(amount), "").replace(/s?$/, unit);

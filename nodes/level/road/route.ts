@@ -2,9 +2,18 @@
 
 import type { Box } from "../../../lib/algorithms/shapes/segments.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
-import { HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
+import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { figure } from "../../../lib/core/text.ts";
 import type { Course } from "./courses.ts";
+import {
+  aimOf,
+  CLOSE,
+  lineBetween,
+  markBehind,
+  markStraying,
+  pointAhead,
+  stopsOf,
+} from "./drawn.ts";
 import { costFrom, guideOf } from "./guide.ts";
 import { BRIDGE, latticeOf, markCrowding, pointAt, WATER_TOLL } from "./lattice.ts";
 import { BYTES_PER_STEP, type RouteRules, search, type Stop, type Way } from "./search.ts";
@@ -21,7 +30,7 @@ const MARGINS = [1, 4, 16];
 /** Each step of a way is cut into this many pieces before it is smoothed. */
 const PIECES = 3;
 
-/** A smooth course through the points of another that keeps off `others`, or why there is none. */
+/** A smooth course along the points of another that keeps off `others`, or why there is none. */
 export async function routeOf(
   course: Course,
   others: readonly Float64Array[],
@@ -30,34 +39,45 @@ export async function routeOf(
   tools: Tools,
 ): Promise<Course | string> {
   const { path, height: level = NaN } = course, { width, height, cell } = site.input.grid;
-  const stops: Stop[] = [];
-  for (let at = 0; at < path.length; at += STRIDE) {
-    const x = path[at], y = path[at + 1], own = path[at + HEIGHT];
-    const stop = { x, y, height: Number.isNaN(own) ? level : own };
-    if (x < 0 || y < 0 || x > width * cell[0] * (1 + 1e-9) || y > height * cell[1] * (1 + 1e-9)) {
-      return `its point ${placeOf(stop)} is off the map`;
-    }
-    stops.push(stop);
-  }
+  const isOnMap = (x: number, y: number) =>
+    x >= 0 && y >= 0 && x <= width * cell[0] * (1 + 1e-9) && y <= height * cell[1] * (1 + 1e-9);
+  const numbers = stopsOf(course, rules.radius);
+  const stops = numbers.map((n): Stop => {
+    const [x, y, , own] = path.subarray(STRIDE * n);
+    return { x, y, height: Number.isNaN(own) ? level : own };
+  });
+  const off = stops.find(({ x, y }) => !isOnMap(x, y));
+  if (off) return `its point ${placeOf(off)} is off the map`;
+
   const points = [stops[0].x, stops[0].y, path[WIDTH], stops[0].height], given = [0];
+  const avoided = [...others, points];
   for (let leg = 1, from = stops[0]; leg < stops.length; leg++) {
-    const way = await wayBetween(from, stops[leg], [...others, points], rules, site, tools);
-    if (typeof way === "string") return way;
-    if (way.corners) {
-      tools.note(
-        `${course.label} has no room to turn at ${placeOf(from)}, and makes a corner there`,
-      );
-    }
-    const [before, after] = [leg - 1, leg].map((n) => path[STRIDE * n + WIDTH]);
-    const steps = way.points.length / 2 - 1;
-    for (let piece = 1; piece <= PIECES * steps; piece++) {
-      const at = 2 * Math.floor((piece - 1) / PIECES), t = ((piece - 1) % PIECES + 1) / PIECES;
-      const along = (k: number) => way.points[at + k] * (1 - t) + way.points[at + 2 + k] * t;
-      points.push(along(0), along(1), before + (after - before) * piece / (PIECES * steps), NaN);
+    const line = lineBetween(path, [numbers[leg - 1], numbers[leg]], rules.width, isOnMap);
+    const last = line.length / STRIDE - 1;
+    // A drawn line is followed a stretch at a time, of which the first half is kept.
+    for (let next = 1, aim = 0, skip = 1, arrived = false; !arrived;) {
+      aim = Math.min(last, Math.max(aim + skip, aimOf(line, next, from, rules.radius)));
+      const [x, y] = line.subarray(STRIDE * aim);
+      const goal = aim === last ? stops[leg] : { x, y, height: NaN, rough: true };
+      const drawn = last > 1 ? line.subarray(STRIDE * (next - 1), STRIDE * (aim + 1)) : undefined;
+      const way = !drawn && rampBetween(from, goal, rules) ||
+        await wayBetween(from, goal, drawn, avoided, rules, site, tools);
+      if (typeof way === "string") {
+        if (aim === last) return way;
+        skip *= 4;
+        continue;
+      }
+      if (way.corners) {
+        tools.note(
+          `${course.label} has no room to turn at ${placeOf(from)}, and makes a corner there`,
+        );
+      }
+      from = way.arrival, arrived = aim === last, skip = 1;
+      next = arrived ? last : pointAhead(line, next, aim, from);
+      append(points, way, line[STRIDE * next + WIDTH]);
     }
     points[points.length - 1] = stops[leg].height;
     given.push(points.length / STRIDE - 1);
-    from = way.arrival;
   }
   const routed = smoothed(Float64Array.from(points), given);
   // The search may run along the very edge, and smoothing must not take it over.
@@ -68,13 +88,33 @@ export async function routeOf(
   return { label: course.label, name: course.name, path: routed };
 }
 
+/** Adds a way to a path, which comes to have the width `after`. */
+function append(path: number[], { points }: Way, after: number): void {
+  const before = path.at(WIDTH - STRIDE)!, pieces = PIECES * (points.length / 2 - 1);
+  for (let piece = 1; piece <= pieces; piece++) {
+    const at = 2 * Math.floor((piece - 1) / PIECES), t = ((piece - 1) % PIECES + 1) / PIECES;
+    const along = (k: number) => points[at + k] * (1 - t) + points[at + 2 + k] * t;
+    path.push(along(0), along(1), before + (after - before) * piece / pieces, NaN);
+  }
+}
+
+/** The straight way between two close pins, if the grade allows it. */
+function rampBetween(start: Stop, goal: Stop, { radius, steepest }: RouteRules): Way | undefined {
+  const run = norm(goal.x - start.x, goal.y - start.y);
+  const fits = Math.abs(goal.height - start.height) <= steepest * (run + radius / 100);
+  if (!fits || run >= CLOSE * radius) return undefined;
+  return { points: [start.x, start.y, goal.x, goal.y], arrival: goal, corners: false };
+}
+
 function placeOf({ x, y }: Stop): string {
   return `(${figure(x)}, ${figure(y)})`;
 }
 
+/** `drawn` is a line to keep near. The last of `others` is the route's own way so far. */
 async function wayBetween(
   start: Stop,
   goal: Stop,
+  drawn: Float64Array | undefined,
   others: readonly ArrayLike<number>[],
   rules: RouteRules,
   site: Site,
@@ -101,6 +141,10 @@ async function wayBetween(
       return `its point ${placeOf(closed)} is ${
         isWet ? "in open water" : "on a hole, or beside one"
       }`;
+    }
+    if (drawn) {
+      markStraying(lattice, drawn, rules.width);
+      markBehind(lattice, others.at(-1)!, ends, rules.width);
     }
     const guide = await guideOf(lattice, ends[1], rules.grade, breathe);
     if (costFrom(guide, start.x, start.y) === Infinity) {

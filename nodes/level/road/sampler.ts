@@ -1,4 +1,4 @@
-import { type Lattice, WATER_TOLL } from "./lattice.ts";
+import type { Lattice } from "./lattice.ts";
 
 /** Interpolates a lattice. After `at`, its fields hold the slope and the toll there. */
 export class Sampler {
@@ -11,7 +11,7 @@ export class Sampler {
 
   constructor(lattice: Lattice) {
     this.#lattice = lattice;
-    this.hasGaps = lattice.tolls.includes(WATER_TOLL) || lattice.heights.includes(NaN);
+    this.hasGaps = lattice.wet || lattice.heights.includes(NaN);
   }
 
   /** The height at a place, or NaN where no road can go. */

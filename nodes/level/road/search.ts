@@ -4,6 +4,7 @@
 
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
 import { costFrom, type Guide, SLOPE_COST } from "./guide.ts";
 import type { Lattice } from "./lattice.ts";
 import { Sampler } from "./sampler.ts";
@@ -50,7 +51,9 @@ const DIRECTIONS = (() => {
 
 /** What a route keeps to. */
 export interface RouteRules {
+  /** The grade that it is sought at, and the steepest that the road may be. */
   readonly grade: number;
+  readonly steepest: number;
   readonly depth: number;
   readonly radius: number;
   readonly width: number;
@@ -64,9 +67,16 @@ export interface Stop {
   readonly height: number;
   /** The heading that it arrived with, if it is to go on without a corner. */
   readonly heading?: number;
+  /** The least and the greatest height that the road may have there, if not just `height`. */
+  readonly span?: Pair;
+  /** True for a goal that only shows the way, and may be met from any side and off the ground. */
+  readonly rough?: boolean;
 }
 
-/** x and y for each point of a way, from its start to its goal, and how it arrives. */
+/**
+ * x and y for each point of a way, from its start to its goal, and how it arrives. A way
+ * to a rough goal ends halfway, where the goal has not yet bent it.
+ */
 export interface Way {
   readonly points: number[];
   readonly arrival: Stop;
@@ -199,9 +209,10 @@ export async function search(
     const at = STATE * state, heading = states[at + HEADING];
     const facing = (goal.x - originX - states[at + X]) * DIRECTIONS[2 * heading] +
       (goal.y - originY - states[at + Y]) * DIRECTIONS[2 * heading + 1];
-    if (facing < 0.98 * run || states[at + PARENT] > 0 && run < step / 2) return;
-    if (goalHeight < states[at + LOW] - grade * run) return;
-    if (goalHeight > states[at + HIGH] + grade * run) return;
+    const isAhead = facing >= 0.98 * run && !(states[at + PARENT] > 0 && run < step / 2);
+    if (!isAhead && !goal.rough) return;
+    const reach = grade * run + (goal.rough ? deepest / 2 : 0);
+    if (goalHeight < states[at + LOW] - reach || goalHeight > states[at + HIGH] + reach) return;
     const miss = Math.max(0, Math.abs(goalHeight - states[at + Z]) - grade * run);
     const cost = states[at + COST] + run + 4 * debtOf(miss);
     if (cost < bestCost) best = state, bestCost = cost;
@@ -214,8 +225,8 @@ export async function search(
     heading: 0,
     z,
     off: 0,
-    low: z,
-    high: z,
+    low: start.span?.[0] ?? z,
+    high: start.span?.[1] ?? z,
     cost: 0,
     turned: 0,
   };
@@ -277,15 +288,15 @@ export async function search(
   while (run()) await breathe();
   if (best === 0) return undefined;
 
-  const points = [goal.y, goal.x];
-  let first = best;
-  for (let state = best; state > 0; state = states[STATE * state + PARENT]) {
-    first = state;
-    points.push(originY + states[STATE * state + Y], originX + states[STATE * state + X]);
+  const way: number[] = [];
+  for (let state = best; state > 0; state = states[STATE * state + PARENT]) way.push(STATE * state);
+  way.reverse();
+  if (goal.rough) way.length = Math.ceil(way.length / 2);
+  const points = way.flatMap((at) => [originX + states[at + X], originY + states[at + Y]]);
+  const end = way.at(-1)!, heading = states[end + HEADING], corners = states[way[0] + COST] > 0;
+  if (!goal.rough) {
+    return { points: [...points, goal.x, goal.y], corners, arrival: { ...goal, heading } };
   }
-  return {
-    points: points.reverse(),
-    corners: states[STATE * first + COST] > 0,
-    arrival: { ...goal, heading: states[STATE * best + HEADING] },
-  };
+  const [x, y] = points.slice(-2), span: Pair = [states[end + LOW], states[end + HIGH]];
+  return { points, corners, arrival: { x, y, height: states[end + Z], heading, span } };
 }

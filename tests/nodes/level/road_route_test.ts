@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { levels, noise } from "../../../mod.ts";
+import { build, levels, noise, raise } from "../../../mod.ts";
 import { mapOf, randomFrom } from "../../support/maps.ts";
 import {
   buildRoads,
@@ -114,4 +114,62 @@ Deno.test("a route is the same at another resolution", async () => {
     found.push((await route(hills, [[20, 30], [350, 340]], {}, world)).lines[0]);
   }
   for (const line of found) assert.ok(line.every(([x, y]) => distanceTo(found[0], x, y) < 0.5));
+});
+
+const curve = (count, at) => Array.from({ length: count + 1 }, (_, n) => at(n / count));
+
+function crossesItself(line) {
+  const side = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  const parts = line.slice(1).map((to, n) => [line[n], to]);
+  return parts.some(([a, b], n) =>
+    parts.slice(n + 2).some(([c, d]) =>
+      side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0
+    )
+  );
+}
+
+Deno.test("close points guide a route, which keeps near them on easy ground, and never loops", async () => {
+  const wave = (t) => [30 + 240 * t, 150 + 70 * Math.sin(7 * t)];
+  const ring = (t) => [150 + 100 * Math.cos(6.2 * t), 150 + 80 * Math.sin(6.2 * t)];
+  for (const [seed, drawn] of [curve(14, wave), curve(1500, wave), curve(60, ring)].entries()) {
+    for (const slope of [0.04, 0.2]) {
+      const ground = randomHills(randomFrom(seed + 1), 100, [3, 3], slope);
+      const { map, lines: [line] } = await route(ground, drawn);
+      assert.ok(!crossesItself(line) && gradeAlong(map, [line]) <= 10.005, `seed ${seed}`);
+      if (slope > 0.1) continue;
+      assert.ok(line.every(([x, y]) => distanceTo(drawn, x, y) < 9), `seed ${seed}`);
+      assert.ok(drawn.every(([x, y]) => distanceTo(line, x, y) < 9), `seed ${seed}`);
+    }
+  }
+});
+
+Deno.test("a guided route leaves its line for a hole, comes back, and keeps a pin", async () => {
+  const ground = land((x, y) => Math.hypot(x - 110, y - 150) < 25 ? NaN : 0);
+  const drawn = curve(28, (t) => [10 + 280 * t, 150]);
+  drawn[22] = { x: 230, y: 150, height: 2 };
+  const { map, lines: [line], step } = await route(ground, drawn);
+  assert.ok(line.every(([x, y]) => Math.hypot(x - 110, y - 150) > 25) && step.length < 320);
+  assert.ok(line.every(([x, y]) => x < 190 || Math.abs(y - 150) < 4));
+  assert.ok(Math.abs(heightOn(map, 230, 150) - 2) < 0.05);
+});
+
+Deno.test("a saved route is built again at its own grade", async () => {
+  const ground = randomHills(randomFrom(3), 150, [2, 2], 0.25), options = { maxGrade: 8, width: 4 };
+  const { lines: [saved] } = await route(ground, [[30, 40], [270, 250]], options);
+  const line = saved.filter((_, n) => n % 2 === 0).map(([x, y, , height]) => ({ x, y, height }));
+  const { map, lines } = await buildRoads(ground, { shapes: [{ line }], ...options });
+  assert.ok(gradeAlong(map, lines) <= 8.005);
+  assert.deepEqual((await route(ground, line, options)).lines, lines);
+  for (const { x, y, height } of line) assert.ok(Math.abs(heightOn(map, x, y) - height) < 0.25);
+});
+
+Deno.test("a route up a mesa is found at an easier grade too", async () => {
+  const shapes = [{ polygon: [[400, 400], [600, 400], [600, 600], [400, 600]] }];
+  const hills = levels(noise(), { to: [0, 30] });
+  const mesa = await build(
+    raise(hills, { shapes, height: 80, profile: "plateau", absolute: true }),
+    { size: 512, cell: 2, threads: 1 },
+  );
+  const { step } = await route(mesa, [[100, 100], [500, 500]], { maxGrade: 12 });
+  assert.ok(step.steepestGrade <= 12.0001);
 });

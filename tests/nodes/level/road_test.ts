@@ -227,3 +227,28 @@ Deno.test("no shapes do nothing, and loose points need --route", async () => {
   const shapes = [{ point: [5, 5] }, { point: [5, 90] }];
   await assert.rejects(build(road(ground, { shapes })), /shape 1 is a point.*--route/);
 });
+
+Deno.test("wide cells do not deepen the default max-depth", async () => {
+  const hill = mapOf(40, 40, (i) => Math.max(0, 200 - 20 * Math.abs(i - 20)), { cell: 50 });
+  const shapes = [{ line: [[100, 1000], [1900, 1000]] }];
+  await assert.rejects(buildRoads(hill, { shapes }), /within 24 m of the ground/);
+});
+
+Deno.test("roads that cross at two heights are told where", async () => {
+  const shapes = [
+    { line: [[5, 31], [115, 31]], height: 10 },
+    { line: [[62, 0], [62, 110]], height: 25 },
+  ];
+  const run = (tooSteep) => buildRoads(plain(() => 15), { shapes, tooSteep });
+  for (const tooSteep of ["fail", "build"]) {
+    await assert.rejects(run(tooSteep), /shape 1 and shape 2 meet at \(62, 31\).* 10 m and 25 m/);
+  }
+  assert.equal((await run("skip")).lines.length, 1);
+});
+
+Deno.test("an idle turn radius is told of, and a water's surface is no ground", async () => {
+  const ground = plain(() => 3.3), shapes = [{ line: [[5, 7], [115, 90]] }];
+  const { step } = await buildRoads(ground, { shapes, turnRadius: 9 });
+  assert.match(step.notes.join(), /--turn-radius does nothing without --route.* at most 0% steep/);
+  await assert.rejects(build(road(water(ground, { seaLevel: 5 }), { shapes })), /not the ground/);
+});
