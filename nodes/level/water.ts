@@ -5,6 +5,7 @@ import { grow, type Pair } from "../../lib/core/grid.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
 import { metres, number } from "../../lib/core/options/numbers.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
+import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
 import { BURIED_CELLS, bury } from "./water/bury.ts";
 import { drawWater } from "./water/draw.ts";
 import { surveyWater } from "./water/survey.ts";
@@ -19,13 +20,17 @@ export interface WaterSurfaceOptions {
   lakeArea?: number;
   /** The least depth of a lake. Default: 1/500 of the land's relief. */
   lakeDepth?: number;
+  /** Points in the only hollows to fill as lakes, or polygons around them. */
+  lakes?: Shapes;
+  /** Gives only the rivers that were drawn, and their ways on from their ends. */
+  onlyDrawn?: boolean;
   /** The least area that a river drains. Default: 1/200 of the map, and at least 200 cells. */
   catchment?: number;
-  /** The width of the largest river. Default: 1/80 of the square root of the area that it drains. */
+  /** The width of the largest river. Default: 1/80 of the square root of its catchment, or 1/400 on a map with a place. */
   width?: number;
   /** Leaves the sea out. Rivers still end at it. */
   noSea?: boolean;
-  /** Leaves the lakes out. Rivers still run into and out of them. */
+  /** Leaves the lakes out. Rivers still stop at their shores. */
   noLakes?: boolean;
   /** Leaves the rivers out. */
   noRivers?: boolean;
@@ -47,9 +52,10 @@ export const water: Filter<WaterSurfaceOptions> = filter({
   url: import.meta.url,
   summary: "Gives the surface of the sea, lakes and rivers, with holes where the ground is dry.",
   details: "A lake is level at the height where it spills. A river never runs uphill, fills the " +
-    "hollows on its way, and ends at the sea, the map's edge or a hole. A channel that `river` " +
-    "drew is full from its source. Without `sea-level`, level ground at the lowest height is the " +
-    "sea if it covers 1% of the map. The result keeps the input's unit and range.",
+    "small hollows on its way, and ends at the sea, the map's edge, a hole or a hollow that is " +
+    "not to be a lake. It passes under a `road` just before. A channel that `river` drew is full " +
+    "from its source. Without `sea-level`, level ground at a file's lowest height is the sea if " +
+    "it covers 1% of the map. The result keeps the input's unit and range.",
   options: {
     seaLevel: WATER_OPTIONS.seaLevel,
     inland: choice(
@@ -64,16 +70,21 @@ export const water: Filter<WaterSurfaceOptions> = filter({
     lakeDepth: metres("The least depth of a lake. Default: 1/500 of the land's relief.", {
       min: 0,
     }),
+    lakes: shapes("Points in the only hollows to fill as lakes, or polygons around them.", {
+      takes: ["point", "polygon"],
+      uses: [],
+    }),
+    onlyDrawn: flag("Gives only the rivers that were drawn, and their ways on from their ends."),
     catchment: number(
       "The least area that a river drains. Default: 1/200 of the map, and at least 200 cells.",
       { above: 0, unit: "m²" },
     ),
     width: metres(
-      "The width of the largest river. Default: 1/80 of the square root of the area that it drains.",
+      "The width of the largest river. Default: 1/80 of the square root of its catchment, or 1/400 on a map with a place.",
       { above: 0 },
     ),
     noSea: flag("Leaves the sea out. Rivers still end at it."),
-    noLakes: flag("Leaves the lakes out. Rivers still run into and out of them."),
+    noLakes: flag("Leaves the lakes out. Rivers still stop at their shores."),
     noRivers: flag("Leaves the rivers out."),
     buried: flag(
       "Puts dry cells under the ground, instead of leaving holes, for engines that take none.",

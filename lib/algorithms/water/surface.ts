@@ -21,6 +21,10 @@ export interface Water {
   /** The lakes, in which no river is drawn, and whether they are drawn. */
   readonly lakes: Levels;
   readonly showsLakes: boolean;
+  /** The lake of each of those runs, counted from 1 in the order of their first cells. */
+  readonly lakeNumbers: Int32Array;
+  /** The cells that roads have cut or filled since, where only a lake or the sea shows. */
+  readonly earthworks: Runs;
   /** The hollows that are too small to be lakes, but that a river fills. */
   readonly pools: Levels;
   /** The cells that rivers run through, which are wet however narrow those are. */
@@ -51,12 +55,36 @@ export function levelsOf(
 }
 
 /** Gives the cells of some runs their levels, or another value `instead`. */
-export function drawLevels(out: Field, grid: Grid, runs: Levels, instead?: number): void {
-  const { starts, ends, levels } = runs;
+export function drawLevels(
+  out: Field,
+  grid: Grid,
+  { starts, ends, levels }: Runs & Partial<Levels>,
+  instead?: number,
+): void {
   for (let y = out.y; y < out.y + out.height; y++) {
     const row = rowOf(out, y), first = y * grid.width + out.x, end = first + out.width;
     for (let run = firstFrom(ends, first + 1); run < starts.length && starts[run] < end; run++) {
-      row.fill(instead ?? levels[run], Math.max(0, starts[run] - first), ends[run] - first);
+      row.fill(instead ?? levels![run], Math.max(0, starts[run] - first), ends[run] - first);
+    }
+  }
+}
+
+/** Draws the lakes, or `instead`, but not on ground that a road has left above their level. */
+export function drawLakes(
+  out: Field,
+  ground: Field,
+  grid: Grid,
+  { starts, ends, levels }: Levels,
+  instead?: number,
+): void {
+  for (let y = out.y; y < out.y + out.height; y++) {
+    const row = rowOf(out, y), heights = rowOf(ground, y, out);
+    const first = y * grid.width + out.x, end = first + out.width;
+    for (let run = firstFrom(ends, first + 1); run < starts.length && starts[run] < end; run++) {
+      const level = levels[run], value = instead ?? level, last = Math.min(ends[run], end) - first;
+      for (let i = Math.max(0, starts[run] - first); i < last; i++) {
+        if (heights[i] <= level) row[i] = value;
+      }
     }
   }
 }

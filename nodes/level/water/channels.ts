@@ -10,7 +10,7 @@ import { surveyPath } from "../../../lib/algorithms/shapes/stations.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import { HEIGHT, LINES, type MadeLine, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
-import { NARROWING } from "./courses.ts";
+import { narrowingOf } from "./courses.ts";
 import { nearestOf, radiusOf } from "./draw.ts";
 import { cellAt } from "./ground.ts";
 import type { Reach } from "./reaches.ts";
@@ -153,24 +153,21 @@ export async function surfacesIn(
 }
 
 /**
- * The area that drawn rivers bring: enough at a source to start a river, which then follows the
- * channel, and enough at the end for it to go on as wide.
+ * The cells where drawn rivers start a stream, and the area that they bring. One from the source
+ * follows the channel, and one from the end goes on as wide.
  */
-export function springsOf(
-  lines: readonly MadeLine[],
-  grid: Grid,
-  catchment: number,
-): Map<number, number> {
+export function springsOf(lines: readonly MadeLine[], grid: Grid): Map<number, number> {
   const springs = new Map<number, number>();
   for (const { path } of lines) {
     const cells = [];
     for (let at = 0; at < path.length; at += STRIDE) {
       cells.push(cellAt(grid, path[at], path[at + 1]));
     }
-    const source = cells.find((cell) => cell >= 0), end = cells[cells.length - 1];
-    const root = NARROWING * path[path.length - STRIDE + WIDTH];
-    if (source !== undefined) springs.set(source, catchment);
-    if (end >= 0) springs.set(end, Math.max(catchment, root * root));
+    const first = cells.findIndex((cell) => cell >= 0), last = cells.length - 1;
+    if (first < 0) continue;
+    const [upper, lower] = [first, last].map((n) => narrowingOf(grid) * path[STRIDE * n + WIDTH]);
+    springs.set(cells[first], upper * upper);
+    if (cells[last] >= 0) springs.set(cells[last], Math.max(0, lower * lower - upper * upper));
   }
   return springs;
 }

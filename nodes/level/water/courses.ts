@@ -16,8 +16,10 @@ export interface Courses extends Streams {
   readonly banks: Int32Array;
 }
 
-/** By default, a river is the square root of its catchment over this wide. */
-export const NARROWING = 80;
+/** By default, a river is the square root of its catchment over this wide. A level's are larger than life. */
+export function narrowingOf({ geo }: Grid): number {
+  return geo ? 400 : 80;
+}
 
 /** No river is drawn narrower than this many cells, or it would break up. */
 export const LEAST_CELLS = 1.6;
@@ -40,7 +42,7 @@ export async function coursesOf(
     largest = Math.max(largest, areas[n]);
   }
   const side = Math.sqrt(grid.width * cellX * grid.height * cellY), cell = Math.max(cellX, cellY);
-  const most = Math.min(widest ?? Math.sqrt(largest) / NARROWING, side / 20);
+  const most = Math.min(widest ?? Math.sqrt(largest) / narrowingOf(grid), side / 20);
   const widths = new Float32Array(length).map((_, n) => most * Math.sqrt(areas[n] / largest));
   const x = new Float64Array(length).map((_, n) => (cells[n] % grid.width + 0.5) * cellX);
   const y = new Float64Array(length).map((_, n) =>

@@ -1,7 +1,7 @@
 // The water's surface in one region.
 
 import { eachSquare, shareAlong, valueAlong } from "../../../lib/algorithms/shapes/segments.ts";
-import { drawLevels, type Water } from "../../../lib/algorithms/water/surface.ts";
+import { drawLakes, drawLevels, type Water } from "../../../lib/algorithms/water/surface.ts";
 import { type Field, indexOf, rowOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import { HEIGHT, WIDTH } from "../../../lib/core/shapes/feature.ts";
@@ -25,15 +25,20 @@ export function drawWater(out: Field, ground: Field, grid: Grid, water: Water, t
     }
   };
   data.fill(NaN);
-  drawLevels(out, grid, water.pools);
+  drawLakes(out, ground, grid, water.pools);
   drawRivers(out, ground, grid, water, (n) => paths[n] >= drawn.length);
   drawLevels(out, grid, water.beds);
   eachInSea(() => sea);
-  drawLevels(out, grid, water.lakes);
+  drawLakes(out, ground, grid, water.lakes);
   // A drawn channel's bed may lie under the sea's level, or hold a hollow, and it is full there too.
   if (drawn.length > 0) drawRivers(out, ground, grid, water, (n) => paths[n] < drawn.length);
+  if (water.earthworks.starts.length > 0) {
+    drawLevels(out, grid, water.earthworks, NaN);
+    eachInSea((height) => height > sea ? height : sea);
+    drawLakes(out, ground, grid, water.lakes);
+  }
   if (!water.showsSea) eachInSea((height) => height > sea ? height : NaN);
-  if (!water.showsLakes) drawLevels(out, grid, water.lakes, NaN);
+  if (!water.showsLakes) drawLakes(out, ground, grid, water.lakes, NaN);
   for (let k = 0; k < data.length; k++) if (data[k] > top) data[k] = top;
 }
 

@@ -3,14 +3,17 @@
 import { type Hollows, runAt } from "../../../lib/algorithms/water/hollows.ts";
 import { type Courses, smoothAlong } from "./courses.ts";
 
-/** What a hollow holds. */
-export const DRY = 0, POOL = 1, LAKE = 2;
+/** What a hollow holds. Rivers end in a playa. */
+export const DRY = 0, POOL = 1, LAKE = 2, PLAYA = 3;
 
 /** The other water that a stream may lie in: a lake or the sea, or a river that was drawn. */
 export const STILL = 1, DRAWN = 2;
 
-/** The least and the greatest depth of a river, as shares of its width. */
-const SHALLOWEST = 1 / 50, DEEPEST = 1 / 4;
+/** The least depth of a river, as a share of its width. */
+const SHALLOWEST = 1 / 50;
+
+/** The greatest depth of a river of some width, in metres. Wide rivers are not deep in proportion. */
+const deepest = (width: number) => Math.min(width / 4, 0.7 * Math.sqrt(width));
 
 /** A river covers a hollow up to this share of its width deep. A deeper one fills as a pool. */
 const COVERED = 1 / 20;
@@ -53,13 +56,13 @@ export async function profilesOf(
   const depths = new Float64Array(length), owners = new Int32Array(length);
   for (let n = length - 1; n >= 0; n--) {
     filled[n] = next[n] < 0 ? Math.max(beds[n], sea) : Math.max(beds[n], filled[next[n]]);
-    const run = beds[n] < filled[n] ? runAt(hollows.runs, cells[n]) : -1,
-      width = widths[n] / metres;
+    const run = runAt(hollows.runs, cells[n]), width = widths[n] / metres;
     const own = owners[n] = run < 0 ? 0 : hollows.owners[run];
     within[n] = beds[n] <= sea || holds[own] === LAKE ? STILL : drawn[n] >= filled[n] ? DRAWN : 0;
-    if (own && !within[n] && filled[n] - hollows.floor[own] > COVERED * width) holds[own] = POOL;
+    const isDeep = filled[n] - hollows.floor[own] > COVERED * width;
+    if (own && holds[own] === DRY && !within[n] && isDeep) holds[own] = POOL;
     const held = Math.min(banks[2 * n], banks[2 * n + 1]) - filled[n] || 0;
-    depths[n] = Math.min(Math.max(held, SHALLOWEST * width), DEEPEST * width);
+    depths[n] = Math.min(Math.max(held, SHALLOWEST * width), deepest(widths[n]) / metres);
     if (n % 2 ** 16 === 0) await breathe();
   }
   for (let round = 0; round < 4; round++) smoothAlong(courses, depths), await breathe();
@@ -68,7 +71,7 @@ export async function profilesOf(
   );
   for (let n = length - 1; n >= 0; n--) {
     if (next[n] < 0 || within[n]) continue;
-    const most = filled[n] + DEEPEST * widths[n] / metres;
+    const most = filled[n] + deepest(widths[n]) / metres;
     surface[n] = Math.min(Math.max(surface[n], surface[next[n]]), most);
   }
   // A river stays under its own water upstream, and under every lake that feeds it.

@@ -11,7 +11,7 @@ import { channelsOf, drawnRivers, springsOf, surfacesIn } from "./channels.ts";
 import { coursesOf } from "./courses.ts";
 import { radiusOf } from "./draw.ts";
 import { cellAt, heightsOf } from "./ground.ts";
-import { LAKE, profilesOf, type Site, STILL } from "./profiles.ts";
+import { LAKE, PLAYA, profilesOf, type Site, STILL } from "./profiles.ts";
 import { reachesOf } from "./reaches.ts";
 import { type Streams, streamsOf } from "./streams.ts";
 
@@ -28,7 +28,7 @@ const DRAWN_BYTES = 100;
 export async function findRivers(
   input: Input,
   site: Omit<Site, "beds" | "banks" | "drawn">,
-  drain: { catchment: number; width?: number } | undefined,
+  drain: { least: number; level?: Uint8Array; width?: number } | undefined,
   count: Count,
   tools: Tools,
 ): Promise<Pick<Water, "beds" | "rivers" | "depths" | "drawn">> {
@@ -37,7 +37,8 @@ export async function findRivers(
   count(lines.reduce((sum, { path }) => sum + DRAWN_BYTES * path.length, 0));
   const channels = await channelsOf(lines, input, (x, y, ground) => {
     const own = hollows.owners[runAt(hollows.runs, cellAt(grid, x, y))];
-    return holds[own] === LAKE ? hollows.level[own] : ground <= sea ? sea : -Infinity;
+    const hasRim = holds[own] === LAKE || holds[own] === PLAYA;
+    return hasRim ? hollows.level[own] : ground <= sea ? sea : -Infinity;
   }, breathe);
   if (channels.length < lines.length) {
     const gone = counted(lines.length - channels.length, "drawn river");
@@ -45,13 +46,7 @@ export async function findRivers(
   }
 
   const streams = drain
-    ? await streamsOf(
-      hollows,
-      drain.catchment,
-      springsOf(lines, grid, drain.catchment),
-      count,
-      breathe,
-    )
+    ? await streamsOf(hollows, { ...drain, springs: springsOf(lines, grid) }, count, breathe)
     : NONE;
   const courses = await coursesOf(streams, grid, drain?.width, breathe), { cells } = courses;
   const [beds, banks] = await heightsOf(input, [cells, courses.banks], tools);

@@ -19,15 +19,27 @@ const RIVER_BYTES = 160;
 
 const STEPS_AT_ONCE = 2 ** 19;
 
-/** Finds the cells that drain at least `least` square metres. `springs` adds area at some cells. */
+/** Marks a cell on the stack that a stream runs into, or that is a spring. */
+const FED = 256;
+
+/** Where streams start. */
+export interface Sources {
+  /** The square metres that a cell must drain. */
+  readonly least: number;
+  /** Cells that start one anyway, and the area that they add. */
+  readonly springs: ReadonlyMap<number, number>;
+  /** A bit for each cell that sheds no water. */
+  readonly level?: Uint8Array;
+}
+
+/** Finds the cells from each source down to its outlet. */
 export async function streamsOf(
   hollows: Hollows,
-  least: number,
-  springs: ReadonlyMap<number, number>,
+  sources: Sources,
   count: Count,
   breathe: () => Promise<void>,
 ): Promise<Streams> {
-  const search = new Search(hollows, least, springs, count);
+  const search = new Search(hollows, sources, count);
   while (search.goOn()) await breathe();
   return { cells: search.cells.values, areas: search.areas.values, next: search.next.values };
 }
@@ -38,8 +50,7 @@ class Search {
   readonly areas: List<Float64Array<ArrayBuffer>>;
   readonly next: List<Int32Array<ArrayBuffer>>;
   readonly #hollows: Hollows;
-  readonly #least: number;
-  readonly #springs: ReadonlyMap<number, number>;
+  readonly #sources: Sources;
   readonly #rowHasSpring: Uint8Array;
   readonly #steps: Int32Array;
   readonly #count: Count;
@@ -50,16 +61,15 @@ class Search {
   #top = -3;
   #outlet = -1;
 
-  constructor(hollows: Hollows, least: number, springs: ReadonlyMap<number, number>, count: Count) {
+  constructor(hollows: Hollows, sources: Sources, count: Count) {
     const { width, height } = hollows.flow;
     this.cells = new List(Int32Array, (bytes) => count(bytes + bytes / 4 * RIVER_BYTES));
     this.areas = new List(Float64Array, count);
     this.next = new List(Int32Array, count);
     this.#hollows = hollows;
-    this.#least = least;
-    this.#springs = springs;
+    this.#sources = sources;
     this.#rowHasSpring = new Uint8Array(height);
-    for (const cell of springs.keys()) this.#rowHasSpring[cell / width | 0] = 1;
+    for (const cell of sources.springs.keys()) this.#rowHasSpring[cell / width | 0] = 1;
     this.#steps = stepsAround(width);
     this.#count = count;
   }
@@ -67,7 +77,7 @@ class Search {
   /** Does some of the work, and tells whether any is left. */
   goOn(): boolean {
     const { flow: { ways, width }, cellAreas } = this.#hollows, steps = this.#steps;
-    const least = this.#least, rowHasSpring = this.#rowHasSpring;
+    const { least, springs, level } = this.#sources, rowHasSpring = this.#rowHasSpring;
     let stack = this.#stack, top = this.#top;
     for (let step = 0; step < STEPS_AT_ONCE; step++) {
       let cell: number;
@@ -77,10 +87,12 @@ class Search {
         if ((this.#outlet = cell) >= ways.length) return false;
       } else {
         const donors = stack[top + 1] | 0;
-        if (donors === 0) {
-          const area = stack[top + 2];
-          if (area >= least) this.#list(stack[top], area);
-          if ((top -= 3) >= 0) stack[top + 2] += area;
+        if ((donors & ~FED) === 0) {
+          const area = stack[top + 2], isStream = donors === FED || area >= least;
+          if (isStream) this.#list(stack[top], area);
+          if ((top -= 3) < 0) continue;
+          stack[top + 2] += area;
+          if (isStream) stack[top + 1] |= FED;
           continue;
         }
         stack[top + 1] = donors & donors - 1;
@@ -94,7 +106,10 @@ class Search {
       if ((top += 3) === stack.length) stack = this.#grow();
       const y = cell / width | 0;
       stack[top] = cell, stack[top + 1] = donors;
-      stack[top + 2] = cellAreas[y] + (rowHasSpring[y] ? this.#springs.get(cell) ?? 0 : 0);
+      stack[top + 2] = level && level[cell >> 3] >> (cell & 7) & 1 ? 0 : cellAreas[y];
+      if (rowHasSpring[y] && springs.has(cell)) {
+        stack[top + 1] = donors | FED, stack[top + 2] += springs.get(cell)!;
+      }
     }
     this.#top = top;
     return true;

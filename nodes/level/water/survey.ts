@@ -1,14 +1,24 @@
 // All that `water` has to know of the whole map.
 
-import { findHollows, flowOf } from "../../../lib/algorithms/water/hollows.ts";
+import { bitsOf, flatsOf, withFlats } from "./flats.ts";
+import { findHollows, flowOf, type Hollows } from "../../../lib/algorithms/water/hollows.ts";
 import { levelsOf, type Water } from "../../../lib/algorithms/water/surface.ts";
-import type { Count } from "../../../lib/algorithms/water/tiles.ts";
+import { type Count, sharedInts } from "../../../lib/algorithms/water/tiles.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { Resources } from "../../../lib/core/portable.ts";
+import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { extremesOf } from "./ground.ts";
+import { chooseLakes, closePlayas } from "./lakes.ts";
 import { LAKE, POOL } from "./profiles.ts";
 import { findRivers } from "./rivers.ts";
+import { beforeRoads, earthworksOf } from "./roads.ts";
+
+/** Level ground is a lake if at most this share of its shore is lower. A pad's or a terrace's is half. */
+const LEAKING = 0.1;
+
+/** Level ground sheds no water if it covers this share of the map. A step in rounded heights is less. */
+const FLOOR = 1 / 20;
 
 /** What a user asks of `water`. */
 export interface Request {
@@ -16,6 +26,8 @@ export interface Request {
   readonly inland: "sea" | "lake";
   readonly lakeArea?: number;
   readonly lakeDepth?: number;
+  readonly lakes?: readonly Feature[];
+  readonly onlyDrawn: boolean;
   readonly catchment?: number;
   readonly width?: number;
   readonly noSea: boolean;
@@ -33,67 +45,101 @@ export async function surveyWater(input: Input, request: Request, tools: Tools):
   } finally {
     held.dispose();
   }
-  const { lakes, pools, beds, depths } = water;
+  const { lakes, pools, beds, earthworks, depths } = water;
   tools.hold(
-    12 * (lakes.starts.length + pools.starts.length + beds.starts.length) + 88 * depths.length,
+    16 * lakes.starts.length + 12 * (pools.starts.length + beds.starts.length) +
+      8 * earthworks.starts.length + 88 * depths.length,
     "it keeps its lakes and rivers",
   );
   return water;
 }
 
 async function findWater(
-  input: Input,
+  built: Input,
   request: Request,
   count: Count,
   tools: Tools,
 ): Promise<Water> {
-  const { grid, ownCell } = input, flow = flowOf(input, count);
+  const input = beforeRoads(built), { grid, ownCell, fromFile } = input;
+  const flow = flowOf(input, count), { lakeArea, lakeDepth, lakes: marks = [] } = request;
   const { lowest, highest, atLowest } = await extremesOf(input, tools);
   const cells = grid.width * grid.height, mapArea = cells * grid.cell[0] * grid.cell[1];
-  const sea = Math.fround(request.seaLevel ?? (atLowest >= cells / 100 ? lowest : -Infinity));
+  const hasSea = fromFile && atLowest >= cells / 100;
+  const sea = Math.fround(request.seaLevel ?? (hasSea ? lowest : -Infinity));
   const metres = input.metresPerUnit(), cellArea = ownCell[0] * ownCell[1];
-  const {
-    lakeArea = Math.max(mapArea / 2000, 25 * cellArea),
-    lakeDepth = Math.max(0, highest - Math.max(lowest, sea)) * metres / 500,
-    catchment = Math.max(mapArea / 200, 200 * cellArea),
-  } = request;
-  const outlets = request.inland === "sea" ? sea : -Infinity;
-  const hollows = await findHollows(input, flow, outlets, count, tools);
-  const { area, level, floor } = hollows;
-  const holds = new Uint8Array(area.length).map((_, n) =>
-    area[n] > 0 && level[n] > sea && area[n] >= lakeArea &&
-      (level[n] - floor[n]) * metres >= lakeDepth
-      ? LAKE
-      : 0
-  );
+  const usual = {
+    area: Math.max(mapArea / 2000, 25 * cellArea),
+    depth: Math.max(0, highest - Math.max(lowest, sea)) / 500,
+  };
+  const asked = { area: lakeArea, depth: lakeDepth && lakeDepth / metres };
 
-  const site = { hollows, holds, sea, metres };
-  const rivers = await findRivers(
-    input,
-    site,
-    request.noRivers ? undefined : { catchment, width: request.width },
-    count,
-    tools,
+  const isSurvey = fromFile && grid.geo !== undefined;
+  const leastLake = Math.max(25 * cellArea, lakeArea ?? (marks.length > 0 ? 0 : usual.area));
+  const least = isSurvey ? cells * leastLake / mapArea : FLOOR * cells;
+  const flats = await flatsOf(input, { sea, cells: least, length: isSurvey ? 3 : 8 }, count, tools);
+  const [hollows, surveyed] = withFlats(
+    await findHollows(input, flow, request.inland === "sea" ? sea : -Infinity, count, tools),
+    flats.filter(({ lower, higher }) => isSurvey && lower < LEAKING * (lower + higher)),
   );
+  const earthworks = await earthworksOf(built, input, hollows, count, tools);
+  const holds = await chooseLakes(hollows, { sea, usual, asked, marks, surveyed }, grid, tools);
+  await closePlayas(hollows, holds, tools);
 
-  const lakes = holds.reduce((sum, held) => sum + +(held === LAKE), 0);
-  const lines = (rivers.rivers.paths.at(-1) ?? -1) + 1;
+  const catchment = request.onlyDrawn
+    ? Infinity
+    : request.catchment ?? Math.max(mapArea / 200, 200 * cellArea);
+  const drain = request.noRivers ? undefined : {
+    least: catchment,
+    level: bitsOf(isSurvey ? [] : flats, cells, count),
+    width: request.width,
+  };
+  const rivers = await findRivers(input, { hollows, holds, sea, metres }, drain, count, tools);
+
+  const [lakes, pools] = [LAKE, POOL].map((kind) =>
+    hollows.area.filter((_, n) => holds[n] === kind)
+  );
+  const lines = (rivers.rivers.paths.at(-1) ?? -1) + 1, { length: drawn } = rivers.drawn;
+  const hint = request.seaLevel === undefined ? " (give --sea-level for one)" : "";
   const parts = [
-    !request.noSea && (sea >= lowest ? `the sea at ${figure(sea)}` : "no sea"),
-    !request.noLakes &&
-    `${counted(lakes, "lake")} of at least ${figure(lakeArea, 3)} m² and ${
-      figure(lakeDepth, 2)
-    } m deep`,
-    !request.noRivers &&
-    `${counted(lines, "river")} draining at least ${figure(catchment, 3)} m²`,
+    !request.noSea && (sea >= lowest ? `the sea at ${figure(sea)}` : `no sea${hint}`),
+    !request.noLakes && counted(lakes.length, "lake") +
+      (marks.length > 0 ? "" : ` of at least ${areaText(lakeArea ?? usual.area)} and ` +
+        `${figure(lakeDepth ?? usual.depth * metres, 2)} m deep`),
+    drawn > 0 && counted(drawn, "drawn river"),
+    drain && counted(lines - drawn, drawn > 0 ? "other river" : "river") +
+      (catchment <= mapArea ? ` draining at least ${areaText(catchment)}` : "") +
+      (drawn > 0 && lines > drawn ? catchment <= mapArea ? " or fed by one" : " fed by one" : ""),
+    pools.length > 0 &&
+    `${counted(pools.length, "pool")} along the rivers, ` +
+      `${areaText(pools.reduce((sum, area) => sum + area))} in all`,
   ].filter(Boolean);
-  tools.note(`found ${parts.join(", ")}`, { lakes, rivers: lines });
+  tools.note(`found ${parts.join(", ")}`, {
+    lakes: lakes.length,
+    rivers: lines,
+    pools: pools.length,
+  });
   return {
     sea,
     showsSea: !request.noSea,
     lakes: levelsOf(hollows, (own) => holds[own] === LAKE),
     showsLakes: !request.noLakes,
+    lakeNumbers: lakeNumbersOf(hollows, holds),
+    earthworks,
     pools: levelsOf(hollows, (own) => holds[own] === POOL),
     ...rivers,
   };
+}
+
+function lakeNumbersOf({ owners }: Hollows, holds: Uint8Array): Int32Array {
+  const lakes = owners.filter((own) => holds[own] === LAKE), known = new Map<number, number>();
+  const numbers = sharedInts(lakes.length);
+  lakes.forEach((own, run) => {
+    if (!known.has(own)) known.set(own, known.size + 1);
+    numbers[run] = known.get(own)!;
+  });
+  return numbers;
+}
+
+function areaText(area: number): string {
+  return area < 1e6 ? `${figure(area, 3)} m²` : `${figure(area / 1e6, 3)} km²`;
 }

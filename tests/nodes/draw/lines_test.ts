@@ -75,7 +75,10 @@ Deno.test("a shore is a ring at the water's level, however coarse the tolerance"
     }
   }
   assert.ok(rowsOf(await lines(sea, { kind: "river" })).every(({ kind }) => kind === "river"));
-  assert.match(await textOf(sea, { kind: "shore", format: "svg" }), /class="shore".*Z"\/>/);
+  assert.match(
+    await textOf(sea, { kind: "shore", format: "svg" }),
+    /class="shore".*Z"><title>sea</,
+  );
 });
 
 Deno.test("a road's line lies on the road, and a river's never rises", async () => {

@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
 import { waterLines } from "../../../nodes/draw/lines/water.ts";
 import { inspect } from "../../../lib/jobs/build.ts";
-import { build, erode, flatten, levels, noise, river, water } from "../../../mod.ts";
+import {
+  build,
+  constant,
+  erode,
+  flatten,
+  levels,
+  noise,
+  raise,
+  river,
+  road,
+  water,
+} from "../../../mod.ts";
 import { flooded, isOutlet, neighboursOf } from "../../support/flood.ts";
-import { assertSameBits, mapOf, randomFrom, roughMap } from "../../support/maps.ts";
+import { assertSameBits, mapOf, placed, randomFrom, roughMap } from "../../support/maps.ts";
 
 const ALL_LAKES = { lakeArea: 0, lakeDepth: 0, noRivers: true };
 const isWet = (height) => !Number.isNaN(height);
@@ -101,7 +112,9 @@ Deno.test("a river drains its catchment, and winds across level ground", async (
   const { data } = await build(water(valley, { catchment: 39 * 30, seaLevel: -1 }));
   assert.ok(Math.abs(Math.floor(data.findIndex(isWet) / 41) - 30) <= 2);
 
-  const rivers = await linesOf(water(mapOf(200, 200, () => 5), { seaLevel: 0, catchment: 300 }));
+  // Only the hill sheds water.
+  const plain = mapOf(200, 200, (i, j) => Math.max(5, 35 - Math.hypot(i - 100, j - 100)));
+  const rivers = await linesOf(water(plain, { seaLevel: 0, catchment: 100 }));
   const { points } = rivers.sort((a, b) => b.points.length - a.points.length)[0];
   const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
   const length = points.reduce((sum, point, n) => sum + gap(point, points[n - 1] ?? point), 0);
@@ -220,4 +233,95 @@ Deno.test("erode says when a shape marks no hollow, and erodes as without it", a
   const { data } = await build(erode(map, { lakes: [{ point: [9, 9] }] }), { onReport });
   assert.match(notes, /no hollow .* at shape 1/);
   assertSameBits(data, (await build(erode(map))).data);
+});
+
+async function reported(terrain, world) {
+  let notes;
+  const onReport = ({ steps }) => notes = steps.at(-1).notes.join();
+  const { data } = await build(terrain, { ...world, onReport });
+  return { data, notes };
+}
+
+/** A valley that falls to the south, along column 30. */
+const valleyAt = (i, j) => 50 + Math.abs(i - 30) / 4 - j / 10;
+
+Deno.test("a hollow that is not to be a lake stays dry, and its river ends there", async () => {
+  const bowl = (i, j, y) => Math.max(0, 9 - Math.hypot(i - 30, j - y));
+  const map = mapOf(61, 100, (i, j) => valleyAt(i, j) - bowl(i, j, 35) - bowl(i, j, 75));
+  const wetAt = ({ data }) =>
+    [35, 75].map((j) => isWet(data[j * 61 + 34] + data[(j + 4) * 61 + 30]));
+  assert.deepEqual(wetAt(await build(water(map))), [true, true]);
+  for (const options of [{ lakeArea: 1e7 }, { lakeDepth: 20 }]) {
+    const found = await reported(water(map, options));
+    assert.deepEqual(wetAt(found), [false, false]);
+    assert.ok(isWet(found.data[30 * 61 + 30]) && !/pool/.test(found.notes));
+    assert.ok(found.data.every((height, k) => !(height > map.data[k] + 0.5)));
+  }
+  const oasis = await reported(water(map, { lakes: [{ point: [30, 75] }, { point: [3, 3] }] }));
+  assert.deepEqual(wetAt(oasis), [false, true]);
+  assert.match(oasis.notes, /no hollow .* at shape 2.* 1 lake,/);
+  assert.match((await reported(water(map, { lakeArea: 4.02e12 }))).notes, /4020000 km²/);
+  const pitted = mapOf(61, 100, (i, j) => valleyAt(i, j) - 2 * (i === 30 && j === 50));
+  assert.match((await reported(water(pitted))).notes, /1 pool along/);
+});
+
+Deno.test("a drawn river goes on as wide as it is, whatever the catchment", async () => {
+  const shapes = [{ line: [[30, 5], [30, 50]], width: 2 }];
+  const cut = river(mapOf(61, 100, valleyAt), { shapes, meander: 0, depth: 0.4 });
+  for (const options of [{ catchment: 1e9 }, { onlyDrawn: true }]) {
+    const points = (await linesOf(water(cut, options))).flatMap(({ points }) => points);
+    assert.ok(points.some(([, y]) => y > 98));
+    assert.ok(points.every(([x, , width]) => Math.abs(x - 30) < 3 && !(width > 2.4)));
+  }
+});
+
+Deno.test("streams pass under a road, and a lake falls to a cutting in its rim", async () => {
+  const map = mapOf(61, 100, valleyAt), shapes = [{ line: [[2, 60], [59, 60]], height: 47 }];
+  const built = road(map, { shapes, width: 4 }), ground = await build(built);
+  const [before, after] = [await build(water(map)), await build(water(built))];
+  assert.ok(isWet(before.data[60 * 61 + 30]) && ground.data[60 * 61 + 30] > 46);
+  assertSameBits(after.data, before.data.map((h, k) => ground.data[k] === map.data[k] ? h : NaN));
+
+  const pond = mapOf(61, 61, (i, j) => Math.min(20, 8 + Math.hypot(i - 30, j - 30)) + i / 1e3);
+  const cut = road(pond, { shapes: [{ line: [[30, 38], [30, 61]], height: 17 }], width: 4 });
+  const rims = flooded(await build(cut)),
+    { data } = await build(water(cut, { noRivers: true, seaLevel: 0 }));
+  assert.ok(isWet(data[30 * 61 + 30]) && data.every((height, k) => !(height > rims[k])));
+});
+
+Deno.test("a generator's level floor is no sea, and sheds no rivers", async () => {
+  const { data, notes } = await reported(water(constant()), { size: 90 });
+  assert.ok(!data.some(isWet));
+  assert.match(notes, /no sea \(give --sea-level/);
+  const arena = raise(constant(), { shapes: [{ point: [45, 45], height: 3, width: 9 }] });
+  assert.ok(!(await build(water(arena), { size: 90 })).data.some(isWet));
+});
+
+Deno.test("level ground in a survey's valley is a lake, and a pad on its side is not", async () => {
+  const isLake = (i, j) => j <= 60 && j > 20 && valleyAt(i, j) <= valleyAt(30, 20);
+  const heightAt = (i, j) =>
+    isLake(i, j) || i === 30 && j === 61
+      ? 48
+      : Math.abs(i - 50) < 5 && Math.abs(j - 80) < 5
+      ? valleyAt(50, 80) + 9
+      : valleyAt(i, j) + (j > 60 && i !== 30 ? 9 : 0);
+  const map = mapOf(61, 100, heightAt), options = { noRivers: true, lakeArea: 50 };
+  const { data } = await build(water(placed(map, [5e5, 1, 0, 4e6, 0, -1], 32619), options));
+  assert.ok(data[50 * 61 + 22] === 48 && data.every((height) => height === 48 || !isWet(height)));
+  assert.ok(!(await build(water(map, options))).data.some(isWet));
+});
+
+Deno.test("shores on whole metres never touch, and name their lake", async () => {
+  const random = randomFrom(5), map = mapOf(40, 40, () => Math.floor(5 * random()));
+  const shores = await linesOf(water(map, { ...ALL_LAKES, seaLevel: 0 })), seen = new Set();
+  const levels = new Map();
+  for (const { name, points } of shores) {
+    assert.equal(levels.get(name) ?? points[0][3], points[0][3]);
+    levels.set(name, points[0][3]);
+    for (const [x, y] of points.slice(1)) {
+      const key = `${x.toFixed(2)},${y.toFixed(2)}`;
+      assert.ok(!seen.has(key), key), seen.add(key);
+    }
+  }
+  assert.ok(levels.get("sea") === 0 && levels.get("lake 1") > 0 && levels.has("lake 2"));
 });
