@@ -31,7 +31,7 @@ function lazyPathsIn(folder: string): string[] {
 
 function literalImports(): string {
   const paths = new Set(
-    ["core", "engine", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+    ["algorithms", "core", "engine", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
   );
   const specifier = (path: string) => path.replace("lib/jobs/", "./").replace(/^lib/, "..");
   return `${HEAD}
@@ -50,7 +50,9 @@ ${[...paths].map((path) => `    "${path}": () => import("${specifier(path)}"),`)
 function offline(): string {
   const nodes = [...CATALOGUE.values()].map(({ url }) => pathOf(url));
   const paths = new Set([
-    ...["cli", "core", "engine", "io", "jobs"].flatMap((one) => lazyPathsIn(`lib/${one}/`)),
+    ...["algorithms", "cli", "core", "engine", "io", "jobs"].flatMap((one) =>
+      lazyPathsIn(`lib/${one}/`)
+    ),
     "nodes/catalogue.ts",
     ...nodes,
   ]);

@@ -6,10 +6,10 @@ import { FORMAT_NAMES, FORMATS } from "../io/formats/table.ts";
 import { allows, ANY_ACCESS, grantsFor, READING } from "./allowed.ts";
 import { folderOf } from "./paths.ts";
 
-/** The extensions of heightmaps, pictures, films and meshes that Drumlin writes. */
+/** The extensions of heightmaps, pictures, films, meshes, points and lines that Drumlin writes. */
 const WRITTEN = [
   ...FORMAT_NAMES.flatMap((name) => FORMATS[name].write ? FORMATS[name].extensions : []),
-  ...[".svg", ".geojson", ".gif", ".y4m", ".glb", ".stl", ".obj", ".pmtiles"],
+  ...[".svg", ".geojson", ".csv", ".gif", ".y4m", ".glb", ".stl", ".obj", ".pmtiles"],
 ];
 
 /** The host that a graph file is run in. */

@@ -1,3 +1,4 @@
+import { noteSeaAboveAll } from "../../lib/algorithms/water_level.ts";
 import { checkPictureName } from "../../lib/io/formats/picture/name.ts";
 import { checkPlace } from "../../lib/io/formats/picture/place.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
@@ -31,6 +32,7 @@ export const albedo: Output<AlbedoOptions> = output({
   },
   check: checkPlace,
   async write({ input, options, ...tools }) {
+    noteSeaAboveAll(input, options.seaLevel, tools.note);
     const { paintingOf } = await import("../../lib/render/albedo/painting.ts");
     const { albedoSaver } = await import("./albedo/picture.ts");
     await tools.eachPart(await albedoSaver(await paintingOf(input, options, tools), tools));

@@ -1,4 +1,5 @@
 import {
+  noteSeaAboveAll,
   WATER_OPTIONS,
   waterLevelOf,
   type WaterOptions,
@@ -166,6 +167,7 @@ export const mesh: Output<MeshOptions> = output({
     const { groundUnder } = await import("./mesh/seams.ts");
     const open = style === "surface" && base === undefined;
     const level = waterLevelOf(input, options);
+    noteSeaAboveAll(input, options.seaLevel, tools.note);
     const surface = input === world ? options.water : await options.water?.on(input.grid);
     const painting = await wornPainting(input, options, tools);
     const making = { ...options, ramp, painting, flood: level && { level, surface } };

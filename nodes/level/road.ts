@@ -1,4 +1,6 @@
+import { tellOfFarHeights } from "../../lib/algorithms/shapes/far_heights.ts";
 import {
+  noteSeaAboveAll,
   WATER_OPTIONS,
   waterLevelOf,
   type WaterOptions,
@@ -96,6 +98,7 @@ export const road: Filter<RoadOptions> = filter({
   builtOnce: true,
   endless: false,
   async prepare({ input, options, ...tools }) {
+    noteSeaAboveAll(input, options.seaLevel, tools.note);
     if (input.tag(WATER)) {
       throw new UsageError(
         "its input is the surface that `water` made, not the ground; " +
@@ -105,6 +108,7 @@ export const road: Filter<RoadOptions> = filter({
     const level = waterLevelOf(input, options);
     const site = { input, unit: input.metresPerUnit(), water: options.water, level };
     const plan = await planRoads(options, site, tools), { earthworks } = plan;
+    await tellOfFarHeights(options.shapes, input, tools);
     await reportRoads(plan, site, tools);
     const tags = tagged(LINES, linesOf(plan));
     return { range: earthworks.range, holes: input.holes, slow: true, tags, earthworks };

@@ -1,5 +1,5 @@
 import { WATER, type Water } from "../../lib/algorithms/water/surface.ts";
-import { WATER_OPTIONS } from "../../lib/algorithms/water_level.ts";
+import { noteSeaAboveAll, WATER_OPTIONS } from "../../lib/algorithms/water_level.ts";
 import { tagged } from "../../lib/core/definition.ts";
 import { grow, type Pair } from "../../lib/core/grid.ts";
 import { choice, flag } from "../../lib/core/options/kinds.ts";
@@ -95,6 +95,7 @@ export const water: Filter<WaterSurfaceOptions> = filter({
   builtOnce: true,
   endless: { instead: "shade, mesh and flyby take a sea level" },
   async prepare({ options, input, ...tools }) {
+    noteSeaAboveAll(input, options.seaLevel, tools.note);
     const found = await surveyWater(input, options, tools), [low, high] = input.range;
     const range: Pair = [low, found.showsSea ? Math.max(high, found.sea) : high];
     const holes = !options.buried || input.holes, reach = options.buried ? BURIED_CELLS : 0;

@@ -1,14 +1,12 @@
 // The hollows that a user asks `erode` to keep, and how far the ground around them may sink.
 
 import type { Input, Tools } from "../../core/definition.ts";
-import { type Grid, type Pair, wholeOf } from "../../core/grid.ts";
+import type { Grid, Pair } from "../../core/grid.ts";
 import { Resources } from "../../core/portable.ts";
 import type { Feature } from "../../core/shapes/feature.ts";
 import { counted, figure } from "../../core/text.ts";
-import { firstFrom } from "../search.ts";
-import { indexPolygons, insideOf } from "../shapes/coverage.ts";
-import { OUTLET } from "../water/descent.ts";
-import { findHollows, flowOf, type Hollows } from "../water/hollows.ts";
+import { findHollows, flowOf } from "../water/hollows.ts";
+import { markedBy } from "../water/marked.ts";
 import { type Levels, levelsOf } from "../water/surface.ts";
 import { sharedFloats } from "../water/tiles.ts";
 import type { Erosion } from "./settings.ts";
@@ -30,9 +28,6 @@ const RIM_POINTS = 512, RIM = 3;
 
 /** How fast the ground may fall away behind a rim, as a share of the usual slope. */
 const FALL = 3;
-
-/** A shape keeps the hollows that cover this share of as much of it as the largest does. */
-const LEAST_SHARE = 0.1;
 
 /** Finds the hollows that some shapes mark. Nothing if there are none. */
 export async function keptLakesOf(
@@ -76,26 +71,6 @@ export async function keptLakesOf(
   const list = found.slice(0, 4).join(", ") + (found.length > 4 ? ", …" : "");
   tools.note(`kept ${counted(found.length, "lake")}: ${list}`, { lakes: found.length });
   return { width: grid.width, cell: grid.cell, sets, ...rimsOf(sets, grid, erosion.slope) };
-}
-
-/** The hollows under a point or a polygon. With `seaDrains`, none if it also holds some sea. */
-function markedBy(feature: Feature, hollows: Hollows, grid: Grid, seaDrains: boolean): number[] {
-  const { runs: { starts, ends }, owners, flow: { ways } } = hollows, { width, height } = grid;
-  const covered = new Map<number, number>();
-  let holdsSea = false;
-  const visit = (y: number, start: number, end: number) => {
-    const first = y * width + start, last = y * width + end;
-    for (let run = firstFrom(ends, first + 1); starts[run] < last; run++) {
-      const cells = Math.min(ends[run], last) - Math.max(starts[run], first);
-      covered.set(owners[run], (covered.get(owners[run]) ?? 0) + cells);
-    }
-    holdsSea ||= seaDrains && ways.subarray(first, last).includes(OUTLET << 4 | OUTLET);
-  };
-  const [x, y] = [0, 1].map((axis) => Math.floor(feature.paths[0][axis] / grid.cell[axis]));
-  if (feature.kind === "polygon") insideOf(indexPolygons([feature]), wholeOf(grid), grid, visit);
-  else if (x >= 0 && y >= 0 && x < width && y < height) visit(y, x, x + 1);
-  const most = [...covered.values()].reduce((a, b) => Math.max(a, b), 0);
-  return holdsSea ? [] : [...covered.keys()].filter((n) => covered.get(n)! >= LEAST_SHARE * most);
 }
 
 function rimsOf(sets: readonly Levels[], grid: Grid, slope: number) {

@@ -1,4 +1,4 @@
-import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
+import { noteSeaAboveAll, waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import type { Grid, Pair, Region } from "../../../lib/core/grid.ts";
 import { seedOf } from "../../../lib/core/hash.ts";
@@ -57,6 +57,7 @@ export async function savePoints(input: Input, options: Options, tools: Tools): 
     records,
   };
   const level = waterLevelOf(input, options), top = Math.max(1, density?.range[1] ?? 1);
+  noteSeaAboveAll(input, options.seaLevel, note);
   const beside = [density, water].filter((other) => other !== undefined);
   const [across, down] = scattering.lattice.step.map((metres, axis) =>
     BLOCK_SIDE * metres / grid.cell[axis]

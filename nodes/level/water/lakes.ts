@@ -2,7 +2,7 @@
 
 import { OUTLET, PIT } from "../../../lib/algorithms/water/descent.ts";
 import type { Hollows } from "../../../lib/algorithms/water/hollows.ts";
-import { markedBy } from "./marked.ts";
+import { markedBy } from "../../../lib/algorithms/water/marked.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";

@@ -94,3 +94,14 @@ Deno.test("run writes near the graph and the user, and elsewhere with --allow", 
   await runGraph(at("graph/g.json"), { allow: [at("graph/notes.txt")] });
   assert.equal(Deno.statSync(at("graph/notes.txt")).size, 16);
 });
+
+Deno.test("a graph that saves points runs a second time", async () => {
+  using folder = scratch();
+  const trees = { type: "scatter", input: "land", options: { file: "trees.csv", spacing: 4 } };
+  const graph = { version: 1, world: { size: 16 }, nodes: { land: { type: "noise" }, trees } };
+  Deno.writeTextFileSync(folder.at("g.json"), JSON.stringify(graph));
+  await runGraph(folder.at("g.json"));
+  const first = Deno.readTextFileSync(folder.at("trees.csv"));
+  await runGraph(folder.at("g.json"), { seed: 1 });
+  assert.notEqual(Deno.readTextFileSync(folder.at("trees.csv")), first);
+});

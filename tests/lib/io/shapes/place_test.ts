@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { build, contours, read, selectShapes } from "../../../../mod.ts";
+import { coursesOf } from "../../../../nodes/level/road/courses.ts";
 import { lacks, scratch } from "../../../support/environment.ts";
 import { python } from "../../../support/gdal.ts";
 import { mapOf, placed } from "../../../support/maps.ts";
@@ -221,5 +222,7 @@ Deno.test("a leg that bends on the map keeps the corners that the file gave", as
   const [bent] = (await shapesIn(line([[8, 47], [10, 47]]), wide)).features, [path] = bent.paths;
   assert.ok(path.length > 8);
   assert.deepEqual([...bent.corners[0]], [...path.subarray(0, 4), ...path.subarray(-4)]);
+  const lengths = [true, false].map((route) => coursesOf([bent], 6, route)[0].path.length);
+  assert.deepEqual(lengths, [8, path.length]);
   assert.equal((await shapesIn(line(IN_DEGREES), UTM)).features[0].corners, undefined);
 });

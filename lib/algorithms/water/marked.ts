@@ -1,11 +1,11 @@
 // The hollows that a user's shapes point at.
 
-import { type Grid, wholeOf } from "../../../lib/core/grid.ts";
-import type { Feature } from "../../../lib/core/shapes/feature.ts";
-import { firstFrom } from "../../../lib/algorithms/search.ts";
-import { indexPolygons, insideOf } from "../../../lib/algorithms/shapes/coverage.ts";
-import { OUTLET } from "../../../lib/algorithms/water/descent.ts";
-import type { Hollows } from "../../../lib/algorithms/water/hollows.ts";
+import { type Grid, wholeOf } from "../../core/grid.ts";
+import type { Feature } from "../../core/shapes/feature.ts";
+import { firstFrom } from "../search.ts";
+import { indexPolygons, insideOf } from "../shapes/coverage.ts";
+import { OUTLET } from "./descent.ts";
+import type { Hollows } from "./hollows.ts";
 
 /** A shape marks the hollows that cover this share of as much of it as the largest does. */
 const LEAST_SHARE = 0.1;
