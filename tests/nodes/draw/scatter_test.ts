@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { parse } from "../../../lib/cli/parse.ts";
 import { build, constant, heightmap, noise, read, scatter, write } from "../../../mod.ts";
-import { CATALOGUE } from "../../../nodes/catalogue.ts";
 import { lacks, scratch } from "../../support/environment.ts";
 import { python } from "../../support/gdal.ts";
 import { mapOf, ODD_SIZES, randomFrom, roughMap } from "../../support/maps.ts";
