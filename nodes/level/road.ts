@@ -29,13 +29,13 @@ const GRADE = number("The steepest that a road may be, in per cent.", {
 export interface RoadOptions extends WaterOptions {
   /** The roads' lines, or with route the places that they pass. A point's own height pins it. */
   shapes: Shapes;
-  /** Width of the level surface, where a shape has none of its own. Default: 6. */
+  /** Width of the level surface, where a shape has none of its own. */
   width?: number;
-  /** The steepest that a road may be, in per cent. Default: 10. */
+  /** The steepest that a road may be, in per cent. */
   maxGrade?: number;
   /** The deepest cutting and highest embankment. Default: 4 times the width, and at least 10 m. */
   maxDepth?: number;
-  /** What becomes of a road that cannot keep the grade. Default: fail. */
+  /** What becomes of a road that cannot keep the grade. */
   tooSteep?: "fail" | "skip" | "build";
   /** Finds a way from each point to the next, with hairpins where it must, and around water. */
   route?: boolean;

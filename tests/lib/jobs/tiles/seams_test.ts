@@ -6,7 +6,7 @@ import { CATALOGUE } from "../../../../nodes/catalogue.ts";
 import { lacks, scratch } from "../../../support/environment.ts";
 import { python } from "../../../support/gdal.ts";
 import { assertSameBits, randomFrom, roughMap } from "../../../support/maps.ts";
-import { casesOf, terrainFor } from "../../../support/node_cases.ts";
+import { casesOf, inputFor, terrainFor } from "../../../support/node_cases.ts";
 import { areasOf, assertTilesMatch, inLeastMemory } from "../../../support/tiles.ts";
 
 const { blend, build, erode, noise, read, write } = drumlin;
@@ -59,7 +59,8 @@ const large = roughMap(400, 2000, { cell: CELL, holes: 0.0002 });
 for (const node of withRole("output")) {
   Deno.test(`${node.name} gives the same bytes in strips`, async () => {
     for (const options of await casesOf(node, large)) {
-      const make = (memory) => drumlin[camelCase(node.name)](large, { ...options, ...memory });
+      const make = (memory) =>
+        drumlin[camelCase(node.name)](inputFor(node, large), { ...options, ...memory });
       assert.deepEqual(await inLeastMemory(make), await make({}));
     }
   });
