@@ -1,4 +1,4 @@
-import type { HeightsRequest } from "../../protocol.ts";
+import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
 import { ApiError, call, fetchHeights, type Preview } from "../api.ts";
 import type { Editor } from "../editor.ts";
 import type { ShadedPreview } from "./height_grid.ts";
@@ -7,6 +7,10 @@ import { shadePreview } from "./shading.ts";
 
 /** What there is to show: terrain, with its input in a split, or a picture by `draw`. */
 export interface StageContent {
+  /** The node that it is of. While the stage's state is busy or error, it may be out of date. */
+  node?: string;
+  /** The graph that it was made from, without its view. */
+  document?: GraphDocument;
   after?: ShadedPreview;
   before?: ShadedPreview;
   sky: readonly [top: string, horizon: string];
@@ -114,9 +118,9 @@ export class PreviewLoader {
   }
 
   async #present(request: StageRequest, preview: Preview, detail: Detail, signal: AbortSignal) {
-    const { document, before, appearance } = request;
+    const { document, node, before, appearance } = request;
     const { ground: ramp, sky } = this.#editor.catalogue.palettes[appearance.palette];
-    const content: StageContent = { sky };
+    const content: StageContent = { node, document, sky };
     if (request.art) content.art = await artOf(request, preview, signal);
     else content.after = await shadePreview(preview, appearance, ramp, preview, signal);
     if (before !== undefined) {
