@@ -73,6 +73,12 @@ export class OrbitViewer implements Viewer {
     return [(1 + seen.x) * size[0] / 2, (1 - seen.y) * size[1] / 2];
   }
 
+  hides(frame: Frame, place: Pair): boolean {
+    const point = this.pointOf(frame, place), seen = point && this.placeAt(frame, point);
+    const slack = 2 * Math.max(...frame.shaded.preview.cell);
+    return !!seen && Math.hypot(seen[0] - place[0], seen[1] - place[1]) > slack;
+  }
+
   turn(frame: Frame, [right, down]: Pair): void {
     const { camera: { position }, target } = this.#cameraOf(frame);
     const arm = new THREE.Spherical().setFromVector3(position.sub(target));

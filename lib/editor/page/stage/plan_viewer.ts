@@ -45,6 +45,10 @@ export class PlanViewer implements Viewer {
     return [width / 2 + (x - centre[0]) * scale, height / 2 + (y - centre[1]) * scale];
   }
 
+  hides(): boolean {
+    return false;
+  }
+
   turn(frame: Frame, move: Pair): void {
     this.pan(frame, move);
   }

@@ -6,11 +6,25 @@ import type { Frame, Viewer } from "./viewer.ts";
 /** The milliseconds of stillness after which a rough picture is drawn again properly. */
 const REDRAW_DELAY = 200;
 
+/** The ground under a point: its place on its own map, and which map that is. */
+export interface Picked {
+  place: Pair;
+  shaded: ShadedPreview;
+}
+
+/** Where a place is seen, and whether other ground stands in front of it. */
+export interface Projected {
+  point: Pair;
+  hidden: boolean;
+}
+
 /** The canvases that the content is drawn on: the result, and over its left part the input. */
 export class Screen {
   readonly element: HTMLElement;
   content?: StageContent;
   viewer?: Viewer;
+  /** Keys of the cells of the picture, unless its node has failed, and of the selected node. */
+  readonly cells: { shown?: string; selected?: string } = {};
   readonly #canvases = {
     after: h("canvas", { class: "stage-after" }),
     before: h("canvas", { class: "stage-before" }),
@@ -53,6 +67,25 @@ export class Screen {
   /** Undefined unless terrain is on show. */
   get frame(): Frame | undefined {
     return this.viewer && this.content?.after && { shaded: this.content.after, size: this.size };
+  }
+
+  /** Whether a place that is picked is a place on the selected node's map. */
+  get editable(): boolean {
+    const { shown, selected } = this.cells;
+    return this.frame !== undefined && shown !== undefined && shown === selected;
+  }
+
+  /** What is under a point, on that side of a split. In 2D the place may be off the map. */
+  pick(point: Pair): Picked | undefined {
+    const { frame, viewer } = this, shaded = this.shadedAt(point)!;
+    const place = frame && viewer!.placeAt({ ...frame, shaded }, point);
+    return place && { place, shaded };
+  }
+
+  /** Where the ground at a place on the result's map is seen. */
+  project(place: Pair): Projected | undefined {
+    const { frame, viewer } = this, point = frame && viewer!.pointOf(frame, place);
+    return point && { point, hidden: viewer!.hides(frame!, place) };
   }
 
   /** The preview on the side of the divider that a point is on. */

@@ -1,6 +1,7 @@
 import { h } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { Brush } from "./brush.ts";
+import { cellsKeyOf } from "./cells.ts";
 import { PreviewLoader } from "./preview_loader.ts";
 import { OrbitViewer } from "./orbit_viewer.ts";
 import { modeOf, stageRequestOf } from "./request.ts";
@@ -44,6 +45,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     show(content) {
       screen.content?.art?.image.close();
       screen.content = content;
+      screen.cells.shown = screen.cells.selected;
       screen.draw(element.dataset.state === "busy");
       count("pictures");
       refreshToolbar();
@@ -51,6 +53,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     setState(state, text = "") {
       element.dataset.state = state;
       message.textContent = text;
+      if (state === "error") screen.cells.shown = undefined;
     },
   });
 
@@ -66,6 +69,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
 
   function update(): void {
     const mode = modeOf(editor), viewer = screen.viewer = viewerOf(mode);
+    screen.cells.selected = cellsKeyOf(editor, editor.selected);
     const now = JSON.stringify([mode, editor.view.camera, editor.view.plan]);
     if (now !== cameras) screen.drawSoon();
     else inputLayer.refresh();

@@ -21,6 +21,8 @@ export interface Viewer {
   placeAt(frame: Frame, point: Pair): Pair | undefined;
   /** Where the ground at a place is seen. */
   pointOf(frame: Frame, place: Pair): Pair | undefined;
+  /** Whether other ground stands between the eye and the ground at a place. */
+  hides(frame: Frame, place: Pair): boolean;
   /** Orbits, where that has a meaning, or else pans. */
   turn(frame: Frame, move: Pair): void;
   pan(frame: Frame, move: Pair): void;
