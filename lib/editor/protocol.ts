@@ -74,6 +74,9 @@ export interface OptionDeclaration {
   unit?: string;
   default?: unknown;
   required?: boolean;
+  takes?: readonly ("point" | "line" | "polygon")[];
+  uses?: readonly ("width" | "height")[];
+  handle?: "place" | "width" | "radius" | "angle";
 }
 
 /** `GET api/file`, and the reply to a save. */

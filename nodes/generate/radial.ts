@@ -65,9 +65,11 @@ export const radial: Generator<RadialOptions> = generator({
       min: -1e12,
       max: 1e12,
       unit: "m",
+      handle: "place",
     }),
     radius: metres("Where it meets level ground. Default: half the map's shorter side.", {
       above: 0,
+      handle: "radius",
     }),
   },
   endless: ({ center, radius }) =>

@@ -99,16 +99,19 @@ export const stamp: Filter<StampOptions> = filter({
       max: 1e12,
       unit: "m",
       required: true,
+      handle: "place",
     }),
     width: metres("Its width on the map, before it is turned. It keeps its proportions.", {
       min: 0.001,
       required: true,
+      handle: "width",
     }),
     angle: number("How far to turn it clockwise, or anticlockwise if it is negative.", {
       default: 0,
       min: -360,
       max: 360,
       unit: "°",
+      handle: "angle",
     }),
     height: metres(
       "How far it reaches from its base, up or down. " +

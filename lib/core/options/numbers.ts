@@ -16,6 +16,11 @@ export interface Limits {
   multipleOf?: number;
   /** Its unit, such as "m" or "°". */
   unit?: string;
+  /**
+   * Gives it a handle in the editor. A pair may be a `place`, in metres from the map's top left,
+   * and a number the `width`, `radius` or clockwise `angle` of what is at that place.
+   */
+  handle?: "place" | "width" | "radius" | "angle";
 }
 
 /** What happens when an option is not given. With neither field, its value is undefined. */
@@ -152,7 +157,8 @@ export function parseNumber(word: string): number | string {
 }
 
 function common<T>(summary: string, rules: Limits & Presence<T> = {}) {
-  return { summary, unit: rules.unit, default: rules.default, required: rules.required };
+  const { unit, required, handle } = rules;
+  return { summary, unit, default: rules.default, required, handle };
 }
 
 function within(value: unknown, limits: Limits = {}): value is number {

@@ -36,6 +36,10 @@ export interface Option<T = unknown> {
   accept(value: unknown, name: string): T | undefined;
   /** For shapes: the kinds that the node can use. */
   readonly takes?: readonly Feature["kind"][];
+  /** For shapes: the sizes that the node reads. */
+  readonly uses?: readonly ("width" | "height")[];
+  /** What it is of something on the map, which the editor then gives a handle. */
+  readonly handle?: "place" | "width" | "radius" | "angle";
   /**
    * For shapes: reads them, once for a job.
    *

@@ -35,6 +35,7 @@ export function shapes<const P extends ShapeRules>(
     summary,
     required,
     takes,
+    uses,
     allowed: 'a GeoJSON, GPX or SVG file, or a list such as [{"line": [[0, 10], [80, 45]]}]',
     schema: { anyOf: [SHAPE_LIST.schema, PATH.schema, { type: "object", required: ["type"] }] },
     parse(word) {
