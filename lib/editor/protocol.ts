@@ -96,6 +96,47 @@ export type RevisionReply = Pick<FileReply, "revision">;
 /** `GET api/folder`: the names in the graph's folder. */
 export type FolderReply = string[];
 
+/** What an input file holds. */
+export type InputKind = "heights" | "shapes";
+
+/** `GET api/inputs`: the files in and below the graph's folder that Drumlin can read. */
+export interface InputsReply extends Record<InputKind, string[]> {
+  /** True if a limit has cut the lists short. */
+  partial: boolean;
+}
+
+/**
+ * The first line of the body of `PUT api/upload`, in JSON. The files' bytes follow it, in order.
+ * `PUT api/upload-check` takes the line alone, and refuses what it can tell from that.
+ */
+export interface Upload {
+  files: { name: string; size: number }[];
+  /** Names that the graph is going to write. */
+  taken: string[];
+}
+
+/** The names that the files now have in the graph's folder, without sidecars and the like. */
+export type UploadReply = { name: string; kind: InputKind }[];
+
+/** `GET api/recipes` gives a list of these. */
+export interface Recipe {
+  name: string;
+  /** The first sentence of its file. */
+  line: string;
+  /** A `data:` URL. */
+  picture: string;
+}
+
+/** `POST api/recipe` gives the graph that a recipe starts, as a `RecipeReply`. */
+export interface RecipeRequest {
+  recipe: string;
+  /** The empty graph that it takes the place of. */
+  document: GraphDocument;
+}
+
+/** A graph that has not been saved, and the name that a save would give it. */
+export type RecipeReply = Required<Pick<FileReply, "name" | "document">>;
+
 /** `POST api/save`. It is refused with 409 unless the file on disk is still at `revision`. */
 export interface SaveRequest {
   document: GraphDocument;

@@ -98,6 +98,8 @@ function authorize({ url = "", method, headers }: IncomingMessage, host: string,
 
 async function bodyOf(request: IncomingMessage): Promise<unknown> {
   if (request.method === "GET") return undefined;
+  // Files are streamed, and their handler has its own limit.
+  if (request.method === "PUT") return request.iterator({ destroyOnReturn: false });
   const check = (length: number) => {
     if (length <= MAX_JSON_BYTES) return;
     throw new HttpError(413, `the request is past the limit of ${MAX_JSON_BYTES / 2 ** 20} MiB`);
