@@ -17,7 +17,9 @@ export function describeCatalogue(families: Families, catalogue: Catalogue): Cat
         role,
         summary,
         details,
-        options,
+        options: role === "source" && options.file
+          ? { ...options, file: { ...options.file, reads: true } }
+          : options,
       })),
   }));
   const palettes = Object.entries(PALETTES).map(([name, { ground, layers, sky }]) => [name, {

@@ -74,6 +74,8 @@ export interface OptionDeclaration {
   unit?: string;
   default?: unknown;
   required?: boolean;
+  /** True for the file of a source, which is read and not written. */
+  reads?: boolean;
   takes?: readonly ("point" | "line" | "polygon")[];
   uses?: readonly ("width" | "height")[];
   handle?: "place" | "width" | "radius" | "angle";

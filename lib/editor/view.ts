@@ -38,6 +38,7 @@ import { pageFiles } from "./page_files.ts";
 import type { GraphDocument } from "./protocol.ts";
 import { routesOf } from "./routes.ts";
 import { serve } from "./server.ts";
+import { startRoutes } from "./start_routes.ts";
 
 const NEW_GRAPH = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountains" } } };
 
@@ -71,8 +72,9 @@ export const view: Editing = async (task, command, { families, catalogue }, inte
     host: sandboxed(host, writeRule(files, [file.folder], outputs)),
     running: Object.fromEntries(running),
   });
+  const allRoutes = new Map([...routes, ...startRoutes(file, host.files, catalogue)]);
   beginWriting();
-  await using server = await serve(task.port, await pageFiles(), routes);
+  await using server = await serve(task.port, await pageFiles(), allRoutes);
   const { address } = server;
   console.log(command.json ? JSON.stringify({ address }) : address);
   if (!command.quiet) {

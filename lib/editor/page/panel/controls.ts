@@ -3,6 +3,7 @@ import { h } from "../dom.ts";
 import { own } from "../nodes.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
+import { filePicker } from "./file_picker.ts";
 import { numberControl, numberOrWordControl, pairControl } from "./numbers.ts";
 
 const OWN_COLOURS = "own colours";
@@ -22,6 +23,7 @@ export function controlOf(binding: Binding, available: AvailableChoices): Contro
   if (isCurve(binding.option)) return curveControl(binding);
   if (kind === "text" && names) return paletteControl(binding, names, available);
   if (kind === "text" && forms?.[0].type === "number") return numberOrWordControl(binding);
+  if (binding.option.reads) return filePicker(binding, "heights");
   if (kind === "number") return numberControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);

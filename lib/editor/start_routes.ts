@@ -1,0 +1,21 @@
+import type { Catalogue } from "../core/definition.ts";
+import type { Files } from "../core/host.ts";
+import { GRAPH_VERSION } from "../graph/graph.ts";
+import type { GraphFile } from "./graph_file.ts";
+import { inputsIn } from "./inputs.ts";
+import type { Handler, Routes } from "./server.ts";
+import { checkUpload, type RawBody, upload } from "./upload.ts";
+
+/** The calls that give a graph something to start from: files, and recipes. */
+export function startRoutes(file: GraphFile, files: Files, catalogue: Catalogue): Routes {
+  const graphPath = () => file.pathFor({ version: GRAPH_VERSION, nodes: {} });
+  return new Map(Object.entries<Handler>({
+    "GET api/inputs": () => Response.json(inputsIn(files, file.folder)),
+    async "PUT api/upload-check"(body: RawBody) {
+      await checkUpload(body);
+      return Response.json({});
+    },
+    "PUT api/upload": async (body: RawBody) =>
+      Response.json(await upload(body, files, graphPath())),
+  }));
+}
