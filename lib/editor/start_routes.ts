@@ -2,7 +2,7 @@ import type { Catalogue } from "../core/definition.ts";
 import type { Files } from "../core/host.ts";
 import { GRAPH_VERSION } from "../graph/graph.ts";
 import type { GraphFile } from "./graph_file.ts";
-import { inputsIn } from "./inputs.ts";
+import { inputsIn } from "./folder_files.ts";
 import type { Handler, Routes } from "./server.ts";
 import { checkUpload, type RawBody, upload } from "./upload.ts";
 
