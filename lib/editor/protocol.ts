@@ -101,8 +101,8 @@ export type FolderReply = string[];
 /** What an input file holds. */
 export type InputKind = "heights" | "shapes";
 
-/** `GET api/inputs`: the files in and below the graph's folder that Drumlin can read. */
-export interface InputsReply extends Record<InputKind, string[]> {
+/** `GET api/readable`: the files in and below the graph's folder that Drumlin can read. */
+export interface ReadableReply extends Record<InputKind, string[]> {
   /** True if a limit has cut the lists short. */
   partial: boolean;
 }

@@ -2,7 +2,7 @@ import type { Catalogue } from "../core/definition.ts";
 import type { Files } from "../core/host.ts";
 import { GRAPH_VERSION } from "../graph/graph.ts";
 import type { GraphFile } from "./graph_file.ts";
-import { inputsIn } from "./folder_files.ts";
+import { readableIn } from "./folder_files.ts";
 import type { Handler, Routes } from "./server.ts";
 import { checkUpload, type RawBody, upload } from "./upload.ts";
 
@@ -10,7 +10,7 @@ import { checkUpload, type RawBody, upload } from "./upload.ts";
 export function startRoutes(file: GraphFile, files: Files, catalogue: Catalogue): Routes {
   const graphPath = () => file.pathFor({ version: GRAPH_VERSION, nodes: {} });
   return new Map(Object.entries<Handler>({
-    "GET api/inputs": () => Response.json(inputsIn(files, file.folder)),
+    "GET api/readable": () => Response.json(readableIn(files, file.folder)),
     async "PUT api/upload-check"(body: RawBody) {
       await checkUpload(body);
       return Response.json({});

@@ -1,4 +1,4 @@
-import type { InputKind, InputsReply } from "../../protocol.ts";
+import type { InputKind, ReadableReply } from "../../protocol.ts";
 import { call } from "../api.ts";
 import { h } from "../dom.ts";
 import { chooseButton, copyIn } from "../upload.ts";
@@ -48,7 +48,7 @@ export function fileList(label: string, kind: InputKind, pick: (name: string) =>
 
   async function refresh(): Promise<void> {
     // The banner tells of a server that has stopped.
-    const reply: InputsReply | undefined = await call("inputs").then((one) => one.json())
+    const reply: ReadableReply | undefined = await call("readable").then((one) => one.json())
       .catch(() => undefined);
     if (!reply || listed === JSON.stringify(reply)) return;
     [names, listed] = [reply[kind], JSON.stringify(reply)];
