@@ -19,3 +19,4 @@ async function allButRecipes(): Promise<void> {
 }
 
 await Promise.all([run("tools/make_recipes.ts"), allButRecipes()]);
+await run("tools/make_recipe_index.ts");

@@ -79,11 +79,12 @@ export function commandsOf<O = Option>(
   }, {
     name: "view",
     summary: "Serves an editor for a graph file, a heightmap or steps, and prints its address.",
-    details: "It needs Deno's -N as well as -RW. A graph file that does not exist yet is a new " +
+    details: "It needs Deno's -N as well as -RW. With nothing to open, it offers the recipes. " +
+      "A graph file that does not exist yet is a new " +
       "graph. A heightmap or steps are saved as a new graph file, which --save can name. The " +
       "editor uses only the graph's folder and the files that the command names; --allow may be " +
       "given many times. The options of read are for a heightmap.",
-    usage: "view FILE|STEPS",
+    usage: "view [FILE|STEPS]",
     options: { ...VIEW_OPTIONS, ...reading },
   }];
   return new Map(commands.map((command) => [command.name, command]));

@@ -28,7 +28,7 @@ export type Action =
   | { kind: "run"; file: string; allow: string[] }
   | Viewing;
 
-/** What the editor is to open: a graph file, or else some steps. */
+/** What the editor is to open: a graph file, or else some steps, which may be none. */
 export interface Viewing {
   kind: "view";
   file?: string;
@@ -180,11 +180,7 @@ class Parser implements ParseState {
       if (stray) throw new UsageError(`view: --${kebabCase(stray)} is only for a heightmap`);
       Object.assign(this.globals, given);
     }
-    if (file === undefined && !await this.#pipeline()) {
-      throw new UsageError(
-        "view: it needs a graph file, a heightmap or steps, as in view new.json",
-      );
-    }
+    if (file === undefined) await this.#pipeline();
     const extra = this.words.peek();
     if (extra !== undefined) {
       throw new UsageError(`view: takes a graph file or steps, got also ${quote(extra)}`);

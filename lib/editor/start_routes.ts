@@ -3,6 +3,8 @@ import type { Files } from "../core/host.ts";
 import { GRAPH_VERSION } from "../graph/graph.ts";
 import type { GraphFile } from "./graph_file.ts";
 import { readableIn } from "./folder_files.ts";
+import type { RecipeRequest } from "./protocol.ts";
+import { listRecipes, prepareRecipe } from "./recipes.ts";
 import type { Handler, Routes } from "./server.ts";
 import { checkUpload, type RawBody, upload } from "./upload.ts";
 
@@ -17,5 +19,10 @@ export function startRoutes(file: GraphFile, files: Files, catalogue: Catalogue)
     },
     "PUT api/upload": async (body: RawBody) =>
       Response.json(await upload(body, files, graphPath())),
+    "GET api/recipes": async () => Response.json(await listRecipes()),
+    async "POST api/recipe"({ recipe }: RecipeRequest) {
+      const { stem, text } = await prepareRecipe(recipe, files, file.folder, catalogue);
+      return Response.json(file.startFrom(text, stem));
+    },
   }));
 }

@@ -114,8 +114,12 @@ async function initialGraphOf(
   if (!entryAt(folder)?.isDirectory) {
     throw new UsageError(`view: there is no folder for ${quote(named)}`);
   }
+  const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
+  if (file === undefined && nodes.size === 0) {
+    const document = { version: GRAPH_VERSION, nodes: {} };
+    return { path, unnamed, document, world: Object.fromEntries(making) };
+  }
   if (file !== undefined) {
-    const making = Object.entries(world).filter(([key]) => !RUN_OPTIONS.includes(key));
     // Leaves out the world's size, which would be an error once `read` replaced the generator.
     const document = entryAt(path)
       ? NEW_GRAPH
@@ -145,7 +149,7 @@ function spelledOut(graph: Graph, folder: string, usesWorldGrid: boolean): Graph
 /** A new graph is named after its first file, or else its first step. */
 function stemOf(graph: Graph): string {
   const [file] = [...filesOf(graph, "source"), ...filesOf(graph, "output")];
-  if (file === undefined) return graph.nodes.keys().next().value!;
+  if (file === undefined) return graph.nodes.keys().next().value ?? "terrain";
   return basename(file, extname(file)).replace(/[-_. ]*[xy]?[{*?].*/, "") || "terrain";
 }
 

@@ -19,6 +19,7 @@ const PROBES = {
     succeeds(PYTHON, "-c", "from osgeo import gdal_array") && succeeds("gdalinfo", "--version"),
   blender: () => succeeds("sh", "-c", "command -v blender"),
   chromium: () => succeeds("sh", "-c", "command -v chromium"),
+  firefox: () => succeeds("sh", "-c", "command -v firefox-esr && command -v Xvfb"),
   ffmpeg: () => succeeds("ffmpeg", "-version"),
   parallel: () => succeeds("parallel", "--version"),
   pngcheck: () => succeeds("sh", "-c", "command -v pngcheck"),

@@ -3,6 +3,7 @@ import { call } from "./api.ts";
 import { mountBanner } from "./banner.ts";
 import { mountBar } from "./bar.ts";
 import { mountDivider } from "./divider.ts";
+import { mountDropping } from "./dropping.ts";
 import { Editor } from "./editor.ts";
 import { copyCommand, exportGraph } from "./export.ts";
 import { FileSync } from "./file_sync.ts";
@@ -11,6 +12,7 @@ import { type Actions, listenForKeys, showKeys } from "./keys.ts";
 import { useCatalogue } from "./nodes.ts";
 import { mountPanel } from "./panel/panel.ts";
 import { mountStage } from "./stage/stage.ts";
+import { mountStart } from "./start.ts";
 
 const POLL_MS = 700;
 
@@ -54,4 +56,6 @@ listenForKeys(actions);
 addEventListener("beforeunload", (event) => file.edited && event.preventDefault());
 refresh();
 poll();
+mountDropping(editor);
+mountStart(byId("stage"), editor, { add: actions.add, rename: (name) => file.name = name });
 mountStage(byId("stage"), editor);

@@ -156,7 +156,6 @@ Deno.test("view says why it cannot start", async () => {
   const cases = [
     [`g.json --port ${taken.addr.port}`, 1, /port \d+: another program is using it/],
     ["g.json --port 70000", 2, /port must be/],
-    ["--port 0", 2, /needs a graph file, a heightmap or steps/],
     ["g.json smooth", 2, /a graph file or steps, got also "smooth"/],
     ["g.json --format png", 2, /only for a heightmap/],
     ["bad.json", 2, /"bad.json": version is missing/],
