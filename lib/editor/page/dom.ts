@@ -36,7 +36,11 @@ export function icon(path: string): SVGSVGElement {
 }
 
 /** A button that shows only an icon. */
-export function iconButton(label: string, path: string, onclick: () => void): HTMLButtonElement {
+export function iconButton(
+  label: string,
+  path: string,
+  onclick: (event: MouseEvent) => void,
+): HTMLButtonElement {
   return h("button", { class: "quiet", "aria-label": label, title: label, onclick }, icon(path));
 }
 

@@ -50,6 +50,7 @@ export function listenForKeys(actions: Actions): void {
     const name = actionOf(event);
     if (!name || event.defaultPrevented) return;
     event.preventDefault();
+    if (event.repeat && name !== "undo" && name !== "redo") return;
     // A field commits when it loses the focus, and a save must include what was typed.
     if (takesText(event.target)) {
       event.target.blur();

@@ -14,11 +14,35 @@ export interface Port {
   from?: string;
 }
 
-let declarations = new Map<string, NodeDeclaration>();
+/** What a terrain's numbers stand for. */
+export type Meaning = "ground" | "mask" | "water";
+
+/** What the ports take that do not take ground. */
+const PORT_MEANINGS: Record<string, Meaning> = {
+  mask: "mask",
+  hardness: "mask",
+  density: "mask",
+  layer: "mask",
+  water: "water",
+};
+
+let declarations = new Map<string, NodeDeclaration & { family: string }>();
 
 /** Tells this file which options are wires, since a document does not say. */
 export function useCatalogue({ families }: CatalogueReply): void {
-  declarations = new Map(families.flatMap(({ nodes }) => nodes).map((one) => [one.name, one]));
+  declarations = new Map(
+    families.flatMap(({ name: family, nodes }) =>
+      nodes.map((one) => [one.name, { ...one, family }])
+    ),
+  );
+}
+
+export function declarationOf(type: string): NodeDeclaration | undefined {
+  return declarations.get(type);
+}
+
+export function familyOf(type: string): string | undefined {
+  return declarations.get(type)?.family;
 }
 
 export function own<T>(record: Readonly<Record<string, T>> = {}, key?: string): T | undefined {
@@ -63,6 +87,36 @@ export function downstreamOf(document: GraphDocument, name: string): Set<string>
   const readers = readersOf(document), found = new Set([name]);
   for (const one of found) for (const reader of readers.get(one) ?? []) found.add(reader);
   return found;
+}
+
+/** A node and all that it is made from. */
+export function upstreamOf({ nodes }: GraphDocument, name: string): Set<string> {
+  const found = new Set([name]);
+  for (const one of found) {
+    for (const { from } of portsOf(nodes[one])) if (own(nodes, from)) found.add(from!);
+  }
+  return found;
+}
+
+/** A node, its input, that one's input and so on. */
+export function chainOf({ nodes }: GraphDocument, name?: string): string[] {
+  const chain = new Set(own(nodes, name) ? [name!] : []);
+  for (const one of chain) if (own(nodes, nodes[one].input)) chain.add(nodes[one].input!);
+  return [...chain];
+}
+
+/** What a kind of node turns its input into, unless it keeps the input's meaning. */
+export function turnsInto(type: string): Meaning | undefined {
+  return type === "water" ? "water" : familyOf(type) === "Select" ? "mask" : undefined;
+}
+
+export function meaningOf(document: GraphDocument, name?: string): Meaning {
+  const turned = chainOf(document, name).map((one) => turnsInto(document.nodes[one].type));
+  return turned.find(Boolean) ?? "ground";
+}
+
+export function meaningTakenBy({ key }: Port): Meaning {
+  return own(PORT_MEANINGS, key) ?? "ground";
 }
 
 /** The node itself or, for an output, the nearest node upstream that is not one. */
@@ -121,7 +175,7 @@ export function addNode(
 
 /**
  * Adds a node between another and all that read it, and returns its name. An output stands for its
- * input, so that it writes the new node's result.
+ * input, so that it writes the new node's result. Readers that the new node reads stay as they are.
  */
 export function insertAfter(
   draft: GraphDocument,
@@ -132,7 +186,8 @@ export function insertAfter(
   const input = pastOutputs(draft, name);
   const downstream = downstreamOf(draft, input);
   const added = addNode(draft, type, options, input);
-  rewire(draft, input, added, added);
+  const upstream = upstreamOf(draft, added);
+  rewire(draft, input, (reader) => upstream.has(reader) ? input : added);
 
   const boxes = draft.view?.boxes, at = own(boxes, input);
   if (boxes && at) {
@@ -144,11 +199,15 @@ export function insertAfter(
   return added;
 }
 
-/** Removes a node. Its readers are wired to its input. */
+/** Removes a node. Its readers are wired to its input where that means the same, or else to nothing. */
 export function removeNode(draft: GraphDocument, name: string): void {
-  const { input } = draft.nodes[name];
+  const { type, input } = draft.nodes[name], left = meaningOf(draft, input);
+  const alike = left === meaningOf(draft, name);
+  // These may be what made a mask, or a water surface, out of ground.
+  const mayTurn = type === "normalize" || type === "levels" || familyOf(type) === "Your own";
+  const fits = (port: Port) => !mayTurn || ["ground", left].includes(meaningTakenBy(port));
   delete draft.nodes[name];
-  rewire(draft, name, input);
+  rewire(draft, name, (_, port) => alike && fits(port) ? input : undefined);
   delete draft.view?.boxes?.[name];
   if (draft.view?.node === name) draft.view.node = input;
 }
@@ -157,17 +216,21 @@ export function renameNode(draft: GraphDocument, name: string, to: string): void
   const renamed = <T>(record: Record<string, T>) =>
     Object.fromEntries(Object.entries(record).map(([key, one]) => [key === name ? to : key, one]));
   draft.nodes = renamed(draft.nodes);
-  rewire(draft, name, to);
+  rewire(draft, name, () => to);
   if (draft.view?.boxes) draft.view.boxes = renamed(draft.view.boxes);
   if (draft.view?.node === name) draft.view.node = to;
 }
 
-function rewire(draft: GraphDocument, from: string, to?: string, except?: string): void {
+/** Gives each wire that leaves a node a new start, or with undefined takes it off. */
+function rewire(
+  draft: GraphDocument,
+  from: string,
+  to: (reader: string, port: Port) => string | undefined,
+): void {
   for (const [name, node] of Object.entries(draft.nodes)) {
-    if (name === except) continue;
     // From the end, since a list closes up when a wire comes off.
     for (const port of portsOf(node).reverse()) {
-      if (port.from === from) connect(draft, name, port, to);
+      if (port.from === from) connect(draft, name, port, to(name, port));
     }
   }
 }

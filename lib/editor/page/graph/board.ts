@@ -1,7 +1,7 @@
 import type { GraphNode } from "../../protocol.ts";
 import { h, svg } from "../dom.ts";
 import type { Editor } from "../editor.ts";
-import { own, type Port, portsOf } from "../nodes.ts";
+import { meaningOf, own, type Port, portsOf } from "../nodes.ts";
 import { BOX, heightOf, placesOf, type Point } from "./layout.ts";
 import type { Bounds } from "./viewport.ts";
 
@@ -23,6 +23,7 @@ export class Board {
   #boxes = new Map<string, HTMLElement>();
   #shape = "";
   #given = "";
+  #selected?: string;
 
   constructor(editor: Editor) {
     this.#editor = editor;
@@ -60,8 +61,10 @@ export class Board {
       this.showDiagnostics();
     }
     [this.#shape, this.#given] = [shape, given];
-    if (changed) this.#place();
     const { selected } = this.#editor;
+    if (changed) this.#place();
+    else if (selected !== this.#selected) this.#drawWires();
+    this.#selected = selected;
     for (const [name, box] of this.#boxes) {
       box.ariaSelected = String(name === selected);
       box.tabIndex = name === selected ? 0 : -1;
@@ -103,18 +106,23 @@ export class Board {
   }
 
   #drawWires(lifted?: HitTarget): void {
-    const wires = Object.entries(this.#editor.document.nodes).flatMap(([name, node]) =>
+    const { document: graph, selected } = this.#editor;
+    const wires = Object.entries(graph.nodes).flatMap(([name, node]) =>
       portsOf(node)
         .filter((port) => this.places.has(port.from!))
         .filter((port) => !(lifted?.name === name && same(port, lifted.port)))
         .map((port) =>
           svg("path", {
             class: port.key === "input" ? "main" : "side",
+            "data-meaning": meaningOf(graph, port.from),
+            "data-selected": name === selected || port.from === selected,
             d: wirePath(this.endOf(port.from!), this.endOf(name, port)),
           })
         )
     );
-    this.#wires.replaceChildren(...wires);
+    // Wires share their paths, so those of the selected node go on top.
+    const layer = (wire: Element) => Number(wire.hasAttribute("data-selected"));
+    this.#wires.replaceChildren(...wires.sort((a, b) => layer(a) - layer(b)));
   }
 
   #box(name: string, node: GraphNode): HTMLElement {

@@ -5,7 +5,7 @@ import type { Editor } from "../editor.ts";
 import { removeNode, takesInput } from "../nodes.ts";
 import { addWithDefaults } from "./adding.ts";
 import { Board } from "./board.ts";
-import type { Point } from "./layout.ts";
+import { BOX, type Point } from "./layout.ts";
 import { Viewport } from "./viewport.ts";
 import { openMenu } from "./menu.ts";
 import { dragWire, SLACK } from "./wiring.ts";
@@ -30,13 +30,28 @@ export function mountGraph(
   const empty = h("p", { class: "empty muted" }, "Right-click or press A to add a node.");
   const container = h("div", { class: "frame", tabindex: -1 }, board.content, empty);
   const viewport = new Viewport(container, board.content);
-  const fit = () => board.places.size > 0 && viewport.fit(board.bounds);
+  let wantsAll = false, framed = "";
   const focus = (how = {}) =>
     (board.boxOf(editor.selected) ?? container).focus({ preventScroll: true, ...how });
 
+  /** A large graph stays readable around the selected node, until the user asks to see it all. */
+  function frame(): void {
+    const at = board.places.get(editor.selected!);
+    if (!at || !viewport.fitted) return;
+    viewport.fit(board.bounds, wantsAll ? undefined : [at[0] + BOX.width / 2, at[1] + BOX.head]);
+  }
+
+  function fit(): void {
+    wantsAll = viewport.fitted = true;
+    frame();
+  }
+
   function draw(): void {
     const { activeElement } = document, hadFocus = container.contains(activeElement);
-    if (board.draw() && viewport.fitted) fit();
+    // While the bounds stay, as after a rename, the boxes must not move from under the pointer.
+    const bounds = board.draw() ? JSON.stringify(board.bounds) : framed;
+    if (bounds !== framed) frame();
+    framed = bounds;
     empty.hidden = board.places.size > 0;
     if (hadFocus && activeElement !== board.boxOf(editor.selected)) focus();
   }
@@ -100,15 +115,16 @@ export function mountGraph(
 
   function step(name: string, [right, down]: Point, moving: boolean): void {
     const [x, y] = board.places.get(name)!;
-    if (moving) editor.edit((draft) => place(draft, name, [x + right * NUDGE, y + down * NUDGE]));
+    const to: Point = [x + right * NUDGE, y + down * NUDGE];
+    if (moving) editor.edit((draft) => place(draft, name, to), "box");
     else select(nearest(board.places, [x, y], [right, down]) ?? name);
     reveal();
   }
 
   container.addEventListener("pointerdown", (press) => {
-    const hit = board.hitTest(press.target);
-    // A field that is being typed in must commit before the panel shows another node.
+    // A field that is being typed in commits first, and a new name in it replaces the boxes.
     (document.activeElement as HTMLElement | null)?.blur();
+    const hit = board.hitTest(document.elementFromPoint(press.x, press.y));
     if (hit && !hit.port && !hit.outlet && press.button !== 1) select(hit.name);
     focus({ focusVisible: false });
     if (press.button === 2) return;
@@ -132,7 +148,7 @@ export function mountGraph(
     if (ctrlKey || metaKey || altKey || name === undefined) return;
     if (key in ARROWS) step(name, ARROWS[key], shiftKey);
     else if (key === "Delete" || key === "Backspace") {
-      editor.edit((draft) => removeNode(draft, name));
+      if (!event.repeat) editor.edit((draft) => removeNode(draft, name));
     } else if (key === "Enter") showOptions(true);
     else if (key === "+" || key === "=") viewport.zoomBy(ZOOM_STEP);
     else if (key === "-") viewport.zoomBy(1 / ZOOM_STEP);
@@ -141,6 +157,8 @@ export function mountGraph(
     event.preventDefault();
     event.stopPropagation();
   });
+
+  container.addEventListener("keyup", ({ key }) => key in ARROWS && editor.endGesture());
 
   const tools = h(
     "div",
@@ -164,7 +182,7 @@ export function mountGraph(
   element.append(tools, container);
   editor.on("view", draw);
   editor.on("diagnostics", () => board.showDiagnostics());
-  new ResizeObserver(() => viewport.fitted && fit()).observe(container);
+  new ResizeObserver(frame).observe(container);
   draw();
   return { add, focus: reveal };
 }

@@ -37,7 +37,7 @@ export function openMenu(
     h(
       "p",
       { class: "muted" },
-      "A filter goes in after the selected node. With Shift, it branches.",
+      "A filter goes in after the selected node. Water and selectors branch, as all do with Shift.",
     ),
   );
 

@@ -7,7 +7,7 @@ export interface Bounds {
   bottom: number;
 }
 
-const ZOOMS = { least: 0.15, most: 2, fitted: 1.1 };
+const ZOOMS = { least: 0.15, most: 2, fitted: 1.1, readable: 0.65 };
 
 /** The room around a fitted graph. The buttons lie over the top. */
 const MARGIN = { side: 20, top: 44, bottom: 4 };
@@ -49,17 +49,22 @@ export class Viewport {
     this.#show([x + (this.#at[0] - x) * growth, y + (this.#at[1] - y) * growth], zoom);
   }
 
-  fit({ left, top, right, bottom }: Bounds): void {
+  /** Shows all that is in the bounds or, if that would be too small to read, the part around a point. */
+  fit({ left, top, right, bottom }: Bounds, around?: Point): void {
     const width = this.#container.clientWidth - 2 * MARGIN.side;
     const height = this.#container.clientHeight - MARGIN.top - MARGIN.bottom;
     const zoom = Math.max(
       Math.min(width / (right - left), height / (bottom - top), ZOOMS.fitted),
-      ZOOMS.least,
+      around ? ZOOMS.readable : ZOOMS.least,
     );
+    const offset = (room: number, from: number, to: number, wanted = (from + to) / 2) => {
+      const half = Math.min(room / zoom, to - from) / 2;
+      return room / 2 - zoom * Math.min(Math.max(wanted, from + half), to - half);
+    };
     this.fitted = true;
     this.#show([
-      MARGIN.side + (width - (left + right) * zoom) / 2,
-      MARGIN.top + (height - (top + bottom) * zoom) / 2,
+      MARGIN.side + offset(width, left, right, around?.[0]),
+      MARGIN.top + offset(height, top, bottom, around?.[1]),
     ], zoom);
   }
 

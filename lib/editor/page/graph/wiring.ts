@@ -1,6 +1,6 @@
 import { drag } from "../dom.ts";
 import type { Editor } from "../editor.ts";
-import { connect, downstreamOf, portsOf } from "../nodes.ts";
+import { connect, downstreamOf, meaningOf, meaningTakenBy, portsOf, upstreamOf } from "../nodes.ts";
 import { type Board, type HitTarget, same } from "./board.ts";
 import type { Viewport } from "./viewport.ts";
 
@@ -15,18 +15,8 @@ export function dragWire(
 ): void {
   const graph = editor.document, names = Object.keys(graph.nodes);
   const from = start.outlet ? start.name : names.find((name) => name === start.port!.from);
-  const barred = from === undefined ? downstreamOf(graph, start.name) : upstreamOf(from);
+  const barred = from === undefined ? downstreamOf(graph, start.name) : upstreamOf(graph, from);
   let moved = false;
-
-  function upstreamOf(name: string): Set<string> {
-    const found = new Set([name]);
-    for (const one of found) {
-      for (const port of portsOf(graph.nodes[one])) {
-        if (board.places.has(port.from!)) found.add(port.from!);
-      }
-    }
-    return found;
-  }
 
   drag(press, (event) => {
     moved ||= Math.hypot(event.x - press.x, event.y - press.y) > SLACK;
@@ -43,9 +33,11 @@ export function dragWire(
       if (end) editor.edit((draft) => connect(draft, start.name, start.port!, end.name));
       return;
     }
-    // A wire that is dropped on a box takes its first free port.
+    // A wire that is dropped on a box takes a free port: one that is meant for it, if there is one.
     const ports = end ? portsOf(graph.nodes[end.name]) : [];
-    const port = end?.port ?? ports.find((one) => one.from === undefined) ?? ports[0];
+    const free = ports.filter((one) => one.from === undefined);
+    const meant = free.filter((one) => meaningTakenBy(one) === meaningOf(graph, from));
+    const port = end?.port ?? (free[0]?.key === "input" ? free : meant)[0] ?? free[0] ?? ports[0];
     if (end && (!port || (end.name === start.name && (!end.port || same(port, start.port))))) {
       return;
     }

@@ -1,5 +1,17 @@
 import type { OptionDeclaration } from "../../protocol.ts";
 import { h } from "../dom.ts";
+import type { Measures } from "../measures.ts";
+import type { Automatic } from "./automatic.ts";
+
+/** What the rest of the graph says about an option. */
+export interface Context {
+  /** The terrain that its node works on. */
+  measures?: Measures;
+  /** What stands for a number while it is not set. */
+  automatic?: Automatic;
+  /** The ready-made curve that is in force while a curve has no points. */
+  preset?: string;
+}
 
 /** What a control needs to know of its option, and how it changes it. */
 export interface Binding {
@@ -9,6 +21,7 @@ export interface Binding {
   /** Undefined unsets it. Changes that are `ongoing` are undone as one, up to `settle`. */
   set(value: unknown, ongoing?: boolean): void;
   settle(): void;
+  context(): Context;
   /** Shows a validation error, or with no argument clears it. */
   complain(message?: string): void;
 }

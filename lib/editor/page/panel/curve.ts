@@ -1,7 +1,8 @@
 import type { OptionDeclaration } from "../../protocol.ts";
 import { ARROWS, drag, h, svg } from "../dom.ts";
+import { own } from "../nodes.ts";
 import { type Binding, type Control, textField, textOf } from "./control.ts";
-import { bezierSpans, type Point, pointsOf } from "./curve_path.ts";
+import { bezierSpans, type Point, pointsOf, PRESET_POINTS } from "./curve_path.ts";
 
 const STRAIGHT: Point[] = [[0, 0], [1, 1]];
 const GAP = 0.001;
@@ -23,7 +24,7 @@ export function curveControl(binding: Binding): Control {
   const handles: HTMLElement[] = [];
   const plot = h(
     "div",
-    { class: "plot", onpointerdown: press },
+    { class: "plot", onpointerdown: press, onkeyup: settle },
     svg(
       "svg",
       { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" },
@@ -76,8 +77,9 @@ export function curveControl(binding: Binding): Control {
     const [x, y] = points[index], step = event.shiftKey ? 0.1 : 0.01;
     if (event.key in ARROWS) {
       const [right, down] = ARROWS[event.key];
-      move(index, [x + right * step, y - down * step]);
-    } else if (event.key === "Delete" || event.key === "Backspace") remove(index);
+      move(index, [x + right * step, y - down * step], true);
+    } else if (event.repeat) return;
+    else if (event.key === "Delete" || event.key === "Backspace") remove(index);
     else if (event.key === "Enter") {
       const [a, b, c, d] = bezierSpans(points)[Math.min(index, points.length - 2)];
       handles[insert([(a[0] + d[0]) / 2, (a[1] + 3 * b[1] + 3 * c[1] + d[1]) / 8])].focus();
@@ -87,7 +89,7 @@ export function curveControl(binding: Binding): Control {
 
   function show(value: unknown): void {
     const given = pointsOf(value);
-    points = given ?? STRAIGHT;
+    points = given ?? own(PRESET_POINTS, binding.context().preset) ?? STRAIGHT;
     plot.classList.toggle("unset", !given);
     field.show(given?.map((point) => point.join(":")).join(",") ?? textOf(value));
     const spans = bezierSpans(points).map((span) => `C${span.slice(1).join(" ")}`);

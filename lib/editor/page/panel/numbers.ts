@@ -1,43 +1,70 @@
 import { h } from "../dom.ts";
-import { type Binding, type Control, textField, textOf } from "./control.ts";
-import { allows, type SliderLimits, sliderScaleOf } from "./slider_scale.ts";
+import { isHeight } from "./automatic.ts";
+import { type Binding, type Context, type Control, textField, textOf } from "./control.ts";
+import { describeLimits, limitsOf } from "./limits.ts";
+import { allows, type SliderScale, sliderScaleOf } from "./slider_scale.ts";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** A slider and a field. The field takes any value that is allowed, and the slider follows it. */
 export function numberControl(binding: Binding): Control {
   const { label, option: { schema, unit, allowed, default: usual }, set, settle } = binding;
-  let scale = sliderScaleOf(schema, unit, usual as number | undefined);
+  let scale: SliderScale, scaledFor: number | undefined, keyHeld = false;
+  const release = () => {
+    keyHeld = false;
+    settle();
+  };
   const slider = h("input", {
     type: "range",
     "aria-label": label,
     oninput: () => set(scale.valueAt(slider.valueAsNumber), true),
-    onchange: settle,
+    // Each repeat of a held key has a change event.
+    onchange: () => keyHeld || settle(),
+    onkeydown: () => keyHeld = true,
+    onkeyup: release,
+    onblur: release,
     // A drag that ends where it began has no change event.
     onpointerup: settle,
   });
   const field = textField(binding, (typed) => {
     const text = typed.replace("−", "-");
     if (text === "") return set(usual);
-    if (!DECIMAL.test(text) || !allows(schema, Number(text))) return `It must be ${allowed}.`;
+    if (!DECIMAL.test(text) || !allows(schema, Number(text))) {
+      // Only a number that is vast, or all but zero, needs to hear of the limits that guard against it.
+      const size = Math.abs(Number(text)), extreme = size >= 1e5 || (size > 0 && size < 0.001);
+      const plain = `a ${schema.type === "integer" ? "whole " : ""}number ${
+        describeLimits(schema, unit)
+      }`;
+      return `It must be ${extreme ? allowed : plain.replace("at least", "of at least").trim()}.`;
+    }
     set(Number(text));
   });
-  Object.assign(field.element, { inputMode: "decimal", placeholder: "auto" });
+  field.element.inputMode = "decimal";
   const entry = h("span", { class: "entry" }, field.element, h("span", { class: "muted" }, unit));
   const element = h("div", { class: "number" }, slider, entry);
 
   function show(value: unknown): void {
+    const { measures, automatic } = binding.context();
     const known = typeof value === "number" && allows(schema, value);
-    let place = known ? scale.placeOf(value) : 0;
-    if (known && (place < 0 || place > scale.steps)) {
-      scale = sliderScaleOf(schema, unit, value);
-      place = scale.placeOf(value);
+    const likely = automatic && allows(schema, automatic.value) ? automatic.value : undefined;
+    const at = known ? value : likely, exact = !known && likely !== undefined && automatic!.exact;
+    // The scale must stay while the slider is in use, even if that changes the map's size.
+    if (!scale || (document.activeElement !== slider && (!known || measures?.side !== scaledFor))) {
+      scale = sliderScaleOf(schema, unit, usual as number | undefined ?? likely, measures);
+      scaledFor = measures?.side;
+    }
+    let place = at === undefined ? Math.round(scale.steps / 2) : scale.placeOf(at);
+    if (place < 0 || place > scale.steps) {
+      scale = sliderScaleOf(schema, unit, at, measures);
+      place = scale.placeOf(at!);
     }
     slider.max = String(scale.steps);
     slider.value = String(place);
-    slider.ariaValueText = known ? `${value} ${unit ?? ""}`.trim() : "not set";
+    slider.ariaValueText = known || exact ? `${at} ${unit ?? ""}`.trim() : "automatic";
     slider.style.setProperty("--filled", `${100 * place / scale.steps}%`);
     element.classList.toggle("unset", !known);
+    element.classList.toggle("automatic", !known && !exact);
+    field.element.placeholder = exact ? String(at) : "auto";
     field.show(textOf(value));
   }
   return { element, show };
@@ -60,11 +87,23 @@ export function numberOrWordControl(binding: Binding): Control {
 /** Two numbers. To set one of an unset pair gives the other a value that goes with it. */
 export function pairControl(binding: Binding): Control {
   const { label, option, set } = binding;
-  const forms = option.schema.anyOf as SliderLimits[] | undefined;
-  const limits = forms?.[0] ?? option.schema.items as SliderLimits;
+  const forms = option.schema.anyOf, limits = limitsOf(option);
   let pair: unknown[] | undefined;
 
+  /** The ends of an unset range rest at the input's, and an unset place in the map's middle. */
+  function contextOf(index: number): Context {
+    const context = binding.context(), { measures } = context;
+    if (forms || !measures) return context;
+    const value = isHeight(limits) ? measures.heights?.[index] ?? index : measures.side / 2;
+    return { measures, automatic: { value, exact: false } };
+  }
+
   function partnerOf(value: number, index: number): number {
+    const resting = contextOf(1 - index).automatic?.value;
+    if (!forms && resting !== undefined) {
+      const inOrder = index === 0 ? value < resting : value > resting;
+      if (inOrder || !isHeight(limits)) return Number(resting.toPrecision(4));
+    }
     const partner = index === 0 ? (value < 1 ? 1 : 2 * value) : (value > 0 ? 0 : value - 1);
     return !forms && allows(limits, partner) ? partner : value;
   }
@@ -73,6 +112,7 @@ export function pairControl(binding: Binding): Control {
     numberControl({
       ...binding,
       label: `${label}, ${which}`,
+      context: () => contextOf(index),
       option: { ...option, schema: { ...limits }, default: (option.default as number[])?.[index] },
       set(value, ongoing) {
         if (typeof value !== "number") return set(undefined);

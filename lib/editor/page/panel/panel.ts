@@ -1,6 +1,7 @@
 import type { OptionDeclaration } from "../../protocol.ts";
 import { h, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
+import { type Measures, measuresOf } from "../measures.ts";
 import {
   connect,
   downstreamOf,
@@ -10,6 +11,7 @@ import {
   setOption,
   takesInput,
 } from "../nodes.ts";
+import { automaticOf } from "./automatic.ts";
 import { textField } from "./control.ts";
 import { type OptionAccessor, optionRow, type Section } from "./row.ts";
 
@@ -23,6 +25,14 @@ const RIVALS: Record<string, Record<string, string>> = {
   curve: { points: "preset", preset: "points" },
 };
 
+const WORLD_TITLES: Record<string, string> = { for: "game engine" };
+
+/** The node that the panel is built for. Its name follows a rename, so that the controls can stay. */
+interface Subject {
+  name: string;
+  readonly type: string;
+}
+
 const INPUT: OptionDeclaration = {
   kind: "terrain",
   summary: "",
@@ -33,7 +43,7 @@ const INPUT: OptionDeclaration = {
 
 /** Sets up the panel. Returns a function that shows the selected node's tab, and may focus it. */
 export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolean) => void {
-  let wantsWorld = false, shown: string | undefined, sections: Section[] = [];
+  let wantsWorld = false, shown: Subject | undefined, sections: Section[] = [];
   const body = h("div", { class: "body" });
   const tabs = ["Node", "World"].map((label, index) =>
     h("button", { onclick: () => turn(index === 1) }, label)
@@ -46,11 +56,11 @@ export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolea
 
   function refresh(): void {
     const name = wantsWorld ? undefined : editor.selected;
-    const subject = JSON.stringify([name, own(editor.document.nodes, name)?.type]);
-    if (subject !== shown) {
+    const type = own(editor.document.nodes, name)?.type;
+    if (sections.length === 0 || name !== shown?.name || type !== shown?.type) {
       const hadFocus = body.contains(document.activeElement);
-      shown = subject;
-      sections = name === undefined ? worldSections(editor) : nodeSections(editor, name);
+      shown = name === undefined ? undefined : { name, type: type! };
+      sections = shown ? nodeSections(editor, shown) : worldSections(editor);
       body.replaceChildren(...sections.map(({ element }) => element));
       body.scrollTop = 0;
       if (hadFocus) body.querySelector("input")?.focus();
@@ -81,6 +91,8 @@ function worldSections(editor: Editor): Section[] {
       optionRow(editor, {
         key,
         option,
+        title: own(WORLD_TITLES, key),
+        context: () => contextOf("world", key, option, measuresOf(editor.document)),
         read: () => editor.document.world?.[key],
         write(draft, value) {
           if (value === undefined) delete draft.world?.[key];
@@ -91,19 +103,23 @@ function worldSections(editor: Editor): Section[] {
   return [{ element: intro, refresh() {} }, ...rows];
 }
 
-function nodeSections(editor: Editor, name: string): Section[] {
-  const node = () => editor.document.nodes[name];
+function nodeSections(editor: Editor, subject: Subject): Section[] {
+  const node = () => editor.document.nodes[subject.name];
   const declaration = editor.declarationOf(node().type);
   const accessors = Object.entries(declaration?.options ?? {}).map((
     [key, option],
   ): OptionAccessor => ({
     key,
     option,
+    context: () => ({
+      ...contextOf(subject.type, key, option, measuresOf(editor.document, node().input)),
+      preset: subject.type === "curve" ? String(node().options?.preset ?? "sine") : undefined,
+    }),
     read: () => node().options?.[key],
     write(draft, value) {
-      setOption(draft, name, key, value);
+      setOption(draft, subject.name, key, value);
       const rival = own(own(RIVALS, node().type), key);
-      if (rival && value !== undefined) setOption(draft, name, rival, undefined);
+      if (rival && value !== undefined) setOption(draft, subject.name, rival, undefined);
     },
   }));
   if (declaration && takesInput(declaration)) {
@@ -111,33 +127,45 @@ function nodeSections(editor: Editor, name: string): Section[] {
       key: "input",
       option: INPUT,
       read: () => node().input,
-      write: (draft, from) => connect(draft, name, { key: "input" }, from as string | undefined),
+      write: (draft, from) =>
+        connect(draft, subject.name, { key: "input" }, from as string | undefined),
     });
   }
   function sources(): string[] {
-    const barred = downstreamOf(editor.document, name);
+    const barred = downstreamOf(editor.document, subject.name);
     return Object.keys(editor.document.nodes).filter((other) => !barred.has(other));
   }
   const { palettes } = editor.catalogue;
   return [
-    heading(editor, name),
+    heading(editor, subject),
     ...accessors.map((accessor) => optionRow(editor, accessor, { palettes, sources })),
-    diagnostics(editor, name),
+    diagnostics(editor, subject),
   ];
 }
 
-function heading(editor: Editor, name: string): Section {
-  const { type } = editor.document.nodes[name];
+function contextOf(type: string, key: string, option: OptionDeclaration, measures: Measures) {
+  return { measures, automatic: automaticOf(type, key, option, measures) };
+}
+
+function heading(editor: Editor, subject: Subject): Section {
+  const { type } = subject;
   const { role, summary = "", details } = editor.declarationOf(type) ?? {};
   const complaint = h("p", { class: "fault", role: "alert" });
   const complain = (message = "") => complaint.textContent = message;
   const field = textField({ label: "Name of the node", complain }, (to) => {
+    const { name } = subject;
     if (to === name || to === "") return;
     if (own(editor.document.nodes, to)) return "Another node has this name.";
-    editor.edit((draft) => renameNode(draft, name, to));
+    subject.name = to;
+    editor.edit((draft) => {
+      renameNode(draft, name, to);
+      // It may have been selected only by being last, and a name of digits goes first.
+      if (Object.keys(draft.nodes).at(-1) !== to) draft.view = { ...draft.view, node: to };
+    });
   });
-  field.show(name);
-  const remove = () => editor.edit((draft) => removeNode(draft, name));
+  // The second half of a double click lands on the next node's bin.
+  const remove = ({ detail }: MouseEvent) =>
+    detail < 2 && editor.edit((draft) => removeNode(draft, subject.name));
   // The sentences of a declaration mark code with backticks.
   const marked = details?.split("`").map((part, k) => k % 2 ? h("code", {}, part) : part);
   const element = h(
@@ -148,17 +176,17 @@ function heading(editor: Editor, name: string): Section {
     h("p", {}, h("b", {}, type), " ", summary),
     marked && h("details", {}, h("summary", {}, "More about it"), h("p", {}, ...marked)),
   );
-  return { element, refresh() {} };
+  return { element, refresh: () => field.show(subject.name) };
 }
 
 /** At the foot, so that a report that comes or goes never moves a slider under the pointer. */
-function diagnostics(editor: Editor, name: string): Section {
+function diagnostics(editor: Editor, subject: Subject): Section {
   const element = h("footer", { role: "status" });
   return {
     element,
     refresh() {
-      const fault = own(editor.faults, name);
-      const text = fault ?? own(editor.reports, name)?.join("\n") ?? "";
+      const fault = own(editor.faults, subject.name);
+      const text = fault ?? own(editor.reports, subject.name)?.join("\n") ?? "";
       element.classList.toggle("fault", fault !== undefined);
       if (text !== element.textContent) element.textContent = text;
     },

@@ -1,8 +1,9 @@
 import type { OptionDeclaration } from "../../protocol.ts";
 import { h, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
-import type { Binding } from "./control.ts";
+import type { Binding, Context } from "./control.ts";
 import { type AvailableChoices, controlOf } from "./controls.ts";
+import { describeLimits, limitsOf } from "./limits.ts";
 
 const RESET = "M3 3v3.5h3.5M3.3 6.3A5 5 0 1 1 3.4 10";
 
@@ -16,6 +17,9 @@ export interface Section {
 export interface OptionAccessor {
   key: string;
   option: OptionDeclaration;
+  /** Words to show in place of a key that means little by itself. */
+  title?: string;
+  context?(): Context;
   read(): unknown;
   write(draft: Editor["document"], value: unknown): void;
 }
@@ -26,12 +30,14 @@ export function optionRow(
   accessor: OptionAccessor,
   available: AvailableChoices,
 ): Section {
-  const { key, option, read, write } = accessor;
-  const label = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const { key, option, title, context = () => ({}), read, write } = accessor;
+  const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const label = title ?? flag;
   const complaint = h("p", { class: "fault", role: "alert" });
   const binding: Binding = {
     label,
     option,
+    context,
     set: (value, ongoing) =>
       editor.edit((draft) => write(draft, value), ongoing ? `option ${key}` : undefined),
     settle: () => editor.endGesture(),
@@ -45,14 +51,13 @@ export function optionRow(
     inputs()[0].focus();
   });
   const limits = option.kind === "number" || option.kind === "pair"
-    ? option.allowed.replace(/^(a|one or two|two) (whole )?numbers?( of)?/, "$2")
-      .replace(/^whole +(?=\S)/, "whole, ")
+    ? describeLimits(limitsOf(option), option.unit)
     : "";
   const help = h("p", { class: "help", id: `help-${key}` }, option.summary);
   const element = h(
     "div",
     { class: `option ${option.kind}-option` },
-    h("label", { for: `option-${key}` }, label),
+    h("label", { for: `option-${key}` }, label, title && h("code", {}, ` --${flag}`)),
     h("span", { class: "limits", title: option.allowed }, limits),
     reset,
     control.element,

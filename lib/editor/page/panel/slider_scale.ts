@@ -1,3 +1,6 @@
+import type { Measures } from "../measures.ts";
+import { isHeight } from "./automatic.ts";
+
 /** The limits of a number, as its JSON Schema has them. */
 export interface SliderLimits {
   type?: string;
@@ -28,7 +31,12 @@ export function allows(limits: SliderLimits, value: number): boolean {
 }
 
 /** A linear scale for narrow limits, and for vast ones a logarithmic scale around a value. */
-export function sliderScaleOf(limits: SliderLimits, unit = "", around = 0): SliderScale {
+export function sliderScaleOf(
+  limits: SliderLimits,
+  unit = "",
+  around = 0,
+  map?: Measures,
+): SliderScale {
   const { minimum, exclusiveMinimum, maximum = Infinity } = limits;
   const least = minimum ?? exclusiveMinimum ?? -Infinity, whole = limits.type === "integer";
   const middle = Math.abs(around) || (TYPICAL[unit] ?? 1), span = maximum - least;
@@ -42,13 +50,27 @@ export function sliderScaleOf(limits: SliderLimits, unit = "", around = 0): Slid
     const first = Math.floor(around / 100) * 100;
     return even(first, first + 99, 1);
   }
+  if (map?.heights && isHeight(limits) && !unit) return spanning(...map.heights, around);
+  if (map && least < 0 && unit === "m") {
+    if (!isHeight(limits)) return spanning(0, map.side, around);
+    const far = Math.max(map.side / 2, 3 * Math.abs(around), 3 * (map.heights?.[1] ?? 0));
+    return curved(around < 0 ? -far : -far / 2, far, map.side / 200, whole);
+  }
   // Heights may be in metres or from 0 to 1, so both must be in reach.
   if (least < 0) {
     const far = Math.max(9000, 3 * middle);
     return curved(Math.max(least, around < 0 ? -far : -1000), Math.min(maximum, far), 0.3, whole);
   }
   const low = minimum === 0 ? 0 : Math.max(least, middle / REACH);
-  return curved(low, Math.min(maximum, middle * REACH), middle / (low ? REACH : 10), whole);
+  const useful = map && unit === "m" ? Math.max(2 * map.side, 3 * middle) : Infinity;
+  return curved(low, Math.min(maximum, useful, middle * REACH), middle / (low ? REACH : 10), whole);
+}
+
+/** Round steps over a range and a value, and a little beyond them. */
+function spanning(from: number, to: number, value: number): SliderScale {
+  const low = Math.min(from, value), high = Math.max(to, value);
+  const step = 10 ** Math.floor(Math.log10((high - low) / 50));
+  return even((Math.floor(low / step) - 5) * step, (Math.ceil(high / step) + 5) * step, step);
 }
 
 function even(low: number, high: number, step: number): SliderScale {
