@@ -1,5 +1,19 @@
 import type { GraphDocument, NodeDeclaration } from "../../protocol.ts";
-import { addNode, insertAfter, isOutput, pastOutputs, readersOf, takesInput } from "../nodes.ts";
+import { measuresOf, roughly } from "../measures.ts";
+import {
+  addNode,
+  insertAfter,
+  isOutput,
+  meaningOf,
+  own,
+  readersOf,
+  takesInput,
+  turnsInto,
+} from "../nodes.ts";
+import { placingOf } from "./placing.ts";
+
+/** The ending of the heightmap that each game engine takes, where that is not PNG. */
+const ENGINE_ENDINGS: Record<string, string> = { unity: "raw", terrain3d: "exr", hterrain: "raw" };
 
 /** Where a new node goes. */
 export interface AddOptions {
@@ -19,15 +33,37 @@ export function addWithDefaults(
   node: NodeDeclaration,
   addOptions: AddOptions,
 ): string {
-  const input = addOptions.after !== undefined && takesInput(node)
-    ? pastOutputs(draft, addOptions.after)
-    : undefined;
-  const options = startingOptions(draft, node, addOptions, input);
-  const name = input === undefined || addOptions.branch || node.role === "output"
+  const { after, branch } = addOptions;
+  const { input, options: wired } = after !== undefined && takesInput(node)
+    ? placingOf(draft, node, after)
+    : { input: undefined, options: {} };
+  const options = { ...startingOptions(draft, node, addOptions, input), ...wired };
+  if (node.name === "draw") Object.assign(options, artShown(draft, after));
+  if (node.name === "splat" && input !== undefined) {
+    Object.assign(options, { layer: addLayers(draft, input), mode: "cover" });
+  }
+  const name = input === undefined || branch || node.role === "output" || turnsInto(node.name)
     ? addNode(draft, node.name, options, input)
     : insertAfter(draft, input, node.name, options);
   draft.view = { ...draft.view, node: name };
   return name;
+}
+
+/** The style and the palette that the art view is showing. */
+function artShown({ nodes, view = {} }: GraphDocument, selected?: string): Record<string, unknown> {
+  if (view.mode !== "art") return {};
+  const node = own(nodes, selected);
+  const { style, palette } = node?.type === "draw" ? node.options ?? {} : view;
+  return { style, palette };
+}
+
+/** Layers for a splat: a base, and over it the masks that nothing uses yet, or else steep ground. */
+function addLayers(draft: GraphDocument, ground: string): string[] {
+  const masks = [...readersOf(draft)]
+    .filter(([name, readers]) => readers.length === 0 && !isOutput(draft.nodes[name]))
+    .map(([name]) => name).filter((name) => meaningOf(draft, name) === "mask").slice(-3);
+  if (masks.length === 0) masks.push(addNode(draft, "select-slope", {}, ground));
+  return [addNode(draft, "constant"), ...masks];
 }
 
 /** Starting values for required options. Only a source's file cannot be guessed. */
@@ -52,7 +88,7 @@ function startingOptions(
         [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) * share)),
       ];
     }
-    // With no points, the node would follow another curve than the one that its panel draws.
+    // A straight line changes nothing until it is drawn on.
     if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
     if (name === "reproject" && key === "crs") return [key, "utm"];
     if (kind === "shapes" && role !== "output") return [key, []];
@@ -62,10 +98,13 @@ function startingOptions(
         Number([size, size].flat()[n]) * Number([cell, cell].flat()[n]) / 2;
       return [key, key === "at" ? [half(0), half(1)] : half(0)];
     }
-    if (name === "scatter" && key === "spacing") return [key, 10];
+    if (name === "scatter" && key === "spacing") {
+      return [key, roughly(measuresOf(draft, input).side / 150)];
+    }
     if (!required) return [key, undefined];
     if (kind === "file" && role === "output") {
-      const [ending] = options.format?.schema.enum as string[] ?? ["png"];
+      const [usual] = options.format?.schema.enum as string[] ?? ["png"];
+      const ending = name === "write" && own(ENGINE_ENDINGS, String(draft.world?.for)) || usual;
       const stem = `${graphName.replace(/\.\w+$/, "")}-${name}`;
       return [key, freshFile(draft, onDisk, stem, ending)];
     }
