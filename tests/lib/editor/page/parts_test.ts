@@ -49,7 +49,8 @@ Deno.test("every new node but a source works at once, with its defaults spelled 
     for (const [key, option] of Object.entries(node.options)) {
       if (option.default !== undefined) assert(key in document.nodes[name].options, key);
     }
-    const between = node.role === "filter" || node.role === "reshaper";
+    const branches = /^(water|select-.*)$/.test(node.name);
+    const between = !branches && (node.role === "filter" || node.role === "reshaper");
     assert.equal(document.nodes.map.input, between ? name : "land");
   }
 });
