@@ -17,6 +17,7 @@ import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
 import { quote } from "../core/text.ts";
+import { alignmentOf } from "./alignment.ts";
 import { PreviewCache } from "./preview_cache.ts";
 import type { HeightsRequest, PictureRequest, PreviewInfo } from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
@@ -85,7 +86,20 @@ export class Previews {
           const [span, metresPerUnit] = [await usualSpan(input), input.metresPerUnit()];
           const size = [grid.width, grid.height] as const;
           const final = width === full.width && height === full.height;
-          return { data, width, height, cell, range, span, relative, metresPerUnit, size, final };
+          const alignment = await alignmentOf(terrain, plan);
+          return {
+            data,
+            alignment,
+            width,
+            height,
+            cell,
+            range,
+            span,
+            relative,
+            metresPerUnit,
+            size,
+            final,
+          };
         });
       },
     );

@@ -26,9 +26,19 @@ export interface View {
   node?: string;
   mode?: "3d" | "2d" | "art";
   /** In metres from the map's top left: east, up and south. */
-  camera?: { position: readonly number[]; target: readonly number[] };
+  camera?: {
+    position: readonly number[];
+    target: readonly number[];
+    /** The terrain that it was set for: its width and length, and its lowest and highest ground. */
+    bounds?: { extent: Pair; levels: Pair };
+  };
   /** The place in the middle of the 2D view, in metres, and how many times it is magnified. */
-  plan?: { centre: Pair; zoom: number };
+  plan?: {
+    centre: Pair;
+    zoom: number;
+    /** The width and length of the map that it was set for. */
+    extent?: Pair;
+  };
   /** The style of the art view, unless a `draw` node is selected. */
   style?: string;
   /** Degrees clockwise from north, and above the horizon. */
@@ -171,6 +181,8 @@ export interface PreviewInfo {
   metresPerUnit: number;
   /** The map's own width and height. */
   size: Pair;
+  /** For a reshaper, where its map lies on its input's. */
+  alignment?: Alignment;
   /** False if asking for full detail would give more. */
   final: boolean;
   /** By node name, the notes of the nodes that the preview is made from. */
@@ -178,6 +190,15 @@ export interface PreviewInfo {
   /** By node name, what is wrong with each node of the graph that cannot be made. */
   faults: Record<string, string>;
 }
+
+/** How a reshaper has moved the ground. `fit` says where on the map the transform holds. */
+export type Alignment = { fit: "none" } | {
+  fit: "exact" | "middle";
+  /** From the input's map to the result's, in shares of their sides, and in GDAL's order. */
+  toResult: readonly [number, number, number, number, number, number];
+  /** The factor by which heights in metres have grown. */
+  heights: number;
+};
 
 /** `POST api/picture`, whose reply is the PNG that `draw` makes of a node's terrain. */
 export interface PictureRequest {

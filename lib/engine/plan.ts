@@ -113,6 +113,11 @@ export class Plan {
     return { grid: resolution ? resized(grid, resolution) : grid, anchored: !!known.anchor };
   }
 
+  /** The grid that a terrain has by itself, whatever the world's resolution. */
+  async naturalGridOf(terrain: Terrain): Promise<Grid> {
+    return this.#naturalGrid(await this.#learn(terrain));
+  }
+
   /** A terrain's line in the report. */
   reportOf(terrain: Terrain): StepReport | undefined {
     return (this.#known.get(terrain) ?? this.#known.get(weightsOf(terrain) ?? terrain))?.report;

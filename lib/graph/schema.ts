@@ -25,7 +25,18 @@ const VIEW_SCHEMA = {
     camera: {
       description: "Where the 3D camera is, and what it looks at.",
       type: "object",
-      properties: { position: numbers(3, PLACE), target: numbers(3, PLACE) },
+      properties: {
+        position: numbers(3, PLACE),
+        target: numbers(3, PLACE),
+        bounds: {
+          description: "The terrain that it was set for. On one that differs, it moves to match.",
+          type: "object",
+          properties: {
+            extent: numbers(2, "The map's width and length, in metres."),
+            levels: numbers(2, "Its lowest and highest ground, in metres."),
+          },
+        },
+      },
       required: ["position", "target"],
     },
     sun: numbers(2, "Degrees clockwise from north, and above the horizon."),

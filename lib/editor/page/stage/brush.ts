@@ -2,6 +2,7 @@ import type { Editor } from "../editor.ts";
 import { insertAfter } from "../nodes.ts";
 import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { subjectOf } from "./request.ts";
+import type { Screen } from "./screen.ts";
 
 const NODE = "smooth-brush";
 
@@ -10,6 +11,9 @@ const STRENGTH = { threshold: 0, iterations: 40 };
 
 /** A stroke's corners are at least this share of its radius apart. */
 const SPACING = 0.25;
+
+/** A stroke is carried over hidden ground that is narrower than this share of its radius. */
+const BRIDGE = 0.5;
 const RING_CORNERS = 64;
 
 /** Where the ground at a place is seen. */
@@ -21,10 +25,14 @@ export class Brush {
   /** The radius, as a share of the map's longer side. */
   size = 0.04;
   readonly #editor: Editor;
+  readonly #screen: Screen;
   #points?: Pair[];
   #end?: Pair;
+  /** Where the pointer last was, if it was on the ground. */
+  #last?: Pair;
 
-  constructor(editor: Editor) {
+  constructor(editor: Editor, screen: Screen) {
+    this.#screen = screen;
     this.#editor = editor;
   }
 
@@ -39,28 +47,37 @@ export class Brush {
   }
 
   begin(): void {
-    this.#points = [];
+    if (this.#screen.editable) this.#points = [];
+    this.#last = undefined;
   }
 
-  /** Carries the stroke on to a place, or breaks it off while the brush is off the map. */
+  /** Carries the stroke on to a place, over the ground that is seen. Elsewhere it breaks off. */
   moveTo(place: Pair | undefined, shaded: ShadedPreview): void {
     if (!this.#points) return;
+    if (!this.#screen.editable) return this.cancel();
     const radius = this.radiusOn(shaded), extent = extentOf(shaded.preview);
     if (!place || place.some((metres, n) => metres < -radius || metres > extent[n] + radius)) {
+      this.#last = undefined;
       return this.#flush(radius);
     }
-    const decimals = Math.max(0, 2 - Math.floor(Math.log10(radius)));
-    const [x, y] = place.map((metres) => Number(metres.toFixed(decimals)));
-    const last = this.#points.at(-1);
-    this.#end = [x, y];
-    if (!last || Math.hypot(x - last[0], y - last[1]) >= SPACING * radius) {
-      this.#points.push(this.#end);
+    const [x, y] = this.#last ?? place, [dx, dy] = [place[0] - x, place[1] - y];
+    const length = Math.hypot(dx, dy), steps = Math.max(1, Math.ceil(length / (SPACING * radius)));
+    for (let n = 1, hidden = 0; n <= steps; n++) {
+      const via: Pair = [x + dx * n / steps, y + dy * n / steps];
+      if (n < steps && this.#screen.project(via)?.hidden) {
+        hidden += length / steps;
+        if (hidden >= BRIDGE * radius) this.#flush(radius);
+      } else {
+        hidden = 0;
+        this.#add(via, radius);
+      }
     }
+    this.#last = place;
   }
 
   finish(shaded: ShadedPreview): void {
     if (!this.#points) return;
-    this.#flush(this.radiusOn(shaded));
+    if (this.#screen.editable) this.#flush(this.radiusOn(shaded));
     this.cancel();
   }
 
@@ -76,6 +93,7 @@ export class Brush {
     shaded: ShadedPreview,
     place?: Pair,
   ): void {
+    if (!this.#screen.editable) return;
     const radius = this.radiusOn(shaded), trail = new Path2D();
     for (const point of this.#points ?? []) trail.addPath(ringOf(point, radius, project, 20));
     context.fillStyle = "#ffffff40";
@@ -90,6 +108,16 @@ export class Brush {
     ring.addPath(ringOf(place, radius / 40, project, 6));
     for (const [strokeStyle, lineWidth] of [["#0009", 3.5], ["#fff", 1.5]]) {
       Object.assign(context, { strokeStyle, lineWidth }).stroke(ring);
+    }
+  }
+
+  #add(place: Pair, radius: number): void {
+    const decimals = Math.max(0, 2 - Math.floor(Math.log10(radius)));
+    const [x, y] = place.map((metres) => Number(metres.toFixed(decimals)));
+    const last = this.#points!.at(-1);
+    this.#end = [x, y];
+    if (!last || Math.hypot(x - last[0], y - last[1]) >= SPACING * radius) {
+      this.#points!.push(this.#end);
     }
   }
 

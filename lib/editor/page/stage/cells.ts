@@ -1,9 +1,14 @@
+import type { GraphDocument } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
 import { own } from "../nodes.ts";
 
 /** A key that two nodes share if they are sure to have the same cells, whatever their heights. */
-export function cellsKeyOf(editor: Editor, name: string | undefined): string {
-  const { world, nodes } = editor.document, seen = new Set<string>();
+export function cellsKeyOf(
+  editor: Editor,
+  name: string | undefined,
+  document: GraphDocument = editor.document,
+): string {
+  const { world, nodes } = document, seen = new Set<string>();
   const key: unknown[] = [world?.size, world?.cell, world?.resolution];
   while (name !== undefined && !seen.has(name)) {
     seen.add(name);

@@ -1,23 +1,33 @@
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
-import { baseOf, TerrainMesh } from "./terrain_mesh.ts";
+import { TerrainMesh } from "./terrain_mesh.ts";
 import type { StageContent } from "./preview_loader.ts";
-import { clamp, extentOf, heightAt, type Pair, type ShadedPreview } from "./height_grid.ts";
-import { areNumbers } from "./appearance.ts";
+import { clamp, extentOf, type Pair } from "./height_grid.ts";
+import {
+  Camera,
+  distanceOf,
+  FIELD_OF_VIEW,
+  NEAR,
+  type Pose,
+  riseNeeded,
+  ROUGHEST,
+} from "./camera.ts";
+import { hitOf, isHidden, surfaceAt } from "./surface.ts";
+import type { Overlay } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
-const FIELD_OF_VIEW = 30;
 const RADIANS_PER_PIXEL = 0.005;
 
-/** The first camera's angles: from straight above, and around from the south. */
-const TILT = 1.07, BEARING = -0.35;
+/** The limits of the camera's angle from straight above, in radians. */
+const TILTS = [0.02, 1.55] as const;
 
 /** The longer side of a mesh, in cells. Without a GPU, a rough one is used while things move. */
-const MESH_SIDES = { gpu: 768, software: 384, fast: 96 };
+const MESH_SIDES = { gpu: 768, software: 384, fast: ROUGHEST };
 
 /** The terrain in perspective. */
 export class OrbitViewer implements Viewer {
-  readonly #editor: Editor;
+  readonly showsHeight = true;
+  readonly #camera: Camera;
   readonly #renderer: THREE.WebGLRenderer;
   readonly #software: boolean;
   readonly #meshes = { before: new TerrainMesh(), after: new TerrainMesh() };
@@ -29,10 +39,14 @@ export class OrbitViewer implements Viewer {
   }
 
   constructor(editor: Editor, gl: WebGL2RenderingContext) {
-    this.#editor = editor;
+    this.#camera = new Camera(editor);
     this.#renderer = new THREE.WebGLRenderer({ canvas: gl.canvas, context: gl });
     this.#renderer.setClearAlpha(0);
     this.#software = isSoftware(gl);
+  }
+
+  follow({ shaded }: Frame): void {
+    this.#camera.follow(shaded);
   }
 
   draw(
@@ -55,126 +69,114 @@ export class OrbitViewer implements Viewer {
       renderer.setSize(context.canvas.width, context.canvas.height, false);
     }
     const scene = this.#meshes[side].sceneOf(shaded, cells, this.#software ? 1 : 8);
-    renderer.render(scene, this.#cameraOf(frame).camera);
+    const { camera, toWorld } = this.#sightOf(frame);
+    Object.assign(scene, { matrixAutoUpdate: false, matrixWorldNeedsUpdate: true });
+    scene.matrix.copy(toWorld);
+    renderer.render(scene, camera);
     context.drawImage(canvas, 0, 0, width, height);
     return rough && shaded.preview.final;
   }
 
   placeAt(frame: Frame, point: Pair): Pair | undefined {
-    const hit = hitOf(this.#rayThrough(frame, point), frame.shaded);
+    const hit = this.#hitAt(frame, point);
     return hit && [hit.x, hit.z];
   }
 
   pointOf(frame: Frame, [x, y]: Pair): Pair | undefined {
-    const { shaded, size } = frame, [across, along] = extentOf(shaded.preview);
-    const height = surfaceAt(shaded, clamp(x, 0, across * 0.9999), clamp(y, 0, along * 0.9999));
-    const seen = new THREE.Vector3(x, height, y).project(this.#cameraOf(frame).camera);
+    const { camera, toWorld, ground } = this.#sightOf(frame), { size } = frame;
+    const seen = new THREE.Vector3(x, surfaceAt(ground, [x, y]), y).applyMatrix4(toWorld).project(
+      camera,
+    );
     if (!(Math.abs(seen.z) <= 1)) return undefined;
     return [(1 + seen.x) * size[0] / 2, (1 - seen.y) * size[1] / 2];
   }
 
   hides(frame: Frame, place: Pair): boolean {
-    const point = this.pointOf(frame, place), seen = point && this.placeAt(frame, point);
-    const slack = 2 * Math.max(...frame.shaded.preview.cell);
-    return !!seen && Math.hypot(seen[0] - place[0], seen[1] - place[1]) > slack;
+    const { camera, toWorld, ground } = this.#sightOf(frame);
+    return isHidden(ground, place, camera.position.applyMatrix4(toWorld.invert()));
   }
 
   turn(frame: Frame, [right, down]: Pair): void {
-    const { camera: { position }, target } = this.#cameraOf(frame);
+    const { position, target } = this.#poseOf(frame), { shaded } = frame;
     const arm = new THREE.Spherical().setFromVector3(position.sub(target));
     arm.theta -= right * RADIANS_PER_PIXEL;
-    arm.phi = clamp(arm.phi - down * RADIANS_PER_PIXEL, 0.02, 1.55);
-    this.#keep(position.setFromSpherical(arm).add(target), target);
+    arm.phi = clamp(arm.phi - down * RADIANS_PER_PIXEL, ...TILTS);
+    // The camera rides up over ground in its way, and goes on looking at its target.
+    const eye = () => position.setFromSpherical(arm).add(target);
+    while (riseNeeded(eye(), arm.radius, shaded) > 0 && arm.phi > TILTS[0]) {
+      arm.phi -= RADIANS_PER_PIXEL;
+    }
+    this.#camera.keep({ position, target }, shaded);
   }
 
   pan(frame: Frame, [right, down]: Pair): void {
-    const { camera: { position }, target } = this.#cameraOf(frame);
+    const { position, target } = this.#poseOf(frame);
     const arm = new THREE.Spherical().setFromVector3(position.clone().sub(target));
     const metres = 2 * arm.radius * Math.tan(FIELD_OF_VIEW * Math.PI / 360) / frame.size[1];
     const move = new THREE.Vector3(-right, 0, -down / Math.max(Math.cos(arm.phi), 0.3))
       .multiplyScalar(metres).applyAxisAngle(new THREE.Vector3(0, 1, 0), arm.theta);
-    this.#keep(position.add(move), target.add(move));
+    this.#camera.keep({ position: position.add(move), target: target.add(move) }, frame.shaded);
   }
 
   zoom(frame: Frame, factor: number, point: Pair): void {
-    const { camera: { position }, target } = this.#cameraOf(frame), { shaded } = frame;
-    const pivot = hitOf(this.#rayThrough(frame, point), shaded) ?? target.clone();
+    const { position, target } = this.#poseOf(frame), { shaded } = frame;
+    const pivot = this.#hitAt(frame, point) ?? target.clone();
     const [across, along] = extentOf(shaded.preview), distance = position.distanceTo(pivot);
     const nearest = 8 * across / shaded.preview.size[0], farthest = 20 * Math.max(across, along);
     const by = clamp(factor, Math.min(1, distance / farthest), Math.max(1, distance / nearest));
-    this.#keep(position.lerp(pivot, 1 - 1 / by), target.lerp(pivot, 1 - 1 / by));
+    const pose = {
+      position: position.lerp(pivot, 1 - 1 / by),
+      target: target.lerp(pivot, 1 - 1 / by),
+    };
+    // Rising over ground in the way would take what is under the pointer from there.
+    if (by > 1 && riseNeeded(position, distanceOf(pose), shaded) > 0) return;
+    this.#camera.keep(pose, shaded);
   }
 
-  #keep(position: THREE.Vector3, target: THREE.Vector3): void {
-    const rounded = (vector: THREE.Vector3) =>
-      vector.toArray().map((metres: number) => Number(metres.toPrecision(7)));
-    this.#editor.setView({ camera: { position: rounded(position), target: rounded(target) } });
+  #poseOf({ shaded, size }: Frame): Pose {
+    return this.#camera.poseFor(shaded, size[0] / size[1]);
   }
 
-  #cameraOf({ shaded, size }: Frame) {
-    const { camera: saved } = this.#editor.view, aspect = size[0] / size[1];
-    const usable = saved && areNumbers(saved.position, 3) && areNumbers(saved.target, 3);
-    const [position, target] = usable
-      ? [saved.position, saved.target].map((vector) => new THREE.Vector3(...vector))
-      : framing(shaded, aspect);
-    const distance = position.distanceTo(target);
-    const far = 2 * (position.length() + Math.hypot(...extentOf(shaded.preview), ...shaded.levels));
-    const camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 50, far);
-    camera.position.copy(position);
-    camera.lookAt(target);
+  /** The camera, the ground that it sees, and the matrix that puts that ground in the result's space. */
+  #sightOf(frame: Frame) {
+    const pose = this.#poseOf(frame), distance = distanceOf(pose), { overlay, size } = frame;
+    const ground = overlay?.shaded ?? frame.shaded;
+    const toWorld = overlay ? matrixOf(overlay, pose) : new THREE.Matrix4();
+    const [across, along] = extentOf(ground.preview), [low, high] = ground.levels;
+    const box = new THREE.Box3().setFromArray([0, low, 0, across, high, along]).applyMatrix4(
+      toWorld,
+    );
+    const far = 2 * (box.distanceToPoint(pose.position) + box.min.distanceTo(box.max) + distance);
+    const camera = new THREE.PerspectiveCamera(
+      FIELD_OF_VIEW,
+      size[0] / size[1],
+      NEAR * distance,
+      far,
+    );
+    camera.position.copy(pose.position);
+    camera.lookAt(pose.target);
     camera.updateMatrixWorld();
-    return { camera, target };
+    return { camera, ground, toWorld };
   }
 
-  #rayThrough(frame: Frame, [x, y]: Pair): THREE.Ray {
+  #hitAt(frame: Frame, [x, y]: Pair): THREE.Vector3 | undefined {
+    const { camera, toWorld, ground } = this.#sightOf(frame);
     const caster = new THREE.Raycaster(), [width, height] = frame.size;
-    const point = new THREE.Vector2(2 * x / width - 1, 1 - 2 * y / height);
-    caster.setFromCamera(point, this.#cameraOf(frame).camera);
-    return caster.ray;
+    caster.setFromCamera(new THREE.Vector2(2 * x / width - 1, 1 - 2 * y / height), camera);
+    return hitOf(caster.ray.applyMatrix4(toWorld.invert()), ground);
   }
+}
+
+/** Lays the input of a split over the result. It is lowered if the camera would be inside it. */
+function matrixOf({ shaded, matrix, heights, lift }: Overlay, pose: Pose): THREE.Matrix4 {
+  const { a, b, c, d, e, f } = matrix;
+  const raised = (by: number) =>
+    new THREE.Matrix4(a, 0, c, e, 0, heights, 0, by, b, 0, d, f, 0, 0, 0, 1);
+  const eye = pose.position.clone().applyMatrix4(raised(lift).invert());
+  return raised(lift - heights * Math.max(0, riseNeeded(eye, distanceOf(pose) / heights, shaded)));
 }
 
 function isSoftware(gl: WebGL2RenderingContext): boolean {
   const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
   return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(name));
-}
-
-/** A camera's position and target that show all of a map. */
-function framing({ preview, levels }: ShadedPreview, aspect: number): THREE.Vector3[] {
-  const [across, along] = extentOf(preview), longer = Math.max(across, along);
-  // Rounded, so that the camera keeps still through small changes, and from coarse to full.
-  const [low, high] = levels.map((level) => Math.round(level / longer * 40) * longer / 40);
-  const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
-  const wide = across * cos + along * sin, deep = across * sin + along * cos;
-  const tall = deep * Math.cos(TILT) + Math.max(0, high - low - 0.3 * longer);
-  const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
-  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.36 * deep;
-  const target = new THREE.Vector3(across / 2, Math.max(low, high - 0.3 * longer), along / 2);
-  // What is near looks larger, so the middle of the picture is nearer than that of the map.
-  target.add(new THREE.Vector3().setFromSphericalCoords(0.085 * deep, Math.PI / 2, BEARING));
-  return [new THREE.Vector3().setFromSphericalCoords(distance, TILT, BEARING).add(target), target];
-}
-
-/** The height of the ground or the water, in metres. NaN in a hole or off the map. */
-function surfaceAt({ preview, sea }: ShadedPreview, x: number, y: number): number {
-  return Math.max((heightAt(preview, [x, y]) ?? NaN) * preview.metresPerUnit, sea);
-}
-
-/** Where a ray first meets the ground, found by ray marching. */
-function hitOf(ray: THREE.Ray, shaded: ShadedPreview): THREE.Vector3 | undefined {
-  const { preview, levels } = shaded, [across, along] = extentOf(preview);
-  const box = new THREE.Box3(
-    new THREE.Vector3(0, baseOf(shaded), 0),
-    new THREE.Vector3(across, 2 * levels[1] - baseOf(shaded), along),
-  );
-  const at = ray.origin.clone();
-  if (!box.containsPoint(at) && !ray.intersectBox(box, at)) return undefined;
-  const { x, y, z } = ray.direction, [cellX, cellY] = preview.cell;
-  const depth = box.max.y - box.min.y;
-  const steps = Math.max(Math.abs(x) / cellX, Math.abs(z) / cellY, 256 * Math.abs(y) / depth);
-  const step = ray.direction.clone().divideScalar(4 * steps);
-  for (at.add(step); box.containsPoint(at); at.add(step)) {
-    if (at.y <= surfaceAt(shaded, at.x, at.z)) return at;
-  }
-  return undefined;
 }

@@ -2,6 +2,7 @@ import type { Editor } from "../editor.ts";
 import type { StageContent } from "./preview_loader.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { areNumbers } from "./appearance.ts";
+import { moved } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The share of the stage that the whole map fills. */
@@ -13,11 +14,19 @@ const LARGEST_CELL = 96;
 
 /** The map from above. */
 export class PlanViewer implements Viewer {
+  readonly showsHeight = false;
   readonly #editor: Editor;
   readonly #canvases: Record<string, { canvas: OffscreenCanvas; colours?: ImageData }> = {};
+  /** The map that a view with no extent was first seen on. */
+  #assumed?: Pair;
 
   constructor(editor: Editor) {
     this.#editor = editor;
+  }
+
+  follow(frame: Frame): void {
+    const { centre, zoom, carried } = this.#planOf(frame);
+    if (carried) this.#keep(frame, centre, zoom);
   }
 
   draw(
@@ -28,19 +37,27 @@ export class PlanViewer implements Viewer {
   ) {
     const shaded = content[side]!, { scale } = this.#planOf(frame);
     const [across, along] = extentOf(shaded.preview), { final, cell } = shaded.preview;
-    context.imageSmoothingEnabled = !final || scale * Math.min(...cell) < SHARP_CELL;
+    const { a, b, c, d, e, f } = frame.overlay?.matrix ?? new DOMMatrix();
+    const pixels = scale * Math.hypot(a, b) * Math.min(...cell);
+    context.save();
+    context.imageSmoothingEnabled = !final || pixels < SHARP_CELL;
     context.imageSmoothingQuality = final ? "high" : "low";
-    const [left, top] = this.pointOf(frame, [0, 0]);
-    context.drawImage(this.#canvasOf(shaded, side), left, top, across * scale, along * scale);
+    context.translate(...this.pointOf({ ...frame, overlay: undefined }, [0, 0]));
+    context.scale(scale, scale);
+    context.transform(a, b, c, d, e, f);
+    context.drawImage(this.#canvasOf(shaded, side), 0, 0, across, along);
+    context.restore();
     return false;
   }
 
   placeAt(frame: Frame, [x, y]: Pair): Pair {
     const { centre, scale } = this.#planOf(frame), [width, height] = frame.size;
-    return [centre[0] + (x - width / 2) / scale, centre[1] + (y - height / 2) / scale];
+    const place: Pair = [centre[0] + (x - width / 2) / scale, centre[1] + (y - height / 2) / scale];
+    return frame.overlay ? moved(frame.overlay.matrix.inverse(), place) : place;
   }
 
-  pointOf(frame: Frame, [x, y]: Pair): Pair {
+  pointOf(frame: Frame, place: Pair): Pair {
+    const [x, y] = frame.overlay ? moved(frame.overlay.matrix, place) : place;
     const { centre, scale } = this.#planOf(frame), [width, height] = frame.size;
     return [width / 2 + (x - centre[0]) * scale, height / 2 + (y - centre[1]) * scale];
   }
@@ -67,16 +84,24 @@ export class PlanViewer implements Viewer {
   }
 
   #keep({ shaded }: Frame, [x, y]: Pair, zoom: number): void {
-    const [across, along] = extentOf(shaded.preview);
-    this.#editor.setView({ plan: { centre: [clamp(x, 0, across), clamp(y, 0, along)], zoom } });
+    const extent = extentOf(shaded.preview);
+    const centre: Pair = [clamp(x, 0, extent[0]), clamp(y, 0, extent[1])];
+    this.#editor.setView({ plan: { centre, zoom, extent } });
   }
 
   /** The place in the middle of the stage, and `scale` in pixels to a metre. */
   #planOf({ shaded, size }: Frame) {
     const [across, along] = extentOf(shaded.preview), { plan } = this.#editor.view;
-    const whole = { centre: [across / 2, along / 2], zoom: 1 };
-    const { centre, zoom } = plan && areNumbers(plan.centre, 2) && plan.zoom > 0 ? plan : whole;
-    return { centre, zoom, scale: zoom * FILL * Math.min(size[0] / across, size[1] / along) };
+    const fitted = FILL * Math.min(size[0] / across, size[1] / along);
+    if (!plan || !areNumbers(plan.centre, 2) || !(plan.zoom > 0)) {
+      return { centre: [across / 2, along / 2] as Pair, zoom: 1, scale: fitted, carried: false };
+    }
+    const stated = areNumbers(plan.extent, 2) && Math.min(...plan.extent!) > 0;
+    const from = stated ? plan.extent! : this.#assumed ??= [across, along];
+    const ratios = [across / from[0], along / from[1]], { zoom, centre: [x, y] } = plan;
+    const carried = ratios.some((ratio) => Math.abs(ratio - 1) > 1e-6);
+    const centre: Pair = carried ? [x * ratios[0], y * ratios[1]] : [x, y];
+    return { centre, zoom, scale: zoom * fitted, carried };
   }
 
   #canvasOf({ colours }: ShadedPreview, side: string): OffscreenCanvas {

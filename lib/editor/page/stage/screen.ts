@@ -1,6 +1,7 @@
 import { h } from "../dom.ts";
 import type { StageContent } from "./preview_loader.ts";
 import { clamp, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { liftNoteOf, moved, type Overlay, overlayOf } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The milliseconds of stillness after which a rough picture is drawn again properly. */
@@ -35,6 +36,8 @@ export class Screen {
     h("span", {}, "Before"),
     h("span", {}, "After"),
   );
+  readonly #note = h("p", { class: "stage-split-note" });
+  readonly #overlays = new WeakMap<StageContent, Overlay>();
   readonly #onDrawn: () => void;
   #split = 0.5;
   #frameAsked = 0;
@@ -43,7 +46,7 @@ export class Screen {
   constructor(onDrawn: () => void) {
     this.#onDrawn = onDrawn;
     const { after, before } = this.#canvases, divider = this.#divider;
-    this.element = h("div", { class: "stage-screen" }, after, before, divider);
+    this.element = h("div", { class: "stage-screen" }, after, before, divider, this.#note);
     new ResizeObserver(() => this.drawSoon()).observe(this.element);
     this.#divide(0.5);
     divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
@@ -69,28 +72,35 @@ export class Screen {
     return this.viewer && this.content?.after && { shaded: this.content.after, size: this.size };
   }
 
-  /** Whether a place that is picked is a place on the selected node's map. */
+  /** Whether a place that is picked, on either side, is a place on the selected node's map. */
   get editable(): boolean {
     const { shown, selected } = this.cells;
-    return this.frame !== undefined && shown !== undefined && shown === selected;
+    return this.frame !== undefined && shown !== undefined && shown === selected &&
+      this.#overlay?.samePlaces !== false;
   }
 
   /** What is under a point, on that side of a split. In 2D the place may be off the map. */
   pick(point: Pair): Picked | undefined {
-    const { frame, viewer } = this, shaded = this.shadedAt(point)!;
-    const place = frame && viewer!.placeAt({ ...frame, shaded }, point);
-    return place && { place, shaded };
+    const overlay = this.#isBefore(point) ? this.#overlay : undefined, { frame, viewer } = this;
+    const place = frame && viewer!.placeAt({ ...frame, overlay }, point);
+    return place && { place, shaded: overlay?.shaded ?? frame!.shaded };
   }
 
-  /** Where the ground at a place on the result's map is seen. */
+  /** Where the ground at a place on the result's map is seen, on whichever side of a split. */
   project(place: Pair): Projected | undefined {
-    const { frame, viewer } = this, point = frame && viewer!.pointOf(frame, place);
-    return point && { point, hidden: viewer!.hides(frame!, place) };
+    const { frame, viewer } = this, overlay = this.#overlay;
+    const seenIn = (frame: Frame, place: Pair) => {
+      const point = viewer!.pointOf(frame, place);
+      return point && { point, hidden: viewer!.hides(frame, place) };
+    };
+    const after = frame && seenIn(frame, place);
+    if (!after || !overlay || !this.#isBefore(after.point)) return after;
+    return seenIn({ ...frame, overlay }, moved(overlay.matrix.inverse(), place));
   }
 
   /** The preview on the side of the divider that a point is on. */
-  shadedAt([x]: Pair): ShadedPreview | undefined {
-    return x < this.#split * this.size[0] && this.content?.before || this.content?.after;
+  shadedAt(point: Pair): ShadedPreview | undefined {
+    return this.#isBefore(point) && this.content?.before || this.content?.after;
   }
 
   /** Draws at the next frame, for a camera that is moving. */
@@ -99,6 +109,7 @@ export class Screen {
   }
 
   draw(fast = false): void {
+    if (this.frame) this.viewer!.follow(this.frame);
     cancelAnimationFrame(this.#frameAsked);
     clearTimeout(this.#settling);
     this.#frameAsked = 0;
@@ -106,10 +117,14 @@ export class Screen {
     // After a change of mode, the old picture stays until there is one of the new kind.
     if (!content || content.after && !frame) return;
     this.element.classList.toggle("is-split", content.before !== undefined);
+    const overlay = this.#overlay,
+      lifted = overlay && this.viewer!.showsHeight && liftNoteOf(overlay);
+    this.#note.textContent = [overlay?.note, lifted].filter(Boolean).join(". ");
     let rough = false;
     for (const side of content.before ? ["after", "before"] as const : ["after"] as const) {
       const context = clearedContext(this.#canvases[side], size);
-      if (frame) rough = this.viewer!.draw(context, frame, content, side, fast) || rough;
+      const own = frame && side === "before" ? { ...frame, overlay } : frame;
+      if (own) rough = this.viewer!.draw(context, own, content, side, fast) || rough;
       else if (content.art) drawFitted(context, content.art.image, size);
     }
     this.element.toggleAttribute("data-rough", rough);
@@ -130,6 +145,19 @@ export class Screen {
       context.drawImage(before, ...part, ...part);
     }
     return context.canvas.convertToBlob();
+  }
+
+  get #overlay(): Overlay | undefined {
+    const { content } = this;
+    if (!content?.before || !content.after) return undefined;
+    if (!this.#overlays.has(content)) {
+      this.#overlays.set(content, overlayOf(content.before, content.after));
+    }
+    return this.#overlays.get(content);
+  }
+
+  #isBefore([x]: Pair): boolean {
+    return x < this.#split * this.size[0];
   }
 
   #divide(share: number): void {

@@ -28,7 +28,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     count("frames");
     inputLayer.refresh();
   });
-  const brush = new Brush(editor), inputLayer = new InputLayer(screen, brush);
+  const brush = new Brush(editor, screen), inputLayer = new InputLayer(screen, brush);
   const toolbarState: ToolbarState = { split: false, has3d: true, brush, screen, changed: update };
   const [toolbar, refreshToolbar] = toolbarOf(editor, toolbarState);
   const hint = h("span", { class: "stage-hint", id: "stage-hint" });
@@ -45,7 +45,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     show(content) {
       screen.content?.art?.image.close();
       screen.content = content;
-      screen.cells.shown = screen.cells.selected;
+      screen.cells.shown = cellsKeyOf(editor, content.node, content.document);
       screen.draw(element.dataset.state === "busy");
       count("pictures");
       refreshToolbar();
