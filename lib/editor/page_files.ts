@@ -2,6 +2,7 @@
 // They are imported as text, so they come from wherever this file did, a folder or a URL, and Deno
 // caches them. TypeScript is served with its types stripped. The packages in ./page/packages.ts
 // are served from Deno's cache under npm/, and an import map in index.html leads to them.
+// The page may also import from lib/core/, which is served under core/.
 
 import { createHash } from "node:crypto";
 import { stripTypeScriptTypes } from "node:module";
@@ -34,7 +35,8 @@ export interface PageFiles {
 }
 
 export async function pageFiles(): Promise<PageFiles> {
-  const imports: Record<string, string> = {};
+  // An import of lib/core/ climbs out of the page's address, so the map leads it back in.
+  const imports: Record<string, string> = { "/core/": "./core/" };
   const roots = new Map<string, string>();
   const listing = await ownText("packages.ts");
   for (
@@ -79,6 +81,7 @@ export async function pageFiles(): Promise<PageFiles> {
 }
 
 async function ownText(path: string): Promise<string> {
-  const url = new URL(`page/${path.replace(/\.ts$/, MODULE_ENDING)}`, import.meta.url);
+  const folder = path.startsWith("core/") ? "../" : "page/";
+  const url = new URL(folder + path.replace(/\.ts$/, MODULE_ENDING), import.meta.url);
   return (await import(url.href, { with: { type: "text" } })).default;
 }

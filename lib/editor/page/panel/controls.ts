@@ -1,5 +1,6 @@
 import type { CatalogueReply } from "../../protocol.ts";
 import { h } from "../dom.ts";
+import { shapesControl } from "../drawing/shapes_control.ts";
 import { own } from "../nodes.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
@@ -27,7 +28,11 @@ export function controlOf(binding: Binding, available: AvailableChoices): Contro
   if (kind === "number") return numberControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);
-  if (kind === "list" || kind === "shapes") return jsonControl(binding);
+  if (kind === "list") return jsonControl(binding);
+  if (kind === "shapes") {
+    const file = filePicker({ ...binding, label: `${binding.label}, file` }, "shapes");
+    return shapesControl(binding, jsonControl(binding), file);
+  }
   if (kind === "choice") return choiceControl(binding, () => schema.enum as string[], "auto");
   if (kind === "terrain") return choiceControl(binding, available.sources, "none");
   if (kind === "terrains") return terrainsControl(binding, available);

@@ -1,21 +1,31 @@
-import { h } from "../dom.ts";
+import { ARROWS, h } from "../dom.ts";
+import { sketch } from "../drawing/sketch.ts";
+import type { Editor } from "../editor.ts";
 import type { Brush } from "./brush.ts";
 import { clamp, heightAt, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { clearedContext, type Screen } from "./screen.ts";
+import { BrushTool } from "./tools/brush_tool.ts";
+import { CameraTool } from "./tools/camera_tool.ts";
+import { GripTool } from "./tools/grip_tool.ts";
+import { PenTool } from "./tools/pen_tool.ts";
+import { Proportions } from "./tools/proportions.ts";
+import { distance, type Gesture, isPlain, type Tool } from "./tools/tool.ts";
 
-const ARROWS: Record<string, Pair> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-const ZOOMS: Record<string, number> = { "+": 1.25, "=": 1.25, "-": 0.8 };
-const PAINT_KEYS = [" ", "Enter"];
+/** The pixels that an arrow key moves the pointer, and that a click may slip. */
+const STEP = 10, SLIP = 3;
 
-/** The pixels that an arrow key moves the camera, and the ring. */
-const CAMERA_STEP = 24, RING_STEP = 10;
+/** A gesture that is under way. */
+interface Held {
+  gesture: Gesture;
+  /** The key that it lasts for, unless it is the pointer's. */
+  key?: string;
+  /** Where the pointer was pressed, until it has moved away. */
+  start?: Pair;
+  /** True if it is a click, should it end without a move. */
+  clicks?: boolean;
+}
 
-/** The layer over the picture that handles the pointer and the keys, and shows the brush. */
+/** The layer over the picture. It hands the pointer and the keys to the tools, and they draw on it. */
 export class InputLayer {
   readonly element = h("canvas", {
     class: "stage-surface",
@@ -25,54 +35,71 @@ export class InputLayer {
     "aria-describedby": "stage-hint",
   });
   readonly readout = h("span", { class: "stage-readout" });
+  readonly hint = h("span", { class: "stage-hint", id: "stage-hint" });
+  readonly camera: CameraTool;
+  /** Is told the name of the tool that comes first. */
+  onTool?: (name: string) => void;
   readonly #screen: Screen;
   readonly #brush: Brush;
+  readonly #pen: PenTool;
+  readonly #tools: Tool[];
   #point?: Pair;
-  #drag?: "turn" | "pan";
+  #held?: Held;
   #marked = false;
 
-  constructor(screen: Screen, brush: Brush) {
+  constructor(editor: Editor, screen: Screen, brush: Brush) {
     this.#screen = screen;
     this.#brush = brush;
-    const { element } = this;
+    this.camera = new CameraTool(screen);
+    this.#pen = new PenTool(editor, screen);
+    const grips = new GripTool(editor, screen, new Proportions(editor, () => this.refresh()));
+    this.#tools = [new BrushTool(brush, screen), this.#pen, grips, this.camera];
+    sketch.listen(this, () => this.refresh());
+
+    const { element, camera } = this;
+    element.append(grips.status);
     element.onpointerdown = (event) => this.#press(event);
     element.onpointermove = (event) => event.isPrimary && this.#move(this.#pointOf(event));
+    element.onpointerup = (event) => event.isPrimary && this.#release(true);
     element.onlostpointercapture = element.onblur = () => this.#release();
     element.onfocus = () => this.#move(this.#point ?? this.#middle);
     element.onpointerleave = () => this.#move(undefined);
     element.oncontextmenu = (event) => event.preventDefault();
-    element.onkeydown = (event) => this.#hear(event) ? event.preventDefault() : undefined;
-    element.onkeyup = ({ key }) => PAINT_KEYS.includes(key) && this.#release();
-    element.addEventListener("wheel", (event) => this.#roll(event), { passive: false });
+    element.onkeydown = (event) => {
+      if (!this.#hear(event)) return;
+      event.preventDefault();
+      this.refresh();
+    };
+    element.onkeyup = ({ key }) => key === this.#held?.key && this.#release();
+    element.addEventListener("wheel", (event) => camera.roll(event, this.#pointOf(event)), {
+      passive: false,
+    });
   }
 
-  /** Brings the ring and the readout up to date. */
+  /** Brings the tools' marks, the hint and the readout up to date. */
   refresh(): void {
-    const { frame, viewer, size } = this.#screen, point = this.#point, place = this.#place();
-    const marked = this.#brush.on && frame !== undefined;
-    if (marked || this.#marked) {
-      const context = clearedContext(this.element, size);
-      if (marked) {
-        this.#brush.draw(
-          context,
-          (at) => viewer!.pointOf(frame, at),
-          frame.shaded,
-          place,
-        );
-      }
-    }
-    this.#marked = marked;
-    this.readout.textContent = place ? describe(this.#screen.shadedAt(point!)!, place) : "";
+    this.#pen.follow();
+    const { frame, viewer, size } = this.#screen, point = this.#point, tools = this.#active;
+    const marking = frame ? tools.filter(({ draw }) => draw).reverse() : [];
+    const context = marking.length > 0 || this.#marked ? clearedContext(this.element, size) : null;
+    const cursors = marking.map((tool) =>
+      tool.draw!(context!, tool === tools[0] ? point : undefined)
+    );
+    this.#marked = marking.length > 0;
+    this.element.style.cursor = cursors.at(-1) ?? "";
+    this.hint.textContent = viewer ? tools[0].hint! : "";
+    this.onTool?.(viewer ? tools[0].name : "none");
+    const picked = point && this.#screen.pick(point);
+    this.readout.textContent = picked ? describe(picked.shaded, picked.place) : "";
+  }
+
+  get #active(): Tool[] {
+    return this.#tools.filter(({ hint }) => hint !== undefined);
   }
 
   get #middle(): Pair {
     const [width, height] = this.#screen.size;
     return [width / 2, height / 2];
-  }
-
-  #place(): Pair | undefined {
-    const { frame, viewer } = this.#screen;
-    return frame && this.#point && viewer!.placeAt(frame, this.#point);
   }
 
   #pointOf({ clientX, clientY }: MouseEvent): Pair {
@@ -82,64 +109,63 @@ export class InputLayer {
 
   #press(event: PointerEvent): void {
     if (!this.#screen.frame || !event.isPrimary) return;
+    this.#release();
+    // A field of the panel commits first, or the gesture would start from the graph without it.
+    this.element.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
     this.element.setPointerCapture(event.pointerId);
-    this.#point = this.#pointOf(event);
-    const { on } = this.#brush;
-    if (event.shiftKey || event.button === 1 || event.button === 2 && !on) this.#drag = "pan";
-    else if (event.button === 0 && on) this.#brush.begin();
-    else this.#drag = "turn";
-    this.#move(this.#point);
+    const start = this.#point = this.#pointOf(event);
+    this.camera.displaced = this.#brush.on;
+    for (const tool of this.#active) {
+      const gesture = tool.press?.(start, event);
+      if (!gesture) continue;
+      this.#held = { gesture, start, clicks: tool === this.camera && isPlain(event) };
+      break;
+    }
+    this.refresh();
   }
 
   #move(point: Pair | undefined): void {
-    const { frame, viewer } = this.#screen, last = this.#point;
+    const held = this.#held;
     this.#point = point;
-    if (frame && this.#drag && point && last) {
-      return viewer![this.#drag](frame, [point[0] - last[0], point[1] - last[1]]);
+    if (held && point && !(held.start && distance(held.start, point) <= SLIP)) {
+      held.start = undefined;
+      held.gesture.move(point);
     }
-    if (frame && this.#brush.painting) this.#brush.moveTo(this.#place(), frame.shaded);
     this.refresh();
   }
 
-  #release(): void {
-    const { frame } = this.#screen;
-    this.#drag = undefined;
-    if (frame) this.#brush.finish(frame.shaded);
+  #release(byPointer = false): void {
+    const held = this.#held;
+    if (!held) return;
+    this.#held = undefined;
+    held.gesture.end?.();
+    if (byPointer && held.clicks && held.start) this.#active[0].click?.(held.start);
     this.refresh();
-  }
-
-  #roll(event: WheelEvent): void {
-    const { frame, viewer } = this.#screen;
-    if (!frame) return;
-    event.preventDefault();
-    // A pinch on a touchpad comes as small steps with the control key.
-    const pixels = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 6 : 1);
-    viewer!.zoom(frame, Math.exp(-clamp(pixels, -300, 300) / 600), this.#pointOf(event));
   }
 
   /** Returns whether the key was handled. */
-  #hear({ key, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-    const { frame, viewer, size } = this.#screen, brush = this.#brush;
+  #hear(event: KeyboardEvent): boolean {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event, { frame, size } = this.#screen;
     if (!frame || ctrlKey || metaKey || altKey) return false;
-    const middle = this.#middle, [x, y] = this.#point ?? middle;
-    if (key in ZOOMS) viewer!.zoom(frame, ZOOMS[key], brush.on ? [x, y] : middle);
-    else if (key in ARROWS) {
+    const held = this.#held, tools = this.#active, { aims } = tools[0];
+    const [x, y] = this.#point ??= this.#middle;
+    if (key === "Escape" && held?.gesture.cancel) {
+      this.#held = undefined;
+      held.gesture.cancel();
+      return true;
+    }
+    if (aims && key in ARROWS && !shiftKey) {
       const [right, down] = ARROWS[key];
-      if (brush.on && !shiftKey) {
-        const to = [x + right * RING_STEP, y + down * RING_STEP];
-        this.#move([clamp(to[0], 0, size[0]), clamp(to[1], 0, size[1])]);
-      } else {
-        this.#point ??= middle;
-        viewer![shiftKey ? "pan" : "turn"](frame, [-right * CAMERA_STEP, -down * CAMERA_STEP]);
-      }
-    } else if (brush.on && PAINT_KEYS.includes(key)) {
-      if (!brush.painting) brush.begin();
-      this.#move([x, y]);
-    } else if (key === "Escape" && brush.painting) {
-      brush.cancel();
-      this.refresh();
-    } else return false;
-    return true;
+      this.#move([clamp(x + right * STEP, 0, size[0]), clamp(y + down * STEP, 0, size[1])]);
+      return true;
+    }
+    // No other edit may come in the middle of a drag.
+    for (const tool of held && !held.key ? [this.camera] : tools) {
+      const taken = tool.key?.(event, aims ? [x, y] : this.#middle);
+      if (typeof taken === "object") this.#held = { gesture: taken, key };
+      if (taken) return true;
+    }
+    return false;
   }
 }
 

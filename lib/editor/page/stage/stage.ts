@@ -1,4 +1,5 @@
 import { h } from "../dom.ts";
+import { sketch } from "../drawing/sketch.ts";
 import type { Editor } from "../editor.ts";
 import { Brush } from "./brush.ts";
 import { cellsKeyOf } from "./cells.ts";
@@ -11,12 +12,6 @@ import { InputLayer } from "./input_layer.ts";
 import { toolbarOf, type ToolbarState } from "./toolbar.ts";
 import type { Viewer } from "./viewer.ts";
 
-const HINTS = {
-  orbit: "Drag or arrows: orbit · with Shift: pan · wheel or + −: zoom",
-  plan: "Drag or arrows: pan · wheel or + −: zoom",
-  brush: "Drag, or hold Space and use arrows: smooth · with Shift: pan · right drag: move the view",
-};
-
 /**
  * Shows the selected node in an element. Its `data-state` is busy, coarse, full or error, its
  * `data-pictures` counts the pictures of new data, and its `data-frames` counts every drawing.
@@ -28,15 +23,21 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     count("frames");
     inputLayer.refresh();
   });
-  const brush = new Brush(editor, screen), inputLayer = new InputLayer(screen, brush);
+  const brush = new Brush(editor, screen), inputLayer = new InputLayer(editor, screen, brush);
+  inputLayer.onTool = (name) => element.dataset.tool = name;
+  sketch.onHandOver = () => {
+    brush.on = false;
+    if (modeOf(editor) === "art") editor.setView({ mode: "2d" });
+    update();
+    inputLayer.element.focus();
+  };
   const toolbarState: ToolbarState = { split: false, has3d: true, brush, screen, changed: update };
   const [toolbar, refreshToolbar] = toolbarOf(editor, toolbarState);
-  const hint = h("span", { class: "stage-hint", id: "stage-hint" });
   const message = h("p", { class: "stage-message", role: "status" });
   const notice = h("p", { class: "stage-notice" }, "This browser has no WebGL, so the view is 2D.");
   const busy = h("div", { class: "stage-busy", role: "progressbar", "aria-label": "Computing" });
   screen.element.prepend(inputLayer.element);
-  screen.element.append(hint, inputLayer.readout, notice, message, busy);
+  screen.element.append(inputLayer.hint, inputLayer.readout, notice, message, busy);
   element.classList.add("stage");
   element.dataset.pictures = "0";
   element.append(toolbar, screen.element);
@@ -72,11 +73,10 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     screen.cells.selected = cellsKeyOf(editor, editor.selected);
     const now = JSON.stringify([mode, editor.view.camera, editor.view.plan]);
     if (now !== cameras) screen.drawSoon();
-    else inputLayer.refresh();
     cameras = now;
     notice.hidden = mode !== "3d" || toolbarState.has3d;
-    hint.textContent = viewer ? HINTS[brush.on ? "brush" : viewer === plan ? "plan" : "orbit"] : "";
-    element.dataset.tool = !viewer ? "none" : brush.on ? "brush" : "camera";
+    inputLayer.camera.flat = viewer === plan;
+    inputLayer.refresh();
     refreshToolbar();
     loader.load(stageRequestOf(editor, toolbarState.split));
   }

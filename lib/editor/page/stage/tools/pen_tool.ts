@@ -1,0 +1,122 @@
+import {
+  FEWEST_POINTS,
+  type Kind,
+  KINDS,
+  legsOf,
+  type Shape,
+  shapesOf,
+} from "../../drawing/shapes.ts";
+import { sketch } from "../../drawing/sketch.ts";
+import type { Editor } from "../../editor.ts";
+import { own } from "../../nodes.ts";
+import type { Pair } from "../height_grid.ts";
+import type { Screen } from "../screen.ts";
+import { Ground } from "./ground.ts";
+import { drawGrip, drawLine } from "./marks.ts";
+import { settingsOf } from "./settings.ts";
+import { distance, type Tool } from "./tool.ts";
+
+/** A click within these pixels of the last point ends a shape, as the second of a double click does. */
+const SAME_POINT = 6;
+
+/** Draws a new shape, point by point. It joins the graph when it is ended, as one undo step. */
+export class PenTool implements Tool {
+  readonly name = "pen";
+  readonly aims = true;
+  readonly #editor: Editor;
+  readonly #screen: Screen;
+  #places: Pair[] = [];
+  #node?: string;
+
+  constructor(editor: Editor, screen: Screen) {
+    this.#editor = editor;
+    this.#screen = screen;
+    let last = sketch.pen;
+    sketch.listen(this, () => {
+      // A line that has been begun may go on as a polygon.
+      if (sketch.pen?.option !== last?.option || sketch.pen?.kind === "point") this.#places = [];
+      last = sketch.pen;
+    });
+  }
+
+  get hint(): string | undefined {
+    const kind = this.#target()?.kind;
+    if (!kind) return undefined;
+    if (kind === "point") return "Click, or arrows and Space: place a point · Esc: cancel";
+    return this.#places.length === 0
+      ? `Click, or arrows and Space: start a ${kind} · drag: move the view · Esc: cancel`
+      : "Click: add a point · double click or Enter: end · Backspace: take one back · Esc: cancel";
+  }
+
+  /** When another node is selected, puts the pen down, or takes it up if that node awaits shapes. */
+  follow(): void {
+    const { selected, document } = this.#editor;
+    const node = JSON.stringify([selected, own(document.nodes, selected)?.type]);
+    if (node === this.#node) return;
+    this.#node = node;
+    this.#places = [];
+    const option = settingsOf(this.#editor).find(({ option, value }, index) =>
+      option.kind === "shapes" && shapesOf(value)?.length === 0 &&
+      (option.required || index === 0 && value !== undefined)
+    )?.option;
+    const takes = option?.takes ?? KINDS;
+    sketch.take(option && { option, kind: takes.includes("line") ? "line" : takes.at(-1)! });
+  }
+
+  click(point: Pair): void {
+    const ground = Ground.of(this.#screen), { kind, option } = this.#target()!;
+    if (!ground) return;
+    const isAt = (place?: Pair) =>
+      !!place && distance(ground.pointOf(place) ?? [Infinity, 0], point) <= SAME_POINT;
+    const closes = this.#places.length >= 3 && (option.takes ?? KINDS).includes("polygon");
+    if (closes && isAt(this.#places[0])) return this.#end("polygon");
+    if (isAt(this.#places.at(-1))) return this.#end(kind);
+    this.#places.push(ground.rounded(ground.placeAt(point)));
+    if (kind === "point") this.#end(kind);
+  }
+
+  key({ key, repeat }: KeyboardEvent, pointer: Pair): boolean {
+    const { kind } = this.#target()!;
+    if (key === "Escape") sketch.take(undefined);
+    else if (key === "Backspace" || key === "Delete") this.#places.pop();
+    else if (key === "Enter" && this.#places.length > 0) this.#end(kind);
+    else if (key !== " " && key !== "Enter") return false;
+    else if (!repeat) this.click(pointer);
+    return true;
+  }
+
+  draw(context: CanvasRenderingContext2D, pointer?: Pair): void {
+    const ground = Ground.of(this.#screen), { kind } = this.#target()!;
+    if (!ground) return;
+    const places = pointer ? [...this.#places, ground.placeAt(pointer)] : this.#places;
+    if (places.length >= 2) {
+      const [legs] = legsOf(this.#shapeOf(places.length > 2 ? kind : "line", places));
+      drawLine(context, ground.drape(legs.flat()), true);
+    }
+    for (const place of places) {
+      const point = ground.pointOf(place);
+      if (point) drawGrip(context, point, "corner", { chosen: place === places.at(-1) });
+    }
+  }
+
+  /** The option that is drawn into, unless it has gone or become a file. */
+  #target() {
+    const setting = settingsOf(this.#editor).find(({ option }) => option === sketch.pen?.option);
+    const shapes = setting && shapesOf(setting.value);
+    return shapes && { ...setting, shapes, kind: sketch.pen!.kind };
+  }
+
+  /** It is curved, unless the last line or polygon of its list is not. */
+  #shapeOf(kind: Kind, places: Pair[]): Shape {
+    if (kind === "point") return { point: places[0] };
+    const { smooth } = this.#target()!.shapes.findLast(({ point }) => !point) ?? { smooth: true };
+    return { [kind]: places, ...smooth && { smooth } };
+  }
+
+  #end(kind: Kind): void {
+    if (this.#places.length < FEWEST_POINTS[kind]) return;
+    const { option, shapes, set } = this.#target()!;
+    set([...shapes, this.#shapeOf(kind, this.#places)]);
+    sketch.choose({ option, shape: shapes.length });
+  }
+}
