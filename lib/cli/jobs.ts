@@ -90,7 +90,7 @@ async function tilesToBuild({ graph, files, signal }: Listing): Promise<string[]
       for (const step of steps) await fingerprints.toResume(step);
     }
     await Staging.run({ record, breathe: () => job.breathe(), signal }, async (staging) => {
-      if (extra) await staging.save(extra.path, await extra.contentOf(plan));
+      if (extra) await staging.save(extra.path, await extra.contentOf());
     });
     return new Set(sets.values().flatMap(({ tiles }) => tiles).map(({ x, y }) => `${x},${y}`));
   });

@@ -1,14 +1,12 @@
-import { dirname } from "node:path";
 import type { Catalogue, Definition, Opened, Tools } from "../core/definition.ts";
+import { FileWatch } from "./file_watch.ts";
 
 type OpenContext = Tools & { options: object; file: unknown };
 
 interface CachedSource {
   metadata: Omit<Opened, "read" | "close">;
   notes: Parameters<Tools["note"]>[];
-  /** The files, and their folder, which may gain a tile. */
-  paths: string[];
-  stamps: string;
+  watch: FileWatch;
 }
 
 const MOST_CACHED = 64;
@@ -17,6 +15,13 @@ const MOST_CACHED = 64;
 export async function stampsOf(paths: readonly string[]): Promise<string> {
   const infos = await Promise.all(paths.map((path) => Deno.stat(path).catch(() => undefined)));
   return JSON.stringify(infos.map((info) => [info?.size, info?.ino, info?.mtime, info?.ctime]));
+}
+
+/** The files that a source's heights come from, and the companions that they have or could have. */
+export function filesBehind({ origins = [] }: Opened): string[] {
+  return origins.flatMap((one) =>
+    ArrayBuffer.isView(one) ? [] : typeof one === "string" ? one : one.path
+  );
 }
 
 /** Caches each source's metadata, so an unchanged file is reopened only for its heights. */
@@ -30,7 +35,7 @@ function lazySource(node: Definition): Definition {
   const cache = new Map<string, CachedSource>();
   async function open(context: OpenContext): Promise<Opened> {
     const key = JSON.stringify(context.options), before = cache.get(key);
-    if (before && before.stamps === await stampsOf(before.paths)) {
+    if (before?.watch.isUnchanged(context.host.files)) {
       for (const note of before.notes) context.note(...note);
       let opened: Opened | undefined;
       return {
@@ -42,20 +47,19 @@ function lazySource(node: Definition): Definition {
         close: () => opened?.close?.(),
       };
     }
-    const notes: CachedSource["notes"] = [];
+    const notes: CachedSource["notes"] = [], watch = new FileWatch();
     const opened = await node.open!({
       ...context,
+      host: watch.over(context.host),
       note: (...note: CachedSource["notes"][0]) => notes.push(note),
     });
     for (const note of notes) context.note(...note);
     const { read: _read, close: _close, ...metadata } = opened;
-    const files = opened.origins?.flatMap((one) =>
-      ArrayBuffer.isView(one) ? [] : typeof one === "string" ? one : one.path
-    );
     if (cache.size >= MOST_CACHED) cache.clear();
-    if (!files?.length) return opened;
-    const paths = [...files, dirname(files[0])];
-    cache.set(key, { metadata, notes, paths, stamps: await stampsOf(paths) });
+    // A user's own source may read its files without the host.
+    const files = filesBehind(opened);
+    for (const path of files) watch.add(context.host.files, path);
+    if (files.length > 0) cache.set(key, { metadata, notes, watch });
     return opened;
   }
   return Object.freeze({ ...node, open });

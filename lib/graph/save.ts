@@ -1,8 +1,9 @@
 import { platformHost } from "../core/host.ts";
 import type { JobFiles } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
-import { mapInputs } from "../core/terrain.ts";
-import { RUN_OPTIONS, WORLD_OPTIONS, worldGrid } from "../core/world.ts";
+import { extname } from "../core/path.ts";
+import { mapInputs, type Terrain } from "../core/terrain.ts";
+import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions, isPath, isPlainObject } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
@@ -21,12 +22,12 @@ export function saving(graph: Graph, path: string): NonNullable<JobFiles["extra"
   }
   return {
     path,
-    async contentOf({ usesWorldGrid }) {
+    async contentOf() {
       const old = path === "-" ? undefined : platformHost().files.peek(path);
       if (old?.kind === "file" && old.size > 0 && !await holdsGraph(path)) {
         throw new UsageError(`save: ${quote(path)} exists and is not a graph; pick another name`);
       }
-      const document = documentOf(graph, folderOf(path), usesWorldGrid);
+      const document = documentOf(graph, folderOf(path));
       const content = new TextEncoder().encode(`${layOut(document, "")}\n`);
       if (content.length > MAX_JSON_BYTES || graph.nodes.size > MAX_NODES) {
         throw new UsageError("save: the graph would be past the limits of a graph file");
@@ -45,19 +46,20 @@ async function holdsGraph(path: string): Promise<boolean> {
     .then(() => true, () => false);
 }
 
-/** A graph as its file holds it. Defaults are spelled out, so that a new one never changes it. */
-export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean): object {
-  const { size, cell, ...rest } = checkOptions("world", WORLD_OPTIONS, graph.world);
-  const others = Object.fromEntries(
-    Object.entries(rest).filter(([name]) => !RUN_OPTIONS.includes(name)),
-  );
-  const grid = worldGrid({ size, cell });
+/**
+ * A graph as its file holds it. Defaults are spelled out, so that a new one never changes it. The
+ * world's size and cell are there only if they were given, as a graph that reads a file has none.
+ */
+export function documentOf(graph: Graph, folder: string): object {
+  const world = Object.entries(checkOptions("world", WORLD_OPTIONS, graph.world))
+    .filter(([name]) => !RUN_OPTIONS.includes(name));
   const names = new Map([...graph.nodes.entries()].map(([name, terrain]) => [terrain, name]));
-  const nodes = [...graph.nodes.entries()].map(([name, { node, input, options }]) => {
+  const nodes = [...graph.nodes.entries()].map(([name, terrain]) => {
+    const { node, input, options } = terrain;
     const named = mapInputs(options, (terrain) => names.get(terrain));
     const spelled = Object.entries(node.options).flatMap(([key, option]): [string, unknown][] => {
       const value = named[key];
-      if (value === undefined) return [];
+      if (value === undefined || (key === "format" && nameGivesFormat(terrain))) return [];
       return [[key, isPath(option, value) ? toGraph(value, folder) : value]];
     });
     const link = input && { input: names.get(input) };
@@ -65,10 +67,22 @@ export function documentOf(graph: Graph, folder: string, usesWorldGrid: boolean)
   });
   return {
     version: GRAPH_VERSION,
-    world: { ...usesWorldGrid && { size: [grid.width, grid.height], cell: grid.cell }, ...others },
+    world: Object.fromEntries(world),
     nodes: Object.fromEntries(nodes),
     view: graph.view,
   };
+}
+
+/** Whether an output's format follows from its file's ending, and so must follow a new ending. */
+function nameGivesFormat({ node, input, options }: Terrain): boolean {
+  if (node.role !== "output" || !extname(options.file as string)) return false;
+  try {
+    const settled = node.settle?.({ ...options, format: undefined }, input);
+    return (settled as { format?: unknown } | undefined)?.format === options.format;
+  } catch {
+    // The ending names no format.
+    return false;
+  }
 }
 
 /** JSON for people to edit: what fits on a line stays on one. */

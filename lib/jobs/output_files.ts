@@ -16,6 +16,23 @@ import { expectedOf } from "./expect.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Step } from "../engine/step.ts";
 
+const culprits = new WeakMap<object, Terrain>();
+
+/** As `blame`, but it also remembers which of the terrains with that name is at fault. */
+export function blameOn(terrain: Terrain, error: unknown): Error {
+  return layOn(terrain, blame(terrain.node.name, error));
+}
+
+/** The terrain whose file an error of these checks is about. */
+export function culpritOf(error: unknown): Terrain | undefined {
+  return culprits.get(error as object);
+}
+
+function layOn(terrain: Terrain, error: Error): Error {
+  culprits.set(error, terrain);
+  return error;
+}
+
 /** The names of an output's files. Those of tiles still have their `{x}` and `{y}`. */
 export function namesOf({ node, options }: Terrain, world: World): FileNames {
   const file = patternOf(options.file, world, node.tiles) ?? options.file;
@@ -47,13 +64,18 @@ export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
     if (!readers) continue;
     if (output.node.name !== "write" && !output.node.own) {
       const problem = `${fileLabel(output.options.file as string)} is an input of this job`;
-      throw blame(output.node.name, new UsageError(`${problem}; pick another name`));
+      throw blameOn(output, new UsageError(`${problem}; pick another name`));
     }
     const upstream = upstreamOf(output);
     if (readers.every((reader) => upstream.has(reader))) continue;
-    throw new UsageError(
-      `${fileLabel(output.options.file as string)} is written and also read, but it appears only ` +
-        "when the job ends; go on from the step that writes it, or read it in a second job",
+    throw layOn(
+      output,
+      new UsageError(
+        `${
+          fileLabel(output.options.file as string)
+        } is written and also read, but it appears only ` +
+          "when the job ends; go on from the step that writes it, or read it in a second job",
+      ),
     );
   }
 }
@@ -61,11 +83,12 @@ export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
 /** Records the files that a job names, before any is opened. Tiles wait until their number is known. */
 export async function recordNamed(record: FileRecord, ends: readonly Terrain[], world: World) {
   const { files } = record, outputs = ends.filter(hasPath("output"));
-  for (const { node, options: { file } } of [...sourcesOf(ends), ...outputs]) {
+  for (const terrain of [...sourcesOf(ends), ...outputs]) {
+    const { node, options: { file } } = terrain;
     try {
       checkAccess(files, node.role === "source" ? "read" : "output", file as string);
     } catch (error) {
-      throw blame(node.name, error);
+      throw blameOn(terrain, error);
     }
   }
   checkReadBack(files, ends);
@@ -88,7 +111,7 @@ export async function recordNamed(record: FileRecord, ends: readonly Terrain[], 
       }
       if (next) checkSeriesEnds(files, next.replace(PLACEHOLDER, "0"));
     } catch (error) {
-      throw blame(output.node.name, error);
+      throw blameOn(output, error);
     }
   }
 }
@@ -96,10 +119,14 @@ export async function recordNamed(record: FileRecord, ends: readonly Terrain[], 
 /** Records the files that the sources turn out to read: those of sets, and companions. */
 export function recordOpened(record: FileRecord, plan: Plan): void {
   for (const { opened, terrain } of plan.steps) {
-    for (const origin of opened?.origins ?? []) {
-      if (ArrayBuffer.isView(origin) || origin === terrain.options.file) continue;
-      if (typeof origin === "string") record.addInput(origin);
-      else record.addCompanion(origin);
+    try {
+      for (const origin of opened?.origins ?? []) {
+        if (ArrayBuffer.isView(origin) || origin === terrain.options.file) continue;
+        if (typeof origin === "string") record.addInput(origin);
+        else record.addCompanion(origin);
+      }
+    } catch (error) {
+      throw layOn(terrain, error as Error);
     }
   }
 }
@@ -118,7 +145,7 @@ export async function checkOutput(step: Step, world: World, file?: string, recor
     const input = expectedOf(inputs.input);
     await node.check?.({ options, file, grid, input, engine: world.for, beside: trial });
   } catch (error) {
-    throw blame(node.name, error);
+    throw blameOn(step.terrain, error);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Host } from "../core/host.ts";
-import { runJob } from "./run.ts";
+import { type JobSetup, runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { gathered } from "../io/files/content.ts";
 import { FileRecord } from "../io/files/record.ts";
@@ -13,7 +13,7 @@ import { lazy } from "../core/lazy.ts";
 import { isPattern, isWebName, patternOf } from "../io/tiles/names.ts";
 import { finishReading } from "../engine/evaluate.ts";
 import type { Job } from "../engine/job.ts";
-import { checkLiteral, checkOutput, recordNamed, recordOpened } from "./output_files.ts";
+import { blameOn, checkLiteral, checkOutput, recordNamed, recordOpened } from "./output_files.ts";
 import { partOf } from "./part.ts";
 import type { Plan } from "../engine/plan.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
@@ -27,8 +27,8 @@ type WebMap = import("./web/web_map.ts").WebMap;
 export interface JobFiles {
   /** Files that have been read for it, such as its graph. */
   alsoRead?: readonly string[];
-  /** A file of the user's own to save with the outputs, once the plan is known. */
-  extra?: { path: string; contentOf(plan: Plan): Promise<Content> };
+  /** A file of the user's own to save with the outputs, once the checks have passed. */
+  extra?: { path: string; contentOf(): Promise<Content> };
   /** The host to run in. Default: the platform's, with no sandbox. */
   host?: Host;
   /** Called before the first file is begun. */
@@ -46,21 +46,24 @@ export async function runOutputs(
   files: JobFiles = {},
 ): Promise<{ report: Report; bytes: Uint8Array }> {
   const saved: Uint8Array[] = [];
-  const [tiled, web] = [namesTiles(ends), namesWebTiles(ends)];
-  const setup = { host: files.host, reporting: true, tiled, web };
-  const { report } = await runJob(options, setup, async (job, plan) => {
-    const { steps, record } = await planOutputs(job, plan, ends, files);
-    const staged = { record, breathe: () => job.breathe(), signal: options.signal };
-    files.beginWriting?.();
-    const plain = steps.filter((step) => !isWebName(fileOf(step)));
-    const tiling = job.world.tileSize && (web ? tiled : steps.length > 0)
-      ? await (await lazy<typeof import("./tiles/tiling.ts")>("lib/jobs/tiles/tiling.ts")).Tiling
-        .of(job, plain, staged)
-      : undefined;
-    await checkWhole(job, plan, plain.filter((step) => !tiling?.has(step)), record);
-    const webMaps = await webMapsOf(job, steps.filter((step) => !plain.includes(step)), record);
+  const { report } = await runJob(options, setupOf(ends, files), async (job, plan) => {
+    const { steps, plain, staged, tiling, webMaps } = await checked(
+      job,
+      plan,
+      ends,
+      files,
+      options,
+    );
+    const { record } = staged;
+    await tiling?.digestInputs(plain);
+    if (job.world.resume) {
+      removeLeftovers(
+        job.host.files,
+        plain.flatMap((one) => !tiling?.has(one) && fileOf(one) || []),
+      );
+    }
     await Staging.run(staged, async (staging) => {
-      if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf(plan));
+      if (files.extra) await staging.save(files.extra.path, await files.extra.contentOf());
 
       for (const step of steps) {
         const [area, file] = [wholeOf(step.grid), fileOf(step)];
@@ -89,6 +92,47 @@ export async function runOutputs(
   return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
 }
 
+/**
+ * Makes the checks that `runOutputs` makes before any work, and stops there. `begin` is given the
+ * job first, and may give it a store.
+ */
+export async function checkOutputs(
+  ends: readonly Terrain[],
+  options: JobOptions,
+  files: JobFiles,
+  begin?: (job: Job, plan: Plan) => void,
+): Promise<void> {
+  await runJob(options, setupOf(ends, files), (job, plan) => {
+    begin?.(job, plan);
+    return checked(job, plan, ends, files, options);
+  });
+}
+
+function setupOf(ends: readonly Terrain[], { host }: JobFiles): JobSetup {
+  return { host, reporting: true, tiled: namesTiles(ends), web: namesWebTiles(ends) };
+}
+
+/** Plans a job, and refuses all that can be known to be wrong with it before any work. */
+async function checked(
+  job: Job,
+  plan: Plan,
+  ends: readonly Terrain[],
+  files: JobFiles,
+  { signal }: JobOptions,
+) {
+  const { steps, record } = await planOutputs(job, plan, ends, files);
+  const staged = { record, breathe: () => job.breathe(), signal };
+  files.beginWriting?.();
+  const plain = steps.filter((step) => !isWebName(fileOf(step)));
+  const tiling = job.world.tileSize && (namesWebTiles(ends) ? namesTiles(ends) : steps.length > 0)
+    ? await (await lazy<typeof import("./tiles/tiling.ts")>("lib/jobs/tiles/tiling.ts")).Tiling
+      .of(job, plain, staged)
+    : undefined;
+  await checkWhole(job, plan, plain.filter((step) => !tiling?.has(step)), record);
+  const webMaps = await webMapsOf(job, steps.filter((step) => !plain.includes(step)), record);
+  return { steps, plain, staged, tiling, webMaps };
+}
+
 /** Has the outputs that make no tiles refuse what they could not save. */
 async function checkWhole(
   job: Job,
@@ -99,12 +143,6 @@ async function checkWhole(
   // Finding a file's holes is quick beside the steps that follow it.
   for (const step of upstreamSteps(outputs)) if (step.opened) await prepare(job, plan, step);
   for (const step of outputs) await checkOutput(step, job.world, fileOf(step), record);
-  if (job.world.resume) {
-    removeLeftovers(
-      job.host.files,
-      outputs.flatMap((one) => fileOf(one) ?? []),
-    );
-  }
 }
 
 async function webMapsOf(job: Job, outputs: Step[], record: FileRecord) {
@@ -150,7 +188,8 @@ export async function planOutputs(
   }
   const steps = (await plan.add(ends)).filter(({ node }) => node.role === "output");
   recordOpened(record, plan);
-  for (const { node, grid, terrain: { options } } of steps) {
+  for (const { node, grid, terrain } of steps) {
+    const { options } = terrain;
     // An output that makes only a region checks the size of that.
     if ((options.region && !node.own) || isWebName(options.file)) continue;
     const side = patternOf(options.file, job.world, node.tiles) && job.world.tileSize;
@@ -164,7 +203,7 @@ export async function planOutputs(
     try {
       if (bytes) job.memory.check(bytes, `it needs all ${width} × ${height} cells at once`);
     } catch (error) {
-      throw blame(node.name, error);
+      throw blameOn(terrain, error);
     }
   }
   return { steps, record };

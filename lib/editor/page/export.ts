@@ -39,7 +39,7 @@ export async function copyCommand(editor: Editor): Promise<void> {
     const notes = needsSave ? [h("p", {}, caveat)] : [];
     dialog.show(title, [h("pre", { tabindex: 0 }, command), ...notes]);
   } catch (error) {
-    fail("There is no command for this graph", error as Error, editor, dialog);
+    fail("There is no command for this graph", error as Error, dialog);
   }
 }
 
@@ -59,12 +59,11 @@ async function run(editor: Editor, dialog: Dialog): Promise<void> {
     }
     throw new Error("The server stopped before the export was done.");
   } catch (error) {
-    if (!dialog.closed.aborted) fail("The export failed", error as Error, editor, dialog);
+    if (!dialog.closed.aborted) fail("The export failed", error as Error, dialog);
   }
 }
 
-function fail(title: string, error: Error, editor: Editor, dialog: Dialog): void {
-  if (error instanceof ApiError) editor.setDiagnostics({ ...editor.faults, ...error.faults });
+function fail(title: string, error: Error, dialog: Dialog): void {
   dialog.show(title, [h("p", { class: "fault" }, error.message)]);
 }
 

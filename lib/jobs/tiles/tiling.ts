@@ -32,10 +32,11 @@ export class Tiling {
     this.#staged = staged;
     this.#sets = sets;
     const [{ pattern }] = sets.values();
-    job.store = this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, staged.record);
+    this.#cache = new Cache(join(folderOf(pattern), CACHE_FOLDER), job, staged.record);
+    job.store ??= this.#cache;
   }
 
-  /** Refuses what is wrong with the request, and gives the job its cache. */
+  /** Refuses what is wrong with the request, and gives the job a cache unless it has a store. */
   static async of(job: Job, outputs: readonly Step[], staged: StagingOptions): Promise<Tiling> {
     const { record } = staged;
     const tiling = new Tiling(job, await tileSetsOf(job, record, outputs), staged);
@@ -46,8 +47,14 @@ export class Tiling {
         for (const file of files) tiling.#leftovers.push(file);
       });
     }
-    for (const step of outputs) await job.work(step.report, () => tiling.#cache.digestInputs(step));
     return tiling;
+  }
+
+  /** Takes the digests of the outputs' inputs, before any tile is made from them. */
+  async digestInputs(outputs: readonly Step[]): Promise<void> {
+    for (const step of outputs) {
+      await this.#job.work(step.report, () => this.#cache.digestInputs(step));
+    }
   }
 
   /** Has the tiles of an earlier, larger map go when the job succeeds. */

@@ -10,7 +10,7 @@ const read = (words) => parse(typeof words === "string" ? words.split(" ") : wor
 /** The steps of a command, as plain data. */
 async function nodesOf(words) {
   const { task, world } = await read(words);
-  return documentOf({ nodes: task.nodes, world }, Deno.cwd(), false).nodes;
+  return documentOf({ nodes: task.nodes, world }, Deno.cwd()).nodes;
 }
 
 Deno.test("negative numbers and = give the same values", async () => {

@@ -52,9 +52,7 @@ Deno.test("every node's saved form passes the schema and loads as the same terra
       "--save g.json",
     ];
     const { task } = await parse(words.filter(Boolean).join(" ").split(" "), CATALOGUE);
-    const content = await saving({ ...task, world: {} }, "g.json").contentOf({
-      usesWorldGrid: true,
-    });
+    const content = await saving({ ...task, world: {} }, "g.json").contentOf();
     const saved = JSON.parse(new TextDecoder().decode(content));
     assert(isValid(saved), `${name}: ${JSON.stringify(isValid.errors)}`);
     assert.deepEqual(graphOf(saved, Deno.cwd(), CATALOGUE).nodes, task.nodes);
@@ -110,7 +108,7 @@ Deno.test("a saved command gives the same bytes, from any folder", async () => {
   assert.notDeepEqual(take(), first);
 });
 
-Deno.test("spelling out the world's grid changes no byte", async () => {
+Deno.test("a graph that is saved with no size or cell makes the same bytes", async () => {
   using folder = scratch();
   const first = await cli("--resolution 32 noise levels --to 0,9 write - --save g.json", {
     cwd: folder.path,
@@ -119,9 +117,9 @@ Deno.test("spelling out the world's grid changes no byte", async () => {
   assert.deepEqual((await cli("run g.json", { cwd: folder.path })).bytes, first.bytes);
 });
 
-Deno.test("a command with no output is saved, with the world's grid", async () => {
+Deno.test("a command with no output is saved, with what it gave of the world's grid", async () => {
   const { stdout } = await cli("--size 8x4 waves --save -");
-  assert.deepEqual(JSON.parse(stdout).world, { size: [8, 4], cell: [1, 1], seed: 0 });
+  assert.deepEqual(JSON.parse(stdout).world, { size: [8, 4], seed: 0 });
 });
 
 Deno.test(

@@ -170,7 +170,7 @@ Deno.test("a wearer has the colours of the step before it, saved or typed again"
   const words = "--size 24 noise albedo first.png albedo a.png --preset desert --sea-level 0.62 " +
     "--layer [ select-slope --min 20 ] --colours red write h.png mesh m.glb --albedo";
   const { task: { nodes }, world } = await parse(words.split(" "), CATALOGUE);
-  const document = JSON.parse(JSON.stringify(documentOf({ world, nodes }, Deno.cwd(), true)));
+  const document = JSON.parse(JSON.stringify(documentOf({ world, nodes }, Deno.cwd())));
   Deno.writeTextFileSync(folder.at("g.json"), JSON.stringify(document));
   await runGraph(folder.at("g.json"));
   const glb = readGlb(Deno.readFileSync(folder.at("m.glb")));
