@@ -209,6 +209,20 @@ export interface PictureRequest {
   options: Record<string, unknown>;
 }
 
+/** `POST api/check` with `{ document }`: what `run` would refuse before any work. */
+export interface CheckReply {
+  /** By node name. */
+  faults: Record<string, string>;
+  /** A fault that is no one node's, and the world's option that it is about. */
+  world?: { message: string; option?: string };
+}
+
+/**
+ * `POST api/inputs` with `{ document }`. For each input of the graph, `stamp` differs whenever its
+ * files do, and `changed` is when they last did, in milliseconds since 1970.
+ */
+export type InputsReply = { key: string; stamp: string; changed: number }[];
+
 /** `POST api/export` with `{ document }` runs its outputs. Each line of the reply is one of these. */
 export type ExportEvent =
   | { step: string; fraction: number }

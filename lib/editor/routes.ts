@@ -5,7 +5,7 @@ import type { Families } from "../cli/main.ts";
 import { programWords } from "../cli/program.ts";
 import { reportLines } from "../cli/report.ts";
 import { shellLine } from "../core/shell.ts";
-import { checkReadBack } from "../jobs/output_files.ts";
+import { checkOutputs, namesTiles } from "../jobs/outputs.ts";
 import { checkRunnable, filesOf, outputsOf } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { graphOf } from "../graph/load.ts";
@@ -13,7 +13,9 @@ import { fromGraph } from "../graph/paths.ts";
 import type { Catalogue } from "../core/definition.ts";
 import type { WorldOptions } from "../core/world.ts";
 import { describeCatalogue } from "./catalogue.ts";
+import { Checks } from "./checks.ts";
 import type { GraphFile } from "./graph_file.ts";
+import { Inputs } from "./inputs.ts";
 import { oneLiner } from "./one_liner.ts";
 import { Previews } from "./previews.ts";
 import type {
@@ -24,6 +26,7 @@ import type {
   PictureRequest,
   SaveRequest,
 } from "./protocol.ts";
+import { withRollback } from "./rollback.ts";
 import { failureOf, type Handler, type Routes } from "./server.ts";
 
 const PROGRESS_MS = 50;
@@ -43,6 +46,8 @@ export interface RouteContext {
 export function routesOf(context: RouteContext): Routes & AsyncDisposable {
   const { file, families, catalogue, running } = context;
   const previews = new Previews(context.host, catalogue, file.folder, running.threads);
+  const checks = new Checks(context.host, catalogue, file.folder, running);
+  const inputs = new Inputs(context.host, catalogue, file.folder);
   const exports = new Set<Promise<void>>();
   const routes = new Map(Object.entries<Handler>({
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
@@ -63,6 +68,10 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
       const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
       return new Response(png, { headers: { "content-type": "image/png" } });
     },
+    "POST api/check": async ({ document }: SaveRequest, signal) =>
+      Response.json(await checks.of(document, signal)),
+    "POST api/inputs": async ({ document }: SaveRequest, signal) =>
+      Response.json(await inputs.of(document, signal)),
     "POST api/export": ({ document }: SaveRequest, signal) =>
       exportResponse(document, context, signal, exports),
     "POST api/command": async ({ document }: SaveRequest) =>
@@ -77,11 +86,11 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
 
 async function commandOf(
   document: GraphDocument,
-  { file, catalogue, host }: RouteContext,
+  { file, catalogue, host, running }: RouteContext,
 ): Promise<CommandReply> {
   const graph = graphOf(document, file.folder, catalogue);
   checkRunnable(graph);
-  checkReadBack(host.files, outputsOf(graph));
+  await checkOutputs(outputsOf(graph), { ...graph.world, ...running }, { host });
   const ours = graph.nodes.values().every(({ node }) => !node.own);
   const program = ours ? ["drumlin"] : programWords(catalogue);
   const words = await oneLiner(graph, catalogue);
@@ -103,22 +112,28 @@ function exportResponse(
         if (!dropped.signal.aborted) controller.enqueue(Buffer.from(`${JSON.stringify(event)}\n`));
       };
       const { promise, resolve } = Promise.withResolvers<void>();
+      // A cancelled export may still be putting its old files back.
+      const earlier = Promise.all(exports);
       exports.add(promise);
+      await earlier;
       let due = 0;
       try {
         const graph = graphOf(document, context.file.folder, context.catalogue);
         for (const path of filesOf(graph, "output")) {
           checkAccess(context.host.files, "output", path);
         }
-        const report = await run(graph, {
-          ...context.running,
-          signal: AbortSignal.any([signal, dropped.signal]),
-          onProgress({ step, fraction }) {
-            if (performance.now() < due) return;
-            due = performance.now() + PROGRESS_MS;
-            send({ step, fraction });
-          },
-        }, { host: context.host });
+        const runIn = (host: Host) =>
+          run(graph, {
+            ...context.running,
+            signal: AbortSignal.any([signal, dropped.signal]),
+            onProgress({ step, fraction }) {
+              if (performance.now() < due) return;
+              due = performance.now() + PROGRESS_MS;
+              send({ step, fraction });
+            },
+          }, { host });
+        const tiled = graph.world.tileSize !== undefined || namesTiles(outputsOf(graph));
+        const report = await (tiled ? withRollback(context.host, runIn) : runIn(context.host));
         send({ done: true, lines: reportLines(report) });
       } catch (error) {
         send(failureOf(error));

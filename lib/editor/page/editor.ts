@@ -1,4 +1,10 @@
-import type { CatalogueReply, GraphDocument, NodeDeclaration, View } from "../protocol.ts";
+import type {
+  CatalogueReply,
+  CheckReply,
+  GraphDocument,
+  NodeDeclaration,
+  View,
+} from "../protocol.ts";
 
 /** What has changed: the nodes or the world, the `view`, or the faults and reports. */
 export type Topic = "graph" | "view" | "diagnostics";
@@ -9,8 +15,12 @@ const MOST_UNDOS = 200;
 export class Editor {
   readonly catalogue: CatalogueReply;
   /** By node name, from the last preview. */
-  faults: Readonly<Record<string, string>> = {};
+  #previewFaults: Readonly<Record<string, string>> = {};
   reports: Readonly<Record<string, string[]>> = {};
+  /** What `run` would refuse before any work. */
+  checked: CheckReply = { faults: {} };
+  /** How many times the graph's input files have changed on disk. */
+  inputChanges = 0;
   #document: GraphDocument;
   #past: GraphDocument[] = [];
   #future: GraphDocument[] = [];
@@ -35,6 +45,11 @@ export class Editor {
   get selected(): string | undefined {
     const { nodes } = this.#document, { node } = this.view;
     return node !== undefined && Object.hasOwn(nodes, node) ? node : Object.keys(nodes).at(-1);
+  }
+
+  /** By node name, the faults that the checks and the last preview have found. */
+  get faults(): Readonly<Record<string, string>> {
+    return { ...this.checked.faults, ...this.#previewFaults };
   }
 
   get canUndo(): boolean {
@@ -78,9 +93,19 @@ export class Editor {
   }
 
   setDiagnostics(faults: Editor["faults"], reports: Editor["reports"] = this.reports): void {
-    this.faults = faults;
+    this.#previewFaults = faults;
     this.reports = reports;
     this.#emit("diagnostics");
+  }
+
+  setChecked(checked: CheckReply): void {
+    this.checked = checked;
+    this.#emit("diagnostics");
+  }
+
+  noteChangedInput(): void {
+    this.inputChanges++;
+    this.#emit("view");
   }
 
   undo(): void {

@@ -2,6 +2,8 @@ import type { CatalogueReply, FileReply } from "../protocol.ts";
 import { call } from "./api.ts";
 import { mountBanner } from "./banner.ts";
 import { mountBar } from "./bar.ts";
+import { followChecks } from "./checks.ts";
+import { ignoreSecondClicks } from "./dialog.ts";
 import { mountDivider } from "./divider.ts";
 import { mountDropping } from "./dropping.ts";
 import { Editor } from "./editor.ts";
@@ -53,6 +55,8 @@ function poll(): void {
 
 editor.on("graph", refresh);
 listenForKeys(actions);
+ignoreSecondClicks();
+followChecks(editor);
 addEventListener("beforeunload", (event) => file.edited && event.preventDefault());
 refresh();
 poll();
