@@ -1,4 +1,5 @@
 import type { Failure, FolderReply, HeightsRequest, PreviewInfo } from "../protocol.ts";
+import { noteMeasures } from "./measures.ts";
 
 /** A request that the server refused. */
 export class ApiError extends Error {
@@ -38,5 +39,6 @@ export async function fetchHeights(request: HeightsRequest, signal: AbortSignal)
   const bytes = await (await call("heights", request, signal)).arrayBuffer();
   const length = new DataView(bytes).getUint32(0, true);
   const info: PreviewInfo = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
+  if (!("port" in request && request.port)) noteMeasures(request.node, info);
   return { ...info, data: new Float32Array(bytes, 4 + length) };
 }
