@@ -2,6 +2,7 @@
 // `__proto__`, so names are read with `own` and added only through literals and `fromEntries`.
 
 import type { CatalogueReply, GraphDocument, GraphNode, NodeDeclaration } from "../protocol.ts";
+import { releaseFormat } from "./output_format.ts";
 
 /** From one box's left edge to that of the next in a chain, in pixels. */
 export const COLUMN = 166;
@@ -137,6 +138,7 @@ export function setOption(
   value: unknown,
 ): void {
   const node = own(draft.nodes, name);
+  if (node && key === "file" && isOutput(node)) releaseFormat(node, value);
   if (node && value !== undefined) (node.options ??= {})[key] = value;
   else delete node?.options?.[key];
 }

@@ -12,6 +12,7 @@ import {
   takesInput,
 } from "../nodes.ts";
 import { automaticOf } from "./automatic.ts";
+import { showWorldFault } from "../world_fault.ts";
 import { textField } from "./control.ts";
 import { type OptionAccessor, optionRow, type Section } from "./row.ts";
 
@@ -67,6 +68,7 @@ export function mountPanel(element: HTMLElement, editor: Editor): (focus: boolea
     }
     for (const section of sections) section.refresh();
     tabs.forEach((tab, index) => tab.ariaPressed = String((index === 1) === (name === undefined)));
+    showWorldFault(editor, tabs[1], name === undefined ? body : undefined);
     tabs[0].disabled = editor.selected === undefined;
   }
 
