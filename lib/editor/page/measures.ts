@@ -8,6 +8,8 @@ import { chainOf } from "./nodes.ts";
 export interface Measures {
   /** Its shorter side. */
   side: number;
+  /** Its width and length. */
+  extent: readonly number[];
   cell: number;
   /** Its lowest and highest ground, in its own unit, if that has been seen. */
   heights?: readonly [number, number];
@@ -19,6 +21,7 @@ export function noteMeasures(node: string, { width, height, cell, size, span }: 
   const [low, high] = span;
   previewed.set(node, {
     side: Math.min(width * cell[0], height * cell[1]),
+    extent: [width * cell[0], height * cell[1]],
     cell: width * cell[0] / size[0],
     heights: low !== null && high !== null && low < high ? [low, high] : undefined,
   });
@@ -29,10 +32,11 @@ export function measuresOf(document: GraphDocument, name?: string): Measures {
   const { size = 1024, cell = 1 } = document.world ?? {};
   const pair = (value: unknown) => [value, value].flat().slice(0, 2).map((one) => Number(one) || 1);
   const [cells, metres] = [pair(size), pair(cell)];
-  const world = { side: Math.min(cells[0] * metres[0], cells[1] * metres[1]), cell: metres[0] };
+  const extent = cells.map((count, n) => count * metres[n]);
+  const world = { side: Math.min(...extent), extent, cell: metres[0] };
   const seen = chainOf(document, name).find((one) => previewed.has(one));
   const known = previewed.get(seen!) ?? world;
-  return seen === name ? known : { side: known.side, cell: known.cell };
+  return seen === name ? known : { ...known, heights: undefined };
 }
 
 /** A measure to one figure, as a person would choose it. */

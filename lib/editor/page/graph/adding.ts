@@ -74,12 +74,13 @@ function startingOptions(
   input?: string,
 ): Record<string, unknown> {
   const { size = 1024 } = draft.world ?? {};
-  const spare =
-    [...readersOf(draft)].findLast(([other, readers]) =>
-      readers.length === 0 && other !== input && !isOutput(draft.nodes[other]) &&
-      draft.nodes[other].input === undefined
-    )?.[0] ?? input;
-  const starts = Object.entries(options).map(([key, { kind, required, schema }]) => {
+  const spare = [...readersOf(draft)].findLast(([other, readers]) =>
+    readers.length === 0 && other !== input && !isOutput(draft.nodes[other]) &&
+    draft.nodes[other].input === undefined
+  )?.[0];
+  const { side, extent } = measuresOf(draft, input);
+  const places = Object.values(options).some(({ handle }) => handle === "place");
+  const starts = Object.entries(options).map(([key, { kind, required, schema, handle }]) => {
     // Most reshapers take their new grid in one of several ways, so none of them is required.
     if (role === "reshaper" && key === "size") {
       const share = name === "pad" ? 1.5 : 0.5;
@@ -92,16 +93,21 @@ function startingOptions(
     if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
     if (name === "reproject" && key === "crs") return [key, "utm"];
     if (kind === "shapes" && role !== "output") return [key, []];
-    if (name === "stamp" && (key === "at" || key === "width")) {
-      const { cell = 1 } = draft.world ?? {};
-      const half = (n: number) =>
-        Number([size, size].flat()[n]) * Number([cell, cell].flat()[n]) / 2;
-      return [key, key === "at" ? [half(0), half(1)] : half(0)];
-    }
     if (name === "scatter" && key === "spacing") {
-      return [key, roughly(measuresOf(draft, input).side / 150)];
+      return [key, roughly(side / 150)];
     }
     if (!required) return [key, undefined];
+    if (handle === "place") {
+      return [
+        key,
+        extent.map((metres) => Number((metres / 2).toPrecision(4))),
+      ];
+    }
+    if (handle) return [key, roughly({ width: side / 3, radius: side / 6, angle: 0 }[handle])];
+    // What places a terrain needs another than its own ground.
+    if (kind === "terrain" && places) {
+      return [key, spare ?? addNode(draft, "radial", { shape: "volcano" })];
+    }
     if (kind === "file" && role === "output") {
       const [usual] = options.format?.schema.enum as string[] ?? ["png"];
       const ending = name === "write" && own(ENGINE_ENDINGS, String(draft.world?.for)) || usual;
@@ -115,7 +121,7 @@ function startingOptions(
       pair: [0, 1],
       choice: (choices as string[])?.[0],
       list: [],
-      terrain: spare,
+      terrain: spare ?? input,
       terrains: [input ?? []].flat(),
     };
     return [key, byKind[kind]];

@@ -11,6 +11,7 @@ export class Proportions {
   readonly #onKnown: () => void;
   #key?: string;
   #aspect = 1;
+  #asking = new AbortController();
 
   constructor(editor: Editor, onKnown: () => void) {
     this.#editor = editor;
@@ -25,10 +26,11 @@ export class Proportions {
     if (!placed || typeof node !== "string" || !this.#isFromFile(node)) return 1;
     const key = upstreamKeyOf(document, node);
     if (key !== this.#key) {
-      [this.#key, this.#aspect] = [key, 1];
-      fetchHeights({ document, node, detail: "coarse" }).then((preview) => {
+      this.#asking.abort();
+      [this.#key, this.#aspect, this.#asking] = [key, 1, new AbortController()];
+      fetchHeights({ document, node, detail: "coarse" }, this.#asking.signal).then((preview) => {
         const [across, along] = extentOf(preview);
-        if (key === this.#key) this.#aspect = along / across;
+        this.#aspect = along / across;
         this.#onKnown();
       }, () => {/* The stage shows the same fault. */});
     }
