@@ -43,6 +43,18 @@ export function stageOf(page) {
       const text = await stage.locator(".stage-readout").textContent();
       return (text.match(/-?[\d.]+/g) ?? []).map(Number);
     },
+    async click(point, options) {
+      const box = await surface.boundingBox();
+      await page.mouse.click(box.x + point[0], box.y + point[1], options);
+    },
+    /** In 2D: gives a function from a place in metres to its point, found from the readout. */
+    async plan() {
+      await settled();
+      const { width, height } = await surface.boundingBox();
+      const near = [Math.round(width / 2) - 100, Math.round(height / 2) - 100];
+      const [from, to] = [await this.read(near), await this.read(near.map((n) => n + 200))];
+      return (place) => place.map((m, n) => near[n] + 200 * (m - from[n]) / (to[n] - from[n]));
+    },
     async savePicture() {
       const download = page.waitForEvent("download");
       await button("Save picture").click();
