@@ -120,10 +120,9 @@ async function initialGraphOf(
     return { path, unnamed, document, world: Object.fromEntries(making) };
   }
   if (file !== undefined) {
-    // Leaves out the world's size, which would be an error once `read` replaced the generator.
     const document = entryAt(path)
       ? NEW_GRAPH
-      : spelledOut(graphOf(NEW_GRAPH, folder, catalogue), folder, false);
+      : spelledOut(graphOf(NEW_GRAPH, folder, catalogue), folder);
     return { path, unnamed, document, world: Object.fromEntries(making) };
   }
 
@@ -132,18 +131,15 @@ async function initialGraphOf(
     if (name !== "-" && (!info || info.isFile || info.isDirectory)) continue;
     throw new UsageError(`view: the editor works on files, and ${quote(name)} is a stream`);
   }
-  const { result: usesWorldGrid } = await runJob({ ...world, signal }, {
-    tiled: namesTiles(outputsOf(graph)),
-  }, async (_, plan) => {
-    await plan.add(endsOf(graph));
-    return plan.usesWorldGrid;
-  });
-  return { path, unnamed, document: spelledOut(graph, folder, usesWorldGrid), world: {} };
+  // Steps that cannot even be planned are refused before the editor starts.
+  const tiled = namesTiles(outputsOf(graph));
+  await runJob({ ...world, signal }, { tiled }, (_, plan) => plan.add(endsOf(graph)));
+  return { path, unnamed, document: spelledOut(graph, folder), world: {} };
 }
 
 /** A graph's document with every option spelled out, passed through JSON as the page gets it. */
-function spelledOut(graph: Graph, folder: string, usesWorldGrid: boolean): GraphDocument {
-  return JSON.parse(JSON.stringify(documentOf(graph, folder, usesWorldGrid)));
+function spelledOut(graph: Graph, folder: string): GraphDocument {
+  return JSON.parse(JSON.stringify(documentOf(graph, folder)));
 }
 
 /** A new graph is named after its first file, or else its first step. */

@@ -67,11 +67,6 @@ export class Plan {
     for (const opened of this.#open.splice(0)) opened.close?.();
   }
 
-  /** Whether some generator takes its grid from the world's `size` and `cell`. */
-  get usesWorldGrid(): boolean {
-    return this.#worldGridUsed;
-  }
-
   /** Plans the terrains that a job is to build, each on its own grid. `lod` is for endless ones. */
   async add(terrains: readonly Terrain[], lod = 0): Promise<Step[]> {
     const { world } = this.#job;
