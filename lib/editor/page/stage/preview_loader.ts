@@ -86,6 +86,7 @@ export class PreviewLoader {
     const sum = new Int32Array(draft.data.buffer, draft.data.byteOffset).reduce((a, b) => a + b);
     const upstreamKey = JSON.stringify([
       upstreamKeyOf(document, node),
+      request.inputChanges,
       draft.size,
       draft.cell,
       sum,

@@ -7,6 +7,8 @@ import { type Appearance, appearanceOf } from "./appearance.ts";
 export interface StageRequest {
   document: GraphDocument;
   node: string;
+  /** Counts the changes to input files, after which the same graph gives other heights. */
+  inputChanges: number;
   /** The node to show beside it, in a split. */
   before?: string;
   appearance: Appearance;
@@ -18,9 +20,11 @@ export interface StageRequest {
 export function stageRequestOf(editor: Editor, split: boolean): StageRequest | undefined {
   const { view: _view, ...document } = editor.document, node = editor.selected;
   if (node === undefined) return undefined;
-  const appearance = appearanceOf(editor);
-  if (modeOf(editor) === "art") return { document, node, appearance, art: artOptionsOf(editor) };
-  return { document, node, appearance, before: split ? beforeOf(editor) : undefined };
+  const appearance = appearanceOf(editor), { inputChanges } = editor;
+  if (modeOf(editor) === "art") {
+    return { document, node, inputChanges, appearance, art: artOptionsOf(editor) };
+  }
+  return { document, node, inputChanges, appearance, before: split ? beforeOf(editor) : undefined };
 }
 
 export function modeOf(editor: Editor): NonNullable<View["mode"]> {
