@@ -3,11 +3,10 @@ import { collectAfter } from "./garbage.ts";
 import { runJob } from "../jobs/run.ts";
 import { usualSpan } from "../render/span.ts";
 import type { Job } from "../engine/job.ts";
-import { writeOutput } from "../jobs/outputs.ts";
 import type { Plan } from "../engine/plan.ts";
 import { inputOf, prepare } from "../engine/prepare.ts";
 import type { Step } from "../engine/step.ts";
-import { messageOf } from "../core/errors.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
 import { gathered } from "../io/files/content.ts";
 import { endsOf, type Graph } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
@@ -16,10 +15,13 @@ import { copyRegion } from "../core/field.ts";
 import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
 import { terrainOf } from "../engine/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
+import type { TargetName } from "../core/world.ts";
+import { namesTiles, writeOutput } from "../jobs/outputs.ts";
 import { quote } from "../core/text.ts";
 import { alignmentOf } from "./alignment.ts";
+import { picturesOf, pointsOf } from "./output_previews.ts";
 import { PreviewCache } from "./preview_cache.ts";
-import type { HeightsRequest, PictureRequest, PreviewInfo } from "./protocol.ts";
+import type { HeightsRequest, OutputRequest, PictureRequest, PreviewInfo } from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
 
 /** The longer side of a preview, in cells. A map that is not much larger is not made coarse. */
@@ -33,11 +35,17 @@ export class PreviewError extends Error {
   }
 }
 
+/** What a preview is of. If `fitted`, an output gets the grid of the world's game engine. */
+type Subject = Pick<HeightsRequest, "document" | "node"> & { fitted?: boolean };
+
 /** The running job of a preview, and the terrain that it shows. */
 interface PreviewContext {
   job: Job;
   plan: Plan;
   terrain: Terrain;
+  /** The node that was asked for, which is not the terrain if it is an output. */
+  asked: Terrain;
+  engine?: TargetName;
   /** The grid that the terrain has when the graph is run. */
   grid: Grid;
   ownCell?: Pair;
@@ -69,10 +77,9 @@ export class Previews {
       request,
       signal,
       async (context) => {
-        const { job, plan, terrain, grid, ownCell } = context;
+        const { job, plan, terrain, grid } = context;
         const full = within(grid, SIDES.full);
-        const coarse = within(grid, SIDES.coarse, WORTH_SHRINKING);
-        const step = await plan.on(terrain, request.detail === "coarse" ? coarse : full, ownCell);
+        const step = await stepOf(request, context);
         await prepare(job, plan, step);
         // An extra reader keeps the step's heights in memory for the scans below.
         step.readers.add(step);
@@ -106,6 +113,27 @@ export class Previews {
     return { info: { ...info, ...diagnostics }, data };
   }
 
+  /** What an output would save: its pictures, or its points. */
+  async output(request: OutputRequest, signal?: AbortSignal): Promise<FormData> {
+    const scatters = request.document.nodes[request.node]?.type === "scatter";
+    const form = new FormData();
+    await this.#enqueue({ ...request, fitted: scatters }, signal, async (context) => {
+      const { asked, engine } = context, grid = gridAt(request.detail, context.grid);
+      if (asked.node.role !== "output") throw new UsageError(`${quote(request.node)} is no output`);
+      if (scatters) {
+        // Points are thinned afterwards, so even a map that is shown reduced has the file's own.
+        const cells = request.detail === "full" ? context : { ...context, grid };
+        const { data, total } = await pointsOf(asked, cells);
+        form.set("points", new Blob([data]));
+        return form.set("total", String(total));
+      }
+      for (const png of await picturesOf(asked, { ...context, grid }, engine)) {
+        form.append("picture", new Blob([png as Uint8Array<ArrayBuffer>]));
+      }
+    });
+    return form;
+  }
+
   /** The PNG that `draw` makes of a node's terrain. */
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
     let png: Uint8Array;
@@ -123,7 +151,7 @@ export class Previews {
   }
 
   #enqueue<T>(
-    request: Omit<HeightsRequest, "detail">,
+    request: Subject,
     signal: AbortSignal | undefined,
     work: (context: PreviewContext) => Promise<T>,
   ) {
@@ -138,7 +166,7 @@ export class Previews {
   }
 
   async #run<T>(
-    { document, node }: Omit<HeightsRequest, "detail">,
+    { document, node, fitted }: Subject,
     signal: AbortSignal | undefined,
     work: (context: PreviewContext) => Promise<T>,
   ): Promise<{ result: T } & Pick<PreviewInfo, "reports" | "faults">> {
@@ -150,21 +178,21 @@ export class Previews {
       if (!Object.hasOwn(document.nodes, node)) throw failure(`there is no node ${quote(node)}`);
       throw failure(faults.get(node) ?? `${quote(node)} is made from a node that has a fault`);
     }
-    const terrain = pastOutputs(graph.nodes.get(node)!);
+    const asked = graph.nodes.get(node)!, terrain = pastOutputs(asked);
     const names = new Map(graph.nodes.entries().map(([name, terrain]) => [terrain, name]));
     const slotOf = ({ terrain }: Step) => names.get(terrain) ?? `${names.get(terrain.input!)}+`;
 
     // World options for writing and running do not affect a preview.
-    const { size, cell, resolution, height, seed } = graph.world;
+    const { size, cell, resolution, height, seed, for: engine, tileSize, overlap } = graph.world;
     const world = { size, cell, resolution, height, seed, threads: this.#threads, signal };
     const { result: { result, plan } } = await runJob(
-      world,
-      { host: this.#host, reporting: true },
+      fitted && engine ? { ...world, for: engine, tileSize, overlap } : world,
+      { host: this.#host, reporting: true, tiled: fitted && !!engine && namesTiles([asked]) },
       async (job, plan) => {
         job.store = this.#cache.storeFor(job, slotOf);
         try {
           const { grid, ownCell } = await gridOf(terrain, graph, plan, signal);
-          return { result: await work({ job, plan, terrain, grid, ownCell }), plan };
+          return { result: await work({ job, plan, terrain, asked, engine, grid, ownCell }), plan };
         } catch (error) {
           signal?.throwIfAborted();
           const culprit = names.keys().find((one) => plan.failedAt(one, error));
@@ -199,6 +227,23 @@ async function gridOf(
     if (step) return step;
   }
   return own;
+}
+
+/** The step whose heights are asked for. */
+async function stepOf(
+  { detail, port }: HeightsRequest,
+  { plan, terrain, asked, grid, ownCell }: PreviewContext,
+): Promise<Step> {
+  const step = await plan.on(port === undefined ? terrain : asked, gridAt(detail, grid), ownCell);
+  if (port === undefined) return step;
+  if (!Object.hasOwn(step.inputs, port)) throw new UsageError(`there is no input ${quote(port)}`);
+  return step.inputs[port];
+}
+
+function gridAt(detail: HeightsRequest["detail"], grid: Grid): Grid {
+  return detail === "coarse"
+    ? within(grid, SIDES.coarse, WORTH_SHRINKING)
+    : within(grid, SIDES.full);
 }
 
 /** Shrinks a grid to a longer side of `side`, unless it is already within `slack` times that. */

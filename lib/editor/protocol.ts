@@ -167,7 +167,15 @@ export interface HeightsRequest {
   /** An output stands for its input. */
   node: string;
   detail: "coarse" | "full";
+  /** Asks instead for a second input as the node reads it, such as `mask` or `layer[0]`. */
+  port?: string;
 }
+
+/**
+ * `POST api/output` runs an output, and saves nothing. The reply is a form with a `picture` for each
+ * PNG or, for `scatter`, the `total` of its points and some `points`: float32 x, y and size.
+ */
+export type OutputRequest = Omit<HeightsRequest, "port">;
 
 /** The metadata of a preview's heights. */
 export interface PreviewInfo {

@@ -23,6 +23,7 @@ import type {
   ExportEvent,
   GraphDocument,
   HeightsRequest,
+  OutputRequest,
   PictureRequest,
   SaveRequest,
 } from "./protocol.ts";
@@ -64,6 +65,8 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
       head.set(json, 4);
       return new Response(ReadableStream.from([head, new Uint8Array(data.buffer)]));
     },
+    "POST api/output": async (request: OutputRequest, signal) =>
+      new Response(await previews.output(request, signal)),
     async "POST api/picture"(request: PictureRequest, signal) {
       const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
       return new Response(png, { headers: { "content-type": "image/png" } });

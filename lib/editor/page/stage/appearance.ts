@@ -6,28 +6,18 @@ export interface Appearance {
   sun: Pair;
   /** The name of a palette, which also gives the sky. */
   palette: string;
-  /** Colours of the user's own, from low to high, to use instead of the palette's. */
-  colours?: string[];
-  /** In the terrain's unit. */
-  seaLevel?: number;
 }
 
 const USUAL_SUN: Pair = [285, 32];
 const USUAL_PALETTE = "terrain";
-const HEX = /^#([\da-f]{3}){1,2}$/i;
 
-/** The view's choices. A selected `shade` node gives its sea, and a palette if the view has none. */
+/** The view's choices. A selected `shade` has its own colours, and gives the sky of its palette. */
 export function appearanceOf(editor: Editor): Appearance {
-  const node = editor.document.nodes[editor.selected ?? ""];
-  const { palette: own, seaLevel } = node?.type === "shade" && node.options || {};
-  const { sun, palette = own } = editor.view;
-  const colours = String(palette).split(",").map((colour) => colour.trim());
-  const named = Object.hasOwn(editor.catalogue.palettes, String(palette));
+  const node = editor.document.nodes[editor.selected ?? ""], { sun } = editor.view;
+  const palette = String(node?.type === "shade" ? node.options?.palette : editor.view.palette);
   return {
     sun: areNumbers(sun, 2) ? sun! : USUAL_SUN,
-    palette: named ? String(palette) : USUAL_PALETTE,
-    colours: colours.length > 1 && colours.every((one) => HEX.test(one)) ? colours : undefined,
-    seaLevel: typeof seaLevel === "number" ? seaLevel : undefined,
+    palette: Object.hasOwn(editor.catalogue.palettes, palette) ? palette : USUAL_PALETTE,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Preview } from "../api.ts";
+import type { Points } from "./points.ts";
 
 /** Two numbers: a place in metres from the map's top left, or a point of the screen in pixels. */
 export type Pair = readonly [number, number];
@@ -21,6 +22,15 @@ export interface ShadedPreview {
   sea: number;
   /** The lowest and highest of the height grid. */
   levels: Pair;
+  /** The preview's heights, with the water's in their place where it is wet. */
+  surface: HeightGrid;
+  /** For each cell, the water's level in the preview's unit, or NaN where it is dry. */
+  water?: Float32Array;
+  /** For each cell, the weight that tints it. */
+  weights?: Float32Array;
+  points?: Points;
+  /** Set if it wears an output's picture, which is lit by the view's sun or finished as it is. */
+  draped?: "lit" | "finished";
 }
 
 /** The map's width and length, in metres. */
@@ -42,8 +52,8 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
-/** Downsamples by means to at most `side` cells each way, times `scale`, and at least `floor`. */
-export function shrunk(from: HeightGrid, side: number, scale = 1, floor = -Infinity): HeightGrid {
+/** Downsamples by means to at most `side` cells each way, times `scale`. */
+export function shrunk(from: HeightGrid, side: number, scale = 1): HeightGrid {
   const step = Math.ceil(Math.max(from.width, from.height) / side);
   const width = Math.ceil(from.width / step), height = Math.ceil(from.height / step);
   const data = new Float32Array(width * height), counts = new Uint16Array(data.length);
@@ -59,7 +69,7 @@ export function shrunk(from: HeightGrid, side: number, scale = 1, floor = -Infin
       counts[row + columns[x]]++;
     }
   }
-  for (let k = 0; k < data.length; k++) data[k] = Math.max(data[k] / counts[k] * scale, floor);
+  for (let k = 0; k < data.length; k++) data[k] = data[k] / counts[k] * scale;
   const [across, along] = extentOf(from);
   return { width, height, cell: [across / width, along / height], data };
 }
@@ -72,4 +82,17 @@ export function levelsOf({ data }: HeightGrid): Pair {
     if (data[k] > high) high = data[k];
   }
   return low <= high ? [low, high] : [0, 0];
+}
+
+/** Bilinear, as the mesh is, but for the cells beside a hole, which are level. */
+export function heightBetween(grid: HeightGrid, [x, y]: Pair): number {
+  const { width, height, cell, data } = grid;
+  const u = clamp(x / cell[0] - 0.5, 0, width - 1), v = clamp(y / cell[1] - 0.5, 0, height - 1);
+  const left = Math.floor(u), right = Math.ceil(u);
+  const top = Math.floor(v) * width, bottom = Math.ceil(v) * width;
+  const upper = data[top + left] + (u - left) * (data[top + right] - data[top + left]);
+  const lower = data[bottom + left] + (u - left) * (data[bottom + right] - data[bottom + left]);
+  const between = upper + v % 1 * (lower - upper);
+  if (!Number.isNaN(between)) return between;
+  return heightAt(grid, [(u + 0.5) * cell[0], (v + 0.5) * cell[1]]) ?? NaN;
 }

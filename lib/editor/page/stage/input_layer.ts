@@ -3,6 +3,7 @@ import { sketch } from "../drawing/sketch.ts";
 import type { Editor } from "../editor.ts";
 import type { Brush } from "./brush.ts";
 import { clamp, heightAt, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { layersAt } from "./readout.ts";
 import { clearedContext, type Screen } from "./screen.ts";
 import { BrushTool } from "./tools/brush_tool.ts";
 import { CameraTool } from "./tools/camera_tool.ts";
@@ -169,12 +170,13 @@ export class InputLayer {
   }
 }
 
-function describe({ preview }: ShadedPreview, place: Pair): string {
-  const height = heightAt(preview, place);
+function describe(shaded: ShadedPreview, place: Pair): string {
+  const { preview } = shaded, height = heightAt(preview, place);
   if (height === undefined) return "";
   const decimals = clamp(1 - Math.floor(Math.log10(Math.min(...preview.cell))), 0, 9);
   const [x, y] = place.map((metres) => metres.toFixed(decimals));
   const about = preview.width === preview.size[0] ? "" : "about ";
   const figure = preview.relative ? `${height.toFixed(4)} (relative)` : `${height.toFixed(2)} m`;
-  return `x ${x} m · y ${y} m · ${Number.isNaN(height) ? "hole" : `height ${about}${figure}`}`;
+  const ground = Number.isNaN(height) ? "hole" : `height ${about}${figure}`;
+  return `x ${x} m · y ${y} m · ${ground}${layersAt(shaded, place)}`;
 }

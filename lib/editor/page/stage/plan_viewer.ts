@@ -3,6 +3,7 @@ import type { StageContent } from "./preview_loader.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { areNumbers } from "./appearance.ts";
 import { moved } from "./split.ts";
+import { drawPoints } from "./points.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The share of the stage that the whole map fills. */
@@ -46,6 +47,7 @@ export class PlanViewer implements Viewer {
     context.scale(scale, scale);
     context.transform(a, b, c, d, e, f);
     context.drawImage(this.#canvasOf(shaded, side), 0, 0, across, along);
+    if (shaded.points) drawPoints(context, shaded.points);
     context.restore();
     return false;
   }

@@ -2,8 +2,9 @@ import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
 import { ApiError, call, fetchHeights, type Preview } from "../api.ts";
 import type { Editor } from "../editor.ts";
 import type { ShadedPreview } from "./height_grid.ts";
-import { type StageRequest, upstreamKeyOf } from "./request.ts";
-import { shadePreview } from "./shading.ts";
+import { type StageRequest, upstreamKeyOf, upstreamOf } from "./request.ts";
+import { fetchScenery } from "./scenery.ts";
+import { shadePreview, spansOf } from "./shading.ts";
 
 /** What there is to show: terrain, with its input in a split, or a picture by `draw`. */
 export interface StageContent {
@@ -15,6 +16,10 @@ export interface StageContent {
   before?: ShadedPreview;
   sky: readonly [top: string, horizon: string];
   art?: { file: Blob; image: ImageBitmap };
+  /** True if one with more detail is to follow. */
+  draft?: boolean;
+  /** What the user is told of its layers. */
+  caption?: string;
 }
 
 export type State = "busy" | "coarse" | "full" | "error";
@@ -35,7 +40,7 @@ export class PreviewLoader {
   readonly #editor: Editor;
   readonly #listener: LoaderListener;
   #request?: StageRequest;
-  #loading = false;
+  #loading?: Promise<void>;
   #coarse = new AbortController();
   #full = new AbortController();
   /** The cache key of the content on show, if it has full detail. */
@@ -60,11 +65,15 @@ export class PreviewLoader {
       this.#listener.show({ sky: ["#0000", "#0000"] });
       this.#listener.setState("full", "Add a node to see its terrain.");
     }
-    if (!this.#loading) this.#loadLatest();
+    if (request) this.#loading ??= this.#loadLatest();
+  }
+
+  /** Resolves when there is nothing more to load. */
+  async finished(): Promise<void> {
+    while (this.#loading) await this.#loading;
   }
 
   async #loadLatest(): Promise<void> {
-    this.#loading = true;
     let request: StageRequest | undefined;
     while (this.#request && this.#request !== request) {
       request = this.#request;
@@ -75,67 +84,80 @@ export class PreviewLoader {
         if (request === this.#request) this.#fail(error as Error);
       }
     }
-    this.#loading = false;
+    this.#loading = undefined;
   }
 
   async #loadOne(request: StageRequest, coarse: AbortSignal, full: AbortSignal): Promise<void> {
-    const { document, node, before, appearance, art } = request;
+    const { document, node } = request;
+    const draft = await this.#loadDraft(request, coarse, full).catch((error) => {
+      // Its cells may only be too coarse for some node. Full detail tells whether there is a fault.
+      if (!(error instanceof ApiError)) throw error;
+    });
+    if (draft?.done) return;
+    this.#finished = undefined;
+    if (draft) await pause(full);
+    const preview = await fetchHeights({ document, node, detail: "full" }, full);
+    await this.#present(request, preview, "full", full);
+    full.throwIfAborted();
+    this.#finish(preview, draft?.keys);
+  }
+
+  /** It is `done` if no more is needed: the map is small, or what is on show has not changed. */
+  async #loadDraft(request: StageRequest, coarse: AbortSignal, full: AbortSignal) {
+    const { node } = request, document = draftOf(request.document, node);
     // Fetched after every change, since its reply lists the faults of the whole graph.
     const draft = await fetchHeights({ document, node, detail: "coarse" }, coarse);
-    // The heights may also change with a file, or with the grid of a node downstream.
-    const sum = new Int32Array(draft.data.buffer, draft.data.byteOffset).reduce((a, b) => a + b);
-    const upstreamKey = JSON.stringify([
-      upstreamKeyOf(document, node),
-      request.inputChanges,
-      draft.size,
-      draft.cell,
-      sum,
-    ]);
-    const source = JSON.stringify([upstreamKey, before, appearance, art]);
-    if (source === this.#finished) {
+    const keys = keysOf(request, draft);
+    if (keys.content === this.#finished) {
       full.throwIfAborted();
       this.#editor.setDiagnostics(draft.faults);
-      return this.#listener.setState("full");
+      this.#listener.setState("full");
+      return { done: true };
     }
-
-    await this.#present(request, draft, "coarse", coarse);
+    const done = await this.#present(request, draft, "coarse", coarse, document);
     this.#finished = undefined;
-    let preview = draft;
-    if (!draft.final) {
-      full.throwIfAborted();
-      if (upstreamKey !== this.#reported) this.#reported = undefined;
+    full.throwIfAborted();
+    if (done) this.#finish(draft, keys);
+    else {
+      if (keys.upstream !== this.#reported) this.#reported = undefined;
       this.#editor.setDiagnostics(draft.faults, this.#reported ? this.#editor.reports : {});
       this.#listener.setState("coarse");
-      await pause(full);
-      preview = await fetchHeights({ document, node, detail: "full" }, full);
-      await this.#present(request, preview, "full", full);
     }
-    full.throwIfAborted();
-    [this.#finished, this.#reported] = [source, upstreamKey];
+    return { done, keys };
+  }
+
+  #finish(preview: Preview, keys?: ReturnType<typeof keysOf>): void {
+    [this.#finished, this.#reported] = [keys?.content, keys?.upstream];
     // Cells counted on a smaller grid are not those that a run would count.
     const reports = preview.width === preview.size[0] ? preview.reports : {};
-    this.#editor.setDiagnostics(draft.faults, reports);
+    this.#editor.setDiagnostics(preview.faults, reports);
     this.#listener.setState("full");
   }
 
-  async #present(request: StageRequest, preview: Preview, detail: Detail, signal: AbortSignal) {
-    const { document, node, before, appearance } = request;
+  /** Shows a preview that was made from `document`. Returns whether it has full detail. */
+  async #present(
+    request: StageRequest,
+    preview: Preview,
+    detail: Detail,
+    signal: AbortSignal,
+    document = request.document,
+  ): Promise<boolean> {
+    const { node, layers, before, appearance } = request;
     const { ground: ramp, sky } = this.#editor.catalogue.palettes[appearance.palette];
-    const content: StageContent = { node, document, sky };
-    if (request.art) content.art = await artOf(request, preview, signal);
-    else content.after = await shadePreview(preview, appearance, ramp, preview, signal);
-    if (before !== undefined) {
-      const body = { document, node: before, detail: preview.final ? "full" : detail } as const;
-      const input = await fetchHeights(body, signal);
-      // One height has one colour on both sides, if they are in the same unit.
-      const scale = input.relative === preview.relative ? preview : input;
-      const dry = scale === preview ? appearance : { ...appearance, seaLevel: undefined };
-      content.before = await shadePreview(input, dry, ramp, scale, signal);
-    }
+    const content: StageContent = { node, document: request.document, sky };
+    const after = await fetchScenery({ document, node, detail }, layers, signal, preview);
+    const input = before &&
+      await fetchScenery({ document, node: before.node, detail }, before.layers, signal);
+    const [span, inputSpan] = spansOf(after, input);
+    if (request.art) content.art = await artOf({ ...request, document }, preview, signal);
+    else content.after = await shadePreview(after, appearance.sun, ramp, span, signal);
+    if (input) content.before = await shadePreview(input, appearance.sun, ramp, inputSpan, signal);
+    const final = after.final && (input?.final ?? true) && document === request.document;
     signal.throwIfAborted();
-    this.#listener.show(content);
+    this.#listener.show({ ...content, draft: !final, caption: after.captions.join(" · ") });
     // Lets the page paint it, and handle input, before the next is asked for.
     await new Promise((resume) => setTimeout(resume));
+    return final;
   }
 
   #fail(error: Error): void {
@@ -143,6 +165,36 @@ export class PreviewLoader {
     this.#editor.setDiagnostics(error instanceof ApiError ? error.faults : {}, {});
     this.#listener.setState("error", error.message);
   }
+}
+
+/** Cache keys for the node's heights, and for all that is shown of it. */
+function keysOf({ document, node, inputChanges, ...looks }: StageRequest, draft: Preview) {
+  // The heights may also change with a file, or with the grid of a node downstream.
+  const sum = new Int32Array(draft.data.buffer, draft.data.byteOffset).reduce((a, b) => a + b);
+  const upstream = JSON.stringify([
+    upstreamKeyOf(document, node),
+    inputChanges,
+    draft.size,
+    draft.cell,
+    sum,
+  ]);
+  // A mask's ground is not upstream of it.
+  const { ground, weights } = looks.layers;
+  const others = weights && [ground, weights.node].map((one) => upstreamKeyOf(document, one));
+  return { upstream, content: JSON.stringify([upstream, node, others, looks]) };
+}
+
+/** On coarse cells a road may not keep its grade, so a draft builds it all the same. */
+function draftOf(document: GraphDocument, node: string): GraphDocument {
+  const roads = [...upstreamOf(document, node)].filter(([, one]) =>
+    one?.type === "road" && (one.options?.tooSteep ?? "fail") === "fail"
+  );
+  if (roads.length === 0) return document;
+  const built = roads.map(([name, road]) => [
+    name,
+    { ...road, options: { ...road!.options, tooSteep: "build" } },
+  ]);
+  return { ...document, nodes: { ...document.nodes, ...Object.fromEntries(built) } };
 }
 
 async function artOf({ document, node, art }: StageRequest, preview: Preview, signal: AbortSignal) {

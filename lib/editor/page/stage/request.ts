@@ -1,7 +1,8 @@
-import type { GraphDocument, View } from "../../protocol.ts";
+import type { GraphDocument, GraphNode, View } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
 import { own, pastOutputs, portsOf } from "../nodes.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
+import { type Layers, layersOf } from "./layers.ts";
 
 /** All that decides what is fetched and how it is coloured. Cameras and boxes do not count. */
 export interface StageRequest {
@@ -9,22 +10,38 @@ export interface StageRequest {
   node: string;
   /** Counts the changes to input files, after which the same graph gives other heights. */
   inputChanges: number;
+  layers: Layers;
   /** The node to show beside it, in a split. */
-  before?: string;
+  before?: { node: string; layers: Layers };
   appearance: Appearance;
   /** The options of `draw`, if its picture is wanted. */
   art?: Record<string, unknown>;
 }
 
 /** The request for what is selected, unless the graph is empty. */
-export function stageRequestOf(editor: Editor, split: boolean): StageRequest | undefined {
+export function stageRequestOf(
+  editor: Editor,
+  { split, mask }: { split: boolean; mask: boolean },
+): StageRequest | undefined {
   const { view: _view, ...document } = editor.document, node = editor.selected;
   if (node === undefined) return undefined;
   const appearance = appearanceOf(editor), { inputChanges } = editor;
   if (modeOf(editor) === "art") {
-    return { document, node, inputChanges, appearance, art: artOptionsOf(editor) };
+    const layers = { ground: pastOutputs(document, node) };
+    return { document, node, inputChanges, layers, appearance, art: artOptionsOf(editor) };
   }
-  return { document, node, inputChanges, appearance, before: split ? beforeOf(editor) : undefined };
+  const { catalogue } = editor, input = split ? beforeOf(editor) : undefined;
+  const before = input === undefined ? undefined : pastOutputs(document, input);
+  return {
+    document,
+    node,
+    inputChanges,
+    layers: layersOf(document, catalogue, node, mask),
+    appearance,
+    before: before === undefined
+      ? undefined
+      : { node: before, layers: layersOf(document, catalogue, before) },
+  };
 }
 
 export function modeOf(editor: Editor): NonNullable<View["mode"]> {
@@ -55,10 +72,18 @@ export function beforeOf(editor: Editor): string | undefined {
 }
 
 /** A cache key that changes with a node, the world, and every node upstream. */
-export function upstreamKeyOf({ world, nodes }: GraphDocument, node: string): string {
+export function upstreamKeyOf(document: GraphDocument, node: string): string {
+  return JSON.stringify([document.world, ...upstreamOf(document, node)]);
+}
+
+/** A node and all that it is made from, by name. */
+export function upstreamOf(
+  { nodes }: GraphDocument,
+  node: string,
+): Map<string, GraphNode | undefined> {
   const upstream = new Map([[node, own(nodes, node)]]);
   for (const one of upstream.values()) {
     for (const { from } of one ? portsOf(one) : []) if (from) upstream.set(from, own(nodes, from));
   }
-  return JSON.stringify([world, ...upstream]);
+  return upstream;
 }

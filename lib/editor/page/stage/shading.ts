@@ -1,5 +1,4 @@
 // Nothing in the light depends on the camera, so it is worked out once for both views.
-import type { Preview } from "../api.ts";
 import {
   clamp,
   type HeightGrid,
@@ -9,7 +8,8 @@ import {
   shrunk,
 } from "./height_grid.ts";
 import { skylightOf, sunlightOf } from "./light.ts";
-import { type Appearance, rampOf } from "./appearance.ts";
+import { rampOf } from "./appearance.ts";
+import type { Scenery } from "./scenery.ts";
 
 /** The longer side of the grid that shadows are cast on, for a draft and for a finished picture. */
 const LIGHT_SIDES = { draft: 192, final: 768 };
@@ -19,45 +19,70 @@ const CELLS_AT_ONCE = 2 ** 18;
 
 const WATER = ["#9fd6dc", "#62afcf", "#4a95c4", "#3f83b8", "#3672a9", "#2f649b"];
 
+/** Water of this depth in metres is half way through its colours, and half hides its bed at that. */
+const HALF_DEEP = 22, HALF_HIDDEN = 2.5;
+
+/** The colour of a tint, and how much of the ground it hides at full weight. */
+const TINT = [244, 50, 150], TINT_OPACITY = 0.8;
+
+/** Two sides of a split share a palette's span if each has at least this share of their union. */
+const SHARED_SPAN = 0.5;
+
 interface Shading {
-  preview: Preview;
+  scenery: Scenery;
   heightGrid: HeightGrid;
   sunlight: Float32Array;
   skylight: Float32Array;
   /** Toward the sun: east, south and up. */
   sun: number[];
   land: Uint8Array;
-  water: Uint8Array;
+  blues: Uint8Array;
   span: Pair;
-  sea: number;
   pixels: Uint8ClampedArray;
 }
 
-/** Lights and colours a preview. The palette, `ramp`, runs over the heights that `scale` has. */
+/** The heights that the palette runs over on each side. One height has one colour, if that suits. */
+export function spansOf(after: Scenery, before = after): [Pair, Pair] {
+  const [own, other] = [after, before].map(({ ground: { span }, shore }): Pair => {
+    const low = span[0] ?? 0, high = span[1] ?? 0;
+    return [shore < high ? Math.max(low, shore) : low, high];
+  });
+  const common = Math.min(own[1], other[1]) - Math.max(own[0], other[0]);
+  const union = Math.max(own[1], other[1]) - Math.min(own[0], other[0]);
+  const alike = after.ground.relative === before.ground.relative && common >= SHARED_SPAN * union;
+  return [own, alike ? own : other];
+}
+
+/** Lights and colours a ground and its layers. The palette, `ramp`, runs over `span`. */
 export async function shadePreview(
-  preview: Preview,
-  appearance: Appearance,
+  scenery: Scenery,
+  sun: Pair,
   ramp: number[],
-  scale: Preview,
+  span: Pair,
   signal: AbortSignal,
 ): Promise<ShadedPreview> {
-  const { width, height, metresPerUnit, final } = preview;
-  const sea = appearance.seaLevel ?? -Infinity;
+  const { ground: preview, water, weights, drape, points } = scenery;
+  const { width, height, cell, data, metresPerUnit, final } = preview;
+  const flooded = water?.map((level, k) => Number.isNaN(level) ? data[k] : level);
+  const surface = { width, height, cell, data: flooded ?? data };
   const side = final ? LIGHT_SIDES.final : LIGHT_SIDES.draft;
-  const heightGrid = shrunk(preview, side, metresPerUnit, sea * metresPerUnit);
-  const [bearing, altitude] = appearance.sun.map((degrees) => degrees * Math.PI / 180);
+  const heightGrid = shrunk(surface, side, metresPerUnit);
+  const colours = drape?.finished ? drape.pixels : new ImageData(width, height);
+  const sea = scenery.sea * metresPerUnit, levels = levelsOf(heightGrid);
+  const shaded = { preview, colours, heightGrid, sea, levels, surface, water, weights, points };
+  if (drape?.finished) return { ...shaded, draped: "finished" };
+
+  const [bearing, altitude] = sun.map((degrees) => degrees * Math.PI / 180);
   const level = Math.cos(altitude);
-  const colours = new ImageData(width, height);
   const shading: Shading = {
-    preview,
+    scenery,
     heightGrid,
-    sunlight: sunlightOf(heightGrid, appearance.sun),
+    sunlight: sunlightOf(heightGrid, sun),
     skylight: skylightOf(heightGrid),
     sun: [Math.sin(bearing) * level, -Math.cos(bearing) * level, Math.sin(altitude)],
-    land: Uint8Array.from(appearance.colours ? rampOf(appearance.colours) : ramp),
-    water: Uint8Array.from(appearance.seaLevel === undefined ? [] : rampOf(WATER)),
-    span: [scale.span[0] ?? 0, scale.span[1] ?? 0],
-    sea,
+    land: Uint8Array.from(ramp),
+    blues: Uint8Array.from(water ? rampOf(WATER) : []),
+    span,
     pixels: colours.data,
   };
   const rows = Math.ceil(CELLS_AT_ONCE / width);
@@ -66,16 +91,16 @@ export async function shadePreview(
     signal.throwIfAborted();
     shadeRow(shading, y);
   }
-  return { preview, colours, heightGrid, sea: sea * metresPerUnit, levels: levelsOf(heightGrid) };
+  return { ...shaded, draped: drape && "lit" };
 }
 
 function shadeRow(shading: Shading, y: number): void {
-  const { preview, heightGrid, land, water, sea, pixels, sun: [sunX, sunY, sunUp] } = shading;
-  const { width, height, cell, data, metresPerUnit } = preview;
+  const { scenery, heightGrid, land, blues, pixels, sun: [sunX, sunY, sunUp] } = shading;
+  const { ground: { width, height, cell, data, metresPerUnit }, water, weights } = scenery;
+  const drape = scenery.drape?.pixels.data;
   const sunlight = rowBetween(shading.sunlight, heightGrid, (y + 0.5) / height);
   const skylight = rowBetween(shading.skylight, heightGrid, (y + 0.5) / height);
-  const [deepest, highest] = shading.span, shore = Math.max(deepest, sea);
-  const perLand = 255 / (highest - shore), perWater = 255 / (sea - deepest);
+  const [lowest, highest] = shading.span, perLand = 255 / (highest - lowest);
   const perX = metresPerUnit / cell[0], perY = metresPerUnit / cell[1];
   const toLight = heightGrid.width / width, last = heightGrid.width - 1;
   // A low sun is made stronger, so that level ground stays about as bright.
@@ -84,7 +109,7 @@ function shadeRow(shading: Shading, y: number): void {
   for (let x = 0, k = y * width; x < width; x++, k++) {
     const here = data[k];
     if (Number.isNaN(here)) continue;
-    const wet = here <= sea;
+    const depth = water ? (water[k] - here) * metresPerUnit : NaN, wet = depth >= 0;
     const west = x > 0 ? data[k - 1] : NaN, east = x < width - 1 ? data[k + 1] : NaN;
     const north = y > 0 ? data[k - width] : NaN, south = y < height - 1 ? data[k + width] : NaN;
     const slopeX = wet ? 0 : riseAcross(west, here, east) * perX;
@@ -100,13 +125,27 @@ function shadeRow(shading: Shading, y: number): void {
     const diffuse = skySeen * (0.35 + 0.45 * up * up + 0.4 * facing);
     const ambient = 0.14 + (diffuse > 0 ? diffuse : 0);
 
-    const ramp = wet ? water : land;
-    const step = wet ? (sea - here) * perWater : (here - shore) * perLand;
-    const colour = 3 * (Number.isNaN(step) ? 96 : clamp(step, 0, 255) | 0);
+    const step = (here - lowest) * perLand, colours = drape ?? land;
+    const own = drape ? 4 * k : 3 * (Number.isNaN(step) ? 96 : clamp(step, 0, 255) | 0);
+    let red = colours[own], green = colours[own + 1], blue = colours[own + 2];
+    if (wet) {
+      const deep = 3 * (24 + 231 * depth / (depth + HALF_DEEP) | 0);
+      // Even the shallowest water must read as water.
+      const clear = 0.25 / (1 + (depth / HALF_HIDDEN) ** 2);
+      red = blues[deep] + clear * (red - blues[deep]);
+      green = blues[deep + 1] + clear * (green - blues[deep + 1]);
+      blue = blues[deep + 2] + clear * (blue - blues[deep + 2]);
+    }
+    if (weights) {
+      const tint = TINT_OPACITY * weights[k];
+      red += tint * (TINT[0] - red);
+      green += tint * (TINT[1] - green);
+      blue += tint * (TINT[2] - blue);
+    }
     // The square root stands for the screen's gamma. The sun is warm and the sky is cool.
-    pixels[4 * k] = ramp[colour] * Math.sqrt(1.08 * direct + 0.24 * ambient);
-    pixels[4 * k + 1] = ramp[colour + 1] * Math.sqrt(0.98 * direct + 0.3 * ambient);
-    pixels[4 * k + 2] = ramp[colour + 2] * Math.sqrt(0.8 * direct + 0.44 * ambient);
+    pixels[4 * k] = red * Math.sqrt(1.08 * direct + 0.24 * ambient);
+    pixels[4 * k + 1] = green * Math.sqrt(0.98 * direct + 0.3 * ambient);
+    pixels[4 * k + 2] = blue * Math.sqrt(0.8 * direct + 0.44 * ambient);
     pixels[4 * k + 3] = 255;
   }
 }

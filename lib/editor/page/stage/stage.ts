@@ -31,13 +31,22 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     update();
     inputLayer.element.focus();
   };
-  const toolbarState: ToolbarState = { split: false, has3d: true, brush, screen, changed: update };
+  const toolbarState: ToolbarState = {
+    split: false,
+    mask: false,
+    finished: () => loader.finished(),
+    has3d: true,
+    brush,
+    screen,
+    changed: update,
+  };
   const [toolbar, refreshToolbar] = toolbarOf(editor, toolbarState);
   const message = h("p", { class: "stage-message", role: "status" });
   const notice = h("p", { class: "stage-notice" }, "This browser has no WebGL, so the view is 2D.");
+  const caption = h("p", { class: "stage-caption" });
   const busy = h("div", { class: "stage-busy", role: "progressbar", "aria-label": "Computing" });
   screen.element.prepend(inputLayer.element);
-  screen.element.append(inputLayer.hint, inputLayer.readout, notice, message, busy);
+  screen.element.append(inputLayer.hint, inputLayer.readout, caption, notice, message, busy);
   element.classList.add("stage");
   element.dataset.pictures = "0";
   element.append(toolbar, screen.element);
@@ -46,6 +55,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     show(content) {
       screen.content?.art?.image.close();
       screen.content = content;
+      caption.textContent = content.caption ?? "";
       screen.cells.shown = cellsKeyOf(editor, content.node, content.document);
       screen.draw(element.dataset.state === "busy");
       count("pictures");
@@ -78,7 +88,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     inputLayer.camera.flat = viewer === plan;
     inputLayer.refresh();
     refreshToolbar();
-    loader.load(stageRequestOf(editor, toolbarState.split));
+    loader.load(stageRequestOf(editor, toolbarState));
   }
 
   // A change to the graph also emits "view".

@@ -1,18 +1,11 @@
 // The ground as the 3D view has it. Vectors are in metres: east, up and south.
 import { THREE } from "../packages.ts";
-import {
-  clamp,
-  extentOf,
-  heightAt,
-  type HeightGrid,
-  type Pair,
-  type ShadedPreview,
-} from "./height_grid.ts";
+import { clamp, extentOf, heightBetween, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { baseOf } from "./terrain_mesh.ts";
 
 /** The height of the ground or the water, in metres. NaN in a hole. The edge goes on outward. */
-export function surfaceAt({ preview, sea }: ShadedPreview, place: Pair): number {
-  return Math.max(heightBetween(preview, place) * preview.metresPerUnit, sea);
+export function surfaceAt({ preview, surface }: ShadedPreview, place: Pair): number {
+  return heightBetween(surface, place) * preview.metresPerUnit;
 }
 
 /** The highest ground within `reach` of a place along each axis, or −Infinity. */
@@ -67,17 +60,4 @@ export function isHidden(shaded: ShadedPreview, [x, y]: Pair, eye: THREE.Vector3
     if (at.y < heightBetween(heightGrid, [at.x, at.z])) return true;
   }
   return false;
-}
-
-/** Bilinear, as the mesh is, but for the cells beside a hole, which are level. */
-function heightBetween(grid: HeightGrid, [x, y]: Pair): number {
-  const { width, height, cell, data } = grid;
-  const u = clamp(x / cell[0] - 0.5, 0, width - 1), v = clamp(y / cell[1] - 0.5, 0, height - 1);
-  const left = Math.floor(u), right = Math.ceil(u);
-  const top = Math.floor(v) * width, bottom = Math.ceil(v) * width;
-  const upper = data[top + left] + (u - left) * (data[top + right] - data[top + left]);
-  const lower = data[bottom + left] + (u - left) * (data[bottom + right] - data[bottom + left]);
-  const between = upper + v % 1 * (lower - upper);
-  if (!Number.isNaN(between)) return between;
-  return heightAt(grid, [(u + 0.5) * cell[0], (v + 0.5) * cell[1]]) ?? NaN;
 }

@@ -1,5 +1,6 @@
 import { THREE } from "../packages.ts";
 import { extentOf, type ShadedPreview, shrunk } from "./height_grid.ts";
+import { coneMaterial, conesOf } from "./points.ts";
 import { type Triangles, trianglesOf } from "./triangles.ts";
 
 /** How far the walls go below the lowest ground, as a share of the map's longer side. */
@@ -54,6 +55,7 @@ export class TerrainMesh {
       fragmentShader,
     })
   );
+  readonly #cones = coneMaterial();
   readonly #scenes = new Map<number, { scene: THREE.Scene; shapes: THREE.BufferGeometry[] }>();
   #shaded?: ShadedPreview;
 
@@ -61,10 +63,18 @@ export class TerrainMesh {
   sceneOf(shaded: ShadedPreview, side: number, anisotropy: number): THREE.Scene {
     if (shaded !== this.#shaded) this.#take(shaded, anisotropy);
     if (!this.#scenes.has(side)) {
-      const { top, walls } = trianglesOf(shrunk(shaded.heightGrid, side), baseOf(shaded));
+      const grid = shrunk(shaded.heightGrid, side);
+      const { top, walls } = trianglesOf(grid, baseOf(shaded));
       const shapes = [shapeOf(top), shapeOf(walls)];
       shapes[1].setAttribute("tone", new THREE.BufferAttribute(walls.tones, 3));
-      const meshes = shapes.map((shape, n) => new THREE.Mesh(shape, this.#materials[n]));
+      const meshes: THREE.Object3D[] = shapes.map((shape, n) =>
+        new THREE.Mesh(shape, this.#materials[n])
+      );
+      if (shaded.points) {
+        const cones = conesOf(shaded.points, grid, this.#cones);
+        meshes.push(cones);
+        shapes.push(cones.geometry);
+      }
       for (const mesh of meshes) mesh.frustumCulled = false;
       this.#scenes.set(side, { scene: new THREE.Scene().add(...meshes), shapes });
     }

@@ -2,12 +2,17 @@ import { h } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import type { Brush } from "./brush.ts";
 import { appearanceOf } from "./appearance.ts";
+import { maskOf } from "./layers.ts";
 import { artOptionsOf, beforeOf, isDrawing, modeOf } from "./request.ts";
 import type { Screen } from "./screen.ts";
 
 /** What the toolbar sets that the graph file does not keep. */
 export interface ToolbarState {
   split: boolean;
+  /** Whether a filter's mask tints its result. */
+  mask: boolean;
+  /** Resolves when the stage has loaded all that it is going to. */
+  finished(): Promise<void>;
   brush: Brush;
   screen: Screen;
   /** False once WebGL has been found missing. */
@@ -28,6 +33,10 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     toolbarState.split = !toolbarState.split;
     toolbarState.changed();
   }, "Compare the node's input with its result");
+  const mask = button("Mask", () => {
+    toolbarState.mask = !toolbarState.mask;
+    toolbarState.changed();
+  }, "Tint the ground where the node's mask lets it act");
   const paint = button("Brush", () => {
     brush.on = !brush.on;
     toolbarState.changed();
@@ -58,8 +67,14 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
   });
   const reset = button("Reset view", () => editor.setView({ camera: undefined, plan: undefined }));
   const save = button("Save picture", async () => {
+    if (save.ariaBusy) return;
+    save.ariaBusy = "true";
+    await toolbarState.finished();
+    save.ariaBusy = null;
+    // After a fault, the last picture may be a draft.
+    if (!screen.content?.node || screen.content.draft) return;
     const href = URL.createObjectURL(await screen.picture());
-    h("a", { href, download: `${editor.selected}.png` }).click();
+    h("a", { href, download: `${screen.content.node}.png` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });
 
@@ -75,6 +90,7 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     { class: "stage-toolbar", role: "group", "aria-label": "View controls" },
     h("div", { class: "stage-modes" }, ...modes.map(([, element]) => element)),
     split,
+    mask,
     paint,
     groups.radius,
     groups.style,
@@ -91,12 +107,17 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     for (const [mode, element] of modes) element.ariaPressed = String(mode === shown);
     split.disabled = beforeOf(editor) === undefined;
     split.ariaPressed = String(toolbarState.split && !split.disabled);
+    mask.hidden = art || !maskOf(editor.document, editor.selected);
+    mask.ariaPressed = String(toolbarState.mask);
     paint.ariaPressed = String(brush.on);
     save.disabled = !screen.content?.after && !screen.content?.art;
     for (const element of [split, paint, groups.sun, reset]) element.hidden = art;
     groups.radius.hidden = art || !brush.on;
     groups.style.hidden = !art;
     groups.palette.hidden = art && isDrawing(editor);
+    const draped = art ? undefined : screen.content?.after?.draped;
+    for (const slider of sun) slider.disabled = draped === "finished";
+    palette.disabled = draped !== undefined;
     radius.value = String(Math.log2(brush.size));
     const shaded = screen.content?.after;
     metres.textContent = radius.ariaValueText = shaded ? `${brush.radiusOn(shaded)} m` : "";
