@@ -71,8 +71,11 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
       const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
       return new Response(png, { headers: { "content-type": "image/png" } });
     },
-    "POST api/check": async ({ document }: SaveRequest, signal) =>
-      Response.json(await checks.of(document, signal)),
+    async "POST api/check"({ document }: SaveRequest, signal) {
+      // Half a set of tiles is not what a run would find.
+      await Promise.all(exports);
+      return Response.json(await checks.of(document, signal));
+    },
     "POST api/inputs": async ({ document }: SaveRequest, signal) =>
       Response.json(await inputs.of(document, signal)),
     "POST api/export": ({ document }: SaveRequest, signal) =>
