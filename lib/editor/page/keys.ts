@@ -20,7 +20,10 @@ const KEYS: Record<string, [keys: string[], effect: string][]> = {
   ],
   "On the terrain": [
     [["Arrows", "+", "-"], "Move the camera or the brush, and zoom"],
-    [["Space"], "Paint, while the brush is on"],
+    [["Space"], "Paint, or add a point while drawing"],
+    [["Enter", "Backspace", "Esc"], "End a shape, take a point back, cancel"],
+    [["N", "Shift N"], "Select the next or last shape, point or handle; arrows move it"],
+    [["I", "Delete"], "Insert a point, remove what is selected"],
   ],
   "In the graph": [
     [["Arrows"], "Select the next node; with Shift, move it"],

@@ -27,7 +27,8 @@ export type State = "busy" | "coarse" | "full" | "error";
 /** Receives a loader's results and its state. */
 export interface LoaderListener {
   show(content: StageContent): void;
-  setState(state: State, message?: string): void;
+  /** `standsIn` is true if the node has failed, and its input is on show in its place. */
+  setState(state: State, message?: string, standsIn?: boolean): void;
 }
 
 type Detail = HeightsRequest["detail"];
@@ -81,7 +82,8 @@ export class PreviewLoader {
       try {
         await this.#loadOne(request, this.#coarse.signal, this.#full.signal);
       } catch (error) {
-        if (request === this.#request) this.#fail(error as Error);
+        const ground = error instanceof ApiError && await this.#showStandIn(request);
+        if (request === this.#request) this.#fail(error as Error, ground);
       }
     }
     this.#loading = undefined;
@@ -160,10 +162,21 @@ export class PreviewLoader {
     return final;
   }
 
-  #fail(error: Error): void {
+  /** Returns whether there was one to show. Why not is told by the fault of the node itself. */
+  async #showStandIn(request: StageRequest): Promise<boolean> {
+    if (!request.standIn || request !== this.#request) return false;
+    const instead = { ...request, ...request.standIn, before: undefined }, { signal } = this.#full;
+    const { document, node } = instead;
+    this.#finished = undefined;
+    return await fetchHeights({ document, node, detail: "full" }, signal)
+      .then((preview) => this.#present(instead, preview, "full", signal))
+      .then(() => true, () => false);
+  }
+
+  #fail(error: Error, standsIn: boolean): void {
     this.#finished = this.#reported = undefined;
     this.#editor.setDiagnostics(error instanceof ApiError ? error.faults : {}, {});
-    this.#listener.setState("error", error.message);
+    this.#listener.setState("error", error.message, standsIn);
   }
 }
 

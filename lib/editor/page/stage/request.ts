@@ -3,6 +3,7 @@ import type { Editor } from "../editor.ts";
 import { own, pastOutputs, portsOf } from "../nodes.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
 import { type Layers, layersOf } from "./layers.ts";
+import { isDrawnOn } from "./tools/settings.ts";
 
 /** All that decides what is fetched and how it is coloured. Cameras and boxes do not count. */
 export interface StageRequest {
@@ -13,6 +14,8 @@ export interface StageRequest {
   layers: Layers;
   /** The node to show beside it, in a split. */
   before?: { node: string; layers: Layers };
+  /** What to show if the node fails: its input, where its shapes may be why, and must be dragged. */
+  standIn?: { node: string; layers: Layers };
   appearance: Appearance;
   /** The options of `draw`, if its picture is wanted. */
   art?: Record<string, unknown>;
@@ -30,17 +33,20 @@ export function stageRequestOf(
     const layers = { ground: pastOutputs(document, node) };
     return { document, node, inputChanges, layers, appearance, art: artOptionsOf(editor) };
   }
-  const { catalogue } = editor, input = split ? beforeOf(editor) : undefined;
-  const before = input === undefined ? undefined : pastOutputs(document, input);
+  const { catalogue } = editor;
+  function sideOf(input?: string) {
+    if (input === undefined) return undefined;
+    const node = pastOutputs(document, input);
+    return { node, layers: layersOf(document, catalogue, node) };
+  }
   return {
     document,
     node,
     inputChanges,
     layers: layersOf(document, catalogue, node, mask),
     appearance,
-    before: before === undefined
-      ? undefined
-      : { node: before, layers: layersOf(document, catalogue, before) },
+    before: sideOf(split ? beforeOf(editor) : undefined),
+    standIn: sideOf(isDrawnOn(editor) ? document.nodes[node].input : undefined),
   };
 }
 

@@ -61,10 +61,11 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
       count("pictures");
       refreshToolbar();
     },
-    setState(state, text = "") {
+    setState(state, text = "", standsIn = false) {
       element.dataset.state = state;
       message.textContent = text;
-      if (state === "error") screen.cells.shown = undefined;
+      if (state === "error" && !standsIn) screen.cells.shown = undefined;
+      inputLayer.refresh();
     },
   });
 
