@@ -9,7 +9,14 @@ import { besideOf, isRaw } from "../io/formats/beside.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { parseJson, textOfJson } from "../graph/json.ts";
 import { inDeclaredSpelling } from "../graph/load.ts";
-import { isSame, rewrite } from "../graph/rewrite.ts";
+import {
+  isSame,
+  type Member,
+  membersOf,
+  rearrange,
+  rewrite,
+  type Wanted,
+} from "../graph/rewrite.ts";
 import { layOut } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
 import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
@@ -56,6 +63,11 @@ export class GraphFile {
     return this.#unnamed ? undefined : this.#path;
   }
 
+  /** Tells this graph from the others of its folder. One with no name is known by how it began. */
+  get identity(): string {
+    return basename(this.#path) + (this.#unnamed ? JSON.stringify(this.#fresh) : "");
+  }
+
   /** Where a save would put a document. */
   pathFor(document: GraphDocument): string {
     return this.path ?? this.#freePath(document);
@@ -74,8 +86,9 @@ export class GraphFile {
       const document = bytes ? this.#parsed(bytes) : this.#fresh;
       if (!document) throw new DrumlinError(`${fileLabel(name)} is no longer there`);
       this.#lastGood = bytes;
-      if (Object.keys(this.#world).length === 0) return { ...known, document };
-      return { ...known, document: { ...document, world: { ...document.world, ...this.#world } } };
+      const reply = { ...known, document, texts: bytes && this.#textsOf(bytes) };
+      if (Object.keys(this.#world).length === 0) return reply;
+      return { ...reply, document: { ...document, world: { ...document.world, ...this.#world } } };
     } catch (error) {
       return { ...known, problem: messageOf(error) };
     }
@@ -88,7 +101,7 @@ export class GraphFile {
     return turn;
   }
 
-  async #save({ document: given, revision, asCopy }: SaveRequest): Promise<FileReply> {
+  async #save({ document: given, revision, asCopy, origins }: SaveRequest): Promise<FileReply> {
     const document = inDeclaredSpelling(given, this.#catalogue) as GraphDocument;
     const checkRevision = (bytes?: Uint8Array) => {
       if (revisionOf(bytes) === revision) return;
@@ -97,19 +110,29 @@ export class GraphFile {
     const old = asCopy ? undefined : await this.#bytes();
     if (!asCopy) checkRevision(old);
     const path = asCopy ? this.#freePath(document) : this.pathFor(document);
-    const bytes = this.#written(document, old ?? this.#lastGood);
+    const bytes = this.#written(document, origins, old ?? this.#lastGood);
     if (!old || !bytes.equals(old)) {
       await put(path, bytes, old && (async () => checkRevision(await this.#bytes())));
     }
-    [this.#path, this.#unnamed, this.#world] = [path, false, {}];
-    [this.#fresh, this.#lastGood] = [undefined, bytes];
-    return { name: basename(path), revision: revisionOf(bytes), document };
+    if (!asCopy) {
+      [this.#path, this.#unnamed, this.#world] = [path, false, {}];
+      [this.#fresh, this.#lastGood] = [undefined, bytes];
+    }
+    const texts = this.#textsOf(bytes);
+    return { name: basename(path), revision: revisionOf(bytes), document, texts };
+  }
+
+  #textsOf(bytes: Uint8Array): FileReply["texts"] {
+    return Object.fromEntries(membersOf(textOfJson(bytes, this.#path), ["nodes"]));
   }
 
   /** Serializes a document, keeping the comments and layout of `old`. */
-  #written(document: GraphDocument, old: Uint8Array = Buffer.from(`${layOut(document, "")}\n`)) {
+  #written(document: GraphDocument, origins: SaveRequest["origins"], old?: Uint8Array) {
+    if (!old) [old, origins] = [Buffer.from(`${layOut(document, "")}\n`), undefined];
+    // What is not a graph is refused before it is cut up.
+    this.#parsed(old);
     const mark = BOM.equals(old.subarray(0, BOM.length)) ? "\uFEFF" : "";
-    let bytes = Buffer.from(old);
+    let bytes = Buffer.from(mark + withNodesOf(document, origins, textOfJson(old, this.#path)));
     // An edit can change which name a case-insensitive reference matches; a second pass fixes it.
     for (let pass = 0; pass < 3; pass++) {
       const meaning = this.#parsed(bytes);
@@ -159,6 +182,24 @@ export class GraphFile {
       if (!entryAt(path) && !taken.includes(path)) return path;
     }
   }
+}
+
+/** Gives a file's text the document's nodes and boxes, each made from the text that was its own. */
+function withNodesOf(
+  { nodes, view }: GraphDocument,
+  origins: SaveRequest["origins"] = {},
+  text: string,
+): string {
+  const originOf = (name: string) => Object.hasOwn(origins, name) ? origins[name] : { name };
+  const wanted = (record: object, withText: boolean) =>
+    new Map(
+      Object.entries(record).map(([key, value]): [string, Wanted] => {
+        const { name, text } = originOf(key);
+        return [key, { value, from: name, member: withText ? text as Member : undefined }];
+      }),
+    );
+  text = rearrange(text, ["nodes"], wanted(nodes, true));
+  return view?.boxes ? rearrange(text, ["view", "boxes"], wanted(view.boxes, false)) : text;
 }
 
 /** The directory entry at a path, even if it is a dangling link. */

@@ -100,6 +100,8 @@ export interface FileReply {
   /** Missing if the file on disk cannot be read as a graph; `problem` then says why. */
   document?: GraphDocument;
   problem?: string;
+  /** Each node's text and comments by its name, for the page to hand back in a `NodeOrigin`. */
+  texts?: Record<string, unknown>;
 }
 
 /** `GET api/revision`, which the page asks now and then. */
@@ -153,8 +155,38 @@ export type RecipeReply = Required<Pick<FileReply, "name" | "document">>;
 export interface SaveRequest {
   document: GraphDocument;
   revision: string | null;
-  /** Saves under a new name in the same folder instead, and edits that file from then on. */
+  /** Saves under a new name in the same folder instead. The file that is edited stays the same. */
   asCopy?: boolean;
+  /** By node name. A node that is left out is the one that has its name in the file. */
+  origins?: Record<string, NodeOrigin>;
+}
+
+/** Where a node's comments and layout come from. A new node has neither field. */
+export interface NodeOrigin {
+  /** Its name in the file, if it is there. */
+  name?: string;
+  /** Its text when it last was. */
+  text?: unknown;
+}
+
+/** `POST api/draft` keeps a tab's unsaved edits or, with no `state`, forgets them. */
+export interface DraftRequest {
+  id: string;
+  /** The id of a draft that this one has taken over. */
+  replaces?: string;
+  /** When it was made, in milliseconds since 1970. */
+  time: number;
+  document: GraphDocument;
+  /** What else the page needs to go on. The server does not look into it. */
+  state?: unknown;
+}
+
+/** `GET api/drafts`: those of this graph. */
+export interface DraftsReply {
+  /** These tell one graph from another, and one start of the server from another. */
+  graph: string;
+  run: string;
+  drafts: DraftRequest[];
 }
 
 /**

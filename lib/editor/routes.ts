@@ -14,12 +14,14 @@ import type { Catalogue } from "../core/definition.ts";
 import type { WorldOptions } from "../core/world.ts";
 import { describeCatalogue } from "./catalogue.ts";
 import { Checks } from "./checks.ts";
+import { DraftFiles } from "./draft_files.ts";
 import type { GraphFile } from "./graph_file.ts";
 import { Inputs } from "./inputs.ts";
 import { oneLiner } from "./one_liner.ts";
 import { Previews } from "./previews.ts";
 import type {
   CommandReply,
+  DraftRequest,
   ExportEvent,
   GraphDocument,
   HeightsRequest,
@@ -50,12 +52,15 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
   const checks = new Checks(context.host, catalogue, file.folder, running);
   const inputs = new Inputs(context.host, catalogue, file.folder);
   const exports = new Set<Promise<void>>();
+  const drafts = new DraftFiles(file);
   const routes = new Map(Object.entries<Handler>({
     "GET api/catalogue": () => Response.json(describeCatalogue(families, catalogue)),
     "GET api/file": async () => Response.json(await file.read()),
     "GET api/revision": async () => Response.json({ revision: await file.revision() }),
     "GET api/folder": async () =>
       Response.json(await Array.fromAsync(Deno.readDir(file.folder), ({ name }) => name)),
+    "GET api/drafts": () => Response.json(drafts.list()),
+    "POST api/draft": (request: DraftRequest) => drafts.put(request).then(() => Response.json({})),
     "POST api/save": async (request: SaveRequest) => Response.json(await file.save(request)),
     async "POST api/heights"(request: HeightsRequest, signal) {
       const { info, data } = await previews.heights(request, signal);

@@ -16,9 +16,31 @@ interface Item {
 /** An item of the result: the index of the old one that it is made from, and its new key and value. */
 type Entry = { from?: number; key?: string; value: unknown };
 
+/** A member of an object with its comments, to be put back later. Its body starts after its key. */
+export interface Member extends Item {
+  /** The key before it. */
+  follows: string | null;
+  /** Whether it came right under a heading, which stays when it goes. */
+  headed: boolean;
+}
+
+/** A member that an object is to have: the key that it has now, or else the text that it once had. */
+export interface Wanted {
+  value: unknown;
+  from?: string;
+  member?: Member;
+}
+
+/** An item to write: one that is there, with its new body, or one from elsewhere, or a new one. */
+type Piece =
+  | { from: number; body: string }
+  | { item: Member }
+  | { key?: string; value: unknown };
+
 const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
 const STRING_OR_COMMENT = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${COMMENT}`, "g");
 const TO_COMMA = new RegExp(String.raw`${COMMENT}|,`, "g");
+const TO_BLANK_LINE = new RegExp(String.raw`${COMMENT}|(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n])`, "g");
 const TO_LINE_END = new RegExp(String.raw`${COMMENT}|[\r\n]`, "g");
 
 /**
@@ -27,83 +49,134 @@ const TO_LINE_END = new RegExp(String.raw`${COMMENT}|[\r\n]`, "g");
  * jsonc-parser's own `modify` removes the comments beside an item, so only its tree is used.
  */
 export function rewrite(text: string, before: unknown, after: unknown): string {
-  const lineEnd = text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
   const source = ({ offset, length }: JsonNode) => text.slice(offset, offset + length);
-  const indentAt = (offset: number) => {
-    const start = text.lastIndexOf(lineEnd.at(-1)!, offset) + 1;
-    return text.slice(start, offset).match(/^[ \t]*/)![0];
-  };
-  const fresh = (value: unknown, indent: string, lead: number) =>
-    layOut(value, indent || " ", lead).replaceAll("\n", lineEnd);
 
   function changed(node: JsonNode, old: unknown, value: unknown): string {
     if (isSame(old, value)) return source(node);
-    const entries = Array.isArray(old) && Array.isArray(value)
+    const children = node.children!, keys = isPlainObject(old) ? keysOf(node, old) : undefined;
+    const entries: Entry[] | undefined = Array.isArray(old) && Array.isArray(value)
       ? listEntries(old, value)
-      : isPlainObject(old) && isPlainObject(value)
-      ? objectEntries(keysOf(node, old), old, value)
+      : keys && isPlainObject(value)
+      ? inOrder(keys, Object.entries(value).map(([key, value]) => ({ key, was: key, value })))
       : undefined;
-    if (entries && node.children!.length > 0) return container(node, old as object, entries);
-    const indent = indentAt(node.offset);
-    const comments = commentsIn(source(node)).map((comment) => comment + lineEnd + indent);
-    return comments.join("") + fresh(value, indent, 12);
-  }
-
-  function container(node: JsonNode, old: object, entries: Entry[]): string {
-    const children = node.children!, keys = node.type === "object" ? keysOf(node, old) : undefined;
-    const { items, trailingComma, closing } = itemsOf(node, text);
-    const indent = indentAt(children.at(-1)!.offset), newLine = lineEnd + indent;
-    const onOwnLines = /[\r\n]/.test(items.at(-1)!.lead);
-    const padding = items[0].lead === " " ? " " : "";
-    let result = text[node.offset], inComment = false, next = 0;
-    const put = (piece: string) => {
-      if (piece === "") return;
-      result += inComment && !/^[\r\n]/.test(piece) ? newLine + piece.trimStart() : piece;
-      inComment = false;
-    };
-    const putComment = (piece: string) => {
-      put(piece);
-      inComment ||= commentsIn(piece).at(-1)?.startsWith("//") ?? false;
-    };
-    const dropUpTo = (end: number) => {
-      for (; next < end; next++) {
-        for (const comment of commentsIn(Object.values(items[next]).join("\n"))) {
-          putComment((onOwnLines ? newLine : " ") + comment);
-        }
-      }
-    };
-    entries.forEach(({ from, key, value }, k) => {
-      const comma = k < entries.length - 1 || trailingComma ? "," : "";
-      const space = k === 0 ? padding : " ";
-      if (from === undefined) {
-        const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
-        put((onOwnLines ? newLine : space) + label + fresh(value, indent, label.length) + comma);
-        return;
-      }
-      dropUpTo(from);
-      const { lead, gap, tail } = items[next++];
-      const moved = (k === 0) !== (from === 0) && /^ ?$/.test(lead);
-      const body = keys
-        ? property(children[from], keys[from], old, key!, value)
-        : changed(children[from], (old as unknown[])[from], value);
-      put((moved ? space : lead) + body + gap + comma);
-      putComment(tail);
+    if (!entries || children.length === 0) {
+      const indent = indentAt(text, node.offset), newLine = lineEndOf(text) + indent;
+      const comments = commentsIn(source(node)).map((comment) => comment + newLine);
+      return comments.join("") + fresh(text, value, indent, 12);
+    }
+    const pieces = entries.map(({ from, key, value }): Piece => {
+      if (from === undefined) return { key, value };
+      const child = children[from], was = (old as Record<string, unknown>)[key ?? from];
+      const content = keys ? child.children![1] : child;
+      return {
+        from,
+        body: text.slice(child.offset, content.offset) + changed(content, was, value),
+      };
     });
-    dropUpTo(items.length);
-    put(closing);
-    return result;
-  }
-
-  function property(node: JsonNode, oldKey: string, old: object, key: string, value: unknown) {
-    const [name, content] = node.children!;
-    return (key === oldKey ? source(name) : JSON.stringify(key)) +
-      text.slice(name.offset + name.length, content.offset) +
-      changed(content, old[oldKey as keyof object], value);
+    return joined(text, node, pieces, (item) => Object.values(item).join("\n"));
   }
 
   const root = parseTree(text, [], { allowTrailingComma: true })!;
-  const end = root.offset + root.length;
-  return text.slice(0, root.offset) + changed(root, before, after) + text.slice(end);
+  return replaced(text, root, changed(root, before, after));
+}
+
+/** The members of the object at a path of lower-case keys. */
+export function membersOf(text: string, path: string[]): Map<string, Member> {
+  const node = objectAt(text, path);
+  if (!node?.children!.length) return new Map();
+  const names = node.children!.map(({ children }) => children![0]);
+  return new Map(
+    itemsOf(node, text).items.map((item, k) => {
+      const [heading, lead] = splitLead(item.lead), body = item.body.slice(names[k].length);
+      const follows = names[k - 1]?.value ?? null;
+      return [names[k].value, { ...item, lead, body, follows, headed: heading !== "" }];
+    }),
+  );
+}
+
+/**
+ * Renames, adds and removes the members of the object at a path, and leaves their values to
+ * `rewrite`. A member takes its own comments along: those in it, right above it and beside it.
+ */
+export function rearrange(text: string, path: string[], wanted: Map<string, Wanted>): string {
+  const node = objectAt(text, path);
+  if (!node) return text;
+  const names = node.children!.map(({ children }) => children![0]);
+  const keys: string[] = names.map(({ value }) => value), present = new Set(keys);
+  const isSettled = keys.length === wanted.size &&
+    keys.every((key) => wanted.get(key)?.from === key);
+  if (isSettled || (keys.length === 0 && ![...wanted.values()].some(({ member }) => member))) {
+    return text;
+  }
+  const entries = [...wanted].map(([key, { from, member, value }]) => {
+    const was = present.has(from!) ? from : undefined;
+    return { key, was, value, member: was === undefined ? member : undefined };
+  });
+  const pieces = inOrder(keys, entries).map(({ from, key, value, member }): Piece => {
+    const label = JSON.stringify(key);
+    if (from === undefined) {
+      return member ? { item: { ...member, body: label + member.body } } : { key, value };
+    }
+    const { offset, length } = node.children![from];
+    const body = key === keys[from]
+      ? text.slice(offset, offset + length)
+      : label + text.slice(offset + names[from].length, offset + length);
+    return { from, body };
+  });
+  return replaced(text, node, joined(text, node, pieces));
+}
+
+/**
+ * The text of a list or an object that has these pieces. Of a removed item, the comments stay that
+ * a blank line sets apart from it, or all those that `keptOf` gives.
+ */
+function joined(text: string, node: JsonNode, pieces: Piece[], keptOf?: (item: Item) => string) {
+  const { opening, items, trailingComma, closing } = itemsOf(node, text);
+  const indent = indentAt(text, (node.children!.at(-1) ?? node).offset);
+  const newLine = lineEndOf(text) + indent;
+  const onOwnLines = /[\r\n]/.test(items.at(-1)?.lead ?? closing);
+  const padding = items[0]?.lead === " " ? " " : "";
+  let result = text[node.offset], inComment = false, next = 0;
+  const put = (piece: string) => {
+    if (piece === "") return;
+    result += inComment && !/^[\r\n]/.test(piece) ? newLine + piece.trimStart() : piece;
+    inComment = false;
+  };
+  const putComment = (piece: string) => {
+    put(piece);
+    inComment ||= commentsIn(piece).at(-1)?.startsWith("//") ?? false;
+  };
+  const dropUpTo = (end: number) => {
+    for (; next < end; next++) {
+      if (!keptOf) put(splitLead(items[next].lead)[0]);
+      for (const comment of commentsIn(keptOf?.(items[next]) ?? "")) {
+        putComment((onOwnLines ? newLine : " ") + comment);
+      }
+    }
+  };
+  putComment(opening);
+  pieces.forEach((piece, k) => {
+    const comma = k < pieces.length - 1 || trailingComma ? "," : "";
+    const space = k === 0 ? padding : " ";
+    if ("value" in piece) {
+      const label = piece.key === undefined ? "" : `${JSON.stringify(piece.key)}: `;
+      const body = label + fresh(text, piece.value, indent, label.length);
+      return put((onOwnLines ? newLine : space) + body + comma);
+    }
+    if ("from" in piece) dropUpTo(piece.from);
+    else if (piece.item.headed && items[next]) {
+      const [heading, lead] = splitLead(items[next].lead);
+      put(heading);
+      items[next].lead = lead;
+    }
+    const { lead, body, gap, tail } = "item" in piece ? piece.item : { ...items[next++], ...piece };
+    const moved = ("item" in piece || (k === 0) !== (piece.from === 0)) && /^ ?$/.test(lead);
+    put((moved ? space : lead) + body + gap + comma);
+    putComment(tail);
+  });
+  dropUpTo(items.length);
+  put(closing);
+  return result;
 }
 
 /** Whether two JSON values are equal, whatever the order of their keys. */
@@ -132,42 +205,81 @@ function listEntries(old: unknown[], list: unknown[]): Entry[] {
   });
 }
 
-/** Old keys keep their order, and a new one follows the key that it follows in `object`. */
-function objectEntries(keys: string[], old: object, object: Record<string, unknown>): Entry[] {
-  const indices = new Map(keys.map((key, k) => [key, k]));
-  const gone = new Set(keys.filter((key) => !Object.hasOwn(object, key)));
-  const placed: { entry: Entry; place: number }[] = [];
+/**
+ * Gives each entry the index `from` of the key that it `was`. Those keep their order. Any other
+ * follows the key that it once followed, or else the entry before it.
+ */
+function inOrder<T extends { key: string; was?: string; member?: Member }>(
+  keys: string[],
+  entries: T[],
+): (T & { from?: number })[] {
+  const indices = new Map<unknown, number>(keys.map((key, k) => [key, k]));
+  const places = new Map<unknown, number>([[null, -1], ...indices]);
   let place = -1;
-  for (const [key, value] of Object.entries(object)) {
-    // A key that takes the place of another, with its value, is that one renamed.
-    const follower = keys[Math.floor(place) + 1];
-    const renamed = !indices.has(key) && gone.has(follower) &&
-      isSame(old[follower as keyof object], value) && gone.delete(follower);
-    const from = indices.get(renamed ? follower : key);
-    place = from ?? Math.floor(place) + 0.5;
-    placed.push({ entry: { from, key, value }, place });
-  }
-  return placed.sort((a, b) => a.place - b.place).map(({ entry }) => entry);
+  return entries.map((entry) => {
+    const from = indices.get(entry.was);
+    place = from ?? Math.floor(places.get(entry.member?.follows) ?? place) + 0.5;
+    if (!places.has(entry.key)) places.set(entry.key, place);
+    return { ...entry, from, place };
+  }).sort((a, b) => a.place - b.place);
 }
 
-/** Cuts up all the text between the brackets of a list or an object that is not empty. */
+/** Cuts up all the text between the brackets of a list or an object. */
 function itemsOf({ offset, length, children }: JsonNode, text: string) {
   const last = offset + length - 1;
-  let start = offset + 1, trailingComma = false;
+  const opening = restOfLine(text.slice(offset + 1, children![0]?.offset ?? last)) ?? "";
+  let start = offset + 1 + opening.length, trailingComma = false;
   const items = children!.map((child, k): Item => {
     const end = child.offset + child.length, lead = text.slice(start, child.offset);
-    const between = text.slice(end, children![k + 1]?.offset ?? last);
+    const following = children![k + 1], between = text.slice(end, following?.offset ?? last);
     const comma = [...between.matchAll(TO_COMMA)].find(([found]) => found === ",")?.index;
     const rest = between.slice(comma === undefined ? 0 : comma + 1);
-    const tail = rest.slice(
-      0,
-      [...rest.matchAll(TO_LINE_END)].find(([x]) => x[0] !== "/")?.index ?? 0,
-    );
+    const tail = restOfLine(rest) ?? (following ? "" : rest.trimEnd());
     trailingComma = comma !== undefined;
     start = end + between.length - rest.length + tail.length;
     return { lead, body: text.slice(child.offset, end), gap: between.slice(0, comma ?? 0), tail };
   });
-  return { items, trailingComma, closing: text.slice(start, last + 1) };
+  return { opening, items, trailingComma, closing: text.slice(start, last + 1) };
+}
+
+/** Spaces and comments up to the end of their line, if they reach it. */
+function restOfLine(text: string): string | undefined {
+  const end = [...text.matchAll(TO_LINE_END)].find(([found]) => found[0] !== "/");
+  return end && text.slice(0, end.index);
+}
+
+/** Cuts an item's lead after any comments that a blank line sets apart from it, such as a heading. */
+function splitLead(lead: string): [apart: string, own: string] {
+  const blank = [...lead.matchAll(TO_BLANK_LINE)].findLast(([found]) => found[0] !== "/");
+  const apart = blank ? lead.slice(0, blank.index + blank[0].length) : "";
+  return commentsIn(apart).length > 0 ? [apart, lead.slice(apart.length)] : ["", lead];
+}
+
+function objectAt(text: string, path: string[]): JsonNode | undefined {
+  let node = parseTree(text, [], { allowTrailingComma: true });
+  for (const key of path) {
+    node = node?.children!.find(({ children }) => children![0].value.toLowerCase() === key)
+      ?.children![1];
+    if (node?.type !== "object") return undefined;
+  }
+  return node;
+}
+
+function replaced(text: string, { offset, length }: JsonNode, by: string): string {
+  return text.slice(0, offset) + by + text.slice(offset + length);
+}
+
+function fresh(text: string, value: unknown, indent: string, lead: number): string {
+  return layOut(value, indent || " ", lead).replaceAll("\n", lineEndOf(text));
+}
+
+function lineEndOf(text: string): string {
+  return text.match(/\r\n|\r|\n/)?.[0] ?? "\n";
+}
+
+function indentAt(text: string, offset: number): string {
+  const start = text.lastIndexOf(lineEndOf(text).at(-1)!, offset) + 1;
+  return text.slice(start, offset).match(/^[ \t]*/)![0];
 }
 
 function commentsIn(text: string): string[] {

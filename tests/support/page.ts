@@ -64,6 +64,9 @@ export function userOf({ page, folder }) {
     /** Opens the page afresh on another graph. */
     async start(graph) {
       write(graph);
+      // The edits that an earlier step has left unsaved would come back.
+      const json = { graph: crypto.randomUUID(), run: "", drafts: [] };
+      await page.route("**/api/drafts", (route) => route.fulfill({ json }), { times: 1 });
       await page.reload();
       await button("Export").waitFor();
     },

@@ -13,6 +13,20 @@ export class ApiError extends Error {
   }
 }
 
+/** A request that found no server, or one that has been started since the page was opened. */
+export class NoServerError extends Error {
+  readonly isReplaced: boolean;
+
+  constructor(isReplaced = false) {
+    super(
+      isReplaced
+        ? "The editor's server has been started again, with a new address."
+        : "The editor's server has stopped.",
+    );
+    this.isReplaced = isReplaced;
+  }
+}
+
 /** A node's heights, row by row from the top. NaN is a hole. */
 export interface Preview extends PreviewInfo {
   data: Float32Array;
@@ -25,9 +39,30 @@ export async function call(name: string, body?: object, signal?: AbortSignal): P
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`api/${name}`, { ...posting, signal });
-  if (!response.ok) throw new ApiError(response.status, await response.json());
-  return response;
+  return await send(name, { ...posting, signal });
+}
+
+/** Makes any request of the server, and throws unless it succeeds. */
+export async function send(name: string, request: RequestInit): Promise<Response> {
+  const response = await received(fetch(`api/${name}`, request));
+  if (response.ok) return response;
+  // Another program may have the port by now.
+  const failure = await response.json().catch(() => undefined);
+  request.signal?.throwIfAborted();
+  if (typeof failure?.error !== "string") throw new NoServerError();
+  throw response.status === 403 ? new NoServerError(true) : new ApiError(response.status, failure);
+}
+
+/** The JSON that a call gives. */
+export async function ask<T>(name: string, body?: object): Promise<T> {
+  return await received((await call(name, body)).json());
+}
+
+/** Waits for a reply or a part of one. A browser tells of a lost connection with a TypeError. */
+export function received<T>(reply: Promise<T>): Promise<T> {
+  return reply.catch((error) =>
+    Promise.reject(error instanceof TypeError ? new NoServerError() : error)
+  );
 }
 
 /** The names in the graph's folder. With no server there are none, and nothing can replace them. */
@@ -35,8 +70,11 @@ export function fetchFileNames(): Promise<FolderReply> {
   return call("folder").then((reply) => reply.json()).catch(() => []);
 }
 
-export async function fetchHeights(request: HeightsRequest, signal: AbortSignal): Promise<Preview> {
-  const bytes = await (await call("heights", request, signal)).arrayBuffer();
+export async function fetchHeights(
+  request: HeightsRequest,
+  signal?: AbortSignal,
+): Promise<Preview> {
+  const bytes = await received((await call("heights", request, signal)).arrayBuffer());
   const length = new DataView(bytes).getUint32(0, true);
   const info: PreviewInfo = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
   if (!("port" in request && request.port)) noteMeasures(request.node, info);

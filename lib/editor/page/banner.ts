@@ -1,40 +1,50 @@
 import { h } from "./dom.ts";
+import type { Editor } from "./editor.ts";
 import type { FileSync } from "./file_sync.ts";
+import type { Collision, Side } from "./merge.ts";
 
-type Notice = [text: string, ...choices: [label: string, action: () => void][]];
+type Choice = [label: string, action: () => void];
+type Notice = [text: string, ...choices: Choice[]];
 
 /** Returns a function that updates the banner with the file's sync problem and its remedies. */
-export function mountBanner(element: HTMLElement, file: FileSync): () => void {
-  let shown: unknown;
+export function mountBanner(element: HTMLElement, editor: Editor, file: FileSync): () => void {
+  let shown: string | undefined;
   return () => {
-    const state = file.connected && file.syncProblem;
+    const [text, ...choices] = noticeOf(editor, file) ?? [""];
+    const { noServer, syncProblem } = file;
+    const collisions = !noServer && syncProblem?.kind === "conflict" ? syncProblem.collisions : [];
+    const state = JSON.stringify([text, collisions]);
     if (state === shown) return;
+    const hadFocus = element.contains(document.activeElement);
     shown = state;
-    const [text, ...choices] = noticeOf(file) ?? [""];
     element.hidden = !text;
     element.replaceChildren(
       h("p", {}, text),
-      ...choices.map(([label, onclick]) => h("button", { onclick }, label)),
+      ...choices.map(([label, action]) => h("button", { onclick: once(action) }, label)),
+      ...collisions.length ? [h("ul", {}, ...collisions.map((one) => rowOf(one, file)))] : [],
     );
+    if (hadFocus) element.querySelector<HTMLElement>("li button")?.focus();
   };
 }
 
-function noticeOf(file: FileSync): Notice | undefined {
-  const { name, syncProblem } = file;
-  const saveCopy: Notice[1] = ["Save mine as a copy", () => file.save(true)];
-  if (!file.connected) {
+function noticeOf(editor: Editor, file: FileSync): Notice | undefined {
+  const { name, syncProblem, noServer, restored } = file;
+  const saveCopy: Choice = ["Save mine as a copy", () => file.saveCopy()];
+  if (noServer) {
+    const remedy = noServer.isReplaced
+      ? "Open the address that it has printed"
+      : `Start view again with --port ${location.port || 80} and open its new address`;
     return [
-      "The editor's server has stopped, so nothing can be shown or saved. Your graph is still here.",
-      ["Download the graph", () => file.download()],
+      `${noServer.message} ${remedy}: your unsaved edits will be there.`,
+      ["Download the graph", () => download(editor, name)],
     ];
   }
   switch (syncProblem?.kind) {
     case "conflict":
       return [
-        `${name} has changed on disk, and you have unsaved edits. ` +
-        "If you load theirs, Undo brings yours back.",
+        `${name} has changed on disk, and some of the changes collide with your edits. ` +
+        "Choose which to keep; all the others are merged.",
         saveCopy,
-        ["Load theirs", () => file.load(syncProblem.theirs)],
       ];
     case "broken":
       return [
@@ -44,6 +54,37 @@ function noticeOf(file: FileSync): Notice | undefined {
     case "removed":
       return [`${name} is no longer on disk.`, ["Save it again", () => file.save()]];
     case "unsaved":
-      return [`${name} was not saved: ${syncProblem.message}`, ["Try again", () => file.save()]];
+      return [
+        `${name} was not saved: ${syncProblem.message}`,
+        ["Try again", () => file.save()],
+        ["Download the graph", () => download(editor, name)],
+      ];
   }
+  if (restored && file.edited) {
+    const time = restored.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    return [`Your unsaved edits of ${time} are back.`, ["Discard them", () => file.discard()]];
+  }
+}
+
+function rowOf(collision: Collision, file: FileSync): HTMLElement {
+  const button = (side: Side, verb: string) => {
+    const text = `${verb}: ${collision[side]}`;
+    const onclick = once(() => file.choose([collision], side));
+    return h("button", { title: text, onclick }, text);
+  };
+  const { subject } = collision;
+  const buttons = [button("mine", "Keep mine"), button("theirs", "Take theirs")];
+  return h("li", { role: "group", "aria-label": subject }, h("span", {}, subject), ...buttons);
+}
+
+/** The second click of a double one would fall on whatever has taken the button's place. */
+function once(action: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail < 2 && action());
+}
+
+/** Hands the graph to the browser, for when the server cannot save it. */
+function download({ document }: Editor, name: string): void {
+  const text = JSON.stringify(document, null, 2);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  h("a", { href, download: name }).click();
 }

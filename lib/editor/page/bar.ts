@@ -1,4 +1,4 @@
-import { h, iconButton } from "./dom.ts";
+import { h, iconButton, takesText } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 import type { FileSync } from "./file_sync.ts";
 import type { Actions } from "./keys.ts";
@@ -10,6 +10,19 @@ const ICONS = {
   redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3",
   keys: "M1.5 4h13v8.5h-13zM4 6.8h.1M6.6 6.8h.1M9.3 6.8h.1M11.9 6.8h.1M5 10h6",
 };
+
+/** Commits what is being typed. If a field refuses its text, goes to it and says so. */
+export function refusalInFields(): string | undefined {
+  const focused = document.activeElement;
+  if (takesText(focused)) {
+    focused.blur();
+    focused.focus();
+  }
+  const field = [...document.querySelectorAll<HTMLElement>("[aria-invalid=true]")]
+    .find((one) => one.checkVisibility());
+  field?.focus();
+  return field && `Not saved: correct “${field.ariaLabel}”, or press Esc to leave it as it was`;
+}
 
 /** Fills the top bar. Returns a function that updates it, and briefly shows any message. */
 export function mountBar(

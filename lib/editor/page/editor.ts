@@ -5,6 +5,7 @@ import type {
   NodeDeclaration,
   View,
 } from "../protocol.ts";
+import { edited, isSameGraph, type Snapshot, snapshotOf } from "./identity.ts";
 
 /** What has changed: the nodes or the world, the `view`, or the faults and reports. */
 export type Topic = "graph" | "view" | "diagnostics";
@@ -21,29 +22,33 @@ export class Editor {
   checked: CheckReply = { faults: {} };
   /** How many times the graph's input files have changed on disk. */
   inputChanges = 0;
-  #document: GraphDocument;
-  #past: GraphDocument[] = [];
-  #future: GraphDocument[] = [];
+  #now: Snapshot;
+  #past: Snapshot[] = [];
+  #future: Snapshot[] = [];
   #gesture?: string;
   readonly #listeners: [Topic, () => void][] = [];
 
   constructor(catalogue: CatalogueReply, document: GraphDocument) {
     this.catalogue = catalogue;
-    this.#document = document;
+    this.#now = snapshotOf(document);
   }
 
   /** It is replaced by each change, and never changed in place. */
   get document(): GraphDocument {
-    return this.#document;
+    return this.#now.document;
+  }
+
+  get snapshot(): Snapshot {
+    return this.#now;
   }
 
   get view(): View {
-    return this.#document.view ?? {};
+    return this.document.view ?? {};
   }
 
   /** The node that is shown: the one that the view names, or else the last. */
   get selected(): string | undefined {
-    const { nodes } = this.#document, { node } = this.view;
+    const { nodes } = this.document, { node } = this.view;
     return node !== undefined && Object.hasOwn(nodes, node) ? node : Object.keys(nodes).at(-1);
   }
 
@@ -70,15 +75,33 @@ export class Editor {
 
   /** Changes a copy of the document. Changes in a row with one `gesture` are undone as one. */
   edit(change: (draft: GraphDocument) => void, gesture?: string): void {
-    const draft = structuredClone(this.#document);
-    change(draft);
-    if (JSON.stringify(draft) === JSON.stringify(this.#document)) return;
+    const next = edited(this.#now, change);
+    if (JSON.stringify(next.document) !== JSON.stringify(this.document)) {
+      this.replace(next, gesture);
+    }
+  }
+
+  /** Takes another graph, as a step that can be undone. */
+  replace(next: Snapshot, gesture?: string): void {
     if (gesture === undefined || gesture !== this.#gesture) {
-      this.#past = [...this.#past.slice(1 - MOST_UNDOS), this.#document];
+      this.#past = [...this.#past.slice(1 - MOST_UNDOS), this.#now];
     }
     this.#gesture = gesture;
     this.#future = [];
-    this.#become(draft);
+    this.#become(next);
+  }
+
+  /** Changes the graph and every step of its history, so that the change cannot be undone. */
+  rebase(change: (step: Snapshot) => Snapshot): void {
+    const now = change(this.#now);
+    // A step that would no longer change anything is dropped.
+    const changed = (steps: Snapshot[]) =>
+      steps.map(change).filter((step, k, all) =>
+        !isSameGraph(step.document, (all[k + 1] ?? now).document)
+      );
+    [this.#past, this.#future] = [changed(this.#past), changed(this.#future)];
+    this.endGesture();
+    this.#become(now);
   }
 
   /** Makes the next change an undo step of its own, as when a slider is let go. */
@@ -88,7 +111,8 @@ export class Editor {
 
   /** Changes how the graph is shown. That is saved, but adds no undo step. */
   setView(change: View): void {
-    this.#document = { ...this.#document, view: { ...this.view, ...change } };
+    const document = { ...this.document, view: { ...this.view, ...change } };
+    this.#now = { ...this.#now, document };
     this.#emit("view");
   }
 
@@ -116,20 +140,18 @@ export class Editor {
     this.#stepHistory(this.#future, this.#past);
   }
 
-  #stepHistory(from: GraphDocument[], to: GraphDocument[]): void {
+  #stepHistory(from: Snapshot[], to: Snapshot[]): void {
     const next = from.pop();
     if (!next) return;
-    to.push(this.#document);
+    to.push(this.#now);
     this.endGesture();
     // The camera stays where it is, but the boxes and the selection go back with their nodes.
-    this.#become({
-      ...next,
-      view: { ...this.view, boxes: next.view?.boxes, node: next.view?.node },
-    });
+    const { boxes, node } = next.document.view ?? {};
+    this.#become({ ...next, document: { ...next.document, view: { ...this.view, boxes, node } } });
   }
 
-  #become(document: GraphDocument): void {
-    this.#document = document;
+  #become(snapshot: Snapshot): void {
+    this.#now = snapshot;
     this.#emit("graph");
     this.#emit("view");
   }

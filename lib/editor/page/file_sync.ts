@@ -1,129 +1,223 @@
-import type { FileReply, GraphDocument, RevisionReply } from "../protocol.ts";
-import { ApiError, call } from "./api.ts";
-import { h } from "./dom.ts";
+import type { FileReply, NodeOrigin, RevisionReply, SaveRequest } from "../protocol.ts";
+import { ApiError, ask as askServer, NoServerError } from "./api.ts";
 import type { Editor } from "./editor.ts";
+import { isSameGraph, namesOf, recognized, type Snapshot } from "./identity.ts";
+import { type Collision, merge, type Side } from "./merge.ts";
+import { own } from "./nodes.ts";
 
 /** Why the file on disk and the page are out of step. */
 export type SyncProblem =
-  | { kind: "conflict"; theirs: FileReply }
+  | { kind: "conflict"; collisions: Collision[] }
   | { kind: "broken" | "unsaved"; message: string }
   | { kind: "removed" };
+
+/** The graph as a revision of the file has it. */
+interface Stored extends Snapshot {
+  revision: string | null;
+}
+
+/** Unsaved edits, with all that it takes to merge them into the file later. */
+export interface Draft extends Snapshot {
+  base: Stored;
+  texts: Record<string, NodeOrigin["text"]>;
+}
 
 /** Keeps the graph and its file in step, and loses neither side's changes. */
 export class FileSync {
   name: string;
   syncProblem?: SyncProblem;
-  /** False while the server does not answer. */
-  connected = true;
+  /** Set while the page's server does not answer. */
+  noServer?: NoServerError;
+  /** When the edits were made that came from a draft, until they are saved or discarded. */
+  restored?: Date;
   readonly #editor: Editor;
   readonly #onChange: (message?: string) => void;
-  /** The revision that the page's graph comes from, and the last that was seen on disk. */
-  #base: string | null;
-  #seen: string | null;
-  #saved: string;
+  readonly #ask: typeof askServer;
+  /** What the page's graph comes from, and the last that was seen on disk. */
+  #base: Stored;
+  #seen: FileReply;
+  /** By id, each node's last text in the file, so that Undo can bring its comments back. */
+  #texts: Draft["texts"] = {};
+  #answers: (Collision & { side: Side })[] = [];
   #queue: Promise<void> = Promise.resolve();
 
   /** `onChange` is called whenever the state may have changed. */
-  constructor(editor: Editor, opened: FileReply, onChange: (message?: string) => void) {
+  constructor(
+    editor: Editor,
+    opened: FileReply,
+    onChange: (message?: string) => void,
+    ask = askServer,
+  ) {
     this.#editor = editor;
     this.#onChange = onChange;
+    this.#ask = ask;
     this.name = opened.name;
-    this.#seen = opened.revision;
-    this.#base = opened.document ? opened.revision : null;
-    this.#saved = contentOf(editor.document);
-    if (!opened.document) this.syncProblem = { kind: "broken", message: opened.problem! };
+    this.#seen = opened;
+    this.#base = { ...editor.snapshot, revision: null };
+    if (opened.document) this.#agree(opened, editor.snapshot);
+    else this.#catchUp();
   }
 
   /** Whether there are unsaved edits. Moving the view does not count. */
   get edited(): boolean {
-    return contentOf(this.#editor.document) !== this.#saved;
+    return this.syncProblem?.kind === "removed" || this.#differs();
   }
 
   get isNew(): boolean {
-    return this.#seen === null;
+    return this.#seen.revision === null;
+  }
+
+  get draft(): Draft | undefined {
+    if (!this.#differs()) return undefined;
+    return { ...this.#editor.snapshot, base: this.#base, texts: this.#texts };
+  }
+
+  /** Takes up the edits of an earlier page, and merges them with the file as it is now. */
+  restore({ base, texts, ...mine }: Draft, time: Date): void {
+    [this.#base, this.#texts] = [base, texts];
+    this.#editor.rebase(() => base);
+    this.#editor.replace(mine);
+    this.#catchUp();
+    if (this.#differs()) this.restored = time;
+  }
+
+  /** Drops the unsaved edits, as a step that can be undone. */
+  discard(): void {
+    this.restored = undefined;
+    this.#editor.replace(this.#base);
+    this.#catchUp();
+    this.#onChange();
   }
 
   /** Looks for a change on disk. */
   check(): Promise<void> {
     return this.#inTurn(async () => {
-      const { revision }: RevisionReply = await (await call("revision")).json();
-      if (revision !== this.#seen) await this.#catchUp();
+      const { revision } = await this.#ask<RevisionReply>("revision");
+      if (revision !== this.#seen.revision) await this.#read();
+      // An edit may have settled a collision, or made one.
+      else if (this.syncProblem?.kind === "conflict") this.#catchUp();
     });
   }
 
-  save(asCopy = false): Promise<void> {
-    return this.#inTurn(async () => {
-      const { document } = this.#editor;
-      try {
-        const reply = await call("save", { document, revision: this.#base, asCopy });
-        this.#agree(await reply.json(), document);
-        this.#onChange(`Saved ${this.name}`);
-      } catch (error) {
-        if (!(error instanceof ApiError)) throw error;
-        if (error.status === 409) await this.#catchUp();
-        else this.syncProblem = { kind: "unsaved", message: error.message };
-        this.#onChange("Not saved");
+  /** Saves, after merging any change on disk that collides with none of the edits. */
+  save(): Promise<void> {
+    return this.#saveInTurn(async () => {
+      for (;;) {
+        const { snapshot } = this.#editor, request = this.#requestFor(snapshot);
+        try {
+          this.#agree(await this.#ask("save", request), snapshot);
+          this.restored = undefined;
+          return `Saved ${this.name}`;
+        } catch (error) {
+          if (!(error instanceof ApiError) || error.status !== 409) throw error;
+          await this.#read();
+          if (this.#base.revision === request.revision) return "Not saved";
+        }
       }
     });
   }
 
-  /** Hands the graph to the browser, for when there is no server to save it. */
-  download(): void {
-    const text = JSON.stringify(this.#editor.document, null, 2);
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    h("a", { href, download: this.name }).click();
-  }
-
-  /** Takes the graph on disk, as a step that can be undone. The camera stays. */
-  load(theirs: FileReply): void {
-    const document = theirs.document!;
-    this.#editor.edit((draft) => {
-      const view = { ...document.view, ...draft.view, boxes: document.view?.boxes };
-      for (const key of Object.keys(draft)) Reflect.deleteProperty(draft, key);
-      Object.assign(draft, document, { view });
+  /** Writes the page's graph to a new file. This tab, like every other, stays with the old one. */
+  saveCopy(): Promise<void> {
+    return this.#saveInTurn(async () => {
+      const request = { ...this.#requestFor(this.#editor.snapshot), asCopy: true };
+      return `Saved a copy as ${(await this.#ask<FileReply>("save", request)).name}`;
     });
-    this.#agree(theirs, document);
-    this.#onChange(`Loaded ${this.name} from disk`);
   }
 
-  async #catchUp(): Promise<void> {
-    const theirs: FileReply = await (await call("file")).json();
-    this.#seen = theirs.revision;
-    if (theirs.revision === this.#base) this.syncProblem = undefined;
-    else if (theirs.revision === null) {
-      [this.#base, this.#saved] = [null, ""];
-      this.syncProblem = { kind: "removed" };
-    } else if (!theirs.document) this.syncProblem = { kind: "broken", message: theirs.problem! };
-    else if (contentOf(theirs.document) === contentOf(this.#editor.document)) {
-      this.#agree(theirs, theirs.document);
-    } else if (this.edited) this.syncProblem = { kind: "conflict", theirs };
-    else this.load(theirs);
+  /** Settles collisions. The merge is made once none is left. */
+  choose(collisions: Collision[], side: Side): void {
+    this.#answers.push(...collisions.map((collision) => ({ ...collision, side })));
+    this.#onChange(this.#catchUp());
   }
 
-  #agree({ name, revision }: FileReply, document: GraphDocument): void {
-    this.name = name;
-    this.#base = this.#seen = revision;
-    this.#saved = contentOf(document);
+  #differs(): boolean {
+    return !isSameGraph(this.#editor.document, this.#base.document);
+  }
+
+  #requestFor({ document, ids }: Snapshot): SaveRequest {
+    const names = namesOf(this.#base);
+    const origins = Object.entries(ids)
+      .map(([name, id]) => [name, { name: names[id], text: this.#texts[id] }]);
+    return { document, revision: this.#base.revision, origins: Object.fromEntries(origins) };
+  }
+
+  async #read(): Promise<void> {
+    this.#seen = await this.#ask("file");
+    this.#onChange(this.#catchUp());
+  }
+
+  /** Brings what was last seen on disk into the page, if it can be. Gives a message if it was. */
+  #catchUp(): string | undefined {
+    const { document, revision, problem } = this.#seen, base = this.#base;
+    if (!document) {
+      if (revision === null) this.#base = { ...base, revision };
+      this.syncProblem = revision === null
+        ? { kind: "removed" }
+        : { kind: "broken", message: problem! };
+      return undefined;
+    }
+    const { snapshot } = this.#editor, theirs = recognized(document, base, snapshot);
+    const collisions: Collision[] = [], sides = new Map<string, Side>();
+    merge(base, snapshot, theirs, (collision) => {
+      // An answer holds only for the two values that were shown.
+      const answer = this.#answers.find(({ key, mine, theirs }) =>
+        key === collision.key && mine === collision.mine && theirs === collision.theirs
+      );
+      if (answer) sides.set(answer.key, answer.side);
+      else collisions.push(collision);
+      return answer?.side ?? "theirs";
+    });
+    if (collisions.length > 0) {
+      this.syncProblem = { kind: "conflict", collisions };
+      return undefined;
+    }
+    const hadEdits = this.#differs();
+    this.#agree(this.#seen, theirs);
+    // Every step of the history gets their changes, so that no Undo takes one back.
+    this.#editor.rebase((step) =>
+      merge(base, step, theirs, ({ key }) => sides.get(key) ?? "theirs")
+    );
+    return hadEdits ? `Merged your edits with ${this.name}` : `Loaded ${this.name} from disk`;
+  }
+
+  #agree(reply: FileReply, snapshot: Snapshot): void {
+    this.name = reply.name;
+    this.#seen = reply;
+    this.#base = { ...snapshot, revision: reply.revision };
+    for (const [name, id] of Object.entries(snapshot.ids)) this.#texts[id] = own(reply.texts, name);
+    this.#answers = [];
     this.syncProblem = undefined;
+  }
+
+  /** Queues a save, and tells how it went. */
+  #saveInTurn(work: () => Promise<string>): Promise<void> {
+    return this.#inTurn(async () => {
+      let message = "Not saved";
+      try {
+        message = await work();
+      } catch (error) {
+        if (error instanceof NoServerError) throw error;
+        this.syncProblem = { kind: "unsaved", message: (error as Error).message };
+      } finally {
+        this.#onChange(message);
+      }
+    });
   }
 
   /** Queues a call, so that a poll never takes the page's own save for an outside change. */
   #inTurn(work: () => Promise<void>): Promise<void> {
     return this.#queue = this.#queue.then(work)
-      .then(() => true, (error) => {
-        if (!(error instanceof ApiError)) return false;
+      .then(() => undefined, (error) => {
+        if (error instanceof NoServerError) return error;
         // The server is there, but cannot even open the file.
-        if (this.#seen !== "") this.syncProblem = { kind: "broken", message: error.message };
-        this.#seen = "";
-        return true;
+        if (this.#seen.revision === "") return undefined;
+        this.#seen = { name: this.name, revision: "", problem: error.message };
+        this.#catchUp();
       })
-      .then((connected) => {
-        this.connected = connected;
+      .then((noServer) => {
+        this.noServer = noServer;
         this.#onChange();
       });
   }
-}
-
-function contentOf({ world = {}, nodes, view }: GraphDocument): string {
-  return JSON.stringify([world, nodes, view?.boxes ?? {}]);
 }

@@ -1,11 +1,12 @@
-import type { CatalogueReply, FileReply } from "../protocol.ts";
-import { call } from "./api.ts";
+import type { CatalogueReply, DraftsReply, FileReply } from "../protocol.ts";
+import { ask } from "./api.ts";
 import { mountBanner } from "./banner.ts";
-import { mountBar } from "./bar.ts";
+import { mountBar, refusalInFields } from "./bar.ts";
 import { followChecks } from "./checks.ts";
 import { ignoreSecondClicks } from "./dialog.ts";
 import { mountDivider } from "./divider.ts";
 import { mountDropping } from "./dropping.ts";
+import { DraftKeeper } from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import { copyCommand, exportGraph } from "./export.ts";
 import { FileSync } from "./file_sync.ts";
@@ -20,19 +21,26 @@ const POLL_MS = 700;
 
 const byId = (id: string) => document.getElementById(id)!;
 
-const [catalogue, opened]: [CatalogueReply, FileReply] = await Promise.all([
-  call("catalogue").then((reply) => reply.json()),
-  call("file").then((reply) => reply.json()),
+const [catalogue, opened, stored] = await Promise.all([
+  ask<CatalogueReply>("catalogue"),
+  ask<FileReply>("file"),
+  ask<DraftsReply>("drafts"),
 ]);
 useCatalogue(catalogue);
 const editor = new Editor(catalogue, opened.document ?? { version: 1, nodes: {} });
 const file = new FileSync(editor, opened, refresh);
+const drafts = new DraftKeeper(file, stored);
+await drafts.restore();
 
 mountDivider(byId("divider"));
 const showOptions = mountPanel(byId("panel"), editor);
 const graph = mountGraph(byId("graph"), editor, { graphName: () => file.name, showOptions });
 const actions: Actions = {
-  save: () => file.save(),
+  save() {
+    const refusal = refusalInFields();
+    if (refusal) refresh(refusal);
+    else file.save();
+  },
   undo: () => editor.undo(),
   redo: () => editor.redo(),
   export: () => exportGraph(editor, file.name),
@@ -42,11 +50,12 @@ const actions: Actions = {
   keys: showKeys,
 };
 const refreshBar = mountBar(byId("bar"), editor, file, actions);
-const refreshBanner = mountBanner(byId("banner"), file);
+const refreshBanner = mountBanner(byId("banner"), editor, file);
 
 function refresh(message?: string): void {
   refreshBar(message);
   refreshBanner();
+  drafts.keep();
 }
 
 function poll(): void {

@@ -1,5 +1,5 @@
 import type { Upload, UploadReply } from "../protocol.ts";
-import { ApiError } from "./api.ts";
+import { send } from "./api.ts";
 import { openDialog } from "./dialog.ts";
 import { h } from "./dom.ts";
 
@@ -60,10 +60,8 @@ export function tell(title: string, text: string): void {
   openDialog().show(title, [h("p", {}, text)]);
 }
 
-async function put(name: string, body: Blob, signal: AbortSignal): Promise<Response> {
-  const response = await fetch(`api/${name}`, { method: "PUT", body, signal });
-  if (!response.ok) throw new ApiError(response.status, await response.json());
-  return response;
+function put(name: string, body: Blob, signal: AbortSignal): Promise<Response> {
+  return send(name, { method: "PUT", body, signal });
 }
 
 /** A `.json` may be a graph, GeoJSON or a raw file's sidecar, so its start has to tell. */

@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { UsageError } from "../core/errors.ts";
+import { onFile } from "../io/files/failure.ts";
+import type { GraphFile } from "./graph_file.ts";
+import type { DraftRequest, DraftsReply } from "./protocol.ts";
+
+const ID = /^[\da-f-]{36}$/;
+const NAME = /^\.drumlin-([\da-f]{16})-([\da-f-]{36})\.draft$/;
+
+/** A draft that no page has taken up for this long is removed. */
+const KEPT_MS = 30 * 24 * 3600 * 1000;
+
+/** The unsaved edits of each tab, as hidden files in the graph's folder. */
+export class DraftFiles {
+  readonly #file: GraphFile;
+  readonly #run = crypto.randomUUID();
+
+  constructor(file: GraphFile) {
+    this.#file = file;
+  }
+
+  list(): DraftsReply {
+    const ours = this.#mark();
+    const drafts = this.#entries().flatMap(({ path, mark, id }): DraftRequest[] => {
+      try {
+        if (mark === ours) {
+          const draft = JSON.parse(Deno.readTextFileSync(path));
+          if (draft.document.nodes) return [{ ...draft, id }];
+        }
+        if (Date.now() - Number(Deno.statSync(path).mtime) > KEPT_MS) Deno.removeSync(path);
+      } catch {
+        // A damaged draft must not keep the editor from opening.
+      }
+      return [];
+    });
+    return { graph: hashOf(join(this.#file.folder, ours)), run: this.#run, drafts };
+  }
+
+  /** Writes a tab's draft whole, or removes it. No step waits, so requests cannot interleave. */
+  put({ replaces, ...draft }: DraftRequest): Promise<void> {
+    if (!ID.test(draft.id)) throw new UsageError("a draft's id must be a UUID");
+    const target = join(this.#file.folder, `.drumlin-${this.#mark()}-${draft.id}.draft`);
+    return onFile("write", target, () => {
+      if (draft.state) {
+        const temporary = `${target}.${this.#run}`;
+        Deno.writeTextFileSync(temporary, JSON.stringify(draft), { createNew: true, mode: 0o600 });
+        Deno.renameSync(temporary, target);
+      }
+      for (const { path, id } of this.#entries()) {
+        const isCurrent = draft.state && path === target;
+        if (!isCurrent && (id === draft.id || id === replaces)) Deno.removeSync(path);
+      }
+    });
+  }
+
+  #mark(): string {
+    return hashOf(this.#file.identity);
+  }
+
+  #entries(): { path: string; mark: string; id: string }[] {
+    return [...Deno.readDirSync(this.#file.folder)].flatMap(({ name, isFile }) => {
+      const [, mark, id] = NAME.exec(name) ?? [];
+      return isFile && id ? [{ path: join(this.#file.folder, name), mark, id }] : [];
+    });
+  }
+}
+
+function hashOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}

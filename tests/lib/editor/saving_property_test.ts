@@ -1,0 +1,262 @@
+import assert from "node:assert/strict";
+import { parseTree } from "npm:jsonc-parser@3.3.1";
+import { GraphFile } from "../../../lib/editor/graph_file.ts";
+import { ApiError } from "../../../lib/editor/page/api.ts";
+import { Editor } from "../../../lib/editor/page/editor.ts";
+import { FileSync } from "../../../lib/editor/page/file_sync.ts";
+import * as edits from "../../../lib/editor/page/nodes.ts";
+import { parseJson } from "../../../lib/graph/json.ts";
+import { inDeclaredSpelling } from "../../../lib/graph/load.ts";
+import { CATALOGUE } from "../../../nodes/catalogue.ts";
+import { scratch } from "../../support/environment.ts";
+import { randomFrom } from "../../support/maps.ts";
+
+const ROUNDS = Number(Deno.env.get("DRUMLIN_ROUNDS") ?? 200);
+
+const catalogue = { families: [{ name: "All", nodes: [...CATALOGUE.values()] }] };
+const parse = (text) => inDeclaredSpelling(parseJson(text, "g.json"), CATALOGUE);
+const throughJson = (value) => JSON.parse(JSON.stringify(value));
+
+// The option `tag` tells the test which node is which, whatever the editor makes of them.
+const nodeText = (name, tag, type, input) => `
+    // above ${tag}
+    "${name}": {
+      "type": "${type}",${input ? ` "input": "${input}",` : ""}
+      // inside ${tag}
+      "options": { "tag": ${tag}, "outside": 0 /* within ${tag} */, "a": 1.0 }
+    }, // beside ${tag}`;
+
+const START = `// top
+{
+  "version": 1,
+  "world": { "seed": 0 },
+  "nodes": { // opening
+    // heading
+${nodeText("hills", 1, "noise")}${nodeText("soft", 2, "blur", "hills")}
+${nodeText("7", 3, "blur", "soft")}${nodeText("last", 4, "smooth", "7")}
+  }
+}
+`;
+
+/** A graph file with the server's side of it. `open` gives the page's side, as a tab has it. */
+function served(folder, text = START) {
+  edits.useCatalogue(catalogue);
+  const path = folder.at("g.json");
+  Deno.writeTextFileSync(path, text);
+  const file = new GraphFile({ path, unnamed: false, world: {} }, CATALOGUE);
+  const calls = {
+    file: () => file.read(),
+    revision: async () => ({ revision: await file.revision() }),
+    save: (request) => file.save(throughJson(request)),
+  };
+  const ask = (name, body) =>
+    calls[name](body).then(throughJson, (error) => {
+      throw new ApiError(error.status ?? 400, { error: error.stack });
+    });
+  const read = () => Deno.readTextFileSync(path);
+  return {
+    read,
+    change: (how) => Deno.writeTextFileSync(path, how(read())),
+    async open(draft) {
+      const opened = await ask("file"), editor = new Editor(catalogue, opened.document);
+      const sync = new FileSync(editor, opened, () => {}, ask);
+      if (draft) sync.restore(throughJson(draft), new Date());
+      const act = (name, ...args) => editor.edit((draft) => void edits[name](draft, ...args));
+      return { editor, sync, act };
+    },
+  };
+}
+
+const nodesIn = (text) =>
+  parseTree(text).children.find(({ children }) => children[0].value === "nodes").children[1];
+
+function assertCommentsInPlace(text) {
+  const { nodes } = parse(text);
+  let count = 0;
+  for (const { offset, length, children: [{ value: name }] } of nodesIn(text).children) {
+    const { tag } = nodes[name].options ?? {};
+    if (tag === undefined) continue;
+    assert.match(text.slice(0, offset), RegExp(`\\n *// above ${tag}\\r?\\n *$`));
+    assert.match(text.substr(offset, length), RegExp(`\\n *// inside ${tag}\\s[^]*within ${tag} `));
+    assert.match(text.slice(offset + length), RegExp(`^,? // beside ${tag}\\r?\\n`));
+    count += 4;
+  }
+  assert.equal(text.match(/above|inside|within|beside/g)?.length ?? 0, count, text);
+  assert.match(text, /^\/\/ top[^]*"nodes": \{ \/\/ opening\r?\n[^]*\/\/ heading\r?\n *\r?\n/);
+}
+
+Deno.test("after any edits and saves, the file is the page's graph, with its comments", async () => {
+  using folder = scratch();
+  const seen = { saves: 0, collisions: 0 };
+  for (let round = 0; round < ROUNDS; round++) {
+    const random = randomFrom(round + 1), pick = (all) => all[Math.floor(random() * all.length)];
+    const lineEnd = pick(["\n", "\r\n"]), disk = served(folder, START.replaceAll("\n", lineEnd));
+    const tabs = [await disk.open(), await disk.open()], log = [];
+    let serial = 10, seed = 0;
+
+    async function save({ editor, sync }) {
+      await sync.save();
+      while (sync.syncProblem?.kind === "conflict") {
+        seen.collisions++;
+        sync.choose([pick(sync.syncProblem.collisions)], pick(["mine", "theirs"]));
+        if (!sync.syncProblem) await sync.save();
+      }
+      assert.equal(sync.syncProblem, undefined);
+      assert.equal(sync.edited, false);
+      const text = disk.read(), { world } = parse(text);
+      assert.deepEqual(parse(text), throughJson(editor.document));
+      assertCommentsInPlace(text);
+      assert.equal(world.seed, seed, "an outside change is lost");
+      assert.doesNotMatch(text, /[\da-f]{8}-[\da-f]{4}-/, "an id has got into the file");
+      seen.saves++;
+    }
+
+    const inPage = {
+      set: ({ act }, name) => act("setOption", name, pick(["a", "b"]), pick([serial++, undefined])),
+      rename({ act, editor }, name) {
+        const to = pick(["soft", "Soft", "7", "12", "0", "__proto__", "a // b", `n${serial++}`]);
+        if (!Object.hasOwn(editor.document.nodes, to)) act("renameNode", name, to);
+      },
+      remove: ({ act }, name) => act("removeNode", name),
+      insert: ({ act }, name) => act("insertAfter", name, pick(["blur", "smooth"])),
+      move: ({ editor }, name) =>
+        editor.edit((draft) =>
+          draft.view = { ...draft.view, boxes: { ...draft.view?.boxes, [name]: [serial++, 0] } }
+        ),
+    };
+    const others = {
+      save,
+      saveToo: save,
+      undo: ({ editor }) => editor.undo(),
+      undoTwice: ({ editor }) => [editor.undo(), editor.undo()],
+      redo: ({ editor }) => editor.redo(),
+      poll: ({ sync }) => sync.check(),
+      reload: async (tab) => Object.assign(tab, await disk.open(tab.sync.draft)),
+      outsideWorld: () =>
+        disk.change((text) => text.replace(/"seed": \d+/, `"seed": ${seed = serial++}`)),
+      outsideOption: () =>
+        disk.change((text) =>
+          text.replace(RegExp(`\\d+(?= /\\* within ${pick([1, 2, 3, 4])} )`), serial++)
+        ),
+      outsideRename: () =>
+        disk.change((text) =>
+          text.replaceAll(`"${pick(["hills", "soft", "7", "last"])}"`, `"${serial++}00"`)
+        ),
+      outsideAdd: () =>
+        disk.change((text) => {
+          const { offset, length, children } = nodesIn(text), last = children.at(-1);
+          if (text[last?.offset + last?.length] !== ",") return text;
+          const end = text.lastIndexOf(lineEnd, offset + length - 1), tag = serial++;
+          const added = nodeText(`o${tag}`, tag, "noise").replaceAll("\n", lineEnd);
+          return text.slice(0, end) + added + text.slice(end);
+        }),
+    };
+    try {
+      for (let step = 0; step < 24; step++) {
+        const k = pick([0, 0, 0, 1]), name = pick(Object.keys(tabs[k].editor.document.nodes));
+        const [label, action] = pick(Object.entries(name && random() < 0.5 ? inPage : others));
+        log.push(`tab ${k} ${label} ${name}`);
+        await action(tabs[k], name);
+      }
+      for (const tab of tabs) await save(tab);
+    } catch (cause) {
+      throw new Error(`round ${round}:\n${log.join("\n")}\n${disk.read()}`, { cause });
+    }
+  }
+  assert(seen.saves > 3 * ROUNDS && seen.collisions > ROUNDS / 4, JSON.stringify(seen));
+});
+
+Deno.test("a rename, a slider and an undone delete change only their own text", async () => {
+  using folder = scratch();
+  const disk = served(folder), { editor, sync, act } = await disk.open();
+  for (const name of Object.keys(editor.document.nodes)) {
+    act("removeNode", name);
+    await sync.save();
+    assertCommentsInPlace(disk.read());
+    editor.undo();
+    await sync.save();
+    // A wire that was taken off comes back on a line of its own.
+    const text = disk.read().replace(/,\s*"view": .*/, "").replace(/,\s+"input"/g, ', "input"');
+    assert.equal(text, START);
+  }
+  const before = disk.read();
+  act("renameNode", "soft", "3");
+  act("renameNode", "7", "soft");
+  act("setOption", "3", "a", 2);
+  await sync.save();
+  const expected = before.replaceAll('"soft"', '"3"').replaceAll('"7"', '"soft"');
+  assert.equal(disk.read(), expected.replace('within 2 */, "a": 1.0', 'within 2 */, "a": 2'));
+});
+
+Deno.test("a merge asks only about collisions, and no Undo takes their change back", async () => {
+  using folder = scratch();
+  const theirA = (tag) => (text) => text.replace(`${tag} */, "a": 1.0`, `${tag} */, "a": 5`);
+  const rename = (from, to) => (text) => text.replaceAll(`"${from}"`, `"${to}"`);
+  const remove = (text) =>
+    text.replace(nodeText("soft", 2, "blur", "hills"), "").replace('"soft"', '"hills"');
+  const add = (text) => text.replace("// beside 4", `$&${nodeText("blur", 5, "blur", "hills")}`);
+  const set = ["setOption", "soft", "a", 3];
+  const cases = [
+    [set, theirA(3), [], "hills:1 soft<hills:3 7<soft:5 last<7:1"],
+    [set, rename("soft", "even"), [], "hills:1 even<hills:3 7<even:1 last<7:1"],
+    [["renameNode", "soft", "s"], theirA(2), [], "hills:1 s<hills:5 7<s:1 last<7:1"],
+    [["removeNode", "soft"], theirA(3), [], "hills:1 7<hills:5 last<7:1"],
+    [
+      ["insertAfter", "last", "blur"],
+      add,
+      [],
+      "hills:1 soft<hills:1 7<soft:1 last<7:1 blur-2<last: blur<hills:1",
+    ],
+    [
+      set,
+      theirA(2),
+      ["a of “soft”", "3", "5"],
+      "hills:1 soft<hills:3 7<soft:1 last<7:1",
+      "hills:1 soft<hills:5 7<soft:1 last<7:1",
+    ],
+    [
+      ["renameNode", "soft", "s"],
+      rename("soft", "t"),
+      ["the name of “s”", '"s"', '"t"'],
+      "hills:1 s<hills:1 7<s:1 last<7:1",
+      "hills:1 t<hills:1 7<t:1 last<7:1",
+    ],
+    [
+      ["removeNode", "soft"],
+      theirA(2),
+      ["“soft”", "deleted", "a 5"],
+      "hills:1 7<hills:1 last<7:1",
+      "hills:1 soft<hills:5 7<soft:1 last<7:1",
+    ],
+    [
+      set,
+      remove,
+      ["“soft”", "a 3", "deleted"],
+      "hills:1 soft<hills:3 7<soft:1 last<7:1",
+      "hills:1 7<hills:1 last<7:1",
+    ],
+  ];
+  const outline = ({ nodes }) =>
+    Object.entries(nodes).map(([name, { input, options }]) =>
+      `${name}${input ? `<${input}` : ""}:${options?.a ?? ""}`
+    ).sort();
+  for (const [mine, theirs, question, ...results] of cases) {
+    for (const [k, result] of results.entries()) {
+      const disk = served(folder), { editor, sync, act } = await disk.open();
+      act(...mine);
+      disk.change(theirs);
+      await sync.save();
+      const { collisions = [] } = sync.syncProblem ?? {};
+      assert.deepEqual(collisions.flatMap((one) => [one.subject, one.mine, one.theirs]), question);
+      if (question.length > 0) {
+        assert.equal(disk.read(), theirs(START));
+        sync.choose(collisions, ["mine", "theirs"][k]);
+        await sync.save();
+      }
+      assert.deepEqual(outline(parse(disk.read())), result.split(" ").sort());
+      assertCommentsInPlace(disk.read());
+      while (editor.canUndo) editor.undo();
+      assert.deepEqual(editor.document.nodes, parse(theirs(START)).nodes);
+    }
+  }
+});
