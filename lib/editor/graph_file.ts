@@ -19,7 +19,7 @@ import {
 } from "../graph/rewrite.ts";
 import { layOut } from "../graph/save.ts";
 import type { Catalogue } from "../core/definition.ts";
-import type { FileReply, GraphDocument, SaveRequest } from "./protocol.ts";
+import type { FileReply, GraphDocument, RecipeReply, SaveRequest } from "./protocol.ts";
 import { HttpError } from "./server.ts";
 
 const BOM = Buffer.from("\uFEFF");
@@ -43,6 +43,8 @@ export class GraphFile {
   #path: string;
   #unnamed: boolean;
   #world: object;
+  /** The recipe's name, if a graph with no name has been started from one. */
+  #stem?: string;
   /** Until the file has been seen. */
   #fresh?: GraphDocument;
   /** The last bytes that were a graph. A copy takes its comments from them. */
@@ -94,6 +96,15 @@ export class GraphFile {
     }
   }
 
+  /** The graph in a recipe's text. If the file has no name yet, it will be named after `stem`. */
+  startFrom(template: string, stem: string): RecipeReply {
+    const bytes = Buffer.from(template), document = this.#parsed(bytes);
+    if (Object.keys(this.#world).length > 0) document.world = { ...document.world, ...this.#world };
+    if (this.#unnamed) this.#stem = stem;
+    const name = basename(this.pathFor(document));
+    return { name, document, texts: this.#textsOf(bytes)!, template };
+  }
+
   /** Saves one request at a time, so that of two with one revision the second is refused. */
   save(request: SaveRequest): Promise<FileReply> {
     const turn = this.#saving.then(() => this.#save(request));
@@ -101,7 +112,9 @@ export class GraphFile {
     return turn;
   }
 
-  async #save({ document: given, revision, asCopy, origins }: SaveRequest): Promise<FileReply> {
+  async #save(
+    { document: given, revision, asCopy, origins, template }: SaveRequest,
+  ): Promise<FileReply> {
     const document = inDeclaredSpelling(given, this.#catalogue) as GraphDocument;
     const checkRevision = (bytes?: Uint8Array) => {
       if (revisionOf(bytes) === revision) return;
@@ -110,7 +123,8 @@ export class GraphFile {
     const old = asCopy ? undefined : await this.#bytes();
     if (!asCopy) checkRevision(old);
     const path = asCopy ? this.#freePath(document) : this.pathFor(document);
-    const bytes = this.#written(document, origins, old ?? this.#lastGood);
+    const model = template === undefined ? this.#lastGood : Buffer.from(template);
+    const bytes = this.#written(document, origins, old ?? model);
     if (!old || !bytes.equals(old)) {
       await put(path, bytes, old && (async () => checkRevision(await this.#bytes())));
     }
@@ -176,7 +190,8 @@ export class GraphFile {
       const path = resolve(this.folder, file);
       return [path, ...besideOf(path, isRaw(path, format))];
     });
-    const ending = extname(this.#path), stem = basename(this.#path, ending);
+    const ending = extname(this.#path),
+      stem = (this.#unnamed && this.#stem) || basename(this.#path, ending);
     for (let number = 1;; number++) {
       const path = join(this.folder, `${stem}${number > 1 ? `-${number}` : ""}${ending}`);
       if (!entryAt(path) && !taken.includes(path)) return path;

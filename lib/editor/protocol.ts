@@ -149,11 +149,16 @@ export interface RecipeRequest {
 }
 
 /** A graph that has not been saved, and the name that a save would give it. */
-export type RecipeReply = Required<Pick<FileReply, "name" | "document">>;
+export interface RecipeReply extends Required<Pick<FileReply, "name" | "document" | "texts">> {
+  /** The recipe's file, with its comments. */
+  template: string;
+}
 
 /** `POST api/save`. It is refused with 409 unless the file on disk is still at `revision`. */
 export interface SaveRequest {
   document: GraphDocument;
+  /** The text that a new file takes its comments and layout from. */
+  template?: string;
   revision: string | null;
   /** Saves under a new name in the same folder instead. The file that is edited stays the same. */
   asCopy?: boolean;

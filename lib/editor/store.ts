@@ -27,7 +27,7 @@ export function companionsOf(name: string): string[] {
 
 /**
  * Gives the name that each file has in the folder. Files with one stem, such as a heightmap and its
- * sidecar, keep one. The names in `taken` count as those of files.
+ * sidecar, keep one. The names in `taken` are left to others.
  */
 export async function store(
   files: Files,
@@ -92,7 +92,8 @@ async function placeFor(
     const names = set.map(({ name }) => numbered(name, number));
     const paths = names.map((name) => join(folder, name));
     const same = await Promise.all(set.map((one, k) => holds(files, paths[k], one)));
-    if (same.every(Boolean)) return { number, isThere: true };
+    const isTaken = names.some((name) => taken.some((other) => lower(other) === lower(name)));
+    if (same.every(Boolean) && !isTaken) return { number, isThere: true };
     // Neither may a new file be read by an old one's header, nor an old one by a new one's.
     const meets = (name: string, other: string) =>
       name === other || companionsOf(name).includes(other) || companionsOf(other).includes(name);

@@ -1,7 +1,13 @@
-import type { FileReply, NodeOrigin, RevisionReply, SaveRequest } from "../protocol.ts";
+import type {
+  FileReply,
+  NodeOrigin,
+  RecipeReply,
+  RevisionReply,
+  SaveRequest,
+} from "../protocol.ts";
 import { ApiError, ask as askServer, NoServerError } from "./api.ts";
 import type { Editor } from "./editor.ts";
-import { isSameGraph, namesOf, recognized, type Snapshot } from "./identity.ts";
+import { isSameGraph, namesOf, recognized, type Snapshot, snapshotOf } from "./identity.ts";
 import { type Collision, merge, type Side } from "./merge.ts";
 import { own } from "./nodes.ts";
 
@@ -20,6 +26,8 @@ interface Stored extends Snapshot {
 export interface Draft extends Snapshot {
   base: Stored;
   texts: Record<string, NodeOrigin["text"]>;
+  /** The text of the recipe that the graph was started from, and the ids of its nodes. */
+  recipe?: { template: string; ids: string[] };
 }
 
 /** Keeps the graph and its file in step, and loses neither side's changes. */
@@ -38,6 +46,7 @@ export class FileSync {
   #seen: FileReply;
   /** By id, each node's last text in the file, so that Undo can bring its comments back. */
   #texts: Draft["texts"] = {};
+  #recipe: Draft["recipe"];
   #answers: (Collision & { side: Side })[] = [];
   #queue: Promise<void> = Promise.resolve();
 
@@ -69,16 +78,25 @@ export class FileSync {
 
   get draft(): Draft | undefined {
     if (!this.#differs()) return undefined;
-    return { ...this.#editor.snapshot, base: this.#base, texts: this.#texts };
+    return { ...this.#editor.snapshot, base: this.#base, texts: this.#texts, recipe: this.#recipe };
   }
 
   /** Takes up the edits of an earlier page, and merges them with the file as it is now. */
-  restore({ base, texts, ...mine }: Draft, time: Date): void {
-    [this.#base, this.#texts] = [base, texts];
+  restore({ base, texts, recipe, ...mine }: Draft, time: Date): void {
+    [this.#base, this.#texts, this.#recipe] = [base, texts, recipe];
     this.#editor.rebase(() => base);
     this.#editor.replace(mine);
     this.#catchUp();
     if (this.#differs()) this.restored = time;
+  }
+
+  /** Takes up a recipe as an edit. Its comments are kept for the first save. */
+  startFrom({ name, document, texts, template }: RecipeReply): void {
+    const snapshot = snapshotOf(document);
+    for (const [node, id] of Object.entries(snapshot.ids)) this.#texts[id] = own(texts, node);
+    this.#recipe = { template, ids: Object.values(snapshot.ids) };
+    this.name = name;
+    this.#editor.replace(snapshot);
   }
 
   /** Drops the unsaved edits, as a step that can be undone. */
@@ -139,7 +157,10 @@ export class FileSync {
     const names = namesOf(this.#base);
     const origins = Object.entries(ids)
       .map(([name, id]) => [name, { name: names[id], text: this.#texts[id] }]);
-    return { document, revision: this.#base.revision, origins: Object.fromEntries(origins) };
+    const { revision } = this.#base, recipe = this.#recipe;
+    const isRecipe = revision === null && Object.values(ids).some((id) => recipe?.ids.includes(id));
+    const template = isRecipe ? recipe!.template : undefined;
+    return { document, revision, origins: Object.fromEntries(origins), template };
   }
 
   async #read(): Promise<void> {

@@ -70,5 +70,11 @@ addEventListener("beforeunload", (event) => file.edited && event.preventDefault(
 refresh();
 poll();
 mountDropping(editor);
-mountStart(byId("stage"), editor, { add: actions.add, rename: (name) => file.name = name });
+mountStart(byId("stage"), editor, {
+  add: actions.add,
+  startFrom(recipe) {
+    file.startFrom(recipe);
+    graph.focus();
+  },
+});
 mountStage(byId("stage"), editor);

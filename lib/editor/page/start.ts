@@ -10,8 +10,7 @@ import { chooseButton, tell } from "./upload.ts";
 export interface StartActions {
   /** Opens the menu of nodes. */
   add(): void;
-  /** Takes the name that a save would now give the graph. */
-  rename(name: string): void;
+  startFrom(recipe: RecipeReply): void;
 }
 
 /** While the graph is empty, offers the recipes and a heightmap in the place of the stage. */
@@ -38,9 +37,7 @@ function offerOf(editor: Editor, actions: StartActions): HTMLElement {
     busy = true;
     try {
       const reply = await call("recipe", { recipe, document: editor.document });
-      const { name, document }: RecipeReply = await reply.json();
-      actions.rename(name);
-      editor.edit((draft) => Object.assign(draft, { view: {} }, document));
+      actions.startFrom(await reply.json());
     } catch (error) {
       tell("The recipe cannot be started", (error as Error).message);
     }

@@ -11,7 +11,7 @@ export function filePicker(binding: Binding, kind: InputKind): Control {
   const { label, option, set, complain } = binding;
   const field = textField(binding, (text) => set(text || option.default));
   field.element.placeholder = "a name or a pattern";
-  const choose = chooseButton("Copy in…", `Copy in a file for ${label}`, async (files) => {
+  const choose = chooseButton("Copy in…", `Copy in ${WORDS[kind]}`, async (files) => {
     const copies = await copyIn(files), fitting = copies.find((copy) => copy.kind === kind);
     if (fitting) set(fitting.name);
     else if (copies.length > 0) complain(`It was copied, but this takes ${WORDS[kind]}.`);
