@@ -49,6 +49,9 @@ export async function checkEditor(how) {
   );
   const preview = await editor.call("heights", { document, node: "a", detail: "full" });
   assert((await preview.bytes()).length > 4 * 600 * 600);
+  assert((await editor.ask("recipes")).length > 10);
+  assert((await editor.ask("recipe", { recipe: "trail", document })).document.nodes.bead);
+  assert(editor.folder.list().includes("trail.geojson"));
 }
 
 export const programFor = (mod) => `
