@@ -168,10 +168,7 @@ export function addNode(
     .filter(([, value]) => value !== undefined);
   const link = input === undefined ? {} : { input };
   const name = freshName(draft, type);
-  const entries = Object.entries(draft.nodes);
-  const place = entries.findIndex(([other]) => other === input) + 1 || entries.length;
-  entries.splice(place, 0, [name, { type, ...link, options: Object.fromEntries(spelled) }]);
-  draft.nodes = Object.fromEntries(entries);
+  draft.nodes = { ...draft.nodes, [name]: { type, ...link, options: Object.fromEntries(spelled) } };
   return name;
 }
 
@@ -188,6 +185,9 @@ export function insertAfter(
   const input = pastOutputs(draft, name);
   const downstream = downstreamOf(draft, input);
   const added = addNode(draft, type, options, input);
+  const entries = Object.entries(draft.nodes).filter(([other]) => other !== added);
+  const place = entries.findIndex(([other]) => other === input) + 1;
+  draft.nodes = Object.fromEntries(entries.toSpliced(place, 0, [added, draft.nodes[added]]));
   const upstream = upstreamOf(draft, added);
   rewire(draft, input, (reader) => upstream.has(reader) ? input : added);
 

@@ -4,6 +4,7 @@ import type { Editor } from "../editor.ts";
 import { meaningOf, own, type Port, portsOf } from "../nodes.ts";
 import { BOX, heightOf, placesOf, type Point } from "./layout.ts";
 import type { Bounds } from "./viewport.ts";
+import { wirePath } from "./wire_path.ts";
 
 /** What the pointer hit in a box. With neither `port` nor `outlet`, it is the body. */
 export interface HitTarget {
@@ -107,6 +108,9 @@ export class Board {
 
   #drawWires(lifted?: HitTarget): void {
     const { document: graph, selected } = this.#editor;
+    const boxes = [...this.places].map(([name, [left, top]]) => {
+      return { left, top, right: left + BOX.width, bottom: top + heightOf(graph.nodes[name]) };
+    });
     const wires = Object.entries(graph.nodes).flatMap(([name, node]) =>
       portsOf(node)
         .filter((port) => this.places.has(port.from!))
@@ -116,7 +120,7 @@ export class Board {
             class: port.key === "input" ? "main" : "side",
             "data-meaning": meaningOf(graph, port.from),
             "data-selected": name === selected || port.from === selected,
-            d: wirePath(this.endOf(port.from!), this.endOf(name, port)),
+            d: wirePath(this.endOf(port.from!), this.endOf(name, port), boxes),
           })
         )
     );
@@ -177,10 +181,4 @@ function fitting(word: string): string {
 
 function sidePorts(node: GraphNode): Port[] {
   return portsOf(node).filter(({ key }) => key !== "input");
-}
-
-/** A long wire stays on its own line, and turns only in the gap before its end. */
-function wirePath([x0, y0]: Point, [x1, y1]: Point): string {
-  const turn = Math.max(x0, x1 - 60), pull = x1 > x0 ? Math.max(20, (x1 - turn) * 0.6) : 70;
-  return `M${x0} ${y0}H${turn}C${turn + pull} ${y0} ${x1 - pull} ${y1} ${x1} ${y1}`;
 }

@@ -40,6 +40,8 @@ export function automaticOf(
   const likely = (value: number) => ({ value, exact: false });
   const share = own(SHARES, `${type} ${key}`) ?? own(SHARES, key);
   if (unit === "m" && share) return likely(roughly(side * share));
+  if (type === "world" && key === "height") return likely(Math.min(256, side / 5));
+  if (type === "select-height" && key === "min") return likely((low + high) / 2);
   if (isHeight(schema)) {
     return likely(key === "max" ? high : key === "min" ? low : Math.min(Math.max(0, low), high));
   }
@@ -47,6 +49,11 @@ export function automaticOf(
   if (unit === "m²") return likely(roughly(side * side / 500));
   if (key === "falloff" && !unit && high > low) return likely(roughly((high - low) / 20));
   return undefined;
+}
+
+/** The word for an option with no value: one whose help tells of no default does nothing then. */
+export function unsetWordOf({ summary }: OptionDeclaration): string {
+  return /default/i.test(summary) ? "auto" : "unset";
 }
 
 /** Heights are the numbers that may lie as far below zero as above it. */

@@ -54,7 +54,7 @@ export function curveControl(binding: Binding): Control {
   function insert([x, y]: Point, ongoing?: boolean): number {
     const point: Point = [within(x, 0, 1), within(y, 0, 1)];
     const index = points.filter(([other]) => other < point[0]).length;
-    if (points[index]?.[0] !== point[0]) set(points.toSpliced(index, 0, point), ongoing);
+    set(points.toSpliced(index, points[index]?.[0] === point[0] ? 1 : 0, point), ongoing);
     return index;
   }
 

@@ -3,7 +3,7 @@ export type Point = readonly [x: number, y: number];
 /** Points whose curves are the presets of `curve`, to within a pixel. A test keeps them alike. */
 export const PRESET_POINTS: Record<string, Point[] | undefined> = {
   sine: pointsOf("0:0,.1:.024,.25:.146,.5:.5,.75:.854,.9:.976,1:1"),
-  dune: pointsOf("0:0,.1:.015,.25:.093,.5:.344,.75:.679,1:1"),
+  dune: pointsOf("0:0,.1:.015,.25:.093,.5:.344,.75:.679,.9:.88,1:1"),
   steps: pointsOf("0:0,.05:0,.15:.2,.25:.2,.35:.4,.45:.4,.55:.6,.65:.6,.75:.8,.85:.8,.95:1,1:1"),
 };
 

@@ -21,5 +21,6 @@ export function describeLimits(limits: SliderLimits, unit = ""): string {
     : top === undefined
     ? `at least ${least}`
     : `from ${least} to ${top}`;
+  if (unit === "cells") return text;
   return text && `${text}${unit === "°" ? "" : " "}${unit}`.trim();
 }

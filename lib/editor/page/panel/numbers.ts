@@ -1,5 +1,5 @@
 import { h } from "../dom.ts";
-import { isHeight } from "./automatic.ts";
+import { isHeight, unsetWordOf } from "./automatic.ts";
 import { type Binding, type Context, type Control, textField, textOf } from "./control.ts";
 import { describeLimits, limitsOf } from "./limits.ts";
 import { allows, type SliderScale, sliderScaleOf } from "./slider_scale.ts";
@@ -64,7 +64,7 @@ export function numberControl(binding: Binding): Control {
     slider.style.setProperty("--filled", `${100 * place / scale.steps}%`);
     element.classList.toggle("unset", !known);
     element.classList.toggle("automatic", !known && !exact);
-    field.element.placeholder = exact ? String(at) : "auto";
+    field.element.placeholder = exact ? String(at) : unsetWordOf(binding.option);
     field.show(textOf(value));
   }
   return { element, show };
@@ -98,9 +98,10 @@ export function pairControl(binding: Binding): Control {
     return { measures, automatic: { value, exact: false } };
   }
 
-  function partnerOf(value: number, index: number): number {
+  function partnerOf(value: number, index: number, slid?: boolean): number {
+    // While one slider is dragged, the other stays where it rests.
     const resting = contextOf(1 - index).automatic?.value;
-    if (!forms && resting !== undefined) {
+    if (slid && !forms && resting !== undefined) {
       const inOrder = index === 0 ? value < resting : value > resting;
       if (inOrder || !isHeight(limits)) return Number(resting.toPrecision(4));
     }
@@ -116,7 +117,7 @@ export function pairControl(binding: Binding): Control {
       option: { ...option, schema: { ...limits }, default: (option.default as number[])?.[index] },
       set(value, ongoing) {
         if (typeof value !== "number") return set(undefined);
-        set((pair ?? Array(2).fill(partnerOf(value, index))).with(index, value), ongoing);
+        set((pair ?? Array(2).fill(partnerOf(value, index, ongoing))).with(index, value), ongoing);
       },
     })
   );

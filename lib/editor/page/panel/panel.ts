@@ -26,7 +26,7 @@ const RIVALS: Record<string, Record<string, string>> = {
   curve: { points: "preset", preset: "points" },
 };
 
-const WORLD_TITLES: Record<string, string> = { for: "game engine" };
+const WORLD_TITLES: Record<string, string> = { for: "engine" };
 
 /** The node that the panel is built for. Its name follows a rename, so that the controls can stay. */
 interface Subject {
