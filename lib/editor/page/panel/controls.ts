@@ -2,6 +2,7 @@ import type { CatalogueReply } from "../../protocol.ts";
 import { h } from "../dom.ts";
 import { shapesControl } from "../drawing/shapes_control.ts";
 import { own } from "../nodes.ts";
+import { unsetWordOf } from "./automatic.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
 import { filePicker } from "./file_picker.ts";
@@ -33,7 +34,9 @@ export function controlOf(binding: Binding, available: AvailableChoices): Contro
     const file = filePicker({ ...binding, label: `${binding.label}, file` }, "shapes");
     return shapesControl(binding, jsonControl(binding), file);
   }
-  if (kind === "choice") return choiceControl(binding, () => schema.enum as string[], "auto");
+  if (kind === "choice") {
+    return choiceControl(binding, () => schema.enum as string[], unsetWordOf(binding.option));
+  }
   if (kind === "terrain") return choiceControl(binding, available.sources, "none");
   if (kind === "terrains") return terrainsControl(binding, available);
   return textControl(binding);
