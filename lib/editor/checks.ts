@@ -40,7 +40,7 @@ export class Checks {
   of(document: GraphDocument, signal?: AbortSignal): Promise<CheckReply> {
     const turn = this.#queue.then(async () => {
       const key = JSON.stringify({ ...document, view: undefined }), last = this.#last;
-      if (last?.key === key && last.watch.isUnchanged(this.#host.files)) return last.reply;
+      if (last?.key === key && await last.watch.isUnchanged(this.#host)) return last.reply;
       const watch = new FileWatch();
       const reply = await this.#check(document, watch.over(this.#host), signal);
       this.#last = { key, watch, reply };

@@ -1,5 +1,8 @@
 import type { Files, Host } from "../core/host.ts";
 
+/** A set may have a great many tiles, and previews must not wait for them. */
+const PATHS_PER_TURN = 256;
+
 /** The paths that some work has looked at, found or not, and what each was like at the first look. */
 export class FileWatch {
   readonly #stamps = new Map<string, string>();
@@ -23,8 +26,13 @@ export class FileWatch {
   }
 
   /** Whether the work would find the same again. A folder changes with the names in it. */
-  isUnchanged(files: Files): boolean {
-    return this.#stamps.entries().every(([path, stamp]) => stampOf(files, path) === stamp);
+  async isUnchanged(host: Host): Promise<boolean> {
+    let count = 0;
+    for (const [path, stamp] of this.#stamps) {
+      if (stampOf(host.files, path) !== stamp) return false;
+      if (++count % PATHS_PER_TURN === 0) await host.yield();
+    }
+    return true;
   }
 }
 

@@ -47,7 +47,7 @@ export class Inputs {
 
   async #find(key: string, terrain: Terrain, signal?: AbortSignal): Promise<Found> {
     const known = this.#known.get(key);
-    if (known?.watch.isUnchanged(this.#host.files)) return known;
+    if (known && await known.watch.isUnchanged(this.#host)) return known;
     const watch = new FileWatch(), paths = [terrain.options.file as string];
     let problem: string | undefined;
     watch.add(this.#host.files, paths[0]);

@@ -35,7 +35,7 @@ function lazySource(node: Definition): Definition {
   const cache = new Map<string, CachedSource>();
   async function open(context: OpenContext): Promise<Opened> {
     const key = JSON.stringify(context.options), before = cache.get(key);
-    if (before?.watch.isUnchanged(context.host.files)) {
+    if (before && await before.watch.isUnchanged(context.host)) {
       for (const note of before.notes) context.note(...note);
       let opened: Opened | undefined;
       return {
