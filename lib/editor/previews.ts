@@ -35,8 +35,13 @@ export class PreviewError extends Error {
   }
 }
 
-/** What a preview is of. If `fitted`, an output gets the grid of the world's game engine. */
-type Subject = Pick<HeightsRequest, "document" | "node"> & { fitted?: boolean };
+/** What a preview is of. */
+interface Subject extends Pick<HeightsRequest, "document" | "node"> {
+  /** True if the node is an output that is to be run. */
+  runs?: boolean;
+  /** True if it is run on the grid of the world's game engine. */
+  fitted?: boolean;
+}
 
 /** The running job of a preview, and the terrain that it shows. */
 interface PreviewContext {
@@ -117,7 +122,7 @@ export class Previews {
   async output(request: OutputRequest, signal?: AbortSignal): Promise<FormData> {
     const scatters = request.document.nodes[request.node]?.type === "scatter";
     const form = new FormData();
-    await this.#enqueue({ ...request, fitted: scatters }, signal, async (context) => {
+    await this.#enqueue({ ...request, runs: true, fitted: scatters }, signal, async (context) => {
       const { asked, engine } = context, grid = gridAt(request.detail, context.grid);
       if (asked.node.role !== "output") throw new UsageError(`${quote(request.node)} is no output`);
       if (scatters) {
@@ -166,7 +171,7 @@ export class Previews {
   }
 
   async #run<T>(
-    { document, node, fitted }: Subject,
+    { document, node, runs, fitted }: Subject,
     signal: AbortSignal | undefined,
     work: (context: PreviewContext) => Promise<T>,
   ): Promise<{ result: T } & Pick<PreviewInfo, "reports" | "faults">> {
@@ -196,6 +201,8 @@ export class Previews {
         } catch (error) {
           signal?.throwIfAborted();
           const culprit = names.keys().find((one) => plan.failedAt(one, error));
+          // What is run of an output is a copy, under another file name.
+          if (!culprit && runs) faults.set(node, messageOf(error));
           if (culprit) faults.set(names.get(culprit)!, messageOf(error));
           throw failure(messageOf(error));
         }

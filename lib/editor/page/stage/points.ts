@@ -25,7 +25,7 @@ const VERTEX_SHADER = `
   void main() {
     vec4 seen = modelViewMatrix * vec4(position, 1.0);
     float perMetre = projectionMatrix[1][1] * pixels / 2.0 / -seen.z;
-    gl_PointSize = size * clamp(1.7 * spacing * perMetre, 3.0, pixels / 20.0);
+    gl_PointSize = size * clamp(1.5 * spacing * perMetre, 2.2, pixels / 20.0);
     // It stands on its place, and is brought forward so that its own slope does not cut it.
     float metres = gl_PointSize / perMetre;
     seen.y += 0.4 * metres;

@@ -63,6 +63,8 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     },
     setState(state, text = "", standsIn = false) {
       element.dataset.state = state;
+      toolbarState.failed = state === "error";
+      refreshToolbar();
       message.textContent = text;
       if (state === "error" && !standsIn) screen.cells.shown = undefined;
       inputLayer.refresh();

@@ -11,6 +11,8 @@ export interface ToolbarState {
   split: boolean;
   /** Whether a filter's mask tints its result. */
   mask: boolean;
+  /** True while the selected node cannot be shown. */
+  failed?: boolean;
   /** Resolves when the stage has loaded all that it is going to. */
   finished(): Promise<void>;
   brush: Brush;
@@ -110,7 +112,8 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     mask.hidden = art || !maskOf(editor.document, editor.selected);
     mask.ariaPressed = String(toolbarState.mask);
     paint.ariaPressed = String(brush.on);
-    save.disabled = !screen.content?.after && !screen.content?.art;
+    const { content } = screen;
+    save.disabled = !content?.node || content.draft === true && toolbarState.failed === true;
     for (const element of [split, paint, groups.sun, reset]) element.hidden = art;
     groups.radius.hidden = art || !brush.on;
     groups.style.hidden = !art;
