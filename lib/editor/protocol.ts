@@ -121,7 +121,7 @@ export interface ReadableReply extends Record<InputKind, string[]> {
 
 /**
  * The first line of the body of `PUT api/upload`, in JSON. The files' bytes follow it, in order.
- * `PUT api/upload-check` takes the line alone, and refuses what it can tell from that.
+ * `PUT api/uploadable` takes the line alone, and refuses what it can tell from that.
  */
 export interface Upload {
   files: { name: string; size: number }[];

@@ -13,7 +13,7 @@ export function startRoutes(file: GraphFile, files: Files, catalogue: Catalogue)
   const graphPath = () => file.pathFor({ version: GRAPH_VERSION, nodes: {} });
   return new Map(Object.entries<Handler>({
     "GET api/readable": () => Response.json(readableIn(files, file.folder)),
-    async "PUT api/upload-check"(body: RawBody) {
+    async "PUT api/uploadable"(body: RawBody) {
       await checkUpload(body);
       return Response.json({});
     },

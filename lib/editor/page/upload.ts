@@ -41,10 +41,11 @@ export async function copyIn(files: File[]): Promise<UploadReply> {
     const listed = await Promise.all(files.map(described));
     const line = `${JSON.stringify({ files: listed, taken: outputs() } satisfies Upload)}\n`;
     // A browser sends a whole body before it reads the refusal.
-    await put("upload-check", new Blob([line]), cancelling.signal);
+    await put("uploadable", new Blob([line]), cancelling.signal);
     return await (await put("upload", new Blob([line, ...files]), cancelling.signal)).json();
   } catch (error) {
-    const why = error instanceof TypeError
+    // A browser fails in the same way for both.
+    const why = error instanceof NoServerError && !error.isReplaced
       ? "The file cannot be read, or the server has stopped."
       : (error as Error).message;
     if (!cancelling.signal.aborted) tell("Nothing was copied", why);

@@ -69,7 +69,7 @@ Deno.test("files are listed and copied in", async (t) => {
     assert.match(await drop({ "n.prj": "x" }), /together with its heightmap/);
     assert.match(await drop({ "n.png": "" }), /is empty/);
     const huge = lineOf([{ name: "n.png", size: 2 ** 33 + 1 }]);
-    assert.match((await (await put(huge, {}, "upload-check")).json()).error, /limit of 8 GiB/);
+    assert.match((await (await put(huge, {}, "uploadable")).json()).error, /limit of 8 GiB/);
     const start = `${lineOf([{ name: "n.png", size: 1 }, { name: "o.png", size: 9 }])}12`;
     assert.match((await (await put(start)).json()).error, /ended too soon/);
     const unsigned = await put(`${start}34567890`, { headers: {} });
