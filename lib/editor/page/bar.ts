@@ -49,6 +49,8 @@ export function mountBar(
     h("button", { onclick: actions.save }, "Save"),
     h("button", { class: "primary", onclick: actions.export }, "Export"),
   );
+  // "Saved" stops being true with the next edit.
+  editor.on("graph", () => status.textContent = "");
   return (message) => {
     mark.hidden = !file.edited && !file.isNew;
     name.textContent = file.name;

@@ -34,6 +34,10 @@ export class DraftKeeper {
     const found = new Map([...this.#store.drafts, ...local].map((one) => [one.id, one]));
     const drafts = [...found.values()].filter(({ state }) => state)
       .sort((a, b) => Number(b.id === last) - Number(a.id === last) || b.time - a.time);
+    // These pages had no edits left, but could not tell the server so.
+    for (const cleared of local.filter(({ state }) => !state)) {
+      ask("draft", cleared).then(() => localStorage.removeItem(this.#keyOf(cleared.id)), () => {});
+    }
     await this.#claim(this.#id);
     sessionStorage.setItem(LAST_ID, this.#id);
     for (const { id, document, state, time } of drafts) {

@@ -1,5 +1,5 @@
 import type { CommandReply, ExportEvent } from "../protocol.ts";
-import { ApiError, call, fetchFileNames } from "./api.ts";
+import { ApiError, call, fetchFileNames, received } from "./api.ts";
 import { h } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 import { addWithDefaults } from "./graph/adding.ts";
@@ -70,7 +70,7 @@ function fail(title: string, error: Error, dialog: Dialog): void {
 async function* eventsOf(reply: Response): AsyncGenerator<ExportEvent> {
   const reader = reply.body!.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+  for (let read; !(read = await received(reader.read())).done;) {
     const lines = (rest + read.value).split("\n");
     rest = lines.pop()!;
     yield* lines.map((line) => JSON.parse(line));

@@ -2,7 +2,7 @@
 
 import type { GraphDocument, GraphNode } from "../protocol.ts";
 import { isSame, namesOf, type Snapshot, withNames } from "./identity.ts";
-import { connect, own, portsOf, removeNode } from "./nodes.ts";
+import { connect, downstreamOf, own, portsOf, removeNode } from "./nodes.ts";
 
 export type Side = "mine" | "theirs";
 
@@ -81,6 +81,7 @@ export function merge(old: Snapshot, ours: Snapshot, others: Snapshot, choose: C
   });
   // Whatever still reads a deleted node is rewired as deleting it in the page would.
   for (const id of deleted) nodes[id] = base.nodes[id];
+  settleCycles(document, { mine, theirs }, inWords, choose);
   for (const id of deleted) removeNode(document, id);
 
   makeDistinct(names, theirs.names);
@@ -142,6 +143,41 @@ function putBack(id: string, base: ById, side: ById): void {
   }
   side.nodes[id] = structuredClone(base.nodes[id]);
   side.names[id] = base.names[id];
+}
+
+/** Wires from both sides may close a cycle. Its nodes then get the wires of one side. */
+function settleCycles(
+  document: GraphDocument,
+  sides: Record<Side, ById>,
+  inWords: (value: unknown) => string,
+  choose: Choose,
+): void {
+  const wiresOf = ({ nodes }: GraphDocument, id: string) =>
+    portsOf(nodes[id]).filter(({ from }) => from !== undefined);
+  const disputed = new Set(
+    Object.keys(sides.mine.nodes).filter((id) =>
+      sides.theirs.nodes[id] && !isSame(wiresOf(sides.mine, id), wiresOf(sides.theirs, id))
+    ),
+  );
+  for (let side: Side | undefined;;) {
+    const looped = [...disputed].filter((id) => {
+      const below = downstreamOf(document, id);
+      return wiresOf(document, id).some(({ from }) => below.has(from!));
+    });
+    if (looped.length === 0) return;
+    const [mine, theirs] = [sides.mine, sides.theirs].map((one) =>
+      looped.map((id) => {
+        const sources = wiresOf(one, id).map(({ from }) => inWords(from));
+        return `${inWords(id)} reads ${sources.join(" and ") || "nothing"}`;
+      }).join(", ")
+    );
+    side ??= choose({ key: "cycle", subject: "wires that would form a cycle", mine, theirs });
+    for (const id of looped) {
+      disputed.delete(id);
+      for (const port of wiresOf(document, id).reverse()) connect(document, id, port);
+      for (const port of wiresOf(sides[side], id)) connect(document, id, port, port.from);
+    }
+  }
 }
 
 /** Their nodes, with each that only I have after the one that it follows in mine. */

@@ -37,9 +37,9 @@ async function opened(folder, text) {
   return {
     file,
     document,
-    async edit(change) {
+    async edit(change, origins) {
       change(document);
-      ({ revision } = await file.save({ document, revision }));
+      ({ revision } = await file.save({ document, revision, origins }));
       return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(path));
     },
   };
@@ -65,14 +65,15 @@ Deno.test("a save changes only the text of what has changed", async () => {
       },
       '"soft"',
       '"even"',
+      { even: { name: "soft" } },
     ],
-    [(nodes) => delete nodes.hills, /"hills": .*, /, ""],
+    [(nodes) => delete nodes.hills, / *\/\/ The ground.\s+"hills".*\n/, ""],
   ];
   for (const lineEnd of ["\n", "\r\n"]) {
-    for (const [change, from, to] of cases) {
+    for (const [change, from, to, origins] of cases) {
       const { edit } = await opened(folder, TIDY.replaceAll("\n", lineEnd));
       const expected = TIDY.replace(from, to).replaceAll("\n", lineEnd);
-      assert.equal(await edit(({ nodes }) => change(nodes)), expected);
+      assert.equal(await edit(({ nodes }) => change(nodes), origins), expected);
     }
   }
 });
@@ -94,7 +95,7 @@ Deno.test("the page gets the declared spelling, and the file keeps its own", asy
   assert.match(await edit(({ nodes }) => nodes.hills = { type: "waves" }), /"With":"Hills"/);
 });
 
-Deno.test("after random edits the file means the document, and has every comment", async () => {
+Deno.test("after random edits the file means the document, and keeps its comments", async () => {
   using folder = scratch();
   const random = randomFrom(8), pick = (items) => items[Math.floor(random() * items.length)];
   const value = () =>
@@ -124,10 +125,13 @@ Deno.test("after random edits the file means the document, and has every comment
   for (let round = 0; round < 90; round++) {
     const start = [TIDY, UNTIDY, canyon][round % 3];
     const { file, document, edit } = await opened(folder, start);
-    for (let save = 0; save < 4; save++) {
+    const names = Object.keys(document.nodes);
+    for (let save = 0, whole = true; save < 4; save++) {
       const text = await edit((document) => [1, 2, 3].forEach(() => pick(changes)(document)));
       assert.deepEqual((await file.read()).document, document);
-      assert.deepEqual(commentsOf(text), commentsOf(start), text);
+      // A node that is deleted takes its comments along.
+      whole &&= names.every((name) => Object.hasOwn(document.nodes, name));
+      if (whole) assert.deepEqual(commentsOf(text), commentsOf(start), text);
       if (start === UNTIDY) assert(text[0] === "\uFEFF" && !/[^\r]\n/.test(text), text);
       else assert.deepEqual(parse(text), document);
     }

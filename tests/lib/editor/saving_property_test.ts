@@ -11,7 +11,7 @@ import { CATALOGUE } from "../../../nodes/catalogue.ts";
 import { scratch } from "../../support/environment.ts";
 import { randomFrom } from "../../support/maps.ts";
 
-const ROUNDS = Number(Deno.env.get("DRUMLIN_ROUNDS") ?? 200);
+const ROUNDS = 200;
 
 const catalogue = { families: [{ name: "All", nodes: [...CATALOGUE.values()] }] };
 const parse = (text) => inDeclaredSpelling(parseJson(text, "g.json"), CATALOGUE);
@@ -106,6 +106,10 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
       const text = disk.read(), { world } = parse(text);
       assert.deepEqual(parse(text), throughJson(editor.document));
       assertCommentsInPlace(text);
+      for (const name of Object.keys(editor.document.nodes)) {
+        const below = edits.downstreamOf(editor.document, name);
+        assert(!below.has(editor.document.nodes[name].input), "the nodes form a cycle");
+      }
       assert.equal(world.seed, seed, "an outside change is lost");
       assert.doesNotMatch(text, /[\da-f]{8}-[\da-f]{4}-/, "an id has got into the file");
       seen.saves++;
@@ -186,6 +190,22 @@ Deno.test("a rename, a slider and an undone delete change only their own text", 
   await sync.save();
   const expected = before.replaceAll('"soft"', '"3"').replaceAll('"7"', '"soft"');
   assert.equal(disk.read(), expected.replace('within 2 */, "a": 1.0', 'within 2 */, "a": 2'));
+});
+
+Deno.test("wires that would form a cycle are a collision", async () => {
+  using folder = scratch();
+  const apart = START.replace('"input": "soft"', '"input": "hills"');
+  for (const [side, inputs] of [["mine", ["7", "hills"]], ["theirs", ["hills", "soft"]]]) {
+    const disk = served(folder, apart), { sync, act } = await disk.open();
+    act("connect", "soft", { key: "input" }, "7");
+    disk.change(() => START);
+    await sync.save();
+    assert.match(sync.syncProblem.collisions[0].subject, /cycle/);
+    sync.choose(sync.syncProblem.collisions, side);
+    await sync.save();
+    const { nodes } = parse(disk.read());
+    assert.deepEqual([nodes.soft.input, nodes[7].input], inputs);
+  }
 });
 
 Deno.test("a merge asks only about collisions, and no Undo takes their change back", async () => {

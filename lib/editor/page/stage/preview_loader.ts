@@ -1,5 +1,5 @@
 import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
-import { ApiError, call, fetchHeights, type Preview } from "../api.ts";
+import { ApiError, call, fetchHeights, type Preview, received } from "../api.ts";
 import type { Editor } from "../editor.ts";
 import type { ShadedPreview } from "./height_grid.ts";
 import { type StageRequest, upstreamKeyOf, upstreamOf } from "./request.ts";
@@ -213,7 +213,7 @@ function draftOf(document: GraphDocument, node: string): GraphDocument {
 async function artOf({ document, node, art }: StageRequest, preview: Preview, signal: AbortSignal) {
   const draft = { ...document, world: { ...document.world, resolution: preview.width } };
   const body = { document: preview.final ? document : draft, node, options: art };
-  const file = await (await call("picture", body, signal)).blob();
+  const file = await received((await call("picture", body, signal)).blob());
   return { file, image: await createImageBitmap(file) };
 }
 

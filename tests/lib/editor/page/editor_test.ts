@@ -60,15 +60,14 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
     assert.deepEqual(Deno.readFileSync(folder.at("map.png")), exported);
   });
 
-  await t.step("a change on disk is loaded as a step to undo, and the view stays", async () => {
+  await t.step("a change on disk is loaded, and the view stays", async () => {
     await user.start(withGamma(2));
     await user.box("land").click();
     assert.equal(await wouldWarn(), false);
     user.write({ ...withGamma(3), view: { mode: "art" } });
     await until(gamma, "3");
     assert.equal(await user.unsaved(), false);
-    await user.button("Undo").click();
-    assert.equal(await gamma(), "2");
+    await user.enter("gamma", "2");
     assert.equal(await wouldWarn(), true);
     assert.equal((await user.save()).view.mode, "2d");
   });
@@ -82,9 +81,10 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
     assert.equal(await gamma(), "4");
     assert.deepEqual(user.onDisk(), withGamma(5));
 
-    await user.button("Load theirs").click();
-    assert.equal(await gamma(), "5");
+    await user.button("Keep mine: 4").click();
     await user.button("Undo").click();
+    assert.equal(await gamma(), "5");
+    await user.button("Redo").click();
     assert.equal(await gamma(), "4");
     assert.equal(await user.unsaved(), true);
   });
@@ -158,7 +158,7 @@ Deno.test("the editor keeps a graph and its file", { ignore: lacks("chromium") }
     await user.enter("gamma", "8");
     user.write(withGamma(9));
     await user.button("Save mine as a copy").click();
-    await page.getByRole("heading", { name: "g-2.json" }).waitFor();
+    await page.getByText("Saved a copy as g-2.json").waitFor();
     assert.deepEqual(user.onDisk(), withGamma(9));
     assert.equal(user.onDisk("g-2.json").nodes.land.options.gamma, 8);
   });
