@@ -147,7 +147,8 @@ export class InputLayer {
   /** Returns whether the key was handled. */
   #hear(event: KeyboardEvent): boolean {
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event, { frame, size } = this.#screen;
-    if (!frame || ctrlKey || metaKey || altKey) return false;
+    if (!frame || altKey) return false;
+    if (ctrlKey || metaKey) return this.#active.some((tool) => tool.command?.(event));
     const held = this.#held, tools = this.#active, { aims } = tools[0];
     const [x, y] = this.#point ??= this.#middle;
     if (key === "Escape" && held?.gesture.cancel) {

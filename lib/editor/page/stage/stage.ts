@@ -65,7 +65,9 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
       element.dataset.state = state;
       toolbarState.failed = state === "error";
       refreshToolbar();
-      message.textContent = text;
+      // The panel and the box give the fault, which here would cover the ground to drag on.
+      message.textContent = standsIn ? "The node is at fault, so this is its input." : text;
+      message.classList.toggle("is-aside", standsIn);
       if (state === "error" && !standsIn) screen.cells.shown = undefined;
       inputLayer.refresh();
     },

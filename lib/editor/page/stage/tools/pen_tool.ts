@@ -37,6 +37,12 @@ export class PenTool implements Tool {
       if (sketch.pen?.option !== last?.option || sketch.pen?.kind === "point") this.#places = [];
       last = sketch.pen;
     });
+    // A shape is not lost by turning to something else without ending it.
+    for (const type of ["pointerdown", "focusin"]) {
+      addEventListener(type, ({ target }) => {
+        if (target instanceof Element && !target.closest(".stage, .shape-pens")) this.#end();
+      }, { capture: true });
+    }
   }
 
   get hint(): string | undefined {
@@ -70,19 +76,24 @@ export class PenTool implements Tool {
       !!place && distance(ground.pointOf(place) ?? [Infinity, 0], point) <= SAME_POINT;
     const closes = this.#places.length >= 3 && (option.takes ?? KINDS).includes("polygon");
     if (closes && isAt(this.#places[0])) return this.#end("polygon");
-    if (isAt(this.#places.at(-1))) return this.#end(kind);
+    if (isAt(this.#places.at(-1))) return this.#end();
     this.#places.push(ground.rounded(ground.placeAt(point)));
-    if (kind === "point") this.#end(kind);
+    if (kind === "point") this.#end();
   }
 
   key({ key, repeat }: KeyboardEvent, pointer: Pair): boolean {
-    const { kind } = this.#target()!;
     if (key === "Escape") sketch.take(undefined);
     else if (key === "Backspace" || key === "Delete") this.#places.pop();
-    else if (key === "Enter" && this.#places.length > 0) this.#end(kind);
+    else if (key === "Enter" && this.#places.length > 0) this.#end();
     else if (key !== " " && key !== "Enter") return false;
     else if (!repeat) this.click(pointer);
     return true;
+  }
+
+  /** Undo takes a point back, and a save or an export includes the shape. */
+  command({ key, shiftKey }: KeyboardEvent): boolean {
+    if (key === "s" || key === "e") this.#end();
+    return key === "z" && !shiftKey && this.#places.pop() !== undefined;
   }
 
   draw(context: CanvasRenderingContext2D, pointer?: Pair): void {
@@ -113,8 +124,8 @@ export class PenTool implements Tool {
     return { [kind]: places, ...smooth && { smooth } };
   }
 
-  #end(kind: Kind): void {
-    if (this.#places.length < FEWEST_POINTS[kind]) return;
+  #end(kind = this.#target()?.kind): void {
+    if (!kind || this.#places.length < FEWEST_POINTS[kind]) return;
     const { option, shapes, set } = this.#target()!;
     set([...shapes, this.#shapeOf(kind, this.#places)]);
     sketch.choose({ option, shape: shapes.length });

@@ -21,6 +21,8 @@ export interface Tool {
   click?(point: Pair): void;
   /** Returns whether it took the key, or a gesture that lasts while the key is held. */
   key?(event: KeyboardEvent, pointer: Pair): boolean | Gesture;
+  /** The same for a key with Ctrl, which the rest of the page then leaves alone. */
+  command?(event: KeyboardEvent): boolean;
   /** Draws over the picture. Returns the CSS cursor for what is under the pointer, if any. */
   draw?(context: CanvasRenderingContext2D, pointer?: Pair): string | void;
 }

@@ -1,0 +1,200 @@
+import assert from "node:assert/strict";
+import { pathsOf } from "../../../../lib/core/shapes/path.ts";
+import { featuresOf } from "../../../../lib/io/shapes/inline.ts";
+import { openEditor } from "../../../support/browser.ts";
+import { lacks } from "../../../support/environment.ts";
+import { hills, until, userOf } from "../../../support/page.ts";
+import { stageOf } from "../../../support/stage.ts";
+
+/** Hills of 640 m, with one more node, which is selected. */
+const withNode = (type, options, mode = "2d", more = {}) =>
+  hills({ ...more, it: { type, input: "land", options } }, { mode, node: "it" });
+
+function near(actual, expected, slack = 2) {
+  const [got, wanted] = [[actual].flat(3), [expected].flat(3)];
+  const close = got.length === wanted.length &&
+    got.every((value, n) => Math.abs(value - wanted[n]) <= slack);
+  assert.ok(close, `${JSON.stringify(actual)} is not near ${JSON.stringify(expected)}`);
+}
+
+Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => {
+  const prepare = (folder) => {
+    const rows = "0 1 2 3 4 5 6 7\n".repeat(4);
+    const head = "ncols 8\nnrows 4\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
+    Deno.writeTextFileSync(folder.at("wide.asc"), head + rows);
+    Deno.writeTextFileSync(folder.at("a.json"), '[{"point": [100, 100]}]');
+  };
+  await using opened = await openEditor(withNode("raise", { shapes: [] }), { prepare });
+  const { page } = opened, user = userOf(opened), stage = stageOf(page);
+  const options = async () => (await user.save()).nodes.it.options;
+  const shapes = async () => (await options()).shapes;
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  /** Whether the tools have drawn on the pixel at a point. */
+  const marked = (point) =>
+    stage.surface.evaluate(
+      (canvas, [x, y]) => canvas.getContext("2d").getImageData(x, y, 1, 1).data[3] > 100,
+      point,
+    );
+  const pointOf = await stage.plan();
+  const click = (place, how) => stage.click(pointOf(place), how);
+  const drag = (from, to) => stage.drag(pointOf(from), pointOf(to));
+
+  await t.step(
+    "a node without shapes is drawn on at once, and a shape is one undo step",
+    async () => {
+      assert.equal(await user.stage("tool"), "pen");
+      for (const place of [[-40, 100], [300, 500], [50, 600]]) await click(place);
+      await press("Backspace");
+      await click([500, 200], { clickCount: 2 });
+      const [{ line, smooth }] = await shapes();
+      near(line, [[-40, 100], [300, 500], [500, 200]]);
+      assert.ok(smooth && line.flat().every((metres) => /^-?\d+(\.\d)?$/.test(metres)));
+      await press("Control+z");
+      assert.deepEqual(await shapes(), []);
+      await press("Control+Shift+z");
+    },
+  );
+
+  await t.step("the curve is the engine's", async () => {
+    const [path] = pathsOf(featuresOf(await shapes())[0]);
+    for (let at = 0; at < path.length; at += 24) {
+      assert.ok(await marked(pointOf([path[at], path[at + 1]])));
+    }
+    assert.ok(!await marked(pointOf([130, 300])), "the chord is not drawn");
+  });
+
+  await t.step("points and shapes are dragged, inserted, sized and removed", async () => {
+    await page.getByLabel("shapes 1, smooth").uncheck();
+    await drag([-40, 100], [100, 100]);
+    await drag([200, 300], [100, 400]);
+    near((await shapes())[0].line, [[100, 100], [100, 400], [300, 500], [500, 200]]);
+    await press("Control+z");
+    assert.equal((await shapes())[0].line.length, 3);
+    await drag([150, 200], [200, 220]);
+    near((await shapes())[0].line, [[150, 120], [350, 520], [550, 220]], 3);
+    await click([350, 520]);
+    await user.enter("shapes 1, point, height", "70");
+    await user.enter("shapes 1, name", "<b>crest");
+    await drag([350, 520], [350, 400]);
+    const [{ name, line: [, { x, y, height }] }] = await shapes();
+    near([x, y], [350, 400], 3);
+    assert.deepEqual([name, height], ["<b>crest", 70]);
+    await press("Delete");
+    assert.equal((await shapes())[0].line.length, 2);
+  });
+
+  await t.step(
+    "Esc takes back a drag or a shape, and the first point closes a polygon",
+    async () => {
+      const before = await shapes();
+      await stage.hover(pointOf([150, 120]));
+      await page.mouse.down();
+      await stage.hover(pointOf([300, 300]), 2);
+      await press("Escape");
+      await page.mouse.up();
+      await user.button("Draw a polygon in shapes").click();
+      await click([50, 50]);
+      await press("Escape");
+      assert.deepEqual(await shapes(), before);
+      await user.button("Draw a line in shapes").click();
+      for (const place of [[100, 400], [300, 400], [200, 600], [100, 400]]) await click(place);
+      near((await shapes())[1].polygon, [[100, 400], [300, 400], [200, 600]]);
+      await user.button("Draw a line in shapes").click();
+      for (const place of [[50, 50], [200, 50], [300, 50]]) await click(place);
+      await press("Control+z");
+      await user.box("land").click();
+      near((await shapes())[2].line, [[50, 50], [200, 50]]);
+      await user.box("it").click();
+      await user.button("Delete shapes 3").click();
+      await user.button("Delete shapes 2").click();
+      await user.button("Delete shapes 1").click();
+      assert.deepEqual(await shapes(), []);
+    },
+  );
+
+  await t.step("the keys alone draw and edit, and a held arrow is one undo step", async () => {
+    await stage.hover(pointOf([320, 320]));
+    await user.button("Draw a line in shapes").press("Enter");
+    await press("Space", "ArrowRight", "ArrowRight", "ArrowRight", "Space", "Enter", "n", "i");
+    const [{ line }] = await shapes();
+    assert.ok(line.length === 3 && line[0][0] < line[1][0] && line[1][0] < line[2][0]);
+    for (let n = 0; n < 3; n++) await page.keyboard.down("ArrowUp");
+    await page.keyboard.up("ArrowUp");
+    const [x, y] = (await shapes())[0].line[1];
+    assert.ok(x === line[1][0] && y < line[1][1] - 10);
+    await press("Control+z");
+    assert.deepEqual((await shapes())[0].line, line);
+  });
+
+  await t.step("a file takes the place of the list, and a drag on the ground pans", async () => {
+    await page.getByText("From a file, or as text").click();
+    await user.enter("shapes, file", "a.json");
+    assert.ok(await user.button("Draw a line in shapes").isDisabled());
+    await drag([100, 100], [200, 100]);
+    const { nodes, view } = await user.save();
+    assert.equal(nodes.it.options.shapes, "a.json");
+    near(view.plan.centre, [220, 320]);
+  });
+
+  await t.step("a road that is too steep can be dragged on its input's ground", async () => {
+    const line = [{ x: 100, y: 320, height: 0 }, { x: 200, y: 320, height: 40 }];
+    await user.start(withNode("road", { shapes: [{ line }], maxGrade: 10, maxDepth: 200 }));
+    await stage.settled("error");
+    await drag([200, 320], [600, 320]);
+    await stage.settled();
+    near((await shapes())[0].line[1].x, 600);
+  });
+
+  await t.step("a new stamp is in the middle, and its handles move, size and turn it", async () => {
+    await user.start(hills({}, { mode: "2d", node: "land" }));
+    await stage.settled();
+    await user.add("stamp");
+    await stage.settled();
+    const { nodes } = await user.save(), { at, width, with: other } = nodes.stamp.options;
+    assert.deepEqual([at, width, nodes[other].type], [[320, 320], 200, "radial"]);
+    await drag([320, 320], [250, 300]);
+    await drag([350, 300], [400, 300]);
+    await drag([250, 150], [450, 300]);
+    const moved = (await user.save()).nodes.stamp.options;
+    near([moved.at, moved.width, moved.angle], [250, 300, 300, 90], 4);
+  });
+
+  await t.step("the outline of a stamp from a file has its proportions", async () => {
+    const wide = { type: "read", options: { file: "wide.asc" } };
+    const stamp = { with: "wide", at: [320, 320], width: 400 };
+    await user.start(withNode("stamp", stamp, "2d", { wide }));
+    await until(() => marked(pointOf([320, 420])));
+    assert.ok(!await marked(pointOf([320, 520])));
+  });
+
+  await t.step("in 3D, points land under the pointer, also off the map and in holes", async () => {
+    const camera = { position: [320, 900, 1500], target: [320, 50, 320] };
+    await user.start({ ...withNode("clip", { shapes: [] }), view: { node: "it", camera } });
+    await stage.settled();
+    const { width, height } = await stage.surface.boundingBox();
+    const points = [[-60, -30], [60, -30], [0, 60]].map((
+      [x, y],
+    ) => [width / 2 + x, height / 2 + y]);
+    const places = [];
+    for (const point of points) {
+      places.push((await stage.read(point)).slice(0, 2));
+      await stage.click(point);
+    }
+    await press("Enter");
+    near((await shapes())[0].polygon, places, 1);
+
+    await stage.settled();
+    for (const point of points) assert.ok(await marked(point));
+
+    await user.start(withNode("erode", {}, "3d"));
+    await stage.settled();
+    const outside = [width / 2 - 0.9 * height, height / 2];
+    assert.deepEqual(await stage.read(outside), []);
+    await user.button("Draw a point in lakes").click();
+    await stage.click(outside);
+    const [{ point: [x] }] = (await options()).lakes;
+    assert.ok(x < 0 && x >= -160, `${x}`);
+  });
+});
