@@ -61,10 +61,11 @@ export class Brush {
       return this.#flush(radius);
     }
     const [x, y] = this.#last ?? place, [dx, dy] = [place[0] - x, place[1] - y];
+    const sight = this.#screen.sight()!;
     const length = Math.hypot(dx, dy), steps = Math.max(1, Math.ceil(length / (SPACING * radius)));
     for (let n = 1, hidden = 0; n <= steps; n++) {
       const via: Pair = [x + dx * n / steps, y + dy * n / steps];
-      if (n < steps && this.#screen.project(via)?.hidden) {
+      if (n < steps && sight.hides(via)) {
         hidden += length / steps;
         if (hidden >= BRIDGE * radius) this.#flush(radius);
       } else {

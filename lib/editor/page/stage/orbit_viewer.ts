@@ -13,7 +13,7 @@ import {
   ROUGHEST,
 } from "./camera.ts";
 import { hitOf, isHidden, surfaceAt } from "./surface.ts";
-import type { Overlay } from "./split.ts";
+import { liftFor, matrix3dOf, type Overlay } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 const RADIANS_PER_PIXEL = 0.005;
@@ -26,7 +26,6 @@ const MESH_SIDES = { gpu: 768, software: 384, fast: ROUGHEST };
 
 /** The terrain in perspective. */
 export class OrbitViewer implements Viewer {
-  readonly showsHeight = true;
   readonly #camera: Camera;
   readonly #renderer: THREE.WebGLRenderer;
   readonly #software: boolean;
@@ -75,6 +74,10 @@ export class OrbitViewer implements Viewer {
     renderer.render(scene, camera);
     context.drawImage(canvas, 0, 0, width, height);
     return rough && shaded.preview.final;
+  }
+
+  liftOf(frame: Frame, overlay: Overlay): number {
+    return liftFor(overlay, frame.shaded, this.#poseOf(frame));
   }
 
   placeAt(frame: Frame, point: Pair): Pair | undefined {
@@ -141,7 +144,9 @@ export class OrbitViewer implements Viewer {
   #sightOf(frame: Frame) {
     const pose = this.#poseOf(frame), distance = distanceOf(pose), { overlay, size } = frame;
     const ground = overlay?.shaded ?? frame.shaded;
-    const toWorld = overlay ? matrixOf(overlay, pose) : new THREE.Matrix4();
+    const toWorld = overlay
+      ? matrix3dOf(overlay, this.liftOf(frame, overlay))
+      : new THREE.Matrix4();
     const [across, along] = extentOf(ground.preview), [low, high] = ground.levels;
     const box = new THREE.Box3().setFromArray([0, low, 0, across, high, along]).applyMatrix4(
       toWorld,
@@ -165,15 +170,6 @@ export class OrbitViewer implements Viewer {
     caster.setFromCamera(new THREE.Vector2(2 * x / width - 1, 1 - 2 * y / height), camera);
     return hitOf(caster.ray.applyMatrix4(toWorld.invert()), ground);
   }
-}
-
-/** Lays the input of a split over the result. It is lowered if the camera would be inside it. */
-function matrixOf({ shaded, matrix, heights, lift }: Overlay, pose: Pose): THREE.Matrix4 {
-  const { a, b, c, d, e, f } = matrix;
-  const raised = (by: number) =>
-    new THREE.Matrix4(a, 0, c, e, 0, heights, 0, by, b, 0, d, f, 0, 0, 0, 1);
-  const eye = pose.position.clone().applyMatrix4(raised(lift).invert());
-  return raised(lift - heights * Math.max(0, riseNeeded(eye, distanceOf(pose) / heights, shaded)));
 }
 
 function isSoftware(gl: WebGL2RenderingContext): boolean {

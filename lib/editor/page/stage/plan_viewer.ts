@@ -15,7 +15,6 @@ const LARGEST_CELL = 96;
 
 /** The map from above. */
 export class PlanViewer implements Viewer {
-  readonly showsHeight = false;
   readonly #editor: Editor;
   readonly #canvases: Record<string, { canvas: OffscreenCanvas; colours?: ImageData }> = {};
   /** The map that a view with no extent was first seen on. */
@@ -50,6 +49,10 @@ export class PlanViewer implements Viewer {
     if (shaded.points) drawPoints(context, shaded.points);
     context.restore();
     return false;
+  }
+
+  liftOf(): number {
+    return 0;
   }
 
   placeAt(frame: Frame, [x, y]: Pair): Pair {

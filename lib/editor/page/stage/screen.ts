@@ -1,7 +1,8 @@
 import { h } from "../dom.ts";
 import type { StageContent } from "./preview_loader.ts";
 import { clamp, type Pair, type ShadedPreview } from "./height_grid.ts";
-import { liftNoteOf, moved, type Overlay, overlayOf } from "./split.ts";
+import { Sight } from "./sight.ts";
+import { liftNoteOf, type Overlay, overlayOf } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
 
 /** The milliseconds of stillness after which a rough picture is drawn again properly. */
@@ -11,12 +12,6 @@ const REDRAW_DELAY = 200;
 export interface Picked {
   place: Pair;
   shaded: ShadedPreview;
-}
-
-/** Where a place is seen, and whether other ground stands in front of it. */
-export interface Projected {
-  point: Pair;
-  hidden: boolean;
 }
 
 /** The canvases that the content is drawn on: the result, and over its left part the input. */
@@ -76,31 +71,18 @@ export class Screen {
   get editable(): boolean {
     const { shown, selected } = this.cells;
     return this.frame !== undefined && shown !== undefined && shown === selected &&
-      this.#overlay?.samePlaces !== false;
+      this.#overlay?.matches !== false;
+  }
+
+  /** How the picture is seen now. `frame` may stand in for its own. */
+  sight(frame: Frame | undefined = this.frame): Sight | undefined {
+    return frame && new Sight(this.viewer!, frame, this.#overlay, this.#split * frame.size[0]);
   }
 
   /** What is under a point, on that side of a split. In 2D the place may be off the map. */
   pick(point: Pair): Picked | undefined {
-    const overlay = this.#isBefore(point) ? this.#overlay : undefined, { frame, viewer } = this;
-    const place = frame && viewer!.placeAt({ ...frame, overlay }, point);
-    return place && { place, shaded: overlay?.shaded ?? frame!.shaded };
-  }
-
-  /** Where the ground at a place on the result's map is seen, on whichever side of a split. */
-  project(place: Pair): Projected | undefined {
-    const { frame, viewer } = this, overlay = this.#overlay;
-    const seenIn = (frame: Frame, place: Pair) => {
-      const point = viewer!.pointOf(frame, place);
-      return point && { point, hidden: viewer!.hides(frame, place) };
-    };
-    const after = frame && seenIn(frame, place);
-    if (!after || !overlay || !this.#isBefore(after.point)) return after;
-    return seenIn({ ...frame, overlay }, moved(overlay.matrix.inverse(), place));
-  }
-
-  /** The preview on the side of the divider that a point is on. */
-  shadedAt(point: Pair): ShadedPreview | undefined {
-    return this.#isBefore(point) && this.content?.before || this.content?.after;
+    const frame = this.sight()?.frameAt(point), place = frame && this.viewer!.placeAt(frame, point);
+    return place && { place, shaded: (frame!.overlay ?? frame!).shaded };
   }
 
   /** Draws at the next frame, for a camera that is moving. */
@@ -118,7 +100,7 @@ export class Screen {
     if (!content || content.after && !frame) return;
     this.element.classList.toggle("is-split", content.before !== undefined);
     const overlay = this.#overlay,
-      lifted = overlay && this.viewer!.showsHeight && liftNoteOf(overlay);
+      lifted = overlay && liftNoteOf(this.viewer!.liftOf(frame!, overlay));
     this.#note.textContent = [overlay?.note, lifted].filter(Boolean).join(". ");
     let rough = false;
     for (const side of content.before ? ["after", "before"] as const : ["after"] as const) {
@@ -154,10 +136,6 @@ export class Screen {
       this.#overlays.set(content, overlayOf(content.before, content.after));
     }
     return this.#overlays.get(content);
-  }
-
-  #isBefore([x]: Pair): boolean {
-    return x < this.#split * this.size[0];
   }
 
   #divide(share: number): void {

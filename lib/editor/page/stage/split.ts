@@ -1,23 +1,29 @@
 import type { Alignment } from "../../protocol.ts";
-import { centreLevel } from "./camera.ts";
-import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { THREE } from "../packages.ts";
+import { centreLevel, distanceOf, type Pose, riseNeeded } from "./camera.ts";
+import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { surfaceAt } from "./surface.ts";
 
 /** How the input of a split is laid over the result, so that the halves show the same place. */
 export interface Overlay {
   shaded: ShadedPreview;
   /** From places on the input's map to places on the result's. */
   matrix: DOMMatrix;
-  /** In 3D its heights are multiplied by `heights`, and then raised by `lift` metres. */
+  /** In 3D its heights are multiplied by this. */
   heights: number;
-  lift: number;
-  /** Whether a place is the same pair of numbers on both maps. */
-  samePlaces: boolean;
+  /** The metres that bring it level with the result. Undefined if the two are the same ground. */
+  lift?: number;
+  /** False if the halves are not known to be the same place. */
+  matches: boolean;
   /** What the user should know of how it is laid, in either view. */
   note?: string;
 }
 
 /** Ground is left at its true height unless the two sides are this far apart on the whole. */
 const APART = { extent: 0.05, relief: 0.5 };
+
+/** Ground is in view within this height of the camera's target, as a share of its distance. */
+const IN_VIEW = 0.15;
 
 const NOTES = {
   none: "The halves are not the same place: this node does not say where its map lies on its input",
@@ -28,14 +34,31 @@ export function overlayOf(before: ShadedPreview, after: ShadedPreview): Overlay 
   const [from, to] = [before, after].map(({ preview }) => extentOf(preview));
   const { alignment } = after.preview, matrix = matrixOf(alignment, from, to);
   const heights = alignment?.fit === "none" ? matrix.a : alignment?.heights ?? 1;
-  const samePlaces = alignment?.fit !== "none" &&
-    [[0, 0], [to[0], 0], [0, to[1]]].every((place) => {
-      const [x, y] = moved(matrix, [place[0], place[1]]);
-      return Math.hypot(x - place[0], y - place[1]) < 1e-4 * Math.max(...to);
-    });
-  // A reshaper that says where its map lies has kept the ground where it was.
-  const lift = alignment && alignment.fit !== "none" ? 0 : liftOf(before, after, heights);
-  return { shaded: before, matrix, heights, lift, samePlaces, note: noteOf(alignment, matrix) };
+  const matches = alignment?.fit !== "none";
+  const lift = alignment && matches ? undefined : liftOf(before, after, heights);
+  return { shaded: before, matrix, heights, lift, matches, note: noteOf(alignment, matrix) };
+}
+
+/** The lift that keeps an overlay in a camera's view, and the camera out of its ground. */
+export function liftFor(overlay: Overlay, after: ShadedPreview, pose: Pose): number {
+  const { shaded, matrix, heights } = overlay, { position, target } = pose;
+  const distance = distanceOf(pose), place: Pair = [target.x, target.z];
+  let lift = overlay.lift ?? 0;
+  const level = target.y - heights * surfaceAt(shaded, moved(matrix.inverse(), place));
+  if (overlay.lift !== undefined && !Number.isNaN(level)) {
+    // A target that is itself far from the result's ground is no reason to part the halves.
+    const adrift = lift === 0 && Math.abs(target.y - surfaceAt(after, place)) || 0;
+    const slack = IN_VIEW * distance + adrift;
+    lift = clamp(lift, level - slack, level + slack);
+  }
+  const eye = position.clone().applyMatrix4(matrix3dOf(overlay, lift).invert());
+  return lift - heights * Math.max(0, riseNeeded(eye, distance / heights, shaded));
+}
+
+/** From an overlay's space to the result's. */
+export function matrix3dOf({ matrix, heights }: Overlay, lift: number): THREE.Matrix4 {
+  const { a, b, c, d, e, f } = matrix;
+  return new THREE.Matrix4(a, 0, c, e, 0, heights, 0, lift, b, 0, d, f, 0, 0, 0, 1);
 }
 
 /** Where a matrix takes a place. */
@@ -44,7 +67,7 @@ export function moved(matrix: DOMMatrix, [x, y]: Pair): Pair {
 }
 
 /** Says how far the 3D view has moved the input from its true height. */
-export function liftNoteOf({ lift }: Overlay): string | undefined {
+export function liftNoteOf(lift: number): string | undefined {
   if (lift === 0) return undefined;
   const metres = Number(Math.abs(lift).toPrecision(3));
   return `Before is drawn ${metres} m ${lift > 0 ? "higher" : "lower"} than it is, to be in view`;

@@ -13,7 +13,6 @@ export interface Frame {
 
 /** A way to look at terrain. Points and moves are in CSS pixels, and places are in metres. */
 export interface Viewer {
-  readonly showsHeight: boolean;
   /** Moves the view's camera with the terrain, if that has changed much since the camera was set. */
   follow(frame: Frame): void;
   /** Draws one side of a split. A `fast` picture may be rougher; it returns whether it is. */
@@ -24,6 +23,8 @@ export interface Viewer {
     side: "before" | "after",
     fast: boolean,
   ): boolean;
+  /** The metres by which the input of a split is raised, to be in view. */
+  liftOf(frame: Frame, overlay: Overlay): number;
   /** The place under a point, which may be off the map. The sky and the side walls have none. */
   placeAt(frame: Frame, point: Pair): Pair | undefined;
   /** Where the ground at a place is seen. */

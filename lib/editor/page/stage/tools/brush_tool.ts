@@ -29,15 +29,15 @@ export class BrushTool implements Tool {
   }
 
   draw(context: CanvasRenderingContext2D, pointer?: Pair): void {
-    const { frame, viewer } = this.#screen, place = pointer && viewer!.placeAt(frame!, pointer);
-    this.#brush.draw(context, (at) => viewer!.pointOf(frame!, at), frame!.shaded, place);
+    const sight = this.#screen.sight()!, place = pointer && sight.placeAt(pointer);
+    this.#brush.draw(context, (at) => sight.pointOf(at), this.#screen.frame!.shaded, place);
   }
 
   #stroke(start: Pair): Gesture {
     const brush = this.#brush, screen = this.#screen;
     const move = (point: Pair) => {
-      const { frame, viewer } = screen;
-      if (frame) brush.moveTo(viewer!.placeAt(frame, point), frame.shaded);
+      const { frame } = screen;
+      if (frame) brush.moveTo(screen.sight()!.placeAt(point), frame.shaded);
     };
     brush.begin();
     move(start);

@@ -1,6 +1,6 @@
 import { clamp, extentOf, type Pair, type ShadedPreview } from "../height_grid.ts";
 import type { Screen } from "../screen.ts";
-import type { Frame, Viewer } from "../viewer.ts";
+import type { Sight } from "../sight.ts";
 import { distance } from "./tool.ts";
 
 /** How far off the map a place may be picked, as a share of its longer side. */
@@ -19,34 +19,33 @@ export class Ground {
   readonly extent: Pair;
   /** What places are rounded to: a power of ten, below a cell and a pixel of the whole map. */
   readonly finest: number;
-  readonly #viewer: Viewer;
-  readonly #frame: Frame;
+  readonly #sight: Sight;
 
   /** Undefined unless the picture is of the selected node's map. */
-  static of({ editable, frame, viewer }: Screen): Ground | undefined {
-    return editable ? new Ground(viewer!, frame!) : undefined;
+  static of(screen: Screen): Ground | undefined {
+    return screen.editable ? new Ground(screen) : undefined;
   }
 
-  constructor(viewer: Viewer, frame: Frame) {
+  constructor(screen: Screen) {
+    const frame = screen.frame!;
     if (!withoutHoles.has(frame.shaded)) withoutHoles.set(frame.shaded, filled(frame.shaded));
-    this.#viewer = viewer;
-    this.#frame = { ...frame, shaded: withoutHoles.get(frame.shaded)! };
+    this.#sight = screen.sight({ ...frame, shaded: withoutHoles.get(frame.shaded)! })!;
     this.extent = extentOf(frame.shaded.preview);
     const cell = this.extent[0] / frame.shaded.preview.size[0];
     this.finest = 10 ** Math.floor(Math.log10(Math.min(cell / 2, Math.max(...this.extent) / 1000)));
   }
 
   pointOf(place: Pair): Pair | undefined {
-    return this.#viewer.pointOf(this.#frame, place);
+    return this.#sight.pointOf(place);
   }
 
   hides(place: Pair): boolean {
-    return this.#viewer.hides(this.#frame, place);
+    return this.#sight.hides(place);
   }
 
   /** The place under a point, or the nearest that is not far off the map. */
   placeAt(point: Pair): Pair {
-    return this.#near(this.#viewer.placeAt(this.#frame, point) ?? this.#beyondEdge(point));
+    return this.#near(this.#sight.placeAt(point) ?? this.#beyondEdge(point));
   }
 
   round(metres: number): number {
