@@ -77,6 +77,6 @@ export async function fetchHeights(
   const bytes = await received((await call("heights", request, signal)).arrayBuffer());
   const length = new DataView(bytes).getUint32(0, true);
   const info: PreviewInfo = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 4, length)));
-  if (!("port" in request && request.port)) noteMeasures(request.node, info);
+  if (request.port === undefined) noteMeasures(request.node, info);
   return { ...info, data: new Float32Array(bytes, 4 + length) };
 }
