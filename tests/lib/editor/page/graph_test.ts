@@ -67,6 +67,7 @@ Deno.test("the editor's graph and panel", { ignore: lacks("chromium") }, async (
       await user.enter("octaves", wrong);
       await page.getByText("It must be a whole number from 1 to 24.").waitFor();
     }
+    await press("Escape");
     await user.select("kind").selectOption("ridged");
     assert.deepEqual((await user.save()).nodes.hills.options, { wavelength: 2e6, kind: "ridged" });
 
