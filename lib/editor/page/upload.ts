@@ -1,5 +1,5 @@
 import type { Upload, UploadReply } from "../protocol.ts";
-import { send } from "./api.ts";
+import { NoServerError, send } from "./api.ts";
 import { openDialog } from "./dialog.ts";
 import { h } from "./dom.ts";
 
