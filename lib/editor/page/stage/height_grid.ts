@@ -18,8 +18,6 @@ export interface ShadedPreview {
   /** Lit and coloured, with a pixel for each cell. Holes are clear. */
   colours: ImageData;
   heightGrid: HeightGrid;
-  /** The water's level in metres, or −Infinity. */
-  sea: number;
   /** The lowest and highest of the height grid. */
   levels: Pair;
   /** The preview's heights, with the water's in their place where it is wet. */

@@ -11,8 +11,6 @@ import type { Points } from "./points.ts";
 /** A ground and what lies on it. Each array has a value for each of the ground's cells. */
 export interface Scenery {
   ground: Preview;
-  /** The sea's level in the ground's unit, or −Infinity. */
-  sea: number;
   /** The height at which the land's colours start, or −Infinity. */
   shore: number;
   /** The level of the sea, lakes and rivers in the ground's unit, and NaN where it is dry. */
@@ -61,7 +59,6 @@ export async function fetchScenery(
   const scenery: Scenery = {
     // A split lays the node's own input on it, and not the ground's.
     ground: { ...ground, alignment: itself.alignment },
-    sea,
     shore: layers.shore ?? -Infinity,
     water: water || layers.sea ? levelsOn(ground, water, sea) : undefined,
     weights: weights && weightsOn(ground, weights),

@@ -68,8 +68,8 @@ export async function shadePreview(
   const side = final ? LIGHT_SIDES.final : LIGHT_SIDES.draft;
   const heightGrid = shrunk(surface, side, metresPerUnit);
   const colours = drape?.finished ? drape.pixels : new ImageData(width, height);
-  const sea = scenery.sea * metresPerUnit, levels = levelsOf(heightGrid);
-  const shaded = { preview, colours, heightGrid, sea, levels, surface, water, weights, points };
+  const levels = levelsOf(heightGrid);
+  const shaded = { preview, colours, heightGrid, levels, surface, water, weights, points };
   if (drape?.finished) return { ...shaded, draped: "finished" };
 
   const [bearing, altitude] = sun.map((degrees) => degrees * Math.PI / 180);
