@@ -19,9 +19,17 @@ import type { TargetName } from "../core/world.ts";
 import { namesTiles, writeOutput } from "../jobs/outputs.ts";
 import { quote } from "../core/text.ts";
 import { alignmentOf } from "./alignment.ts";
+import { outlinesOf } from "./outlines.ts";
 import { picturesOf, pointsOf } from "./output_previews.ts";
 import { PreviewCache } from "./preview_cache.ts";
-import type { HeightsRequest, OutputRequest, PictureRequest, PreviewInfo } from "./protocol.ts";
+import type {
+  HeightsRequest,
+  OutlinesReply,
+  OutlinesRequest,
+  OutputRequest,
+  PictureRequest,
+  PreviewInfo,
+} from "./protocol.ts";
 import { withLazySources } from "./sources.ts";
 
 /** The longer side of a preview, in cells. A map that is not much larger is not made coarse. */
@@ -137,6 +145,16 @@ export class Previews {
       }
     });
     return form;
+  }
+
+  /** The shapes that a node has read. They are known before the node runs, and so if it fails. */
+  async outlines(request: OutlinesRequest, signal?: AbortSignal): Promise<OutlinesReply> {
+    const { result } = await this.#enqueue(request, signal, async (context) => {
+      const { shapes } = await context.plan.on(context.asked, context.grid, context.ownCell);
+      const asked = Object.entries(shapes).filter(([key]) => request.options.includes(key));
+      return outlinesOf(asked.flatMap(([, features]) => features));
+    });
+    return result;
   }
 
   /** The PNG that `draw` makes of a node's terrain. */

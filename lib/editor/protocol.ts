@@ -214,6 +214,18 @@ export interface HeightsRequest {
  */
 export type OutputRequest = Omit<HeightsRequest, "port">;
 
+/** `POST api/outlines` gives the shapes in some options of a node, as they lie on its map. */
+export interface OutlinesRequest extends Pick<HeightsRequest, "document" | "node"> {
+  options: string[];
+}
+
+/** Lines of places in metres. A point is a line of one. */
+export interface OutlinesReply {
+  lines: Pair[][];
+  /** True if there were too many to send them all. */
+  partial: boolean;
+}
+
 /** The metadata of a preview's heights. */
 export interface PreviewInfo {
   width: number;

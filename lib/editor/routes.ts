@@ -25,6 +25,7 @@ import type {
   ExportEvent,
   GraphDocument,
   HeightsRequest,
+  OutlinesRequest,
   OutputRequest,
   PictureRequest,
   SaveRequest,
@@ -72,6 +73,8 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
     },
     "POST api/output": async (request: OutputRequest, signal) =>
       new Response(await previews.output(request, signal)),
+    "POST api/outlines": async (request: OutlinesRequest, signal) =>
+      Response.json(await previews.outlines(request, signal)),
     async "POST api/picture"(request: PictureRequest, signal) {
       const png = await previews.picture(request, signal) as Uint8Array<ArrayBuffer>;
       return new Response(png, { headers: { "content-type": "image/png" } });

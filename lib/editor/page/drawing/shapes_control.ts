@@ -76,7 +76,7 @@ export function shapesControl(binding: Binding, json: Control, file: Control): C
     }
     shapes?.forEach((shape, index) => listed(index) && rowOf(index).show(shape));
     note.textContent = !shapes
-      ? "These shapes are not edited on the terrain. Clear them to draw your own."
+      ? "Only a list is edited on the terrain. Clear this to draw one."
       : pen?.option === option
       ? `Click on the terrain to draw a ${pen.kind}.`
       : shapes.length > MOST_ROWS

@@ -9,7 +9,7 @@ import { BrushTool } from "./tools/brush_tool.ts";
 import { CameraTool } from "./tools/camera_tool.ts";
 import { GripTool } from "./tools/grip_tool.ts";
 import { PenTool } from "./tools/pen_tool.ts";
-import { Proportions } from "./tools/proportions.ts";
+import { Lookups } from "./tools/lookups.ts";
 import { distance, type Gesture, isPlain, type Tool } from "./tools/tool.ts";
 
 /** The pixels that an arrow key moves the pointer, and that a click may slip. */
@@ -53,7 +53,7 @@ export class InputLayer {
     this.#brush = brush;
     this.camera = new CameraTool(screen);
     this.#pen = new PenTool(editor, screen);
-    const grips = new GripTool(editor, screen, new Proportions(editor, () => this.refresh()));
+    const grips = new GripTool(editor, screen, new Lookups(editor, () => this.refresh()));
     this.#tools = [new BrushTool(brush, screen), this.#pen, grips, this.camera];
     sketch.listen(this, () => this.refresh());
 

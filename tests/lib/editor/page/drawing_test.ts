@@ -132,6 +132,7 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     await page.getByText("From a file, or as text").click();
     await user.enter("shapes, file", "a.json");
     assert.ok(await user.button("Draw a line in shapes").isDisabled());
+    await until(() => marked(pointOf([100, 100])));
     await drag([100, 100], [200, 100]);
     const { nodes, view } = await user.save();
     assert.equal(nodes.it.options.shapes, "a.json");
@@ -186,7 +187,13 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     near((await shapes())[0].polygon, places, 1);
 
     await stage.settled();
-    for (const point of points) assert.ok(await marked(point));
+    for (const point of points) {
+      await stage.click(point);
+      assert.match(
+        await page.locator(".shape-point").innerText(),
+        RegExp(`Point ${points.indexOf(point) + 1}`),
+      );
+    }
 
     await user.start(withNode("erode", {}, "3d"));
     await stage.settled();

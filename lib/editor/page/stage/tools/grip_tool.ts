@@ -8,7 +8,7 @@ import type { Grip } from "./grip.ts";
 import { between, Ground } from "./ground.ts";
 import { handleGrips } from "./handle_grips.ts";
 import { drawGrip, drawLine } from "./marks.ts";
-import type { Proportions } from "./proportions.ts";
+import type { Lookups } from "./lookups.ts";
 import { settingsOf } from "./settings.ts";
 import { shapeGrips } from "./shape_grips.ts";
 import { distance, type Gesture, isPlain, type Tool } from "./tool.ts";
@@ -23,14 +23,14 @@ export class GripTool implements Tool {
   readonly status = h("span", { class: "stage-chosen", "aria-live": "polite" });
   readonly #editor: Editor;
   readonly #screen: Screen;
-  readonly #proportions: Proportions;
+  readonly #lookups: Lookups;
   /** The ground as it was when a drag began. */
   #held?: Ground;
 
-  constructor(editor: Editor, screen: Screen, proportions: Proportions) {
+  constructor(editor: Editor, screen: Screen, lookups: Lookups) {
     this.#editor = editor;
     this.#screen = screen;
-    this.#proportions = proportions;
+    this.#lookups = lookups;
   }
 
   get hint(): string | undefined {
@@ -38,9 +38,14 @@ export class GripTool implements Tool {
     if (settings.some(({ option, value }) => option.kind === "shapes" && shapesOf(value)?.length)) {
       return "Drag a point or a line, or N and arrows · I: insert a point · Delete: remove";
     }
-    return settings.some(({ option }) => option.handle === "place")
-      ? "Drag a handle, or choose it with N and use the arrows"
-      : undefined;
+    if (settings.some(({ option }) => option.handle === "place")) {
+      return "Drag a handle, or choose it with N and use the arrows";
+    }
+    const { outlines } = this.#lookups;
+    return outlines &&
+      `${
+        outlines.partial ? "Some of the" : "The"
+      } file's shapes are shown. They are not edited here.`;
   }
 
   press(start: Pair, event: PointerEvent): Gesture | undefined {
@@ -105,6 +110,13 @@ export class GripTool implements Tool {
     const hovered = pointer && !pen && !this.#held
       ? this.#gripAt(pointer, ground, grips)
       : undefined;
+    context.setLineDash([6, 5]);
+    for (const line of this.#lookups.outlines?.lines ?? []) {
+      const points = ground.drape(line);
+      if (points.length === 1) drawGrip(context, points[0], "middle");
+      else drawLine(context, points, false);
+    }
+    context.setLineDash([]);
     for (const { outline = [], chosen: { option, shape } } of grips) {
       const isChosen = chosen?.option === option && chosen.shape === shape;
       for (const line of outline) drawLine(context, ground.drape(line), isChosen);
@@ -125,7 +137,7 @@ export class GripTool implements Tool {
     const settings = settingsOf(this.#editor);
     return [
       ...settings.flatMap((one) => one.option.kind === "shapes" ? shapeGrips(one, ground) : []),
-      ...handleGrips(settings, ground, this.#proportions.aspect),
+      ...handleGrips(settings, ground, this.#lookups.aspect),
     ];
   }
 

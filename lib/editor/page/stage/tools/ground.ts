@@ -91,15 +91,25 @@ export function between(from: Pair, to: Pair, share: number): Pair {
   return [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])];
 }
 
-/** Gives each hole the height of the last ground in its row, or else of the next. */
+/** Gives each hole the height of the nearest ground. */
 function filled(shaded: ShadedPreview): ShadedPreview {
   const { preview } = shaded, { width } = preview;
   if (!preview.data.includes(NaN)) return shaded;
-  const data = preview.data.slice(), isGround = (height: number) => !Number.isNaN(height);
-  let last = data.find(isGround) ?? 0;
-  for (let start = 0; start < data.length; start += width) {
-    last = data.subarray(start, start + width).find(isGround) ?? last;
-    for (let k = start; k < start + width; k++) last = data[k] = isGround(data[k]) ? data[k] : last;
+  const data = preview.data.slice(), queue = new Int32Array(data.length);
+  let count = 0;
+  for (let k = 0; k < data.length; k++) if (!Number.isNaN(data[k])) queue[count++] = k;
+  if (count === 0) data.fill(0);
+  const spread = (from: number, to: number) => {
+    if (!Number.isNaN(data[to])) return;
+    data[to] = data[from];
+    queue[count++] = to;
+  };
+  for (let next = 0; next < count && count < data.length; next++) {
+    const k = queue[next], column = k % width;
+    if (column > 0) spread(k, k - 1);
+    if (column + 1 < width) spread(k, k + 1);
+    if (k >= width) spread(k, k - width);
+    if (k + width < data.length) spread(k, k + width);
   }
   return { ...shaded, preview: { ...preview, data } };
 }

@@ -34,6 +34,7 @@ export function drawGrip(
   if (look === "size") path.rect(-radius, -radius, 2 * radius, 2 * radius);
   else path.arc(0, 0, radius, 0, 2 * Math.PI);
   context.save();
+  context.setLineDash([]);
   context.translate(...point);
   context.globalAlpha = hovered ? 1 : faint ? 0.5 : look === "middle" ? 0.75 : 1;
   Object.assign(context, { fillStyle: chosen ? CHOSEN : PLAIN, strokeStyle: EDGE, lineWidth: 1.5 });
