@@ -83,7 +83,7 @@ export function rewrite(text: string, before: unknown, after: unknown): string {
 /** The members of the object at a path of lower-case keys. */
 export function membersOf(text: string, path: string[]): Map<string, Member> {
   const node = objectAt(text, path);
-  if (!node?.children!.length) return new Map();
+  if (!node?.children?.length) return new Map();
   const names = node.children!.map(({ children }) => children![0]);
   return new Map(
     itemsOf(node, text).items.map((item, k) => {
@@ -258,7 +258,7 @@ function splitLead(lead: string): [apart: string, own: string] {
 function objectAt(text: string, path: string[]): JsonNode | undefined {
   let node = parseTree(text, [], { allowTrailingComma: true });
   for (const key of path) {
-    node = node?.children!.find(({ children }) => children![0].value.toLowerCase() === key)
+    node = node?.children?.find(({ children }) => children![0].value.toLowerCase() === key)
       ?.children![1];
     if (node?.type !== "object") return undefined;
   }

@@ -159,7 +159,8 @@ function settleCycles(
       sides.theirs.nodes[id] && !isSame(wiresOf(sides.mine, id), wiresOf(sides.theirs, id))
     ),
   );
-  for (let side: Side | undefined;;) {
+  let side: Side | undefined;
+  for (;;) {
     const looped = [...disputed].filter((id) => {
       const below = downstreamOf(document, id);
       return wiresOf(document, id).some(({ from }) => below.has(from!));

@@ -94,7 +94,7 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
     const tabs = [await disk.open(), await disk.open()], log = [];
     let serial = 10, seed = 0;
 
-    async function save({ editor, sync }) {
+    const save = async ({ editor, sync }) => {
       await sync.save();
       while (sync.syncProblem?.kind === "conflict") {
         seen.collisions++;
@@ -113,7 +113,7 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
       assert.equal(world.seed, seed, "an outside change is lost");
       assert.doesNotMatch(text, /[\da-f]{8}-[\da-f]{4}-/, "an id has got into the file");
       seen.saves++;
-    }
+    };
 
     const inPage = {
       set: ({ act }, name) => act("setOption", name, pick(["a", "b"]), pick([serial++, undefined])),

@@ -1,7 +1,7 @@
 // Fetches a node's layers, and lays them on the cells of its ground.
 
 import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
-import { ApiError, call, fetchHeights, type Preview } from "../api.ts";
+import { ApiError, call, fetchHeights, type Preview, received } from "../api.ts";
 import { own, pastOutputs } from "../nodes.ts";
 import { clamp, extentOf } from "./height_grid.ts";
 import type { Layers, Source } from "./layers.ts";
@@ -43,7 +43,7 @@ export async function fetchScenery(
       ? itself
       : await fetchHeights({ document, detail, node: source.node, port: source.port }, signal));
   const outputOf = async (node: string) =>
-    (await call("output", { document, detail, node }, signal)).formData();
+    received((await call("output", { document, detail, node }, signal)).formData());
 
   let ground: Preview, water: Preview | undefined, weights: Preview | undefined;
   try {
