@@ -41,7 +41,11 @@ export async function checkEditor(how) {
     const links =
       /(?:from |import |src=|href=|":)["']((?:\.\.?\/)*[\w/]+(?:\.\w+)*\.(?:ts|js|css|svg))["']/g;
     const code = url.includes("/npm/") ? text.replace(/^ \*.*/gm, "") : text;
-    for (const [, link] of code.matchAll(links)) urls.add(new URL(link, url).href);
+    for (const [, link] of code.matchAll(links)) {
+      const { href, pathname } = new URL(link, url);
+      // As the page's import map does.
+      urls.add(pathname.startsWith("/core/") ? editor.address + pathname.slice(1) : href);
+    }
   }
   assert(
     [...urls].some((url) => url.endsWith("three.core.js")) && urls.size > 12,
