@@ -259,7 +259,7 @@ function objectAt(text: string, path: string[]): JsonNode | undefined {
   let node = parseTree(text, [], { allowTrailingComma: true });
   for (const key of path) {
     node = node?.children?.find(({ children }) => children![0].value.toLowerCase() === key)
-      ?.children![1];
+      ?.children?.[1];
     if (node?.type !== "object") return undefined;
   }
   return node;
