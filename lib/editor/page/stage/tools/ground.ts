@@ -93,9 +93,9 @@ export function between(from: Pair, to: Pair, share: number): Pair {
 
 /** Gives each hole the height of the nearest ground. */
 function filled(shaded: ShadedPreview): ShadedPreview {
-  const { preview } = shaded, { width } = preview;
-  if (!preview.data.includes(NaN)) return shaded;
-  const data = preview.data.slice(), queue = new Int32Array(data.length);
+  const { surface } = shaded, { width } = surface;
+  if (!surface.data.includes(NaN)) return shaded;
+  const data = surface.data.slice(), queue = new Int32Array(data.length);
   let count = 0;
   for (let k = 0; k < data.length; k++) if (!Number.isNaN(data[k])) queue[count++] = k;
   if (count === 0) data.fill(0);
@@ -111,5 +111,5 @@ function filled(shaded: ShadedPreview): ShadedPreview {
     if (k >= width) spread(k, k - width);
     if (k + width < data.length) spread(k, k + width);
   }
-  return { ...shaded, preview: { ...preview, data } };
+  return { ...shaded, surface: { ...surface, data } };
 }
