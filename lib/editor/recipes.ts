@@ -1,5 +1,5 @@
-// The recipes are those of examples/recipes/. They are imported as text, as the page's files are,
-// so they come from wherever this file did, and Deno caches them.
+// The recipes are those of examples/recipes/. They come from wherever this file did. From a URL
+// they are imported as text, as the page's files are, so that Deno caches them.
 
 import { Buffer } from "node:buffer";
 import type { Catalogue } from "../core/definition.ts";
@@ -45,7 +45,7 @@ export async function prepareRecipe(
     throw new UsageError(`there is no recipe ${quote(recipe)}`);
   }
   // The schema's path holds only in the recipes' own folder.
-  let text = (await recipeText(`${recipe}.json`)).replace(/^ *"\$schema".*\n/m, "");
+  let text = (await recipeText(`${recipe}.json`)).replace(/^ *"\$schema".*\r?\n/m, "");
   const { inputs, outputs } = filesIn(parseJson(text, recipe) as GraphDocument, catalogue);
   const stem = freeStem(recipe, files.list(folder).filter((name) => !inputs.includes(name)));
   const incoming = await Promise.all(inputs.map(async (name) => ({
@@ -102,5 +102,8 @@ function recipeText(name: string): Promise<string> {
 }
 
 async function textAt(path: string): Promise<string> {
-  return (await import(new URL(path, import.meta.url).href, { with: { type: "text" } })).default;
+  const url = new URL(path, import.meta.url);
+  // Within node_modules, Deno refuses to import a .json as text.
+  if (url.protocol === "file:") return await Deno.readTextFile(url);
+  return (await import(url.href, { with: { type: "text" } })).default;
 }
