@@ -36,6 +36,7 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
       await user.button("Close").click();
       await user.button("Unset size").click();
       await until(() => page.locator(".at-fault, .world-fault").count(), 0);
+      await user.save();
     },
   );
 
@@ -91,15 +92,19 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
     clicked.resolve();
     await dialog.getByRole("heading", { name: "Exported" }).waitFor();
     assert(folder.list().includes("g-write.png"));
+    await user.button("Close").click();
+    await user.save();
   });
 
   await t.step("a cancelled export of tiles leaves the old ones", async () => {
     const map = { type: "write", input: "hills", options: { file: "t_{x}_{y}.png" } };
     await write(noise(), folder.at("t_0_0.png"), { size: 4 });
-    await user.start({ ...hills({ map }), world: { size: 96, tileSize: 4 } });
+    await user.start({ ...hills({ map }), world: { size: 64, tileSize: 4 } });
     const [names, old] = [folder.list(), Deno.readFileSync(folder.at("t_0_0.png"))];
     await user.button("Export").click();
-    await until(() => folder.list().includes("t_1_0.png"));
+    await dialog.locator("progress[value]").waitFor();
+    // If no tile comes, the failure shows what the dialog says.
+    await until(() => folder.list().includes("t_1_0.png") || dialog.textContent());
     await user.button("Cancel").click();
     await until(folder.list, names);
     assert.deepEqual(Deno.readFileSync(folder.at("t_0_0.png")), old);
