@@ -40,7 +40,9 @@ export class PenTool implements Tool {
     // A shape is not lost by turning to something else without ending it.
     for (const type of ["pointerdown", "focusin"]) {
       addEventListener(type, ({ target }) => {
-        if (target instanceof Element && !target.closest(".stage, .shape-pens")) this.#end();
+        if (target instanceof Element && !target.closest(".stage, #divider, .shape-pens")) {
+          this.#end();
+        }
       }, { capture: true });
     }
   }
