@@ -1,7 +1,9 @@
-// Takes the manual's screenshots in Chromium: the editor, twice, and the endless example.
-// Give `editor`, `tutorial` or `endless` to take only those.
+// Takes the manual's screenshots in Chromium: the editor, and the endless example.
+// Give `editor`, `level`, `tutorial` or `endless` to take only those.
 import { fileURLToPath } from "node:url";
 import { launchChromium, openEditor } from "./browser.ts";
+import { drawIsland } from "./draw_island.ts";
+import { userOf } from "./page.ts";
 import { stageOf } from "./stage.ts";
 import { finish, tutorial } from "../../tools/make_tutorial.ts";
 
@@ -22,6 +24,28 @@ const SHOTS: Record<string, () => Promise<void>> = {
   editor() {
     const text = Deno.readTextFileSync(inRoot("examples/recipes/alpine.json"));
     return editor("alpine.json", text, "land", "editor.jpg");
+  },
+
+  async level() {
+    const prepare = (folder: { at(name: string): string }) =>
+      Deno.writeTextFileSync(folder.at("island.json"), '{"version": 1, "nodes": {}}');
+    await using opened = await openEditor(undefined, { args: ["island.json"], prepare });
+    const { page } = opened, stage = stageOf(page), user = userOf(opened);
+    page.setDefaultTimeout(300_000);
+    await drawIsland(opened, 2049);
+    await stage.button("3D").click();
+    await stage.settled();
+    for (const key of ["+", "+", "ArrowUp", "Shift+ArrowDown"]) await stage.surface.press(key);
+    await page.keyboard.press("Control+s");
+    for (
+      const [node, picture] of [["road", "editor-drawing.jpg"], ["albedo", "editor-level.jpg"]]
+    ) {
+      await user.button("Fit the graph").click();
+      await user.box(node).click();
+      if (node === "road") await stage.surface.press("n");
+      await stage.settled();
+      await page.screenshot(jpeg(picture));
+    }
   },
 
   async tutorial() {
