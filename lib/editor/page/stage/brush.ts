@@ -36,6 +36,11 @@ export class Brush {
     this.#editor = editor;
   }
 
+  /** A stroke after a node that has failed would show nothing, even if its input stands in. */
+  get #ready(): boolean {
+    return this.#screen.editable && !this.#screen.standsIn;
+  }
+
   get painting(): boolean {
     return this.#points !== undefined;
   }
@@ -47,14 +52,14 @@ export class Brush {
   }
 
   begin(): void {
-    if (this.#screen.editable) this.#points = [];
+    if (this.#ready) this.#points = [];
     this.#last = undefined;
   }
 
   /** Carries the stroke on to a place, over the ground that is seen. Elsewhere it breaks off. */
   moveTo(place: Pair | undefined, shaded: ShadedPreview): void {
     if (!this.#points) return;
-    if (!this.#screen.editable) return this.cancel();
+    if (!this.#ready) return this.cancel();
     const radius = this.radiusOn(shaded), extent = extentOf(shaded.preview);
     if (!place || place.some((metres, n) => metres < -radius || metres > extent[n] + radius)) {
       this.#last = undefined;
@@ -78,7 +83,7 @@ export class Brush {
 
   finish(shaded: ShadedPreview): void {
     if (!this.#points) return;
-    if (this.#screen.editable) this.#flush(this.radiusOn(shaded));
+    if (this.#ready) this.#flush(this.radiusOn(shaded));
     this.cancel();
   }
 
@@ -94,7 +99,7 @@ export class Brush {
     shaded: ShadedPreview,
     place?: Pair,
   ): void {
-    if (!this.#screen.editable) return;
+    if (!this.#ready) return;
     const radius = this.radiusOn(shaded), trail = new Path2D();
     for (const point of this.#points ?? []) trail.addPath(ringOf(point, radius, project, 20));
     context.fillStyle = "#ffffff40";

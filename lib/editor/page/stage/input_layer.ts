@@ -62,7 +62,11 @@ export class InputLayer {
     element.onpointerdown = (event) => this.#press(event);
     element.onpointermove = (event) => event.isPrimary && this.#move(this.#pointOf(event));
     element.onpointerup = (event) => event.isPrimary && this.#release(true);
-    element.onlostpointercapture = element.onblur = () => this.#release();
+    element.onlostpointercapture = () => this.#release();
+    element.onblur = () => {
+      this.#release();
+      if (!element.matches(":hover")) this.#move(undefined);
+    };
     element.onfocus = () => this.#move(this.#point ?? this.#middle);
     element.onpointerleave = () => this.#move(undefined);
     element.oncontextmenu = (event) => event.preventDefault();

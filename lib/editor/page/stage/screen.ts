@@ -19,6 +19,8 @@ export class Screen {
   readonly element: HTMLElement;
   content?: StageContent;
   viewer?: Viewer;
+  /** True while the picture is of the input of a node that has failed. */
+  standsIn = false;
   /** Keys of the cells of the picture, unless its node has failed, and of the selected node. */
   readonly cells: { shown?: string; selected?: string } = {};
   readonly #canvases = {

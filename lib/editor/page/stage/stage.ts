@@ -69,6 +69,7 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
       message.textContent = standsIn ? "The node is at fault, so this is its input." : text;
       message.classList.toggle("is-aside", standsIn);
       if (state === "error" && !standsIn) screen.cells.shown = undefined;
+      if (state !== "busy") screen.standsIn = standsIn;
       inputLayer.refresh();
     },
   });

@@ -10,6 +10,22 @@ import { stageOf } from "../../../support/stage.ts";
 const withNode = (type, options, mode = "2d", more = {}) =>
   hills({ ...more, it: { type, input: "land", options } }, { mode, node: "it" });
 
+const PROGRAM = `
+  import { commandLine } from "${new URL("../../../../cli.ts", import.meta.url)}";
+  import { filter, metres, pair, shapes } from "${new URL("../../../../mod.ts", import.meta.url)}";
+  const camp = filter({
+    name: "camp",
+    url: import.meta.url,
+    summary: "Changes nothing.",
+    options: {
+      fire: pair("Its middle.", { handle: "place" }),
+      reach: metres("Its radius.", { handle: "radius", max: 200 }),
+      tents: shapes("Its tents.", { takes: ["point"], uses: ["height"] }),
+    },
+    cell: (height) => height,
+  });
+  Deno.exit(await commandLine(Deno.args, { nodes: [camp] }));`;
+
 function near(actual, expected, slack = 2) {
   const [got, wanted] = [[actual].flat(3), [expected].flat(3)];
   const close = got.length === wanted.length &&
@@ -23,8 +39,12 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     const head = "ncols 8\nnrows 4\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
     Deno.writeTextFileSync(folder.at("wide.asc"), head + rows);
     Deno.writeTextFileSync(folder.at("a.json"), '[{"point": [100, 100]}]');
+    Deno.writeTextFileSync(folder.at("main.ts"), PROGRAM);
   };
-  await using opened = await openEditor(withNode("raise", { shapes: [] }), { prepare });
+  await using opened = await openEditor(withNode("raise", { shapes: [] }), {
+    prepare,
+    program: ["main.ts"],
+  });
   const { page } = opened, user = userOf(opened), stage = stageOf(page);
   const options = async () => (await user.save()).nodes.it.options;
   const shapes = async () => (await options()).shapes;
@@ -143,6 +163,10 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     const line = [{ x: 100, y: 320, height: 0 }, { x: 200, y: 320, height: 40 }];
     await user.start(withNode("road", { shapes: [{ line }], maxGrade: 10, maxDepth: 200 }));
     await stage.settled("error");
+    await stage.button("Brush").click();
+    await drag([300, 100], [400, 100]);
+    await stage.button("Brush").click();
+    assert.ok(!(await user.names()).includes("smooth-brush"));
     await drag([200, 320], [600, 320]);
     await stage.settled();
     near((await shapes())[0].line[1].x, 600);
@@ -160,6 +184,21 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     await drag([250, 150], [450, 300]);
     const moved = (await user.save()).nodes.stamp.options;
     near([moved.at, moved.width, moved.angle], [250, 300, 300, 90], 4);
+  });
+
+  await t.step("a user's own node gets what it declares, within its limits", async () => {
+    await user.start(withNode("camp", {}));
+    await stage.settled();
+    await drag([320, 320], [200, 300]);
+    await drag([520, 300], [500, 300]);
+    assert.equal(await user.button("Draw a line in tents").count(), 0);
+    await user.button("Draw a point in tents").click();
+    await click([50, 60]);
+    await user.enter("tents 1, height", "3");
+    assert.equal(await user.field("tents 1, width").count(), 0);
+    const { fire, reach, tents: [{ point, height }] } = await options();
+    near([fire, point], [[200, 300], [50, 60]]);
+    assert.deepEqual([reach, height], [200, 3]);
   });
 
   await t.step("the outline of a stamp from a file has its proportions", async () => {
