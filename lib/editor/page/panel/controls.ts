@@ -1,12 +1,12 @@
 import type { CatalogueReply } from "../../protocol.ts";
 import { h } from "../dom.ts";
-import { shapesControl } from "../drawing/shapes_control.ts";
 import { own } from "../nodes.ts";
 import { unsetWordOf } from "./automatic.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
 import { filePicker } from "./file_picker.ts";
 import { numberControl, numberOrWordControl, pairControl } from "./numbers.ts";
+import { shapesControl } from "./shapes.ts";
 
 const OWN_COLOURS = "own colours";
 

@@ -1,5 +1,5 @@
 import { h, icon, iconButton } from "../dom.ts";
-import { type Binding, type Control, textField, textOf } from "../panel/control.ts";
+import { type Binding, type Control, textField, textOf } from "./control.ts";
 import {
   changed,
   defined,
@@ -10,8 +10,8 @@ import {
   type Shape,
   shapesOf,
   withPoint,
-} from "./shapes.ts";
-import { sketch } from "./sketch.ts";
+} from "../drawing/shapes.ts";
+import { sketch } from "../drawing/sketch.ts";
 
 const ICONS = {
   point: "M8 6a2 2 0 1 0 0 4a2 2 0 0 0 0-4",
