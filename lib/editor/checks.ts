@@ -79,21 +79,38 @@ export class Checks {
     // The workers are left to the preview.
     const options = { ...graph.world, ...this.#running, threads: 1, signal };
     let planned: Plan | undefined;
-    try {
-      await checkOutputs(ends, options, { host }, (job, plan) => {
+    const check = (ends: Terrain[]) =>
+      checkOutputs(ends, options, { host }, (job, plan) => {
         planned = plan;
         job.store = { once: this.#cache.storeFor(job, (step) => names.get(step.terrain)!).once };
       });
+    try {
+      await check(ends);
     } catch (error) {
       signal?.throwIfAborted();
-      const message = messageOf(error), used = [...upstreamOf(...ends), ...ends];
-      const terrain = culpritOf(error) ??
-        used.find((one) => names.has(one) && planned?.failedAt(one, error)) ??
-        used.find((one) => names.has(one) && message.startsWith(`${one.node.name}: `));
+      const message = messageOf(error);
+      const used = [...new Set([...upstreamOf(...ends), ...ends])].filter((one) => names.has(one));
+      const terrain = culpritOf(error) ?? used.find((one) => planned?.failedAt(one, error)) ??
+        await namedIn(message, used, check);
+      signal?.throwIfAborted();
       if (!terrain) throw error;
       return { terrain, name: names.get(terrain)!, message };
     }
   }
+}
+
+/** The terrain whose kind starts a message. Of several, it is the first to fail so by itself. */
+async function namedIn(
+  message: string,
+  terrains: Terrain[],
+  check: (ends: Terrain[]) => Promise<void>,
+): Promise<Terrain | undefined> {
+  const suspects = terrains.filter(({ node }) => message.startsWith(`${node.name}: `))
+    .sort((a, b) => upstreamOf(a).size - upstreamOf(b).size);
+  for (const suspect of suspects.slice(0, -1)) {
+    if (await check([suspect]).catch(messageOf) === message) return suspect;
+  }
+  return suspects.at(-1);
 }
 
 /** An output only passes its input on, so a fault of its own does not reach those that follow it. */

@@ -1,7 +1,7 @@
 import type { Files, Host } from "../core/host.ts";
 
 /** A set may have a great many tiles, and previews must not wait for them. */
-const PATHS_PER_TURN = 256;
+export const PATHS_PER_TURN = 256;
 
 /** The paths that some work has looked at, found or not, and what each was like at the first look. */
 export class FileWatch {

@@ -5,15 +5,11 @@ import type { Host } from "../core/host.ts";
 import { shapeFilesOf, type Terrain } from "../core/terrain.ts";
 import { graphOf } from "../graph/load.ts";
 import { runJob } from "../jobs/run.ts";
-import { FileWatch, stampOf } from "./file_watch.ts";
+import { FileWatch, PATHS_PER_TURN, stampOf } from "./file_watch.ts";
 import type { GraphDocument, InputsReply } from "./protocol.ts";
 import { filesBehind } from "./sources.ts";
 
-/** The files that a source was found to read, or why it could not be opened. */
-interface Found {
-  paths: string[];
-  problem?: string;
-}
+type State = Omit<InputsReply[0], "key">;
 
 const MOST_KNOWN = 256;
 
@@ -22,7 +18,7 @@ export class Inputs {
   readonly #host: Host;
   readonly #catalogue: Catalogue;
   readonly #folder: string;
-  readonly #known = new Map<string, Found & { watch: FileWatch }>();
+  readonly #known = new Map<string, { state: State; watch: FileWatch }>();
 
   /** `folder` is where the paths in a graph start from. */
   constructor(host: Host, catalogue: Catalogue, folder: string) {
@@ -33,23 +29,23 @@ export class Inputs {
 
   async of(document: GraphDocument, signal?: AbortSignal): Promise<InputsReply> {
     const { nodes } = graphOf(document, this.#folder, this.#catalogue, new Map());
-    const inputs = new Map<string, Found>();
+    const inputs = new Map<string, State>();
     for (const terrain of nodes.values()) {
       for (const path of shapeFilesOf(terrain, this.#host.files)) {
-        inputs.set(path, { paths: [path] });
+        inputs.set(path, await this.#stateOf([path]));
       }
       if (terrain.node.role !== "source") continue;
       const key = JSON.stringify([terrain.node.name, terrain.options]);
-      inputs.set(key, await this.#find(key, terrain, signal));
+      inputs.set(key, await this.#stateOfSource(key, terrain, signal));
     }
-    return [...inputs].map(([key, found]) => ({ key, ...this.#stateOf(found) }));
+    return [...inputs].map(([key, state]) => ({ key, ...state }));
   }
 
-  async #find(key: string, terrain: Terrain, signal?: AbortSignal): Promise<Found> {
+  async #stateOfSource(key: string, terrain: Terrain, signal?: AbortSignal): Promise<State> {
     const known = this.#known.get(key);
-    if (known && await known.watch.isUnchanged(this.#host)) return known;
+    if (known && await known.watch.isUnchanged(this.#host)) return known.state;
     const watch = new FileWatch(), paths = [terrain.options.file as string];
-    let problem: string | undefined;
+    let problem = "";
     watch.add(this.#host.files, paths[0]);
     try {
       await runJob({ signal }, { host: watch.over(this.#host) }, async (_, plan) => {
@@ -60,16 +56,21 @@ export class Inputs {
       signal?.throwIfAborted();
       problem = messageOf(error);
     }
+    // A user's own source may read its files without the host.
+    for (const path of paths) watch.add(this.#host.files, path);
+    const state = await this.#stateOf(paths, problem);
     if (this.#known.size >= MOST_KNOWN) this.#known.clear();
-    this.#known.set(key, { paths, problem, watch });
-    return { paths, problem };
+    this.#known.set(key, { state, watch });
+    return state;
   }
 
-  #stateOf({ paths, problem = "" }: Found) {
+  async #stateOf(paths: string[], problem = ""): Promise<State> {
     const { files } = this.#host, hash = createHash("sha256").update(problem);
     let changed = 0;
-    // Nothing is told of a file that the editor may not read.
-    for (const path of paths.filter((path) => !files.refusal("look", path))) {
+    for (const [count, path] of paths.entries()) {
+      if (count % PATHS_PER_TURN === PATHS_PER_TURN - 1) await this.#host.yield();
+      // Nothing is told of a file that the editor may not read.
+      if (files.refusal("look", path)) continue;
       hash.update(path + stampOf(files, path));
       changed = Math.max(changed, files.peek(path)?.changed ?? 0);
     }

@@ -6,6 +6,9 @@ import type { Editor } from "./editor.ts";
 const PAUSE_MS = 250;
 const POLL_MS = 700;
 
+/** Looking at thousands of tiles takes a while, so a poll waits this many times as long as that. */
+const REST = 10;
+
 /** Keeps the editor's faults up with the graph and the disk, and tells it when an input changes. */
 export function followChecks(editor: Editor): void {
   const stamps = new Map<string, string>();
@@ -27,9 +30,9 @@ export function followChecks(editor: Editor): void {
   });
 }
 
-/** Does some work soon after each change and then at each poll. A change cancels what it asks. */
+/** Does some work soon after each change, and then polls while the tab is seen. A change cancels it. */
 function repeat(editor: Editor, work: (ask: <T>(name: string) => Promise<T>) => Promise<void>) {
-  let round = new AbortController();
+  let round = new AbortController(), took = 0;
   function start(delay: number): void {
     round.abort();
     const { signal } = round = new AbortController();
@@ -40,12 +43,17 @@ function repeat(editor: Editor, work: (ask: <T>(name: string) => Promise<T>) => 
       return reply;
     }
     setTimeout(async () => {
-      if (signal.aborted) return;
+      if (signal.aborted || document.hidden) return;
+      const began = performance.now(), before = took;
       // The banner tells of a server that has stopped.
       await work(ask).catch(() => {});
-      if (!signal.aborted) start(POLL_MS);
+      if (signal.aborted) return;
+      took = performance.now() - began;
+      // One slow round may only have opened a new file, or waited for an export.
+      start(Math.max(POLL_MS, REST * Math.min(before, took)));
     }, delay);
   }
   editor.on("graph", () => start(PAUSE_MS));
+  document.addEventListener("visibilitychange", () => start(0));
   start(PAUSE_MS);
 }

@@ -44,6 +44,15 @@ const BAD = [
   ["b", made({}, { a: to("a.png"), b: to("b-{layer}.png") })],
   ["b", made({ tileSize: 16 }, { a: to("a{x}_{y}.png"), b: to("b{x}_{y}.svg", "land", "draw") })],
   ["a", made({ tileSize: 32 }, { a: to("old_{x}_{y}.png") })],
+  ["b", made({ tileSize: 32 }, { a: to("new_{x}_{y}.png"), b: to("old_{x}_{y}.png") })],
+  ["a", made({ tileSize: 32 }, { a: to("old_{x}_{y}.png"), b: to("new_{x}_{y}.png") })],
+  [
+    "b",
+    made({}, {
+      a: to("a.png", "land", "shade"),
+      b: node("shade", "land", { file: "b.png", shapes: "no.geojson" }),
+    }),
+  ],
   ["a", made({}, { a: to("web/{z}/{x}/{y}.png") })],
   ["a", made({}, { a: node("draw", "land", { file: "a.png", format: "svg" }) })],
   ["a", graph({}, { land: read("in.png"), a: to("in.png", "land", "shade") })],
@@ -125,6 +134,19 @@ Deno.test("an input's stamp follows its file, its set, its sidecar and its shape
     const differs = (await stamps()).map((stamp, k) => stamp !== before[k]);
     assert.deepEqual(differs, [0, 1, 2].map((k) => k === index), String(change));
   }
+});
+
+Deno.test("asking again about an unchanged set looks once at each file", async () => {
+  using folder = scratch();
+  await write(noise(), folder.at("t_{x}_{y}.png"), { size: 8, tileSize: 4 });
+  const host = platformHost(), looks = [];
+  const counted = (name) => (...args) => (looks.push(String(args)), host.files[name](...args));
+  const files = { ...host.files, peek: counted("peek"), refusal: counted("refusal") };
+  const inputs = new Inputs({ ...host, files }, CATALOGUE, folder.path);
+  const document = graph({}, { set: read("t_{x}_{y}.png") }), first = await inputs.of(document);
+  looks.length = 0;
+  assert.deepEqual(await inputs.of(document), first);
+  assert.equal(looks.filter((look) => look.endsWith("t_1_1.png")).length, 1);
 });
 
 Deno.test("a tile export that is cancelled at any file leaves the old set whole", async () => {

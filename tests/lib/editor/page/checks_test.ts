@@ -99,14 +99,15 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
   await t.step("a cancelled export of tiles leaves the old ones", async () => {
     const map = { type: "write", input: "hills", options: { file: "t_{x}_{y}.png" } };
     await write(noise(), folder.at("t_0_0.png"), { size: 4 });
-    await user.start({ ...hills({ map }), world: { size: 64, tileSize: 4 } });
-    const [names, old] = [folder.list(), Deno.readFileSync(folder.at("t_0_0.png"))];
+    // There are so many that the export is still running when a slow browser gets to Cancel.
+    await user.start({ ...hills({ map }), world: { size: 192, tileSize: 4 } });
+    const files = () => folder.list().filter((name) => !name.includes(".draft")).sort();
+    const [names, old] = [files(), Deno.readFileSync(folder.at("t_0_0.png"))];
     await user.button("Export").click();
-    await dialog.locator("progress[value]").waitFor();
     // If no tile comes, the failure shows what the dialog says.
     await until(() => folder.list().includes("t_1_0.png") || dialog.textContent());
     await user.button("Cancel").click();
-    await until(folder.list, names);
+    await until(files, names);
     assert.deepEqual(Deno.readFileSync(folder.at("t_0_0.png")), old);
   });
 });
