@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.ts";
+import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { onFile } from "../io/files/failure.ts";
-import type { GraphFile } from "./graph_file.ts";
+import { entryAt, type GraphFile } from "./graph_file.ts";
 import type { DraftRequest, DraftsReply } from "./protocol.ts";
 
 const ID = /^[\da-f-]{36}$/;
@@ -14,27 +15,30 @@ const KEPT_MS = 30 * 24 * 3600 * 1000;
 /** The unsaved edits of each tab, as hidden files in the graph's folder. */
 export class DraftFiles {
   readonly #file: GraphFile;
+  readonly #folder: string;
   readonly #run = crypto.randomUUID();
 
   constructor(file: GraphFile) {
     this.#file = file;
+    this.#folder = Deno.realPathSync(file.folder);
   }
 
   list(): DraftsReply {
     const ours = this.#mark();
     const drafts = this.#entries().flatMap(({ path, mark, id }): DraftRequest[] => {
       try {
-        if (mark === ours) {
+        const { size, mtime } = Deno.statSync(path);
+        if (mark === ours && size <= MAX_JSON_BYTES) {
           const draft = JSON.parse(Deno.readTextFileSync(path));
           if (draft.document.nodes) return [{ ...draft, id }];
         }
-        if (Date.now() - Number(Deno.statSync(path).mtime) > KEPT_MS) Deno.removeSync(path);
+        if (Date.now() - Number(mtime) > KEPT_MS) Deno.removeSync(path);
       } catch {
         // A damaged draft must not keep the editor from opening.
       }
       return [];
     });
-    return { graph: hashOf(join(this.#file.folder, ours)), run: this.#run, drafts };
+    return { graph: ours, run: this.#run, drafts };
   }
 
   /** Writes a tab's draft whole, or removes it. No step waits, so requests cannot interleave. */
@@ -44,8 +48,16 @@ export class DraftFiles {
     return onFile("write", target, () => {
       if (draft.state) {
         const temporary = `${target}.${this.#run}`;
-        Deno.writeTextFileSync(temporary, JSON.stringify(draft), { createNew: true, mode: 0o600 });
-        Deno.renameSync(temporary, target);
+        try {
+          Deno.writeTextFileSync(temporary, JSON.stringify(draft), {
+            createNew: true,
+            mode: 0o600,
+          });
+          Deno.renameSync(temporary, target);
+        } finally {
+          // What a full disk has left would block every later draft.
+          if (entryAt(temporary)) Deno.removeSync(temporary);
+        }
       }
       for (const { path, id } of this.#entries()) {
         const isCurrent = draft.state && path === target;
@@ -54,8 +66,9 @@ export class DraftFiles {
     });
   }
 
+  /** It has the folder's path, so a draft that came with someone else's folder is not taken up. */
   #mark(): string {
-    return hashOf(this.#file.identity);
+    return hashOf(JSON.stringify([this.#folder, this.#file.identity]));
   }
 
   #entries(): { path: string; mark: string; id: string }[] {

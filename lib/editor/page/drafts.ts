@@ -42,7 +42,7 @@ export class DraftKeeper {
     sessionStorage.setItem(LAST_ID, this.#id);
     for (const { id, document, state, time } of drafts) {
       if (!await this.#claim(id)) continue;
-      this.#file.restore({ ...state as Draft, document }, new Date(time));
+      if (!this.#file.restore({ ...state as Draft, document }, new Date(time))) continue;
       this.#replaces = id;
       return this.keep();
     }

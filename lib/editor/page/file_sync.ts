@@ -81,13 +81,20 @@ export class FileSync {
     return { ...this.#editor.snapshot, base: this.#base, texts: this.#texts, recipe: this.#recipe };
   }
 
-  /** Takes up the edits of an earlier page, and merges them with the file as it is now. */
-  restore({ base, texts, recipe, ...mine }: Draft, time: Date): void {
+  /** Merges the edits of an earlier page with the file as it is now. False if they are damaged. */
+  restore({ base, texts = {}, recipe, ...mine }: Draft, time: Date): boolean {
+    try {
+      // A trial, so that a damaged draft changes nothing.
+      merge(base, mine, base, () => "mine");
+    } catch {
+      return false;
+    }
     [this.#base, this.#texts, this.#recipe] = [base, texts, recipe];
     this.#editor.rebase(() => base);
     this.#editor.replace(mine);
     this.#catchUp();
     if (this.#differs()) this.restored = time;
+    return true;
   }
 
   /** Takes up a recipe as an edit. Its comments are kept for the first save. */

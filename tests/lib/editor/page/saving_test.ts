@@ -154,4 +154,21 @@ Deno.test("the editor loses no work", { ignore: lacks("chromium") }, async (t) =
     assert.deepEqual([nodes.land.options.gamma, nodes.hills.options.wavelength], [9, 120]);
     await until(() => folder.list().sort(), ["g-2.json", "g.json"]);
   });
+
+  await t.step("a draft from another folder, or a damaged one, is not taken up", async () => {
+    await tab.enter("gamma", "3");
+    await until(drafts, [3]);
+    await tab.page.close();
+    await using copy = await startEditor(undefined, {
+      prepare(to) {
+        for (const name of folder.list()) Deno.copyFileSync(folder.at(name), to.at(name));
+      },
+    });
+    assert.deepEqual((await copy.ask("drafts")).drafts, []);
+
+    const [draft] = (await server.ask("drafts")).drafts;
+    await server.ask("draft", { ...draft, state: { from: "another version" } });
+    tab = await open();
+    assert.equal(await tab.gamma(), "9");
+  });
 });
