@@ -42,8 +42,8 @@ export function declarationOf(type: string): NodeDeclaration | undefined {
   return declarations.get(type);
 }
 
-export function familyOf(type: string): string | undefined {
-  return declarations.get(type)?.family;
+export function familyOf(type: string): string {
+  return declarations.get(type)?.family ?? "";
 }
 
 export function own<T>(record: Readonly<Record<string, T>> = {}, key?: string): T | undefined {

@@ -26,7 +26,7 @@ export function placingOf(draft: GraphDocument, node: NodeDeclaration, selected:
     const maker = chainOf(draft, subject).find((one) => LINE_MAKERS.includes(nodes[one].type));
     return { input: maker ?? subject, options: {} };
   }
-  const family = familyOf(node.name) ?? "";
+  const family = familyOf(node.name);
   const needsGround = FOR_GROUND.includes(family) || has("layer") ||
     (has("water") && !(has("albedo") && meaning === "mask"));
   const input = needsGround ? groundUnder(draft, subject) : subject;

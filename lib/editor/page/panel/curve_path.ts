@@ -9,7 +9,7 @@ export const PRESET_POINTS: Record<string, Point[] | undefined> = {
 
 /**
  * The curve that the engine lays through some points (PCHIP), as the four control points of a
- * Bézier for each gap. The page cannot load the engine's files, so a test keeps the two alike.
+ * Bézier for each gap. A test keeps the two alike.
  */
 export function bezierSpans(points: readonly Point[]): Point[][] {
   const gaps = points.slice(1).map(([x, y], k) => {

@@ -1,7 +1,16 @@
 // Works out from a graph what the stage shows for a node: the ground, and what lies on it.
 
-import type { CatalogueReply, GraphDocument, GraphNode } from "../../protocol.ts";
-import { isOutput, own, pastOutputs, type Port, portsOf, readersOf } from "../nodes.ts";
+import type { GraphDocument, GraphNode } from "../../protocol.ts";
+import {
+  familyOf,
+  isOutput,
+  meaningTakenBy,
+  own,
+  pastOutputs,
+  type Port,
+  portsOf,
+  readersOf,
+} from "../nodes.ts";
 
 /** A node's heights or, with a `port`, those of its second input as the node reads them. */
 export interface Source {
@@ -50,19 +59,15 @@ const KEEP_WEIGHTS = new Set(["Shape", "Smooth"]);
 interface Graph {
   document: GraphDocument;
   readers: Map<string, string[]>;
-  familyOf(node: GraphNode): string;
 }
 
 /** With `mask`, a filter's mask is a tint on its result. */
 export function layersOf(
   document: GraphDocument,
-  { families }: CatalogueReply,
   name: string,
   mask = false,
 ): Layers {
-  const familyOf = ({ type }: GraphNode) =>
-    families.find(({ nodes }) => nodes.some((one) => one.name === type))?.name ?? "";
-  const graph = { document, readers: readersOf(document), familyOf };
+  const graph = { document, readers: readersOf(document) };
   const layers = terrainLayersOf(graph, pastOutputs(document, name));
   const node = own(document.nodes, name), masking = mask && maskOf(document, name);
   if (masking) return { ...layers, weights: masking };
@@ -94,7 +99,7 @@ function outputLayersOf(graph: Graph, name: string, layers: Layers): Layers {
   const worn = albedo === undefined ? undefined : waterOf(graph, albedo);
   const given = waterOf(graph, name), water = (given || worn) && { ...worn, ...given };
 
-  const usersPng = !["Draw", "Files"].includes(graph.familyOf(node)) &&
+  const usersPng = !["Draw", "Files"].includes(familyOf(node.type)) &&
     /\.png$/i.test(String(file));
   const kind = own(PICTURES, node.type) ?? (usersPng ? "finished" : undefined);
   // A picture has only the water that its output knows of.
@@ -139,7 +144,7 @@ function nearestSeaOf(graph: Graph, name: string): Pick<Layers, "sea" | "shore">
   const { document: { nodes }, readers } = graph;
   const keeps = (node?: GraphNode) =>
     node !== undefined && node.type !== "scale" && node.type !== "water" &&
-    (isOutput(node) || KEEP_HEIGHTS.has(node.type) || KEEP_HEIGHTS.has(graph.familyOf(node)));
+    (isOutput(node) || KEEP_HEIGHTS.has(node.type) || KEEP_HEIGHTS.has(familyOf(node.type)));
   const after = new Set([name]), before = new Set([name]);
   for (const one of after) {
     if (one !== name && !keeps(nodes[one])) continue;
@@ -168,7 +173,7 @@ function selectedGroundOf(
   const { document } = graph, node = own(document.nodes, name);
   if (node?.input === undefined) return undefined;
   const groundOf = (from: string) => selectedGroundOf(graph, pastOutputs(document, from), known);
-  const family = graph.familyOf(node), { mask, to } = node.options ?? {};
+  const family = familyOf(node.type), { mask, to } = node.options ?? {};
   // With a mask, a selector keeps its input's heights elsewhere. With `to`, weights become metres.
   if (family === "Select" && mask === undefined) {
     known.set(name, groundOf(node.input) ?? pastOutputs(document, node.input));
@@ -190,6 +195,6 @@ function useAsMaskOf({ document: { nodes }, readers }: Graph, name: string): Sou
   return { node, port: index === undefined ? key : `${key}[${index}]` };
 }
 
-function isWeight({ key, index }: Port): boolean {
-  return index !== undefined || ["mask", "hardness", "density"].includes(key);
+function isWeight(port: Port): boolean {
+  return port.index !== undefined || meaningTakenBy(port) === "mask";
 }

@@ -33,17 +33,16 @@ export function stageRequestOf(
     const layers = { ground: pastOutputs(document, node) };
     return { document, node, inputChanges, layers, appearance, art: artOptionsOf(editor) };
   }
-  const { catalogue } = editor;
   function sideOf(input?: string) {
     if (input === undefined) return undefined;
     const node = pastOutputs(document, input);
-    return { node, layers: layersOf(document, catalogue, node) };
+    return { node, layers: layersOf(document, node) };
   }
   return {
     document,
     node,
     inputChanges,
-    layers: layersOf(document, catalogue, node, mask),
+    layers: layersOf(document, node, mask),
     appearance,
     before: sideOf(split ? beforeOf(editor) : undefined),
     standIn: sideOf(isDrawnOn(editor) ? document.nodes[node].input : undefined),

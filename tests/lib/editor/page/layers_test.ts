@@ -35,7 +35,7 @@ Deno.test("a node's layers follow from the graph", () => {
     worn: node("shade", "paint", { albedo: true }),
     loop: node("blur", "loop"),
   });
-  const of = (name) => layersOf(document, catalogue, name);
+  const of = (name) => layersOf(document, name);
   assert.deepEqual(of("land").sea, { level: 45, from: "sea" });
   assert.deepEqual(of("soft").sea, undefined);
   for (const name of ["hills", "lifted", "look"]) assert.equal(of(name).sea, undefined, name);
@@ -143,6 +143,23 @@ Deno.test("the stage shows what lies on the ground", { ignore: lacks("chromium")
     await stage.settled();
     await until(async () => await dark() > 100);
     await stage.button("2D").click();
+  });
+
+  await t.step("a draft builds a road that is too steep, and full detail refuses it", async () => {
+    const line = [{ x: 100, y: 320, height: 0 }, { x: 200, y: 320, height: 40 }];
+    const road = node("road", "land", { shapes: [{ line }], maxGrade: 10, maxDepth: 200 });
+    const replies = new Set();
+    function note(reply) {
+      const body = reply.url().endsWith("/heights") && reply.request().postDataJSON();
+      if (body?.node === "road") replies.add(`${body.detail} ${reply.ok()}`);
+    }
+    page.on("response", note);
+    await user.start(hills({ road }, { mode: "2d", node: "road" }));
+    await stage.settled("error");
+    page.off("response", note);
+    assert.deepEqual([...replies], ["coarse true", "full false"]);
+    assert.match(await user.box("road").locator(".note").textContent(), /grade|steep/);
+    assert.equal((await user.save()).nodes.road.options.tooSteep, undefined);
   });
 
   await t.step("a draft is never saved, and its fault is not shown", async () => {
