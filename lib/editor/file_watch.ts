@@ -1,3 +1,4 @@
+import { messageOf } from "../core/errors.ts";
 import type { Files, Host } from "../core/host.ts";
 
 /** A set may have a great many tiles, and previews must not wait for them. */
@@ -38,5 +39,15 @@ export class FileWatch {
 
 /** Text that changes whenever a file does, or appears, or goes. */
 export function stampOf(files: Files, path: string): string {
-  return JSON.stringify(files.peek(path) ?? null);
+  const info = files.peek(path);
+  return JSON.stringify(info?.kind === "folder" ? namesIn(files, path) : info ?? null);
+}
+
+/** A folder's time would not do, as each draft of an edit moves it. */
+function namesIn(files: Files, folder: string): string[] | string {
+  try {
+    return files.list(folder).filter((name) => !name.startsWith(".drumlin-")).sort();
+  } catch (error) {
+    return messageOf(error);
+  }
 }

@@ -3,7 +3,6 @@ import type { Job, Store } from "../engine/job.ts";
 import type { Step } from "../engine/step.ts";
 import type { Field } from "../core/field.ts";
 import { Fingerprints } from "../jobs/tiles/fingerprint.ts";
-import { stampsOf } from "./sources.ts";
 
 /** One step's cached surveys and heights. */
 interface Entry {
@@ -29,7 +28,7 @@ export class PreviewCache {
   storeFor(job: Job, slotOf: (step: Step) => string): Store {
     const number = ++this.#jobs;
     // No node's code changes while the program runs.
-    const fingerprints = new Fingerprints(job, (path) => stampsOf([path]), () => true);
+    const fingerprints = new Fingerprints(job, stampOf, () => true);
     const entries = new Map<Step, Entry | undefined>();
     const entryOf = async (step: Step) => {
       if (!entries.has(step)) {
@@ -79,4 +78,10 @@ export class PreviewCache {
       }
     }
   }
+}
+
+/** A cache key from a file's size, inode and times. */
+async function stampOf(path: string): Promise<string> {
+  const info = await Deno.stat(path).catch(() => undefined);
+  return JSON.stringify([info?.size, info?.ino, info?.mtime, info?.ctime]);
 }

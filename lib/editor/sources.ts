@@ -11,12 +11,6 @@ interface CachedSource {
 
 const MOST_CACHED = 64;
 
-/** A cache key from the sizes, inodes and times of some files. */
-export async function stampsOf(paths: readonly string[]): Promise<string> {
-  const infos = await Promise.all(paths.map((path) => Deno.stat(path).catch(() => undefined)));
-  return JSON.stringify(infos.map((info) => [info?.size, info?.ino, info?.mtime, info?.ctime]));
-}
-
 /** The files that a source's heights come from, and the companions that they have or could have. */
 export function filesBehind({ origins = [] }: Opened): string[] {
   return origins.flatMap((one) =>

@@ -144,6 +144,9 @@ Deno.test("asking again about an unchanged set looks once at each file", async (
   const files = { ...host.files, peek: counted("peek"), refusal: counted("refusal") };
   const inputs = new Inputs({ ...host, files }, CATALOGUE, folder.path);
   const document = graph({}, { set: read("t_{x}_{y}.png") }), first = await inputs.of(document);
+  // Drafts and saves move the folder's time with every edit.
+  Deno.writeTextFileSync(folder.at(".drumlin-1.draft"), "");
+  Deno.utimeSync(folder.path, 1, 1);
   looks.length = 0;
   assert.deepEqual(await inputs.of(document), first);
   assert.equal(looks.filter((look) => look.endsWith("t_1_1.png")).length, 1);
