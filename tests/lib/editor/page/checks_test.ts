@@ -61,6 +61,21 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
     },
   );
 
+  await t.step("a hidden tab looks at no input, and catches up when it is seen", async () => {
+    const hide = (value) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, value);
+    await hide(true);
+    await page.waitForRequest("**/api/revision");
+    Deno.removeSync(folder.at("in.png"));
+    for (const _ of [1, 2]) await page.waitForRequest("**/api/revision");
+    assert.doesNotMatch(await noteOf("hills"), /no such file/);
+    await hide(false);
+    await says("hills", /no such file/);
+  });
+
   await t.step("a check's fault outlasts the previews that come after it", async () => {
     const again = { type: "write", input: "hills", options: { file: "map.png" } };
     await user.start(hills({ again }));
@@ -99,8 +114,10 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
   await t.step("a cancelled export of tiles leaves the old ones", async () => {
     const map = { type: "write", input: "hills", options: { file: "t_{x}_{y}.png" } };
     await write(noise(), folder.at("t_0_0.png"), { size: 4 });
-    // There are so many that the export is still running when a slow browser gets to Cancel.
-    await user.start({ ...hills({ map }), world: { size: 192, tileSize: 4 } });
+    await write(noise(), folder.at("small.png"), { size: 4 });
+    // The map is vast, so the export still runs when a slow browser cancels it. It is never shown.
+    const small = { type: "read", options: { file: "small.png" } };
+    await user.start({ ...hills({ map, small }), world: { size: 8192, tileSize: 512 } });
     const files = () => folder.list().filter((name) => !name.includes(".draft")).sort();
     const [names, old] = [files(), Deno.readFileSync(folder.at("t_0_0.png"))];
     await user.button("Export").click();
