@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Catalogue } from "../core/definition.ts";
 import { messageOf } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
+import type { FileInfo, Host } from "../core/host.ts";
 import { shapeFilesOf, type Terrain } from "../core/terrain.ts";
 import { graphOf } from "../graph/load.ts";
 import { runJob } from "../jobs/run.ts";
@@ -72,8 +72,14 @@ export class Inputs {
       // Nothing is told of a file that the editor may not read.
       if (files.refusal("look", path)) continue;
       hash.update(path + stampOf(files, path));
-      changed = Math.max(changed, files.peek(path)?.changed ?? 0);
+      changed = Math.max(changed, changeTimeOf(files.peek(path)));
     }
     return { stamp: hash.digest("hex"), changed };
   }
+}
+
+/** Deno cuts `changed` to whole seconds. `modified` is exact, but a copy may keep an old one. */
+function changeTimeOf({ changed = 0, modified = 0 }: Partial<FileInfo> = {}): number {
+  const isExact = modified >= changed && modified < changed + 1000;
+  return Math.min(isExact ? modified : changed + 999, Date.now());
 }

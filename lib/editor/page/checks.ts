@@ -18,7 +18,7 @@ export function followChecks(editor: Editor): void {
     const started = Date.now(), inputs: InputsReply = await ask("inputs");
     // An input that is seen for the first time may have changed since its preview was made.
     const differs = inputs.some(({ key, stamp, changed }) =>
-      stamps.has(key) ? stamps.get(key) !== stamp : changed >= asked && changed <= Date.now()
+      stamps.has(key) ? stamps.get(key) !== stamp : changed >= asked
     );
     for (const { key, stamp } of inputs) stamps.set(key, stamp);
     asked = started;

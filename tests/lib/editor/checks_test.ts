@@ -136,6 +136,20 @@ Deno.test("an input's stamp follows its file, its set, its sidecar and its shape
   }
 });
 
+Deno.test("an input's time of change is not before its change, whatever its own date", async () => {
+  using folder = scratch();
+  const inputs = new Inputs(platformHost(), CATALOGUE, folder.path);
+  const document = made({}, { pad: node("flatten", "land", { shapes: "pad.geojson" }) });
+  const path = folder.at("pad.geojson");
+  for (const change of [() => Deno.writeTextFileSync(path, ""), () => Deno.utimeSync(path, 1, 1)]) {
+    // A disk's clock runs a few milliseconds behind.
+    const before = Date.now() - 20;
+    change();
+    const [{ changed }] = await inputs.of(document);
+    assert(changed >= before && changed <= Date.now(), `${changed - before} ms`);
+  }
+});
+
 Deno.test("asking again about an unchanged set looks once at each file", async () => {
   using folder = scratch();
   await write(noise(), folder.at("t_{x}_{y}.png"), { size: 8, tileSize: 4 });
