@@ -80,9 +80,12 @@ export class Checks {
     const options = { ...graph.world, ...this.#running, threads: 1, signal };
     let planned: Plan | undefined;
     const check = (ends: Terrain[]) =>
-      checkOutputs(ends, options, { host }, (job, plan) => {
-        planned = plan;
-        job.store = { once: this.#cache.storeFor(job, (step) => names.get(step.terrain)!).once };
+      checkOutputs(ends, options, {
+        host,
+        begin: (job, plan) => {
+          planned = plan;
+          job.store = { once: this.#cache.storeFor(job, (step) => names.get(step.terrain)!).once };
+        },
       });
     try {
       await check(ends);

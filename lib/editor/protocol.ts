@@ -280,8 +280,16 @@ export interface CheckReply {
  */
 export type InputsReply = { key: string; stamp: string; changed: number }[];
 
-/** `POST api/export` with `{ document }` runs its outputs. Each line of the reply is one of these. */
+/** `POST api/export` runs a graph's outputs. */
+export interface ExportRequest {
+  document: GraphDocument;
+  /** True if the user has agreed that files which the graph reads are replaced. */
+  replaceInputs?: boolean;
+}
+
+/** Each line of an export's reply. After `wouldReplace`, which names inputs, nothing is run. */
 export type ExportEvent =
+  | { wouldReplace: string[] }
   | { step: string; fraction: number }
   | { done: true; lines: string[] }
   | Failure;

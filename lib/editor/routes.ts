@@ -1,20 +1,20 @@
-import { checkAccess, type Host } from "../core/host.ts";
+import type { Host } from "../core/host.ts";
 import { Buffer } from "node:buffer";
 import { basename } from "node:path";
 import type { Families } from "../cli/main.ts";
 import { programWords } from "../cli/program.ts";
-import { reportLines } from "../cli/report.ts";
 import { shellLine } from "../core/shell.ts";
-import { checkOutputs, namesTiles } from "../jobs/outputs.ts";
-import { checkRunnable, filesOf, outputsOf } from "../graph/graph.ts";
-import { run } from "../graph/library.ts";
+import { checkOutputs } from "../jobs/outputs.ts";
+import { checkRunnable, outputsOf } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
 import { fromGraph } from "../graph/paths.ts";
 import type { Catalogue } from "../core/definition.ts";
 import type { WorldOptions } from "../core/world.ts";
+import type { JobOptions } from "../engine/run.ts";
 import { describeCatalogue } from "./catalogue.ts";
 import { Checks } from "./checks.ts";
 import { DraftFiles } from "./draft_files.ts";
+import { exported } from "./export.ts";
 import type { GraphFile } from "./graph_file.ts";
 import { Inputs } from "./inputs.ts";
 import { oneLiner } from "./one_liner.ts";
@@ -23,6 +23,7 @@ import type {
   CommandReply,
   DraftRequest,
   ExportEvent,
+  ExportRequest,
   GraphDocument,
   HeightsRequest,
   OutlinesRequest,
@@ -30,7 +31,6 @@ import type {
   PictureRequest,
   SaveRequest,
 } from "./protocol.ts";
-import { withRollback } from "./rollback.ts";
 import { failureOf, type Handler, type Routes } from "./server.ts";
 
 const PROGRESS_MS = 50;
@@ -86,8 +86,8 @@ export function routesOf(context: RouteContext): Routes & AsyncDisposable {
     },
     "POST api/inputs": async ({ document }: SaveRequest, signal) =>
       Response.json(await inputs.of(document, signal)),
-    "POST api/export": ({ document }: SaveRequest, signal) =>
-      exportResponse(document, context, signal, exports),
+    "POST api/export": (request: ExportRequest, signal) =>
+      exportResponse(request, context, signal, exports),
     "POST api/command": async ({ document }: SaveRequest) =>
       Response.json(await commandOf(document, context)),
   }));
@@ -114,7 +114,7 @@ async function commandOf(
 }
 
 function exportResponse(
-  document: GraphDocument,
+  request: ExportRequest,
   context: RouteContext,
   signal: AbortSignal,
   exports: Set<Promise<void>>,
@@ -132,23 +132,17 @@ function exportResponse(
       await earlier;
       let due = 0;
       try {
-        const graph = graphOf(document, context.file.folder, context.catalogue);
-        for (const path of filesOf(graph, "output")) {
-          checkAccess(context.host.files, "output", path);
-        }
-        const runIn = (host: Host) =>
-          run(graph, {
-            ...context.running,
-            signal: AbortSignal.any([signal, dropped.signal]),
-            onProgress({ step, fraction }) {
-              if (performance.now() < due) return;
-              due = performance.now() + PROGRESS_MS;
-              send({ step, fraction });
-            },
-          }, { host });
-        const tiled = graph.world.tileSize !== undefined || namesTiles(outputsOf(graph));
-        const report = await (tiled ? withRollback(context.host, runIn) : runIn(context.host));
-        send({ done: true, lines: reportLines(report) });
+        const graph = graphOf(request.document, context.file.folder, context.catalogue);
+        const options: JobOptions = {
+          ...context.running,
+          signal: AbortSignal.any([signal, dropped.signal]),
+          onProgress({ step, fraction }) {
+            if (performance.now() < due) return;
+            due = performance.now() + PROGRESS_MS;
+            send({ step, fraction });
+          },
+        };
+        send(await exported(graph, options, context.host, request.replaceInputs));
       } catch (error) {
         send(failureOf(error));
       }

@@ -31,6 +31,8 @@ export interface JobFiles {
   extra?: { path: string; contentOf(): Promise<Content> };
   /** The host to run in. Default: the platform's, with no sandbox. */
   host?: Host;
+  /** Is given the job before anything is planned, and may give it a store. */
+  begin?(job: Job, plan: Plan): void;
   /** Called before the first file is begun. */
   beginWriting?(): void;
 }
@@ -92,20 +94,17 @@ export async function runOutputs(
   return { report, bytes: saved.length === 1 ? saved[0] : await gathered(saved) };
 }
 
-/**
- * Makes the checks that `runOutputs` makes before any work, and stops there. `begin` is given the
- * job first, and may give it a store.
- */
+/** Makes the checks that `runOutputs` makes before any work, and stops there. */
 export async function checkOutputs(
   ends: readonly Terrain[],
   options: JobOptions,
   files: JobFiles,
-  begin?: (job: Job, plan: Plan) => void,
 ): Promise<void> {
-  await runJob(options, setupOf(ends, files), (job, plan) => {
-    begin?.(job, plan);
-    return checked(job, plan, ends, files, options);
-  });
+  await runJob(
+    options,
+    setupOf(ends, files),
+    (job, plan) => checked(job, plan, ends, files, options),
+  );
 }
 
 function setupOf(ends: readonly Terrain[], { host }: JobFiles): JobSetup {
@@ -120,6 +119,7 @@ async function checked(
   files: JobFiles,
   { signal }: JobOptions,
 ) {
+  files.begin?.(job, plan);
   const { steps, record } = await planOutputs(job, plan, ends, files);
   const staged = { record, breathe: () => job.breathe(), signal };
   files.beginWriting?.();

@@ -4,7 +4,7 @@ import { h } from "./dom.ts";
 export interface Dialog {
   /** Aborted once the dialog is closed, by whatever means. */
   closed: AbortSignal;
-  /** `leave` labels the button that closes it, and the last button gets the focus. */
+  /** `leave` labels the button that closes it, and the last harmless button gets the focus. */
   show(title: string, content: Node[], leave?: string, ...buttons: HTMLElement[]): void;
 }
 
@@ -51,7 +51,7 @@ export function openDialog(): Dialog {
         h("div", {}, ...content),
         h("footer", {}, ...buttons),
       );
-      buttons.at(-1)!.focus();
+      buttons.findLast((button) => !button.matches(".destructive"))!.focus();
     },
   };
 }

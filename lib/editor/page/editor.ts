@@ -6,6 +6,7 @@ import type {
   View,
 } from "../protocol.ts";
 import { edited, isSameGraph, type Snapshot, snapshotOf } from "./identity.ts";
+import { KnownFaults } from "./known_faults.ts";
 
 /** What has changed: the nodes or the world, the `view`, or the faults and reports. */
 export type Topic = "graph" | "view" | "diagnostics";
@@ -17,6 +18,8 @@ export class Editor {
   readonly catalogue: CatalogueReply;
   /** By node name, from the last preview. */
   #previewFaults: Readonly<Record<string, string>> = {};
+  /** From earlier previews, and from exports. */
+  readonly knownFaults = new KnownFaults();
   reports: Readonly<Record<string, string[]>> = {};
   /** What `run` would refuse before any work. */
   checked: CheckReply = { faults: {} };
@@ -52,9 +55,9 @@ export class Editor {
     return node !== undefined && Object.hasOwn(nodes, node) ? node : Object.keys(nodes).at(-1);
   }
 
-  /** By node name, the faults that the checks and the last preview have found. */
+  /** By node name, the faults that the checks, the previews and the exports have found. */
   get faults(): Readonly<Record<string, string>> {
-    return { ...this.checked.faults, ...this.#previewFaults };
+    return { ...this.knownFaults.under(this), ...this.checked.faults, ...this.#previewFaults };
   }
 
   get canUndo(): boolean {
@@ -122,6 +125,11 @@ export class Editor {
     this.#emit("diagnostics");
   }
 
+  /** Tells the page that the known faults may be others now. */
+  showFaults(): void {
+    this.#emit("diagnostics");
+  }
+
   setChecked(checked: CheckReply): void {
     this.checked = checked;
     this.#emit("diagnostics");
@@ -130,6 +138,7 @@ export class Editor {
   noteChangedInput(): void {
     this.inputChanges++;
     this.#emit("view");
+    if (!this.knownFaults.isEmpty) this.showFaults();
   }
 
   undo(): void {
@@ -154,6 +163,7 @@ export class Editor {
     this.#now = snapshot;
     this.#emit("graph");
     this.#emit("view");
+    if (!this.knownFaults.isEmpty) this.showFaults();
   }
 
   #emit(topic: Topic): void {

@@ -3,7 +3,7 @@ import { ApiError, call, fetchFileNames, received } from "./api.ts";
 import { h } from "./dom.ts";
 import type { Editor } from "./editor.ts";
 import { addWithDefaults } from "./graph/adding.ts";
-import { isOutput } from "./nodes.ts";
+import { isOutput, upstreamOf } from "./nodes.ts";
 import { type Dialog, openDialog } from "./dialog.ts";
 
 /** Runs the graph's outputs at full size. A graph that has none is offered one. */
@@ -43,15 +43,20 @@ export async function copyCommand(editor: Editor): Promise<void> {
   }
 }
 
-async function run(editor: Editor, dialog: Dialog): Promise<void> {
+async function run(editor: Editor, dialog: Dialog, replaceInputs = false): Promise<void> {
+  const { document, inputChanges, knownFaults } = editor;
   const bar = h("progress", { "aria-label": "Progress" });
   const step = h("p", { class: "muted" }, "Starting");
   dialog.show("Exporting at full size", [bar, step], "Cancel");
   try {
-    const reply = await call("export", { document: editor.document }, dialog.closed);
+    const reply = await call("export", { document, replaceInputs }, dialog.closed);
     for await (const event of eventsOf(reply)) {
       if ("error" in event) throw new ApiError(reply.status, event);
+      if ("wouldReplace" in event) return askToReplace(event.wouldReplace, editor, dialog);
       if ("done" in event) {
+        const outputs = Object.keys(document.nodes).filter((one) => isOutput(document.nodes[one]));
+        for (const output of outputs) knownFaults.delete(upstreamOf(document, output));
+        editor.showFaults();
         return dialog.show("Exported", [h("pre", { tabindex: 0 }, event.lines.join("\n"))]);
       }
       bar.value = event.fraction;
@@ -59,8 +64,19 @@ async function run(editor: Editor, dialog: Dialog): Promise<void> {
     }
     throw new Error("The server stopped before the export was done.");
   } catch (error) {
+    if (error instanceof ApiError) knownFaults.add(error, { document, inputChanges });
+    editor.showFaults();
     if (!dialog.closed.aborted) fail("The export failed", error as Error, dialog);
   }
+}
+
+function askToReplace(names: string[], editor: Editor, dialog: Dialog): void {
+  const warning = `The graph reads ${names.map((name) => `“${name}”`).join(" and ")}, and also ` +
+    "writes there. The old heights would be lost for good, and the graph would then start from " +
+    "its own result. To keep them, give the output another file name.";
+  const onclick = () => run(editor, dialog, true);
+  const replace = h("button", { class: "destructive", onclick }, "Replace and export");
+  dialog.show("Replace the graph's own input?", [h("p", {}, warning)], "Cancel", replace);
 }
 
 function fail(title: string, error: Error, dialog: Dialog): void {

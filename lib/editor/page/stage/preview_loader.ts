@@ -82,6 +82,7 @@ export class PreviewLoader {
       try {
         await this.#loadOne(request, this.#coarse.signal, this.#full.signal);
       } catch (error) {
+        if (error instanceof ApiError) this.#editor.knownFaults.add(error, request);
         const ground = error instanceof ApiError && await this.#showStandIn(request);
         if (request === this.#request) this.#fail(error as Error, ground);
       }
