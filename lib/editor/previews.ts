@@ -36,6 +36,9 @@ import { withLazySources } from "./sources.ts";
 const SIDES = { coarse: 384, full: 4096 };
 const WORTH_SHRINKING = 1.5;
 
+/** Heights in metres look like needles on cells that are too small. */
+const CELL_ASSUMED = "took a cell as 1 m, as the file does not say: set cell";
+
 /** A preview that failed, and what is wrong with each node. */
 export class PreviewError extends Error {
   constructor(message: string, readonly faults: Record<string, string>) {
@@ -105,6 +108,9 @@ export class Previews {
           }
           const [span, metresPerUnit] = [await usualSpan(input), input.metresPerUnit()];
           const size = [grid.width, grid.height] as const;
+          const [across, down] = size.map((cells, n) =>
+            Math.round(cells * grid.cell[n] / (context.ownCell ?? grid.cell)[n])
+          );
           const final = width === full.width && height === full.height;
           const alignment = await alignmentOf(terrain, plan);
           return {
@@ -118,6 +124,7 @@ export class Previews {
             relative,
             metresPerUnit,
             size,
+            ownSize: [across, down] as const,
             final,
           };
         });
@@ -228,6 +235,8 @@ export class Previews {
     );
     const reports = [...upstreamOf(terrain)].flatMap((one) => {
       const notes = plan.reportOf(one)?.notes;
+      const opened = plan.steps.find((step) => step.terrain === one)?.opened;
+      if (opened?.grid.cellAssumed) return [[names.get(one)!, [CELL_ASSUMED, ...notes ?? []]]];
       return notes ? [[names.get(one)!, notes]] : [];
     });
     return { result, reports: Object.fromEntries(reports), faults: Object.fromEntries(faults) };

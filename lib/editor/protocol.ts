@@ -102,6 +102,8 @@ export interface FileReply {
   problem?: string;
   /** Each node's text and comments by its name, for the page to hand back in a `NodeOrigin`. */
   texts?: Record<string, unknown>;
+  /** The shell line that starts the editor again on this graph, without `--port`. */
+  command?: string;
 }
 
 /** `GET api/revision`, which the page asks now and then. */
@@ -157,6 +159,8 @@ export interface RecipeReply extends Required<Pick<FileReply, "name" | "document
 /** `POST api/save`. It is refused with 409 unless the file on disk is still at `revision`. */
 export interface SaveRequest {
   document: GraphDocument;
+  /** The name for a graph that has none yet. It gets a number if it is taken. */
+  name?: string;
   /** The text that a new file takes its comments and layout from. */
   template?: string;
   revision: string | null;
@@ -179,6 +183,8 @@ export interface DraftRequest {
   id: string;
   /** The id of a draft that this one has taken over. */
   replaces?: string;
+  /** The file name that the page shows. */
+  name?: string;
   /** When it was made, in milliseconds since 1970. */
   time: number;
   document: GraphDocument;
@@ -238,6 +244,8 @@ export interface PreviewInfo {
   metresPerUnit: number;
   /** The map's own width and height. */
   size: Pair;
+  /** Those that it would have with no `resolution`, which options in cells go by. */
+  ownSize: Pair;
   /** For a reshaper, where its map lies on its input's. */
   alignment?: Alignment;
   /** False if asking for full detail would give more. */

@@ -29,6 +29,11 @@ export function svg<K extends keyof SVGElementTagNameMap>(
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** The sentences of a declaration mark code with backticks. */
+export function withCode(text: string): Child[] {
+  return text.split("`").map((part, k) => k % 2 ? h("code", {}, part) : part);
+}
+
 /** A line drawing on a 16 × 16 grid, in the colour of the text. */
 export function icon(path: string): SVGSVGElement {
   const attributes = { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" };

@@ -11,18 +11,22 @@ export interface Measures {
   /** Its width and length. */
   extent: readonly number[];
   cell: number;
+  /** Its width and length in cells, whatever the `resolution`. */
+  cells: readonly number[];
   /** Its lowest and highest ground, in its own unit, if that has been seen. */
   heights?: readonly [number, number];
 }
 
 const previewed = new Map<string, Measures>();
 
-export function noteMeasures(node: string, { width, height, cell, size, span }: PreviewInfo): void {
+export function noteMeasures(node: string, info: PreviewInfo): void {
+  const { width, height, cell, size, ownSize, span } = info;
   const [low, high] = span;
   previewed.set(node, {
     side: Math.min(width * cell[0], height * cell[1]),
     extent: [width * cell[0], height * cell[1]],
     cell: width * cell[0] / size[0],
+    cells: ownSize,
     heights: low !== null && high !== null && low < high ? [low, high] : undefined,
   });
 }
@@ -33,7 +37,7 @@ export function measuresOf(document: GraphDocument, name?: string): Measures {
   const pair = (value: unknown) => [value, value].flat().slice(0, 2).map((one) => Number(one) || 1);
   const [cells, metres] = [pair(size), pair(cell)];
   const extent = cells.map((count, n) => count * metres[n]);
-  const world = { side: Math.min(...extent), extent, cell: metres[0] };
+  const world = { side: Math.min(...extent), extent, cell: metres[0], cells };
   const seen = chainOf(document, name).find((one) => previewed.has(one));
   const known = previewed.get(seen!) ?? world;
   return seen === name ? known : { ...known, heights: undefined };

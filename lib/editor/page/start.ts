@@ -3,6 +3,7 @@ import { call } from "./api.ts";
 import { h } from "./dom.ts";
 import { openFiles, useFiles } from "./dropping.ts";
 import type { Editor } from "./editor.ts";
+import { isSame } from "./identity.ts";
 import { fileList } from "./panel/file_picker.ts";
 import { chooseButton, tell } from "./upload.ts";
 
@@ -15,11 +16,25 @@ export interface StartActions {
 
 /** While the graph is empty, offers the recipes and a heightmap in the place of the stage. */
 export function mountStart(stage: HTMLElement, editor: Editor, actions: StartActions): void {
-  let offer: HTMLElement | undefined;
+  let offer: HTMLElement | undefined, world = editor.document.world ?? {};
+  /** The world options that were set while the graph was empty. They outrank a recipe's. */
+  const chosen = new Set<string>();
+  function startFrom(recipe: RecipeReply): void {
+    const kept = Object.entries(world).filter(([key]) => chosen.has(key));
+    if (kept.length > 0) {
+      recipe.document.world = { ...recipe.document.world, ...Object.fromEntries(kept) };
+    }
+    actions.startFrom(recipe);
+  }
   function refresh(): void {
     const isEmpty = Object.keys(editor.document.nodes).length === 0;
+    const before = world;
+    world = editor.document.world ?? {};
+    for (const key of isEmpty && offer ? Object.keys(world) : []) {
+      if (!isSame(world[key], before[key])) chosen.add(key);
+    }
     stage.inert = isEmpty;
-    if (isEmpty && !offer) stage.before(offer = offerOf(editor, actions));
+    if (isEmpty && !offer) stage.before(offer = offerOf(editor, { ...actions, startFrom }));
     if (isEmpty) return;
     offer?.remove();
     offer = undefined;

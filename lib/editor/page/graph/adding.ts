@@ -69,25 +69,22 @@ function addLayers(draft: GraphDocument, ground: string): string[] {
 /** Starting values for required options. Only a source's file cannot be guessed. */
 function startingOptions(
   draft: GraphDocument,
-  { name, role, options }: NodeDeclaration,
-  { graphName, onDisk = [] }: AddOptions,
+  node: NodeDeclaration,
+  addOptions: AddOptions,
   input?: string,
 ): Record<string, unknown> {
-  const { size = 1024 } = draft.world ?? {};
+  const { name, role, options } = node;
   const spare = [...readersOf(draft)].findLast(([other, readers]) =>
     readers.length === 0 && other !== input && !isOutput(draft.nodes[other]) &&
     draft.nodes[other].input === undefined
   )?.[0];
-  const { side, extent } = measuresOf(draft, input);
+  const { side, extent, cells } = measuresOf(draft, input);
   const places = Object.values(options).some(({ handle }) => handle === "place");
   const starts = Object.entries(options).map(([key, { kind, required, schema, handle }]) => {
     // Most reshapers take their new grid in one of several ways, so none of them is required.
     if (role === "reshaper" && key === "size") {
       const share = name === "pad" ? 1.5 : 0.5;
-      return [
-        key,
-        [size, size].flat().slice(0, 2).map((cells) => Math.ceil(Number(cells) * share)),
-      ];
+      return [key, cells.map((count) => Math.ceil(count * share))];
     }
     // A straight line changes nothing until it is drawn on.
     if (name === "curve" && key === "points") return [key, [[0, 0], [1, 1]]];
@@ -109,10 +106,7 @@ function startingOptions(
       return [key, spare ?? addNode(draft, "radial", { shape: "volcano" })];
     }
     if (kind === "file" && role === "output") {
-      const [usual] = options.format?.schema.enum as string[] ?? ["png"];
-      const ending = name === "write" && own(ENGINE_ENDINGS, String(draft.world?.for)) || usual;
-      const stem = `${graphName.replace(/\.\w+$/, "")}-${name}`;
-      return [key, freshFile(draft, onDisk, stem, ending)];
+      return [key, freshFile(draft, node, addOptions)];
     }
     const { minimum = -Infinity, maximum = Infinity, enum: choices } = schema;
     const number = Math.min(Math.max(1000, minimum as number), maximum as number);
@@ -129,12 +123,15 @@ function startingOptions(
   return Object.fromEntries(starts);
 }
 
-function freshFile(
-  { nodes }: GraphDocument,
-  onDisk: readonly string[],
-  stem: string,
-  ending: string,
+/** A name for an output's file that neither the graph nor its folder has. */
+export function freshFile(
+  { nodes, world }: GraphDocument,
+  { name, options }: NodeDeclaration,
+  { graphName, onDisk = [] }: AddOptions,
 ): string {
+  const [usual] = options.format?.schema.enum as string[] ?? ["png"];
+  const ending = name === "write" && own(ENGINE_ENDINGS, String(world?.for)) || usual;
+  const stem = `${graphName.replace(/\.\w+$/, "")}-${name}`;
   const named = Object.values(nodes).map(({ options }) => String(options?.file));
   // Some disks take names in any letter case for the same file.
   const taken = new Set([...named, ...onDisk].map((name) => name.toLowerCase()));

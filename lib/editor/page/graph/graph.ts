@@ -3,7 +3,7 @@ import { fetchFileNames } from "../api.ts";
 import { ARROWS, drag, h, icon, iconButton } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { removeNode, takesInput } from "../nodes.ts";
-import { addWithDefaults } from "./adding.ts";
+import { addWithDefaults, freshFile } from "./adding.ts";
 import { Board } from "./board.ts";
 import { BOX, type Point } from "./layout.ts";
 import { Viewport } from "./viewport.ts";
@@ -78,9 +78,10 @@ export function mountGraph(
     const { left, top } = container.getBoundingClientRect();
     const at = pointer && viewport.pointOf(pointer), { boxes } = editor.view;
     const corner: Point = pointer ? [pointer.x, pointer.y] : [left + 10, top - 200];
-    const names = fetchFileNames();
+    let onDisk: string[] | undefined;
+    const listing = fetchFileNames().then((names) => onDisk = names);
     openMenu(editor.catalogue.families, corner, async (node, branch) => {
-      const onDisk = node.role === "output" ? await names : [];
+      const gesture = crypto.randomUUID();
       editor.edit((draft) => {
         const after = editor.selected;
         const name = addWithDefaults(draft, node, {
@@ -90,9 +91,21 @@ export function mountGraph(
           onDisk,
         });
         if (at && boxes && !takesInput(node)) place(draft, name, at);
-      });
+      }, gesture);
       showOptions(false);
       reveal();
+      if (onDisk || node.role !== "output") return;
+      // An edit must not wait for the folder's names, so a file that turns out to be taken is changed.
+      const guessed = editor.document.nodes[editor.selected!].options?.file;
+      const names = await listing,
+        isTaken = (name: string) => name.toLowerCase() === String(guessed).toLowerCase();
+      if (!names.some(isTaken)) return;
+      editor.edit((draft) => {
+        const added = Object.values(draft.nodes).find(({ type, options }) =>
+          type === node.name && options?.file === guessed
+        );
+        if (added) added.options!.file = freshFile(draft, node, { graphName: graphName(), onDisk });
+      }, gesture);
     });
   }
 
@@ -149,7 +162,8 @@ export function mountGraph(
     if (key in ARROWS) step(name, ARROWS[key], shiftKey);
     else if (key === "Delete" || key === "Backspace") {
       if (!event.repeat) editor.edit((draft) => removeNode(draft, name));
-    } else if (key === "Enter") showOptions(true);
+    } else if (key === " ") select(board.hitTest(event.target)?.name ?? name);
+    else if (key === "Enter") showOptions(true);
     else if (key === "+" || key === "=") viewport.zoomBy(ZOOM_STEP);
     else if (key === "-") viewport.zoomBy(1 / ZOOM_STEP);
     else if (key.toLowerCase() === "f") fit();

@@ -26,7 +26,7 @@ export function placesOf(document: GraphDocument): Map<string, Point> {
     let [x, y] = input ? [input[0] + COLUMN, input[1]] : fallback;
     const column = [...places].filter(([, [left]]) => Math.abs(left - x) < BOX.width);
     for (const [other, [, top]] of column.sort(([, a], [, b]) => a[1] - b[1])) {
-      if (y + heightOf(nodes[name]) > top) {
+      if (y + heightOf(nodes[name]) + BOX.below > top) {
         y = Math.max(y, top + heightOf(nodes[other]) + BOX.below);
       }
     }

@@ -1,5 +1,5 @@
 import type { CatalogueReply, NodeDeclaration } from "../../protocol.ts";
-import { h } from "../dom.ts";
+import { h, withCode } from "../dom.ts";
 import type { Point } from "./layout.ts";
 
 type Families = CatalogueReply["families"];
@@ -68,7 +68,7 @@ export function openMenu(
         onclick: (event: MouseEvent) => choose(index, event.shiftKey),
       },
       h("b", {}, node.name),
-      h("span", { class: "muted" }, node.summary),
+      h("span", { class: "muted" }, ...withCode(node.summary)),
     );
     items.push({ node, element });
     return element;

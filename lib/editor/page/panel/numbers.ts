@@ -6,6 +6,27 @@ import { allows, type SliderScale, sliderScaleOf } from "./slider_scale.ts";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** A comma that may be a decimal one, or may set thousands apart. */
+const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+
+/** A number as people type it, without its own unit, and with a point for a decimal comma. */
+function plainNumber(typed: string, unit?: string): string {
+  const bare = unit && typed.endsWith(unit) && typed.slice(0, -unit.length).trim();
+  const text = (bare && /[\d.]$/.test(bare) ? bare : typed).replace("−", "-");
+  return THOUSANDS.test(text) ? text : text.replace(",", ".");
+}
+
+/** Why a text that starts as a number cannot be taken for one. */
+function doubtAbout(text: string, unit?: string): string | undefined {
+  if (THOUSANDS.test(text)) {
+    return `Type ${text.replace(",", "")} or ${
+      text.replace(",", ".")
+    }, as the comma may mean either.`;
+  }
+  if (DECIMAL.test(text) || Number.isNaN(parseFloat(text))) return undefined;
+  return `Type only a number${unit ? `, in ${unit}` : ""}.`;
+}
+
 /** A slider and a field. The field takes any value that is allowed, and the slider follows it. */
 export function numberControl(binding: Binding): Control {
   const { label, option: { schema, unit, allowed, default: usual }, set, settle } = binding;
@@ -27,8 +48,9 @@ export function numberControl(binding: Binding): Control {
     onpointerup: settle,
   });
   const field = textField(binding, (typed) => {
-    const text = typed.replace("−", "-");
-    if (text === "") return set(usual);
+    if (typed === "") return set(usual);
+    const text = plainNumber(typed, unit), doubt = doubtAbout(text, unit);
+    if (doubt) return doubt;
     if (!DECIMAL.test(text) || !allows(schema, Number(text))) {
       // Only a number that is vast, or all but zero, needs to hear of the limits that guard against it.
       const size = Math.abs(Number(text)), extreme = size >= 1e5 || (size > 0 && size < 0.001);
@@ -72,11 +94,12 @@ export function numberControl(binding: Binding): Control {
 
 /** A field for a number, or for the word that may stand in for it. */
 export function numberOrWordControl(binding: Binding): Control {
-  const { option: { schema, allowed }, set } = binding;
+  const { option: { schema, unit, allowed }, set } = binding;
   const [, { const: word }] = schema.anyOf as { const?: string }[];
   const { element, show } = textField(binding, (typed) => {
-    const text = typed.replace("−", "-").toLowerCase();
+    const text = plainNumber(typed, unit).toLowerCase(), doubt = doubtAbout(text, unit);
     if (text === "" || text === word) return set(text || undefined);
+    if (doubt) return doubt;
     if (!DECIMAL.test(text) || !Number.isFinite(Number(text))) return `It must be ${allowed}.`;
     set(Number(text));
   });

@@ -1,5 +1,5 @@
 import type { OptionDeclaration } from "../../protocol.ts";
-import { h, iconButton } from "../dom.ts";
+import { h, iconButton, withCode } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import { type Measures, measuresOf } from "../measures.ts";
 import {
@@ -168,15 +168,14 @@ function heading(editor: Editor, subject: Subject): Section {
   // The second half of a double click lands on the next node's bin.
   const remove = ({ detail }: MouseEvent) =>
     detail < 2 && editor.edit((draft) => removeNode(draft, subject.name));
-  // The sentences of a declaration mark code with backticks.
-  const marked = details?.split("`").map((part, k) => k % 2 ? h("code", {}, part) : part);
   const element = h(
     "header",
     { "data-role": role },
     h("div", { class: "name" }, field.element, iconButton("Delete the node", BIN, remove)),
     complaint,
-    h("p", {}, h("b", {}, type), " ", summary),
-    marked && h("details", {}, h("summary", {}, "More about it"), h("p", {}, ...marked)),
+    h("p", {}, h("b", {}, type), " ", ...withCode(summary)),
+    details &&
+      h("details", {}, h("summary", {}, "More about it"), h("p", {}, ...withCode(details))),
   );
   return { element, refresh: () => field.show(subject.name) };
 }

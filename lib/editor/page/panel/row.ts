@@ -1,5 +1,5 @@
 import type { OptionDeclaration } from "../../protocol.ts";
-import { h, iconButton } from "../dom.ts";
+import { h, iconButton, withCode } from "../dom.ts";
 import type { Editor } from "../editor.ts";
 import type { Binding, Context } from "./control.ts";
 import { type AvailableChoices, controlOf } from "./controls.ts";
@@ -53,7 +53,7 @@ export function optionRow(
   const limits = option.kind === "number" || option.kind === "pair"
     ? describeLimits(limitsOf(option), option.unit)
     : "";
-  const help = h("p", { class: "help", id: `help-${key}` }, option.summary);
+  const help = h("p", { class: "help", id: `help-${key}` }, ...withCode(option.summary));
   const element = h(
     "div",
     { class: `option ${option.kind}-option` },
