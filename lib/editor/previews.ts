@@ -108,8 +108,9 @@ export class Previews {
           }
           const [span, metresPerUnit] = [await usualSpan(input), input.metresPerUnit()];
           const size = [grid.width, grid.height] as const;
+          const ownCell = context.ownCell ?? (await plan.naturalGridOf(terrain)).cell;
           const [across, down] = size.map((cells, n) =>
-            Math.round(cells * grid.cell[n] / (context.ownCell ?? grid.cell)[n])
+            Math.round(cells * grid.cell[n] / ownCell[n])
           );
           const final = width === full.width && height === full.height;
           const alignment = await alignmentOf(terrain, plan);
