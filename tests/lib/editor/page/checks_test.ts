@@ -87,6 +87,82 @@ Deno.test("the page refuses what run would", { ignore: lacks("chromium") }, asyn
     assert.match(await noteOf("again"), /written twice/);
   });
 
+  await t.step("a fault that computing finds stays until its node is made otherwise", async () => {
+    const line = [{ line: [[50, 50], [600, 600]] }];
+    const road = {
+      type: "road",
+      input: "land",
+      options: { shapes: line, maxGrade: 0.1, maxDepth: 0.1 },
+    };
+    const built = { type: "write", input: "road", options: { file: "road.png" } };
+    await user.start(hills({ road, built }, { mode: "2d", node: "land" }));
+    const show = async (name) => {
+      const pictures = await user.stage("pictures");
+      await user.box(name).click();
+      await until(async () => await user.stage("pictures") !== pictures);
+      await until(() => user.stage("state"), "full");
+    };
+    await user.button("Export").click();
+    await dialog.getByText("The export failed").waitFor();
+    await user.button("Close").click();
+    await show("hills");
+    assert.match(await noteOf("road"), /grade|steep/);
+    await user.enter("wavelength", "210");
+    assert.equal(await noteOf("road"), "");
+    await user.box("road").click();
+    await says("road", /grade|steep/);
+    await show("hills");
+    await user.box("map").click();
+    await user.enter("file", "other.png");
+    await until(() => user.stage("state"), "full");
+    assert.match(await noteOf("road"), /grade|steep/);
+  });
+
+  await t.step("an export asks before it replaces the graph's own input", async () => {
+    await write(noise(), folder.at("map.png"), { size: 16 });
+    const old = Deno.readFileSync(folder.at("map.png"));
+    await user.start({
+      ...hills({ hills: { type: "read", options: { file: "./map.png" } } }),
+      world: {},
+    });
+    await user.button("Export").click();
+    await dialog.getByText("The graph reads “map.png”").waitFor();
+    await page.keyboard.press("Enter");
+    await dialog.waitFor({ state: "detached" });
+    assert.deepEqual(Deno.readFileSync(folder.at("map.png")), old);
+    await user.button("Export").click();
+    await user.button("Replace and export").click();
+    await dialog.getByRole("heading", { name: "Exported" }).waitFor();
+    assert.notDeepEqual(Deno.readFileSync(folder.at("map.png")), old);
+  });
+
+  await t.step(
+    "an assumed cell size is told, and a new crop fits the file's own cells",
+    async () => {
+      await write(noise(), folder.at("bare.npy"), { size: 16 });
+      for (const name of folder.list()) {
+        if (/^bare.*json$/.test(name)) Deno.removeSync(folder.at(name));
+      }
+      const nodes = { dem: { type: "read", options: { file: "bare.npy" } } };
+      await user.start({ ...hills(), world: { resolution: 48 }, nodes });
+      await says("dem", /took a cell as 1 m/);
+      await user.enter("cell, first", "30");
+      await until(async () => /took a cell/.test(await noteOf("dem")), false);
+      await user.box("dem").click();
+      await user.add("crop");
+      assert.deepEqual((await user.save()).nodes.crop.options.size, [8, 8]);
+      assert.doesNotMatch(await page.locator(".body").textContent(), /`/);
+    },
+  );
+
+  await t.step("a recipe keeps a world option that was set just before", async () => {
+    await user.start({ version: 1, nodes: {} });
+    await user.enter("resolution", "24");
+    await user.button("Recipe dunes").click();
+    await until(async () => (await user.names()).length > 0);
+    assert.equal((await user.save()).world.resolution, 24);
+  });
+
   await t.step("a format that 0.1.0 spelled out gives way to a new ending", async () => {
     const art = { type: "draw", input: "land", options: { file: "art.svg", format: "svg" } };
     await user.start(hills({ art }));

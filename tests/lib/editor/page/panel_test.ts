@@ -29,6 +29,40 @@ Deno.test("the panel and the graph do what was meant", { ignore: lacks("chromium
     await undo();
   });
 
+  await t.step(
+    "Space selects a box, and a number may have its unit or a decimal comma",
+    async () => {
+      await box("soft").press("Space");
+      for (const [typed, shown] of [["40 m", "40"], ["1,5", "1.5"]]) {
+        await user.enter("radius", typed);
+        assert.equal(await field("radius").inputValue(), shown);
+        await undo();
+      }
+      for (
+        const [typed, why] of [["1,500", "Type 1500 or 1.500"], ["2 km", "only a number, in m"]]
+      ) {
+        await user.enter("radius", typed);
+        await page.getByText(why).waitFor();
+      }
+      await keyboard.press("Escape");
+    },
+  );
+
+  await t.step("an output is added at once, and still gets a name that is free", async () => {
+    const listed = Promise.withResolvers();
+    Deno.writeTextFileSync(editor.folder.at("g-shade.png"), "");
+    await page.route("**/api/folder", (route) => listed.promise.then(() => route.continue()), {
+      times: 1,
+    });
+    await box("land").click();
+    await user.add("shade");
+    assert.equal(await field("Name of the node").inputValue(), "shade");
+    listed.resolve();
+    await until(() => field("file").inputValue(), "g-shade-2.png");
+    await undo();
+    assert.equal(await count(), 7);
+  });
+
   await t.step("a deleted selector leaves the mask empty", async () => {
     await box("steep").click();
     await keyboard.press("Delete");
