@@ -13,6 +13,7 @@ import { graphOf } from "../graph/load.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { copyRegion } from "../core/field.ts";
 import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
+import { LINES } from "../core/shapes/feature.ts";
 import { terrainOf } from "../engine/node.ts";
 import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
 import type { TargetName } from "../core/world.ts";
@@ -114,9 +115,13 @@ export class Previews {
           );
           const final = width === full.width && height === full.height;
           const alignment = await alignmentOf(terrain, plan);
+          const made = input.tag(LINES);
+          const built = made &&
+            outlinesOf(made.map(({ path }) => ({ kind: "line", label: "", paths: [path] }))).lines;
           return {
             data,
             alignment,
+            built,
             width,
             height,
             cell,

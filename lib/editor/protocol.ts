@@ -248,6 +248,8 @@ export interface PreviewInfo {
   ownSize: Pair;
   /** For a reshaper, where its map lies on its input's. */
   alignment?: Alignment;
+  /** The centre lines of what the node has built, such as roads. */
+  built?: OutlinesReply["lines"];
   /** False if asking for full detail would give more. */
   final: boolean;
   /** By node name, the notes of the nodes that the preview is made from. */

@@ -112,6 +112,11 @@ export class Editor {
     this.#gesture = undefined;
   }
 
+  /** Takes back the changes of a gesture that has not been ended, and leaves nothing to redo. */
+  cancelGesture(gesture: string): void {
+    if (gesture === this.#gesture) this.#stepHistory(this.#past, []);
+  }
+
   /** Changes how the graph is shown. That is saved, but adds no undo step. */
   setView(change: View): void {
     const document = { ...this.document, view: { ...this.view, ...change } };

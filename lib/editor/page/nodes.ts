@@ -92,7 +92,7 @@ export function downstreamOf(document: GraphDocument, name: string): Set<string>
 
 /** A node and all that it is made from. */
 export function upstreamOf({ nodes }: GraphDocument, name: string): Set<string> {
-  const found = new Set([name]);
+  const found = new Set(own(nodes, name) ? [name] : []);
   for (const one of found) {
     for (const { from } of portsOf(nodes[one])) if (own(nodes, from)) found.add(from!);
   }

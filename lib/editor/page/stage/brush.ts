@@ -1,7 +1,7 @@
 import type { Editor } from "../editor.ts";
 import { insertAfter } from "../nodes.ts";
 import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
-import { subjectOf } from "./request.ts";
+import { layersOf } from "./layers.ts";
 import type { Screen } from "./screen.ts";
 
 const NODE = "smooth-brush";
@@ -128,20 +128,21 @@ export class Brush {
   }
 
   #flush(radius: number): void {
-    const points = this.#points!.splice(0), subject = subjectOf(this.#editor);
-    if (points.length === 0 || subject === undefined) return;
+    const points = this.#points!.splice(0), { document, selected } = this.#editor;
+    if (points.length === 0 || selected === undefined) return;
     if (String(points.at(-1)) !== String(this.#end)) points.push(this.#end!);
     const stroke = { points: straightened(points, radius / 50), radius };
-    const shown = this.#editor.selected;
+    // Water and masks are shown on a ground, and that is what was painted.
+    const { ground } = layersOf(document, selected);
     this.#editor.edit((draft) => {
-      const node = draft.nodes[subject];
+      const node = draft.nodes[ground];
       if (node.type === NODE) {
         const strokes = [node.options?.strokes ?? []].flat();
         node.options = { ...node.options, strokes: [...strokes, stroke] };
         return;
       }
-      const added = insertAfter(draft, subject, NODE, { strokes: [stroke], ...STRENGTH });
-      draft.view = { ...draft.view, node: shown === subject ? added : shown };
+      const added = insertAfter(draft, ground, NODE, { strokes: [stroke], ...STRENGTH });
+      draft.view = { ...draft.view, node: selected === ground ? added : selected };
     }, "stroke");
   }
 }

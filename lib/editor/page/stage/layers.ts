@@ -2,6 +2,7 @@
 
 import type { GraphDocument, GraphNode } from "../../protocol.ts";
 import {
+  declarationOf,
   familyOf,
   isOutput,
   meaningTakenBy,
@@ -31,7 +32,12 @@ export interface Layers {
   /** What tints the ground, and the name of the node that makes it. */
   weights?: Source & { name: string };
   /** An output whose picture is draped: the ground's colours, to be lit, or one that is finished. */
-  picture?: { node: string; kind: PictureKind };
+  picture?: {
+    node: string;
+    kind: PictureKind;
+    /** True if the node that is shown does not need it, so that its fault is passed over. */
+    optional?: boolean;
+  };
   /** A `scatter`. */
   points?: { node: string; spacing: number };
 }
@@ -74,6 +80,22 @@ export function layersOf(
   return node && isOutput(node) ? outputLayersOf(graph, name, layers) : layers;
 }
 
+/**
+ * What is shown of a filter's input, beside or in place of `shown`. It lies under the same water,
+ * unless the filter changes what a height means or makes that water itself.
+ */
+export function inputLayersOf(document: GraphDocument, filter: GraphNode, shown: Layers): Layers {
+  const input = pastOutputs(document, filter.input!), layers = layersOf(document, input);
+  const alike = declarationOf(filter.type)?.role === "filter" && keepsHeights(filter);
+  if (!alike || layers.ground !== input) return layers;
+  return {
+    ...layers,
+    water: shown.water ?? layers.water,
+    sea: shown.sea ?? layers.sea,
+    shore: shown.shore ?? layers.shore,
+  };
+}
+
 /** The mask of a filter, if it has one. */
 export function maskOf({ nodes }: GraphDocument, node?: string): Layers["weights"] {
   const name = own(nodes, node)?.options?.mask;
@@ -107,7 +129,14 @@ function outputLayersOf(graph: Graph, name: string, layers: Layers): Layers {
   if (albedo !== undefined) return { ground, ...water, picture: { node: albedo, kind: "colours" } };
   const wet = water ? { ground, ...water } : layers;
   if (node.type !== "scatter") return wet;
-  return { ...wet, points: { node: name, spacing: Number(spacing) } };
+  const colours = Object.keys(document.nodes).find((one) =>
+    document.nodes[one].type === "albedo" && pastOutputs(document, one) === wet.ground
+  );
+  return {
+    ...wet,
+    picture: colours === undefined ? undefined : { node: colours, kind: "colours", optional: true },
+    points: { node: name, spacing: Number(spacing) },
+  };
 }
 
 /** The `albedo` on the same ground whose colours an output wears. */
@@ -142,23 +171,25 @@ function seaLevelOf({ document: { nodes } }: Graph, name: string): number | unde
 /** The nearest sea downstream, or else upstream, that no node between has made meaningless. */
 function nearestSeaOf(graph: Graph, name: string): Pick<Layers, "sea" | "shore"> {
   const { document: { nodes }, readers } = graph;
-  const keeps = (node?: GraphNode) =>
-    node !== undefined && node.type !== "scale" && node.type !== "water" &&
-    (isOutput(node) || KEEP_HEIGHTS.has(node.type) || KEEP_HEIGHTS.has(familyOf(node.type)));
   const after = new Set([name]), before = new Set([name]);
   for (const one of after) {
-    if (one !== name && !keeps(nodes[one])) continue;
+    if (one !== name && !keepsHeights(nodes[one])) continue;
     for (const reader of readers.get(one) ?? []) if (nodes[reader].input === one) after.add(reader);
   }
   for (const one of before) {
     const node = own(nodes, one);
-    if (keeps(node) && keeps(own(nodes, node!.input))) before.add(node!.input!);
+    if (keepsHeights(node) && keepsHeights(own(nodes, node!.input))) before.add(node!.input!);
   }
   for (const from of [...after, ...before]) {
     const level = seaLevelOf(graph, from);
     if (level !== undefined) return { sea: { level, from }, shore: level };
   }
   return {};
+}
+
+function keepsHeights(node?: GraphNode): boolean {
+  return node !== undefined && node.type !== "scale" && node.type !== "water" &&
+    (isOutput(node) || KEEP_HEIGHTS.has(node.type) || KEEP_HEIGHTS.has(familyOf(node.type)));
 }
 
 /** The ground that a selector reads, if the node is one or only combines some. */

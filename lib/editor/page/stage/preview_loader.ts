@@ -1,8 +1,9 @@
 import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
 import { ApiError, call, fetchHeights, type Preview, received } from "../api.ts";
 import type { Editor } from "../editor.ts";
+import { upstreamOf } from "../nodes.ts";
 import type { ShadedPreview } from "./height_grid.ts";
-import { type StageRequest, upstreamKeyOf, upstreamOf } from "./request.ts";
+import { type StageRequest, upstreamKeyOf } from "./request.ts";
 import { fetchScenery } from "./scenery.ts";
 import { shadePreview, spansOf } from "./shading.ts";
 
@@ -169,8 +170,13 @@ export class PreviewLoader {
     const instead = { ...request, ...request.standIn, before: undefined }, { signal } = this.#full;
     const { document, node } = instead;
     this.#finished = undefined;
+    const dry = { ...instead, layers: { ...instead.layers, water: undefined } };
     return await fetchHeights({ document, node, detail: "full" }, signal)
-      .then((preview) => this.#present(instead, preview, "full", signal))
+      .then((preview) =>
+        // The water may be what is at fault.
+        this.#present(instead, preview, "full", signal)
+          .catch(() => this.#present(dry, preview, "full", signal))
+      )
       .then(() => true, () => false);
   }
 
@@ -192,23 +198,25 @@ function keysOf({ document, node, inputChanges, ...looks }: StageRequest, draft:
     draft.cell,
     sum,
   ]);
-  // A mask's ground is not upstream of it.
-  const { ground, weights } = looks.layers;
-  const others = weights && [ground, weights.node].map((one) => upstreamKeyOf(document, one));
+  // A mask's ground is not upstream of it, nor is the albedo under points.
+  const { ground, weights, picture } = looks.layers;
+  const others = [ground, weights?.node, picture?.node]
+    .map((one) => one === undefined || upstreamKeyOf(document, one));
   return { upstream, content: JSON.stringify([upstream, node, others, looks]) };
 }
 
 /** On coarse cells a road may not keep its grade, so a draft builds it all the same. */
 function draftOf(document: GraphDocument, node: string): GraphDocument {
-  const roads = [...upstreamOf(document, node)].filter(([, one]) =>
-    one?.type === "road" && (one.options?.tooSteep ?? "fail") === "fail"
+  const { nodes } = document;
+  const roads = [...upstreamOf(document, node)].filter((name) =>
+    nodes[name].type === "road" && (nodes[name].options?.tooSteep ?? "fail") === "fail"
   );
   if (roads.length === 0) return document;
-  const built = roads.map(([name, road]) => [
+  const built = roads.map((name) => [
     name,
-    { ...road, options: { ...road!.options, tooSteep: "build" } },
+    { ...nodes[name], options: { ...nodes[name].options, tooSteep: "build" } },
   ]);
-  return { ...document, nodes: { ...document.nodes, ...Object.fromEntries(built) } };
+  return { ...document, nodes: { ...nodes, ...Object.fromEntries(built) } };
 }
 
 async function artOf({ document, node, art }: StageRequest, preview: Preview, signal: AbortSignal) {

@@ -1,8 +1,8 @@
 import type { GraphDocument, GraphNode, View } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
-import { own, pastOutputs, portsOf } from "../nodes.ts";
+import { pastOutputs, upstreamOf } from "../nodes.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
-import { type Layers, layersOf } from "./layers.ts";
+import { inputLayersOf, type Layers, layersOf } from "./layers.ts";
 import { isDrawnOn } from "./tools/settings.ts";
 
 /** All that decides what is fetched and how it is coloured. Cameras and boxes do not count. */
@@ -33,19 +33,20 @@ export function stageRequestOf(
     const layers = { ground: pastOutputs(document, node) };
     return { document, node, inputChanges, layers, appearance, art: artOptionsOf(editor) };
   }
-  function sideOf(input?: string) {
-    if (input === undefined) return undefined;
-    const node = pastOutputs(document, input);
-    return { node, layers: layersOf(document, node) };
+  const layers = layersOf(document, node, mask);
+  function inputSideOf(filter: GraphNode) {
+    if (filter.input === undefined) return undefined;
+    const node = pastOutputs(document, filter.input);
+    return { node, layers: inputLayersOf(document, filter, layers) };
   }
   return {
     document,
     node,
     inputChanges,
-    layers: layersOf(document, node, mask),
+    layers,
     appearance,
-    before: sideOf(split ? beforeOf(editor) : undefined),
-    standIn: sideOf(isDrawnOn(editor) ? document.nodes[node].input : undefined),
+    before: split ? inputSideOf(document.nodes[subjectOf(editor)!]) : undefined,
+    standIn: isDrawnOn(editor) ? inputSideOf(document.nodes[node]) : undefined,
   };
 }
 
@@ -67,7 +68,7 @@ export function artOptionsOf(editor: Editor): Record<string, unknown> {
 }
 
 /** The node whose terrain is shown: the selected one, or what it writes if it is an output. */
-export function subjectOf({ document, selected }: Editor): string | undefined {
+function subjectOf({ document, selected }: Editor): string | undefined {
   return selected === undefined ? undefined : pastOutputs(document, selected);
 }
 
@@ -78,17 +79,6 @@ export function beforeOf(editor: Editor): string | undefined {
 
 /** A cache key that changes with a node, the world, and every node upstream. */
 export function upstreamKeyOf(document: GraphDocument, node: string): string {
-  return JSON.stringify([document.world, ...upstreamOf(document, node)]);
-}
-
-/** A node and all that it is made from, by name. */
-export function upstreamOf(
-  { nodes }: GraphDocument,
-  node: string,
-): Map<string, GraphNode | undefined> {
-  const upstream = new Map([[node, own(nodes, node)]]);
-  for (const one of upstream.values()) {
-    for (const { from } of one ? portsOf(one) : []) if (from) upstream.set(from, own(nodes, from));
-  }
-  return upstream;
+  const nodes = [...upstreamOf(document, node)].map((name) => [name, document.nodes[name]]);
+  return JSON.stringify([document.world, nodes]);
 }

@@ -66,8 +66,11 @@ export async function fetchScenery(
     captions: captionsOf(document, request.node, layers, ground),
   };
   if (layers.picture) {
-    const files = (await outputOf(layers.picture.node)).getAll("picture") as File[];
-    scenery.drape = await drapeOf(files, layers.picture.kind, ground);
+    const { node, kind, optional } = layers.picture;
+    const form = await outputOf(node).catch((error) => {
+      if (!optional || !(error instanceof ApiError)) throw error;
+    });
+    if (form) scenery.drape = await drapeOf(form.getAll("picture") as File[], kind, ground);
   }
   if (layers.points) {
     const { node, spacing } = layers.points, [across, along] = extentOf(ground);

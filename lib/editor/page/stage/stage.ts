@@ -45,8 +45,10 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
   const notice = h("p", { class: "stage-notice" }, "This browser has no WebGL, so the view is 2D.");
   const caption = h("p", { class: "stage-caption" });
   const busy = h("div", { class: "stage-busy", role: "progressbar", "aria-label": "Computing" });
+  const progress = h("p", { class: "stage-progress" });
   screen.element.prepend(inputLayer.element);
-  screen.element.append(inputLayer.hint, inputLayer.readout, caption, notice, message, busy);
+  screen.element.append(inputLayer.hint, inputLayer.readout, caption, notice, message);
+  screen.element.append(busy, progress);
   element.classList.add("stage");
   element.dataset.pictures = "0";
   element.append(toolbar, screen.element);
@@ -63,6 +65,10 @@ export function mountStage(element: HTMLElement, editor: Editor): void {
     },
     setState(state, text = "", standsIn = false) {
       element.dataset.state = state;
+      const detail = state === "coarse" ? " in full" : "";
+      const computing = state === "busy" || state === "coarse";
+      progress.textContent = computing ? `Computing “${editor.selected}”${detail}…` : "";
+      progress.classList.toggle("is-alone", !screen.content?.node);
       toolbarState.failed = state === "error";
       refreshToolbar();
       // The panel and the box give the fault, which here would cover the ground to drag on.

@@ -134,6 +134,36 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     },
   );
 
+  await t.step("an unfinished line outlives its button and a reload", async () => {
+    const places = [[50, 50], [200, 80], [300, 50]];
+    for (const leave of [() => user.button("Draw a line in shapes").click(), () => page.reload()]) {
+      await user.button("Draw a line in shapes").click();
+      for (const place of places) await click(place);
+      await leave();
+      await until(user.unsaved);
+      await stage.settled();
+      near((await shapes()).at(-1).line, places);
+    }
+    assert.equal((await shapes()).length, 2);
+  });
+
+  await t.step("a change on disk during a drag is kept, and Esc undoes nothing else", async () => {
+    await user.enter("shapes 1, name", "mine");
+    await stage.hover(pointOf([200, 80]));
+    await page.mouse.down();
+    const theirs = user.onDisk();
+    theirs.nodes.it.options.height = 33;
+    user.write(theirs);
+    await until(() => user.field("height").inputValue(), "33");
+    await stage.hover(pointOf([200, 300]), 2);
+    await press("Escape");
+    await page.mouse.up();
+    const { height, shapes: [first, second] } = await options();
+    assert.deepEqual([height, first.name, first.line], [33, "mine", second.line]);
+    await user.button("Delete shapes 2").click();
+    await user.button("Delete shapes 1").click();
+  });
+
   await t.step("the keys alone draw and edit, and a held arrow is one undo step", async () => {
     await stage.hover(pointOf([320, 320]));
     await user.button("Draw a line in shapes").press("Enter");
@@ -170,6 +200,18 @@ Deno.test("drawing on the terrain", { ignore: lacks("chromium") }, async (t) => 
     await drag([200, 320], [600, 320]);
     await stage.settled();
     near((await shapes())[0].line[1].x, 600);
+  });
+
+  await t.step("the way that a routed road has found is marked", async () => {
+    const road = { shapes: [{ line: [[50, 320], [600, 320]] }], route: true, tooSteep: "build" };
+    const document = withNode("road", road);
+    const reply = await opened.call("heights", { document, node: "it", detail: "full" });
+    const bytes = await reply.arrayBuffer(), length = new DataView(bytes).getUint32(0, true);
+    const { built: [way] } = JSON.parse(new TextDecoder().decode(bytes.slice(4, 4 + length)));
+    near([way[0], way.at(-1)], road.shapes[0].line);
+    await user.start(document);
+    await stage.settled();
+    assert.ok(await marked(pointOf(way.find(([, y]) => Math.abs(y - 320) > 30))));
   });
 
   await t.step("a new stamp is in the middle, and its handles move, size and turn it", async () => {

@@ -11,6 +11,9 @@ import { stageOf } from "../../../support/stage.ts";
 
 const node = (type, input, options = {}) => ({ type, input, options });
 
+/** A surface at 45 m. It has no `sea-level`, so only a wire tells of it. */
+const POND = node("levels", "hills", { to: [45, 45.001] });
+
 const NODES = {
   sea: node("water", "land", { seaLevel: 45, noRivers: true }),
   high: node("select-height", "land", { min: 60, falloff: 20 }),
@@ -43,6 +46,7 @@ Deno.test("a node's layers follow from the graph", () => {
     assert.deepEqual([of(name).ground, of(name).weights.name], ["land", name]);
   }
   for (const name of ["scaled", "plateau", "loop"]) assert.equal(of(name).ground, name);
+  assert.equal(of("trees").picture.node, "paint");
   assert.deepEqual(of("worn").water, { node: "paint", port: "water" });
 });
 
@@ -145,19 +149,49 @@ Deno.test("the stage shows what lies on the ground", { ignore: lacks("chromium")
     await stage.button("2D").click();
   });
 
+  await t.step("the brush smooths the ground under water or a mask", async () => {
+    await stage.button("Brush").click();
+    for (const name of ["sea", "low"]) {
+      await select(name);
+      await stage.drag(await pointOf(1300), await pointOf(1310));
+    }
+    await stage.button("Brush").click();
+    const { nodes, view } = await user.save(), { input, options } = nodes["smooth-brush"];
+    assert.deepEqual([input, options.strokes.length, view.node], ["land", 2, "low"]);
+    assert.deepEqual([nodes.sea.input, nodes.trees.options.water], ["smooth-brush", "sea"]);
+  });
+
+  await t.step("both sides of a split have the output's water", async () => {
+    const nodes = {
+      soft: node("blur", "land"),
+      pond: POND,
+      trees: node("scatter", "soft", { file: "trees.csv", spacing: 400, water: "pond" }),
+      // It has no file, and its fault is no reason not to show the points.
+      paint: node("albedo", "soft"),
+    };
+    await user.start(hills(nodes, { mode: "2d", node: "trees" }));
+    await stage.settled();
+    await stage.button("Split").click();
+    await page.waitForSelector(".is-split");
+    await stage.settled();
+    assert(isBlue(await colourAt(lowest)) && isBlue(await colourAt(lowest, "before")));
+  });
+
   await t.step("a draft builds a road that is too steep, and full detail refuses it", async () => {
     const line = [{ x: 100, y: 320, height: 0 }, { x: 200, y: 320, height: 40 }];
-    const road = node("road", "land", { shapes: [{ line }], maxGrade: 10, maxDepth: 200 });
+    const options = { shapes: [{ line }], maxGrade: 10, maxDepth: 200, water: "pond" };
+    const road = node("road", "land", options);
     const replies = new Set();
     function note(reply) {
       const body = reply.url().endsWith("/heights") && reply.request().postDataJSON();
-      if (body?.node === "road") replies.add(`${body.detail} ${reply.ok()}`);
+      if (body?.node === "road" && !body.port) replies.add(`${body.detail} ${reply.ok()}`);
     }
     page.on("response", note);
-    await user.start(hills({ road }, { mode: "2d", node: "road" }));
+    await user.start(hills({ pond: POND, road }, { mode: "2d", node: "road" }));
     await stage.settled("error");
     page.off("response", note);
     assert.deepEqual([...replies], ["coarse true", "full false"]);
+    assert(isBlue(await colourAt(lowest)), "its input stands in, under its water");
     assert.match(await user.box("road").locator(".note").textContent(), /grade|steep/);
     assert.equal((await user.save()).nodes.road.options.tooSteep, undefined);
   });
@@ -183,6 +217,7 @@ Deno.test("the stage shows what lies on the ground", { ignore: lacks("chromium")
     });
     await user.start(graph);
     await asked.promise;
+    await page.getByText("Computing “land” in full…").waitFor();
     const download = page.waitForEvent("download");
     await stage.button("Save picture").click();
     held.resolve();

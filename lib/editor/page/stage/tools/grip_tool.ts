@@ -7,9 +7,9 @@ import type { Screen } from "../screen.ts";
 import type { Grip } from "./grip.ts";
 import { between, Ground } from "./ground.ts";
 import { handleGrips } from "./handle_grips.ts";
-import { drawGrip, drawLine } from "./marks.ts";
+import { drawGrip, drawLine, drawRoute } from "./marks.ts";
 import type { Lookups } from "./lookups.ts";
-import { settingsOf } from "./settings.ts";
+import { DRAG, settingsOf } from "./settings.ts";
 import { shapeGrips } from "./shape_grips.ts";
 import { distance, type Gesture, isPlain, type Tool } from "./tool.ts";
 
@@ -52,7 +52,7 @@ export class GripTool implements Tool {
     const ground = Ground.of(this.#screen);
     const grip = ground && !sketch.pen && isPlain(event) && this.#gripAt(start, ground);
     if (!grip) return undefined;
-    const before = this.#editor.document.nodes, from = ground.placeAt(start);
+    const from = ground.placeAt(start);
     const seen = ground.pointOf(grip.place);
     // A handle keeps to the pointer, and a whole shape moves as the ground under the pointer does.
     const byHandle = grip.look && seen && distance(seen, start) <= REACH;
@@ -64,17 +64,25 @@ export class GripTool implements Tool {
       this.#held = undefined;
       this.#editor.endGesture();
     };
+    const values = () => JSON.stringify(settingsOf(this.#editor).map(({ value }) => value));
+    let left = values();
+    const moveTo = (place: Pair) => {
+      // The grip knows the options as they were, so it would erase a change that came from disk.
+      if (values() !== left) return;
+      grip.moveTo(place);
+      left = values();
+    };
     return {
       move: ([x, y]) => {
         if (byHandle) {
-          return grip.moveTo(ground.placeAt([x + seen[0] - start[0], y + seen[1] - start[1]]));
+          return moveTo(ground.placeAt([x + seen[0] - start[0], y + seen[1] - start[1]]));
         }
         const to = ground.placeAt([x, y]);
-        grip.moveTo([grip.place[0] + to[0] - from[0], grip.place[1] + to[1] - from[1]]);
+        moveTo([grip.place[0] + to[0] - from[0], grip.place[1] + to[1] - from[1]]);
       },
       end,
       cancel: () => {
-        if (this.#editor.document.nodes !== before) this.#editor.undo();
+        this.#editor.cancelGesture(DRAG);
         end();
       },
     };
@@ -110,6 +118,7 @@ export class GripTool implements Tool {
     const hovered = pointer && !pen && !this.#held
       ? this.#gripAt(pointer, ground, grips)
       : undefined;
+    for (const line of this.#routes) drawRoute(context, ground.drape(line));
     context.setLineDash([6, 5]);
     for (const line of this.#lookups.outlines?.lines ?? []) {
       const points = ground.drape(line);
@@ -131,6 +140,14 @@ export class GripTool implements Tool {
       });
     }
     return hovered?.look === "middle" ? "copy" : hovered || this.#held ? "move" : undefined;
+  }
+
+  /** A routed road leaves its drawn line, and may be narrower than a cell. */
+  get #routes(): Pair[][] {
+    const { content, standsIn } = this.#screen;
+    const routed = settingsOf(this.#editor).some(({ key, value }) => key === "route" && value);
+    const shown = routed && !standsIn && content?.node === this.#editor.selected;
+    return shown && content?.after?.preview.built || [];
   }
 
   #grips(ground: Ground): Grip[] {

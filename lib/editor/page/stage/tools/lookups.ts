@@ -2,8 +2,9 @@ import type { OutlinesReply } from "../../../protocol.ts";
 import { call, fetchHeights } from "../../api.ts";
 import { shapesOf } from "../../drawing/shapes.ts";
 import type { Editor } from "../../editor.ts";
+import { upstreamOf } from "../../nodes.ts";
 import { extentOf } from "../height_grid.ts";
-import { upstreamKeyOf, upstreamOf } from "../request.ts";
+import { upstreamKeyOf } from "../request.ts";
 import { settingsOf } from "./settings.ts";
 
 /** What only the server knows of the selected node's marks. It asks once, and then calls `onKnown`. */
@@ -22,8 +23,8 @@ export class Lookups {
     const editor = this.#editor, { document } = editor, settings = settingsOf(editor);
     const node = settings.find(({ option }) => option.kind === "terrain" && option.required)?.value;
     if (typeof node !== "string" || !settings.some(({ option }) => option.handle)) return 1;
-    const fromFile = [...upstreamOf(document, node).values()]
-      .some((one) => one && editor.declarationOf(one.type)?.role === "source");
+    const fromFile = [...upstreamOf(document, node)]
+      .some((one) => editor.declarationOf(document.nodes[one].type)?.role === "source");
     if (!fromFile) return 1;
     return this.#ask("aspect", upstreamKeyOf(document, node), async (signal) => {
       const preview = await fetchHeights({ document, node, detail: "coarse" }, signal);

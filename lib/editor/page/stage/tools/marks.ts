@@ -2,7 +2,7 @@
 
 import type { Pair } from "../height_grid.ts";
 
-const PLAIN = "#fff", CHOSEN = "#ffc247", EDGE = "#000a";
+const PLAIN = "#fff", CHOSEN = "#ffc247", BUILT = "#ff5c4d", EDGE = "#000a";
 
 /** A corner, the middle of a leg, or a handle that moves, sizes or turns. */
 export type Look = "corner" | "middle" | "move" | "size" | "turn";
@@ -16,9 +16,18 @@ const SIGNS: Partial<Record<Look, string>> = {
 };
 
 export function drawLine(context: CanvasRenderingContext2D, points: Pair[], chosen: boolean): void {
+  stroke(context, points, chosen ? CHOSEN : PLAIN);
+}
+
+/** The way that a node has found for itself. */
+export function drawRoute(context: CanvasRenderingContext2D, points: Pair[]): void {
+  stroke(context, points, BUILT);
+}
+
+function stroke(context: CanvasRenderingContext2D, points: Pair[], colour: string): void {
   const path = new Path2D();
   for (const point of points) path.lineTo(...point);
-  for (const [strokeStyle, lineWidth] of [[EDGE, 3.5], [chosen ? CHOSEN : PLAIN, 1.75]]) {
+  for (const [strokeStyle, lineWidth] of [[EDGE, 3.5], [colour, 1.75]]) {
     Object.assign(context, { strokeStyle, lineWidth, lineJoin: "round" }).stroke(path);
   }
 }

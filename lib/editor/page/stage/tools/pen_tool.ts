@@ -6,7 +6,7 @@ import {
   type Shape,
   shapesOf,
 } from "../../drawing/shapes.ts";
-import { sketch } from "../../drawing/sketch.ts";
+import { type Pen, sketch } from "../../drawing/sketch.ts";
 import type { Editor } from "../../editor.ts";
 import { own } from "../../nodes.ts";
 import type { Pair } from "../height_grid.ts";
@@ -33,11 +33,17 @@ export class PenTool implements Tool {
     this.#screen = screen;
     let last = sketch.pen;
     sketch.listen(this, () => {
+      const was = last, pen = last = sketch.pen;
+      if (!was || pen === was) return;
+      const sameList = pen?.option === was.option;
       // A line that has been begun may go on as a polygon.
-      if (sketch.pen?.option !== last?.option || sketch.pen?.kind === "point") this.#places = [];
-      last = sketch.pen;
+      if (sameList && pen.kind !== was.kind && pen.kind !== "point") return;
+      if (!pen || sameList && pen.kind === was.kind) this.#end(was.kind, was);
+      else this.#add(was.kind, was);
+      this.#places = [];
     });
     // A shape is not lost by turning to something else without ending it.
+    addEventListener("beforeunload", () => this.#end(), { capture: true });
     for (const type of ["pointerdown", "focusin"]) {
       addEventListener(type, ({ target }) => {
         if (target instanceof Element && !target.closest(".stage, #divider, .shape-pens")) {
@@ -84,8 +90,10 @@ export class PenTool implements Tool {
   }
 
   key({ key, repeat }: KeyboardEvent, pointer: Pair): boolean {
-    if (key === "Escape") sketch.take(undefined);
-    else if (key === "Backspace" || key === "Delete") this.#places.pop();
+    if (key === "Escape") {
+      this.#places = [];
+      sketch.take(undefined);
+    } else if (key === "Backspace" || key === "Delete") this.#places.pop();
     else if (key === "Enter" && this.#places.length > 0) this.#end();
     else if (key !== " " && key !== "Enter") return false;
     else if (!repeat) this.click(pointer);
@@ -99,11 +107,11 @@ export class PenTool implements Tool {
   }
 
   draw(context: CanvasRenderingContext2D, pointer?: Pair): void {
-    const ground = Ground.of(this.#screen), { kind } = this.#target()!;
+    const ground = Ground.of(this.#screen), { kind, shapes } = this.#target()!;
     if (!ground) return;
     const places = pointer ? [...this.#places, ground.placeAt(pointer)] : this.#places;
     if (places.length >= 2) {
-      const [legs] = legsOf(this.#shapeOf(places.length > 2 ? kind : "line", places));
+      const [legs] = legsOf(shapeOf(places.length > 2 ? kind : "line", places, shapes));
       drawLine(context, ground.drape(legs.flat()), true);
     }
     for (const place of places) {
@@ -113,23 +121,30 @@ export class PenTool implements Tool {
   }
 
   /** The option that is drawn into, unless it has gone or become a file. */
-  #target() {
-    const setting = settingsOf(this.#editor).find(({ option }) => option === sketch.pen?.option);
+  #target(pen = sketch.pen) {
+    const setting = settingsOf(this.#editor).find(({ option }) => option === pen?.option);
     const shapes = setting && shapesOf(setting.value);
-    return shapes && { ...setting, shapes, kind: sketch.pen!.kind };
+    return shapes && { ...setting, shapes, kind: pen!.kind };
   }
 
-  /** It is curved, unless the last line or polygon of its list is not. */
-  #shapeOf(kind: Kind, places: Pair[]): Shape {
-    if (kind === "point") return { point: places[0] };
-    const { smooth } = this.#target()!.shapes.findLast(({ point }) => !point) ?? { smooth: true };
-    return { [kind]: places, ...smooth && { smooth } };
+  /** Puts the shape in the graph, if it has enough points. Returns its place in the list. */
+  #add(kind: Kind, pen?: Pen): number | undefined {
+    const target = this.#target(pen);
+    if (!target || this.#places.length < FEWEST_POINTS[kind]) return undefined;
+    const { shapes, set } = target;
+    set([...shapes, shapeOf(kind, this.#places.splice(0), shapes)]);
+    return shapes.length;
   }
 
-  #end(kind = this.#target()?.kind): void {
-    if (!kind || this.#places.length < FEWEST_POINTS[kind]) return;
-    const { option, shapes, set } = this.#target()!;
-    set([...shapes, this.#shapeOf(kind, this.#places)]);
-    sketch.choose({ option, shape: shapes.length });
+  #end(kind = sketch.pen?.kind, pen = sketch.pen): void {
+    const shape = kind && this.#add(kind, pen);
+    if (shape !== undefined) sketch.choose({ option: pen!.option, shape });
   }
+}
+
+/** It is curved, unless the last line or polygon of its list is not. */
+function shapeOf(kind: Kind, places: Pair[], list: Shape[]): Shape {
+  if (kind === "point") return { point: places[0] };
+  const { smooth } = list.findLast(({ point }) => !point) ?? { smooth: true };
+  return { [kind]: places, ...smooth && { smooth } };
 }

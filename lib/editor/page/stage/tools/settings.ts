@@ -2,6 +2,9 @@ import type { OptionDeclaration } from "../../../protocol.ts";
 import type { Editor } from "../../editor.ts";
 import { own, setOption } from "../../nodes.ts";
 
+/** The editor's gesture for changes that are ongoing. */
+export const DRAG = "grip";
+
 /** An option of the selected node. */
 export interface Setting {
   key: string;
@@ -20,7 +23,7 @@ export function settingsOf(editor: Editor): Setting[] {
     option,
     value: node!.options?.[key] ?? option.default,
     set: (value, ongoing) =>
-      editor.edit((draft) => setOption(draft, name!, key, value), ongoing ? "grip" : undefined),
+      editor.edit((draft) => setOption(draft, name!, key, value), ongoing ? DRAG : undefined),
   }));
 }
 
