@@ -29,7 +29,7 @@ function assertApart(graph) {
   for (const [name, [x, y]] of places) {
     for (const [other, [left, top]] of places) {
       const covers = Math.abs(left - x) < BOX.width && top >= y &&
-        top < y + heightOf(graph.nodes[name]);
+        top < y + heightOf(graph.nodes[name]) + BOX.below;
       assert(name === other || !covers, `${other} covers ${name}`);
     }
   }
