@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { UsageError } from "../core/errors.ts";
 import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { onFile } from "../io/files/failure.ts";
@@ -24,13 +24,16 @@ export class DraftFiles {
   }
 
   list(): DraftsReply {
-    const ours = this.#mark();
+    const ours = this.#mark(), { path: named } = this.#file;
+    // A graph with no name is also found by the one that its page showed, while no file has that.
+    const shownAs = named && !entryAt(named) && this.#mark(basename(named));
     const drafts = this.#entries().flatMap(({ path, mark, id }): DraftRequest[] => {
       try {
         const { size, mtime } = Deno.statSync(path);
-        if (mark === ours && size <= MAX_JSON_BYTES) {
+        if ((mark === ours || shownAs) && size <= MAX_JSON_BYTES) {
           const draft = JSON.parse(Deno.readTextFileSync(path));
-          if (draft.document.nodes) return [{ ...draft, id }];
+          const isOurs = mark === ours || draft.shownAs === shownAs;
+          if (isOurs && draft.document.nodes) return [{ ...draft, id }];
         }
         if (Date.now() - Number(mtime) > KEPT_MS) Deno.removeSync(path);
       } catch {
@@ -42,14 +45,16 @@ export class DraftFiles {
   }
 
   /** Writes a tab's draft whole, or removes it. No step waits, so requests cannot interleave. */
-  put({ replaces, ...draft }: DraftRequest): Promise<void> {
+  put({ replaces, name, ...draft }: DraftRequest): Promise<void> {
     if (!ID.test(draft.id)) throw new UsageError("a draft's id must be a UUID");
+    this.#file.shownName = name;
+    const shownAs = this.#file.path ? undefined : this.#mark(name);
     const target = join(this.#file.folder, `.drumlin-${this.#mark()}-${draft.id}.draft`);
     return onFile("write", target, () => {
       if (draft.state) {
         const temporary = `${target}.${this.#run}`;
         try {
-          Deno.writeTextFileSync(temporary, JSON.stringify(draft), {
+          Deno.writeTextFileSync(temporary, JSON.stringify({ ...draft, shownAs }), {
             createNew: true,
             mode: 0o600,
           });
@@ -67,8 +72,8 @@ export class DraftFiles {
   }
 
   /** It has the folder's path, so a draft that came with someone else's folder is not taken up. */
-  #mark(): string {
-    return hashOf(JSON.stringify([this.#folder, this.#file.identity]));
+  #mark(identity = this.#file.identity): string {
+    return hashOf(JSON.stringify([this.#folder, identity]));
   }
 
   #entries(): { path: string; mark: string; id: string }[] {

@@ -14,6 +14,7 @@ import {
   type Member,
   membersOf,
   rearrange,
+  type Removed,
   rewrite,
   type Wanted,
 } from "../graph/rewrite.ts";
@@ -34,6 +35,8 @@ export interface InitialGraph {
   document: GraphDocument;
   /** World options that take the place of the file's, until a save puts them in it. */
   world: object;
+  /** The command that opens the graph again, given its path once it has a file. */
+  commandFor?: (path?: string) => string;
 }
 
 /** The graph file that is being edited. */
@@ -43,21 +46,25 @@ export class GraphFile {
   #path: string;
   #unnamed: boolean;
   #world: object;
-  /** The recipe's name, if a graph with no name has been started from one. */
-  #stem?: string;
+  /** What the page last called a graph that has no name yet. */
+  shownName?: string;
+  readonly #commandFor: InitialGraph["commandFor"];
+  /** The items that saves have taken out of lists, so that Undo can bring their comments back. */
+  readonly #removed: Removed[] = [];
   /** Until the file has been seen. */
   #fresh?: GraphDocument;
   /** The last bytes that were a graph. A copy takes its comments from them. */
   #lastGood?: Uint8Array;
   #saving: Promise<unknown> = Promise.resolve();
 
-  constructor({ path, unnamed, document, world }: InitialGraph, catalogue: Catalogue) {
+  constructor({ path, unnamed, document, world, commandFor }: InitialGraph, catalogue: Catalogue) {
     this.folder = dirname(path);
     this.#catalogue = catalogue;
     this.#path = path;
     this.#unnamed = unnamed;
     this.#world = world;
     this.#fresh = document;
+    this.#commandFor = commandFor;
   }
 
   /** Where the graph is, unless it has no name yet. */
@@ -71,8 +78,8 @@ export class GraphFile {
   }
 
   /** Where a save would put a document. */
-  pathFor(document: GraphDocument): string {
-    return this.path ?? this.#freePath(document);
+  pathFor(document: GraphDocument, name = this.shownName): string {
+    return this.path ?? this.#freePath(document, name);
   }
 
   async revision(): Promise<string | null> {
@@ -81,9 +88,9 @@ export class GraphFile {
 
   async read(): Promise<FileReply> {
     const bytes = await this.#bytes();
-    const name = basename(this.#fresh ? this.pathFor(this.#fresh) : this.#path);
-    const known = { name, revision: revisionOf(bytes) };
+    const name = basename(this.#fresh ? this.pathFor(this.#fresh, "") : this.#path);
     if (bytes) this.#fresh = undefined;
+    const known = { name, revision: revisionOf(bytes), ...this.#command() };
     try {
       const document = bytes ? this.#parsed(bytes) : this.#fresh;
       if (!document) throw new DrumlinError(`${fileLabel(name)} is no longer there`);
@@ -96,12 +103,11 @@ export class GraphFile {
     }
   }
 
-  /** The graph in a recipe's text. If the file has no name yet, it will be named after `stem`. */
+  /** The graph in a recipe's text. If the file has no name yet, it is offered one after `stem`. */
   startFrom(template: string, stem: string): RecipeReply {
     const bytes = Buffer.from(template), document = this.#parsed(bytes);
     if (Object.keys(this.#world).length > 0) document.world = { ...document.world, ...this.#world };
-    if (this.#unnamed) this.#stem = stem;
-    const name = basename(this.pathFor(document));
+    const name = basename(this.pathFor(document, stem));
     return { name, document, texts: this.#textsOf(bytes)!, template };
   }
 
@@ -113,7 +119,7 @@ export class GraphFile {
   }
 
   async #save(
-    { document: given, revision, asCopy, origins, template }: SaveRequest,
+    { document: given, revision, asCopy, origins, template, name = "" }: SaveRequest,
   ): Promise<FileReply> {
     const document = inDeclaredSpelling(given, this.#catalogue) as GraphDocument;
     const checkRevision = (bytes?: Uint8Array) => {
@@ -122,7 +128,7 @@ export class GraphFile {
     };
     const old = asCopy ? undefined : await this.#bytes();
     if (!asCopy) checkRevision(old);
-    const path = asCopy ? this.#freePath(document) : this.pathFor(document);
+    const path = asCopy ? this.#freePath(document, name) : this.pathFor(document, name);
     const model = template === undefined ? this.#lastGood : Buffer.from(template);
     const bytes = this.#written(document, origins, old ?? model);
     if (!old || !bytes.equals(old)) {
@@ -133,7 +139,17 @@ export class GraphFile {
       [this.#fresh, this.#lastGood] = [undefined, bytes];
     }
     const texts = this.#textsOf(bytes);
-    return { name: basename(path), revision: revisionOf(bytes), document, texts };
+    return {
+      name: basename(path),
+      revision: revisionOf(bytes),
+      document,
+      texts,
+      ...this.#command(),
+    };
+  }
+
+  #command(): Pick<FileReply, "command"> | undefined {
+    return this.#commandFor && { command: this.#commandFor(this.#fresh ? undefined : this.#path) };
   }
 
   #textsOf(bytes: Uint8Array): FileReply["texts"] {
@@ -151,7 +167,8 @@ export class GraphFile {
     for (let pass = 0; pass < 3; pass++) {
       const meaning = this.#parsed(bytes);
       if (isSame(meaning, document)) return bytes;
-      bytes = Buffer.from(mark + rewrite(textOfJson(bytes, this.#path), meaning, document));
+      const text = rewrite(textOfJson(bytes, this.#path), meaning, document, this.#removed);
+      bytes = Buffer.from(mark + text);
     }
     throw new DrumlinError("the graph would not be read back as it is, so it was not saved");
   }
@@ -184,14 +201,14 @@ export class GraphFile {
   }
 
   /** A name that no file has, and that none of the document's files or their sidecars will have. */
-  #freePath({ nodes }: GraphDocument): string {
+  #freePath({ nodes }: GraphDocument, name?: string): string {
     const taken = Object.values(nodes).flatMap(({ options: { file, format } = {} }) => {
       if (typeof file !== "string") return [];
       const path = resolve(this.folder, file);
       return [path, ...besideOf(path, isRaw(path, format))];
     });
     const ending = extname(this.#path),
-      stem = (this.#unnamed && this.#stem) || basename(this.#path, ending);
+      stem = basename((this.#unnamed && name) || this.#path, ending);
     for (let number = 1;; number++) {
       const path = join(this.folder, `${stem}${number > 1 ? `-${number}` : ""}${ending}`);
       if (!entryAt(path) && !taken.includes(path)) return path;

@@ -10,9 +10,11 @@ import { writeRule } from "../graph/write_rule.ts";
 import { yieldToServer } from "./yield.ts";
 import { accessRule } from "./access.ts";
 import { runJob } from "../jobs/run.ts";
-import { basename, extname, join } from "node:path";
+import { basename, extname, join, relative } from "node:path";
 import type { Interruption } from "../cli/interrupt.ts";
 import type { Command, Viewing } from "../cli/parse.ts";
+import { programWords } from "../cli/program.ts";
+import { shellLine } from "../core/shell.ts";
 import type { Editing } from "../cli/view.ts";
 import { namesOf } from "../jobs/output_files.ts";
 import { namesTiles } from "../jobs/outputs.ts";
@@ -46,10 +48,10 @@ const NEW_GRAPH = { version: GRAPH_VERSION, nodes: { mountains: { type: "mountai
 export const view: Editing = async (task, command, { families, catalogue }, interruption) => {
   const { signal, beginWriting } = interruption;
   const steps: Graph = { world: command.world, nodes: task.nodes };
-  const file = new GraphFile(
-    await initialGraphOf(task, command, catalogue, interruption),
-    catalogue,
-  );
+  const file = new GraphFile({
+    ...await initialGraphOf(task, command, catalogue, interruption),
+    commandFor: (path) => commandAgain(task, command, catalogue, path),
+  }, catalogue);
   const { document, problem } = await file.read();
   if (!document) throw new UsageError(problem);
 
@@ -135,6 +137,23 @@ async function initialGraphOf(
   const tiled = namesTiles(outputsOf(graph));
   await runJob({ ...world, signal }, { tiled }, (_, plan) => plan.add(endsOf(graph)));
   return { path, unnamed, document: spelledOut(graph, folder), world: {} };
+}
+
+/** The command as it was typed, without its port, or else one for the file that has been saved. */
+function commandAgain(
+  { file, allow }: Viewing,
+  { args }: Command,
+  catalogue: Catalogue,
+  saved?: string,
+): string {
+  const program = programWords(catalogue).filter((word) => word !== "--allow-net")
+    .map((word) => word === "-RW" ? "-RWN" : word);
+  if (saved === undefined || file !== undefined) {
+    const typed = args.filter((word, k) => !/^--port(=|$)/i.test(word) && args[k - 1] !== "--port");
+    return shellLine([...program, ...typed]);
+  }
+  const name = relative(".", saved).replace(/^-/, "./-");
+  return shellLine([...program, "view", name, ...allow.flatMap((path) => ["--allow", path])]);
 }
 
 /** A graph's document with every option spelled out, passed through JSON as the page gets it. */

@@ -1,5 +1,6 @@
 import { isPlainObject } from "../core/options/option.ts";
 import { type JsonNode, parseTree } from "./json.ts";
+import { closestTo, matchItems } from "./list_match.ts";
 import { layOut } from "./save.ts";
 
 /** An item of a list or an object, and the text around it. */
@@ -12,9 +13,6 @@ interface Item {
   /** The rest of its line. */
   tail: string;
 }
-
-/** An item of the result: the index of the old one that it is made from, and its new key and value. */
-type Entry = { from?: number; key?: string; value: unknown };
 
 /** A member of an object with its comments, to be put back later. Its body starts after its key. */
 export interface Member extends Item {
@@ -31,11 +29,20 @@ export interface Wanted {
   member?: Member;
 }
 
+/** An item with comments that has been taken out of the list under `key`. */
+export interface Removed {
+  key: string;
+  value: unknown;
+  item: Member;
+}
+
 /** An item to write: one that is there, with its new body, or one from elsewhere, or a new one. */
 type Piece =
   | { from: number; body: string }
   | { item: Member }
   | { key?: string; value: unknown };
+
+const MOST_REMOVED = 200;
 
 const COMMENT = String.raw`//[^\r\n]*|/\*[^]*?\*/`;
 const STRING_OR_COMMENT = new RegExp(String.raw`"[^"\\]*(?:\\.[^"\\]*)*"|${COMMENT}`, "g");
@@ -45,35 +52,97 @@ const TO_LINE_END = new RegExp(String.raw`${COMMENT}|[\r\n]`, "g");
 
 /**
  * Changes JSON text that means `before` so that it means `after`, and touches only what differs.
- * Keys in the text may have another letter case. No comment is lost, even one of a removed item.
+ * Keys in the text may have another letter case. The comments of a removed member stay. Those of a
+ * list's item go with it into `removed`, and come back from there when it does.
  * jsonc-parser's own `modify` removes the comments beside an item, so only its tree is used.
  */
-export function rewrite(text: string, before: unknown, after: unknown): string {
+export function rewrite(
+  text: string,
+  before: unknown,
+  after: unknown,
+  removed: Removed[] = [],
+): string {
+  // A list that goes or comes whole is empty in between, so that its items are handled one by one.
+  const isBack = (key: string, list: unknown[]) =>
+    list.some((value) => findRemoved(removed, key, value));
+  for (const next of [emptied(before, after, () => true), emptied(after, before, isBack), after]) {
+    if (!isSame(before, next)) text = rewriteOnce(text, before, next, removed);
+    before = next;
+  }
+  removed.splice(0, removed.length - MOST_REMOVED);
+  return text;
+}
+
+/** A copy of `value` with no items in those lists that `other` lacks and that pass the test. */
+function emptied(
+  value: unknown,
+  other: unknown,
+  test: (key: string, list: unknown[]) => boolean,
+  key = "",
+): unknown {
+  if (Array.isArray(value)) return other === undefined && test(key, value) ? [] : value;
+  if (!isPlainObject(value)) return value;
+  const others = new Map(Object.entries(other ?? {}));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, one]) => [key, emptied(one, others.get(key), test, key)]),
+  );
+}
+
+function findRemoved(removed: Removed[], key: string, value: unknown): Removed | undefined {
+  const candidates = removed.filter((one) => one.key === key);
+  return candidates[closestTo(value, candidates.map((one) => one.value))];
+}
+
+function rewriteOnce(text: string, before: unknown, after: unknown, removed: Removed[]): string {
   const source = ({ offset, length }: JsonNode) => text.slice(offset, offset + length);
 
-  function changed(node: JsonNode, old: unknown, value: unknown): string {
+  function changed(node: JsonNode, old: unknown, value: unknown, name = ""): string {
     if (isSame(old, value)) return source(node);
+    if (Array.isArray(old) && Array.isArray(value)) return changedList(node, old, value, name);
     const children = node.children!, keys = isPlainObject(old) ? keysOf(node, old) : undefined;
-    const entries: Entry[] | undefined = Array.isArray(old) && Array.isArray(value)
-      ? listEntries(old, value)
-      : keys && isPlainObject(value)
+    const entries = keys && isPlainObject(value)
       ? inOrder(keys, Object.entries(value).map(([key, value]) => ({ key, was: key, value })))
       : undefined;
-    if (!entries || children.length === 0) {
-      const indent = indentAt(text, node.offset), newLine = lineEndOf(text) + indent;
-      const comments = commentsIn(source(node)).map((comment) => comment + newLine);
-      return comments.join("") + fresh(text, value, indent, 12);
-    }
+    if (!entries || children.length === 0) return anew(node, value);
     const pieces = entries.map(({ from, key, value }): Piece => {
       if (from === undefined) return { key, value };
-      const child = children[from], was = (old as Record<string, unknown>)[key ?? from];
-      const content = keys ? child.children![1] : child;
+      const child = children[from], was = (old as Record<string, unknown>)[key];
+      const content = child.children![1];
       return {
         from,
-        body: text.slice(child.offset, content.offset) + changed(content, was, value),
+        body: text.slice(child.offset, content.offset) + changed(content, was, value, key),
       };
     });
     return joined(text, node, pieces, (item) => Object.values(item).join("\n"));
+  }
+
+  function changedList(node: JsonNode, old: unknown[], list: unknown[], key: string): string {
+    const sources = matchItems(old, list), staying = new Set(sources);
+    const pieces = list.map((value, k): Piece => {
+      const from = sources[k];
+      if (from !== undefined) {
+        return { from, body: changed(node.children![from], old[from], value, key) };
+      }
+      const found = findRemoved(removed, key, value);
+      if (!found) return { value };
+      removed.splice(removed.indexOf(found), 1);
+      return { item: { ...found.item, body: rewrite(found.item.body, found.value, value) } };
+    });
+    if (old.length === 0 && pieces.every((piece) => "value" in piece)) return anew(node, list);
+    itemsOf(node, text).items.forEach((whole, k) => {
+      if (staying.has(k)) return;
+      const [heading, lead] = splitLead(whole.lead), { body, gap, tail } = whole;
+      if (commentsIn([lead, body, gap, tail].join("\n")).length === 0) return;
+      const item = { ...whole, lead, follows: null, headed: heading !== "" };
+      removed.push({ key, value: old[k], item });
+    });
+    return joined(text, node, pieces);
+  }
+
+  function anew(node: JsonNode, value: unknown): string {
+    const indent = indentAt(text, node.offset), newLine = lineEndOf(text) + indent;
+    const comments = commentsIn(source(node)).map((comment) => comment + newLine);
+    return comments.join("") + fresh(text, value, indent, 12);
   }
 
   const root = parseTree(text, [], { allowTrailingComma: true })!;
@@ -192,16 +261,6 @@ function keysOf({ children }: JsonNode, meaning: object): string[] {
     const key: string = children![0].value;
     if (Object.hasOwn(meaning, key)) return key;
     return Object.keys(meaning).find((one) => one.toLowerCase() === key.toLowerCase())!;
-  });
-}
-
-function listEntries(old: unknown[], list: unknown[]): Entry[] {
-  const shorter = Math.min(old.length, list.length);
-  let ending = 0;
-  while (ending < shorter && isSame(old.at(-1 - ending), list.at(-1 - ending))) ending++;
-  return list.map((value, k) => {
-    if (k >= list.length - ending) return { from: k + old.length - list.length, value };
-    return { from: k < old.length - ending ? k : undefined, value };
   });
 }
 

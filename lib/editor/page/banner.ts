@@ -13,7 +13,9 @@ export function mountBanner(element: HTMLElement, editor: Editor, file: FileSync
     const [text, ...choices] = noticeOf(editor, file) ?? [""];
     const { noServer, syncProblem } = file;
     const collisions = !noServer && syncProblem?.kind === "conflict" ? syncProblem.collisions : [];
-    const state = JSON.stringify([text, collisions]);
+    const command = noServer?.isReplaced === false &&
+      `${file.command} --port ${location.port || 80}`;
+    const state = JSON.stringify([text, collisions, command]);
     if (state === shown) return;
     const hadFocus = element.contains(document.activeElement);
     shown = state;
@@ -21,6 +23,7 @@ export function mountBanner(element: HTMLElement, editor: Editor, file: FileSync
     element.replaceChildren(
       h("p", {}, text),
       ...choices.map(([label, action]) => h("button", { onclick: once(action) }, label)),
+      ...command ? [h("code", {}, command)] : [],
       ...collisions.length ? [h("ul", {}, ...collisions.map((one) => rowOf(one, file)))] : [],
     );
     if (hadFocus) element.querySelector<HTMLElement>("li button")?.focus();
@@ -28,12 +31,12 @@ export function mountBanner(element: HTMLElement, editor: Editor, file: FileSync
 }
 
 function noticeOf(editor: Editor, file: FileSync): Notice | undefined {
-  const { name, syncProblem, noServer, restored } = file;
+  const { name, syncProblem, noServer } = file;
   const saveCopy: Choice = ["Save mine as a copy", () => file.saveCopy()];
   if (noServer) {
     const remedy = noServer.isReplaced
       ? "Open the address that it has printed"
-      : `Start view again with --port ${location.port || 80} and open its new address`;
+      : "Run this where you ran it before, and open its new address";
     return [
       `${noServer.message} ${remedy}: your unsaved edits will be there.`,
       ["Download the graph", () => download(editor, name)],
@@ -60,10 +63,26 @@ function noticeOf(editor: Editor, file: FileSync): Notice | undefined {
         ["Download the graph", () => download(editor, name)],
       ];
   }
+  return draftNoticeOf(file);
+}
+
+function draftNoticeOf(file: FileSync): Notice | undefined {
+  const { restored, waiting } = file, sentences: string[] = [], choices: Choice[] = [];
+  const when = (time: Date) =>
+    time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   if (restored && file.edited) {
-    const time = restored.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    return [`Your unsaved edits of ${time} are back.`, ["Discard them", () => file.discard()]];
+    const nodes = file.editedNodes.map((name) => `“${name}”`);
+    const named = nodes.length > 4 ? [...nodes.slice(0, 3), `${nodes.length - 3} more`] : nodes;
+    const which = named.length > 0 ? ` They change ${named.join(", ")}.` : "";
+    sentences.push(`Your unsaved edits of ${when(restored)} are back.${which}`);
+    choices.push(["Discard them", () => file.discard()]);
   }
+  if (waiting.length > 0) {
+    const tabs = waiting.length > 1 ? `${waiting.length} other tabs` : "Another tab";
+    sentences.push(`${tabs} left edits unsaved, on ${waiting.map(when).join(" and ")}.`);
+    choices.push(["Open those in a new tab", () => open(location.href, "_blank", "noopener")]);
+  }
+  return sentences.length > 0 ? [sentences.join(" "), ...choices] : undefined;
 }
 
 function rowOf(collision: Collision, file: FileSync): HTMLElement {

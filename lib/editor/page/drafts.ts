@@ -18,6 +18,8 @@ export class DraftKeeper {
   #due = false;
   #sending = false;
   #replaces?: string;
+  /** The drafts of other pages that have gone. */
+  #waiting: DraftRequest[] = [];
 
   constructor(file: FileSync, store: DraftsReply) {
     this.#file = file;
@@ -44,12 +46,15 @@ export class DraftKeeper {
       if (!await this.#claim(id)) continue;
       if (!this.#file.restore({ ...state as Draft, document }, new Date(time))) continue;
       this.#replaces = id;
+      this.#waiting = drafts;
+      await this.#noteWaiting();
       return this.keep();
     }
   }
 
   /** Stores the edits if they have changed, or clears the draft once there are none. */
   keep(): void {
+    if (this.#waiting.length > 0) this.#noteWaiting();
     // The first save may give the graph its name, under which drafts are kept from then on.
     if (this.#wasNew && !this.#file.isNew) {
       this.#wasNew = false;
@@ -67,6 +72,14 @@ export class DraftKeeper {
       // It is too large for the browser, which leaves the server.
     }
     if (!this.#sending) this.#send();
+  }
+
+  /** Tells the file which drafts are left. One that a page has once held is that page's. */
+  async #noteWaiting(): Promise<void> {
+    const { held = [] } = await navigator.locks.query();
+    const isHeld = (id: string) => held.some(({ name }) => name === this.#lockOf(id));
+    this.#waiting = this.#waiting.filter(({ id }) => !isHeld(id));
+    this.#file.waiting = this.#waiting.map(({ time }) => new Date(time));
   }
 
   async #send(): Promise<void> {
@@ -89,17 +102,21 @@ export class DraftKeeper {
   #request(): DraftRequest {
     const { document = { version: 1, nodes: {} }, ...state } = this.#kept ?? {};
     const about = { id: this.#id, replaces: this.#replaces, time: Date.now() };
-    return { ...about, document, state: this.#kept && state };
+    return { ...about, name: this.#file.name, document, state: this.#kept && state };
   }
 
   /** Holds a draft for as long as this page lives. False if another page of this server has it. */
   #claim(id: string): Promise<boolean> {
     return new Promise((resolve) =>
-      navigator.locks.request(`${this.#store.run} ${id}`, { ifAvailable: true }, (lock) => {
+      navigator.locks.request(this.#lockOf(id), { ifAvailable: true }, (lock) => {
         resolve(lock !== null);
         return lock && new Promise(() => {});
       })
     );
+  }
+
+  #lockOf(id: string): string {
+    return `${this.#store.run} ${id}`;
   }
 
   #keyOf(id: string): string {

@@ -7,7 +7,7 @@ import type {
 } from "../protocol.ts";
 import { ApiError, ask as askServer, NoServerError } from "./api.ts";
 import type { Editor } from "./editor.ts";
-import { isSameGraph, namesOf, recognized, type Snapshot, snapshotOf } from "./identity.ts";
+import { isSame, isSameGraph, namesOf, recognized, type Snapshot, snapshotOf } from "./identity.ts";
 import { type Collision, merge, type Side } from "./merge.ts";
 import { own } from "./nodes.ts";
 
@@ -26,18 +26,21 @@ interface Stored extends Snapshot {
 export interface Draft extends Snapshot {
   base: Stored;
   texts: Record<string, NodeOrigin["text"]>;
-  /** The text of the recipe that the graph was started from, and the ids of its nodes. */
-  recipe?: { template: string; ids: string[] };
+  /** The recipe that the graph was started from: its file's name and text, and its nodes' ids. */
+  recipe?: { name: string; template: string; ids: string[] };
 }
 
 /** Keeps the graph and its file in step, and loses neither side's changes. */
 export class FileSync {
-  name: string;
   syncProblem?: SyncProblem;
   /** Set while the page's server does not answer. */
   noServer?: NoServerError;
   /** When the edits were made that came from a draft, until they are saved or discarded. */
   restored?: Date;
+  /** When each of the drafts was made that no tab has taken up. */
+  waiting: Date[] = [];
+  /** The command that starts the editor again on this graph, without its port. */
+  command?: string;
   readonly #editor: Editor;
   readonly #onChange: (message?: string) => void;
   readonly #ask: typeof askServer;
@@ -60,11 +63,22 @@ export class FileSync {
     this.#editor = editor;
     this.#onChange = onChange;
     this.#ask = ask;
-    this.name = opened.name;
+    this.command = opened.command;
     this.#seen = opened;
     this.#base = { ...editor.snapshot, revision: null };
     if (opened.document) this.#agree(opened, editor.snapshot);
     else this.#catchUp();
+  }
+
+  get name(): string {
+    return this.#recipeOf(this.#editor.snapshot)?.name ?? this.#seen.name;
+  }
+
+  /** The nodes that have unsaved edits, or have been added or deleted. */
+  get editedNodes(): string[] {
+    const [before, after] = [this.#base.document.nodes, this.#editor.document.nodes];
+    return Object.keys({ ...after, ...before })
+      .filter((name) => !isSame(own(before, name), own(after, name)));
   }
 
   /** Whether there are unsaved edits. Moving the view does not count. */
@@ -89,6 +103,10 @@ export class FileSync {
     } catch {
       return false;
     }
+    // What one command starts a new graph with is no change to what another started it with.
+    const isAnotherStart = this.isNew && base.revision === null &&
+      !isSame(base.document.nodes, this.#base.document.nodes);
+    if (isAnotherStart) base = this.#base;
     [this.#base, this.#texts, this.#recipe] = [base, texts, recipe];
     this.#editor.rebase(() => base);
     this.#editor.replace(mine);
@@ -101,8 +119,7 @@ export class FileSync {
   startFrom({ name, document, texts, template }: RecipeReply): void {
     const snapshot = snapshotOf(document);
     for (const [node, id] of Object.entries(snapshot.ids)) this.#texts[id] = own(texts, node);
-    this.#recipe = { template, ids: Object.values(snapshot.ids) };
-    this.name = name;
+    this.#recipe = { name, template, ids: Object.values(snapshot.ids) };
     this.#editor.replace(snapshot);
   }
 
@@ -164,10 +181,14 @@ export class FileSync {
     const names = namesOf(this.#base);
     const origins = Object.entries(ids)
       .map(([name, id]) => [name, { name: names[id], text: this.#texts[id] }]);
-    const { revision } = this.#base, recipe = this.#recipe;
-    const isRecipe = revision === null && Object.values(ids).some((id) => recipe?.ids.includes(id));
-    const template = isRecipe ? recipe!.template : undefined;
-    return { document, revision, origins: Object.fromEntries(origins), template };
+    const { revision } = this.#base, { name, template } = this.#recipeOf({ document, ids }) ?? {};
+    return { document, revision, origins: Object.fromEntries(origins), name, template };
+  }
+
+  /** The recipe, while the graph has no file and still has some of its nodes. */
+  #recipeOf({ ids }: Snapshot): Draft["recipe"] {
+    const recipe = this.#base.revision === null ? this.#recipe : undefined;
+    return Object.values(ids).some((id) => recipe?.ids.includes(id)) ? recipe : undefined;
   }
 
   async #read(): Promise<void> {
@@ -186,13 +207,13 @@ export class FileSync {
       return undefined;
     }
     const { snapshot } = this.#editor, theirs = recognized(document, base, snapshot);
-    const collisions: Collision[] = [], sides = new Map<string, Side>();
-    merge(base, snapshot, theirs, (collision) => {
+    const collisions: Collision[] = [], answered = new Set<string>();
+    const merged = merge(base, snapshot, theirs, (collision) => {
       // An answer holds only for the two values that were shown.
       const answer = this.#answers.find(({ key, mine, theirs }) =>
         key === collision.key && mine === collision.mine && theirs === collision.theirs
       );
-      if (answer) sides.set(answer.key, answer.side);
+      if (answer) answered.add(answer.key);
       else collisions.push(collision);
       return answer?.side ?? "theirs";
     });
@@ -202,15 +223,18 @@ export class FileSync {
     }
     const hadEdits = this.#differs();
     this.#agree(this.#seen, theirs);
-    // Every step of the history gets their changes, so that no Undo takes one back.
+    // Every step of the history gets their changes, so that no Undo takes one back unasked.
     this.#editor.rebase((step) =>
-      merge(base, step, theirs, ({ key }) => sides.get(key) ?? "theirs")
+      merge(base, step, theirs, ({ key }) => answered.has(key) ? "mine" : "theirs")
     );
+    // To take theirs is a step of its own, so that Undo brings mine back.
+    if (!isSameGraph(merged.document, this.#editor.document)) this.#editor.replace(merged);
     return hadEdits ? `Merged your edits with ${this.name}` : `Loaded ${this.name} from disk`;
   }
 
   #agree(reply: FileReply, snapshot: Snapshot): void {
-    this.name = reply.name;
+    this.command = reply.command;
+    if (reply.revision !== null) this.#recipe = undefined;
     this.#seen = reply;
     this.#base = { ...snapshot, revision: reply.revision };
     for (const [name, id] of Object.entries(snapshot.ids)) this.#texts[id] = own(reply.texts, name);

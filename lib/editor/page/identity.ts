@@ -54,7 +54,11 @@ export function recognized(document: GraphDocument, base: Snapshot, mine: Snapsh
       added.filter((to) => after[to].type === before[from].type)
         .map((to) => ({ from, to, share: shareOf(old.get(from)!, now.get(to)!) }))
     );
-    more = pairs.filter(({ share }) => share >= 0.5).sort((a, b) => b.share - a.share)
+    // A bare new node shares all of its few facts, so their number counts first.
+    const countOf = ({ to, share }: (typeof pairs)[number]) =>
+      Math.round(share * now.get(to)!.size);
+    more = pairs.filter(({ share }) => share >= 0.5)
+      .sort((a, b) => countOf(b) - countOf(a) || b.share - a.share)
       .some(({ from, to }) => match(to, base.ids[from]));
   }
   // Both sides may have added the very same node.

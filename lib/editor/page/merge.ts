@@ -1,7 +1,8 @@
-// The three-way merge of two graphs that come from one, by node, option and world option.
+// The three-way merge of two graphs that come from one, by node, option, shape and stroke.
 
 import type { GraphDocument, GraphNode } from "../protocol.ts";
 import { isSame, namesOf, type Snapshot, withNames } from "./identity.ts";
+import { areItemLists, mergeLists } from "./merge_lists.ts";
 import { connect, downstreamOf, own, portsOf, removeNode } from "./nodes.ts";
 
 export type Side = "mine" | "theirs";
@@ -21,6 +22,9 @@ interface ById extends GraphDocument {
   names: Record<string, string>;
 }
 
+/** How many characters a question shows on each side of a difference. */
+const CONTEXT = 14;
+
 type Fields = Record<string, unknown>;
 type Choose = (collision: Collision) => Side;
 
@@ -38,7 +42,11 @@ export function merge(old: Snapshot, ours: Snapshot, others: Snapshot, choose: C
   function value<T>(key: string, subject: string, [was, a, b]: T[]): T {
     if (isSame(was, b) || isSame(a, b)) return a;
     if (isSame(was, a)) return b;
-    return choose({ key, subject, mine: inWords(a), theirs: inWords(b) }) === "mine" ? a : b;
+    const chosen = <U>(key: string, a: U, b: U) =>
+      choose({ key, subject, ...whereDifferent(inWords(a), inWords(b)) }) === "mine" ? a : b;
+    const lists: unknown[] = [was, a, b];
+    if (!areItemLists(lists)) return chosen(key, a, b);
+    return mergeLists(lists, (start, a, b) => chosen(`${key} ${start}`, a, b)) as T;
   }
 
   function fields(owner: string, label: string, sides: (Fields | undefined)[]): Fields | undefined {
@@ -80,13 +88,26 @@ export function merge(old: Snapshot, ours: Snapshot, others: Snapshot, choose: C
     }),
   });
   // Whatever still reads a deleted node is rewired as deleting it in the page would.
-  for (const id of deleted) nodes[id] = base.nodes[id];
+  for (const id of deleted) nodes[id] = mine.nodes[id] ?? theirs.nodes[id] ?? base.nodes[id];
   settleCycles(document, { mine, theirs }, inWords, choose);
   for (const id of deleted) removeNode(document, id);
 
   makeDistinct(names, theirs.names);
   const ids = Object.fromEntries(Object.entries(names).map(([id, name]) => [name, id]));
   return { document: withNames(document, names), ids };
+}
+
+/** Two long texts, without most of what they start and end with in common. */
+function whereDifferent(a: string, b: string): Record<Side, string> {
+  const shorter = Math.min(a.length, b.length);
+  let start = 0, end = 0;
+  while (start < shorter && a[start] === b[start]) start++;
+  while (start + end < shorter && a.at(-1 - end) === b.at(-1 - end)) end++;
+  const [mine, theirs] = [a, b].map((text) => {
+    if (end > 2 * CONTEXT) text = `${text.slice(0, CONTEXT - end)}…`;
+    return start > 2 * CONTEXT ? `…${text.slice(start - CONTEXT)}` : text;
+  });
+  return { mine, theirs };
 }
 
 /** Gives the nodes that stay deleted. One that is to be kept is put back in the side that lacks it. */

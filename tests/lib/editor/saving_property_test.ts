@@ -26,6 +26,20 @@ const nodeText = (name, tag, type, input) => `
       "options": { "tag": ${tag}, "outside": 0 /* within ${tag} */, "a": 1.0 }
     }, // beside ${tag}`;
 
+// A shape is known by its height.
+const shapeOf = (height) => ({
+  line: [[height + 0.5, height + 0.1], [height * 9 + 0.25, height + 0.75]],
+  height,
+});
+const shapeText = (height) => `
+        // over ${height}
+        ${JSON.stringify(shapeOf(height))}, // after ${height}`;
+const DRAWN = `
+    "drawn": { "type": "raise", "options": {
+      "shapes": [${[1, 2, 3].map(shapeText).join("")}
+      ]
+    } },`;
+
 const START = `// top
 {
   "version": 1,
@@ -37,6 +51,8 @@ ${nodeText("7", 3, "blur", "soft")}${nodeText("last", 4, "smooth", "7")}
   }
 }
 `;
+
+const WITH_SHAPES = START.replace("// beside 4", `$&${DRAWN}`);
 
 /** A graph file with the server's side of it. `open` gives the page's side, as a tab has it. */
 function served(folder, text = START) {
@@ -82,6 +98,11 @@ function assertCommentsInPlace(text) {
     count += 4;
   }
   assert.equal(text.match(/above|inside|within|beside/g)?.length ?? 0, count, text);
+  const heights = Object.values(nodes).flatMap(({ options }) => options?.shapes ?? [])
+    .map(({ height }) => height).filter((height) => height <= 3);
+  const labelled = text.matchAll(/over (\d)\s+\{[^{}]*"height": ?\1\s*\},? \/\/ after \1\s/g);
+  assert.deepEqual([...labelled].map(([, height]) => Number(height)), heights, text);
+  assert.equal(text.match(/over|after/g)?.length ?? 0, 2 * heights.length, text);
   assert.match(text, /^\/\/ top[^]*"nodes": \{ \/\/ opening\r?\n[^]*\/\/ heading\r?\n *\r?\n/);
 }
 
@@ -90,7 +111,8 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
   const seen = { saves: 0, collisions: 0 };
   for (let round = 0; round < ROUNDS; round++) {
     const random = randomFrom(round + 1), pick = (all) => all[Math.floor(random() * all.length)];
-    const lineEnd = pick(["\n", "\r\n"]), disk = served(folder, START.replaceAll("\n", lineEnd));
+    const lineEnd = pick(["\n", "\r\n"]);
+    const disk = served(folder, WITH_SHAPES.replaceAll("\n", lineEnd));
     const tabs = [await disk.open(), await disk.open()], log = [];
     let serial = 10, seed = 0;
 
@@ -128,7 +150,16 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
           draft.view = { ...draft.view, boxes: { ...draft.view?.boxes, [name]: [serial++, 0] } }
         ),
     };
+    const reshape = (change) => ({ editor }) =>
+      editor.edit(({ nodes }) => {
+        const options = Object.values(nodes).find(({ type }) => type === "raise")?.options;
+        if (options?.shapes) change(options.shapes, pick([...options.shapes.keys()]), options);
+      });
     const others = {
+      draw: reshape((shapes) => shapes.push(shapeOf(serial++))),
+      erase: reshape((shapes, k) => shapes.splice(k, 1)),
+      drag: reshape((shapes, k) => shapes[k] && (shapes[k].line[0][1] = -serial++)),
+      reset: reshape((_, __, options) => random() < 0.3 && delete options.shapes),
       save,
       saveToo: save,
       undo: ({ editor }) => editor.undo(),
@@ -156,7 +187,7 @@ Deno.test("after any edits and saves, the file is the page's graph, with its com
         }),
     };
     try {
-      for (let step = 0; step < 24; step++) {
+      for (let step = 0; step < 28; step++) {
         const k = pick([0, 0, 0, 1]), name = pick(Object.keys(tabs[k].editor.document.nodes));
         const [label, action] = pick(Object.entries(name && random() < 0.5 ? inPage : others));
         log.push(`tab ${k} ${label} ${name}`);
@@ -192,6 +223,54 @@ Deno.test("a rename, a slider and an undone delete change only their own text", 
   assert.equal(disk.read(), expected.replace('within 2 */, "a": 1.0', 'within 2 */, "a": 2'));
 });
 
+Deno.test("a shape's comments go with it, and come back with Undo", async () => {
+  using folder = scratch();
+  const disk = served(folder, WITH_SHAPES), { editor, sync, act } = await disk.open();
+  for (const left of [[2, 3], [1, 3], [1, 2], [2], [], [2, 3, 9]]) {
+    act("setOption", "drawn", "shapes", left.map(shapeOf));
+    await sync.save();
+    assertCommentsInPlace(disk.read());
+    editor.undo();
+    await sync.save();
+    assertCommentsInPlace(disk.read());
+    // An empty list has no trailing comma to keep.
+    if (left.length === 0 || left.length === 3) continue;
+    assert.equal(disk.read().replace(/,\s*"view": .*/, ""), WITH_SHAPES);
+  }
+  const { line } = shapeOf(2), moved = { line: line.map(([x, y]) => [x + 40, y - 30]), height: 7 };
+  act("setOption", "drawn", "shapes", [moved]);
+  await sync.save();
+  assert.deepEqual(disk.read().match(/over \d/g), ["over 2"]);
+});
+
+Deno.test("lists merge by item, a question shows the difference, and Undo takes an answer back", async () => {
+  using folder = scratch();
+  const [a, b, c, d, e] = [1, 2, 3, 8, 9].map(shapeOf), wide = (one, width) => ({ ...one, width });
+  const cases = [
+    [[a, b, c, d], [a, b, c, e], [a, b, c, e, d]],
+    [[a, b, c, d], [a, b, c, d, e], [a, b, c, d, e]],
+    [[wide(a, 5), b, c], [a, wide(b, 6), c, e], [wide(a, 5), wide(b, 6), c, e]],
+    [[b, c, d], [a, b], [b, d]],
+    [[b, c, d], [b, c], [b, c, d]],
+    [[wide(a, 5), b, c, d], [wide(a, 6), b, c], [wide(a, 6), b, c, d], /^….{14}5\}\]$/],
+  ];
+  for (const [mine, theirs, merged, question] of cases) {
+    const disk = served(folder, WITH_SHAPES), [tab, other] = [await disk.open(), await disk.open()];
+    tab.act("setOption", "drawn", "shapes", mine);
+    other.act("setOption", "drawn", "shapes", theirs);
+    await other.sync.save();
+    await tab.sync.check();
+    const shapes = () => tab.editor.document.nodes.drawn.options.shapes;
+    if (question) {
+      assert.match(tab.sync.syncProblem.collisions[0].mine, question);
+      tab.sync.choose(tab.sync.syncProblem.collisions, "theirs");
+    }
+    assert.deepEqual(shapes(), merged);
+    tab.editor.undo();
+    assert.deepEqual(shapes(), question ? mine : theirs);
+  }
+});
+
 Deno.test("wires that would form a cycle are a collision", async () => {
   using folder = scratch();
   const apart = START.replace('"input": "soft"', '"input": "hills"');
@@ -219,6 +298,14 @@ Deno.test("a merge asks only about collisions, and no Undo takes their change ba
   const cases = [
     [set, theirA(3), [], "hills:1 soft<hills:3 7<soft:5 last<7:1"],
     [set, rename("soft", "even"), [], "hills:1 even<hills:3 7<even:1 last<7:1"],
+    [
+      set,
+      (text) =>
+        rename("soft", "even")(text).replace("// beside 4", '$&\n"new": { "type": "blur" }')
+          .replace('2, "outside": 0', '2, "outside": 1'),
+      [],
+      "hills:1 even<hills:3 7<even:1 last<7:1 new:",
+    ],
     [["renameNode", "soft", "s"], theirA(2), [], "hills:1 s<hills:5 7<s:1 last<7:1"],
     [["removeNode", "soft"], theirA(3), [], "hills:1 7<hills:5 last<7:1"],
     [

@@ -128,6 +128,10 @@ Deno.test("the editor loses no work", { ignore: lacks("chromium") }, async (t) =
     await tab.enter("gamma", "8");
     await server.stop();
     await tab.says("server has stopped");
+    assert.match(
+      await tab.page.locator("#banner code").textContent(),
+      /view \S*g.json --port \d+$/,
+    );
     await tab.enter("gamma", "9");
     await tab.page.locator("#stage").getByText("server has stopped").waitFor();
     await restart("--port", new URL(server.address).port);
@@ -153,6 +157,25 @@ Deno.test("the editor loses no work", { ignore: lacks("chromium") }, async (t) =
     const { nodes } = await tab.save();
     assert.deepEqual([nodes.land.options.gamma, nodes.hills.options.wavelength], [9, 120]);
     await until(() => folder.list().sort(), ["g-2.json", "g.json"]);
+  });
+
+  await t.step("a second tab's draft is told of, and opens in a tab of its own", async () => {
+    const other = await open();
+    await other.enter("gamma", "2");
+    await tab.enter("gamma", "4");
+    await until(drafts, [2, 4]);
+    await Promise.all([tab.page.close(), other.page.close()]);
+    await restart();
+    tab = await open();
+    await tab.says(/They change “land”. Another tab left edits unsaved/);
+    const opened = context.waitForEvent("page");
+    await tab.button("Open those in a new tab").click();
+    const page = await opened, second = userOf({ page, folder });
+    assert.deepEqual([await tab.gamma(), await second.field("gamma").inputValue()], ["4", "2"]);
+    await tab.button("Open those in a new tab").waitFor({ state: "detached" });
+    for (const one of [tab, second]) await one.button("Discard them").click();
+    await until(drafts, []);
+    await page.close();
   });
 
   await t.step("a draft from another folder, or a damaged one, is not taken up", async () => {

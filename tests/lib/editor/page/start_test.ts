@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { openEditor } from "../../../support/browser.ts";
+import { startEditor } from "../../../support/editor.ts";
 import { lacks, ROOT } from "../../../support/environment.ts";
 import { until, userOf } from "../../../support/page.ts";
 
@@ -39,7 +40,12 @@ Deno.test("a graph starts from a recipe or a file", { ignore: lacks("chromium") 
   });
 
   await t.step("a recipe is unsaved, works, and keeps its comments past a reload", async () => {
+    const title = () => page.locator("h1").textContent();
     await user.button("Recipe trail").click();
+    await until(title, "trail.json");
+    await user.button("Undo").click();
+    await until(title, "terrain.json");
+    await user.button("Redo").click();
     await user.box("bead").waitFor();
     await page.reload();
     await user.box("bead").waitFor();
@@ -47,8 +53,20 @@ Deno.test("a graph starts from a recipe or a file", { ignore: lacks("chromium") 
     assert(await user.unsaved());
     const shown = () => folder.list().filter((name) => !name.startsWith("."));
     assert.deepEqual(shown(), ["old.asc", "trail-outline.svg", "trail.geojson"]);
+    assert.equal(await title(), "trail.json");
+    assert.match((await editor.ask("file")).command, / -RWN .* view --resolution 48$/);
+    {
+      // The name in the title finds the draft too.
+      await using named = await startEditor(undefined, { args: [folder.at("trail.json")] });
+      await using context = await page.context().browser().newContext();
+      const other = await context.newPage();
+      await other.route("**/api/{draft,heights,output,check}", () => {});
+      await other.goto(named.address);
+      await until(userOf({ page: other, folder }).names, await user.names());
+    }
     await page.keyboard.press("Control+s");
     await until(user.unsaved, false);
+    assert.match((await editor.ask("file")).command, / view trail.json$/);
     const comments = (path) => Deno.readTextFileSync(path).match(/^ *\/\/.*/gm);
     assert.deepEqual(
       comments(folder.at("trail.json")),
