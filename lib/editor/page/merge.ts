@@ -3,7 +3,7 @@
 import type { GraphDocument, GraphNode } from "../protocol.ts";
 import { isSame, namesOf, type Snapshot, withNames } from "./identity.ts";
 import { areItemLists, mergeLists } from "./merge_lists.ts";
-import { connect, downstreamOf, own, portsOf, removeNode } from "./nodes.ts";
+import { connect, defined, downstreamOf, own, portsOf, removeNode } from "./nodes.ts";
 
 export type Side = "mine" | "theirs";
 
@@ -223,8 +223,4 @@ function makeDistinct(names: Record<string, string>, inFile: Record<string, stri
     taken.add(names[id]);
     wanted.add(names[id]);
   }
-}
-
-function defined<T extends object>(object: T): T {
-  return Object.fromEntries(Object.entries(object).filter(([, one]) => one !== undefined)) as T;
 }

@@ -50,6 +50,11 @@ export function own<T>(record: Readonly<Record<string, T>> = {}, key?: string): 
   return key !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
+/** An object without its undefined fields. */
+export function defined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, one]) => one !== undefined)) as T;
+}
+
 export function takesInput({ role }: NodeDeclaration): boolean {
   return role !== "generator" && role !== "source";
 }

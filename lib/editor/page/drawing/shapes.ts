@@ -3,6 +3,7 @@
 import type { Shape, ShapePoint } from "../../../io/shapes/inline.ts";
 import { type Feature, STRIDE } from "../../../core/shapes/feature.ts";
 import { pathsOf } from "../../../core/shapes/path.ts";
+import { defined } from "../nodes.ts";
 
 export type { Shape, ShapePoint };
 export type Kind = Feature["kind"];
@@ -37,11 +38,6 @@ export function changed(
 ): ShapePoint {
   const all = { ...("x" in point ? point : { x: point[0], y: point[1] }), ...change };
   return (all.width ?? all.height) === undefined ? [all.x, all.y] : defined(all);
-}
-
-/** An object without its undefined fields. */
-export function defined<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, one]) => one !== undefined)) as T;
 }
 
 export function withRings(shape: Shape, [own, ...holes]: (readonly ShapePoint[])[]): Shape {

@@ -2,7 +2,6 @@ import { h, icon, iconButton } from "../dom.ts";
 import { type Binding, type Control, textField, textOf } from "./control.ts";
 import {
   changed,
-  defined,
   kindOf,
   KINDS,
   placeOf,
@@ -12,6 +11,7 @@ import {
   withPoint,
 } from "../drawing/shapes.ts";
 import { sketch } from "../drawing/sketch.ts";
+import { defined } from "../nodes.ts";
 
 const ICONS = {
   point: "M8 6a2 2 0 1 0 0 4a2 2 0 0 0 0-4",
