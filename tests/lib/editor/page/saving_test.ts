@@ -181,6 +181,8 @@ Deno.test("the editor loses no work", { ignore: lacks("chromium") }, async (t) =
   await t.step("a draft from another folder, or a damaged one, is not taken up", async () => {
     await tab.enter("gamma", "3");
     await until(drafts, [3]);
+    // The page may not have heard yet that the server has it, and would keep a sound copy.
+    await tab.page.evaluate(() => localStorage.clear());
     await tab.page.close();
     await using copy = await startEditor(undefined, {
       prepare(to) {
