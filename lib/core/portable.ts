@@ -34,6 +34,11 @@ export function sharedBuffer(bytes: number): SharedArrayBuffer {
   return new (CAN_SHARE ? SharedArrayBuffer : ArrayBuffer)(bytes) as SharedArrayBuffer;
 }
 
+/** Zeros that workers read without a copy. */
+export function sharedFloats(length: number): Float32Array {
+  return new Float32Array(sharedBuffer(4 * length));
+}
+
 /** As `Map.groupBy`. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

@@ -1,3 +1,4 @@
+import { isSame } from "../core/same.ts";
 import { fileLabel } from "../core/text.ts";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
@@ -10,7 +11,6 @@ import { MAX_JSON_BYTES } from "../graph/graph.ts";
 import { parseJson, textOfJson } from "../graph/json.ts";
 import { inDeclaredSpelling } from "../graph/load.ts";
 import {
-  isSame,
   type Member,
   membersOf,
   rearrange,

@@ -1,3 +1,4 @@
+import { filesBehind } from "../engine/sources.ts";
 import { createHash } from "node:crypto";
 import type { Catalogue } from "../core/definition.ts";
 import { messageOf } from "../core/errors.ts";
@@ -7,7 +8,6 @@ import { graphOf } from "../graph/load.ts";
 import { runJob } from "../jobs/run.ts";
 import { FileWatch, PATHS_PER_TURN, stampOf } from "./file_watch.ts";
 import type { GraphDocument, InputsReply } from "./protocol.ts";
-import { filesBehind } from "./sources.ts";
 
 type State = Omit<InputsReply[0], "key">;
 

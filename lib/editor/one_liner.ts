@@ -1,7 +1,7 @@
+import { isSame } from "../core/same.ts";
 import { resolve } from "node:path";
 import { parse } from "../cli/parse.ts";
 import { checkRunnable, type Graph, outputsOf } from "../graph/graph.ts";
-import { isSame } from "../graph/rewrite.ts";
 import type { Catalogue } from "../core/definition.ts";
 import { mapInputs, pastOutputs, type Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS } from "../core/world.ts";

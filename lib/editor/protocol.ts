@@ -2,6 +2,8 @@
 // import it. Every address is relative to the page's own, which holds the secret. A request that
 // fails has a status of 400 or more, and a `Failure` as its body.
 
+import type { Option } from "../core/options/option.ts";
+
 type Pair = readonly [number, number];
 
 /** A graph file's content. It is all the state that the editor keeps. */
@@ -66,29 +68,9 @@ export interface NodeDeclaration {
 }
 
 /** An `Option`, without its functions. */
-export interface OptionDeclaration {
-  kind:
-    | "number"
-    | "pair"
-    | "choice"
-    | "flag"
-    | "text"
-    | "list"
-    | "file"
-    | "shapes"
-    | "terrain"
-    | "terrains";
-  summary: string;
-  allowed: string;
-  schema: Record<string, unknown>;
-  unit?: string;
-  default?: unknown;
-  required?: boolean;
+export interface OptionDeclaration extends Omit<Option, "parse" | "accept" | "open"> {
   /** True for the file of a source, which is read and not written. */
   reads?: boolean;
-  takes?: readonly ("point" | "line" | "polygon")[];
-  uses?: readonly ("width" | "height")[];
-  handle?: "place" | "width" | "radius" | "angle";
 }
 
 /** `GET api/file`, and the reply to a save. */

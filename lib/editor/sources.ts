@@ -1,3 +1,4 @@
+import { filesBehind } from "../engine/sources.ts";
 import type { Catalogue, Definition, Opened, Tools } from "../core/definition.ts";
 import { FileWatch } from "./file_watch.ts";
 
@@ -10,13 +11,6 @@ interface CachedSource {
 }
 
 const MOST_CACHED = 64;
-
-/** The files that a source's heights come from, and the companions that they have or could have. */
-export function filesBehind({ origins = [] }: Opened): string[] {
-  return origins.flatMap((one) =>
-    ArrayBuffer.isView(one) ? [] : typeof one === "string" ? one : one.path
-  );
-}
 
 /** Caches each source's metadata, so an unchanged file is reopened only for its heights. */
 export function withLazySources(catalogue: Catalogue): Catalogue {

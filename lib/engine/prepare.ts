@@ -16,6 +16,7 @@ import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import type { StepReport } from "./report.ts";
+import { filesBehind } from "./sources.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
 import { stretch } from "./stretch.ts";
@@ -125,9 +126,7 @@ function memoOf<T>({ world, host }: Job, step: Step, name: string, make: () => T
 function filesUnder(step: Step, files: Files): string[] {
   return upstreamSteps([step]).flatMap(({ terrain, opened }) => [
     ...shapeFilesOf(terrain, files),
-    ...(opened?.origins ?? []).flatMap((one) =>
-      ArrayBuffer.isView(one) ? [] : [typeof one === "string" ? one : one.path]
-    ),
+    ...opened ? filesBehind(opened) : [],
   ]);
 }
 
@@ -199,7 +198,7 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   const store = step.node.surveys || job.store?.recall ? job.store : undefined;
   const { prepared, notes } = await (store?.once(step, "prepared", ask) ?? ask());
   // A terrain's line is about the first grid that it was prepared on, and not about an overview.
-  if (!NOTED.has(step.report)) { for (const note of notes) tools.note(...note); }
+  for (const note of NOTED.has(step.report) ? [] : notes) tools.note(...note);
   NOTED.add(step.report);
   const { mask } = step.inputs;
   // A file says this for itself.

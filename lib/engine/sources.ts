@@ -1,4 +1,4 @@
-import type { Tools } from "../core/definition.ts";
+import type { Opened, Tools } from "../core/definition.ts";
 import { bandOf, type Field } from "../core/field.ts";
 import { covers, type Region, wholeOf } from "../core/grid.ts";
 import { CellSet } from "./cell_set.ts";
@@ -65,4 +65,11 @@ async function decodeToSpill(job: Job, step: Step, region: Region, tools: Tools)
   }
   memory.release(field.data.buffer);
   if (spill.isOpen) setSpill(step, spill);
+}
+
+/** The files that a source's heights come from, and the companions that they have or could have. */
+export function filesBehind({ origins = [] }: Opened): string[] {
+  return origins.flatMap((one) =>
+    ArrayBuffer.isView(one) ? [] : typeof one === "string" ? one : one.path
+  );
 }

@@ -1,3 +1,4 @@
+import { isSame } from "../core/same.ts";
 import { isPlainObject } from "../core/options/option.ts";
 import { type JsonNode, parseTree } from "./json.ts";
 import { closestTo, matchItems } from "./list_match.ts";
@@ -246,13 +247,6 @@ function joined(text: string, node: JsonNode, pieces: Piece[], keptOf?: (item: I
   dropUpTo(items.length);
   put(closing);
   return result;
-}
-
-/** Whether two JSON values are equal, whatever the order of their keys. */
-export function isSame(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
-  return Array.isArray(a) === Array.isArray(b) && Object.keys(a).length === Object.keys(b).length &&
-    Object.entries(a).every(([key, one]) => Object.hasOwn(b, key) && isSame(one, b[key as never]));
 }
 
 /** The keys of an object in the text's order, and in the letter case of `meaning`. */

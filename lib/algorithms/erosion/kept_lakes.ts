@@ -2,13 +2,12 @@
 
 import type { Input, Tools } from "../../core/definition.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
-import { Resources } from "../../core/portable.ts";
+import { Resources, sharedFloats } from "../../core/portable.ts";
 import type { Feature } from "../../core/shapes/feature.ts";
 import { counted, figure } from "../../core/text.ts";
 import { findHollows, flowOf } from "../water/hollows.ts";
 import { markedBy } from "../water/marked.ts";
 import { type Levels, levelsOf } from "../water/surface.ts";
-import { sharedFloats } from "../water/tiles.ts";
 import type { Erosion } from "./settings.ts";
 
 /** Plain data about the lakes of a whole map. */

@@ -39,8 +39,3 @@ export async function* overTiles<A, R>(
 export function sharedInts(length: number): Int32Array {
   return new Int32Array(sharedBuffer(4 * length));
 }
-
-/** As {@linkcode sharedInts}. */
-export function sharedFloats(length: number): Float32Array {
-  return new Float32Array(sharedBuffer(4 * length));
-}

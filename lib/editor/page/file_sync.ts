@@ -1,3 +1,4 @@
+import { isSame } from "../../core/same.ts";
 import type {
   FileReply,
   NodeOrigin,
@@ -7,7 +8,7 @@ import type {
 } from "../protocol.ts";
 import { ApiError, ask as askServer, NoServerError } from "./api.ts";
 import type { Editor } from "./editor.ts";
-import { isSame, isSameGraph, namesOf, recognized, type Snapshot, snapshotOf } from "./identity.ts";
+import { isSameGraph, namesOf, recognized, type Snapshot, snapshotOf } from "./identity.ts";
 import { type Collision, merge, type Side } from "./merge.ts";
 import { own } from "./nodes.ts";
 

@@ -1,6 +1,7 @@
 // A graph file knows a node only by its name. The page also gives each an id, which outlives a
 // rename, so that comments and other people's changes stay with the node that they belong to.
 
+import { isSame } from "../../core/same.ts";
 import type { GraphDocument, GraphNode } from "../protocol.ts";
 import { connect, own, portsOf } from "./nodes.ts";
 
@@ -96,13 +97,6 @@ export function isSameGraph(a: GraphDocument, b: GraphDocument): boolean {
     { world = {}, nodes, view }: GraphDocument,
   ) => [world, nodes, view?.boxes ?? {}];
   return isSame(contentOf(a), contentOf(b));
-}
-
-/** Whether two JSON values are equal, whatever the order of their keys. */
-export function isSame(a: unknown, b: unknown): boolean {
-  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return a === b;
-  return Array.isArray(a) === Array.isArray(b) && Object.keys(a).length === Object.keys(b).length &&
-    Object.entries(a).every(([key, one]) => isSame(one, own(b as Record<string, unknown>, key)));
 }
 
 /** For each node, what tells it from others: its options, and its wires to nodes that have ids. */

@@ -1,7 +1,8 @@
 // The three-way merge of two graphs that come from one, by node, option, shape and stroke.
 
+import { isSame } from "../../core/same.ts";
 import type { GraphDocument, GraphNode } from "../protocol.ts";
-import { isSame, namesOf, type Snapshot, withNames } from "./identity.ts";
+import { namesOf, type Snapshot, withNames } from "./identity.ts";
 import { areItemLists, mergeLists } from "./merge_lists.ts";
 import { connect, defined, downstreamOf, own, portsOf, removeNode } from "./nodes.ts";
 

@@ -1,9 +1,9 @@
+import { isSame } from "../../core/same.ts";
 import type { Recipe, RecipeReply } from "../protocol.ts";
 import { call } from "./api.ts";
 import { h } from "./dom.ts";
 import { openFiles, useFiles } from "./dropping.ts";
 import type { Editor } from "./editor.ts";
-import { isSame } from "./identity.ts";
 import { fileList } from "./panel/file_picker.ts";
 import { chooseButton, tell } from "./upload.ts";
 

@@ -1,6 +1,6 @@
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedBuffer, sharedFloats } from "../../../lib/core/portable.ts";
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
-import { type Lattice, sharedFloats } from "./lattice.ts";
+import type { Lattice } from "./lattice.ts";
 
 const UNSEEN = 0, WAITING = 1, DONE = 2;
 

@@ -1,4 +1,4 @@
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedFloats } from "../../../lib/core/portable.ts";
 import { chance, hash } from "../../../lib/core/hash.ts";
 import { samplePushed } from "../../../lib/algorithms/sample.ts";
 import type { Field } from "../../../lib/core/field.ts";
@@ -37,11 +37,6 @@ export interface Lattice {
   /** Each point's place, in metres from the map's top left corner. NaN if it is off the map. */
   readonly x: Float32Array;
   readonly y: Float32Array;
-}
-
-/** Zeros that workers read without a copy. */
-export function sharedFloats(length: number): Float32Array {
-  return new Float32Array(sharedBuffer(4 * length));
 }
 
 /** A lattice over a map, with `steps` steps to the map's side. */

@@ -1,3 +1,4 @@
+import { sharedFloats } from "../../../lib/core/portable.ts";
 import { ease } from "../../../lib/algorithms/ease.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
@@ -10,7 +11,7 @@ import {
   coarserSizes,
 } from "../../../lib/core/place/cell_sizes.ts";
 import { Drainage } from "./drainage.ts";
-import { heightsAt, type Lattice, MOST_STEPS, scatter, sharedFloats } from "./lattice.ts";
+import { heightsAt, type Lattice, MOST_STEPS, scatter } from "./lattice.ts";
 import { eachReach, endCell, firstCell, type Streams, streamsOf } from "./streams.ts";
 import { averaged, cellsAcross, coarsened, readOn, seaOf, sideOf } from "./survey.ts";
 

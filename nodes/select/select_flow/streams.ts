@@ -1,6 +1,7 @@
+import { sharedFloats } from "../../../lib/core/portable.ts";
 import type { Grid, Region } from "../../../lib/core/grid.ts";
 import type { Drainage } from "./drainage.ts";
-import { columnAt, type Lattice, rowAt, sharedFloats } from "./lattice.ts";
+import { columnAt, type Lattice, rowAt } from "./lattice.ts";
 
 /** Straight reaches of stream, one from each point of a lattice to the point that it drains to. */
 export interface Streams extends Lattice {
