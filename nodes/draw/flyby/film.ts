@@ -3,9 +3,9 @@ import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palett
 import type { Content, Tools } from "../../../lib/core/definition.ts";
 import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import { noteIdleSea } from "../../../lib/render/span.ts";
-import { islandOf } from "./island.ts";
-import type { Scenery } from "./scenery.ts";
-import { verticalScaleOf } from "./vertical_scale.ts";
+import { islandOf } from "../../../lib/render/perspective/island.ts";
+import type { Scenery } from "../../../lib/render/perspective/scenery.ts";
+import { verticalScaleOf } from "../../../lib/render/perspective/vertical_scale.ts";
 import { flight } from "./flight.ts";
 import type { PerspectiveOptions } from "./landscape.ts";
 import { layerView } from "./layer_view.ts";

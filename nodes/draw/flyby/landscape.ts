@@ -8,11 +8,11 @@ import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import { waterColour } from "../../../lib/render/water.ts";
 import { covering } from "./cover.ts";
 import { lighting, SHADES, widening } from "./lighting.ts";
-import type { Island } from "./island.ts";
-import type { Scenery } from "./scenery.ts";
+import type { Island } from "../../../lib/render/perspective/island.ts";
+import type { Scenery } from "../../../lib/render/perspective/scenery.ts";
 import { type OpenSea, skylightOf } from "./sea.ts";
 import type { Landscape } from "./perspective.ts";
-import type { VerticalScale } from "./vertical_scale.ts";
+import type { VerticalScale } from "../../../lib/render/perspective/vertical_scale.ts";
 
 /** The options of the perspective cameras. */
 export interface PerspectiveOptions {

@@ -16,7 +16,7 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { fitFrames } from "./batches.ts";
 import { goesOn, looped, type RowSource, withoutEnd } from "./row_source.ts";
-import type { Scenery } from "./scenery.ts";
+import type { Scenery } from "../../../lib/render/perspective/scenery.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** How the layers are to look. */

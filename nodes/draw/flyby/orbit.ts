@@ -1,6 +1,6 @@
 import type { Tools } from "../../../lib/core/definition.ts";
 import { squared } from "./row_source.ts";
-import { wholeMap } from "./scenery.ts";
+import { wholeMap } from "../../../lib/render/perspective/scenery.ts";
 import { sheenOf } from "./sea.ts";
 import {
   backdropOf,

@@ -5,7 +5,7 @@ import { sourceRegion } from "../../../lib/core/resample.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { bandOf, type Field, rowOf } from "../../../lib/core/field.ts";
 import { type Grid, resized } from "../../../lib/core/grid.ts";
-import { planesOf, type Scenery, wholeMap } from "./scenery.ts";
+import { planesOf, type Scenery, wholeMap } from "../../../lib/render/perspective/scenery.ts";
 
 /** A map cut into the cells that a camera wants, whose rows go on past its south edge. */
 export interface RowSource {

@@ -1,20 +1,20 @@
 // What a camera sees beside the heights: water, and an albedo.
 
-import { type WaterLevel, waterLevelOf } from "../../../lib/algorithms/water_level.ts";
-import type { Input, Strip, Tools } from "../../../lib/core/definition.ts";
-import { type Field, rowOf } from "../../../lib/core/field.ts";
-import { between, type Grid, type Region, wholeOf } from "../../../lib/core/grid.ts";
-import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
-import { resampleInto, sourceRegion } from "../../../lib/core/resample.ts";
-import { checkCancelled } from "../../../lib/engine/bands.ts";
-import { discardAll } from "../../../lib/engine/buffers.ts";
-import { type Painter, rowPainter } from "../../../lib/render/albedo/paint.ts";
-import type { Painting } from "../../../lib/render/albedo/wear.ts";
-import { exposed } from "../../../lib/render/hillshade.ts";
-import { fitWhole } from "../../../lib/render/overview.ts";
-import { fieldOn, SHORE_REACH, shoresOf, wetShare } from "../../../lib/render/shore.ts";
-import type { WaterInputs } from "../../../lib/render/span.ts";
-import { surfaceOf } from "../../../lib/render/surface.ts";
+import { type WaterLevel, waterLevelOf } from "../../algorithms/water_level.ts";
+import type { Input, Strip, Tools } from "../../core/definition.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import { between, type Grid, type Region, wholeOf } from "../../core/grid.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
+import { resampleInto, sourceRegion } from "../../core/resample.ts";
+import { checkCancelled } from "../../engine/bands.ts";
+import { discardAll } from "../../engine/buffers.ts";
+import { type Painter, rowPainter } from "../albedo/paint.ts";
+import type { Painting } from "../albedo/wear.ts";
+import { exposed } from "../hillshade.ts";
+import { fitWhole } from "../overview.ts";
+import { fieldOn, SHORE_REACH, shoresOf, wetShare } from "../shore.ts";
+import type { WaterInputs } from "../span.ts";
+import { surfaceOf } from "../surface.ts";
 
 /** A terrain, its water and its albedo. */
 export interface Scenery extends WaterInputs {

@@ -1,10 +1,10 @@
-import { scanProxyOf } from "../../../lib/render/overview.ts";
-import { drySpan, type WaterInputs } from "../../../lib/render/span.ts";
-import { DrumlinError } from "../../../lib/core/errors.ts";
-import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { indexOf } from "../../../lib/core/field.ts";
-import type { Pair } from "../../../lib/core/grid.ts";
-import { figure } from "../../../lib/core/text.ts";
+import { scanProxyOf } from "../overview.ts";
+import { drySpan, type WaterInputs } from "../span.ts";
+import { DrumlinError } from "../../core/errors.ts";
+import type { Input, Tools } from "../../core/definition.ts";
+import { indexOf } from "../../core/field.ts";
+import type { Pair } from "../../core/grid.ts";
+import { figure } from "../../core/text.ts";
 
 /** A map's lowest and highest dry height, spikes aside, and the metres that 1 is drawn as. */
 export interface VerticalScale {

@@ -1,11 +1,11 @@
 // Tells whether a map is an island, whose sea can go on past its edges.
 
-import { waterLevelOf, waterRow } from "../../../lib/algorithms/water_level.ts";
-import type { Tools } from "../../../lib/core/definition.ts";
-import { type Field, rowOf } from "../../../lib/core/field.ts";
-import type { Pair } from "../../../lib/core/grid.ts";
-import { overviewOf } from "../../../lib/render/overview.ts";
-import { fieldOn } from "../../../lib/render/shore.ts";
+import { waterLevelOf, waterRow } from "../../algorithms/water_level.ts";
+import type { Tools } from "../../core/definition.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import type { Pair } from "../../core/grid.ts";
+import { overviewOf } from "../overview.ts";
+import { fieldOn } from "../shore.ts";
 import type { Scenery } from "./scenery.ts";
 
 /** The sea round an island. */
