@@ -10,6 +10,7 @@ export interface Option<T = unknown> {
   readonly kind:
     | "number"
     | "pair"
+    | "point"
     | "choice"
     | "flag"
     | "text"
@@ -40,6 +41,12 @@ export interface Option<T = unknown> {
   readonly uses?: readonly ("width" | "height")[];
   /** What it is of something on the map, which the editor then gives a handle. */
   readonly handle?: "place" | "width" | "radius" | "angle";
+  /**
+   * Set if a graph file's saved view takes the place of `true`.
+   *
+   * @internal
+   */
+  readonly savedView?: boolean;
   /**
    * For shapes: reads them, once for a job.
    *
