@@ -1,4 +1,5 @@
-// Drops the points of a line that are too fine to matter at its width.
+// Drops the points of a line that are too fine to matter at its width. For a fixed tolerance, see
+// simplify.ts.
 
 import type { Tools } from "../../core/definition.ts";
 import { STRIDE, WIDTH } from "../../core/shapes/feature.ts";

@@ -1,13 +1,10 @@
-import simplify from "npm:simplify-js@1.2.4";
+import { simplified } from "../../algorithms/shapes/simplify.ts";
 import { escapeXml } from "../../core/text.ts";
 import { hexOf } from "../palette/colour.ts";
 import type { Group, Paint, Path, Picture, Shape } from "./shapes.ts";
 
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
 const TOLERANCE = 0.05;
-
-/** A long track is simplified this many points at a time, as the work may grow with the square. */
-const RUN = 4608;
 
 /** A picture as the text of an SVG file, in pieces. */
 export function* svgOf(picture: Picture, title?: string): Generator<string> {
@@ -67,15 +64,7 @@ function painted(paint: Paint, id: string, element: (paint: string) => string): 
 
 /** Steps are taken between rounded points, so that errors do not add up. */
 function pathData(path: Path, closed: boolean): string {
-  const points = Array.from(
-    { length: path.length / 2 },
-    (_, k) => ({ x: path[2 * k], y: path[2 * k + 1] }),
-  );
-  const kept = points.slice(0, 1);
-  for (let k = 0; k + 1 < points.length; k += RUN) {
-    kept.push(...simplify(points.slice(k, k + RUN + 1), TOLERANCE, true).slice(1));
-  }
-  const tenths = kept.flatMap(({ x, y }) => [Math.round(10 * x), Math.round(10 * y)]);
+  const tenths = Array.from(simplified(path, TOLERANCE), (value) => Math.round(10 * value));
   if (tenths.length < 4) return "";
   const steps = tenths.slice(2).map((value, k) => value - tenths[k]);
   return `M${numbers(tenths.slice(0, 2))}l${numbers(steps)}${closed ? "z" : ""}`;

@@ -1,3 +1,4 @@
+import { simplifiedFeature } from "../../../lib/algorithms/shapes/simplify.ts";
 import { WATER, waterLines } from "./water.ts";
 import type { Input } from "../../../lib/core/definition.ts";
 import { LINES, type MadeLine, STRIDE } from "../../../lib/core/shapes/feature.ts";
@@ -7,7 +8,6 @@ import { TARGETS } from "../../../lib/io/targets/targets.ts";
 import { axesOf, unfitted } from "../../../lib/io/vectors/axes.ts";
 import { collectionOf } from "../../../lib/io/vectors/geojson.ts";
 import { csv, type Document, geojson, svg } from "./documents.ts";
-import { thinned } from "./thin.ts";
 
 interface Options {
   kind?: MadeLine["kind"];
@@ -33,7 +33,7 @@ export async function* lineFile(
     // Rivers come first, so there is no need to trace the shores.
     if (kind === "river" && line.kind === "shore") break;
     if ((kind && line.kind !== kind) || line.path.length < 2 * STRIDE) continue;
-    const path = await thinned(line.path, tolerance, breathe);
+    const path = await simplifiedFeature(line.path, tolerance, breathe);
     points += path.length / STRIDE;
     for (const piece of document.line({ ...line, path }, ++lines)) {
       if ((text += piece).length < PIECE_LENGTH) continue;
