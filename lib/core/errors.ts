@@ -21,6 +21,19 @@ export function blame(step: string, error: unknown): Error {
   return named;
 }
 
+const origins = new WeakMap<Error, object>();
+
+/** Remembers the terrain, or the line of the report, at which an error arose. */
+export function withOrigin<E>(origin: object, error: E): E {
+  if (error instanceof Error) origins.set(error, origin);
+  return error;
+}
+
+/** Where an error arose, if that is known. Its message gives only the kind of step. */
+export function originOf(error: unknown): object | undefined {
+  return origins.get(error as Error);
+}
+
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

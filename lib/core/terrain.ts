@@ -1,5 +1,6 @@
 import type { Files } from "./host.ts";
 import type { Definition } from "./definition.ts";
+import { blame, withOrigin } from "./errors.ts";
 
 /**
  * A frozen, lazy description of a terrain: a node, its options and its input. Nothing is computed
@@ -28,6 +29,11 @@ export class Terrain {
   ): Terrain {
     return step(this, ...rest as never[]);
   }
+}
+
+/** As `blame`, but it also remembers which of the terrains with that name is at fault. */
+export function blameOn(terrain: Terrain, error: unknown): Error {
+  return withOrigin(terrain, blame(terrain.node.name, error));
 }
 
 /** Every terrain that a terrain reads, by a name such as `input`, `mask` or `layer[0]`. */

@@ -7,7 +7,6 @@ import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import type { Plan } from "../engine/plan.ts";
 import { checkRunnable, endsOf, type Graph, outputsOf } from "../graph/graph.ts";
 import { graphOf } from "../graph/load.ts";
-import { culpritOf } from "../jobs/output_files.ts";
 import { checkOutputs } from "../jobs/outputs.ts";
 import { FileWatch } from "./file_watch.ts";
 import { PreviewCache } from "./preview_cache.ts";
@@ -93,7 +92,7 @@ export class Checks {
       signal?.throwIfAborted();
       const message = messageOf(error);
       const used = [...new Set([...upstreamOf(...ends), ...ends])].filter((one) => names.has(one));
-      const terrain = culpritOf(error) ?? used.find((one) => planned?.failedAt(one, error)) ??
+      const terrain = used.find((one) => planned?.failedAt(one, error)) ??
         await namedIn(message, used, check);
       signal?.throwIfAborted();
       if (!terrain) throw error;

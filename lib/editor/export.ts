@@ -1,5 +1,5 @@
 import { reportLines } from "../cli/report.ts";
-import { messageOf } from "../core/errors.ts";
+import { messageOf, originOf } from "../core/errors.ts";
 import { checkAccess, type Files, type Host } from "../core/host.ts";
 import { basename } from "../core/path.ts";
 import type { Plan } from "../engine/plan.ts";
@@ -7,7 +7,7 @@ import type { JobOptions } from "../engine/run.ts";
 import { filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import { run } from "../graph/library.ts";
 import { isPattern } from "../io/tiles/names.ts";
-import { checkReadBack, culpritOf } from "../jobs/output_files.ts";
+import { checkReadBack } from "../jobs/output_files.ts";
 import { namesTiles } from "../jobs/outputs.ts";
 import type { ExportEvent } from "./protocol.ts";
 import { withRollback } from "./rollback.ts";
@@ -35,7 +35,7 @@ export async function exported(
   } catch (error) {
     const message = messageOf(error);
     const [name] = graph.nodes.entries().find(([, terrain]) =>
-      terrain === culpritOf(error) || planned?.failedAt(terrain, error)
+      planned ? planned.failedAt(terrain, error) : terrain === originOf(error)
     ) ?? [];
     return { error: message, faults: name === undefined ? undefined : { [name]: message } };
   }

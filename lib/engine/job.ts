@@ -1,6 +1,6 @@
 import type { Resource } from "../core/portable.ts";
 import type { Host } from "../core/host.ts";
-import { blame } from "../core/errors.ts";
+import { blame, originOf, withOrigin } from "../core/errors.ts";
 import type { Definition, Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import type { Pair, Region } from "../core/grid.ts";
@@ -48,8 +48,8 @@ export class Job {
   readonly reporting: boolean;
   readonly memory: Memory;
   store?: Store;
-  /** For each error, the line of the report or the terrain where it arose. */
-  readonly origins = new Map<unknown, object>();
+  /** The lines of the report that have had their notes from `prepare`. */
+  readonly noted = new Set<StepReport>();
   /**
    * While tiles are written: regions that hold this tile and those that come next, largest first.
    */
@@ -94,8 +94,7 @@ export class Job {
     } catch (error) {
       this.#controls.signal?.throwIfAborted();
       const blamed = blame(step.step, error);
-      if (!this.origins.has(blamed)) this.origins.set(blamed, step);
-      throw blamed;
+      throw originOf(blamed) ? blamed : withOrigin(step, blamed);
     } finally {
       for (const buffer of borrowed) this.memory.release(buffer);
       // An output or a scan computes its inputs within its own work; their time is theirs.

@@ -1,9 +1,16 @@
-import { blame, UsageError } from "../core/errors.ts";
+import { blame, originOf, UsageError, withOrigin } from "../core/errors.ts";
 import type { Opened } from "../core/definition.ts";
 import { coarsened, describeGrid, type Grid, type Pair, resized, sameGrid } from "../core/grid.ts";
 import { lazy } from "../core/lazy.ts";
 import type { OpenShapes } from "../core/options/option.ts";
-import { mapInputs, pastOutputs, shapesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
+import {
+  blameOn,
+  mapInputs,
+  pastOutputs,
+  shapesOf,
+  type Terrain,
+  upstreamOf,
+} from "../core/terrain.ts";
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
@@ -120,7 +127,7 @@ export class Plan {
 
   /** Whether an error is a terrain's own, and not that of one which it reads. */
   failedAt(terrain: Terrain, error: unknown): boolean {
-    const origin = this.#job.origins.get(error);
+    const origin = originOf(error);
     return origin !== undefined &&
       [terrain, weightsOf(terrain), this.reportOf(terrain)].some((one) => one === origin);
   }
@@ -172,9 +179,7 @@ export class Plan {
           ? this.#reduced(terrain, inputGrid, grid)
           : this.#laid(input, role === "reshaper" ? undefined : anchor, inputGrid));
       } catch (error) {
-        const blamed = blame(terrain.node.name, error);
-        this.#job.origins.set(blamed, terrain);
-        throw blamed;
+        throw blameOn(terrain, error);
       }
       if (placed) {
         inputs[name] = placed;
@@ -318,8 +323,7 @@ export class Plan {
     try {
       checkEndless(terrain);
     } catch (error) {
-      this.#job.origins.set(error, terrain);
-      throw error;
+      throw withOrigin(terrain, error);
     }
     this.#endless.add(terrain);
   }
@@ -339,8 +343,7 @@ export class Plan {
       this.#known.set(key, known).set(terrain, known);
       return known;
     } catch (error) {
-      this.#job.origins.set(error, terrain);
-      throw error;
+      throw withOrigin(terrain, error);
     }
   }
 

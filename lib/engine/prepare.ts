@@ -15,7 +15,6 @@ import { shapeFilesOf } from "../core/terrain.ts";
 import { figure, quote } from "../core/text.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
-import type { StepReport } from "./report.ts";
 import { filesBehind } from "./sources.ts";
 import { scan } from "./statistics.ts";
 import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
@@ -30,9 +29,6 @@ const STEPS = new WeakMap<Input, Step>();
 
 /** What `memo` has made, for as long as the step or the terrain is in use. */
 const MEMOS = new WeakMap<object, Map<string, unknown>>();
-
-/** The lines of reports that have had their notes from `prepare`. */
-const NOTED = new WeakSet<StepReport>();
 
 /** Prepares a step and all that it reads, inputs first, which settles each one's range. */
 export async function prepare(job: Job, plan: Plan, target: Step): Promise<void> {
@@ -198,8 +194,8 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   const store = step.node.surveys || job.store?.recall ? job.store : undefined;
   const { prepared, notes } = await (store?.once(step, "prepared", ask) ?? ask());
   // A terrain's line is about the first grid that it was prepared on, and not about an overview.
-  for (const note of NOTED.has(step.report) ? [] : notes) tools.note(...note);
-  NOTED.add(step.report);
+  for (const note of job.noted.has(step.report) ? [] : notes) tools.note(...note);
+  job.noted.add(step.report);
   const { mask } = step.inputs;
   // A file says this for itself.
   const note = mask && !mask.heights!.relative && !fileBehind(mask.terrain) &&

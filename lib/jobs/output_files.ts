@@ -6,32 +6,15 @@ import { unknownPart } from "../io/files/destination.ts";
 import { checkAccess, type Files } from "../core/host.ts";
 import { fileLabel } from "../core/text.ts";
 import { basename } from "../core/path.ts";
-import { blame, UsageError } from "../core/errors.ts";
+import { UsageError, withOrigin } from "../core/errors.ts";
 import type { FileRecord } from "../io/files/record.ts";
 import type { Beside, FileNames } from "../core/definition.ts";
-import { shapeFilesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
+import { blameOn, shapeFilesOf, type Terrain, upstreamOf } from "../core/terrain.ts";
 import type { World } from "../core/world.ts";
 import { isArchive, isWebName, patternOf, PLACEHOLDER } from "../io/tiles/names.ts";
 import { expectedOf } from "./expect.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Step } from "../engine/step.ts";
-
-const culprits = new WeakMap<object, Terrain>();
-
-/** As `blame`, but it also remembers which of the terrains with that name is at fault. */
-export function blameOn(terrain: Terrain, error: unknown): Error {
-  return layOn(terrain, blame(terrain.node.name, error));
-}
-
-/** The terrain whose file an error of these checks is about. */
-export function culpritOf(error: unknown): Terrain | undefined {
-  return culprits.get(error as object);
-}
-
-function layOn(terrain: Terrain, error: Error): Error {
-  culprits.set(error, terrain);
-  return error;
-}
 
 /** The names of an output's files. Those of tiles still have their `{x}` and `{y}`. */
 export function namesOf({ node, options }: Terrain, world: World): FileNames {
@@ -68,7 +51,7 @@ export function checkReadBack(files: Files, ends: readonly Terrain[]): void {
     }
     const upstream = upstreamOf(output);
     if (readers.every((reader) => upstream.has(reader))) continue;
-    throw layOn(
+    throw withOrigin(
       output,
       new UsageError(
         `${
@@ -126,7 +109,7 @@ export function recordOpened(record: FileRecord, plan: Plan): void {
         else record.addCompanion(origin);
       }
     } catch (error) {
-      throw layOn(terrain, error as Error);
+      throw withOrigin(terrain, error);
     }
   }
 }
