@@ -65,11 +65,6 @@ export async function readFile(
   }
 }
 
-/** A view for reading numbers out of some bytes. */
-export function viewOf(bytes: Uint8Array | Uint8ClampedArray): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
 function inMemory(label: string, bytes: Uint8Array): Bytes {
   const at = (start: number, length: number) => bytes.subarray(start, start + length);
   return { label, length: bytes.length, at, close() {} };

@@ -20,6 +20,11 @@ export function concat(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   return all;
 }
 
+/** A view for reading numbers out of some bytes. */
+export function viewOf(bytes: Uint8Array | Uint8ClampedArray): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /**
  * Content whose header is right only once its body has been made. On disk the header is written
  * again at the end. Anywhere else, the body has to wait in memory.

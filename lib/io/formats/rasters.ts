@@ -1,5 +1,6 @@
 import { DrumlinError } from "../../core/errors.ts";
-import { type Bytes, viewOf } from "../files/bytes.ts";
+import type { Bytes } from "../files/bytes.ts";
+import { viewOf } from "../files/content.ts";
 import type { Tools } from "../../core/definition.ts";
 import { copyRegion, type Field, rowOf } from "../../core/field.ts";
 import { between, checkSize, MAX_FILE_CELLS } from "../../core/grid.ts";

@@ -7,7 +7,7 @@ import {
   type PngLayout,
 } from "../../../lib/io/formats/png/encode.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
-import { viewOf } from "../../../lib/io/files/bytes.ts";
+import { viewOf } from "../../../lib/io/files/content.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { encodedFrames, fitFrames, type FrameKernel, frameKernel } from "./batches.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";

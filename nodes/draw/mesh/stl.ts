@@ -1,4 +1,4 @@
-import { viewOf } from "../../../lib/io/files/bytes.ts";
+import { viewOf } from "../../../lib/io/files/content.ts";
 import { faceNormal, type Geometry, normalize } from "./geometry.ts";
 
 const FACE_BYTES = 50;

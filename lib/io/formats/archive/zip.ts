@@ -1,7 +1,8 @@
 // The directory of a zip file and the bytes of its entries, as in PKWARE's APPNOTE.
 
 import { DrumlinError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { damaged, textAt, viewAt } from "../rasters.ts";
 import { crc32 } from "../zlib.ts";
 import { checkGrowth, chunksOf, gunzipped } from "./inflate.ts";

@@ -1,6 +1,6 @@
 // OpenEXR's PIZ: 16-bit words are renumbered, passed through a wavelet, and given Huffman codes.
 
-import { viewOf } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import type { Size } from "../rasters.ts";
 
 const WORDS = 2 ** 16;

@@ -1,6 +1,6 @@
 import { DrumlinError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
-import { concat } from "../../files/content.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { concat, viewOf } from "../../files/content.ts";
 import type { Crs } from "../../../core/georeference.ts";
 import type { Grid } from "../../../core/grid.ts";
 import { shortestDecimal } from "../decimal.ts";

@@ -1,5 +1,6 @@
 import { DrumlinError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { counted } from "../../../core/text.ts";
 
 /** What a JPEG says before its first scan. */

@@ -1,6 +1,6 @@
 // The pCAL and sCAL chunks of the PNG extensions: what samples stand for, and a pixel's size.
 
-import { viewOf } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { MAX_HEIGHT } from "../../../core/field.ts";
 import type { Pair } from "../../../core/grid.ts";
 import { cellSize, parseNumber } from "../../../core/options/numbers.ts";

@@ -1,5 +1,6 @@
 import { DrumlinError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { checkSize, MAX_FILE_CELLS } from "../../../core/grid.ts";
 import { counted, quote } from "../../../core/text.ts";
 import { crc32 } from "../zlib.ts";

@@ -1,5 +1,5 @@
 import { discard } from "../../../engine/buffers.ts";
-import { viewOf } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { scratchBytes } from "../scratch.ts";
 import { crc32, loadZlib, zlib } from "../zlib.ts";

@@ -1,4 +1,5 @@
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { type Chooser, COLOURED } from "../colour.ts";
 import { damaged, type PngHeader } from "./chunks.ts";
 

@@ -1,4 +1,4 @@
-import { viewOf } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
 import type { Content } from "../../../core/definition.ts";
 import { lazy } from "../../../core/lazy.ts";

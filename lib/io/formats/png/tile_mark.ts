@@ -5,8 +5,8 @@
 // bit first, in zlib. With no holes it is empty. Its name tells editors to drop it with the pixels.
 
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
-import { concat } from "../../files/content.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { concat, viewOf } from "../../files/content.ts";
 import type { Field } from "../../../core/field.ts";
 import { chunk } from "./encode.ts";
 import { crc32, zlib } from "../zlib.ts";

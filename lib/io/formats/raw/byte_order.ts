@@ -1,4 +1,5 @@
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { MAX_HEIGHT } from "../../../core/field.ts";
 import type { Endian } from "../format.ts";
 import type { SampleSize } from "./raw.ts";

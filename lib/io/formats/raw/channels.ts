@@ -1,6 +1,7 @@
 // Image editors save a raw file with all of its channels: grey and alpha, RGB, or RGB and alpha.
 
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import type { Pair } from "../../../core/grid.ts";
 import type { Channel } from "../format.ts";
 

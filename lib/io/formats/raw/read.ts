@@ -1,5 +1,6 @@
 import { UsageError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import type { Tools } from "../../../core/definition.ts";
 import { type Field, rowOf } from "../../../core/field.ts";
 import type { Channel, Endian, Raster } from "../format.ts";

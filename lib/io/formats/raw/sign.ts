@@ -1,7 +1,8 @@
 // Tells whether 16-bit samples have a sign.
 
 import type { Tools } from "../../../core/definition.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { isSampled, RUN_SAMPLES, runsOf, type SampleRun, SIGNED_NODATA } from "./byte_order.ts";
 
 /**

@@ -1,5 +1,6 @@
 import { DrumlinError } from "../../../core/errors.ts";
-import { type Bytes, viewOf } from "../../files/bytes.ts";
+import type { Bytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 
 /** The tags of one image in a TIFF. Values are read when asked for. */
 export interface Directory {

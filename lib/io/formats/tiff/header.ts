@@ -1,4 +1,4 @@
-import { viewOf } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 
 /** A tag to write. An `offset` is as wide as the file's offsets are. */
 export type Entry =

@@ -3,8 +3,7 @@
 import Lerc from "npm:lerc@3.0.0";
 import { kernel } from "../../../core/kernel.ts";
 import { DrumlinError, messageOf } from "../../../core/errors.ts";
-import { viewOf } from "../../files/bytes.ts";
-import { concat } from "../../files/content.ts";
+import { concat, viewOf } from "../../files/content.ts";
 import { rowOf } from "../../../core/field.ts";
 import type { Block, Decoding } from "./blocks.ts";
 import { CODECS, loadCodecs } from "./codecs.ts";

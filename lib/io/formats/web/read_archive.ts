@@ -1,7 +1,8 @@
 import type { Tools } from "../../../core/definition.ts";
 import { DrumlinError, messageOf, UsageError } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
-import { type Bytes, openBytes, viewOf } from "../../files/bytes.ts";
+import { type Bytes, openBytes } from "../../files/bytes.ts";
+import { viewOf } from "../../files/content.ts";
 import { MAX_TILES } from "../../tiles/layout.ts";
 import { loadZlib, zlib } from "../zlib.ts";
 import {

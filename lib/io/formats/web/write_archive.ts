@@ -1,8 +1,7 @@
 import type { Tools } from "../../../core/definition.ts";
 import type { Resource } from "../../../core/portable.ts";
 import { BlobStore } from "../../files/blob_store.ts";
-import { viewOf } from "../../files/bytes.ts";
-import { concat } from "../../files/content.ts";
+import { concat, viewOf } from "../../files/content.ts";
 import { crc32, zlib } from "../zlib.ts";
 import { type Entry, HEADER_BYTES, idOf, MAGIC, packDirectory } from "./directory.ts";
 import type { TileNumber } from "./mercator.ts";
