@@ -14,7 +14,6 @@ import {
 import { guessHeight, worldGrid } from "../core/world.ts";
 import { type Anchor, identical, sharedAnchor, stretchNote } from "./anchor.ts";
 import { CellSet } from "./cell_set.ts";
-import { terrainOf } from "./node.ts";
 import type { Job } from "./job.ts";
 import type { StepReport } from "./report.ts";
 import { endlessOf, type Step } from "./step.ts";
@@ -37,13 +36,13 @@ interface Known {
   shapes?: Record<string, OpenShapes>;
 }
 
-/**
- * Gives the reshaper, if any, that a terrain goes through before it leaves the job, and its grid.
- */
-export type Adapter = (
-  terrain: Terrain,
-  grid: Grid,
-) => { terrain: Terrain; grid: Grid } | undefined;
+/** Changes terrains on their way out of a job, to suit whatever takes them. */
+export interface Adapter {
+  /** The terrain that an output reads in place of the one that it was given. */
+  substitute(output: Terrain, given: Terrain): Terrain;
+  /** The reshaper, if any, that a terrain goes through last, and its grid. */
+  reshape(terrain: Terrain, grid: Grid): { terrain: Terrain; grid: Grid } | undefined;
+}
 
 /** Turns terrains into steps: opens files, settles grids, and merges what is described twice. */
 export class Plan {
@@ -185,7 +184,8 @@ export class Plan {
         inputs[name] = placed;
         continue;
       }
-      inputs[name] = await this.#read(this.#forEngine(terrain, given), inputGrid, inputCell);
+      const read = role === "output" && this.#adapt?.substitute(terrain, given) || given;
+      inputs[name] = await this.#read(read, inputGrid, inputCell);
       const other = name === "input" ? undefined : (await this.#learn(input)).anchor;
       const note = other && stretchNote(name, other, anchor?.grid ?? inputGrid);
       if (note) notes.push(note);
@@ -207,14 +207,6 @@ export class Plan {
       });
     }
     return step;
-  }
-
-  /** No engine takes holes, so a filter that can do without them does when it is written for one. */
-  #forEngine({ node, options }: Terrain, given: Terrain): Terrain {
-    const input = pastOutputs(given), { withoutHoles } = input.node;
-    const writes = this.#job.world.for && node.name === "write" && options.holes === undefined;
-    if (!writes || !withoutHoles) return given;
-    return terrainOf(input.node, { ...input.options, ...withoutHoles }, input.input);
   }
 
   /** The step for an input. The outputs that pass it on will lie on the same grid. */
@@ -257,7 +249,7 @@ export class Plan {
 
   #adapted(step: Step): Step {
     if (!this.#adaptations.has(step)) {
-      const to = this.#adapt?.(step.terrain, step.grid);
+      const to = this.#adapt?.reshape(step.terrain, step.grid);
       this.#adaptations.set(
         step,
         to ? this.#push(to.terrain, { ...step, ...to }, { input: step }) : step,

@@ -13,9 +13,9 @@ import {
   sameGrid,
   tilesAlong,
 } from "../../core/grid.ts";
-import { type Reshaper, reshaper } from "../../engine/node.ts";
+import { type Reshaper, reshaper, terrainOf } from "../../engine/node.ts";
 import { type TargetName, type World, WORLD_OPTIONS } from "../../core/world.ts";
-import type { Terrain } from "../../core/terrain.ts";
+import { pastOutputs, type Terrain } from "../../core/terrain.ts";
 import { figure } from "../../core/text.ts";
 import type { Target, VertexGrid } from "./target.ts";
 import { sideFor, TARGETS } from "./targets.ts";
@@ -47,14 +47,25 @@ export function fitTiles(world: World, engine: TargetName): World {
 
 /** Fits what leaves a job to the world's game engine, if it has one. */
 export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined {
-  return engine && ((terrain, from) => {
-    const grid = fittedGrid(from, { engine, tileSize });
-    checkWrapping(terrain, from, grid, TARGETS[engine]);
-    const { corner } = TARGETS[engine].space, same = sameGrid(grid, from);
-    // Where tiles move the terrain, outputs that make none learn of that from the step.
-    if (same && `${corner(grid, tileSize)}` === `${corner(grid)}`) return undefined;
-    return { terrain: fit(terrain, { engine, tileSize }), grid: same ? from : grid };
-  });
+  return engine && {
+    substitute: withoutHoles,
+    reshape(terrain, from) {
+      const grid = fittedGrid(from, { engine, tileSize });
+      checkWrapping(terrain, from, grid, TARGETS[engine]);
+      const { corner } = TARGETS[engine].space, same = sameGrid(grid, from);
+      // Where tiles move the terrain, outputs that make none learn of that from the step.
+      if (same && `${corner(grid, tileSize)}` === `${corner(grid)}`) return undefined;
+      return { terrain: fit(terrain, { engine, tileSize }), grid: same ? from : grid };
+    },
+  };
+}
+
+/** No engine takes holes, so a filter that can do without them does when it is written for one. */
+function withoutHoles(output: Terrain, given: Terrain): Terrain {
+  const { node, options, input } = pastOutputs(given);
+  const writesHoles = output.node.name === "write" && output.options.holes === undefined;
+  if (!writesHoles || !node.withoutHoles) return given;
+  return terrainOf(node, { ...options, ...node.withoutHoles }, input);
 }
 
 /** Refuses a map that was made to wrap, but whose copies would not join in the engine. */
