@@ -1,6 +1,8 @@
 import type { Input, Tag } from "../../core/definition.ts";
-import { waterLevelOf } from "../../algorithms/water_level.ts";
-import type { Grid, Pair } from "../../core/grid.ts";
+import { waterLevelOf, waterRow } from "../../algorithms/water_level.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import type { Grid, Pair, Region } from "../../core/grid.ts";
+import type { Flood } from "../shore.ts";
 import type { WaterInputs } from "../span.ts";
 import { surfaceOf } from "../surface.ts";
 import type { RidgeRecipe } from "./ridge_line.ts";
@@ -12,6 +14,11 @@ export const MAX_LAYERS = 500;
 export const MAX_POINTS = 2048;
 
 const DEFAULT_LAYERS = 48;
+
+/** The water on a map. Layers follow its surface, or if it is `drained` they break there. */
+export interface Wet extends WaterInputs {
+  readonly drained?: boolean;
+}
 
 /** On the result of `ridges`: its recipe. */
 export const RIDGES: Tag<RidgeRecipe> = { name: "ridges" };
@@ -42,14 +49,34 @@ export async function sampleLayer(
   count: number,
   n: number,
   points: number = MAX_POINTS,
-  wet: WaterInputs = {},
+  wet: Wet = {},
 ): Promise<Float32Array> {
   const { width } = input.grid;
   const region = { x: 0, y: centreRow(input.grid, count, n), width, height: 1 };
   const level = waterLevelOf(input, wet);
   const surface = await wet.water?.window(region, (field) => surfaceOf(field, region));
   const flood = level && { ...level, surface };
-  return input.window(region, (field) => thinned(surfaceOf(field, region, flood).data, points));
+  return input.window(
+    region,
+    (field) => thinned(shownOf(field, region, flood, wet.drained).data, points),
+  );
+}
+
+/** A copy of a region, with the water's surface where it is wet or, if `drained`, with holes. */
+export function shownOf(field: Field, region: Region, flood?: Flood, drained = false): Field {
+  if (!flood || !drained) return surfaceOf(field, region, flood);
+  const dry = surfaceOf(field, region), levels = new Float32Array(region.width);
+  for (let y = region.y; y < region.y + region.height; y++) {
+    const row = rowOf(dry, y);
+    waterRow(levels, field, flood.surface, flood, y, region);
+    for (let i = 0; i < row.length; i++) if (!Number.isNaN(levels[i])) row[i] = NaN;
+  }
+  return dry;
+}
+
+/** An endless terrain on a grid that runs on past the map's south edge. */
+export function withoutEnd(input: Input): Promise<Input> {
+  return input.on({ ...input.grid, endless: "south" });
 }
 
 /** Every band of the map, from north to south, as {@linkcode sampleLayer} gives it. */
@@ -57,7 +84,7 @@ export async function sampleLayers(
   input: Input,
   count: number,
   points: number = MAX_POINTS,
-  wet: WaterInputs = {},
+  wet: Wet = {},
 ): Promise<Float32Array[]> {
   const layers = [];
   for (let n = 0; n < count; n++) layers.push(await sampleLayer(input, count, n, points, wet));
