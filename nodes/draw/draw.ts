@@ -6,6 +6,10 @@ import {
   type ArtStyle,
   STYLES,
 } from "../../lib/render/art/options.ts";
+import { checkStack, STACK_PALETTE } from "../../lib/render/art/stack_options.ts";
+import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palette.ts";
+import { WATER_OPTIONS, type WaterOptions } from "../../lib/algorithms/water_level.ts";
+import { type Compass, compass } from "../../lib/core/options/compass.ts";
 import { checkOverlay, OVERLAY_OPTIONS, type OverlayOptions } from "../../lib/render/overlay.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Pair } from "../../lib/core/grid.ts";
@@ -18,12 +22,16 @@ import { quote } from "../../lib/core/text.ts";
 export type { ArtOptions, ArtStyle };
 
 /** Options for {@linkcode draw}. */
-export interface DrawOptions extends ArtOptions<ArtStyle | "curves">, OverlayOptions {
+export interface DrawOptions extends ArtOptions<ArtStyle | "curves">, WaterOptions, OverlayOptions {
   /** How the layers are drawn; curves plots the parts of each line, straight after ridges. */
   style?: ArtStyle | "curves";
+  /** A named palette, random, or your own colours from near to far. Default: random, or chalk for stack. */
+  palette?: PaletteChoice;
+  /** The side that the viewer stands on. Default: south. */
+  from?: Compass;
   /** The picture's width and height. */
   page?: number | Pair;
-  /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain. */
+  /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain; 80 in a stack. */
   layers?: number;
   /** The title that an SVG holds, for browsers and screen readers. */
   title?: string;
@@ -37,6 +45,13 @@ const FORMATS = ["svg", "png"] as const;
 const LONGEST_TITLE = 1000;
 /** Marks are sized by the page's area, so a sliver of a page would take any number of them. */
 const MOST_ASPECT = 32;
+
+const palette: Option<PaletteValue | undefined> = {
+  ...ART_OPTIONS.palette,
+  summary:
+    "A named palette, random, or your own colours from near to far. Default: random, or chalk for stack.",
+  default: undefined,
+};
 
 const title: Option<string | undefined> = {
   kind: "text",
@@ -60,8 +75,9 @@ export const draw: Output<DrawOptions> = output({
   name: "draw",
   url: import.meta.url,
   summary: "Draws rows of the terrain as layers down the page, as an SVG or a PNG.",
-  details: "The view is from the south, so near layers hide those north of them. Holes break a " +
-    "line. In `lines`, hidden parts are cut from the paths, for a pen plotter.",
+  details:
+    "Near layers hide far ones, and holes break a line. `stack` is the classic white ridge " +
+    "lines on black, which leaves out water. In it and in `lines`, hidden parts are cut from the paths, for a pen plotter.",
   options: {
     ...ART_OPTIONS,
     style: choice(
@@ -69,6 +85,8 @@ export const draw: Output<DrawOptions> = output({
       [...STYLES, "curves"],
       { default: "fill" },
     ),
+    palette,
+    from: compass("The side that the viewer stands on. Default: south."),
     page: pair("The picture's width and height.", {
       default: [1600, 1000],
       single: true,
@@ -78,9 +96,10 @@ export const draw: Output<DrawOptions> = output({
       unit: "pixels",
     }),
     layers: integer(
-      "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain.",
+      "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain; 80 in a stack.",
       { min: 1, max: MAX_LAYERS },
     ),
+    ...WATER_OPTIONS,
     ...OVERLAY_OPTIONS,
     title,
     format: choice(
@@ -97,6 +116,15 @@ export const draw: Output<DrawOptions> = output({
   settle(options) {
     const { file = "", format, page } = options;
     checkOverlay(options);
+    checkStack(options);
+    const needless = (["from", "water", "seaLevel"] as const).some((name) =>
+      options[name] !== undefined
+    );
+    if (needless && options.style === "curves") {
+      throw new UsageError(
+        "from, water and sea-level need ground, which the style curves does not draw",
+      );
+    }
     if (options.shapes !== undefined && options.style === "curves") {
       throw new UsageError("shapes need ground to lie on, which the style curves does not draw");
     }
@@ -115,11 +143,17 @@ export const draw: Output<DrawOptions> = output({
     if (extension && !named && !format) {
       throw new UsageError(`the picture's name must end in .svg or .png, got ${quote(file)}`);
     }
-    return { format: format ?? named ?? "svg" };
+    const palette = options.palette ?? (options.style === "stack" ? STACK_PALETTE : "random");
+    return { format: format ?? named ?? "svg", palette };
   },
   async write({ input, options, seed, ...tools }) {
     const { pictureOf, pngOf } = await import("./draw/still.ts");
-    const picture = await pictureOf(input, options, seed + options.variant | 0, tools);
+    const picture = await pictureOf(
+      input,
+      { ...options, palette: options.palette! },
+      seed + options.variant | 0,
+      tools,
+    );
     if (options.format === "png") return await tools.save(pngOf(picture, tools));
     const { svgOf } = await import("../../lib/render/art/svg.ts");
     const encoder = new TextEncoder();

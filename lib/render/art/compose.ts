@@ -10,9 +10,10 @@ import { cells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
 import { lines, sunRings } from "./styles/lines.ts";
+import { stackPicture } from "./styles/stack.ts";
 import { trace } from "./styles/trace.ts";
 
-const PAINTERS: Record<ArtStyle, (ridge: Ridge, stage: Stage) => Shape[]> = {
+const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) => Shape[]> = {
   fill,
   lines,
   bars,
@@ -28,6 +29,7 @@ export function shapeBytes(layers: number, density: number): number {
 
 /** The shapes of a scene. It depends on nothing else, so any thread can do it. */
 export function compose(scene: LayerScene): Picture {
+  if (scene.stack) return stackPicture(scene, scene.stack);
   const stage = stageOf(scene);
   return pictureFrom(stage, stage.ridges.flatMap((ridge) => shapesOf(ridge, stage)));
 }
@@ -37,6 +39,7 @@ export async function composeSlowly(
   scene: LayerScene,
   breathe: () => Promise<void>,
 ): Promise<Picture> {
+  if (scene.stack) return stackPicture(scene, scene.stack);
   const stage = stageOf(scene), layers = [];
   for (const ridge of stage.ridges) {
     layers.push(shapesOf(ridge, stage));
@@ -46,7 +49,10 @@ export async function composeSlowly(
 }
 
 function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
-  return [...PAINTERS[stage.settings.style](ridge, stage), ...outlineOf(ridge, stage)]
+  return [
+    ...PAINTERS[stage.settings.style as keyof typeof PAINTERS](ridge, stage),
+    ...outlineOf(ridge, stage),
+  ]
     .map((shape) => ({ ...shape, opacity: (shape.opacity ?? 1) * ridge.opacity }));
 }
 

@@ -5,7 +5,7 @@ import type { Stage } from "./stage.ts";
 export function visibleParts(
   line: Float32Array,
   inFront: readonly Float32Array[],
-  stage: Stage,
+  stage: Pick<Stage, "size" | "step">,
 ): Path[] {
   const paths: Path[] = [];
   let open: Path | undefined;

@@ -4,10 +4,18 @@ import { fraction, number } from "../../core/options/numbers.ts";
 import type { Option } from "../../core/options/option.ts";
 
 /** A way to draw layers. */
-export type ArtStyle = "fill" | "lines" | "bars" | "trace" | "flow" | "cells";
+export type ArtStyle = "fill" | "lines" | "bars" | "trace" | "flow" | "cells" | "stack";
 
 /** The styles that work on any terrain. */
-export const STYLES: readonly ArtStyle[] = ["fill", "lines", "bars", "trace", "flow", "cells"];
+export const STYLES: readonly ArtStyle[] = [
+  "fill",
+  "lines",
+  "bars",
+  "trace",
+  "flow",
+  "cells",
+  "stack",
+];
 
 /** The options that `draw` and `flyby` share. */
 export interface ArtOptions<Style = ArtStyle> {

@@ -14,6 +14,18 @@ export interface Layer {
   readonly rise: number;
 }
 
+/** The place of a stack of lines on its page, in pixels. */
+export interface StackLayout {
+  readonly left: number;
+  readonly width: number;
+  /** The y of height 0 in the farthest line. */
+  readonly horizon: number;
+  /** From there down to height 0 in the nearest. */
+  readonly travel: number;
+  /** From height 0 up to height 1. */
+  readonly relief: number;
+}
+
 /** All that decides a picture. It is plain data, so it can go to a worker. */
 export interface LayerScene {
   readonly settings: ArtSettings;
@@ -25,6 +37,8 @@ export interface LayerScene {
   readonly count: number;
   /** From far to near. */
   readonly layers: readonly Layer[];
+  /** Where the lines stand, in the style `stack`. */
+  readonly stack?: StackLayout;
 }
 
 /** The depth at which a layer has slid wholly off the page. */

@@ -89,7 +89,7 @@ export function baseOf(
 }
 
 /** A line's y at any x. Beyond the page's sides it is level. */
-export function yAt(line: Float32Array, x: number, { step }: Stage): number {
+export function yAt(line: Float32Array, x: number, { step }: Pick<Stage, "step">): number {
   const at = clamp(x / step, 0, line.length - 1), before = Math.floor(at), t = at - before;
   return t === 0 ? line[before] : line[before] * (1 - t) + line[before + 1] * t;
 }

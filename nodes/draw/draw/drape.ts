@@ -28,14 +28,16 @@ export function* drape(
   const sides = [width * cell[0], height * cell[1]];
   const steps = [STEP.pixels / projection.perMetre, STEP.layers * projection.band];
   const held = (point: number[]) => sides.map((side, k) => clamp(point[k], 0, side));
-  const apart = (a: number[], b: number[]) =>
-    Math.max(Math.abs(a[0] - b[0]) / steps[0], Math.abs(a[1] - b[1]) / steps[1]);
+  const apart = (a: number[], b: number[]) => {
+    const [p, q] = [a, b].map(([east, south]) => projection.view.place(east, south));
+    return Math.max(Math.abs(p[0] - q[0]) / steps[0], Math.abs(p[1] - q[1]) / steps[1]);
+  };
   const spotAt = (point: number[]): Spot => {
     const [east, south] = held(point), onMap = east === point[0] && south === point[1];
-    const y = projection.y(east, south), floor = projection.floor(east, south);
+    const { x, y, floor } = projection.at(east, south);
     const width = widthOf(point[WIDTH] * projection.perMetre);
     const seen = onMap && y <= floor + Math.min(width / 2, PROUD);
-    return { x: projection.x(east), y, floor, width, onMap, seen };
+    return { x, y, floor, width, onMap, seen };
   };
   let a = Array.from(path.subarray(0, STRIDE)), last = spotAt(a);
   yield last;

@@ -1,52 +1,63 @@
 // Where a place on the map lies on the page, and what stands before it.
 
-import type { Grid } from "../../../lib/core/grid.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
 import { blend } from "../../../lib/render/surface.ts";
-import { baseOf, clamp, type Stage, yAt } from "../../../lib/render/art/stage.ts";
+import type { LayerScene } from "../../../lib/render/art/scene.ts";
+import { baseOf, clamp, stageOf, yAt } from "../../../lib/render/art/stage.ts";
+import { stackedCrest } from "../../../lib/render/art/styles/stack.ts";
+import type { View } from "../../../lib/render/art/view.ts";
 
 /** The ground of a still, which runs straight from each layer's crest to the next. */
 export interface Projection {
-  /** The page's pixels in a metre from west to east. */
-  perMetre: number;
+  readonly view: View;
+  /** The page's pixels in a metre across the view. */
+  readonly perMetre: number;
   /** The metres from one layer to the next. */
-  band: number;
-  /** The page's x of a place that is so many metres east of the map's corner. */
-  x(east: number): number;
-  /** The page's y of a place. It is NaN on a hole. */
-  y(east: number, south: number): number;
-  /** The y below which the layers in front of a place hide all, or else the page's height. */
-  floor(east: number, south: number): number;
+  readonly band: number;
+  /**
+   * Where a place lies that is so many metres east and south of the map's corner. `y` is NaN on a
+   * hole. Below `floor` the layers in front hide all; without any, it is the page's height.
+   */
+  at(east: number, south: number): { x: number; y: number; floor: number };
 }
 
-/** `stage` has all of a still's layers, which were cut from `grid`. */
-export function projectionOf(stage: Stage, { width, height, cell }: Grid): Projection {
-  const { layers, count, relief, size } = stage, points = layers[0].heights.length;
-  const across = width * cell[0], band = height * cell[1] / count;
-  const crests = layers.map(({ heights, depth }) =>
-    Float32Array.from(
-      { length: Math.max(2, points) },
-      (_, i) => baseOf(stage, depth) - relief * heights[Math.min(i, points - 1)],
-    )
-  );
+/** `scene` has all of a still's layers, which were cut across `view`. */
+export function projectionOf(scene: LayerScene, view: View): Projection {
+  const { layers, count, size, stack } = scene, points = layers[0].heights.length;
+  const { left, width } = stack ?? { left: 0, width: size[0] };
+  const crests = stack ? layers.map((layer) => stackedCrest(layer, stack)) : stagedCrests(scene);
+  const band = view.size[1] / count, steps = { step: width / (crests[0].length - 1) };
   const floors = [crests[0].map(() => size[1])];
   for (const crest of crests.toReversed()) {
     floors.unshift(floors[0].map((y, i) => crest[i] < y ? crest[i] : y));
   }
-  // A crest's first and last points, the centres of their steps, are at the page's sides.
-  const x = (east: number) =>
-    points > 1 ? (east / across * points - 0.5) * stage.step : east / across * size[0];
-  const layerAt = (south: number) => clamp(south / band - 0.5, 0, count - 1);
+  // A crest's first and last points, the centres of their steps, are at the drawing's sides.
+  const xOf = (share: number) => points > 1 ? (share * points - 0.5) * steps.step : share * width;
+  function placed([right, along]: Pair) {
+    const x = xOf(right / view.size[0]), place = clamp(along / band - 0.5, 0, count - 1);
+    const n = Math.floor(place);
+    const [far, near] = [n, Math.ceil(place)].map((k) => yAt(crests[k], x, steps));
+    // Before the nearest layer, the ground runs down its face, which a stack does not have.
+    const face = stack ? stack.travel / count / 2 : Math.max(size[1] - near, 0);
+    const beyond = Math.max(along / band - 0.5 - place, 0) * 2 * face;
+    const y = blend(far, near, place - n) + (beyond || 0);
+    return { x: left + x, y, floor: yAt(floors[n + 1], x, steps) };
+  }
   return {
-    perMetre: size[0] / across,
+    view,
+    perMetre: width / view.size[0],
     band,
-    x,
-    y(east, south) {
-      const place = layerAt(south), n = Math.floor(place);
-      const [far, near] = [n, Math.ceil(place)].map((k) => yAt(crests[k], x(east), stage));
-      // South of the last layer, the ground runs down its face.
-      const beyond = Math.max(south / band - 0.5 - place, 0) * 2 * Math.max(size[1] - near, 0);
-      return blend(far, near, place - n) + (beyond || 0);
-    },
-    floor: (east, south) => yAt(floors[Math.floor(layerAt(south)) + 1], x(east), stage),
+    at: (east, south) => placed(view.place(east, south)),
   };
+}
+
+/** The crest of every layer, even of one that the stage leaves out as it is below the page. */
+function stagedCrests(scene: LayerScene): Float32Array[] {
+  const stage = stageOf(scene);
+  return scene.layers.map(({ heights, depth }) =>
+    Float32Array.from(
+      { length: Math.max(2, heights.length) },
+      (_, i) => baseOf(stage, depth) - stage.relief * heights[Math.min(i, heights.length - 1)],
+    )
+  );
 }

@@ -8,7 +8,8 @@ import { type Feature, MAX_POINTS } from "../../../lib/core/shapes/feature.ts";
 import { pathsOf } from "../../../lib/core/shapes/path.ts";
 import { counted } from "../../../lib/core/text.ts";
 import type { Group } from "../../../lib/render/art/shapes.ts";
-import type { Stage } from "../../../lib/render/art/stage.ts";
+import type { LayerScene } from "../../../lib/render/art/scene.ts";
+import type { View } from "../../../lib/render/art/view.ts";
 import { drawnWidth, type OverlayStyle } from "../../../lib/render/overlay.ts";
 import { groupOf, type Spot } from "../../../lib/render/art/user_shapes.ts";
 import { drape } from "./drape.ts";
@@ -21,13 +22,14 @@ const POINT_BYTES = 160;
 export async function groupsOf(
   features: readonly Feature[],
   style: OverlayStyle,
-  stage: Stage,
+  scene: LayerScene,
+  view: View,
   grid: Grid,
   { breathe, note, reserve }: Tools,
 ): Promise<Group[]> {
-  const projection = projectionOf(stage, grid), groups: Group[] = [], unseen: Feature[] = [];
+  const projection = projectionOf(scene, view), groups: Group[] = [], unseen: Feature[] = [];
   // A pen plotter would trace a casing, and fills nothing.
-  const plotted = stage.settings.style === "lines";
+  const plotted = scene.settings.style === "lines" || scene.stack !== undefined;
   let count = 0;
   for (const kind of ["polygon", "line", "point"] as const) {
     for (const feature of features.filter((one) => one.kind === kind)) {
@@ -49,7 +51,7 @@ export async function groupsOf(
       }
       const spots = paths.flat();
       if (spots.some(({ onMap }) => onMap) && !spots.some(({ seen }) => seen)) unseen.push(feature);
-      groups.push(groupOf(feature, paths, style, stage.size, plotted));
+      groups.push(groupOf(feature, paths, style, scene.size, plotted));
     }
   }
   if (unseen.length > 0) {

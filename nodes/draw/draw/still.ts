@@ -1,37 +1,32 @@
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
-import { DrumlinError, UsageError } from "../../../lib/core/errors.ts";
+import { UsageError } from "../../../lib/core/errors.ts";
 import { joinPng, packRows, type PngLayout } from "../../../lib/io/formats/png/encode.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
 import { plotCurves } from "./curves.ts";
-import {
-  countLayers,
-  extremesOf,
-  MAX_POINTS,
-  RIDGES,
-  sampleLayers,
-} from "../../../lib/render/art/layers.ts";
+import { stillLayers } from "./ground.ts";
+import { extremesOf, RIDGES } from "../../../lib/render/art/layers.ts";
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";
-import { stageOf } from "../../../lib/render/art/stage.ts";
+import { stackLayoutOf } from "../../../lib/render/art/styles/stack.ts";
+import { viewOf } from "../../../lib/render/art/view.ts";
+import type { WaterInputs } from "../../../lib/render/span.ts";
 import { overlayStyleOf } from "../../../lib/render/overlay.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import type { Picture } from "../../../lib/render/art/shapes.ts";
 
 /** The checked options of a still picture. */
-export interface Still extends Omit<ArtSettings, "style"> {
+export interface Still extends Omit<ArtSettings, "style">, WaterInputs {
   readonly style: ArtStyle | "curves";
   readonly page: Pair;
   readonly palette: PaletteValue;
   readonly layers?: number;
+  readonly from?: number;
   readonly shapes?: readonly Feature[];
   readonly shapeColour?: string;
 }
-
-/** Enough rows for a terrain that is not made of ridges to read as one surface. */
-const SURFACE_LAYERS = 96;
 
 /** The shapes of a terrain's picture. */
 export async function pictureOf(
@@ -47,25 +42,32 @@ export async function pictureOf(
     if (recipe) return plotCurves(recipe, still.layers ?? recipe.layers, size, palette);
     throw new UsageError("the style curves must come straight after ridges");
   }
-  const count = countLayers(input, still.layers, SURFACE_LAYERS);
-  const rows = await sampleLayers(input, count, Math.min(Math.max(size[0], 2), MAX_POINTS));
-  if (rows.every((row) => row.every(Number.isNaN))) {
-    throw new DrumlinError("there is nothing to draw, as every layer lies in holes");
-  }
-  const extremes = extremesOf(rows);
+  const view = viewOf(input.grid, still.from), { water, seaLevel } = still;
+  const cutting = { view, style, pixels: size[0], water, seaLevel };
+  const rows = await stillLayers(
+    input,
+    cutting,
+    { asked: still.layers, fitted: !!still.shapes },
+    tools,
+  );
+  const count = rows.length, extremes = extremesOf(rows);
   const layers = rows.map((row, id) => (
     { heights: scaledTo(row, extremes), id, depth: count > 1 ? id / (count - 1) : 0.6, rise: 1 }
   ));
   const held = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
   try {
-    const scene = { settings: { ...still, style }, size, palette, seed, count, layers };
+    const page = { settings: { ...still, style }, size, count };
+    const stack = style === "stack"
+      ? stackLayoutOf(layers.map(({ heights }) => heights), page, view.size[1] / view.size[0])
+      : undefined;
+    const scene = { ...page, palette, seed, layers, stack };
     const picture = await composeSlowly(scene, breathe);
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");
     const look = await overlayStyleOf(still.shapeColour, Math.max(...size));
     return {
       ...picture,
-      groups: await groupsOf(still.shapes, look, stageOf(scene), input.grid, tools),
+      groups: await groupsOf(still.shapes, look, scene, view, input.grid, tools),
     };
   } finally {
     held.dispose();

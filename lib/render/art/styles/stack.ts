@@ -42,7 +42,7 @@ export function stackLayoutOf(
     RELIEF.ofHeight * tall,
     TANGLE * deepest / count / roughnessOf(layers),
   );
-  const depths = layers.map((_, n) => moving ? 0 : count > 1 ? n / (count - 1) : 1);
+  const depths = layers.map((_, n) => moving ? 0 : count > 1 ? n / (count - 1) : 0.6);
   const tops = layers.map((layer) => relief * layer.reduce((a, b) => b > a ? b : a, -Infinity));
   const travel = Math.max(
     tops.reduce(

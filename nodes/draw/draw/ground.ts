@@ -1,0 +1,42 @@
+// Chooses the layers of a still, and where a stack of them stands.
+
+import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { counted } from "../../../lib/core/text.ts";
+import { countCuts, cutsOf, type Cutting } from "../../../lib/render/art/cuts.ts";
+import { ridgesBehind } from "../../../lib/render/art/layers.ts";
+import { STACK_LINES } from "../../../lib/render/art/styles/stack.ts";
+import { SOUTH } from "../../../lib/render/art/view.ts";
+import { noteIdleSea } from "../../../lib/render/span.ts";
+
+/** Enough rows for a terrain that is not made of ridges to read as one surface. */
+const SURFACE_LAYERS = 96;
+
+/** Fewer lines than this do not read as a stack. */
+const FEWEST_STACKED = 20;
+
+/**
+ * The heights of a still's layers, from far to near. Too few ridges for a stack go on past the
+ * map's south edge, unless something that is `fitted` to the map is drawn with them.
+ */
+export async function stillLayers(
+  input: Input,
+  cutting: Cutting,
+  { asked, fitted }: { asked?: number; fitted: boolean },
+  tools: Tools,
+): Promise<Float32Array[]> {
+  const { view, style, water } = cutting, stack = style === "stack";
+  const level = waterLevelOf(input, cutting), own = ridgesBehind(input)?.layers ?? Infinity;
+  if (level) await noteIdleSea(input, level.sea, tools.note);
+  const count = countCuts(input, view, asked, stack ? STACK_LINES : SURFACE_LAYERS);
+  const wanted = asked ?? (own < FEWEST_STACKED ? STACK_LINES : own);
+  const goesOn = stack && input.extendsSouth && !water && !fitted && view.from % SOUTH === 0;
+  if (!goesOn || wanted <= own || own > input.grid.height) {
+    return cutsOf(input, count, cutting, tools);
+  }
+  tools.note(
+    `the stack has the map's ${counted(own, "ridge")} and the next ${wanted - own} south of it ` +
+      "(draw --layers sets the number)",
+  );
+  return cutsOf(input, own, { ...cutting, beyond: wanted - own }, tools);
+}
