@@ -101,6 +101,7 @@ export interface OptionRow {
 const PLACEHOLDERS: Partial<Record<Option["kind"], string>> = {
   number: "N",
   pair: "A,B",
+  point: "X,Y,Z",
   choice: "WORD",
   terrains: "TERRAIN",
 };

@@ -51,6 +51,16 @@ export function project(
   };
 }
 
+/** A vector from a function of the axis' number. */
+export function vectorOf(part: (axis: number) => number): Vector {
+  return [part(0), part(1), part(2)];
+}
+
+export function distanceOf(a: Vector, b: Vector): number {
+  const offset = minus(a, b);
+  return Math.sqrt(dot(offset, offset));
+}
+
 function minus(a: Vector, b: Vector): Vector {
   return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 }

@@ -1,6 +1,6 @@
 // Fits a camera to points.
 
-import { axesOf, type Camera, type Vector } from "./camera.ts";
+import { axesOf, type Camera, type Vector, vectorOf } from "./camera.ts";
 
 /** Which way a camera looks, in degrees, and the shape of its picture. */
 export interface Angle {
@@ -22,8 +22,9 @@ export interface Frame {
 
 /** The unit vector from a target to its camera. */
 export function armOf({ from, pitch }: Pick<Angle, "from" | "pitch">): Vector {
+  if (pitch >= 90 && from === 180) return [0, 1, 0];
   // Just short of straight down, a camera still knows which way it faces.
-  const turn = from * Math.PI / 180, tilt = Math.min(pitch, 89.99) * Math.PI / 180;
+  const turn = from * Math.PI / 180, tilt = Math.min(pitch, 89.9) * Math.PI / 180;
   return [Math.sin(turn) * Math.cos(tilt), Math.sin(tilt), -Math.cos(turn) * Math.cos(tilt)];
 }
 
@@ -46,7 +47,6 @@ export function fitted(points: readonly Vector[], angle: Angle, frame: Frame): C
   }
   const back = Math.min((left - rightmost) / (2 * side), (low - high) / (top - bottom));
   const u = (left + rightmost) / 2, v = (low + high + (top + bottom) * back) / 2;
-  const at = (depth: number) =>
-    right.map((_, k) => u * right[k] + v * up[k] + depth * forward[k]) as unknown as Vector;
+  const at = (depth: number) => vectorOf((k) => u * right[k] + v * up[k] + depth * forward[k]);
   return { position: at(back), target: at((nearest + farthest) / 2), fov };
 }

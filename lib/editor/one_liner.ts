@@ -37,7 +37,9 @@ function wordsOf(graph: Graph, catalogue: Catalogue): string[] {
   };
   const sayValue = (key: string, option: Option, value: unknown) => {
     const flag = `--${kebabCase(key)}`;
-    if (option.kind === "flag") return say(value ? flag : `${flag}=false`);
+    if (option.kind === "flag") {
+      return say(value === true ? flag : `${flag}=${JSON.stringify(value)}`);
+    }
     if (!isPath(option, value)) return say(flag, typedForm(option, value));
     const mistakable = catalogue.has(value) || /^[-–—[\]]./.test(value);
     say(...key === "file" ? [] : [flag], mistakable ? `./${value}` : value);

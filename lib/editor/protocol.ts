@@ -22,7 +22,7 @@ export interface GraphNode {
   options?: Record<string, unknown>;
 }
 
-/** How the editor shows a graph. It affects no output. */
+/** How the editor shows a graph. Outputs with the option `view` use its camera. */
 export interface View {
   /** The name of the node that is shown. */
   node?: string;
@@ -254,7 +254,9 @@ export interface PictureRequest {
   document: GraphDocument;
   /** An output stands for its input. */
   node: string;
-  /** The options of `draw`. A file or format among them is ignored. */
+  /** The output that makes the picture. Default: draw. */
+  type?: "draw" | "render";
+  /** Its options. A file or format among them is ignored. */
   options: Record<string, unknown>;
 }
 

@@ -19,7 +19,7 @@ export interface Graph {
   readonly world: WorldOptions;
   /** Every node, inputs first. */
   readonly nodes: ReadonlyMap<string, Terrain>;
-  /** How the editor shows the graph. It has no say in any output. */
+  /** How the editor shows the graph. Outputs with the option `view` have been given its camera. */
   readonly view?: unknown;
 }
 

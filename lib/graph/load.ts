@@ -4,6 +4,7 @@ import { takesInput, terrainOf } from "../engine/node.ts";
 import type { Terrain } from "../core/terrain.ts";
 import { WORLD_OPTIONS, type WorldOptions } from "../core/world.ts";
 import { checkOptions, isPath, isPlainObject } from "../core/options/option.ts";
+import { savedViewOf } from "../core/saved_view.ts";
 import { counted, fileLabel, listOf, quote, suggestion } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_NODES } from "./graph.ts";
 import { parseJson, readJson, textOfJson } from "./json.ts";
@@ -79,6 +80,7 @@ export function graphOf(
   }
 
   const nodes = new Map<string, Terrain>();
+  const camera = savedViewOf(isPlainObject(top.view) && top.view.camera);
   for (const name of inputsFirst(entries)) {
     const entry = entries.get(name);
     if (!entry || !namesReadBy(entry).every((read) => nodes.has(read))) continue;
@@ -88,6 +90,7 @@ export function graphOf(
         const names = others.get(key);
         if (typeof names === "string") return [key, nodes.get(names)];
         if (names) return [key, names.map((name) => nodes.get(name))];
+        if (value === true && node.options[key]?.savedView) return [key, camera ?? true];
         const moves = folder !== undefined && isPath(node.options[key], value);
         return [key, moves ? fromGraph(value, folder) : value];
       }),

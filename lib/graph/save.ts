@@ -5,6 +5,8 @@ import { extname } from "../core/path.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
 import { RUN_OPTIONS, WORLD_OPTIONS } from "../core/world.ts";
 import { checkOptions, isPath, isPlainObject } from "../core/options/option.ts";
+import { isSame } from "../core/same.ts";
+import { savedViewOf } from "../core/saved_view.ts";
 import { quote } from "../core/text.ts";
 import { type Graph, GRAPH_VERSION, MAX_JSON_BYTES, MAX_NODES } from "./graph.ts";
 import { folderOf, toGraph } from "./paths.ts";
@@ -54,12 +56,14 @@ export function documentOf(graph: Graph, folder: string): object {
   const world = Object.entries(checkOptions("world", WORLD_OPTIONS, graph.world))
     .filter(([name]) => !RUN_OPTIONS.includes(name));
   const names = new Map([...graph.nodes.entries()].map(([name, terrain]) => [terrain, name]));
+  const camera = savedViewOf(isPlainObject(graph.view) && graph.view.camera);
   const nodes = [...graph.nodes.entries()].map(([name, terrain]) => {
     const { node, input, options } = terrain;
     const named = mapInputs(options, (terrain) => names.get(terrain));
     const spelled = Object.entries(node.options).flatMap(([key, option]): [string, unknown][] => {
       const value = named[key];
       if (value === undefined || (key === "format" && nameGivesFormat(terrain))) return [];
+      if (option.savedView && isSame(value, camera)) return [[key, true]];
       return [[key, isPath(option, value) ? toGraph(value, folder) : value]];
     });
     const link = input && { input: names.get(input) };

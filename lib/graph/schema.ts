@@ -17,7 +17,7 @@ function numbers(count: number, description: string): object {
 const PLACE = "In metres from the map's top left: east, up and south.";
 
 const VIEW_SCHEMA = {
-  description: "How the editor shows the graph. It has no say in any output.",
+  description: "How the editor shows the graph. Outputs with the option view use its camera.",
   type: "object",
   properties: {
     node: { description: "The name of the node that is shown.", type: "string" },

@@ -134,7 +134,8 @@ export function objectSchema(fields: Options): {
   };
 }
 
-function parseJson(word: string): unknown {
+/** A word as JSON, or as it is if it is not that. */
+export function parseJson(word: string): unknown {
   try {
     return JSON.parse(word);
   } catch {

@@ -1,17 +1,243 @@
-import type { Camera, Vector } from "../../core/camera.ts";
-import { type Angle, fitted } from "../../core/framing.ts";
-import type { Ground } from "./ground.ts";
+// Chooses what the user has left open of a camera, by trying many and scoring what each would see.
 
-export function composed(
-  ground: Ground,
-  asked: Partial<Angle> & Pick<Angle, "fov" | "aspect">,
-): Camera {
-  const { extent, levels, exaggeration, corner = [0, 0] } = ground;
-  const points = [0, 1, 2, 3, 4, 5, 6, 7].map((k): Vector => [
-    corner[0] + (k & 1) * extent[0],
-    levels[k >> 2] * exaggeration,
-    corner[1] + (k >> 1 & 1) * extent[1],
-  ]);
-  const { from = 180, pitch = 20 } = asked;
-  return fitted(points, { ...asked, from, pitch }, { side: 1, bottom: -1, top: 0.9 });
+import { axesOf, type Camera, distanceOf, type Vector, vectorOf } from "../../core/camera.ts";
+import { type Angle, armOf, fitted } from "../../core/framing.ts";
+import { FIELD_OF_VIEW } from "../../core/saved_view.ts";
+import type { Ground } from "./ground.ts";
+import {
+  boxOf,
+  cornersOf,
+  projector,
+  reachTowards,
+  sketchOf,
+  type Survey,
+  surveyOf,
+} from "./survey.ts";
+
+/** What the user has fixed. Points are in drawn metres. */
+export interface Asked extends Partial<Angle> {
+  readonly aspect: number;
+  readonly position?: Vector;
+  readonly target?: Vector;
+}
+
+/** Other things being equal, the camera stands in the south, so the picture reads like the map. */
+const USUAL_SIDE = 190;
+
+/** The field of view across the picture's diagonal, in degrees. It is about a 32 mm lens. */
+const DIAGONAL = 68;
+
+/** The share of a landscape that is best taken by land. The rest is sky. */
+const LAND = 0.68;
+
+/** Ground with less relief than this share of its size has no skyline, and is shown whole. */
+const FLAT = 0.01;
+
+/** So is ground that no camera can see without this share of the picture showing its underside. */
+const MOST_UNDERSIDE = 0.07;
+
+/** A camera that looks from one side. */
+interface Candidate extends Camera {
+  readonly from: number;
+}
+
+export function composed(ground: Ground, asked: Asked): Camera {
+  const { position, target, aspect } = asked;
+  if (position && target) return { position, target, fov: asked.fov ?? FIELD_OF_VIEW };
+  if (ground.model && !position && !target) {
+    const { from = 180, pitch = 28, fov = FIELD_OF_VIEW } = asked;
+    const frame = { side: 0.94, bottom: -0.94, top: 0.94 };
+    return fitted(cornersOf(...boxOf(ground)), { from, pitch, fov, aspect }, frame);
+  }
+  const survey = surveyOf(ground);
+  if (position) return lookingFrom(survey, position, { ...asked, fov: asked.fov ?? FIELD_OF_VIEW });
+  const half = Math.tan(DIAGONAL * Math.PI / 360) / Math.sqrt(1 + aspect * aspect);
+  const lens = {
+    ...asked,
+    fov: asked.fov ?? Math.max(1, Math.round(Math.atan(half) * 360 / Math.PI)),
+  };
+  if (target) return lookingAt(survey, target, lens);
+  if (ground.sea !== undefined) return island(survey, lens);
+  return landscape(survey, lens) ?? whole(survey, { ...lens, fov: asked.fov ?? FIELD_OF_VIEW });
+}
+
+type Lens = Asked & Pick<Angle, "fov">;
+
+/** Ground from side to side, with the summit high in the picture and the map's edges out of it. */
+function landscape(survey: Survey, lens: Lens): Camera | undefined {
+  const { ground, summit, size, low, high, land, heights } = survey, { fov, aspect } = lens;
+  if (ground.rows || high[1] - low[1] < FLAT * size || land.length < 0.7 * heights.length) return;
+  // From high above there is no skyline either.
+  if (lens.pitch !== undefined && lens.pitch > 40) return;
+  const half = Math.tan(fov * Math.PI / 360), candidates: Candidate[] = [];
+  const zoom = Math.max(1, 0.5 / (half * Math.max(aspect, 1)));
+  for (const from of sidesOf(lens)) {
+    for (const pitch of orElse(lens.pitch, [0.12, 0.25, 0.4].map((share) => share * fov + 2))) {
+      const { right, up, forward } = axesOf(facing([0, 0, 0], { from, pitch, fov }, 1));
+      for (const distance of [0.4, 0.52, 0.66, 0.82, 1].map((share) => share * size * zoom)) {
+        for (const across of [-0.3, 0, 0.3]) {
+          const position = vectorOf((k) =>
+            summit[k] - distance * (forward[k] + half * (across * aspect * right[k] + 0.56 * up[k]))
+          );
+          candidates.push(facing(position, { from, pitch, fov }, distance));
+        }
+      }
+    }
+  }
+  const camera = best(candidates, scorer(survey, aspect, summit));
+  const clear = sketchOf(survey, camera, aspect).underside <= MOST_UNDERSIDE;
+  return clear && isInOpenAir(survey, camera) ? camera : undefined;
+}
+
+/** All of the land with water round it, from low enough that the horizon is in the picture. */
+function island(survey: Survey, lens: Lens): Camera {
+  const { ground, land, summit } = survey, half = Math.tan(lens.fov * Math.PI / 360);
+  const shore = land.map(([x, , z]): Vector => [x, ground.sea! * ground.exaggeration, z]);
+  const pitch = lens.pitch ?? Math.min(Math.atan(0.62 * half) * 180 / Math.PI, 16);
+  const frame = { side: 0.92, bottom: -0.82, top: 0.82 }, points = [...land, ...shore];
+  const candidates = sidesOf(lens).map((from) => ({
+    ...fitted(points, { ...lens, from, pitch }, frame),
+    from,
+  }));
+  return best(candidates, (camera) => {
+    const seen = isSeen(survey, camera.position, summit) ? 0.1 : 0;
+    return coverOf(land, camera, lens.aspect) + seen;
+  });
+}
+
+/** All of the ground as an object, turned so that it takes as much of the picture as it can. */
+function whole(survey: Survey, lens: Lens): Camera {
+  const { ground, land, low, high, size, width, height } = survey;
+  const foot = ground.base === undefined ? low[1] : ground.base * ground.exaggeration;
+  // A sample stands for the ground half way to the next.
+  const [stepX, stepZ] = [ground.extent[0] / width / 2, ground.extent[1] / height / 2];
+  const points = land.flatMap(([x, y, z]) =>
+    cornersOf([x - stepX, foot, z - stepZ], [x + stepX, y, z + stepZ])
+  );
+  const steep = lens.aspect < 1 || high[1] - low[1] < FLAT * size;
+  const pitch = lens.pitch ?? (steep ? 38 : 24), frame = { side: 0.94, bottom: -0.92, top: 0.86 };
+  // Rows are seen from the front, and at enough of a slant to show their depth.
+  const sides = orElse(lens.from, pitch > 80 ? [180] : ground.rows ? [155, 205] : sidesOf(lens));
+  const candidates = sides.map((from) => ({
+    ...fitted(points, { ...lens, from, pitch }, frame),
+    from,
+  }));
+  return best(candidates, (camera) => coverOf(land, camera, lens.aspect));
+}
+
+/** A view of a point and its surroundings, from where nothing hides it. */
+function lookingAt(survey: Survey, target: Vector, lens: Lens): Camera {
+  const { fov, aspect } = lens, half = Math.tan(fov * Math.PI / 360);
+  const usual = 0.3 * survey.size / (half * Math.max(aspect, 1));
+  const candidates = sidesOf(lens).flatMap((from) =>
+    orElse(lens.pitch, [10, 16, 24, 36, 55, 80]).flatMap((pitch) =>
+      [usual, 0.7 * usual].map((distance) => {
+        const arm = armOf({ from, pitch });
+        return { position: vectorOf((k) => target[k] + distance * arm[k]), target, fov, from };
+      })
+    )
+  );
+  const score = scorer(survey, aspect, target);
+  return best(
+    candidates,
+    (camera) => score(camera) + (isSeen(survey, camera.position, target) ? 3 : 0),
+  );
+}
+
+/** The best view from a point. */
+function lookingFrom(survey: Survey, position: Vector, lens: Lens): Camera {
+  const { summit, low, high, land } = survey, { fov, aspect } = lens;
+  const middle = vectorOf((k) => (low[k] + high[k]) / 2);
+  const [toMiddle, toSummit] = [middle, summit].map((point) => angleOf(position, point));
+  const distance = Math.max(toMiddle.distance, survey.size / 4);
+  const { from = toMiddle.from, pitch = toMiddle.pitch } = lens;
+  const centred = facing(position, { from, pitch, fov }, distance);
+  if (land.map(projector(centred, aspect)).every(isInside)) return centred;
+  const pitches = Array.from({ length: 31 }, (_, k) => 4 * k - 30);
+  const candidates = orElse(lens.from, [toSummit.from, toMiddle.from, ...sidesOf(lens)])
+    .flatMap((from) =>
+      orElse(lens.pitch, [toSummit.pitch + fov / 4, toMiddle.pitch, ...pitches])
+        .map((pitch) => facing(position, { from, pitch, fov }, distance))
+    );
+  return best(candidates, scorer(survey, aspect, summit));
+}
+
+/** Makes the measure of how good a camera's picture is. `subject` is what must show. */
+function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camera) => number {
+  const { land, low, high, size } = survey, relief = high[1] - low[1] || 1;
+  const stride = 2 * Math.floor(land.length / 400) + 1;
+  const marks = land.filter((_, k) => k % stride === 0);
+  // High ground matters most.
+  const weights = marks.map(([, y]) => 0.05 + (y - low[1]) * (y - low[1]) / (relief * relief));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return (camera) => {
+    const { position } = camera, at = projector(camera, aspect);
+    const sketch = sketchOf(survey, camera, aspect);
+    let shown = 0;
+    for (let k = 0; k < marks.length; k++) if (isInside(at(marks[k]))) shown += weights[k] / total;
+    const [x, y] = at(subject);
+    const seen = Math.abs(x) < 0.8 && Math.abs(y) < 0.8 && isSeen(survey, position, subject);
+    // The sky shows on both sides of a summit, a little below its top, if it stands out.
+    const { right } = axesOf(camera), far = distanceOf(position, subject);
+    const againstSky = [[-0.1, 0], [0, 0.012], [0.1, 0]].filter(([aside, above]) => {
+      const point = vectorOf((k) => subject[k] + far * (k === 1 ? above : aside * right[k]));
+      return seen && reachTowards(survey, position, point) === Infinity;
+    }).length;
+    const looming = Math.max(0, 1 - sketch.nearest / (0.22 * size));
+    return 1.2 * shown + (seen ? 0.6 : 0) + 0.12 * againstSky - 1.5 * Math.abs(sketch.land - LAND) -
+      5 * sketch.underside - looming - (isInOpenAir(survey, camera) ? 0 : 10);
+  };
+}
+
+/** The share of a picture that points fall in, by the cells of a coarse lattice. */
+function coverOf(points: readonly Vector[], camera: Camera, aspect: number): number {
+  const cells = points.map(projector(camera, aspect))
+    .map(([x, y]) => 64 * Math.floor(12 * y) + Math.floor(12 * x));
+  return new Set(cells).size / (24 * 24);
+}
+
+function best(candidates: Candidate[], score: (camera: Candidate) => number): Camera {
+  let chosen = candidates[0], most = -Infinity;
+  for (const camera of candidates) {
+    const turn = Math.abs((camera.from - USUAL_SIDE + 540) % 360 - 180) / 180;
+    const worth = score(camera) - 0.08 * turn;
+    if (worth > most) [chosen, most] = [camera, worth];
+  }
+  return { position: chosen.position, target: chosen.target, fov: chosen.fov };
+}
+
+function isSeen(survey: Survey, from: Vector, [x, y, z]: Vector): boolean {
+  // The survey is coarse, so the ground just round the point does not count.
+  const far = distanceOf(from, [x, y, z]);
+  return reachTowards(survey, from, [x, y, z]) * far > far - 0.04 * survey.size;
+}
+
+function isInOpenAir({ ground, size }: Survey, { position: [x, y, z] }: Camera): boolean {
+  return !(y < ground.heightAt(x, z) * ground.exaggeration + size / 1000);
+}
+
+function isInside([x, y]: number[]): boolean {
+  return Math.abs(x) <= 1 && Math.abs(y) <= 1;
+}
+
+function sidesOf({ from }: Asked): number[] {
+  return orElse(from, Array.from({ length: 16 }, (_, k) => 22.5 * k));
+}
+
+function orElse(given: number | undefined, choices: number[]): number[] {
+  return given === undefined ? choices : [given];
+}
+
+function facing(position: Vector, angle: Omit<Angle, "aspect">, distance: number): Candidate {
+  const arm = armOf(angle), { fov, from } = angle;
+  return { position, target: vectorOf((k) => position[k] - distance * arm[k]), fov, from };
+}
+
+function angleOf(position: Vector, target: Vector) {
+  const [x, y, z] = vectorOf((k) => position[k] - target[k]), level = Math.hypot(x, z);
+  return {
+    from: level ? Math.atan2(x, -z) * 180 / Math.PI : 180,
+    pitch: Math.atan2(y, level) * 180 / Math.PI,
+    distance: distanceOf(position, target),
+  };
 }

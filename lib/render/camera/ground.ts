@@ -15,6 +15,8 @@ export interface Ground extends Bounds {
   readonly corner?: Pair;
   /** Set for slabs and bars, whose rows run from west to east. */
   readonly rows?: boolean;
+  /** Set for a model, which is shown whole unless the camera is told where to be or to look. */
+  readonly model?: boolean;
 }
 
 /** Heights row by row, each in the middle of its cell. */

@@ -5,7 +5,7 @@ import { UsageError } from "../../core/errors.ts";
 import { MAX_HEIGHT } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
 import { type Compass, compass } from "../../core/options/compass.ts";
-import { flag } from "../../core/options/kinds.ts";
+import { flag, parseJson } from "../../core/options/kinds.ts";
 import { number, pair } from "../../core/options/numbers.ts";
 import type { Option, Values } from "../../core/options/option.ts";
 import { type SavedView, savedViewOf } from "../../core/saved_view.ts";
@@ -20,7 +20,7 @@ export interface CameraOptions {
   from?: Compass;
   /** How far the camera looks down. Default: to suit the ground. */
   pitch?: number;
-  /** The field of view from the picture's top to its bottom. Default: 30. */
+  /** The field of view from the picture's top to its bottom. Default: 30 with a position, or else to suit. */
   fov?: number;
   /** In a graph, uses the view that the editor saved. */
   view?: boolean | SavedView;
@@ -46,6 +46,8 @@ function point(summary: string): Option<Vector | Pair | undefined> {
 const view: Option<boolean | SavedView> = {
   ...flag("In a graph, uses the view that the editor saved."),
   savedView: true,
+  // A command that the editor copies has no graph, so it spells the view out.
+  parse: parseJson,
   accept: (value) => typeof value === "boolean" ? value : savedViewOf(value),
 };
 
@@ -64,11 +66,14 @@ export const CAMERA_OPTIONS = {
     max: 90,
     unit: "°",
   }),
-  fov: number("The field of view from the picture's top to its bottom. Default: 30.", {
-    min: 1,
-    max: 120,
-    unit: "°",
-  }),
+  fov: number(
+    "The field of view from the picture's top to its bottom. Default: 30 with a position, or else to suit.",
+    {
+      min: 1,
+      max: 120,
+      unit: "°",
+    },
+  ),
   view,
 } as const;
 
@@ -90,8 +95,8 @@ export function checkCamera(options: CameraValues): void {
   }
   if (view === true) {
     throw new UsageError(
-      "view needs a graph file in which the editor has saved a view; " +
-        "elsewhere, give position and target",
+      "view needs a graph with a saved view, which the editor makes when its 3D view is moved; " +
+        "otherwise, give position and target",
     );
   }
   if (!position || !target) return;

@@ -1,29 +1,134 @@
-import type { Camera, Vector } from "../../core/camera.ts";
+// From the camera's options and the ground to a camera.
+
+import { type Camera, distanceOf, type Vector, vectorOf } from "../../core/camera.ts";
 import type { Tools } from "../../core/definition.ts";
-import { FIELD_OF_VIEW } from "../../core/saved_view.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { Pair } from "../../core/grid.ts";
+import { alike, carried, type SavedView } from "../../core/saved_view.ts";
+import { figure } from "../../core/text.ts";
 import { composed } from "./compose.ts";
 import type { Ground } from "./ground.ts";
 import type { CameraValues } from "./options.ts";
+import { projector, sketchOf, surveyOf } from "./survey.ts";
 
+/** How high a camera stands over the ground, as a share of the map's longer side. */
+const EYE_HEIGHT = 1 / 200;
+
+type Note = Tools["note"];
+
+/** What multiplies a camera's true heights. Over ground that is pressed flat, they stay. */
 export function stretchOf({ exaggeration }: Ground): number {
   return exaggeration || 1;
 }
 
+/**
+ * The camera that the options ask for, in drawn metres: its heights are exaggerated as the
+ * ground's are. `aspect` is the picture's width over its height. `note` is told the options that
+ * give the same camera, and anything amiss.
+ */
 export function cameraFor(
   options: CameraValues,
   ground: Ground,
   aspect: number,
-  _note?: Tools["note"],
+  note: Note = () => {},
 ): Camera {
-  const { fov = FIELD_OF_VIEW, from, pitch } = options;
-  const camera = composed(ground, { from, pitch, fov, aspect });
-  const at = (p: readonly number[]): Vector =>
-    p.length === 3
-      ? [p[0], p[1] * stretchOf(ground), p[2]]
-      : [p[0], ground.heightAt(p[0], p[1]) * ground.exaggeration, p[1]];
-  return {
-    fov,
-    position: options.position ? at(options.position) : camera.position,
-    target: options.target ? at(options.target) : camera.target,
-  };
+  const stretch = stretchOf(ground), { view, from, pitch, fov } = options;
+  const drawn = ([x, y, z]: Vector): Vector => [x, y * stretch, z];
+  const given = typeof view === "object" ? followed(view, ground, note) : options;
+  let position = given.position && standing(given.position, ground, note);
+  let target = given.target && aimedAt(given.target, ground);
+  if (position && target && distanceOf(position, target) === 0) {
+    throw new UsageError(`position and target must differ, but both come to ${position}`);
+  }
+  const asked = { position: position && drawn(position), target: target && drawn(target) };
+  const chosen = composed(ground, { ...asked, from, pitch, fov, aspect });
+
+  // What was chosen is rounded before it is used, so that the report gives the very same picture.
+  const rounded = (point: Vector) =>
+    vectorOf((k) => roundedTo(point[k] / (k === 1 ? stretch : 1), precisionOf(chosen, k, stretch)));
+  const isModel = ground.model && !position && !target;
+  position ??= isModel
+    ? rounded(chosen.position)
+    : standing(rounded(chosen.position), ground, note);
+  target ??= rounded(chosen.target);
+  const camera = { position: drawn(position), target: drawn(target), fov: chosen.fov };
+  const words = `--position ${position} --target ${target} --fov ${camera.fov}`;
+  const scale = ground.exaggeration === 1 ? "" : ` --exaggeration ${ground.exaggeration}`;
+  note(`camera: ${words}${scale}`, { camera: { position, target, fov: camera.fov } });
+  if ((given.position || given.target) && !seesGround(camera, ground, aspect)) {
+    note(`the camera sees none of the ground, which ${whereIs(ground)}`, { seesGround: false });
+  }
+  return camera;
+}
+
+/** The saved view, moved as the editor would move it if the terrain is not the one it was set for. */
+function followed(view: SavedView, ground: Ground, note: Note): SavedView {
+  const { position, target, bounds } = view;
+  if (!bounds || ground.corner || alike(bounds, ground, distanceOf(position, target))) return view;
+  note("moved the saved view to suit the terrain, which is not the one that it was set for");
+  const { extent, levels, heightAt } = ground;
+  const moved = carried({ position, target, bounds }, { extent, levels }, heightAt);
+  const rounded = (point: Vector) => vectorOf((k) => Number(figure(point[k], 7)));
+  return { position: rounded(moved.position), target: rounded(moved.target) };
+}
+
+/** A position in true metres, which is never under the ground. */
+function standing(point: Vector | Pair, ground: Ground, note: Note): Vector {
+  const x = point[0], z = point.at(-1)!, stretch = stretchOf(ground);
+  const floor = floorAt(ground, x, z), eye = EYE_HEIGHT * Math.max(...ground.extent) / stretch;
+  if (point.length === 3 && !(point[1] <= floor)) return point;
+  const y = roundedTo((Number.isNaN(floor) ? lowestOf(ground) : floor) + eye, eye / 100);
+  if (point.length === 3) {
+    const text = `raised the camera from ${figure(point[1])} m to ${y} m`;
+    note(`${text}, as the ground there is at ${figure(floor)} m`, { raised: y - point[1] });
+  }
+  return [x, y, z];
+}
+
+/** A target in true metres. */
+function aimedAt(point: Vector | Pair, ground: Ground): Vector {
+  if (point.length === 3) return point;
+  const [x, z] = point, floor = floorAt(ground, x, z);
+  const [left, top] = ground.corner ?? [0, 0], [across, along] = ground.extent;
+  if (Number.isNaN(floor) && !(x >= left && x <= left + across && z >= top && z <= top + along)) {
+    throw new UsageError(
+      `target ${point} is not on the ground, which ${whereIs(ground)}; ` +
+        "for a point off the map, give three numbers",
+    );
+  }
+  return [x, Number(figure(Number.isNaN(floor) ? lowestOf(ground) : floor, 7)), z];
+}
+
+/** The height of the ground or the open sea as a camera counts it, or NaN where there is neither. */
+function floorAt(ground: Ground, east: number, south: number): number {
+  const height = ground.heightAt(east, south), { sea = NaN } = ground;
+  return (Number.isNaN(height) || height < sea ? sea : height) * (ground.exaggeration ? 1 : 0);
+}
+
+function lowestOf({ levels, exaggeration }: Ground): number {
+  return exaggeration ? levels[0] : 0;
+}
+
+function seesGround(camera: Camera, ground: Ground, aspect: number): boolean {
+  const survey = surveyOf(ground), at = projector(camera, aspect);
+  return survey.land.some((point) => at(point).every((share) => Math.abs(share) <= 1)) ||
+    sketchOf(survey, camera, aspect).land > 0;
+}
+
+function whereIs({ extent, levels, corner = [0, 0] }: Ground): string {
+  const [east, south] = corner.map((at, k) => `${figure(at)} to ${figure(at + extent[k])} m`);
+  const up = `${figure(levels[0], 4)} to ${figure(levels[1], 4)} m`;
+  return `lies ${east} east, ${up} up and ${south} south`;
+}
+
+/** The true metres along an axis that make no visible difference, even when looking nearly down. */
+function precisionOf({ position, target }: Camera, axis: number, stretch: number): number {
+  const level = Math.hypot(position[0] - target[0], position[2] - target[2]) || Infinity;
+  return Math.min(distanceOf(position, target), 5 * level) / 2000 / (axis === 1 ? stretch : 1);
+}
+
+/** Rounds to the power of ten at or below `step`. */
+function roundedTo(value: number, step: number): number {
+  const decimals = Math.min(Math.max(-Math.floor(Math.log10(step)), 0), 20);
+  return Number(value.toFixed(decimals)) + 0;
 }
