@@ -68,6 +68,8 @@ export interface Input extends Heights {
   readonly heightGuessed: boolean;
   /** True if it gives new ground `on` a grid that is endless to the south. */
   readonly extendsSouth: boolean;
+  /** True if it does so on a grid that is endless on every side. */
+  readonly extendsAllWays: boolean;
   /** Scans the whole map, once. */
   statistics(): Promise<Statistics>;
   /**

@@ -65,6 +65,10 @@ export function inputOf(
     get extendsSouth() {
       return extendsSouth(step);
     },
+    get extendsAllWays() {
+      return extendsSouth(step) &&
+        upstreamSteps([step]).every(({ terrain }) => endlessOf(terrain) === true);
+    },
     statistics: () => once("statistics", () => scan(input, tools)),
     once: (name, find) => once(name, find, reader),
     async window(region, use) {
