@@ -11,7 +11,7 @@ import type { RgbCode } from "./rgb_codes.ts";
 import type { Placement } from "./placement.ts";
 
 // A format deals in samples: the numbers that its files store, held as floats, with NaN for a hole.
-// Turning samples into heights and back is the work of reading.ts and writing.ts.
+// Turning samples into heights and back is the work of heights.ts and writing.ts.
 
 /** The order of the bytes in a number. */
 export type Endian = "little" | "big";
