@@ -39,6 +39,16 @@ export function sharedFloats(length: number): Float32Array {
   return new Float32Array(sharedBuffer(4 * length));
 }
 
+/** As `sharedFloats`, of 64 bits. */
+export function sharedDoubles(length: number): Float64Array {
+  return new Float64Array(sharedBuffer(8 * length));
+}
+
+/** As `sharedFloats`, of whole numbers. */
+export function sharedInts(length: number): Int32Array {
+  return new Int32Array(sharedBuffer(4 * length));
+}
+
 /** As `Map.groupBy`. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

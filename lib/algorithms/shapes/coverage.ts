@@ -3,7 +3,7 @@
 import { type Grid, type Region, sampleOffset } from "../../core/grid.ts";
 import { type Feature, STRIDE } from "../../core/shapes/feature.ts";
 import { pathsOf } from "../../core/shapes/path.ts";
-import { sharedBuffer } from "../../core/portable.ts";
+import { sharedInts } from "../../core/portable.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { closed, indexSegments, type Segments, segmentsIn } from "./segments.ts";
 
@@ -25,7 +25,7 @@ export function indexPolygons(features: readonly Feature[]): Polygons {
       rings.push(closed(ring)), numbers.push(2 * index + Number(feature.nonzero === true));
     }
   });
-  const owners = new Int32Array(sharedBuffer(4 * numbers.length));
+  const owners = sharedInts(numbers.length);
   owners.set(numbers);
   return { edges: indexSegments(rings, () => 0), owners };
 }

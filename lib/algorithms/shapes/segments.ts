@@ -2,7 +2,7 @@
 
 import Flatbush from "npm:flatbush@4.9.0";
 import { type Grid, type Region, sampleOffset, squaresOf } from "../../core/grid.ts";
-import { sharedBuffer } from "../../core/portable.ts";
+import { sharedBuffer, sharedDoubles, sharedInts } from "../../core/portable.ts";
 import { STRIDE } from "../../core/shapes/feature.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 
@@ -30,9 +30,9 @@ export function indexSegments(
   reach: (width: number, height: number, path: number) => number,
 ): Segments {
   const count = paths.reduce((sum, path) => sum + Math.max(2, path.length / STRIDE), 0);
-  const points = new Float64Array(sharedBuffer(8 * STRIDE * count));
-  const owners = new Int32Array(sharedBuffer(4 * count));
-  const reaches = new Float64Array(sharedBuffer(8 * count));
+  const points = sharedDoubles(STRIDE * count);
+  const owners = sharedInts(count);
+  const reaches = sharedDoubles(count);
   if (count === 0) return { points, paths: owners, reaches, tree: new Uint8Array() };
   const tree = new Flatbush(count);
   let n = 0;

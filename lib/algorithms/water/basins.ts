@@ -5,7 +5,8 @@ import type { Tools } from "../../core/definition.ts";
 import { between, type Region } from "../../core/grid.ts";
 import { firstFrom } from "../search.ts";
 import { type Flow, PIT, stepsAround } from "./descent.ts";
-import { sharedInts, TILE } from "./tiles.ts";
+import { TILE } from "./tiles.ts";
+import { sharedInts } from "../../core/portable.ts";
 
 /** What a tile needs to tell the basin of each of its cells. */
 export interface Basins {

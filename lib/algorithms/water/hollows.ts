@@ -6,12 +6,12 @@ import { indexOf } from "../../core/field.ts";
 import { checkSize, type Grid } from "../../core/grid.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { cellRow, cellsInRow, cellSizesOf } from "../../core/place/cell_sizes.ts";
-import { sharedBuffer } from "../../core/portable.ts";
+import { sharedBuffer, sharedInts } from "../../core/portable.ts";
 import { firstFrom } from "../search.ts";
 import { type Basins, basinsOf, labelTile, seamCells } from "./basins.ts";
 import { descending, type Flow } from "./descent.ts";
 import { findingPasses, spill, SPILL_BYTES, type Spills } from "./passes.ts";
-import { type Count, overTiles, sharedInts, type Tiled } from "./tiles.ts";
+import { type Count, overTiles, type Tiled } from "./tiles.ts";
 
 /** Runs of cells along rows. It is plain data, so `prepare` may return it. */
 export interface Runs {

@@ -1,14 +1,14 @@
 // Hollows spill along the minimum spanning tree of the passes between basins (Cordonnier et al.
 // 2019), so the work on the whole map follows the number of pits, and not of cells.
 
-import { sharedFloats } from "../../core/portable.ts";
+import { sharedFloats, sharedInts } from "../../core/portable.ts";
 import type { Tools } from "../../core/definition.ts";
 import { indexOf } from "../../core/field.ts";
 import { hash } from "../../core/hash.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { type Basins, labelTile } from "./basins.ts";
 import { PIT, stepsAround, tieBreak } from "./descent.ts";
-import { sharedInts, type Tiled } from "./tiles.ts";
+import type { Tiled } from "./tiles.ts";
 
 /**
  * The fields of a pass: two basins, a cell of the first, the way from it into the second, and as

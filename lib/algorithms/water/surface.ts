@@ -1,13 +1,12 @@
 // The water of a map as plain data, from which any region can be drawn.
 
-import { sharedFloats } from "../../core/portable.ts";
+import { sharedFloats, sharedInts } from "../../core/portable.ts";
 import type { Tag } from "../../core/definition.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import type { Grid } from "../../core/grid.ts";
 import { firstFrom } from "../search.ts";
 import type { Segments } from "../shapes/segments.ts";
 import type { Hollows, Runs } from "./hollows.ts";
-import { sharedInts } from "./tiles.ts";
 
 /** Runs of cells that are under level water. */
 export interface Levels extends Runs {

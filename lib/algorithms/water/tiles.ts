@@ -4,7 +4,6 @@ import type { Input, Tools } from "../../core/definition.ts";
 import type { Field } from "../../core/field.ts";
 import { type Region, squaresOf } from "../../core/grid.ts";
 import type { Kernel } from "../../core/kernel.ts";
-import { sharedBuffer } from "../../core/portable.ts";
 
 /** The side of a tile, in cells. */
 export const TILE = 256;
@@ -33,9 +32,4 @@ export async function* overTiles<A, R>(
       yield* await parallel(work, region, { ...args, field, tiles }, { rows: 1 });
     }
   }
-}
-
-/** Zeros that workers read without a copy. */
-export function sharedInts(length: number): Int32Array {
-  return new Int32Array(sharedBuffer(4 * length));
 }

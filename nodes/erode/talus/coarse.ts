@@ -1,4 +1,4 @@
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedFloats } from "../../../lib/core/portable.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
@@ -83,7 +83,7 @@ async function averaged(
     }
   }
   const grid: Grid = { width, height, cell: [from.cell[0] * wide, from.cell[1] * high] };
-  const data = new Float32Array(sharedBuffer(4 * width * height));
+  const data = sharedFloats(width * height);
   const least = wide * high - 0.49 * Math.max(wide, high) - 0.1;
   for (let k = 0; k < data.length; k++) {
     data[k] = sums[2 * k + 1] > least ? sums[2 * k] / sums[2 * k + 1] : NaN;

@@ -1,4 +1,4 @@
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedFloats } from "../../../lib/core/portable.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 
 /** The height that each cell of a grid has passed to its neighbours to the east and the south. */
@@ -11,7 +11,7 @@ export interface Fluxes {
 
 /** Fluxes of 0 on a grid, in memory that threads share. */
 export function noFluxes({ width, height }: Grid): Fluxes {
-  const zeros = () => new Float32Array(sharedBuffer(4 * width * height));
+  const zeros = () => sharedFloats(width * height);
   return { width, height, east: zeros(), south: zeros() };
 }
 

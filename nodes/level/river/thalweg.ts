@@ -4,7 +4,7 @@ import { firstFrom } from "../../../lib/algorithms/search.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedDoubles, sharedFloats } from "../../../lib/core/portable.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { checkLength } from "./lay_out.ts";
 
@@ -101,8 +101,8 @@ export async function settle(
     }
   }
   const thalweg = {
-    cells: new Float64Array(sharedBuffer(8 * cells.length)),
-    heights: new Float32Array(sharedBuffer(4 * cells.length)),
+    cells: sharedDoubles(cells.length),
+    heights: sharedFloats(cells.length),
   };
   sorted.forEach((
     link,

@@ -2,7 +2,7 @@
 
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedDoubles } from "../../../lib/core/portable.ts";
 import { STRIDE } from "../../../lib/core/shapes/feature.ts";
 import { type CellProfile, measureCells } from "./cell_grade.ts";
 import { bankWidth } from "./banks.ts";
@@ -64,7 +64,7 @@ export async function designOf(
   for (const target of limits.targets) low = Math.min(low, target), high = Math.max(high, target);
   const design = {
     needs: new Float64Array(stations.roads.length),
-    table: new Float64Array(sharedBuffer(8 * at.SEGMENT * count)),
+    table: sharedDoubles(at.SEGMENT * count),
     range: [low, high] as Pair,
     grades: new Float64Array(count),
     heights: new Float64Array(count),

@@ -1,11 +1,11 @@
 // The order in which rivers are found, and the plain data that is kept of them.
 
-import { sharedFloats } from "../../../lib/core/portable.ts";
+import { sharedFloats, sharedInts } from "../../../lib/core/portable.ts";
 import { firstFrom } from "../../../lib/algorithms/search.ts";
 import { indexSegments } from "../../../lib/algorithms/shapes/segments.ts";
 import { runAt, sorted } from "../../../lib/algorithms/water/hollows.ts";
 import type { Water } from "../../../lib/algorithms/water/surface.ts";
-import { type Count, sharedInts } from "../../../lib/algorithms/water/tiles.ts";
+import type { Count } from "../../../lib/algorithms/water/tiles.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { channelsOf, drawnRivers, springsOf, surfacesIn } from "./channels.ts";

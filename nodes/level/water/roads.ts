@@ -1,7 +1,8 @@
 // A road has culverts, so water is found on the ground as it was before, and hidden by the road.
 
 import { type Hollows, runAt, type Runs } from "../../../lib/algorithms/water/hollows.ts";
-import { type Count, sharedInts } from "../../../lib/algorithms/water/tiles.ts";
+import type { Count } from "../../../lib/algorithms/water/tiles.ts";
+import { sharedInts } from "../../../lib/core/portable.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { rowOf } from "../../../lib/core/field.ts";
 import { LINES } from "../../../lib/core/shapes/feature.ts";

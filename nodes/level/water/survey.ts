@@ -3,9 +3,9 @@
 import { bitsOf, flatsOf, withFlats } from "./flats.ts";
 import { findHollows, flowOf, type Hollows } from "../../../lib/algorithms/water/hollows.ts";
 import { levelsOf, type Water } from "../../../lib/algorithms/water/surface.ts";
-import { type Count, sharedInts } from "../../../lib/algorithms/water/tiles.ts";
+import type { Count } from "../../../lib/algorithms/water/tiles.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { Resources } from "../../../lib/core/portable.ts";
+import { Resources, sharedInts } from "../../../lib/core/portable.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import { counted, figure } from "../../../lib/core/text.ts";
 import { extremesOf } from "./ground.ts";

@@ -4,7 +4,7 @@ import { STATIONS_AT_ONCE, surveyPath } from "../../../lib/algorithms/shapes/sta
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Grid, Pair } from "../../../lib/core/grid.ts";
-import { sharedBuffer } from "../../../lib/core/portable.ts";
+import { sharedDoubles } from "../../../lib/core/portable.ts";
 import { type Feature, HEIGHT, STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
 import { pathsOf } from "../../../lib/core/shapes/path.ts";
 import { counted } from "../../../lib/core/text.ts";
@@ -50,7 +50,7 @@ export async function planEarthworks(
     await breathe();
   }
   reserve(BYTES_PER_STATION * total, `its shapes are measured at ${counted(total, "point")}`);
-  const stations = new Float64Array(sharedBuffer(8 * STRIDE * total));
+  const stations = sharedDoubles(STRIDE * total);
   const along = new Float64Array(total);
   for (const { path, samples, first } of plans) {
     let n = first;

@@ -1,4 +1,4 @@
-import { sharedBuffer, sharedFloats } from "../../../lib/core/portable.ts";
+import { sharedFloats, sharedInts } from "../../../lib/core/portable.ts";
 import { LowestFirst } from "../../../lib/algorithms/lowest_first.ts";
 import type { Lattice } from "./lattice.ts";
 
@@ -25,7 +25,7 @@ export class Drainage {
 
   constructor(lattice: Lattice) {
     const count = lattice.x.length;
-    this.receiver = new Int32Array(sharedBuffer(4 * count));
+    this.receiver = sharedInts(count);
     this.distance = new Float32Array(count);
     this.area = sharedFloats(count);
     this.order = new Int32Array(count);
