@@ -13,11 +13,12 @@ import { isPlainObject } from "../core/options/option.ts";
 import type { Files } from "../core/host.ts";
 import { shapeFilesOf } from "../core/terrain.ts";
 import { figure, quote } from "../core/text.ts";
+import { checkPreparedEndless, endlessOf, extendsSouth } from "./endless.ts";
 import type { Job } from "./job.ts";
 import type { Plan } from "./plan.ts";
 import { filesBehind } from "./sources.ts";
 import { scan } from "./statistics.ts";
-import { contextOf, endlessOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
+import { contextOf, gridSeenBy, reachOf, type Step, upstreamSteps } from "./step.ts";
 import { stretch } from "./stretch.ts";
 import { MAX_SCANNED_CELLS, stripsOf, windowOf } from "./strips.ts";
 import { fileBehind, weightNote } from "./weights.ts";
@@ -152,21 +153,6 @@ function historyOf<T>(last: Step, tag: Tag<T>, note: Tools["note"]): (T | undefi
   return values;
 }
 
-/**
- * Whether a step can be computed past the map's south edge. One that scans its whole map cannot.
- */
-function extendsSouth(last: Step): boolean {
-  const steps = new Set([last]);
-  for (const { node: { role }, terrain, prepared = {}, inputs } of steps) {
-    const endless = endlessOf(terrain) ?? true;
-    const ranged = prepared.range && prepared.overshoot === undefined;
-    if (role !== "generator" && !(role === "filter" && ranged)) return false;
-    if (prepared.finite || !(typeof endless === "object" ? endless.south : endless)) return false;
-    for (const input of Object.values(inputs)) steps.add(input);
-  }
-  return true;
-}
-
 async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Promise<void> {
   const recalled = await job.store?.recall?.(step);
   step.recalled = recalled?.field;
@@ -208,7 +194,7 @@ async function prepareStep(job: Job, plan: Plan, step: Step, tools: Tools): Prom
   step.prepared = prepared;
   step.view = (tools) => inputOf(job, plan, step, tools, step.node);
   checkPrepared(step, prepared);
-  if (step.grid.endless) checkEndless(step, prepared);
+  if (step.grid.endless) checkPreparedEndless(step, prepared);
   const { range, relative, holes, looseRange } = statedHeights(job, step, tools);
   step.heights = range && (prepared.overshoot === undefined || step.grid.endless)
     ? { range: rounded(range), relative, holes, looseRange }
@@ -242,19 +228,6 @@ function statedHeights(job: Job, step: Step, tools: Tools) {
 
 function hasLooseRange({ heights }: Step): boolean {
   return heights!.looseRange === true;
-}
-
-/** Refuses what turns out to need a map with edges only once it is prepared. */
-function checkEndless({ inputs: { mask } }: Step, { finite }: Prepared): void {
-  if (finite) {
-    throw new UsageError("it fits itself to the map, so it cannot be used in an endless world");
-  }
-  if (mask && hasLooseRange(mask)) {
-    throw new UsageError(
-      "a mask goes by its range, which cannot be measured in an endless world; " +
-        "end the mask in clamp with min and max",
-    );
-  }
 }
 
 /** Refuses prepared data that cannot be copied to workers, even when the job has one thread. */

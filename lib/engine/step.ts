@@ -1,13 +1,5 @@
 import { seedOf } from "../core/hash.ts";
-import type {
-  Definition,
-  Endless,
-  Heights,
-  Input,
-  Opened,
-  Prepared,
-  Tools,
-} from "../core/definition.ts";
+import type { Definition, Heights, Input, Opened, Prepared, Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
 import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
 import type { Feature } from "../core/shapes/feature.ts";
@@ -88,11 +80,6 @@ export function regionNeeded(step: Step, inputName: string, region: Region): Reg
   if (inputName !== "input" && !step.prepared?.othersReach) return region;
   return step.node.needs?.(region, { grid: step.grid, prepared: step.prepared }) ??
     grow(region, reachOf(step), step.grid);
-}
-
-/** What a terrain's node says of a world without edges, if it says anything. */
-export function endlessOf({ node: { endless }, options }: Terrain): Endless | undefined {
-  return typeof endless === "function" ? endless(options as never) : endless;
 }
 
 /**
