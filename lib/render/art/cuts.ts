@@ -34,6 +34,11 @@ const LEAST_SEA = 0.03;
 /** The share of a view's width over which the map's edge falls to the plain around it. */
 const SKIRT = 0.05;
 
+/** Whether a view's layers are the lines of `ridges`, seen from in front or from behind. */
+export function showsRidges(input: Input, view: View): boolean {
+  return ridgesBehind(input) !== undefined && view.from % SOUTH === 0;
+}
+
 /** How many layers a view has: as asked, or else as `ridges` made them. At most its cells. */
 export function countCuts(
   input: Input,
@@ -42,7 +47,7 @@ export function countCuts(
   otherwise: number,
 ): number {
   const ridges = ridgesBehind(input);
-  if (ridges && asked === undefined && view.from % SOUTH !== 0) {
+  if (ridges && asked === undefined && !showsRidges(input, view)) {
     throw new UsageError(
       `from must be north or south for the lines of ridges, which run from west to east, got ` +
         `${figure(view.from)}°; give layers to cut across them as if they were ground`,
@@ -61,7 +66,7 @@ export async function cutsOf(
   const stack = style === "stack", wet = { water, seaLevel, drained: stack };
   const most = Math.min(Math.max(pixels, 2), MAX_POINTS);
   // A band of ridges is one line, whose outline would take in its neighbours after a filter.
-  const inRows = ridgesBehind(input) ? view.from % SOUTH === 0 : view.from === SOUTH && !stack;
+  const inRows = showsRidges(input, view) || view.from === SOUTH && !stack;
   const points = view.oblique ? most : Math.min(most, cellsOf(view)[0]);
   const layers = inRows
     ? await rowsOf(input, count, most, wet, beyond)

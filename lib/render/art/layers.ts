@@ -13,7 +13,8 @@ export const MAX_LAYERS = 500;
 /** The most points across a layer. */
 export const MAX_POINTS = 2048;
 
-const DEFAULT_LAYERS = 48;
+/** The layers of terrain that is not made of ridges, in a film or a mesh. */
+export const DEFAULT_LAYERS = 48;
 
 /** The water on a map. Layers follow its surface, or if it is `drained` they break there. */
 export interface Wet extends WaterInputs {

@@ -3,10 +3,9 @@
 import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { counted } from "../../../lib/core/text.ts";
-import { countCuts, cutsOf, type Cutting } from "../../../lib/render/art/cuts.ts";
+import { countCuts, cutsOf, type Cutting, showsRidges } from "../../../lib/render/art/cuts.ts";
 import { ridgesBehind } from "../../../lib/render/art/layers.ts";
 import { STACK_LINES } from "../../../lib/render/art/styles/stack.ts";
-import { SOUTH } from "../../../lib/render/art/view.ts";
 import { noteIdleSea } from "../../../lib/render/span.ts";
 
 /** Enough rows for a terrain that is not made of ridges to read as one surface. */
@@ -30,7 +29,7 @@ export async function stillLayers(
   if (level) await noteIdleSea(input, level.sea, tools.note);
   const count = countCuts(input, view, asked, stack ? STACK_LINES : SURFACE_LAYERS);
   const wanted = asked ?? (own < FEWEST_STACKED ? STACK_LINES : own);
-  const goesOn = stack && input.extendsSouth && !water && !fitted && view.from % SOUTH === 0;
+  const goesOn = stack && input.extendsSouth && !water && !fitted && showsRidges(input, view);
   if (!goesOn || wanted <= own || own > input.grid.height) {
     return cutsOf(input, count, cutting, tools);
   }

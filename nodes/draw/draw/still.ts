@@ -5,6 +5,7 @@ import type { Input, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
 import { plotCurves } from "./curves.ts";
+import { showsRidges } from "../../../lib/render/art/cuts.ts";
 import { stillLayers } from "./ground.ts";
 import { extremesOf, RIDGES } from "../../../lib/render/art/layers.ts";
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
@@ -58,7 +59,10 @@ export async function pictureOf(
   try {
     const page = { settings: { ...still, style }, size, count };
     const stack = style === "stack"
-      ? stackLayoutOf(layers.map(({ heights }) => heights), page, view.size[1] / view.size[0])
+      ? stackLayoutOf(layers.map(({ heights }) => heights), page, {
+        aspect: view.size[1] / view.size[0],
+        flanked: showsRidges(input, view),
+      })
       : undefined;
     const scene = { ...page, palette, seed, layers, stack };
     const picture = await composeSlowly(scene, breathe);

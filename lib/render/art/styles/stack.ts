@@ -23,25 +23,38 @@ const RELIEF = { ofWidth: 0.22, ofHeight: 0.42 };
 /** Rough ground is lowered until neighbours differ by this many gaps, or they would be a tangle. */
 const TANGLE = 1.1;
 
-/**
- * Fits a stack to a page. `layers` holds heights from 0 to 1, from far to near, of which `count`
- * are on the page at once. They cover ground that is `aspect` times as deep as it is wide. If they
- * are `moving`, any of them may come to stand at the back.
- */
+/** For lines with flanks: each flank and their relief as shares of the width, and their `aspect`. */
+const FLANKED = { flank: 0.24, relief: 0.13, aspect: 1.9 };
+
+/** The share of a flank that falls. The rest is level. */
+const FALL = 0.6;
+
+/** What a stack shows. */
+export interface Stacked {
+  /** The depth of the ground on the page, as a share of its width. */
+  readonly aspect: number;
+  /** True for separate lines, which are told apart by running out level on both sides. */
+  readonly flanked?: boolean;
+  /** True if any layer may come to stand at the back, or in front. */
+  readonly moving?: boolean;
+}
+
+/** Fits a stack to a page. `layers` holds heights from 0 to 1, from far to near. */
 export function stackLayoutOf(
   layers: readonly Float32Array[],
   { settings, size, count }: Pick<LayerScene, "settings" | "size" | "count">,
-  aspect: number,
-  moving = false,
+  { flanked, moving, ...ground }: Stacked,
 ): StackLayout {
+  const aspect = flanked ? FLANKED.aspect : ground.aspect;
   const margin = MARGIN * Math.min(...size), [wide, tall] = size.map((side) => side - 2 * margin);
   const widest = (travel: number) => Math.min(wide, travel / aspect / FORESHORTENING[0]);
   const deepest = Math.min(tall, wide * aspect * FORESHORTENING[1]);
-  const relief = settings.relief !== undefined ? settings.relief * size[1] : Math.min(
+  const usual = flanked ? FLANKED.relief * widest(tall) : Math.min(
     RELIEF.ofWidth * widest(tall),
     RELIEF.ofHeight * tall,
     TANGLE * deepest / count / roughnessOf(layers),
   );
+  const relief = settings.relief === undefined ? usual : settings.relief * size[1];
   const depths = layers.map((_, n) => moving ? 0 : count > 1 ? n / (count - 1) : 0.6);
   const tops = layers.map((layer) => relief * layer.reduce((a, b) => b > a ? b : a, -Infinity));
   const travel = Math.max(
@@ -52,20 +65,21 @@ export function stackLayoutOf(
     // A relief that fills the page must not crush the lines into one.
     0.2 * deepest,
   );
-  const width = widest(travel), left = (size[0] - width) / 2;
+  const flank = flanked ? FLANKED.flank * widest(travel) : 0;
+  const width = widest(travel) - 2 * flank, left = (size[0] - width) / 2;
   if (settings.horizon !== undefined) {
     const horizon = settings.horizon * size[1];
-    return { left, width, relief, horizon, travel: Math.max(size[1] - margin - horizon, 0) };
+    return { left, width, flank, relief, horizon, travel: Math.max(size[1] - margin - horizon, 0) };
   }
   // What is drawn is centred, and not the plane of height 0, which high ground stands far above.
-  let top = Infinity, bottom = moving ? travel : -Infinity;
+  let top = Infinity, bottom = moving || flanked ? travel : -Infinity;
   layers.forEach((layer, n) => {
     const least = layer.reduce((a, b) => b < a ? b : a, Infinity);
     top = Math.min(top, depths[n] * travel - tops[n] || top);
     bottom = Math.max(bottom, depths[n] * travel - relief * least || bottom);
   });
   if (!(top <= bottom && Number.isFinite(top + bottom))) [top, bottom] = [0, travel];
-  return { left, width, relief, horizon: (size[1] - top - bottom) / 2, travel };
+  return { left, width, flank, relief, horizon: (size[1] - top - bottom) / 2, travel };
 }
 
 /** A layer's y at equal steps across a stack. One that has not risen is level, and hides nothing. */
@@ -85,17 +99,29 @@ export function stackPicture(scene: LayerScene, layout: StackLayout): Picture {
   const gap = layout.travel / count, usual = Math.sqrt(size[0] * size[1]) / 750;
   const stroke = outline ? outline * size[1] / 1000 : Math.min(usual, Math.max(gap, usual) / 3);
   const shapes: Shape[] = [];
-  const crests = layers.map((layer) => stackedCrest(layer, layout));
+  const step = layout.width / Math.max(1, (layers[0]?.heights.length ?? 0) - 1);
+  const extra = Math.floor(layout.flank / step), left = layout.left - extra * step;
+  const crests = layers.map((layer) =>
+    stackedCrest({ ...layer, heights: withFlanks(layer.heights, extra) }, layout)
+  );
   const spans = crests.map((crest) => extremesOf([crest]));
   layers.forEach(({ rise }, n) => {
     const inFront = crests.filter((_, k) => k > n && spans[k][0] < spans[n][1]);
-    const step = layout.width / (crests[n].length - 1);
     const paths = visibleParts(crests[n], inFront, { size, step })
-      .map((path) => path.map((value, k) => k % 2 ? value : value + layout.left));
+      .map((path) => path.map((value, k) => k % 2 ? value : value + left));
     const paint = rise < 1 ? mix(paper, palette.ink, rise) : palette.ink;
     if (paths.length > 0) shapes.push({ paths, paint, stroke });
   });
   return { size, background: paper, shapes };
+}
+
+/** A line with `extra` points more at each end, along which it falls to 0. */
+function withFlanks(heights: Float32Array, extra: number): Float32Array {
+  const last = heights.length - 1;
+  return new Float32Array(heights.length + 2 * extra).map((_, k) => {
+    const i = Math.min(Math.max(k - extra, 0), last), past = Math.abs(k - extra - i);
+    return past === 0 ? heights[i] : heights[i] * Math.max(1 - past / (FALL * extra), 0) ** 3;
+  });
 }
 
 /** The root mean square of the step in height from a layer to the next. */
