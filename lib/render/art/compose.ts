@@ -4,9 +4,10 @@ import { inkOf, paperOf } from "./paints.ts";
 import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
 import { skyOf, sunShapes } from "./sky.ts";
+import { skyStrokes } from "./sky_marks.ts";
 import { type Ridge, type Stage, stageOf } from "./stage.ts";
 import { bars } from "./styles/bars.ts";
-import { cells } from "./styles/cells.ts";
+import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
 import { lines, sunRings } from "./styles/lines.ts";
@@ -20,6 +21,12 @@ const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) 
   trace,
   flow,
   cells,
+};
+
+/** The styles whose marks go on over a still's sky. */
+const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
+  flow: skyStrokes,
+  cells: skyCells,
 };
 
 /** About what the shapes of so many layers take at most, with the garbage that they leave. */
@@ -58,7 +65,12 @@ function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
 
 function pictureFrom(stage: Stage, layers: Shape[]): Picture {
   const lines = stage.settings.style === "lines";
-  const shapes = [...lines ? sunRings(stage) : sunShapes(stage), ...layers];
+  const shapes = [
+    ...lines
+      ? sunRings(stage)
+      : sunShapes(stage, stage.sun && SKIES[stage.settings.style]?.(stage)),
+    ...layers,
+  ];
   return {
     size: stage.size,
     background: lines ? paperOf(stage.palette) : skyOf(stage),

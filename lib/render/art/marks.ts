@@ -12,7 +12,7 @@ export interface Site {
   readonly seed: number;
 }
 
-const TONES = 7;
+const TONES = 13;
 
 /**
  * One point in each square of a lattice, over the part of a layer that shows and `margin` squares
@@ -52,10 +52,13 @@ export class Tones {
     this.#side = sunSide(stage);
   }
 
-  /** `scatter` is how much chance counts beside the slope. */
-  add(path: Path, site: Site, slope: number, scatter: number): void {
-    const light = Math.tanh(1.8 * slope * this.#side) * 0.65 +
-      scatter * (chance(site.seed, 2) - chance(site.seed, 3));
+  /** How much light a slope gets, from −0.65 to 0.65. */
+  facing(slope: number): number {
+    return Math.tanh(1.8 * slope * this.#side) * 0.65;
+  }
+
+  /** `light` is from −1 to 1. */
+  add(path: Path, light: number): void {
     this.#paths[Math.round((TONES - 1) * clamp((light + 1) / 2))].push(path);
   }
 

@@ -1,19 +1,22 @@
 import { type Attractor, attractorHeight } from "../../algorithms/attractors.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Pair } from "../../core/grid.ts";
+import {
+  arrange,
+  arranged,
+  type Arrangement,
+  type Character,
+  type CompositionName,
+  EVEN,
+} from "./compositions.ts";
 import { lowPass, valueAt } from "./profile.ts";
 
 /** All that decides an endless stack of ridge lines. */
-export interface RidgeRecipe {
+export interface RidgeRecipe extends Character {
   readonly layers: number;
-  readonly peaks: Pair;
-  readonly valleys: Pair;
-  readonly gain: Pair;
-  readonly shape: Pair;
-  readonly magnitude: Pair;
   readonly resemblance: number;
-  readonly smoothing: number;
-  readonly roughness: number;
+  /** Without one, each line is set at a random height. */
+  readonly arrangement?: Arrangement;
   readonly seed: number;
 }
 
@@ -25,6 +28,19 @@ const POINTS = 2048;
 const OCTAVES = 7;
 /** Valleys are this much shallower than peaks are tall, or they would read as cracks. */
 const VALLEY_DEPTH = 0.5;
+
+/** The options that are given, and for the rest, those that the composition picks. */
+export function recipeOf(
+  options: Partial<RidgeRecipe> & { composition?: CompositionName | "random" | "even" },
+  seed: number,
+): RidgeRecipe {
+  const { composition = "random", ...rest } = options;
+  const picked = composition === "even"
+    ? { ...EVEN, layers: 8, resemblance: 0 }
+    : arrange(composition, seed);
+  const given = Object.entries(rest).filter(([, value]) => value !== undefined);
+  return { ...picked, ...Object.fromEntries(given), seed };
+}
 
 /** The peaks and valleys of layer `n`. */
 export function featuresOf(recipe: RidgeRecipe, n: number): RidgeFeature[] {
@@ -68,6 +84,7 @@ export function ridgeLine(recipe: RidgeRecipe, n: number): (x: number) => number
   line = lowPass(line, recipe.smoothing * 0.08 * POINTS);
   if (recipe.roughness > 0) roughen(line, recipe, n);
   rescale(line);
+  if (recipe.arrangement) return arranged((x) => valueAt(line, x), recipe.arrangement, recipe, n);
   const span = drift(recipe, n, hash(recipe.seed, 3), [0.6, 0.85]);
   const foot = drift(recipe, n, hash(recipe.seed, 4), [0, 1 - span]);
   return (x) => foot + span * valueAt(line, x);

@@ -16,14 +16,34 @@ export interface Layer {
 
 /** The place of a stack of lines on its page, in pixels. */
 export interface StackLayout {
+  /** The x of the map's left side, and the map's width. */
   readonly left: number;
   readonly width: number;
+  /** How far each line runs on past both sides of the map, down to height 0. */
+  readonly flank: number;
   /** The y of height 0 in the farthest line. */
   readonly horizon: number;
   /** From there down to height 0 in the nearest. */
   readonly travel: number;
   /** From height 0 up to height 1. */
   readonly relief: number;
+}
+
+/** Where the layers stand, unless the settings say. */
+export interface Layout {
+  /** As shares of the page's height. */
+  readonly horizon: number;
+  readonly relief: number;
+  /** How much the layers bunch toward the horizon, from 0 to 1. */
+  readonly bunching: number;
+}
+
+/** The sun or the moon, in pixels. A radius of 0 leaves the sky empty, but the light comes from it. */
+export interface Sun {
+  readonly kind: "sun" | "moon" | "crescent";
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
 }
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */
@@ -37,6 +57,9 @@ export interface LayerScene {
   readonly count: number;
   /** From far to near. */
   readonly layers: readonly Layer[];
+  /** A still picks these to suit its skyline. An animation's must suit any, so it has neither. */
+  readonly layout?: Layout;
+  readonly sun?: Sun;
   /** Where the lines stand, in the style `stack`. */
   readonly stack?: StackLayout;
 }

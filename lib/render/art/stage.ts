@@ -35,6 +35,8 @@ export interface Stage extends LayerScene {
   readonly horizon: number;
   /** The pixels from there down to the nearest layer's. */
   readonly travel: number;
+  /** How much the layers bunch toward the horizon, from 0 to 1. */
+  readonly bunching: number;
   /** The mean pixels from one layer down to the next. */
   readonly spacing: number;
   /** From 0 for a few layers that each show, to 1 for so many that they read as one surface. */
@@ -43,13 +45,12 @@ export interface Stage extends LayerScene {
 
 /** Places a scene's layers on its page. */
 export function stageOf(scene: LayerScene): Stage {
-  const { settings, size: [width, height], count } = scene;
+  const { settings, size: [width, height], count, layout } = scene;
   const crowding = clamp((count - 10) / 26);
   const short = Math.min(height, 0.8 * width);
-  const relief = settings.relief === undefined
-    ? short * (0.3 + 0.14 * crowding)
-    : height * settings.relief;
-  const horizon = height * (settings.horizon ?? 0.5 + 0.17 * crowding);
+  const share = settings.relief ?? layout?.relief, bunching = layout?.bunching ?? 0.2;
+  const relief = share === undefined ? short * (0.3 + 0.14 * crowding) : height * share;
+  const horizon = height * (settings.horizon ?? layout?.horizon ?? 0.5 + 0.17 * crowding);
   const travel = Math.max(height + relief * (0.1 + 0.04 * crowding) - horizon, 0);
   const exit = Math.max(relief + 0.08 * height - 0.3 * travel, 0);
 
@@ -58,7 +59,7 @@ export function stageOf(scene: LayerScene): Stage {
   let floor = new Float32Array(points).fill(height);
   for (const { heights, id, depth, rise } of scene.layers.toReversed()) {
     const leaving = Math.max(depth - 1, 0) / (EXIT_DEPTH - 1);
-    const base = baseOf({ horizon, travel }, depth) + exit * leaving ** 2 +
+    const base = baseOf({ horizon, travel, bunching }, depth) + exit * leaving ** 2 +
       0.6 * relief * (1 - rise) ** 2;
     const form = new Float32Array(points), crest = new Float32Array(points);
     let top = Infinity, sum = 0, known = 0;
@@ -77,15 +78,15 @@ export function stageOf(scene: LayerScene): Stage {
   }
   const unit = Math.sqrt(width * height / 1.6) / 1000, spacing = travel / count;
   const step = width / (points - 1);
-  return { ...scene, ridges, step, unit, relief, horizon, travel, spacing, crowding };
+  return { ...scene, ridges, step, unit, relief, horizon, travel, bunching, spacing, crowding };
 }
 
 /** The y of height 0 in a layer that stands at a depth. */
 export function baseOf(
-  { horizon, travel }: Pick<Stage, "horizon" | "travel">,
+  { horizon, travel, bunching }: Pick<Stage, "horizon" | "travel" | "bunching">,
   depth: number,
 ): number {
-  return horizon + travel * depth * (0.8 + 0.2 * Math.abs(depth));
+  return horizon + travel * depth * (1 - bunching + bunching * Math.abs(depth));
 }
 
 /** A line's y at any x. Beyond the page's sides it is level. */

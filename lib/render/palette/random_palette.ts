@@ -1,53 +1,62 @@
 import { chance, seedOf } from "../../core/hash.ts";
-import { fromOklch, mix } from "./colour.ts";
+import { weighted, within } from "../pick.ts";
+import { type Colour, fromOklch, mix, type Triple } from "./colour.ts";
 import type { Palette } from "./palette.ts";
 import { evenly } from "./ramp.ts";
 
 /**
- * Hues in degrees, of the shadow and of the light, each with how far it may stray. No path between
- * two of them is dark while it is yellow, which would look like mud.
+ * How often it is picked, and then lightness, chroma and hue in Oklch of the nearest layer, a middle
+ * one, the farthest, the sky at the horizon, the top of the sky, and the sun.
  */
-const MOODS = [
-  { shadow: 275, light: 425, stray: 20 }, // indigo, through rose, to gold
-  { shadow: 255, light: 385, stray: 20 }, // blue, through lilac, to pink
-  { shadow: 330, light: 435, stray: 15 }, // plum, through red, to amber
-  { shadow: 245, light: 115, stray: 20 }, // navy, through teal, to straw
-  { shadow: 195, light: 100, stray: 15 }, // pine, through sage, to cream
-  { shadow: 270, light: 205, stray: 20 }, // blue to ice
-  { shadow: 15, light: 75, stray: 10 }, // rust to sand
-];
+type Mood = readonly [number, Triple, Triple, Triple, Triple, Triple, Triple];
+
+/** No mood is dark where it is yellow or orange, which would look like mud. */
+// deno-fmt-ignore
+const MOODS: Readonly<Record<string, Mood>> = {
+  sunset:    [3, [.20, .06, 285], [.45, .14, 325], [.72, .15, 380], [.91, .10, 85], [.62, .12, 305], [.98, .05, 95]],
+  afterglow: [3, [.19, .05, 265], [.40, .10, 275], [.66, .11, 320], [.87, .10, 55], [.44, .10, 265], [.97, .06, 90]],
+  lagoon:    [3, [.23, .05, 235], [.50, .09, 205], [.78, .08, 180], [.95, .05, 95], [.76, .09, 200], [.99, .02, 95]],
+  coral:     [3, [.22, .05, 230], [.46, .08, 210], [.74, .06, 200], [.92, .05, 65], [.76, .13, 25], [.98, .03, 85]],
+  pines:     [3, [.21, .04, 190], [.46, .08, 165], [.77, .07, 150], [.96, .04, 100], [.85, .05, 175], [.80, .15, 70]],
+  jade:      [2, [.24, .05, 200], [.54, .11, 170], [.82, .10, 140], [.96, .05, 105], [.92, .07, 95], [.68, .18, 32]],
+  cobalt:    [3, [.21, .08, 268], [.47, .15, 260], [.77, .09, 240], [.96, .02, 85], [.92, .035, 75], [.66, .20, 33]],
+  glacier:   [2, [.25, .06, 255], [.54, .10, 240], [.82, .06, 220], [.97, .015, 200], [.66, .12, 245], [.99, .01, 100]],
+  lilac:     [2, [.27, .09, 290], [.55, .13, 295], [.80, .08, 315], [.95, .035, 40], [.78, .08, 275], [.99, .02, 70]],
+  blossom:   [2, [.26, .08, 335], [.55, .16, 360], [.80, .10, 370], [.96, .03, 65], [.82, .06, 205], [.99, .015, 80]],
+  pearl:     [2, [.38, .08, 265], [.66, .08, 260], [.85, .045, 300], [.97, .02, 50], [.87, .06, 10], [.76, .14, 20]],
+  sumi:      [2, [.18, .015, 260], [.46, .02, 250], [.80, .012, 230], [.96, .015, 90], [.93, .02, 85], [.60, .21, 29]],
+  gold:      [2, [.20, .06, 275], [.42, .11, 275], [.70, .08, 295], [.95, .07, 95], [.85, .14, 82], [.99, .02, 100]],
+  ember:     [2, [.19, .06, 320], [.44, .16, 368], [.70, .17, 398], [.91, .10, 85], [.72, .16, 35], [.98, .04, 95]],
+  midnight:  [3, [.14, .04, 270], [.31, .08, 265], [.52, .10, 250], [.66, .09, 232], [.19, .06, 272], [.97, .03, 95]],
+  aurora:    [2, [.14, .03, 250], [.31, .06, 225], [.53, .09, 195], [.72, .12, 170], [.19, .05, 262], [.97, .03, 130]],
+  nocturne:  [3, [.14, .05, 285], [.31, .10, 295], [.52, .14, 325], [.70, .14, 365], [.20, .07, 282], [.96, .05, 85]],
+};
 
 const STEPS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 
-/** Colours along one path in Oklch, from a dark shadow to a pale light. The hue turns one way. */
+/** One of the moods, turned a little in hue and made more or less vivid. */
 export function randomPalette(seed: number): Palette {
-  const own = seedOf(seed, "palette", 0);
-  let drawn = 0;
-  const between = (low: number, high: number) => low + (high - low) * chance(own, drawn++);
-
-  const mood = MOODS[Math.floor(between(0, MOODS.length))];
-  const shadow = mood.shadow + between(-mood.stray, mood.stray);
-  const light = mood.light + between(-mood.stray, mood.stray);
-  const darkest = between(0.19, 0.28), lightest = between(0.92, 0.96);
-  const chroma = between(0.06, 0.135), lag = between(1, 1.6);
-  const along = (t: number) => {
-    const hue = shadow + (light - shadow) * t ** lag;
-    // At the same chroma, greens look louder than reds and blues.
-    const calm = 1 - 0.3 * Math.max(0, Math.cos((hue - 150) * Math.PI / 180));
-    const swell = 0.4 + 0.6 * Math.sin(Math.PI * t ** 1.2);
-    return fromOklch(darkest + (lightest - darkest) * t, chroma * swell * calm, hue);
+  const draw = (which: number) => chance(seedOf(seed, "palette", 0), which);
+  const [, near, middle, far, ...sky] = weighted(Object.values(MOODS), ([often]) => often, draw(0));
+  const turn = within([-14, 14], draw(1)), vivid = within([0.85, 1.15], draw(2));
+  // Yellows and oranges spoil with a small turn, so the sky turns less than the land.
+  const [horizon, top, sun] = sky.map(([l, c, h]) => fromOklch(l, c * vivid, h + turn / 3));
+  const along = (t: number, lightness?: number): Colour => {
+    const [from, to, share] = t < 0.5 ? [near, middle, 2 * t] : [middle, far, 2 * t - 1];
+    const [l, c, h] = from.map((start, k) => within([start, to[k]], share));
+    return fromOklch(lightness ?? l, c * vivid, h + turn);
   };
-
-  const horizon = along(1);
-  const cool = Math.abs(light - shadow) > 90 && between(0, 1) < 0.6;
-  const top = cool
-    ? fromOklch(between(0.7, 0.84), chroma * 0.55, shadow - 10)
-    : mix(along(between(0.7, 0.85)), horizon, 0.25);
+  const night = sky[1][0] < 0.3;
   return {
-    ground: evenly(...STEPS.map((t) => along(0.25 + 0.75 * t))),
-    layers: evenly(...STEPS.map((t) => along(0.84 * t))),
-    sky: { top, horizon },
-    haze: along(0.92),
-    ink: along(0),
+    // The ground is lit and shaded later, so it is as light by night as by day.
+    ground: evenly(
+      ...STEPS.map((t) =>
+        mix(along(0.2 + 0.8 * t, within([0.42, 0.86], t)), sun, sky[2][0] > 0.9 ? 0.7 * t ** 4 : 0)
+      ),
+    ),
+    layers: evenly(...STEPS.map((t) => along(t))),
+    sky: { top, horizon, sun },
+    haze: mix(along(1), horizon, 0.6),
+    ink: night ? mix(sun, horizon, 0.08) : along(0.08),
   };
 }

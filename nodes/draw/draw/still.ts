@@ -7,7 +7,8 @@ import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
 import { plotCurves } from "./curves.ts";
 import { showsRidges } from "../../../lib/render/art/cuts.ts";
 import { stillLayers } from "./ground.ts";
-import { extremesOf, RIDGES } from "../../../lib/render/art/layers.ts";
+import { framed } from "../../../lib/render/art/framing.ts";
+import { extremesOf, RIDGES, ridgesBehind } from "../../../lib/render/art/layers.ts";
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";
@@ -64,7 +65,8 @@ export async function pictureOf(
         flanked: showsRidges(input, view),
       })
       : undefined;
-    const scene = { ...page, palette, seed, layers, stack };
+    const plain = { ...page, palette, seed, layers, stack };
+    const scene = stack ? plain : framed(plain, ridgesBehind(input));
     const picture = await composeSlowly(scene, breathe);
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");

@@ -1,40 +1,50 @@
-import { chance, hash } from "../../../core/hash.ts";
-import { slopesOf, Tones } from "../marks.ts";
 import { colourOfRidge, lit, misted } from "../paints.ts";
-import { type Path, rectangle, type Shape } from "../shapes.ts";
-import { type Ridge, type Stage, yAt } from "../stage.ts";
+import { lowPass } from "../profile.ts";
+import { slopesOf, Tones } from "../marks.ts";
+import type { Path, Shape } from "../shapes.ts";
+import { lowest, type Ridge, type Stage, yAt } from "../stage.ts";
+import { body } from "./fill.ts";
 
-/** Rectangles at equal spacing, each lit by the slope that it stands on. */
+/** The share of its column that a bar fills. */
+const FILLED = 0.66;
+
+/** Slender bars with round tops, in columns that all layers share, each lit by its slope. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
-  const { size: [width, height], unit, settings: { density }, ridges, crowding } = stage;
-  const pitch = unit * (24 - 6 * crowding) / Math.max(density, 0.1);
-  // Nearer bars may stand below their crest, so only a whole layer's lowest point hides for sure.
-  const bottom = 1 + ridges.slice(ridges.indexOf(ridge) + 1).reduce((least, { crest, opacity }) => {
-    const y = crest.reduce((a, b) => Math.max(a, b));
-    return opacity === 1 && y < least ? y : least;
-  }, height);
-
-  const blocks: Path[] = [], tones = new Tones(ridge, stage);
-  const slopeAt = slopesOf(ridge, stage, pitch);
-  let block: Path | undefined;
-  // A few layers look better out of step, and many look better in columns.
-  const offset = (1 - crowding) * chance(ridge.seed, 0);
-  for (let k = 0; (k - offset) * pitch < width; k++) {
-    const left = (k - offset) * pitch, x = left + pitch / 2, top = yAt(ridge.crest, x, stage);
-    if (!(top < bottom)) {
-      block = undefined;
-      continue;
+  const { size: [width], unit, settings: { density }, step } = stage;
+  const columns = Math.ceil(width * Math.max(density, 0.1) / (15 * unit)), pitch = width / columns;
+  const half = pitch * FILLED / 2, corner = Math.min(half, 5 * unit);
+  const tones = new Tones(ridge, stage), slopeAt = slopesOf(ridge, stage, 3 * pitch);
+  for (let k = 0; k < columns; k++) {
+    const x = (k + 0.5) * pitch, top = yAt(ridge.crest, x, stage);
+    // The nearer bar in this column hides the rest, once it is past its corners.
+    const bottom = lowest(ridge.floor, x - step, x + step, stage) + corner + 2;
+    if (top + corner < bottom) {
+      tones.add(barOf(x, half, top, bottom, corner), tones.facing(slopeAt(x)));
     }
-    // Neighbours share one outline, or the sky would show through their seam.
-    if (block) block.length -= 2;
-    else blocks.push(block = [left, bottom]);
-    block.push(left, top, left + pitch, top, left + pitch, bottom);
-    const face = rectangle(left + 0.07 * pitch, top, left + 0.93 * pitch, bottom);
-    tones.add(face, { x, y: top, seed: hash(ridge.seed, k) }, slopeAt(x), 0.35);
   }
-  const colour = colourOfRidge(ridge, stage);
-  return [
-    { paths: blocks, paint: misted(lit(colour, -0.5, stage), ridge, stage) },
-    ...tones.shapes(0.6 + 0.4 * crowding),
-  ];
+  // The ground between the bars lies a little lower, so that their tops stand free.
+  const sunk = (line: Float32Array) =>
+    lowPass(line, 0.4 * pitch / step).map((y) => y + 1.1 * pitch);
+  const ground = {
+    ...ridge,
+    crest: sunk(ridge.crest),
+    floor: ridge.floor.map((y) => y + 6 * pitch),
+  };
+  const between = misted(lit(colourOfRidge(ridge, stage), -0.5, stage), ridge, stage);
+  return [body(ground, stage, between), ...tones.shapes(0.7)];
+}
+
+function barOf(x: number, half: number, top: number, bottom: number, corner: number): Path {
+  const path = [x - half, bottom];
+  for (const side of [-1, 1]) {
+    for (let k = 0; k <= 4; k++) {
+      const angle = (k / 4 + (side - 1) / 2) * Math.PI / 2;
+      path.push(
+        x + side * (half - corner) + corner * Math.sin(angle),
+        top + corner * (1 - Math.cos(angle)),
+      );
+    }
+  }
+  path.push(x + half, bottom);
+  return path;
 }

@@ -37,7 +37,12 @@ export function flow(ridge: Ridge, stage: Stage): Shape[] {
     const shows = path.some((y, k) =>
       k % 2 && y < yAt(ridge.floor, path[k - 1], stage) + 2 * width
     );
-    if (shows && path.length > 2) tones.add(path, site, slopeAt(site.x), 0.9);
+    if (shows && path.length > 2) {
+      tones.add(
+        path,
+        tones.facing(slopeAt(site.x)) + 0.9 * (chance(site.seed, 2) - chance(site.seed, 3)),
+      );
+    }
   }
   return [body(ridge, stage), ...tones.shapes(0.9, width)];
 }

@@ -1,8 +1,8 @@
 import { partsWhere, visibleParts } from "../hidden.ts";
 import { inkOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
-import { circle, type Shape } from "../shapes.ts";
-import { sunOf } from "../sky.ts";
+import { type Shape } from "../shapes.ts";
+import { skyLines, sunOf } from "../sky.ts";
 import { type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A crest and the echoes under it, with all that is hidden cut away. */
@@ -17,18 +17,15 @@ export function lines(ridge: Ridge, stage: Stage): Shape[] {
   ];
 }
 
-/** The sun as rings, cut where the ridges stand before it. */
+/** The sun, or the moon and stars, as lines that are cut where the ridges stand before them. */
 export function sunRings(stage: Stage): Shape[] {
-  const { x, y, radius } = sunOf(stage), { unit, ridges, palette, size: [width, height] } = stage;
+  const { radius } = sunOf(stage), { unit, ridges, palette, size: [width, height] } = stage;
   const clearance = (x: number, y: number) =>
     ridges.reduce((least, { crest, opacity }) => {
       const room = yAt(crest, x, stage) - y + (1 - opacity) * 2 * radius;
       return room < least ? room : least;
     }, Math.min(x, y, width - x, height - y));
-  const paths = [];
-  for (let ring = radius; ring > unit; ring -= 6 * unit) {
-    paths.push(...partsWhere(circle(x, y, ring), clearance));
-  }
+  const paths = skyLines(stage).flatMap((path) => partsWhere(path, clearance));
   return [{ paths, paint: palette.ink, stroke: 0.8 * unit }];
 }
 

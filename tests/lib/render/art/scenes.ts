@@ -1,14 +1,13 @@
 import { Buffer } from "node:buffer";
 import { rasteriseStrips } from "../../../../lib/render/art/rasterise.ts";
-import { ridgeLine } from "../../../../lib/render/art/ridge_line.ts";
+import { recipeOf, ridgeLine } from "../../../../lib/render/art/ridge_line.ts";
 import { paletteOf } from "../../../../lib/render/palette/palette.ts";
-import { ridges } from "../../../../mod.ts";
 
 const palette = await paletteOf("dusk", 0);
 
 /** A small scene of ridges. `change` alters each layer. */
 export function sceneOf(settings, { seed = 1, count = 6, change = (layer) => layer } = {}) {
-  const recipe = { ...ridges().options, seed };
+  const recipe = recipeOf({ composition: "even" }, seed);
   const layers = Array.from({ length: count }, (_, id) => {
     const line = ridgeLine(recipe, id);
     const heights = Float32Array.from({ length: 161 }, (_, i) => line(i / 160));
