@@ -10,6 +10,15 @@ import {
   wornAlbedo,
   wornPainting,
 } from "../../lib/render/albedo/wear.ts";
+import {
+  CAMERA_OPTIONS,
+  type CameraOptions,
+  cameraOptionsIn,
+  type CameraValues,
+  checkCamera,
+} from "../../lib/render/camera/options.ts";
+import { PATH_OPTION } from "../../lib/render/camera/path_option.ts";
+import type { Shapes } from "../../lib/io/shapes/option.ts";
 import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
@@ -25,7 +34,7 @@ import { regionOf, type RegionOptions } from "../../lib/jobs/build.ts";
 import { areaOf, checkRegionOptions, endlessWithRegion, regionOptions } from "./region.ts";
 
 /** Options for {@linkcode mesh}. */
-export interface MeshOptions extends RegionOptions, WaterOptions {
+export interface MeshOptions extends RegionOptions, WaterOptions, CameraOptions {
   /** The ground itself, each layer as a slab, or each layer as a row of boxes. */
   style?: "surface" | "slabs" | "bars";
   /** How far a surface or slab may lie from a height. Default: 1/500 of the relief. */
@@ -48,6 +57,12 @@ export interface MeshOptions extends RegionOptions, WaterOptions {
   albedo?: boolean | AlbedoOptions;
   /** Pixels along that texture's longer side. Default: one for each cell, up to 4096. */
   texture?: number;
+  /** A line for the camera to follow. A polygon or a closed line is a circuit. */
+  path?: Shapes;
+  /** How long the camera takes over its path. Default: 10. */
+  seconds?: number;
+  /** The camera's height above the ground near its path. Default: to suit the map. */
+  altitude?: number;
   /** The file's format. Default: the one that the name ends in, or else glb. */
   format?: "glb" | "stl" | "obj";
 }
@@ -72,7 +87,7 @@ export const mesh: Output<MeshOptions> = output({
   summary: "Makes a 3D mesh of the terrain, as GLB, STL or OBJ.",
   details: "The mesh is in metres, centred on the map, and holes are left open. With `base` it " +
     "is sized for printing. GLB and OBJ have y up, normals and colours, and a GLB holds a " +
-    "camera. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles " +
+    "camera, which shows all of it unless it is placed. STL has z up. A surface takes up to 8192 × 8192 cells and 8,388,608 triangles " +
     "in each file, and its tiles and regions meet with no cracks. In an endless world it lies in " +
     "the world's own coordinates. Water is a second mesh, which is translucent in a GLB; in a " +
     "print or an STL it is part of the one surface.",
@@ -117,6 +132,19 @@ export const mesh: Output<MeshOptions> = output({
       { min: 2, max: MAX_TEXTURE },
     ),
     ...WATER_OPTIONS,
+    ...CAMERA_OPTIONS,
+    path: PATH_OPTION,
+    seconds: number("How long the camera takes over its path. Default: 10.", {
+      min: 0.1,
+      max: 3600,
+      unit: "s",
+    }),
+    altitude: metres(
+      "The camera's height above the ground near its path. Default: to suit the map.",
+      {
+        above: 0,
+      },
+    ),
     format: choice(
       "The file's format. Default: the one that the name ends in, or else glb.",
       FORMATS,
@@ -127,6 +155,8 @@ export const mesh: Output<MeshOptions> = output({
   endless: (options) =>
     options.albedo
       ? { instead: "for an albedo, build a region and give that to it" }
+      : options.path
+      ? { instead: "for a camera's path, build a region and give that to it" }
       : options.base === undefined
       ? endlessWithRegion(options)
       : { instead: "for a solid with a base, build a region and give that to it" },
@@ -154,6 +184,7 @@ export const mesh: Output<MeshOptions> = output({
     }
     const settled = { format: format ?? named ?? "glb" };
     checkCover({ ...options, ...settled });
+    checkFilming({ ...options, ...settled });
     return { ...settled, ...wornAlbedo(options, input) };
   },
   check: ({ grid, options }) => checkRegionOptions(grid, options),
@@ -219,6 +250,24 @@ function checkCover(
   } else if (palette !== "terrain") {
     throw new UsageError("albedo takes the place of the palette, so give only one of them");
   }
+}
+
+/** Refuses a camera that the file could not hold, and options of it that would do nothing. */
+function checkFilming(
+  options: CameraValues & Pick<MeshOptions, "format" | "path" | "seconds" | "altitude">,
+): void {
+  const { format, path } = options, given = cameraOptionsIn(options);
+  const first = path ? "path" : given[0];
+  if (first && format !== "glb") {
+    throw new UsageError(`${first} is for the camera of a GLB, but the format is ${format}`);
+  }
+  const rival = path && given.find((name) => ["position", "from", "view"].includes(name));
+  if (rival) {
+    throw new UsageError(`path and ${rival} both place the camera, so give only one of them`);
+  }
+  const idle = !path && (["seconds", "altitude"] as const).find((name) => options[name]);
+  if (idle) throw new UsageError(`${idle} is for the camera's path, so it needs path too`);
+  checkCamera(options);
 }
 
 function noTiles(style: string): UsageError {

@@ -86,7 +86,7 @@ function standing(point: Vector | Pair, ground: Ground, note: Note): Vector {
 }
 
 /** A target in true metres. */
-function aimedAt(point: Vector | Pair, ground: Ground): Vector {
+export function aimedAt(point: Vector | Pair, ground: Ground): Vector {
   if (point.length === 3) return point;
   const [x, z] = point, floor = floorAt(ground, x, z);
   const [left, top] = ground.corner ?? [0, 0], [across, along] = ground.extent;

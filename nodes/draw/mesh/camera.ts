@@ -1,43 +1,87 @@
-import type { Triple } from "../../../lib/render/palette/colour.ts";
+// Places the GLB's camera, in the map's metres, and moves it to where the model lies.
 
-/** A camera as glTF states it. */
-export interface Camera {
-  position: Triple;
-  /** A unit quaternion. */
-  rotation: [number, number, number, number];
-  /** The field of view from top to bottom, in radians. */
-  yfov: number;
-  aspect: number;
-  near: number;
-  far: number;
+import { type Camera, type Vector, vectorOf } from "../../../lib/core/camera.ts";
+import type { Input, Tools } from "../../../lib/core/definition.ts";
+import { covers, type Region, wholeOf } from "../../../lib/core/grid.ts";
+import type { Feature } from "../../../lib/core/shapes/feature.ts";
+import type { Ground } from "../../../lib/render/camera/ground.ts";
+import type { CameraValues } from "../../../lib/render/camera/options.ts";
+import { aimedAt, cameraFor, stretchOf } from "../../../lib/render/camera/place.ts";
+import { boundsOf } from "./geometry.ts";
+import { ASPECT, type Shot } from "./glb_camera.ts";
+import type { Model, Modelling } from "./model.ts";
+
+/** The options of `mesh` that concern its camera. */
+export interface Filming extends CameraValues {
+  path?: readonly Feature[];
+  seconds?: number;
+  altitude?: number;
 }
 
-const YFOV = 0.6;
-const ASPECT = 1.5;
-const PITCH = 28;
+const SECONDS = 10;
+const KEYS_A_SECOND = 25;
 
-/** The share of the frame's width or height that the geometry's box takes. */
-const FILL = 0.94;
+/** The camera of a model, in the model's units. `quiet` is for a tile, which is one of many. */
+export async function shotOf(
+  model: Model,
+  { input, region, quiet }: { input: Input; region: Region; quiet: boolean },
+  options: Filming & Modelling,
+  tools: Tools,
+): Promise<Shot> {
+  const { grid } = input, { position, target, view, path, exaggeration } = options;
+  const { scale, lift } = model;
+  const [east, south] = grid.endless
+    ? [0, 0]
+    : [grid.width * grid.cell[0] / 2, grid.height * grid.cell[1] / 2];
+  const shift: Vector = [-east * scale, lift, -south * scale];
+  const toMap = (point: Vector) => vectorOf((k) => (point[k] - shift[k]) / scale);
+  const toModel = (point: Vector) => vectorOf((k) => point[k] * scale + shift[k]);
+  const moved = ({ position, target, fov }: Camera) => ({
+    position: toModel(position),
+    target: toModel(target),
+    fov,
+  });
 
-/** A view from the south that looks down on all of a box. */
-export function cameraFor([low, high]: [Triple, Triple]): Camera {
-  const [x, y, z] = low.map((least, k) => (least + high[k]) / 2);
-  const half = low.map((least, k) => (high[k] - least) / 2);
-  const tilt = PITCH * Math.PI / 180, sin = Math.sin(tilt), cos = Math.cos(tilt);
-  const slope = FILL * Math.tan(YFOV / 2);
-  let distance = 0;
-  for (const up of [-half[1], half[1]]) {
-    for (const south of [-half[2], half[2]]) {
-      const offAxis = Math.max(half[0] / ASPECT, Math.abs(up * cos - south * sin));
-      distance = Math.max(distance, up * sin + south * cos + offAxis / slope);
-    }
+  if (!position && !target && !view && !path) {
+    const ground = boxGround(boundsOf(model.geometry).map(toMap), exaggeration);
+    return { cameras: [moved(cameraFor(options, ground, ASPECT, quiet ? undefined : tools.note))] };
   }
+  const { mapGround, modelGround } = await import("./camera_ground.ts");
+  // Every part of a map gets the same camera.
+  const ground = grid.endless || covers(region, wholeOf(grid))
+    ? await modelGround(model, { grid, region, toMap }, options, tools)
+    : await mapGround(input, options, tools);
+  if (!path) return { cameras: [moved(cameraFor(options, ground, ASPECT, tools.note))] };
+
+  const { camerasAlong } = await import("../../../lib/render/camera/path.ts");
+  const { seconds = SECONDS, altitude, pitch, fov } = options, stretch = stretchOf(ground);
+  const aim = target && aimedAt(target, ground);
+  const cameras = camerasAlong(
+    path,
+    ground,
+    {
+      seconds,
+      pitch,
+      fov,
+      cell: grid.cell,
+      altitude: altitude && altitude * stretch,
+      target: aim && [aim[0], aim[1] * stretch, aim[2]],
+    },
+    Math.ceil(seconds * KEYS_A_SECOND) + 1,
+    tools.note,
+  );
+  tools.note(`the camera follows the path for ${seconds} s`, { seconds });
+  return { cameras: cameras.map(moved), seconds };
+}
+
+/** All that is needed to show a model whole. */
+function boxGround([low, high]: Vector[], exaggeration: number): Ground {
   return {
-    position: [x, y + distance * sin, z + distance * cos],
-    rotation: [-Math.sin(tilt / 2), 0, 0, Math.cos(tilt / 2)],
-    yfov: YFOV,
-    aspect: ASPECT,
-    near: distance / 1000,
-    far: 10 * distance,
+    corner: [low[0], low[2]],
+    extent: [high[0] - low[0], high[2] - low[2]],
+    levels: [low[1] / (exaggeration || 1), high[1] / (exaggeration || 1)],
+    heightAt: () => NaN,
+    exaggeration,
+    model: true,
   };
 }

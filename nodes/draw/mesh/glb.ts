@@ -1,9 +1,9 @@
 // Written by hand and in pieces: a glTF library holds several copies of the whole file.
 import { Resources } from "../../../lib/core/portable.ts";
-import { linearOf, type Triple } from "../../../lib/render/palette/colour.ts";
+import { linearOf } from "../../../lib/render/palette/colour.ts";
 import type { Stops } from "../../../lib/render/palette/ramp.ts";
-import { cameraFor } from "./camera.ts";
 import { boundsOf, type Geometry } from "./geometry.ts";
+import { perspectiveOf, rotationsOf, type Shot } from "./glb_camera.ts";
 import { type Shading, shadingOf } from "./normals.ts";
 import type { Breathe } from "./steps.ts";
 import type { Texture } from "./texture.ts";
@@ -35,6 +35,8 @@ export interface GlbOptions {
   open: boolean;
   /** Counts vertices from the north-west corner, and moves the node there: float32 is coarse far out. */
   local: boolean;
+  /** The camera, in the geometry's units. A geometry with no faces needs none. */
+  shot?: Shot;
 }
 
 /** A binary glTF with the terrain, any water after it, and a camera, in pieces. */
@@ -71,9 +73,23 @@ export async function* encodeGlb(
       const bytes = texture.png.reduce((sum, piece) => sum + piece.length, 0);
       images.push({ name, mimeType: "image/png", bufferView: binary.view(bytes, texture.png) });
     }
-    const bounds = binary.accessors[0] as { min: Triple; max: Triple };
+    const shot = options.shot!, perspective = perspectiveOf(shot, box, unit);
+    const [translations, rotations] = [
+      shot.cameras.map(({ position }) => position.map((at) => unit * at)),
+      rotationsOf(shot),
+    ];
+    const moved = from.some(Boolean) && { translation: from.map((at) => unit * at) };
+    const nodes = [
+      ...meshes.map(({ name }, mesh) => ({ name, mesh, ...moved })),
+      { name: "Camera", translation: translations[0], rotation: rotations[0], camera: 0 },
+    ];
+    const animations = shot.seconds &&
+      [addAnimation(binary, meshes.length, shot.seconds, translations, rotations)];
     yield* headOf({
-      ...sceneOf(meshes, [bounds.min, bounds.max], from.map((at) => unit * at)),
+      scenes: [{ nodes: [...nodes.keys()] }],
+      nodes,
+      cameras: [{ name: "Camera", type: "perspective", perspective }],
+      animations,
       meshes: described,
       materials,
       ...images.length > 0 && texturesOf(images),
@@ -106,6 +122,15 @@ class Binary {
   vectors(size: 2 | 3, count: number, vectorOf: (n: number) => ArrayLike<number>, more = {}) {
     const bufferView = this.view(4 * size * count, vectors(size, count, vectorOf), ARRAY_BUFFER);
     const accessor = { type: `VEC${size}`, componentType: FLOAT, count, ...more, bufferView };
+    return this.accessors.push(accessor) - 1;
+  }
+
+  /** Adds an accessor of an animation's keys, and gives its number. */
+  keys(values: number[][], more = {}): number {
+    const bytes = bytesOf(new Float32Array(values.flat())), size = values[0].length;
+    const type = size === 1 ? "SCALAR" : `VEC${size}`,
+      bufferView = this.view(bytes.length, [bytes]);
+    const accessor = { type, componentType: FLOAT, count: values.length, ...more, bufferView };
     return this.accessors.push(accessor) - 1;
   }
 
@@ -158,26 +183,23 @@ function addPrimitive(
   return { attributes, indices: binary.indices(triangles, count) };
 }
 
-function sceneOf(meshes: readonly GlbMesh[], bounds: [Triple, Triple], translation: number[]) {
-  const { position, rotation, yfov, aspect, near, far } = cameraFor(bounds);
-  const perspective = { yfov, aspectRatio: aspect, znear: near, zfar: far };
-  const nodes = [
-    ...meshes.map(({ name }, mesh) => ({
-      name,
-      mesh,
-      ...translation.some(Boolean) && { translation },
-    })),
-    {
-      name: "Camera",
-      translation: position.map((at, k) => at + translation[k]),
-      rotation,
-      camera: 0,
-    },
-  ];
+/** Moves and turns a node through some keys at even times. */
+function addAnimation(
+  binary: Binary,
+  node: number,
+  seconds: number,
+  translations: number[][],
+  rotations: number[][],
+): object {
+  const times = translations.map((_, k) => [Math.fround(k / (translations.length - 1) * seconds)]);
+  const input = binary.keys(times, { min: times[0], max: times.at(-1) });
   return {
-    scenes: [{ nodes: [...nodes.keys()] }],
-    nodes,
-    cameras: [{ name: "Camera", type: "perspective", perspective }],
+    name: "Path",
+    samplers: [translations, rotations].map((keys) => ({ input, output: binary.keys(keys) })),
+    channels: ["translation", "rotation"].map((path, sampler) => ({
+      sampler,
+      target: { node, path },
+    })),
   };
 }
 

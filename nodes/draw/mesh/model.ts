@@ -63,6 +63,8 @@ export interface Model {
   water: Geometry;
   /** The model's units in a metre of the map. */
   scale: number;
+  /** The y that a height of 0 has. */
+  lift: number;
   /** How many voids go through a base. */
   tunnels: number;
 }
@@ -81,7 +83,7 @@ export async function withModel(
   use: (model: Model) => Promise<void>,
 ): Promise<void> {
   const held = new Resources(), geometry = held.use(new Geometry());
-  const model = { geometry, water: held.use(new Geometry()), scale: 1, tunnels: 0 };
+  const model = { geometry, water: held.use(new Geometry()), scale: 1, lift: 0, tunnels: 0 };
   const newBudget = () => held.use(new FaceBudget(tools));
   try {
     let holed = false;
@@ -89,7 +91,7 @@ export async function withModel(
     else holed = await surface(model, newBudget, input, region, options, tools);
     if (options.base !== undefined && geometry.triangles.length > 0) {
       if (holed) model.tunnels = await countVoids(geometry, tools.breathe);
-      model.scale = await sizeForPrinting(geometry, input, region, options, tools);
+      Object.assign(model, await sizeForPrinting(geometry, input, region, options, tools));
       await (holed ? closeUnder : closeRectangle)(geometry, 0, tools.breathe);
     }
     await use(model);
@@ -98,14 +100,14 @@ export async function withModel(
   }
 }
 
-/** Scales a geometry and lifts it onto its base, and gives the scale. */
+/** Scales a geometry and lifts it onto its base. */
 async function sizeForPrinting(
   geometry: Geometry,
   input: Input,
   region: Region,
   options: Modelling,
   tools: Tools,
-): Promise<number> {
+): Promise<Pick<Model, "scale" | "lift">> {
   const base = options.base!;
   const whole = covers(region, wholeOf(input.grid));
   const [low, high] = whole ? boundsOf(geometry) : await boundsOfMap(input, options, tools);
@@ -117,7 +119,7 @@ async function sizeForPrinting(
   const size = [0, 2, 1].map((k) => (high[k] - low[k]) * scale + (k === 1 ? base : 0));
   const sides = size.map((side) => figure(side, 4)).join(" × ");
   tools.note(`${sides} mm${whole ? "" : " when joined"}`, { millimetres: size });
-  return scale;
+  return { scale, lift: base - low[1] * scale };
 }
 
 /** The box that all tiles lie in. A vast map is not scanned for it. */

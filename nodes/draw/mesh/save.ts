@@ -4,11 +4,12 @@ import { Resources } from "../../../lib/core/portable.ts";
 import type { Part } from "../../../lib/core/spec.ts";
 import type { Painting } from "../../../lib/render/albedo/wear.ts";
 import type { Stops } from "../../../lib/render/palette/ramp.ts";
+import type { Filming } from "./camera.ts";
 import type { GlbMesh } from "./glb.ts";
 import { mergesWater, type Model, type Modelling } from "./model.ts";
 
-/** How a model is coloured, besides how it was made. */
-export interface Saving extends Modelling {
+/** How a model is coloured and seen, besides how it was made. */
+export interface Saving extends Modelling, Filming {
   ramp: Stops;
   painting?: Painting;
   /** The pixels along the longer side of the ground's texture. */
@@ -17,13 +18,13 @@ export interface Saving extends Modelling {
 
 /** Saves the model of a region in its format, and gives the size of the ground's texture. */
 export async function saveModel(
-  { geometry, water, scale }: Model,
+  model: Model,
   { input, region, part }: { input: Input; region: Region; part: Part },
   options: Saving,
   tools: Tools,
 ): Promise<Pair | undefined> {
   const { format, style, base, ramp, painting, flood } = options, { breathe } = tools;
-  const isWet = water.triangles.length > 0;
+  const { geometry, water, scale } = model, isWet = water.triangles.length > 0;
   if (format === "stl") {
     const { encodeStl } = await import("./stl.ts");
     return void await part.save(encodeStl(geometry));
@@ -48,9 +49,13 @@ export async function saveModel(
       if (isWet) meshes[1].texture = await waterTexture(piece, flood!, tools);
     }
     const { encodeGlb } = await import("./glb.ts");
+    const { shotOf } = await import("./camera.ts");
+    const shot = geometry.triangles.length > 0
+      ? await shotOf(model, { input, region, quiet: part.tileSize !== undefined }, options, tools)
+      : undefined;
     const open = style === "surface" && base === undefined, local = options.region !== undefined;
     await part.save(
-      encodeGlb(meshes, { ramp, open, unit: base ? 0.001 : 1, scale, local }, breathe),
+      encodeGlb(meshes, { ramp, open, unit: base ? 0.001 : 1, scale, local, shot }, breathe),
     );
     return meshes[0].texture?.size;
   } finally {
