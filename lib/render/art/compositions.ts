@@ -54,8 +54,8 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     summit: [0.16, 0.3],
     bunching: [0.1, 0.4],
     height: ({ x, focus, depth, turn, line }) =>
-      0.1 + 0.14 * depth + 0.32 * depth * (0.5 + turn * (x - 0.5)) +
-      line * (0.4 + 0.5 * (1 - depth) * (1 - depth) * bell((x - focus) / 0.6)),
+      0.1 + 0.04 * depth + 0.32 * depth * (0.5 + turn * (x - 0.5)) +
+      line * (0.4 - 0.14 * depth + 0.5 * (1 - depth) * (1 - depth) * bell((x - focus) / 0.6)),
   },
   // One mountain, far above its foothills.
   peak: {
@@ -102,7 +102,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     bunching: [0, 0.3],
     height({ x, focus, depth, line }) {
       const slope = bell((x - focus) / (0.95 - 0.15 * depth));
-      return 0.04 + 0.1 * depth + slope * (0.6 - 0.3 * depth) + line * (0.17 + 0.13 * slope);
+      return 0.04 + 0.1 * depth + slope * (0.62 - 0.4 * depth) + line * (0.17 + 0.13 * slope);
     },
   },
   // Low ground under a vast sky.
@@ -122,14 +122,14 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // Many lines that read as one folded surface, up to a high horizon.
   folds: {
     weight: 2.5,
-    layers: [14, 26],
-    resemblance: [0.25, 0.5],
+    layers: [13, 22],
+    resemblance: [0.1, 0.4],
     characters: ["rolling", "dunes", "dunes", "alpine"],
     offset: [0.1, 0.3],
-    horizon: [0.34, 0.44],
-    summit: [0.18, 0.26],
+    horizon: [0.34, 0.42],
+    summit: [0.2, 0.28],
     bunching: [0.4, 0.65],
-    height: ({ depth, line }) => 0.1 * depth + line * (0.45 + 0.45 * depth),
+    height: ({ depth, line }) => 0.1 + line * (0.5 + 1.3 * depth * (1 - depth)),
   },
   // Dozens of lines that build one mountain.
   massif: {

@@ -1,19 +1,16 @@
-import { colourOfRidge, lit, misted } from "../paints.ts";
-import { lowPass } from "../profile.ts";
 import { slopesOf, Tones } from "../marks.ts";
 import type { Path, Shape } from "../shapes.ts";
 import { lowest, type Ridge, type Stage, yAt } from "../stage.ts";
-import { body } from "./fill.ts";
 
 /** The share of its column that a bar fills. */
-const FILLED = 0.66;
+const FILLED = 0.8;
 
 /** Slender bars with round tops, in columns that all layers share, each lit by its slope. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const { size: [width], unit, settings: { density }, step } = stage;
-  const columns = Math.ceil(width * Math.max(density, 0.1) / (15 * unit)), pitch = width / columns;
-  const half = pitch * FILLED / 2, corner = Math.min(half, 5 * unit);
-  const tones = new Tones(ridge, stage), slopeAt = slopesOf(ridge, stage, 3 * pitch);
+  const columns = Math.ceil(width * Math.max(density, 0.1) / (27 * unit)), pitch = width / columns;
+  const half = pitch * FILLED / 2, corner = Math.min(half, 11 * unit);
+  const tones = new Tones(ridge, stage), slopeAt = slopesOf(ridge, stage, 2 * pitch);
   for (let k = 0; k < columns; k++) {
     const x = (k + 0.5) * pitch, top = yAt(ridge.crest, x, stage);
     // The nearer bar in this column hides the rest, once it is past its corners.
@@ -22,16 +19,7 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
       tones.add(barOf(x, half, top, bottom, corner), tones.facing(slopeAt(x)));
     }
   }
-  // The ground between the bars lies a little lower, so that their tops stand free.
-  const sunk = (line: Float32Array) =>
-    lowPass(line, 0.4 * pitch / step).map((y) => y + 1.1 * pitch);
-  const ground = {
-    ...ridge,
-    crest: sunk(ridge.crest),
-    floor: ridge.floor.map((y) => y + 6 * pitch),
-  };
-  const between = misted(lit(colourOfRidge(ridge, stage), -0.5, stage), ridge, stage);
-  return [body(ground, stage, between), ...tones.shapes(0.7)];
+  return tones.shapes(0.55);
 }
 
 function barOf(x: number, half: number, top: number, bottom: number, corner: number): Path {

@@ -1,0 +1,75 @@
+// The parts of a layer that are lit or shaded apart from the rest.
+
+import { chance, hash } from "../../core/hash.ts";
+import { slopesOf } from "./marks.ts";
+import { lowPass, runsOf } from "./profile.ts";
+import type { Path } from "./shapes.ts";
+import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
+
+/**
+ * The face of each summit toward a side, −1 or 1. It lies under the crest as far as the saddle,
+ * between a spur that runs down from the summit and a gully that runs down from the saddle.
+ */
+export function summitFaces(ridge: Ridge, stage: Stage, side: number): Path[] {
+  const { step, unit } = stage, { crest } = ridge, form = lowPass(ridge.form, 2 * unit / step);
+  const round = lowPass(form, 8 * unit / step), faces = [];
+  // A smooth crest gets smooth spurs.
+  const bends = form.reduce((sum, y, i) => sum + (Math.abs(y - round[i]) || 0), 0) / form.length;
+  const craggy = clamp(bends / unit / 0.8 - 0.45);
+  for (const [start, end] of runsOf(form)) {
+    const at = (i: number) => i >= start && i < end ? form[i] : NaN;
+    for (let top = start; top < end; top++) {
+      if (at(top - side) < form[top] || !(at(top + side) > form[top])) continue;
+      let saddle = top;
+      for (let i = top + side; at(i) > form[top]; i += side) if (form[i] > form[saddle]) saddle = i;
+      const drop = form[saddle] - form[top], run = (saddle - top) * step;
+      if (drop < 5 * unit) continue;
+      const path = [], seed = hash(ridge.seed, top), atEnd = (i: number) => Number.isNaN(at(i));
+      for (let i = top; i !== saddle + side; i += side) path.push(i * step, crest[i]);
+      const foot = crest[top] + 1.5 * drop + 0.22 * Math.abs(run);
+      const tip = atEnd(top - side) ? top * step : top * step + run * (0.5 * chance(seed, 0) - 0.1);
+      const descent = (from: number, to: number, own: number) => {
+        const fall = foot - crest[from], sway = atEnd(from - 1) || atEnd(from + 1) ? 0 : 0.1 * fall;
+        return Array.from({ length: 32 }, (_, k) => {
+          const t = (k + 1) / 32, wander = swayOf(hash(seed, own), t, craggy);
+          const x = from * step + (to - from * step) * t +
+            sway * wander * Math.sqrt(4 * t * (1 - t));
+          const kept = clamp(x, start * step, (end - 1) * step);
+          return [kept, Math.max(crest[from] + fall * t, yAt(crest, kept, stage) || 0)];
+        });
+      };
+      const gully = descent(saddle, atEnd(saddle + side) ? saddle * step : tip, 1);
+      faces.push([...path, ...gully.flat(), ...descent(top, tip, 2).reverse().flat()]);
+    }
+  }
+  return faces;
+}
+
+/** An S, with zigzags on it, from about −1 to 1. */
+function swayOf(seed: number, t: number, craggy: number): number {
+  const zigzag = (turns: number) => {
+    const k = Math.floor(t * turns), share = t * turns - k;
+    const knot = (k: number) => (k % 2 ? 1 : -1) * (0.25 + 0.75 * chance(seed, 64 * turns + k));
+    return knot(k) * (1 - share) + knot(k + 1) * share;
+  };
+  const curve = Math.sin(2 * Math.PI * t) * (chance(seed, 0) < 0.5 ? -1 : 1);
+  return curve * (1 - 0.6 * craggy) + craggy * (0.55 * zigzag(6) + 0.16 * zigzag(16));
+}
+
+/**
+ * An unbroken ribbon under the crest, which swells where the slope faces a side, as an engraver's
+ * line does. Many of them shade a surface.
+ */
+export function ribbons(ridge: Ridge, stage: Stage, side: number): Path[] {
+  const { step, unit, spacing } = stage, { crest } = ridge;
+  const slopeAt = slopesOf(ridge, stage, 12 * unit);
+  return runsOf(crest).map(([start, end]) => {
+    const path = [];
+    for (let i = start; i < end; i++) path.push(i * step, crest[i]);
+    for (let i = end - 1; i >= start; i--) {
+      const slope = slopeAt(i * step), light = 0.5 + 0.5 * Math.tanh(3 * slope * side - 0.7);
+      path.push(i * step, crest[i] + 0.5 * unit + 1.5 * spacing * light);
+    }
+    return path;
+  });
+}
