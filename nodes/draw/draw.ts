@@ -11,28 +11,40 @@ import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palet
 import { WATER_OPTIONS, type WaterOptions } from "../../lib/algorithms/water_level.ts";
 import { type Compass, compass } from "../../lib/core/options/compass.ts";
 import { checkOverlay, OVERLAY_OPTIONS, type OverlayOptions } from "../../lib/render/overlay.ts";
+import {
+  MOST_ASPECT,
+  MOST_PENS,
+  PAPER_OPTIONS,
+  type PaperOptions,
+  type PaperSettings,
+  settlePaper,
+  wantsPaper,
+} from "../../lib/render/plot/options.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { integer, pair } from "../../lib/core/options/numbers.ts";
 import type { Option } from "../../lib/core/options/option.ts";
-import { quote } from "../../lib/core/text.ts";
+import { listOf, quote } from "../../lib/core/text.ts";
 
 export type { ArtOptions, ArtStyle };
 
 /** Options for {@linkcode draw}. */
-export interface DrawOptions extends ArtOptions<ArtStyle | "curves">, WaterOptions, OverlayOptions {
+export interface DrawOptions
+  extends ArtOptions<ArtStyle | "curves">, WaterOptions, OverlayOptions, PaperOptions {
   /** How the layers are drawn; curves plots the parts of each line, straight after ridges. */
   style?: ArtStyle | "curves";
   /** A named palette, random, or your own colours from near to far. Default: random, or chalk for stack. */
   palette?: PaletteChoice;
   /** The side that the viewer stands on. Default: south. */
   from?: Compass;
-  /** The picture's width and height. */
+  /** The picture's width and height. Default: 1600 × 1000, or 300 to the inch for a PNG on paper. */
   page?: number | Pair;
   /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain; 80 in a stack. */
   layers?: number;
+  /** How many pens plot it, each in a layer; 0 makes a print. Default: 1, or 0 for a filled style. */
+  pens?: number;
   /** The title that an SVG holds, for browsers and screen readers. */
   title?: string;
   /** The kind of file. Default: the one that the extension names, or svg. */
@@ -43,8 +55,8 @@ export interface DrawOptions extends ArtOptions<ArtStyle | "curves">, WaterOptio
 
 const FORMATS = ["svg", "png"] as const;
 const LONGEST_TITLE = 1000;
-/** Marks are sized by the page's area, so a sliver of a page would take any number of them. */
-const MOST_ASPECT = 32;
+const PAGE: Pair = Object.freeze([1600, 1000] as const);
+const PLOTTED = ["lines", "stack", "trace", "flow"];
 
 const palette: Option<PaletteValue | undefined> = {
   ...ART_OPTIONS.palette,
@@ -77,7 +89,7 @@ export const draw: Output<DrawOptions> = output({
   summary: "Draws rows of the terrain as layers down the page, as an SVG or a PNG.",
   details:
     "Near layers hide far ones, and holes break a line. `stack` is the classic white ridge " +
-    "lines on black, which leaves out water. In it and in `lines`, hidden parts are cut from the paths, for a pen plotter.",
+    "lines on black, which leaves out water. With `paper`, it and `lines`, `trace` and `flow` are made for a pen plotter, and the others are prints.",
   options: {
     ...ART_OPTIONS,
     style: choice(
@@ -87,20 +99,27 @@ export const draw: Output<DrawOptions> = output({
     ),
     palette,
     from: compass("The side that the viewer stands on. Default: south."),
-    page: pair("The picture's width and height.", {
-      default: [1600, 1000],
-      single: true,
-      whole: true,
-      min: 16,
-      max: 16384,
-      unit: "pixels",
-    }),
+    page: pair(
+      "The picture's width and height. Default: 1600 × 1000, or 300 to the inch for a PNG on paper.",
+      {
+        single: true,
+        whole: true,
+        min: 16,
+        max: 16384,
+        unit: "pixels",
+      },
+    ),
     layers: integer(
       "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain; 80 in a stack.",
       { min: 1, max: MAX_LAYERS },
     ),
     ...WATER_OPTIONS,
     ...OVERLAY_OPTIONS,
+    ...PAPER_OPTIONS,
+    pens: integer(
+      "How many pens plot it, each in a layer; 0 makes a print. Default: 1, or 0 for a filled style.",
+      { min: 0, max: MOST_PENS },
+    ),
     title,
     format: choice(
       "The kind of file. Default: the one that the extension names, or svg.",
@@ -114,7 +133,8 @@ export const draw: Output<DrawOptions> = output({
     }),
   },
   settle(options) {
-    const { file = "", format, page } = options;
+    const { file = "", format } = options, onPaper = wantsPaper(options);
+    const page = options.page ?? (onPaper ? undefined : PAGE);
     checkOverlay(options);
     checkStack(options);
     const needless = (["from", "water", "seaLevel"] as const).some((name) =>
@@ -128,7 +148,7 @@ export const draw: Output<DrawOptions> = output({
     if (options.shapes !== undefined && options.style === "curves") {
       throw new UsageError("shapes need ground to lie on, which the style curves does not draw");
     }
-    if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
+    if (page && Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
       throw new UsageError(
         `page must be at most ${MOST_ASPECT} times as long one way as the other, got ${
           page.join(" × ")
@@ -144,17 +164,22 @@ export const draw: Output<DrawOptions> = output({
       throw new UsageError(`the picture's name must end in .svg or .png, got ${quote(file)}`);
     }
     const palette = options.palette ?? (options.style === "stack" ? STACK_PALETTE : "random");
-    return { format: format ?? named ?? "svg", palette };
+    return { format: format ?? named ?? "svg", palette, page, ...onPaper && paperOf(options) };
   },
   async write({ input, options, seed, ...tools }) {
-    const { pictureOf, pngOf } = await import("./draw/still.ts");
-    const picture = await pictureOf(
-      input,
-      { ...options, palette: options.palette! },
-      seed + options.variant | 0,
-      tools,
-    );
-    if (options.format === "png") return await tools.save(pngOf(picture, tools));
+    const settings = { ...options, palette: options.palette! };
+    const variant = seed + options.variant | 0;
+    if (options.paper) {
+      const { paperFile } = await import("./draw/paper.ts");
+      return await tools.save(paperFile(input, settings, variant, tools));
+    }
+    const { pictureOf } = await import("./draw/still.ts");
+    const picture = await pictureOf(input, { ...settings, page: options.page! }, variant, tools);
+    if (options.format === "png") {
+      const { pngOf } = await import("../../lib/render/art/png.ts");
+      return await tools.save(pngOf(picture, tools));
+    }
+    if (options.style === "lines") tools.note("this is for the screen; set paper to plot it");
     const { svgOf } = await import("../../lib/render/art/svg.ts");
     const encoder = new TextEncoder();
     await tools.save(function* () {
@@ -162,3 +187,15 @@ export const draw: Output<DrawOptions> = output({
     }());
   },
 });
+
+function paperOf(options: PaperSettings & OverlayOptions & { style: string }): PaperSettings {
+  const plotted = PLOTTED.includes(options.style), pens = options.pens ?? (plotted ? 1 : 0);
+  if (!plotted && (pens > 0 || options.penWidth !== undefined)) {
+    throw new UsageError(
+      `a pen cannot fill the style ${options.style}; plot ${
+        listOf(PLOTTED)
+      }, or leave out the pens for a print`,
+    );
+  }
+  return { ...settlePaper(options, pens), pens: plotted ? pens : undefined };
+}

@@ -60,11 +60,15 @@ function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
     ...PAINTERS[stage.settings.style as keyof typeof PAINTERS](ridge, stage),
     ...outlineOf(ridge, stage),
   ]
-    .map((shape) => ({ ...shape, opacity: (shape.opacity ?? 1) * ridge.opacity }));
+    .map((shape) => ({
+      ...shape,
+      opacity: (shape.opacity ?? 1) * ridge.opacity,
+      depth: ridge.depth,
+    }));
 }
 
 function pictureFrom(stage: Stage, layers: Shape[]): Picture {
-  const lines = stage.settings.style === "lines";
+  const lines = stage.settings.style === "lines" || stage.pen !== undefined;
   const shapes = [
     ...lines
       ? sunRings(stage)
@@ -80,7 +84,7 @@ function pictureFrom(stage: Stage, layers: Shape[]): Picture {
 
 function outlineOf(ridge: Ridge, stage: Stage): Shape[] {
   const { settings: { style, outline }, size: [, height] } = stage;
-  if (!outline || style === "lines") return [];
+  if (!outline || style === "lines" || stage.pen) return [];
   const stroke = outline * height / 1000;
   const paths = visibleParts(ridge.crest, [ridge.floor.map((y) => y + stroke)], stage);
   return [{ paths, paint: inkOf(ridge, stage), stroke }];

@@ -1,5 +1,5 @@
 import type { Path } from "./shapes.ts";
-import type { Stage } from "./stage.ts";
+import type { Ridge, Stage } from "./stage.ts";
 
 /** The parts of a line that lie on the page, and above each of some lines in front of it. */
 export function visibleParts(
@@ -25,6 +25,15 @@ export function visibleParts(
     if (from >= to || to < 1) open = undefined;
   }
   return paths;
+}
+
+/** At each point of a ridge, the y of the highest crest in front of it, or of the page's foot. */
+export function horizonBefore(ridge: Ridge, { ridges, size }: Stage): Float32Array {
+  const horizon = new Float32Array(ridge.crest.length).fill(size[1]);
+  for (const { crest } of ridges.slice(ridges.indexOf(ridge) + 1)) {
+    for (let i = 0; i < crest.length; i++) if (crest[i] < horizon[i]) horizon[i] = crest[i];
+  }
+  return horizon;
 }
 
 /** The parts of any path where `clearance` is positive, given that it changes little per step. */

@@ -57,6 +57,8 @@ export interface LayerScene {
   readonly count: number;
   /** From far to near. */
   readonly layers: readonly Layer[];
+  /** In a plot: the pen's width in pixels. All is then drawn in strokes, and none is hidden. */
+  readonly pen?: number;
   /** A still picks these to suit its skyline. An animation's must suit any, so it has neither. */
   readonly layout?: Layout;
   readonly sun?: Sun;

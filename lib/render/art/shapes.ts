@@ -25,6 +25,8 @@ export interface Shape {
   readonly opacity?: number;
   /** True if filled paths may lie within each other, and each then cuts a hole in the last. */
   readonly evenOdd?: boolean;
+  /** The depth of the layer that it belongs to. A plot draws a layer with one pen. */
+  readonly depth?: number;
 }
 
 /** The shapes that show one named thing. Only an SVG has the name. */

@@ -1,4 +1,5 @@
 import { simplified } from "../../algorithms/shapes/simplify.ts";
+import type { Pair } from "../../core/grid.ts";
 import { escapeXml } from "../../core/text.ts";
 import { hexOf } from "../palette/colour.ts";
 import type { Group, Paint, Path, Picture, Shape } from "./shapes.ts";
@@ -6,11 +7,12 @@ import type { Group, Paint, Path, Picture, Shape } from "./shapes.ts";
 /** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
 const TOLERANCE = 0.05;
 
-/** A picture as the text of an SVG file, in pieces. */
-export function* svgOf(picture: Picture, title?: string): Generator<string> {
+/** A picture as the text of an SVG file, in pieces. `paper` is its size in millimetres. */
+export function* svgOf(picture: Picture, title?: string, paper?: Pair): Generator<string> {
   const { size, background, shapes, groups = [] } = picture;
   const page = `width="${size[0]}" height="${size[1]}"`;
-  yield `<svg xmlns="http://www.w3.org/2000/svg" ${page} viewBox="0 0 ${size.join(" ")}" ` +
+  const outer = paper ? `width="${paper[0]}mm" height="${paper[1]}mm"` : page;
+  yield `<svg xmlns="http://www.w3.org/2000/svg" ${outer} viewBox="0 0 ${size.join(" ")}" ` +
     `stroke-linecap="round" stroke-linejoin="round">\n`;
   if (title) yield `<title>${escaped(title)}</title>\n`;
   yield painted(background, "sky", (paint) => `<rect id="page" ${page} fill="${paint}"/>\n`);

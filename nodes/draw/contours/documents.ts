@@ -3,7 +3,7 @@ import type { Grid } from "../../../lib/core/grid.ts";
 import { type Collection, transformOf } from "../../../lib/io/vectors/geojson.ts";
 import { rounder } from "../../../lib/io/vectors/rounding.ts";
 import { pageOf } from "../../../lib/io/vectors/svg.ts";
-import type { Levels } from "./levels.ts";
+import { isIndex, type Levels } from "./levels.ts";
 import type { Polyline } from "../../../lib/algorithms/contours/open_lines.ts";
 
 /** The text of a file of contour lines. */
@@ -16,16 +16,15 @@ export interface Document {
 }
 
 /** Lines on a page of the ground's shape. Every fifth level is heavier. */
-export function svg(grid: Grid, { interval, elevations }: Levels): Document {
+export function svg(grid: Grid, levels: Levels): Document {
   const page = pageOf(grid), [perX, perY] = grid.cell.map((size) => size * page.perMetre);
   const round = rounder(Math.min(perX, perY) / 20);
   let firstPoint = "";
   return {
     start: page.start(round, `stroke="#8a5a2b" stroke-width="0.6"`),
     run({ level, points, first, last }) {
-      const elevation = elevations[level];
-      const heavy = Math.round(elevation / interval) % 5 === 0;
-      const look = heavy ? ` class="index" stroke-width="1.4"` : "";
+      const elevation = levels.elevations[level];
+      const look = isIndex(levels, level) ? ` class="index" stroke-width="1.4"` : "";
       const data = eachPoint(points, (x, y) => `${round(x * perX)},${round(y * perY)}`);
       if (first) firstPoint = data[0];
       const close = (!first || data.length > 2) && firstPoint === data.at(-1) ? "Z" : "";

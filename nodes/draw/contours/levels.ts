@@ -46,6 +46,11 @@ export async function levelsOf(input: Input, given: number | undefined): Promise
   return { interval, elevations, heights: Float32Array.from(elevations, (one) => one / metres) };
 }
 
+/** Whether a level is one of every five that are drawn heavier. */
+export function isIndex({ elevations, interval }: Levels, level: number): boolean {
+  return Math.round(elevations[level] / interval) % 5 === 0;
+}
+
 /** The next of 1, 2, 5, 10, 20 and so on, in either direction. */
 function roundUp(length: number): number {
   const power = Math.floor(Math.log10(length));

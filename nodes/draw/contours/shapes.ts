@@ -8,20 +8,35 @@ import { pathsOf } from "../../../lib/core/shapes/path.ts";
 import { pageOf } from "../../../lib/io/vectors/svg.ts";
 import { drawnWidth, overlayStyleOf, withoutCrowding } from "../../../lib/render/overlay.ts";
 import { groupOf, type Spot } from "../../../lib/render/art/user_shapes.ts";
+import type { Group } from "../../../lib/render/art/shapes.ts";
 import { groupElement } from "../../../lib/render/art/svg.ts";
 
-/** The SVG of some features, in pieces, with polygons behind lines, and points in front. */
+/** The SVG of some features, in pieces. */
 export async function* overlayOf(
   features: readonly Feature[],
   colour: string | undefined,
   grid: Grid,
-  { breathe }: Tools,
+  tools: Tools,
 ): AsyncGenerator<string> {
+  let count = 0;
+  yield `\n<g class="shapes" stroke="none">\n`;
+  for await (const group of groupsOf(features, colour, grid, tools)) {
+    yield groupElement(group, `s${count++}`);
+  }
+  yield "</g>";
+}
+
+/** A group for each feature, with polygons behind lines, and points in front. */
+export async function* groupsOf(
+  features: readonly Feature[],
+  colour: string | undefined,
+  grid: Grid,
+  { breathe }: Tools,
+  plotted = false,
+): AsyncGenerator<Group> {
   const { perMetre } = pageOf(grid);
   const size: Pair = [grid.width * grid.cell[0] * perMetre, grid.height * grid.cell[1] * perMetre];
   const style = await overlayStyleOf(colour, Math.max(...size));
-  let count = 0;
-  yield `\n<g class="shapes" stroke="none">\n`;
   for (const kind of ["polygon", "line", "point"] as const) {
     for (const feature of features.filter((one) => one.kind === kind)) {
       const paths = pathsOf(feature).map((metres) => {
@@ -34,9 +49,8 @@ export async function* overlayOf(
         }
         return spots;
       });
-      yield groupElement(groupOf(feature, paths, style, size), `s${count++}`);
+      yield groupOf(feature, paths, style, size, plotted);
       await breathe();
     }
   }
-  yield "</g>";
 }

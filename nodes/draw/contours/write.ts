@@ -1,11 +1,11 @@
 import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { collectionOf } from "../../../lib/io/vectors/geojson.ts";
 import { geojson, svg } from "./documents.ts";
 import { levelsOf } from "./levels.ts";
+import type { PlotSettings } from "./plot.ts";
 import { POINT_BYTES } from "../../../lib/algorithms/contours/open_lines.ts";
 import { countPoints, trace } from "../../../lib/algorithms/contours/trace.ts";
 
@@ -14,19 +14,19 @@ const MAX_POINTS = 20_000_000;
 
 const PIECE_LENGTH = 2 ** 18;
 
-interface Settings {
-  format?: "svg" | "geojson";
+interface Settings extends PlotSettings {
+  format?: "svg" | "geojson" | "png";
   interval?: number;
-  shapes?: readonly Feature[];
-  shapeColour?: string;
 }
 
 /** The bytes of a file of contour lines, in pieces. */
 export async function* contourFile(
   input: Input,
-  { format, interval, shapes, shapeColour }: Settings,
+  settings: Settings,
+  seed: number,
   tools: Tools,
 ): AsyncGenerator<Uint8Array> {
+  const { format, interval, shapes, shapeColour } = settings;
   const { grid } = input, { note, breathe } = tools;
   const levels = await levelsOf(input, interval);
   const points = await countPoints(input, input.metresPerUnit() / levels.interval, tools);
@@ -38,10 +38,6 @@ export async function* contourFile(
     );
   }
 
-  const collection = format === "geojson" ? await collectionOf(grid) : undefined;
-  const document = collection ? geojson(grid, levels, collection) : svg(grid, levels);
-  const encoder = new TextEncoder();
-  let text = document.start, count = 0;
   const held = new Resources();
   try {
     let unheld = POINT_BYTES * points;
@@ -53,7 +49,25 @@ export async function* contourFile(
       );
       unheld -= bytes;
     };
-    for await (const runs of trace(input, levels.heights, beforeGrowing)) {
+    const batches = trace(input, levels.heights, beforeGrowing);
+    const noteLines = (count: number) =>
+      note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
+        lines: count,
+        interval: levels.interval,
+      });
+    if (settings.paper) {
+      const { contourPlot } = await import("./plot.ts");
+      const { plotPng, plotSvg } = await import("../../../lib/render/plot/files.ts");
+      const { plot, count } = await contourPlot(batches, { grid, levels, seed }, settings, tools);
+      noteLines(count);
+      return yield* format === "png" ? plotPng(plot, tools) : plotSvg(plot);
+    }
+
+    const collection = format === "geojson" ? await collectionOf(grid) : undefined;
+    const document = collection ? geojson(grid, levels, collection) : svg(grid, levels);
+    const encoder = new TextEncoder();
+    let text = document.start, count = 0;
+    for await (const runs of batches) {
       for (const run of runs) {
         text += (run.first && count++ > 0 ? document.between : "") + document.run(run);
         if (text.length < PIECE_LENGTH) continue;
@@ -73,10 +87,7 @@ export async function* contourFile(
     }
     yield encoder.encode(text + document.end);
 
-    note(`drew ${counted(count, "line")}, ${levels.interval} m apart in height`, {
-      lines: count,
-      interval: levels.interval,
-    });
+    noteLines(count);
     if (collection?.note) note(collection.note);
   } finally {
     held.dispose();

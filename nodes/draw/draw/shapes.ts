@@ -29,7 +29,7 @@ export async function groupsOf(
 ): Promise<Group[]> {
   const projection = projectionOf(scene, view), groups: Group[] = [], unseen: Feature[] = [];
   // A pen plotter would trace a casing, and fills nothing.
-  const plotted = scene.settings.style === "lines" || scene.stack !== undefined;
+  const plotted = scene.settings.style === "lines" || scene.stack !== undefined || !!scene.pen;
   let count = 0;
   for (const kind of ["polygon", "line", "point"] as const) {
     for (const feature of features.filter((one) => one.kind === kind)) {

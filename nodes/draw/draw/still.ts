@@ -1,6 +1,5 @@
-import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
+import { type Palette, paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
-import { joinPng, packRows, type PngLayout } from "../../../lib/io/formats/png/encode.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
@@ -10,7 +9,6 @@ import { stillLayers } from "./ground.ts";
 import { framed } from "../../../lib/render/art/framing.ts";
 import { extremesOf, RIDGES, ridgesBehind } from "../../../lib/render/art/layers.ts";
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
-import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";
 import { stackLayoutOf } from "../../../lib/render/art/styles/stack.ts";
 import { viewOf } from "../../../lib/render/art/view.ts";
@@ -25,6 +23,8 @@ export interface Still extends Omit<ArtSettings, "style">, WaterInputs {
   readonly page: Pair;
   readonly palette: PaletteValue;
   readonly layers?: number;
+  /** In a plot: the pen's width in pixels. */
+  readonly pen?: number;
   readonly from?: number;
   readonly shapes?: readonly Feature[];
   readonly shapeColour?: string;
@@ -36,16 +36,18 @@ export async function pictureOf(
   still: Still,
   seed: number,
   tools: Tools,
-): Promise<Picture> {
+): Promise<Picture & { palette: Palette }> {
   const { breathe, hold } = tools;
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
   if (style === "curves") {
     const recipe = input.tag(RIDGES);
-    if (recipe) return plotCurves(recipe, still.layers ?? recipe.layers, size, palette);
+    if (recipe) {
+      return { ...plotCurves(recipe, still.layers ?? recipe.layers, size, palette), palette };
+    }
     throw new UsageError("the style curves must come straight after ridges");
   }
   const view = viewOf(input.grid, still.from), { water, seaLevel } = still;
-  const cutting = { view, style, pixels: size[0], water, seaLevel };
+  const cutting = { view, style, pixels: Math.round(size[0]), water, seaLevel };
   const rows = await stillLayers(
     input,
     cutting,
@@ -65,9 +67,9 @@ export async function pictureOf(
         flanked: showsRidges(input, view),
       })
       : undefined;
-    const plain = { ...page, palette, seed, layers, stack };
+    const plain = { ...page, palette, seed, layers, stack, pen: still.pen };
     const scene = stack ? plain : framed(plain, ridgesBehind(input));
-    const picture = await composeSlowly(scene, breathe);
+    const picture = { ...await composeSlowly(scene, breathe), palette };
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");
     const look = await overlayStyleOf(still.shapeColour, Math.max(...size));
@@ -78,17 +80,4 @@ export async function pictureOf(
   } finally {
     held.dispose();
   }
-}
-
-/** A picture as a PNG file. Only a strip of its pixels is in memory at a time. */
-export function pngOf(picture: Picture, { breathe }: Tools): AsyncIterable<Uint8Array> {
-  const [width, height] = picture.size;
-  const layout: PngLayout = { width, height, depth: 8, channels: 3 };
-  async function* pieces() {
-    for (const strip of rasteriseStrips(picture)) {
-      yield packRows(strip, layout, 6);
-      await breathe();
-    }
-  }
-  return joinPng(layout, pieces());
 }

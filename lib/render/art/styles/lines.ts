@@ -7,14 +7,24 @@ import { type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A crest and the echoes under it, with all that is hidden cut away. */
 export function lines(ridge: Ridge, stage: Stage): Shape[] {
-  const { ridges, crowding, unit } = stage;
-  const inFront = ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
-  const paint = inkOf(ridge, stage), stroke = penOf(stage) * (0.7 + 0.4 * Math.abs(ridge.depth));
+  const { crowding, unit } = stage, inFront = crestsBefore(ridge, stage);
+  const crest = crestOf(ridge, stage);
   const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
-  return [
-    { paths: echoes, paint, stroke: Math.min(stroke, unit * (0.9 - 0.2 * crowding)) },
-    { paths: visibleParts(ridge.crest, inFront, stage), paint, stroke },
-  ];
+  const stroke = stage.pen ?? Math.min(crest.stroke!, unit * (0.9 - 0.2 * crowding));
+  return [{ paths: echoes, paint: crest.paint, stroke }, crest];
+}
+
+/** As much of a crest as can be seen. */
+export function crestOf(ridge: Ridge, stage: Stage): Shape {
+  return {
+    paths: visibleParts(ridge.crest, crestsBefore(ridge, stage), stage),
+    paint: inkOf(ridge, stage),
+    stroke: penOf(stage) * (0.7 + 0.4 * Math.abs(ridge.depth)),
+  };
+}
+
+function crestsBefore(ridge: Ridge, { ridges }: Stage): Float32Array[] {
+  return ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
 }
 
 /** The sun, or the moon and stars, as lines that are cut where the ridges stand before them. */
@@ -37,7 +47,7 @@ function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
 function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
   const echoes = [];
-  let line = crest, gap = 4.5 * unit / density;
+  let line = crest, gap = Math.max(4.5 * unit / density, 2.5 * (stage.pen ?? 0));
   const count = Math.round(36 * density * (1 - crowding) ** 3);
   while (echoes.length < count && line.some((y, i) => y < floor[i])) {
     const above = line;

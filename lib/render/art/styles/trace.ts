@@ -5,10 +5,13 @@ import { boldestOn } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Path, Shape } from "../shapes.ts";
 import { type Ridge, type Stage, yAt } from "../stage.ts";
+import { horizonBefore, partsWhere } from "../hidden.ts";
 import { body } from "./fill.ts";
+import { crestOf } from "./lines.ts";
 
 /** The tracks of particles, as bright threads on a dark ground. */
 export function trace(ridge: Ridge, stage: Stage): Shape[] {
+  if (stage.pen) return plotted(ridge, stage, stage.pen);
   const { palette: { layers, ink, sky }, unit, crowding } = stage, far = 1 - ridge.depth;
   const glow = boldestOn(layers[0][1], sky.horizon, ink);
   // Separate coats, so that light builds up where tracks cross.
@@ -19,6 +22,34 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
     opacity: 0.6 - 0.15 * crowding,
   }));
   return [body(ridge, stage, colourAt(layers, 0.55 * far)), ...coats];
+}
+
+/** The tracks between a crest and those in front. A broad pen has room for fewer of them. */
+function plotted(ridge: Ridge, stage: Stage, pen: number): Shape[] {
+  const { settings, unit, step } = stage, crest = crestOf(ridge, stage);
+  const floor = horizonBefore(ridge, stage);
+  const density = settings.density * Math.min(0.6 * unit / pen, 1);
+  const clearance = (x: number, y: number) => {
+    const room = Math.min(y - yAt(ridge.crest, x, stage), yAt(floor, x, stage) - y) - 1.5 * pen;
+    return Number.isNaN(room) ? -pen : room;
+  };
+  const paths = tracksOf(ridge, { ...stage, settings: { ...settings, density } }).flat()
+    .flatMap((track) => partsWhere(subdivided(track, Math.min(step, unit)), clearance))
+    .filter((part) => Math.abs(part[0] - part.at(-2)!) > 16 * pen);
+  return [{ paths, paint: crest.paint, stroke: pen }, crest];
+}
+
+/** A track with a point about every `step` pixels across. */
+function subdivided(track: Path, step: number): Path {
+  const points = track.slice(0, 2);
+  for (let k = 2; k < track.length; k += 2) {
+    const dx = track[k] - track[k - 2], dy = track[k + 1] - track[k - 1];
+    const count = Math.ceil(Math.abs(dx) / step);
+    for (let n = 1; n <= count; n++) {
+      points.push(track[k - 2] + dx * n / count, track[k - 1] + dy * n / count);
+    }
+  }
+  return points;
 }
 
 /** Particles cross the page. The slope steers them, and the heavier ones answer it late. */

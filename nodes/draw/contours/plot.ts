@@ -1,0 +1,106 @@
+// Lays contour lines on a sheet of paper, for a pen plotter.
+
+import type { Polyline } from "../../../lib/algorithms/contours/open_lines.ts";
+import { simplified } from "../../../lib/algorithms/shapes/simplify.ts";
+import type { Tools } from "../../../lib/core/definition.ts";
+import type { Grid } from "../../../lib/core/grid.ts";
+import type { Feature } from "../../../lib/core/shapes/feature.ts";
+import { pageOf } from "../../../lib/io/vectors/svg.ts";
+import { paperOf } from "../../../lib/render/art/paints.ts";
+import type { Group, Path } from "../../../lib/render/art/shapes.ts";
+import { overlayStyleOf } from "../../../lib/render/overlay.ts";
+import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
+import { evenly } from "../../../lib/render/palette/ramp.ts";
+import { type PaperSettings, sheetOf } from "../../../lib/render/plot/options.ts";
+import { clipped, lengthOf } from "../../../lib/render/plot/paths.ts";
+import { groundPens, inksOf, shareOut, strokesOf } from "../../../lib/render/plot/pens.ts";
+import { type Plot, plotOf, reportOn, type Stroke } from "../../../lib/render/plot/plot.ts";
+import { isIndex, type Levels } from "./levels.ts";
+import { groupsOf } from "./shapes.ts";
+
+/** The checked options of a plot of contour lines. */
+export interface PlotSettings extends PaperSettings {
+  readonly shapes?: readonly Feature[];
+  readonly shapeColour?: string;
+  readonly palette?: PaletteValue;
+}
+
+/** A map's brown, and the ochre and green of lower ground. */
+const BROWN = 0x6b3f1a, RAMP = evenly(BROWN, 0xc07a2c, 0x5f9a4c, 0x3f8f7a);
+
+/** What a point takes while it waits in its path. */
+const POINT_BYTES = 32;
+
+/** The plot of some lines, as large as fits within the margin. */
+export async function contourPlot(
+  batches: AsyncIterable<Iterable<Polyline>>,
+  { grid, levels, seed }: { grid: Grid; levels: Levels; seed: number },
+  settings: PlotSettings,
+  tools: Tools,
+): Promise<{ plot: Plot; count: number }> {
+  const { pens = 1, penWidth = 0, shapes = [] } = settings;
+  const palette = settings.palette && await paletteOf(settings.palette, seed);
+  const ground = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
+  const sheet = sheetOf(settings, ground[0] >= ground[1]);
+  const scale = roundedUp(1000 * Math.max(...ground.map((side, k) => side / sheet.inner[k])));
+  const perMetre = 1000 / scale;
+  const [left, top] = ground.map((side, k) => (sheet.size[k] - side * perMetre) / 2);
+
+  const lines = levels.elevations.map((): Path[] => []);
+  let line: Path = [], count = 0, unreserved = 0;
+  for await (const runs of batches) {
+    for (const { level, points, last } of runs) {
+      points.forEach((cells, k) =>
+        line.push(cells * grid.cell[k % 2] * perMetre + (k % 2 ? top : left))
+      );
+      if (!last) continue;
+      const path = Array.from(simplified(line, penWidth / 50));
+      lines[level].push(path), line = [], count++;
+      if ((unreserved += path.length / 2) < 2 ** 16) continue;
+      tools.reserve(POINT_BYTES * unreserved, "it holds the lines of a plot");
+      unreserved = 0;
+      await tools.breathe();
+    }
+    await tools.breathe();
+  }
+
+  const paper = palette ? paperOf(palette) : 0xffffff, own = groundPens(pens, shapes.length > 0);
+  const inks = inksOf(own, palette?.ink ?? BROWN, paper, palette?.layers ?? RAMP);
+  let strokes = strokesAt(levels, lines, own, penWidth);
+  if (own < pens) inks.push((await overlayStyleOf(settings.shapeColour, 1)).ink);
+  if (shapes.length > 0) {
+    const groups: Group[] = [];
+    for await (const group of groupsOf(shapes, undefined, grid, tools, true)) groups.push(group);
+    const map = [left, top, sheet.size[0] - left, sheet.size[1] - top] as const;
+    strokes = strokesOf(groups, pens - 1, [perMetre / pageOf(grid).perMetre, left, top])
+      .map((one): Stroke => ({ ...one, paths: one.paths.flatMap((path) => clipped(path, map)) }))
+      .concat(strokes);
+  }
+  const plot = await plotOf(strokes, { sheet, paper, inks, penWidth }, tools);
+  reportOn(plot, tools.note);
+  const ratio = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+  const assumed = grid.cellAssumed ? `, if a cell is ${grid.cell[0]} m` : "";
+  tools.note(`the scale is 1:${ratio(scale)}${assumed}`, { scale });
+  return { plot, count };
+}
+
+/**
+ * Index lines come first, so that they are the ones kept on a cliff. Of two pens they have the
+ * first. Otherwise they are doubled, and the pens take bands of height from the top down.
+ */
+function strokesAt(levels: Levels, lines: Path[][], pens: number, penWidth: number): Stroke[] {
+  const bands = shareOut(lines.map(lengthOf).reverse(), pens).reverse();
+  const strokes = lines.map((paths, level) => {
+    const index = isIndex(levels, level);
+    return pens === 2
+      ? { index, paths, pen: index ? 0 : 1, width: penWidth }
+      : { index, paths, pen: bands[level], width: index ? 2 * penWidth : penWidth };
+  });
+  return [...strokes.filter(({ index }) => index), ...strokes.filter(({ index }) => !index)];
+}
+
+/** Rounds up to three digits, so that the scale in the report is the true one. */
+function roundedUp(value: number): number {
+  const [digits, power] = value.toExponential(9).split("e");
+  return Number(`${Math.ceil(+(100 * +digits).toFixed(7))}e${+power - 2}`);
+}
