@@ -14,6 +14,8 @@ import { lowPass, valueAt } from "./profile.ts";
 /** All that decides an endless stack of ridge lines. */
 export interface RidgeRecipe extends Character {
   readonly layers: number;
+  /** True if nobody asked for that number. */
+  readonly layersPicked?: boolean;
   readonly resemblance: number;
   /** Without one, each line is set at a random height. */
   readonly arrangement?: Arrangement;
@@ -39,7 +41,7 @@ export function recipeOf(
     ? { ...EVEN, layers: 8, resemblance: 0 }
     : arrange(composition, seed);
   const given = Object.entries(rest).filter(([, value]) => value !== undefined);
-  return { ...picked, ...Object.fromEntries(given), seed };
+  return { ...picked, ...Object.fromEntries(given), layersPicked: rest.layers === undefined, seed };
 }
 
 /** The peaks and valleys of layer `n`. */

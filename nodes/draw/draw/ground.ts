@@ -11,11 +11,8 @@ import { noteIdleSea } from "../../../lib/render/span.ts";
 /** Enough rows for a terrain that is not made of ridges to read as one surface. */
 const SURFACE_LAYERS = 96;
 
-/** Fewer lines than this do not read as a stack. */
-const FEWEST_STACKED = 20;
-
 /**
- * The heights of a still's layers, from far to near. Too few ridges for a stack go on past the
+ * The heights of a still's layers, from far to near. Ridges that are too few for a stack go on past the
  * map's south edge, unless something that is `fitted` to the map is drawn with them.
  */
 export async function stillLayers(
@@ -25,10 +22,11 @@ export async function stillLayers(
   tools: Tools,
 ): Promise<Float32Array[]> {
   const { view, style, water } = cutting, stack = style === "stack";
-  const level = waterLevelOf(input, cutting), own = ridgesBehind(input)?.layers ?? Infinity;
+  const level = waterLevelOf(input, cutting), ridges = ridgesBehind(input);
+  const own = ridges?.layers ?? Infinity;
   if (level) await noteIdleSea(input, level.sea, tools.note);
   const count = countCuts(input, view, asked, stack ? STACK_LINES : SURFACE_LAYERS);
-  const wanted = asked ?? (own < FEWEST_STACKED ? STACK_LINES : own);
+  const wanted = asked ?? (ridges?.layersPicked ? STACK_LINES : own);
   const goesOn = stack && input.extendsSouth && !water && !fitted && showsRidges(input, view);
   if (!goesOn || wanted <= own || own > input.grid.height) {
     return cutsOf(input, count, cutting, tools);

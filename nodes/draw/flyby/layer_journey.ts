@@ -101,7 +101,9 @@ export async function southward(
   const ridges = ridgesBehind(input), stack = style === "stack";
   // More lines than the map has ridges would show each of them several times.
   const ownLines = stack && ridges ? Math.min(ridges.layers, input.grid.height) : undefined;
-  const count = ownLines ? asked ?? usual : countCuts(input, view, asked, usual);
+  const count = ownLines
+    ? asked ?? (ridges?.layersPicked ? usual : ownLines)
+    : countCuts(input, view, asked, usual);
   const bands = ownLines ?? count, points = Math.min(motion.size[0], MAX_POINTS);
   const wet = { seaLevel, drained: stack }, long = await withoutEnd(input);
   const first = await sampleLayers(input, bands, points, wet);

@@ -27,7 +27,7 @@ const TANGLE = 1.1;
 const FLANKED = { flank: 0.24, relief: 0.13, aspect: 1.9 };
 
 /** The share of a flank that falls. The rest is level. */
-const FALL = 0.6;
+const FALL = 0.5;
 
 /** What a stack shows. */
 export interface Stacked {
@@ -49,14 +49,21 @@ export function stackLayoutOf(
   const margin = MARGIN * Math.min(...size), [wide, tall] = size.map((side) => side - 2 * margin);
   const widest = (travel: number) => Math.min(wide, travel / aspect / FORESHORTENING[0]);
   const deepest = Math.min(tall, wide * aspect * FORESHORTENING[1]);
-  const usual = flanked ? FLANKED.relief * widest(tall) : Math.min(
-    RELIEF.ofWidth * widest(tall),
-    RELIEF.ofHeight * tall,
-    TANGLE * deepest / count / roughnessOf(layers),
-  );
+  const usual = flanked
+    ? Math.max(
+      FLANKED.relief * widest(tall),
+      Math.min(1.6 * deepest / count, RELIEF.ofHeight * tall),
+    )
+    : Math.min(
+      RELIEF.ofWidth * widest(tall),
+      RELIEF.ofHeight * tall,
+      TANGLE * deepest / count / roughnessOf(layers),
+    );
   const relief = settings.relief === undefined ? usual : settings.relief * size[1];
   const depths = layers.map((_, n) => moving ? 0 : count > 1 ? n / (count - 1) : 0.6);
-  const tops = layers.map((layer) => relief * layer.reduce((a, b) => b > a ? b : a, -Infinity));
+  const tops = layers.map((layer) =>
+    relief * (flanked ? 1 : layer.reduce((a, b) => b > a ? b : a, -Infinity))
+  );
   const travel = Math.max(
     tops.reduce(
       (most, top, n) => depths[n] < 1 ? Math.min(most, (tall - top) / (1 - depths[n])) : most,
@@ -115,13 +122,21 @@ export function stackPicture(scene: LayerScene, layout: StackLayout): Picture {
   return { size, background: paper, shapes };
 }
 
-/** A line with `extra` points more at each end, along which it falls to 0. */
+/** A line with `extra` points more at each end, along which it curves down to 0 with no corner. */
 function withFlanks(heights: Float32Array, extra: number): Float32Array {
-  const last = heights.length - 1;
-  return new Float32Array(heights.length + 2 * extra).map((_, k) => {
-    const i = Math.min(Math.max(k - extra, 0), last), past = Math.abs(k - extra - i);
-    return past === 0 ? heights[i] : heights[i] * Math.max(1 - past / (FALL * extra), 0) ** 3;
-  });
+  const last = heights.length - 1, span = FALL * extra, run = Math.min(Math.ceil(span / 8), last);
+  const line = new Float32Array(heights.length + 2 * extra);
+  line.set(heights, extra);
+  for (const [end, way] of [[0, -1], [last, 1]]) {
+    const top = heights[end], slope = (top - heights[end - way * run]) * span / run || 0;
+    // Within these slopes, a cubic Hermite curve keeps from 0 to 1.
+    const start = Math.min(Math.max(slope, -3 * top), 3 * (1 - top), 1);
+    for (let past = 1; past <= extra; past++) {
+      const t = Math.min(past / span, 1);
+      line[extra + end + way * past] = (1 - t) * (1 - t) * (top * (1 + 2 * t) + start * t);
+    }
+  }
+  return line;
 }
 
 /** The root mean square of the step in height from a layer to the next. */
