@@ -15,7 +15,7 @@ import { copyRegion } from "../core/field.ts";
 import { type Grid, type Pair, resized, wholeOf } from "../core/grid.ts";
 import { LINES } from "../core/shapes/feature.ts";
 import { terrainOf } from "../engine/node.ts";
-import { pastOutputs, type Terrain, upstreamOf } from "../core/terrain.ts";
+import { pastOutputs, Terrain, upstreamOf } from "../core/terrain.ts";
 import type { TargetName } from "../core/world.ts";
 import { namesTiles, writeOutput } from "../jobs/outputs.ts";
 import { quote } from "../core/text.ts";
@@ -36,6 +36,9 @@ import { withLazySources } from "./sources.ts";
 /** The longer side of a preview, in cells. A map that is not much larger is not made coarse. */
 const SIDES = { coarse: 384, full: 4096 };
 const WORTH_SHRINKING = 1.5;
+
+/** The longer side of the preview of a `render`, in pixels. */
+const PAGES = { draft: 480, full: 1280 };
 
 /** Heights in metres look like needles on cells that are too small. */
 const CELL_ASSUMED = "took a cell as 1 m, as the file does not say: set cell";
@@ -170,12 +173,14 @@ export class Previews {
     return result;
   }
 
-  /** The PNG that `draw` makes of a node's terrain. */
+  /** The PNG that a `render` makes, or that `draw` makes of another node's terrain. */
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
     let png: Uint8Array;
-    await this.#enqueue(request, signal, async ({ job, plan, terrain, grid, ownCell }) => {
+    await this.#enqueue(request, signal, async ({ job, plan, terrain, asked, grid, ownCell }) => {
       const options = { ...request.options, file: "-", format: "png" };
-      const drawing = terrainOf(this.#catalogue.get("draw")!, options, terrain);
+      const drawing = asked.node.name === "render" && !asked.node.own
+        ? reduced(asked, request.draft ? PAGES.draft : PAGES.full)
+        : terrainOf(this.#catalogue.get("draw")!, options, terrain);
       const step = await plan.on(drawing, grid, ownCell);
       await writeOutput(job, plan, step, {
         area: wholeOf(step.grid),
@@ -247,6 +252,13 @@ export class Previews {
     });
     return { result, reports: Object.fromEntries(reports), faults: Object.fromEntries(faults) };
   }
+}
+
+/** A `render` on a page of the same shape, with at most `side` pixels each way. */
+function reduced({ node, options, input }: Terrain, side: number): Terrain {
+  const full = options.page as Pair, scale = Math.min(1, side / Math.max(...full));
+  const page = full.map((pixels) => Math.max(1, Math.round(pixels * scale)));
+  return new Terrain(node, { ...options, page, file: "-" }, input);
 }
 
 /** A generator lies on the grid of the file that it is combined with downstream. */

@@ -252,11 +252,11 @@ export type Alignment = { fit: "none" } | {
 /** `POST api/picture`, whose reply is the PNG that `draw` makes of a node's terrain. */
 export interface PictureRequest {
   document: GraphDocument;
-  /** An output stands for its input. */
+  /** A `render` gives its own picture, at a reduced size. Another output stands for its input. */
   node: string;
-  /** The output that makes the picture. Default: draw. */
-  type?: "draw" | "render";
-  /** Its options. A file or format among them is ignored. */
+  /** True if a picture with more detail is to follow. */
+  draft?: boolean;
+  /** The options of `draw`. A file or format among them is ignored. */
   options: Record<string, unknown>;
 }
 

@@ -1,6 +1,7 @@
 // Queries on a graph document, and edits to a draft of one. A node may have any name, even
 // `__proto__`, so names are read with `own` and added only through literals and `fromEntries`.
 
+import { savedViewOf } from "../../core/saved_view.ts";
 import type { CatalogueReply, GraphDocument, GraphNode, NodeDeclaration } from "../protocol.ts";
 import { releaseFormat } from "./output_format.ts";
 
@@ -53,6 +54,16 @@ export function own<T>(record: Readonly<Record<string, T>> = {}, key?: string): 
 /** An object without its undefined fields. */
 export function defined<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, one]) => one !== undefined)) as T;
+}
+
+/**
+ * A document without what changes as it is looked at. Nodes that use the saved view are at fault
+ * if there is none, so for them a fixed one stands in.
+ */
+export function withoutView({ view, ...document }: GraphDocument): GraphDocument {
+  const used = Object.values(document.nodes).some(({ options }) => options?.view === true);
+  const camera = { position: [0, 1, 1], target: [0, 0, 0] };
+  return used && savedViewOf(view?.camera) ? { ...document, view: { camera } } : document;
 }
 
 export function takesInput({ role }: NodeDeclaration): boolean {

@@ -18,6 +18,7 @@ const SHARES: Record<string, number> = {
   "stamp height": 1 / 20,
   "erode spacing": 1 / 25,
   "flyby altitude": 1 / 20,
+  "mesh altitude": 1 / 12,
   feather: 1 / 25,
   smoothing: 1 / 50,
   depth: 1 / 1000,
@@ -40,6 +41,9 @@ export function automaticOf(
   const likely = (value: number) => ({ value, exact: false });
   const share = own(SHARES, `${type} ${key}`) ?? own(SHARES, key);
   if (unit === "m" && share) return likely(roughly(side * share));
+  if (key === "from" && unit === "°") return likely(180);
+  if (key === "pitch") return likely(20);
+  if (key === "fov") return likely(30);
   if (type === "world" && key === "height") return likely(Math.min(256, side / 5));
   if (type === "select-height" && key === "min") return likely((low + high) / 2);
   if (isHeight(schema)) {

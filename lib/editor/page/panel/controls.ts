@@ -1,7 +1,9 @@
+import { isPlainObject } from "../../../core/options/option.ts";
 import type { CatalogueReply } from "../../protocol.ts";
 import { h } from "../dom.ts";
 import { own } from "../nodes.ts";
 import { unsetWordOf } from "./automatic.ts";
+import { compassControl, pointControl } from "./camera.ts";
 import { type Binding, chooser, type Control, textField, textOf } from "./control.ts";
 import { curveControl, isCurve } from "./curve.ts";
 import { filePicker } from "./file_picker.ts";
@@ -23,10 +25,15 @@ export function controlOf(binding: Binding, available: AvailableChoices): Contro
   const forms = schema.anyOf as { enum?: string[]; type?: string }[] | undefined;
   const names = forms?.[0].enum;
   if (isCurve(binding.option)) return curveControl(binding);
-  if (kind === "text" && names) return paletteControl(binding, names, available);
+  if (kind === "text" && names) {
+    return names.some((name) => own(available.palettes, name))
+      ? paletteControl(binding, names, available)
+      : namedTextControl(binding, names);
+  }
   if (kind === "text" && forms?.[0].type === "number") return numberOrWordControl(binding);
   if (binding.option.reads) return filePicker(binding, "heights");
-  if (kind === "number") return numberControl(binding);
+  if (kind === "number") return forms ? compassControl(binding) : numberControl(binding);
+  if (kind === "point") return pointControl(binding);
   if (kind === "pair") return pairControl(binding);
   if (kind === "flag") return flagControl(binding);
   if (kind === "list") return jsonControl(binding);
@@ -53,7 +60,7 @@ function choiceControl({ label, option, set }: Binding, choices: () => string[],
 function flagControl({ label, set }: Binding): Control {
   const element = h("input", { type: "checkbox", "aria-label": label });
   element.addEventListener("change", () => set(element.checked));
-  return { element, show: (value) => element.checked = value === true };
+  return { element, show: (value) => element.checked = value === true || isPlainObject(value) };
 }
 
 function textControl(binding: Binding): Control {
@@ -63,6 +70,14 @@ function textControl(binding: Binding): Control {
   );
   element.placeholder = "not set";
   return { element, show: (value) => show(textOf(value)) };
+}
+
+/** A field that offers some names, and takes other text too. */
+function namedTextControl(binding: Binding, names: string[]): Control {
+  const { element, show } = textControl(binding), id = `names-${binding.label}`;
+  const list = h("datalist", { id }, ...names.map((value) => h("option", { value })));
+  element.setAttribute("list", id);
+  return { element: h("div", { class: "stack" }, element, list), show };
 }
 
 function jsonControl(binding: Binding): Control {

@@ -26,6 +26,9 @@ const RIVALS: Record<string, Record<string, string>> = {
   curve: { points: "preset", preset: "points" },
 };
 
+/** The options that the saved view takes the place of. */
+const PLACING = ["position", "target", "from", "pitch"];
+
 const WORLD_TITLES: Record<string, string> = { for: "engine" };
 
 /** The node that the panel is built for. Its name follows a rename, so that the controls can stay. */
@@ -121,6 +124,9 @@ function nodeSections(editor: Editor, subject: Subject): Section[] {
     write(draft, value) {
       setOption(draft, subject.name, key, value);
       const rival = own(own(RIVALS, node().type), key);
+      if (option.savedView && value) {
+        for (const other of PLACING) setOption(draft, subject.name, other, undefined);
+      }
       if (rival && value !== undefined) setOption(draft, subject.name, rival, undefined);
     },
   }));

@@ -1,12 +1,17 @@
 // Where the 3D camera stands. Vectors are in metres from the map's top left: east, up and south.
-import type { View } from "../../protocol.ts";
+import type { Vector } from "../../../core/camera.ts";
+import { fitted } from "../../../core/framing.ts";
+import {
+  alike,
+  type Bounds,
+  carried,
+  FIELD_OF_VIEW,
+  savedViewOf,
+} from "../../../core/saved_view.ts";
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
-import { areNumbers } from "./appearance.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { highestNear, surfaceAt } from "./surface.ts";
-
-export const FIELD_OF_VIEW = 30;
 
 /** The near clipping plane, as a share of the distance to the target. */
 export const NEAR = 1 / 50;
@@ -14,22 +19,14 @@ export const NEAR = 1 / 50;
 /** The longer side of the roughest mesh, in cells. */
 export const ROUGHEST = 96;
 
-/** The first camera's angles: from straight above, and around from the south. */
-const TILT = 1.07, BEARING = -0.35;
-
-/**
- * The camera keeps still until the map's sides change by a share of themselves, or its heights by
- * a share of both the camera's distance and the relief.
- */
-const STILL = { extent: 0.1, distance: 0.04, relief: 0.1 };
+/** The first camera's angles, in degrees, and the part of its picture that the map takes. */
+const FIRST = { from: 200, pitch: 28.7, fov: FIELD_OF_VIEW };
+const FRAME = { side: 0.96, bottom: -0.88, top: 0.9 };
 
 export interface Pose {
   position: THREE.Vector3;
   target: THREE.Vector3;
 }
-
-/** A map's width and length, and its lowest and highest ground. */
-type Bounds = NonNullable<NonNullable<View["camera"]>["bounds"]>;
 
 /** A pose, and the bounds of the terrain that it was set for. */
 type Framed = Pose & { bounds: Bounds };
@@ -61,26 +58,15 @@ export class Camera {
   }
 
   keep(pose: Pose, shaded: ShadedPreview): void {
-    const { position, target } = aboveGround(pose, shaded);
-    this.#editor.setView({
-      camera: {
-        position: position.toArray().map(rounded),
-        target: target.toArray().map(rounded),
-        bounds: boundsOf(shaded),
-      },
-    });
+    const camera = { ...numbersOf(aboveGround(pose, shaded)), bounds: boundsOf(shaded) };
+    this.#editor.setView({ camera });
   }
 
   #saved(shaded: ShadedPreview): Framed | undefined {
-    const { camera } = this.#editor.view;
-    if (!camera || !areNumbers(camera.position, 3) || !areNumbers(camera.target, 3)) return;
-    const [position, target] = [camera.position, camera.target]
-      .map((vector) => new THREE.Vector3(...vector));
-    if (position.equals(target)) return;
-    const { extent, levels } = camera.bounds ?? {};
-    if (areNumbers(extent, 2) && Math.min(...extent!) > 0 && areNumbers(levels, 2)) {
-      return { position, target, bounds: camera.bounds! };
-    }
+    const saved = savedViewOf(this.#editor.view.camera);
+    if (!saved) return;
+    const { position, target } = poseOf(saved);
+    if (saved.bounds) return { position, target, bounds: saved.bounds };
     if (shaded.preview.final) this.#assumed ??= boundsOf(shaded);
     return { position, target, bounds: this.#assumed ?? boundsOf(shaded) };
   }
@@ -90,7 +76,7 @@ export class Camera {
     const suits = (pose: Framed) => alike(pose.bounds, bounds, distanceOf(pose));
     if (suits(saved)) return saved;
     if (this.#draft?.from !== from || !suits(this.#draft.to)) {
-      this.#draft = { from, to: carried(saved, shaded) };
+      this.#draft = { from, to: carriedTo(saved, shaded) };
     }
     return this.#draft.to;
   }
@@ -101,6 +87,11 @@ export class Camera {
       alike(held, bounds, Math.max(...bounds.extent));
     return framing(this.#framed = still ? held : bounds, aspect);
   }
+}
+
+/** A pose as a graph file holds it. */
+export function numbersOf({ position, target }: Pose): { position: number[]; target: number[] } {
+  return { position: position.toArray().map(rounded), target: target.toArray().map(rounded) };
 }
 
 export function distanceOf({ position, target }: Pose): number {
@@ -119,11 +110,6 @@ export function riseNeeded(eye: THREE.Vector3, distance: number, shaded: ShadedP
   return highestNear(shaded, place, reach) + margin - 4 * outside - eye.y;
 }
 
-/** The height that a picture of the whole of a map is centred on, if `usual` would leave out its top. */
-export function centreLevel(usual: number, highest: number, longer: number): number {
-  return Math.max(usual, highest - 0.3 * longer);
-}
-
 function aboveGround(pose: Pose, shaded: ShadedPreview): Pose {
   const rise = Math.max(0, riseNeeded(pose.position, distanceOf(pose), shaded));
   const up = new THREE.Vector3(0, rise, 0);
@@ -139,44 +125,22 @@ function boundsOf({ preview, levels }: ShadedPreview): Bounds {
   return { extent: [across, along], levels: [low, high] };
 }
 
-function alike(a: Bounds, b: Bounds, distance: number): boolean {
-  const relief = Math.min(a.levels[1] - a.levels[0], b.levels[1] - b.levels[0]);
-  const slack = Math.max(STILL.distance * distance, STILL.relief * relief);
-  return [0, 1].every((n) =>
-    Math.abs(Math.log(a.extent[n] / b.extent[n])) <= STILL.extent &&
-    Math.abs(a.levels[n] - b.levels[n]) <= slack
-  );
+function poseOf({ position, target }: { position: Vector; target: Vector }): Pose {
+  return { position: new THREE.Vector3(...position), target: new THREE.Vector3(...target) };
 }
 
-/** The pose that looks at the same part of another terrain, from the same angle. */
-function carried({ position, target, bounds: from }: Framed, shaded: ShadedPreview): Framed {
-  const bounds = boundsOf(shaded), { extent, levels: [low, high] } = bounds;
-  const ratio = Math.max(...extent) / Math.max(...from.extent);
-  const arm = position.clone().sub(target).multiplyScalar(ratio);
-  const x = target.x * extent[0] / from.extent[0], z = target.z * extent[1] / from.extent[1];
-  const within = clamp(target.y, ...from.levels), relief = from.levels[1] - from.levels[0];
-  const share = relief > 0 ? (within - from.levels[0]) / relief : 0;
-  const y = low + share * (high - low) + (target.y - within) * ratio;
-  // Heights need not keep their order, so the ground at the target is also kept in the picture.
-  const ground = surfaceAt(shaded, [x, z]), slack = 0.15 * arm.length();
-  const level = Number.isNaN(ground) ? y : clamp(y, ground - slack, ground + slack);
-  const moved = new THREE.Vector3(x, level, z);
-  return { position: arm.add(moved), target: moved, bounds };
+function carriedTo({ position, target, bounds }: Framed, shaded: ShadedPreview): Framed {
+  const view = { position: position.toArray(), target: target.toArray(), bounds };
+  const moved = carried(view, boundsOf(shaded), (...place) => surfaceAt(shaded, place));
+  return { ...poseOf(moved), bounds: moved.bounds };
 }
 
-/** A pose that shows all of a map. */
+/** A pose that shows all of a map. It goes by the bounds alone, so that it keeps still in edits. */
 function framing({ extent: [across, along], levels }: Bounds, aspect: number): Pose {
   const longer = Math.max(across, along);
   // Rounded, so that terrains which are nearly the same are framed the same after a reload.
   const [low, high] = levels.map((level) => Math.round(level / longer * 40) * longer / 40);
-  const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
-  const wide = across * cos + along * sin, deep = across * sin + along * cos;
-  const level = centreLevel(low, high, longer), tall = deep * Math.cos(TILT) + level - low;
-  const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
-  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.36 * deep;
-  const target = new THREE.Vector3(across / 2, level, along / 2);
-  // What is near looks larger, so the middle of the picture is nearer than that of the map.
-  target.add(new THREE.Vector3().setFromSphericalCoords(0.085 * deep, Math.PI / 2, BEARING));
-  const position = new THREE.Vector3().setFromSphericalCoords(distance, TILT, BEARING).add(target);
-  return { position, target };
+  const corners = [0, across].flatMap((x) => [0, along].map((z): Vector => [x, low, z]));
+  const top: Vector = [across / 2, high, along / 2];
+  return poseOf(fitted([...corners, top], { ...FIRST, aspect }, FRAME));
 }

@@ -1,17 +1,10 @@
+import { FIELD_OF_VIEW } from "../../../core/saved_view.ts";
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
 import { TerrainMesh } from "./terrain_mesh.ts";
 import type { StageContent } from "./preview_loader.ts";
 import { clamp, extentOf, type Pair } from "./height_grid.ts";
-import {
-  Camera,
-  distanceOf,
-  FIELD_OF_VIEW,
-  NEAR,
-  type Pose,
-  riseNeeded,
-  ROUGHEST,
-} from "./camera.ts";
+import { Camera, distanceOf, NEAR, numbersOf, type Pose, riseNeeded, ROUGHEST } from "./camera.ts";
 import { hitOf, isHidden, surfaceAt } from "./surface.ts";
 import { liftFor, matrix3dOf, type Overlay } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";
@@ -74,6 +67,11 @@ export class OrbitViewer implements Viewer {
     renderer.render(scene, camera);
     context.drawImage(canvas, 0, 0, width, height);
     return rough && shaded.preview.final;
+  }
+
+  /** Where the camera is, whether or not the view has saved it. */
+  cameraOf(frame: Frame): { position: number[]; target: number[]; fov: number } {
+    return { ...numbersOf(this.#poseOf(frame)), fov: FIELD_OF_VIEW };
   }
 
   liftOf(frame: Frame, overlay: Overlay): number {

@@ -7,7 +7,7 @@ import { type StageRequest, upstreamKeyOf } from "./request.ts";
 import { fetchScenery } from "./scenery.ts";
 import { shadePreview, spansOf } from "./shading.ts";
 
-/** What there is to show: terrain, with its input in a split, or a picture by `draw`. */
+/** What there is to show: terrain, with its input in a split, or a picture by `draw` or `render`. */
 export interface StageContent {
   /** The node that it is of. While the stage's state is busy or error, it may be out of date. */
   node?: string;
@@ -220,8 +220,9 @@ function draftOf(document: GraphDocument, node: string): GraphDocument {
 }
 
 async function artOf({ document, node, art }: StageRequest, preview: Preview, signal: AbortSignal) {
-  const draft = { ...document, world: { ...document.world, resolution: preview.width } };
-  const body = { document: preview.final ? document : draft, node, options: art };
+  const draft = !preview.final, view = { camera: art!.view };
+  const world = draft ? { ...document.world, resolution: preview.width } : document.world;
+  const body = { document: { ...document, world, view }, node, draft, options: art };
   const file = await received((await call("picture", body, signal)).blob());
   return { file, image: await createImageBitmap(file) };
 }

@@ -1,6 +1,6 @@
 import type { GraphDocument, GraphNode, View } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
-import { pastOutputs, upstreamOf } from "../nodes.ts";
+import { pastOutputs, upstreamOf, withoutView } from "../nodes.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
 import { inputLayersOf, type Layers, layersOf } from "./layers.ts";
 import { isDrawnOn } from "./tools/settings.ts";
@@ -17,7 +17,7 @@ export interface StageRequest {
   /** What to show if the node fails: its input, where its shapes may be why, and must be dragged. */
   standIn?: { node: string; layers: Layers };
   appearance: Appearance;
-  /** The options of `draw`, if its picture is wanted. */
+  /** The options of `draw`, or the saved `view` that a `render` uses, if a picture is wanted. */
   art?: Record<string, unknown>;
 }
 
@@ -26,7 +26,7 @@ export function stageRequestOf(
   editor: Editor,
   { split, mask }: { split: boolean; mask: boolean },
 ): StageRequest | undefined {
-  const { view: _view, ...document } = editor.document, node = editor.selected;
+  const document = withoutView(editor.document), node = editor.selected;
   if (node === undefined) return undefined;
   const appearance = appearanceOf(editor), { inputChanges } = editor;
   if (modeOf(editor) === "art") {
@@ -53,7 +53,7 @@ export function stageRequestOf(
 export function modeOf(editor: Editor): NonNullable<View["mode"]> {
   const { mode } = editor.view;
   if (mode === "3d" || mode === "2d" || mode === "art") return mode;
-  return isDrawing(editor) ? "art" : "3d";
+  return isDrawing(editor) || isRendering(editor) ? "art" : "3d";
 }
 
 /** Whether a `draw` node is selected. */
@@ -61,10 +61,16 @@ export function isDrawing({ document, selected }: Editor): boolean {
   return document.nodes[selected ?? ""]?.type === "draw";
 }
 
+/** Whether a `render` node is selected. */
+export function isRendering({ document, selected }: Editor): boolean {
+  return document.nodes[selected ?? ""]?.type === "render";
+}
+
 export function artOptionsOf(editor: Editor): Record<string, unknown> {
-  const { style, palette } = editor.view;
-  if (!isDrawing(editor)) return { style, palette };
-  return editor.document.nodes[editor.selected!].options ?? {};
+  const { style, palette, camera } = editor.view;
+  const { options = {} } = editor.document.nodes[editor.selected ?? ""] ?? {};
+  if (isRendering(editor)) return { view: options.view === true ? camera : undefined };
+  return isDrawing(editor) ? options : { style, palette };
 }
 
 /** The node whose terrain is shown: the selected one, or what it writes if it is an output. */

@@ -3,7 +3,8 @@ import type { Editor } from "../editor.ts";
 import type { Brush } from "./brush.ts";
 import { appearanceOf } from "./appearance.ts";
 import { maskOf } from "./layers.ts";
-import { artOptionsOf, beforeOf, isDrawing, modeOf } from "./request.ts";
+import { pinButton } from "./pin.ts";
+import { artOptionsOf, beforeOf, isDrawing, isRendering, modeOf } from "./request.ts";
 import type { Screen } from "./screen.ts";
 
 /** What the toolbar sets that the graph file does not keep. */
@@ -68,6 +69,7 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     });
   });
   const reset = button("Reset view", () => editor.setView({ camera: undefined, plan: undefined }));
+  const [pin, refreshPin] = pinButton(editor, screen);
   const save = button("Save picture", async () => {
     if (save.ariaBusy) return;
     save.ariaBusy = "true";
@@ -99,6 +101,7 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     h("span", { class: "stage-gap" }),
     groups.sun,
     groups.palette,
+    pin,
     reset,
     save,
   );
@@ -116,8 +119,9 @@ export function toolbarOf(editor: Editor, toolbarState: ToolbarState): [HTMLElem
     save.disabled = !content?.node || content.draft === true && toolbarState.failed === true;
     for (const element of [split, paint, groups.sun, reset]) element.hidden = art;
     groups.radius.hidden = art || !brush.on;
-    groups.style.hidden = !art;
-    groups.palette.hidden = art && isDrawing(editor);
+    groups.style.hidden = !art || isRendering(editor);
+    groups.palette.hidden = art && (isDrawing(editor) || isRendering(editor));
+    refreshPin();
     const draped = art ? undefined : screen.content?.after?.draped;
     for (const slider of sun) slider.disabled = draped === "finished";
     palette.disabled = draped !== undefined;
