@@ -77,7 +77,7 @@ function pictureFrom(stage: Stage, layers: Shape[]): Picture {
   ];
   return {
     size: stage.size,
-    background: lines ? paperOf(stage.palette) : skyOf(stage),
+    background: lines ? stage.palette.print?.paper ?? paperOf(stage.palette) : skyOf(stage),
     shapes: shapes.filter(({ paths }) => paths.length > 0),
   };
 }

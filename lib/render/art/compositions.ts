@@ -121,15 +121,19 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Many lines that read as one folded surface, up to a high horizon.
   folds: {
-    weight: 2.5,
+    weight: 2,
     layers: [13, 22],
     resemblance: [0.1, 0.4],
-    characters: ["rolling", "dunes", "dunes", "alpine"],
+    characters: ["rolling", "dunes", "towers", "alpine"],
     offset: [0.1, 0.3],
-    horizon: [0.34, 0.42],
-    summit: [0.2, 0.28],
+    horizon: [0.4, 0.48],
+    summit: [0.18, 0.25],
     bunching: [0.4, 0.65],
-    height: ({ depth, line }) => 0.1 + line * (0.5 + 1.3 * depth * (1 - depth)),
+    height: ({ x, focus, depth, line }) =>
+      0.1 +
+      line *
+        (0.4 + 1.2 * depth * (1 - depth) +
+          0.45 * (1 - depth) * (1 - depth) * bell((x - focus) / 0.5)),
   },
   // Dozens of lines that build one mountain.
   massif: {

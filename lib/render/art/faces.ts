@@ -6,16 +6,25 @@ import { lowPass, runsOf } from "./profile.ts";
 import type { Path } from "./shapes.ts";
 import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
 
+/** The outline of a face, the y of its summit and of its foot, and its rise over its run. */
+export interface Face {
+  readonly path: Path;
+  readonly top: number;
+  readonly foot: number;
+  readonly slope: number;
+}
+
 /**
  * The face of each summit toward a side, −1 or 1. It lies under the crest as far as the saddle,
- * between a spur that runs down from the summit and a gully that runs down from the saddle.
+ * between a spur that runs down from the summit and a gully that runs down from the saddle. Small
+ * faces come first.
  */
-export function summitFaces(ridge: Ridge, stage: Stage, side: number): Path[] {
+export function summitFaces(ridge: Ridge, stage: Stage, side: number): Face[] {
   const { step, unit } = stage, { crest } = ridge, form = lowPass(ridge.form, 2 * unit / step);
   const round = lowPass(form, 8 * unit / step), faces = [];
   // A smooth crest gets smooth spurs.
   const bends = form.reduce((sum, y, i) => sum + (Math.abs(y - round[i]) || 0), 0) / form.length;
-  const craggy = clamp(bends / unit / 0.8 - 0.45);
+  const craggy = clamp(bends / unit / 0.35 - 0.6);
   for (const [start, end] of runsOf(form)) {
     const at = (i: number) => i >= start && i < end ? form[i] : NaN;
     for (let top = start; top < end; top++) {
@@ -26,10 +35,11 @@ export function summitFaces(ridge: Ridge, stage: Stage, side: number): Path[] {
       if (drop < 5 * unit) continue;
       const path = [], seed = hash(ridge.seed, top), atEnd = (i: number) => Number.isNaN(at(i));
       for (let i = top; i !== saddle + side; i += side) path.push(i * step, crest[i]);
-      const foot = crest[top] + 1.5 * drop + 0.22 * Math.abs(run);
+      const foot = crest[top] + 1.7 * drop + 0.3 * Math.abs(run);
       const tip = atEnd(top - side) ? top * step : top * step + run * (0.5 * chance(seed, 0) - 0.1);
       const descent = (from: number, to: number, own: number) => {
-        const fall = foot - crest[from], sway = atEnd(from - 1) || atEnd(from + 1) ? 0 : 0.1 * fall;
+        const fall = foot - crest[from],
+          sway = atEnd(from - 1) || atEnd(from + 1) ? 0 : 0.075 * fall;
         return Array.from({ length: 32 }, (_, k) => {
           const t = (k + 1) / 32, wander = swayOf(hash(seed, own), t, craggy);
           const x = from * step + (to - from * step) * t +
@@ -39,10 +49,11 @@ export function summitFaces(ridge: Ridge, stage: Stage, side: number): Path[] {
         });
       };
       const gully = descent(saddle, atEnd(saddle + side) ? saddle * step : tip, 1);
-      faces.push([...path, ...gully.flat(), ...descent(top, tip, 2).reverse().flat()]);
+      path.push(...gully.flat(), ...descent(top, tip, 2).reverse().flat());
+      faces.push({ path, top: crest[top], foot, slope: drop / Math.abs(run) });
     }
   }
-  return faces;
+  return faces.sort((a, b) => a.foot - a.top - (b.foot - b.top));
 }
 
 /** An S, with zigzags on it, from about −1 to 1. */

@@ -7,7 +7,7 @@ import { extremesOf } from "./layers.ts";
 import type { RidgeRecipe } from "./ridge_line.ts";
 import type { LayerScene, Layout, Sun } from "./scene.ts";
 import { isNight } from "./sky.ts";
-import { baseOf, type Stage, stageOf, yAt } from "./stage.ts";
+import { baseOf, clamp, type Stage, stageOf, yAt } from "./stage.ts";
 
 /** Ground that `ridges` did not make is framed alike for every seed, and evenly spaced. */
 const GROUND = { horizon: [0.56, 0.56], summit: [0.24, 0.24], bunching: [0.2, 0.2] } as const;
@@ -54,23 +54,27 @@ function sunFor(stage: Stage): Sun {
   const kind = !night ? "sun" : draw(1) < 0.55 ? "crescent" : "moon";
   const sized = (low: number, high: number) =>
     settings.sun === undefined
-      ? Math.min(open, 600 * unit) * within([low, high], draw(2))
+      ? clamp(open, 360 * unit, 600 * unit) * within([low, high], draw(2))
       : settings.sun * height;
   const third = width * (draw(3) < 0.5 ? 0.3 : 0.7);
 
   const summit = best((x) => -skyline(x));
-  if (kind !== "crescent" && way < 0.4 && open - skyline(summit) > 0.12 * height) {
+  const standsFree = skyline(summit) > 0.14 * height &&
+    [-0.15, 0.15].every((aside) =>
+      skyline(summit + aside * width) > skyline(summit) + 0.08 * height
+    );
+  if (kind !== "crescent" && way < 0.4 && standsFree) {
     const radius = sized(0.32, 0.42), x = summit + Math.sign(width / 2 - summit) * 0.55 * radius;
     const y = Math.max(skyline(summit) + 0.35 * radius, radius + 0.07 * height);
     if (skyline(x) > y - 0.3 * radius) return { kind, x, y, radius };
   }
-  if (kind !== "crescent" && way < 0.65) {
+  if (kind !== "crescent" && way < 0.62) {
     const radius = sized(0.22, 0.36);
     const x = best((x) => restingAt(x, radius) - 0.12 * Math.abs(x - third));
     const y = restingAt(x, radius) + 0.6 * radius;
     if (y - radius > 0.06 * height) return { kind, x, y, radius };
   }
-  const radius = sized(0.13, 0.2);
+  const radius = kind === "crescent" ? sized(0.18, 0.26) : sized(0.13, 0.2);
   const x = best((x) => restingAt(x, 1.6 * radius) - 0.2 * Math.abs(x - third));
   const y = Math.max(restingAt(x, radius) * 0.58, radius + 0.04 * height);
   // A sky needs no sun where the land fills most of the page.

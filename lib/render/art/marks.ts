@@ -1,4 +1,5 @@
 import { chance, hash } from "../../core/hash.ts";
+import type { Colour } from "../palette/colour.ts";
 import { colourOfRidge, lit, misted } from "./paints.ts";
 import { lowPass } from "./profile.ts";
 import type { Path, Shape } from "./shapes.ts";
@@ -48,7 +49,11 @@ export class Tones {
   readonly #paths: Path[][] = Array.from({ length: TONES }, () => []);
   readonly #side: number;
 
-  constructor(readonly ridge: Ridge, readonly stage: Stage) {
+  constructor(
+    readonly ridge: Ridge,
+    readonly stage: Stage,
+    readonly colour: Colour = colourOfRidge(ridge, stage),
+  ) {
     this.#side = sunSide(stage);
   }
 
@@ -64,7 +69,7 @@ export class Tones {
 
   /** From dark to light. */
   shapes(contrast: number, stroke?: number): Shape[] {
-    const { ridge, stage } = this, colour = colourOfRidge(ridge, stage);
+    const { ridge, stage, colour } = this;
     return this.#paths.map((paths, tone) => {
       const light = contrast * (2 * tone / (TONES - 1) - 0.85);
       return { paths, paint: misted(lit(colour, light, stage), ridge, stage), stroke };

@@ -20,6 +20,13 @@ export interface Palette {
   readonly haze: Colour;
   /** Lines and outlines. It stands out against the sky. */
   readonly ink: Colour;
+  /** The colours of a drawing in lines alone, if they are not the ink on the sky. */
+  readonly print?: {
+    readonly paper: Colour;
+    /** From the nearest layer (0) to the farthest (1). */
+    readonly inks: Stops;
+    readonly sun: Colour;
+  };
 }
 
 /** A palette's name, `random`, or CSS colours as an array or with commas between them. */

@@ -58,5 +58,20 @@ export function randomPalette(seed: number): Palette {
     sky: { top, horizon, sun },
     haze: mix(along(1), horizon, 0.6),
     ink: night ? mix(sun, horizon, 0.08) : along(0.08),
+    print: night || draw(3) < 0.45
+      ? {
+        paper: along(0.1, 0.22),
+        inks: evenly(
+          mix(along(1, 0.9), horizon, night ? 0 : 0.5),
+          along(0.9, 0.76),
+          along(0.6, 0.62),
+        ),
+        sun: night ? sun : fromOklch(0.84, 0.14, 75 + turn),
+      }
+      : {
+        paper: mix(horizon, 0xffffff, 0.45),
+        inks: evenly(along(0.15, 0.24), along(0.4, 0.4), along(0.6, 0.54)),
+        sun: fromOklch(0.66, 0.2, 32 + turn),
+      },
   };
 }

@@ -1,25 +1,30 @@
+import { mix } from "../../palette/colour.ts";
+import { colourAt } from "../../palette/ramp.ts";
 import { slopesOf, Tones } from "../marks.ts";
+import { colourOfRidge, lit } from "../paints.ts";
 import type { Path, Shape } from "../shapes.ts";
 import { lowest, type Ridge, type Stage, yAt } from "../stage.ts";
 
-/** The share of its column that a bar fills. */
-const FILLED = 0.8;
-
-/** Slender bars with round tops, in columns that all layers share, each lit by its slope. */
+/** Bars with round tops and dark rims, in columns that all layers share, each lit by its slope. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
-  const { size: [width], unit, settings: { density }, step } = stage;
-  const columns = Math.ceil(width * Math.max(density, 0.1) / (27 * unit)), pitch = width / columns;
-  const half = pitch * FILLED / 2, corner = Math.min(half, 11 * unit);
-  const tones = new Tones(ridge, stage), slopeAt = slopesOf(ridge, stage, 2 * pitch);
+  const { size: [width], unit, settings: { density }, step, crowding, palette } = stage;
+  const columns = Math.ceil(width * Math.max(density, 0.1) / ((30 - 10 * crowding) * unit));
+  const pitch = width / columns, corner = Math.min(pitch / 2, 15 * unit), rim = 0.22 * corner;
+  // The nearest bars are lighter than their layer, or they would be lost in their rims.
+  const colour = colourAt(palette.layers, 1 - 0.8 * ridge.depth);
+  const rims: Path[] = [], tones = new Tones(ridge, stage, colour);
+  const slopeAt = slopesOf(ridge, stage, 2 * pitch);
   for (let k = 0; k < columns; k++) {
     const x = (k + 0.5) * pitch, top = yAt(ridge.crest, x, stage);
     // The nearer bar in this column hides the rest, once it is past its corners.
     const bottom = lowest(ridge.floor, x - step, x + step, stage) + corner + 2;
-    if (top + corner < bottom) {
-      tones.add(barOf(x, half, top, bottom, corner), tones.facing(slopeAt(x)));
-    }
+    if (!(top + corner < bottom)) continue;
+    rims.push(barOf(x, pitch / 2, top, bottom, corner));
+    const face = barOf(x, pitch / 2 - rim, top + rim * (1 - 0.7 * crowding), bottom, corner - rim);
+    tones.add(face, tones.facing(slopeAt(x)));
   }
-  return tones.shapes(0.55);
+  const dark = lit(mix(colourOfRidge(ridge, stage), palette.layers[0][1], 0.6), -0.2, stage);
+  return [{ paths: rims, paint: dark }, ...tones.shapes(0.6 + 0.4 * crowding)];
 }
 
 function barOf(x: number, half: number, top: number, bottom: number, corner: number): Path {

@@ -1,6 +1,8 @@
+import { type Colour, mix } from "../../palette/colour.ts";
+import { colourAt, evenly } from "../../palette/ramp.ts";
 import { colourOfRidge, lit, misted } from "../paints.ts";
 import { ribbons, summitFaces } from "../faces.ts";
-import type { Paint, Shape } from "../shapes.ts";
+import type { Gradient, Paint, Shape } from "../shapes.ts";
 import { sunSide } from "../sky.ts";
 import { lowest, pathsOf, type Ridge, type Stage } from "../stage.ts";
 
@@ -14,10 +16,20 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
       paint: paint(0.75),
     }];
   }
-  return [body(ridge, stage, paint(0.28)), {
-    paths: summitFaces(ridge, stage, -side),
-    paint: paint(-0.24),
-  }];
+  const light = paint(0.28), shade = paint(-0.55);
+  // A shadow fades away toward its foot, and is faint on a gentle slope.
+  const shadows = summitFaces(ridge, stage, -side).map(({ path, top, foot, slope }) => {
+    const colours = [1, 0.95, 0.8, 0.55, 0.25, 0].map((share, k) => {
+      const y = top + (foot - top) * k / 5;
+      return mix(colourOn(light, y), colourOn(shade, y), share * Math.min(0.25 + 1.8 * slope, 1));
+    });
+    return { paths: [path], paint: { top, bottom: foot, colours } };
+  });
+  return [body(ridge, stage, light), ...shadows];
+}
+
+function colourOn({ top, bottom, colours }: Gradient, y: number): Colour {
+  return colourAt(evenly(...colours), (y - top) / (bottom - top));
 }
 
 /** All that lies under a crest, as far down as can be seen. */

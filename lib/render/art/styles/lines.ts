@@ -1,7 +1,8 @@
+import { colourAt } from "../../palette/ramp.ts";
 import { partsWhere, visibleParts } from "../hidden.ts";
 import { inkOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
-import { type Shape } from "../shapes.ts";
+import type { Shape } from "../shapes.ts";
 import { skyLines, sunOf } from "../sky.ts";
 import { type Ridge, type Stage, yAt } from "../stage.ts";
 
@@ -10,7 +11,7 @@ export function lines(ridge: Ridge, stage: Stage): Shape[] {
   const { crowding, unit } = stage, inFront = crestsBefore(ridge, stage);
   const crest = crestOf(ridge, stage);
   const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
-  const stroke = stage.pen ?? Math.min(crest.stroke!, unit * (0.9 - 0.2 * crowding));
+  const stroke = stage.pen ?? Math.min(crest.stroke!, unit * (1.9 - 0.6 * crowding));
   return [{ paths: echoes, paint: crest.paint, stroke }, crest];
 }
 
@@ -36,11 +37,13 @@ export function sunRings(stage: Stage): Shape[] {
       return room < least ? room : least;
     }, Math.min(x, y, width - x, height - y));
   const paths = skyLines(stage).flatMap((path) => partsWhere(path, clearance));
-  return [{ paths, paint: palette.ink, stroke: 0.8 * unit }];
+  // With no haze, all is in one ink.
+  const { print, ink } = palette, paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
+  return [{ paths, paint: paint ?? ink, stroke: 3 * unit }];
 }
 
 function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
-  return outline ? outline * size[1] / 1000 : unit * (2.4 - 0.9 * crowding);
+  return outline ? outline * size[1] / 1000 : unit * (4.6 - 2.6 * crowding);
 }
 
 /** The lines under a crest, each smoother than the one above and further from it. None cross. */
@@ -48,7 +51,7 @@ function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
   const echoes = [];
   let line = crest, gap = Math.max(4.5 * unit / density, 2.5 * (stage.pen ?? 0));
-  const count = Math.round(36 * density * (1 - crowding) ** 3);
+  const count = Math.round(36 * density * (1 - crowding) ** 2);
   while (echoes.length < count && line.some((y, i) => y < floor[i])) {
     const above = line;
     line = lowPass(above, 0.7 * gap / step).map((y, i) => Math.max(y + gap, above[i] + 0.5 * gap));
