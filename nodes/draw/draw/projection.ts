@@ -5,7 +5,7 @@ import { blend } from "../../../lib/render/surface.ts";
 import type { LayerScene } from "../../../lib/render/art/scene.ts";
 import { baseOf, clamp, stageOf, yAt } from "../../../lib/render/art/stage.ts";
 import { stackedCrest } from "../../../lib/render/art/styles/stack.ts";
-import type { View } from "../../../lib/render/art/view.ts";
+import { SOUTH, type View } from "../../../lib/render/art/view.ts";
 
 /** The ground of a still, which runs straight from each layer's crest to the next. */
 export interface Projection {
@@ -27,6 +27,7 @@ export function projectionOf(scene: LayerScene, view: View): Projection {
   const { left, width } = stack ?? { left: 0, width: size[0] };
   const crests = stack ? layers.map((layer) => stackedCrest(layer, stack)) : stagedCrests(scene);
   const band = view.size[1] / count, steps = { step: width / (crests[0].length - 1) };
+  const outlines = stack !== undefined || view.from !== SOUTH;
   const floors = [crests[0].map(() => size[1])];
   for (const crest of crests.toReversed()) {
     floors.unshift(floors[0].map((y, i) => crest[i] < y ? crest[i] : y));
@@ -40,7 +41,9 @@ export function projectionOf(scene: LayerScene, view: View): Projection {
     // Before the nearest layer, the ground runs down its face, which a stack does not have.
     const face = stack ? stack.travel / count / 2 : Math.max(size[1] - near, 0);
     const beyond = Math.max(along / band - 0.5 - place, 0) * 2 * face;
-    const y = blend(far, near, place - n) + (beyond || 0);
+    const sloping = blend(far, near, place - n) + (beyond || 0);
+    // An outline stands for all of its band, so it must not hide the summit that made it.
+    const y = outlines && place - n >= 0.5 && near < sloping ? near : sloping;
     return { x: left + x, y, floor: yAt(floors[n + 1], x, steps) };
   }
   return {

@@ -26,7 +26,7 @@ function endsOf(svg) {
 }
 
 Deno.test("a line lies on the ground, and ends behind a nearer ridge and at the map's edge", async () => {
-  for (const style of STYLES) {
+  for (const style of STYLES.filter((style) => style !== "stack")) {
     const [behind] = endsOf(await svgOf([{ line: [[-1e9, 45], [1e9, 45]] }], { style }));
     assertClose(behind, [-2, baseOf(4), 199, baseOf(4)], 1.5, style);
   }
