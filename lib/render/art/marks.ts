@@ -1,5 +1,4 @@
 import { chance, hash } from "../../core/hash.ts";
-import type { Colour } from "../palette/colour.ts";
 import { colourOfRidge, lit, misted } from "./paints.ts";
 import { lowPass } from "./profile.ts";
 import type { Path, Shape } from "./shapes.ts";
@@ -49,11 +48,7 @@ export class Tones {
   readonly #paths: Path[][] = Array.from({ length: TONES }, () => []);
   readonly #side: number;
 
-  constructor(
-    readonly ridge: Ridge,
-    readonly stage: Stage,
-    readonly colour: Colour = colourOfRidge(ridge, stage),
-  ) {
+  constructor(readonly ridge: Ridge, readonly stage: Stage) {
     this.#side = sunSide(stage);
   }
 
@@ -69,7 +64,7 @@ export class Tones {
 
   /** From dark to light. */
   shapes(contrast: number, stroke?: number): Shape[] {
-    const { ridge, stage, colour } = this;
+    const { ridge, stage } = this, colour = colourOfRidge(ridge, stage);
     return this.#paths.map((paths, tone) => {
       const light = contrast * (2 * tone / (TONES - 1) - 0.85);
       return { paths, paint: misted(lit(colour, light, stage), ridge, stage), stroke };

@@ -9,10 +9,15 @@ export function colourOfRidge({ depth }: Ridge, { palette }: Stage): Colour {
   return colourAt(palette.layers, 1 - depth);
 }
 
+/** The colour of the thickest mist at a layer's foot. */
+export function mistOf({ depth }: Ridge, { palette }: Stage): Colour {
+  return mix(colourAt(palette.layers, 1.45 - depth), palette.haze, 0.45);
+}
+
 /** A colour at a layer's summits, which fades into mist at its foot. */
 export function misted(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
-  const { settings: { haze }, palette, relief, spacing } = stage;
-  const mist = mix(colourAt(palette.layers, 1.45 - ridge.depth), palette.haze, 0.45);
+  const { settings: { haze }, relief, spacing } = stage;
+  const mist = mistOf(ridge, stage);
   const share = haze * (1.7 - 1.1 * Math.min(ridge.depth, 1));
   return {
     top: (ridge.top + ridge.middle) / 2,

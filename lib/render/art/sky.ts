@@ -1,5 +1,6 @@
 import { type Colour, mix, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
+import { colourAt, evenly } from "../palette/ramp.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Sun } from "./scene.ts";
 import { circle, type Gradient, type Path, type Shape } from "./shapes.ts";
@@ -12,8 +13,9 @@ export function isNight({ sky }: Palette): boolean {
 
 /** The sky's colours, down to the horizon. */
 export function skyOf({ palette, horizon, relief }: Stage): Gradient {
-  const { top, horizon: low } = palette.sky, ease = isNight(palette) ? 1.8 : 1.1;
-  const colours = [0, 1, 2, 3, 4, 5].map((k) => mix(top, low, (k / 5) ** ease));
+  const { top, horizon: low, middle = mix(top, low, 0.5) } = palette.sky;
+  const stops = evenly(top, middle, low), ease = isNight(palette) ? 1.8 : 1.1;
+  const colours = Array.from({ length: 9 }, (_, k) => colourAt(stops, (k / 8) ** ease));
   return { top: 0, bottom: Math.max(horizon - 0.25 * relief, 1), colours };
 }
 
@@ -65,7 +67,7 @@ export function sunShapes(stage: Stage, marks?: Shape[]): Shape[] {
 
 /** The same as lines for a pen, which the ridges have yet to cut. */
 export function skyLines(stage: Stage): Path[] {
-  const sun = sunOf(stage), { x, y, radius } = sun, paths = [], gap = 5.5 * stage.unit;
+  const sun = sunOf(stage), { x, y, radius } = sun, paths = [], gap = 7.5 * stage.unit;
   if (radius === 0) return [];
   if (sun.kind === "crescent") {
     const count = Math.ceil(0.5 * radius / gap) + 1;

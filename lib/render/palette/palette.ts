@@ -14,8 +14,13 @@ export interface Palette {
   readonly ground: Stops;
   /** Layers, from the nearest (0) to the farthest (1). The haze is already in it. */
   readonly layers: Stops;
-  /** The sky, which is also the paper behind lines. Without a `sun`, one is made to suit it. */
-  readonly sky: { readonly top: Colour; readonly horizon: Colour; readonly sun?: Colour };
+  /** The sky, which is also the paper behind lines. A `middle` or `sun` that it lacks is made to suit. */
+  readonly sky: {
+    readonly top: Colour;
+    readonly horizon: Colour;
+    readonly middle?: Colour;
+    readonly sun?: Colour;
+  };
   /** What distant ground fades into. */
   readonly haze: Colour;
   /** Lines and outlines. It stands out against the sky. */

@@ -18,7 +18,7 @@ const MOODS: Readonly<Record<string, Mood>> = {
   lagoon:    [3, [.23, .05, 235], [.50, .09, 205], [.78, .08, 180], [.95, .05, 95], [.76, .09, 200], [.99, .02, 95]],
   coral:     [3, [.22, .05, 230], [.46, .08, 210], [.74, .06, 200], [.92, .05, 65], [.76, .13, 25], [.98, .03, 85]],
   pines:     [3, [.21, .04, 190], [.46, .08, 165], [.77, .07, 150], [.96, .04, 100], [.85, .05, 175], [.80, .15, 70]],
-  jade:      [2, [.24, .05, 200], [.54, .11, 170], [.82, .10, 140], [.96, .05, 105], [.92, .07, 95], [.68, .18, 32]],
+  jade:      [2, [.24, .05, 200], [.54, .11, 170], [.75, .10, 150], [.96, .05, 105], [.92, .07, 95], [.68, .18, 32]],
   cobalt:    [3, [.21, .08, 268], [.47, .15, 260], [.77, .09, 240], [.96, .02, 85], [.92, .035, 75], [.66, .20, 33]],
   glacier:   [2, [.25, .06, 255], [.54, .10, 240], [.82, .06, 220], [.97, .015, 200], [.66, .12, 245], [.99, .01, 100]],
   lilac:     [2, [.27, .09, 290], [.55, .13, 295], [.80, .08, 315], [.95, .035, 40], [.78, .08, 275], [.99, .02, 70]],
@@ -47,6 +47,8 @@ export function randomPalette(seed: number): Palette {
     return fromOklch(lightness ?? l, c * vivid, h + turn);
   };
   const night = sky[1][0] < 0.3;
+  // The straight way from a deep blue to gold is through grey.
+  const rosy = !night && sky[1][0] < 0.65 && sky[1][2] > 260;
   return {
     // The ground is lit and shaded later, so it is as light by night as by day.
     ground: evenly(
@@ -55,7 +57,7 @@ export function randomPalette(seed: number): Palette {
       ),
     ),
     layers: evenly(...STEPS.map((t) => along(t))),
-    sky: { top, horizon, sun },
+    sky: { top, horizon, sun, ...rosy && { middle: fromOklch(0.73, 0.12, 355 + turn) } },
     haze: mix(along(1), horizon, 0.6),
     ink: night ? mix(sun, horizon, 0.08) : along(0.08),
     print: night || draw(3) < 0.45
