@@ -1,11 +1,11 @@
 import { visibleParts } from "./hidden.ts";
 import type { ArtStyle } from "./options.ts";
-import { inkOf, paperOf } from "./paints.ts";
+import { inkOf, paperOf, printOf } from "./paints.ts";
 import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
 import { skyOf, sunShapes } from "./sky.ts";
 import { skyStrokes } from "./sky_marks.ts";
-import { type Ridge, type Stage, stageOf } from "./stage.ts";
+import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
 import { bars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
@@ -37,7 +37,7 @@ export function shapeBytes(layers: number, density: number): number {
 /** The shapes of a scene. It depends on nothing else, so any thread can do it. */
 export function compose(scene: LayerScene): Picture {
   if (scene.stack) return stackPicture(scene, scene.stack);
-  const stage = stageOf(scene);
+  const stage = banded(stageOf(scene));
   return pictureFrom(stage, stage.ridges.flatMap((ridge) => shapesOf(ridge, stage)));
 }
 
@@ -47,7 +47,7 @@ export async function composeSlowly(
   breathe: () => Promise<void>,
 ): Promise<Picture> {
   if (scene.stack) return stackPicture(scene, scene.stack);
-  const stage = stageOf(scene), layers = [];
+  const stage = banded(stageOf(scene)), layers = [];
   for (const ridge of stage.ridges) {
     layers.push(shapesOf(ridge, stage));
     await breathe();
@@ -77,7 +77,7 @@ function pictureFrom(stage: Stage, layers: Shape[]): Picture {
   ];
   return {
     size: stage.size,
-    background: lines ? stage.palette.print?.paper ?? paperOf(stage.palette) : skyOf(stage),
+    background: lines ? printOf(stage)?.paper ?? paperOf(stage.palette) : skyOf(stage),
     shapes: shapes.filter(({ paths }) => paths.length > 0),
   };
 }

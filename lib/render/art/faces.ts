@@ -68,19 +68,34 @@ function swayOf(seed: number, t: number, craggy: number): number {
 }
 
 /**
- * An unbroken ribbon under the crest, which swells where the slope faces a side, as an engraver's
- * line does. Many of them shade a surface.
+ * Ribbons under the crest, for `steps` tones of light and as many of shade, each from the faintest.
+ * One swells from nothing to all that shows of the layer as the slope turns toward its side, so
+ * that many layers shade a surface with no edge between two tones.
  */
-export function ribbons(ridge: Ridge, stage: Stage, side: number): Path[] {
-  const { step, unit, spacing } = stage, { crest } = ridge;
-  const slopeAt = slopesOf(ridge, stage, 12 * unit);
-  return runsOf(crest).map(([start, end]) => {
-    const path = [];
-    for (let i = start; i < end; i++) path.push(i * step, crest[i]);
-    for (let i = end - 1; i >= start; i--) {
-      const slope = slopeAt(i * step), light = 0.5 + 0.5 * Math.tanh(3 * slope * side - 0.7);
-      path.push(i * step, crest[i] + 0.5 * unit + 1.5 * spacing * light);
-    }
-    return path;
+export function ribbons(
+  ridge: Ridge,
+  stage: Stage,
+  side: number,
+  steps: number,
+): [light: number, paths: Path[]][] {
+  const { step, unit, spacing } = stage, { crest, floor } = ridge;
+  const slopeAt = slopesOf(ridge, stage, 7 * unit);
+  const lights = crest.map((y, i) =>
+    y < floor[i] + 2 ? steps * Math.tanh(1.3 * side * slopeAt(i * step)) : NaN
+  );
+  return Array.from({ length: 2 * steps }, (_, k) => {
+    const way = k < steps ? 1 : -1, tone = k % steps;
+    const swell = lights.map((light) => way * light > tone ? Math.min(way * light - tone, 1) : NaN);
+    const paths = runsOf(swell).map(([start, end]) => {
+      const path = [];
+      for (let i = Math.max(start - 1, 0); i <= end; i++) {
+        if (Number.isFinite(crest[i])) path.push(i * step, crest[i]);
+      }
+      for (let i = end - 1; i >= start; i--) {
+        path.push(i * step, crest[i] + swell[i] * Math.min(floor[i] + 2 - crest[i], 8 * spacing));
+      }
+      return path;
+    });
+    return [way * (tone + 1) / steps, paths];
   });
 }

@@ -10,12 +10,16 @@ import { isNight } from "./sky.ts";
 import { baseOf, clamp, type Stage, stageOf, yAt } from "./stage.ts";
 
 /** Ground that `ridges` did not make is framed alike for every seed, and evenly spaced. */
-const GROUND = { horizon: [0.56, 0.56], summit: [0.24, 0.24], bunching: [0.2, 0.2] } as const;
+const GROUND = { horizon: [0.58, 0.58], summit: [0.26, 0.26], bunching: [0.2, 0.2] } as const;
+
+/** Bars and cells would be cut to slivers by the many layers of a surface. */
+const BANDS = 11;
 
 /** A still's scene, with all that its settings leave open picked to suit its skyline. */
-export function framed(scene: LayerScene, recipe?: RidgeRecipe): LayerScene {
+export function framed(scene: LayerScene, recipe?: RidgeRecipe, layersGiven = false): LayerScene {
   const laid = { ...scene, layout: layoutOf(scene, recipe) };
-  return { ...laid, sun: sunFor(stageOf(laid)) };
+  const broad = !recipe && !layersGiven && ["bars", "cells"].includes(scene.settings.style);
+  return { ...laid, sun: sunFor(stageOf(laid)), bands: broad ? BANDS : undefined };
 }
 
 function layoutOf(scene: LayerScene, recipe?: RidgeRecipe): Layout | undefined {
@@ -29,7 +33,7 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe): Layout | undefined {
   const relief = scene.layers.reduce((least, { heights, depth }) => {
     const room = baseOf(page, depth) - summit * given / horizon;
     return Math.min(least, room / extremesOf([heights])[1] || least);
-  }, Math.min(recipe ? 0.7 : 0.52, 0.6 * width / height));
+  }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
   return { horizon, relief: Math.max(relief, 0.1), bunching };
 }
 

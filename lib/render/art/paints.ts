@@ -35,8 +35,15 @@ export function lit(colour: Colour, light: number, { palette }: Stage): Colour {
 }
 
 /** Ink that is fainter with distance. */
-export function inkOf({ depth }: Ridge, { palette, settings }: Stage): Colour {
+export function inkOf({ depth }: Ridge, stage: Stage): Colour {
+  const { palette, settings } = stage, print = printOf(stage);
+  if (print) return colourAt(print.inks, 2 * settings.haze * (1 - depth));
   return mix(palette.ink, paperOf(palette), 0.8 * settings.haze * (1 - depth));
+}
+
+/** The palette's own colours for lines alone, if they apply. A plot has the colours of its pens. */
+export function printOf({ palette, settings, pen }: Stage): Palette["print"] {
+  return settings.style === "lines" && pen === undefined ? palette.print : undefined;
 }
 
 /** The colour of the sky that ink shows best on. */

@@ -62,6 +62,8 @@ export interface LayerScene {
   /** A still picks these to suit its skyline. An animation's must suit any, so it has neither. */
   readonly layout?: Layout;
   readonly sun?: Sun;
+  /** How many bands the layers are joined into, if the marks need more room than one layer has. */
+  readonly bands?: number;
   /** Where the lines stand, in the style `stack`. */
   readonly stack?: StackLayout;
 }

@@ -81,6 +81,37 @@ export function stageOf(scene: LayerScene): Stage {
   return { ...scene, ridges, step, unit, relief, horizon, travel, bunching, spacing, crowding };
 }
 
+/** Whether the layers are so many that they are shaded as one surface. */
+export function isSurface({ crowding }: Stage): boolean {
+  return crowding > 0.65;
+}
+
+/** The stage with its layers joined into the scene's bands, each the skyline of those in it. */
+export function banded(stage: Stage): Stage {
+  const { bands = Infinity, ridges: all, travel } = stage;
+  if (all.length <= bands) return stage;
+  const ridges = Array.from({ length: bands }, (_, k) => {
+    const [from, to] = [k, k + 1].map((k) => Math.round(k * all.length / bands));
+    const members = all.slice(from, to), near = members.at(-1)!, crest = near.crest.slice();
+    for (const member of members) {
+      member.crest.forEach((y, i) =>
+        crest[i] = y < crest[i] || Number.isNaN(crest[i]) ? y : crest[i]
+      );
+    }
+    const top = Math.min(...members.map(({ top }) => top));
+    const middle = members.find(({ middle }) => !Number.isNaN(middle))?.middle ?? NaN;
+    return {
+      ...near,
+      crest,
+      form: crest.map((y) => y - near.base),
+      top,
+      middle,
+      depth: k / (bands - 1),
+    };
+  });
+  return { ...stage, ridges, spacing: travel / bands, crowding: 0 };
+}
+
 /** The y of height 0 in a layer that stands at a depth. */
 export function baseOf(
   { horizon, travel, bunching }: Pick<Stage, "horizon" | "travel" | "bunching">,

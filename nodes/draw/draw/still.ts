@@ -68,7 +68,7 @@ export async function pictureOf(
       })
       : undefined;
     const plain = { ...page, palette, seed, layers, stack, pen: still.pen };
-    const scene = stack ? plain : framed(plain, ridgesBehind(input));
+    const scene = stack ? plain : framed(plain, ridgesBehind(input), still.layers !== undefined);
     const picture = { ...await composeSlowly(scene, breathe), palette };
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");

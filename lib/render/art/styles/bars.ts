@@ -4,7 +4,7 @@ import { slopesOf, Tones } from "../marks.ts";
 import { colourOfRidge, lit, mistOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { lowest, type Ridge, type Stage, yAt } from "../stage.ts";
+import { isSurface, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
 /** The share of its column that a bar fills. */
@@ -16,7 +16,7 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const columns = Math.ceil(width * Math.max(density, 0.1) / ((24 - 6 * crowding) * unit));
   const pitch = width / columns, half = FILLED * pitch / 2, corner = Math.min(half, 9 * unit);
   const colour = colourOfRidge(ridge, stage), slopeAt = slopesOf(ridge, stage, 2 * pitch);
-  const tones = new Tones(ridge, stage), fading: Shape[] = [], surface = crowding > 0.65;
+  const tones = new Tones(ridge, stage), fading: Shape[] = [], surface = isSurface(stage);
   const mist = surface
     ? lit(colour, -0.8, stage)
     : mix(colour, mistOf(ridge, stage), 0.15 + haze * (1.5 - 0.9 * Math.min(ridge.depth, 1)));

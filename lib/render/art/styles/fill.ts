@@ -4,17 +4,18 @@ import { colourOfRidge, lit, misted } from "../paints.ts";
 import { ribbons, summitFaces } from "../faces.ts";
 import type { Gradient, Paint, Shape } from "../shapes.ts";
 import { sunSide } from "../sky.ts";
-import { lowest, pathsOf, type Ridge, type Stage } from "../stage.ts";
+import { isSurface, lowest, pathsOf, type Ridge, type Stage } from "../stage.ts";
 
 /** A filled shape with mist at its foot, and light on the slopes that face the sun. */
 export function fill(ridge: Ridge, stage: Stage): Shape[] {
   const colour = colourOfRidge(ridge, stage), side = sunSide(stage);
   const paint = (light: number) => misted(lit(colour, light, stage), ridge, stage);
-  if (stage.crowding > 0.65) {
-    return [body(ridge, stage, paint(-0.4)), {
-      paths: ribbons(ridge, stage, side),
-      paint: paint(0.75),
-    }];
+  if (isSurface(stage)) {
+    const tones = ribbons(ridge, stage, side, 4).filter(([, paths]) => paths.length > 0);
+    return [
+      body(ridge, stage, paint(0.1)),
+      ...tones.map(([light, paths]) => ({ paths, paint: paint(0.1 + 0.95 * light) })),
+    ];
   }
   const light = paint(0.28), shade = paint(-0.55);
   // A shadow fades away toward its foot, and is faint on a gentle slope.

@@ -1,6 +1,5 @@
-import { colourAt } from "../../palette/ramp.ts";
 import { partsWhere, visibleParts } from "../hidden.ts";
-import { inkOf } from "../paints.ts";
+import { inkOf, printOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Shape } from "../shapes.ts";
 import { skyLines, sunOf } from "../sky.ts";
@@ -38,8 +37,8 @@ export function sunRings(stage: Stage): Shape[] {
     }, Math.min(x, y, width - x, height - y));
   const paths = skyLines(stage).flatMap((path) => partsWhere(path, clearance));
   // With no haze, all is in one ink.
-  const { print, ink } = palette, paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
-  return [{ paths, paint: paint ?? ink, stroke: 3 * unit }];
+  const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
+  return [{ paths, paint: paint ?? palette.ink, stroke: stage.pen ?? 3.6 * unit }];
 }
 
 function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {

@@ -18,7 +18,7 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
   const coats = tracksOf(ridge, stage).map((paths, coat) => ({
     paths,
     paint: mix(colourAt(layers, 0.55 + 0.3 * far + 0.15 * coat), glow, 0.15 + 0.3 * coat),
-    stroke: unit * (1.5 - 0.25 * coat),
+    stroke: unit * (1.9 - 0.3 * coat),
     opacity: 0.6 - 0.15 * crowding,
   }));
   return [body(ridge, stage, colourAt(layers, 0.55 * far)), ...coats];
