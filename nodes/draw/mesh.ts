@@ -23,7 +23,8 @@ import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import { type PaletteChoice, paletteOf, paletteOption } from "../../lib/render/palette/palette.ts";
 import { UsageError } from "../../lib/core/errors.ts";
-import { MAX_BARS, MAX_TEXTURE } from "./mesh/limits.ts";
+import { SOLID_OPTIONS } from "../../lib/render/solids/options.ts";
+import { MAX_TEXTURE } from "./mesh/limits.ts";
 import { covers, type Pair, wholeOf } from "../../lib/core/grid.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
@@ -115,11 +116,7 @@ export const mesh: Output<MeshOptions> = output({
       min: 1,
       max: MAX_LAYERS,
     }),
-    bars: integer("Boxes in each row of bars.", { default: 48, min: 1, max: MAX_BARS }),
-    gap: number(
-      "The share of the room that is left empty between slabs or bars.",
-      { default: 0.2, min: 0.01, max: 0.99 },
-    ),
+    ...SOLID_OPTIONS,
     palette: paletteOption(
       "Colours of a surface from low to high, or of slabs and bars from near to far.",
       { default: "terrain" },

@@ -2,7 +2,7 @@
 
 import { type WaterLevel, waterLevelOf } from "../../algorithms/water_level.ts";
 import type { Input, Strip, Tools } from "../../core/definition.ts";
-import { type Field, rowOf } from "../../core/field.ts";
+import { copyRegion, type Field, rowOf } from "../../core/field.ts";
 import { between, type Grid, type Region, wholeOf } from "../../core/grid.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
@@ -11,7 +11,6 @@ import { discardAll } from "../../engine/buffers.ts";
 import { type Painter, rowPainter } from "../albedo/paint.ts";
 import type { Painting } from "../albedo/wear.ts";
 import { exposed } from "../hillshade.ts";
-import { fitWhole } from "../overview.ts";
 import { fieldOn, SHORE_REACH, shoresOf, wetShare } from "../shore.ts";
 import type { WaterInputs } from "../span.ts";
 import { surfaceOf } from "../surface.ts";
@@ -38,10 +37,6 @@ const BAND_CELLS = 2 ** 17, CELL_BYTES = 64;
 export async function wholeMap(scenery: Scenery, to: Grid, tools: Tools): Promise<Field> {
   const { input, water, painting } = scenery, from = input.grid, planes = planesOf(scenery);
   const out = tools.borrowField({ ...wholeOf(to), width: planes * to.width });
-  if (planes === 1) {
-    await fitWhole(out, input, to, tools);
-    return out;
-  }
   const under = sourceRegion({ ...wholeOf(to), y: to.height >> 1, height: 1 }, from, to).height;
   const reach = under + 1 + Math.max(SHORE_REACH, painting?.reach ?? 0);
   const beside = [...painting?.beside ?? [], ...water ? [water] : []];
@@ -69,11 +64,13 @@ interface Fitting {
 /** Makes the planes on the map's own cells, where a narrow river is whole, and resamples them. */
 export const fittingPlanes: Kernel<Fitting, void> = kernel(import.meta.url, (band, fitting) => {
   const { out, strip: { field, others }, from, to, painter, level } = fitting;
-  const source = sourceRegion(band, from, to), fitted = fieldOn(band);
+  const same = from.width === to.width && from.height === to.height;
+  const source = same ? band : sourceRegion(band, from, to), fitted = fieldOn(band);
   let plane = 0;
   const add = (values: Field, finish?: (value: number) => number) => {
     checkCancelled();
-    resampleInto(fitted, values, from, to);
+    if (same) copyRegion(fitted, values, band);
+    else resampleInto(fitted, values, from, to);
     if (values !== field) discardAll(values.data);
     const columns = { ...band, x: to.width * plane++ };
     for (let y = band.y; y < band.y + band.height; y++) {

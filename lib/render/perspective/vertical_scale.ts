@@ -26,6 +26,7 @@ export async function verticalScaleOf(
   { input, ...wet }: WaterInputs & { input: Input },
   exaggeration: number | undefined,
   { note }: Tools,
+  isSurface = true,
 ): Promise<VerticalScale> {
   const span = await drySpan(input, wet);
   if (Number.isNaN(span[0])) {
@@ -38,7 +39,7 @@ export async function verticalScaleOf(
   if (exaggeration === undefined && !heightGiven && share > 0) {
     exaggeration = Math.min(
       Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share,
-      STEEPEST / (metres * await meanSlope(await scanProxyOf(input))),
+      isSurface ? STEEPEST / (metres * await meanSlope(await scanProxyOf(input))) : Infinity,
     );
     const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
     if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });

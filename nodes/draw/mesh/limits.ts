@@ -10,8 +10,5 @@ export const MAX_TILED_SIDE = 2 ** 20;
 /** The most triangles in a surface: every cell of 2048 × 2048. */
 export const MAX_TRIANGLES = 2 ** 23;
 
-/** The most boxes in a row. */
-export const MAX_BARS = 512;
-
 /** The most pixels along a texture's side, and the most unless they are asked for. */
 export const MAX_TEXTURE = 8192, USUAL_TEXTURE = 4096;

@@ -1,6 +1,7 @@
 import { checkRange } from "../../../lib/algorithms/range_use.ts";
 import { countLayers, extremesOf, sampleLayers } from "../../../lib/render/art/layers.ts";
 import type { Triple } from "../../../lib/render/palette/colour.ts";
+import type { Solids } from "../../../lib/render/solids/options.ts";
 import { isVast } from "../../../lib/render/overview.ts";
 import { usualSpan } from "../../../lib/render/span.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
@@ -21,7 +22,12 @@ import { FaceBudget } from "./budget.ts";
 import { boundsOf, Geometry } from "./geometry.ts";
 import { MAX_SURFACE_CELLS, MAX_SURFACE_SIDE, MAX_TILED_SIDE } from "./limits.ts";
 import { addOutline, OUTLINE_REACH } from "./outline.ts";
-import { barProfiles, type Profile, slabProfiles } from "./profiles.ts";
+import {
+  ERROR_SHARE,
+  pointsOf,
+  type Profile,
+  profilesOf,
+} from "../../../lib/render/solids/profiles.ts";
 import { extrudeRows } from "./rows.ts";
 import { seamNormals } from "./seams.ts";
 import { flooded, levelsOver, lowestFlooded, Shores, SHORES_BYTES, type Water } from "./shores.ts";
@@ -44,9 +50,6 @@ export interface Modelling {
   region?: Region;
   flood?: Water;
 }
-
-/** The error that is allowed by default, as a share of the relief. */
-const ERROR_SHARE = 1 / 500;
 
 const PRINT_WIDTH = 100;
 
@@ -258,10 +261,10 @@ async function rows(
   options: Modelling,
   tools: Tools,
 ): Promise<void> {
-  const { style, bars, gap } = options;
+  const { style, gap } = options, solids = options as Solids;
   const { width, height, cell } = input.grid;
   const count = countLayers(input, options.layers);
-  const layers = await sampleLayers(input, count, style === "bars" ? bars : undefined);
+  const layers = await sampleLayers(input, count, pointsOf(solids));
   if (layers.every((heights) => heights.every(Number.isNaN))) {
     throw new DrumlinError("every layer is all holes");
   }
@@ -270,7 +273,7 @@ async function rows(
   const profiles: Profile[][] = [];
   let points = 0;
   for (const row of layers) {
-    profiles.push(style === "slabs" ? slabProfiles(row, maxError) : barProfiles(row, gap));
+    profiles.push(profilesOf(row, solids, maxError));
     for (const { length } of profiles.at(-1)!) points += length;
     await tools.breathe();
   }

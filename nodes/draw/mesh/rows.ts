@@ -1,6 +1,6 @@
 import type { Pair } from "../../../lib/core/grid.ts";
 import { addFace, addQuad, addVertex, boundsOf, type Geometry } from "./geometry.ts";
-import type { Profile } from "./profiles.ts";
+import { FOOTING, type Profile, rowEdges, rowTone } from "../../../lib/render/solids/profiles.ts";
 import { addWalls, closeUnder } from "./solid.ts";
 import type { Breathe } from "./steps.ts";
 
@@ -19,9 +19,6 @@ export interface RowLayout {
 /** The vertices along the north and the south edge of a solid's top, from west to east. */
 type Top = [north: number[], south: number[]];
 
-/** The height of the lowest solid, and the margin of a plate, as shares of the longer side. */
-const FOOTING = 0.015;
-
 /** Extrudes each row's profiles into an empty geometry. Rows run from north (far) to south (near). */
 export async function extrudeRows(
   geometry: Geometry,
@@ -31,9 +28,9 @@ export async function extrudeRows(
 ): Promise<void> {
   const tops: Top[][] = [];
   for (const [n, profiles] of rows.entries()) {
-    const tone = 1 - (n + 0.5) / rows.length;
+    const tone = rowTone(n, rows.length);
     tops.push(profiles.map((profile) => {
-      const [north, south] = [n + gap / 2, n + 1 - gap / 2].map((place) => {
+      const [north, south] = rowEdges(n, gap).map((place) => {
         const z = (place / rows.length - 0.5) * extent[1];
         return profile.map(([x, y]) =>
           addVertex(geometry, (x - 0.5) * extent[0], y * lift, z, tone)

@@ -1,0 +1,97 @@
+// Turns the planes of a map into the surface that a camera sees, and the colours on it.
+
+import { type Field, rowOf } from "../../core/field.ts";
+import { between, intersection } from "../../core/grid.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
+import { fieldOn, shoresOf, wetShare } from "../shore.ts";
+import { waterColour, waterOver } from "../water.ts";
+import { packed } from "./texture.ts";
+
+/** What `covering` reads, and the parts of a model that it fills. */
+interface Cover {
+  /** As `planesOf` describes. */
+  planes: Field;
+  /** True if they hold a water's surface. */
+  hasWater: boolean;
+  /** The sea's height, or NaN. */
+  sea: number;
+  /** The true and the drawn metres in a height of 1. */
+  metres: number;
+  lift: number;
+  surface: Field;
+  albedo?: Int32Array;
+  water?: Int32Array;
+}
+
+/** The lowest and highest surface, and the lowest ground, in drawn metres. */
+type Extremes = Record<"low" | "high" | "bed", number>;
+
+/** Fills a band of a model. The sea's shore is found only now, as a loop changes the ground. */
+export const covering: Kernel<Cover, Extremes> = kernel(import.meta.url, (band, cover) => {
+  const { planes, hasWater, sea, surface, albedo, water } = cover, { width } = surface;
+  const planeRow = (n: number, y: number) => rowOf(planes, y, { ...band, x: n * width, width });
+  let coast: Field | undefined;
+  if (!Number.isNaN(sea)) {
+    const around = between(0, band.y - 1, width, band.y + band.height + 1);
+    const ground = fieldOn(intersection(around, surface));
+    for (let y = ground.y; y < ground.y + ground.height; y++) rowOf(ground, y).set(planeRow(0, y));
+    coast = shoresOf(band, ground, { sea, scale: 1 }).inset;
+  }
+  const extremes = { low: Infinity, high: -Infinity, bed: Infinity };
+  for (let y = band.y; y < band.y + band.height; y++) {
+    const heights = planeRow(0, y), tops = hasWater ? planeRow(1, y) : heights;
+    liftRow(rowOf(surface, y), heights, tops, cover, extremes);
+    const colours = albedo?.subarray(y * width);
+    if (colours) packRow(colours, [0, 1, 2].map((c) => planeRow(c + (hasWater ? 3 : 1), y)));
+    if (!water) continue;
+    const wet = hasWater ? planeRow(2, y) : undefined, insets = coast && rowOf(coast, y);
+    floodRow(water.subarray(y * width), { heights, tops, wet, insets, colours }, cover);
+  }
+  return extremes;
+});
+
+const liftRow = hotLoop(
+  (out: Float32Array, heights: Float32Array, tops: Float32Array, cover: Cover, found: Extremes) => {
+    const { sea, lift } = cover;
+    let { low, high, bed } = found;
+    for (let i = 0; i < out.length; i++) {
+      const top = out[i] = (tops[i] < sea ? sea : tops[i]) * lift;
+      if (top < low) low = top;
+      if (top > high) high = top;
+      if (heights[i] * lift < bed) bed = heights[i] * lift;
+    }
+    Object.assign(found, { low, high, bed });
+  },
+);
+
+const packRow = hotLoop((out: Int32Array, [red, green, blue]: Float32Array[]) => {
+  for (let i = 0; i < red.length; i++) out[i] = packed(red[i], green[i], blue[i]);
+});
+
+interface WetRow {
+  heights: Float32Array;
+  tops: Float32Array;
+  wet?: Float32Array;
+  insets?: Float32Array;
+  colours?: Int32Array;
+}
+
+/** A dry cell gets the colour of the shallowest water, which a shore beside it blends in. */
+const floodRow = hotLoop((out: Int32Array, row: WetRow, { sea, metres }: Cover) => {
+  const { heights, tops, wet, insets, colours } = row;
+  const bed = new Float32Array(3), rgb = new Float32Array(3);
+  waterColour(rgb, 0);
+  const dry = packed(rgb[0], rgb[1], rgb[2]);
+  for (let i = 0; i < heights.length; i++) {
+    const share = Math.max(wet ? wet[i] : 0, insets ? wetShare(insets[i]) : 0);
+    out[i] = dry;
+    if (!(share > 0)) continue;
+    const depth = ((tops[i] < sea ? sea : tops[i]) - heights[i]) * metres;
+    if (colours) {
+      bed[0] = colours[i] >> 16, bed[1] = colours[i] >> 8 & 255, bed[2] = colours[i] & 255;
+      waterOver(rgb, depth, bed, 0);
+    } else waterColour(rgb, depth);
+    out[i] = 255 * Math.min(share, 1) + 0.5 << 24 | packed(rgb[0], rgb[1], rgb[2]);
+  }
+});

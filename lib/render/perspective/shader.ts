@@ -1,0 +1,231 @@
+// The colour of what a sample sees.
+
+import { rowTone } from "../solids/profiles.ts";
+import { SHADES, toned } from "./lighting.ts";
+import {
+  EAST,
+  FLOOR,
+  GROUND,
+  KIND_BITS,
+  NORTH,
+  type Raster,
+  SKY,
+  SOUTH,
+  TOP,
+  WEST,
+} from "./raster.ts";
+import type { Scene } from "./scene.ts";
+import { AROUND, lightAt } from "./shadows.ts";
+import { sampleTexture } from "./texture.ts";
+
+/** How much a full shadow dims the red, green and blue of water, and of the floor. */
+const WATER_SHADOW = [0.4, 0.34, 0.26], FLOOR_SHADOW = [0.3, 0.27, 0.2];
+
+/** The most that haze hides of an open sea, which leaves the horizon to be seen. */
+const MOST_HAZE = 0.82;
+
+/** Colours points of one picture. Numbers pass between its methods in arrays, which V8 does not box. */
+export class Shader {
+  /** What `shade` takes: a column and a row of the picture, and the nearness there. */
+  readonly sample: Float64Array = new Float64Array(3);
+  /** What it gives: red, green and blue. */
+  readonly colour: Float64Array = new Float64Array(4);
+  readonly #scene: Scene;
+  /** The ray through the picture's corner, its change by column and by row, and the eye. */
+  readonly #rays: Float64Array;
+  /** The sample's unit ray, and the point that it sees. */
+  readonly #ray = new Float64Array(3);
+  readonly #point = new Float64Array(3);
+  readonly #normal = new Float64Array(3);
+  readonly #place = new Float64Array(3);
+  readonly #light = new Float64Array(2);
+  readonly #water = new Float64Array(4);
+  readonly #sky = new Float64Array(3);
+  /** The texels in a pixel at a depth of 1. */
+  readonly #blur: number;
+  /** Haze starts where the model does, so that a long lens sees as clearly as a short one. */
+  readonly #clear: number;
+
+  /** `blur` is the width in pixels that the ground's texture is averaged over. */
+  constructor(scene: Scene, { axes, eye, focal, width, height }: Raster, blur: number) {
+    const { right, up, forward } = axes, { cell, bounds: [low, high] } = scene.model;
+    this.#scene = scene;
+    this.#rays = Float64Array.of(
+      ...forward.map((ahead, k) => ahead + (height * up[k] - width * right[k]) / 2 / focal),
+      ...right.map((part) => part / focal),
+      ...up.map((part) => -part / focal),
+      ...eye,
+    );
+    this.#blur = blur / focal / Math.sqrt(cell[0] * cell[1]);
+    const gaps = eye.map((at, k) => Math.max(low[k] - at, 0, at - high[k]));
+    this.#clear = scene.sight ? 0 : Math.hypot(...gaps);
+  }
+
+  /** Whether the rays at a row of the picture go down to the floor. */
+  seesFloor(row: number): boolean {
+    const rays = this.#rays;
+    return rays[1] + row * rays[7] < 0 && rays[10] > this.#scene.model.floor;
+  }
+
+  /** Sets `colour` for `sample`, which sees `id`. */
+  shade(id: number): void {
+    const rays = this.#rays, ray = this.#ray, point = this.#point, { sample, colour } = this;
+    const x = rays[0] + sample[0] * rays[3] + sample[1] * rays[6];
+    const y = rays[1] + sample[1] * rays[7];
+    const z = rays[2] + sample[0] * rays[5] + sample[1] * rays[8];
+    const length = Math.sqrt(x * x + y * y + z * z), per = 1 / length, sky = this.#sky;
+    ray[0] = x * per, ray[1] = y * per, ray[2] = z * per;
+    if (id === SKY) {
+      this.#findSky(1);
+      colour[0] = sky[0], colour[1] = sky[1], colour[2] = sky[2];
+      return;
+    }
+    const { model, haze, sight } = this.#scene;
+    const depth = id === FLOOR ? (model.floor - rays[10]) / y : 1 / sample[2];
+    point[0] = rays[9] + depth * x,
+      point[1] = rays[10] + depth * y,
+      point[2] = rays[11] + depth * z;
+    this.#place[2] = depth * this.#blur;
+    if (id === GROUND) this.#ground();
+    else if (id === FLOOR) this.#floor();
+    else this.#face(id);
+
+    // Haze is thickest in the valleys.
+    const distance = depth * length, low = model.span[0], tall = model.span[1] - low;
+    const height = point[1] > low && tall > 0 ? Math.min((point[1] - low) / tall, 1) : 0;
+    const air = haze * (1.05 - 0.5 * height) * Math.max(distance - this.#clear, 0) / model.side;
+    const thickness = air * (0.25 + air);
+    let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness);
+    this.#findSky(0);
+    for (let c = 0; c < 3; c++) colour[c] += share * (sky[c] - colour[c]);
+    if (sight === undefined || distance < sight / 2) return;
+    share = Math.min(2 * distance / sight - 1, 1);
+    share *= share * (3 - 2 * share);
+    this.#findSky(1);
+    for (let c = 0; c < 3; c++) colour[c] += share * (sky[c] - colour[c]);
+  }
+
+  /** The sky along the ray (1), at the horizon under it (0), or as water mirrors it (-1). */
+  #findSky(way: number): void {
+    const ray = this.#ray, out = this.#sky, { sky, light: { sun } } = this.#scene;
+    // Waves show the sky from higher up than a mirror would.
+    const up = way < 0 ? 0.06 - 0.94 * ray[1] : way * ray[1];
+    const at = up > 0 ? 3 * (Math.sqrt(up) * (SHADES - 1) | 0) : 0;
+    const toSun = 0.5 + 0.5 * (ray[0] * sun[0] + (up > 0 ? up * sun[1] : 0) + ray[2] * sun[2]);
+    const square = toSun * toSun, glow = 1 + 0.13 * square * square * square;
+    out[0] = sky[at] * glow;
+    out[1] = sky[at + 1] * (0.3 + 0.7 * glow);
+    out[2] = sky[at + 2] * (0.8 + 0.2 * glow);
+  }
+
+  #findPlace(): void {
+    const { heights, cell } = this.#scene.model, place = this.#place, point = this.#point;
+    place[0] = point[0] / cell[0] - heights.x, place[1] = point[2] / cell[1] - heights.y;
+  }
+
+  #ground(): void {
+    const { land, water } = this.#scene.ground!, { colour } = this, place = this.#place;
+    this.#findPlace();
+    sampleTexture(colour, land, place);
+    if (!water) return;
+    const wet = this.#water;
+    sampleTexture(wet, water, place);
+    // From near by, a shore is still only a pixel wide.
+    if (place[2] < 1) wet[3] = Math.min(0.5 + (wet[3] - 0.5) / place[2], 1);
+    if (wet[3] > 0) this.#flood();
+  }
+
+  /** Lays `#water` over the colour, whose fourth number is its share of the sun. */
+  #flood(): void {
+    const { colour } = this, wet = this.#water, sky = this.#sky, { tint } = this.#scene.light;
+    this.#findSky(-1);
+    // Schlick's form of Fresnel's law, but lower at the horizon, as on water with waves.
+    const flat = Math.min(1 + this.#ray[1], 1), square = flat * flat;
+    const mirrored = 0.03 + 0.55 * square * square * flat;
+    for (let c = 0; c < 3; c++) {
+      const own = 0.86 * wet[c] * tint[c];
+      const seen = (own + mirrored * (sky[c] - own)) * (1 - WATER_SHADOW[c] * (1 - colour[3]));
+      colour[c] += wet[3] * (seen - colour[c]);
+    }
+  }
+
+  #floor(): void {
+    const { floor, shadows, model } = this.#scene, { colour } = this, light = this.#light;
+    lightAt(light, shadows, this.#point);
+    if (model.sea) {
+      const wet = this.#water;
+      wet[0] = floor[0], wet[1] = floor[1], wet[2] = floor[2], wet[3] = 1, colour[3] = light[0];
+      return this.#flood();
+    }
+    const hidden = Math.max(light[1], 0) / (AROUND * model.side);
+    const open = 1 - 0.3 * hidden / (0.6 + hidden);
+    for (let c = 0; c < 3; c++) {
+      colour[c] = floor[c] * open * (1 - FLOOR_SHADOW[c] * (1 - light[0]));
+    }
+  }
+
+  /** A wall of the ground, or a face of a solid. */
+  #face(id: number): void {
+    const { model, shadows, light: { sun, direct, ambient } } = this.#scene, { rows } = model;
+    const { colour } = this, point = this.#point, normal = this.#normal, light = this.#light;
+    const kind = id & (1 << KIND_BITS) - 1, index = id >> KIND_BITS;
+    normal[0] = kind === EAST ? 1 : kind === WEST ? -1 : 0;
+    normal[1] = 0;
+    normal[2] = kind === SOUTH ? 1 : kind === NORTH ? -1 : 0;
+    if (rows && kind === TOP) {
+      const { points } = rows, run = points[2 * index + 2] - points[2 * index];
+      const rise = points[2 * index + 3] - points[2 * index + 1];
+      const per = 1 / Math.sqrt(run * run + rise * rise);
+      normal[0] = -rise * per, normal[1] = run * per;
+    }
+    if (rows) this.#solid(kind === TOP ? Math.floor(point[2] / rows.depth) - rows.first : index);
+    else this.#wall();
+
+    // The light is taken a little way out, or the face would lie in its own shadow.
+    const east = point[0], south = point[2];
+    if (kind !== TOP) {
+      point[0] += normal[0] * shadows.cell[0], point[2] += normal[2] * shadows.cell[1];
+    }
+    lightAt(light, shadows, point);
+    point[0] = east, point[2] = south;
+    const facing = normal[0] * sun[0] + normal[1] * sun[1] + normal[2] * sun[2];
+    const hidden = Math.max(light[1] / (AROUND * model.side) + 0.3, 0);
+    const sky = (1.75 + 0.25 * normal[1] + 0.3 * facing) * (1 - 0.6 * hidden / (1 + hidden));
+    const lit = facing > 0 ? 0.85 * facing * light[0] : 0;
+    for (let c = 0; c < 3; c++) {
+      // A little of the sun is mirrored, so that even black solids show their form.
+      const sheen = rows ? 26 * direct[c] * lit : 0;
+      colour[c] = toned(colour[c] * Math.sqrt(ambient[c] * sky + direct[c] * lit) + sheen);
+    }
+  }
+
+  #solid(row: number): void {
+    const { model, layers, sight } = this.#scene, { first, depth, rowStarts } = model.rows!;
+    const tone = sight
+      ? 1.3 * Math.abs((first + row + 0.5) * depth - this.#rays[11]) / sight
+      : rowTone(row, rowStarts.length - 1);
+    const at = 3 * (Math.min(Math.max(tone, 0), 1) * (SHADES - 1) | 0);
+    for (let c = 0; c < 3; c++) this.colour[c] = layers[at + c];
+  }
+
+  /** Water is cut open down to its bed. */
+  #wall(): void {
+    const { model: { bed, heights }, ground, wall, light: { tint } } = this.#scene;
+    const { colour } = this, place = this.#place, wet = this.#water;
+    colour[0] = wall[0], colour[1] = wall[1], colour[2] = wall[2];
+    if (!bed) return;
+    this.#findPlace();
+    const { data, width } = bed.planes;
+    const u = Math.min(Math.max(place[0] - 0.5, 0), heights.width - 1.001);
+    const v = Math.min(Math.max(place[1] - 0.5, 0), heights.height - 1.001);
+    const i = u | 0, j = v | 0, k = j * width + i;
+    const above = data[k] + (u - i) * (data[k + 1] - data[k]);
+    const below = data[k + width] + (u - i) * (data[k + width + 1] - data[k + width]);
+    const over = this.#point[1] - (above + (v - j) * (below - above)) * bed.lift;
+    const pixel = place[2] * this.#scene.model.cell[0];
+    if (!(over > -pixel / 2)) return;
+    sampleTexture(wet, ground!.water!, place);
+    const share = wet[3] * Math.min(over / pixel + 0.5, 1);
+    for (let c = 0; c < 3; c++) colour[c] += share * (0.85 * wet[c] * tint[c] - colour[c]);
+  }
+}

@@ -1,0 +1,152 @@
+// Soft shadows. A sweep away from the sun finds, over each cell, the height under which all of the
+// sun is hidden (the umbra) and that under which some of it is (the penumbra).
+
+import type { Vector } from "../../core/camera.ts";
+import type { Tools } from "../../core/definition.ts";
+import { type Field, rowOf } from "../../core/field.ts";
+import type { Pair } from "../../core/grid.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
+import { soften } from "../surface.ts";
+import type { Model } from "./model.ts";
+
+/** The light at any height over a model and the floor round it. */
+export interface Shadows {
+  umbra: Field;
+  penumbra: Field;
+  /** The mean height of the surroundings, which hide the sky from what lies lower. */
+  around: Field;
+  cell: Pair;
+}
+
+/** The sun's radius in radians. It is far wider than the real one, for soft edges. */
+const SUN_RADIUS = 0.05;
+
+/** The shadows of ground on its floor come from about this many cells along the map's side. */
+const FLOOR_CELLS = 384;
+
+/** As shares of the map's side: how far surroundings reach, and the longest shadow on the floor. */
+export const AROUND = 0.025;
+const LONGEST = 0.6;
+
+/** The share of the sun that shows at a height. `least` is the thinnest that a penumbra gets. */
+export function sunshineAt(height: number, umbra: number, penumbra: number, least: number): number {
+  if (!(height < penumbra)) return 1;
+  const share = 1 - (penumbra - height) / (penumbra - umbra + least);
+  return share > 0 ? share * share * (3 - 2 * share) : 0;
+}
+
+/** How far the top of a shadow falls in a metre, for the sun's upper and lower edge. */
+function fallsOf(sun: Vector): number[] {
+  return [SUN_RADIUS, -SUN_RADIUS]
+    .map((edge) => Math.tan(Math.min(Math.max(Math.asin(sun[1]) + edge, 0), 1.57)));
+}
+
+/** Calls `use` with the umbra and the penumbra over each row. Off the field lies the floor. */
+export async function sweepShadows(
+  { heights, cell, floor }: Pick<Model, "heights" | "cell" | "floor">,
+  sun: Vector,
+  { breathe }: Tools,
+  use: (y: number, umbra: Float32Array, penumbra: Float32Array) => void,
+): Promise<void> {
+  const { width, height } = heights, turn = Math.atan2(sun[2], sun[0]);
+  const east = Math.cos(turn) / cell[0], south = Math.sin(turn) / cell[1];
+  const step = 1 / Math.max(Math.abs(east), Math.abs(south));
+  const sweeps = fallsOf(sun).map((fall): Sweep => {
+    const [before, tops] = [0, 1].map(() => new Float32Array(width + 2).fill(floor));
+    const out = new Float32Array(width);
+    return { out, before, tops, east: east * step, south: south * step, drop: fall * step };
+  });
+  for (let n = 0; n < height; n++) {
+    const y = heights.y + (south > 0 ? height - 1 - n : n);
+    for (const sweep of sweeps) sweepRow(sweep, rowOf(heights, y), floor);
+    use(y, sweeps[0].out, sweeps[1].out);
+    if (n % 64 === 63) await breathe();
+  }
+}
+
+interface Sweep {
+  out: Float32Array;
+  /** The higher of ground and shadow, in the last row and in this. Each has a cell more each way. */
+  before: Float32Array;
+  tops: Float32Array;
+  /** The step to the sun, in cells, and how far a shadow falls over it. */
+  east: number;
+  south: number;
+  drop: number;
+}
+
+const sweepRow = hotLoop((sweep: Sweep, heights: Float32Array, floor: number) => {
+  const { out, before, tops, drop } = sweep, sunward = sweep.east > 0 ? 1 : -1;
+  const u = Math.abs(sweep.east), v = Math.abs(sweep.south);
+  const beside = u * (1 - v), behind = v * (1 - u), aslant = u * v;
+  for (let n = 0, i = sunward > 0 ? out.length : 1; n < out.length; n++, i -= sunward) {
+    const shadow = out[i - 1] = beside * tops[i + sunward] + behind * before[i] +
+      aslant * before[i + sunward] - drop;
+    const height = heights[i - 1];
+    tops[i] = height > shadow ? height : shadow > floor ? shadow : floor;
+  }
+  sweep.before = tops, sweep.tops = before;
+});
+
+/** The shadows that fall on solids, on walls and on the floor. */
+export async function shadowsOf(model: Model, sun: Vector, tools: Tools): Promise<Shadows> {
+  const { heights: from, side, floor } = model;
+  const steps = model.cell.map((size) => model.rows ? 1 : Math.ceil(side / FLOOR_CELLS / size));
+  const cell: Pair = [steps[0] * model.cell[0], steps[1] * model.cell[1]];
+  const length = Math.min(LONGEST * side, 1.2 * (model.span[1] - floor) / fallsOf(sun)[1] || 0);
+  const turn = Math.atan2(sun[2], sun[0]), toSun = [Math.cos(turn), Math.sin(turn)];
+  const [[x, width], [y, height]] = [[from.x, from.width], [from.y, from.height]].map(
+    ([start, cells], axis) => {
+      const [before, after] = [1, -1].map((sign) =>
+        Math.ceil((4 * AROUND * side + Math.max(0, sign * toSun[axis] * length)) / cell[axis])
+      );
+      const inside = Math.ceil(cells / steps[axis]);
+      return [Math.floor(start / steps[axis]) - before, before + inside + after];
+    },
+  );
+  const [around, umbra, penumbra] = [0, 1, 2].map(() => tools.borrowField({ x, y, width, height }));
+  for (let j = y; j < y + height; j++) pickRow(around, j, from, steps, floor);
+  const spare = umbra.data, heights = penumbra;
+  heights.data.set(around.data);
+  for (let cells = 1; cells * Math.max(...cell) < AROUND * side; cells *= 2) {
+    soften(around, cells, spare);
+    await tools.breathe();
+  }
+  // The sweep has read a row of heights by the time that its penumbra takes their place.
+  await sweepShadows({ heights, cell, floor }, sun, tools, (j, full, partial) => {
+    rowOf(umbra, j).set(full);
+    rowOf(penumbra, j).set(partial);
+  });
+  return { umbra, penumbra, around, cell };
+}
+
+const pickRow = hotLoop((to: Field, y: number, from: Field, steps: number[], floor: number) => {
+  const row = rowOf(to, y).fill(floor), j = y * steps[1] + (steps[1] >> 1) - from.y;
+  if (j < 0 || j >= from.height) return;
+  for (let k = 0; k < row.length; k++) {
+    const i = (to.x + k) * steps[0] + (steps[0] >> 1) - from.x;
+    if (i >= 0 && i < from.width && from.data[j * from.width + i] > floor) {
+      row[k] = from.data[j * from.width + i];
+    }
+  }
+});
+
+/**
+ * Sets `out` to the share of the sun that a point gets, and to how far its surroundings rise above
+ * it. Both fade to those of open floor at the edge of what is known.
+ */
+export function lightAt(out: Float64Array, shadows: Shadows, point: Float64Array): void {
+  const { umbra: { x, y, width, height, data: umbra }, cell } = shadows;
+  const u = point[0] / cell[0] - x - 0.5, v = point[2] / cell[1] - y - 0.5;
+  out[0] = 1, out[1] = 0;
+  if (!(u > 0 && v > 0 && u < width - 1 && v < height - 1)) return;
+  const i = u | 0, j = v | 0, k = j * width + i, below = k + width;
+  const d = (u - i) * (v - j), c = v - j - d, b = u - i - d, a = 1 - b - c - d;
+  const penumbra = shadows.penumbra.data, around = shadows.around.data;
+  out[1] = a * around[k] + b * around[k + 1] + c * around[below] + d * around[below + 1] - point[1];
+  const top = a * penumbra[k] + b * penumbra[k + 1] + c * penumbra[below] + d * penumbra[below + 1];
+  if (point[1] >= top) return;
+  const full = a * umbra[k] + b * umbra[k + 1] + c * umbra[below] + d * umbra[below + 1];
+  const inside = Math.min(u, v, width - 1 - u, height - 1 - v) / (0.04 * Math.min(width, height));
+  out[0] = 1 - Math.min(inside, 1) * (1 - sunshineAt(point[1], full, top, cell[0]));
+}
