@@ -5,6 +5,7 @@ export * from "./flyby.ts";
 export * from "./lines.ts";
 export * from "./mesh.ts";
 export * from "./normals.ts";
+export * from "./render.ts";
 export * from "./scatter.ts";
 export * from "./shade.ts";
 export * from "./slope.ts";
