@@ -1,31 +1,43 @@
-// Orders paths so that the pen travels little between them: nearest first, then 2-opt and Or-opt.
+// Orders paths so that the pen travels little between them: nearest first, and then local search.
 
 import type { Path } from "../art/shapes.ts";
-import { isLoop, norm, reversed } from "./paths.ts";
+import { isLoop, lengthOf, norm, reversed, travelOf } from "./paths.ts";
 import { PointTree } from "./point_tree.ts";
+import { Tour } from "./tour.ts";
 
 type Breathe = () => Promise<void>;
 
 /** The first pass enters a loop at one of about this many of its points, and later ones at any. */
 const LOOP_ENTRIES = 32;
 
-/** A move brings an end next to one of this many ends near it, which counts itself. */
-const NEIGHBOURS = 8;
+/** Travel of up to this share of what is drawn is not worth breaking a line for. */
+const LITTLE_TRAVEL = 0.12;
 
-/** A move shifts at most this many ends, so that its cost does not grow with the plot. */
-const LONGEST_MOVE = 4000;
+/** In each round, a line may be broken about every so many millimetres. */
+const PIECES = [12, 7, 4];
 
-/** The most paths that are moved elsewhere together. */
-const LONGEST_CHAIN = 3;
+/** Random changes are tried this often for each piece, up to a limit, in all but the largest plots. */
+const KICKS = { each: 8, most: 6000, mostPieces: 10_000 };
 
-const ROUNDS = 2, SWEEPS = 3, STEPS_AT_ONCE = 4096;
+const STEPS_AT_ONCE = 1024;
 
-/** The same lines in a short order. Some are reversed, and loops start anywhere. */
+/**
+ * The same lines in a short order. Some are reversed, and loops start anywhere. Where that leaves
+ * much travel, the pen may leave a long line at one of its points to draw what lies near it.
+ */
 export async function ordered(paths: readonly Path[], breathe: Breathe): Promise<Path[]> {
   let result = await nearestFirst(paths, breathe);
-  for (let round = 0; round < ROUNDS; round++) {
-    result = await improved(result, breathe);
-    enterLoops(result);
+  for (let round = 0; round < 2; round++) {
+    result = enteringLoops(await improved(result, 0, breathe));
+  }
+  const length = lengthOf(paths);
+  for (const piece of PIECES) {
+    if (travelOf(result) <= LITTLE_TRAVEL * length) break;
+    const pieces = result.flatMap((path) => piecesOf(path, piece));
+    const large = pieces.length > KICKS.mostPieces;
+    const kicks = large ? 0 : Math.min(KICKS.each * pieces.length, KICKS.most);
+    result = enteringLoops(rejoined(await improved(pieces, kicks, breathe)));
+    if (large) break;
   }
   return result;
 }
@@ -57,7 +69,7 @@ function startingAt(path: Path, k: number): Path {
 }
 
 /** Starts each loop at the point that is least out of the pen's way. */
-function enterLoops(paths: Path[]): void {
+function enteringLoops(paths: Path[]): Path[] {
   paths.forEach((path, n) => {
     if (!isLoop(path)) return;
     const stops = [paths[n - 1]?.slice(-2), paths[n + 1]].filter(Boolean);
@@ -69,20 +81,17 @@ function enterLoops(paths: Path[]): void {
     }
     paths[n] = startingAt(path, best);
   });
+  return paths;
 }
 
-async function improved(paths: Path[], breathe: Breathe): Promise<Path[]> {
-  const count = 2 * paths.length, points = new Float64Array(2 * count);
+async function improved(paths: Path[], kicks: number, breathe: Breathe): Promise<Path[]> {
+  const points = new Float64Array(4 * paths.length);
   paths.forEach((path, n) => points.set([path[0], path[1], path.at(-2)!, path.at(-1)!], 4 * n));
-  const tree = new PointTree(points), tour = new Tour(points);
-  const near = new Int32Array(NEIGHBOURS * count).fill(-1);
-  for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    for (let end = 0; end < count; end++) {
-      if (end % STEPS_AT_ONCE === 0) await breathe();
-      const at = NEIGHBOURS * end;
-      if (sweep === 0) near.set(tree.nearest(points[2 * end], points[2 * end + 1], NEIGHBOURS), at);
-      for (let k = at; k < at + NEIGHBOURS && near[k] >= 0; k++) tour.tryLinking(end, near[k]);
-    }
+  const tour = new Tour(points), count = tour.ends.length;
+  for (let step = 0; step < count + kicks; step++) {
+    if (step % STEPS_AT_ONCE === 0) await breathe();
+    if (step < count) tour.improveAt(step);
+    else tour.kick(step);
   }
   return paths.map((_, n) => {
     const end = tour.ends[2 * n];
@@ -90,71 +99,24 @@ async function improved(paths: Path[], breathe: Breathe): Promise<Path[]> {
   });
 }
 
-/** The ends of paths in the order that the pen meets them. It is lifted after each odd place. */
-class Tour {
-  readonly ends: Int32Array;
-  readonly #places: Int32Array;
-  readonly #points: Float64Array;
-
-  constructor(points: Float64Array) {
-    this.#points = points;
-    this.ends = new Int32Array(points.length / 2).map((_, end) => end);
-    this.#places = this.ends.slice();
+function piecesOf(path: Path, piece: number): Path[] {
+  const pieces: Path[] = [];
+  for (let k = 2, start = 0, length = 0; k < path.length; k += 2) {
+    length += norm(path[k] - path[k - 2], path[k + 1] - path[k - 1]);
+    if (length < piece && k + 2 < path.length) continue;
+    pieces.push(path.slice(start, k + 2));
+    start = k, length = 0;
   }
+  return pieces;
+}
 
-  /** Makes the pen go straight from one end to another, if that shortens its whole way. */
-  tryLinking(end: number, other: number): void {
-    const p = this.#places[end], q = this.#places[other];
-    if (p >> 1 === q >> 1 || Math.abs(p - q) > LONGEST_MOVE) return;
-    const lift = p - 1 | 1, otherLift = q - 1 | 1, link = this.#between(p, q);
-    if (link >= Math.max(this.#between(lift, lift + 1), this.#between(otherLift, otherLift + 1))) {
-      return;
-    }
-    if (p % 2 === q % 2 && this.#tryReversing(lift, otherLift)) return;
-    for (let size = 2; size <= 2 * LONGEST_CHAIN; size += 2) {
-      const first = p % 2 ? p - size + 1 : p;
-      if (this.#tryMoving(first, first + size - 1, otherLift)) return;
-    }
+/** Makes one path of pieces that the pen draws without a lift. */
+function rejoined(pieces: Path[]): Path[] {
+  const paths: Path[] = [];
+  for (const piece of pieces) {
+    const last = paths.at(-1);
+    if (!last || last.at(-2) !== piece[0] || last.at(-1) !== piece[1]) paths.push(piece);
+    else for (let k = 2; k < piece.length; k++) last.push(piece[k]);
   }
-
-  /** 2-opt: turns round all that lies between two lifts. */
-  #tryReversing(a: number, b: number): boolean {
-    const gain = this.#between(a, a + 1) + this.#between(b, b + 1) -
-      this.#between(a, b) - this.#between(a + 1, b + 1);
-    if (gain > 1e-9) this.#reverse(Math.min(a, b) + 1, Math.max(a, b));
-    return gain > 1e-9;
-  }
-
-  /** Or-opt: moves the places from `first` to `last` into another lift, either way round. */
-  #tryMoving(first: number, last: number, lift: number): boolean {
-    if (first < 0 || last >= this.ends.length || lift >= first - 1 && lift <= last) return false;
-    const saved = this.#between(first - 1, first) + this.#between(last, last + 1) +
-      this.#between(lift, lift + 1) - this.#between(first - 1, last + 1);
-    const forward = this.#between(lift, first) + this.#between(last, lift + 1);
-    const backward = this.#between(lift, last) + this.#between(first, lift + 1);
-    if (saved - Math.min(forward, backward) <= 1e-9) return false;
-    const [from, to] = lift > last ? [first, lift] : [lift + 1, last];
-    if (forward < backward) this.#reverse(first, last);
-    if (lift > last) this.#reverse(last + 1, lift);
-    else this.#reverse(lift + 1, first - 1);
-    this.#reverse(from, to);
-    return true;
-  }
-
-  /** The distance between two places. The pen may start and stop anywhere. */
-  #between(p: number, q: number): number {
-    const { ends } = this, points = this.#points;
-    if (p < 0 || q < 0 || p >= ends.length || q >= ends.length) return 0;
-    const a = 2 * ends[p], b = 2 * ends[q];
-    return norm(points[a] - points[b], points[a + 1] - points[b + 1]);
-  }
-
-  #reverse(from: number, to: number): void {
-    const { ends } = this, places = this.#places;
-    for (; from < to; from++, to--) {
-      const a = ends[from], b = ends[to];
-      ends[from] = b, places[b] = from;
-      ends[to] = a, places[a] = to;
-    }
-  }
+  return paths;
 }

@@ -35,6 +35,8 @@ export interface Materials {
 /** The paths of each pen, in the order that they are drawn. */
 export interface Plot extends Materials {
   readonly layers: readonly (readonly Path[])[];
+  /** How many marks were left out, as too small for the pen. */
+  readonly specks: number;
 }
 
 /** Points lie on a grid of so many to the millimetre. */
@@ -56,13 +58,15 @@ export async function plotOf(
 ): Promise<Plot> {
   const { inks, penWidth } = materials, { breathe } = tools, box = boxOf(materials);
   const passes: Path[][] = [];
-  let length = 0, points = 0, work = 0;
+  let length = 0, points = 0, specks = 0, work = 0;
   for (const stroke of strokes) {
     const paths = [];
     for (const path of stroke.paths) {
-      for (const pass of passesOf(path, stroke, penWidth)) {
-        for (const part of clipped(pass, box)) paths.push(part), points += part.length / 2;
-      }
+      const line = Array.from(simplified(path, TOLERANCE * penWidth));
+      if (!stroke.keepsDots && isSpeck(line, penWidth)) specks++;
+      else {for (const pass of passesOf(line, stroke.width, penWidth)) {
+          for (const part of clipped(pass, box)) paths.push(part), points += part.length / 2;
+        }}
       if ((work += path.length) > 2 ** 16) work = 0, await breathe();
     }
     passes.push(paths);
@@ -84,14 +88,14 @@ export async function plotOf(
     for (const paths of drawn) {
       layers.push(await ordered((await joined(paths, penWidth, breathe)).map(onGrid), breathe));
     }
-    return { ...materials, layers };
+    return { ...materials, layers, specks };
   } finally {
     held.dispose();
   }
 }
 
 /** Puts a plot's size and lengths in the report. */
-export function reportOn({ sheet, layers }: Plot, note: Tools["note"]): void {
+export function reportOn({ sheet, layers, specks }: Plot, note: Tools["note"]): void {
   const sum = (of: (paths: readonly Path[]) => number) =>
     layers.reduce((all, paths) => all + of(paths), 0);
   const [penDown, penUp] = [lengthOf, travelOf].map((of) => Math.round(sum(of)) / 1000);
@@ -102,6 +106,7 @@ export function reportOn({ sheet, layers }: Plot, note: Tools["note"]): void {
       `${figure(penUp, 3)} m with it up`,
     { paths, pens: layers.length, paper: sheet.size, penDown, penUp },
   );
+  if (specks > 0) note(`left out ${counted(specks, "mark")} too small for the pen`, { specks });
   const idle = layers.flatMap(({ length }, n) => length ? [] : [`${n + 1}`]);
   if (idle.length > 0) note(`there is nothing to draw with pen ${listOf(idle)}`);
 }
@@ -113,10 +118,12 @@ function boxOf({ sheet: { size, margin }, penWidth }: Materials): Box {
   return [near, near, right, bottom];
 }
 
-function passesOf(path: Path, { width, keepsDots }: Stroke, pen: number): Path[] {
-  const line = Array.from(simplified(path, TOLERANCE * pen));
-  // A loop of this length has no hole, and would be a blot.
-  if (!keepsDots && lengthOf([line]) < (isLoop(line) ? Math.PI : 1) * pen) return [];
+/** A line shorter than the pen is wide, or a loop whose hole is narrower than that. */
+function isSpeck(line: Path, pen: number): boolean {
+  return lengthOf([line]) < (isLoop(line) ? 2 * Math.PI : 1) * pen;
+}
+
+function passesOf(line: Path, width: number, pen: number): Path[] {
   const count = Math.min(Math.max(Math.round(width / pen), 1), MOST_PASSES);
   return Array.from({ length: count }, (_, n) => offset(line, (n - (count - 1) / 2) * PITCH * pen));
 }
