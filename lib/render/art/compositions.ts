@@ -69,8 +69,8 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     bunching: [0.1, 0.4],
     height({ x, focus, depth, turn, line }) {
       const far = Math.max(1 - 4 * depth, 0), own = focus + 0.7 * turn * depth;
-      const hills = 0.08 + 0.18 * line + 0.26 * depth * (0.5 + turn * (x - 0.5));
-      return hills + far * far * cone((x - own) / 0.5) * (0.6 + 0.14 * line);
+      const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.26 * depth * (0.5 + turn * (x - 0.5));
+      return hills + far * far * cone((x - own) / 0.5) * (0.66 + 0.1 * line);
     },
   },
   // Spurs that interlock along a winding valley.

@@ -2,7 +2,7 @@ import { type Colour, fromOklab, mix, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { colourAt } from "../palette/ramp.ts";
 import type { Gradient } from "./shapes.ts";
-import type { Ridge, Stage } from "./stage.ts";
+import { clamp, type Ridge, type Stage } from "./stage.ts";
 
 /** A layer's own colour, which pales with distance. */
 export function colourOfRidge({ depth }: Ridge, { palette }: Stage): Colour {
@@ -16,13 +16,16 @@ export function mistOf({ depth }: Ridge, { palette }: Stage): Colour {
 
 /** A colour at a layer's summits, which fades into mist at its foot. */
 export function misted(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
-  const { settings: { haze }, relief, spacing } = stage;
+  const { settings: { haze }, palette, unit, relief, spacing } = stage;
   const mist = mistOf(ridge, stage);
   const share = haze * (1.7 - 1.1 * Math.min(ridge.depth, 1));
+  // A far peak that towers over its layer rises out of the haze.
+  const towering = clamp((ridge.middle - ridge.top) / (200 * unit) - 0.6) * clamp(1 - ridge.depth);
+  const summit = mix(colour, colourAt(palette.layers, 0.3), 0.7 * haze * towering);
   return {
     top: (ridge.top + ridge.middle) / 2,
     bottom: ridge.middle + 0.3 * relief + spacing + 1,
-    colours: [0, 0.4, 1].map((t) => mix(colour, mist, t * Math.min(share, 1))),
+    colours: [0, 0.4, 1].map((t) => mix(summit, mist, t * Math.min(share, 1))),
   };
 }
 

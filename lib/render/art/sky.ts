@@ -88,11 +88,13 @@ function discOf(sun: Sun, stage: Stage): Path {
   return [...arcOf(sun, stage, 1), ...arcOf(sun, stage, HOLLOW, -1)];
 }
 
-/** Half an ellipse from one horn of a crescent to the other. The horns face the page's middle. */
+/** An arc from one horn of a crescent to the other. The horns face the page's middle. */
 function arcOf({ x, y, radius }: Sun, stage: Stage, bulge: number, way = 1): Path {
-  const side = sunSide(stage), [cos, sin] = [Math.cos(0.5), Math.sin(0.5)];
-  return Array.from({ length: 49 }, (_, k) => way * Math.PI * (k / 48 - 0.5)).flatMap((angle) => {
-    const [out, along] = [radius * bulge * Math.cos(angle), radius * Math.sin(angle)];
+  const side = sunSide(stage), [cos, sin] = [Math.cos(0.5), Math.sin(0.5)], horns = -0.35;
+  const centre = (bulge * bulge - 1) / (2 * (bulge - horns)), own = bulge - centre;
+  const reach = way * Math.acos((horns - centre) / own);
+  return Array.from({ length: 49 }, (_, k) => reach * (k / 24 - 1)).flatMap((angle) => {
+    const out = radius * (centre + own * Math.cos(angle)), along = radius * own * Math.sin(angle);
     return [x + side * (out * cos - along * sin), y + out * sin + along * cos];
   });
 }

@@ -39,11 +39,11 @@ export function skyTones(
   stage: Stage,
   stroke?: number,
 ): Shape[] {
-  const sun = sunOf(stage), veils: Path[][] = Array.from({ length: 12 }, () => []);
+  const sun = sunOf(stage), veils: Path[][] = Array.from({ length: 20 }, () => []);
   for (const { site, path } of marks) {
     const distance = Math.max(Math.hypot(site.x - sun.x, site.y - sun.y) - sun.radius, 0);
     const glow = sun.radius > 0 ? Math.exp(-distance / (170 * stage.unit)) : 0;
-    const share = 0.7 * glow + (stroke ? 0.3 : 0.16) * chance(site.seed, 2);
+    const share = 0.7 * glow + (stroke ? 0.3 : 0.08) * chance(site.seed, 2);
     if (path.length > 2) veils[Math.floor(share * veils.length)].push(path);
   }
   const paint = sunColour(stage), bold = isNight(stage.palette) || oklabOf(paint)[0] < 0.85;
@@ -52,7 +52,7 @@ export function skyTones(
     paths,
     paint,
     stroke,
-    opacity: least + (most - least) * k / 11,
+    opacity: least + (most - least) * k / 19,
   }));
 }
 

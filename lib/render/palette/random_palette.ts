@@ -65,10 +65,10 @@ export function randomPalette(seed: number): Palette {
         paper: along(0.1, 0.22),
         inks: evenly(
           mix(along(1, 0.9), horizon, night ? 0 : 0.5),
-          along(0.9, 0.76),
-          along(0.6, 0.62),
+          along(0.9, 0.8),
+          along(0.6, 0.7),
         ),
-        sun: night ? sun : fromOklch(0.84, 0.14, 75 + turn),
+        sun: night ? sun : fromOklch(0.93, 0.09, 88 + turn / 2),
       }
       : {
         paper: mix(horizon, 0xffffff, 0.45),

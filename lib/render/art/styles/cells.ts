@@ -28,30 +28,30 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
     if (Math.min(...ys) > lowest(ridge.floor, left, right, stage)) return;
     const first = clamp(Math.floor(left / step), 0, ridge.crest.length - 1);
     const stretch = ridge.crest.subarray(first, Math.max(Math.ceil(right / step), 0) + 1);
-    const light = tones.facing(slopeAt(site.x)) + 0.25 * (chance(site.seed, 2) - 0.5);
+    const light = tones.facing(slopeAt(site.x)) + 0.22 * (chance(site.seed, 2) - 0.5);
     for (const crest of pathsOf(stretch, stage)) {
       const piece = crest.map((value, i) => i % 2 ? Math.min(value, bottom) : value + first * step);
       piece.push(piece.at(-2)!, bottom, piece[0], bottom);
-      const tile = withinCell(piece, corners, unit * (0.9 - 0.4 * crowding));
+      const tile = withinCell(piece, corners, unit * (1.3 - 0.7 * crowding));
       if (tile.length > 4) tones.add(tile, light);
     }
   });
   const colour = colourOfRidge(ridge, stage);
   const joint = misted(mix(lit(colour, 0.3, stage), stage.palette.haze, 0.3), ridge, stage);
-  return [body(ridge, stage, joint), ...tones.shapes(0.5)];
+  return [body(ridge, stage, joint), ...tones.shapes(0.7)];
 }
 
 /** The sky as cells in rings around the sun. */
 export function skyCells(stage: Stage): Shape[] {
   const pitch = 1.5 * pitchOf(stage), [width, height] = stage.size, { x, y } = sunOf(stage);
-  const sites = ringSites(stage, pitch, 1.5, 0.25);
-  const voronoi = Delaunay.from([{ x, y }, ...sites], ({ x }) => x, ({ y }) => y)
+  const sites = [{ x, y, seed: 0 }, ...ringSites(stage, pitch, 1.5, 0.25)];
+  const voronoi = Delaunay.from(sites, ({ x }) => x, ({ y }) => y)
     .voronoi([-pitch, -pitch, width + pitch, height + pitch]);
   return skyTones(
     sites.flatMap((site, k) => {
-      const corners = voronoi.cellPolygon(k + 1);
+      const corners = voronoi.cellPolygon(k);
       if (!corners) return [];
-      return [{ site, path: withinCell(corners.slice(1).flat(), corners, 1.1 * stage.unit) }];
+      return [{ site, path: withinCell(corners.slice(1).flat(), corners, 1.4 * stage.unit) }];
     }),
     stage,
   );

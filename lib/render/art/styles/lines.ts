@@ -38,7 +38,11 @@ export function sunRings(stage: Stage): Shape[] {
   const paths = skyLines(stage).flatMap((path) => partsWhere(path, clearance));
   // With no haze, all is in one ink.
   const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
-  return [{ paths, paint: paint ?? palette.ink, stroke: stage.pen ?? 3.6 * unit }];
+  return [{
+    paths,
+    paint: paint ?? palette.ink,
+    stroke: stage.pen ?? Math.min(0.05 * radius + unit, 5 * unit),
+  }];
 }
 
 function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
