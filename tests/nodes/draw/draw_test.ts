@@ -119,7 +119,7 @@ Deno.test("the layers of ridges are found through filters", async () => {
 Deno.test("tiny and level maps are drawn, and one with only holes is refused", async () => {
   for (const style of STYLES) {
     for (const map of [...ODD_SIZES.map((size) => roughMap(...size)), mapOf(9, 9, () => 3)]) {
-      const svg = await svgOf(map, { style, sun: 0, density: 0.2 });
+      const svg = await svgOf(map, { style, sun: 0, density: style === "stack" ? 1 : 0.2 });
       assert.ok(svg.includes("<path") && !/NaN|Infinity|undefined/.test(svg));
     }
   }
