@@ -1,6 +1,11 @@
 import { extname } from "../../lib/core/path.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
-import { ART_OPTIONS, type ArtOptions } from "../../lib/render/art/options.ts";
+import {
+  ART_OPTIONS,
+  type ArtOptions,
+  type ArtStyle,
+  STYLES,
+} from "../../lib/render/art/options.ts";
 import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palette.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Pair } from "../../lib/core/grid.ts";
@@ -17,11 +22,30 @@ import {
   wornPainting,
 } from "../../lib/render/albedo/wear.ts";
 import { quote } from "../../lib/core/text.ts";
+import type { Compass } from "../../lib/core/options/compass.ts";
+import type { Shapes } from "../../lib/io/shapes/option.ts";
+import { CAMERA_OPTIONS, type CameraOptions } from "../../lib/render/camera/options.ts";
+import { PATH_OPTION } from "../../lib/render/camera/path_option.ts";
+import { SOLID_OPTIONS } from "../../lib/render/solids/options.ts";
+import { cameraOf } from "./flyby/checks.ts";
 
 /** Options for {@linkcode flyby}. */
-export interface FlybyOptions extends ArtOptions, WaterOptions {
-  /** The layers that draw makes, or a flight or an orbit in perspective. */
+export interface FlybyOptions
+  extends ArtOptions<ArtStyle | "surface" | "slabs">, CameraOptions, WaterOptions {
+  /** Draw's layers, or a flight or an orbit in perspective. Default: flight with a path, position or target, else layers. */
   camera?: "layers" | "flight" | "orbit";
+  /** A line for the camera to follow. A polygon or a closed line is a circuit. */
+  path?: Shapes;
+  /** The side that the journey starts from. Default: to suit the camera and the ground. */
+  from?: Compass;
+  /** The field of view from the frame's top to its bottom. Default: 40, or less in an orbit. */
+  fov?: number;
+  /** How the layers are drawn or, in perspective, surface, slabs or bars. Default: fill, or in perspective slabs for ridges. */
+  style?: ArtStyle | "surface" | "slabs";
+  /** Boxes in each row of bars. */
+  bars?: number;
+  /** The share of the room that is left empty between slabs or bars. */
+  gap?: number;
   /** A frame's width and height. */
   page?: number | Pair;
   /** How many frames there are. */
@@ -38,9 +62,9 @@ export interface FlybyOptions extends ArtOptions, WaterOptions {
   pitch?: number;
   /** Multiplies heights in perspective. Default: 1, unless the map is very flat or steep. */
   exaggeration?: number;
-  /** How many layers are on the page. Default: those of ridges, or 48 for other terrain. */
+  /** How many layers are on the page, or rows of solids on the map. Default: those of ridges, or 48 for other terrain. */
   layers?: number;
-  /** A named palette, random, or your own colours. Default: random, or terrain in perspective. */
+  /** A named palette, random, or your own colours. Default: random, or terrain for a surface. */
   palette?: PaletteChoice;
   /** In perspective, colours the ground as the albedo step does. The palette gives the sky. */
   albedo?: boolean | AlbedoOptions;
@@ -53,8 +77,6 @@ export interface FlybyOptions extends ArtOptions, WaterOptions {
 }
 
 const FORMATS = ["gif", "png", "y4m"] as const;
-const IN_PERSPECTIVE = ["altitude", "pitch", "exaggeration", "albedo"] as const;
-const IN_LAYERS = ["style", "layers", "relief", "horizon", "outline", "density", "sun"] as const;
 /** Browsers slow a GIF down if its frames last under 0.02 s. */
 const MOST_GIF_FPS = 50;
 /** Marks are sized by the page's area, so a sliver of a page would take any number of them. */
@@ -63,7 +85,7 @@ const MOST_ASPECT = 32;
 const palette: Option<PaletteValue | undefined> = {
   ...ART_OPTIONS.palette,
   summary:
-    "A named palette, random, or your own colours. Default: random, or terrain in perspective.",
+    "A named palette, random, or your own colours. Default: random, or terrain for a surface.",
   default: undefined,
 };
 
@@ -81,14 +103,29 @@ export const flyby: Output<FlybyOptions> = output({
   url: import.meta.url,
   summary: "Animates a journey over the terrain, as a GIF, PNG frames or a video stream.",
   details: "`a.png` gives `a-0001.png` and so on. For video: `flyby - | ffmpeg -i - a.mp4`. " +
-    "Terrain made by generators alone goes on without end; other terrain is mirrored at its edges. " +
+    "Terrain made by generators alone goes on without end; a journey over any other stays on its map. " +
     "In perspective, an island stands in a sea that runs to the horizon.",
   options: {
     camera: choice(
-      "The layers that draw makes, or a flight or an orbit in perspective.",
+      "Draw's layers, or a flight or an orbit in perspective. Default: flight with a path, position or target, else layers.",
       ["layers", "flight", "orbit"],
-      { default: "layers" },
     ),
+    path: PATH_OPTION,
+    ...CAMERA_OPTIONS,
+    from: {
+      ...CAMERA_OPTIONS.from,
+      summary: "The side that the journey starts from. Default: to suit the camera and the ground.",
+    },
+    pitch: {
+      ...CAMERA_OPTIONS.pitch,
+      summary:
+        "How far the camera looks down. Default: 12 in a flight, and 21 in an orbit or 15 round an island.",
+    },
+    fov: {
+      ...CAMERA_OPTIONS.fov,
+      summary:
+        "The field of view from the frame's top to its bottom. Default: 40, or less in an orbit.",
+    },
     page: pair("A frame's width and height.", {
       default: [640, 360],
       single: true,
@@ -105,23 +142,20 @@ export const flyby: Output<FlybyOptions> = output({
       "The camera's height above the ground near a flight's path, or above an orbit's summit.",
       { above: 0 },
     ),
-    pitch: number(
-      "How far the camera looks down. Default: 12 in a flight, and 21 in an orbit or 15 round an island.",
-      {
-        min: 0,
-        max: 60,
-        unit: "°",
-      },
-    ),
     exaggeration: number(
       "Multiplies heights in perspective. Default: 1, unless the map is very flat or steep.",
       { min: 0, max: 1e6 },
     ),
     layers: integer(
-      "How many layers are on the page. Default: those of ridges, or 48 for other terrain.",
+      "How many layers are on the page, or rows of solids on the map. Default: those of ridges, or 48 for other terrain.",
       { min: 1, max: MAX_LAYERS },
     ),
     ...ART_OPTIONS,
+    style: choice(
+      "How the layers are drawn or, in perspective, surface, slabs or bars. Default: fill, or in perspective slabs for ridges.",
+      [...STYLES, "surface", "slabs"],
+    ),
+    ...SOLID_OPTIONS,
     palette,
     albedo: albedoOption(
       "In perspective, colours the ground as the albedo step does. The palette gives the sky.",
@@ -141,17 +175,7 @@ export const flyby: Output<FlybyOptions> = output({
     }),
   },
   settle(options, input) {
-    const { camera, page, fps, file = "" } = options;
-    const defaults: Record<string, { default?: unknown }> = {
-      ...ART_OPTIONS,
-      albedo: { default: false },
-    };
-    const idle = (camera === "layers" ? IN_PERSPECTIVE : IN_LAYERS)
-      .find((name) => options[name] !== defaults[name]?.default);
-    if (idle) {
-      const cameras = camera === "layers" ? "flight or orbit" : "layers";
-      throw new UsageError(`${idle} needs the camera ${cameras}, but the camera is ${camera}`);
-    }
+    const { page, fps, file = "" } = options, camera = cameraOf(options);
     if (Math.max(...page) > MOST_ASPECT * Math.min(...page)) {
       const rule = `at most ${MOST_ASPECT} times as long one way as the other`;
       throw new UsageError(`page must be ${rule}, got ${page.join(" × ")}`);
@@ -160,8 +184,7 @@ export const flyby: Output<FlybyOptions> = output({
     if (format === "gif" && fps > MOST_GIF_FPS) {
       throw new UsageError(`fps must be at most ${MOST_GIF_FPS} in a GIF, got ${fps}`);
     }
-    const palette = options.palette ?? (camera === "layers" ? "random" : "terrain");
-    return { format, palette, ...wornAlbedo(options, input) };
+    return { format, camera, ...wornAlbedo(options, input) };
   },
   files({ options: { format, frames }, file }) {
     if (format !== "png" || file === "-") return { names: [file] };
@@ -171,7 +194,7 @@ export const flyby: Output<FlybyOptions> = output({
   async write({ input, options, seed, ...tools }) {
     const { frameSourceOf, saveFilm } = await import("./flyby/film.ts");
     const motion = { ...options, size: options.page };
-    const direction = { ...options, palette: options.palette! };
+    const direction = { ...options, camera: options.camera! };
     const painting = await wornPainting(input, options, { ...tools, seed });
     const scenery = { input, painting, water: options.water, seaLevel: options.seaLevel };
     const source = await frameSourceOf(

@@ -1,14 +1,14 @@
 // A camera that follows a line: smoothly, at an even pace, and above the ground.
 
-import { ease } from "../../algorithms/ease.ts";
 import type { Camera, Vector } from "../../core/camera.ts";
 import type { Tools } from "../../core/definition.ts";
 import type { Pair } from "../../core/grid.ts";
 import { type Feature, HEIGHT, STRIDE } from "../../core/shapes/feature.ts";
 import type { Ground } from "./ground.ts";
+import { gazeAhead, gazeAt, pointAhead } from "./path_gaze.ts";
 import { bridged, highestNear } from "./path_ground.ts";
 import { joined, lengthOf, type Line, lineOf, stationsOf } from "./path_line.ts";
-import { envelopeOf, type Series, smoothed, unwrapped, valueAt } from "./path_series.ts";
+import { envelopeOf, type Series, smoothed, valueAt } from "./path_series.ts";
 
 /** How a line is flown. Points and the altitude are in metres as drawn. */
 export interface PathOptions {
@@ -25,6 +25,8 @@ export interface PathOptions {
   fov?: number;
   /** The size of the ground's cells. Default: 1/2048 of its longer side. */
   cell?: Pair;
+  /** The map's longer side, which sets the scale. Default: the ground's. */
+  side?: number;
 }
 
 /** A smoothed line, with a camera at each point of it. */
@@ -36,8 +38,8 @@ export interface CameraPath {
   at(share: number): Camera;
 }
 
-/** A flight's usual pitch and field of view, in degrees. */
-export const FLIGHT_PITCH = 12, FLIGHT_FOV = 40;
+/** A flight's usual field of view, in degrees. */
+export const FLIGHT_FOV = 40;
 
 /**
  * As shares of the map's longer side: the usual altitude, that of a line with heights of its own,
@@ -80,7 +82,7 @@ export function travelled(moment: number, seconds: number): number {
 /** Flies a line whose heights, where it has them, are true metres above height 0. */
 export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): CameraPath {
   const { closed } = line, { seconds, target, pitch, fov = FLIGHT_FOV } = options;
-  const side = Math.max(...ground.extent);
+  const { side = Math.max(...ground.extent) } = options;
   // Bends much smaller than the altitude would only shake the picture, however slow the flight.
   const fine = Math.min((options.altitude ?? CLEARANCE.usual * side) / 4, side / 100);
   const least = Math.min(fine / lengthOf(line.points), 0.02);
@@ -97,7 +99,7 @@ export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): 
   const up = heightsOf({ east, south, wanted, step }, ground, options, reachOf(SECONDS.climb));
   const gaze = target
     ? gazeAt(target, [east, up, south], step * reachOf(SECONDS.turn) / 2, reachOf(SECONDS.turn))
-    : gazeAhead([east, up, south], step, reachOf(SECONDS.turn));
+    : gazeAhead([east, up, south], ground, step, reachOf(SECONDS.turn));
   return {
     closed,
     length,
@@ -109,13 +111,6 @@ export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): 
       return { position, target: pointAhead(position, heading, down, distance), fov };
     },
   };
-}
-
-/** The point that far from a position, on a heading clockwise from north and a dip, in radians. */
-export function pointAhead([x, y, z]: Vector, heading: number, dip: number, far: number): Vector {
-  // Straight down, the heading would be lost.
-  const level = far * Math.max(Math.cos(dip), 1e-4);
-  return [x + level * Math.sin(heading), y - far * Math.sin(dip), z - level * Math.cos(heading)];
 }
 
 /**
@@ -150,10 +145,10 @@ function heightsOf(
     step: number;
   },
   ground: Ground,
-  { altitude, cell }: PathOptions,
+  { altitude, cell, side = Math.max(...ground.extent) }: PathOptions,
   reach: number,
 ): Series {
-  const { closed } = east, side = Math.max(...ground.extent);
+  const { closed } = east;
   const drawn = wanted.some((height) => !Number.isNaN(height));
   const clearance = altitude ?? side * (drawn ? CLEARANCE.least : CLEARANCE.usual);
   const corridor = Math.min(clearance / 2, CLEARANCE.corridor * side) + 2 * step;
@@ -171,52 +166,6 @@ function heightsOf(
   const course = smoothed({ values: asked, closed }, reach / 2);
   const lift = over(tops.map((top, n) => Math.max(0, top + clearance - course[n])));
   return { values: course.map((height, n) => height + lift[n]), closed };
-}
-
-/** Which way a camera looks from a station, in radians, and how far off its target is. */
-type Gaze = (
-  station: number,
-  position: Vector,
-) => { heading: number; dip: number; distance?: number };
-
-/** Along the line. It looks down a little less as it climbs, and more as it sinks. */
-function gazeAhead([east, up, south]: Series[], step: number, reach: number): Gaze {
-  const { closed } = east;
-  const change = (series: Series, n: number) => valueAt(series, n + 0.5) - valueAt(series, n - 0.5);
-  const bearings = east.values.map((_, n) => Math.atan2(change(east, n), -change(south, n)));
-  const turning = unwrapped(bearings, closed);
-  const heading = { ...turning, values: smoothed(turning, reach, true) };
-  const dips = up.values.map((_, n) =>
-    FLIGHT_PITCH * Math.PI / 180 - 0.25 * Math.atan2(change(up, n), step)
-  );
-  const dip = { values: smoothed({ values: dips, closed }, reach, true), closed };
-  return (n) => ({ heading: valueAt(heading, n), dip: valueAt(dip, n) });
-}
-
-/** At a point. A camera that passes within `near` of it would spin, so it turns gradually there. */
-function gazeAt(target: Vector, [east, up, south]: Series[], near: number, reach: number): Gaze {
-  const { closed } = east;
-  const anglesFrom = (x: number, y: number, z: number) => {
-    const [dx, dy, dz] = [target[0] - x, target[1] - y, target[2] - z];
-    const level = Math.sqrt(dx * dx + dz * dz), distance = Math.sqrt(level * level + dy * dy);
-    return { heading: Math.atan2(dx, -dz), dip: Math.atan2(-dy, level), level, distance };
-  };
-  const exact = Array.from(east.values, (x, n) => anglesFrom(x, up.values[n], south.values[n]));
-  const closeness = Float64Array.from(exact, ({ level }) => 1 - ease(2 * level / near - 1));
-  const weights = envelopeOf({ values: closeness, closed }, reach / 2);
-  const calmed = (series: Series) => ({
-    ...series,
-    values: smoothed(series, reach, true).map((calm, n) =>
-      series.values[n] + weights[n] * (calm - series.values[n])
-    ),
-  });
-  const heading = calmed(unwrapped(Float64Array.from(exact, (one) => one.heading), closed));
-  const dip = calmed({ values: Float64Array.from(exact, (one) => one.dip), closed });
-  return (n, position) => ({
-    heading: valueAt(heading, n),
-    dip: valueAt(dip, n),
-    distance: Math.max(anglesFrom(...position).distance, near / 2),
-  });
 }
 
 function clamp(value: number, low: number, high: number): number {

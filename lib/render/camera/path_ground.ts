@@ -3,18 +3,22 @@ import type { Ground } from "./ground.ts";
 
 /**
  * Makes a function that gives the highest ground within at least `radius` of a place, as drawn, or
- * NaN if there is none. It looks at the middle of every cell there, so it misses no spike.
+ * NaN if there is none. It looks at the middle of every cell there, so it misses no spike. Cells
+ * are searched in blocks, `block` on a side; with 1, the ground's corner has no say in the result.
  */
 export function highestNear(
   ground: Ground,
   cell: Pair,
   radius: number,
+  blockSide?: number,
 ): (east: number, south: number) => number {
   const { extent, corner = [0, 0], exaggeration, sea = NaN } = ground;
   const cells = [0, 1].map((axis) => Math.max(1, Math.round(extent[axis] / cell[axis])));
   const [cellX, cellY] = [0, 1].map((axis) => extent[axis] / cells[axis]);
   // Cells are taken in blocks, whose tops are kept.
-  const block = [cellX, cellY].map((size) => Math.max(1, Math.floor(radius / size / 3)));
+  const block = [cellX, cellY].map((size) =>
+    blockSide ?? Math.max(1, Math.floor(radius / size / 3))
+  );
   const tops = new Map<number, number>();
   function topOf(column: number, row: number): number {
     const key = row * cells[0] + column;

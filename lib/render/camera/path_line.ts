@@ -52,6 +52,18 @@ export function lengthOf(points: Float64Array): number {
   return distancesAlong(points).at(-1) ?? 0;
 }
 
+/** The corners of the box round a line. */
+export function boundsOf({ points }: Line): [low: Pair, high: Pair] {
+  const low = [Infinity, Infinity], high = [-Infinity, -Infinity];
+  for (let at = 0; at < points.length; at += STRIDE) {
+    for (const axis of [0, 1]) {
+      low[axis] = Math.min(low[axis], points[at + axis]);
+      high[axis] = Math.max(high[axis], points[at + axis]);
+    }
+  }
+  return [[low[0], low[1]], [high[0], high[1]]];
+}
+
 /** The line at `count` stations, evenly spaced. The last of a circuit is one short of its first. */
 export function stationsOf({ points, closed }: Line, count: number): Float64Array {
   const along = distancesAlong(points), stations = new Float64Array(STRIDE * count);

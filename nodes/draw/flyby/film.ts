@@ -1,13 +1,15 @@
-import type { ArtSettings } from "../../../lib/render/art/options.ts";
+import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import type { Content, Tools } from "../../../lib/core/definition.ts";
+import { UsageError } from "../../../lib/core/errors.ts";
 import { waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import { noteIdleSea } from "../../../lib/render/span.ts";
-import { islandOf } from "../../../lib/render/perspective/island.ts";
+import { isPlaced } from "../../../lib/render/camera/options.ts";
 import type { Scenery } from "../../../lib/render/perspective/scenery.ts";
-import { verticalScaleOf } from "../../../lib/render/perspective/vertical_scale.ts";
+import { settingOf } from "../../../lib/render/perspective/setting.ts";
+import { SOLID_OPTIONS, type Solids, solidsOf } from "../../../lib/render/solids/options.ts";
 import { flight } from "./flight.ts";
-import type { PerspectiveOptions } from "./landscape.ts";
+import type { JourneyOptions } from "./journey.ts";
 import { layerView } from "./layer_view.ts";
 import { numbered } from "./names.ts";
 import { orbit } from "./orbit.ts";
@@ -23,29 +25,47 @@ interface FilmOutput extends Tools {
 }
 
 /** The checked options that decide what is seen. */
-export interface ViewOptions extends ArtSettings, Omit<PerspectiveOptions, "palette" | "haze"> {
+export interface ViewOptions
+  extends
+    Omit<ArtSettings, "style">,
+    Omit<JourneyOptions, "palette" | "haze">,
+    Omit<Solids, "style"> {
   camera: "layers" | "flight" | "orbit";
-  palette: PaletteValue;
-  layers?: number;
+  style?: ArtStyle | "surface" | "slabs";
+  palette?: PaletteValue;
+  exaggeration?: number;
 }
 
 /** Sets up a camera on a terrain. */
 export async function frameSourceOf(
   scenery: Scenery,
   motion: Motion,
-  direction: ViewOptions,
+  options: ViewOptions,
   seed: number,
   tools: Tools,
 ): Promise<FrameSource> {
-  const { camera, layers } = direction, palette = await paletteOf(direction.palette, seed);
-  const level = waterLevelOf(scenery.input, scenery);
-  if (level) await noteIdleSea(scenery.input, level.sea, tools.note);
+  const { camera, style, layers, from } = options, { input } = scenery;
+  const level = waterLevelOf(input, scenery);
   if (camera === "layers") {
-    return layerView(scenery, motion, { settings: direction, palette, seed, layers }, tools);
+    if (level) await noteIdleSea(input, level.sea, tools.note);
+    const palette = await paletteOf(
+      options.palette ?? (style === "stack" ? "chalk" : "random"),
+      seed,
+    );
+    const settings = { ...options, style: style as ArtStyle ?? "fill" };
+    return layerView(scenery, motion, { settings, palette, seed, layers, from }, tools);
   }
-  const relief = await verticalScaleOf(scenery, direction.exaggeration, tools);
-  const setting = { ...scenery, relief, island: await islandOf(scenery, relief.span, tools) };
-  return { flight, orbit }[camera](setting, motion, { ...direction, palette }, tools);
+  const form = style === "surface" || style === "slabs" || style === "bars" ? style : undefined;
+  const solids = solidsOf(form, options, input, Boolean(level || scenery.painting));
+  if (!solids && (layers !== undefined || options.gap !== SOLID_OPTIONS.gap.default)) {
+    throw new UsageError(
+      `${layers === undefined ? "gap" : "layers"} needs the style slabs or bars`,
+    );
+  }
+  const palette = await paletteOf(options.palette ?? (solids ? "random" : "terrain"), seed);
+  const exaggeration = options.exaggeration ?? (isPlaced(options) ? 1 : undefined);
+  const setting = await settingOf(scenery, { exaggeration, solids }, tools);
+  return { flight, orbit }[camera](setting, motion, { ...options, palette }, tools);
 }
 
 /** Draws the frames and saves them. Only the format's own code is loaded. */

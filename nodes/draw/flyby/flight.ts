@@ -1,173 +1,111 @@
+import { type Camera, focalOf } from "../../../lib/core/camera.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
-import { goesOn, looped, rowSourceOf, squared } from "./row_source.ts";
-import { wholeMap } from "../../../lib/render/perspective/scenery.ts";
-import { sheenOf } from "./sea.ts";
-import {
-  backdropOf,
-  clarityOf,
-  landscapeLighter,
-  openSeaOf,
-  type PerspectiveOptions,
-  type Setting,
-  wallOf,
-} from "./landscape.ts";
-import { type Eye, horizonOf, type Landscape, lensOf } from "./perspective.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
+import type { Ground } from "../../../lib/render/camera/ground.ts";
+import { isPlaced } from "../../../lib/render/camera/options.ts";
+import { cameraPathOf, FLIGHT_FOV, travelled } from "../../../lib/render/camera/path.ts";
+import { boundsOf, type Line, lineOf } from "../../../lib/render/camera/path_line.ts";
+import { cameraFor } from "../../../lib/render/camera/place.ts";
+import { groundOfModel, modelOf } from "../../../lib/render/perspective/model.ts";
+import type { Setting } from "../../../lib/render/perspective/setting.ts";
+import { endlessFlight } from "./endless_flight.ts";
+import { isEndless, surroundingsOf } from "./endless_ground.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
+import { extentOf, filmOf, type JourneyOptions, PACE } from "./journey.ts";
+import { circling } from "./orbit.ts";
+import { tour } from "./tour.ts";
 
-/** Lengths as shares of the map's longer side. */
-const SHARE = {
-  pace: 0.12,
-  altitude: 0.08,
-  sight: 1.7,
-  leg: 1,
-  shortestLoop: 0.5,
-  approach: 0.33,
-  strait: 0.4,
-};
-/** The camera clears all ground this far to each side, and starts to climb twice this far ahead. */
-const CORRIDOR = { halfWidth: 0.03, reach: 0.2 };
-const PITCH = 12;
+/** A flight from a position goes at most this share of the way to its target. */
+const APPROACH = 0.6;
 
-/** Flies south along the middle of the map. The ground is made and lit a leg at a time. */
+/** The camera of each frame. */
+type Cameras = (frame: number) => Camera;
+
+/** Flies along a path, from a position, round the map's best part, or on without end. */
 export async function flight(
   setting: Setting,
-  { size, frames, fps, speed, loop }: Motion,
-  options: PerspectiveOptions,
+  motion: Motion,
+  options: JourneyOptions,
   tools: Tools,
 ): Promise<FrameSource> {
-  const { palette, haze, pitch = PITCH } = options;
-  const { input, relief, island } = setting;
-  const { width, height, cell } = input.grid;
-  const side = Math.max(width * cell[0], height * cell[1]);
-  const lens = lensOf(size, pitch);
-  const above = options.altitude === undefined ? SHARE.altitude : options.altitude / side;
-  const tall = (relief.span[1] - relief.span[0]) * relief.metres / side;
-  // A camera that looks down past the horizon need see only well beyond the frame's top edge.
-  const dip = Math.max(0, lens.pitch - Math.atan(lens.centre / lens.focal));
-  const sight = Math.min(
-    Math.max(SHARE.sight, 4.5 * (above + tall)),
-    Math.max(SHARE.sight / 3, 2 * (above + tall) / Math.sin(dip)),
-  );
-  // The eye sees a set number of cells, so a higher one gets coarser ground.
-  const far = Math.min(Math.max(3 * lens.focal, 400), 2800);
-  const unit = far / sight;
-  const grid = squared(input.grid, unit);
+  const { size, loop } = motion, { path, target, fov = FLIGHT_FOV } = options;
+  const endless = isEndless(setting), placed = isPlaced(options);
+  if (endless && !path && !placed && !target) return endlessFlight(setting, motion, options, tools);
 
-  const air = {
-    lens,
-    far,
-    base: -0.02 * unit,
-    wall: wallOf(palette),
-    sheen: sheenOf(palette, lens, size[1]),
-    backdrop: backdropOf(palette, size[1], horizonOf(lens)),
-    // Even in clear air, ground has to fade in at the end of sight.
-    clarity: clarityOf((share) => (1 - share ** 4) ** 2 * Math.exp(-2 * haze * share ** 2)),
+  const extent = endless || target || setting.island ? undefined : extentOf(setting.input.grid);
+  const line = path && lineOf(path, { loop, extent }, tools.note);
+  const across = Math.round(Math.min(Math.max(3 * focalOf({ fov } as Camera, size[1]), 256), 2048));
+  const { model, sight } = endless
+    ? await surroundingsOf(setting, placesIn(options, line), { ...options, across }, tools)
+    : { model: await modelOf(setting, across, tools), sight: undefined };
+  const all = groundOfModel(model, setting);
+  // The map still gives the scale, and holds the best part, when there is ground round it.
+  const map = endless ? { ...all, extent: extentOf(setting.input.grid), corner: undefined } : all;
+  const course = { ...options, cell: model.cell, side: Math.max(...map.extent) };
+  const cameras = line
+    ? along(line, all, motion, course)
+    : placed
+    ? approach(all, motion, course, tools)
+    : tour(map, motion, options, model.cell);
+  return filmOf(model, cameras, motion, { ...options, sight }, tools);
+}
+
+type Course = JourneyOptions & { cell: Pair; side: number };
+
+/** A line takes the whole film at a speed of 1. Faster, a circuit is flown again and a line ends early. */
+function along(line: Line, ground: Ground, motion: Motion, course: Course): Cameras {
+  const { size, frames, fps, speed, loop } = motion, seconds = frames / fps;
+  const target = course.target &&
+    cameraFor({ target: course.target }, ground, size[0] / size[1]).target;
+  const laps = loop ? Math.max(1, Math.round(speed)) : speed;
+  const path = cameraPathOf(line, ground, { ...course, target, seconds: seconds / laps });
+  const flown = line.closed ? laps : Math.min(laps, 1), hurry = laps / flown;
+  return (frame) => {
+    if (loop) return path.at(laps * frame / frames);
+    return path.at(flown * travelled(hurry * frame / Math.max(1, frames - 1), seconds / hurry));
   };
+}
 
-  const reach = Math.ceil(CORRIDOR.reach * unit), leg = Math.ceil(SHARE.leg * unit);
-  let travel = SHARE.pace * unit * speed * frames / fps;
-  const halfWidth = Math.ceil(CORRIDOR.halfWidth * unit);
-  if (island) {
-    // It starts with the coast in view, however steeply it looks down.
-    const approach = unit * Math.min(SHARE.approach, (above + tall / 2) / Math.tan(lens.pitch));
-    const start = island.north / grid.cell[1] - approach;
-    const period = loop ? Math.ceil(grid.height + SHARE.strait * unit) : undefined;
-    if (period) travel = period * Math.max(1, Math.round(travel / period));
-    const light = landscapeLighter([grid.width, grid.height], grid, setting, palette, tools);
-    const lit = await light(await wholeMap(setting, grid, tools));
-    const sea = openSeaOf(setting, island, grid, options);
-    // One island is in sight from any distance. In a loop, the next one has to fade in.
-    const clarity = clarityOf((share) => loop ? Math.min(1, 5 * (1 - share)) : 1);
-    const ahead = period ? period + approach : Math.max(far, grid.height - start);
-    const sight = ahead + (lit.top + above * unit) * Math.sin(lens.pitch);
-    const landscape = { ...air, ...lit, sea, period, base: sea.level, clarity, far: sight };
-    const floorAt = islandFloor(landscape, halfWidth, reach);
-    return (first, until) => {
-      const eyes = Array.from({ length: until - first }, (_, k): Eye => {
-        const y = start + travel * (first + k) / frames;
-        return { x: (grid.width - 1) / 2, y, z: floorAt(y) + above * unit, facing: [0, 1] };
-      });
-      return Promise.resolve({ frameSet: { size, first, landscape, eyes }, until });
-    };
-  }
-
-  let start = goesOn(setting) ? 2 * reach : Math.round(grid.height / 2 - 0.8 * unit);
-  let ground = await rowSourceOf(setting, grid, tools);
+/** From where `render` would stand towards its target or, in a loop, round it. */
+function approach(ground: Ground, motion: Motion, course: Course, tools: Tools): Cameras {
+  const { size, frames, fps, speed, loop } = motion, { altitude, cell, side } = course;
+  const seconds = frames / fps, asked = PACE * side * speed * seconds;
+  const start = cameraFor(course, ground, size[0] / size[1], tools.note);
+  const { position: [x, y, z], target, fov } = start;
+  const level = Math.hypot(target[0] - x, target[2] - z), far = Math.hypot(level, target[1] - y);
   if (loop) {
-    travel = Math.ceil(Math.max(travel, SHARE.shortestLoop * unit));
-    const origin = goesOn(setting) ? 0 : Math.round((grid.height - travel) / 2 - grid.height / 6);
-    ground = looped(ground, { origin, period: travel, fades: true }, tools);
-    start = origin;
+    const at = circling(start, [target[0], target[2]], ground, cell, tools);
+    const turns = Math.max(1, Math.round(asked / (2 * Math.PI * Math.max(level, side / 10))));
+    return (frame) => at(turns * frame / frames);
   }
-
-  const rows = 2 * reach + leg + Math.max(2 * reach, Math.ceil(far / Math.cos(lens.pitch))) + 3;
-  const wide = 2 * Math.ceil(far * size[0] / 2 / lens.focal) + 4;
-  const strip = tools.borrowField({ x: 0, y: 0, width: ground.grid.width, height: rows });
-  const light = landscapeLighter([wide, rows], grid, setting, palette, tools);
-  const flown = (frame: number) => travel * frame / frames;
-  let held: { number: number; landscape: Landscape; floor: Float64Array } | undefined;
-  return async (first, end) => {
-    const number = Math.floor(flown(first) / leg);
-    if (held?.number !== number) {
-      const field = { ...strip, y: start + number * leg - 2 * reach };
-      await ground.read(field);
-      const landscape = { ...air, ...await light(field) };
-      held = { number, landscape, floor: floorOf(topsOf(landscape, halfWidth), reach) };
-    }
-    const eyes: Eye[] = [];
-    for (let frame = first; frame < end && Math.floor(flown(frame) / leg) === number; frame++) {
-      const y = 2 * reach + flown(frame) - number * leg, under = valueAt(held.floor, y);
-      eyes.push({ x: (wide - 1) / 2, y, z: under + above * unit, facing: [0, 1] });
-    }
-    return {
-      frameSet: { size, first, landscape: held.landscape, eyes },
-      until: first + eyes.length,
-    };
-  };
+  const share = Math.min(asked / far, APPROACH * Math.min(1, shareOnMap(start, ground)));
+  // A line needs a length from above, even straight down.
+  const south = level < far / 1e4 ? target[2] + far / 1e4 : z, stretch = ground.exaggeration || 1;
+  const [from, to] = [0, share].map((t) => [
+    x + t * (target[0] - x),
+    south + t * (target[2] - south),
+    NaN,
+    (y + t * (target[1] - y)) / stretch,
+  ]);
+  const line = { points: Float64Array.of(...from, ...to), closed: false };
+  const path = cameraPathOf(line, ground, { seconds, altitude, target, fov, cell, side });
+  return (frame) => path.at(travelled(frame / Math.max(1, frames - 1), seconds));
 }
 
-/** The floor of a flight over an island, at any row of the sea before and after it too. */
-function islandFloor(land: Landscape, halfWidth: number, reach: number): (y: number) => number {
-  const { period, base } = land, tops = topsOf(land, halfWidth), margin = 2 * reach + 1;
-  const wrapped = (y: number) => period ? y - period * Math.floor(y / period) : y;
-  const padded = Float64Array.from(
-    { length: (period ?? tops.length) + 2 * margin },
-    (_, y) => Math.max(base, tops[wrapped(y - margin)] ?? base),
-  );
-  const floor = floorOf(padded, reach);
-  return (y) => valueAt(floor, Math.min(Math.max(wrapped(y) + margin, 0), floor.length - 2));
-}
-
-function valueAt(line: Float64Array, y: number): number {
-  const row = Math.floor(y);
-  return line[row] + (y - row) * (line[row + 1] - line[row]);
-}
-
-/** The highest ground in the middle columns of each row. */
-function topsOf({ width, height, heights }: Landscape, halfWidth: number): Float64Array {
-  const x = Math.max(0, (width >> 1) - halfWidth);
-  return Float64Array.from(
-    { length: height },
-    (_, y) =>
-      heights.subarray(y * width + x, (y + 1) * width - x).reduce((top, z) => z > top ? z : top, 0),
-  );
-}
-
-/**
- * A smooth line that none of `tops` rises above. Each row takes the
- * highest ground within `reach`, so a weighted mean over that same reach cannot fall below its own.
- */
-function floorOf(tops: Float64Array, reach: number): Float64Array {
-  const highest = tops.map((_, y) =>
-    Math.max(...tops.subarray(Math.max(0, y - reach), y + reach + 1))
-  );
-  return highest.map((_, y) => {
-    let sum = 0, total = 0;
-    for (let k = Math.max(0, y - reach); k <= Math.min(tops.length - 1, y + reach); k++) {
-      const weight = reach - Math.abs(k - y);
-      sum += weight * highest[k];
-      total += weight;
-    }
-    return sum / total;
+/** The share of the way to its target at which a camera would leave the map behind. */
+function shareOnMap({ position, target }: Camera, { extent, corner = [0, 0] }: Ground): number {
+  const shares = [0, 1].map((axis) => {
+    const from = position[2 * axis] - corner[axis], run = target[2 * axis] - position[2 * axis];
+    return ((run < 0 ? 0 : extent[axis]) - from) / run;
   });
+  return Math.min(...shares.filter((share) => share > 0));
+}
+
+/** Where the user has sent the camera. */
+function placesIn({ position, target, view }: JourneyOptions, line?: Line): Pair[] {
+  const saved = typeof view === "object" ? [view.position, view.target] : [];
+  const places = [position, target, ...saved].flatMap((at): Pair[] =>
+    at ? [[at[0], at.at(-1)!]] : []
+  );
+  return line ? [...places, ...boundsOf(line)] : places;
 }

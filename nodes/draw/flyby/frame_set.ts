@@ -4,12 +4,17 @@ import type { LayerScene } from "../../../lib/render/art/scene.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
 import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
-import { drawPerspective, type Eye, type Landscape, perspectiveBytes } from "./perspective.ts";
+import type { Camera } from "../../../lib/core/camera.ts";
+import {
+  drawingBytes as perspectiveBytes,
+  drawRows,
+} from "../../../lib/render/perspective/draw.ts";
+import type { Scene } from "../../../lib/render/perspective/scene.ts";
 
-/** What a thread needs to draw some frames, from `first` on: a still or an eye for each. */
+/** What a thread needs to draw some frames, from `first` on: a still or a camera for each. */
 export type FrameSet =
   & { size: Pair; first: number }
-  & ({ stills: LayerScene[] } | { landscape: Landscape; eyes: Eye[] });
+  & ({ stills: LayerScene[] } | { scene: Scene; cameras: Camera[] });
 
 const frameBytes = scratchBytes();
 
@@ -24,13 +29,9 @@ export function drawingBytes(size: Pair): number {
 /** A frame's red, green and blue, row by row. The next frame on this thread overwrites it. */
 export function drawFrame(frameSet: FrameSet, frame: number): Uint8Array {
   const pixels = frameBytes(3 * frameSet.size[0] * frameSet.size[1]);
-  if ("eyes" in frameSet) {
-    drawPerspective(
-      pixels,
-      frameSet.size,
-      frameSet.landscape,
-      frameSet.eyes[frame - frameSet.first],
-    );
+  if ("cameras" in frameSet) {
+    const { scene, cameras, size, first } = frameSet;
+    drawRows(pixels, scene, cameras[frame - first], size, 0, size[1], "film");
     return pixels;
   }
   let at = 0;

@@ -1,110 +1,147 @@
+import type { Camera, Vector } from "../../../lib/core/camera.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
-import { squared } from "./row_source.ts";
-import { wholeMap } from "../../../lib/render/perspective/scenery.ts";
-import { sheenOf } from "./sea.ts";
-import {
-  backdropOf,
-  clarityOf,
-  landscapeLighter,
-  openSeaOf,
-  type PerspectiveOptions,
-  type Setting,
-  wallOf,
-} from "./landscape.ts";
-import { type Eye, horizonOf, type Lens, lensOf } from "./perspective.ts";
+import { armOf, fitted } from "../../../lib/core/framing.ts";
+import type { Pair } from "../../../lib/core/grid.ts";
+import { figure } from "../../../lib/core/text.ts";
+import type { Ground } from "../../../lib/render/camera/ground.ts";
+import { isPlaced } from "../../../lib/render/camera/options.ts";
+import { CLEARANCE } from "../../../lib/render/camera/path.ts";
+import { highestNear } from "../../../lib/render/camera/path_ground.ts";
+import { cameraFor } from "../../../lib/render/camera/place.ts";
+import { surveyOf } from "../../../lib/render/camera/survey.ts";
+import { groundOfModel, modelOf } from "../../../lib/render/perspective/model.ts";
+import type { Setting } from "../../../lib/render/perspective/setting.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
+import { DEGREE, filmOf, type JourneyOptions } from "./journey.ts";
 
-const PITCH = 21;
 const SECONDS_A_TURN = 20;
-/** A longer lens than a flight's, so that the near corner does not loom. */
-const ZOOM = 1.6;
 
-/** An island is seen from lower down through a wider lens, with the horizon this far down the frame. */
-const ISLAND = { pitch: 15, zoom: 1, horizon: 0.2 };
+/** A block is seen through a long lens, so that its near corner does not loom. */
+const BLOCK = { pitch: 21, fov: 26 };
 
-/** Circles the whole map, as a block or an island. It starts in the south, facing north. */
+/** An island is seen from lower down through a wider lens, so that the horizon shows. */
+const ISLAND = { pitch: 15, fov: 40 };
+
+/** The places on a circle at which it is fitted to the frame, and at which the ground is cleared. */
+const RING = 48, STATIONS = 1024;
+
+/** Circles the whole map, as a block or an island, or else a target on it. */
 export async function orbit(
   setting: Setting,
-  { size, frames, fps, speed, loop }: Motion,
-  options: PerspectiveOptions,
+  motion: Motion,
+  options: JourneyOptions,
   tools: Tools,
 ): Promise<FrameSource> {
-  const { input, island } = setting;
-  const { palette, haze, pitch = island ? ISLAND.pitch : PITCH, altitude } = options;
-  const grid = squared(input.grid, Math.min(Math.max(...size, 128), 2048));
-  const light = landscapeLighter([grid.width, grid.height], grid, setting, palette, tools);
-  const ground = await light(await wholeMap(setting, grid, tools));
-
-  const sea = island && openSeaOf(setting, island, grid, options);
-  const radius = Math.hypot(grid.width, grid.height) / 2, base = sea?.level ?? -0.04 * radius;
-  const lens = lensOf(size, pitch, island ? ISLAND.zoom : ZOOM);
-  const cos = Math.cos(lens.pitch), sin = Math.sin(lens.pitch);
-  // The frame is fitted to an island's land, with some sea round it.
-  const shown = island ? Math.max(1.05 * island.radius / grid.cell[0], radius / 4) : radius;
-  const block = { radius: shown, base, top: ground.top };
-  let range = 1.1 * Math.hypot(shown, ground.top);
-  while (!fits(block, range, lens, size[0], size[1])) range *= 1.01;
-  let z = range * sin;
-  if (altitude === undefined) {
-    const [top, bottom] = rowsOf(block, range, lens);
-    lens.centre -= (top + bottom) / 2;
-    if (island) {
-      const lowered = ISLAND.horizon * size[1] + lens.focal * Math.tan(lens.pitch);
-      lens.centre = Math.max(lens.centre, Math.min(lowered, size[1] - bottom));
-    }
-  } else {
-    // The camera looks at the centre, halfway up, from as near as the pitch lets it.
-    z = ground.top + altitude / grid.cell[0];
-    range = Math.min((z - ground.top / 2) / sin, Math.max(4 * range, z));
-  }
-
-  const far = range + radius + ground.top + z * sin;
-  const landscape = {
-    ...ground,
-    lens,
-    far,
-    base,
-    wall: wallOf(palette),
-    sea,
-    sheen: sheenOf(palette, lens, size[1]),
-    backdrop: backdropOf(palette, size[1], sea ? horizonOf(lens) : 0.5 * size[1]),
-    clarity: clarityOf((share) => {
-      if (sea) return 1;
-      const behind = (share * far - range + radius) / (2 * radius);
-      return 1 - 0.7 * haze * Math.min(Math.max(behind, 0), 1) ** 2;
-    }),
-  };
+  const { size, frames, fps, speed, loop } = motion, aspect = size[0] / size[1];
+  const near = isPlaced(options) || options.target !== undefined;
+  const across = Math.min(Math.max((near ? 3 : 1.5) * Math.max(...size), 128), 2048);
+  const model = await modelOf(setting, Math.round(across), tools);
+  const ground = groundOfModel(model, setting);
   const asked = speed * frames / fps / SECONDS_A_TURN;
   const turns = loop ? Math.max(1, Math.round(asked)) : asked;
-  const eyeAt = (frame: number): Eye => {
-    const angle = 2 * Math.PI * turns * frame / frames;
-    const facing = [Math.sin(angle), -Math.cos(angle)] as const;
-    const [x, y] = [grid.width, grid.height]
-      .map((cells, axis) => (cells - 1) / 2 - range * cos * facing[axis]);
-    return { x, y, z, facing };
-  };
-  return (first, until) => {
-    const eyes = Array.from({ length: until - first }, (_, k) => eyeAt(first + k));
-    return Promise.resolve({ frameSet: { size, first, landscape, eyes }, until });
-  };
+  const start = near
+    ? nearTarget(ground, options, aspect, tools)
+    : wholeView(ground, options, aspect);
+  const [x, , z] = near ? start.target : middleOf(ground);
+  const at = circling(start, [x, z], ground, model.cell, tools);
+  return filmOf(model, (frame) => at(turns * frame / frames), motion, options, tools);
 }
 
-interface Block {
-  radius: number;
-  base: number;
-  top: number;
+/**
+ * The camera after so many turns clockwise round a centre. It keeps one height, which clears all
+ * the ground under the circle.
+ */
+export function circling(
+  { position, target, fov }: Camera,
+  centre: Pair,
+  ground: Ground,
+  cell: Pair,
+  { note }: Tools,
+): (turns: number) => Camera {
+  const radius = Math.hypot(position[0] - centre[0], position[2] - centre[1]);
+  const clearance = CLEARANCE.least * Math.max(...ground.extent);
+  const topAt = highestNear(ground, cell, Math.PI * radius / STATIONS + clearance);
+  let height = position[1];
+  for (let n = 0; n < STATIONS; n++) {
+    const [x, , z] = turned(position, centre, n / STATIONS), least = topAt(x, z) + clearance;
+    if (least > height) height = least;
+  }
+  if (height > position[1]) {
+    note(
+      `raised the camera by ${figure(height - position[1], 3)} m, to clear the ground all round`,
+    );
+  }
+  return (turns) => ({
+    position: turned([position[0], height, position[2]], centre, turns),
+    target: turned(target, centre, turns),
+    fov,
+  });
 }
 
-/** The highest and lowest row that the turning block reaches, from the one that the lens is on. */
-function rowsOf({ radius, base, top }: Block, range: number, { focal, pitch }: Lens): number[] {
-  const cos = Math.cos(pitch), sin = Math.sin(pitch);
-  const rowOf = (ahead: number, z: number) =>
-    -focal * (ahead * sin + z * cos) / (range + ahead * cos - z * sin);
-  return [Math.min(rowOf(radius, top), rowOf(-radius, top)), rowOf(-radius, base)];
+function turned([x, y, z]: Vector, [east, south]: Pair, turns: number): Vector {
+  const angle = 2 * Math.PI * (turns % 1), cos = Math.cos(angle), sin = Math.sin(angle);
+  return [
+    east + (x - east) * cos - (z - south) * sin,
+    y,
+    south + (x - east) * sin + (z - south) * cos,
+  ];
 }
 
-function fits(block: Block, range: number, lens: Lens, width: number, height: number): boolean {
-  const [top, bottom] = rowsOf(block, range, lens);
-  const across = 2 * lens.focal * block.radius / Math.sqrt(range ** 2 - block.radius ** 2);
-  return bottom - top <= height && across <= width;
+/** Where `render` would stand, or the altitude above the target. */
+function nearTarget(ground: Ground, options: JourneyOptions, aspect: number, tools: Tools): Camera {
+  const { altitude, pitch, from = 180 } = options;
+  if (isPlaced(options)) return cameraFor(options, ground, aspect, tools.note);
+  const camera = cameraFor({ ...options, from, pitch: pitch ?? BLOCK.pitch }, ground, aspect);
+  const { target } = camera, side = Math.max(...ground.extent);
+  return altitude === undefined ? camera : aimed(target, target[1] + altitude, 4 * side, {
+    from,
+    pitch: pitch ?? BLOCK.pitch,
+    fov: camera.fov,
+  });
+}
+
+/** A camera that keeps all the land in its frame as it turns, unless it is given an altitude. */
+function wholeView(ground: Ground, options: JourneyOptions, aspect: number): Camera {
+  const island = ground.sea !== undefined, usual = island ? ISLAND : BLOCK;
+  const { from = 180, pitch = usual.pitch, fov = usual.fov, altitude } = options;
+  const { land, high, size } = surveyOf(ground), middle = middleOf(ground);
+  const centre: Pair = [middle[0], middle[2]];
+  const foot = (ground.sea ?? ground.base ?? ground.levels[0]) * ground.exaggeration;
+  const radii = land.map(([x, , z]) => Math.hypot(x - centre[0], z - centre[1]));
+  const rim = island ? Math.max(1.05 * Math.max(...radii), size / 6) : Math.hypot(...centre);
+  // The outline that the land sweeps: the highest ground at each distance from the centre.
+  const tops = new Float64Array(17).fill(foot);
+  land.forEach(([, y], k) => {
+    const ring = Math.ceil(16 * Math.min(radii[k] / rim, 1));
+    tops[ring] = Math.max(tops[ring], y);
+  });
+  const outline = [[rim, foot], [0, high[1]], ...Array.from(tops, (y, k) => [rim * k / 16, y])];
+  const points = outline.flatMap(([radius, y]) =>
+    Array.from(
+      { length: RING },
+      (_, n) => turned([centre[0], y, centre[1] + radius], centre, from / 360 + n / RING),
+    )
+  );
+  const frame = { side: 0.97, bottom: -0.95, top: 0.9 };
+  const camera = fitted(points, { from, pitch, fov, aspect }, frame);
+  if (altitude === undefined) return camera;
+  const far = Math.hypot(...middle.map((value, k) => value - camera.position[k]));
+  return aimed(middle, high[1] + altitude, 4 * far, { from, pitch, fov });
+}
+
+/** A camera at a height, as near to its target as the pitch lets it be, and at most `far` off. */
+function aimed(
+  target: Vector,
+  height: number,
+  far: number,
+  { from, pitch, fov }: { from: number; pitch: number; fov: number },
+): Camera {
+  const rise = height - target[1], arm = armOf({ from, pitch });
+  const range = Math.min(rise / Math.max(Math.sin(pitch * DEGREE), 0), Math.max(far, 2 * rise));
+  const position: Vector = [target[0] + range * arm[0], height, target[2] + range * arm[2]];
+  return { position, target: [target[0], height - range * arm[1], target[2]], fov };
+}
+
+function middleOf({ extent, levels, exaggeration }: Ground): Vector {
+  return [extent[0] / 2, (levels[0] + levels[1]) / 2 * exaggeration, extent[1] / 2];
 }

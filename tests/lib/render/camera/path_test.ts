@@ -55,8 +55,10 @@ Deno.test("it starts and ends at rest on the line's ends, and keeps its pace bet
   const pace = paces(cameras);
   assert.ok(pace[0] < pace[150] / 100 && pace.at(-1) < pace[150] / 100);
   assertClose(pace.slice(40, 260), Array(220).fill(pace[150]), 1e-6);
-  const dip = 12 * Math.PI / 180;
-  assertClose(axesOf(cameras[99]).forward, [Math.cos(dip), -Math.sin(dip), 0], 1e-6);
+  // It looks ahead, and no higher than the map's edge, which ends up 100 m off and 80 m below.
+  const dip = 8 * Math.PI / 180;
+  assertClose(axesOf(cameras[50]).forward, [Math.cos(dip), -Math.sin(dip), 0], 1e-6);
+  assert.ok(axesOf(cameras.at(-1)).forward[1] < -0.5);
 });
 
 Deno.test("a shaky track of 100,000 points, with a long pause, is flown as its course", () => {
