@@ -7,6 +7,7 @@ import {
   STYLES,
 } from "../../lib/render/art/options.ts";
 import type { PaletteChoice, PaletteValue } from "../../lib/render/palette/palette.ts";
+import { checkStack } from "../../lib/render/art/stack_options.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { numbered } from "./flyby/names.ts";
@@ -180,6 +181,7 @@ export const flyby: Output<FlybyOptions> = output({
       const rule = `at most ${MOST_ASPECT} times as long one way as the other`;
       throw new UsageError(`page must be ${rule}, got ${page.join(" × ")}`);
     }
+    checkStack(options);
     const format = formatOf(file, options.format);
     if (format === "gif" && fps > MOST_GIF_FPS) {
       throw new UsageError(`fps must be at most ${MOST_GIF_FPS} in a GIF, got ${fps}`);

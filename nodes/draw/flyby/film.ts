@@ -1,4 +1,5 @@
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
+import { STACK_PALETTE } from "../../../lib/render/art/stack_options.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import type { Content, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
@@ -49,7 +50,7 @@ export async function frameSourceOf(
   if (camera === "layers") {
     if (level) await noteIdleSea(input, level.sea, tools.note);
     const palette = await paletteOf(
-      options.palette ?? (style === "stack" ? "chalk" : "random"),
+      options.palette ?? (style === "stack" ? STACK_PALETTE : "random"),
       seed,
     );
     const settings = { ...options, style: style as ArtStyle ?? "fill" };
