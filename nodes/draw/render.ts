@@ -31,9 +31,9 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   palette?: PaletteChoice;
   /** Colours the ground as the albedo step does, under the palette's sky. Default: without a palette. */
   albedo?: boolean | AlbedoOptions;
-  /** Where the sun is, clockwise from north. Default: to the camera's left. */
+  /** Where the sun is, clockwise from north. Default: to the camera's side. */
   azimuth?: number;
-  /** How high the sun is above the horizon. Default: 24. */
+  /** How high the sun is above the horizon. Default: 22, or 40 for solids. */
   altitude?: number;
   /** How much haze lies over distant ground. */
   haze?: number;
@@ -89,12 +89,12 @@ export const render: Output<RenderOptions> = output({
       "Colours the ground as the albedo step does, under the palette's sky. Default: without a palette.",
     ),
     ...WATER_OPTIONS,
-    azimuth: number("Where the sun is, clockwise from north. Default: to the camera's left.", {
+    azimuth: number("Where the sun is, clockwise from north. Default: to the camera's side.", {
       min: 0,
       max: 360,
       unit: "°",
     }),
-    altitude: number("How high the sun is above the horizon. Default: 24.", {
+    altitude: number("How high the sun is above the horizon. Default: 22, or 40 for solids.", {
       min: 0,
       max: 90,
       unit: "°",

@@ -37,33 +37,37 @@ export interface Scene extends Pick<Look, "haze" | "sight"> {
   /** The solids' colours, from near to far. */
   layers: Float32Array;
   wall: number[];
-  /** The colour of the floor or the open sea. */
-  floor: number[];
+  /** The colour of the open sea, if there is one. */
+  offing: number[];
+  /** The colour of thin haze. Thick haze has that of the horizon. */
+  thinHaze: number[];
 }
 
-/** The sun stands this many degrees to the left of where the camera looks, and so high. */
-const SUN = { aside: 102, altitude: 24 };
-
-/** A sun from the side, which shows the most relief. */
-export function sunFor(camera: Camera): Pick<Look, "azimuth" | "altitude"> {
-  const { right } = axesOf(camera), heading = Math.atan2(right[2], right[0]) * 180 / Math.PI;
-  return { azimuth: (Math.round(heading) - SUN.aside + 720) % 360, altitude: SUN.altitude };
+/**
+ * A sun that shows the most relief: from the camera's left. On solids it is higher, and glances
+ * along the fronts of the rows from the end that the camera cannot see.
+ */
+export function sunFor(camera: Camera, model?: Model): Pick<Look, "azimuth" | "altitude"> {
+  const { right, forward } = axesOf(camera);
+  if (model?.rows) {
+    const fromSouth = forward[0] > 0 ? 122 : 238;
+    return { azimuth: forward[2] > 0 ? (540 - fromSouth) % 360 : fromSouth, altitude: 40 };
+  }
+  const heading = Math.round(Math.atan2(right[2], right[0]) * 180 / Math.PI);
+  return { azimuth: (heading - 96 + 720) % 360, altitude: 22 };
 }
 
 /** Lights a model. */
 export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<Scene> {
   const { palette, haze, sight } = look, [east, south, up] = sunAt(look.azimuth, look.altitude);
   const light = lightOf([east, up, south], palette);
-  let floor: number[] = channelsOf(mix(palette.haze, palette.sky.horizon, 0.5));
-  if (model.sea) {
-    const rgb = new Float32Array(3);
-    waterColour(rgb, model.sea.depth);
-    floor = Array.from(rgb, Math.round);
-  }
+  const rgb = new Float32Array(3);
+  waterColour(rgb, model.sea?.depth ?? 0);
+  const offing = Array.from(rgb, Math.round);
   const shadows = await shadowsOf(model, light.sun, tools);
   const ground = model.rows ? undefined : {
     quadtree: await quadtreeOf(model, tools),
-    ...await texturesOf(model, { light, palette, offing: floor }, tools),
+    ...await texturesOf(model, { light, palette, offing }, tools),
   };
   return {
     model,
@@ -75,14 +79,16 @@ export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<S
     sky: skyOf(palette),
     layers: colourTable(palette.layers, SHADES),
     wall: channelsOf(mix(colourAt(palette.ground, 0.6), 0x54463e, 0.7)),
-    floor,
+    offing,
+    thinHaze: channelsOf(mix(palette.haze, palette.sky.top, model.rows ? 0.2 : 0.65)),
   };
 }
 
 /** A ramp gives whole bytes and has corners, which would show as bands, so it is smoothed. */
 function skyOf({ sky, haze }: Palette): Float32Array {
-  const low = mix(haze, sky.horizon, 0.6);
-  const table = colourTable([[0, low], [0.14, sky.horizon], [0.62, sky.top], [1, sky.top]], SHADES);
+  const low = mix(haze, sky.horizon, 0.6),
+    zenith = mix(sky.top, sky.horizon === sky.top ? sky.top : 0x10204a, 0.25);
+  const table = colourTable([[0, low], [0.16, sky.horizon], [0.58, sky.top], [1, zenith]], SHADES);
   const REACH = 48;
   return table.map((_, k) => {
     const n = Math.floor(k / 3), reach = Math.min(REACH, n, SHADES - 1 - n);

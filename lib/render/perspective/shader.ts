@@ -24,6 +24,14 @@ const WATER_SHADOW = [0.4, 0.34, 0.26], FLOOR_SHADOW = [0.3, 0.27, 0.2];
 /** The most that haze hides of an open sea, which leaves the horizon to be seen. */
 const MOST_HAZE = 0.82;
 
+const MOST_DIP = 0.4;
+
+/** The floor fades into the sky over this share of the map's side, from the model outward. */
+const FLOOR_REACH = 0.7;
+
+/** The cosine of the sharpest turn in a slab's top that is shaded as a curve. */
+const CREASE = 0.8;
+
 /** Colours points of one picture. Numbers pass between its methods in arrays, which V8 does not box. */
 export class Shader {
   /** What `shade` takes: a column and a row of the picture, and the nearness there. */
@@ -45,6 +53,8 @@ export class Shader {
   readonly #blur: number;
   /** Haze starts where the model does, so that a long lens sees as clearly as a short one. */
   readonly #clear: number;
+  /** The sine of the angle under the horizon at which the sky starts. */
+  readonly #dip: number;
 
   /** `blur` is the width in pixels that the ground's texture is averaged over. */
   constructor(scene: Scene, { axes, eye, focal, width, height }: Raster, blur: number) {
@@ -59,6 +69,11 @@ export class Shader {
     this.#blur = blur / focal / Math.sqrt(cell[0] * cell[1]);
     const gaps = eye.map((at, k) => Math.max(low[k] - at, 0, at - high[k]));
     this.#clear = scene.sight ? 0 : Math.hypot(...gaps);
+    // A floor ends in the sky just behind the model, as a studio's backdrop does.
+    const { floor, sea, side } = scene.model, above = Math.max(eye[1] - floor, 0);
+    const behind = scene.sight ??
+      Math.hypot((low[0] + high[0]) / 2 - eye[0], (low[2] + high[2]) / 2 - eye[2]) + 0.6 * side;
+    this.#dip = sea ? 0 : Math.min(above / Math.hypot(above, behind), MOST_DIP);
   }
 
   /** Whether the rays at a row of the picture go down to the floor. */
@@ -93,14 +108,25 @@ export class Shader {
     // Haze is thickest in the valleys.
     const distance = depth * length, low = model.span[0], tall = model.span[1] - low;
     const height = point[1] > low && tall > 0 ? Math.min((point[1] - low) / tall, 1) : 0;
-    const air = haze * (1.05 - 0.5 * height) * Math.max(distance - this.#clear, 0) / model.side;
-    const thickness = air * (0.25 + air);
-    let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness);
+    const air = haze * (1.5 - 0.8 * height) * Math.max(distance - this.#clear, 0) /
+      (sight ? sight / 2 : model.side);
+    const thickness = air * (0.2 + air);
+    let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness), gone = 0;
+    if (id === FLOOR && !model.sea) {
+      const [least, most] = model.bounds;
+      const east = Math.max(least[0] - point[0], point[0] - most[0], 0);
+      const south = Math.max(least[2] - point[2], point[2] - most[2], 0);
+      gone = Math.sqrt(east * east + south * south) / (FLOOR_REACH * model.side);
+      share = 0;
+    }
     this.#findSky(0);
-    for (let c = 0; c < 3; c++) colour[c] += share * (sky[c] - colour[c]);
-    if (sight === undefined || distance < sight / 2) return;
-    share = Math.min(2 * distance / sight - 1, 1);
-    share *= share * (3 - 2 * share);
+    const { thinHaze } = this.#scene;
+    for (let c = 0; c < 3; c++) {
+      colour[c] += share * (thinHaze[c] + share * (sky[c] - thinHaze[c]) - colour[c]);
+    }
+    if (sight !== undefined) gone = Math.max(gone, 2 * distance / sight - 1);
+    if (!(gone > 0)) return;
+    share = gone < 1 ? gone * gone * (3 - 2 * gone) : 1;
     this.#findSky(1);
     for (let c = 0; c < 3; c++) colour[c] += share * (sky[c] - colour[c]);
   }
@@ -109,7 +135,7 @@ export class Shader {
   #findSky(way: number): void {
     const ray = this.#ray, out = this.#sky, { sky, light: { sun } } = this.#scene;
     // Waves show the sky from higher up than a mirror would.
-    const up = way < 0 ? 0.06 - 0.94 * ray[1] : way * ray[1];
+    const up = way < 0 ? 0.06 - 0.94 * ray[1] : way * Math.min(ray[1] + this.#dip, 1);
     const at = up > 0 ? 3 * (Math.sqrt(up) * (SHADES - 1) | 0) : 0;
     const toSun = 0.5 + 0.5 * (ray[0] * sun[0] + (up > 0 ? up * sun[1] : 0) + ray[2] * sun[2]);
     const square = toSun * toSun, glow = 1 + 0.13 * square * square * square;
@@ -150,17 +176,18 @@ export class Shader {
   }
 
   #floor(): void {
-    const { floor, shadows, model } = this.#scene, { colour } = this, light = this.#light;
+    const { offing, shadows, model } = this.#scene, { colour } = this, light = this.#light;
     lightAt(light, shadows, this.#point);
     if (model.sea) {
       const wet = this.#water;
-      wet[0] = floor[0], wet[1] = floor[1], wet[2] = floor[2], wet[3] = 1, colour[3] = light[0];
+      wet[0] = offing[0], wet[1] = offing[1], wet[2] = offing[2], wet[3] = 1, colour[3] = light[0];
       return this.#flood();
     }
     const hidden = Math.max(light[1], 0) / (AROUND * model.side);
     const open = 1 - 0.3 * hidden / (0.6 + hidden);
+    this.#findSky(1);
     for (let c = 0; c < 3; c++) {
-      colour[c] = floor[c] * open * (1 - FLOOR_SHADOW[c] * (1 - light[0]));
+      colour[c] = this.#sky[c] * open * (1 - FLOOR_SHADOW[c] * (1 - light[0]));
     }
   }
 
@@ -172,12 +199,7 @@ export class Shader {
     normal[0] = kind === EAST ? 1 : kind === WEST ? -1 : 0;
     normal[1] = 0;
     normal[2] = kind === SOUTH ? 1 : kind === NORTH ? -1 : 0;
-    if (rows && kind === TOP) {
-      const { points } = rows, run = points[2 * index + 2] - points[2 * index];
-      const rise = points[2 * index + 3] - points[2 * index + 1];
-      const per = 1 / Math.sqrt(run * run + rise * rise);
-      normal[0] = -rise * per, normal[1] = run * per;
-    }
+    if (kind === TOP) this.#findNormal(index);
     if (rows) this.#solid(kind === TOP ? Math.floor(point[2] / rows.depth) - rows.first : index);
     else this.#wall();
 
@@ -190,13 +212,30 @@ export class Shader {
     point[0] = east, point[2] = south;
     const facing = normal[0] * sun[0] + normal[1] * sun[1] + normal[2] * sun[2];
     const hidden = Math.max(light[1] / (AROUND * model.side) + 0.3, 0);
-    const sky = (1.75 + 0.25 * normal[1] + 0.3 * facing) * (1 - 0.6 * hidden / (1 + hidden));
-    const lit = facing > 0 ? 0.85 * facing * light[0] : 0;
+    const sky = (1.9 + 0.25 * normal[1] + 0.3 * facing) * (1 - 0.6 * hidden / (1 + hidden));
+    const lit = facing > 0 ? facing * light[0] : 0;
+    const { layers } = this.#scene;
     for (let c = 0; c < 3; c++) {
-      // A little of the sun is mirrored, so that even black solids show their form.
-      const sheen = rows ? 26 * direct[c] * lit : 0;
-      colour[c] = toned(colour[c] * Math.sqrt(ambient[c] * sky + direct[c] * lit) + sheen);
+      // The sun brings out the ramp's far colour, so that even dark solids show their form.
+      if (rows) colour[c] += 0.4 * lit * Math.max(layers[3 * SHADES - 3 + c] - colour[c], 0);
+      colour[c] = toned(colour[c] * Math.sqrt(ambient[c] * sky + direct[c] * lit));
     }
+  }
+
+  /** The normal of a top, from its point `k` to the next. */
+  #findNormal(k: number): void {
+    const { points, curved } = this.#scene.model.rows!, normal = this.#normal;
+    const run = points[2 * k + 2] - points[2 * k], rise = points[2 * k + 3] - points[2 * k + 1];
+    const length = Math.sqrt(run * run + rise * rise),
+      along = (this.#point[0] - points[2 * k]) / run;
+    normal[0] = -rise / length, normal[1] = run / length;
+    const other = along < 0.5 ? k - 1 : k + 1;
+    if (!curved || other < 0 || 2 * other + 3 >= points.length) return;
+    const x = points[2 * other + 2] - points[2 * other];
+    const y = points[2 * other + 3] - points[2 * other + 1], next = Math.sqrt(x * x + y * y);
+    if (!(x * run + y * rise > CREASE * length * next)) return;
+    const share = Math.abs(along - 0.5) * 2 * length / (length + next);
+    normal[0] += share * (-y / next - normal[0]), normal[1] += share * (x / next - normal[1]);
   }
 
   #solid(row: number): void {
@@ -204,7 +243,8 @@ export class Shader {
     const tone = sight
       ? 1.3 * Math.abs((first + row + 0.5) * depth - this.#rays[11]) / sight
       : rowTone(row, rowStarts.length - 1);
-    const at = 3 * (Math.min(Math.max(tone, 0), 1) * (SHADES - 1) | 0);
+    // The ramp starts nearly black, which would show no light or shade.
+    const at = 3 * (Math.min(0.1 + 0.9 * tone, 1) * (SHADES - 1) | 0);
     for (let c = 0; c < 3; c++) this.colour[c] = layers[at + c];
   }
 

@@ -19,7 +19,7 @@ export interface Shadows {
 }
 
 /** The sun's radius in radians. It is far wider than the real one, for soft edges. */
-const SUN_RADIUS = 0.05;
+const SUN_RADIUS = 0.06;
 
 /** The shadows of ground on its floor come from about this many cells along the map's side. */
 const FLOOR_CELLS = 384;
@@ -51,41 +51,52 @@ export async function sweepShadows(
   const { width, height } = heights, turn = Math.atan2(sun[2], sun[0]);
   const east = Math.cos(turn) / cell[0], south = Math.sin(turn) / cell[1];
   const step = 1 / Math.max(Math.abs(east), Math.abs(south));
-  const sweeps = fallsOf(sun).map((fall): Sweep => {
+  const [full, partial] = fallsOf(sun).map((fall): Shadow => {
     const [before, tops] = [0, 1].map(() => new Float32Array(width + 2).fill(floor));
-    const out = new Float32Array(width);
-    return { out, before, tops, east: east * step, south: south * step, drop: fall * step };
+    return { out: new Float32Array(width), before, tops, drop: fall * step };
   });
+  const sweep = { full, partial, east: east * step, south: south * step, floor };
   for (let n = 0; n < height; n++) {
     const y = heights.y + (south > 0 ? height - 1 - n : n);
-    for (const sweep of sweeps) sweepRow(sweep, rowOf(heights, y), floor);
-    use(y, sweeps[0].out, sweeps[1].out);
+    sweepRow(sweep, rowOf(heights, y));
+    for (const one of [full, partial]) [one.before, one.tops] = [one.tops, one.before];
+    use(y, full.out, partial.out);
     if (n % 64 === 63) await breathe();
   }
 }
 
-interface Sweep {
+interface Shadow {
   out: Float32Array;
-  /** The higher of ground and shadow, in the last row and in this. Each has a cell more each way. */
+  /** What casts it onward, from the last row and from this. Each has a cell more each way. */
   before: Float32Array;
   tops: Float32Array;
-  /** The step to the sun, in cells, and how far a shadow falls over it. */
-  east: number;
-  south: number;
+  /** How far it falls in a step. */
   drop: number;
 }
 
-const sweepRow = hotLoop((sweep: Sweep, heights: Float32Array, floor: number) => {
-  const { out, before, tops, drop } = sweep, sunward = sweep.east > 0 ? 1 : -1;
-  const u = Math.abs(sweep.east), v = Math.abs(sweep.south);
-  const beside = u * (1 - v), behind = v * (1 - u), aslant = u * v;
-  for (let n = 0, i = sunward > 0 ? out.length : 1; n < out.length; n++, i -= sunward) {
-    const shadow = out[i - 1] = beside * tops[i + sunward] + behind * before[i] +
-      aslant * before[i + sunward] - drop;
-    const height = heights[i - 1];
-    tops[i] = height > shadow ? height : shadow > floor ? shadow : floor;
+interface Sweep {
+  full: Shadow;
+  partial: Shadow;
+  /** The step to the sun, in cells. */
+  east: number;
+  south: number;
+  floor: number;
+}
+
+/** An umbra goes on under the ground as long as its penumbra lasts, which gives the depth in it. */
+const sweepRow = hotLoop(({ full, partial, east, south, floor }: Sweep, heights: Float32Array) => {
+  const { out: umbra, before: lowBefore, tops: low, drop: fast } = full;
+  const { out: penumbra, before: highBefore, tops: high, drop: slow } = partial;
+  const sunward = east > 0 ? 1 : -1, u = Math.abs(east), v = Math.abs(south);
+  const beside = u * (1 - v), behind = v * (1 - u), aslant = u * v, count = heights.length;
+  for (let n = 0, i = sunward > 0 ? count : 1; n < count; n++, i -= sunward) {
+    const next = i + sunward, height = heights[i - 1] > floor ? heights[i - 1] : floor;
+    const all = beside * low[next] + behind * lowBefore[i] + aslant * lowBefore[next] - fast;
+    const some = beside * high[next] + behind * highBefore[i] + aslant * highBefore[next] - slow;
+    umbra[i - 1] = all, penumbra[i - 1] = some;
+    low[i] = height > some ? height : all;
+    high[i] = height > some ? height : some;
   }
-  sweep.before = tops, sweep.tops = before;
 });
 
 /** The shadows that fall on solids, on walls and on the floor. */

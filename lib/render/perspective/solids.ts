@@ -22,6 +22,8 @@ export interface Rows {
   /** The metres from one row to the next, and the share of them that is empty. */
   depth: number;
   gap: number;
+  /** True for slabs, whose tops follow a curve. */
+  curved: boolean;
 }
 
 /** Where some layers lie. */
@@ -82,7 +84,13 @@ export async function solidsModel(
     floor: lowest * lift - FOOTING * side,
     span: [lowest * lift, highest * lift],
     side,
-    rows: { ...flattened(profiles, tools), first, depth, gap: solids.gap },
+    rows: {
+      ...flattened(profiles, tools),
+      first,
+      depth,
+      gap: solids.gap,
+      curved: solids.style === "slabs",
+    },
   };
 }
 

@@ -16,6 +16,8 @@ export interface VerticalScale {
 const GOOD_RELIEF: Pair = [0.06, 0.2];
 /** Ground whose mean slope is above this looks like a bed of nails. */
 const STEEPEST = 0.7;
+/** Gentler ground is made no steeper than this, or its hills would pass for peaks. */
+const STEEPEST_RAISED = 0.25;
 const SLOPES_ACROSS = 256;
 
 /**
@@ -37,10 +39,10 @@ export async function verticalScaleOf(
   const share = (span[1] - span[0]) * metres / Math.max(width * cell[0], height * cell[1]);
   const heightGiven = input.relative && !input.heightGuessed;
   if (exaggeration === undefined && !heightGiven && share > 0) {
-    exaggeration = Math.min(
-      Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share,
-      isSurface ? STEEPEST / (metres * await meanSlope(await scanProxyOf(input))) : Infinity,
-    );
+    const good = Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share;
+    const slope = isSurface ? metres * await meanSlope(await scanProxyOf(input)) : 0;
+    const most = Math.min(Math.max(STEEPEST_RAISED / slope, 1), STEEPEST / slope);
+    exaggeration = Number(Math.min(good, most).toPrecision(3));
     const text = `drew the relief ${figure(exaggeration, 3)} times as steep`;
     if (exaggeration !== 1) note(`${text} (set it with --exaggeration)`, { exaggeration });
   }

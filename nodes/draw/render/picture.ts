@@ -55,7 +55,8 @@ export async function pictureOf(
   const setting = await settingOf(scenery, { exaggeration, solids }, tools);
   const model = await modelOf(setting, cellsFor(input, still), tools);
   const camera = cameraFor(still, groundOfModel(model, setting), page[0] / page[1], tools.note);
-  const usual = sunFor(camera), { azimuth = usual.azimuth, altitude = usual.altitude } = still;
+  const usual = sunFor(camera, model),
+    { azimuth = usual.azimuth, altitude = usual.altitude } = still;
   const palette = await paletteOf(still.palette ?? (solids ? "random" : "terrain"), tools.seed);
   return pngOf(
     await sceneOf(model, { palette, haze, azimuth, altitude }, tools),
