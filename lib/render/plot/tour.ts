@@ -14,7 +14,7 @@ const LONGEST_MOVE = 4000;
 const LONGEST_CHAIN = 3;
 
 /** Lifting the pen counts as this many millimetres of travel, so no line is broken for less. */
-const LIFT = 3;
+const LIFT = 2;
 
 const LEAST_GAIN = 1e-6;
 

@@ -26,7 +26,7 @@ export interface PlotSettings extends PaperSettings {
 }
 
 /** A map's brown, and the ochre and green of lower ground. */
-const BROWN = 0x6b3f1a, RAMP = evenly(BROWN, 0xc07a2c, 0x5f9a4c, 0x3f8f7a);
+const BROWN = 0x6b3f1a, RAMP = evenly(BROWN, 0xc07a2c, 0x6f9460, 0x4f8f80);
 
 /** What a point takes while it waits in its path. */
 const POINT_BYTES = 32;

@@ -45,8 +45,10 @@ export function sunRings(stage: Stage): Shape[] {
   }];
 }
 
-function penOf({ settings: { outline }, size, unit, crowding }: Stage): number {
-  return outline ? outline * size[1] / 1000 : unit * (4.6 - 2.6 * crowding);
+function penOf({ settings: { outline }, size, unit, crowding, pen }: Stage): number {
+  if (outline) return outline * size[1] / 1000;
+  // A plot pays for each pen's width with a pass.
+  return unit * (pen ? 3 - 1.6 * crowding : 4.6 - 2.6 * crowding);
 }
 
 /** The lines under a crest, each smoother than the one above and further from it. None cross. */
