@@ -45,7 +45,12 @@ export function fitted(points: readonly Vector[], angle: Angle, frame: Frame): C
     low = Math.min(low, v - bottom * depth), high = Math.max(high, v - top * depth);
     nearest = Math.min(nearest, depth), farthest = Math.max(farthest, depth);
   }
-  const back = Math.min((left - rightmost) / (2 * side), (low - high) / (top - bottom));
+  const back = Math.min(
+    (left - rightmost) / (2 * side),
+    (low - high) / (top - bottom),
+    // A wide lens could see all the other points from the nearest one itself.
+    nearest - 0.05 * (farthest - nearest),
+  );
   const u = (left + rightmost) / 2, v = (low + high + (top + bottom) * back) / 2;
   const at = (depth: number) => vectorOf((k) => u * right[k] + v * up[k] + depth * forward[k]);
   return { position: at(back), target: at((nearest + farthest) / 2), fov };

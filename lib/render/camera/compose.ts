@@ -8,6 +8,7 @@ import {
   boxOf,
   cornersOf,
   projector,
+  reach,
   reachTowards,
   sketchOf,
   type Survey,
@@ -27,14 +28,28 @@ const USUAL_SIDE = 190;
 /** The field of view across the picture's diagonal, in degrees. It is about a 32 mm lens. */
 const DIAGONAL = 68;
 
+/** A longer lens, which is tried too, has this share of that field. */
+const LONG_LENS = 0.6;
+
+/**
+ * What is tried for a landscape: pitches as shares of the field of view, distances as shares of the
+ * map's side, and the summit's place in the picture.
+ */
+const PITCHES = [0.06, 0.17, 0.28, 0.42];
+const DISTANCES = [0.3, 0.42, 0.56, 0.72, 0.9];
+const SUMMIT_AT = [[-0.3, 0.52], [0, 0.52], [0.3, 0.52]];
+
 /** The share of a landscape that is best taken by land. The rest is sky. */
-const LAND = 0.68;
+const LAND = 0.62;
 
 /** Ground with less relief than this share of its size has no skyline, and is shown whole. */
 const FLAT = 0.01;
 
+/** So is a map with fewer cells along its longer side, which is a blur from near by. */
+const FEWEST_CELLS = 100;
+
 /** So is ground that no camera can see without this share of the picture showing its underside. */
-const MOST_UNDERSIDE = 0.07;
+const MOST_UNDERSIDE = 0.02;
 
 /** A camera that looks from one side. */
 interface Candidate extends Camera {
@@ -58,32 +73,44 @@ export function composed(ground: Ground, asked: Asked): Camera {
   };
   if (target) return lookingAt(survey, target, lens);
   if (ground.sea !== undefined) return island(survey, lens);
-  return landscape(survey, lens) ?? whole(survey, { ...lens, fov: asked.fov ?? FIELD_OF_VIEW });
+  const fovs = orElse(asked.fov, [lens.fov, Math.ceil(LONG_LENS * lens.fov)]);
+  return landscape(survey, lens, fovs) ??
+    whole(survey, { ...lens, fov: asked.fov ?? FIELD_OF_VIEW });
 }
 
 type Lens = Asked & Pick<Angle, "fov">;
 
 /** Ground from side to side, with the summit high in the picture and the map's edges out of it. */
-function landscape(survey: Survey, lens: Lens): Camera | undefined {
-  const { ground, summit, size, low, high, land, heights } = survey, { fov, aspect } = lens;
+function landscape(survey: Survey, lens: Lens, fovs: number[]): Camera | undefined {
+  const { ground, summit, size, low, high, land, heights } = survey, { aspect } = lens;
   if (ground.rows || high[1] - low[1] < FLAT * size || land.length < 0.7 * heights.length) return;
+  if ((ground.cells ?? Infinity) < FEWEST_CELLS) return;
   // From high above there is no skyline either.
   if (lens.pitch !== undefined && lens.pitch > 40) return;
-  const half = Math.tan(fov * Math.PI / 360), candidates: Candidate[] = [];
-  const zoom = Math.max(1, 0.5 / (half * Math.max(aspect, 1)));
-  for (const from of sidesOf(lens)) {
-    for (const pitch of orElse(lens.pitch, [0.12, 0.25, 0.4].map((share) => share * fov + 2))) {
-      const { right, up, forward } = axesOf(facing([0, 0, 0], { from, pitch, fov }, 1));
-      for (const distance of [0.4, 0.52, 0.66, 0.82, 1].map((share) => share * size * zoom)) {
-        for (const across of [-0.3, 0, 0.3]) {
-          const position = vectorOf((k) =>
-            summit[k] - distance * (forward[k] + half * (across * aspect * right[k] + 0.56 * up[k]))
-          );
-          candidates.push(facing(position, { from, pitch, fov }, distance));
-        }
-      }
-    }
-  }
+  const angles = fovs.flatMap((fov) =>
+    sidesOf(lens).flatMap((from) =>
+      orElse(lens.pitch, PITCHES.map((share) => share * fov))
+        .map((pitch) => ({ from, pitch, fov, aspect }))
+    )
+  );
+  const candidates = angles.flatMap((angle) => {
+    const { right, up, forward } = axesOf(facing([0, 0, 0], angle, 1));
+    const half = Math.tan(angle.fov * Math.PI / 360);
+    const zoom = Math.max(1, 0.3 / (half * Math.max(aspect, 1)));
+    const ray = (x: number, y: number) =>
+      vectorOf((k) => forward[k] + half * (x * aspect * right[k] + y * up[k]));
+    const corners = [ray(-1, -1), ray(1, -1)];
+    return SUMMIT_AT.map(([x, y]) => ray(x, y)).flatMap((toSummit) =>
+      DISTANCES.map((share) => share * size * zoom).flatMap((distance) => {
+        const position = vectorOf((k) => summit[k] - distance * toSummit[k]);
+        // Most fail this quick test.
+        const grounded = corners.map((corner) => reach(survey, position, ...corner))
+          .every((far) => far > 0 && far < Infinity);
+        return grounded ? [facing(position, angle, distance)] : [];
+      })
+    );
+  });
+  if (candidates.length === 0) return;
   const camera = best(candidates, scorer(survey, aspect, summit));
   const clear = sketchOf(survey, camera, aspect).underside <= MOST_UNDERSIDE;
   return clear && isInOpenAir(survey, camera) ? camera : undefined;
@@ -93,7 +120,7 @@ function landscape(survey: Survey, lens: Lens): Camera | undefined {
 function island(survey: Survey, lens: Lens): Camera {
   const { ground, land, summit } = survey, half = Math.tan(lens.fov * Math.PI / 360);
   const shore = land.map(([x, , z]): Vector => [x, ground.sea! * ground.exaggeration, z]);
-  const pitch = lens.pitch ?? Math.min(Math.atan(0.62 * half) * 180 / Math.PI, 16);
+  const pitch = lens.pitch ?? Math.min(Math.atan(0.62 * half) * 180 / Math.PI, 20);
   const frame = { side: 0.92, bottom: -0.82, top: 0.82 }, points = [...land, ...shore];
   const candidates = sidesOf(lens).map((from) => ({
     ...fitted(points, { ...lens, from, pitch }, frame),
@@ -170,6 +197,7 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
   // High ground matters most.
   const weights = marks.map(([, y]) => 0.05 + (y - low[1]) * (y - low[1]) / (relief * relief));
   const total = weights.reduce((sum, weight) => sum + weight);
+  const prominence = prominenceOf(survey, subject);
   return (camera) => {
     const { position } = camera, at = projector(camera, aspect);
     const sketch = sketchOf(survey, camera, aspect);
@@ -183,10 +211,26 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
       const point = vectorOf((k) => subject[k] + far * (k === 1 ? above : aside * right[k]));
       return seen && reachTowards(survey, position, point) === Infinity;
     }).length;
-    const looming = Math.max(0, 1 - sketch.nearest / (0.22 * size));
-    return 1.2 * shown + (seen ? 0.6 : 0) + 0.12 * againstSky - 1.5 * Math.abs(sketch.land - LAND) -
-      5 * sketch.underside - looming - (isInOpenAir(survey, camera) ? 0 : 10);
+    const half = Math.tan(camera.fov * Math.PI / 360);
+    // Near ground, or a long lens, magnifies the cells.
+    const looming = Math.max(0, 1 - sketch.nearest * half * Math.max(aspect, 1) / (0.11 * size));
+    // A lone peak is the whole subject, so it is worth going near.
+    const stature = Math.min(prominence / (2 * far * half), 0.25);
+    const gains = 0.9 * shown + Math.min(shown, 0.35) + (seen ? 0.6 : 0) + 0.12 * againstSky +
+      14 * (prominence / relief) ** 2 * stature;
+    const losses = 1.5 * Math.abs(sketch.land - LAND) + (sketch.underside && 0.4) +
+      5 * sketch.underside + 2.2 * sketch.beyond + looming;
+    return gains - losses - (isInOpenAir(survey, camera) ? 0 : 10);
   };
+}
+
+/** How far a point rises over nearly all of the ground at some distance round it. */
+function prominenceOf({ land, size }: Survey, [x, y, z]: Vector): number {
+  const ring = land.filter((point) =>
+    Math.abs(distanceOf(point, [x, point[1], z]) / size - 0.15) < 0.03
+  )
+    .map((point) => point[1]).sort((a, b) => a - b);
+  return Math.max(0, y - (ring[Math.floor(0.85 * ring.length)] ?? y));
 }
 
 /** The share of a picture that points fall in, by the cells of a coarse lattice. */

@@ -15,6 +15,8 @@ export interface Ground extends Bounds {
   readonly corner?: Pair;
   /** Set for slabs and bars, whose rows run from west to east. */
   readonly rows?: boolean;
+  /** The cells along the longer side of the map itself, which tell how near it can be seen. */
+  readonly cells?: number;
   /** Set for a model, which is shown whole unless the camera is told where to be or to look. */
   readonly model?: boolean;
 }

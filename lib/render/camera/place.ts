@@ -53,7 +53,9 @@ export function cameraFor(
   target ??= rounded(chosen.target);
   const camera = { position: drawn(position), target: drawn(target), fov: chosen.fov };
   const words = `--position ${position} --target ${target} --fov ${camera.fov}`;
-  const scale = ground.exaggeration === 1 ? "" : ` --exaggeration ${ground.exaggeration}`;
+  const scale = ground.exaggeration === 1
+    ? ""
+    : ` --exaggeration ${figure(ground.exaggeration, 15)}`;
   note(`camera: ${words}${scale}`, { camera: { position, target, fov: camera.fov } });
   if ((given.position || given.target) && !seesGround(camera, ground, aspect)) {
     note(`the camera sees none of the ground, which ${whereIs(ground)}`, { seesGround: false });
@@ -64,7 +66,7 @@ export function cameraFor(
 /** The saved view, moved as the editor would move it if the terrain is not the one it was set for. */
 function followed(view: SavedView, ground: Ground, note: Note): SavedView {
   const { position, target, bounds } = view;
-  if (!bounds || ground.corner || alike(bounds, ground, distanceOf(position, target))) return view;
+  if (!bounds || alike(bounds, ground, distanceOf(position, target))) return view;
   note("moved the saved view to suit the terrain, which is not the one that it was set for");
   const { extent, levels, heightAt } = ground;
   const moved = carried({ position, target, bounds }, { extent, levels }, heightAt);

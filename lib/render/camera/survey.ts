@@ -26,10 +26,13 @@ export interface Survey {
   readonly size: number;
 }
 
-/** The shares of a picture that show the top of the ground, and what is under or before its edge. */
+/** The shares of a picture that show each thing. */
 export interface Sketch {
   land: number;
+  /** What is under, before or beside the map's edge. */
   underside: number;
+  /** The emptiness between the map's far edge and the horizon. */
+  beyond: number;
   /** The distance to the nearest ground that is seen. */
   nearest: number;
 }
@@ -122,7 +125,7 @@ const COLUMNS = 11, ROWS = 11;
 /** Traces a few rays through a camera's picture, those along its edges among them. */
 export function sketchOf(survey: Survey, camera: Camera, aspect: number): Sketch {
   const { right, up, forward } = axesOf(camera), half = Math.tan(camera.fov * Math.PI / 360);
-  let land = 0, underside = 0, nearest = Infinity;
+  let land = 0, underside = 0, beyond = 0, nearest = Infinity;
   for (let column = 0; column < COLUMNS; column++) {
     const u = (2 * column / (COLUMNS - 1) - 1) * half * aspect;
     let belowSkyline = false;
@@ -136,11 +139,13 @@ export function sketchOf(survey: Survey, camera: Camera, aspect: number): Sketch
         forward[2] + u * right[2] + v * up[2],
       );
       if (t > 0 && t < Infinity) land++, nearest = Math.min(nearest, t);
-      else if (belowSkyline || t < 0 || row === ROWS - 1) underside++;
+      else if (belowSkyline || t < 0 || row > 0.65 * ROWS) underside++;
+      else if (forward[1] + v * up[1] < 0) beyond++;
       belowSkyline ||= t < Infinity;
     }
   }
-  return { land: land / (COLUMNS * ROWS), underside: underside / (COLUMNS * ROWS), nearest };
+  const rays = COLUMNS * ROWS;
+  return { land: land / rays, underside: underside / rays, beyond: beyond / rays, nearest };
 }
 
 /** Says where points lie in a picture, from −1 to 1 each way, or NaN if they are behind it. */

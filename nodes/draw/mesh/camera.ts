@@ -51,7 +51,11 @@ export async function shotOf(
   const ground = grid.endless || covers(region, wholeOf(grid))
     ? await modelGround(model, { grid, region, toMap }, options, tools)
     : await mapGround(input, options, tools);
-  if (!path) return { cameras: [moved(cameraFor(options, ground, ASPECT, tools.note))] };
+  if (!path) {
+    // A region of an endless world is no terrain of its own, for a saved view to follow.
+    const still = grid.endless && typeof view === "object" && { view: { ...view, bounds: undefined } };
+    return { cameras: [moved(cameraFor({ ...options, ...still }, ground, ASPECT, tools.note))] };
+  }
 
   const { camerasAlong } = await import("../../../lib/render/camera/path.ts");
   const { seconds = SECONDS, altitude, pitch, fov } = options, stretch = stretchOf(ground);
