@@ -12,7 +12,7 @@ import { fraction, integer, pair, seed } from "../../lib/core/options/numbers.ts
 
 /** Options for {@linkcode ridges}. */
 export interface RidgesOptions {
-  /** Where the weight lies. Default: random, or even if peaks, valleys, gain, shape or magnitude is given. */
+  /** Where the weight lies. Default: random, or even if any option but layers and seed is given. */
   composition?:
     | "random"
     | "even"
@@ -66,7 +66,7 @@ export const ridges: Generator<RidgesOptions> = generator({
     "as one layer, also after filters. The layers go on southward without end.",
   options: {
     composition: choice(
-      "Where the weight lies. Default: random, or even if peaks, valleys, gain, shape or magnitude is given.",
+      "Where the weight lies. Default: random, or even if any option but layers and seed is given.",
       ["random", "even", ...Object.keys(COMPOSITIONS) as CompositionName[]],
     ),
     layers: integer(
@@ -118,12 +118,14 @@ export const ridges: Generator<RidgesOptions> = generator({
     seed: seed(),
   },
   settle(options) {
-    const { peaks, valleys, gain, shape, magnitude } = options;
+    const { peaks, valleys, gain, shape, magnitude, resemblance, smoothing, roughness } = options;
     if (peaks?.[1] === 0 && valleys?.[1] === 0) {
       throw new UsageError("peaks and valleys must not both be 0");
     }
-    const byHand = peaks ?? valleys ?? gain ?? shape ?? magnitude;
-    return { composition: options.composition ?? (byHand ? "even" : "random") };
+    // So a graph that spells these out, and names no composition, keeps its heights.
+    const byHand = peaks ?? valleys ?? gain ?? shape ?? magnitude ?? resemblance ?? smoothing ??
+      roughness;
+    return { composition: options.composition ?? (byHand === undefined ? "random" : "even") };
   },
   endless: { instead: "use noise --kind ridged", south: true },
   prepare({ options, seed }) {

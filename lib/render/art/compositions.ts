@@ -204,15 +204,16 @@ export interface Arrangement {
   readonly character: CharacterName;
 }
 
-/** Picks a composition, unless it is named, and the options that suit it. */
+/** Picks a composition, unless it is named, and the options that suit it and any `layers` asked for. */
 export function arrange(
   name: CompositionName | "random",
   seed: number,
+  layers?: number,
 ): Character & { layers: number; resemblance: number; arrangement: Arrangement } {
   const draw = (which: number) => chance(hash(seed, 5), which);
   const names = Object.keys(COMPOSITIONS) as CompositionName[];
   const composition = name === "random"
-    ? weighted(names, (name) => COMPOSITIONS[name].weight, draw(0))
+    ? weighted(names, (name) => COMPOSITIONS[name].weight * fitOf(name, layers), draw(0))
     : name;
   const { layers: [fewest, most], resemblance, characters } = COMPOSITIONS[composition];
   const character = characters[Math.floor(draw(1) * characters.length)];
@@ -220,9 +221,19 @@ export function arrange(
     ...CHARACTERS[character],
     roughness: CHARACTERS[character].roughness * (0.7 + 0.6 * draw(2)),
     layers: Math.floor(within([fewest, most + 1], draw(3))),
-    resemblance: within(resemblance, draw(4)),
+    // More lines than usual are as much more alike, or they would be clutter.
+    resemblance: 1 -
+      (1 - within(resemblance, draw(4))) * Math.sqrt(Math.min(most / (layers ?? most), 1)),
     arrangement: { composition, character },
   };
+}
+
+/** 1 if a composition is meant for so many layers, and soon near 0 for more or fewer. */
+function fitOf(name: CompositionName, layers?: number): number {
+  if (layers === undefined) return 1;
+  const [fewest, most] = COMPOSITIONS[name].layers,
+    fit = Math.min(layers / fewest, most / layers, 1);
+  return fit * fit * fit * fit;
 }
 
 /**

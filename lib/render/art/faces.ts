@@ -79,7 +79,8 @@ export function ribbons(
   steps: number,
 ): [light: number, paths: Path[]][] {
   const { step, unit, spacing } = stage, { crest, floor } = ridge;
-  const slopeAt = slopesOf(ridge, stage, 7 * unit);
+  // Fine detail would streak down a deep layer.
+  const slopeAt = slopesOf(ridge, stage, Math.max(7 * unit, 4 * spacing - 13 * unit));
   const lights = crest.map((y, i) =>
     y < floor[i] + 2 ? steps * Math.tanh(1.3 * side * slopeAt(i * step)) : NaN
   );

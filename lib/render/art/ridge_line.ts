@@ -39,7 +39,7 @@ export function recipeOf(
   const { composition = "random", ...rest } = options;
   const picked = composition === "even"
     ? { ...EVEN, layers: 8, resemblance: 0 }
-    : arrange(composition, seed);
+    : arrange(composition, seed, rest.layers);
   const given = Object.entries(rest).filter(([, value]) => value !== undefined);
   return { ...picked, ...Object.fromEntries(given), layersPicked: rest.layers === undefined, seed };
 }

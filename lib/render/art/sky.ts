@@ -65,19 +65,22 @@ export function sunShapes(stage: Stage, marks?: Shape[]): Shape[] {
   }];
 }
 
-/** The same as lines for a pen, which the ridges have yet to cut. */
-export function skyLines(stage: Stage): Path[] {
-  const sun = sunOf(stage), { x, y, radius } = sun, paths = [], gap = 7.5 * stage.unit;
-  if (radius === 0) return [];
-  if (sun.kind === "crescent") {
-    const count = Math.ceil(0.5 * radius / gap) + 1;
+/** The sun or moon as lines `gap` apart, which the ridges have yet to cut. */
+export function sunLines(stage: Stage, gap: number): Path[] {
+  const sun = sunOf(stage), { x, y, radius } = sun, paths = [];
+  if (sun.kind === "crescent" && radius > 0) {
+    const count = Math.ceil((1 - HOLLOW) * radius / gap);
     for (let k = 0; k <= count; k++) paths.push(arcOf(sun, stage, 1 - (1 - HOLLOW) * k / count));
   } else for (let ring = radius; ring > stage.unit; ring -= gap) paths.push(circle(x, y, ring));
-  for (const [x, y, size] of starsOf(stage)) {
-    const arm = 2.4 * size;
-    if (size > 1.6 * stage.unit) paths.push([x - arm, y, x + arm, y], [x, y - arm, x, y + arm]);
-  }
   return paths;
+}
+
+/** The brighter stars, as crosses. */
+export function starLines(stage: Stage): Path[] {
+  return starsOf(stage).filter(([, , size]) => size > 1.3 * stage.unit).flatMap(([x, y, size]) => {
+    const arm = 3.6 * size - 2.4 * stage.unit;
+    return [[x - arm, y, x + arm, y], [x, y - arm, x, y + arm]];
+  });
 }
 
 /** How far a crescent's inner edge bulges, as a share of its radius. */
@@ -102,12 +105,12 @@ function arcOf({ x, y, radius }: Sun, stage: Stage, bulge: number, way = 1): Pat
 /** The x, y and radius of each star, at most one in a square. They thin out toward the horizon. */
 function starsOf(stage: Stage): [number, number, number][] {
   const { size: [width], horizon, relief, unit } = stage, sun = sunOf(stage), pitch = 58 * unit;
-  if (sun.kind === "sun") return [];
+  if (sun.kind === "sun" || sun.radius === 0) return [];
   const stars: [number, number, number][] = [], bottom = horizon - 0.3 * relief;
   for (let row = 0; row * pitch < bottom; row++) {
     for (let column = 0; column * pitch < width; column++) {
       const draw = (which: number) => chance(hash(hash(hash(stage.seed, -3), row), column), which);
-      const x = (column + 0.1 + 0.8 * draw(0)) * pitch, y = (row + 0.1 + 0.8 * draw(1)) * pitch;
+      const x = (column + 0.1 + 0.8 * draw(0)) * pitch, y = (row + 0.3 + 0.8 * draw(1)) * pitch;
       const clear = Math.hypot(x - sun.x, y - sun.y) > 1.3 * sun.radius + 30 * unit;
       if (clear && draw(2) < 0.8 * (1 - y / bottom)) {
         stars.push([x, y, unit * (1.1 + 1.8 * draw(3) ** 3)]);

@@ -6,7 +6,7 @@ import { composeSlowly, shapeBytes } from "../../../lib/render/art/compose.ts";
 import { plotCurves } from "./curves.ts";
 import { showsRidges } from "../../../lib/render/art/cuts.ts";
 import { stillLayers } from "./ground.ts";
-import { framed } from "../../../lib/render/art/framing.ts";
+import { framed } from "./framing.ts";
 import { extremesOf, RIDGES, ridgesBehind } from "../../../lib/render/art/layers.ts";
 import type { ArtSettings, ArtStyle } from "../../../lib/render/art/options.ts";
 import { scaledTo } from "../../../lib/render/art/scene.ts";

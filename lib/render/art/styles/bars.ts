@@ -4,6 +4,7 @@ import { slopesOf, Tones } from "../marks.ts";
 import { colourOfRidge, lit, mistOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Path, Shape } from "../shapes.ts";
+import { isNight } from "../sky.ts";
 import { isSurface, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
@@ -30,7 +31,11 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
     else {
       const length = (1.2 * spacing + 0.75 * (ridge.base - top) + unit) *
         (0.7 + 0.6 * chance(hash(ridge.seed, k), 0));
-      const tip = lit(colour, 0.45 * light - 0.45 * (1 - ridge.depth) - 0.1, stage);
+      const tip = lit(
+        colour,
+        0.45 * light - (isNight(stage.palette) ? -0.3 : 0.45) * (1 - ridge.depth) - 0.1,
+        stage,
+      );
       fading.push({ paths: [bar], paint: { top, bottom: top + length, colours: [tip, mist] } });
     }
   }

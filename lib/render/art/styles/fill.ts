@@ -13,11 +13,11 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
   if (isSurface(stage)) {
     const tones = ribbons(ridge, stage, side, 4).filter(([, paths]) => paths.length > 0);
     return [
-      body(ridge, stage, paint(0.1)),
-      ...tones.map(([light, paths]) => ({ paths, paint: paint(0.1 + 0.95 * light) })),
+      body(ridge, stage, paint(0)),
+      ...tones.map(([light, paths]) => ({ paths, paint: paint(light) })),
     ];
   }
-  const light = paint(0.28), shade = paint(-0.55);
+  const light = paint(0), shade = paint(-0.75);
   // A shadow fades away toward its foot, and is faint on a gentle slope.
   const shadows = summitFaces(ridge, stage, -side).map(({ path, top, foot, slope }) => {
     const colours = [1, 0.95, 0.8, 0.55, 0.25, 0].map((share, k) => {

@@ -1,8 +1,8 @@
 import { partsWhere, visibleParts } from "../hidden.ts";
 import { inkOf, printOf } from "../paints.ts";
 import { lowPass } from "../profile.ts";
-import type { Shape } from "../shapes.ts";
-import { skyLines, sunOf } from "../sky.ts";
+import type { Path, Shape } from "../shapes.ts";
+import { starLines, sunLines, sunOf } from "../sky.ts";
 import { type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A crest and the echoes under it, with all that is hidden cut away. */
@@ -35,14 +35,14 @@ export function sunRings(stage: Stage): Shape[] {
       const room = yAt(crest, x, stage) - y + (1 - opacity) * 2 * radius;
       return room < least ? room : least;
     }, Math.min(x, y, width - x, height - y));
-  const paths = skyLines(stage).flatMap((path) => partsWhere(path, clearance));
+  const cut = (paths: Path[]) => paths.flatMap((path) => partsWhere(path, clearance));
   // With no haze, all is in one ink.
   const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
-  return [{
-    paths,
-    paint: paint ?? palette.ink,
-    stroke: stage.pen ?? Math.min(0.05 * radius + unit, 5 * unit),
-  }];
+  const rings = sunLines(stage, Math.max(7 * unit, 2.5 * (stage.pen ?? 0)));
+  return [
+    { paths: cut(rings), paint: paint ?? palette.ink, stroke: stage.pen ?? 4.8 * unit },
+    { paths: cut(starLines(stage)), paint: paint ?? palette.ink, stroke: stage.pen ?? 1.8 * unit },
+  ];
 }
 
 function penOf({ settings: { outline }, size, unit, crowding, pen }: Stage): number {
@@ -55,7 +55,7 @@ function penOf({ settings: { outline }, size, unit, crowding, pen }: Stage): num
 function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
   const echoes = [];
-  let line = crest, gap = Math.max(4.5 * unit / density, 2.5 * (stage.pen ?? 0));
+  let line = crest, gap = Math.max(5.5 * unit / density, 2.5 * (stage.pen ?? 0));
   const count = Math.round(36 * density * (1 - crowding) ** 2);
   while (echoes.length < count && line.some((y, i) => y < floor[i])) {
     const above = line;

@@ -1,0 +1,87 @@
+// What `draw` picks for a still: where the layers stand on the page, and what is in the sky.
+
+import { chance, hash } from "../../../lib/core/hash.ts";
+import { within } from "../../../lib/render/pick.ts";
+import { COMPOSITIONS } from "../../../lib/render/art/compositions.ts";
+import { extremesOf } from "../../../lib/render/art/layers.ts";
+import type { RidgeRecipe } from "../../../lib/render/art/ridge_line.ts";
+import type { LayerScene, Layout, Sun } from "../../../lib/render/art/scene.ts";
+import { isNight } from "../../../lib/render/art/sky.ts";
+import { baseOf, clamp, type Stage, stageOf, yAt } from "../../../lib/render/art/stage.ts";
+
+/** Ground that `ridges` did not make is framed alike for every seed, and evenly spaced. */
+const GROUND = { horizon: [0.58, 0.58], summit: [0.26, 0.26], bunching: [0.2, 0.2] } as const;
+
+/** Bars and cells would be cut to slivers by the many layers of a surface. */
+const BANDS = 11;
+
+/** A still's scene, with all that its settings leave open picked to suit its skyline. */
+export function framed(scene: LayerScene, recipe?: RidgeRecipe, layersGiven = false): LayerScene {
+  const laid = { ...scene, layout: layoutOf(scene, recipe) };
+  const broad = !recipe && !layersGiven && ["bars", "cells"].includes(scene.settings.style);
+  return { ...laid, sun: sunFor(stageOf(laid)), bands: broad ? BANDS : undefined };
+}
+
+function layoutOf(scene: LayerScene, recipe?: RidgeRecipe): Layout | undefined {
+  if (recipe && !recipe.arrangement) return undefined;
+  const ranges = recipe?.arrangement ? COMPOSITIONS[recipe.arrangement.composition] : GROUND;
+  const [horizon, summit, bunching] = [ranges.horizon, ranges.summit, ranges.bunching]
+    .map((range, k) => within(range, chance(hash(scene.seed, -2), k)));
+  const [width, height] = scene.size, given = scene.settings.horizon ?? horizon;
+  // The relief at which the highest crest reaches the summit, short of spikes on a narrow page.
+  const page = { horizon: given, travel: 1.05 - given, bunching };
+  const relief = scene.layers.reduce((least, { heights, depth }) => {
+    const room = baseOf(page, depth) - summit * given / horizon;
+    return Math.min(least, room / extremesOf([heights])[1] || least);
+  }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
+  return { horizon, relief: Math.max(relief, 0.1), bunching };
+}
+
+/** The sun sets in a dip of the skyline, looms behind its summit, or stands clear, as a moon does. */
+function sunFor(stage: Stage): Sun {
+  const { size: [width, height], settings, unit, ridges } = stage;
+  const draw = (which: number) => chance(hash(stage.seed, -1), which);
+  const skyline = (x: number) =>
+    ridges.reduce((least, { crest }) => Math.min(least, yAt(crest, x, stage) || least), height);
+  const places = Array.from({ length: 41 }, (_, k) => width * within([0.18, 0.82], k / 40));
+  const best = (score: (x: number) => number) =>
+    places.reduce((best, x) => score(x) > score(best) ? x : best);
+  /** The lowest that a disc can stand without touching the skyline. */
+  const restingAt = (x: number, radius: number) =>
+    Math.min(...Array.from({ length: 17 }, (_, k) => {
+      const across = k / 8 - 1;
+      return skyline(x + across * radius) - radius * Math.sqrt(1 - across * across);
+    }));
+
+  const open = places.reduce((sum, x) => sum + skyline(x), 0) / places.length;
+  const night = isNight(stage.palette), way = draw(0);
+  const kind = !night ? "sun" : draw(1) < 0.55 ? "crescent" : "moon";
+  const sized = (low: number, high: number) =>
+    settings.sun === undefined
+      ? clamp(open, 360 * unit, 600 * unit) * within([low, high], draw(2))
+      : settings.sun * height;
+  const third = width * (draw(3) < 0.5 ? 0.3 : 0.7);
+
+  const summit = best((x) => -skyline(x));
+  const standsFree = skyline(summit) > 0.14 * height &&
+    [-0.15, 0.15].every((aside) =>
+      skyline(summit + aside * width) > skyline(summit) + 0.08 * height
+    );
+  if (kind !== "crescent" && way < 0.4 && standsFree) {
+    const radius = sized(0.32, 0.42), x = summit + Math.sign(width / 2 - summit) * 0.55 * radius;
+    const y = Math.max(skyline(summit) + 0.35 * radius, radius + 0.07 * height);
+    if (skyline(x) > y - 0.3 * radius) return { kind, x, y, radius };
+  }
+  if (kind !== "crescent" && way < 0.62) {
+    const radius = sized(0.22, 0.36);
+    const x = best((x) => restingAt(x, radius) - 0.12 * Math.abs(x - third));
+    const y = restingAt(x, radius) + 0.6 * radius;
+    if (y - radius > 0.06 * height) return { kind, x, y, radius };
+  }
+  const radius = kind === "crescent" ? sized(0.18, 0.26) : sized(0.13, 0.2);
+  const x = best((x) => restingAt(x, 1.6 * radius) - 0.2 * Math.abs(x - third));
+  const y = Math.max(restingAt(x, radius) * 0.58, radius + 0.04 * height);
+  // A sky needs no sun where the land fills most of the page.
+  const empty = !night && way > 0.8 && open < 0.4 * height && settings.sun === undefined;
+  return { kind, x, y, radius: empty ? 0 : radius };
+}
