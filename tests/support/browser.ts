@@ -13,6 +13,8 @@ const UNUSED_FEATURES = [
 
 const FLAGS = [
   `--disable-features=${UNUSED_FEATURES}`,
+  // A page asks for a hundred files, and each would pass through one more process.
+  "--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2",
   "--disable-quic",
   "--no-first-run",
   "--disable-background-networking",
@@ -26,10 +28,13 @@ const FLAGS = [
   "--disable-accelerated-2d-canvas",
 ];
 
+/** The shell has the same engine and no window around it, and takes a quarter less time. */
+const FIND = "command -v chromium-headless-shell || command -v chromium";
+
 /** Starts Chromium, which the caller must close. */
 export async function launchChromium() {
   const { chromium } = await import("npm:playwright-core@1.66.1");
-  const executablePath = (await run("sh", ["-c", "command -v chromium"])).stdout.trim();
+  const executablePath = (await run("sh", ["-c", FIND])).stdout.trim();
   return await chromium.launch({ executablePath, args: FLAGS });
 }
 
