@@ -136,6 +136,7 @@ export function groundOfModel(model: Model, { input, relief }: Setting): Ground 
     exaggeration,
     scale,
     rows: rows !== undefined,
+    cells: Math.max(input.grid.width, input.grid.height),
     ...sea ? { sea: floor } : { base: floor },
   });
 }
