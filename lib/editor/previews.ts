@@ -177,7 +177,8 @@ export class Previews {
   async picture(request: PictureRequest, signal?: AbortSignal): Promise<Uint8Array> {
     let png: Uint8Array;
     await this.#enqueue(request, signal, async ({ job, plan, terrain, asked, grid, ownCell }) => {
-      const options = { ...request.options, file: "-", format: "png" };
+      // On paper, a picture would otherwise have the pixels for a printer.
+      const options = { page: [1600, 1000], ...request.options, file: "-", format: "png" };
       const drawing = asked.node.name === "render" && !asked.node.own
         ? reduced(asked, request.draft ? PAGES.draft : PAGES.full)
         : terrainOf(this.#catalogue.get("draw")!, options, terrain);

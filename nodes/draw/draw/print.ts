@@ -13,6 +13,9 @@ import { clipped, placed } from "../../../lib/render/plot/paths.ts";
 /** An SVG's points are rounded to a tenth of a pixel, which must not carry them over the margin. */
 const ROUNDING = 0.06;
 
+/** Anti-aliasing spreads a stroke by this many pixels. */
+const FRINGE = 0.5;
+
 /** A picture enlarged by `scale` onto a white page of some size, and cut off at its margin. */
 export function printOf(picture: Picture, size: Pair, scale: number, margin: number): Picture {
   const [right, bottom] = picture.size.map((side) => margin + side * scale);
@@ -26,8 +29,10 @@ export function printOf(picture: Picture, size: Pair, scale: number, margin: num
       ...shape,
       stroke,
       paths: stroke === undefined
-        ? paths.map((ring) => clippedRing(ring, within(0))).filter(({ length }) => length > 4)
-        : paths.flatMap((path) => clipped(path, within(stroke / 2 + ROUNDING))),
+        ? paths.map((ring) => clippedRing(ring, within(ROUNDING))).filter(({ length }) =>
+          length > 4
+        )
+        : paths.flatMap((path) => clipped(path, within(stroke / 2 + FRINGE))),
       paint: typeof paint === "number"
         ? paint
         : { ...paint, top: margin + paint.top * scale, bottom: margin + paint.bottom * scale },
