@@ -11,10 +11,13 @@ export function exhibits(): { name: string; line: string }[] {
     .map(([, name, line]) => ({ name, line }));
 }
 
-/** Runs a line in a folder, with this checkout's `cli.ts`. */
+/** Runs a line in a folder, with this checkout's `cli.ts` or tool. */
 export async function runLine(line: string, folder: string): Promise<void> {
-  const script = line.replace("deno run -RW cli.ts", '"$0" run -RW "$1"');
-  const args = ["-o", "pipefail", "-c", script, Deno.execPath(), inRoot("cli.ts")];
+  const script = line.replace(
+    /^deno run (-RW|-A) (\S+)/,
+    (_, flags, file) => `"$0" run ${flags} "$1"${file}`,
+  );
+  const args = ["-o", "pipefail", "-c", script, Deno.execPath(), inRoot("")];
   const { success, stderr } = await new Deno.Command("bash", { args, cwd: folder }).output();
   if (!success) throw new Error(`${line}\n${new TextDecoder().decode(stderr)}`);
 }

@@ -59,7 +59,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // One mountain, far above its foothills.
   peak: {
-    weight: 3.5,
+    weight: 3,
     layers: [5, 8],
     resemblance: [0, 0],
     characters: ["alpine"],

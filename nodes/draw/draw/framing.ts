@@ -12,13 +12,14 @@ import { baseOf, clamp, type Stage, stageOf, yAt } from "../../../lib/render/art
 /** Ground that `ridges` did not make is framed alike for every seed, and evenly spaced. */
 const GROUND = { horizon: [0.58, 0.58], summit: [0.26, 0.26], bunching: [0.2, 0.2] } as const;
 
-/** Bars and cells would be cut to slivers by the many layers of a surface. */
+/** Bars and cells would be cut to slivers by many layers, so these are joined unless they were asked for. */
 const BANDS = 11;
 
 /** A still's scene, with all that its settings leave open picked to suit its skyline. */
 export function framed(scene: LayerScene, recipe?: RidgeRecipe, layersGiven = false): LayerScene {
   const laid = { ...scene, layout: layoutOf(scene, recipe) };
-  const broad = !recipe && !layersGiven && ["bars", "cells"].includes(scene.settings.style);
+  const broad = (recipe?.layersPicked ?? true) && !layersGiven &&
+    ["bars", "cells"].includes(scene.settings.style);
   return { ...laid, sun: sunFor(stageOf(laid)), bands: broad ? BANDS : undefined };
 }
 

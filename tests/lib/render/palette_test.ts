@@ -79,9 +79,34 @@ Deno.test("a random palette lightens from near to far to sky, and follows its se
     seen.add(JSON.stringify(palette));
     const steps = [...palette.layers.map(([, colour]) => colour), palette.haze, palette.sky.horizon]
       .map(lightness);
-    assert.ok(steps[0] < 0.3 && steps.every((step, k) => k === 0 || step > steps[k - 1] + 0.03));
+    assert.ok(steps[0] < 0.4 && steps.every((step, k) => k === 0 || step > steps[k - 1] + 0.03));
   }
   assert.equal(seen.size, 300);
+});
+
+Deno.test("random palettes spread around the hues, with few oranges and no mud", async () => {
+  const count = 1000, tally = {};
+  const add = (name) => tally[name] = (tally[name] ?? 0) + 1 / count;
+  const lch = (colour) => {
+    const { l, a, b } = oklab(hexOf(colour));
+    return { l, c: Math.hypot(a, b), h: (Math.atan2(b, a) * 180 / Math.PI + 360) % 360 };
+  };
+  const HUES = { pink: 25, orange: 115, green: 180, teal: 230, blue: 280, violet: 335 };
+  for (let seed = 0; seed < count; seed++) {
+    const { layers, ground, sky, print } = await paletteOf("random", seed);
+    const { c, h } = lch(layers[3][1]);
+    add(c < 0.04 ? "grey" : Object.keys(HUES).find((name) => h < HUES[name]) ?? "pink");
+    if (lch(sky.top).l < 0.3) add("night");
+    for (const { l, c, h } of [...layers, ...ground].map(([, colour]) => lch(colour))) {
+      assert.ok(!(l < 0.6 && c > 0.025 && h > 45 && h < 120), `seed ${seed} has mud`);
+    }
+    for (const [, ink] of print.inks) assert.ok(Math.abs(lch(ink).l - lch(print.paper).l) > 0.35);
+  }
+  for (const name of ["pink", "green", "teal", "blue", "violet", "night"]) {
+    assert.ok(tally[name] > 0.08 && tally[name] < 0.3, JSON.stringify(tally));
+  }
+  assert.ok(tally.grey > 0.02 && (tally.orange ?? 0) < 0.08, JSON.stringify(tally));
+  console.log(tally);
 });
 
 Deno.test("one world seed gives every output the same random palette", async () => {

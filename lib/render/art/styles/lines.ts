@@ -45,8 +45,10 @@ export function sunRings(stage: Stage): Shape[] {
   ];
 }
 
-function penOf({ settings: { outline }, size, unit, crowding, pen }: Stage): number {
+function penOf({ settings: { outline }, size, unit, crowding, pen, sun }: Stage): number {
   if (outline) return outline * size[1] / 1000;
+  // Only a still has a sun of its own. In an animation, bold lines would pop as they come into view.
+  if (!sun) return unit * (2.4 - 0.9 * crowding);
   // A plot pays for each pen's width with a pass.
   return unit * (pen ? 3 - 1.6 * crowding : 4.6 - 2.6 * crowding);
 }
