@@ -37,7 +37,7 @@ const SEA_MARGIN = 0.15;
 export function lightOf(sun: Vector, { sky }: Palette): Light {
   const [own, day] = [sky, PALETTES.terrain.sky]
     .map(({ top, horizon }) => channelsOf(mix(top, horizon, 0.5)));
-  const strength = 0.84 / (0.32 + 0.68 * sun[1]), low = (1 - sun[1]) ** 2;
+  const strength = 0.9 / (0.32 + 0.68 * sun[1]), low = (1 - sun[1]) ** 2;
   return {
     sun,
     direct: [1 + 0.3 * low, 0.94 - 0.1 * low, 0.8 - 0.5 * low].map((share) => strength * share),

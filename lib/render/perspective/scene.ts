@@ -54,7 +54,7 @@ export function sunFor(camera: Camera, model?: Model): Pick<Look, "azimuth" | "a
     return { azimuth: forward[2] > 0 ? (540 - fromSouth) % 360 : fromSouth, altitude: 40 };
   }
   const heading = Math.round(Math.atan2(right[2], right[0]) * 180 / Math.PI);
-  return { azimuth: (heading - 96 + 720) % 360, altitude: 22 };
+  return { azimuth: (heading - 96 + 720) % 360, altitude: 20 };
 }
 
 /** Lights a model. */

@@ -3,14 +3,14 @@
 import { type WaterLevel, waterLevelOf } from "../../algorithms/water_level.ts";
 import type { Input, Strip, Tools } from "../../core/definition.ts";
 import { copyRegion, type Field, rowOf } from "../../core/field.ts";
-import { between, type Grid, type Region, wholeOf } from "../../core/grid.ts";
+import { between, type Grid, grow, type Region, wholeOf } from "../../core/grid.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { discardAll } from "../../engine/buffers.ts";
 import { type Painter, rowPainter } from "../albedo/paint.ts";
 import type { Painting } from "../albedo/wear.ts";
-import { exposed } from "../hillshade.ts";
+import { exposed, groundScaleOf } from "../hillshade.ts";
 import { fieldOn, SHORE_REACH, shoresOf, wetShare } from "../shore.ts";
 import type { WaterInputs } from "../span.ts";
 import { surfaceOf } from "../surface.ts";
@@ -38,12 +38,15 @@ export async function wholeMap(scenery: Scenery, to: Grid, tools: Tools): Promis
   const { input, water, painting } = scenery, from = input.grid, planes = planesOf(scenery);
   const out = tools.borrowField({ ...wholeOf(to), width: planes * to.width });
   const under = sourceRegion({ ...wholeOf(to), y: to.height >> 1, height: 1 }, from, to).height;
-  const reach = under + 1 + Math.max(SHORE_REACH, painting?.reach ?? 0);
+  const reach = under + 3 + Math.max(SHORE_REACH, painting?.reach ?? 0);
   const beside = [...painting?.beside ?? [], ...water ? [water] : []];
   const rows = Math.ceil(BAND_CELLS / Math.max(from.width * from.height / to.height, to.width));
   const split = { rows, scratch: CELL_BYTES * (BAND_CELLS + 2 * under * from.width) };
   const rowAt = (y: number) => Math.round(y * to.height / from.height);
-  const look = { painter: painting?.painter, level: waterLevelOf(input, { water }) };
+  const painter = painting && to.width > from.width && to.height > from.height
+    ? { ...painting.painter, grid: to, scale: await groundScaleOf(to, painting.painter.metres) }
+    : painting?.painter;
+  const look = { painter, reach: painting?.reach ?? 0, level: waterLevelOf(input, { water }) };
   for await (const strip of input.strips({ reach, beside })) {
     const band = between(0, rowAt(strip.rows.y), to.width, rowAt(strip.rows.y + strip.rows.height));
     if (band.height === 0) continue;
@@ -57,19 +60,21 @@ interface Fitting {
   strip: Strip;
   from: Grid;
   to: Grid;
+  /** It is on the finer of the two grids, and reads `reach` cells around each. */
   painter?: Painter;
+  reach: number;
   level?: WaterLevel;
 }
 
 /** Makes the planes on the map's own cells, where a narrow river is whole, and resamples them. */
 export const fittingPlanes: Kernel<Fitting, void> = kernel(import.meta.url, (band, fitting) => {
-  const { out, strip: { field, others }, from, to, painter, level } = fitting;
+  const { out, strip: { field, others }, from, to, painter, reach, level } = fitting;
   const same = from.width === to.width && from.height === to.height;
   const source = same ? band : sourceRegion(band, from, to), fitted = fieldOn(band);
   let plane = 0;
-  const add = (values: Field, finish?: (value: number) => number) => {
+  const add = (values: Field, finish?: (value: number) => number, isFitted = false) => {
     checkCancelled();
-    if (same) copyRegion(fitted, values, band);
+    if (same || isFitted) copyRegion(fitted, values, band);
     else resampleInto(fitted, values, from, to);
     if (values !== field) discardAll(values.data);
     const columns = { ...band, x: to.width * plane++ };
@@ -87,7 +92,15 @@ export const fittingPlanes: Kernel<Fitting, void> = kernel(import.meta.url, (ban
     else {add({ ...inset, data: inset.data.map(wetShare) }, (wet) =>
         wet + (1 - scale) * wet * (1 - wet));}
   }
-  if (painter) albedoOf(source, painter, field, others).forEach((channel) => add(channel));
+  if (painter && painter.grid.width > from.width) {
+    const fields = [field, ...others].map((coarse) => {
+      const fine = fieldOn(grow(band, [reach, reach], to));
+      resampleInto(fine, coarse, from, to);
+      return fine;
+    });
+    albedoOf(band, painter, fields[0], fields.slice(1)).forEach((one) => add(one, undefined, true));
+    discardAll(...fields.map(({ data }) => data));
+  } else if (painter) albedoOf(source, painter, field, others).forEach((one) => add(one));
   discardAll(fitted.data);
 });
 

@@ -1,6 +1,7 @@
 // The colour of what a sample sees.
 
 import { rowTone } from "../solids/profiles.ts";
+import { grainAt } from "./grain.ts";
 import { SHADES, toned } from "./lighting.ts";
 import {
   EAST,
@@ -24,6 +25,10 @@ const WATER_SHADOW = [0.4, 0.34, 0.26], FLOOR_SHADOW = [0.3, 0.27, 0.2];
 /** The most that haze hides of an open sea, which leaves the horizon to be seen. */
 const MOST_HAZE = 0.82;
 
+/** The longest ripples along the map's side. */
+const RIPPLES = 70;
+
+/** The sine of the steepest angle under the horizon at which the sky may start. */
 const MOST_DIP = 0.4;
 
 /** The floor fades into the sky over this share of the map's side, from the model outward. */
@@ -46,6 +51,7 @@ export class Shader {
   readonly #point = new Float64Array(3);
   readonly #normal = new Float64Array(3);
   readonly #place = new Float64Array(3);
+  readonly #grain = new Float64Array(3);
   readonly #light = new Float64Array(2);
   readonly #water = new Float64Array(4);
   readonly #sky = new Float64Array(3);
@@ -108,9 +114,9 @@ export class Shader {
     // Haze is thickest in the valleys.
     const distance = depth * length, low = model.span[0], tall = model.span[1] - low;
     const height = point[1] > low && tall > 0 ? Math.min((point[1] - low) / tall, 1) : 0;
-    const air = haze * (1.5 - 0.8 * height) * Math.max(distance - this.#clear, 0) /
+    const air = haze * (1.7 - 0.8 * height) * Math.max(distance - this.#clear, 0) /
       (sight ? sight / 2 : model.side);
-    const thickness = air * (0.2 + air);
+    const thickness = air * (0.35 + air);
     let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness), gone = 0;
     if (id === FLOOR && !model.sea) {
       const [least, most] = model.bounds;
@@ -153,6 +159,7 @@ export class Shader {
     const { land, water } = this.#scene.ground!, { colour } = this, place = this.#place;
     this.#findPlace();
     sampleTexture(colour, land, place);
+    if (place[2] < 1 && this.#scene.model.albedo) this.#roughen();
     if (!water) return;
     const wet = this.#water;
     sampleTexture(wet, water, place);
@@ -161,15 +168,27 @@ export class Shader {
     if (wet[3] > 0) this.#flood();
   }
 
+  /** Ground whose cells are wider than a pixel would look out of focus without a grain. */
+  #roughen(): void {
+    const { colour } = this, grain = this.#grain, point = this.#point;
+    const per = 1 / this.#scene.model.cell[0];
+    grain[0] = point[0] * per, grain[1] = point[2] * per, grain[2] = this.#place[2];
+    const gain = 1 + 0.055 * grainAt(grain, 6);
+    colour[0] *= gain, colour[1] *= gain, colour[2] *= gain;
+  }
+
   /** Lays `#water` over the colour, whose fourth number is its share of the sun. */
   #flood(): void {
     const { colour } = this, wet = this.#water, sky = this.#sky, { tint } = this.#scene.light;
     this.#findSky(-1);
     // Schlick's form of Fresnel's law, but lower at the horizon, as on water with waves.
     const flat = Math.min(1 + this.#ray[1], 1), square = flat * flat;
-    const mirrored = 0.03 + 0.55 * square * square * flat;
+    const grain = this.#grain, { side, cell } = this.#scene.model, per = RIPPLES / side;
+    grain[0] = this.#point[0] * per, grain[1] = this.#point[2] * per;
+    grain[2] = this.#place[2] * cell[0] * per / Math.abs(this.#ray[1]);
+    const mirrored = (0.07 + 0.5 * square * square * flat) * (1 + 0.2 * grainAt(grain, 4));
     for (let c = 0; c < 3; c++) {
-      const own = 0.86 * wet[c] * tint[c];
+      const own = 0.8 * wet[c] * tint[c];
       const seen = (own + mirrored * (sky[c] - own)) * (1 - WATER_SHADOW[c] * (1 - colour[3]));
       colour[c] += wet[3] * (seen - colour[c]);
     }

@@ -19,7 +19,7 @@ export interface Shadows {
 }
 
 /** The sun's radius in radians. It is far wider than the real one, for soft edges. */
-const SUN_RADIUS = 0.06;
+const SUN_RADIUS = 0.045;
 
 /** The shadows of ground on its floor come from about this many cells along the map's side. */
 const FLOOR_CELLS = 384;

@@ -27,8 +27,8 @@ interface Still extends CameraValues, WaterInputs, Omit<Solids, "style"> {
   exaggeration?: number;
 }
 
-/** The fewest and the most cells along the longer side of the ground that is drawn. */
-const CELLS: Pair = [64, 4096];
+/** The most cells along the longer side of the ground that is drawn. */
+const MOST_CELLS = 4096;
 
 /** The pieces of a terrain's PNG. */
 export async function pictureOf(
@@ -51,9 +51,11 @@ export async function pictureOf(
     )
     : await wornPainting(input, still, tools);
   const exaggeration = still.exaggeration ?? (isPlaced(still) ? 1 : undefined);
-  const scenery = { input, water, seaLevel, painting };
+  // Natural colours find a sea that the map shows by itself, and it is drawn.
+  const found = natural && !water ? painting?.painter.land?.water?.sea : undefined;
+  const scenery = { input, water, seaLevel: seaLevel ?? found, painting };
   const setting = await settingOf(scenery, { exaggeration, solids }, tools);
-  const model = await modelOf(setting, cellsFor(input, still), tools);
+  const model = await modelOf(setting, cellsFor(input, page), tools);
   const camera = cameraFor(still, groundOfModel(model, setting), page[0] / page[1], tools.note);
   const usual = sunFor(camera, model),
     { azimuth = usual.azimuth, altitude = usual.altitude } = still;
@@ -66,9 +68,8 @@ export async function pictureOf(
   );
 }
 
-/** A cell for each pixel across. Near ground shows more, so a map that has more keeps them. */
-function cellsFor({ grid }: Input, still: Still): number {
-  const pixels = Math.max(...still.page), own = Math.max(grid.width, grid.height);
-  const useful = isPlaced(still) || still.target || still.fov ? Infinity : 2 * pixels;
-  return Math.min(Math.max(Math.min(own, useful), Math.min(pixels, 16 * own), CELLS[0]), CELLS[1]);
+/** A cell for each pixel across or, as near ground shows more, up to four if the map has them. */
+function cellsFor({ grid }: Input, page: Pair): number {
+  const pixels = Math.max(...page), own = Math.max(grid.width, grid.height);
+  return Math.min(Math.max(Math.min(own, 4 * pixels), Math.min(pixels, 16 * own)), MOST_CELLS);
 }
