@@ -59,7 +59,7 @@ function sunFor(stage: Stage): Sun {
   const kind = !night ? "sun" : draw(1) < 0.55 ? "crescent" : "moon";
   const sized = (low: number, high: number) =>
     settings.sun === undefined
-      ? clamp(open, 360 * unit, 600 * unit) * within([low, high], draw(2))
+      ? Math.min(clamp(open, 360 * unit, 600 * unit), 0.42 * width) * within([low, high], draw(2))
       : settings.sun * height;
   const third = width * (draw(3) < 0.5 ? 0.3 : 0.7);
 

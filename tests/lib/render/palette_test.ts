@@ -106,7 +106,6 @@ Deno.test("random palettes spread around the hues, with few oranges and no mud",
     assert.ok(tally[name] > 0.08 && tally[name] < 0.3, JSON.stringify(tally));
   }
   assert.ok(tally.grey > 0.02 && (tally.orange ?? 0) < 0.08, JSON.stringify(tally));
-  console.log(tally);
 });
 
 Deno.test("one world seed gives every output the same random palette", async () => {

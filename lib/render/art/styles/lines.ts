@@ -10,7 +10,8 @@ export function lines(ridge: Ridge, stage: Stage): Shape[] {
   const { crowding, unit } = stage, inFront = crestsBefore(ridge, stage);
   const crest = crestOf(ridge, stage);
   const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
-  const stroke = stage.pen ?? Math.min(crest.stroke!, unit * (1.9 - 0.6 * crowding));
+  const usual = unit * (stage.sun ? 1.9 - 0.6 * crowding : 0.9 - 0.2 * crowding);
+  const stroke = stage.pen ?? Math.min(crest.stroke!, usual);
   return [{ paths: echoes, paint: crest.paint, stroke }, crest];
 }
 
