@@ -18,6 +18,8 @@ import { extentOf } from "./journey.ts";
 export interface EndlessGround {
   /** The map on those cells. */
   readonly grid: Grid;
+  /** The cells of the shadows that solids cast, along the map's longer side. */
+  readonly across: number;
   /** Fills a field with the cells that it names, which may lie anywhere. */
   read(out: Field): Promise<void>;
 }
@@ -61,7 +63,11 @@ export async function endlessGroundOf(
   const endless = input.extendsAllWays || "south";
   const terrain = await input.on({ ...solids ? input.grid : grid, endless });
   const read = solids ? layerReader(terrain, grid) : cellReader(terrain);
-  return { grid, read: endless === true ? read : mirroring(read, grid.width) };
+  return {
+    grid,
+    across: Math.max(width, height),
+    read: endless === true ? read : mirroring(read, grid.width),
+  };
 }
 
 type Reader = EndlessGround["read"];
@@ -154,7 +160,7 @@ export function repeating(ground: EndlessGround, origin: Pair, period: Pair): En
     }
   }
   return {
-    grid,
+    ...ground,
     async read(out) {
       const rows = Math.min(128, Math.ceil(WINDOW_CELLS / out.width)), end = out.y + out.height;
       for (let y = out.y; y < end; y += rows) {
@@ -195,7 +201,7 @@ export async function stretchModel(
     left: field.x * cell[0],
     width: field.width * cell[0],
   };
-  return solidsModel(setting, rows, { ...place, across: 1024 }, tools);
+  return solidsModel(setting, rows, { ...place, across: ground.across }, tools);
 }
 
 /** The model of all that can be seen from the map and from some places. */

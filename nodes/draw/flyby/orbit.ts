@@ -142,6 +142,13 @@ function aimed(
   return { position, target: [target[0], height - range * arm[1], target[2]], fov };
 }
 
-function middleOf({ extent, levels, exaggeration }: Ground): Vector {
-  return [extent[0] / 2, (levels[0] + levels[1]) / 2 * exaggeration, extent[1] / 2];
+/** The middle of the map or of an island's land, halfway up. */
+function middleOf(ground: Ground): Vector {
+  const { low, high, land } = surveyOf(ground),
+    points = ground.sea === undefined ? [low, high] : land;
+  const [x, z] = [0, 2].map((k) => {
+    const all = points.map((point) => point[k]);
+    return (Math.min(...all) + Math.max(...all)) / 2;
+  });
+  return [x, (low[1] + high[1]) / 2, z];
 }

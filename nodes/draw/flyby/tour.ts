@@ -15,7 +15,7 @@ import { DEGREE, FLIGHT_PITCH, type JourneyOptions, PACE } from "./journey.ts";
 const SHARE = { ring: 0.3, room: 0.3, rim: 0.02, offCentre: 0.15 };
 
 /** Round an island, as shares of its radius: where a flight comes from, and where it circles. */
-const OFFSHORE = { start: 1.7, ring: 0.95 };
+const OFFSHORE = { start: 2.4, ring: 1.45 };
 
 /** A flight starts this far round from its best side, so that it passes it. */
 const LEAD = 30 * DEGREE;

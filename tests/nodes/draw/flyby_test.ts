@@ -85,7 +85,7 @@ Deno.test("frames reach the workers, and a long fly-by is the same on any thread
   for (const camera of ["layers", "flight"]) {
     let threads;
     const onReport = ({ steps }) => threads = steps.find(({ step }) => step === "flyby").threads;
-    const options = { size: 64, camera, frames: 110, page: 24, fps: 5, onReport };
+    const options = { size: 64, camera, frames: 110, page: 24, fps: 9, onReport };
     const alone = await flyby(noise({ wavelength: 30 }), { ...options, threads: 1 });
     assert.deepEqual(await flyby(noise({ wavelength: 30 }), { ...options, threads: 3 }), alone);
     assert.equal(threads, 3);
@@ -94,6 +94,7 @@ Deno.test("frames reach the workers, and a long fly-by is the same on any thread
 
 Deno.test("a wrong request is refused before any work", async () => {
   using folder = scratch();
+  const path = [{ line: [[0, 0], [9, 9]] }];
   const refusals = [
     ["a.gif", { frames: 100_001 }, /frames must be a whole number from 1 to 100000/],
     ["a.gif", { page: [4097, 1000] }, /page must be .* to 4096/],
@@ -102,7 +103,12 @@ Deno.test("a wrong request is refused before any work", async () => {
     ["a.mp4", {}, /ffmpeg -i - out.mp4/],
     ["a.gif", { format: "png" }, /format is png/],
     ["a.gif", { pitch: 20 }, /pitch needs the camera flight or orbit/],
-    ["a.gif", { camera: "orbit", style: "bars" }, /style needs the camera layers/],
+    ["a.gif", { camera: "orbit", style: "flow" }, /the style flow needs the camera layers/],
+    ["a.gif", { camera: "layers", style: "slabs" }, /slabs needs the camera flight or orbit/],
+    ["a.gif", { camera: "orbit", path }, /path needs the camera flight/],
+    ["a.gif", { path, from: "west" }, /leave out from/],
+    ["a.gif", { style: "slabs", seaLevel: 0.5 }, /seaLevel needs the style surface/],
+    ["a.gif", { style: "slabs", bars: 9 }, /bars needs the style bars/],
   ];
   for (const [name, options, message] of refusals) {
     const onProgress = () => assert.fail("work began");

@@ -65,7 +65,7 @@ Deno.test("a shaky track of 100,000 points, with a long pause, is flown as its c
   const random = randomFrom(5), shake = () => 6 * random() - 3;
   const east = (n) => 100 + 0.01 * (n - Math.min(Math.max(n - 40_000, 0), 20_000));
   const line = Array.from({ length: 100_000 }, (_, n) => [east(n) + shake(), 500 + shake()]);
-  const cameras = fly([{ line }], LEVEL), pace = paces(cameras).slice(40, 260);
+  const cameras = fly([{ line }], LEVEL, { pitch: 10 }), pace = paces(cameras).slice(40, 260);
   assert.ok(Math.max(...pace) < 1.05 * Math.min(...pace));
   assert.ok(turnRate(cameras) < 5, `${turnRate(cameras)}`);
 });
