@@ -138,8 +138,8 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // Dozens of lines that build one mountain.
   massif: {
     weight: 1.5,
-    layers: [28, 44],
-    resemblance: [0.6, 0.7],
+    layers: [44, 60],
+    resemblance: [0.66, 0.74],
     characters: ["alpine", "dunes"],
     offset: [0, 0.17],
     horizon: [0.58, 0.66],

@@ -41,7 +41,7 @@ export function sunRings(stage: Stage): Shape[] {
   const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
   const rings = sunLines(stage, Math.max(7 * unit, 2.5 * (stage.pen ?? 0)));
   return [
-    { paths: cut(rings), paint: paint ?? palette.ink, stroke: stage.pen ?? 4.8 * unit },
+    { paths: cut(rings), paint: paint ?? palette.ink, stroke: stage.pen ?? 5.2 * unit },
     { paths: cut(starLines(stage)), paint: paint ?? palette.ink, stroke: stage.pen ?? 1.8 * unit },
   ];
 }
@@ -58,7 +58,8 @@ function penOf({ settings: { outline }, size, unit, crowding, pen, sun }: Stage)
 function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
   const echoes = [];
-  let line = crest, gap = Math.max(5.5 * unit / density, 2.5 * (stage.pen ?? 0));
+  let line = crest,
+    gap = Math.max((stage.sun ? 5.5 : 4.5) * unit / density, 2.5 * (stage.pen ?? 0));
   const count = Math.round(36 * density * (1 - crowding) ** 2);
   while (echoes.length < count && line.some((y, i) => y < floor[i])) {
     const above = line;
