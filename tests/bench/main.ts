@@ -6,7 +6,7 @@ const SECTIONS = {
   "Steps": ["kernels"],
   "Whole processes": ["processes", "geotiff", "reproject", "slope"],
   "Repair and erosion": ["holes", "repair", "erosion", "upres"],
-  "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures"],
+  "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures", "plots"],
   "Realism": ["realism"],
   "Memory and tiles": ["memory", "tiles"],
   "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],

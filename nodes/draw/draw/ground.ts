@@ -11,6 +11,9 @@ import { noteIdleSea } from "../../../lib/render/span.ts";
 /** Enough rows for a terrain that is not made of ridges to read as one surface. */
 const SURFACE_LAYERS = 96;
 
+/** Few enough for a pen to draw the marks of `trace` and `flow` between them. */
+const PLOTTED_LAYERS = 24;
+
 /**
  * The heights of a still's layers, from far to near. Ridges that are too few for a stack go on past the
  * map's south edge, unless something that is `fitted` to the map is drawn with them.
@@ -18,14 +21,19 @@ const SURFACE_LAYERS = 96;
 export async function stillLayers(
   input: Input,
   cutting: Cutting,
-  { asked, fitted }: { asked?: number; fitted: boolean },
+  { asked, fitted, plotted }: { asked?: number; fitted: boolean; plotted: boolean },
   tools: Tools,
 ): Promise<Float32Array[]> {
   const { view, style, water } = cutting, stack = style === "stack";
   const level = waterLevelOf(input, cutting), ridges = ridgesBehind(input);
   const own = ridges?.layers ?? Infinity;
   if (level) await noteIdleSea(input, level.sea, tools.note);
-  const count = countCuts(input, view, asked, stack ? STACK_LINES : SURFACE_LAYERS);
+  const usual = stack
+    ? STACK_LINES
+    : plotted && style !== "lines"
+    ? PLOTTED_LAYERS
+    : SURFACE_LAYERS;
+  const count = countCuts(input, view, asked, usual);
   const wanted = asked ?? (ridges?.layersPicked ? STACK_LINES : own);
   const goesOn = stack && input.extendsSouth && !water && !fitted && showsRidges(input, view);
   if (!goesOn || wanted <= own || own > input.grid.height) {

@@ -51,7 +51,7 @@ export async function pictureOf(
   const rows = await stillLayers(
     input,
     cutting,
-    { asked: still.layers, fitted: !!still.shapes },
+    { asked: still.layers, fitted: !!still.shapes, plotted: !!still.pen },
     tools,
   );
   const count = rows.length, extremes = extremesOf(rows);

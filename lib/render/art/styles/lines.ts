@@ -40,9 +40,11 @@ export function sunRings(stage: Stage): Shape[] {
   // With no haze, all is in one ink.
   const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
   const rings = sunLines(stage, Math.max(7 * unit, 2.5 * (stage.pen ?? 0)));
+  // A plotter would cross the whole sky for the stars' little ink.
+  const stars = stage.pen ? [] : starLines(stage);
   return [
     { paths: cut(rings), paint: paint ?? palette.ink, stroke: stage.pen ?? 5.2 * unit },
-    { paths: cut(starLines(stage)), paint: paint ?? palette.ink, stroke: stage.pen ?? 1.8 * unit },
+    { paths: cut(stars), paint: paint ?? palette.ink, stroke: 1.8 * unit },
   ];
 }
 
