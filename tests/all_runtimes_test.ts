@@ -154,14 +154,8 @@ Deno.test(
     const { stdout } = succeeded(await deno(["run", "-R", "main.ts"], { cwd: folder.path }));
     assert.equal(stdout, "2,2\n4096\n");
 
-    const esbuild = (source, out) =>
-      run(folder.at("node_modules/.bin/esbuild"), [
-        source,
-        "--bundle",
-        "--minify",
-        "--format=esm",
-        `--outfile=${out}`,
-      ]);
+    const esbuild = (args) =>
+      run(folder.at("node_modules/.bin/esbuild"), ["--bundle", "--format=esm", ...args]);
     Deno.mkdirSync(folder.at("bundles"));
     await checkBundles({ at: (name) => folder.at(`bundles/${name}`) }, "@drumlin/drumlin", esbuild);
   },

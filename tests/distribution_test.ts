@@ -7,6 +7,7 @@ import {
   checkMainJob,
   deno,
   programFor,
+  serveProject,
   succeeded,
 } from "./support/distribution.ts";
 import { lacks, ROOT, run, scratch } from "./support/environment.ts";
@@ -16,19 +17,6 @@ function packagesIn(cache) {
   const names = (path) => [...Deno.readDirSync(path)].map(({ name }) => name);
   if (!names(cache).includes("npm")) return [];
   return names(join(cache, "npm")).flatMap((registry) => names(join(cache, "npm", registry)));
-}
-
-function serveProject(asked = []) {
-  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
-    asked.push(new URL(request.url).pathname);
-    const text = await Deno.readFile(join(ROOT, new URL(request.url).pathname)).catch(() => null);
-    return new Response(text, {
-      status: text ? 200 : 404,
-      headers: { "content-type": "text/typescript" },
-    });
-  });
-  const host = `127.0.0.1:${server.addr.port}`;
-  return { host, url: `http://${host}`, [Symbol.asyncDispose]: () => server.shutdown() };
 }
 
 Deno.test("the command line runs by URL, workers included", async () => {
@@ -155,12 +143,10 @@ Deno.test("with no permissions at all, a program writes and reads bytes", async 
   assert.equal(succeeded(result).stdout, "8\n".repeat(6));
 });
 
-const denoBundle = (cwd) => (source, out) =>
-  deno(["bundle", "--platform", "browser", "--minify", "--output", out, source], { cwd });
-
 Deno.test("a browser's bundle of noise, erode and build is under 60 KiB gzipped", async () => {
   using folder = scratch();
-  await checkBundles(folder, pathToFileURL(join(ROOT, "mod.ts")), denoBundle(ROOT));
+  const bundle = (args) => deno(["bundle", "--platform", "browser", ...args], { cwd: ROOT });
+  await checkBundles(folder, pathToFileURL(join(ROOT, "mod.ts")), bundle);
 });
 
 Deno.test(

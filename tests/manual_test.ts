@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, read } from "../mod.ts";
 import { finish, start, tutorial } from "../tools/make_tutorial.ts";
+import { deno, serveProject } from "./support/distribution.ts";
 import { lacks, ROOT, run, scratch } from "./support/environment.ts";
 
 const DOCS = [...Deno.readDirSync(join(ROOT, "docs"))].map(({ name }) => `docs/${name}`)
@@ -37,14 +38,14 @@ function anchorsOf(page) {
 }
 
 /** Saves a page's `ts` blocks as modules, named by page and line, that import what they did. */
-function saveExamples(page, folder) {
-  const text = textOf(page), base = pathToFileURL(join(ROOT, page));
+function saveExamples(page, folder, root = pathToFileURL(ROOT)) {
+  const text = textOf(page), base = new URL(page, root);
   return [...text.matchAll(/^ *```(?:ts|typescript)\b.*\n([^]*?)^ *```/gm)].map((match) => {
     const line = text.slice(0, match.index).split("\n").length;
     const path = folder.at(`${page.replace(/\W/g, "_")}_${line}.ts`);
     const code = match[1]
       .replace(/"\.\.?\/[^"]+\.ts"/g, (path) => `"${new URL(JSON.parse(path), base)}"`)
-      .replaceAll('"@drumlin/drumlin"', `"${pathToFileURL(join(ROOT, "mod.ts"))}"`);
+      .replaceAll('"@drumlin/drumlin"', `"${new URL("mod.ts", root)}"`);
     Deno.writeTextFileSync(path, `${code}export {};\n`);
     return path;
   });
@@ -66,9 +67,12 @@ Deno.test("the README links to every page of the manual", () => {
 
 Deno.test("every TypeScript example in the manual type-checks", async () => {
   using folder = scratch();
-  const examples = PAGES.flatMap((page) => saveExamples(page, folder));
+  // By URL, Deno checks the examples alone. `deno check` of the library is a step of CI.
+  await using project = serveProject();
+  const examples = PAGES.flatMap((page) => saveExamples(page, folder, project.url));
   assert.ok(examples.length > 10);
-  const { code, stderr } = await run(Deno.execPath(), ["check", "-q", ...examples], { cwd: ROOT });
+  const flags = ["--no-lock", `--allow-import=${project.host}`, `--reload=${project.url}`];
+  const { code, stderr } = await deno(["check", "-q", ...flags, ...examples], { cwd: ROOT });
   assert.equal(code, 0, stderr);
 });
 

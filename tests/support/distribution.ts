@@ -1,10 +1,11 @@
 // What every way of getting Drumlin must be able to do.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { noise, write } from "../../mod.ts";
 import { startEditor } from "./editor.ts";
-import { cli, run, scratch } from "./environment.ts";
+import { cli, ROOT, run, scratch } from "./environment.ts";
 
 const JOB = "--threads 2 --json read in.png smooth --neighborhood 4 smooth-curvature " +
   "write out.png shade look.png";
@@ -14,6 +15,20 @@ export const deno = (args, options) => run(Deno.execPath(), args, options);
 export function succeeded(result) {
   assert.equal(result.code, 0, result.stderr);
   return result;
+}
+
+/** Serves the checkout, and adds each path that is asked for to `asked`. */
+export function serveProject(asked = []) {
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
+    asked.push(new URL(request.url).pathname);
+    const text = await Deno.readFile(join(ROOT, new URL(request.url).pathname)).catch(() => null);
+    return new Response(text, {
+      status: text ? 200 : 404,
+      headers: { "content-type": "text/typescript" },
+    });
+  });
+  const host = `127.0.0.1:${server.addr.port}`;
+  return { host, url: `http://${host}`, [Symbol.asyncDispose]: () => server.shutdown() };
 }
 
 /** Runs the main job in an empty folder, and compares its files with those from the checkout. */
@@ -72,12 +87,14 @@ export async function checkBundles(folder, mod, bundle) {
     files: `import { build, noise, read, write } from "${mod}";
       console.log((await build(read(await write(noise(), { size: 33, format: "tiff" })))).width);`,
   };
-  for (const [name, text] of Object.entries(programs)) {
-    const [source, out] = [folder.at(`${name}.js`), folder.at(`${name}.bundle.mjs`)];
-    Deno.writeTextFileSync(source, text);
-    succeeded(await bundle(source, out));
-    assert.equal(succeeded(await deno(["run", "--no-prompt", out])).stdout, "33\n");
+  const names = Object.keys(programs), out = folder.at("out");
+  for (const name of names) Deno.writeTextFileSync(folder.at(`${name}.js`), programs[name]);
+  const sources = names.map((name) => folder.at(`${name}.js`));
+  succeeded(await bundle(["--minify", `--outdir=${out}`, ...sources]));
+  for (const name of names) {
+    const { stdout } = succeeded(await deno(["run", "--no-prompt", join(out, `${name}.js`)]));
+    assert.equal(stdout, "33\n");
   }
-  const { length } = gzipSync(Deno.readFileSync(folder.at("small.bundle.mjs")));
+  const { length } = gzipSync(Deno.readFileSync(join(out, "small.js")));
   assert(length < 60 * 1024, `${length} bytes`);
 }
