@@ -21,8 +21,8 @@ export interface Shadows {
 /** The sun's radius in radians. It is far wider than the real one, for soft edges. */
 const SUN_RADIUS = 0.045;
 
-/** The shadows of ground on its floor come from about this many cells along the map's side. */
-const FLOOR_CELLS = 384;
+/** The most cells along the map's side. Ground needs them only for its walls and its floor. */
+const CELLS = { ground: 384, solids: 1280 };
 
 /** As shares of the map's side: how far surroundings reach, and the longest shadow on the floor. */
 export const AROUND = 0.025;
@@ -102,9 +102,13 @@ const sweepRow = hotLoop(({ full, partial, east, south, floor }: Sweep, heights:
 /** The shadows that fall on solids, on walls and on the floor. */
 export async function shadowsOf(model: Model, sun: Vector, tools: Tools): Promise<Shadows> {
   const { heights: from, side, floor } = model;
-  const steps = model.cell.map((size) => model.rows ? 1 : Math.ceil(side / FLOOR_CELLS / size));
+  const finest = side / (model.rows ? CELLS.solids : CELLS.ground);
+  const steps = model.cell.map((size) => Math.max(1, Math.round(finest / size)));
   const cell: Pair = [steps[0] * model.cell[0], steps[1] * model.cell[1]];
-  const length = Math.min(LONGEST * side, 1.2 * (model.span[1] - floor) / fallsOf(sun)[1] || 0);
+  const length = Math.min(
+    LONGEST * side,
+    1.2 * Math.max(model.span[1] - floor, 0) / fallsOf(sun)[1] || 0,
+  );
   const turn = Math.atan2(sun[2], sun[0]), toSun = [Math.cos(turn), Math.sin(turn)];
   const [[x, width], [y, height]] = [[from.x, from.width], [from.y, from.height]].map(
     ([start, cells], axis) => {
