@@ -9,7 +9,7 @@ const SECTIONS = {
   "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures", "plots"],
   "Realism": ["realism"],
   "Memory and tiles": ["memory", "tiles"],
-  "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],
+  "Meshes, fly-bys and the editor": ["meshing", "flyby", "render", "editor"],
 };
 
 const sections = Deno.args.length > 0 ? { [Deno.args.join(", ")]: Deno.args } : SECTIONS;

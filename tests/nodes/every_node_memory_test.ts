@@ -28,7 +28,7 @@ const WIDE_CASES = {
 };
 
 /** What does not grow with the map, and comes out of the allowance that outputs have. */
-const BORROWED = { flyby: 16 * MIB };
+const BORROWED = { flyby: 16 * MIB, render: 16 * MIB };
 
 /** Does a job, and gives the most that its fields and reservations took at once. */
 async function peakOf(job) {

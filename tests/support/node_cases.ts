@@ -64,6 +64,7 @@ const CASES = {
   "river": () => [{ shapes: SHAPES }, { shapes: SHAPES, width: 1, meander: 1, seaLevel: 2 }],
   "rotate": () => [90, 180, 270, 31].map((angle) => ({ angle })),
   "scale": () => [{ extent: 33 }],
+  "render": () => [{ page: 48 }, { page: 48, style: "slabs", layers: 9 }],
   "scatter":
     () => [{ spacing: 6 }, { spacing: 9, density: noise(), seaLevel: 0, format: "geojson" }],
   "shade": () => [{}, { shadows: true, occlusion: true, seaLevel: 40, altitude: 10 }],

@@ -53,6 +53,7 @@ const casesIn = (d) => ({
   selectHeight: [{ min: 100 }],
   selectShapes: [...SHAPE_FILES, { shapes: SHAPES, falloff: 9 }],
   selectSlope: [{ min: 20 }],
+  render: [{ page: 48 }, { page: 48, style: "bars" }],
   shade: [{}, { shadows: true, occlusion: true }],
   smoothBrush: [{ strokes: STROKES }],
   albedo: [{}, { seaLevel: 100, layer: [d.noise()], colours: "tan/red" }],
