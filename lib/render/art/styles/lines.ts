@@ -43,17 +43,21 @@ export function sunRings(stage: Stage): Shape[] {
   // A plotter would cross the whole sky for the stars' little ink.
   const stars = stage.pen ? [] : starLines(stage);
   return [
-    { paths: cut(rings), paint: paint ?? palette.ink, stroke: stage.pen ?? 5.2 * unit },
+    {
+      paths: cut(rings),
+      paint: paint ?? palette.ink,
+      stroke: stage.pen ?? (stage.sun ? 5.2 : 0.8) * unit,
+    },
     { paths: cut(stars), paint: paint ?? palette.ink, stroke: 1.8 * unit },
   ];
 }
 
-function penOf({ settings: { outline }, size, unit, crowding, pen, sun }: Stage): number {
+function penOf({ settings: { outline }, size, unit, count, crowding, pen, sun }: Stage): number {
   if (outline) return outline * size[1] / 1000;
   // Only a still has a sun of its own. In an animation, bold lines would pop as they come into view.
   if (!sun) return unit * (2.4 - 0.9 * crowding);
   // A plot pays for each pen's width with a pass.
-  return unit * (pen ? 3 - 1.6 * crowding : 4.6 - 2.6 * crowding);
+  return unit * (pen ? 3 - 1.6 * crowding : 4.6 - crowding * (count > 64 ? 2.6 : 1.2));
 }
 
 /** The lines under a crest, each smoother than the one above and further from it. None cross. */
