@@ -3,55 +3,70 @@ import type { Ground } from "./ground.ts";
 
 /**
  * Makes a function that gives the highest ground within at least `radius` of a place, as drawn, or
- * NaN if there is none. It looks at the middle of every cell there, so it misses no spike. Cells
- * are searched in blocks, `block` on a side; with 1, the ground's corner has no say in the result.
+ * NaN if there is none. It looks at the middle of every cell there, so it misses no spike.
  */
 export function highestNear(
   ground: Ground,
   cell: Pair,
   radius: number,
-  blockSide?: number,
 ): (east: number, south: number) => number {
-  const { extent, corner = [0, 0], exaggeration, sea = NaN } = ground;
-  const cells = [0, 1].map((axis) => Math.max(1, Math.round(extent[axis] / cell[axis])));
-  const [cellX, cellY] = [0, 1].map((axis) => extent[axis] / cells[axis]);
-  // Cells are taken in blocks, whose tops are kept.
-  const block = [cellX, cellY].map((size) =>
-    blockSide ?? Math.max(1, Math.floor(radius / size / 3))
-  );
+  const { exaggeration, sea = -Infinity } = ground;
+  const [columns, rows] = [0, 1].map((axis) => blocksAlong(ground, axis, cell[axis], radius));
   const tops = new Map<number, number>();
   function topOf(column: number, row: number): number {
-    const key = row * cells[0] + column;
+    const key = row * columns.count + column;
     let top = tops.get(key);
     if (top !== undefined) return top;
     top = -Infinity;
-    for (let j = row * block[1]; j < Math.min((row + 1) * block[1], cells[1]); j++) {
-      for (let i = column * block[0]; i < Math.min((column + 1) * block[0], cells[0]); i++) {
-        const height = ground.heightAt(
-          corner[0] + (i + 0.5) * cellX,
-          corner[1] + (j + 0.5) * cellY,
-        );
+    const easts = columns.middlesIn(column);
+    for (const south of rows.middlesIn(row)) {
+      for (const east of easts) {
+        const height = ground.heightAt(east, south);
         if (height > top) top = height;
       }
     }
     tops.set(key, top);
     return top;
   }
-  const blocksNear = (metres: number, axis: number, size: number) => {
-    const first = Math.max(0, Math.floor((metres - corner[axis] - radius) / size - 0.5));
-    const last = Math.min(
-      cells[axis] - 1,
-      Math.ceil((metres - corner[axis] + radius) / size - 0.5),
-    );
-    return first > last ? [0, -1] : [first, last].map((n) => Math.floor(n / block[axis]));
-  };
   return (east, south) => {
-    const [left, right] = blocksNear(east, 0, cellX), [above, below] = blocksNear(south, 1, cellY);
-    let top = Number.isNaN(sea) ? -Infinity : sea;
+    const [left, right] = columns.near(east), [above, below] = rows.near(south);
+    let top = sea;
     for (let row = above; row <= below; row++) {
       for (let column = left; column <= right; column++) top = Math.max(top, topOf(column, row));
     }
     return top === -Infinity ? NaN : top * exaggeration;
+  };
+}
+
+/**
+ * The cells along an axis, in blocks whose tops are worth keeping. Blocks are fixed to the map, so
+ * that two stretches of one endless terrain agree.
+ */
+function blocksAlong(
+  { extent, corner = [0, 0] }: Ground,
+  axis: number,
+  cell: number,
+  radius: number,
+) {
+  const cells = Math.max(1, Math.round(extent[axis] / cell)), size = extent[axis] / cells;
+  const block = Math.max(1, Math.floor(radius / size / 3));
+  const skipped = (Math.round(corner[axis] / size) % block + block) % block;
+  return {
+    count: Math.ceil((skipped + cells) / block),
+    /** The first and last block within the radius of a place. */
+    near(metres: number): Pair {
+      const at = (metres - corner[axis]) / size - 0.5;
+      const first = Math.max(0, Math.floor(at - radius / size));
+      const last = Math.min(cells - 1, Math.ceil(at + radius / size));
+      return first > last
+        ? [0, -1]
+        : [Math.floor((skipped + first) / block), Math.floor((skipped + last) / block)];
+    },
+    middlesIn(n: number): number[] {
+      const first = Math.max(0, n * block - skipped),
+        end = Math.min(cells, (n + 1) * block - skipped);
+      return Array.from({ length: end - first }, (_, k) => corner[axis] + (first + k + 0.5) * size);
+    },
   };
 }
 

@@ -159,7 +159,7 @@ async function routeOf(
     exaggeration: 1,
     sea: seaLevel === undefined ? undefined : seaLevel * relief.metres,
   });
-  const topAt = highestNear(ground, cell, corridor, 1), lowest = relief.span[0] * relief.metres;
+  const topAt = highestNear(ground, cell, corridor), lowest = relief.span[0] * relief.metres;
   const floorAlong = (aside: (n: number) => number, reach: number) => {
     const tops = Float64Array.from(
       { length: count },

@@ -30,15 +30,27 @@ const MOST_CELLS = 5e6, WINDOW_CELLS = 2 ** 20;
 /** As shares of the map's longer side: the least that a camera sees, and the most that a path spans. */
 const SIGHT = 1.7, MOST_SPAN = 16;
 
+/** The most that it sees. Solids cannot be made coarser, as ground can. */
+const MOST_SIGHT = { ground: 200, solids: 8 };
+
 /** Whether new ground lies past the map. A water's surface and an albedo are fitted to one map. */
 export function isEndless(setting: Setting): boolean {
   return setting.input.extendsSouth && planesOf(setting) === 1 && !setting.island;
 }
 
 /** The metres at which ground has faded into the sky, for a camera this far above it. */
-export function sightOf({ input, relief: { span, metres } }: Setting, altitude = 0): number {
+export function sightOf(
+  { input, solids, relief: { span, metres } }: Setting,
+  altitude = 0,
+): number {
   const side = Math.max(...extentOf(input.grid));
-  return Math.max(SIGHT * side, 4.5 * (altitude + (span[1] - span[0]) * metres));
+  const most = side * MOST_SIGHT[solids ? "solids" : "ground"];
+  if (altitude > most / 2) {
+    throw new UsageError(
+      `altitude must be at most ${figure(most / 2)} m over this endless terrain, got ${altitude}`,
+    );
+  }
+  return Math.min(Math.max(SIGHT * side, 4.5 * (altitude + (span[1] - span[0]) * metres)), most);
 }
 
 /**
@@ -56,7 +68,7 @@ export async function endlessGroundOf(
   const grid = solids
     ? resized(
       input.grid,
-      Math.min(pointsOf(solids), input.grid.width),
+      Math.min(pointsOf(solids), input.grid.width, solids.style === "bars" ? Infinity : 2 * width),
       countLayers(input, solids.layers),
     )
     : resized(input.grid, width, height);

@@ -53,7 +53,8 @@ export async function frameSourceOf(
       options.palette ?? (style === "stack" ? STACK_PALETTE : "random"),
       seed,
     );
-    const settings = { ...options, style: style as ArtStyle ?? "fill" };
+    // The settings go to other threads, and a terrain cannot.
+    const settings = { ...options, water: undefined, style: style as ArtStyle ?? "fill" };
     return layerView(scenery, motion, { settings, palette, seed, layers, from }, tools);
   }
   const form = style === "surface" || style === "slabs" || style === "bars" ? style : undefined;

@@ -45,7 +45,7 @@ export async function flight(
   const cameras = line
     ? along(line, all, motion, course)
     : placed
-    ? approach(all, motion, course, tools)
+    ? approach(cameraFor(options, map, size[0] / size[1], tools.note), all, motion, course, tools)
     : tour(map, motion, options, model.cell);
   return filmOf(model, cameras, motion, { ...options, sight }, tools);
 }
@@ -66,11 +66,16 @@ function along(line: Line, ground: Ground, motion: Motion, course: Course): Came
   };
 }
 
-/** From where `render` would stand towards its target or, in a loop, round it. */
-function approach(ground: Ground, motion: Motion, course: Course, tools: Tools): Cameras {
-  const { size, frames, fps, speed, loop } = motion, { altitude, cell, side } = course;
+/** From a camera towards its target or, in a loop, round it. */
+function approach(
+  start: Camera,
+  ground: Ground,
+  motion: Motion,
+  course: Course,
+  tools: Tools,
+): Cameras {
+  const { frames, fps, speed, loop } = motion, { altitude, cell, side } = course;
   const seconds = frames / fps, asked = PACE * side * speed * seconds;
-  const start = cameraFor(course, ground, size[0] / size[1], tools.note);
   const { position: [x, y, z], target, fov } = start;
   const level = Math.hypot(target[0] - x, target[2] - z), far = Math.hypot(level, target[1] - y);
   if (loop) {

@@ -92,6 +92,18 @@ Deno.test("frames reach the workers, and a long fly-by is the same on any thread
   }
 });
 
+Deno.test("layers with a water's surface reach the workers", async () => {
+  const options = {
+    size: 32,
+    frames: 60,
+    page: [200, 100],
+    format: "y4m",
+    water: noise({ seed: 2 }),
+  };
+  const [alone, shared] = [1, 2].map((threads) => flyby(noise(), { ...options, threads }));
+  assert.deepEqual(await shared, await alone);
+});
+
 Deno.test("a wrong request is refused before any work", async () => {
   using folder = scratch();
   const path = [{ line: [[0, 0], [9, 9]] }];
