@@ -37,7 +37,7 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   altitude?: number;
   /** How much haze lies over distant ground. */
   haze?: number;
-  /** Multiplies heights. Default: 1, unless the map is very flat or steep and no position is given. */
+  /** Multiplies heights. Default: 1 with a position or a view, or else to suit the ground. */
   exaggeration?: number;
   /** Rows of slabs or bars. Default: the layers of `ridges`, or else 48. */
   layers?: number;
@@ -101,7 +101,7 @@ export const render: Output<RenderOptions> = output({
     }),
     haze: fraction("How much haze lies over distant ground.", { default: 0.5 }),
     exaggeration: number(
-      "Multiplies heights. Default: 1, unless the map is very flat or steep and no position is given.",
+      "Multiplies heights. Default: 1 with a position or a view, or else to suit the ground.",
       { min: 0, max: 1e6 },
     ),
     layers: integer("Rows of slabs or bars. Default: the layers of `ridges`, or else 48.", {

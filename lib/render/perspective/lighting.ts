@@ -143,7 +143,7 @@ function slopeOf(before: number, here: number, after: number): number {
 
 /** Rolls a bright channel off toward 255, so that sunlit snow keeps its form. */
 export function toned(value: number): number {
-  return value < 200 ? value : 255 - 55 * 55 / (value - 145);
+  return value < 220 ? value : 255 - 35 * 35 / (value - 185);
 }
 
 const openSeaRow = hotLoop(({ model, water, offing }: Lights, y: number) => {

@@ -16,7 +16,7 @@ import type { Texture } from "./texture.ts";
 /** The colours, the air and the sun. */
 export interface Look {
   palette: Palette;
-  /** From 0 to 1. */
+  /** From 0 to 1, or more for a view of a small part of the map. */
   haze: number;
   /** Degrees clockwise from north, and above the horizon. */
   azimuth: number;

@@ -14,6 +14,8 @@ export interface VerticalScale {
 
 /** The relief, as a share of the map's longer side, that reads well from the air. */
 const GOOD_RELIEF: Pair = [0.06, 0.2];
+/** Slabs and bars read by their fronts, so they stand this much taller. */
+const TALLER_SOLIDS = 1.5;
 /** Ground whose mean slope is above this looks like a bed of nails. */
 const STEEPEST = 0.7;
 /** Gentler ground is made no steeper than this, or its hills would pass for peaks. */
@@ -39,7 +41,8 @@ export async function verticalScaleOf(
   const share = (span[1] - span[0]) * metres / Math.max(width * cell[0], height * cell[1]);
   const heightGiven = input.relative && !input.heightGuessed;
   if (exaggeration === undefined && !heightGiven && share > 0) {
-    const good = Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share;
+    const good = Math.min(Math.max(share, GOOD_RELIEF[0]), GOOD_RELIEF[1]) / share *
+      (isSurface ? 1 : TALLER_SOLIDS);
     const slope = isSurface ? metres * await meanSlope(await scanProxyOf(input)) : 0;
     const most = Math.min(Math.max(STEEPEST_RAISED / slope, 1), STEEPEST / slope);
     exaggeration = Number(Math.min(good, most).toPrecision(3));

@@ -1,3 +1,4 @@
+import { distanceOf } from "../../../lib/core/camera.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
@@ -36,7 +37,7 @@ export async function pictureOf(
   still: Still,
   tools: Tools & { seed: number },
 ): Promise<AsyncIterable<Uint8Array>> {
-  const { page, water, seaLevel, haze } = still;
+  const { page, water, seaLevel } = still;
   const covered = Boolean(still.albedo || water || seaLevel !== undefined);
   const solids = solidsOf(still.style, still, input, covered);
   const idle = !solids && (["layers", "bars", "gap"] as const)
@@ -59,6 +60,9 @@ export async function pictureOf(
   const camera = cameraFor(still, groundOfModel(model, setting), page[0] / page[1], tools.note);
   const usual = sunFor(camera, model),
     { azimuth = usual.azimuth, altitude = usual.altitude } = still;
+  // A camera that is near its subject sees less of the map, and needs thicker air to show depth.
+  const range = 1.2 * distanceOf(camera.position, camera.target) / model.side;
+  const haze = still.haze / Math.min(Math.max(range, 0.5), 1);
   const palette = await paletteOf(still.palette ?? (solids ? "random" : "terrain"), tools.seed);
   return pngOf(
     await sceneOf(model, { palette, haze, azimuth, altitude }, tools),
@@ -68,8 +72,8 @@ export async function pictureOf(
   );
 }
 
-/** A cell for each pixel across or, as near ground shows more, up to four if the map has them. */
+/** A cell for each pixel across or, as near ground shows more, two if the map has them. */
 function cellsFor({ grid }: Input, page: Pair): number {
   const pixels = Math.max(...page), own = Math.max(grid.width, grid.height);
-  return Math.min(Math.max(Math.min(own, 4 * pixels), Math.min(pixels, 16 * own)), MOST_CELLS);
+  return Math.min(Math.max(Math.min(own, 2 * pixels), Math.min(pixels, 16 * own)), MOST_CELLS);
 }
