@@ -44,6 +44,8 @@ export interface Sun {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
+  /** Which side the light comes from: −1 for the left, 1 for the right. */
+  readonly side: number;
 }
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */

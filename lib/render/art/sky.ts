@@ -27,12 +27,18 @@ export function sunOf(stage: Stage): Sun {
   const radius = settings.sun === undefined ? unit * (40 + 50 * draw(0)) : height * settings.sun;
   const x = width * (0.5 + (draw(1) < 0.5 ? -1 : 1) * (0.1 + 0.22 * draw(2)));
   const y = Math.max(horizon - relief * (0.8 + 0.3 * draw(3)), radius + 0.06 * height);
-  return { kind: isNight(stage.palette) ? "moon" : "sun", x, y, radius };
+  return {
+    kind: isNight(stage.palette) ? "moon" : "sun",
+    x,
+    y,
+    radius,
+    side: x < width / 2 ? -1 : 1,
+  };
 }
 
 /** Which side the light comes from: −1 for the left, 1 for the right. */
 export function sunSide(stage: Stage): number {
-  return sunOf(stage).x < stage.size[0] / 2 ? -1 : 1;
+  return sunOf(stage).side;
 }
 
 /** The palette's sun. Without one, it is pale, or a colour of the layers on a sky too pale for that. */

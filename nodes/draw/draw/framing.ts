@@ -68,21 +68,28 @@ function sunFor(stage: Stage): Sun {
     [-0.15, 0.15].every((aside) =>
       skyline(summit + aside * width) > skyline(summit) + 0.08 * height
     );
+  const at = (x: number, y: number, radius: number): Sun => ({
+    kind,
+    x,
+    y,
+    radius,
+    side: x < (standsFree ? summit : width / 2) ? -1 : 1,
+  });
   if (kind !== "crescent" && way < 0.4 && standsFree) {
     const radius = sized(0.32, 0.42), x = summit + Math.sign(width / 2 - summit) * 0.55 * radius;
     const y = Math.max(skyline(summit) + 0.35 * radius, radius + 0.07 * height);
-    if (skyline(x) > y - 0.3 * radius) return { kind, x, y, radius };
+    if (skyline(x) > y - 0.3 * radius) return at(x, y, radius);
   }
   if (kind !== "crescent" && way < 0.62) {
     const radius = sized(0.22, 0.36);
     const x = best((x) => restingAt(x, radius) - 0.12 * Math.abs(x - third));
     const y = restingAt(x, radius) + 0.6 * radius;
-    if (y - radius > 0.06 * height) return { kind, x, y, radius };
+    if (y - radius > 0.06 * height) return at(x, y, radius);
   }
   const radius = kind === "crescent" ? sized(0.18, 0.26) : sized(0.13, 0.2);
   const x = best((x) => restingAt(x, 1.6 * radius) - 0.2 * Math.abs(x - third));
   const y = Math.max(restingAt(x, radius) * 0.58, radius + 0.04 * height);
   // A sky needs no sun where the land fills most of the page.
   const empty = !night && way > 0.8 && open < 0.4 * height && settings.sun === undefined;
-  return { kind, x, y, radius: empty ? 0 : radius };
+  return at(x, y, empty ? 0 : radius);
 }

@@ -63,6 +63,10 @@ Deno.test("a sun is on the page and in sight, and a crescent is clear of the sky
       const { x, y, radius, kind } = stage.sun;
       assert.equal(kind !== "sun", isNight(stage.palette));
       if (radius === 0) continue;
+      if (terrains.get(seed).recipe.arrangement.composition === "peak") {
+        const { crest, top } = stage.ridges[0], aside = x - crest.indexOf(top) * stage.step;
+        if (Math.abs(aside) > 30) assert.equal(stage.sun.side, Math.sign(aside), `${seed}`);
+      }
       assert.ok(x > radius && x < WIDTH - radius && y > radius);
       const shown = Array.from({ length: 36 }, (_, k) => k * Math.PI / 18)
         .filter((angle) => y + radius * Math.sin(angle) < skyline(x + radius * Math.cos(angle)));
