@@ -30,7 +30,7 @@ const QUALITIES: Record<"film" | "still", Quality> = {
     offsets: rooks(7, 2, 4, 0, 6, 3, 1, 5),
     run: 4,
     blur: 0.8,
-    detail: { error: 0.6, quad: 2.5 },
+    detail: { error: 0.6, quad: 1.5 },
   },
 };
 
