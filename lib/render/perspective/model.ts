@@ -58,16 +58,25 @@ export async function modelOf(setting: Setting, across: number, tools: Tools): P
     const place = { first: 0, depth, across: Math.min(across, SOLIDS_ACROSS), whole: true };
     return await solidsModel(setting, layers, place, tools);
   }
-  const grid = gridOf(setting, across);
+  const grid = gridOf(setting, across), { width, height } = grid;
+  // Borrowing is never refused, so this asks first whether it all fits.
+  const need = `it draws from ${width} × ${height} cells at once`;
+  tools.hold(bytesPerCell(setting) * width * height, need).dispose();
   const scenery = isVast(input) ? await rebuilt(setting, grid) : setting;
   return await groundModel(setting, await wholeMap(scenery, grid, tools), grid.cell, tools);
+}
+
+/** What the planes, the model and its scene take. */
+function bytesPerCell(setting: Setting): number {
+  const wet = waterLevelOf(setting.input, setting) !== undefined;
+  return 4 * planesOf(setting) + 12 + (setting.painting ? 4 : 0) + (wet ? 10 : 0);
 }
 
 /** The map's own cells if they are near enough, since resampling blurs, and else square ones. */
 function gridOf(setting: Setting, across: number): Grid {
   const { grid } = setting.input, { width, height, cell } = grid;
   const ratio = Math.max(width, height) / across;
-  if (ratio > 0.7 && ratio < 1.4 && Math.min(width, height) > 1) return grid;
+  if (ratio > 0.7 && ratio < 1.1 && Math.min(width, height) > 1) return grid;
   const cellsIn = (metres: number) => Math.max(2, Math.round(across * metres / sideOf(setting)));
   return resized(grid, cellsIn(width * cell[0]), cellsIn(height * cell[1]));
 }
