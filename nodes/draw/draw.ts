@@ -28,7 +28,7 @@ import { integer, pair } from "../../lib/core/options/numbers.ts";
 import type { Option } from "../../lib/core/options/option.ts";
 import { listOf, quote } from "../../lib/core/text.ts";
 
-export type { ArtOptions, ArtStyle };
+export type { ArtOptions, ArtStyle, PaperOptions };
 
 /** Options for {@linkcode draw}. */
 export interface DrawOptions
