@@ -86,17 +86,21 @@ export function ribbons(
   );
   return Array.from({ length: 2 * steps }, (_, k) => {
     const way = k < steps ? 1 : -1, tone = k % steps;
-    const swell = lights.map((light) => way * light > tone ? Math.min(way * light - tone, 1) : NaN);
-    const paths = runsOf(swell).map(([start, end]) => {
+    const paths: Path[] = [];
+    for (let end = 0; end < lights.length; end++) {
+      const start = end;
+      while (end < lights.length && way * lights[end] > tone) end++;
+      if (end === start) continue;
       const path = [];
-      for (let i = Math.max(start - 1, 0); i <= end; i++) {
-        if (Number.isFinite(crest[i])) path.push(i * step, crest[i]);
+      for (let i = Math.max(start - 1, 0); i <= Math.min(end, crest.length - 1); i++) {
+        if (!Number.isNaN(crest[i])) path.push(i * step, crest[i]);
       }
       for (let i = end - 1; i >= start; i--) {
-        path.push(i * step, crest[i] + swell[i] * Math.min(floor[i] + 2 - crest[i], 8 * spacing));
+        const swell = Math.min(way * lights[i] - tone, 1);
+        path.push(i * step, crest[i] + swell * Math.min(floor[i] + 2 - crest[i], 8 * spacing));
       }
-      return path;
-    });
+      paths.push(path);
+    }
     return [way * (tone + 1) / steps, paths];
   });
 }

@@ -65,7 +65,8 @@ export class Tones {
   /** From dark to light. */
   shapes(contrast: number, stroke?: number): Shape[] {
     const { ridge, stage } = this, colour = colourOfRidge(ridge, stage);
-    return this.#paths.map((paths, tone) => {
+    return this.#paths.flatMap((paths, tone) => {
+      if (paths.length === 0) return [];
       const light = contrast * (2 * tone / (TONES - 1) - 0.85);
       return { paths, paint: misted(lit(colour, light, stage), ridge, stage), stroke };
     });

@@ -1,6 +1,7 @@
 import { hotLoop } from "../../core/hot_loop.ts";
 import { BLOCK, coverFill, coverStroke, PixelCoverage } from "./coverage.ts";
-import type { Paint, Picture, Shape } from "./shapes.ts";
+import { blend, colourOn } from "./gradient.ts";
+import type { Picture, Shape } from "./shapes.ts";
 
 /** Rows are drawn this many pixels at a time, which keeps the work in the processor's cache. */
 const PIXELS_AT_ONCE = 2 ** 17;
@@ -18,7 +19,7 @@ export function* rasteriseStrips(picture: Picture): Generator<Uint8Array> {
   for (let top = 0; top < height; top += rows) {
     coverage.top = top;
     for (let j = 0; j < rows; j++) {
-      pixels.fill(colourAt(background, top + j + 0.5), j * width, (j + 1) * width);
+      pixels.fill(colourOn(background, top + j + 0.5), j * width, (j + 1) * width);
     }
     shapes.forEach((shape, s) => {
       shape.paths.forEach((path, p) => {
@@ -86,7 +87,7 @@ const paintCovered = hotLoop((pixels: Int32Array, coverage: PixelCoverage, shape
   const full = 256 * (shape.opacity ?? 1), carry = shape.stroke === undefined ? 1 : 0;
   const blocks = stride / BLOCK;
   for (let j = coverage.first; j <= coverage.last; j++) {
-    const colour = colourAt(shape.paint, top + j + 0.5), row = j * width;
+    const colour = colourOn(shape.paint, top + j + 0.5), row = j * width;
     let share = 0;
     for (let block = 0; block < blocks; block++) {
       const from = block * BLOCK;
@@ -121,19 +122,3 @@ const unpack = hotLoop((rgb: Uint8Array, pixels: Int32Array) => {
     rgb[at++] = pixel;
   }
 });
-
-function colourAt(paint: Paint, y: number): number {
-  if (typeof paint === "number") return paint;
-  const { top, bottom, colours } = paint;
-  const place = Math.min(Math.max((y - top) / (bottom - top), 0), 1) * (colours.length - 1);
-  const k = Math.min(Math.floor(place), colours.length - 2);
-  return blend(colours[k], colours[k + 1], Math.round(256 * (place - k)));
-}
-
-/** Mixes in sRGB, as SVG does, with a weight out of 256. Red and blue share one multiplication. */
-function blend(under: number, over: number, weight: number): number {
-  const rest = 256 - weight;
-  const redBlue = Math.imul(under & 0xff00ff, rest) + Math.imul(over & 0xff00ff, weight) + 0x800080;
-  const green = Math.imul(under & 0xff00, rest) + Math.imul(over & 0xff00, weight) + 0x8000;
-  return redBlue >>> 8 & 0xff00ff | green >>> 8 & 0xff00;
-}

@@ -1,8 +1,7 @@
-import { type Colour, mix } from "../../palette/colour.ts";
-import { colourAt, evenly } from "../../palette/ramp.ts";
 import { colourOfRidge, lit, misted } from "../paints.ts";
+import { blend, colourOn } from "../gradient.ts";
 import { ribbons, summitFaces } from "../faces.ts";
-import type { Gradient, Paint, Shape } from "../shapes.ts";
+import type { Paint, Shape } from "../shapes.ts";
 import { sunSide } from "../sky.ts";
 import { isSurface, lowest, pathsOf, type Ridge, type Stage } from "../stage.ts";
 
@@ -11,7 +10,10 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
   const colour = colourOfRidge(ridge, stage), side = sunSide(stage);
   const paint = (light: number) => misted(lit(colour, light, stage), ridge, stage);
   if (isSurface(stage)) {
-    const tones = ribbons(ridge, stage, side, 4).filter(([, paths]) => paths.length > 0);
+    // An animation, which has no sun of its own, takes fewer tones for speed.
+    const tones = ribbons(ridge, stage, side, stage.sun ? 4 : 2).filter(([, paths]) =>
+      paths.length > 0
+    );
     return [
       body(ridge, stage, paint(0)),
       ...tones.map(([light, paths]) => ({ paths, paint: paint(light) })),
@@ -22,15 +24,12 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
   const shadows = summitFaces(ridge, stage, -side).map(({ path, top, foot, slope }) => {
     const colours = [1, 0.95, 0.8, 0.55, 0.25, 0].map((share, k) => {
       const y = top + (foot - top) * k / 5;
-      return mix(colourOn(light, y), colourOn(shade, y), share * Math.min(0.25 + 1.8 * slope, 1));
+      const weight = Math.round(256 * share * Math.min(0.25 + 1.8 * slope, 1));
+      return blend(colourOn(light, y), colourOn(shade, y), weight);
     });
     return { paths: [path], paint: { top, bottom: foot, colours } };
   });
   return [body(ridge, stage, light), ...shadows];
-}
-
-function colourOn({ top, bottom, colours }: Gradient, y: number): Colour {
-  return colourAt(evenly(...colours), (y - top) / (bottom - top));
 }
 
 /** All that lies under a crest, as far down as can be seen. */
