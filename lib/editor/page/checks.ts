@@ -1,7 +1,6 @@
 import type { CheckReply, InputsReply } from "../protocol.ts";
 import { call } from "./api.ts";
 import type { Editor } from "./editor.ts";
-import { withoutView } from "./nodes.ts";
 
 /** The milliseconds without a change after which a graph is checked, so its preview comes first. */
 const PAUSE_MS = 250;
@@ -38,7 +37,7 @@ function repeat(editor: Editor, work: (ask: <T>(name: string) => Promise<T>) => 
     round.abort();
     const { signal } = round = new AbortController();
     async function ask(name: string) {
-      const document = withoutView(editor.document);
+      const { document } = editor;
       const reply = await (await call(name, { document }, signal)).json();
       signal.throwIfAborted();
       return reply;

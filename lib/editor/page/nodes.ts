@@ -56,14 +56,19 @@ export function defined<T extends object>(fields: T): T {
   return Object.fromEntries(Object.entries(fields).filter(([, one]) => one !== undefined)) as T;
 }
 
-/**
- * A document without what changes as it is looked at. Nodes that use the saved view are at fault
- * if there is none, so for them a fixed one stands in.
- */
-export function withoutView({ view, ...document }: GraphDocument): GraphDocument {
-  const used = Object.values(document.nodes).some(({ options }) => options?.view === true);
-  const camera = { position: [0, 1, 1], target: [0, 0, 0] };
-  return used && savedViewOf(view?.camera) ? { ...document, view: { camera } } : document;
+function usesView({ nodes }: GraphDocument): boolean {
+  return Object.values(nodes).some(({ options }) => options?.view === true);
+}
+
+/** Whether a node uses the saved view, and there is none. */
+export function lacksView(document: GraphDocument): boolean {
+  return usesView(document) && !savedViewOf(document.view?.camera);
+}
+
+/** A document without what changes as it is looked at. Nodes that use the view get a fixed one. */
+export function withoutView(document: GraphDocument): GraphDocument {
+  const { view: _view, ...rest } = document, camera = { position: [0, 1, 1], target: [0, 0, 0] };
+  return usesView(document) ? { ...rest, view: { camera } } : rest;
 }
 
 export function takesInput({ role }: NodeDeclaration): boolean {

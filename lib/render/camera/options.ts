@@ -95,7 +95,7 @@ export function checkCamera(options: CameraValues): void {
   }
   if (view === true) {
     throw new UsageError(
-      "view needs a graph with a saved view, which the editor makes when its 3D view is moved; " +
+      "view needs a graph with a saved view, which the editor's 3D view makes; " +
         "otherwise, give position and target",
     );
   }

@@ -68,21 +68,19 @@ function raise(data: Float32Array, [width, height]: Pair, a: Vector, b: Vector, 
 }
 
 /** The whole map with its water, for a model of a part of it. */
-export function mapGround(
+export async function mapGround(
   input: Input,
   { flood, exaggeration }: Modelling,
   tools: Tools,
 ): Promise<Ground> {
-  return input.once(`camera's ground ${exaggeration} ${flood?.level.sea}`, async () => {
-    const ground = await overviewOf(input, tools), tops = { ...ground, data: ground.data.slice() };
-    const surface = flood?.surface && await overviewOf(flood.surface, tools);
-    const levels = new Float32Array(ground.width);
-    for (let y = 0; flood && y < ground.height; y++) {
-      const row = rowOf(tops, y);
-      waterRow(levels, ground, surface, flood.level, y, ground);
-      for (let x = 0; x < row.length; x++) if (levels[x] > row[x]) row[x] = levels[x];
-    }
-    const { width, height, cell } = input.grid, scale = input.metresPerUnit();
-    return groundOf(tops, { extent: [width * cell[0], height * cell[1]], exaggeration, scale });
-  });
+  const ground = await overviewOf(input, tools), tops = { ...ground, data: ground.data.slice() };
+  const surface = flood?.surface && await overviewOf(flood.surface, tools);
+  const levels = new Float32Array(ground.width);
+  for (let y = 0; flood && y < ground.height; y++) {
+    const row = rowOf(tops, y);
+    waterRow(levels, ground, surface, flood.level, y, ground);
+    for (let x = 0; x < row.length; x++) if (levels[x] > row[x]) row[x] = levels[x];
+  }
+  const { width, height, cell } = input.grid, scale = input.metresPerUnit();
+  return groundOf(tops, { extent: [width * cell[0], height * cell[1]], exaggeration, scale });
 }

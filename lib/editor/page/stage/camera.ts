@@ -1,6 +1,5 @@
 // Where the 3D camera stands. Vectors are in metres from the map's top left: east, up and south.
 import type { Vector } from "../../../core/camera.ts";
-import { fitted } from "../../../core/framing.ts";
 import {
   alike,
   type Bounds,
@@ -10,6 +9,7 @@ import {
 } from "../../../core/saved_view.ts";
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
+import { lacksView } from "../nodes.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { highestNear, surfaceAt } from "./surface.ts";
 
@@ -19,9 +19,8 @@ export const NEAR = 1 / 50;
 /** The longer side of the roughest mesh, in cells. */
 export const ROUGHEST = 96;
 
-/** The first camera's angles, in degrees, and the part of its picture that the map takes. */
-const FIRST = { from: 200, pitch: 28.7, fov: FIELD_OF_VIEW };
-const FRAME = { side: 0.96, bottom: -0.88, top: 0.9 };
+/** The first camera's angles: from straight above, and around from the south. */
+const TILT = 1.07, BEARING = -0.35;
 
 export interface Pose {
   position: THREE.Vector3;
@@ -51,8 +50,11 @@ export class Camera {
     return aboveGround(pose, shaded);
   }
 
-  /** Puts in the view where a change of the terrain has taken the camera. */
-  follow(shaded: ShadedPreview): void {
+  /** Puts in the view where a change of the terrain has taken the camera, or a first one if a node needs it. */
+  follow(shaded: ShadedPreview, aspect: number): void {
+    if (shaded.preview.final && lacksView(this.#editor.document)) {
+      return this.keep(this.#framing(shaded, aspect), shaded);
+    }
     const saved = this.#saved(shaded), followed = saved && this.#followed(saved, shaded);
     if (followed !== saved && shaded.preview.final) this.keep(followed!, shaded);
   }
@@ -110,6 +112,11 @@ export function riseNeeded(eye: THREE.Vector3, distance: number, shaded: ShadedP
   return highestNear(shaded, place, reach) + margin - 4 * outside - eye.y;
 }
 
+/** The height that a picture of the whole of a map is centred on, if `usual` would leave out its top. */
+export function centreLevel(usual: number, highest: number, longer: number): number {
+  return Math.max(usual, highest - 0.3 * longer);
+}
+
 function aboveGround(pose: Pose, shaded: ShadedPreview): Pose {
   const rise = Math.max(0, riseNeeded(pose.position, distanceOf(pose), shaded));
   const up = new THREE.Vector3(0, rise, 0);
@@ -135,12 +142,22 @@ function carriedTo({ position, target, bounds }: Framed, shaded: ShadedPreview):
   return { ...poseOf(moved), bounds: moved.bounds };
 }
 
-/** A pose that shows all of a map. It goes by the bounds alone, so that it keeps still in edits. */
+/**
+ * A pose that shows all of a map. Unlike a picture's, it looks at the map's middle, to turn about
+ * that, and goes by the bounds alone, to keep still through edits.
+ */
 function framing({ extent: [across, along], levels }: Bounds, aspect: number): Pose {
   const longer = Math.max(across, along);
   // Rounded, so that terrains which are nearly the same are framed the same after a reload.
   const [low, high] = levels.map((level) => Math.round(level / longer * 40) * longer / 40);
-  const corners = [0, across].flatMap((x) => [0, along].map((z): Vector => [x, low, z]));
-  const top: Vector = [across / 2, high, along / 2];
-  return poseOf(fitted([...corners, top], { ...FIRST, aspect }, FRAME));
+  const [sin, cos] = [Math.abs(Math.sin(BEARING)), Math.cos(BEARING)];
+  const wide = across * cos + along * sin, deep = across * sin + along * cos;
+  const level = centreLevel(low, high, longer), tall = deep * Math.cos(TILT) + level - low;
+  const halfView = Math.tan(FIELD_OF_VIEW * Math.PI / 360);
+  const distance = Math.max(tall, wide / aspect) / 2 / halfView + 0.36 * deep;
+  const target = new THREE.Vector3(across / 2, level, along / 2);
+  // What is near looks larger, so the middle of the picture is nearer than that of the map.
+  target.add(new THREE.Vector3().setFromSphericalCoords(0.085 * deep, Math.PI / 2, BEARING));
+  const position = new THREE.Vector3().setFromSphericalCoords(distance, TILT, BEARING).add(target);
+  return { position, target };
 }

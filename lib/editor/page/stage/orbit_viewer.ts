@@ -37,8 +37,8 @@ export class OrbitViewer implements Viewer {
     this.#software = isSoftware(gl);
   }
 
-  follow({ shaded }: Frame): void {
-    this.#camera.follow(shaded);
+  follow({ shaded, size }: Frame): void {
+    this.#camera.follow(shaded, size[0] / size[1]);
   }
 
   draw(

@@ -9,7 +9,7 @@ import { modeOf } from "./request.ts";
 import type { Screen } from "./screen.ts";
 
 /** What else would place the camera. */
-const RIVALS = ["from", "pitch", "view", "path", "seconds"];
+const RIVALS = ["from", "pitch", "view", "path"];
 
 /** The button, and a function that brings it up to date. Outside the 3D view, it leads there. */
 export function pinButton(editor: Editor, screen: Screen): [HTMLElement, () => void] {
@@ -28,6 +28,13 @@ export function pinButton(editor: Editor, screen: Screen): [HTMLElement, () => v
     if (!(viewer instanceof OrbitViewer) || !frame) return;
     editor.edit((draft) => {
       for (const key of RIVALS) setOption(draft, name, key, undefined);
+      if (draft.nodes[name].type === "mesh") {
+        for (const key of ["seconds", "altitude"]) setOption(draft, name, key, undefined);
+      }
+      // A fly-by's layers are not seen through a camera.
+      if (draft.nodes[name].options?.camera === "layers") {
+        setOption(draft, name, "camera", undefined);
+      }
       for (const [key, value] of Object.entries(viewer.cameraOf(frame))) {
         setOption(draft, name, key, value);
       }

@@ -1,6 +1,6 @@
 import type { GraphDocument, GraphNode, View } from "../../protocol.ts";
 import type { Editor } from "../editor.ts";
-import { pastOutputs, upstreamOf, withoutView } from "../nodes.ts";
+import { lacksView, pastOutputs, upstreamOf, withoutView } from "../nodes.ts";
 import { type Appearance, appearanceOf } from "./appearance.ts";
 import { inputLayersOf, type Layers, layersOf } from "./layers.ts";
 import { isDrawnOn } from "./tools/settings.ts";
@@ -52,6 +52,8 @@ export function stageRequestOf(
 
 export function modeOf(editor: Editor): NonNullable<View["mode"]> {
   const { mode } = editor.view;
+  // The 3D view saves a camera as soon as it is drawn.
+  if (mode !== "2d" && isRendering(editor) && lacksView(editor.document)) return "3d";
   if (mode === "3d" || mode === "2d" || mode === "art") return mode;
   return isDrawing(editor) || isRendering(editor) ? "art" : "3d";
 }

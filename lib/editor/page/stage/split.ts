@@ -1,6 +1,6 @@
 import type { Alignment } from "../../protocol.ts";
 import { THREE } from "../packages.ts";
-import { distanceOf, type Pose, riseNeeded } from "./camera.ts";
+import { centreLevel, distanceOf, type Pose, riseNeeded } from "./camera.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
 import { surfaceAt } from "./surface.ts";
 
@@ -108,5 +108,5 @@ function levelOf({ heightGrid, levels }: ShadedPreview): number {
     sum += height;
     count++;
   }
-  return Math.max(count ? sum / count : 0, levels[1] - 0.3 * Math.max(...extentOf(heightGrid)));
+  return centreLevel(count ? sum / count : 0, levels[1], Math.max(...extentOf(heightGrid)));
 }
