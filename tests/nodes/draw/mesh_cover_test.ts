@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import validator from "npm:gltf-validator@2.0.0-dev.3.10";
 import { albedo, build, clip, erode, mesh, noise } from "../../../mod.ts";
 import { lacks, ROOT, run, scratch } from "../../support/environment.ts";
+import { renderedTip, SPIKE, SPIKE_CAMERA, tipIn, tipSeenBy } from "../../support/spike.ts";
 import { assertClose, mapOf, randomFrom } from "../../support/maps.ts";
 import { assertSolid, drape, readGlb, readStl } from "./mesh/inspect.ts";
 import { pixelsOf } from "./pixels.ts";
@@ -185,7 +186,7 @@ Deno.test("mesh refuses an albedo or water that it could not show", async () => 
 });
 
 Deno.test(
-  "Blender shows a GLB's colours in their places",
+  "Blender shows a GLB's colours in their places, and through its camera a point where render does",
   { ignore: lacks("blender") },
   async () => {
     using folder = scratch();
@@ -193,6 +194,7 @@ Deno.test(
     const layer = [corner(false, false), corner(true, false), corner(false, true)];
     const look = { preset: "none", layer, colours: "#c86432,#3278c8,#50a03c" };
     await mesh(landscape(1).ground, folder.at("m.glb"), { albedo: look, seaLevel: 2 });
+    await mesh(SPIKE, folder.at("spike.glb"), SPIKE_CAMERA);
     const { stdout, stderr } = await run("blender", [
       ...[
         "-b",
@@ -203,11 +205,15 @@ Deno.test(
         `${ROOT}tests/nodes/draw/mesh/open_in_blender.py`,
       ],
       ...["--", folder.at("m.glb"), folder.at("r.png"), "32", "[[-9, 9], [9, 9], [-9, -9]]"],
+      ...[folder.at("spike.glb"), folder.at("spike.png")],
     ]);
     const found = /^FOUND (.*)/m.exec(stdout);
     assert.ok(found, stdout + stderr);
     const { colours, blend } = JSON.parse(found[1]);
     assertClose(colours.flat(), [200, 100, 50, 50, 120, 200, 80, 160, 60], 1.5);
     assert.deepEqual(blend, { Terrain: "OPAQUE", Water: "BLEND" });
+    const tip = tipIn(Deno.readFileSync(folder.at("spike.png")));
+    assertClose(tip, await renderedTip(SPIKE_CAMERA, [320, 180]), 1);
+    assertClose(tip, tipSeenBy(SPIKE_CAMERA, [320, 180]), 1.5);
   },
 );

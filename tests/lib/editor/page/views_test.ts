@@ -3,6 +3,7 @@ import { write } from "../../../../mod.ts";
 import { openEditor } from "../../../support/browser.ts";
 import { lacks } from "../../../support/environment.ts";
 import { mapOf } from "../../../support/maps.ts";
+import { renderedTip, SPIKE, tipIn, tipSeenBy } from "../../../support/spike.ts";
 import { stageOf } from "../../../support/stage.ts";
 
 /** High ground, 640 m a side, that rises to the east, with a ridge along y = 405 m. */
@@ -21,6 +22,12 @@ const NODES = {
   turn: on("rotate", { angle: 90 }),
   tall: on("levels", { to: [0, 2000] }),
   broken: on("blur", { radius: -1 }),
+  spike: { type: "read", options: { file: "spike.tif" } },
+  still: {
+    type: "render",
+    input: "spike",
+    options: { file: "still.png", page: [64, 32], from: "west" },
+  },
 };
 
 /** Where a place on each node's map is on its input's, and what the page says of it. */
@@ -47,12 +54,13 @@ function assertNear(found, wanted, within, what = "") {
 Deno.test("the stage's views", { ignore: lacks("chromium") }, async (t) => {
   const map = mapOf(64, 64, (x, y) => groundAt(10 * x + 5, 10 * y + 5), { cell: 10 });
   const boxes = Object.fromEntries(
-    Object.keys(NODES).map((name, n) => [name, [n % 6 * 190, n < 6 ? 0 : 110]]),
+    Object.keys(NODES).map((name, n) => [name, [n % 5 * 190, Math.floor(n / 5) * 80]]),
   );
   const view = { boxes, node: "map", mode: "3d", camera: LOW_CAMERA };
   await using editor = await openEditor({ version: 1, nodes: NODES, view }, {
     viewport: { width: 1000, height: 600 },
-    prepare: (folder) => write(map, folder.at("map.tif")),
+    prepare: (folder) =>
+      Promise.all([write(map, folder.at("map.tif")), write(SPIKE, folder.at("spike.tif"))]),
   });
   const { page, folder } = editor, stage = stageOf(page);
   await stage.settled();
@@ -195,5 +203,34 @@ Deno.test("the stage's views", { ignore: lacks("chromium") }, async (t) => {
     await stage.drag(at(20, 20), at(30, 20));
     const { options } = Object.values((await save()).nodes).find(({ input }) => input === "crop");
     assertNear(options.strokes[0].points[0], place.slice(0, 2), 2);
+  });
+
+  await t.step("a pinned view has a point on the pixel that render has it on", async () => {
+    await stage.button("Brush").click();
+    await stage.button("Split").click();
+    await select("still");
+    await stage.button("Frame in 3D").click();
+    await stage.button("Reset view").click();
+    // Low enough to have the tip against the sky.
+    await stage.drag(at(0, 0), at(-60, -85));
+    await stage.button("Pin view").click();
+    const { nodes: { still: { options: { position, target, fov, from } } }, view } = await save();
+    assert.deepEqual([position, target, fov, from], [
+      view.camera.position,
+      view.camera.target,
+      30,
+      undefined,
+    ]);
+    await stage.settled();
+    const size = [width, height].map(Math.round), shown = tipIn(await stage.png());
+    const rendered = await renderedTip({ position, target }, size);
+    assertNear(shown, rendered, 1, "the editor and render");
+    assertNear(shown, tipSeenBy(view.camera, size), 1.5, "the editor and a pinhole");
+
+    await stage.button("Art").click();
+    const pinned = await stage.picture();
+    await page.getByRole("checkbox", { name: "view", exact: true }).check();
+    assert.equal(await stage.picture(), pinned);
+    assert.equal((await save()).nodes.still.options.position, undefined);
   });
 });

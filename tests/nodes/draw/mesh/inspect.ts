@@ -39,7 +39,7 @@ export function readGlb(bytes, mesh = 0) {
   const texture = json.textures
     ?.[json.materials[material].pbrMetallicRoughness.baseColorTexture?.index];
   const png = texture && viewOf(json.images[texture.source].bufferView);
-  return { json, positions, normals, colours, uvs, faces, png };
+  return { json, positions, normals, colours, uvs, faces, png, vectors };
 }
 
 export const minus = (a, b) => a.map((value, k) => value - b[k]);

@@ -1,4 +1,7 @@
-"""Imports a GLB, renders it from above with no light, and prints the colours at some places."""
+"""Imports a GLB, renders it from above with no light, and prints the colours at some places.
+
+It then renders a second GLB through that file's own camera.
+"""
 import json
 import sys
 
@@ -6,7 +9,7 @@ import bpy
 import numpy
 
 numpy.bool = bool  # Blender 3.4's importer uses this alias, which NumPy 1.24 lacks.
-glb, picture, metres, places = sys.argv[sys.argv.index("--") + 1:]
+glb, picture, metres, places, second, seen = sys.argv[sys.argv.index("--") + 1:]
 bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.import_scene.gltf(filepath=glb)
 found = {"blend": {one.name: one.blend_method for one in bpy.data.materials}}
@@ -31,4 +34,13 @@ bpy.ops.render.render(write_still=True)
 pixels = numpy.array(bpy.data.images.load(picture).pixels).reshape(side, side, 4)
 at = lambda place: int((place / float(metres) + 0.5) * side)
 found["colours"] = [(255 * pixels[at(north), at(east), :3]).tolist() for east, north in json.loads(places)]
+
+for one in list(bpy.data.objects):
+    bpy.data.objects.remove(one)
+bpy.ops.import_scene.gltf(filepath=second)
+scene.camera = next(one for one in bpy.data.objects if one.type == "CAMERA")
+scene.render.film_transparent, scene.render.image_settings.color_mode = True, "RGBA"
+scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.filter_width = 4, 0, 1
+scene.render.resolution_x, scene.render.resolution_y, scene.render.filepath = 320, 180, seen
+bpy.ops.render.render(write_still=True)
 print("FOUND", json.dumps(found))

@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { project } from "../../../../lib/core/camera.ts";
+import { fitted } from "../../../../lib/core/framing.ts";
+import { groundOf } from "../../../../lib/render/camera/ground.ts";
+import { cameraFor } from "../../../../lib/render/camera/place.ts";
+import { assertClose, randomFrom } from "../../../support/maps.ts";
+
+function groundBy(heightAt, extent, more) {
+  const data = Float32Array.from(
+    { length: 100 * 100 },
+    (_, k) => heightAt((k % 100 + 0.5) / 100, (Math.floor(k / 100) + 0.5) / 100),
+  );
+  return groundOf({ width: 100, height: 100, data }, { extent, exaggeration: 1, ...more });
+}
+
+const peak = (u, v) => 1000 + 300 * Math.exp(-9 * Math.hypot(u - 0.605, v - 0.405));
+const GROUNDS = {
+  peak: groundBy(peak, [2000, 1500]),
+  steep: groundBy(peak, [2000, 1500], { exaggeration: 2.37 }),
+  island: groundBy((u, v) => Math.max(peak(u, v), 1020), [2000, 1500], { sea: 1020 }),
+  thin: groundBy(peak, [300, 6000]),
+  flat: groundBy(() => 7, [0.01, 0.02]),
+  pressed: groundBy(peak, [2000, 1500], { exaggeration: 0 }),
+  holes: groundBy((u, v) => Math.abs(u - v - 0.2) < 0.1 ? peak(u, v) : NaN, [2000, 1500]),
+  rows: groundBy(peak, [2000, 1500], { rows: true, base: 950 }),
+};
+
+function placed(options, ground, aspect = 1.5) {
+  const notes = [], figures = {};
+  const note = (text, more) => notes.push(text) && Object.assign(figures, more);
+  return { camera: cameraFor(options, ground, aspect, note), notes: notes.join("; "), figures };
+}
+
+function shows(camera, aspect, point) {
+  const { x, y, depth } = project(camera, [aspect, 1], point);
+  return depth > 0 && x > 0 && x < aspect && y > 0 && y < 1;
+}
+
+Deno.test("a fitted camera has every point in its frame, and could be no nearer", () => {
+  const random = randomFrom(3);
+  for (let n = 0; n < 100; n++) {
+    const points = Array.from({ length: 6 }, () => [900 * random(), 90 * random(), 400 * random()]);
+    const angle = {
+      from: 360 * random(),
+      pitch: 90 * random(),
+      fov: 5 + 90 * random(),
+      aspect: 0.3 + 3 * random(),
+    };
+    const camera = fitted(points, angle, { side: 0.9, bottom: -0.8, top: 0.5 });
+    const seen = points.map((point) => project(camera, [2 * angle.aspect, 2], point));
+    const [xs, ys] = [seen.map(({ x }) => x / angle.aspect - 1), seen.map(({ y }) => 1 - y)];
+    const room = [
+      [Math.min(...xs) + 0.9, 0.9 - Math.max(...xs)],
+      [Math.min(...ys) + 0.8, 0.5 - Math.max(...ys)],
+    ];
+    assert(room.flat().every((gap) => gap > -1e-9));
+    const depths = seen.map(({ depth }) => depth);
+    const close = Math.min(...depths) < 0.05 * Math.max(...depths);
+    assert(close || room.some((gaps) => gaps.every((gap) => gap < 1e-9)));
+  }
+});
+
+Deno.test("any options give a camera that sees ground, and that its report gives again", () => {
+  for (const [name, ground] of Object.entries(GROUNDS)) {
+    const [across, along] = ground.extent, place = [0.3 * across, 0.15 * along];
+    for (
+      const options of [
+        { from: 90, pitch: 90 },
+        { from: 270, fov: 50 },
+        { target: place, from: 20 },
+        { position: place, pitch: 10 },
+        { position: [-across, ground.levels[1] + across, along] },
+      ]
+    ) {
+      const what = `${name} ${JSON.stringify(options)}`;
+      const { camera, notes, figures } = placed(options, ground);
+      assert.doesNotMatch(notes, /NaN|sees none|raised/, what);
+      const [, ...words] = /--position (\S+) --target (\S+) --fov (\S+)/.exec(notes);
+      const [position, target, [fov]] = words.map((word) => word.split(",").map(Number));
+      assert.deepEqual(figures.camera, { position, target, fov }, what);
+      assert.deepEqual(cameraFor(figures.camera, ground, 1.5), camera, what);
+      if (options.from === undefined) continue;
+      const [x, , z] = camera.position.map((at, k) => at - camera.target[k]);
+      assertClose([(Math.atan2(x, -z) * 180 / Math.PI + 360) % 360], [options.from], 0.5);
+    }
+  }
+});
+
+Deno.test("with no options the summit shows, and an island whole under the horizon", () => {
+  for (const aspect of [16 / 9, 0.6]) {
+    for (const [name, ground] of Object.entries(GROUNDS)) {
+      const { camera } = placed({}, ground, aspect), [across, along] = ground.extent;
+      const at = (u, v) => [
+        u * across,
+        ground.heightAt(u * across, v * along) * ground.exaggeration,
+        v * along,
+      ];
+      assert(shows(camera, aspect, at(0.605, 0.405)), name);
+      if (name !== "island") continue;
+      for (let turn = 0; turn < 6.3; turn += 0.3) {
+        assert(
+          shows(camera, aspect, at(0.605 + 0.3 * Math.cos(turn), 0.405 + 0.3 * Math.sin(turn))),
+        );
+      }
+      const horizon = camera.position.map((from, k) => k === 1 ? from : camera.target[k]);
+      assert(shows(camera, aspect, horizon));
+    }
+  }
+});
+
+Deno.test("heights are true metres, and two numbers are a place on the ground", () => {
+  const { camera, notes } = placed(
+    { position: [0, 1500, 0], target: [1210, 607.5] },
+    GROUNDS.steep,
+  );
+  assertClose([...camera.position, ...camera.target], [0, 3555, 0, 1210, 3081, 607.5], 1e-3);
+  assert.match(notes, /--target 1210,1300,607.5 --fov 30 --exaggeration 2.37$/);
+  assertClose(placed({ position: [1210, 607.5] }, GROUNDS.peak).camera.position, [
+    1210,
+    1310,
+    607.5,
+  ], 0.1);
+});
+
+Deno.test("a camera under the ground is raised, and one that sees none is told", () => {
+  const under = placed({ position: [1210, 0, 607.5], target: [0, 0] }, GROUNDS.peak);
+  assert.match(under.notes, /raised the camera from 0 m to 1310 m, as the ground there is at 1300/);
+  assert.match(
+    placed({ position: [-900, 5, 0], from: 270 }, GROUNDS.island).notes,
+    /raised .* 1030 m/,
+  );
+  const away = placed({ position: [0, 2000, -50], from: 180, pitch: 20 }, GROUNDS.peak);
+  assert.match(away.notes, /sees none of the ground, which lies 0 to 2000 m east/);
+  assert.throws(() => placed({ target: [138.7, -35.4] }, GROUNDS.peak), /not on the ground/);
+  const same = { position: [5, 1e4, 5], target: [5, 1e4, 5] };
+  assert.throws(() => placed(same, GROUNDS.peak), /must differ/);
+});
+
+Deno.test("a saved view stays on its own terrain, and follows another", () => {
+  const pose = { position: [100, 1900, 3000], target: [1000, 1000, 750] };
+  const on = (bounds) => placed({ view: { ...pose, bounds } }, GROUNDS.peak);
+  assert.deepEqual(on(undefined).camera, { ...pose, fov: 30 });
+  assert.deepEqual(on({ extent: [2000, 1500], levels: [1001, 1290] }).camera, { ...pose, fov: 30 });
+  const { camera, notes } = on({ extent: [4000, 3000], levels: [1000, 1300] });
+  assertClose([...camera.position, ...camera.target], [50, 1450, 1500, 500, 1000, 375], 0.5);
+  assert.match(notes, /moved the saved view/);
+});
