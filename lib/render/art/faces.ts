@@ -33,23 +33,28 @@ export function summitFaces(ridge: Ridge, stage: Stage, side: number): Face[] {
       for (let i = top + side; at(i) > form[top]; i += side) if (form[i] > form[saddle]) saddle = i;
       const drop = form[saddle] - form[top], run = (saddle - top) * step;
       if (drop < 5 * unit) continue;
-      const path = [], seed = hash(ridge.seed, top), atEnd = (i: number) => Number.isNaN(at(i));
+      const path: Path = [],
+        seed = hash(ridge.seed, top),
+        atEnd = (i: number) => Number.isNaN(at(i));
       for (let i = top; i !== saddle + side; i += side) path.push(i * step, crest[i]);
       const foot = crest[top] + 1.7 * drop + 0.3 * Math.abs(run);
       const tip = atEnd(top - side) ? top * step : top * step + run * (0.5 * chance(seed, 0) - 0.1);
-      const descent = (from: number, to: number, own: number) => {
-        const fall = foot - crest[from],
-          sway = atEnd(from - 1) || atEnd(from + 1) ? 0 : 0.075 * fall;
-        return Array.from({ length: 32 }, (_, k) => {
-          const t = (k + 1) / 32, wander = swayOf(hash(seed, own), t, craggy);
-          const x = from * step + (to - from * step) * t +
-            sway * wander * Math.sqrt(4 * t * (1 - t));
-          const kept = clamp(x, start * step, (end - 1) * step);
-          return [kept, Math.max(crest[from] + fall * t, yAt(crest, kept, stage) || 0)];
-        });
+      /** Follows a line that wanders from the crest to the foot, down it or back up. */
+      const follow = (from: number, to: number, own: number, down: boolean) => {
+        const fall = foot - crest[from], x0 = from * step;
+        const sway = atEnd(from - 1) || atEnd(from + 1) ? 0 : 0.075 * fall;
+        for (let k = 1; k <= 32; k++) {
+          const t = (down ? k : 33 - k) / 32, wander = sway * swayOf(hash(seed, own), t, craggy);
+          const x = clamp(
+            x0 + (to - x0) * t + wander * Math.sqrt(4 * t * (1 - t)),
+            start * step,
+            (end - 1) * step,
+          );
+          path.push(x, Math.max(crest[from] + fall * t, yAt(crest, x, stage) || 0));
+        }
       };
-      const gully = descent(saddle, atEnd(saddle + side) ? saddle * step : tip, 1);
-      path.push(...gully.flat(), ...descent(top, tip, 2).reverse().flat());
+      follow(saddle, atEnd(saddle + side) ? saddle * step : tip, 1, true);
+      follow(top, tip, 2, false);
       faces.push({ path, top: crest[top], foot, slope: drop / Math.abs(run) });
     }
   }
