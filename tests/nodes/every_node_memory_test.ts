@@ -14,6 +14,9 @@ const MIB = 2 ** 20;
 /** Half of the least memory holds under half of this map. */
 const TALL = roughMap(160, 1800, { cell: [1.5, 2], holes: 0.001 });
 
+/** For outputs. It is several pieces of a PNG long, since a strip holds whole pieces. */
+const LARGE = roughMap(400, 2000, { cell: [1.5, 2], holes: 0.0002 });
+
 /** `upres` makes a far larger map of this one. */
 const TO_ENLARGE = roughMap(60, 900, { cell: [1.5, 2], holes: 0.001 });
 
@@ -80,7 +83,7 @@ async function bytesOf(node, options, map, world) {
 
 for (const node of CATALOGUE.values()) {
   Deno.test(`${node.name} keeps to a small memory, with the same bytes`, async () => {
-    const map = node.name === "upres" ? TO_ENLARGE : TALL;
+    const map = node.role === "output" ? LARGE : node.name === "upres" ? TO_ENLARGE : TALL;
     const cases = await casesOf(node, map, randomFrom(1));
     for (const options of node.role === "output" ? cases : cases.slice(0, 1)) {
       const label = Deno.inspect(options, { depth: 0 });

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { takesInput } from "../../../../lib/engine/node.ts";
-import { camelCase } from "../../../../lib/core/text.ts";
 import * as drumlin from "../../../../mod.ts";
 import { CATALOGUE } from "../../../../nodes/catalogue.ts";
 import { lacks, scratch } from "../../../support/environment.ts";
 import { python } from "../../../support/gdal.ts";
 import { assertSameBits, randomFrom, roughMap } from "../../../support/maps.ts";
-import { casesOf, inputFor, terrainFor } from "../../../support/node_cases.ts";
+import { casesOf, terrainFor } from "../../../support/node_cases.ts";
 import { areasOf, assertTilesMatch, inLeastMemory } from "../../../support/tiles.ts";
 
 const { blend, build, erode, noise, read, write } = drumlin;
@@ -21,7 +20,7 @@ async function caseOf(node, map, random) {
   return { terrain: terrainFor(node, options, takesInput(node) ? map : undefined), world };
 }
 
-// Their strips are in every_node_memory_test.ts.
+// The strips of every node are in every_node_memory_test.ts.
 for (const node of withRole("generator", "source", "filter", "reshaper")) {
   Deno.test(`${node.name} is the same in tiles`, async () => {
     const { terrain, world } = await caseOf(node, small, randomFrom(1));
@@ -52,19 +51,6 @@ Deno.test("random graphs, with erode in them, are the same in tiles", async () =
     await assertTilesMatch(terrain, await build(terrain), world, `graph ${round}`);
   }
 });
-
-/** Several pieces of a PNG long, since a strip holds whole pieces. */
-const large = roughMap(400, 2000, { cell: CELL, holes: 0.0002 });
-
-for (const node of withRole("output")) {
-  Deno.test(`${node.name} gives the same bytes in strips`, async () => {
-    for (const options of await casesOf(node, large)) {
-      const make = (memory) =>
-        drumlin[camelCase(node.name)](inputFor(node, large), { ...options, ...memory });
-      assert.deepEqual(await inLeastMemory(make), await make({}));
-    }
-  });
-}
 
 Deno.test("each format is written and read in strips with the same result", async () => {
   using folder = scratch();
