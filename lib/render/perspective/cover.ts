@@ -1,7 +1,7 @@
 // Turns the planes of a map into the surface that a camera sees, and the colours on it.
 
-import { type Field, rowOf } from "../../core/field.ts";
-import { between, intersection } from "../../core/grid.ts";
+import { copyRegion, type Field, rowOf } from "../../core/field.ts";
+import { between, intersection, type Region, squaresOf } from "../../core/grid.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { fieldOn, shoresOf, wetShare } from "../shore.ts";
@@ -31,13 +31,7 @@ type Extremes = Record<"low" | "high" | "bed", number>;
 export const covering: Kernel<Cover, Extremes> = kernel(import.meta.url, (band, cover) => {
   const { planes, hasWater, sea, surface, albedo, water } = cover, { width } = surface;
   const planeRow = (n: number, y: number) => rowOf(planes, y, { ...band, x: n * width, width });
-  let coast: Field | undefined;
-  if (!Number.isNaN(sea)) {
-    const around = between(0, band.y - 1, width, band.y + band.height + 1);
-    const ground = fieldOn(intersection(around, surface));
-    for (let y = ground.y; y < ground.y + ground.height; y++) rowOf(ground, y).set(planeRow(0, y));
-    coast = shoresOf(band, ground, { sea, scale: 1 }).inset;
-  }
+  const coast = Number.isNaN(sea) ? undefined : coastOf(band, cover);
   const extremes = { low: Infinity, high: -Infinity, bed: Infinity };
   for (let y = band.y; y < band.y + band.height; y++) {
     const heights = planeRow(0, y), tops = hasWater ? planeRow(1, y) : heights;
@@ -49,6 +43,28 @@ export const covering: Kernel<Cover, Extremes> = kernel(import.meta.url, (band, 
     floodRow(water.subarray(y * width), { heights, tops, wet, insets, colours }, cover);
   }
   return extremes;
+});
+
+/** The insets of the sea's shore. Most squares of a map are all land or all sea, and are quick. */
+function coastOf(band: Region, { planes, surface, sea }: Cover): Field {
+  const coast = fieldOn(band);
+  for (const square of squaresOf(band, 64)) {
+    const { x, y, width, height } = square;
+    const around = intersection(between(x - 1, y - 1, x + width + 1, y + height + 1), surface);
+    const ground = fieldOn(around);
+    copyRegion(ground, planes, around);
+    const side = sideOfSea(ground.data, sea);
+    if (side === 0) copyRegion(coast, shoresOf(square, ground, { sea, scale: 1 }).inset, square);
+    else for (let j = y; j < y + height; j++) rowOf(coast, j, square).fill(side);
+  }
+  return coast;
+}
+
+/** 1 if all heights are under the sea, -1 if all are over it, and else 0. */
+const sideOfSea = hotLoop((heights: Float32Array, sea: number) => {
+  const side = heights[0] < sea ? 1 : -1;
+  for (let k = 0; k < heights.length; k++) if (!(side * (sea - heights[k]) > 0)) return 0;
+  return side;
 });
 
 const liftRow = hotLoop(

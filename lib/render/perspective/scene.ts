@@ -74,7 +74,8 @@ export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<S
     light,
     shadows,
     ground,
-    haze,
+    // The ramp of layers has haze in it already.
+    haze: model.rows ? haze / 2 : haze,
     sight,
     sky: skyOf(palette),
     layers: colourTable(palette.layers, SHADES),

@@ -233,10 +233,10 @@ export class Shader {
     const hidden = Math.max(light[1] / (AROUND * model.side) + 0.3, 0);
     const sky = (1.9 + 0.25 * normal[1] + 0.3 * facing) * (1 - 0.6 * hidden / (1 + hidden));
     const lit = facing > 0 ? facing * light[0] : 0;
-    const { layers } = this.#scene;
+    const { layers } = this.#scene, lift = 0.3 * lit + 0.17 * normal[1];
     for (let c = 0; c < 3; c++) {
-      // The sun brings out the ramp's far colour, so that even dark solids show their form.
-      if (rows) colour[c] += 0.4 * lit * Math.max(layers[3 * SHADES - 3 + c] - colour[c], 0);
+      // Light brings out the ramp's far colour, so that even dark solids show their form.
+      if (rows) colour[c] += lift * Math.max(layers[3 * SHADES - 3 + c] - colour[c], 0);
       colour[c] = toned(colour[c] * Math.sqrt(ambient[c] * sky + direct[c] * lit));
     }
   }

@@ -2,6 +2,8 @@ import { distanceOf } from "../../../lib/core/camera.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
+import { checkFields } from "../../../lib/core/options/option.ts";
+import { ALBEDO_OPTIONS, type Look } from "../../../lib/render/albedo/options.ts";
 import { paintingOf } from "../../../lib/render/albedo/painting.ts";
 import { wornPainting } from "../../../lib/render/albedo/wear.ts";
 import { type CameraValues, isPlaced } from "../../../lib/render/camera/options.ts";
@@ -12,8 +14,6 @@ import { sceneOf, sunFor } from "../../../lib/render/perspective/scene.ts";
 import { settingOf } from "../../../lib/render/perspective/setting.ts";
 import { SOLID_OPTIONS, type Solids, solidsOf } from "../../../lib/render/solids/options.ts";
 import type { WaterInputs } from "../../../lib/render/span.ts";
-import { checkFields } from "../../../lib/core/options/option.ts";
-import { ALBEDO_OPTIONS, type Look } from "../../../lib/render/albedo/options.ts";
 import { pngOf } from "./png.ts";
 
 /** The checked options of `render`. */
