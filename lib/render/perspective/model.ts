@@ -9,7 +9,6 @@ import { countLayers, sampleLayers } from "../art/layers.ts";
 import { type Ground, groundOf } from "../camera/ground.ts";
 import { isVast } from "../overview.ts";
 import { pointsOf } from "../solids/profiles.ts";
-import { blend } from "../surface.ts";
 import { covering } from "./cover.ts";
 import { borrowWords } from "./recycle.ts";
 import { planesOf, type Scenery, wholeMap } from "./scenery.ts";
@@ -148,16 +147,4 @@ export function groundOfModel(model: Model, { input, relief }: Setting): Ground 
     cells: Math.max(input.grid.width, input.grid.height),
     ...sea ? { sea: floor } : { base: floor },
   });
-}
-
-/** The top of the ground, the water or a solid at a place. Where there is none, the floor. */
-export function heightAt({ heights, cell, floor }: Model, east: number, south: number): number {
-  const { data, width, height } = heights;
-  const u = east / cell[0] - heights.x - 0.5, v = south / cell[1] - heights.y - 0.5;
-  if (!(u >= -0.5 && v >= -0.5 && u <= width - 0.5 && v <= height - 0.5)) return floor;
-  const left = Math.max(Math.floor(u), 0), right = Math.min(Math.ceil(u), width - 1);
-  const along = (j: number) => blend(data[j * width + left], data[j * width + right], u - left);
-  const above = Math.max(Math.floor(v), 0), below = Math.min(Math.ceil(v), height - 1);
-  const top = blend(along(above), along(below), v - above);
-  return Number.isNaN(top) ? floor : top;
 }

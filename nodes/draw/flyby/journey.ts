@@ -42,7 +42,7 @@ export async function filmOf(
   tools: Tools,
 ): Promise<FrameSource> {
   // As the camera turns clockwise, the sun falls behind it, so it is set for a later frame.
-  const sun = sunFor(cameraAt(loop ? 0 : Math.floor(0.65 * Math.min(frames, 5 * fps))));
+  const sun = sunFor(cameraAt(loop ? 0 : Math.floor(0.65 * Math.min(frames, 5 * fps))), model);
   const scene = await sceneOf(model, { palette, haze, sight, ...sun }, tools);
   return (first, until) => {
     const cameras = Array.from({ length: until - first }, (_, k) => cameraAt(first + k));

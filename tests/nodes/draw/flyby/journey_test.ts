@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { axesOf, project } from "../../../../lib/core/camera.ts";
 import { output } from "../../../../lib/jobs/output.ts";
 import { PATH_OPTION } from "../../../../lib/render/camera/path_option.ts";
-import { heightAt } from "../../../../lib/render/perspective/model.ts";
+import { groundOf } from "../../../../lib/render/camera/ground.ts";
 import { build, flyby, noise, ridges } from "../../../../mod.ts";
 import { frameSourceOf } from "../../../../nodes/draw/flyby/film.ts";
 import { assertClose, mapOf, randomFrom } from "../../../support/maps.ts";
@@ -136,3 +136,10 @@ Deno.test("a path implies a flight, and a graph that spells out fill still flies
     await flyby(map, { ...still, path, camera: "flight", style: "fill", density: 1 }),
   );
 });
+
+/** The top of a model at a place, or else its floor. */
+function heightAt({ heights, bounds: [low, high], floor }, east, south) {
+  const place = { corner: [low[0], low[2]], extent: [high[0] - low[0], high[2] - low[2]] };
+  const top = groundOf(heights, place).heightAt(east, south);
+  return Number.isNaN(top) ? floor : top;
+}
