@@ -37,6 +37,10 @@ export { build, type BuildOptions, type RegionOptions } from "./lib/jobs/build.t
 export type { JobOptions } from "./lib/engine/run.ts";
 export type { Controls } from "./lib/engine/job.ts";
 export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
+export type { CameraOptions } from "./lib/render/camera/options.ts";
+export type { Vector } from "./lib/core/camera.ts";
+export type { Bounds, SavedView } from "./lib/core/saved_view.ts";
+export type { Compass } from "./lib/core/options/compass.ts";
 export type { PaletteChoice, PaletteName } from "./lib/render/palette/palette.ts";
 export type { Shape, ShapePoint } from "./lib/io/shapes/inline.ts";
 export type { Shapes };
