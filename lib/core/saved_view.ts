@@ -40,7 +40,7 @@ export function savedViewOf(value: unknown): SavedView | undefined {
   const { extent, levels } = isPlainObject(bounds) ? bounds : {} as Record<string, unknown>;
   const known = areNumbers<Pair>(extent, 2) && Math.min(...extent) > 0 &&
     areNumbers<Pair>(levels, 2);
-  return { position, target, ...known && { bounds: { extent, levels } } };
+  return structuredClone({ position, target, ...known && { bounds: { extent, levels } } });
 }
 
 /** Whether a camera at a distance from its target suits both terrains. */

@@ -13,7 +13,7 @@ const POINTS = [
 ] as const;
 
 /** Degrees clockwise from north, or a point of the compass. */
-export type Compass = number | (typeof POINTS)[number];
+export type Compass = number | "east" | "west" | `${"north" | "south"}${"" | "east" | "west"}`;
 
 /** Declares a direction on the compass. Its value is in degrees. */
 export function compass(summary: string): Option<number | undefined> {

@@ -195,7 +195,7 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
   const stride = 2 * Math.floor(land.length / 400) + 1;
   const marks = land.filter((_, k) => k % stride === 0);
   // High ground matters most.
-  const weights = marks.map(([, y]) => 0.05 + (y - low[1]) * (y - low[1]) / (relief * relief));
+  const weights = marks.map(([, y]) => 0.01 + ((y - low[1]) / relief) ** 3);
   const total = weights.reduce((sum, weight) => sum + weight);
   const prominence = prominenceOf(survey, subject);
   return (camera) => {
@@ -217,7 +217,7 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
     // A lone peak is the whole subject, so it is worth going near.
     const stature = Math.min(prominence / (2 * far * half), 0.25);
     const gains = 0.9 * shown + Math.min(shown, 0.35) + (seen ? 0.6 : 0) + 0.12 * againstSky +
-      14 * (prominence / relief) ** 2 * stature;
+      36 * (prominence / relief) ** 3 * stature;
     const losses = 1.5 * Math.abs(sketch.land - LAND) + (sketch.underside && 0.4) +
       5 * sketch.underside + 2.2 * sketch.beyond + looming;
     return gains - losses - (isInOpenAir(survey, camera) ? 0 : 10);

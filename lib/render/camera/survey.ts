@@ -29,7 +29,7 @@ export interface Survey {
 /** The shares of a picture that show each thing. */
 export interface Sketch {
   land: number;
-  /** What is under, before or beside the map's edge. */
+  /** What is under, before or beside the map's edge. An island has sea there instead. */
   underside: number;
   /** The emptiness between the map's far edge and the horizon. */
   beyond: number;
@@ -139,6 +139,7 @@ export function sketchOf(survey: Survey, camera: Camera, aspect: number): Sketch
         forward[2] + u * right[2] + v * up[2],
       );
       if (t > 0 && t < Infinity) land++, nearest = Math.min(nearest, t);
+      else if (survey.ground.sea !== undefined) continue;
       else if (belowSkyline || t < 0 || row > 0.65 * ROWS) underside++;
       else if (forward[1] + v * up[1] < 0) beyond++;
       belowSkyline ||= t < Infinity;

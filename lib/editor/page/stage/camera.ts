@@ -124,7 +124,7 @@ function aboveGround(pose: Pose, shaded: ShadedPreview): Pose {
 }
 
 function rounded(metres: number): number {
-  return Number(metres.toPrecision(7));
+  return Math.abs(metres) < 1e-10 ? 0 : Number(metres.toPrecision(7));
 }
 
 function boundsOf({ preview, levels }: ShadedPreview): Bounds {
