@@ -1,5 +1,6 @@
 // Draws slabs and bars into a raster, near to far.
 
+import { checkCancelled } from "../../engine/bands.ts";
 import { rowEdges } from "../solids/profiles.ts";
 import type { Model } from "./model.ts";
 import { EAST, KIND_BITS, NORTH, type Raster, SOUTH, TOP, WEST } from "./raster.ts";
@@ -16,6 +17,7 @@ export function drawSolids(raster: Raster, model: Model, rows: Rows, sight: numb
   const order = Array.from({ length: rowStarts.length - 1 }, (_, n) => n)
     .filter((n) => distanceOf(n) < sight + depth).sort((a, b) => distanceOf(a) - distanceOf(b));
   for (const n of order) {
+    checkCancelled();
     const [north, south] = rowEdges(first + n, gap).map((edge) => edge * depth);
     if (!raster.shows(west, model.floor, north, east, high, south)) continue;
     const row = { points: rows.points, north, south, floor: model.floor, id: n << KIND_BITS };

@@ -163,8 +163,9 @@ export class Shader {
     if (!water) return;
     const wet = this.#water;
     sampleTexture(wet, water, place);
-    // From near by, a shore is still only a pixel wide.
+    // From near by a shore is still only a pixel wide, and from afar a river stays in sight.
     if (place[2] < 1) wet[3] = Math.min(0.5 + (wet[3] - 0.5) / place[2], 1);
+    else wet[3] += (1 - 1 / place[2]) * wet[3] * (1 - wet[3]);
     if (wet[3] > 0) this.#flood();
   }
 
