@@ -41,11 +41,17 @@ export interface CameraPath {
 /** A flight's usual field of view, in degrees. */
 export const FLIGHT_FOV = 40;
 
-/**
- * As shares of the map's longer side: the usual altitude, that of a line with heights of its own,
- * and the farthest to each side that ground is cleared.
- */
-export const CLEARANCE = { usual: 0.08, least: 0.002, corridor: 0.03 };
+/** Heights above the ground, as shares of the map's longer side. */
+export const CLEARANCE = {
+  usual: 0.08,
+  /** That of a short line, as a share of its own length, and the lowest that this makes it. */
+  ofLength: 0.04,
+  lowest: 0.01,
+  /** That of a line with heights of its own. */
+  least: 0.002,
+  /** The farthest to each side that ground is cleared. */
+  corridor: 0.03,
+};
 
 /** How long before a corner, a turn of the head, a climb and a stop each begins. */
 const SECONDS = { corner: 0.35, turn: 1.2, climb: 0.8, stop: 1.2 };
@@ -96,7 +102,12 @@ export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): 
 
   const { east, south, wanted, length } = planOf(line, count, reachOf(SECONDS.corner));
   const step = length / (closed ? count : count - 1);
-  const up = heightsOf({ east, south, wanted, step }, ground, options, reachOf(SECONDS.climb));
+  const up = heightsOf(
+    { east, south, wanted, step, length },
+    ground,
+    options,
+    reachOf(SECONDS.climb),
+  );
   const gaze = target
     ? gazeAt(target, [east, up, south], step * reachOf(SECONDS.turn) / 2, reachOf(SECONDS.turn))
     : gazeAhead([east, up, south], ground, step, reachOf(SECONDS.turn));
@@ -138,11 +149,12 @@ function planOf({ points, closed }: Line, count: number, reach: number) {
 
 /** The heights that the line wants, or else the altitude, lifted wherever the ground is too near. */
 function heightsOf(
-  { east, south, wanted, step }: {
+  { east, south, wanted, step, length }: {
     east: Series;
     south: Series;
     wanted: Float64Array;
     step: number;
+    length: number;
   },
   ground: Ground,
   { altitude, cell, side = Math.max(...ground.extent) }: PathOptions,
@@ -150,7 +162,10 @@ function heightsOf(
 ): Series {
   const { closed } = east;
   const drawn = wanted.some((height) => !Number.isNaN(height));
-  const clearance = altitude ?? side * (drawn ? CLEARANCE.least : CLEARANCE.usual);
+  // A short line is flown lower, or it would hardly seem to move.
+  const suited = Math.max(CLEARANCE.ofLength * length, CLEARANCE.lowest * side);
+  const usual = altitude ?? Math.min(suited, CLEARANCE.usual * side);
+  const clearance = altitude ?? (drawn ? CLEARANCE.least * side : usual);
   const corridor = Math.min(clearance / 2, CLEARANCE.corridor * side) + 2 * step;
   const topAt = highestNear(ground, cell ?? [side / 2048, side / 2048], corridor);
   const tops = bridged(
@@ -158,7 +173,7 @@ function heightsOf(
     ground.levels[0] * ground.exaggeration,
   );
   const over = (values: Float64Array) => envelopeOf({ values, closed }, reach, STEEPEST * step);
-  const floor = over(tops), usual = altitude ?? side * CLEARANCE.usual;
+  const floor = over(tops);
   if (!drawn) return { values: floor.map((top) => top + clearance), closed };
   const asked = wanted.map((height, n) =>
     Number.isNaN(height) ? floor[n] + usual : height * (ground.exaggeration || 1)

@@ -50,15 +50,16 @@ Deno.test("on any line and ground, the camera clears it without a jerk, and a lo
 
 Deno.test("it starts and ends at rest on the line's ends, and keeps its pace between", () => {
   const cameras = fly([{ line: [[100, 100], [110, 100], [120, 100], [900, 100]] }], LEVEL);
-  assertClose(cameras[0].position, [100, 130, 100], 1e-6);
-  assertClose(cameras.at(-1).position, [900, 130, 100], 1e-6);
+  // Its altitude is 4% of its length.
+  assertClose(cameras[0].position, [100, 82, 100], 1e-6);
+  assertClose(cameras.at(-1).position, [900, 82, 100], 1e-6);
   const pace = paces(cameras);
   assert.ok(pace[0] < pace[150] / 100 && pace.at(-1) < pace[150] / 100);
   assertClose(pace.slice(40, 260), Array(220).fill(pace[150]), 1e-6);
-  // It looks ahead, and no higher than the map's edge, which ends up 100 m off and 80 m below.
+  // It looks ahead, and no higher than the map's edge, which ends up 100 m off and 32 m below.
   const dip = 8 * Math.PI / 180;
   assertClose(axesOf(cameras[50]).forward, [Math.cos(dip), -Math.sin(dip), 0], 1e-6);
-  assert.ok(axesOf(cameras.at(-1)).forward[1] < -0.5);
+  assert.ok(axesOf(cameras.at(-1)).forward[1] < -0.2);
 });
 
 Deno.test("a shaky track of 100,000 points, with a long pause, is flown as its course", () => {
@@ -94,13 +95,15 @@ Deno.test("a target stays in the middle, and passing right over it does not spin
     const { x, y } = project(camera, [1920, 1080], target);
     assertClose([x, y], [960, 540], 0.01);
   }
-  assert.ok(turnRate(fly([{ line: [[0, 500], [1000, 500]] }], LEVEL, { target })) < 120);
+  assert.ok(
+    turnRate(fly([{ line: [[0, 500], [1000, 500]] }], LEVEL, { target, altitude: 80 })) < 120,
+  );
 });
 
 Deno.test("several lines are joined, holes are bridged, and what is off the map is left out", () => {
   const notes = [], holed = groundFrom((i) => i > 20 && i < 80 ? NaN : i < 2 ? -500 : 50);
   const lines = [{ line: [[100, 500], [300, 500]] }, { line: [[700, 500], [1e9, 500]] }];
-  const cameras = fly(lines, holed, {}, (text) => notes.push(text));
+  const cameras = fly(lines, holed, { altitude: 80 }, (text) => notes.push(text));
   assert.match(notes.join(), /joined the path's 2 shapes.*off the map/);
   assertClose(cameras.at(-1).position, [1000, 130, 500], 1e-3);
   assertClose([cameras[150].position[1]], [130], 1e-6);
