@@ -7,7 +7,7 @@ import { pointAhead } from "../../../lib/render/camera/path_gaze.ts";
 import { highestNear } from "../../../lib/render/camera/path_ground.ts";
 import { envelopeOf, smoothed, valueAt } from "../../../lib/render/camera/path_series.ts";
 import { recycler } from "../../../lib/render/perspective/recycle.ts";
-import { type Scene, sceneOf, sunFor } from "../../../lib/render/perspective/scene.ts";
+import { sceneOf, sunFor } from "../../../lib/render/perspective/scene.ts";
 import type { Setting } from "../../../lib/render/perspective/setting.ts";
 import {
   type EndlessGround,
@@ -96,20 +96,22 @@ export async function endlessFlight(
   const stationOf = (frame: number) => travel / step * frame / frames;
   const legOf = (frame: number) => Math.floor(stationOf(frame) / stations);
   const [surveying, modelling] = [recycler(tools), recycler(tools)];
-  let held: { leg: number; scene: Scene; route: Route } | undefined;
+  async function legAt(leg: number) {
+    const route = await routeOf(setting, ground, course, [leg * stations, stations], surveying());
+    const [x, z] = placeOn(course, leg * stations, 0), again = modelling();
+    const model = await stretchModel(
+      setting,
+      ground,
+      [[x + corner[0], z + corner[1]], box],
+      again,
+    );
+    return { leg, route, scene: await sceneOf(model, look, again) };
+  }
+  // The first is made now, so that its memory is counted when the frames are fitted in.
+  let held = await legAt(0);
   return async (first, end) => {
     const leg = legOf(first);
-    if (held?.leg !== leg) {
-      const route = await routeOf(setting, ground, course, [leg * stations, stations], surveying());
-      const [x, z] = placeOn(course, leg * stations, 0), again = modelling();
-      const model = await stretchModel(
-        setting,
-        ground,
-        [[x + corner[0], z + corner[1]], box],
-        again,
-      );
-      held = { leg, route, scene: await sceneOf(model, look, again) };
-    }
+    if (held.leg !== leg) held = await legAt(leg);
     const cameras = [];
     for (let frame = first; frame < end && legOf(frame) === leg; frame++) {
       cameras.push(facing(...held.route(stationOf(frame))));

@@ -25,7 +25,7 @@ export interface EndlessGround {
 }
 
 /** The most cells in a stretch, and in one reading of the terrain. */
-const MOST_CELLS = 5e6, WINDOW_CELLS = 2 ** 20;
+const MOST_CELLS = 4e6, WINDOW_CELLS = 2 ** 20;
 
 /** As shares of the map's longer side: the least that a camera sees, and the most that a path spans. */
 const SIGHT = 1.7, MOST_SPAN = 16;

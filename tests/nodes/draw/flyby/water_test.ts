@@ -26,7 +26,7 @@ Deno.test("an island's sea has no edge, whether it is a level, a surface or hole
         seaLevel: 0,
       }]]
     ) {
-      const picture = await still(map, { camera, ...wet, pitch: 15 });
+      const picture = await still(map, { camera, ...wet, pitch: camera === "flight" ? 11 : 15 });
       let land = 0;
       for (let y = 20; y < 54; y++) {
         const row = rowOf(picture, y);
