@@ -128,6 +128,7 @@ addImports({
   "nodes/draw/lines.ts": () => import("./nodes/draw/lines.ts"),
   "nodes/draw/mesh.ts": () => import("./nodes/draw/mesh.ts"),
   "nodes/draw/normals.ts": () => import("./nodes/draw/normals.ts"),
+  "nodes/draw/render.ts": () => import("./nodes/draw/render.ts"),
   "nodes/draw/scatter.ts": () => import("./nodes/draw/scatter.ts"),
   "nodes/draw/shade.ts": () => import("./nodes/draw/shade.ts"),
   "nodes/draw/slope.ts": () => import("./nodes/draw/slope.ts"),

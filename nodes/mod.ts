@@ -20,6 +20,7 @@ import { flyby as _flyby, type FlybyOptions } from "./draw/flyby.ts";
 import { lines as _lines, type LinesOptions } from "./draw/lines.ts";
 import { mesh as _mesh, type MeshOptions } from "./draw/mesh.ts";
 import { normals as _normals, type NormalsOptions } from "./draw/normals.ts";
+import { render as _render, type RenderOptions } from "./draw/render.ts";
 import { scatter as _scatter, type ScatterOptions } from "./draw/scatter.ts";
 import { shade as _shade, type ShadeOptions } from "./draw/shade.ts";
 import { slope as _slope, type SlopeOptions } from "./draw/slope.ts";
@@ -221,6 +222,17 @@ export const mesh: Output<MeshOptions> = /* @__PURE__ */ withImports(_mesh);
  * ```
  */
 export const normals: Output<NormalsOptions> = /* @__PURE__ */ withImports(_normals);
+
+/**
+ * Makes a picture of the terrain in perspective, with shadows, haze and water.
+ *
+ * @example
+ * ```ts
+ * import { mountains, render } from "../mod.ts";
+ * const png = await render(mountains(), { from: "west", page: [160, 90], size: 64 });
+ * ```
+ */
+export const render: Output<RenderOptions> = /* @__PURE__ */ withImports(_render);
 
 /**
  * Writes places for trees or rocks, as CSV or GeoJSON.
