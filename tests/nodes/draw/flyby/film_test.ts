@@ -112,7 +112,7 @@ Deno.test("only terrain from generators alone is endless", async () => {
 
 Deno.test("endless ridges never come again", async () => {
   const seen = new Set();
-  await shoot(ridges(), { camera: "layers", fps: 1.6 }, async (_, frameSetAt) => {
+  await shoot(ridges({ layers: 8 }), { camera: "layers", fps: 1.6 }, async (_, frameSetAt) => {
     for (let n = 0; n < 60; n++) seen.add((await frameSetAt(n)).stills[0].layers[2].heights.join());
   });
   assert.equal(seen.size, 60);
