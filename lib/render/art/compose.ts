@@ -3,10 +3,11 @@ import type { ArtStyle } from "./options.ts";
 import { inkOf, paperOf, printOf } from "./paints.ts";
 import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
+import { cloudsOf, lakeOf } from "./scenery.ts";
 import { skyOf, sunShapes } from "./sky.ts";
 import { skyStrokes } from "./sky_marks.ts";
 import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
-import { bars } from "./styles/bars.ts";
+import { bars, skyBars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
@@ -25,6 +26,7 @@ const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) 
 
 /** The styles whose marks go on over a still's sky. */
 const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
+  bars: skyBars,
   flow: skyStrokes,
   cells: skyCells,
 };
@@ -69,11 +71,13 @@ function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
 
 function pictureFrom(stage: Stage, layers: Shape[]): Picture {
   const lines = stage.settings.style === "lines" || stage.pen !== undefined;
+  const { sun, scenery, layout, settings } = stage;
+  const marks = sun && settings.sun !== 0 ? SKIES[settings.style] : undefined;
   const shapes = [
-    ...lines
-      ? sunRings(stage)
-      : sunShapes(stage, stage.sun && SKIES[stage.settings.style]?.(stage)),
+    ...lines ? sunRings(stage) : (marks ?? sunShapes)(stage),
+    ...scenery?.clouds ? cloudsOf(stage) : [],
     ...layers,
+    ...layout?.shore ? lakeOf(stage, layout.shore) : [],
   ];
   return {
     size: stage.size,

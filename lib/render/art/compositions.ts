@@ -46,9 +46,9 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // A high range at the back, and slopes that cross before it.
   range: {
     weight: 3,
-    layers: [5, 10],
+    layers: [5, 8],
     resemblance: [0, 0],
-    characters: ["alpine", "alpine", "towers", "mesas", "rolling"],
+    characters: ["alpine", "alpine", "alpine", "mesas"],
     offset: [0.1, 0.25],
     horizon: [0.5, 0.62],
     summit: [0.16, 0.3],
@@ -59,7 +59,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // One mountain, far above its foothills.
   peak: {
-    weight: 3,
+    weight: 3.2,
     layers: [5, 8],
     resemblance: [0, 0],
     characters: ["alpine"],
@@ -76,9 +76,9 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // Spurs that interlock along a winding valley.
   valley: {
     weight: 3.5,
-    layers: [7, 13],
+    layers: [6, 10],
     resemblance: [0, 0],
-    characters: ["alpine", "alpine", "rolling", "towers"],
+    characters: ["alpine", "alpine", "alpine", "dunes"],
     offset: [0, 0.14],
     horizon: [0.52, 0.62],
     summit: [0.1, 0.24],
@@ -93,9 +93,9 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // Slopes that all climb to one side.
   flank: {
     weight: 3,
-    layers: [5, 11],
+    layers: [5, 8],
     resemblance: [0, 0.2],
-    characters: ["alpine", "alpine", "rolling", "towers", "dunes"],
+    characters: ["alpine", "alpine", "rolling", "dunes"],
     offset: [0.34, 0.46],
     horizon: [0.62, 0.74],
     summit: [0.1, 0.22],
@@ -107,13 +107,13 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Low ground under a vast sky.
   plain: {
-    weight: 2.5,
+    weight: 2,
     layers: [3, 6],
     resemblance: [0, 0],
     characters: ["mesas", "mesas", "dunes", "alpine", "towers"],
     offset: [0.15, 0.3],
     horizon: [0.76, 0.82],
-    summit: [0.44, 0.54],
+    summit: [0.36, 0.46],
     bunching: [0, 0.3],
     height: ({ x, focus, depth, turn, line }) =>
       0.08 + 0.14 * depth + 0.25 * depth * (0.5 + turn * (x - 0.5)) +
@@ -121,10 +121,10 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Many lines that read as one folded surface, up to a high horizon.
   folds: {
-    weight: 2,
+    weight: 0.7,
     layers: [13, 22],
     resemblance: [0.1, 0.4],
-    characters: ["rolling", "dunes", "towers", "alpine"],
+    characters: ["dunes", "alpine"],
     offset: [0.1, 0.3],
     horizon: [0.4, 0.48],
     summit: [0.18, 0.25],
@@ -137,7 +137,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Dozens of lines that build one mountain.
   massif: {
-    weight: 1.5,
+    weight: 1.2,
     layers: [44, 60],
     resemblance: [0.66, 0.74],
     characters: ["alpine", "dunes"],

@@ -1,3 +1,4 @@
+import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { colourOfRidge, lit, misted } from "./paints.ts";
 import { lowPass } from "./profile.ts";
@@ -41,6 +42,29 @@ export function scatter(ridge: Ridge, stage: Stage, pitch: number, margin: numbe
 export function slopesOf(ridge: Ridge, stage: Stage, span: number): (x: number) => number {
   const smooth = lowPass(ridge.form, span / 2 / stage.step);
   return (x) => (yAt(smooth, x + span / 2, stage) - yAt(smooth, x - span / 2, stage)) / span || 0;
+}
+
+/**
+ * The light on a layer, from −1 to 1, at an x and a distance below the crest. It follows the crest's
+ * slope, in broader strokes further down, and wanders so that summits send down spurs.
+ */
+export function lightOf(ridge: Ridge, stage: Stage): (x: number, below: number) => number {
+  const { unit } = stage, side = sunSide(stage), noise = new PointNoise(ridge.seed, 110 * unit);
+  const [fine, broad] = [14, 70].map((span) => slopesOf(ridge, stage, span * unit));
+  return (x, below) => {
+    const sway = Math.min(below, 150 * unit) * 0.55 * noise.at(0.7 * x, 1.2 * below);
+    const at = x + sway - 0.15 * side * below, share = clamp(below / (160 * unit));
+    return Math.tanh(4 * side * (fine(at) * (1 - share) + broad(at) * share));
+  };
+}
+
+/** How far below a layer's crest its ink gives way to mist, at any x. Summits hold it longest. */
+export function reachOf(ridge: Ridge, stage: Stage): (x: number) => number {
+  const { spacing, unit, step, settings: { haze } } = stage;
+  const form = lowPass(ridge.form, 12 * unit / step), mean = ridge.middle - ridge.base;
+  const usual = 0.8 * spacing + 70 * unit;
+  return (x) =>
+    Math.max(usual + 0.8 * (mean - yAt(form, x, stage)) || 0, 0.7 * usual) / (0.5 + haze);
 }
 
 /** Sorts marks into a few tones of a layer's colour, by how their slope faces the sun. */

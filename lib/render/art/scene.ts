@@ -31,16 +31,24 @@ export interface StackLayout {
 
 /** Where the layers stand, unless the settings say. */
 export interface Layout {
-  /** As shares of the page's height. */
+  /** As shares of the height of the page, down to any shore. */
   readonly horizon: number;
   readonly relief: number;
   /** How much the layers bunch toward the horizon, from 0 to 1. */
   readonly bunching: number;
+  /** Where the land ends and a lake begins, as a share of the way down the page. */
+  readonly shore?: number;
+}
+
+/** What a still adds to its layers. */
+export interface Scenery {
+  readonly clouds: boolean;
+  /** Trees along the nearer crests. */
+  readonly woods: boolean;
 }
 
 /** The sun or the moon, in pixels. A radius of 0 leaves the sky empty, but the light comes from it. */
 export interface Sun {
-  readonly kind: "sun" | "moon" | "crescent";
   readonly x: number;
   readonly y: number;
   readonly radius: number;
@@ -64,6 +72,7 @@ export interface LayerScene {
   /** A still picks these to suit its skyline. An animation's must suit any, so it has neither. */
   readonly layout?: Layout;
   readonly sun?: Sun;
+  readonly scenery?: Scenery;
   /** How many bands the layers are joined into, if the marks need more room than one layer has. */
   readonly bands?: number;
   /** Where the lines stand, in the style `stack`. */

@@ -1,20 +1,25 @@
-// The marks that some styles lay over a still's sky, in rings around the sun.
+// The marks that some styles lay over a still's sky.
 
+import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { oklabOf } from "../palette/colour.ts";
 import type { Site } from "./marks.ts";
 import type { Path, Shape } from "./shapes.ts";
-import { isNight, sunColour, sunOf } from "./sky.ts";
+import { discOf, isNight, sunColour, sunOf } from "./sky.ts";
 import { lowest, type Stage } from "./stage.ts";
+
+/** At each point of a crest, the y below which the layers hide the sky. */
+export function skylineOf({ ridges: [far], size }: Stage): Float32Array {
+  return far?.floor.map((y, i) => far.crest[i] < y ? far.crest[i] : y) ?? Float32Array.of(size[1]);
+}
 
 /**
  * Places on rings `pitch` apart around the sun, `stretch` times as far apart along each, over the
  * part of the sky that shows. `jitter` is how far they stray from their ring, in pitches.
  */
-export function ringSites(stage: Stage, pitch: number, stretch: number, jitter: number): Site[] {
-  const { size: [width, height], ridges } = stage, sun = sunOf(stage), sites = [];
-  const reach = 2 * pitch * stretch, far = ridges[0];
-  const skyline = far?.floor.map((y, i) => far.crest[i] < y ? far.crest[i] : y);
+function ringSites(stage: Stage, pitch: number, stretch: number, jitter: number): Site[] {
+  const { size: [width, height] } = stage, sun = sunOf(stage), sites = [];
+  const reach = 2 * pitch * stretch, skyline = skylineOf(stage);
   const farthest = Math.hypot(Math.max(sun.x, width - sun.x), Math.max(sun.y, height - sun.y));
   for (let ring = 0; sun.radius + ring * pitch < farthest + pitch; ring++) {
     const radius = sun.radius + (ring + 0.5) * pitch, own = hash(hash(stage.seed, -4), ring);
@@ -25,7 +30,7 @@ export function ringSites(stage: Stage, pitch: number, stretch: number, jitter: 
       const out = radius + jitter * pitch * (chance(seed, 1) - 0.5);
       const x = sun.x + out * Math.cos(angle), y = sun.y + out * Math.sin(angle);
       if (x < -reach || x > width + reach || y < -reach) continue;
-      if (y < (skyline ? lowest(skyline, x - reach, x + reach, stage) : height) + reach) {
+      if (y < lowest(skyline, x - reach, x + reach, stage) + reach) {
         sites.push({ x, y, seed });
       }
     }
@@ -34,20 +39,22 @@ export function ringSites(stage: Stage, pitch: number, stretch: number, jitter: 
 }
 
 /** Marks in the sky, as veils of the sun's colour that thin with the distance from it. */
-export function skyTones(
+function skyTones(
   marks: readonly { site: Site; path: Path }[],
   stage: Stage,
-  stroke?: number,
+  stroke: number,
 ): Shape[] {
   const sun = sunOf(stage), veils: Path[][] = Array.from({ length: 20 }, () => []);
   for (const { site, path } of marks) {
     const distance = Math.max(Math.hypot(site.x - sun.x, site.y - sun.y) - sun.radius, 0);
-    const glow = sun.radius > 0 ? Math.exp(-distance / (170 * stage.unit)) : 0;
-    const share = 0.7 * glow + (stroke ? 0.3 : 0.08) * chance(site.seed, 2);
-    if (path.length > 2) veils[Math.floor(share * veils.length)].push(path);
+    const glow = sun.radius > 0
+      ? Math.exp(-distance / (170 * stage.unit))
+      : 0.6 * Math.exp(-Math.abs(site.y) / (260 * stage.unit));
+    const share = 0.7 * glow + 0.3 * chance(site.seed, 2);
+    veils[Math.floor(share * veils.length)].push(path);
   }
   const paint = sunColour(stage), bold = isNight(stage.palette) || oklabOf(paint)[0] < 0.85;
-  const [least, most] = bold ? [0.05, 0.5] : [0.16, 0.85];
+  const [least, most] = bold ? [0.08, 0.7] : [0.16, 0.85];
   return veils.map((paths, k) => ({
     paths,
     paint,
@@ -56,17 +63,21 @@ export function skyTones(
   }));
 }
 
-/** The sky as strokes that circle the sun. */
+/** The sky as strokes that circle the sun, or that blow across it if there is none. */
 export function skyStrokes(stage: Stage): Shape[] {
-  const sun = sunOf(stage),
-    pitch = 9 * stage.unit / Math.sqrt(Math.max(stage.settings.density, 0.1));
-  if (sun.radius === 0) return [];
+  const { unit, settings: { density } } = stage, sun = sunOf(stage);
+  const pitch = 9 * unit / Math.sqrt(Math.max(density, 0.1));
+  const gusts = new PointNoise(hash(stage.seed, -8), 380 * unit);
+  const heading = (x: number, y: number) =>
+    sun.radius > 0 ? Math.atan2(x - sun.x, sun.y - y) : 1.3 * gusts.at(x, y);
   const marks = ringSites(stage, pitch, 7, 0.7).map((site) => {
-    const [east, down] = [site.x - sun.x, site.y - sun.y], radius = Math.hypot(east, down);
-    const span = Math.min(pitch * (3 + 3 * chance(site.seed, 3)) / radius, 1);
-    const path = [0, 1, 2, 3, 4].map((k) => Math.atan2(down, east) + span * (k / 4 - 0.5))
-      .flatMap((angle) => [sun.x + radius * Math.cos(angle), sun.y + radius * Math.sin(angle)]);
+    const stride = pitch * (0.8 + 0.8 * chance(site.seed, 3)), path = [site.x, site.y];
+    for (let k = 0, { x, y } = site; k < 4; k++) {
+      const first = heading(x, y);
+      const angle = heading(x + stride / 2 * Math.cos(first), y + stride / 2 * Math.sin(first));
+      path.push(x += stride * Math.cos(angle), y += stride * Math.sin(angle));
+    }
     return { site, path };
   });
-  return skyTones(marks, stage, 0.36 * pitch);
+  return [...skyTones(marks, stage, 0.36 * pitch), discOf(stage)];
 }

@@ -45,7 +45,8 @@ export interface Stage extends LayerScene {
 
 /** Places a scene's layers on its page. */
 export function stageOf(scene: LayerScene): Stage {
-  const { settings, size: [width, height], count, layout } = scene;
+  const { settings, size: [width, page], count, layout } = scene;
+  const height = page * (layout?.shore ?? 1);
   const crowding = clamp((count - 10) / 26);
   const short = Math.min(height, 0.8 * width);
   const share = settings.relief ?? layout?.relief, bunching = layout?.bunching ?? 0.2;
@@ -76,7 +77,7 @@ export function stageOf(scene: LayerScene): Stage {
     ridges.unshift({ crest, form, base, top, middle: sum / known, floor, depth, opacity, seed });
     if (opacity === 1) floor = raised(floor, crest);
   }
-  const unit = Math.sqrt(width * height / 1.6) / 1000, spacing = travel / count;
+  const unit = Math.sqrt(width * page / 1.6) / 1000, spacing = travel / count;
   const step = width / (points - 1);
   return { ...scene, ridges, step, unit, relief, horizon, travel, bunching, spacing, crowding };
 }

@@ -14,11 +14,10 @@ export interface Palette {
   readonly ground: Stops;
   /** Layers, from the nearest (0) to the farthest (1). The haze is already in it. */
   readonly layers: Stops;
-  /** The sky, which is also the paper behind lines. A `middle` or `sun` that it lacks is made to suit. */
+  /** The sky, which is also the paper behind lines. A `sun` that it lacks is made to suit. */
   readonly sky: {
     readonly top: Colour;
     readonly horizon: Colour;
-    readonly middle?: Colour;
     readonly sun?: Colour;
   };
   /** What distant ground fades into. */

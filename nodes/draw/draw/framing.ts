@@ -4,6 +4,7 @@ import { chance, hash } from "../../../lib/core/hash.ts";
 import { within } from "../../../lib/render/pick.ts";
 import { COMPOSITIONS } from "../../../lib/render/art/compositions.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
+import type { ArtStyle } from "../../../lib/render/art/options.ts";
 import type { RidgeRecipe } from "../../../lib/render/art/ridge_line.ts";
 import type { LayerScene, Layout, Sun } from "../../../lib/render/art/scene.ts";
 import { isNight } from "../../../lib/render/art/sky.ts";
@@ -12,18 +13,46 @@ import { baseOf, clamp, type Stage, stageOf, yAt } from "../../../lib/render/art
 /** Ground that `ridges` did not make is framed alike for every seed, and evenly spaced. */
 const GROUND = { horizon: [0.58, 0.58], summit: [0.26, 0.26], bunching: [0.2, 0.2] } as const;
 
-/** Bars and cells would be cut to slivers by many layers, so these are joined unless they were asked for. */
-const BANDS = 11;
+/** Many layers would cut these styles' marks to slivers, so they are joined unless they were asked for. */
+const BANDS: Partial<Record<ArtStyle, number>> = { fill: 8, bars: 7, flow: 10, cells: 6 };
 
-/** A still's scene, with all that its settings leave open picked to suit its skyline. */
-export function framed(scene: LayerScene, recipe?: RidgeRecipe, layersGiven = false): LayerScene {
-  const laid = { ...scene, layout: layoutOf(scene, recipe) };
-  const broad = (recipe?.layersPicked ?? true) && !layersGiven &&
-    ["bars", "cells"].includes(scene.settings.style);
-  return { ...laid, sun: sunFor(stageOf(laid)), bands: broad ? BANDS : undefined };
+/** How often a style has a lake. */
+const LAKES: Partial<Record<ArtStyle, number>> = { fill: 0.55, bars: 0.25, trace: 0.35, flow: 0.2 };
+
+/**
+ * A still's scene, with all that its settings leave open picked to suit its skyline. Only a
+ * composition of `ridges` gets trees or a lake, and not if `shapes` are to lie on its ground.
+ */
+export function framed(
+  scene: LayerScene,
+  recipe?: RidgeRecipe,
+  given: { layers?: boolean; shapes?: boolean } = {},
+): LayerScene {
+  const { style, horizon, relief, sun } = scene.settings;
+  const draw = (which: number) => chance(hash(scene.seed, -7), which);
+  const invented = !!recipe?.arrangement && !given.shapes && !scene.pen;
+  const lake = invented && (horizon ?? relief) === undefined && draw(0) < (LAKES[style] ?? 0);
+  const laid = {
+    ...scene,
+    layout: layoutOf(scene, recipe, lake ? within([0.7, 0.78], draw(1)) : undefined),
+  };
+  // `fill` and `flow` draw other ground as one surface.
+  const joined = (recipe?.layersPicked ?? true) && !given.layers &&
+    (invented || style === "bars" || style === "cells");
+  const clouds = !scene.pen && sun !== 0 && ["fill", "trace"].includes(style);
+  const own = sunFor(stageOf(laid));
+  return {
+    ...laid,
+    sun: own,
+    bands: joined ? BANDS[style] : undefined,
+    scenery: {
+      clouds: clouds && (own.radius === 0 || draw(2) < 0.5),
+      woods: invented && recipe.arrangement?.character !== "mesas",
+    },
+  };
 }
 
-function layoutOf(scene: LayerScene, recipe?: RidgeRecipe): Layout | undefined {
+function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layout | undefined {
   if (recipe && !recipe.arrangement) return undefined;
   const ranges = recipe?.arrangement ? COMPOSITIONS[recipe.arrangement.composition] : GROUND;
   const [horizon, summit, bunching] = [ranges.horizon, ranges.summit, ranges.bunching]
@@ -32,13 +61,13 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe): Layout | undefined {
   // The relief at which the highest crest reaches the summit, short of spikes on a narrow page.
   const page = { horizon: given, travel: 1.05 - given, bunching };
   const relief = scene.layers.reduce((least, { heights, depth }) => {
-    const room = baseOf(page, depth) - summit * given / horizon;
+    const room = baseOf(page, depth) - summit * given / horizon / (shore ?? 1);
     return Math.min(least, room / extremesOf([heights])[1] || least);
   }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
-  return { horizon, relief: Math.max(relief, 0.1), bunching };
+  return { horizon, relief: Math.max(relief, 0.1), bunching, shore };
 }
 
-/** The sun sets in a dip of the skyline, looms behind its summit, or stands clear, as a moon does. */
+/** The sun sets in a dip of the skyline, looms behind its summit, or stands clear. */
 function sunFor(stage: Stage): Sun {
   const { size: [width, height], settings, unit, ridges } = stage;
   const draw = (which: number) => chance(hash(stage.seed, -1), which);
@@ -55,8 +84,7 @@ function sunFor(stage: Stage): Sun {
     }));
 
   const open = places.reduce((sum, x) => sum + skyline(x), 0) / places.length;
-  const night = isNight(stage.palette), way = draw(0);
-  const kind = !night ? "sun" : draw(1) < 0.55 ? "crescent" : "moon";
+  const way = draw(0);
   const sized = (low: number, high: number) =>
     settings.sun === undefined
       ? Math.min(clamp(open, 360 * unit, 600 * unit), 0.42 * width) * within([low, high], draw(2))
@@ -69,27 +97,28 @@ function sunFor(stage: Stage): Sun {
       skyline(summit + aside * width) > skyline(summit) + 0.08 * height
     );
   const at = (x: number, y: number, radius: number): Sun => ({
-    kind,
     x,
     y,
     radius,
     side: x < (standsFree ? summit : width / 2) ? -1 : 1,
   });
-  if (kind !== "crescent" && way < 0.4 && standsFree) {
+  // A sky needs no sun where a summit holds the eye, or the land fills most of the page.
+  const held = standsFree || open < 0.4 * height;
+  const empty = held && draw(1) < 0.55 && !isNight(stage.palette) && settings.sun === undefined &&
+    settings.style !== "cells";
+  if (!empty && way < 0.4 && standsFree) {
     const radius = sized(0.32, 0.42), x = summit + Math.sign(width / 2 - summit) * 0.55 * radius;
     const y = Math.max(skyline(summit) + 0.35 * radius, radius + 0.07 * height);
     if (skyline(x) > y - 0.3 * radius) return at(x, y, radius);
   }
-  if (kind !== "crescent" && way < 0.62) {
+  if (!empty && way < 0.7) {
     const radius = sized(0.22, 0.36);
     const x = best((x) => restingAt(x, radius) - 0.12 * Math.abs(x - third));
     const y = restingAt(x, radius) + 0.6 * radius;
     if (y - radius > 0.06 * height) return at(x, y, radius);
   }
-  const radius = kind === "crescent" ? sized(0.18, 0.26) : sized(0.13, 0.2);
+  const radius = sized(0.16, 0.23);
   const x = best((x) => restingAt(x, 1.6 * radius) - 0.2 * Math.abs(x - third));
   const y = Math.max(restingAt(x, radius) * 0.58, radius + 0.04 * height);
-  // A sky needs no sun where the land fills most of the page.
-  const empty = !night && way > 0.8 && open < 0.4 * height && settings.sun === undefined;
   return at(x, y, empty ? 0 : radius);
 }

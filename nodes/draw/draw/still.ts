@@ -17,6 +17,9 @@ import { overlayStyleOf } from "../../../lib/render/overlay.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import type { Picture } from "../../../lib/render/art/shapes.ts";
 
+/** About what the specks of `fill` take, on a page of any size. */
+const GRAIN_BYTES = 2 ** 23;
+
 /** The checked options of a still picture. */
 export interface Still extends Omit<ArtSettings, "style">, WaterInputs {
   readonly style: ArtStyle | "curves";
@@ -58,7 +61,8 @@ export async function pictureOf(
   const layers = rows.map((row, id) => (
     { heights: scaledTo(row, extremes), id, depth: count > 1 ? id / (count - 1) : 0.6, rise: 1 }
   ));
-  const held = hold(shapeBytes(count, still.density), `it draws ${count} layers`);
+  const grain = style === "fill" ? GRAIN_BYTES : 0;
+  const held = hold(shapeBytes(count, still.density) + grain, `it draws ${count} layers`);
   try {
     const page = { settings: { ...still, style }, size, count };
     const stack = style === "stack"
@@ -68,7 +72,10 @@ export async function pictureOf(
       })
       : undefined;
     const plain = { ...page, palette, seed, layers, stack, pen: still.pen };
-    const scene = stack ? plain : framed(plain, ridgesBehind(input), still.layers !== undefined);
+    const scene = stack ? plain : framed(plain, ridgesBehind(input), {
+      layers: still.layers !== undefined,
+      shapes: !!still.shapes,
+    });
     const picture = { ...await composeSlowly(scene, breathe), palette };
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");

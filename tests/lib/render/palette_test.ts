@@ -84,7 +84,7 @@ Deno.test("a random palette lightens from near to far to sky, and follows its se
   assert.equal(seen.size, 300);
 });
 
-Deno.test("random palettes spread around the hues, with few oranges and no mud", async () => {
+Deno.test("random palettes spread around the hues, with few pinks or oranges and no mud", async () => {
   const count = 1000, tally = {};
   const add = (name) => tally[name] = (tally[name] ?? 0) + 1 / count;
   const lch = (colour) => {
@@ -102,10 +102,12 @@ Deno.test("random palettes spread around the hues, with few oranges and no mud",
     }
     for (const [, ink] of print.inks) assert.ok(Math.abs(lch(ink).l - lch(print.paper).l) > 0.35);
   }
-  for (const name of ["pink", "green", "teal", "blue", "violet", "night"]) {
+  for (const name of ["grey", "green", "teal", "blue", "night"]) {
     assert.ok(tally[name] > 0.08 && tally[name] < 0.3, JSON.stringify(tally));
   }
-  assert.ok(tally.grey > 0.02 && (tally.orange ?? 0) < 0.08, JSON.stringify(tally));
+  for (const name of ["pink", "violet", "orange"]) {
+    assert.ok(tally[name] > 0.02 && tally[name] < 0.08, JSON.stringify(tally));
+  }
 });
 
 Deno.test("one world seed gives every output the same random palette", async () => {

@@ -19,7 +19,7 @@ const terrains = new Map(SEEDS.map((seed) => {
 }));
 
 /** A seed's default picture, before any marks. With `ground`, its lines stand for real ground. */
-function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGiven } = {}) {
+function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGiven, shapes } = {}) {
   const { recipe, rows } = terrains.get(seed), count = rows.length, extremes = extremesOf(rows);
   const scene = {
     settings: { style: "fill", haze: 0.5, density: 1, ...settings },
@@ -31,7 +31,7 @@ function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGive
       { heights: scaledTo(row, extremes), id, depth: id / (count - 1), rise: 1 }
     )),
   };
-  return stageOf(framed(scene, ground ? undefined : recipe, layersGiven));
+  return stageOf(framed(scene, ground ? undefined : recipe, { layers: layersGiven, shapes }));
 }
 
 const skylineOf = (stage) => (x) =>
@@ -47,21 +47,26 @@ Deno.test("seeds differ in horizon, layers, weight and sky, and all keep to the 
       horizon < 500 ? "high" : horizon > 750 ? "low" : "middling",
       count < 7 ? "few" : count > 12 ? "many" : "some",
       ["left", "centre", "right"][Math.floor(3 * ys.indexOf(top) / 161)],
-      sun.radius > 0 ? sun.kind : "empty",
+      sun.radius > 0 ? isNight(stage.palette) ? "moon" : "sun" : "empty",
+      stage.layout.shore ? "lake" : "dry",
+      stage.scenery.clouds ? "cloudy" : "clear",
     ];
     for (const trait of traits) seen[trait] = (seen[trait] ?? 0) + 1;
   }
-  for (const trait of "high low few many left centre right sun moon crescent empty".split(" ")) {
+  for (
+    const trait of "high low few many left centre right sun moon empty lake dry cloudy clear".split(
+      " ",
+    )
+  ) {
     assert.ok(seen[trait] >= 2, `${trait}: ${JSON.stringify(seen)}`);
   }
 });
 
-Deno.test("a sun is on the page and in sight, and a crescent is clear of the skyline", () => {
+Deno.test("a sun is on the page and in sight", () => {
   for (const seed of SEEDS) {
     for (const variant of [0, 100, 200]) {
       const stage = stageFor(seed, {}, { variant }), skyline = skylineOf(stage);
-      const { x, y, radius, kind } = stage.sun;
-      assert.equal(kind !== "sun", isNight(stage.palette));
+      const { x, y, radius } = stage.sun;
       if (radius === 0) continue;
       if (terrains.get(seed).recipe.arrangement.composition === "peak") {
         const { crest, top } = stage.ridges[0], aside = x - crest.indexOf(top) * stage.step;
@@ -70,7 +75,7 @@ Deno.test("a sun is on the page and in sight, and a crescent is clear of the sky
       assert.ok(x > radius && x < WIDTH - radius && y > radius);
       const shown = Array.from({ length: 36 }, (_, k) => k * Math.PI / 18)
         .filter((angle) => y + radius * Math.sin(angle) < skyline(x + radius * Math.cos(angle)));
-      assert.ok(shown.length >= (kind === "crescent" ? 36 : 14), `${seed}: ${shown.length}`);
+      assert.ok(shown.length >= 14, `${seed}: ${shown.length}`);
     }
   }
 });
@@ -84,13 +89,22 @@ Deno.test("a given horizon, relief and sun are obeyed, and a variant picks those
   }
 });
 
+Deno.test("real ground, and ground with shapes on it, gets no lake and no trees", () => {
+  for (const seed of SEEDS) {
+    for (const how of [{ ground: true }, { shapes: true }]) {
+      const { layout, scenery, bands } = stageFor(seed, {}, how);
+      assert.deepEqual([layout.shore, scenery.woods, bands], [undefined, false, undefined]);
+    }
+  }
+});
+
 Deno.test("no seed moves real ground, and its bands keep its skyline", () => {
   const seed = SEEDS.find((seed) => terrains.get(seed).rows.length > 24), style = { style: "bars" };
   const [stage, other] = [0, 1].map((variant) => stageFor(seed, style, { variant, ground: true }));
   const crestsOf = ({ ridges }) => ridges.map(({ crest }) => crest);
   assert.deepEqual(crestsOf(stage), crestsOf(other));
   const bands = banded(stage);
-  assert.equal(bands.ridges.length, 11);
+  assert.equal(bands.ridges.length, 7);
   for (let x = 0; x <= WIDTH; x += 10) assert.equal(skylineOf(bands)(x), skylineOf(stage)(x));
   const asked = stageFor(seed, style, { ground: true, layersGiven: true });
   assert.equal(banded(asked), asked);

@@ -1,61 +1,78 @@
-import { chance, hash } from "../../../core/hash.ts";
-import { mix } from "../../palette/colour.ts";
-import { slopesOf, Tones } from "../marks.ts";
-import { colourOfRidge, lit, mistOf } from "../paints.ts";
-import { lowPass } from "../profile.ts";
+import { type Colour, mix } from "../../palette/colour.ts";
+import { colourAt } from "../../palette/ramp.ts";
+import { lightOf, reachOf } from "../marks.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { isNight } from "../sky.ts";
-import { isSurface, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
+import { discOf, isNight, sunColour, sunOf } from "../sky.ts";
+import { clamp, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
+import { towers } from "./towers.ts";
 
-/** The share of its column that a bar fills. */
-const FILLED = 0.74;
+/** Below this density, bars are broad enough to stand as towers. */
+const TOWERS_BELOW = 0.75;
 
-/** Bars with round tops, in columns that all layers share. Each fades into the mist at its foot. */
+/** A line screen: upright bars in one ink, which swell in the shade and thin out in the mist. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
-  const { size: [width], unit, settings: { density, haze }, step, crowding, spacing } = stage;
-  const columns = Math.ceil(width * Math.max(density, 0.1) / ((24 - 6 * crowding) * unit));
-  const pitch = width / columns, half = FILLED * pitch / 2, corner = Math.min(half, 9 * unit);
-  const colour = colourOfRidge(ridge, stage), slopeAt = slopesOf(ridge, stage, 2 * pitch);
-  const tones = new Tones(ridge, stage), fading: Shape[] = [], surface = isSurface(stage);
-  const mist = surface
-    ? lit(colour, -0.8, stage)
-    : mix(colour, mistOf(ridge, stage), 0.15 + haze * (1.5 - 0.9 * Math.min(ridge.depth, 1)));
-  for (let k = 0; k < columns; k++) {
-    const x = (k + 0.5) * pitch, top = yAt(ridge.crest, x, stage);
-    // The nearer bar in this column hides the rest, once it is past its corners.
-    const bottom = lowest(ridge.floor, x - step, x + step, stage) + corner + 2;
-    if (!(top + corner < bottom)) continue;
-    const bar = barOf(x, half, top, bottom, corner), light = tones.facing(slopeAt(x));
-    if (surface) tones.add(bar, light);
-    else {
-      const length = (1.2 * spacing + 0.75 * (ridge.base - top) + unit) *
-        (0.7 + 0.6 * chance(hash(ridge.seed, k), 0));
-      const tip = lit(
-        colour,
-        0.45 * light - (isNight(stage.palette) ? -0.3 : 0.45) * (1 - ridge.depth) - 0.1,
-        stage,
-      );
-      fading.push({ paths: [bar], paint: { top, bottom: top + length, colours: [tip, mist] } });
-    }
+  const { size: [width], palette, unit, settings, crowding } = stage, pitch = pitchOf(stage);
+  if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2 * pitch);
+  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), paths = [];
+  const near = clamp(ridge.depth), stride = 9 * unit;
+  for (let x = pitch / 2; x < width; x += pitch) {
+    const topAt = (x: number) => yAt(ridge.crest, x, stage), top = topAt(x), reach = reachAt(x);
+    const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
+    if (!(Math.min(topAt(x - pitch / 2), top, topAt(x + pitch / 2)) < bottom)) continue;
+    const halfAt = (below: number) => {
+      const ink = 0.8 + 0.14 * near - (0.34 - 0.14 * near) * lightAt(x, below);
+      const mist = clamp(below / (1.25 * reach)) * (1 - 0.4 * near * near) * (1 - 0.7 * crowding);
+      return pitch / 2 * clamp(ink * (1 - mist), 0.06, 1);
+    };
+    paths.push(barOf(x, topAt, Math.max(bottom - top, 0) + stride, stride, halfAt));
   }
-  // The ground between the bars lies a little lower, so that their tops stand free.
-  const crest = lowPass(ridge.crest, 0.3 * pitch / step).map((y) => y + 1.3 * pitch);
-  const ground = { ...ridge, crest, floor: ridge.floor.map((y) => y + 8 * pitch) };
-  return [body(ground, stage, mist), ...surface ? tones.shapes(0.9) : fading];
+  const ink = colourAt(palette.layers, (isNight(palette) ? 0.4 : 0.62) * (1 - ridge.depth));
+  const tint = colourAt(palette.layers, 1 - 0.3 * near);
+  return [body(ridge, stage, mix(paperOf(stage), tint, 0.3 + 0.45 * near)), { paths, paint: ink }];
 }
 
-function barOf(x: number, half: number, top: number, bottom: number, corner: number): Path {
-  const path = [x - half, bottom];
-  for (const side of [-1, 1]) {
-    for (let k = 0; k <= 4; k++) {
-      const angle = (k / 4 + (side - 1) / 2) * Math.PI / 2;
-      path.push(
-        x + side * (half - corner) + corner * Math.sin(angle),
-        top + corner * (1 - Math.cos(angle)),
-      );
+/** The glow of the sun, as bars that swell toward it, or toward the top of a sky without one. */
+export function skyBars(stage: Stage): Shape[] {
+  const { size: [width], horizon, unit, palette } = stage, pitch = pitchOf(stage), paths = [];
+  const sun = sunOf(stage), night = isNight(palette);
+  for (let x = pitch / 2; x < width; x += pitch) {
+    const halfAt = (y: number) => {
+      if (sun.radius === 0) return pitch / 2 * 0.55 * clamp(1 - y / horizon) ** 2.5;
+      const out = Math.hypot(x - sun.x, y - sun.y) - sun.radius;
+      return pitch / 2 * 0.5 * clamp(1 - out / (620 * unit)) ** 3;
+    };
+    paths.push(barOf(x, () => 0, horizon + 200 * unit, 12 * unit, halfAt));
+  }
+  return [{ paths, paint: sunColour(stage), opacity: night ? 0.6 : 0.8 }, discOf(stage)];
+}
+
+function pitchOf({ size: [width], unit, settings: { density } }: Stage): number {
+  return width / Math.ceil(width * Math.max(density, 0.1) / (12.5 * unit));
+}
+
+/** What shows between the bars. */
+function paperOf({ palette }: Stage): Colour {
+  return isNight(palette) ? mix(palette.sky.horizon, 0xffffff, 0.45) : palette.sky.horizon;
+}
+
+/** A bar that hangs from a line. Its half width is taken every `stride` pixels down. */
+function barOf(
+  x: number,
+  topAt: (x: number) => number,
+  length: number,
+  stride: number,
+  halfAt: (below: number) => number,
+): Path {
+  const top = topAt(x), halves = [];
+  for (let below = 0; below < length + stride; below += stride) halves.push(halfAt(below));
+  const path = [x, top];
+  for (const side of [1, -1]) {
+    const corner = topAt(x + 0.99 * side * halves[0]);
+    for (let n = 0; n < halves.length; n++) {
+      const k = side > 0 ? n : halves.length - 1 - n;
+      path.push(x + side * halves[k], k ? Math.max(top + k * stride, corner) : corner);
     }
   }
-  path.push(x + half, bottom);
   return path;
 }

@@ -1,24 +1,31 @@
 // @ts-types="npm:@types/d3-delaunay@6.0.4"
 import { Delaunay } from "npm:d3-delaunay@6.0.4";
 import { chance, hash } from "../../../core/hash.ts";
-import { mix } from "../../palette/colour.ts";
-import { type Site, slopesOf, Tones } from "../marks.ts";
-import { colourOfRidge, lit, misted } from "../paints.ts";
+import { type Colour, mix } from "../../palette/colour.ts";
+import { colourAt } from "../../palette/ramp.ts";
+import { colourOn } from "../gradient.ts";
+import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
-import type { Path, Shape } from "../shapes.ts";
-import { sunOf } from "../sky.ts";
-import { ringSites, skyTones } from "../sky_marks.ts";
+import { type Path, rectangle, type Shape } from "../shapes.ts";
+import { isNight, skyOf, sunColour, sunOf } from "../sky.ts";
+import { skylineOf } from "../sky_marks.ts";
 import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
-/** Voronoi cells, laid as a mosaic is: in courses that follow the crest, and grow below it. */
+/** Half the width of a joint, in units. */
+const JOINT = 1.1;
+const TONES = 24;
+
+/** Voronoi cells, set as glass is in lead: in courses that follow the crest, each of one colour. */
 export function cells(ridge: Ridge, stage: Stage): Shape[] {
-  const { size: [width, height], unit, step, crowding } = stage, pitch = pitchOf(stage);
+  const { size: [width, height], unit, step, crowding, palette } = stage, pitch = pitchOf(stage);
   const sites = coursesOf(ridge, stage, pitch);
   if (sites.length < 3) return [];
   const voronoi = Delaunay.from(sites, ({ x }) => x, ({ y }) => y)
     .voronoi([-pitch, ridge.top - pitch, width + pitch, Math.max(height, ridge.top) + pitch]);
-  const tones = new Tones(ridge, stage), slopeAt = slopesOf(ridge, stage, 2 * pitch);
+  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
+  const tones: Path[][] = Array.from({ length: TONES }, () => []);
+  const rim = unit * (4.5 - 3 * crowding);
 
   sites.forEach((site, k) => {
     const corners = voronoi.cellPolygon(k);
@@ -28,33 +35,79 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
     if (Math.min(...ys) > lowest(ridge.floor, left, right, stage)) return;
     const first = clamp(Math.floor(left / step), 0, ridge.crest.length - 1);
     const stretch = ridge.crest.subarray(first, Math.max(Math.ceil(right / step), 0) + 1);
-    const light = tones.facing(slopeAt(site.x)) + 0.22 * (chance(site.seed, 2) - 0.5);
+    const below = Math.max(site.y - yAt(ridge.crest, site.x, stage) || 0, 0);
+    const mist = clamp(below / Math.min(0.8 * reachAt(site.x), 190 * unit));
+    const tone = 0.06 + 0.72 * mist +
+      0.42 * lightAt(site.x, below) * (1 - 0.5 * mist) * (1 - 0.7 * clamp(ridge.depth)) +
+      0.22 * chance(site.seed, 2);
     for (const crest of pathsOf(stretch, stage)) {
-      const piece = crest.map((value, i) => i % 2 ? Math.min(value, bottom) : value + first * step);
+      const piece = crest.map((value, i) =>
+        i % 2 ? Math.min(value + rim, bottom) : value + first * step
+      );
       piece.push(piece.at(-2)!, bottom, piece[0], bottom);
-      const tile = withinCell(piece, corners, unit * (1.3 - 0.7 * crowding));
-      if (tile.length > 4) tones.add(tile, light);
+      const tile = withinCell(piece, corners, JOINT * unit);
+      if (tile.length > 4) tones[Math.round(clamp(tone) * (TONES - 1))].push(tile);
     }
   });
-  const colour = colourOfRidge(ridge, stage);
-  const joint = misted(mix(lit(colour, 0.3, stage), stage.palette.haze, 0.3), ridge, stage);
-  return [body(ridge, stage, joint), ...tones.shapes(0.7)];
+  const night = isNight(palette),
+    palest = night ? palette.ink : mix(palette.sky.horizon, sunColour(stage), 0.15);
+  const tiles = tones.map((paths, tone) => {
+    const far = 0.06 + 0.42 * (1 - ridge.depth) + (0.8 - 0.24 * ridge.depth) * tone / (TONES - 1) +
+      (night ? 0.16 : 0);
+    return {
+      paths,
+      paint: mix(
+        colourAt(palette.layers, far),
+        palest,
+        Math.min(1.7 * (far - (night ? 1 : 0.75)), 0.4),
+      ),
+    };
+  });
+  return [body(ridge, stage, leadOf(stage)), ...tiles];
 }
 
-/** The sky as cells in rings around the sun. */
+/** The sky as tiles in rings around the sun, which is tiled too. */
 export function skyCells(stage: Stage): Shape[] {
-  const pitch = 1.5 * pitchOf(stage), [width, height] = stage.size, { x, y } = sunOf(stage);
-  const sites = [{ x, y, seed: 0 }, ...ringSites(stage, pitch, 1.5, 0.25)];
-  const voronoi = Delaunay.from(sites, ({ x }) => x, ({ y }) => y)
-    .voronoi([-pitch, -pitch, width + pitch, height + pitch]);
-  return skyTones(
-    sites.flatMap((site, k) => {
-      const corners = voronoi.cellPolygon(k);
-      if (!corners) return [];
-      return [{ site, path: withinCell(corners.slice(1).flat(), corners, 1.4 * stage.unit) }];
-    }),
-    stage,
-  );
+  const { size: [width, height], unit, palette } = stage, night = isNight(palette);
+  const sun = sunOf(stage), sky = skyOf(stage), gold = sunColour(stage), joint = JOINT * unit;
+  // A whole number of rings fills the sun.
+  const inSun = Math.round(sun.radius / pitchOf(stage));
+  const pitch = inSun > 0 ? sun.radius / inSun : pitchOf(stage), skyline = skylineOf(stage);
+  const farthest = Math.hypot(Math.max(sun.x, width - sun.x), Math.max(sun.y, height - sun.y));
+  const tiles: Shape[] = [];
+  for (let ring = 0; ring * pitch < farthest; ring++) {
+    const own = hash(hash(stage.seed, -4), ring), count = Math.round(4.2 * (ring + 0.7));
+    const angleOf = (k: number) =>
+      2 * Math.PI * (k + chance(own, -1) + 0.55 * chance(own, k % count)) / count;
+    const glow = inSun > 0 ? Math.exp((inSun - ring) / 4.5) * (ring % 2 ? 0.5 : 0.36) : 0;
+    for (let k = 0; k < count; k++) {
+      const arc = (radius: number, way: number) =>
+        [-1, -0.5, 0, 0.5, 1].flatMap((t) => {
+          const half = Math.max((angleOf(k + 1) - angleOf(k)) / 2 - joint / radius, 0);
+          const angle = (angleOf(k) + angleOf(k + 1)) / 2 + way * t * half;
+          return [sun.x + radius * Math.cos(angle), sun.y + radius * Math.sin(angle)];
+        });
+      const path = [...arc((ring + 1) * pitch - joint, 1), ...arc(ring * pitch + joint, -1)];
+      const [x, y] = path.slice(4), reach = 2 * pitch, odd = chance(hash(own, k), 0) ** 2;
+      if (x < -reach || x > width + reach || y < -reach) continue;
+      if (y > lowest(skyline, x - reach, x + reach, stage) + reach) continue;
+      const plain = mix(
+        night ? palette.sky.top : colourOn(sky, y),
+        colourAt(palette.layers, 0.8),
+        (night ? 0.06 : 0) + 0.18 * odd,
+      );
+      const paint = ring < inSun
+        ? mix(gold, palette.sky.horizon, 0.14 * odd)
+        : mix(plain, night ? palette.haze : gold, glow * ((night ? 1.3 : 0.7) + 0.5 * odd));
+      tiles.push({ paths: [path], paint });
+    }
+  }
+  const grout = mix(leadOf(stage), palette.sky.horizon, night ? 0 : 0.5);
+  return [{ paths: [rectangle(0, 0, width, height)], paint: grout }, ...tiles];
+}
+
+function leadOf({ palette }: Stage): Colour {
+  return colourAt(palette.layers, 0);
 }
 
 function pitchOf({ unit, settings: { density } }: Stage): number {
@@ -70,15 +123,15 @@ function coursesOf(ridge: Ridge, stage: Stage, pitch: number): Site[] {
   );
   for (let course = 0, below = 0, size = pitch; below < shown + 3 * size; course++) {
     const line = lowPass(ridge.crest, 0.25 * size / step), own = hash(ridge.seed, course);
-    for (let k = -2; (k - 2) * size * 1.2 < width; k++) {
-      const seed = hash(own, k), x = (k + course % 2 / 2 + 0.7 * chance(seed, 0)) * size * 1.2;
-      const y = yAt(line, x, stage) + below + size * (0.2 + 0.4 * chance(seed, 1));
+    for (let k = -2; (k - 2) * size * 1.5 < width; k++) {
+      const seed = hash(own, k), x = (k + course % 2 / 2 + 0.5 * chance(seed, 0)) * size * 1.5;
+      const y = yAt(line, x, stage) + below + size * (0.35 + 0.2 * chance(seed, 1));
       if (y < lowest(ridge.floor, x - 3 * size, x + 3 * size, stage) + 3 * size) {
         sites.push({ x, y, seed });
       }
     }
     below += 0.85 * size;
-    size = Math.min(1.25 * size, 2.6 * pitch);
+    size = Math.min(1.1 * size, 1.5 * pitch);
   }
   return sites;
 }

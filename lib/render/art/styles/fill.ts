@@ -1,15 +1,20 @@
+import { chance } from "../../../core/hash.ts";
+import { type Colour, mix } from "../../palette/colour.ts";
+import { colourAt } from "../../palette/ramp.ts";
+import { lightOf, reachOf, scatter } from "../marks.ts";
+import { woodsOf } from "../scenery.ts";
 import { colourOfRidge, lit, misted } from "../paints.ts";
 import { blend, colourOn } from "../gradient.ts";
 import { ribbons, summitFaces } from "../faces.ts";
-import type { Paint, Shape } from "../shapes.ts";
+import type { Gradient, Paint, Path, Shape } from "../shapes.ts";
 import { sunSide } from "../sky.ts";
-import { isSurface, lowest, pathsOf, type Ridge, type Stage } from "../stage.ts";
+import { clamp, isSurface, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A filled shape with mist at its foot, and light on the slopes that face the sun. */
 export function fill(ridge: Ridge, stage: Stage): Shape[] {
   const colour = colourOfRidge(ridge, stage), side = sunSide(stage);
-  const paint = (light: number) => misted(lit(colour, light, stage), ridge, stage);
   if (isSurface(stage)) {
+    const paint = (light: number) => misted(lit(colour, light, stage), ridge, stage);
     // An animation, which has no sun of its own, takes fewer tones for speed.
     const tones = ribbons(ridge, stage, side, stage.sun ? 4 : 2).filter(([, paths]) =>
       paths.length > 0
@@ -19,17 +24,62 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
       ...tones.map(([light, paths]) => ({ paths, paint: paint(light) })),
     ];
   }
-  const light = paint(0), shade = paint(-0.75);
-  // A shadow fades away toward its foot, and is faint on a gentle slope.
-  const shadows = summitFaces(ridge, stage, -side).map(({ path, top, foot, slope }) => {
+  const light = washOf(colour, ridge, stage),
+    shade = washOf(lit(colour, -0.8, stage), ridge, stage);
+  // Only steep, tall summits have a shadow: a small one looks like a notch.
+  const shadows = summitFaces(ridge, stage, -side).flatMap(({ path, top, foot, slope }) => {
+    const strength = clamp(4 * slope - 1) * clamp((foot - top) / (90 * stage.unit) - 1.2) *
+      clamp(2 - 2.5 * ridge.depth);
+    if (strength === 0) return [];
     const colours = [1, 0.95, 0.8, 0.55, 0.25, 0].map((share, k) => {
       const y = top + (foot - top) * k / 5;
-      const weight = Math.round(256 * share * Math.min(0.25 + 1.8 * slope, 1));
-      return blend(colourOn(light, y), colourOn(shade, y), weight);
+      return blend(colourOn(light, y), colourOn(shade, y), Math.round(256 * share * strength));
     });
     return { paths: [path], paint: { top, bottom: foot, colours } };
   });
-  return [body(ridge, stage, light), ...shadows];
+  const trees = stage.scenery?.woods ? woodsOf(ridge, stage, lit(colour, -0.35, stage)) : [];
+  // Grain would cost an animation more than all the rest.
+  return [
+    body(ridge, stage, light),
+    ...shadows,
+    ...stage.sun ? grainOf(ridge, stage) : [],
+    ...trees,
+  ];
+}
+
+/** A colour that holds along the crest, and is wiped away to pale mist below it. */
+function washOf(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
+  const { palette, settings: { haze }, spacing, unit } = stage, near = clamp(ridge.depth);
+  const far = mix(colour, colourAt(palette.layers, 0.45), Math.min(haze, 0.5) * (1 - near));
+  const share = clamp(haze * (1.5 + 1.3 * near - 2.3 * near * near));
+  return {
+    top: 0.5 * (ridge.top + ridge.middle),
+    bottom: ridge.middle + spacing + 70 * unit,
+    colours: [0, 0.15, 0.55, 1].map((t) => mix(far, palette.haze, t * share)),
+  };
+}
+
+/** Specks, as of ink on rough paper: dark under the crest and in the shade, and pale in the light. */
+function grainOf(ridge: Ridge, stage: Stage): Shape[] {
+  const { unit, palette } = stage, lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
+  const dark: Path[] = [], pale: Path[] = [], stroke = 2 * unit;
+  for (const { x, y, seed } of scatter(ridge, stage, 3.4 * unit, 0)) {
+    const below = y - yAt(ridge.crest, x, stage);
+    if (!(below > stroke / 2) || y > yAt(ridge.floor, x, stage)) continue;
+    const light = lightAt(x, below), left = clamp(1 - below / (1.3 * reachAt(x))) ** 1.5;
+    const draw = chance(seed, 2), speck = [x, y, x + 0.4 * unit, y];
+    if (draw < left * (0.25 - 0.75 * light)) dark.push(speck);
+    else if (1 - draw < 0.5 * left * light) pale.push(speck);
+  }
+  return [
+    {
+      paths: dark,
+      paint: colourAt(palette.layers, 0.4 * (1 - ridge.depth) - 0.1),
+      stroke,
+      opacity: 0.55,
+    },
+    { paths: pale, paint: palette.sky.horizon, stroke, opacity: 0.5 * (1 - ridge.depth) ** 2 },
+  ];
 }
 
 /** All that lies under a crest, as far down as can be seen. */

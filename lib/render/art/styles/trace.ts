@@ -21,7 +21,7 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
     stroke: unit * (1.9 - 0.3 * coat),
     opacity: 0.6 - 0.15 * crowding,
   }));
-  return [body(ridge, stage, colourAt(layers, 0.55 * far)), ...coats];
+  return [body(ridge, stage, colourAt(layers, 0.62 * far)), ...coats];
 }
 
 /** The tracks between a crest and those in front. A broad pen has room for fewer of them. */
@@ -64,9 +64,10 @@ function tracksOf(ridge: Ridge, stage: Stage): Path[][] {
   const coats: Path[][] = [[], [], []];
   for (let k = 0; k < particles; k++) {
     const seed = hash(ridge.seed, k), lane = ((k + chance(seed, 0)) / particles) ** 2.2;
-    const drop = lane * (1.6 * spacing + 0.35 * relief * (1 - stage.crowding));
-    const agility = 1 / (1 + 22 * Math.sqrt(lane) * chance(seed, 1));
-    const way = k % 2 ? 1 : -1;
+    const drop = lane * (1.6 * spacing + 0.55 * relief * (1 - stage.crowding));
+    const agility = 1 / (1 + 9 * Math.sqrt(lane) * (0.6 + 0.4 * chance(seed, 1)));
+    // All of a layer's particles run one way, or their tracks would cross into a mesh.
+    const way = ridge.seed % 2 ? 1 : -1;
     let y = NaN, climb = 0, path: Path | undefined, before = NaN;
     for (let i = way > 0 ? 0 : steps; i >= 0 && i <= steps; i += way) {
       const slope = guide[i] - guide[i - way];
