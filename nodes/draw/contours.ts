@@ -67,8 +67,7 @@ export const contours: Output<ContoursOptions> = output({
   },
   settle(options) {
     const onPaper = wantsPaper(options);
-    const format = options.format ??
-      vectorFormatOf(options.file, onPaper ? FORMATS : FORMATS.slice(0, 2));
+    const format = options.format ?? vectorFormatOf(options.file, FORMATS);
     checkOverlay(options);
     if (format === "geojson" && options.shapes !== undefined) {
       throw new UsageError("shapes are drawn only on an SVG");

@@ -164,7 +164,7 @@ export const draw: Output<DrawOptions> = output({
       throw new UsageError(`the picture's name must end in .svg or .png, got ${quote(file)}`);
     }
     const palette = options.palette ?? (options.style === "stack" ? STACK_PALETTE : "random");
-    return { format: format ?? named ?? "svg", palette, page, ...onPaper && paperOf(options) };
+    return { format: format ?? named ?? "svg", palette, page, ...onPaper && settledPaper(options) };
   },
   async write({ input, options, seed, ...tools }) {
     const settings = { ...options, palette: options.palette! };
@@ -188,7 +188,7 @@ export const draw: Output<DrawOptions> = output({
   },
 });
 
-function paperOf(options: PaperSettings & OverlayOptions & { style: string }): PaperSettings {
+function settledPaper(options: PaperSettings & OverlayOptions & { style: string }): PaperSettings {
   const plotted = PLOTTED.includes(options.style), pens = options.pens ?? (plotted ? 1 : 0);
   if (!plotted && (pens > 0 || options.penWidth !== undefined)) {
     throw new UsageError(

@@ -71,30 +71,19 @@ export const ridges: Generator<RidgesOptions> = generator({
     ),
     layers: integer(
       "How many ridge lines fill the map, from north to south. Default: by composition.",
-      {
-        min: 1,
-        max: MAX_LAYERS,
-      },
+      { min: 1, max: MAX_LAYERS },
     ),
     peaks: pair(
       "The range that each line draws its number of peaks from. Default: by composition.",
-      {
-        ...COUNT,
-      },
+      COUNT,
     ),
     valleys: pair(
       "The range that each line draws its number of valleys from. Default: by composition.",
-      {
-        ...COUNT,
-      },
+      COUNT,
     ),
     gain: pair(
       "The range that each draws its gain from; the larger, the narrower. Default: by composition.",
-      {
-        ...RANGE,
-        above: 0,
-        max: 1e6,
-      },
+      { ...RANGE, above: 0, max: 1e6 },
     ),
     shape: pair(
       "The range that each draws its shape from: 1 is a cone, less a spire and more a dome. Default: by composition.",
@@ -102,11 +91,7 @@ export const ridges: Generator<RidgesOptions> = generator({
     ),
     magnitude: pair(
       "The range that each draws its height from; a valley is half as deep. Default: by composition.",
-      {
-        ...RANGE,
-        min: 0,
-        max: 1000,
-      },
+      { ...RANGE, min: 0, max: 1000 },
     ),
     resemblance: fraction(
       "How much each line is like the one before: 0 is not at all, 1 is the same. Default: by composition.",

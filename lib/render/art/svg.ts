@@ -14,7 +14,7 @@ export function* svgOf(picture: Picture, title?: string, paper?: Pair): Generato
   const outer = paper ? `width="${paper[0]}mm" height="${paper[1]}mm"` : page;
   yield `<svg xmlns="http://www.w3.org/2000/svg" ${outer} viewBox="0 0 ${size.join(" ")}" ` +
     `stroke-linecap="round" stroke-linejoin="round">\n`;
-  if (title) yield `<title>${escaped(title)}</title>\n`;
+  if (title) yield `<title>${escapeXml(title)}</title>\n`;
   yield painted(background, "sky", (paint) => `<rect id="page" ${page} fill="${paint}"/>\n`);
   for (const [k, shape] of shapes.entries()) yield pathElement(shape, `g${k}`);
   for (const [k, group] of groups.entries()) yield groupElement(group, `s${k}`);
@@ -74,11 +74,4 @@ function pathData(path: Path, closed: boolean): string {
 
 function numbers(tenths: number[]): string {
   return tenths.map((value) => value / 10).join(" ").replace(/\b0\./g, ".").replaceAll(" -", "-");
-}
-
-/** XML cannot hold most control characters at all, not even as references. */
-function escaped(text: string): string {
-  return text.toWellFormed()
-    .replace(/[^\P{Cc}\t\n]|[\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[&<>]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 }

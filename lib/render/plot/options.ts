@@ -48,6 +48,7 @@ const PAPERS: Readonly<Record<string, Pair>> = {
 
 const MILLIMETRES: Readonly<Record<string, number>> = { mm: 1, cm: 10, in: 25.4 };
 const SIZE = /^([\d.]+) *(mm|cm|in)? *[x×*,] *([\d.]+) *(mm|cm|in)?$/;
+const LENGTH = /^(\d+(?:\.\d+)?|\.\d+) ?(mm|cm|in)$/;
 const SHORTEST = 30, LONGEST = 2000;
 
 /** The room within the margin is at least this many millimetres, and pens' widths, each way. */
@@ -84,7 +85,10 @@ const paper: Option<string | undefined> = {
 };
 
 function millimetres(summary: string, min: number, max: number): Option<number | undefined> {
-  const parse = (word: string) => parseNumber(word.replace(/(?<=\d) ?mm$/i, ""));
+  const parse = (word: string) => {
+    const [, amount, unit] = LENGTH.exec(word.toLowerCase()) ?? [];
+    return unit ? +(+amount * MILLIMETRES[unit]).toFixed(4) : parseNumber(word);
+  };
   return { ...number(summary, { min, max, unit: "mm" }), parse };
 }
 

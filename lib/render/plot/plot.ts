@@ -63,10 +63,11 @@ export async function plotOf(
     const paths = [];
     for (const path of stroke.paths) {
       const line = Array.from(simplified(path, TOLERANCE * penWidth));
-      if (!stroke.keepsDots && isSpeck(line, penWidth)) specks++;
-      else {for (const pass of passesOf(line, stroke.width, penWidth)) {
-          for (const part of clipped(pass, box)) paths.push(part), points += part.length / 2;
-        }}
+      const speck = !stroke.keepsDots && isSpeck(line, penWidth);
+      if (speck) specks++;
+      for (const pass of speck ? [] : passesOf(line, stroke.width, penWidth)) {
+        for (const part of clipped(pass, box)) paths.push(part), points += part.length / 2;
+      }
       if ((work += path.length) > 2 ** 16) work = 0, await breathe();
     }
     passes.push(paths);

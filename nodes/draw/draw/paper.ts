@@ -46,10 +46,10 @@ export async function* paperFile(
 
   const { palette, groups = [] } = picture, paper = paperOf(palette);
   const inks = inksOf(groundPens(pens, groups.length > 0), palette.ink, paper, palette.layers);
-  const layers = layersOf(picture.shapes);
-  const lengths = layers.map((shapes) => lengthOf(shapes.flatMap(({ paths }) => paths)));
+  const parts = partsOf(picture.shapes, inks.length);
+  const lengths = parts.map((shapes) => lengthOf(shapes.flatMap(({ paths }) => paths)));
   const ground = shareOut(lengths, inks.length).flatMap((pen, n) =>
-    layers[n].map(({ paths, stroke = 0 }): Stroke => (
+    parts[n].map(({ paths, stroke = 0 }): Stroke => (
       {
         pen,
         width: stroke * scale,
@@ -64,13 +64,14 @@ export async function* paperFile(
   yield* format === "png" ? plotPng(plot, tools, settings.page) : plotSvg(plot, title);
 }
 
-/** The shapes of each layer, from front to back. */
-function layersOf(shapes: readonly Shape[]): Shape[][] {
+/** What the pens share, from front to back: whole layers or, if those are too few, single lines. */
+function partsOf(shapes: readonly Shape[], pens: number): Shape[][] {
   const layers: Shape[][] = [];
   for (const shape of shapes.toReversed()) {
     const last = layers.at(-1);
     if (shape.depth !== undefined && shape.depth === last?.[0].depth) last.push(shape);
     else layers.push([shape]);
   }
-  return layers;
+  if (layers.length >= pens) return layers;
+  return layers.flat().flatMap((shape) => shape.paths.map((path) => [{ ...shape, paths: [path] }]));
 }

@@ -64,6 +64,15 @@ Deno.test("no ink crosses the margin, and each pen has a layer of plain paths", 
   }
 });
 
+Deno.test("more pens than layers all draw, and a fine pen draws a stack's lines once", async () => {
+  const { svg } = await plot(HILL, "lines", { paper: "a6", layers: 2, pens: 5, sun: 0 });
+  assert.deepEqual(layersOf(svg).map(({ paths }) => paths.length > 0), Array(5).fill(true));
+  const [broad, fine] = await Promise.all(
+    [0.4, 0.1].map((penWidth) => plot(HILL, "stack", { paper: "a3", layers: 5, penWidth })),
+  );
+  assert.ok(Math.abs(fine.figures.penDown / broad.figures.penDown - 1) < 0.02);
+});
+
 Deno.test("a sheet is the same however it is typed, and lies as suits the picture", async () => {
   const cases = [
     [{ paper: " A5" }, [210, 148]],
@@ -134,14 +143,14 @@ Deno.test("a PNG shows the SVG, on dark paper too, and a print keeps its margin"
 
 Deno.test("a saved plot gives the same file again", async () => {
   using folder = scratch();
-  const cwd = folder.path, paper = "--paper 9x6CM --margin 4mm --pens 2";
+  const cwd = folder.path, paper = "--paper 9x6CM --margin 0.4cm --pens 2";
   await cli(`--size 32 noise draw a.svg --style lines ${paper} --save g.json`, { cwd });
   const first = Deno.readTextFileSync(folder.at("a.svg"));
   Deno.removeSync(folder.at("a.svg"));
   const { code, stderr } = await cli("run g.json", { cwd });
   assert.equal(code, 0, stderr);
   assert.equal(Deno.readTextFileSync(folder.at("a.svg")), first);
-  assert.match(Deno.readTextFileSync(folder.at("g.json")), /"penWidth": 0.3/);
+  assert.match(Deno.readTextFileSync(folder.at("g.json")), /"margin": 4,[^]*"penWidth": 0.3/);
 });
 
 Deno.test("what cannot be plotted is refused", async () => {
@@ -163,4 +172,5 @@ Deno.test("what cannot be plotted is refused", async () => {
       (error) => error instanceof UsageError && message.test(error.message),
     );
   }
+  await assert.rejects(contours(HILL, "a.png"), /a PNG needs paper/);
 });

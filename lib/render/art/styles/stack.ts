@@ -105,7 +105,9 @@ export function stackPicture(scene: LayerScene, layout: StackLayout): Picture {
   const { size, palette, settings: { outline }, count, layers } = scene, paper = paperOf(palette);
   // A line much thinner than a pixel would be grey.
   const gap = layout.travel / count, usual = Math.max(Math.sqrt(size[0] * size[1]) / 750, 1);
-  const stroke = outline ? outline * size[1] / 1000 : Math.min(usual, Math.max(gap, 1) / 3);
+  const stroke = outline
+    ? outline * size[1] / 1000
+    : scene.pen ?? Math.min(usual, Math.max(gap, 1) / 3);
   const shapes: Shape[] = [];
   const step = layout.width / Math.max(1, (layers[0]?.heights.length ?? 0) - 1);
   const extra = Math.floor(layout.flank / step), left = layout.left - extra * step;
