@@ -40,11 +40,23 @@ function sampledRegion(region: Region, from: Grid, to: Grid, steps?: Pair): Regi
  * A cell is a hole only if the cell under its centre is.
  */
 export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, steps?: Pair): void {
-  const spline = usesSpline(from, to);
-  const across = axisOf("width", from, to, steps?.[0], spline);
-  const down = axisOf("height", from, to, steps?.[1], spline);
+  if (!usesSpline(from, to)) return resampleBy(heldCubic, out, heights, from, to, steps);
+  const points = controlPoints(heights, sampledRegion(out, from, to, steps), from);
+  resampleBy(bSpline, out, points, from, to, steps);
+}
+
+/** As `resampleInto`, but at any enlargement the surface passes through the heights. */
+export function interpolateInto(out: Field, heights: Field, from: Grid, to: Grid): void {
+  resampleBy(monotoneCubic, out, heights, from, to);
+}
+
+/** The height at `t` from `b` to `c`, of four that are evenly spaced. */
+type Curve = (a: number, b: number, c: number, d: number, t: number) => number;
+
+function resampleBy(curve: Curve, out: Field, input: Field, from: Grid, to: Grid, steps?: Pair) {
+  const across = axisOf("width", from, to, steps?.[0], curve);
+  const down = axisOf("height", from, to, steps?.[1], curve);
   const needed = sampledRegion(out, from, to, steps);
-  const input = spline ? controlPoints(heights, needed, from) : heights;
   const narrow = new Float32Array(out.width * needed.height);
   for (let y = 0; y < needed.height; y++) {
     const origin = indexOf(input, 0, needed.y + y);
@@ -72,12 +84,24 @@ export function heldCubic(a: number, b: number, c: number, d: number, t: number)
   return Math.min(Math.max(value, Math.min(b, c)), Math.max(b, c));
 }
 
+/** A cubic whose slopes are held so that it neither overshoots nor creases (Hyman's filter). */
+function monotoneCubic(a: number, b: number, c: number, d: number, t: number): number {
+  const rise = c - b, first = heldSlope(b - a, rise), last = heldSlope(rise, d - c);
+  return b + t * (first + t * (3 * rise - 2 * first - last + t * (first + last - 2 * rise)));
+}
+
+function heldSlope(before: number, after: number): number {
+  if (!(before * after > 0)) return 0;
+  const mean = (before + after) / 2;
+  return before > 0 ? Math.min(mean, 3 * before, 3 * after) : Math.max(mean, 3 * before, 3 * after);
+}
+
 function axisOf(
   side: "width" | "height",
   from: Grid,
   to: Grid,
   step = from[side] / to[side],
-  spline = false,
+  curve: Curve = heldCubic,
 ) {
   const shift = (from[side] / to[side] - step) * to[side] / 2, cells = wholeOf(from)[side];
   const kept = step === 1 && shift === 0;
@@ -111,7 +135,7 @@ function axisOf(
     const d = k + 2 < cells ? data[origin + (k + 2) * stride] : NaN;
     // A missing outer point continues the line, so that a plane stays a plane.
     const before = Number.isNaN(a) ? 2 * b - c : a, after = Number.isNaN(d) ? 2 * c - b : d;
-    return spline ? bSpline(before, b, c, after, at - k) : heldCubic(before, b, c, after, at - k);
+    return curve(before, b, c, after, at - k);
   }
 
   return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };

@@ -33,7 +33,7 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   albedo?: boolean | AlbedoOptions;
   /** Where the sun is, clockwise from north. Default: to the camera's side. */
   azimuth?: number;
-  /** How high the sun is above the horizon. Default: 20, or 40 for solids. */
+  /** How high the sun is above the horizon. Default: 16, or 40 for solids. */
   altitude?: number;
   /** How much haze lies over distant ground. */
   haze?: number;
@@ -94,7 +94,7 @@ export const render: Output<RenderOptions> = output({
       max: 360,
       unit: "°",
     }),
-    altitude: number("How high the sun is above the horizon. Default: 20, or 40 for solids.", {
+    altitude: number("How high the sun is above the horizon. Default: 16, or 40 for solids.", {
       min: 0,
       max: 90,
       unit: "°",

@@ -13,7 +13,7 @@ function spikeOf(width, height) {
   return mapOf(width, height, (i, j) => Math.max(500, TIP[1] - 1.5 * offOf(i, j)), { cell });
 }
 
-/** `render` rounds the tip of a map that it enlarges by over 2.5, so pictures take the fine one. */
+/** A picture reduces the one, and enlarges the other. */
 export const SPIKE = spikeOf(300, 270), COARSE_SPIKE = spikeOf(60, 30);
 
 /** From the south-west, and low enough to have the tip against the sky. */
@@ -46,6 +46,6 @@ export function tipIn(png) {
 }
 
 /** Where `render` has the tip. */
-export async function renderedTip(camera, page) {
-  return tipIn(await render(SPIKE, { ...camera, page, haze: 0, palette: "dusk" }));
+export async function renderedTip(camera, page, map = SPIKE) {
+  return tipIn(await render(map, { ...camera, page, haze: 0, palette: "dusk" }));
 }

@@ -1,7 +1,7 @@
 import { ease } from "../../algorithms/ease.ts";
-import type { Tools } from "../../core/definition.ts";
 import type { Field } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
+import { checkCancelled } from "../../engine/bands.ts";
 import { discardAll } from "../../engine/buffers.ts";
 
 const EAST = Int8Array.of(1, 1, 0, -1, -1, -1, 0, 1),
@@ -14,13 +14,12 @@ const CELLS_AT_ONCE = 2 ** 16;
  * the cells that drain through each cell, and the share of what passes it that fell from slopes
  * steeper than `cliff`, which fades over `runout` metres. Hollows keep what runs into them.
  */
-export async function flowOf(
+export function flowOf(
   { width, height, data }: Field,
   cell: Pair,
   cliff: number,
   runout: number,
-  { breathe }: Pick<Tools, "breathe">,
-): Promise<{ area: Float32Array; debris: Float32Array }> {
+): { area: Float32Array; debris: Float32Array } {
   const area = new Float32Array(data.length).fill(1), debris = new Float32Array(data.length);
   const offsets = Int32Array.from(EAST, (east, way) => east + SOUTH[way] * width);
   const lengths = Float64Array.from(
@@ -75,7 +74,7 @@ export async function flowOf(
     }
   }
   for (let first = 0; first < data.length; first += CELLS_AT_ONCE) {
-    await breathe();
+    checkCancelled();
     drain(first, Math.min(first + CELLS_AT_ONCE, data.length));
   }
   discardAll(lower, waiting, ready);

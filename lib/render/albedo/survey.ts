@@ -5,6 +5,7 @@ import { type WaterLevel, waterRow } from "../../algorithms/water_level.ts";
 import type { Input, Tools } from "../../core/definition.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import { type Pair, resized } from "../../core/grid.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import { discardAll } from "../../engine/buffers.ts";
 import { overviewOf, scanProxyOf } from "../overview.ts";
@@ -69,18 +70,58 @@ export async function surveyOf(
   const overview = await overviewOf(input, tools), metres = input.metresPerUnit();
   const { width, height } = overview, { cell } = resized(input.grid, width, height);
   const step = Math.max(...cell), traits = new Uint8Array(sharedBuffer(TRAITS * width * height));
-  const ground = { ...overview, data: overview.data.map((one) => one * metres) };
-  const store = (trait: number, shareOf: (k: number) => number) => {
-    for (let k = 0; k < width * height; k++) {
-      traits[TRAITS * k + trait] = 255 * Math.min(Math.max(shareOf(k), 0), 1) + 0.5;
-    }
-    return tools.breathe();
-  };
-
-  const spare = new Float32Array(width * height),
-    blurred = { ...ground, data: ground.data.slice() };
   // Scales follow the map's own cells, so that a preview has the same ridges.
   const unit = Math.max(Math.max(...input.ownCell) / step, Math.max(width, height) / 1024);
+  const levels = water && await levelsOf(input, surface, water, overview, tools);
+  const ground = inMetres(overview, metres);
+  const { steep, ...span } = sampleLand(ground, cell, levels?.data, preset.rocky);
+  const steeper = steep / cliffSlope(preset.cliff, step);
+  const cliff = preset.cliff * Math.min(Math.max(steeper, 1), STEEPEST_PLANTS);
+  const shore = Math.max(160, 8 * step), site = { overview, metres, cell, unit, cliff, traits };
+  const meanwhile = async () => {
+    if (levels) await surveyShores(ground, levels, shore, site, tools);
+    else store(traits, INLAND, () => 1);
+    discardAll(ground.data);
+  };
+  const tasks = { x: 0, y: 0, width: Math.ceil(width * height / 2), height: 2 };
+  const [roughness] = await tools.parallel(surveying, tasks, site, { rows: 1, meanwhile });
+  return { width, height, step, traits, levels, shore, ...span, cliff, roughness };
+}
+
+/** What the parts of a survey share. Each fills traits of its own. */
+interface Site extends Pick<Survey, "cliff" | "traits"> {
+  overview: Field;
+  metres: number;
+  cell: Pair;
+  /** The overview's cells in the smallest scale. */
+  unit: number;
+}
+
+/** Neither part can be cut into bands, so row 0 stands for the relief, and row 1 for the flow. */
+export const surveying: Kernel<Site, number> = kernel(import.meta.url, ({ y }, site) => {
+  const ground = inMetres(site.overview, site.metres), spare = new Float32Array(ground.data.length);
+  let roughness = 0;
+  if (y === 0) roughness = surveyRelief(ground, spare, site);
+  else surveyFlow(ground, spare, site);
+  discardAll(ground.data, spare);
+  return roughness;
+});
+
+function inMetres(overview: Field, metres: number): Field {
+  const data = overview.data.slice();
+  for (let k = 0; k < data.length; k++) data[k] *= metres;
+  return { ...overview, data };
+}
+
+function store(traits: Uint8Array, trait: number, shareOf: (k: number) => number): void {
+  for (let k = 0, at = trait; at < traits.length; k++, at += TRAITS) {
+    traits[at] = 255 * Math.min(Math.max(shareOf(k), 0), 1) + 0.5;
+  }
+}
+
+/** Stores how convex the ground is, and gives its roughness. */
+function surveyRelief(ground: Field, spare: Float32Array, { cell, unit, traits }: Site): number {
+  const blurred = { ...ground, data: ground.data.slice() }, step = Math.max(...cell);
   let cells = 1, roughness = 0;
   for (const [trait, farthest] of [[-1, 0], [KNOLL, 4 * unit], [RIDGE, 24 * unit]]) {
     for (; cells <= Math.max(1, farthest); cells *= 2) soften(blurred, cells, spare);
@@ -88,35 +129,42 @@ export async function surveyOf(
     // The floor keeps the faint bumps of a plain faint.
     const scale = 1 / (2 * usual + 0.004 * cells * step);
     if (trait < 0) roughness = usual / step;
-    else await store(trait, (k) => 0.5 + 0.5 * squash((ground.data[k] - blurred.data[k]) * scale));
+    else {store(traits, trait, (k) =>
+        0.5 + 0.5 * squash((ground.data[k] - blurred.data[k]) * scale));}
   }
+  discardAll(blurred.data);
+  return roughness;
+}
 
-  const levels = water && await levelsOf(input, surface, water, overview, tools);
-  const { steep, ...span } = sampleLand(ground, cell, levels?.data, preset.rocky);
-  const steeper = steep / cliffSlope(preset.cliff, step);
-  const cliff = preset.cliff * Math.min(Math.max(steeper, 1), STEEPEST_PLANTS);
-  const runout = Math.max(60, 2.5 * step);
-  const { area, debris } = await flowOf(ground, cell, cliffSlope(cliff, step), runout, tools);
-  for (let k = 0; k < area.length; k++) blurred.data[k] = Math.sqrt(Math.sqrt(area[k]) / unit);
-  soften(blurred, 1, spare);
-  await store(FLOW, (k) => 1 - 8 / (7 + blurred.data[k] * blurred.data[k]));
-  await store(SCREE, (k) => debris[k]);
+function surveyFlow(ground: Field, spare: Float32Array, { cell, unit, cliff, traits }: Site): void {
+  const step = Math.max(...cell), runout = Math.max(60, 2.5 * step);
+  const { area, debris } = flowOf(ground, cell, cliffSlope(cliff, step), runout);
+  for (let k = 0; k < area.length; k++) area[k] = Math.sqrt(Math.sqrt(area[k]) / unit);
+  soften({ ...ground, data: area }, 1, spare);
+  store(traits, FLOW, (k) => 1 - 8 / (7 + area[k] * area[k]));
+  store(traits, SCREE, (k) => debris[k]);
   discardAll(area, debris);
+}
 
-  const shore = Math.max(160, 8 * step);
-  if (levels) {
-    await opennessOf(spare, ground, levels.data, { cell, most: shore, spare: blurred }, tools);
-    await store(OPEN, (k) => spare[k] / (OPEN_WATER * shore));
-    await spreadNearest(levels, spare, cell, tools.breathe);
-    // The nearest level jumps from cell to cell of a falling river, which would streak its banks.
-    const own = ground.data;
-    own.set(levels.data);
-    for (const cells of [1, 2, 4, 8]) soften(levels, cells, blurred.data);
-    for (let k = 0; k < own.length; k++) if (spare[k] === 0) levels.data[k] = own[k];
-  }
-  await store(INLAND, (k) => levels ? Math.sqrt(spare[k] / shore) : 1);
-  discardAll(ground.data, blurred.data, spare);
-  return { width, height, step, traits, levels, shore, ...span, cliff, roughness };
+/** Stores how near and how large the water is, and spreads `levels` inland. It overwrites `ground`. */
+async function surveyShores(
+  ground: Field,
+  levels: Field,
+  shore: number,
+  { cell, traits }: Site,
+  tools: Pick<Tools, "breathe">,
+): Promise<void> {
+  const found = new Float32Array(ground.data.length), spare = { ...ground, data: found.slice() };
+  await opennessOf(found, ground, levels.data, { cell, most: shore, spare }, tools);
+  store(traits, OPEN, (k) => found[k] / (OPEN_WATER * shore));
+  await spreadNearest(levels, found, cell, tools.breathe);
+  // The nearest level jumps from cell to cell of a falling river, which would streak its banks.
+  const own = ground.data;
+  own.set(levels.data);
+  for (const cells of [1, 2, 4, 8]) soften(levels, cells, spare.data);
+  for (let k = 0; k < own.length; k++) if (found[k] === 0) levels.data[k] = own[k];
+  store(traits, INLAND, (k) => Math.sqrt(found[k] / shore));
+  discardAll(found, spare.data);
 }
 
 /** Bends any number into −1..1. A hole gives 0. */

@@ -1,4 +1,4 @@
-// Turns the planes of a map into the surface that a camera sees, and the colours on it.
+// Turns the planes of a map into the surface that a camera sees, and the water on it.
 
 import { copyRegion, type Field, rowOf } from "../../core/field.ts";
 import { between, intersection, type Region, squaresOf } from "../../core/grid.ts";
@@ -6,10 +6,11 @@ import { hotLoop } from "../../core/hot_loop.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { fieldOn, shoresOf, wetShare } from "../shore.ts";
 import { waterColour, waterOver } from "../water.ts";
+import { type Footprint, partsSeen } from "./footprint.ts";
 import { packed } from "./texture.ts";
 
-/** What `covering` reads, and the parts of a model that it fills. */
-interface Cover {
+/** What a model's surface and water are made of. */
+export interface Cover {
   /** As `planesOf` describes. */
   planes: Field;
   /** True if they hold a water's surface. */
@@ -20,30 +21,44 @@ interface Cover {
   metres: number;
   lift: number;
   surface: Field;
-  albedo?: Int32Array;
-  water?: Int32Array;
 }
 
 /** The lowest and highest surface, and the lowest ground, in drawn metres. */
 type Extremes = Record<"low" | "high" | "bed", number>;
 
-/** Fills a band of a model. The sea's shore is found only now, as a loop changes the ground. */
-export const covering: Kernel<Cover, Extremes> = kernel(import.meta.url, (band, cover) => {
-  const { planes, hasWater, sea, surface, albedo, water } = cover, { width } = surface;
-  const planeRow = (n: number, y: number) => rowOf(planes, y, { ...band, x: n * width, width });
-  const coast = Number.isNaN(sea) ? undefined : coastOf(band, cover);
+/** Fills a band of the surface. */
+export const raisingSurface: Kernel<Cover, Extremes> = kernel(import.meta.url, (band, cover) => {
   const extremes = { low: Infinity, high: -Infinity, bed: Infinity };
   for (let y = band.y; y < band.y + band.height; y++) {
-    const heights = planeRow(0, y), tops = hasWater ? planeRow(1, y) : heights;
-    liftRow(rowOf(surface, y), heights, tops, cover, extremes);
-    const colours = albedo?.subarray(y * width);
-    if (colours) packRow(colours, [0, 1, 2].map((c) => planeRow(c + (hasWater ? 3 : 1), y)));
-    if (!water) continue;
-    const wet = hasWater ? planeRow(2, y) : undefined, insets = coast && rowOf(coast, y);
-    floodRow(water.subarray(y * width), { heights, tops, wet, insets, colours }, cover);
+    const [heights, tops = heights] = planeRows(cover, y, band);
+    liftRow(rowOf(cover.surface, y), heights, tops, cover, extremes);
   }
   return extremes;
 });
+
+interface Flooding extends Cover {
+  water: Int32Array;
+  albedo?: Int32Array;
+  footprint?: Footprint;
+}
+
+/** Colours a band of the water. */
+export const flooding: Kernel<Flooding, void> = kernel(import.meta.url, (band, cover) => {
+  for (const part of partsSeen(band, cover.footprint)) {
+    const coast = Number.isNaN(cover.sea) ? undefined : coastOf(part, cover);
+    for (let y = part.y; y < part.y + part.height; y++) {
+      const [heights, tops = heights, wet] = planeRows(cover, y, part);
+      const start = y * cover.surface.width + part.x, colours = cover.albedo?.subarray(start);
+      const row = { heights, tops, wet, insets: coast && rowOf(coast, y), colours };
+      floodRow(cover.water.subarray(start), row, cover);
+    }
+  }
+});
+
+function planeRows({ planes, hasWater, surface }: Cover, y: number, columns: Region) {
+  return (hasWater ? [0, 1, 2] : [0])
+    .map((n) => rowOf(planes, y, { ...columns, x: columns.x + n * surface.width }));
+}
 
 /** The insets of the sea's shore. Most squares of a map are all land or all sea, and are quick. */
 function coastOf(band: Region, { planes, surface, sea }: Cover): Field {
@@ -80,10 +95,6 @@ const liftRow = hotLoop(
     Object.assign(found, { low, high, bed });
   },
 );
-
-const packRow = hotLoop((out: Int32Array, [red, green, blue]: Float32Array[]) => {
-  for (let i = 0; i < red.length; i++) out[i] = packed(red[i], green[i], blue[i]);
-});
 
 interface WetRow {
   heights: Float32Array;

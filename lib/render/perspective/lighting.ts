@@ -4,12 +4,14 @@ import { ease } from "../../algorithms/ease.ts";
 import type { Vector } from "../../core/camera.ts";
 import type { Tools } from "../../core/definition.ts";
 import { type Field, rowOf } from "../../core/field.ts";
+import type { Region } from "../../core/grid.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { channelsOf, mix } from "../palette/colour.ts";
 import { PALETTES } from "../palette/named_palettes.ts";
 import type { Palette } from "../palette/palette.ts";
 import { colourTable } from "../palette/ramp.ts";
+import { partsSeen } from "./footprint.ts";
 import { doubleRow, hollowsOf } from "./hollows.ts";
 import type { Model } from "./model.ts";
 import { borrowWords } from "./recycle.ts";
@@ -94,22 +96,24 @@ interface Lights {
 /** Lights a band of ground, whose texels hold their share of the sun so far. */
 export const lightingGround: Kernel<Lights, void> = kernel(import.meta.url, (band, lights) => {
   const hollow = new Float32Array(band.width);
-  for (let y = band.y; y < band.y + band.height; y++) {
-    doubleRow(hollow, lights.hollows, y);
-    lightRow(lights, y, hollow);
-    if (lights.model.sea) openSeaRow(lights, y);
+  for (const part of partsSeen(band, lights.model.footprint)) {
+    for (let y = part.y; y < part.y + part.height; y++) {
+      doubleRow(hollow, lights.hollows, y);
+      lightRow(lights, y, part, hollow);
+      if (lights.model.sea) openSeaRow(lights, y, part);
+    }
   }
 });
 
 const lightRow = hotLoop(
-  ({ model, light, table, land }: Lights, y: number, hollow: Float32Array) => {
+  ({ model, light, table, land }: Lights, y: number, part: Region, hollow: Float32Array) => {
     const { heights: { data, width, height }, cell, span: [low, high], albedo } = model;
     const { sun: [sunX, sunY, sunZ], direct, ambient } = light,
       tint = albedo ? light.tint : [1, 1, 1];
     const [directR, directG, directB] = direct, [ambientR, ambientG, ambientB] = ambient;
     const [tintR, tintG, tintB] = tint, perX = 1 / cell[0], perZ = 1 / cell[1];
     const perHeight = high > low ? (SHADES - 1) / (high - low) : 0;
-    for (let i = 0, k = y * width; i < width; i++, k++) {
+    for (let i = part.x, k = y * width + i, end = i + part.width; i < end; i++, k++) {
       const here = data[k];
       const east = perX *
         slopeOf(i > 0 ? data[k - 1] : NaN, here, i < width - 1 ? data[k + 1] : NaN);
@@ -146,10 +150,10 @@ export function toned(value: number): number {
   return value < 220 ? value : 255 - 35 * 35 / (value - 185);
 }
 
-const openSeaRow = hotLoop(({ model, water, offing }: Lights, y: number) => {
+const openSeaRow = hotLoop(({ model, water, offing }: Lights, y: number, part: Region) => {
   const { width, height } = model.heights, margin = SEA_MARGIN * Math.min(width, height);
   const down = ease(Math.min(y / margin, (height - 1 - y) / margin, 1));
-  for (let i = 0, k = y * width; i < width; i++, k++) {
+  for (let i = part.x, k = y * width + i, end = i + part.width; i < end; i++, k++) {
     const own = down * ease(Math.min(i / margin, (width - 1 - i) / margin, 1));
     const texel = model.water![k];
     water![k] = texel & 0xff000000 | packed(

@@ -9,9 +9,10 @@ import { countLayers, sampleLayers } from "../art/layers.ts";
 import { type Ground, groundOf } from "../camera/ground.ts";
 import { isVast } from "../overview.ts";
 import { pointsOf } from "../solids/profiles.ts";
-import { covering } from "./cover.ts";
+import { type Cover, flooding, raisingSurface } from "./cover.ts";
+import type { Footprint } from "./footprint.ts";
 import { borrowWords } from "./recycle.ts";
-import { planesOf, type Scenery, wholeMap } from "./scenery.ts";
+import { albedoOn, planesOf, planesOn, type Scenery } from "./scenery.ts";
 import { type Setting, sideOf } from "./setting.ts";
 import { type Rows, solidsModel } from "./solids.ts";
 
@@ -39,6 +40,8 @@ export interface Model {
   /** The ground under the water, in the first of some planes, and what a height of 1 is drawn as. */
   bed?: { planes: Field; lift: number };
   rows?: Rows;
+  /** The cells that have colours. Default: all. */
+  footprint?: Footprint;
 }
 
 /** As shares of the longer side: a block's least thickness, and the deepest sea that it holds. */
@@ -47,22 +50,42 @@ const THICKNESS = 0.02, DEEPEST = 0.05;
 /** Solids cast their shadows from at most this many cells across. */
 const SOLIDS_ACROSS = 1280;
 
+/** A model's shape, which is enough to place a camera, and the means to colour it. */
+export interface Draft {
+  shape: Model;
+  coloured(footprint?: Footprint): Promise<Model>;
+}
+
 /** The whole map, with about `across` cells along its longer side. */
 export async function modelOf(setting: Setting, across: number, tools: Tools): Promise<Model> {
+  return await (await draftOf(setting, across, tools)).coloured();
+}
+
+/** As `modelOf`, with the colours left for later. */
+export async function draftOf(setting: Setting, across: number, tools: Tools): Promise<Draft> {
   const { input, solids } = setting;
   if (solids) {
     const count = countLayers(input, solids.layers);
     const layers = await sampleLayers(input, count, pointsOf(solids));
     const depth = input.grid.height * input.grid.cell[1] / count;
     const place = { first: 0, depth, across: Math.min(across, SOLIDS_ACROSS), whole: true };
-    return await solidsModel(setting, layers, place, tools);
+    const shape = await solidsModel(setting, layers, place, tools);
+    return { shape, coloured: () => Promise.resolve(shape) };
   }
   const grid = gridOf(setting, across), { width, height } = grid;
   // Borrowing is never refused, so this asks first whether it all fits.
   const need = `it draws from ${width} × ${height} cells at once`;
   tools.hold(bytesPerCell(setting) * width * height, need).dispose();
-  const scenery = isVast(input) ? await rebuilt(setting, grid) : setting;
-  return await groundModel(setting, await wholeMap(scenery, grid, tools), grid.cell, tools);
+  const scenery = isVast(input) ? await rebuilt(setting, grid) : setting, { painting } = scenery;
+  const cover = coverOf(setting, await planesOn(scenery, grid, tools), tools);
+  const shape = await shapeOf(setting, cover, grid.cell, tools);
+  return {
+    shape,
+    async coloured(footprint) {
+      const albedo = painting && await albedoOn(painting, grid, footprint, tools);
+      return await flooded({ ...shape, albedo, footprint }, cover, tools);
+    },
+  };
 }
 
 /** What the planes, the model and its scene take. */
@@ -71,11 +94,17 @@ function bytesPerCell(setting: Setting): number {
   return 4 * planesOf(setting) + 12 + (setting.painting ? 4 : 0) + (wet ? 10 : 0);
 }
 
-/** The map's own cells if they are near enough, since resampling blurs, and else square ones. */
+/**
+ * The map's own cells if they are near enough, since resampling blurs; those cells divided, if
+ * `across` is an odd multiple, which keeps their centres; and else square ones.
+ */
 function gridOf(setting: Setting, across: number): Grid {
   const { grid } = setting.input, { width, height, cell } = grid;
-  const ratio = Math.max(width, height) / across;
-  if (ratio > 0.7 && ratio < 1.1 && Math.min(width, height) > 1) return grid;
+  const ratio = Math.max(width, height) / across, factor = across / Math.max(width, height);
+  if (Math.min(width, height) > 1) {
+    if (ratio > 0.7 && ratio < 1.1) return grid;
+    if (factor % 2 === 1) return resized(grid, factor * width, factor * height);
+  }
   const cellsIn = (metres: number) => Math.max(2, Math.round(across * metres / sideOf(setting)));
   return resized(grid, cellsIn(width * cell[0]), cellsIn(height * cell[1]));
 }
@@ -90,27 +119,49 @@ async function rebuilt({ input, water, seaLevel, painting }: Scenery, grid: Grid
   };
 }
 
-/** The ground of some planes, as `planesOf` describes them, on cells of this size. */
+/** The ground of some planes, as `planesOf` describes them, on cells of this size. It has no albedo. */
 export async function groundModel(
   setting: Setting,
   planes: Field,
   cell: Pair,
   tools: Tools,
 ): Promise<Model> {
-  const { input, relief: { span, metres: lift }, island } = setting, side = sideOf(setting);
-  const { x, y, height } = planes, width = planes.width / planesOf(setting);
-  const level = waterLevelOf(input, setting);
-  const cover = {
+  const cover = coverOf(setting, planes, tools),
+    shape = await shapeOf(setting, cover, cell, tools, planes);
+  return await flooded(shape, cover, tools);
+}
+
+function coverOf(setting: Setting, planes: Field, tools: Tools): Cover {
+  const { input, water, relief } = setting, width = planes.width / planesOf(setting);
+  return {
     planes: { ...planes, x: 0, y: 0 },
-    surface: tools.borrowField({ x: 0, y: 0, width, height }),
-    albedo: setting.painting && borrowWords(width * height, tools),
-    water: level && borrowWords(width * height, tools),
-    hasWater: setting.water !== undefined,
-    sea: level?.sea ?? NaN,
+    surface: tools.borrowField({ x: 0, y: 0, width, height: planes.height }),
+    hasWater: water !== undefined,
+    sea: waterLevelOf(input, setting)?.sea ?? NaN,
     metres: input.metresPerUnit(),
-    lift,
+    lift: relief.metres,
   };
-  const extremes = await tools.parallel(covering, cover.surface, cover);
+}
+
+async function flooded(model: Model, cover: Cover, tools: Tools): Promise<Model> {
+  if (!model.bed) return model;
+  const { surface } = cover, water = borrowWords(surface.width * surface.height, tools);
+  const { albedo, footprint } = model;
+  await tools.parallel(flooding, surface, { ...cover, water, albedo, footprint });
+  return { ...model, water };
+}
+
+/** A model without colours, whose first cell is the map's cell `x`, `y`. */
+async function shapeOf(
+  setting: Setting,
+  cover: Cover,
+  cell: Pair,
+  tools: Tools,
+  { x, y } = { x: 0, y: 0 },
+): Promise<Model> {
+  const { input, relief: { span }, island } = setting, side = sideOf(setting);
+  const { planes, lift, surface: { width, height } } = cover;
+  const extremes = await tools.parallel(raisingSurface, cover.surface, cover);
   const low = Math.min(...extremes.map((one) => one.low), span[0] * lift);
   const high = Math.max(...extremes.map((one) => one.high), low);
   const lowestBed = Math.min(...extremes.map((one) => one.bed), low);
@@ -127,9 +178,7 @@ export async function groundModel(
     sea: island && { depth: island.depth },
     span: [span[0] * lift, span[1] * lift],
     side,
-    albedo: cover.albedo,
-    water: cover.water,
-    bed: level && { planes, lift },
+    bed: waterLevelOf(input, setting) && { planes, lift },
   };
 }
 

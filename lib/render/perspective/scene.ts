@@ -7,6 +7,7 @@ import { channelsOf, mix } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { colourAt, colourTable } from "../palette/ramp.ts";
 import { waterColour } from "../water.ts";
+import { type FloorShade, floorShadeOf } from "./floor.ts";
 import { type Light, lightOf, SHADES, texturesOf } from "./lighting.ts";
 import type { Model } from "./model.ts";
 import { type Blocks, quadtreeOf } from "./quadtree.ts";
@@ -30,6 +31,8 @@ export interface Scene extends Pick<Look, "haze" | "sight"> {
   model: Model;
   light: Light;
   shadows: Shadows;
+  /** Only where a floor lies round the model. */
+  floorShade?: FloorShade;
   /** Only for ground. */
   ground?: { quadtree: Blocks[]; land: Texture; water?: Texture };
   /** The sky's colours, by the square root of the sine of the angle above the horizon. */
@@ -54,7 +57,7 @@ export function sunFor(camera: Camera, model?: Model): Pick<Look, "azimuth" | "a
     return { azimuth: forward[2] > 0 ? (540 - fromSouth) % 360 : fromSouth, altitude: 40 };
   }
   const heading = Math.round(Math.atan2(right[2], right[0]) * 180 / Math.PI);
-  return { azimuth: (heading - 96 + 720) % 360, altitude: 20 };
+  return { azimuth: (heading - 96 + 720) % 360, altitude: 16 };
 }
 
 /** Lights a model. */
@@ -73,6 +76,7 @@ export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<S
     model,
     light,
     shadows,
+    floorShade: sight || model.sea ? undefined : floorShadeOf(model, shadows, tools),
     ground,
     // The ramp of layers has haze in it already.
     haze: model.rows ? haze / 2 : haze,

@@ -20,7 +20,7 @@ import { AROUND, lightAt } from "./shadows.ts";
 import { sampleTexture } from "./texture.ts";
 
 /** How much a full shadow dims the red, green and blue of water, and of the floor. */
-const WATER_SHADOW = [0.4, 0.34, 0.26], FLOOR_SHADOW = [0.3, 0.27, 0.2];
+const WATER_SHADOW = [0.4, 0.34, 0.26], FLOOR_SHADOW = [0.5, 0.48, 0.42];
 
 /** The most that haze hides of an open sea, which leaves the horizon to be seen. */
 const MOST_HAZE = 0.82;
@@ -36,6 +36,12 @@ const FLOOR_REACH = 0.7;
 
 /** The cosine of the sharpest turn in a slab's top that is shaded as a curve. */
 const CREASE = 0.8;
+
+/** The light on solids. It is nearly white, or their colours would turn grey. */
+const SOLID_SKY = [0.31, 0.34, 0.39], SOLID_SUN = [1.15, 1.05, 0.9];
+
+/** The width of the bright edge of a solid's top, as a share of the map's side. */
+const BEVEL = 0.004;
 
 /** Colours points of one picture. Numbers pass between its methods in arrays, which V8 does not box. */
 export class Shader {
@@ -116,7 +122,7 @@ export class Shader {
     const height = point[1] > low && tall > 0 ? Math.min((point[1] - low) / tall, 1) : 0;
     const air = haze * (1.7 - 0.8 * height) * Math.max(distance - this.#clear, 0) /
       (sight ? sight / 2 : model.side);
-    const thickness = air * (0.35 + air);
+    const thickness = air * (0.55 + air);
     let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness), gone = 0;
     if (id === FLOOR && !model.sea) {
       const [least, most] = model.bounds;
@@ -196,19 +202,22 @@ export class Shader {
   }
 
   #floor(): void {
-    const { offing, shadows, model } = this.#scene, { colour } = this, light = this.#light;
-    lightAt(light, shadows, this.#point);
+    const { offing, shadows, floorShade, model } = this.#scene, { colour } = this;
+    const light = this.#light, point = this.#point, place = this.#place;
+    if (!floorShade) lightAt(light, shadows, point);
     if (model.sea) {
       const wet = this.#water;
       wet[0] = offing[0], wet[1] = offing[1], wet[2] = offing[2], wet[3] = 1, colour[3] = light[0];
       return this.#flood();
     }
-    const hidden = Math.max(light[1], 0) / (AROUND * model.side);
-    const open = 1 - 0.3 * hidden / (0.6 + hidden);
+    if (floorShade) {
+      const { texture, corner, texel } = floorShade;
+      place[0] = (point[0] - corner[0]) / texel, place[1] = (point[2] - corner[1]) / texel;
+      place[2] = 0;
+      sampleTexture(colour, texture, place);
+    } else colour[3] = 1 - 0.5 * light[0];
     this.#findSky(1);
-    for (let c = 0; c < 3; c++) {
-      colour[c] = this.#sky[c] * open * (1 - FLOOR_SHADOW[c] * (1 - light[0]));
-    }
+    for (let c = 0; c < 3; c++) colour[c] = this.#sky[c] * (1 - FLOOR_SHADOW[c] * colour[3]);
   }
 
   /** A wall of the ground, or a face of a solid. */
@@ -220,8 +229,6 @@ export class Shader {
     normal[1] = 0;
     normal[2] = kind === SOUTH ? 1 : kind === NORTH ? -1 : 0;
     if (kind === TOP) this.#findNormal(index);
-    if (rows) this.#solid(kind === TOP ? Math.floor(point[2] / rows.depth) - rows.first : index);
-    else this.#wall();
 
     // The light is taken a little way out, or the face would lie in its own shadow.
     const east = point[0], south = point[2];
@@ -234,10 +241,12 @@ export class Shader {
     const hidden = Math.max(light[1] / (AROUND * model.side) + 0.3, 0);
     const sky = (1.9 + 0.25 * normal[1] + 0.3 * facing) * (1 - 0.6 * hidden / (1 + hidden));
     const lit = facing > 0 ? facing * light[0] : 0;
-    const { layers } = this.#scene, lift = 0.3 * lit + 0.17 * normal[1];
+    if (rows) {
+      light[0] = lit, light[1] = sky;
+      return this.#solid(kind === TOP ? Math.floor(south / rows.depth) - rows.first : index);
+    }
+    this.#wall();
     for (let c = 0; c < 3; c++) {
-      // Light brings out the ramp's far colour, so that even dark solids show their form.
-      if (rows) colour[c] += lift * Math.max(layers[3 * SHADES - 3 + c] - colour[c], 0);
       colour[c] = toned(colour[c] * Math.sqrt(ambient[c] * sky + direct[c] * lit));
     }
   }
@@ -258,14 +267,26 @@ export class Shader {
     normal[0] += share * (-y / next - normal[0]), normal[1] += share * (x / next - normal[1]);
   }
 
+  /** A face of a row, whose light from the sun and from the sky is in `#light`. */
   #solid(row: number): void {
-    const { model, layers, sight } = this.#scene, { first, depth, rowStarts } = model.rows!;
+    const { model, layers, sight } = this.#scene, { first, depth, gap, rowStarts } = model.rows!;
     const tone = sight
       ? 1.3 * Math.abs((first + row + 0.5) * depth - this.#rays[11]) / sight
       : rowTone(row, rowStarts.length - 1);
-    // The ramp starts nearly black, which would show no light or shade.
-    const at = 3 * (Math.min(0.1 + 0.9 * tone, 1) * (SHADES - 1) | 0);
-    for (let c = 0; c < 3; c++) this.colour[c] = layers[at + c];
+    const point = this.#point, up = this.#normal[1], lit = this.#light[0], sky = this.#light[1];
+    const rise = Math.min(Math.max((point[1] - model.floor) / (model.span[1] - model.floor), 0), 1);
+    // Light and height move a face along the ramp, which keeps its hue and gives dark rows a form.
+    const along = 0.16 + 0.52 * Math.min(tone, 1) + 0.26 * lit + 0.15 * up + 0.22 * rise;
+    const at = 3 * (Math.min(along, 1) * (SHADES - 1) | 0);
+    // A top's long edges catch the light, as a bevel would.
+    const inside = (1 - gap) * depth / 2 - Math.abs(point[2] - (first + row + 0.5) * depth);
+    const bevel = Math.min(BEVEL * model.side, 0.12 * depth);
+    const width = bevel + 2 * this.#place[2] * model.cell[0];
+    const gleam = up > 0 && inside < width ? (1 - Math.max(inside, 0) / width) * bevel / width : 0;
+    for (let c = 0; c < 3; c++) {
+      const shaded = layers[at + c] * Math.sqrt(SOLID_SKY[c] * sky + SOLID_SUN[c] * lit);
+      this.colour[c] = toned(shaded + (0.25 + 0.6 * lit) * gleam * (255 - shaded));
+    }
   }
 
   /** Water is cut open down to its bed. */

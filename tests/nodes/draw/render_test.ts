@@ -2,6 +2,14 @@ import assert from "node:assert/strict";
 import { project } from "../../../lib/core/camera.ts";
 import { noise, render, ridges } from "../../../mod.ts";
 import { mapOf, ODD_SIZES, roughMap } from "../../support/maps.ts";
+import {
+  COARSE_SPIKE,
+  renderedTip,
+  SPIKE,
+  SPIKE_CAMERA,
+  TIP,
+  tipSeenBy,
+} from "../../support/spike.ts";
 import { pixelsOf } from "./pixels.ts";
 
 const SMALL = { page: [64, 40], threads: 1 };
@@ -23,6 +31,19 @@ Deno.test("a cell lands where project puts its centre, on a map that is enlarged
       }
     }
     assert.ok(Math.hypot(sumX / weight - x, sumY / weight - y) < 0.3, `${sumX / weight}, ${x}`);
+  }
+});
+
+Deno.test("a sharp summit keeps its pixel on a coarse map, and in a close-up of a fine one", async () => {
+  const near = { position: [405, 606, 240], target: [430, 612, TIP[2]] };
+  const cases = [
+    [COARSE_SPIKE, SPIKE_CAMERA, [320, 180]],
+    [COARSE_SPIKE, near, [128, 72]],
+    [SPIKE, near, [64, 48]],
+  ];
+  for (const [map, camera, page] of cases) {
+    const [found, wanted] = [await renderedTip(camera, page, map), tipSeenBy(camera, page)];
+    assert.ok(found.every((at, k) => Math.abs(at - wanted[k]) < 1), `${found}, not ${wanted}`);
   }
 });
 
@@ -79,5 +100,6 @@ Deno.test("what cannot be drawn is refused by name", async () => {
   await assert.rejects(render(map, "a.jpg"), /must end in \.png/);
   await assert.rejects(render(map, { style: "bars", seaLevel: 1 }), /only the style surface takes/);
   await assert.rejects(render(map, { gap: 0.5 }), /gap needs the style slabs or bars/);
+  await assert.rejects(render(map, { style: "slabs", bars: 9 }), /bars needs the style bars/);
   await assert.rejects(render(mapOf(4, 4, () => NaN)), /all holes/);
 });

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { mesh } from "../../../../mod.ts";
 import { PALETTES } from "../../../../lib/render/palette/named_palettes.ts";
 import { drawRows } from "../../../../lib/render/perspective/draw.ts";
 import { drawGround } from "../../../../lib/render/perspective/draw_ground.ts";
 import { drawSolids } from "../../../../lib/render/perspective/draw_solids.ts";
+import { footprintOf } from "../../../../lib/render/perspective/footprint.ts";
 import { quadtreeOf } from "../../../../lib/render/perspective/quadtree.ts";
 import { Raster } from "../../../../lib/render/perspective/raster.ts";
 import { sceneOf } from "../../../../lib/render/perspective/scene.ts";
@@ -132,4 +134,37 @@ Deno.test("a picture is the same however its rows are dealt out", async () => {
       }
     });
   }
+});
+
+Deno.test("an enlarged map passes through its heights, and stays between those around", async () => {
+  const map = roughMap(12, 9, { cell: [2, 3] });
+  await withModel(map, { across: 60 }, ({ heights }) => {
+    assert.deepEqual([heights.width, heights.height], [60, 45]);
+    heights.data.forEach((height, k) => {
+      const [columns, rows] = [[k % 60, 11], [Math.floor(k / 60), 8]].map(([at, last]) =>
+        [Math.floor, Math.ceil].map((round) => Math.min(Math.max(round((at - 2) / 5), 0), last))
+      );
+      const around = rows.flatMap((j) => columns.map((i) => map.data[j * 12 + i]));
+      assert.ok(height > Math.min(...around) - 1e-4 && height < Math.max(...around) + 1e-4, `${k}`);
+    });
+  });
+});
+
+Deno.test("ground outside a camera's footprint leaves no trace in its picture", async () => {
+  const map = mapOf(400, 300, (i, j) => 9 * Math.sin(i / 9) * Math.cos(j / 7), { cell: [1, 1.5] });
+  await withModel(map, { seaLevel: -3 }, async (model, tools) => {
+    const whole = await sceneOf(model, LOOK, tools), size = [96, 64];
+    for (const camera of CAMERAS) {
+      const footprint = footprintOf(model, camera, size);
+      assert.ok(footprint.some(([first, end]) => end - first < 400));
+      const [all, part] = [whole, await sceneOf({ ...model, footprint }, LOOK, tools)].map(
+        (scene) => {
+          const pixels = new Uint8Array(3 * 96 * 64);
+          drawRows(pixels, scene, camera, size, 0, 64, "still");
+          return Buffer.from(pixels);
+        },
+      );
+      assert.ok(part.equals(all), `${camera.position}`);
+    }
+  });
 });
