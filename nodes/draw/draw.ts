@@ -192,9 +192,8 @@ function settledPaper(options: PaperSettings & OverlayOptions & { style: string 
   const plotted = PLOTTED.includes(options.style), pens = options.pens ?? (plotted ? 1 : 0);
   if (!plotted && (pens > 0 || options.penWidth !== undefined)) {
     throw new UsageError(
-      `a pen cannot fill the style ${options.style}; plot ${
-        listOf(PLOTTED)
-      }, or leave out the pens for a print`,
+      `a pen cannot fill the style ${options.style}; set style to ${listOf(PLOTTED)} for a plot, ` +
+        `or leave out ${pens > 0 ? "pens" : "pen-width"} for a print`,
     );
   }
   return { ...settlePaper(options, pens), pens: plotted ? pens : undefined };

@@ -34,6 +34,9 @@ const LEAST_SEA = 0.03;
 /** The share of a view's width over which the map's edge falls to the plain around it. */
 const SKIRT = 0.05;
 
+/** There is a plain only if this share of the layers' ends reach the map's edge. */
+const LEAST_EDGE = 0.9;
+
 /** Whether a view's layers are the lines of `ridges`, seen from in front or from behind. */
 export function showsRidges(input: Input, view: View): boolean {
   return ridgesBehind(input) !== undefined && view.from % SOUTH === 0;
@@ -125,18 +128,21 @@ function dropSea(layers: Float32Array[], { relative }: Input, note: Tools["note"
 function standOnPlain(layers: Float32Array[], view: View, { grid }: Input): void {
   const [low] = extremesOf(layers), points = layers[0].length;
   const sides = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
-  layers.forEach((layer, n) => {
-    const runs = runsOf(layer), near = (n + 0.5) / layers.length * view.size[1];
-    const isOff = (i: number) =>
-      view.ground((i + 0.5) / points * view.size[0], near)
-        .some((metres, axis) => metres < 0 || metres > sides[axis]);
-    if (runs.length === 0) return;
-    for (const [edge, way] of [[runs[0][0], -1], [runs.at(-1)![1] - 1, 1]]) {
-      // A map that ends in holes has no edge to stand on.
-      if (!isOff(edge + way)) continue;
-      for (let i = edge + way; i >= 0 && i < points; i += way) {
-        layer[i] = low + (layer[edge] - low) * (1 - ease(Math.abs(i - edge) / (SKIRT * points)));
-      }
-    }
+  const isOff = (n: number, i: number) =>
+    view.ground((i + 0.5) / points * view.size[0], (n + 0.5) / layers.length * view.size[1])
+      .some((metres, axis) => metres < 0 || metres > sides[axis]);
+  const ends = layers.flatMap((layer, n) => {
+    const runs = runsOf(layer);
+    if (runs.length === 0) return [];
+    return [{ n, edge: runs[0][0], way: -1 }, { n, edge: runs.at(-1)![1] - 1, way: 1 }];
   });
+  const atEdges = ends.filter(({ n, edge, way }) => isOff(n, edge + way));
+  // A map with a border of holes would have only scraps of a plain.
+  if (atEdges.length < LEAST_EDGE * 2 * layers.length) return;
+  for (const { n, edge, way } of atEdges) {
+    const layer = layers[n];
+    for (let i = edge + way; i >= 0 && i < points; i += way) {
+      layer[i] = low + (layer[edge] - low) * (1 - ease(Math.abs(i - edge) / (SKIRT * points)));
+    }
+  }
 }

@@ -118,8 +118,7 @@ export function wantsPaper(options: PaperSettings): boolean {
 /** Checks options that ask for paper, and gives their defaults. With no pens it is a print. */
 export function settlePaper(options: PaperSettings & OverlayOptions, pens: number): PaperSettings {
   const { paper = "a4", penWidth = 0.3 } = options;
-  const margin = options.margin ?? Math.round(Math.min(...sizeOf(paper)) / 20);
-  const { size, inner } = sheetOf({ paper, margin }, true);
+  const { size, margin, inner } = sheetOf({ ...options, paper }, true);
   const least = Math.max(LEAST_ROOM, LEAST_ROOM * penWidth, Math.max(...inner) / MOST_ASPECT);
   if (Math.min(...inner) < least) {
     throw new UsageError(
@@ -130,14 +129,15 @@ export function settlePaper(options: PaperSettings & OverlayOptions, pens: numbe
   if (pens === 1 && options.shapeColour !== undefined) {
     throw new UsageError("shape-colour needs a pen of its own; set pens to 2 or more");
   }
-  if (pens > 0) return { paper, margin, pens, penWidth };
+  if (pens > 0) return { paper, pens, penWidth };
   if (options.penWidth !== undefined) throw new UsageError("pen-width needs a plot, not a print");
-  return { paper, margin };
+  return { paper };
 }
 
 /** The sheet of settled options. A named one lies on its side if the picture is `wide`. */
-export function sheetOf({ paper, orientation, margin = 0 }: PaperSettings, wide: boolean): Sheet {
-  const [width, height] = sizeOf(paper!);
+export function sheetOf(settings: PaperSettings, wide: boolean): Sheet {
+  const { paper, orientation } = settings, [width, height] = sizeOf(paper!);
+  const margin = settings.margin ?? +(Math.min(width, height) / 20).toFixed(2);
   const landscape = orientation
     ? orientation === "landscape"
     : Object.hasOwn(PAPERS, paper!)

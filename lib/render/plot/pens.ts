@@ -1,10 +1,35 @@
 // Which pen draws what, and in which colour.
 
 import { type Colour, fromOklab, oklabOf } from "../palette/colour.ts";
-import { colourAt, type Stops } from "../palette/ramp.ts";
+import { paletteOf, type PaletteValue } from "../palette/palette.ts";
+import { paperOf } from "../art/paints.ts";
+import { colourAt, evenly, type Stops } from "../palette/ramp.ts";
 import type { Group } from "../art/shapes.ts";
+import type { PaperSettings } from "./options.ts";
 import { placed } from "./paths.ts";
-import type { Stroke } from "./plot.ts";
+import type { Materials, Stroke } from "./plot.ts";
+
+/** Inks that are all lighter than this, in Oklab, go on black paper. */
+const PALE = 0.75;
+
+/** The passes of the user's shapes, where they have no pen of their own to tell them by. */
+const BOLD_PASSES = 3;
+
+/** The paper and so many inks. The user's own colours are the inks, as they stand. */
+export async function coloursOf(
+  choice: PaletteValue,
+  seed: number,
+  count: number,
+): Promise<Pick<Materials, "paper" | "inks">> {
+  if (typeof choice === "string") {
+    const palette = await paletteOf(choice, seed), paper = paperOf(palette);
+    return { paper, inks: inksOf(count, palette.ink, paper, palette.layers) };
+  }
+  const { parseColour } = await import("../palette/own_palette.ts");
+  const own = choice.map((text) => parseColour(text, "palette")).slice(0, count);
+  const paper = own.every((ink) => oklabOf(ink)[0] > PALE) ? 0x000000 : 0xffffff, last = own.pop()!;
+  return { paper, inks: [...own, ...inksOf(count - own.length, last, paper, evenly(last, last))] };
+}
 
 /** Inks from `ink` itself to a paler one that still shows on the paper, in the hues of a ramp. */
 export function inksOf(count: number, ink: Colour, paper: Colour, ramp: Stops): Colour[] {
@@ -35,12 +60,12 @@ export function groundPens(pens: number, hasShapes: boolean): number {
 /** The strokes of the user's shapes, from a page whose pixels are `scale` millimetres. */
 export function strokesOf(
   groups: readonly Group[],
-  pen: number,
+  { pens = 1, penWidth = 0 }: PaperSettings,
   [scale, left, top]: readonly [scale: number, left: number, top: number],
 ): Stroke[] {
   return groups.flatMap(({ shapes }) => shapes).map(({ paths, stroke = 0 }) => ({
-    pen,
-    width: stroke * scale,
+    pen: pens - 1,
+    width: Math.max(stroke * scale, pens === 1 ? BOLD_PASSES * penWidth : 0),
     paths: paths.map((path) => placed(path, scale, left, top)),
     keepsDots: true,
   }));

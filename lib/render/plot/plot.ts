@@ -107,6 +107,12 @@ export function reportOn({ sheet, layers, specks }: Plot, note: Tools["note"]): 
       `${figure(penUp, 3)} m with it up`,
     { paths, pens: layers.length, paper: sheet.size, penDown, penUp },
   );
+  if (layers.length > 1) {
+    const penLengths = layers.map((paths) => Math.round(lengthOf(paths)) / 1000);
+    note(`the pens draw ${penLengths.map((metres) => figure(metres, 3)).join(", ")} m`, {
+      penLengths,
+    });
+  }
   if (specks > 0) note(`left out ${counted(specks, "mark")} too small for the pen`, { specks });
   const idle = layers.flatMap(({ length }, n) => length ? [] : [`${n + 1}`]);
   if (idle.length > 0) note(`there is nothing to draw with pen ${listOf(idle)}`);

@@ -5,15 +5,21 @@ import { simplified } from "../../../lib/algorithms/shapes/simplify.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
+import { figure } from "../../../lib/core/text.ts";
 import { pageOf } from "../../../lib/io/vectors/svg.ts";
-import { paperOf } from "../../../lib/render/art/paints.ts";
 import type { Group, Path } from "../../../lib/render/art/shapes.ts";
 import { overlayStyleOf } from "../../../lib/render/overlay.ts";
-import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
+import type { PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { evenly } from "../../../lib/render/palette/ramp.ts";
 import { type PaperSettings, sheetOf } from "../../../lib/render/plot/options.ts";
 import { clipped, lengthOf } from "../../../lib/render/plot/paths.ts";
-import { groundPens, inksOf, shareOut, strokesOf } from "../../../lib/render/plot/pens.ts";
+import {
+  coloursOf,
+  groundPens,
+  inksOf,
+  shareOut,
+  strokesOf,
+} from "../../../lib/render/plot/pens.ts";
 import { type Plot, plotOf, reportOn, type Stroke } from "../../../lib/render/plot/plot.ts";
 import { isIndex, type Levels } from "./levels.ts";
 import { groupsOf } from "./shapes.ts";
@@ -26,7 +32,7 @@ export interface PlotSettings extends PaperSettings {
 }
 
 /** A map's brown, and the ochre and green of lower ground. */
-const BROWN = 0x6b3f1a, RAMP = evenly(BROWN, 0xc07a2c, 0x6f9460, 0x4f8f80);
+const BROWN = 0x6b3f1a, OCHRE = 0xc07a2c, BANDS = evenly(BROWN, OCHRE, 0x6f9460, 0x4f8f80);
 
 /** What a point takes while it waits in its path. */
 const POINT_BYTES = 32;
@@ -38,8 +44,12 @@ export async function contourPlot(
   settings: PlotSettings,
   tools: Tools,
 ): Promise<{ plot: Plot; count: number }> {
-  const { pens = 1, penWidth = 0, shapes = [] } = settings;
-  const palette = settings.palette && await paletteOf(settings.palette, seed);
+  const { pens = 1, penWidth = 0, shapes = [], palette } = settings;
+  const own = groundPens(pens, shapes.length > 0);
+  const colours = palette ? await coloursOf(palette, seed, own) : {
+    paper: 0xffffff,
+    inks: inksOf(own, BROWN, 0xffffff, own > 2 ? BANDS : evenly(BROWN, OCHRE)),
+  };
   const ground = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
   const sheet = sheetOf(settings, ground[0] >= ground[1]);
   const scale = roundedUp(1000 * Math.max(...ground.map((side, k) => side / sheet.inner[k])));
@@ -64,20 +74,21 @@ export async function contourPlot(
     await tools.breathe();
   }
 
-  const paper = palette ? paperOf(palette) : 0xffffff, own = groundPens(pens, shapes.length > 0);
-  const inks = inksOf(own, palette?.ink ?? BROWN, paper, palette?.layers ?? RAMP);
-  let strokes = strokesAt(levels, lines, own, penWidth);
+  const { paper } = colours, inks = [...colours.inks];
+  const bands = shareOut(lines.map(lengthOf).reverse(), own).reverse();
+  let strokes = strokesAt(levels, lines, own === 2 ? undefined : bands, penWidth);
   if (own < pens) inks.push((await overlayStyleOf(settings.shapeColour, 1)).ink);
   if (shapes.length > 0) {
     const groups: Group[] = [];
     for await (const group of groupsOf(shapes, undefined, grid, tools, true)) groups.push(group);
     const map = [left, top, sheet.size[0] - left, sheet.size[1] - top] as const;
-    strokes = strokesOf(groups, pens - 1, [perMetre / pageOf(grid).perMetre, left, top])
+    strokes = strokesOf(groups, settings, [perMetre / pageOf(grid).perMetre, left, top])
       .map((one): Stroke => ({ ...one, paths: one.paths.flatMap((path) => clipped(path, map)) }))
       .concat(strokes);
   }
   const plot = await plotOf(strokes, { sheet, paper, inks, penWidth }, tools);
   reportOn(plot, tools.note);
+  if (own > 2) noteBands(levels, bands, tools.note);
   const ratio = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
   const assumed = grid.cellAssumed ? `, if a cell is ${grid.cell[0]} m` : "";
   tools.note(`the scale is 1:${ratio(scale)}${assumed}`, { scale });
@@ -85,18 +96,32 @@ export async function contourPlot(
 }
 
 /**
- * Index lines come first, so that they are the ones kept on a cliff. Of two pens they have the
- * first. Otherwise they are doubled, and the pens take bands of height from the top down.
+ * Index lines come first, so that they are the ones kept on a cliff. They are doubled where
+ * `bands` gives each level its pen, and else have the first of two pens.
  */
-function strokesAt(levels: Levels, lines: Path[][], pens: number, penWidth: number): Stroke[] {
-  const bands = shareOut(lines.map(lengthOf).reverse(), pens).reverse();
+function strokesAt(
+  levels: Levels,
+  lines: Path[][],
+  bands: number[] | undefined,
+  penWidth: number,
+): Stroke[] {
   const strokes = lines.map((paths, level) => {
     const index = isIndex(levels, level);
-    return pens === 2
+    return !bands
       ? { index, paths, pen: index ? 0 : 1, width: penWidth }
       : { index, paths, pen: bands[level], width: index ? 2 * penWidth : penWidth };
   });
   return [...strokes.filter(({ index }) => index), ...strokes.filter(({ index }) => !index)];
+}
+
+/** Tells which heights each pen draws, for a legend. */
+function noteBands({ elevations }: Levels, bands: number[], note: Tools["note"]): void {
+  const penLevels = [...new Set(bands)].reverse()
+    .map((pen) => [elevations[bands.indexOf(pen)], elevations[bands.lastIndexOf(pen)]]);
+  const spans = penLevels.map(([low, high], n) =>
+    `pen ${n + 1} has ${low < high ? `${figure(low)} to ` : ""}${figure(high)} m`
+  );
+  if (spans.length > 0) note(spans.join(", "), { penLevels });
 }
 
 /** Rounds up to three digits, so that the scale in the report is the true one. */

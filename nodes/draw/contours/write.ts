@@ -1,7 +1,7 @@
 import { Resources } from "../../../lib/core/portable.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
-import { counted } from "../../../lib/core/text.ts";
+import { counted, figure } from "../../../lib/core/text.ts";
 import { collectionOf } from "../../../lib/io/vectors/geojson.ts";
 import { geojson, svg } from "./documents.ts";
 import { levelsOf } from "./levels.ts";
@@ -29,6 +29,11 @@ export async function* contourFile(
   const { format, interval, shapes, shapeColour } = settings;
   const { grid } = input, { note, breathe } = tools;
   const levels = await levelsOf(input, interval);
+  if (levels.elevations.length === 0) {
+    const { min, max } = await input.statistics();
+    const [low, high] = [min, max].map((height) => figure(height * input.metresPerUnit()));
+    if (max > min) note(`no level lies between the heights of ${low} and ${high} m`);
+  }
   const points = await countPoints(input, input.metresPerUnit() / levels.interval, tools);
   const limit = Math.max(MAX_POINTS, grid.width * grid.height);
   if (points > limit) {

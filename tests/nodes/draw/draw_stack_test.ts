@@ -85,6 +85,17 @@ Deno.test("a shape on a summit is drawn on it from any side", async () => {
   }
 });
 
+Deno.test("an oblique map stands on a whole plain, or on none if holes border it", async () => {
+  const reaching = async (height) => {
+    const options = { style: "lines", from: 45, sun: 0, density: 0, layers: 20, relief: 0.01 };
+    return elementsOf(await svgOf(mapOf(40, 40, height), options))
+      .filter((lines) => lines[0][0][0] < 1 || lines.at(-1).at(-1)[0] > page[0] - 1).length;
+  };
+  assert.ok(await reaching((i) => i) >= 19);
+  // Only the two layers through its corners come near the sides.
+  assert.ok(await reaching((i, j) => i > 0 && i < 39 && j > 0 ? i : NaN) <= 2);
+});
+
 Deno.test("what a view or a stack cannot show is refused by name", async () => {
   const cases = [
     [{ from: "west" }, /from must be north or south for the lines of ridges/],

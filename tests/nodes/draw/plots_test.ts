@@ -73,6 +73,37 @@ Deno.test("more pens than layers all draw, and a fine pen draws a stack's lines 
   assert.ok(Math.abs(fine.figures.penDown / broad.figures.penDown - 1) < 0.02);
 });
 
+Deno.test("listed colours are the pens, on white paper unless all are pale", async () => {
+  for (const style of ["flow", "contours"]) {
+    const coloursOf = async (palette, pens) => {
+      const { svg } = await plot(HILL, style, { paper: "a6", palette, pens });
+      return [/pagecolor="(.*?)"/.exec(svg)[1], ...layersOf(svg).map(({ stroke }) => stroke)].join(
+        " ",
+      );
+    };
+    assert.equal(await coloursOf("red,green,blue", 3), "#ffffff #ff0000 #008000 #0000ff");
+    assert.equal(await coloursOf("white,red", 1), "#000000 #ffffff");
+    assert.match(await coloursOf("black,", 2), /^#ffffff #000000 #(?!00|ff)(..)\1\1$/);
+  }
+});
+
+Deno.test("the report tells what each pen draws, or why there is no line", async () => {
+  const { svg, figures } = await plot(HILL, "contours", { paper: "a6", pens: 3, interval: 150 });
+  assert.deepEqual(figures.penLevels, [[450, 450], [300, 300], [150, 150]]);
+  const lengths = layersOf(svg).map(({ paths }) => Math.round(lengthsOf([paths]).down) / 1000);
+  assert.deepEqual(figures.penLengths, lengths);
+  const empty = await plot(HILL, "contours", { paper: "a6", interval: 900 });
+  assert.match(empty.figures.notes.join(), /no level lies between the heights of 42.* and 500 m/);
+});
+
+Deno.test("a shape that shares the only pen is bolder than one with its own", async () => {
+  const options = { paper: "a6", interval: 900, shapes: [{ line: [[100, 500], [1900, 500]] }] };
+  const [shared, own] = await Promise.all(
+    [1, 2].map((pens) => plot(HILL, "contours", { ...options, pens })),
+  );
+  assert.equal(Math.round(shared.figures.penDown / own.figures.penDown), 3);
+});
+
 Deno.test("a sheet is the same however it is typed, and lies as suits the picture", async () => {
   const cases = [
     [{ paper: " A5" }, [210, 148]],
@@ -91,6 +122,9 @@ Deno.test("a sheet is the same however it is typed, and lies as suits the pictur
   }
   const tall = await plot(mapOf(3, 9, (i) => i), "contours", { paper: "a6" });
   assert.deepEqual(tall.figures.paper, [105, 148]);
+  for (const [from, size] of [["south", [148, 105]], ["west", [105, 148]]]) {
+    assert.deepEqual((await plot(HILL, "stack", { paper: "a6", from })).figures.paper, size);
+  }
 });
 
 Deno.test("contours are to the report's scale, and index lines take the first of two pens", async () => {
@@ -151,6 +185,10 @@ Deno.test("a saved plot gives the same file again", async () => {
   assert.equal(code, 0, stderr);
   assert.equal(Deno.readTextFileSync(folder.at("a.svg")), first);
   assert.match(Deno.readTextFileSync(folder.at("g.json")), /"margin": 4,[^]*"penWidth": 0.3/);
+});
+
+Deno.test("the usual margin is not saved, so it follows the paper", () => {
+  assert.equal(draw.definition.settle({ paper: "a5", style: "lines" }).margin, undefined);
 });
 
 Deno.test("what cannot be plotted is refused", async () => {
