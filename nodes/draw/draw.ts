@@ -41,7 +41,7 @@ export interface DrawOptions
   from?: Compass;
   /** The picture's width and height. Default: 1600 × 1000, or 300 to the inch for a PNG on paper. */
   page?: number | Pair;
-  /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain (24 in a plot of trace or flow); 80 in a stack. */
+  /** How many rows are drawn. Default: the layers of ridges, or 96 for other terrain (24 in a plot of trace or flow); 80 in a stack; fewer for a broad pen. */
   layers?: number;
   /** How many pens plot it, each in a layer; 0 makes a print. Default: 1, or 0 for a filled style. */
   pens?: number;
@@ -110,7 +110,7 @@ export const draw: Output<DrawOptions> = output({
       },
     ),
     layers: integer(
-      "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain (24 in a plot of trace or flow); 80 in a stack.",
+      "How many rows are drawn. Default: the layers of ridges, or 96 for other terrain (24 in a plot of trace or flow); 80 in a stack; fewer for a broad pen.",
       { min: 1, max: MAX_LAYERS },
     ),
     ...WATER_OPTIONS,

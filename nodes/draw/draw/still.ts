@@ -1,4 +1,4 @@
-import { type Palette, paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
+import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
@@ -39,14 +39,12 @@ export async function pictureOf(
   still: Still,
   seed: number,
   tools: Tools,
-): Promise<Picture & { palette: Palette }> {
+): Promise<Picture> {
   const { breathe, hold } = tools;
   const { style, page: size } = still, palette = await paletteOf(still.palette, seed);
   if (style === "curves") {
     const recipe = input.tag(RIDGES);
-    if (recipe) {
-      return { ...plotCurves(recipe, still.layers ?? recipe.layers, size, palette), palette };
-    }
+    if (recipe) return plotCurves(recipe, still.layers ?? recipe.layers, size, palette);
     throw new UsageError("the style curves must come straight after ridges");
   }
   const view = viewOf(input.grid, still.from), { water, seaLevel } = still;
@@ -54,7 +52,7 @@ export async function pictureOf(
   const rows = await stillLayers(
     input,
     cutting,
-    { asked: still.layers, fitted: !!still.shapes, plotted: !!still.pen },
+    { asked: still.layers, fitted: !!still.shapes, pensDown: still.pen && size[1] / still.pen },
     tools,
   );
   const count = rows.length, extremes = extremesOf(rows);
@@ -76,7 +74,7 @@ export async function pictureOf(
       layers: still.layers !== undefined,
       shapes: !!still.shapes,
     });
-    const picture = { ...await composeSlowly(scene, breathe), palette };
+    const picture = await composeSlowly(scene, breathe);
     if (!still.shapes) return picture;
     const { groupsOf } = await import("./shapes.ts");
     const look = await overlayStyleOf(still.shapeColour, Math.max(...size));

@@ -73,6 +73,12 @@ Deno.test("more pens than layers all draw, and a fine pen draws a stack's lines 
   assert.ok(Math.abs(fine.figures.penDown / broad.figures.penDown - 1) < 0.02);
 });
 
+Deno.test("a broad pen gets fewer layers, unless they are asked for", async () => {
+  const slope = mapOf(100, 100, (i) => i), options = { paper: [100, 100], margin: 0, penWidth: 1 };
+  assert.equal((await plot(slope, "stack", options)).figures.paths, 20);
+  assert.equal((await plot(slope, "stack", { ...options, layers: 30 })).figures.paths, 30);
+});
+
 Deno.test("listed colours are the pens, on white paper unless all are pale", async () => {
   for (const style of ["flow", "contours"]) {
     const coloursOf = async (palette, pens) => {
