@@ -7,7 +7,7 @@ import { cloudsOf, lakeOf } from "./scenery.ts";
 import { skyOf, sunShapes } from "./sky.ts";
 import { skyStrokes } from "./sky_marks.ts";
 import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
-import { bars, skyBars } from "./styles/bars.ts";
+import { bars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
@@ -26,7 +26,6 @@ const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) 
 
 /** The styles whose marks go on over a still's sky. */
 const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
-  bars: skyBars,
   flow: skyStrokes,
   cells: skyCells,
 };

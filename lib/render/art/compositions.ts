@@ -8,7 +8,7 @@ import { weighted, within } from "../pick.ts";
 export type CompositionName = "range" | "peak" | "valley" | "flank" | "plain" | "folds" | "massif";
 
 /** The form of a single line. */
-export type CharacterName = "alpine" | "rolling" | "dunes" | "towers" | "mesas";
+export type CharacterName = "alpine" | "rolling" | "dunes";
 
 /** A place on a line. */
 export interface Place {
@@ -48,14 +48,14 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     weight: 3,
     layers: [5, 8],
     resemblance: [0, 0],
-    characters: ["alpine", "alpine", "alpine", "mesas"],
+    characters: ["alpine"],
     offset: [0.1, 0.25],
     horizon: [0.5, 0.62],
     summit: [0.16, 0.3],
     bunching: [0.1, 0.4],
     height: ({ x, focus, depth, turn, line }) =>
-      0.1 + 0.04 * depth + 0.32 * depth * (0.5 + turn * (x - 0.5)) +
-      line * (0.4 - 0.14 * depth + 0.5 * (1 - depth) * (1 - depth) * bell((x - focus) / 0.6)),
+      0.1 + 0.46 * depth * (0.5 + turn * (x - 0.5)) + line * (0.34 - 0.1 * depth) +
+      (1 - depth) * (1 - depth) * (0.3 + 0.24 * line) * cone((x - focus) / 0.55),
   },
   // One mountain, far above its foothills.
   peak: {
@@ -69,13 +69,13 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     bunching: [0.1, 0.4],
     height({ x, focus, depth, turn, line }) {
       const far = Math.max(1 - 4 * depth, 0), own = focus + 0.7 * turn * depth;
-      const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.26 * depth * (0.5 + turn * (x - 0.5));
+      const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.36 * depth * (0.5 + turn * (x - 0.5));
       return hills + far * far * cone((x - own) / 0.5) * (0.66 + 0.1 * line);
     },
   },
   // Spurs that interlock along a winding valley.
   valley: {
-    weight: 3.5,
+    weight: 4,
     layers: [6, 10],
     resemblance: [0, 0],
     characters: ["alpine", "alpine", "alpine", "dunes"],
@@ -90,34 +90,37 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
         line * (0.14 + 0.14 * wall);
     },
   },
-  // Slopes that all climb to one side.
+  // Slopes that climb to one side.
   flank: {
     weight: 3,
     layers: [5, 8],
     resemblance: [0, 0.2],
     characters: ["alpine", "alpine", "rolling", "dunes"],
-    offset: [0.34, 0.46],
+    offset: [0.24, 0.34],
     horizon: [0.62, 0.74],
-    summit: [0.1, 0.22],
+    summit: [0.14, 0.24],
     bunching: [0, 0.3],
-    height({ x, focus, depth, line }) {
-      const slope = bell((x - focus) / (0.95 - 0.15 * depth));
-      return 0.04 + 0.1 * depth + slope * (0.62 - 0.4 * depth) + line * (0.17 + 0.13 * slope);
+    height({ x, focus, depth, turn, line }) {
+      const slope = cone((x - focus - 0.2 * turn * depth) / 0.9);
+      // The nearest lean the other way, to balance the weight.
+      const counter = 0.36 * depth * depth * depth * bell((x - 1 + focus) / 0.7);
+      return 0.04 + 0.06 * depth + counter + slope * (0.66 - 0.56 * depth) +
+        line * (0.18 + 0.1 * slope);
     },
   },
   // Low ground under a vast sky.
   plain: {
-    weight: 2,
-    layers: [3, 6],
+    weight: 1.2,
+    layers: [4, 6],
     resemblance: [0, 0],
-    characters: ["mesas", "mesas", "dunes", "alpine", "towers"],
+    characters: ["alpine"],
     offset: [0.15, 0.3],
     horizon: [0.76, 0.82],
-    summit: [0.36, 0.46],
+    summit: [0.34, 0.42],
     bunching: [0, 0.3],
     height: ({ x, focus, depth, turn, line }) =>
-      0.08 + 0.14 * depth + 0.25 * depth * (0.5 + turn * (x - 0.5)) +
-      line * (0.28 + 0.62 * (1 - depth) * bell((x - focus) / 0.7)),
+      0.08 + 0.14 * depth + 0.42 * depth * (0.5 + turn * (x - 0.5)) + 0.26 * line +
+      (1 - depth) * (1 - depth) * (0.44 + 0.16 * line) * cone((x - focus) / 0.7),
   },
   // Many lines that read as one folded surface, up to a high horizon.
   folds: {
@@ -126,8 +129,8 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     resemblance: [0.1, 0.4],
     characters: ["dunes", "alpine"],
     offset: [0.1, 0.3],
-    horizon: [0.4, 0.48],
-    summit: [0.18, 0.25],
+    horizon: [0.42, 0.49],
+    summit: [0.26, 0.32],
     bunching: [0.4, 0.65],
     height: ({ x, focus, depth, line }) =>
       0.1 +
@@ -137,7 +140,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Dozens of lines that build one mountain.
   massif: {
-    weight: 1.2,
+    weight: 0.8,
     layers: [44, 60],
     resemblance: [0.66, 0.74],
     characters: ["alpine", "dunes"],
@@ -186,16 +189,6 @@ const CHARACTERS: Readonly<Record<CharacterName, Character>> = {
     smoothing: 0.12,
     roughness: 0,
   },
-  towers: {
-    peaks: [10, 15],
-    valleys: [0, 0],
-    gain: [200, 420],
-    shape: [1.8, 2.1],
-    magnitude: [0.3, 1],
-    smoothing: 0.08,
-    roughness: 0.12,
-  },
-  mesas: { ...EVEN, peaks: [5, 8], gain: [6, 11], shape: [1, 1.2], roughness: 0.22 },
 };
 
 /** What a seed has picked, beyond the options of `ridges`. */
@@ -242,7 +235,7 @@ function fitOf(name: CompositionName, layers?: number): number {
  */
 export function arranged(
   line: (x: number) => number,
-  { composition, character }: Arrangement,
+  { composition }: Arrangement,
   { layers, seed }: { layers: number; seed: number },
   n: number,
 ): (x: number) => number {
@@ -259,19 +252,8 @@ export function arranged(
   const zoom = 1 - 0.35 * depth;
   return (x) => {
     const own = line(0.5 + (x - 0.5) * zoom);
-    const formed = character === "mesas" ? tabled(own, depth) : own;
-    return Math.min(Math.max(height({ x, focus, depth, turn, line: formed }), 0), 1);
+    return Math.min(Math.max(height({ x, focus, depth, turn, line: own }), 0), 1);
   };
-}
-
-/** Scree up to a cliff, with a table on top. The nearest lines are left as slopes. */
-function tabled(height: number, depth: number): number {
-  const rise = (from: number, to: number) =>
-    Math.min(Math.max((height - from) / (to - from), 0), 1);
-  const scree = rise(0, 0.55);
-  const table = 0.45 * scree * scree + 0.36 * rise(0.55, 0.62) + 0.1 * rise(0.72, 0.76) +
-    0.09 * height;
-  return within([table, 0.7 * height], depth * depth);
 }
 
 /** 1 at 0, rounded, and 0 beyond ±1. */

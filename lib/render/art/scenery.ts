@@ -8,38 +8,63 @@ import { colourOn } from "./gradient.ts";
 import { runsOf } from "./profile.ts";
 import { type Path, rectangle, type Shape } from "./shapes.ts";
 import { isNight, skyOf, sunColour, sunOf } from "./sky.ts";
+import { skylineOf } from "./sky_marks.ts";
 import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
 
-/** Banks of long wisps of cloud. The first crosses a large sun. */
+/** Up to three banks of cloud, each in open sky: clear of the sun, the land and the others. */
 export function cloudsOf(stage: Stage): Shape[] {
-  const { size: [width], unit, palette, ridges } = stage, sun = sunOf(stage), sky = skyOf(stage);
-  const open = Math.min(stage.horizon, ...ridges.map(({ middle }) => middle || Infinity));
-  return [0, 1, 2].flatMap((bank) => {
-    const seed = hash(hash(stage.seed, -5), bank), crossing = bank === 0 && sun.radius > 110 * unit;
-    const x = crossing
-      ? sun.x + sun.side * 0.7 * sun.radius
-      : (sun.x + width * (0.3 + 0.2 * bank + 0.1 * chance(seed, 0))) % width;
-    const y = crossing
-      ? sun.y + 0.1 * sun.radius
-      : open * ([0.5, 0.14, 0.32][bank] + 0.1 * chance(seed, 1));
-    const drift = (x: number) => 11 * unit * Math.sin(x / (150 * unit) + 6 * chance(seed, 2));
-    const streaks = [-1, 0, 1, 2].map((k) => {
-      const own = hash(seed, 8 + k), full = k === 0 ? 1 : 0.45 - 0.1 * k;
-      const half = unit * (150 + 230 * full) * (0.8 + 0.4 * chance(own, 0));
-      const middle = x + unit * (120 * (chance(own, 1) - 0.5) + 110 * sun.side * k);
-      const lens = lensOf(middle, y + 21 * unit * k, half, 13 * unit * full);
-      return lens.map((value, i) => i % 2 ? value + drift(lens[i - 1]) : value);
-    });
-    // White would not show on a sky of bare paper.
-    const behind = colourOn(sky, y), onPaper = oklabOf(behind)[0] > 0.88;
-    const paint = isNight(palette) ? mix(behind, palette.sky.horizon, 0.55) : onPaper
-      ? mix(
-        behind,
-        oklabOf(palette.sky.top)[0] < 0.88 ? palette.sky.top : colourAt(palette.layers, 1),
-        0.5,
-      )
+  const { size: [width, height], unit, palette } = stage, sun = sunOf(stage), sky = skyOf(stage);
+  const skyline = skylineOf(stage), gap = 40 * unit;
+  const taken = sun.radius > 0 ? [{ x: sun.x, y: sun.y, half: sun.radius, rise: sun.radius }] : [];
+  const clouds: Shape[] = [];
+  for (let k = 0; k < 40 && clouds.length < 3; k++) {
+    const seed = hash(hash(stage.seed, -5), k), x = width * chance(seed, 0);
+    const half = unit * (460 - 4 * k - 70 * clouds.length) * (0.7 + 0.5 * chance(seed, 1));
+    const rise = half * (0.08 + 0.08 * chance(seed, 2));
+    const y = rise + gap + 0.4 * height * chance(seed, 3);
+    const onLand = skyline.some((land, i) =>
+      Math.abs(i * stage.step - x) < half + gap && land < y + rise + gap
+    );
+    const crowded = taken.some((other) =>
+      Math.abs(other.x - x) < other.half + half + gap &&
+      Math.abs(other.y - y) < other.rise + rise + gap
+    );
+    if (onLand || crowded) continue;
+    taken.push({ x, y, half, rise });
+    // White would not show on a sky of bare paper, so there the sun tints it.
+    const behind = colourOn(sky, y);
+    const lit = isNight(palette)
+      ? mix(behind, palette.sky.horizon, 0.6)
+      : oklabOf(behind)[0] > 0.88
+      ? mix(behind, sunColour(stage), 0.3)
       : palette.sky.horizon;
-    return streaks.map((path) => ({ paths: [path], paint }));
+    const foot = colourOn(sky, y + rise);
+    clouds.push({
+      paths: [billowsOf(x, y + rise, half, 2 * rise, seed)],
+      paint: { top: y - rise, bottom: y + rise, colours: [lit, mix(lit, foot, 0.3), foot] },
+    });
+  }
+  return clouds;
+}
+
+/** The outline of a row of domes on a level foot, which are tallest near the middle. */
+function billowsOf(x: number, foot: number, half: number, height: number, seed: number): Path {
+  const summit = 0.6 * (chance(seed, 4) - 0.5);
+  const domes = Array.from({ length: 13 }, (_, k) => {
+    const at = (k + chance(seed, 8 + k) - 6.5) / 8,
+      full = clamp(1.1 - Math.abs(at - summit)) ** 1.5;
+    return {
+      at,
+      wide: 0.12 + 0.07 * chance(seed, 24 + k),
+      tall: (0.12 + 0.88 * full) * (0.7 + 0.3 * chance(seed, 40 + k)),
+    };
+  });
+  return Array.from({ length: 241 }, (_, k) => k / 120 - 1).flatMap((t) => {
+    const tops = domes.map(({ at, wide, tall }) => {
+      const rest = 1 - ((t - at) / wide) ** 2;
+      return rest > 0 ? tall - Math.min(tall, 0.6) * (1 - Math.sqrt(rest)) : 0;
+    });
+    return [x + half * t, foot - height * Math.max(...tops)];
   });
 }
 

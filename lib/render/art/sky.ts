@@ -1,4 +1,4 @@
-import { type Colour, mix, oklabOf } from "../palette/colour.ts";
+import { type Colour, mix, mixByHue, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Sun } from "./scene.ts";
@@ -15,7 +15,7 @@ export function skyOf({ palette, horizon, relief }: Stage): Gradient {
   const { top, horizon: low } = palette.sky;
   // By day the top's colour is a band that soon gives way to paper, as in a woodblock print.
   const share = (t: number) => isNight(palette) ? t ** 2.2 : 1 - (1 - t) ** 2.4;
-  const colours = Array.from({ length: 13 }, (_, k) => mix(top, low, share(k / 12)));
+  const colours = Array.from({ length: 13 }, (_, k) => mixByHue(top, low, share(k / 12)));
   return { top: 0, bottom: Math.max(horizon - 0.25 * relief, 1), colours };
 }
 

@@ -62,6 +62,16 @@ export function mix(from: Colour, to: Colour, share: number): Colour {
   return fromOklab(...oklabOf(from).map((start, k) => start + (end[k] - start) * share) as Triple);
 }
 
+/** As `mix`, but round the hues by the shorter way, so that opposite colours do not meet in grey. */
+export function mixByHue(from: Colour, to: Colour, share: number): Colour {
+  if (share <= 0 || share >= 1) return share <= 0 ? from : to;
+  const [[l0, c0, h0], [l1, c1, h1]] = [from, to].map(oklabOf)
+    .map(([l, a, b]) => [l, Math.hypot(a, b), Math.atan2(b, a) * 180 / Math.PI]);
+  const chroma = c0 + (c1 - c0) * share, turn = (h1 - h0 + 540) % 360 - 180;
+  // The stronger colour holds its hue longer, and a grey has none to hold.
+  return fromOklch(l0 + (l1 - l0) * share, chroma, h0 + turn * (c1 * share / chroma || 0));
+}
+
 function linearFromOklab(lightness: number, a: number, b: number): Triple {
   const l = (lightness + 0.3963377774 * a + 0.2158037573 * b) ** 3;
   const m = (lightness - 0.1055613458 * a - 0.0638541728 * b) ** 3;

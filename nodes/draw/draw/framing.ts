@@ -1,6 +1,8 @@
 // What `draw` picks for a still: where the layers stand on the page, and what is in the sky.
 
 import { chance, hash } from "../../../lib/core/hash.ts";
+import { oklabOf } from "../../../lib/render/palette/colour.ts";
+import { colourAt } from "../../../lib/render/palette/ramp.ts";
 import { within } from "../../../lib/render/pick.ts";
 import { COMPOSITIONS } from "../../../lib/render/art/compositions.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
@@ -14,10 +16,10 @@ import { baseOf, clamp, type Stage, stageOf, yAt } from "../../../lib/render/art
 const GROUND = { horizon: [0.58, 0.58], summit: [0.26, 0.26], bunching: [0.2, 0.2] } as const;
 
 /** Many layers would cut these styles' marks to slivers, so they are joined unless they were asked for. */
-const BANDS: Partial<Record<ArtStyle, number>> = { fill: 8, bars: 7, flow: 10, cells: 6 };
+const BANDS: Partial<Record<ArtStyle, number>> = { fill: 8, bars: 6, flow: 10, cells: 5 };
 
-/** How often a style has a lake. */
-const LAKES: Partial<Record<ArtStyle, number>> = { fill: 0.55, bars: 0.25, trace: 0.35, flow: 0.2 };
+/** How often a style has a lake. Only crags get one, as it would slice smooth hills off. */
+const LAKES: Partial<Record<ArtStyle, number>> = { fill: 0.6, trace: 0.5, flow: 0.25 };
 
 /**
  * A still's scene, with all that its settings leave open picked to suit its skyline. Only a
@@ -31,7 +33,8 @@ export function framed(
   const { style, horizon, relief, sun } = scene.settings;
   const draw = (which: number) => chance(hash(scene.seed, -7), which);
   const invented = !!recipe?.arrangement && !given.shapes && !scene.pen;
-  const lake = invented && (horizon ?? relief) === undefined && draw(0) < (LAKES[style] ?? 0);
+  const lake = invented && recipe.arrangement?.character === "alpine" &&
+    (horizon ?? relief) === undefined && draw(0) < (LAKES[style] ?? 0);
   const laid = {
     ...scene,
     layout: layoutOf(scene, recipe, lake ? within([0.7, 0.78], draw(1)) : undefined),
@@ -46,8 +49,8 @@ export function framed(
     sun: own,
     bands: joined ? BANDS[style] : undefined,
     scenery: {
-      clouds: clouds && (own.radius === 0 || draw(2) < 0.5),
-      woods: invented && recipe.arrangement?.character !== "mesas",
+      clouds: clouds && (own.radius === 0 || draw(2) < 0.45),
+      woods: invented,
     },
   };
 }
@@ -67,13 +70,16 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layo
   return { horizon, relief: Math.max(relief, 0.1), bunching, shore };
 }
 
-/** The sun sets in a dip of the skyline, looms behind its summit, or stands clear. */
+/**
+ * The sun looms behind a pointed summit, sets evenly in a dip of the skyline, or stands well clear.
+ * Anything between these looks perched or wedged.
+ */
 function sunFor(stage: Stage): Sun {
   const { size: [width, height], settings, unit, ridges } = stage;
   const draw = (which: number) => chance(hash(stage.seed, -1), which);
   const skyline = (x: number) =>
     ridges.reduce((least, { crest }) => Math.min(least, yAt(crest, x, stage) || least), height);
-  const places = Array.from({ length: 41 }, (_, k) => width * within([0.18, 0.82], k / 40));
+  const places = Array.from({ length: 129 }, (_, k) => width * within([0.18, 0.82], k / 128));
   const best = (score: (x: number) => number) =>
     places.reduce((best, x) => score(x) > score(best) ? x : best);
   /** The lowest that a disc can stand without touching the skyline. */
@@ -92,7 +98,7 @@ function sunFor(stage: Stage): Sun {
   const third = width * (draw(3) < 0.5 ? 0.3 : 0.7);
 
   const summit = best((x) => -skyline(x));
-  const standsFree = skyline(summit) > 0.14 * height &&
+  const standsFree = skyline(summit) > 0.1 * height &&
     [-0.15, 0.15].every((aside) =>
       skyline(summit + aside * width) > skyline(summit) + 0.08 * height
     );
@@ -102,23 +108,44 @@ function sunFor(stage: Stage): Sun {
     radius,
     side: x < (standsFree ? summit : width / 2) ? -1 : 1,
   });
-  // A sky needs no sun where a summit holds the eye, or the land fills most of the page.
-  const held = standsFree || open < 0.4 * height;
-  const empty = held && draw(1) < 0.55 && !isNight(stage.palette) && settings.sun === undefined &&
-    settings.style !== "cells";
-  if (!empty && way < 0.4 && standsFree) {
-    const radius = sized(0.32, 0.42), x = summit + Math.sign(width / 2 - summit) * 0.55 * radius;
-    const y = Math.max(skyline(summit) + 0.35 * radius, radius + 0.07 * height);
-    if (skyline(x) > y - 0.3 * radius) return at(x, y, radius);
+  // Only a summit in strong colour, under clouds or a swirling sky, can do without a sun.
+  const [, a, b] = oklabOf(colourAt(stage.palette.layers, 0.5));
+  const held = standsFree && Math.hypot(a, b) > 0.085 && skyline(summit) < open - 0.2 * height &&
+    ["fill", "flow"].includes(settings.style);
+  const empty = held && draw(1) < 0.4 && !isNight(stage.palette) && settings.sun === undefined;
+  const fits = (x: number, y: number, radius: number) =>
+    y - radius > 0.05 * height && Math.min(x, width - x) - radius > 0.04 * width;
+
+  if (!empty && way < 0.55 && standsFree) {
+    const radius = sized(0.36, 0.46),
+      y = Math.max(skyline(summit) + 0.2 * radius, radius + 0.06 * height);
+    const framesTip = skyline(summit) > y - 0.55 * radius;
+    const sidesShow = [-0.9, 0.9].every((side) =>
+      skyline(summit + side * radius) > y + 0.2 * radius
+    );
+    if (framesTip && sidesShow && fits(summit, y, radius)) return at(summit, y, radius);
   }
-  if (!empty && way < 0.7) {
-    const radius = sized(0.22, 0.36);
-    const x = best((x) => restingAt(x, radius) - 0.12 * Math.abs(x - third));
-    const y = restingAt(x, radius) + 0.6 * radius;
-    if (y - radius > 0.06 * height) return at(x, y, radius);
+  if (!empty && way < 0.8) {
+    const radius = sized(0.26, 0.36);
+    const rimsAt = (x: number) => [-0.9, 0.9].map((side) => skyline(x + side * radius));
+    const levelAt = (x: number) => Math.min(...rimsAt(x)) - 0.22 * radius;
+    const cradles = (x: number) => {
+      const [left, right] = rimsAt(x), y = levelAt(x);
+      return Math.abs(left - right) < 0.3 * radius && fits(x, y, radius) &&
+        [-0.6, -0.3, 0, 0.3, 0.6].every((across) => {
+          const below = (skyline(x + across * radius) - y) / radius;
+          return below > 0.15 && below < 0.75;
+        }) && [-1.4, 1.4].every((side) => skyline(x + side * radius) > y - 0.4 * radius);
+    };
+    const x = best((x) => cradles(x) ? skyline(x) - 0.1 * Math.abs(x - third) : -Infinity);
+    if (cradles(x) && skyline(x) > open) return at(x, levelAt(x), radius);
   }
-  const radius = sized(0.16, 0.23);
-  const x = best((x) => restingAt(x, 1.6 * radius) - 0.2 * Math.abs(x - third));
-  const y = Math.max(restingAt(x, radius) * 0.58, radius + 0.04 * height);
-  return at(x, y, empty ? 0 : radius);
+  // It shrinks until there is room around it, unless its size was given.
+  for (let radius = sized(0.21, 0.28);; radius *= 0.9) {
+    const x = best((x) => restingAt(x, 1.5 * radius) - 0.25 * Math.abs(x - third));
+    const highest = radius + 0.06 * height, lowest = restingAt(x, 1.4 * radius);
+    if (lowest >= highest || settings.sun !== undefined || radius <= 40 * unit) {
+      return at(x, highest + 0.55 * Math.max(lowest - highest, 0), empty ? 0 : radius);
+    }
+  }
 }

@@ -1,13 +1,13 @@
 // @ts-types="npm:@types/d3-delaunay@6.0.4"
 import { Delaunay } from "npm:d3-delaunay@6.0.4";
 import { chance, hash } from "../../../core/hash.ts";
-import { type Colour, mix } from "../../palette/colour.ts";
+import { type Colour, fromOklab, mix, oklabOf } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
 import { colourOn } from "../gradient.ts";
 import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
-import { isNight, skyOf, sunColour, sunOf } from "../sky.ts";
+import { discOf, isNight, skyOf, sunColour, sunOf } from "../sky.ts";
 import { skylineOf } from "../sky_marks.ts";
 import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
@@ -37,9 +37,9 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
     const stretch = ridge.crest.subarray(first, Math.max(Math.ceil(right / step), 0) + 1);
     const below = Math.max(site.y - yAt(ridge.crest, site.x, stage) || 0, 0);
     const mist = clamp(below / Math.min(0.8 * reachAt(site.x), 190 * unit));
-    const tone = 0.06 + 0.72 * mist +
-      0.42 * lightAt(site.x, below) * (1 - 0.5 * mist) * (1 - 0.7 * clamp(ridge.depth)) +
-      0.22 * chance(site.seed, 2);
+    const tone = 0.1 + 0.3 * (1 - ridge.depth) * (1 - mist) + 0.7 * mist +
+      0.45 * lightAt(site.x, below) * (1 - 0.5 * mist) * (1 - 0.4 * clamp(ridge.depth)) +
+      0.2 * chance(site.seed, 2);
     for (const crest of pathsOf(stretch, stage)) {
       const piece = crest.map((value, i) =>
         i % 2 ? Math.min(value + rim, bottom) : value + first * step
@@ -49,21 +49,19 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
       if (tile.length > 4) tones[Math.round(clamp(tone) * (TONES - 1))].push(tile);
     }
   });
-  const night = isNight(palette),
-    palest = night ? palette.ink : mix(palette.sky.horizon, sunColour(stage), 0.15);
+  // Each layer keeps to its own part of the ramp, so that its tiles read as one ridge.
+  const far = 1 - clamp(ridge.depth), own = 0.04 + 0.48 * far + (isNight(palette) ? 0.12 : 0);
   const tiles = tones.map((paths, tone) => {
-    const far = 0.06 + 0.42 * (1 - ridge.depth) + (0.8 - 0.24 * ridge.depth) * tone / (TONES - 1) +
-      (night ? 0.16 : 0);
-    return {
-      paths,
-      paint: mix(
-        colourAt(palette.layers, far),
-        palest,
-        Math.min(1.7 * (far - (night ? 1 : 0.75)), 0.4),
-      ),
-    };
+    const along = own + (0.52 + 0.06 * far) * tone / (TONES - 1);
+    return { paths, paint: glassOf(colourAt(palette.layers, along), tone % 3 - 1) };
   });
-  return [body(ridge, stage, leadOf(stage)), ...tiles];
+  return [body(ridge, stage, colourAt(palette.layers, own - 0.2)), ...tiles];
+}
+
+/** A colour made more vivid, and turned a little in hue one way (−1) or the other (1). */
+function glassOf(colour: Colour, turn: number): Colour {
+  const [lightness, a, b] = oklabOf(colour);
+  return fromOklab(lightness + 0.02, 1.2 * a - 0.17 * turn * b, 1.2 * b + 0.17 * turn * a);
 }
 
 /** The sky as tiles in rings around the sun, which is tiled too. */
@@ -79,7 +77,7 @@ export function skyCells(stage: Stage): Shape[] {
     const own = hash(hash(stage.seed, -4), ring), count = Math.round(4.2 * (ring + 0.7));
     const angleOf = (k: number) =>
       2 * Math.PI * (k + chance(own, -1) + 0.55 * chance(own, k % count)) / count;
-    const glow = inSun > 0 ? Math.exp((inSun - ring) / 4.5) * (ring % 2 ? 0.5 : 0.36) : 0;
+    const glow = inSun > 0 ? Math.exp((inSun - ring) / 5) * ((ring - inSun) % 2 ? 0.34 : 0.16) : 0;
     for (let k = 0; k < count; k++) {
       const arc = (radius: number, way: number) =>
         [-1, -0.5, 0, 0.5, 1].flatMap((t) => {
@@ -94,16 +92,21 @@ export function skyCells(stage: Stage): Shape[] {
       const plain = mix(
         night ? palette.sky.top : colourOn(sky, y),
         colourAt(palette.layers, 0.8),
-        (night ? 0.06 : 0) + 0.18 * odd,
+        (night ? 0.06 : 0) + 0.09 * odd,
       );
       const paint = ring < inSun
-        ? mix(gold, palette.sky.horizon, 0.14 * odd)
+        ? mix(gold, palette.sky.horizon, 0.08 * odd)
         : mix(plain, night ? palette.haze : gold, glow * ((night ? 1.3 : 0.7) + 0.5 * odd));
       tiles.push({ paths: [path], paint });
     }
   }
-  const grout = mix(leadOf(stage), palette.sky.horizon, night ? 0 : 0.5);
-  return [{ paths: [rectangle(0, 0, width, height)], paint: grout }, ...tiles];
+  const grout = mix(leadOf(stage), palette.sky.horizon, night ? 0 : 0.7);
+  return [
+    { paths: [rectangle(0, 0, width, height)], paint: grout },
+    // The sun's joints are of its own colour, so that it holds together.
+    { ...discOf(stage), paint: mix(gold, leadOf(stage), 0.18) },
+    ...tiles,
+  ];
 }
 
 function leadOf({ palette }: Stage): Colour {
@@ -111,7 +114,7 @@ function leadOf({ palette }: Stage): Colour {
 }
 
 function pitchOf({ unit, settings: { density } }: Stage): number {
-  return 30 * unit / Math.sqrt(Math.max(density, 0.1));
+  return 26 * unit / Math.sqrt(Math.max(density, 0.1));
 }
 
 /** A site stays the same however much of the layer shows. */
@@ -124,14 +127,14 @@ function coursesOf(ridge: Ridge, stage: Stage, pitch: number): Site[] {
   for (let course = 0, below = 0, size = pitch; below < shown + 3 * size; course++) {
     const line = lowPass(ridge.crest, 0.25 * size / step), own = hash(ridge.seed, course);
     for (let k = -2; (k - 2) * size * 1.5 < width; k++) {
-      const seed = hash(own, k), x = (k + course % 2 / 2 + 0.5 * chance(seed, 0)) * size * 1.5;
-      const y = yAt(line, x, stage) + below + size * (0.35 + 0.2 * chance(seed, 1));
+      const seed = hash(own, k), x = (k + course % 2 / 2 + 0.3 * chance(seed, 0)) * size * 1.5;
+      const y = yAt(line, x, stage) + below + size * (0.42 + 0.06 * chance(seed, 1));
       if (y < lowest(ridge.floor, x - 3 * size, x + 3 * size, stage) + 3 * size) {
         sites.push({ x, y, seed });
       }
     }
     below += 0.85 * size;
-    size = Math.min(1.1 * size, 1.5 * pitch);
+    size = Math.min(1.06 * size, 1.3 * pitch);
   }
   return sites;
 }

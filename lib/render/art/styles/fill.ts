@@ -48,7 +48,7 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 /** A colour that holds along the crest, and is wiped away to pale mist below it. */
-function washOf(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
+export function washOf(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
   const { palette, settings: { haze }, spacing, unit } = stage, near = clamp(ridge.depth);
   const far = mix(colour, colourAt(palette.layers, 0.45), Math.min(haze, 0.5) * (1 - near));
   const share = clamp(haze * (1.5 + 1.3 * near - 2.3 * near * near));

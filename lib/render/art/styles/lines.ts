@@ -10,7 +10,7 @@ export function lines(ridge: Ridge, stage: Stage): Shape[] {
   const { crowding, unit } = stage, inFront = crestsBefore(ridge, stage);
   const crest = crestOf(ridge, stage);
   const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
-  const usual = unit * (stage.sun ? 1.9 - 0.6 * crowding : 0.9 - 0.2 * crowding);
+  const usual = unit * (stage.sun ? 2.2 - 0.8 * crowding : 0.9 - 0.2 * crowding);
   const stroke = stage.pen ?? Math.min(crest.stroke!, usual);
   return [{ paths: echoes, paint: crest.paint, stroke }, crest];
 }
@@ -46,7 +46,7 @@ export function sunRings(stage: Stage): Shape[] {
     {
       paths: cut(rings),
       paint: paint ?? palette.ink,
-      stroke: stage.pen ?? (stage.sun ? 5.2 : 0.8) * unit,
+      stroke: stage.pen ?? (stage.sun ? 5.8 : 0.8) * unit,
     },
     { paths: cut(stars), paint: paint ?? palette.ink, stroke: 1.8 * unit },
   ];
