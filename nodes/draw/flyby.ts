@@ -39,7 +39,7 @@ export interface FlybyOptions
   path?: Shapes;
   /** The side that the journey starts from. Default: to suit the camera and the ground. */
   from?: Compass;
-  /** The field of view from the frame's top to its bottom. Default: 40, or less in an orbit. */
+  /** The field of view from the frame's top to its bottom. Default: 40, or less in an orbit or with a position. */
   fov?: number;
   /** How the layers are drawn or, in perspective, surface, slabs or bars. Default: fill, or in perspective slabs for ridges. */
   style?: ArtStyle | "surface" | "slabs";
@@ -125,7 +125,7 @@ export const flyby: Output<FlybyOptions> = output({
     fov: {
       ...CAMERA_OPTIONS.fov,
       summary:
-        "The field of view from the frame's top to its bottom. Default: 40, or less in an orbit.",
+        "The field of view from the frame's top to its bottom. Default: 40, or less in an orbit or with a position.",
     },
     page: pair("A frame's width and height.", {
       default: [640, 360],

@@ -11,6 +11,7 @@ import {
   reach,
   reachTowards,
   sketchOf,
+  summitFrom,
   type Survey,
   surveyOf,
 } from "./survey.ts";
@@ -36,17 +37,25 @@ const LONG_LENS = 0.6;
  * map's side, and the summit's place in the picture.
  */
 const PITCHES = [0.06, 0.17, 0.28, 0.42];
+/** These are tried too over a coarse map, where low relief leaves no other way to stand back. */
+const STEEP_PITCHES = [0.56, 0.7];
 const DISTANCES = [0.3, 0.42, 0.56, 0.72, 0.9];
 const SUMMIT_AT = [[-0.3, 0.52], [0, 0.52], [0.3, 0.52]];
 
 /** The share of a landscape that is best taken by land. The rest is sky. */
 const LAND = 0.62;
 
+/**
+ * What the picture's longer side should span at the nearest ground: a share of the map's side, and
+ * enough cells not to be a blur, unless those are more than the share `most`.
+ */
+const NEAREST = { share: 0.22, cells: 210, most: 0.45 };
+
 /** Ground with less relief than this share of its size has no skyline, and is shown whole. */
 const FLAT = 0.01;
 
 /** So is a map with fewer cells along its longer side, which is a blur from near by. */
-const FEWEST_CELLS = 100;
+const FEWEST_CELLS = 200;
 
 /** So is ground that no camera can see without this share of the picture showing its underside. */
 const MOST_UNDERSIDE = 0.02;
@@ -87,9 +96,10 @@ function landscape(survey: Survey, lens: Lens, fovs: number[]): Camera | undefin
   if ((ground.cells ?? Infinity) < FEWEST_CELLS) return;
   // From high above there is no skyline either.
   if (lens.pitch !== undefined && lens.pitch > 40) return;
+  const pitches = sharpSpanOf(ground) > NEAREST.share ? [...PITCHES, ...STEEP_PITCHES] : PITCHES;
   const angles = fovs.flatMap((fov) =>
     sidesOf(lens).flatMap((from) =>
-      orElse(lens.pitch, PITCHES.map((share) => share * fov))
+      orElse(lens.pitch, pitches.map((share) => share * fov))
         .map((pitch) => ({ from, pitch, fov, aspect }))
     )
   );
@@ -99,7 +109,8 @@ function landscape(survey: Survey, lens: Lens, fovs: number[]): Camera | undefin
     const zoom = Math.max(1, 0.3 / (half * Math.max(aspect, 1)));
     const ray = (x: number, y: number) =>
       vectorOf((k) => forward[k] + half * (x * aspect * right[k] + y * up[k]));
-    const corners = [ray(-1, -1), ray(1, -1)];
+    // They lie a little outside the picture, as the survey is coarse.
+    const corners = [ray(-1.04, -1.06), ray(1.04, -1.06)];
     return SUMMIT_AT.map(([x, y]) => ray(x, y)).flatMap((toSummit) =>
       DISTANCES.map((share) => share * size * zoom).flatMap((distance) => {
         const position = vectorOf((k) => summit[k] - distance * toSummit[k]);
@@ -164,7 +175,7 @@ function lookingAt(survey: Survey, target: Vector, lens: Lens): Camera {
       })
     )
   );
-  const score = scorer(survey, aspect, target);
+  const score = scorer(survey, aspect, target, "target");
   return best(
     candidates,
     (camera) => score(camera) + (isSeen(survey, camera.position, target) ? 3 : 0),
@@ -173,7 +184,7 @@ function lookingAt(survey: Survey, target: Vector, lens: Lens): Camera {
 
 /** The best view from a point. */
 function lookingFrom(survey: Survey, position: Vector, lens: Lens): Camera {
-  const { summit, low, high, land } = survey, { fov, aspect } = lens;
+  const { low, high, land } = survey, { fov, aspect } = lens, summit = summitFrom(survey, position);
   const middle = vectorOf((k) => (low[k] + high[k]) / 2);
   const [toMiddle, toSummit] = [middle, summit].map((point) => angleOf(position, point));
   const distance = Math.max(toMiddle.distance, survey.size / 4);
@@ -186,11 +197,19 @@ function lookingFrom(survey: Survey, position: Vector, lens: Lens): Camera {
       orElse(lens.pitch, [toSummit.pitch + fov / 4, toMiddle.pitch, ...pitches])
         .map((pitch) => facing(position, { from, pitch, fov }, distance))
     );
-  return best(candidates, scorer(survey, aspect, summit));
+  return best(candidates, scorer(survey, aspect, summit, "position"));
 }
 
-/** Makes the measure of how good a camera's picture is. `subject` is what must show. */
-function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camera) => number {
+/**
+ * Makes the measure of how good a camera's picture is. `subject` is what must show. A camera whose
+ * position is `given` could avoid near ground only by looking at the sky, so that counts for little.
+ */
+function scorer(
+  survey: Survey,
+  aspect: number,
+  subject: Vector,
+  given?: "position" | "target",
+): (camera: Camera) => number {
   const { land, low, high, size } = survey, relief = high[1] - low[1] || 1;
   const stride = 2 * Math.floor(land.length / 400) + 1;
   const marks = land.filter((_, k) => k % stride === 0);
@@ -198,6 +217,10 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
   const weights = marks.map(([, y]) => 0.01 + ((y - low[1]) / relief) ** 3);
   const total = weights.reduce((sum, weight) => sum + weight);
   const prominence = prominenceOf(survey, subject);
+  // A lone peak is the whole subject, so it is worth going near.
+  const loneness = (prominence / relief) ** 3, sharp = sharpSpanOf(survey.ground);
+  const blurring = given ? 0 : Math.max(0, 0.8 - 6 * loneness);
+
   return (camera) => {
     const { position } = camera, at = projector(camera, aspect);
     const sketch = sketchOf(survey, camera, aspect);
@@ -213,15 +236,21 @@ function scorer(survey: Survey, aspect: number, subject: Vector): (camera: Camer
     }).length;
     const half = Math.tan(camera.fov * Math.PI / 360);
     // Near ground, or a long lens, magnifies the cells.
-    const looming = Math.max(0, 1 - sketch.nearest * half * Math.max(aspect, 1) / (0.11 * size));
-    // A lone peak is the whole subject, so it is worth going near.
+    const span = 2 * sketch.nearest * half * Math.max(aspect, 1) / size;
+    const looming = (given === "position" ? 0.2 : 1) * Math.max(0, 1 - span / NEAREST.share) +
+      blurring * Math.max(0, Math.log2(sharp / span));
     const stature = Math.min(prominence / (2 * far * half), 0.25);
     const gains = 0.9 * shown + Math.min(shown, 0.35) + (seen ? 0.6 : 0) + 0.12 * againstSky +
-      36 * (prominence / relief) ** 3 * stature;
+      36 * loneness * stature;
     const losses = 1.5 * Math.abs(sketch.land - LAND) + (sketch.underside && 0.4) +
       5 * sketch.underside + 2.2 * sketch.beyond + looming;
     return gains - losses - (isInOpenAir(survey, camera) ? 0 : 10);
   };
+}
+
+/** The least share of the map's side that a picture can span without its cells showing. */
+function sharpSpanOf({ cells = Infinity }: Ground): number {
+  return Math.min(NEAREST.cells / cells, NEAREST.most);
 }
 
 /** How far a point rises over nearly all of the ground at some distance round it. */

@@ -17,7 +17,7 @@ const EYE_HEIGHT = 1 / 200;
 type Note = Tools["note"];
 
 /** What multiplies a camera's true heights. Over ground that is pressed flat, they stay. */
-export function stretchOf({ exaggeration }: Ground): number {
+function stretchOf({ exaggeration }: Ground): number {
   return exaggeration || 1;
 }
 
@@ -43,6 +43,8 @@ export function cameraFor(
   const asked = { position: position && drawn(position), target: target && drawn(target) };
   const chosen = composed(ground, { ...asked, from, pitch, fov, aspect });
 
+  if (!position) checkPitch(chosen, ground, pitch);
+
   // What was chosen is rounded before it is used, so that the report gives the very same picture.
   const rounded = (point: Vector) =>
     vectorOf((k) => roundedTo(point[k] / (k === 1 ? stretch : 1), precisionOf(chosen, k, stretch)));
@@ -53,14 +55,36 @@ export function cameraFor(
   target ??= rounded(chosen.target);
   const camera = { position: drawn(position), target: drawn(target), fov: chosen.fov };
   const words = `--position ${position} --target ${target} --fov ${camera.fov}`;
-  const scale = ground.exaggeration === 1
-    ? ""
-    : ` --exaggeration ${figure(ground.exaggeration, 15)}`;
-  note(`camera: ${words}${scale}`, { camera: { position, target, fov: camera.fov } });
+  const exaggeration = Number(figure(ground.exaggeration, 15)), scaled = exaggeration !== 1;
+  note(`camera: ${words}${scaled ? ` --exaggeration ${exaggeration}` : ""}`, {
+    camera: { position, target, fov: camera.fov, ...scaled && { exaggeration } },
+  });
+  for (const name of ["position", "target"] as const) {
+    if (!looksLikeDegrees(options[name], ground)) continue;
+    note(`took the ${name} as metres from the map's top left corner, and not as degrees`);
+  }
+  if (given.position && position[1] < lowestOf(ground)) {
+    note(`the camera is lower than all of the ground, which ${whereIs(ground)}`);
+  }
   if ((given.position || given.target) && !seesGround(camera, ground, aspect)) {
     note(`the camera sees none of the ground, which ${whereIs(ground)}`, { seesGround: false });
   }
   return camera;
+}
+
+/** Refuses a pitch at which a chosen camera would look up from under all the ground. */
+export function checkPitch({ position }: Camera, ground: Ground, pitch = 0): void {
+  if (pitch >= 0 || position[1] >= ground.levels[0] * ground.exaggeration) return;
+  throw new UsageError(
+    `at a pitch of ${pitch}° the camera would be under the ground; give a position, or a greater pitch`,
+  );
+}
+
+/** Whether a point has fractions of a metre, just at the corner of a large map. */
+function looksLikeDegrees(point: Vector | Pair | undefined, { extent }: Ground): boolean {
+  const place = point ? [point[0], point.at(-1)!] : [];
+  return Math.max(...extent) > 2000 && place.every((at) => Math.abs(at) <= 180) &&
+    !place.every(Number.isInteger);
 }
 
 /** The saved view, moved as the editor would move it if the terrain is not the one it was set for. */
@@ -77,7 +101,9 @@ function followed(view: SavedView, ground: Ground, note: Note): SavedView {
 /** A position in true metres, which is never under the ground. */
 function standing(point: Vector | Pair, ground: Ground, note: Note): Vector {
   const x = point[0], z = point.at(-1)!, stretch = stretchOf(ground);
-  const floor = floorAt(ground, x, z), eye = EYE_HEIGHT * Math.max(...ground.extent) / stretch;
+  const top = floorAt(ground, x, z), eye = EYE_HEIGHT * Math.max(...ground.extent) / stretch;
+  // Beside the map and in a hole, it is the floor that a camera must not be under.
+  const floor = Number.isNaN(top) && point.length === 3 ? ground.base ?? NaN : top;
   if (point.length === 3 && !(point[1] <= floor)) return point;
   const y = roundedTo((Number.isNaN(floor) ? lowestOf(ground) : floor) + eye, eye / 100);
   if (point.length === 3) {
@@ -87,15 +113,21 @@ function standing(point: Vector | Pair, ground: Ground, note: Note): Vector {
   return [x, y, z];
 }
 
+/** A target in drawn metres. */
+export function targetOn(ground: Ground, point: Vector | Pair): Vector {
+  const [x, y, z] = aimedAt(point, ground);
+  return [x, y * stretchOf(ground), z];
+}
+
 /** A target in true metres. */
-export function aimedAt(point: Vector | Pair, ground: Ground): Vector {
+function aimedAt(point: Vector | Pair, ground: Ground): Vector {
   if (point.length === 3) return point;
   const [x, z] = point, floor = floorAt(ground, x, z);
   const [left, top] = ground.corner ?? [0, 0], [across, along] = ground.extent;
   if (Number.isNaN(floor) && !(x >= left && x <= left + across && z >= top && z <= top + along)) {
     throw new UsageError(
-      `target ${point} is not on the ground, which ${whereIs(ground)}; ` +
-        "for a point off the map, give three numbers",
+      `target ${point} is not on the ground, which ${whereIs(ground)} of the map's top left; ` +
+        "give metres and not degrees or, for a point off the map, three numbers",
     );
   }
   return [x, Number(figure(Number.isNaN(floor) ? lowestOf(ground) : floor, 7)), z];

@@ -1,6 +1,6 @@
 // A coarse copy of the ground, in drawn metres, on which many cameras can be tried quickly.
 
-import { axesOf, type Camera, type Vector } from "../../core/camera.ts";
+import { axesOf, type Camera, distanceOf, type Vector } from "../../core/camera.ts";
 import type { Ground } from "./ground.ts";
 
 /** About how many samples lie along a side of a square map. */
@@ -56,9 +56,18 @@ export function surveyOf(ground: Ground): Survey {
     const worth = (relief > 0 ? (metres - levels[0]) / relief : 0) - 0.3 * cut - 0.01 * offCentre;
     if (worth > best) [best, summit] = [worth, land.at(-1)!];
   }
+  if (ground.rows) closeGaps(heights, width);
   if (land.length < 4) land.push(...cornersOf(low, high));
   else land.push(summit = peakNear(ground, summit, [across / width, along / height]));
   return { ground, width, height, heights, low, high, land, summit, size: Math.max(across, along) };
+}
+
+/** The summit or, for a camera that is too near to see it, the highest ground further off. */
+export function summitFrom({ summit, land, size }: Survey, [east, , south]: Vector): Vector {
+  const beyond = (share: number) => ([x, y, z]: Vector) =>
+    distanceOf([x, y, z], [east, y, south]) > share * size;
+  const far = beyond(0.08)(summit) ? [] : land.filter(beyond(0.3));
+  return far.length ? far.reduce((a, b) => b[1] > a[1] ? b : a) : summit;
 }
 
 /** The corners of the box round the ground, in drawn metres. */
@@ -74,6 +83,15 @@ export function cornersOf(low: Vector, high: Vector): Vector[] {
   return [low, high].flatMap(([x]) =>
     [low, high].flatMap(([, y]) => [low, high].map(([, , z]): Vector => [x, y, z]))
   );
+}
+
+/** From a camera's slant, the gaps between solids hardly show. Each takes the height before it. */
+function closeGaps(heights: Float64Array, width: number): void {
+  for (let k = 0; k < heights.length; k++) {
+    if (Number.isNaN(heights[k])) {
+      heights[k] = (k % width ? heights[k - 1] : heights[k - width]) ?? NaN;
+    }
+  }
 }
 
 /** The highest of a finer lattice round a sample. */

@@ -35,7 +35,8 @@ export function cameraOf(options: CameraValues & { camera?: Kind; style?: string
     ![undefined, false, DECLARED[name]?.default].includes(values[name]);
   const solid = style === "surface" || style === "slabs";
   const { camera = solid || PLACING.some(given) ? "flight" : "layers" } = options;
-  const refuse = (name: string | undefined, needs: string, fact = `the camera is ${camera}`) => {
+  const which = `the camera is ${camera}${options.camera ? "" : " unless --camera is given"}`;
+  const refuse = (name: string | undefined, needs: string, fact = which) => {
     if (name) throw new UsageError(`${name} needs ${needs}, but ${fact}`);
   };
   if (camera !== "flight") refuse(["path"].find(given), "the camera flight");

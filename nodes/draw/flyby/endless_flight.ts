@@ -70,12 +70,12 @@ export async function endlessFlight(
   let heading = (from + 180) * DEGREE, travel = PACE * side * speed * frames / fps;
   const across = Math.max(1.75 * focalOf({ fov } as Camera, size[1]), 128);
   const [, usual] = seen(heading, SHARE.leg * side);
-  let ground = await endlessGroundOf(setting, across, usual[0] * usual[1]);
+  let ground = await endlessGroundOf(setting, across, usual[0] * usual[1], tools);
   const { cell } = ground.grid;
   let period: Pair | undefined;
   if (loop) {
     travel = Math.max(travel, SHARE.loop * side, solids ? Math.min(LOOP_ROWS * cell[1], side) : 0);
-    period = periodOf(heading, travel, cell);
+    period = periodOf(heading, travel, cell, ground.align);
     heading = Math.atan2(period[0] * cell[0], -period[1] * cell[1]);
     travel = Math.hypot(period[0] * cell[0], period[1] * cell[1]);
   }
@@ -84,16 +84,19 @@ export async function endlessFlight(
     (Math.cos(heading) > -0.7 ? sight : 0);
   const origin: Pair = [extent[0] / 2, 0.4 * extent[1] + (input.extendsAllWays ? 0 : northward)];
   if (period) ground = repeating(ground, [origin[0] / cell[0], origin[1] / cell[1]], period);
-  // A loop is a whole number of stations, so that each lap is flown alike.
-  const step = loop ? travel / Math.round(STATIONS * travel / side) : side / STATIONS;
+  // A loop is a whole number of legs, so that each lap is flown and drawn alike.
+  const asked = travel / side / SHARE.leg,
+    legs = loop ? Math.max(1, Math.ceil(asked - 0.2)) : asked;
+  const length = loop ? travel / legs : SHARE.leg * side;
+  const stations = Math.round(STATIONS * length / side), step = length / stations;
   const course = { origin, heading, step, swerve, altitude };
-  const stations = Math.round(SHARE.leg * STATIONS), [corner, box] = seen(heading, stations * step);
+  const [corner, box] = seen(heading, length);
 
   const facing = (position: Vector, turn: number): Camera => (
     { position, target: pointAhead(position, heading + turn, pitch * DEGREE, side / 4), fov }
   );
   const look = { palette, haze, sight, ...sunFor(facing([0, 0, 0], 0)) };
-  const stationOf = (frame: number) => travel / step * frame / frames;
+  const stationOf = (frame: number) => legs * stations * frame / frames;
   const legOf = (frame: number) => Math.floor(stationOf(frame) / stations);
   const [surveying, modelling] = [recycler(tools), recycler(tools)];
   async function legAt(leg: number) {
@@ -120,14 +123,12 @@ export async function endlessFlight(
   };
 }
 
-/** The whole cells, east and south, that come nearest to a journey. */
-function periodOf(heading: number, travel: number, cell: Pair): Pair {
-  const [x, y] = [Math.sin(heading), -Math.cos(heading)].map((way, axis) => {
-    const cells = way * travel / cell[axis];
-    // Far ground is drawn from coarser copies, whose cells should repeat too.
-    return Math.abs(cells) > 256 ? 16 * Math.round(cells / 16) : Math.round(cells);
-  });
-  return x || y ? [x, y] : [0, 1];
+/** The cells east and south, in multiples of `align`, that come nearest to a journey. */
+function periodOf(heading: number, travel: number, cell: Pair, align: Pair): Pair {
+  const steps = [Math.sin(heading), -Math.cos(heading)]
+    .map((way, axis) => way * travel / cell[axis] / align[axis]);
+  const longer = Math.max(...steps.map(Math.abs)), scale = Math.max(1, Math.round(longer)) / longer;
+  return [align[0] * Math.round(scale * steps[0]), align[1] * Math.round(scale * steps[1])];
 }
 
 /** The place `aside` metres to the right of a station. */

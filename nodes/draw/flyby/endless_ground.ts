@@ -9,7 +9,6 @@ import { between, type Grid, type Pair, type Region, resized } from "../../../li
 import { figure } from "../../../lib/core/text.ts";
 import { countLayers, sampleLayer } from "../../../lib/render/art/layers.ts";
 import { groundModel, type Model, solidsModel } from "../../../lib/render/perspective/model.ts";
-import { planesOf } from "../../../lib/render/perspective/scenery.ts";
 import type { Setting } from "../../../lib/render/perspective/setting.ts";
 import { pointsOf } from "../../../lib/render/solids/profiles.ts";
 import { extentOf } from "./journey.ts";
@@ -20,12 +19,20 @@ export interface EndlessGround {
   readonly grid: Grid;
   /** The cells of the shadows that solids cast, along the map's longer side. */
   readonly across: number;
+  /** Stretches start on multiples of these cells, so that their shadows and coarser copies agree. */
+  readonly align: Pair;
   /** Fills a field with the cells that it names, which may lie anywhere. */
   read(out: Field): Promise<void>;
 }
 
 /** The most cells in a stretch, and in one reading of the terrain. */
 const MOST_CELLS = 4e6, WINDOW_CELLS = 2 ** 20;
+
+/** The most that a stretch takes with its model and its scene. */
+const BYTES_A_CELL = 28;
+
+/** The cells along a side of the coarsest texel that far ground is drawn from. */
+const COARSEST = 64;
 
 /** As shares of the map's longer side: the least that a camera sees, and the most that a path spans. */
 const SIGHT = 1.7, MOST_SPAN = 16;
@@ -35,7 +42,7 @@ const MOST_SIGHT = { ground: 200, solids: 8 };
 
 /** Whether new ground lies past the map. A water's surface and an albedo are fitted to one map. */
 export function isEndless(setting: Setting): boolean {
-  return setting.input.extendsSouth && planesOf(setting) === 1 && !setting.island;
+  return setting.input.extendsSouth && !setting.water && !setting.painting && !setting.island;
 }
 
 /** The metres at which ground has faded into the sky, for a camera this far above it. */
@@ -61,6 +68,7 @@ export async function endlessGroundOf(
   setting: Setting,
   across: number,
   area: number,
+  tools: Tools,
 ): Promise<EndlessGround> {
   const { input, solids } = setting, extent = extentOf(input.grid);
   const cell = Math.max(Math.max(...extent) / across, Math.sqrt(area / MOST_CELLS));
@@ -72,12 +80,18 @@ export async function endlessGroundOf(
       countLayers(input, solids.layers),
     )
     : resized(input.grid, width, height);
+  // The cells of a very thin map, and the rows of solids, cannot be made as coarse as was asked.
+  const cells = Math.ceil(area / grid.cell[0] / grid.cell[1]);
+  tools.hold(BYTES_A_CELL * cells, `it draws from ${cells} cells at once`).dispose();
+  // A solid's point spans a whole number of its shadow's cells, or the other way round.
+  const split = 2 ** Math.round(Math.log2(width / grid.width));
   const endless = input.extendsAllWays || "south";
   const terrain = await input.on({ ...solids ? input.grid : grid, endless });
   const read = solids ? layerReader(terrain, grid) : cellReader(terrain);
   return {
     grid,
-    across: Math.max(width, height),
+    across: split * Math.max(...extent) / grid.cell[0],
+    align: solids ? [Math.max(1, 1 / split), 1] : [COARSEST, COARSEST],
     read: endless === true ? read : mirroring(read, grid.width),
   };
 }
@@ -189,9 +203,11 @@ export function repeating(ground: EndlessGround, origin: Pair, period: Pair): En
 }
 
 /** The cells that cover a box of this size, wherever its corner lies, from a multiple of `align`. */
-export function regionOver({ cell }: Grid, corner: Pair, size: Pair, align = 1): Region {
-  const [x, y] = [0, 1].map((axis) => align * Math.floor(corner[axis] / cell[axis] / align));
-  const [width, height] = [0, 1].map((axis) => Math.ceil(size[axis] / cell[axis]) + align + 1);
+export function regionOver({ cell }: Grid, corner: Pair, size: Pair, align: Pair = [1, 1]): Region {
+  const [x, y] = align.map((cells, axis) => cells * Math.floor(corner[axis] / cell[axis] / cells));
+  const [width, height] = align.map((cells, axis) =>
+    Math.ceil(size[axis] / cell[axis]) + cells + 1
+  );
   return { x, y, width, height };
 }
 
@@ -203,7 +219,7 @@ export async function stretchModel(
   tools: Tools,
 ): Promise<Model> {
   const { cell } = ground.grid;
-  const field = tools.borrowField(regionOver(ground.grid, corner, size, setting.solids ? 1 : 64));
+  const field = tools.borrowField(regionOver(ground.grid, corner, size, ground.align));
   await ground.read(field);
   if (!setting.solids) return groundModel(setting, field, cell, tools);
   const rows = Array.from({ length: field.height }, (_, j) => rowOf(field, field.y + j));
@@ -236,7 +252,7 @@ export async function surroundingsOf(
     );
   }
   const size: Pair = [right - left + 2 * sight, bottom - top + 2 * sight];
-  const ground = await endlessGroundOf(setting, across, size[0] * size[1]);
+  const ground = await endlessGroundOf(setting, across, size[0] * size[1], tools);
   return {
     model: await stretchModel(setting, ground, [[left - sight, top - sight], size], tools),
     sight,

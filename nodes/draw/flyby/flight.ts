@@ -1,11 +1,13 @@
-import { type Camera, focalOf } from "../../../lib/core/camera.ts";
+import { type Camera, focalOf, type Vector } from "../../../lib/core/camera.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
+import { figure } from "../../../lib/core/text.ts";
 import type { Ground } from "../../../lib/render/camera/ground.ts";
 import { isPlaced } from "../../../lib/render/camera/options.ts";
 import { cameraPathOf, FLIGHT_FOV, travelled } from "../../../lib/render/camera/path.ts";
 import { boundsOf, type Line, lineOf } from "../../../lib/render/camera/path_line.ts";
-import { cameraFor } from "../../../lib/render/camera/place.ts";
+import { cameraFor, targetOn } from "../../../lib/render/camera/place.ts";
+import { summitFrom, surveyOf } from "../../../lib/render/camera/survey.ts";
 import { groundOfModel, modelOf } from "../../../lib/render/perspective/model.ts";
 import type { Setting } from "../../../lib/render/perspective/setting.ts";
 import { endlessFlight } from "./endless_flight.ts";
@@ -39,24 +41,29 @@ export async function flight(
     ? await surroundingsOf(setting, placesIn(options, line), { ...options, across }, tools)
     : { model: await modelOf(setting, across, tools), sight: undefined };
   const all = groundOfModel(model, setting);
-  // The map still gives the scale, and holds the best part, when there is ground round it.
-  const map = endless ? { ...all, extent: extentOf(setting.input.grid), corner: undefined } : all;
+  const map = endless ? mapOn(all, extentOf(setting.input.grid), placed ? undefined : target) : all;
   const course = { ...options, cell: model.cell, side: Math.max(...map.extent) };
   const cameras = line
     ? along(line, all, motion, course)
     : placed
-    ? approach(cameraFor(options, map, size[0] / size[1], tools.note), all, motion, course, tools)
+    ? approach(startOf(options, map, size[0] / size[1], tools), all, motion, course, tools)
     : tour(map, motion, options, model.cell);
   return filmOf(model, cameras, motion, { ...options, sight }, tools);
+}
+
+/** The map still gives the scale when there is ground round it. It moves to lie round a target. */
+function mapOn(ground: Ground, extent: Pair, target?: Vector | Pair): Ground {
+  const corner: Pair | undefined = target &&
+    [target[0] - extent[0] / 2, target.at(-1)! - extent[1] / 2];
+  return { ...ground, extent, corner };
 }
 
 type Course = JourneyOptions & { cell: Pair; side: number };
 
 /** A line takes the whole film at a speed of 1. Faster, a circuit is flown again and a line ends early. */
 function along(line: Line, ground: Ground, motion: Motion, course: Course): Cameras {
-  const { size, frames, fps, speed, loop } = motion, seconds = frames / fps;
-  const target = course.target &&
-    cameraFor({ target: course.target }, ground, size[0] / size[1]).target;
+  const { frames, fps, speed, loop } = motion, seconds = frames / fps;
+  const target = course.target && targetOn(ground, course.target);
   const laps = loop ? Math.max(1, Math.round(speed)) : speed;
   const path = cameraPathOf(line, ground, { ...course, target, seconds: seconds / laps });
   const flown = line.closed ? laps : Math.min(laps, 1), hurry = laps / flown;
@@ -64,6 +71,17 @@ function along(line: Line, ground: Ground, motion: Motion, course: Course): Came
     if (loop) return path.at(laps * frame / frames);
     return path.at(flown * travelled(hurry * frame / Math.max(1, frames - 1), seconds / hurry));
   };
+}
+
+/** With only a position it looks straight at the summit, which would else drift out of the frame. */
+function startOf(options: JourneyOptions, ground: Ground, aspect: number, tools: Tools): Camera {
+  const { position, target, from, pitch } = options;
+  if (!position || target || from !== undefined || pitch !== undefined) {
+    return cameraFor(options, ground, aspect, tools.note);
+  }
+  const [x, , z] = summitFrom(surveyOf(ground), [position[0], 0, position.at(-1)!]);
+  const place: Pair = [Number(figure(x, 7)), Number(figure(z, 7))];
+  return cameraFor({ ...options, target: place }, ground, aspect, tools.note);
 }
 
 /** From a camera towards its target or, in a loop, round it. */
@@ -79,7 +97,7 @@ function approach(
   const { position: [x, y, z], target, fov } = start;
   const level = Math.hypot(target[0] - x, target[2] - z), far = Math.hypot(level, target[1] - y);
   if (loop) {
-    const at = circling(start, [target[0], target[2]], ground, cell, tools);
+    const at = circling(start, [target[0], target[2]], ground, { cell, altitude }, tools);
     const turns = Math.max(1, Math.round(asked / (2 * Math.PI * Math.max(level, side / 10))));
     return (frame) => at(turns * frame / frames);
   }

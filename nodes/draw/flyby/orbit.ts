@@ -7,7 +7,7 @@ import type { Ground } from "../../../lib/render/camera/ground.ts";
 import { isPlaced } from "../../../lib/render/camera/options.ts";
 import { CLEARANCE } from "../../../lib/render/camera/path.ts";
 import { highestNear } from "../../../lib/render/camera/path_ground.ts";
-import { cameraFor } from "../../../lib/render/camera/place.ts";
+import { cameraFor, checkPitch } from "../../../lib/render/camera/place.ts";
 import { surveyOf } from "../../../lib/render/camera/survey.ts";
 import { groundOfModel, modelOf } from "../../../lib/render/perspective/model.ts";
 import type { Setting } from "../../../lib/render/perspective/setting.ts";
@@ -43,19 +43,21 @@ export async function orbit(
     ? nearTarget(ground, options, aspect, tools)
     : wholeView(ground, options, aspect);
   const [x, , z] = near ? start.target : middleOf(ground);
-  const at = circling(start, [x, z], ground, model.cell, tools);
+  // Any other start has been set by the altitude already.
+  const altitude = isPlaced(options) ? options.altitude : undefined;
+  const at = circling(start, [x, z], ground, { cell: model.cell, altitude }, tools);
   return filmOf(model, (frame) => at(turns * frame / frames), motion, options, tools);
 }
 
 /**
  * The camera after so many turns clockwise round a centre. It keeps one height, which clears all
- * the ground under the circle.
+ * the ground under the circle by the altitude.
  */
 export function circling(
   { position, target, fov }: Camera,
   centre: Pair,
   ground: Ground,
-  cell: Pair,
+  { cell, altitude }: { cell: Pair; altitude?: number },
   { note }: Tools,
 ): (turns: number) => Camera {
   const radius = Math.hypot(position[0] - centre[0], position[2] - centre[1]);
@@ -63,7 +65,8 @@ export function circling(
   const topAt = highestNear(ground, cell, Math.PI * radius / STATIONS + clearance);
   let height = position[1];
   for (let n = 0; n < STATIONS; n++) {
-    const [x, , z] = turned(position, centre, n / STATIONS), least = topAt(x, z) + clearance;
+    const [x, , z] = turned(position, centre, n / STATIONS),
+      least = topAt(x, z) + (altitude ?? clearance);
     if (least > height) height = least;
   }
   if (height > position[1]) {
@@ -124,6 +127,7 @@ function wholeView(ground: Ground, options: JourneyOptions, aspect: number): Cam
   );
   const frame = { side: 0.97, bottom: -0.95, top: 0.9 };
   const camera = fitted(points, { from, pitch, fov, aspect }, frame);
+  checkPitch(camera, ground, pitch);
   if (altitude === undefined) return camera;
   const far = Math.hypot(...middle.map((value, k) => value - camera.position[k]));
   return aimed(middle, high[1] + altitude, 4 * far, { from, pitch, fov });

@@ -6,7 +6,7 @@ import { covers, type Region, wholeOf } from "../../../lib/core/grid.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import type { Ground } from "../../../lib/render/camera/ground.ts";
 import type { CameraValues } from "../../../lib/render/camera/options.ts";
-import { aimedAt, cameraFor, stretchOf } from "../../../lib/render/camera/place.ts";
+import { cameraFor, targetOn } from "../../../lib/render/camera/place.ts";
 import { boundsOf } from "./geometry.ts";
 import { ASPECT, type Shot } from "./glb_camera.ts";
 import type { Model, Modelling } from "./model.ts";
@@ -53,13 +53,13 @@ export async function shotOf(
     : await mapGround(input, options, tools);
   if (!path) {
     // A region of an endless world is no terrain of its own, for a saved view to follow.
-    const still = grid.endless && typeof view === "object" && { view: { ...view, bounds: undefined } };
+    const still = grid.endless && typeof view === "object" &&
+      { view: { ...view, bounds: undefined } };
     return { cameras: [moved(cameraFor({ ...options, ...still }, ground, ASPECT, tools.note))] };
   }
 
   const { camerasAlong } = await import("../../../lib/render/camera/path.ts");
-  const { seconds = SECONDS, altitude, pitch, fov } = options, stretch = stretchOf(ground);
-  const aim = target && aimedAt(target, ground);
+  const { seconds = SECONDS, altitude, pitch, fov } = options;
   const cameras = camerasAlong(
     path,
     ground,
@@ -68,8 +68,8 @@ export async function shotOf(
       pitch,
       fov,
       cell: grid.cell,
-      altitude: altitude && altitude * stretch,
-      target: aim && [aim[0], aim[1] * stretch, aim[2]],
+      altitude,
+      target: target && targetOn(ground, target),
     },
     Math.ceil(seconds * KEYS_A_SECOND) + 1,
     tools.note,

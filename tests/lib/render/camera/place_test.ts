@@ -3,6 +3,7 @@ import { project } from "../../../../lib/core/camera.ts";
 import { fitted } from "../../../../lib/core/framing.ts";
 import { groundOf } from "../../../../lib/render/camera/ground.ts";
 import { cameraFor } from "../../../../lib/render/camera/place.ts";
+import { sketchOf, surveyOf } from "../../../../lib/render/camera/survey.ts";
 import { assertClose, randomFrom } from "../../../support/maps.ts";
 
 function groundBy(heightAt, extent, more) {
@@ -77,7 +78,8 @@ Deno.test("any options give a camera that sees ground, and that its report gives
       assert.doesNotMatch(notes, /NaN|sees none|raised/, what);
       const [, ...words] = /--position (\S+) --target (\S+) --fov (\S+)/.exec(notes);
       const [position, target, [fov]] = words.map((word) => word.split(",").map(Number));
-      assert.deepEqual(figures.camera, { position, target, fov }, what);
+      const scale = ground.exaggeration !== 1 && { exaggeration: ground.exaggeration };
+      assert.deepEqual(figures.camera, { position, target, fov, ...scale }, what);
       assert.deepEqual(cameraFor(figures.camera, ground, 1.5), camera, what);
       if (options.from === undefined) continue;
       const [x, , z] = camera.position.map((at, k) => at - camera.target[k]);
@@ -108,6 +110,17 @@ Deno.test("with no options the summit shows, and an island whole under the horiz
   }
 });
 
+Deno.test("the camera stands back from a coarse map", () => {
+  const hills = (u, v) => 60 * (1 + Math.sin(50 * u) * Math.sin(43 * v)) * (1 + u * v / 3);
+  const [coarse, fine] = [400, 4000].map((cells) => {
+    const ground = groundBy(hills, [8000, 8000], { cells }), { camera } = placed({}, ground);
+    // The metres across the picture at the nearest ground.
+    const { nearest } = sketchOf(surveyOf(ground), camera, 1.5);
+    return 3 * nearest * Math.tan(camera.fov * Math.PI / 360);
+  });
+  assert(coarse > 150 * 20 && coarse > 1.3 * fine, `${coarse} and ${fine}`);
+});
+
 Deno.test("heights are true metres, and two numbers are a place on the ground", () => {
   const { camera, notes } = placed(
     { position: [0, 1500, 0], target: [1210, 607.5] },
@@ -134,6 +147,21 @@ Deno.test("a camera under the ground is raised, and one that sees none is told",
   assert.throws(() => placed({ target: [138.7, -35.4] }, GROUNDS.peak), /not on the ground/);
   const same = { position: [5, 1e4, 5], target: [5, 1e4, 5] };
   assert.throws(() => placed(same, GROUNDS.peak), /must differ/);
+});
+
+Deno.test("no camera is under the floor, and one that is low or seems to be in degrees is told", () => {
+  assert.throws(() => placed({ pitch: -20 }, GROUNDS.rows), /pitch of -20° .* under the ground/);
+  const { camera, notes } = placed({ position: [-900, -5000, 0] }, GROUNDS.rows);
+  assert.equal(camera.position[1], 960);
+  assert.match(notes, /raised .* lower than all of the ground/);
+  assert.match(placed({ position: [138.7, 35.4] }, GROUNDS.thin).notes, /not as degrees/);
+  assert.doesNotMatch(placed({ position: [138, 35] }, GROUNDS.thin).notes, /degrees/);
+});
+
+Deno.test("a camera on the summit looks out, and not at its feet", () => {
+  const { camera } = placed({ position: [1210, 607.5] }, GROUNDS.peak);
+  const [x, y, z] = camera.target.map((at, k) => at - camera.position[k]);
+  assert(-y < 0.6 * Math.hypot(x, z));
 });
 
 Deno.test("a saved view stays on its own terrain, and follows another", () => {

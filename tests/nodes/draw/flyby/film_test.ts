@@ -36,19 +36,19 @@ async function shoot(terrain, options, use) {
 const distance = (a, b) => a.reduce((sum, byte, k) => sum + Math.abs(byte - b[k]), 0) / a.length;
 
 Deno.test("in a loop, the frame after the last is the first", async () => {
-  const holed = roughMap(70, 50, { holes: 0.01 });
-  for (const camera of ["layers", "flight", "orbit"]) {
-    for (const [k, terrain] of [ridges(), noise({ wavelength: 50 }), holed].entries()) {
-      const options = { camera, speed: k === 1 ? 3.3 : 0.37, loop: true };
-      await shoot(terrain, options, async (frame) => {
-        const first = await frame(0), label = `${camera} on terrain ${k}`;
-        const seam = distance(first, await frame(40));
-        // A lap on, endless ground is the same, but the cells that it is averaged in lie otherwise.
-        const most = camera === "flight" && k < 2 ? distance(first, await frame(1)) / 10 : 0.01;
-        assert.ok(seam < most, `${label} has a seam of ${seam}`);
-        assert.ok(distance(first, await frame(13)) > 0.5, `${label} stands still`);
-      });
-    }
+  const hills = noise({ wavelength: 50 }), holed = roughMap(70, 50, { holes: 0.01 });
+  const loops = ["layers", "flight", "orbit"].flatMap((camera) =>
+    [[ridges(), 0.37], [hills, 3.3], [holed, 0.37]]
+      .map(([terrain, speed]) => [terrain, { camera, speed }])
+  );
+  loops.push([hills, { camera: "flight", from: 70 }]);
+  loops.push([ridges(), { camera: "flight", from: 50, style: "bars" }]);
+  for (const [k, [terrain, options]] of loops.entries()) {
+    await shoot(terrain, { ...options, loop: true }, async (frame) => {
+      const first = await frame(0), seam = distance(first, await frame(40));
+      assert.ok(seam < 0.01, `loop ${k} has a seam of ${seam}`);
+      assert.ok(distance(first, await frame(13)) > 0.5, `loop ${k} stands still`);
+    });
   }
 });
 

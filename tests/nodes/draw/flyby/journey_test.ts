@@ -45,7 +45,7 @@ function joltOf(cameras) {
 Deno.test("a flight stays on a finite map with its summit in view, at any length and speed", async () => {
   for (let seed = 1; seed <= 8; seed++) {
     const random = randomFrom(seed), [width, height] = [0, 1].map(() => 40 + (40 * random() | 0));
-    const summit = [width, height].map((cells) => Math.floor(cells * (0.3 + 0.4 * random())));
+    const summit = [width, height].map((cells) => Math.floor(cells * (0.08 + 0.84 * random())));
     const options = {
       frames: [125, 3000][seed % 2],
       speed: [0.2, 1, 4][seed % 3],
@@ -83,6 +83,33 @@ Deno.test("a position is the first frame's, and a target stays in the middle", a
       const { x, y } = project(camera, PAGE, target);
       assertClose([x, y], [32, 18], 0.05);
     }
+  }
+});
+
+Deno.test("a circle from a position keeps its altitude", async () => {
+  const map = peaked(60, 60, [30, 30]), placed = { position: [305, 9, 560], target: [305, 305] };
+  for (const how of [{ loop: true }, { camera: "orbit" }]) {
+    const cameras = await journey(map, { ...placed, ...how, altitude: 70, frames: 9 });
+    assertClose(cameras.map(({ position }) => position[1]), cameras.map(() => 70), 0.01);
+  }
+});
+
+Deno.test("a flight circles a target that lies past the map of endless terrain", async () => {
+  const cameras = await journey(noise(), { target: [-300, 500], loop: true });
+  const [easts, souths] = [0, 2].map((k) => cameras.map(({ position }) => position[k]));
+  assert.ok(Math.min(...easts) < -300 && Math.max(...easts) > -300);
+  assert.ok(Math.min(...souths) < 500 && Math.max(...souths) > 500);
+});
+
+Deno.test("endless ground that would not fit in memory is refused", async () => {
+  const flight = flyby(noise(), { size: [16384, 2], camera: "flight", frames: 1 });
+  await assert.rejects(flight, /cells at once, and that does not fit/);
+});
+
+Deno.test("a flight from a position alone keeps the summit in view", async () => {
+  for (const camera of await journey(peaked(60, 60, [30, 30]), { position: [40, 560] })) {
+    const { x, y } = project(camera, PAGE, [305, 100, 305]);
+    assertClose([x, y], [32, 18], 2);
   }
 });
 
