@@ -7,6 +7,7 @@ import type { Option } from "../../lib/core/options/option.ts";
 import { extname } from "../../lib/core/path.ts";
 import { quote } from "../../lib/core/text.ts";
 import { type Output, output } from "../../lib/jobs/output.ts";
+import { ALBEDO_OPTIONS } from "../../lib/render/albedo/options.ts";
 import { albedoOption, type AlbedoOptions, wornAlbedo } from "../../lib/render/albedo/wear.ts";
 import { MAX_LAYERS } from "../../lib/render/art/layers.ts";
 import {
@@ -31,6 +32,8 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   palette?: PaletteChoice;
   /** Colours the ground as the albedo step does, under the palette's sky. Default: without a palette. */
   albedo?: boolean | AlbedoOptions;
+  /** The height at which snow starts. Default: by the preset, the relief and the latitude. */
+  snowLine?: number;
   /** Where the sun is, clockwise from north. Default: to the camera's side. */
   azimuth?: number;
   /** How high the sun is above the horizon. Default: 16, or 40 for solids. */
@@ -46,6 +49,12 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   /** The share of the room that is left empty between slabs or bars. */
   gap?: number;
 }
+
+const altitude = number("How high the sun is above the horizon. Default: 16, or 40 for solids.", {
+  min: 0,
+  max: 90,
+  unit: "°",
+});
 
 const palette: Option<PaletteValue | undefined> = {
   ...paletteOption(
@@ -88,17 +97,17 @@ export const render: Output<RenderOptions> = output({
     albedo: albedoOption(
       "Colours the ground as the albedo step does, under the palette's sky. Default: without a palette.",
     ),
+    snowLine: ALBEDO_OPTIONS.snowLine,
     ...WATER_OPTIONS,
     azimuth: number("Where the sun is, clockwise from north. Default: to the camera's side.", {
       min: 0,
       max: 360,
       unit: "°",
     }),
-    altitude: number("How high the sun is above the horizon. Default: 16, or 40 for solids.", {
-      min: 0,
-      max: 90,
-      unit: "°",
-    }),
+    altitude: {
+      ...altitude,
+      allowed: `${altitude.allowed}, for the sun; the camera's height is part of position`,
+    },
     haze: fraction("How much haze lies over distant ground.", { default: 0.5 }),
     exaggeration: number(
       "Multiplies heights. Default: 1 with a position or a view, or else to suit the ground.",

@@ -55,11 +55,15 @@ export interface Land {
   hasSurface: boolean;
 }
 
-/** Surveys a map, once, and gives what paints any part of it. */
+/**
+ * Surveys a map, once, and gives what paints any part of it. Slopes count as `flattening` times as
+ * steep as they are.
+ */
 export async function paintingOf(
   input: Input,
   look: Look<Input>,
   tools: PaintingTools,
+  flattening = 1,
 ): Promise<Painting> {
   const { layer = [], colours = [], mode } = look;
   const parser = colours.length > 0 ? await import("../palette/own_palette.ts") : undefined;
@@ -67,9 +71,9 @@ export async function paintingOf(
     colours: shadesOf(colours[n]).map((text) => parser!.parseColour(text, "colours")),
     top: Math.max(1, range[1]),
   }));
-  const land = look.preset === "none"
-    ? undefined
-    : await landOf(input, PRESETS[look.preset], look, tools);
+  const preset = look.preset === "none" ? undefined : PRESETS[look.preset];
+  const land = preset &&
+    await landOf(input, { ...preset, cliff: preset.cliff / flattening }, look, tools);
   const metres = land ? input.metresPerUnit() : 1, grain = Math.max(...input.ownCell);
   const all = land && look.water ? [...layer, look.water] : layer;
 

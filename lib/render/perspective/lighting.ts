@@ -43,7 +43,7 @@ export function lightOf(sun: Vector, { sky }: Palette): Light {
   return {
     sun,
     direct: [1 + 0.3 * low, 0.94 - 0.1 * low, 0.8 - 0.5 * low].map((share) => strength * share),
-    ambient: [0.16, 0.22, 0.38],
+    ambient: [0.2, 0.27, 0.43],
     tint: own.map((light, c) => 0.2 + 0.8 * light / day[c]),
   };
 }

@@ -19,6 +19,8 @@ export interface Look {
   palette: Palette;
   /** From 0 to 1, or more for a view of a small part of the map. */
   haze: number;
+  /** The metres from the camera that are free of haze. Default: those up to the model. */
+  clear?: number;
   /** Degrees clockwise from north, and above the horizon. */
   azimuth: number;
   altitude: number;
@@ -27,7 +29,7 @@ export interface Look {
 }
 
 /** Plain data in shared memory. Colours are red, green and blue, from 0 to 255. */
-export interface Scene extends Pick<Look, "haze" | "sight"> {
+export interface Scene extends Pick<Look, "haze" | "clear" | "sight"> {
   model: Model;
   light: Light;
   shadows: Shadows;
@@ -62,7 +64,8 @@ export function sunFor(camera: Camera, model?: Model): Pick<Look, "azimuth" | "a
 
 /** Lights a model. */
 export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<Scene> {
-  const { palette, haze, sight } = look, [east, south, up] = sunAt(look.azimuth, look.altitude);
+  const { palette, haze, clear, sight } = look,
+    [east, south, up] = sunAt(look.azimuth, look.altitude);
   const light = lightOf([east, up, south], palette);
   const rgb = new Float32Array(3);
   waterColour(rgb, model.sea?.depth ?? 0);
@@ -80,12 +83,13 @@ export async function sceneOf(model: Model, look: Look, tools: Tools): Promise<S
     ground,
     // The ramp of layers has haze in it already.
     haze: model.rows ? haze / 2 : haze,
+    clear,
     sight,
     sky: skyOf(palette),
     layers: colourTable(palette.layers, SHADES),
     wall: channelsOf(mix(colourAt(palette.ground, 0.6), 0x54463e, 0.7)),
     offing,
-    thinHaze: channelsOf(mix(palette.haze, palette.sky.top, model.rows ? 0.2 : 0.65)),
+    thinHaze: channelsOf(mix(palette.haze, palette.sky.top, model.rows ? 0.2 : 0.8)),
   };
 }
 

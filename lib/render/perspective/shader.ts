@@ -80,7 +80,7 @@ export class Shader {
     );
     this.#blur = blur / focal / Math.sqrt(cell[0] * cell[1]);
     const gaps = eye.map((at, k) => Math.max(low[k] - at, 0, at - high[k]));
-    this.#clear = scene.sight ? 0 : Math.hypot(...gaps);
+    this.#clear = scene.sight ? 0 : Math.max(Math.hypot(...gaps), scene.clear ?? 0);
     // A floor ends in the sky just behind the model, as a studio's backdrop does.
     const { floor, sea, side } = scene.model, above = Math.max(eye[1] - floor, 0);
     const behind = scene.sight ??
@@ -122,7 +122,7 @@ export class Shader {
     const height = point[1] > low && tall > 0 ? Math.min((point[1] - low) / tall, 1) : 0;
     const air = haze * (1.7 - 0.8 * height) * Math.max(distance - this.#clear, 0) /
       (sight ? sight / 2 : model.side);
-    const thickness = air * (0.55 + air);
+    const thickness = air * (0.45 + air);
     let share = (model.sea ? MOST_HAZE : 1) * thickness / (1 + thickness), gone = 0;
     if (id === FLOOR && !model.sea) {
       const [least, most] = model.bounds;

@@ -3,11 +3,13 @@ import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { checkFields } from "../../../lib/core/options/option.ts";
+import { impliedSea } from "../../../lib/render/albedo/defaults.ts";
 import { ALBEDO_OPTIONS, type Look } from "../../../lib/render/albedo/options.ts";
 import { paintingOf } from "../../../lib/render/albedo/painting.ts";
 import { wornPainting } from "../../../lib/render/albedo/wear.ts";
 import { type CameraValues, isPlaced } from "../../../lib/render/camera/options.ts";
 import { cameraFor } from "../../../lib/render/camera/place.ts";
+import { mayShowHoles, overviewOf } from "../../../lib/render/overview.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { footprintOf } from "../../../lib/render/perspective/footprint.ts";
 import { draftOf, groundOfModel } from "../../../lib/render/perspective/model.ts";
@@ -23,6 +25,7 @@ interface Still extends CameraValues, WaterInputs, Omit<Solids, "style"> {
   style?: Solids["style"] | "surface";
   palette?: PaletteValue;
   albedo: unknown;
+  snowLine?: number;
   azimuth?: number;
   altitude?: number;
   haze: number;
@@ -44,25 +47,22 @@ export async function pictureOf(
   const { page, water, seaLevel } = still;
   const covered = Boolean(still.albedo || water || seaLevel !== undefined);
   const solids = solidsOf(still.style, still, input, covered);
-  const idle = !solids && (["layers", "bars", "gap"] as const)
-    .find((name) => still[name] !== (name === "layers" ? undefined : SOLID_OPTIONS[name].default));
-  if (idle) throw new UsageError(`${idle} needs the style slabs or bars`);
-  if (solids?.style === "slabs" && still.bars !== SOLID_OPTIONS.bars.default) {
-    throw new UsageError("bars needs the style bars");
-  }
   const natural = !solids && !still.albedo && !still.palette;
-  const painting = natural
-    ? await paintingOf(
-      input,
-      { ...checkFields(ALBEDO_OPTIONS, {}), water, seaLevel } as Look<Input>,
-      tools,
-    )
-    : await wornPainting(input, still, tools);
+  refuseIdle(still, solids, natural);
   const exaggeration = still.exaggeration ?? (isPlaced(still) ? 1 : undefined);
   // Natural colours find a sea that the map shows by itself, and it is drawn.
-  const found = natural && !water ? painting?.painter.land?.water?.sea : undefined;
-  const scenery = { input, water, seaLevel: seaLevel ?? found, painting };
-  const setting = await settingOf(scenery, { exaggeration, solids }, tools);
+  const sea = natural && !covered ? impliedSea(input, await overviewOf(input, tools)) : seaLevel;
+  const bare = await settingOf({ input, water, seaLevel: sea }, { exaggeration, solids }, tools);
+  if (seaLevel !== undefined && !bare.island && await mayShowHoles(input)) {
+    tools.note("the sea does not cover holes, whose height is unknown (see fill-holes)");
+  }
+  const look = { ...checkFields(ALBEDO_OPTIONS, {}), water, seaLevel, snowLine: still.snowLine };
+  // Ground that is drawn flatter, as when its cell size is a guess, must not be all bare rock.
+  const flattening = Math.min(bare.relief.metres / input.metresPerUnit() || 1, 1);
+  const painting = natural
+    ? await paintingOf(input, look as Look<Input>, tools, flattening)
+    : await wornPainting(input, still, tools);
+  const setting = { ...bare, painting };
   const cells = cellsFor(input, page);
   let draft = await draftOf(setting, cells, tools);
   const ground = groundOfModel(draft.shape, setting);
@@ -74,16 +74,33 @@ export async function pictureOf(
   const model = await draft.coloured(footprintOf(draft.shape, camera, page));
   const usual = sunFor(camera, model),
     { azimuth = usual.azimuth, altitude = usual.altitude } = still;
-  // A camera that is near its subject sees less of the map, and needs thicker air to show depth.
-  const range = 0.9 * distanceOf(camera.position, camera.target) / model.side;
-  const haze = still.haze / Math.min(Math.max(range, 0.4), 1);
+  // Depth shows where the foreground is clear, and the air thickens over as much as is in view.
+  const distance = Math.min(distanceOf(camera.position, camera.target) / model.side, 2);
+  const haze = still.haze / Math.max(distance / 2, 0.25), clear = 0.55 * distance * model.side;
   const palette = await paletteOf(still.palette ?? (solids ? "random" : "terrain"), tools.seed);
   return pngOf(
-    await sceneOf(model, { palette, haze, azimuth, altitude }, tools),
+    await sceneOf(model, { palette, haze, clear, azimuth, altitude }, tools),
     camera,
     page,
     tools,
   );
+}
+
+/** Refuses an option that would do nothing. */
+function refuseIdle(still: Still, solids: Solids | undefined, natural: boolean): void {
+  if (still.bars !== SOLID_OPTIONS.bars.default && solids?.style !== "bars") {
+    throw new UsageError("bars needs the style bars");
+  }
+  if (!solids && (still.layers !== undefined || still.gap !== SOLID_OPTIONS.gap.default)) {
+    throw new UsageError(`${still.layers ? "layers" : "gap"} needs the style slabs or bars`);
+  }
+  if (!natural && still.snowLine !== undefined) {
+    throw new UsageError(
+      still.albedo
+        ? "with albedo, give snow-line to an albedo step before this one"
+        : "snow-line needs natural colours, but a palette or solids have none",
+    );
+  }
 }
 
 /** A cell for each pixel across or, as near ground shows more, two if the map has them. */

@@ -63,6 +63,21 @@ Deno.test("a sea that the map shows is drawn, and round an island it reaches the
   assert.ok(!isBlue(at(32, 19)));
 });
 
+Deno.test("natural colours take a snow line, and go by the slope that is drawn", async () => {
+  const ramp = mapOf(40, 40, (i) => 10 * i, { cell: 1 });
+  const above = {
+    position: [20, 7000, 20],
+    target: [20, 200, 20],
+    exaggeration: 0.01,
+    altitude: 90,
+  };
+  const [red, green, blue] = (await pictureOf(ramp, above)).at(32, 20);
+  assert.ok(green > red && green > blue + 30, `${[red, green, blue]} is no grass`);
+  const snowy = (await pictureOf(ramp, { ...above, snowLine: -500 })).at(32, 20);
+  assert.ok(Math.min(...snowy) > 200, `${snowy} is no snow`);
+  await assert.rejects(render(ramp, { snowLine: 1, palette: "dusk" }), /needs natural colours/);
+});
+
 Deno.test("the sun stands where shade's does", async () => {
   const cone = mapOf(40, 40, (i, j) => -Math.hypot(i - 19.5, j - 19.5), { cell: 1 });
   const above = { position: [20, 70, 20], target: [20, 0, 20], palette: "grey," };
