@@ -50,12 +50,12 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     resemblance: [0, 0],
     characters: ["alpine"],
     offset: [0.1, 0.25],
-    horizon: [0.5, 0.62],
-    summit: [0.16, 0.3],
+    horizon: [0.56, 0.66],
+    summit: [0.16, 0.26],
     bunching: [0.1, 0.4],
     height: ({ x, focus, depth, turn, line }) =>
-      0.1 + 0.46 * depth * (0.5 + turn * (x - 0.5)) + line * (0.34 - 0.1 * depth) +
-      (1 - depth) * (1 - depth) * (0.3 + 0.24 * line) * cone((x - focus) / 0.55),
+      0.1 + 0.38 * depth * (0.5 + turn * (x - 0.5)) + line * (0.31 - 0.07 * depth) +
+      (1 - depth) * (1 - depth) * (0.44 + 0.12 * line) * cone((x - focus) / 0.65),
   },
   // One mountain, far above its foothills.
   peak: {
@@ -69,7 +69,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     bunching: [0.1, 0.4],
     height({ x, focus, depth, turn, line }) {
       const far = Math.max(1 - 4 * depth, 0), own = focus + 0.7 * turn * depth;
-      const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.36 * depth * (0.5 + turn * (x - 0.5));
+      const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.29 * depth * (0.5 + turn * (x - 0.5));
       return hills + far * far * cone((x - own) / 0.5) * (0.66 + 0.1 * line);
     },
   },
@@ -103,7 +103,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     height({ x, focus, depth, turn, line }) {
       const slope = cone((x - focus - 0.2 * turn * depth) / 0.9);
       // The nearest lean the other way, to balance the weight.
-      const counter = 0.36 * depth * depth * depth * bell((x - 1 + focus) / 0.7);
+      const counter = 0.2 * depth * depth * depth * bell((x - 1 + focus) / 0.7);
       return 0.04 + 0.06 * depth + counter + slope * (0.66 - 0.56 * depth) +
         line * (0.18 + 0.1 * slope);
     },
@@ -119,12 +119,12 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     summit: [0.34, 0.42],
     bunching: [0, 0.3],
     height: ({ x, focus, depth, turn, line }) =>
-      0.08 + 0.14 * depth + 0.42 * depth * (0.5 + turn * (x - 0.5)) + 0.26 * line +
+      0.08 + 0.26 * depth * (0.5 + turn * (x - 0.5)) + 0.2 * line +
       (1 - depth) * (1 - depth) * (0.44 + 0.16 * line) * cone((x - focus) / 0.7),
   },
   // Many lines that read as one folded surface, up to a high horizon.
   folds: {
-    weight: 0.7,
+    weight: 0.5,
     layers: [13, 22],
     resemblance: [0.1, 0.4],
     characters: ["dunes", "alpine"],
@@ -142,8 +142,8 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   massif: {
     weight: 0.8,
     layers: [44, 60],
-    resemblance: [0.66, 0.74],
-    characters: ["alpine", "dunes"],
+    resemblance: [0.76, 0.82],
+    characters: ["alpine"],
     offset: [0, 0.17],
     horizon: [0.58, 0.66],
     summit: [0.14, 0.24],

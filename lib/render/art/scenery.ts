@@ -114,8 +114,7 @@ export function lakeOf(stage: Stage, shore: number): Shape[] {
     const half = sun.radius * (0.9 - 0.4 * out) * (0.55 + 1.1 * waves.at(0, 23 * y));
     if (half > gap) glitter.push(lensOf(sun.x + sway(sun.x), y, half, 0.3 * gap));
   }
-  const { horizon, top: zenith } = palette.sky;
-  const deep = mix(mix(horizon, zenith, 0.5), colourAt(palette.layers, 0.75), 0.35);
+  const { horizon } = palette.sky, deep = mix(horizon, colourAt(palette.layers, 0.85), 0.75);
   return [
     {
       paths: [rectangle(0, top, width, height)],

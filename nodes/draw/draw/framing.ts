@@ -64,7 +64,7 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layo
   // The relief at which the highest crest reaches the summit, short of spikes on a narrow page.
   const page = { horizon: given, travel: 1.05 - given, bunching };
   const relief = scene.layers.reduce((least, { heights, depth }) => {
-    const room = baseOf(page, depth) - summit * given / horizon / (shore ?? 1);
+    const room = baseOf(page, depth) - Math.max(summit, shore ? 0.19 : 0) * given / horizon;
     return Math.min(least, room / extremesOf([heights])[1] || least);
   }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
   return { horizon, relief: Math.max(relief, 0.1), bunching, shore };
@@ -116,22 +116,26 @@ function sunFor(stage: Stage): Sun {
   const fits = (x: number, y: number, radius: number) =>
     y - radius > 0.05 * height && Math.min(x, width - x) - radius > 0.04 * width;
 
-  if (!empty && way < 0.55 && standsFree) {
+  if (!empty && way < 0.4 && standsFree) {
     const radius = sized(0.36, 0.46),
-      y = Math.max(skyline(summit) + 0.2 * radius, radius + 0.06 * height);
-    const framesTip = skyline(summit) > y - 0.55 * radius;
+      y = Math.max(skyline(summit) + 0.3 * radius, radius + 0.06 * height);
+    const framesTip = skyline(summit) > y - 0.5 * radius &&
+      [-0.4, 0.4].every((side) =>
+        skyline(summit + side * radius) > skyline(summit) + 0.22 * radius
+      );
     const sidesShow = [-0.9, 0.9].every((side) =>
       skyline(summit + side * radius) > y + 0.2 * radius
     );
     if (framesTip && sidesShow && fits(summit, y, radius)) return at(summit, y, radius);
   }
-  if (!empty && way < 0.8) {
-    const radius = sized(0.26, 0.36);
+  if (!empty && way < 0.75) {
+    const radius = sized(0.27, 0.35);
     const rimsAt = (x: number) => [-0.9, 0.9].map((side) => skyline(x + side * radius));
     const levelAt = (x: number) => Math.min(...rimsAt(x)) - 0.22 * radius;
     const cradles = (x: number) => {
       const [left, right] = rimsAt(x), y = levelAt(x);
-      return Math.abs(left - right) < 0.3 * radius && fits(x, y, radius) &&
+      return Math.abs(left - right) < 0.3 * radius &&
+        skyline(x) > (left + right) / 2 + 0.04 * radius && fits(x, y, radius) &&
         [-0.6, -0.3, 0, 0.3, 0.6].every((across) => {
           const below = (skyline(x + across * radius) - y) / radius;
           return below > 0.15 && below < 0.75;

@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
 import { oklab } from "npm:culori@4.0.2";
-import { fromOklab, fromOklch, hexOf, oklabOf } from "../../../lib/render/palette/colour.ts";
+import {
+  fromOklab,
+  fromOklch,
+  hexOf,
+  mixByHue,
+  oklabOf,
+} from "../../../lib/render/palette/colour.ts";
 import { PALETTES } from "../../../lib/render/palette/named_palettes.ts";
 import { paletteOf, paletteOption } from "../../../lib/render/palette/palette.ts";
 import { colourTable } from "../../../lib/render/palette/ramp.ts";
@@ -84,7 +90,7 @@ Deno.test("a random palette lightens from near to far to sky, and follows its se
   assert.equal(seen.size, 300);
 });
 
-Deno.test("random palettes spread around the hues, with few pinks or oranges and no mud", async () => {
+Deno.test("random palettes spread around the hues, with few greys, pinks or oranges and no mud", async () => {
   const count = 1000, tally = {};
   const add = (name) => tally[name] = (tally[name] ?? 0) + 1 / count;
   const lch = (colour) => {
@@ -102,11 +108,18 @@ Deno.test("random palettes spread around the hues, with few pinks or oranges and
     }
     for (const [, ink] of print.inks) assert.ok(Math.abs(lch(ink).l - lch(print.paper).l) > 0.35);
   }
-  for (const name of ["grey", "green", "teal", "blue", "night"]) {
+  for (const name of ["green", "teal", "blue", "night"]) {
     assert.ok(tally[name] > 0.08 && tally[name] < 0.3, JSON.stringify(tally));
   }
-  for (const name of ["pink", "violet", "orange"]) {
+  for (const name of ["grey", "pink", "violet", "orange"]) {
     assert.ok(tally[name] > 0.02 && tally[name] < 0.08, JSON.stringify(tally));
+  }
+});
+
+Deno.test("a blue sky meets a peach horizon without passing through grey", () => {
+  for (let k = 0; k <= 10; k++) {
+    const { a, b } = oklab(hexOf(mixByHue(0x4080c0, 0xffd0a0, k / 10)));
+    assert.ok(Math.hypot(a, b) > 0.07, `${k}`);
   }
 });
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { recipeOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
+import { cloudsOf } from "../../../lib/render/art/scenery.ts";
 import { isNight } from "../../../lib/render/art/sky.ts";
 import { banded, stageOf, yAt } from "../../../lib/render/art/stage.ts";
 import { randomPalette } from "../../../lib/render/palette/random_palette.ts";
@@ -8,7 +9,7 @@ import { scaledTo } from "../../../lib/render/art/scene.ts";
 import { framed } from "../../../nodes/draw/draw/framing.ts";
 
 const [WIDTH, HEIGHT] = [1600, 1000];
-const SEEDS = Array.from({ length: 60 }, (_, k) => 1000 + k);
+const SEEDS = Array.from({ length: 60 }, (_, k) => 100 + k);
 const terrains = new Map(SEEDS.map((seed) => {
   const recipe = recipeOf({}, seed);
   const rows = Array.from({ length: recipe.layers }, (_, n) => {
@@ -54,7 +55,7 @@ Deno.test("seeds differ in horizon, layers, weight and sky, and all keep to the 
     for (const trait of traits) seen[trait] = (seen[trait] ?? 0) + 1;
   }
   for (
-    const trait of "high low few many left centre right sun moon empty lake dry cloudy clear".split(
+    const trait of "high low few many left centre right sun moon lake dry cloudy clear".split(
       " ",
     )
   ) {
@@ -78,6 +79,30 @@ Deno.test("a sun is on the page and in sight", () => {
       assert.ok(shown.length >= 14, `${seed}: ${shown.length}`);
     }
   }
+});
+
+Deno.test("a disc stands well clear of the land or well behind it, and clouds touch neither", () => {
+  const seen = { empty: 0, clear: 0, behind: 0, clouds: 0 };
+  for (const seed of SEEDS) {
+    for (const variant of [0, 100, 200]) {
+      const stage = stageFor(seed, {}, { variant }), skyline = skylineOf(stage);
+      const { x, y, radius } = stage.sun;
+      const nearest = Math.min(
+        ...Array.from({ length: 321 }, (_, i) => Math.hypot(5 * i - x, skyline(5 * i) - y)),
+      );
+      const way = radius === 0 ? "empty" : nearest > radius ? "clear" : "behind";
+      seen[way]++;
+      if (radius > 0) assert.ok(nearest > 1.3 * radius || nearest < 0.76 * radius, `${seed}`);
+      for (const { paths: [path] } of cloudsOf(stage)) {
+        seen.clouds++;
+        for (let k = 0; k < path.length; k += 16) {
+          assert.ok(path[k + 1] < skyline(path[k]) - 30, `${seed}`);
+          if (radius > 0) assert.ok(Math.hypot(path[k] - x, path[k + 1] - y) > radius + 30);
+        }
+      }
+    }
+  }
+  assert.ok(Object.values(seen).every((count) => count >= 2), JSON.stringify(seen));
 });
 
 Deno.test("a given horizon, relief and sun are obeyed, and a variant picks those left open", () => {
@@ -104,7 +129,7 @@ Deno.test("no seed moves real ground, and its bands keep its skyline", () => {
   const crestsOf = ({ ridges }) => ridges.map(({ crest }) => crest);
   assert.deepEqual(crestsOf(stage), crestsOf(other));
   const bands = banded(stage);
-  assert.equal(bands.ridges.length, 7);
+  assert.equal(bands.ridges.length, 6);
   for (let x = 0; x <= WIDTH; x += 10) assert.equal(skylineOf(bands)(x), skylineOf(stage)(x));
   const asked = stageFor(seed, style, { ground: true, layersGiven: true });
   assert.equal(banded(asked), asked);

@@ -19,7 +19,9 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), paths = [];
   const near = clamp(ridge.depth), stride = 7 * unit;
   for (let x = pitch / 2; x < width; x += pitch) {
-    const topAt = (x: number) => yAt(ridge.crest, x, stage), top = topAt(x), reach = reachAt(x);
+    const topAt = (x: number) => yAt(ridge.crest, x, stage),
+      top = topAt(x),
+      reach = (1.15 + 0.5 * near) * reachAt(x);
     const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
     if (!(Math.min(topAt(x - pitch / 2), top, topAt(x + pitch / 2)) < bottom)) continue;
     const halfAt = (below: number) => {
@@ -27,16 +29,18 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
       const around = [-1, 0, 1].reduce((sum, k) => sum + lightAt(x + 0.14 * k * below, below), 0);
       const light = clamp(0.42 + 0.2 * around);
       // Each starts from a point, which leaves the crest whole.
-      const taper = clamp(below / (12 * unit)) * clamp(1 - below / (1.15 * reach));
+      const taper = clamp(below / (12 * unit)) * clamp(1 - below / reach);
       return pitch / 2 * (0.92 - 0.25 * near) * light * taper;
     };
-    paths.push(barOf(x, topAt, clamp(bottom - top, 0, 1.15 * reach), stride, halfAt));
+    paths.push(barOf(x, topAt, clamp(bottom - top, 0, reach), stride, halfAt));
   }
   const ink = colourAt(palette.layers, 0.58 * (1 - ridge.depth) + 0.04);
   const glow = mix(palette.sky.horizon, sunColour(stage), isNight(palette) ? 0.6 : 0.12);
   const paint = mix(colourAt(palette.layers, 1 - 0.45 * near), glow, 0.8 * (1 - near));
+  // Pale mist on dark ink would be grey.
+  const mist = mix(palette.haze, colourAt(palette.layers, 1 - 0.4 * near), 0.4 + near);
   return [
-    body(ridge, stage, washOf(ink, ridge, stage)),
+    body(ridge, stage, washOf(ink, ridge, stage, mist)),
     { paths, paint },
     ...stage.scenery?.woods ? woodsOf(ridge, stage, lit(ink, -0.35, stage)) : [],
   ];

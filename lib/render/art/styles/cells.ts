@@ -50,10 +50,12 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
     }
   });
   // Each layer keeps to its own part of the ramp, so that its tiles read as one ridge.
-  const far = 1 - clamp(ridge.depth), own = 0.04 + 0.48 * far + (isNight(palette) ? 0.12 : 0);
+  const far = 1 - clamp(ridge.depth), own = 0.04 + 0.48 * far + (isNight(palette) ? 0.16 : 0);
+  const palest = isNight(palette) ? palette.ink : palette.sky.horizon;
   const tiles = tones.map((paths, tone) => {
     const along = own + (0.52 + 0.06 * far) * tone / (TONES - 1);
-    return { paths, paint: glassOf(colourAt(palette.layers, along), tone % 3 - 1) };
+    const colour = mix(colourAt(palette.layers, along), palest, Math.min(along - 0.7, 0.35));
+    return { paths, paint: glassOf(colour, tone % 3 - 1) };
   });
   return [body(ridge, stage, colourAt(palette.layers, own - 0.2)), ...tiles];
 }

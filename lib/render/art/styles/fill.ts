@@ -48,14 +48,19 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 /** A colour that holds along the crest, and is wiped away to pale mist below it. */
-export function washOf(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
+export function washOf(
+  colour: Colour,
+  ridge: Ridge,
+  stage: Stage,
+  mist: Colour = stage.palette.haze,
+): Gradient {
   const { palette, settings: { haze }, spacing, unit } = stage, near = clamp(ridge.depth);
   const far = mix(colour, colourAt(palette.layers, 0.45), Math.min(haze, 0.5) * (1 - near));
   const share = clamp(haze * (1.5 + 1.3 * near - 2.3 * near * near));
   return {
     top: 0.5 * (ridge.top + ridge.middle),
     bottom: ridge.middle + spacing + 70 * unit,
-    colours: [0, 0.15, 0.55, 1].map((t) => mix(far, palette.haze, t * share)),
+    colours: [0, 0.15, 0.55, 1].map((t) => mix(far, mist, t * share)),
   };
 }
 

@@ -17,7 +17,11 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
   // Separate coats, so that light builds up where tracks cross.
   const coats = tracksOf(ridge, stage).map((paths, coat) => ({
     paths,
-    paint: mix(colourAt(layers, 0.55 + 0.3 * far + 0.15 * coat), glow, 0.15 + 0.3 * coat),
+    paint: mix(
+      colourAt(layers, 0.55 + 0.3 * far + 0.15 * coat),
+      glow,
+      (0.15 + 0.3 * coat) * (0.4 + 0.6 * far),
+    ),
     stroke: unit * (1.9 - 0.3 * coat),
     opacity: 0.6 - 0.15 * crowding,
   }));
