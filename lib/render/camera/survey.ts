@@ -127,7 +127,7 @@ export function reach(survey: Survey, from: Vector, dx: number, dy: number, dz: 
   else if (y + start * dy > high[1]) [start, over] = [Math.abs(toTop), true];
   const step = Math.min(
     1 / Math.max(Math.abs(du), Math.abs(dv)),
-    survey.size / SIDE / Math.abs(dy),
+    Math.max(survey.size, high[1] - low[1]) / SIDE / Math.abs(dy),
   );
   for (let t = start + step / 64; t < end; t += step) {
     const ground = heights[Math.floor(v + t * dv) * width + Math.floor(u + t * du)];

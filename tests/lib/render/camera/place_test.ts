@@ -3,7 +3,7 @@ import { project } from "../../../../lib/core/camera.ts";
 import { fitted } from "../../../../lib/core/framing.ts";
 import { groundOf } from "../../../../lib/render/camera/ground.ts";
 import { cameraFor } from "../../../../lib/render/camera/place.ts";
-import { sketchOf, surveyOf } from "../../../../lib/render/camera/survey.ts";
+import { reach, sketchOf, surveyOf } from "../../../../lib/render/camera/survey.ts";
 import { assertClose, randomFrom } from "../../../support/maps.ts";
 
 function groundBy(heightAt, extent, more) {
@@ -162,6 +162,13 @@ Deno.test("a camera on the summit looks out, and not at its feet", () => {
   const { camera } = placed({ position: [1210, 607.5] }, GROUNDS.peak);
   const [x, y, z] = camera.target.map((at, k) => at - camera.position[k]);
   assert(-y < 0.6 * Math.hypot(x, z));
+});
+
+Deno.test("a ray takes few steps, however tall the ground is drawn", () => {
+  const survey = surveyOf(groundBy(peak, [2000, 1500], { exaggeration: 1e6 }));
+  let steps = 0;
+  const heights = new Proxy({}, { get: () => (assert(++steps < 100), NaN) });
+  assert.equal(reach({ ...survey, heights }, [9, survey.low[1], 9], 0, 1, 0), Infinity);
 });
 
 Deno.test("a saved view stays on its own terrain, and follows another", () => {
