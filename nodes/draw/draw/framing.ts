@@ -110,9 +110,9 @@ function sunFor(stage: Stage): Sun {
   });
   // Only a summit in strong colour, under clouds or a swirling sky, can do without a sun.
   const [, a, b] = oklabOf(colourAt(stage.palette.layers, 0.5));
-  const held = standsFree && Math.hypot(a, b) > 0.085 && skyline(summit) < open - 0.2 * height &&
+  const held = standsFree && Math.hypot(a, b) > 0.085 && skyline(summit) < open - 0.16 * height &&
     ["fill", "flow"].includes(settings.style);
-  const empty = held && draw(1) < 0.4 && !isNight(stage.palette) && settings.sun === undefined;
+  const empty = held && draw(1) < 0.45 && !isNight(stage.palette) && settings.sun === undefined;
   const fits = (x: number, y: number, radius: number) =>
     y - radius > 0.05 * height && Math.min(x, width - x) - radius > 0.04 * width;
 
@@ -138,7 +138,7 @@ function sunFor(stage: Stage): Sun {
         skyline(x) > (left + right) / 2 + 0.04 * radius && fits(x, y, radius) &&
         [-0.6, -0.3, 0, 0.3, 0.6].every((across) => {
           const below = (skyline(x + across * radius) - y) / radius;
-          return below > 0.15 && below < 0.75;
+          return below > 0.15 && below < 0.65;
         }) && [-1.4, 1.4].every((side) => skyline(x + side * radius) > y - 0.4 * radius);
     };
     const x = best((x) => cradles(x) ? skyline(x) - 0.1 * Math.abs(x - third) : -Infinity);
