@@ -40,6 +40,7 @@ export type { Progress, Report, StepReport } from "./lib/engine/report.ts";
 export type { CameraOptions } from "./lib/render/camera/options.ts";
 export type { Vector } from "./lib/core/camera.ts";
 export type { Bounds, SavedView } from "./lib/core/saved_view.ts";
+export type { SunOptions } from "./lib/render/perspective/sun_options.ts";
 export type { Compass } from "./lib/core/options/compass.ts";
 export type { PaletteChoice, PaletteName } from "./lib/render/palette/palette.ts";
 export type { Shape, ShapePoint } from "./lib/io/shapes/inline.ts";

@@ -20,10 +20,11 @@ import {
   paletteOption,
   type PaletteValue,
 } from "../../lib/render/palette/palette.ts";
+import { SUN_OPTIONS, type SunOptions } from "../../lib/render/perspective/sun_options.ts";
 import { SOLID_OPTIONS } from "../../lib/render/solids/options.ts";
 
 /** Options for {@linkcode render}. */
-export interface RenderOptions extends CameraOptions, WaterOptions {
+export interface RenderOptions extends CameraOptions, SunOptions, WaterOptions {
   /** The picture's width and height. */
   page?: number | Pair;
   /** The ground itself, each layer as a slab, or as a row of boxes. Default: slabs for ridges. */
@@ -34,10 +35,6 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   albedo?: boolean | AlbedoOptions;
   /** The height at which snow starts. Default: by the preset, the relief and the latitude. */
   snowLine?: number;
-  /** Where the sun is, clockwise from north. Default: to the camera's side. */
-  azimuth?: number;
-  /** How high the sun is above the horizon. Default: 16, or 40 for solids. */
-  altitude?: number;
   /** How much haze lies over distant ground. */
   haze?: number;
   /** Multiplies heights. Default: 1 with a position or a view, or else to suit the ground. */
@@ -49,12 +46,6 @@ export interface RenderOptions extends CameraOptions, WaterOptions {
   /** The share of the room that is left empty between slabs or bars. */
   gap?: number;
 }
-
-const altitude = number("How high the sun is above the horizon. Default: 16, or 40 for solids.", {
-  min: 0,
-  max: 90,
-  unit: "°",
-});
 
 const palette: Option<PaletteValue | undefined> = {
   ...paletteOption(
@@ -99,15 +90,7 @@ export const render: Output<RenderOptions> = output({
     ),
     snowLine: ALBEDO_OPTIONS.snowLine,
     ...WATER_OPTIONS,
-    azimuth: number("Where the sun is, clockwise from north. Default: to the camera's side.", {
-      min: 0,
-      max: 360,
-      unit: "°",
-    }),
-    altitude: {
-      ...altitude,
-      allowed: `${altitude.allowed}, for the sun; the camera's height is part of position`,
-    },
+    ...SUN_OPTIONS,
     haze: fraction("How much haze lies over distant ground.", { default: 0.5 }),
     exaggeration: number(
       "Multiplies heights. Default: 1 with a position or a view, or else to suit the ground.",

@@ -9,6 +9,8 @@ export interface Ground extends Bounds {
   readonly exaggeration: number;
   /** The level of a sea that runs on to the horizon. */
   readonly sea?: number;
+  /** Whether water that the user asked for covers a place. */
+  isWet?(east: number, south: number): boolean;
   /** The foot of the walls under the map's edge, if they are drawn. */
   readonly base?: number;
   /** Where the ground's top left lies, if it is a part of the map. Default: [0, 0]. */

@@ -197,3 +197,12 @@ export function groundOfModel(model: Model, { input, relief }: Setting): Ground 
     ...sea ? { sea: floor } : { base: floor },
   });
 }
+
+/** Makes the test of whether water covers a place on a model of the whole map. */
+export function wetnessOf({ heights: { width, height, data }, cell, bed }: Model): Ground["isWet"] {
+  return bed && ((east, south) => {
+    const x = Math.min(Math.floor(east / cell[0]), width - 1);
+    const y = Math.min(Math.floor(south / cell[1]), height - 1);
+    return data[y * width + x] > Math.fround(bed.planes.data[y * bed.planes.width + x] * bed.lift);
+  });
+}

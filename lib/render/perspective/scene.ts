@@ -13,6 +13,7 @@ import type { Model } from "./model.ts";
 import { type Blocks, quadtreeOf } from "./quadtree.ts";
 import { type Shadows, shadowsOf } from "./shadows.ts";
 import type { Texture } from "./texture.ts";
+import type { SunValues } from "./sun_options.ts";
 
 /** The colours, the air and the sun. */
 export interface Look {
@@ -48,11 +49,19 @@ export interface Scene extends Pick<Look, "haze" | "clear" | "sight"> {
   thinHaze: number[];
 }
 
+type Sun = Pick<Look, "azimuth" | "altitude">;
+
+/** The sun that was asked for, or else the usual one. */
+export function sunFor(camera: Camera, model?: Model, asked: SunValues = {}): Sun {
+  const { azimuth, altitude } = usualSun(camera, model);
+  return { azimuth: asked.sunAzimuth ?? azimuth, altitude: asked.sunAltitude ?? altitude };
+}
+
 /**
  * A sun that shows the most relief: from the camera's left. On solids it is higher, and glances
  * along the fronts of the rows from the end that the camera cannot see.
  */
-export function sunFor(camera: Camera, model?: Model): Pick<Look, "azimuth" | "altitude"> {
+function usualSun(camera: Camera, model?: Model): Sun {
   const { right, forward } = axesOf(camera);
   if (model?.rows) {
     const fromSouth = forward[0] > 0 ? 122 : 238;

@@ -12,22 +12,21 @@ import { cameraFor } from "../../../lib/render/camera/place.ts";
 import { mayShowHoles, overviewOf } from "../../../lib/render/overview.ts";
 import { paletteOf, type PaletteValue } from "../../../lib/render/palette/palette.ts";
 import { footprintOf } from "../../../lib/render/perspective/footprint.ts";
-import { draftOf, groundOfModel } from "../../../lib/render/perspective/model.ts";
+import { draftOf, groundOfModel, wetnessOf } from "../../../lib/render/perspective/model.ts";
 import { sceneOf, sunFor } from "../../../lib/render/perspective/scene.ts";
 import { settingOf } from "../../../lib/render/perspective/setting.ts";
+import type { SunValues } from "../../../lib/render/perspective/sun_options.ts";
 import { SOLID_OPTIONS, type Solids, solidsOf } from "../../../lib/render/solids/options.ts";
 import type { WaterInputs } from "../../../lib/render/span.ts";
 import { pngOf } from "./png.ts";
 
 /** The checked options of `render`. */
-interface Still extends CameraValues, WaterInputs, Omit<Solids, "style"> {
+interface Still extends CameraValues, SunValues, WaterInputs, Omit<Solids, "style"> {
   page: Pair;
   style?: Solids["style"] | "surface";
   palette?: PaletteValue;
   albedo: unknown;
   snowLine?: number;
-  azimuth?: number;
-  altitude?: number;
   haze: number;
   exaggeration?: number;
 }
@@ -65,21 +64,21 @@ export async function pictureOf(
   const setting = { ...bare, painting };
   const cells = cellsFor(input, page);
   let draft = await draftOf(setting, cells, tools);
-  const ground = groundOfModel(draft.shape, setting);
+  const isWet = covered ? wetnessOf(draft.shape) : undefined;
+  const ground = { ...groundOfModel(draft.shape, setting), isWet };
   const camera = cameraFor(still, ground, page[0] / page[1], tools.note);
   const nearer = solids
     ? undefined
     : closeUpCells(input, cells, pixelsAlong(draft.shape.side, camera, page));
   if (nearer) draft = await draftOf(setting, nearer, tools);
   const model = await draft.coloured(footprintOf(draft.shape, camera, page));
-  const usual = sunFor(camera, model),
-    { azimuth = usual.azimuth, altitude = usual.altitude } = still;
+  const sun = sunFor(camera, model, still);
   // Depth shows where the foreground is clear, and the air thickens over as much as is in view.
   const distance = Math.min(distanceOf(camera.position, camera.target) / model.side, 2);
   const haze = still.haze / Math.max(distance / 2, 0.25), clear = 0.55 * distance * model.side;
   const palette = await paletteOf(still.palette ?? (solids ? "random" : "terrain"), tools.seed);
   return pngOf(
-    await sceneOf(model, { palette, haze, clear, azimuth, altitude }, tools),
+    await sceneOf(model, { palette, haze, clear, ...sun }, tools),
     camera,
     page,
     tools,

@@ -20,7 +20,7 @@ Deno.test("a cell lands where project puts its centre, on a map that is enlarged
   const map = mapOf(30, 20, (i, j) => i === 21 && j === 6 ? 100.01 : 100, { cell: [10, 15] });
   const camera = { position: [120, 260, 330], target: [190, 100, 120], fov: 25 };
   for (const page of [[40, 30], [120, 90]]) {
-    const look = { palette: "black,white", haze: 0, altitude: 90, page };
+    const look = { palette: "black,white", haze: 0, sunAltitude: 90, page };
     const { at } = await pictureOf(map, { ...camera, ...look });
     const { x, y } = project(camera, page, [215, 100, 97.5]), reach = page[0] / 8;
     let weight = 0, sumX = 0, sumY = 0;
@@ -69,7 +69,7 @@ Deno.test("natural colours take a snow line, and go by the slope that is drawn",
     position: [20, 7000, 20],
     target: [20, 200, 20],
     exaggeration: 0.01,
-    altitude: 90,
+    sunAltitude: 90,
   };
   const [red, green, blue] = (await pictureOf(ramp, above)).at(32, 20);
   assert.ok(green > red && green > blue + 30, `${[red, green, blue]} is no grass`);
@@ -83,7 +83,7 @@ Deno.test("the sun stands where shade's does", async () => {
   const above = { position: [20, 70, 20], target: [20, 0, 20], palette: "grey," };
   const sides = { 0: [32, 10], 90: [42, 20], 180: [32, 30], 270: [22, 20] };
   for (const [azimuth, side] of Object.entries(sides)) {
-    const { at } = await pictureOf(cone, { ...above, azimuth: +azimuth });
+    const { at } = await pictureOf(cone, { ...above, sunAzimuth: +azimuth });
     assert.ok(at(...side)[0] > at(64 - side[0], 40 - side[1])[0] + 50, azimuth);
   }
 });
@@ -99,8 +99,8 @@ Deno.test("tiny, flat, drowned and vast maps all give a picture", async () => {
     ...ODD_SIZES.slice(0, 5).flatMap((size) =>
       [{}, { style: "bars" }, { seaLevel: 1e4 }].map((options) => [roughMap(...size), options])
     ),
-    [mapOf(9, 9, () => 8000), { altitude: 0 }],
-    [roughMap(9, 9), { exaggeration: 0, altitude: 90 }],
+    [mapOf(9, 9, () => 8000), { sunAltitude: 0 }],
+    [roughMap(9, 9), { exaggeration: 0, sunAltitude: 90 }],
     [roughMap(20_000, 2), { style: "slabs" }],
     [noise({ octaves: 1 }), { size: 2 ** 16, palette: "desert" }],
   ];
