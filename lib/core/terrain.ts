@@ -1,6 +1,7 @@
 import type { Files } from "./host.ts";
 import type { Definition } from "./definition.ts";
 import { blame, withOrigin } from "./errors.ts";
+import { isShapes } from "./options/option.ts";
 
 /**
  * A frozen, lazy description of a terrain: a node, its options and its input. Nothing is computed
@@ -58,9 +59,7 @@ export function mapInputs(
 
 /** The shapes that a terrain has been given, by the option's name. */
 export function shapesOf({ node, options }: Terrain): [string, unknown][] {
-  return Object.entries(options).filter(([name, value]) =>
-    node.options[name]?.kind === "shapes" && value !== undefined
-  );
+  return Object.entries(options).filter(([name, value]) => isShapes(node.options[name], value));
 }
 
 /** The paths of the files of shapes that a terrain has been given. */

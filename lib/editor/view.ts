@@ -193,7 +193,7 @@ function refusalsOf(
       if (!isPath(node?.options[key], path)) return [];
       const access = key === "file" && node?.role === "output" ? "output" : "read";
       try {
-        const given = fromGraph(path, folder), picks = node?.options[key].kind === "shapes";
+        const given = fromGraph(path, folder), picks = node?.options[key].kind !== "file";
         checkAccess(files, access, picks ? splitPick(given, files).path : given);
         return [];
       } catch (error) {

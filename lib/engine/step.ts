@@ -93,7 +93,10 @@ export function gridSeenBy({ role, endless }: Definition, grid: Grid): Grid {
 /** What a node sees of its step, with each input as `view` gives it. */
 export function contextOf<T>(step: Step, worldSeed: number, view: (input: Step) => T) {
   const { input } = step.inputs;
-  const unmasked = { ...step.terrain.options, ...step.shapes, mask: undefined };
+  const shapes = Object.entries(step.shapes).map((
+    [name, features],
+  ) => [name, step.terrain.node.options[name].fromShapes?.(features) ?? features]);
+  const unmasked = { ...step.terrain.options, ...Object.fromEntries(shapes), mask: undefined };
   const options = mapInputs(unmasked, (_, name) => view(step.inputs[name]));
   // Outputs share a seed, so that all pictures of a world get the same random palette.
   const name = step.node.role === "output" ? "output" : step.node.name;

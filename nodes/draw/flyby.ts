@@ -27,12 +27,13 @@ import type { Compass } from "../../lib/core/options/compass.ts";
 import type { Shapes } from "../../lib/io/shapes/option.ts";
 import { CAMERA_OPTIONS, type CameraOptions } from "../../lib/render/camera/options.ts";
 import { PATH_OPTION } from "../../lib/render/camera/path_option.ts";
+import { SUN_OPTIONS, type SunOptions } from "../../lib/render/perspective/sun_options.ts";
 import { SOLID_OPTIONS } from "../../lib/render/solids/options.ts";
 import { cameraOf } from "./flyby/checks.ts";
 
 /** Options for {@linkcode flyby}. */
 export interface FlybyOptions
-  extends ArtOptions<ArtStyle | "surface" | "slabs">, CameraOptions, WaterOptions {
+  extends ArtOptions<ArtStyle | "surface" | "slabs">, CameraOptions, SunOptions, WaterOptions {
   /** Draw's layers, or a flight or an orbit in perspective. Default: flight with a path, position or target, else layers. */
   camera?: "layers" | "flight" | "orbit";
   /** A line for the camera to follow. A polygon or a closed line is a circuit. */
@@ -152,6 +153,11 @@ export const flyby: Output<FlybyOptions> = output({
       { min: 1, max: MAX_LAYERS },
     ),
     ...ART_OPTIONS,
+    sun: {
+      ...ART_OPTIONS.sun,
+      allowed: `${ART_OPTIONS.sun.allowed}; in perspective, give sun-azimuth and sun-altitude`,
+    },
+    ...SUN_OPTIONS,
     style: choice(
       "How the layers are drawn or, in perspective, surface, slabs or bars. Default: fill, or in perspective slabs for ridges.",
       [...STYLES, "surface", "slabs"],

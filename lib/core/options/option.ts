@@ -53,6 +53,12 @@ export interface Option<T = unknown> {
    * @internal
    */
   open?(value: unknown, tools: Tools): Promise<OpenShapes>;
+  /**
+   * For a point that is given as shapes: what the node gets in their place.
+   *
+   * @internal
+   */
+  fromShapes?(features: readonly Feature[]): T;
 }
 
 /**
@@ -69,7 +75,18 @@ export type OpenShapes = (
 
 /** Whether an option's value is the path of a file. */
 export function isPath(option: Option | undefined, value: unknown): value is string {
-  return (option?.kind === "file" || option?.kind === "shapes") && typeof value === "string";
+  return (option?.kind === "file" || isShapes(option, value)) && typeof value === "string";
+}
+
+/** Whether an option's value is shapes, which a point may be too. */
+export function isShapes(option: Option | undefined, value: unknown): boolean {
+  return value !== undefined &&
+    (option?.kind === "shapes" || option?.kind === "point" && !isNumbers(value));
+}
+
+/** Whether a value is meant as a list of numbers, and not of shapes. */
+export function isNumbers(value: unknown): value is unknown[] {
+  return Array.isArray(value) && !isPlainObject(value[0]);
 }
 
 /** Options by their camelCase names. */
@@ -127,8 +144,10 @@ export function unknownOption(key: string, keys: string[], path = ""): UsageErro
     const spelling = keys[names.indexOf(name)];
     return new UsageError(`option ${quote(key)} is spelled "${spelling}" here`);
   }
+  const longer = names.find((one) => one.endsWith(`-${name}`));
+  const hint = suggestion(name, names) || (longer ? suggestion(longer, names) : "");
   return new UsageError(
-    `unknown option ${quote(name)}${path && ` in ${path}`}${suggestion(name, names)}; ` +
+    `unknown option ${quote(name)}${path && ` in ${path}`}${hint}; ` +
       (names.length ? `the options are ${listOf(names, "and")}` : "there are no options"),
   );
 }

@@ -60,6 +60,12 @@ const FEWEST_CELLS = 200;
 /** So is ground that no camera can see without this share of the picture showing its underside. */
 const MOST_UNDERSIDE = 0.02;
 
+/**
+ * Water should take half the share of the picture that it takes of the map, up to the share `enough`.
+ * A landscape must show the share `least` of that. Under the share `pond` of the map, it is not sought.
+ */
+const WATER = { enough: 0.1, least: 0.25, pond: 0.005 };
+
 /** A camera that looks from one side. */
 interface Candidate extends Camera {
   readonly from: number;
@@ -122,7 +128,12 @@ function landscape(survey: Survey, lens: Lens, fovs: number[]): Camera | undefin
     );
   });
   if (candidates.length === 0) return;
-  const camera = best(candidates, scorer(survey, aspect, summit));
+  const score = scorer(survey, aspect, summit), water = waterSeen(survey, aspect);
+  const camera = best(
+    candidates,
+    (one) => score(one) + 1.5 * water(one),
+  );
+  if (water(camera) < WATER.least) return;
   const clear = sketchOf(survey, camera, aspect).underside <= MOST_UNDERSIDE;
   return clear && isInOpenAir(survey, camera) ? camera : undefined;
 }
@@ -160,7 +171,11 @@ function whole(survey: Survey, lens: Lens): Camera {
     ...fitted(points, { ...lens, from, pitch }, frame),
     from,
   }));
-  return best(candidates, (camera) => coverOf(land, camera, lens.aspect));
+  const water = waterSeen(survey, lens.aspect);
+  return best(
+    candidates,
+    (camera) => coverOf(land, camera, lens.aspect) + 0.1 * (water(camera) - 1),
+  );
 }
 
 /** A view of a point and its surroundings, from where nothing hides it. */
@@ -246,6 +261,31 @@ function scorer(
       5 * sketch.underside + 2.2 * sketch.beyond + looming;
     return gains - losses - (isInOpenAir(survey, camera) ? 0 : 10);
   };
+}
+
+/** Makes the measure of how well a camera shows the water, from 0 to 1. With none, that is 1. */
+function waterSeen(survey: Survey, aspect: number): (camera: Camera) => number {
+  const { wet, heights, ground: { extent } } = survey, share = wet.length / heights.length;
+  if (share < WATER.pond) return () => 1;
+  const stride = 2 * Math.floor(wet.length / 80) + 1,
+    marks = wet.filter((_, k) => k % stride === 0);
+  const area = share * extent[0] * extent[1] / marks.length;
+  return (camera) => {
+    const { position } = camera, at = projector(camera, aspect);
+    const frame = aspect * (2 * Math.tan(camera.fov * Math.PI / 360)) ** 2;
+    let shown = 0;
+    for (const mark of marks) {
+      if (!isInside(at(mark)) || !isSeen(survey, position, mark)) continue;
+      shown += area * (position[1] - mark[1]) / distanceOf(position, mark) ** 3 / frame;
+    }
+    return Math.min(shown / Math.min(share / 2, WATER.enough), 1);
+  };
+}
+
+/** The least distance from which a place is seen with its surroundings, and without a blur. */
+export function nearestViewOf(ground: Ground, fov: number, aspect: number): number {
+  const span = Math.max(NEAREST.share, sharpSpanOf(ground)) * Math.max(...ground.extent);
+  return span / (2 * Math.tan(fov * Math.PI / 360) * Math.max(aspect, 1));
 }
 
 /** The least share of the map's side that a picture can span without its cells showing. */

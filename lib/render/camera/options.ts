@@ -2,20 +2,21 @@
 
 import type { Vector } from "../../core/camera.ts";
 import { UsageError } from "../../core/errors.ts";
-import { MAX_HEIGHT } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
 import { type Compass, compass } from "../../core/options/compass.ts";
 import { flag, parseJson } from "../../core/options/kinds.ts";
-import { number, pair } from "../../core/options/numbers.ts";
+import { number } from "../../core/options/numbers.ts";
 import type { Option, Values } from "../../core/options/option.ts";
 import { type SavedView, savedViewOf } from "../../core/saved_view.ts";
+import type { Shapes } from "../../io/shapes/option.ts";
+import { point } from "./point_option.ts";
 
 /** Where a camera stands, and what it looks at. Whatever is left out is chosen to suit the ground. */
 export interface CameraOptions {
   /** Where the camera is: east, up and south of the map's top left, or east and south to stand there. */
-  position?: Vector | Pair;
+  position?: Vector | Pair | Shapes;
   /** The point in the middle of the picture: east, up and south, or east and south on the ground. */
-  target?: Vector | Pair;
+  target?: Vector | Pair | Shapes;
   /** The side that the camera looks from. Default: the one that shows the ground best. */
   from?: Compass;
   /** How far the camera looks down. Default: to suit the ground. */
@@ -24,22 +25,6 @@ export interface CameraOptions {
   fov?: number;
   /** In a graph, uses the view that the editor saved. */
   view?: boolean | SavedView;
-}
-
-/** Declares a point in space, or a place on the ground. */
-function point(summary: string): Option<Vector | Pair | undefined> {
-  const place = pair(summary, { unit: "m" }), most = 1000 * MAX_HEIGHT;
-  return {
-    ...place,
-    kind: "point",
-    allowed: "three numbers (east, up, south) or two (east, south), in metres",
-    schema: { type: "array", items: { type: "number" }, minItems: 2, maxItems: 3 },
-    accept: (value) =>
-      Array.isArray(value) && [2, 3].includes(value.length) &&
-        value.every((metres) => typeof metres === "number" && Math.abs(metres) <= most)
-        ? Object.freeze([...value]) as Vector | Pair
-        : undefined,
-  };
 }
 
 /** A graph file's loader puts its saved camera in the place of `true`. */

@@ -8,6 +8,12 @@ import { envelopeOf, type Series, smoothed, unwrapped, valueAt } from "./path_se
 /** In radians: how far down a camera looks, and at most as it nears the map's edge. */
 const DIP = { usual: 8 * Math.PI / 180, most: 50 * Math.PI / 180 };
 
+/** In radians, how far to each side of its heading a camera minds the map's edge. */
+const ASIDE = 25 * Math.PI / 180;
+
+/** It turns inland if the edge is within so many of its heights, and this share of the map. */
+const ROOM = { heights: 3, share: 0.35 };
+
 /** The point that far from a position, on a heading clockwise from north and a dip, in radians. */
 export function pointAhead([x, y, z]: Vector, heading: number, dip: number, far: number): Vector {
   // Straight down, the heading would be lost.
@@ -23,7 +29,7 @@ type Gaze = (
 
 /**
  * Along the line. It looks down a little less as it climbs, and more as it sinks, or where it would
- * otherwise look out past the map's edge.
+ * otherwise look out past the map's edge. Nearer still to the edge, it turns back to the land.
  */
 export function gazeAhead(
   [east, up, south]: Series[],
@@ -35,7 +41,8 @@ export function gazeAhead(
   const change = (series: Series, n: number) => valueAt(series, n + 0.5) - valueAt(series, n - 0.5);
   const bearings = east.values.map((_, n) => Math.atan2(change(east, n), -change(south, n)));
   const turning = unwrapped(bearings, closed);
-  const heading = { ...turning, values: smoothed(turning, reach, true) };
+  const ahead = { ...turning, values: smoothed(turning, reach, true) };
+  const heading = turnedInland(ahead, [east, up, south], ground, reach);
   const dips = up.values.map((y, n) => {
     const toEdge = dipToEdge([east.values[n], y, south.values[n]], heading.values[n], ground);
     const dip = DIP.usual - 0.25 * Math.atan2(change(up, n), step);
@@ -76,17 +83,65 @@ export function gazeAt(
   });
 }
 
+/** A heading that is turned towards the map's middle, in good time, where little land lies ahead. */
+function turnedInland(
+  heading: Series,
+  [east, up, south]: Series[],
+  ground: Ground,
+  reach: number,
+): Series {
+  const { extent, corner = [0, 0], sea } = ground, { closed } = heading;
+  if (sea !== undefined) return heading;
+  const needs = heading.values.map((bearing, n) => {
+    const [x, y, z] = [east.values[n], up.values[n], south.values[n]];
+    const room = Math.min(
+      ROOM.heights * (y - drawnAt(ground, x, z)),
+      ROOM.share * Math.min(...extent),
+    );
+    const ahead = Math.min(
+      ...[-ASIDE, ASIDE].map((aside) => wayToEdge(x, z, bearing + aside, ground)),
+    );
+    return ahead < room ? ease(4 * (1 - ahead / room)) : 0;
+  });
+  if (!needs.some(Boolean)) return heading;
+  const weights = envelopeOf({ values: needs, closed }, reach);
+  const turns = heading.values.map((bearing, n) => {
+    const x = corner[0] + extent[0] / 2 - east.values[n],
+      z = corner[1] + extent[1] / 2 - south.values[n];
+    const inland = weights[n] / (Math.sqrt(x * x + z * z) || 1), onward = 1 - weights[n];
+    return Math.atan2(
+      onward * Math.sin(bearing) + inland * x,
+      onward * Math.cos(bearing) - inland * z,
+    );
+  });
+  // It may have to turn right round, so it takes twice as long.
+  const turning = unwrapped(turns, closed);
+  return { ...turning, values: smoothed(turning, 2 * reach, true) };
+}
+
 /** How far below the horizontal the map ends, as seen from a position on a heading. */
 function dipToEdge([x, y, z]: Vector, heading: number, ground: Ground): number {
-  const { extent, corner = [0, 0], levels, exaggeration, sea } = ground;
+  const far = wayToEdge(x, z, heading, ground);
+  const [east, , south] = pointAhead([x, y, z], heading, 0, 0.99 * far);
+  return ground.sea === undefined ? Math.atan2(y - drawnAt(ground, east, south), far) : 0;
+}
+
+function wayToEdge(
+  x: number,
+  z: number,
+  heading: number,
+  { extent, corner = [0, 0] }: Ground,
+): number {
   const ways = [Math.sin(heading), -Math.cos(heading)];
-  const far = Math.min(
+  return Math.min(
     ...[x, z].map((at, axis) =>
       Math.abs(corner[axis] + (ways[axis] > 0 ? extent[axis] : 0) - at) /
       (Math.abs(ways[axis]) + 1e-9)
     ),
   );
-  const edge = ground.heightAt(x + 0.99 * far * ways[0], z + 0.99 * far * ways[1]);
-  const height = (Number.isNaN(edge) ? levels[0] : edge) * exaggeration;
-  return sea === undefined ? Math.atan2(y - height, far) : 0;
+}
+
+function drawnAt({ heightAt, levels, exaggeration }: Ground, east: number, south: number): number {
+  const height = heightAt(east, south);
+  return (Number.isNaN(height) ? levels[0] : height) * exaggeration;
 }

@@ -61,7 +61,9 @@ export function cameraFor(
   });
   for (const name of ["position", "target"] as const) {
     if (!looksLikeDegrees(options[name], ground)) continue;
-    note(`took the ${name} as metres from the map's top left corner, and not as degrees`);
+    note(
+      `took the ${name} as metres from the map's top left corner, and not as degrees, which are written as in 44.27N,71.3W`,
+    );
   }
   if (given.position && position[1] < lowestOf(ground)) {
     note(`the camera is lower than all of the ground, which ${whereIs(ground)}`);
@@ -127,7 +129,7 @@ function aimedAt(point: Vector | Pair, ground: Ground): Vector {
   if (Number.isNaN(floor) && !(x >= left && x <= left + across && z >= top && z <= top + along)) {
     throw new UsageError(
       `target ${point} is not on the ground, which ${whereIs(ground)} of the map's top left; ` +
-        "give metres and not degrees or, for a point off the map, three numbers",
+        "give degrees as in 44.27N,71.3W or, for a point off the map, three numbers",
     );
   }
   return [x, Number(figure(Number.isNaN(floor) ? lowestOf(ground) : floor, 7)), z];

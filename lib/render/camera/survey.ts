@@ -20,6 +20,8 @@ export interface Survey {
   readonly high: Vector;
   /** The samples that are neither holes nor open sea or, if there are none, the box's corners. */
   readonly land: readonly Vector[];
+  /** The samples under water that the user asked for, other than an open sea. */
+  readonly wet: readonly Vector[];
   /** The highest point that is not cut off by the map's edge. */
   readonly summit: Vector;
   /** The map's longer side. */
@@ -42,7 +44,7 @@ export function surveyOf(ground: Ground): Survey {
   const { exaggeration, sea = -Infinity } = ground, relief = levels[1] - levels[0];
   const [width, height] = [across / along, along / across]
     .map((ratio) => Math.min(Math.max(Math.round(SIDE * Math.sqrt(ratio)), 8), 8 * SIDE));
-  const heights = new Float64Array(width * height), land: Vector[] = [];
+  const heights = new Float64Array(width * height), land: Vector[] = [], wet: Vector[] = [];
   const [low, high] = boxOf(ground);
   let summit: Vector = [left + across / 2, high[1], top + along / 2], best = -Infinity;
   for (let k = 0; k < heights.length; k++) {
@@ -51,6 +53,7 @@ export function surveyOf(ground: Ground): Survey {
     heights[k] = metres * exaggeration;
     if (!(metres > sea + 1e-3 * relief)) continue;
     land.push([x, heights[k], z]);
+    if (ground.isWet?.(x, z)) wet.push(land.at(-1)!);
     const cut = Math.max(0, 1 - Math.min(u, 1 - u, v, 1 - v) / RIM);
     const offCentre = Math.abs(u - 0.5) + Math.abs(v - 0.5);
     const worth = (relief > 0 ? (metres - levels[0]) / relief : 0) - 0.3 * cut - 0.01 * offCentre;
@@ -59,7 +62,18 @@ export function surveyOf(ground: Ground): Survey {
   if (ground.rows) closeGaps(heights, width);
   if (land.length < 4) land.push(...cornersOf(low, high));
   else land.push(summit = peakNear(ground, summit, [across / width, along / height]));
-  return { ground, width, height, heights, low, high, land, summit, size: Math.max(across, along) };
+  return {
+    ground,
+    width,
+    height,
+    heights,
+    low,
+    high,
+    land,
+    wet,
+    summit,
+    size: Math.max(across, along),
+  };
 }
 
 /** The summit or, for a camera that is too near to see it, the highest ground further off. */

@@ -1,6 +1,7 @@
 // Which camera a fly-by's options ask for, and whether it has a use for them all.
 
 import { UsageError } from "../../../lib/core/errors.ts";
+import { kebabCase } from "../../../lib/core/text.ts";
 import { ART_OPTIONS } from "../../../lib/render/art/options.ts";
 import {
   cameraOptionsIn,
@@ -15,6 +16,8 @@ const PLACING = ["path", "position", "target", "view"];
 const IN_PERSPECTIVE = [
   ...PLACING,
   "altitude",
+  "sunAzimuth",
+  "sunAltitude",
   "pitch",
   "fov",
   "exaggeration",
@@ -37,13 +40,18 @@ export function cameraOf(options: CameraValues & { camera?: Kind; style?: string
   const { camera = solid || PLACING.some(given) ? "flight" : "layers" } = options;
   const which = `the camera is ${camera}${options.camera ? "" : " unless --camera is given"}`;
   const refuse = (name: string | undefined, needs: string, fact = which) => {
-    if (name) throw new UsageError(`${name} needs ${needs}, but ${fact}`);
+    if (name) throw new UsageError(`${kebabCase(name)} needs ${needs}, but ${fact}`);
   };
   if (camera !== "flight") refuse(["path"].find(given), "the camera flight");
   if (camera === "layers") {
     refuse(solid ? `the style ${style}` : IN_PERSPECTIVE.find(given), "the camera flight or orbit");
     return camera;
   }
+  refuse(
+    ["sun"].find(given),
+    "the camera layers",
+    `${which}, which takes sun-azimuth and sun-altitude`,
+  );
   const flat = !solid && style !== "bars" && style !== "fill";
   refuse(flat ? `the style ${style}` : IN_LAYERS.find(given), "the camera layers");
   if (style !== "bars") refuse(["bars"].find(given), "the style bars", "it is not given");

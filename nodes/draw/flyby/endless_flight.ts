@@ -95,7 +95,7 @@ export async function endlessFlight(
   const facing = (position: Vector, turn: number): Camera => (
     { position, target: pointAhead(position, heading + turn, pitch * DEGREE, side / 4), fov }
   );
-  const look = { palette, haze, sight, ...sunFor(facing([0, 0, 0], 0)) };
+  const look = { palette, haze, sight, ...sunFor(facing([0, 0, 0], 0), undefined, options) };
   const stationOf = (frame: number) => legs * stations * frame / frames;
   const legOf = (frame: number) => Math.floor(stationOf(frame) / stations);
   const [surveying, modelling] = [recycler(tools), recycler(tools)];

@@ -8,10 +8,11 @@ import type { CameraValues } from "../../../lib/render/camera/options.ts";
 import type { Palette } from "../../../lib/render/palette/palette.ts";
 import type { Model } from "../../../lib/render/perspective/model.ts";
 import { sceneOf, sunFor } from "../../../lib/render/perspective/scene.ts";
+import type { SunValues } from "../../../lib/render/perspective/sun_options.ts";
 import type { FrameSource, Motion } from "./frame_source.ts";
 
 /** The options of the perspective cameras. */
-export interface JourneyOptions extends CameraValues {
+export interface JourneyOptions extends CameraValues, SunValues {
   palette: Palette;
   /** From 0 to 1. */
   haze: number;
@@ -38,11 +39,15 @@ export async function filmOf(
   model: Model,
   cameraAt: (frame: number) => Camera,
   { size, frames, fps, loop }: Motion,
-  { palette, haze, sight }: JourneyOptions & { sight?: number },
+  { palette, haze, sight, ...asked }: JourneyOptions & { sight?: number },
   tools: Tools,
 ): Promise<FrameSource> {
   // As the camera turns clockwise, the sun falls behind it, so it is set for a later frame.
-  const sun = sunFor(cameraAt(loop ? 0 : Math.floor(0.65 * Math.min(frames, 5 * fps))), model);
+  const sun = sunFor(
+    cameraAt(loop ? 0 : Math.floor(0.65 * Math.min(frames, 5 * fps))),
+    model,
+    asked,
+  );
   const scene = await sceneOf(model, { palette, haze, sight, ...sun }, tools);
   return (first, until) => {
     const cameras = Array.from({ length: until - first }, (_, k) => cameraAt(first + k));

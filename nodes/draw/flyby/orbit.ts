@@ -3,6 +3,7 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { armOf, fitted } from "../../../lib/core/framing.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { figure } from "../../../lib/core/text.ts";
+import { nearestViewOf } from "../../../lib/render/camera/compose.ts";
 import type { Ground } from "../../../lib/render/camera/ground.ts";
 import { isPlaced } from "../../../lib/render/camera/options.ts";
 import { CLEARANCE } from "../../../lib/render/camera/path.ts";
@@ -95,12 +96,12 @@ function nearTarget(ground: Ground, options: JourneyOptions, aspect: number, too
   const { altitude, pitch, from = 180 } = options;
   if (isPlaced(options)) return cameraFor(options, ground, aspect, tools.note);
   const camera = cameraFor({ ...options, from, pitch: pitch ?? BLOCK.pitch }, ground, aspect);
-  const { target } = camera, side = Math.max(...ground.extent);
-  return altitude === undefined ? camera : aimed(target, target[1] + altitude, 4 * side, {
-    from,
-    pitch: pitch ?? BLOCK.pitch,
-    fov: camera.fov,
-  });
+  if (altitude === undefined) return camera;
+  const { target, fov } = camera, side = Math.max(...ground.extent);
+  // A low orbit looks more level, rather than come so near that the ground is a blur.
+  const level = Math.atan2(altitude, nearestViewOf(ground, fov, aspect)) / DEGREE;
+  const angle = { from, pitch: pitch ?? Math.min(BLOCK.pitch, level), fov };
+  return aimed(target, target[1] + altitude, 4 * side, angle);
 }
 
 /** A camera that keeps all the land in its frame as it turns, unless it is given an altitude. */

@@ -2,6 +2,7 @@
 
 import { compass } from "../../../core/options/compass.ts";
 import { parseNumber } from "../../../core/options/numbers.ts";
+import { isNumbers } from "../../../core/options/option.ts";
 import { type Binding, type Control, textField, textOf } from "./control.ts";
 import { limitsOf } from "./limits.ts";
 import { numberControl } from "./numbers.ts";
@@ -19,7 +20,7 @@ export function pointControl(binding: Binding): Control {
   element.placeholder = "auto; east, up, south";
   return {
     element,
-    show: (value) => show(Array.isArray(value) ? value.join(", ") : textOf(value)),
+    show: (value) => show(isNumbers(value) ? value.join(", ") : textOf(value)),
   };
 }
 

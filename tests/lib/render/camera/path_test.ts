@@ -111,3 +111,15 @@ Deno.test("several lines are joined, holes are bridged, and what is off the map 
   assert.throws(() => fly([{ line: [[5, 5], [5, 5]] }], LEVEL), /two different points/);
   assert.throws(() => fly([], LEVEL), /two different points/);
 });
+
+Deno.test("at the map's edge, and along it, the camera turns smoothly back to the land", () => {
+  const lines = [[[300, 500], [1500, 500]], [[100, 100], [1200, 200], [1200, 800], [900, 1100]]];
+  for (const line of lines) {
+    const cameras = fly([{ line }], LEVEL);
+    for (const camera of cameras.filter(({ position }) => position[0] > 990)) {
+      assert.ok(axesOf(camera).forward[0] < -0.3, `${camera.position}`);
+    }
+    assert.ok(cameras.some(({ position }) => position[0] > 990));
+    assert.ok(turnRate(cameras) < 120, `${turnRate(cameras)}`);
+  }
+});

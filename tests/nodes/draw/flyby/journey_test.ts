@@ -170,3 +170,12 @@ function heightAt({ heights, bounds: [low, high], floor }, east, south) {
   const top = groundOf(heights, place).heightAt(east, south);
   return Number.isNaN(top) ? floor : top;
 }
+
+Deno.test("a low orbit round a target keeps its distance, and looks at it", async () => {
+  const options = { camera: "orbit", target: [305, 100, 305], altitude: 2, frames: 5 };
+  for (const camera of await journey(peaked(60, 60, [30, 30]), options)) {
+    const [east, up, south] = camera.position, { x, y } = project(camera, PAGE, options.target);
+    assert.ok(Math.hypot(east - 305, south - 305) > 150);
+    assertClose([x, y, up], [32, 18, 102], 0.05);
+  }
+});
