@@ -119,7 +119,7 @@ Deno.test("a wrong request is refused before any work", async () => {
     ["a.gif", { camera: "layers", style: "slabs" }, /slabs needs the camera flight or orbit/],
     ["a.gif", { camera: "orbit", path }, /path needs the camera flight/],
     ["a.gif", { path, from: "west" }, /leave out from/],
-    ["a.gif", { style: "slabs", seaLevel: 0.5 }, /seaLevel needs the style surface/],
+    ["a.gif", { style: "slabs", seaLevel: 0.5 }, /sea-level needs the style surface/],
     ["a.gif", { style: "slabs", bars: 9 }, /bars needs the style bars/],
   ];
   for (const [name, options, message] of refusals) {
