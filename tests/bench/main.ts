@@ -6,10 +6,11 @@ const SECTIONS = {
   "Steps": ["kernels"],
   "Whole processes": ["processes", "geotiff", "reproject", "slope"],
   "Repair and erosion": ["holes", "repair", "erosion", "upres"],
-  "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures", "plots"],
+  "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures"],
   "Realism": ["realism"],
   "Memory and tiles": ["memory", "tiles"],
-  "Meshes, fly-bys and the editor": ["meshing", "flyby", "render", "editor"],
+  "Renders and plots": ["render", "plots"],
+  "Meshes, fly-bys and the editor": ["meshing", "flyby", "editor"],
 };
 
 const sections = Deno.args.length > 0 ? { [Deno.args.join(", ")]: Deno.args } : SECTIONS;
