@@ -101,7 +101,11 @@ Deno.test("boxes are laid out apart, with every wire running to the right", asyn
 Deno.test("every slider rises through allowed values, and reaches its default", () => {
   for (const { name, options } of CATALOGUE.values()) {
     for (const [key, option] of Object.entries(options).filter(([, o]) => o.kind === "number")) {
-      const { steps, valueAt, placeOf } = sliderScaleOf(option.schema, option.unit, option.default);
+      const { steps, valueAt, placeOf } = sliderScaleOf(
+        option.schema.anyOf?.[0] ?? option.schema,
+        option.unit,
+        option.default,
+      );
       const label = `${name} ${key}`;
       assert(steps >= 8 && steps <= 1000, `${label}: ${steps} steps`);
       for (let place = 0; place <= steps; place++) {

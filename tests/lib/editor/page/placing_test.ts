@@ -118,7 +118,12 @@ Deno.test("on any map, a slider rises through allowed values and reaches where i
         const likely = automaticOf(name, key, option, map)?.value;
         const rest = option.default ??
           (option.accept(likely, key) === undefined ? undefined : likely);
-        const { steps, valueAt, placeOf } = sliderScaleOf(option.schema, option.unit, rest, map);
+        const { steps, valueAt, placeOf } = sliderScaleOf(
+          option.schema.anyOf?.[0] ?? option.schema,
+          option.unit,
+          rest,
+          map,
+        );
         const label = `${name} ${key} on ${map.side} m`;
         assert(steps >= 8 && steps <= 1000, `${label}: ${steps} steps`);
         for (let place = 0; place <= steps; place++) {
