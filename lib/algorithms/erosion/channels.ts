@@ -50,33 +50,29 @@ export function cutChannels(ground: Ground, stations: readonly Station[], site: 
 
 /** Cuts a floor between steep banks, from a station to the next. */
 function cutReach(ground: Ground, from: Station, { half, above, wall }: Floor): void {
-  const { erosion, step, heights, rock, region: { width, height } } = ground, to = from.next!;
-  const bank = 0.8 * erosion.steepest * step,
-    radius = half + 2,
-    share = Math.min(1, 2 * erosion.weathering);
-  const dx = to.x - from.x, dy = to.y - from.y, square = dx * dx + dy * dy || 1;
-  const left = Math.max(1, Math.ceil(Math.min(from.x, to.x) - radius));
-  const right = Math.min(width - 2, Math.max(from.x, to.x) + radius);
-  const bottom = Math.min(height - 2, Math.max(from.y, to.y) + radius);
-  for (let j = Math.max(1, Math.ceil(Math.min(from.y, to.y) - radius)); j <= bottom; j++) {
+  const { erosion, step, heights, rock, floors, kind, region: { width, height } } = ground;
+  const { x, y } = from, to = from.next!, dx = to.x - x, dy = to.y - y;
+  const bank = 0.8 * erosion.steepest * step, share = Math.min(1, 2 * erosion.weathering);
+  const radius = half + 2, perSquare = 1 / (dx * dx + dy * dy || 1), perWall = 1 / wall;
+  const level = above + from.bed, fall = to.bed - from.bed;
+  const left = Math.max(1, Math.ceil(Math.min(x, to.x) - radius) | 0);
+  const right = Math.min(width - 2, Math.floor(Math.max(x, to.x) + radius) | 0);
+  const top = Math.max(1, Math.ceil(Math.min(y, to.y) - radius) | 0);
+  const bottom = Math.min(height - 2, Math.floor(Math.max(y, to.y) + radius) | 0);
+  for (let j = top; j <= bottom; j++) {
     for (let i = left, k = j * width + left; i <= right; i++, k++) {
-      const t = Math.min(1, Math.max(0, ((i - from.x) * dx + (j - from.y) * dy) / square));
-      const tall = heights[k] - (above + from.bed + t * (to.bed - from.bed));
-      if (!(tall > 0) || !ground.moves(k)) continue;
-      const east = i - from.x - t * dx, south = j - from.y - t * dy;
-      const out = Math.max(
-        0,
-        Math.sqrt(east * east + south * south) - half / (1 + tall * tall / (wall * wall)),
-      );
-      if (out >= 2) continue;
+      if (kind[k] & 1) continue;
+      const t = Math.min(1, Math.max(0, ((i - x) * dx + (j - y) * dy) * perSquare));
+      const east = i - x - t * dx, south = j - y - t * dy, square = east * east + south * south;
+      const own = heights[k], tall = Math.max(0, own - (level + t * fall)), walls = tall * perWall;
+      // Two steps out, or under the floor, nothing is cut. That is quicker to work out than to skip.
+      const out = Math.min(2, Math.max(0, Math.sqrt(square) - half / (1 + walls * walls)));
       // A low bank is spread over a step, so that it shows no stairs. A high one fades out.
-      const rise = Math.max(
-        Math.min(out * bank, tall * Math.min(1, out / 1.2)),
-        tall * out * out / 4,
-      );
-      ground.set(k, heights[k] + share * (rise - tall));
+      const low = Math.min(out * bank, tall * Math.min(1, out * (1 / 1.2)));
+      const rise = Math.max(low, 0.25 * tall * out * out);
+      heights[k] = Math.max(own + share * (rise - tall), floors[k]);
       // A floodplain is the river's own sediment, down to its bed.
-      if (out === 0 && above > 0) rock[k] = Math.min(rock[k], heights[k] - above);
+      if (above > 0 && out === 0 && tall > 0) rock[k] = Math.min(rock[k], heights[k] - above);
     }
   }
 }

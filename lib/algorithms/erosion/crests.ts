@@ -2,7 +2,7 @@
 
 import type { Tag } from "../../core/definition.ts";
 import { ease } from "../ease.ts";
-import { blurred } from "./blur.ts";
+import { blur } from "./blur.ts";
 import type { Ground } from "./ground.ts";
 import { unit } from "./settings.ts";
 
@@ -28,8 +28,9 @@ const TOP_POINTS = 8;
 export function upliftCrests(ground: Ground, start: Float32Array): void {
   const shares = sharesOf(ground);
   if (!shares) return;
-  const { heights, rock, input, region: { width } } = ground;
-  const cut = blurred(start.map((height, k) => height - heights[k] || 0), width, [1, 2]);
+  const { heights, rock, input } = ground;
+  const cut = ground.lostSince(start);
+  blur(cut, ground);
   for (let k = 0; k < heights.length; k++) {
     const lost = input[k] - heights[k];
     const mean = Math.min(lost, ease(shares.flank[k]) * Math.max(0, cut[k]));

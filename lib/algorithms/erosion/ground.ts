@@ -1,8 +1,9 @@
 import type { Grid, Region } from "../../core/grid.ts";
 import { hash } from "../../core/hash.ts";
-import { fractalRows } from "../noise.ts";
+import { fillNoise, pointNoise } from "./fields.ts";
 import { LakeCover } from "./lake_cover.ts";
 import { LAND, OUTLET, RIM, Routing, VOID } from "./routing.ts";
+import { bytes, copyOf, floats } from "./scratch.ts";
 import { type Erosion, POINTS_PER_VALLEY } from "./settings.ts";
 
 /** What each of erosion's random fields is for. */
@@ -40,13 +41,15 @@ export class Ground {
   readonly heights: Float32Array;
   /** The height of the bedrock under sediment. Where there is none, it is at or above the ground. */
   readonly rock: Float32Array;
+  /** The least height that each point may be cut to. */
+  readonly floors: Float32Array;
   readonly kind: Uint8Array;
   readonly routing: Routing;
   /** The lakes to keep. `input` has them filled. */
   readonly lakes?: LakeCover;
+  readonly #spare: Float32Array[] = [];
 
   constructor(grid: Grid, region: Region, input: Float32Array, erosion: Erosion, whole: boolean) {
-    const { x, y, width, height } = region;
     this.grid = grid;
     this.region = region;
     this.step = Math.sqrt(grid.cell[0] * grid.cell[1]);
@@ -56,22 +59,29 @@ export class Ground {
     this.carried = whole ? 1 : 0.86;
     this.lakes = erosion.kept && new LakeCover(erosion.kept, this, input);
     this.input = input = this.lakes?.filled ?? input;
-    this.heights = input.slice();
-    this.rock = new Float32Array(input.length).fill(Infinity);
-    const kind = this.kind = new Uint8Array(input.length), dice = new Uint8Array(input.length);
-    const seed = this.#levelSeed("dice");
-    for (let j = 0, k = 0; j < height; j++) {
-      const rowSeed = hash(seed, y + j | 0);
-      for (let i = 0; i < width; i++, k++) {
-        dice[k] = hash(rowSeed, x + i | 0);
-        kind[k] = input[k] > erosion.sea
-          ? this.kindOfLand(k)
-          : input[k] <= erosion.sea
-          ? OUTLET
-          : VOID;
-      }
+    this.heights = copyOf(input);
+    this.rock = this.plane().fill(Infinity);
+    this.floors = this.plane().fill(erosion.floor);
+    this.kind = bytes(input.length).fill(VOID);
+    const dice = bytes(input.length), seed = this.#levelSeed("dice");
+    for (let j = 1; j < region.height - 1; j++) this.#classify(j);
+    for (let j = 0; j < region.height; j++) {
+      throwDice(dice, j * region.width, region.width, hash(seed, region.y + j | 0), region.x | 0);
     }
-    this.routing = new Routing(width, grid.cell, kind, dice);
+    this.lakes?.floors.forEach((least, k) => {
+      if (least > this.floors[k]) this.floors[k] = least;
+    });
+    this.routing = new Routing(region.width, grid.cell, this.kind, dice);
+  }
+
+  /** An array with a place for each point, which may hold anything. */
+  plane(): Float32Array {
+    return this.#spare.pop() ?? floats(this.input.length);
+  }
+
+  /** Takes back arrays that are done with, as memory that was just used is the quickest. */
+  free(...planes: Float32Array[]): void {
+    this.#spare.push(...planes);
   }
 
   /** Noise that is the same on every level, with its wavelength in spacings of the valleys. */
@@ -85,21 +95,30 @@ export class Ground {
     return this.#noise(this.#levelSeed(use), wavelength * this.step, octaves, roughness);
   }
 
-  /** The steepness at each point. */
-  slopes(): Float32Array {
-    const { heights, region: { width } } = this, out = new Float32Array(heights.length);
-    const perX = 0.5 / this.grid.cell[0], perY = 0.5 / this.grid.cell[1];
-    for (let k = width; k < heights.length - width; k++) {
-      const east = (heights[k + 1] - heights[k - 1]) * perX || 0;
-      const south = (heights[k + width] - heights[k - width]) * perY || 0;
-      out[k] = Math.sqrt(east * east + south * south);
-    }
+  /** One octave of `local` noise, for a few points. The function takes a point's index. */
+  localAt(use: Use, wavelength: number): (k: number) => number {
+    const { region: { x, y, width }, grid } = this;
+    const at = pointNoise(this.#levelSeed(use), wavelength * this.step, grid);
+    return (k) => at(x + k % width, y + Math.floor(k / width));
+  }
+
+  /** How far each point has sunk since `start`. It is 0 in holes. */
+  lostSince(start: Float32Array): Float32Array {
+    const out = this.plane();
+    subtract(out, start, this.heights);
     return out;
   }
 
-  /** Whether erosion may change a point. */
+  /** The steepness at each point but those of the first and last rows. */
+  slopes(): Float32Array {
+    const out = this.plane(), [x, y] = this.grid.cell;
+    fillSlopes(out, this.heights, this.region.width, 0.5 / x, 0.5 / y);
+    return out;
+  }
+
+  /** Whether erosion may change a point. The kinds that it may are even. */
   moves(k: number): boolean {
-    return this.kind[k] === LAND || this.kind[k] === RIM;
+    return (this.kind[k] & 1) === 0;
   }
 
   /** What a point is if it is not an outlet. */
@@ -111,21 +130,28 @@ export class Ground {
 
   /** The least height that a point may be cut to. */
   floorAt(k: number): number {
-    const { floor } = this.erosion, own = this.input[k];
-    const least = own < floor ? own : floor;
-    return this.lakes ? Math.max(least, this.lakes.floors[k]) : least;
+    return this.floors[k];
   }
 
   /** Gives a point a height, but not one under its floor. */
   set(k: number, height: number): void {
-    const least = this.floorAt(k);
-    this.heights[k] = height < least ? least : height;
+    this.heights[k] = Math.max(height, this.floors[k]);
   }
 
   /** Raises a point with sediment. */
   bury(k: number, height: number): void {
     if (this.heights[k] < this.rock[k]) this.rock[k] = this.heights[k];
     this.heights[k] = height;
+  }
+
+  /** Gives the points of a row their kinds, and their floors if they lie under the usual one. */
+  #classify(j: number): void {
+    const { input, kind, floors, region: { width }, erosion: { sea, floor } } = this;
+    for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+      const own = input[k];
+      kind[k] = own > sea ? this.kindOfLand(k) : own <= sea ? OUTLET : VOID;
+      floors[k] = own < floor ? own : floor;
+    }
   }
 
   #levelSeed(use: Use): number {
@@ -135,10 +161,35 @@ export class Ground {
 
   /** From −1 to 1 at each point, with a deviation of about 0.45. */
   #noise(seed: number, wavelength: number, octaves: number, roughness: number): Float32Array {
-    const { region, grid } = this, out = new Float32Array(this.input.length);
-    const rowAt = fractalRows({ kind: "fbm", wavelength, octaves, roughness }, seed, region, grid);
-    for (let j = 0; j < region.height; j++) out.set(rowAt(region.y + j), j * region.width);
+    const out = this.plane();
+    fillNoise(out, { kind: "fbm", wavelength, octaves, roughness }, seed, this.region, this.grid);
     return out;
+  }
+}
+
+function throwDice(dice: Uint8Array, first: number, count: number, seed: number, x: number): void {
+  for (let i = 0; i < count; i++) dice[first + i] = hash(seed, x + i | 0);
+}
+
+function subtract(out: Float32Array, from: Float32Array, values: Float32Array): void {
+  for (let k = 0; k < out.length; k++) {
+    const difference = from[k] - values[k];
+    out[k] = difference === difference ? difference : 0;
+  }
+}
+
+/** Beside a hole, the ground counts as level that way. */
+function fillSlopes(
+  out: Float32Array,
+  heights: Float32Array,
+  width: number,
+  perX: number,
+  perY: number,
+): void {
+  for (let k = width, end = heights.length - width; k < end; k++) {
+    const east = (heights[k + 1 | 0] - heights[k - 1 | 0]) * perX;
+    const south = (heights[k + width | 0] - heights[k - width | 0]) * perY;
+    out[k] = Math.sqrt((east === east ? east * east : 0) + (south === south ? south * south : 0));
   }
 }
 

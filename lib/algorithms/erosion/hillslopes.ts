@@ -1,7 +1,10 @@
 // What shapes the ground between the streams.
 
-import { blurred } from "./blur.ts";
+import { blurWidely } from "./blur.ts";
 import type { Ground } from "./ground.ts";
+import { copyOf } from "./scratch.ts";
+
+export { slide } from "./slide.ts";
 
 /** A stream that drains more points than this is what soft ground is worn down to. */
 const BASE_POINTS = 100;
@@ -14,13 +17,14 @@ const ENTRENCHED_POINTS = 30;
 
 /** Wears ground down toward the stream that it drains to, by each point's own share of the way. */
 export function plane(ground: Ground, shares: Float32Array): void {
-  const { heights, routing: { order, receiver, area } } = ground, old = heights.slice();
+  const { heights, routing: { order, receiver, area } } = ground, old = copyOf(heights);
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n], to = receiver[k];
     if (to === k || area[k] > BASE_POINTS) continue;
     const low = heights[to] + LEFT_BY_PLANATION * Math.max(0, old[k] - old[to]);
     if (low < old[k]) ground.set(k, old[k] + shares[k] * (low - old[k]));
   }
+  ground.free(old);
 }
 
 /**
@@ -28,18 +32,28 @@ export function plane(ground: Ground, shares: Float32Array): void {
  * part of the heights that is `detail` stays.
  */
 export function creep(ground: Ground, shares: Float32Array, detail: Float32Array): void {
-  const { heights, region: { width }, grid: { cell: [x, y] }, routing: { area } } = ground;
-  const old = new Float32Array(heights.length), alongX = y * y / (x * x + y * y) / 2;
-  const enough = ENTRENCHED_POINTS * Math.max(1, ground.erosion.style.creep) ** 2;
-  for (let k = 0; k < old.length; k++) old[k] = heights[k] - detail[k];
-  for (let k = width; k < old.length - width; k++) {
-    if (!ground.moves(k)) continue;
-    const own = 2 * old[k];
-    const bend = alongX * (old[k - 1] + old[k + 1] - own || 0) +
-      (0.5 - alongX) * (old[k - width] + old[k + width] - own || 0);
+  const { heights, region: { height } } = ground, old = ground.plane();
+  withoutDetail(old, heights, detail);
+  for (let j = 1; j < height - 1; j++) creepRow(ground, j, old, shares);
+  ground.free(old);
+}
+
+function withoutDetail(out: Float32Array, heights: Float32Array, detail: Float32Array): void {
+  for (let k = 0; k < out.length; k++) out[k] = heights[k] - detail[k];
+}
+
+function creepRow(ground: Ground, j: number, old: Float32Array, shares: Float32Array): void {
+  const { heights, floors, kind, region: { width }, grid: { cell }, routing: { area } } = ground;
+  const x = cell[0], y = cell[1], alongX = y * y / (x * x + y * y) / 2, alongY = 0.5 - alongX;
+  const most = Math.max(1, ground.erosion.style.creep), enough = ENTRENCHED_POINTS * most * most;
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    if (kind[k] & 1) continue;
+    const own = 2 * old[k], across = old[k - 1 | 0] + old[k + 1 | 0] - own;
+    const down = old[k - width | 0] + old[k + width | 0] - own;
+    const bend = (across === across ? alongX * across : 0) + (down === down ? alongY * down : 0);
     // A stream carries off what creeps into it.
-    const stays = bend > 0 ? 1 / (1 + area[k] / enough) : 1;
-    ground.set(k, heights[k] + shares[k] * bend * stays);
+    const gone = Math.max(0, bend) * area[k] / (area[k] + enough);
+    heights[k] = Math.max(heights[k] + shares[k] * (bend - gone), floors[k]);
   }
 }
 
@@ -48,73 +62,17 @@ export function creep(ground: Ground, shares: Float32Array, detail: Float32Array
  * cuts its own valleys, and leaves the larger shapes as they were.
  */
 export function rebound(ground: Ground, start: Float32Array, shares: Float32Array): void {
-  const { heights, region: { width }, routing: { area } } = ground;
-  const lost = new Float32Array(heights.length);
-  for (let k = 0; k < lost.length; k++) lost[k] = start[k] - heights[k] || 0;
-  const worn = blurred(lost, width, [1, 2, 4]);
+  const worn = ground.lostSince(start);
+  blurWidely(worn, ground);
+  lift(ground, worn, shares);
+  ground.free(worn);
+}
+
+function lift(ground: Ground, worn: Float32Array, shares: Float32Array): void {
+  const { heights, floors, kind, routing: { area } } = ground;
   for (let k = 0; k < worn.length; k++) {
-    if (!ground.moves(k)) continue;
-    ground.set(k, heights[k] + shares[k] * worn[k] / (1 + area[k] / ENTRENCHED_POINTS));
+    if (kind[k] & 1) continue;
+    const rise = shares[k] * worn[k] * ENTRENCHED_POINTS / (ENTRENCHED_POINTS + area[k]);
+    heights[k] = Math.max(heights[k] + rise, floors[k]);
   }
-}
-
-/**
- * Lets ground slide, by a share of the way, where it is steeper than its limit. A limit is a share
- * of the steepest slope. Where the input was steeper, most of its slope may stay. This is the fast
- * sweeping method for the eikonal equation.
- */
-export function slide(ground: Ground, limits: Float32Array, share: number): void {
-  const { heights, carried } = ground, slid = heights.slice();
-  const { region: { width }, grid: { cell: [x, y] } } = ground, diagonal = Math.sqrt(x * x + y * y);
-  const straight: Stencil = [1, width, x, y];
-  // Each stencil is strictest on the slopes that face its own way, so the two take turns.
-  const isSquare = Math.abs(x / y - 1) < 0.2;
-  const turned: Stencil = isSquare ? [width + 1, width - 1, diagonal, diagonal] : straight;
-  for (const [stencil, across] of [[straight, 1], [turned, 1], [straight, -1]] as const) {
-    for (const down of [1, -1]) sweep(ground, slid, limits, stencil, across * down, down);
-  }
-  for (let k = 0; k < slid.length; k++) {
-    if (slid[k] < heights[k]) ground.set(k, heights[k] + share * (slid[k] - heights[k]) / carried);
-  }
-}
-
-/** The steps to two neighbours that lie at right angles, and the metres to each. */
-type Stencil = readonly [number, number, number, number];
-
-/** Each point in `heights` is lowered by only the share of its slide that is carried on. */
-function sweep(
-  ground: Ground,
-  heights: Float32Array,
-  limits: Float32Array,
-  [u, v, x, y]: Stencil,
-  across: number,
-  down: number,
-): void {
-  const { input, carried, heights: old, region: { width, height }, erosion: { steepest } } = ground;
-  const perX = 1 / (x * x), perY = 1 / (y * y), sum = perX + perY;
-  for (let j = down > 0 ? 1 : height - 2; j > 0 && j < height - 1; j += down) {
-    for (let i = across > 0 ? 1 : width - 2; i > 0 && i < width - 1; i += across) {
-      const k = j * width + i, own = old[k], limit = limits[k] * limits[k];
-      const p = lowest(heights, k, u), q = lowest(heights, k, v);
-      const a = p === k ? own : heights[p], b = q === k ? own : heights[q];
-      const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
-      if (!(square > limit * steepest * steepest) || !ground.moves(k)) continue;
-      // Only the input's fall the same way counts, or the rim of a cliff would be left as a wall.
-      const first = Math.max(0, input[k] - input[p]), second = Math.max(0, input[k] - input[q]);
-      const before = first * first * perX + second * second * perY;
-      const most = Math.max(limit * steepest * steepest, Math.sqrt(limits[k]) * before);
-      if (square <= most) continue;
-      const rise = Math.sqrt(most), alone = Math.min(a + rise * x, b + rise * y);
-      const level = alone <= Math.max(a, b)
-        ? alone
-        : (a * perX + b * perY + Math.sqrt(most * sum - perX * perY * (a - b) * (a - b))) / sum;
-      heights[k] = Math.min(heights[k], own + carried * (Math.max(level, ground.floorAt(k)) - own));
-    }
-  }
-}
-
-/** The lowest of a point and those a step to each side, which may be holes. */
-function lowest(heights: Float32Array, k: number, step: number): number {
-  const first = heights[k - step] < heights[k] ? k - step : k;
-  return heights[k + step] < heights[first] ? k + step : first;
 }

@@ -1,4 +1,5 @@
 import type { Ground } from "./ground.ts";
+import { copyOf } from "./scratch.ts";
 
 /** The farthest that a trough reaches from its floor, in steps. It is well within a block's margin. */
 const WIDEST = 12;
@@ -18,7 +19,7 @@ const WALL = 4, DEPTH = 0.9;
  */
 export function cutTroughs(ground: Ground, inflow?: Float32Array): void {
   const { heights, input, step, erosion, routing: { area } } = ground;
-  const { spacing, slope, weathering } = erosion, cut = heights.slice();
+  const { spacing, slope, weathering } = erosion, cut = copyOf(heights);
   const wall = Math.min(WALL * slope, 0.8 * erosion.steepest), perValley = (step / spacing) ** 2;
   for (let k = 0; k < cut.length; k++) {
     const isFixed = !ground.moves(k);
@@ -36,6 +37,7 @@ export function cutTroughs(ground: Ground, inflow?: Float32Array): void {
   for (let k = 0; k < cut.length; k++) {
     if (ground.moves(k)) ground.set(k, heights[k] + weathering * (cut[k] - heights[k]));
   }
+  ground.free(cut);
 }
 
 /** A paraboloid with the slope `wall` at `half` metres from point `k`, and sheer at 1.5 times that. */

@@ -1,6 +1,6 @@
 // What one level of erosion hands to the next.
 
-import { type Field, indexOf } from "../../core/field.ts";
+import type { Field } from "../../core/field.ts";
 import {
   between,
   type Grid,
@@ -72,6 +72,9 @@ export const CATMULL_ROM: Weights = (t) => [
   t * t * (t - 1) / 2,
 ];
 
+/** The points by which a row is carried on past each end. */
+const PAD = 6;
+
 /** Interpolates a field of one grid at a region of another. Past its edge, the field stays level. */
 export function interpolated(
   field: Field,
@@ -79,6 +82,7 @@ export function interpolated(
   region: Region,
   to: Grid,
   weights: Weights,
+  out: Float32Array = new Float32Array(region.width * region.height),
 ): Float32Array {
   const across = tapsOf(
     region.x,
@@ -96,22 +100,77 @@ export function interpolated(
     field.height,
     weights,
   );
-  const { width, height } = region, { data } = field, out = new Float32Array(width * height);
-  const line = new Float64Array(field.width), { at, share } = across;
+  const { width, height } = region, line = new Float64Array(field.width + 2 * PAD);
+  const first = across.at[0], last = across.at[4 * width - 1];
+  const column = crossing(to, from, 0), left = Math.floor(column(region.x)) - field.x;
+  const isDoubled = from.cell[0] === 2 * to.cell[0] && width > 1 && left >= 1 - PAD &&
+    left + width / 2 + 3 < field.width + PAD;
+  const isLate = Math.floor(column(region.x + 1)) - field.x > left;
   for (let j = 0; j < height; j++) {
-    const [a, b, c, d] = down.at.subarray(4 * j, 4 * j + 4).map((row) =>
-      indexOf(field, field.x, field.y + row)
-    );
-    const [p, q, r, s] = down.share.subarray(4 * j, 4 * j + 4);
-    for (let i = at[0], last = at[4 * width - 1]; i <= last; i++) {
-      line[i] = p * data[a + i] + q * data[b + i] + r * data[c + i] + s * data[d + i];
-    }
-    for (let i = 0, k = j * width; i < 4 * width; i += 4, k++) {
-      out[k] = share[i] * line[at[i]] + share[i + 1] * line[at[i + 1]] +
-        share[i + 2] * line[at[i + 2]] + share[i + 3] * line[at[i + 3]];
-    }
+    const sum = blendRows(line, field, down, 4 * j, first, last);
+    if (isDoubled && Number.isFinite(sum)) {
+      line.fill(line[PAD + first], 0, PAD + first).fill(line[PAD + last], PAD + last);
+      doubleRow(out, j * width, width, line, PAD + left - 1, across.share, isLate);
+    } else resampleRow(out, j * width, line, across);
   }
   return out;
+}
+
+/** For each point, the four that it is made from and their weights. */
+interface Taps {
+  readonly at: Int32Array;
+  readonly share: Float64Array;
+}
+
+/** Blends some columns of four rows into `line`. Gives their sum, which shows any hole. */
+function blendRows(
+  line: Float64Array,
+  { data, width }: Field,
+  { at, share }: Taps,
+  n: number,
+  first: number,
+  last: number,
+): number {
+  const a = at[n] * width, b = at[n + 1] * width, c = at[n + 2] * width, d = at[n + 3] * width;
+  const p = share[n], q = share[n + 1], r = share[n + 2], s = share[n + 3];
+  let sum = 0;
+  for (let i = first; i <= last; i++) {
+    sum += line[PAD + i | 0] = p * data[a + i | 0] + q * data[b + i | 0] + r * data[c + i | 0] +
+      s * data[d + i | 0];
+  }
+  return sum;
+}
+
+function resampleRow(out: Float32Array, k: number, line: Float64Array, { at, share }: Taps): void {
+  for (let i = 0; i < at.length; i += 4, k++) {
+    out[k] = share[i] * line[PAD + at[i]] + share[i + 1] * line[PAD + at[i + 1]] +
+      share[i + 2] * line[PAD + at[i + 2]] + share[i + 3] * line[PAD + at[i + 3]];
+  }
+}
+
+/**
+ * The same for points half as far apart, which take two sets of weights in turn and start from
+ * `line[n]`. `isLate` if the second point's four lie one further on than the first's.
+ */
+function doubleRow(
+  out: Float32Array,
+  k: number,
+  count: number,
+  line: Float64Array,
+  n: number,
+  share: Float64Array,
+  isLate: boolean,
+): void {
+  const end = k + count, one = isLate ? 4 : 0, two = 4 - one;
+  const p = share[one], q = share[one + 1], r = share[one + 2], s = share[one + 3];
+  const t = share[two], u = share[two + 1], v = share[two + 2], w = share[two + 3];
+  let a = line[n], b = line[n + 1], c = line[n + 2];
+  for (let i = isLate ? k - 1 : k, next = n + 3; i < end; i += 2, next++) {
+    const d = line[next];
+    if (i >= k) out[i] = p * a + q * b + r * c + s * d;
+    if (i + 1 < end) out[i + 1] = t * a + u * b + v * c + w * d;
+    a = b, b = c, c = d;
+  }
 }
 
 function tapsOf(
@@ -121,7 +180,7 @@ function tapsOf(
   first: number,
   length: number,
   weights: Weights,
-) {
+): Taps {
   const at = new Int32Array(4 * count), share = new Float64Array(4 * count);
   for (let i = 0; i < count; i++) {
     const there = place(start + i), whole = Math.floor(there);

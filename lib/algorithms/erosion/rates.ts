@@ -5,7 +5,7 @@ import type { Ground } from "./ground.ts";
 import { addRibs } from "./rock.ts";
 import { unit } from "./settings.ts";
 
-/** The rates of one level, with a value for each point. */
+/** The rates of one level, with a value for each point. They are 0 where it cannot move. */
 export interface Rates {
   /** How often streams cut and soil creeps. */
   readonly rounds: number;
@@ -36,94 +36,150 @@ export function shareOf({ depth }: Ground): number {
   return unit(1 + depth);
 }
 
-/** From 0 where gullies are cut on this level, to 1 where they are too fine for the ground. */
-function smoothnessAt({ depth, erosion }: Ground, { hardness, soil }: Site, k: number): number {
-  const finest = erosion.style.branching + 7 * (erosion.gullies - 0.5) + 1.5 * soil[k] + 1 -
-    2 * hardness[k];
-  return unit(0.5 + (depth - finest) / 2.5);
-}
-
 /**
  * Adds bumps of a few steps, so that no stream runs straight and no two are evenly spaced. Gives
  * the rates for the work that follows.
  */
 export function roughen(ground: Ground, site: Site): Rates {
-  const { heights, rock, step, depth, erosion } = ground, { hardness, soil, swell } = site;
-  const { amount, weathering, gullies, style, slope, steepest, top, relief } = erosion;
-  const slopes = ground.slopes(), bumps = ground.local("bumps", 5, 2, 0.6), share = shareOf(ground);
+  const { depth, region: { height }, erosion: { style } } = ground;
+  const slopes = ground.slopes(), bumps = ground.local("bumps", 5, 2, 0.6);
+  const smoothness = ground.plane(), finer = Math.max(0, depth);
   addRibs(ground, bumps);
-  const rounds = Math.max(
-    2,
-    Math.ceil(style.creep),
-    Math.round(8 / (1 + Math.max(0, depth) ** 2 / 9)),
-  );
-  // Slopes are gentler over long distances, which leaves room for finer levels to add theirs.
-  const headroom = 1 - 0.15 / (1 + Math.max(0, depth) / 2);
-  const floats = () => new Float32Array(heights.length);
   const rates = {
-    rounds,
-    incision: floats(),
-    threshold: floats(),
-    creep: floats(),
-    rounding: floats(),
-    limits: floats(),
-    rebound: floats(),
+    rounds: Math.max(2, Math.ceil(style.creep), Math.round(8 / (1 + finer * finer / 9))),
+    incision: ground.plane().fill(0),
+    threshold: ground.plane().fill(0),
+    creep: ground.plane().fill(0),
+    rounding: ground.plane().fill(0),
+    limits: ground.plane().fill(0),
+    rebound: ground.plane().fill(0),
   };
-  const cut = 1.8 * amount * share * style.incision / rounds;
-  // A style rounds its hills, and does not level them.
-  const creep = 1.4 * weathering * (1 + (style.creep - 1) * unit(depth / 2 - 0.5)) / rounds;
-  for (let k = 0; k < heights.length; k++) {
-    if (!ground.moves(k)) continue;
-    const hard = hardness[k], smooth = smoothnessAt(ground, site, k), height = heights[k];
-    const soft = 1.27 - 0.54 * hard, deep = 1 + Math.max(0, -soil[k]);
-    // The more sediment there is, the sooner it heals.
-    const buried = rock[k] < height, lasting = buried ? 2 - 2 * erosion.sediment : 1;
-    rates.incision[k] = cut * soft * (1 - (1 - 2 * style.rills * gullies) * smooth) *
-      Math.min(1, lasting);
-    rates.threshold[k] = 0.85 + smooth * smooth;
-    rates.creep[k] = Math.min(0.9, creep * soft * deep * (0.6 + 2.4 * smooth * (1 - smooth)));
-    rates.rounding[k] = Math.min(
-      0.9,
-      weathering * 0.3 * (1 - soil[k]) * Math.max(1, style.creep * unit(depth - 2)),
-    );
-    const limit = (0.8 + 0.2 * unit(1.3 * hard)) * unit(0.8 + 0.3 * bumps[k] + 0.25 * swell[k]);
-    rates.limits[k] = 1 - weathering * (1 - headroom * limit);
-    rates.rebound[k] = (0.7 + 0.3 * hard) * unit((top - height) / relief + 0.15);
-
-    const bare = buried ? 0 : slopes[k] / (1 + slopes[k] / (3 * slope));
-    const onSlope = 1.8 * bare * Math.max(0.3, 1 - slopes[k] / steepest) *
-      (1 - 0.8 * (1 - gullies) * smooth);
-    const size = weathering * share * style.roughness * (0.75 + hard / 2) *
-      (onSlope + 0.3 * slope * lasting) * step;
-    // A trench in the input is deepened, since a bump could dam it and turn its river aside.
-    const trench = unit(2 * trenchAt(ground, k) / (slope * step) - 0.6);
-    const bump = bumps[k] - trench * (bumps[k] + 3);
-    // Near the top, bumps only go down.
-    ground.set(k, height + size * bump - Math.max(0, size - Math.max(0, top - height)));
-    rock[k] += heights[k] - height;
+  for (let j = 1; j < height - 1; j++) {
+    rateGullies(ground, j, site, rates, smoothness);
+    rateSlopes(ground, j, site, rates, bumps);
+    addBumps(ground, j, site, bumps, slopes, smoothness);
   }
+  ground.free(slopes, bumps, smoothness);
   return rates;
 }
 
-/** How far the input lies under the mean of its two neighbours, along the row or the column. */
-function trenchAt({ input, region: { width } }: Ground, k: number): number {
-  const sides = Math.max(input[k - 1] + input[k + 1], input[k - width] + input[k + width]);
-  return sides / 2 - input[k] || 0;
+/** The share of a bump that lasts. The more sediment there is, the sooner it heals. */
+function lastingOf(buried: number, sediment: number): number {
+  return 1 + buried * (1 - 2 * sediment);
+}
+
+/**
+ * Sets a row's rates of incision and creep, and its smoothness: from 0 where gullies are cut on this
+ * level, to 1 where they are too fine for the ground.
+ */
+function rateGullies(
+  ground: Ground,
+  j: number,
+  { hardness, soil }: Site,
+  { rounds, incision, threshold, creep }: Rates,
+  smoothness: Float32Array,
+): void {
+  const { heights, rock, kind, depth, region: { width } } = ground;
+  const { amount, weathering, gullies, sediment, style } = ground.erosion;
+  const cut = 1.8 * amount * shareOf(ground) * style.incision / rounds;
+  // A style rounds its hills, and does not level them.
+  const crept = 1.4 * weathering * (1 + (style.creep - 1) * unit(depth / 2 - 0.5)) / rounds;
+  const beyond = depth - (style.branching + 7 * (gullies - 0.5) + 1);
+  const spared = 1 - 2 * style.rills * gullies;
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    if (kind[k] & 1) continue;
+    const hard = hardness[k], bare = soil[k], soft = 1.27 - 0.54 * hard;
+    const smooth = Math.min(1, Math.max(0, 0.5 + 0.4 * (beyond - 1.5 * bare + 2 * hard)));
+    const lasting = lastingOf(rock[k] < heights[k] ? 1 : 0, sediment), deep = 1 - Math.min(0, bare);
+    smoothness[k] = smooth;
+    incision[k] = cut * soft * (1 - spared * smooth) * Math.min(1, lasting);
+    threshold[k] = 0.85 + smooth * smooth;
+    creep[k] = Math.min(0.9, crept * soft * deep * (0.6 + 2.4 * smooth * (1 - smooth)));
+  }
+}
+
+/** Sets a row's other rates. */
+function rateSlopes(
+  ground: Ground,
+  j: number,
+  { hardness, soil, swell }: Site,
+  { rounding, limits, rebound }: Rates,
+  bumps: Float32Array,
+): void {
+  const { heights, kind, depth, region: { width } } = ground;
+  const { weathering, style, top, relief } = ground.erosion, perRelief = 1 / relief;
+  const rounded = weathering * 0.3 * Math.max(1, style.creep * unit(depth - 2));
+  // Slopes are gentler over long distances, which leaves room for finer levels to add theirs.
+  const headroom = 1 - 0.15 / (1 + Math.max(0, depth) / 2);
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    if (kind[k] & 1) continue;
+    const hard = hardness[k], firm = 0.8 + 0.2 * Math.min(1, 1.3 * hard);
+    const limit = firm * Math.min(1, 0.8 + 0.3 * bumps[k] + 0.25 * swell[k]);
+    const room = Math.min(1, Math.max(0, (top - heights[k]) * perRelief + 0.15));
+    rounding[k] = Math.min(0.9, rounded * (1 - soil[k]));
+    limits[k] = 1 - weathering * (1 - headroom * Math.max(0, limit));
+    rebound[k] = (0.7 + 0.3 * hard) * room;
+  }
+}
+
+function addBumps(
+  ground: Ground,
+  j: number,
+  { hardness }: Site,
+  bumps: Float32Array,
+  slopes: Float32Array,
+  smoothness: Float32Array,
+): void {
+  const { heights, rock, input, floors, kind, step, region: { width } } = ground;
+  const { weathering, gullies, sediment, style, slope, steepest, top } = ground.erosion;
+  const scale = weathering * shareOf(ground) * style.roughness * step, calm = 0.8 * (1 - gullies);
+  const perSteepest = 1 / steepest, perRise = 1 / (slope * step), steep = 3 * slope;
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    if (kind[k] & 1) continue;
+    const height = heights[k], own = slopes[k], buried = rock[k] < height ? 1 : 0;
+    const bare = (1 - buried) * own * steep / (steep + own);
+    const onSlope = 1.8 * bare * Math.max(0.3, 1 - own * perSteepest) * (1 - calm * smoothness[k]);
+    const size = scale * (0.75 + 0.5 * hardness[k]) *
+      (onSlope + 0.3 * slope * lastingOf(buried, sediment));
+    // A trench in the input is deepened, since a bump could dam it and turn its river aside.
+    const across = input[k - 1 | 0] + input[k + 1 | 0];
+    const under = Math.max(across, input[k - width | 0] + input[k + width | 0]) - 2 * input[k];
+    const trench = under === under ? Math.min(1, Math.max(0, under * perRise - 0.6)) : 0;
+    const bump = bumps[k] - trench * (bumps[k] + 3);
+    // Near the top, bumps only go down.
+    const rough = height + size * bump - Math.max(0, size - Math.max(0, top - height));
+    const kept = heights[k] = Math.fround(Math.max(rough, floors[k]));
+    rock[k] += kept - height;
+  }
 }
 
 /** Adds the grain that measured ground has. Gives limits for the `slide` that must follow. */
-export function addGrain(ground: Ground, { soil, swell }: Site): Float32Array {
-  const { heights, rock, step, erosion: { weathering, style, slope, gullies, sediment } } = ground;
+export function addGrain(ground: Ground, site: Site): Float32Array {
   const grain = ground.local("grain", 8, 3, 0.8), slopes = ground.slopes();
+  for (let j = 1; j < ground.region.height - 1; j++) addGrainToRow(ground, j, site, grain, slopes);
+  ground.free(slopes);
+  return grain;
+}
+
+/** Turns the row of `grain` into limits. */
+function addGrainToRow(
+  ground: Ground,
+  j: number,
+  { soil, swell }: Site,
+  grain: Float32Array,
+  slopes: Float32Array,
+): void {
+  const { heights, rock, floors, kind, step, region: { width } } = ground;
+  const { weathering, style, slope, gullies, sediment } = ground.erosion;
   const size = weathering * style.roughness * step * Math.min(1, 2 * gullies);
-  for (let k = 0; k < heights.length; k++) {
-    const rise = size * grain[k] *
-      ((rock[k] < heights[k] ? 0.14 * (1 - sediment) : 0.07) * slope + 0.18 * slopes[k]) *
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    const height = heights[k], own = grain[k];
+    grain[k] = 1 - 0.08 * weathering * (1 - own);
+    if (kind[k] & 1) continue;
+    const level = 0.07 * slope * lastingOf(rock[k] < height ? 1 : 0, sediment);
+    const rise = size * own * (level + 0.18 * slopes[k]) *
       Math.max(0.1, 1 + 1.2 * soil[k] + swell[k]);
-    grain[k] = 1 - 0.08 * weathering * (1 - grain[k]);
-    if (!ground.moves(k)) continue;
-    ground.set(k, heights[k] + rise);
+    heights[k] = Math.max(height + rise, floors[k]);
     rock[k] += rise;
   }
-  return grain;
 }

@@ -2,7 +2,7 @@
 // input's own detail at its scale.
 
 import type { Field } from "../../core/field.ts";
-import { blurred } from "./blur.ts";
+import { blur } from "./blur.ts";
 import type { Ground } from "./ground.ts";
 import {
   CATMULL_ROM,
@@ -15,6 +15,7 @@ import {
 } from "./layers.ts";
 import { listRivers, type Outlets } from "./outlets.ts";
 import type { LevelInputs } from "./patch.ts";
+import { copyOf, floats } from "./scratch.ts";
 import { unit } from "./settings.ts";
 
 /** Ground that is worn down by this share of the relief keeps half of its old detail. */
@@ -29,61 +30,77 @@ export function inherit(
   { grid: from, layers }: NonNullable<LevelInputs["coarser"]>,
   last: boolean,
 ): Float32Array {
-  const { heights, input, region, grid, depth, erosion: { floor, relief, slope } } = ground;
-  const [change, surface, cover, smooth] = [
-    COARSE.change,
-    COARSE.surface,
-    COARSE.cover,
-    COARSE.input,
-  ]
-    .map((plane) => interpolated(planeOf(layers, plane), from, region, grid, CATMULL_ROM));
-  const deepest = interpolated(
-    lowestAround(planeOf(layers, COARSE.change)),
-    from,
-    region,
-    grid,
-    LINEAR,
-  );
-  const detail = new Float32Array(heights.length), spared = last ? 1 : 0.9 * unit(depth - 3);
+  const { region, grid } = ground, detail = ground.plane().fill(0);
+  const finer = (field: Field, weights = CATMULL_ROM) =>
+    interpolated(field, from, region, grid, weights, ground.plane());
+  const below = {
+    change: finer(planeOf(layers, COARSE.change)),
+    surface: finer(planeOf(layers, COARSE.surface)),
+    cover: finer(planeOf(layers, COARSE.cover)),
+    smooth: finer(planeOf(layers, COARSE.input)),
+    deepest: finer(lowestAround(planeOf(layers, COARSE.change)), LINEAR),
+  };
+  for (let j = 1; j < region.height - 1; j++) inheritRow(ground, j, below, detail, last);
+  ground.free(...Object.values(below));
+  const mean = ground.plane();
+  mean.set(detail);
+  blur(mean, ground);
+  keepFinest(detail, mean, ground);
+  ground.free(mean);
+  return detail;
+}
+
+/** The coarser level's planes at a patch's points. `smooth` is its input. */
+type Inherited = Record<"change" | "surface" | "cover" | "smooth" | "deepest", Float32Array>;
+
+function inheritRow(
+  ground: Ground,
+  j: number,
+  { change, surface, cover, smooth, deepest }: Inherited,
+  detail: Float32Array,
+  last: boolean,
+): void {
+  const { heights, rock, input, kind, depth, region: { width } } = ground;
+  const { floor, relief, slope } = ground.erosion, perWorn = 1 / (WORN * relief);
+  const spared = Math.max(+last, 0.9 * unit(depth - 3));
   // The finest detail stays however deep the ground is worn, as far as it is mere texture.
-  const fine = last ? slope * ground.step : 0;
-  for (let k = 0; k < heights.length; k++) {
-    if (!ground.moves(k)) continue;
-    const worn = Math.min(0, deepest[k]) / (WORN * relief), kept = 1 / (1 + worn * worn);
-    const own = input[k] - smooth[k] || 0, texture = Math.min(Math.max(own, -fine), fine);
-    const left = texture + kept * (own - texture);
+  const fine = +last * slope * ground.step;
+  for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    if (kind[k] & 1) continue;
+    const given = input[k], worn = Math.min(0, deepest[k]) * perWorn, over = given - smooth[k];
+    const own = over === over ? over : 0, texture = Math.min(Math.max(own, -fine), fine);
+    const left = texture + (own - texture) / (1 + worn * worn);
     // Land that was above the sea stays a little above it.
-    const shore = Math.min(input[k], floor + (input[k] - floor) / 50);
-    heights[k] = Math.max(input[k] + change[k] - own + left, shore);
-    const level = Math.min(surface[k], heights[k] + 4 * cover[k]);
-    if (level > heights[k]) ground.bury(k, level);
+    const shore = Math.min(given, floor + (given - floor) * 0.02);
+    const height = Math.fround(Math.max(given + change[k] - own + left, shore));
+    const level = Math.min(surface[k], height + 4 * cover[k]);
+    if (level > height) rock[k] = height, heights[k] = level;
+    else heights[k] = height;
     detail[k] = spared * left;
   }
-  return finestOf(detail, ground);
 }
 
 /**
  * Takes the local mean out of some detail, and all of it where there is sediment. A coarse point has
  * its lowest cell's height, so on a slope the mean is not 0, and would leave a step at a plain's edge.
  */
-function finestOf(
-  detail: Float32Array,
-  { rock, heights, region: { width } }: Ground,
-): Float32Array {
-  const mean = blurred(detail.slice(), width, [1, 2]);
+function keepFinest(detail: Float32Array, mean: Float32Array, { rock, heights }: Ground): void {
   for (let k = 0; k < detail.length; k++) {
     detail[k] = rock[k] < heights[k] ? 0 : detail[k] - mean[k];
   }
-  return detail;
 }
 
 /** Each value's least neighbour. Else the walls of a trench would stand while the ground behind sinks. */
 function lowestAround(field: Field): Field {
-  const { width, data } = field, out = data.slice();
-  for (let k = width; k < data.length - width; k++) {
+  const data = copyOf(field.data);
+  fillLowest(data, field.data, field.width);
+  return { ...field, data };
+}
+
+function fillLowest(out: Float32Array, data: Float32Array, width: number): void {
+  for (let k = width, end = data.length - width; k < end; k++) {
     out[k] = Math.min(data[k], data[k - 1], data[k + 1], data[k - width], data[k + width]);
   }
-  return { ...field, data: out };
 }
 
 /** What a level has cut since `start`, beyond the ground around, with most of the coarser wear. */
@@ -92,45 +109,69 @@ export function wearOf(
   start: Float32Array,
   coarser: LevelInputs["coarser"],
 ): Float32Array {
-  const { heights, region, grid, step, erosion: { slope } } = ground;
-  const cut = start.map((height, k) => height - heights[k] || 0);
-  const around = blurred(cut.slice(), region.width, [1, 2]);
-  const before = coarser &&
-    interpolated(planeOf(coarser.layers, COARSE.wear), coarser.grid, region, grid, CATMULL_ROM);
-  for (let k = 0; k < cut.length; k++) {
-    cut[k] = ((cut[k] - around[k]) / (slope * step) || 0) + (before ? 0.85 * before[k] : 0);
-  }
-  return cut;
+  const { region, grid, step, erosion: { slope } } = ground;
+  const cut = ground.lostSince(start), around = ground.plane(), wear = ground.plane();
+  around.set(cut);
+  blur(around, ground);
+  if (coarser) {
+    const before = planeOf(coarser.layers, COARSE.wear);
+    interpolated(before, coarser.grid, region, grid, CATMULL_ROM, wear);
+  } else wear.fill(0);
+  addWear(wear, cut, around, slope > 0 ? 1 / (slope * step) : 0);
+  ground.free(cut, around);
+  return wear;
+}
+
+function addWear(wear: Float32Array, cut: Float32Array, around: Float32Array, scale: number): void {
+  for (let k = 0; k < wear.length; k++) wear[k] = (cut[k] - around[k]) * scale + 0.85 * wear[k];
 }
 
 /** What the next level starts from. */
 export function coarseLayers(ground: Ground, surface: Float32Array, outlets?: Outlets): Layers {
-  const { heights, input } = ground, out = withCover(ground, COARSE);
+  const { input } = ground, out = withCover(ground, COARSE);
   const [change, top, cover] = [COARSE.change, COARSE.surface, COARSE.cover]
     .map((plane) => planeOf(out, plane).data);
-  for (let k = 0; k < heights.length; k++) {
-    change[k] = heights[k] - cover[k] - input[k] || 0;
-    top[k] = cover[k] > 0 ? heights[k] : Math.min(surface[k], heights[k]);
-  }
+  fillCoarse(change, top, cover, ground, surface);
   planeOf(out, COARSE.input).data.set(input);
   listRivers(ground, outlets, out);
   return out;
 }
 
+function fillCoarse(
+  change: Float32Array,
+  top: Float32Array,
+  cover: Float32Array,
+  { heights, input }: Ground,
+  surface: Float32Array,
+): void {
+  for (let k = 0; k < heights.length; k++) {
+    const own = heights[k], moved = own - cover[k] - input[k];
+    change[k] = moved === moved ? moved : 0;
+    top[k] = cover[k] > 0 ? own : Math.min(surface[k], own);
+  }
+}
+
 /** The result of the last level. */
 export function finalLayers(ground: Ground): Layers {
   const out = withCover(ground, FINAL);
-  const { heights, input, erosion: { top } } = ground, { data } = planeOf(out, FINAL.height);
-  for (let k = 0; k < data.length; k++) data[k] = Math.min(heights[k], Math.max(input[k], top));
+  fillFinal(planeOf(out, FINAL.height).data, ground);
   return out;
 }
 
-function withCover(
-  { region, heights, rock }: Ground,
-  planes: typeof COARSE | typeof FINAL,
-): Layers {
-  const out = { ...region, planes: new Float32Array(heights.length * Object.keys(planes).length) };
-  const cover = planeOf(out, planes.cover).data;
-  for (let k = 0; k < cover.length; k++) cover[k] = heights[k] > rock[k] ? heights[k] - rock[k] : 0;
+function fillFinal(out: Float32Array, { heights, input, erosion: { top } }: Ground): void {
+  for (let k = 0; k < out.length; k++) out[k] = Math.min(heights[k], Math.max(input[k], top));
+}
+
+function withCover(ground: Ground, planes: typeof COARSE | typeof FINAL): Layers {
+  const length = ground.heights.length * Object.keys(planes).length;
+  const out = { ...ground.region, planes: floats(length) };
+  fillCover(planeOf(out, planes.cover).data, ground);
   return out;
+}
+
+function fillCover(out: Float32Array, { heights, rock }: Ground): void {
+  for (let k = 0; k < out.length; k++) {
+    const depth = Math.max(0, heights[k] - rock[k]);
+    out[k] = depth === depth ? depth : 0;
+  }
 }

@@ -128,5 +128,5 @@ export const POINTS_PER_VALLEY = 4;
 
 /** A value held between 0 and 1. */
 export function unit(value: number): number {
-  return value < 0 ? 0 : value > 1 ? 1 : value;
+  return Math.min(1, Math.max(0, value));
 }
