@@ -1,4 +1,4 @@
-import { build, erode, levels, noise, radial, selectFlow } from "../../mod.ts";
+import { build, erode, levels, noise, radial } from "../../mod.ts";
 import { drainedShare, valleyLikeness } from "../support/drainage.ts";
 import { figure, medians, row } from "./measure.ts";
 import { sixOctaves } from "./simplex.ts";
@@ -12,17 +12,15 @@ const timed = (terrain, resolution) => async () => {
 
 export default async function () {
   const land = erode(noise());
-  const [ours, peer, quarter, fourfold, flow] = await medians([
+  const [ours, peer, quarter, fourfold] = await medians([
     timed(land, 2048),
     sixOctaves,
     timed(land, 1024),
     timed(land, 4096),
-    timed(selectFlow(noise()), 2048),
   ], 3);
   row("erode at 2048² / six octaves of simplex-noise", ours, peer, "ms");
   row("erode at 2048² / at 1024²", ours, quarter, "ms");
   row("erode at 4096² / at 2048²", fourfold, ours, "ms");
-  row("select-flow at 2048² / six octaves of simplex-noise", flow, peer, "ms");
 
   const hills = erode(noise({ wavelength: 2000 }).pipe(levels, { to: [0, 330] }));
   const tile = (size) => async () => {

@@ -25,8 +25,7 @@ export default async function () {
       width: 500,
     }),
     "raise of 10,000 small ridges": raise(ground, { shapes: small, width: 10 }),
-    "river across the map": river(ground, { shapes: across(40, 0) }),
-    "river in 100,000 shaky points": river(ground, { shapes: across(1e5, 1) }),
+    "river across the map in 100,000 shaky points": river(ground, { shapes: across(1e5, 1) }),
     "river of 10,000 small lines": river(ground, { shapes: small, width: 1 }),
   };
   const timed = (terrain) => () => stepTime(terrain, { size: 2048, threads: 2 });

@@ -3,9 +3,11 @@ import { startTable } from "./measure.ts";
 
 /** The groups under each heading of that page. */
 const SECTIONS = {
+  "Waits": ["waits"],
+  "Beside GDAL, GRASS and SAGA": ["peers"],
   "Steps": ["kernels"],
   "Whole processes": ["processes", "geotiff", "reproject", "slope"],
-  "Repair and erosion": ["holes", "repair", "erosion", "upres"],
+  "Repair and erosion": ["repair", "erosion", "upres"],
   "Levels": ["shapes", "landforms", "roads", "water", "albedo", "scatter", "pictures"],
   "Realism": ["realism"],
   "Memory and tiles": ["memory", "tiles"],

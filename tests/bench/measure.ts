@@ -1,9 +1,9 @@
 import { build } from "../../mod.ts";
 
-/** Runs the contenders in turn, several times after one to warm up, and gives each one's median. */
-export async function medians(contenders, rounds = 7) {
+/** Runs the contenders in turn, several times after some to warm up, and gives each one's median. */
+export async function medians(contenders, rounds = 7, warmUps = 1) {
   const times = contenders.map(() => []);
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = 1 - warmUps; round <= rounds; round++) {
     for (const [n, contender] of contenders.entries()) {
       const time = await contender();
       if (round > 0) times[n].push(time);

@@ -9,15 +9,14 @@ const SIDE = 2048;
 export default async function () {
   const [small, large] = [await damaged(SIDE / 2), await damaged(SIDE)];
   const timed = (terrain) => () => stepTime(terrain, { threads: 2 });
-  for (const [node, damage] of [[destep, "rounded"], [denoise, "noisy"]]) {
-    const [ours, peer, quarter] = await medians(
-      [timed(node(large[damage])), sixOctaves, timed(node(small[damage]))],
-      5,
-    );
-    const name = `\`${node.definition.name}\``;
-    row(`${name} at 2048² / six octaves of simplex-noise`, ours, peer, "ms");
-    row(`${name} at 2048² / at 1024²`, ours, quarter, "ms");
-  }
+  const [peer, ...times] = await medians([
+    sixOctaves,
+    ...[large, small].map(({ rounded }) => timed(destep(rounded))),
+    ...[large, small].map(({ noisy }) => timed(denoise(noisy))),
+  ], 5);
+  row("`destep` at 2048² / six octaves of simplex-noise", times[0], peer, "ms");
+  row("`destep` at 2048² / at 1024²", times[0], times[1], "ms");
+  row("`denoise` at 2048² / at 1024²", times[2], times[3], "ms");
 }
 
 async function damaged(size) {

@@ -1,4 +1,4 @@
-import { clip, constant, flatten, selectShapes } from "../../mod.ts";
+import { constant, flatten, selectShapes } from "../../mod.ts";
 import { randomFrom } from "../support/maps.ts";
 import { randomRing } from "../support/rings.ts";
 import { medians, row, stepTime } from "./measure.ts";
@@ -11,13 +11,14 @@ export default async function () {
   ));
   const coast = [{ polygon: randomRing(() => 0.99 + random() / 100, [1024, 1024], 1000, 100_000) }];
   const jobs = {
-    "select-shapes of 10,000 polygons": selectShapes(constant(), { shapes: plots }),
     "flatten of 10,000 polygons": flatten(constant(), { shapes: plots }),
-    "clip to a coast of 100,000 points": clip(constant(), { shapes: coast }),
-    "select-shapes of that coast, with a falloff of 50 cells": selectShapes(constant(), {
-      shapes: coast,
-      falloff: 50,
-    }),
+    "select-shapes of a coast of 100,000 points, with a falloff of 50 cells": selectShapes(
+      constant(),
+      {
+        shapes: coast,
+        falloff: 50,
+      },
+    ),
   };
   const timed = (terrain) => () => stepTime(terrain, { size: 2048, threads: 2 });
   const [peer, ...times] = await medians([sixOctaves, ...Object.values(jobs).map(timed)], 3);
