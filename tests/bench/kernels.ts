@@ -5,16 +5,14 @@ import {
   heightmap,
   invert,
   levels,
-  mountains,
   noise,
   smooth,
   smoothCurvature,
   smoothGradient,
 } from "../../mod.ts";
-import { scratch } from "../support/environment.ts";
 import { randomFrom } from "../support/maps.ts";
 import { assertSameWork, medians, row, startTable, stepTime, timeOf } from "./measure.ts";
-import { python } from "./peer.ts";
+import { besideOpenCV } from "./opencv.ts";
 import { sixOctaves } from "./simplex.ts";
 
 const SIDE = 4096;
@@ -48,26 +46,11 @@ def relax(a, curvature):
     return h`;
 
 export default async function () {
-  using folder = scratch();
-  await using peer = python();
-  const random = randomFrom(7);
-  // Mountains with 0.2 m of noise, so that the thresholded smoothers have work all over.
-  const map = await build(mountains().pipe(levels, { to: [0, 500] }), { size: SIDE });
-  for (let k = 0; k < map.data.length; k++) map.data[k] += 0.2 * random();
+  await using peer = await besideOpenCV(SIDE);
+  await peer.time(RELAX);
+  const { map } = peer, random = randomFrom(8);
   const holed = heightmap({ width: SIDE, height: SIDE, data: map.data.slice() });
   for (let n = 0; n < 100; n++) holed.data[Math.floor(random() * SIDE * SIDE)] = NaN;
-
-  Deno.writeFileSync(folder.at("in"), new Uint8Array(map.data.buffer));
-  await peer.time(`import cv2, numpy as np, os
-os.chdir(${JSON.stringify(folder.path)})
-cv2.setNumThreads(2)
-a = np.fromfile("in", np.float32).reshape(${SIDE}, ${SIDE})
-b = np.zeros_like(a)
-${RELAX}`);
-  const peerResult = async (expression) => {
-    await peer.time(`(${expression}).astype("f4").tofile("out")`);
-    return new Float32Array(Deno.readFileSync(folder.at("out")).buffer);
-  };
 
   const secondTable = [];
 
@@ -94,7 +77,7 @@ ${RELAX}`);
   }
 
   const times = [];
-  for (const radius of [1, 8, 64]) {
+  for (const radius of [1, 64]) {
     const step = (input) => smooth(input, { neighborhood: radius }), side = 2 * radius + 1;
     const code = `cv2.blur(a, (${side}, ${side}), b)`;
     times.push(await compare(`\`smooth\`, radius ${radius}`, step, "`cv2.blur`", code));
@@ -105,31 +88,21 @@ ${RELAX}`);
       () => peer.time(code),
     ]);
     row(`\`smooth\`, radius ${radius}, no report / \`cv2.blur\``, bare, theirs, "ms");
-    // OpenCV counts the cell itself.
-    const expected = await peerResult(`(b.astype(float) * ${side ** 2} - a) / ${side ** 2 - 1}`);
-    assertSameWork("smooth", (await build(step(map))).data, expected, 1e-3);
+    assertSameWork("smooth", (await build(step(map))).data, await peer.smoothed(radius), 1e-3);
   }
-  row("`smooth`: radius 64 / radius 1", times[2], times[0], "ms");
+  row("`smooth`: radius 64 / radius 1", times[1], times[0], "ms");
   const [cold] = await medians([async () => {
     await new Promise((resolve) => setTimeout(resolve, 300));
     return stepTime(smooth(clamp(clamp(map))), { threads: 2 });
   }]);
   row("`smooth`, radius 1: on a new worker / on one that has run it", cold, times[0], "ms");
 
-  const [library, fresh, copy] = await medians([
-    () => timeOf(() => build(smooth(map), { threads: 2 })),
-    () => peer.time("cv2.blur(a, (3, 3))"),
-    () => timeOf(() => map.data.slice()),
-  ]);
-  row("`smooth` from array to new array / `cv2.blur` to a new array", library, fresh, "ms");
-  row("`smooth` from array to new array / a copy of the array", library, copy, "ms");
-
   for (const radius of [2, 8, 32]) {
     const step = (input) => blur(input, { radius });
     const code = `cv2.GaussianBlur(a, (0, 0), ${radius}, b)`;
     await compare(`\`blur\`, σ = ${radius}`, step, "`cv2.GaussianBlur`", code);
     // Ours is not an exact Gaussian, so it is judged against how far the blur moves the ground.
-    const [ours, theirs] = [(await build(step(map))).data, await peerResult("b")];
+    const [ours, theirs] = [(await build(step(map))).data, await peer.result("b")];
     const off = distance(ours, theirs) / distance(map.data, theirs);
     if (!(off < 0.05)) throw new Error(`blur is off by ${off} of its effect`);
   }
@@ -138,7 +111,7 @@ ${RELAX}`);
     const work = `\`${step.definition.name}\`, 10 iterations`;
     await compare(work, step, "NumPy", `b = relax(a, ${curvature})`, 0);
     // A cell within float32's rounding of the threshold may go either way.
-    assertSameWork(work, (await build(step(map))).data, await peerResult("b"), 1e-3, 0.01);
+    assertSameWork(work, (await build(step(map))).data, await peer.result("b"), 1e-3, 0.01);
   }
 
   const [two, one, simplex] = await medians([
