@@ -9,7 +9,6 @@ import {
   covers,
   enclose,
   type Grid,
-  grow,
   intersection,
   type Region,
   squaresOf,
@@ -19,6 +18,7 @@ import { type Kernel, kernel } from "../../core/kernel.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { COARSE, type Layers, planeOf, regionUnder } from "./layers.ts";
+import { MARGIN, withMargin, withOwnMargin } from "./margins.ts";
 import {
   COARSE_MARGIN,
   copyLayers,
@@ -29,21 +29,14 @@ import {
 } from "./patch.ts";
 import { blockSide, EROSION, type ErosionPlan } from "./plan.ts";
 import { sampled } from "./sampling.ts";
+import { withScratch } from "./scratch.ts";
 import { erodePatch, PATCH_BYTES } from "./solve.ts";
-
-/** The points around a block that are eroded with it. The coarsest level has no rivers to stop at. */
-const MARGIN = 24, FIRST_MARGIN = 48;
 
 /** The whole blocks that a region touches. */
 function blocksAround({ x, y, width, height }: Region, grid: Grid): Region {
   const side = blockSide(grid), down = (at: number) => side * Math.floor(at / side);
   const all = between(down(x), down(y), down(x + width - 1) + side, down(y + height - 1) + side);
   return intersection(all, wholeOf(grid));
-}
-
-function withMargin(region: Region, grid: Grid, isFirst: boolean): Region {
-  const margin = isFirst ? FIRST_MARGIN : MARGIN;
-  return grow(region, [margin, margin], grid);
 }
 
 /** The cells of the input that a region of the result is made from. */
@@ -63,13 +56,14 @@ export function reachOf({ levels, solved }: ErosionPlan): number {
 /** Erodes a block for each row of the band. */
 export const erodingBlocks: Kernel<LevelInputs & { blocks: Region[] }, Layers> = kernel(
   import.meta.url,
-  ({ y }, { blocks, ...inputs }) => {
-    const region = withMargin(blocks[y], inputs.grid, !inputs.coarser);
-    const passes = erodePatch(patchOf(inputs, region, false));
-    let pass = passes.next();
-    for (; !pass.done; pass = passes.next()) checkCancelled();
-    return trimmed(pass.value, blocks[y]);
-  },
+  ({ y }, { blocks, ...inputs }) =>
+    withScratch(() => {
+      const region = withOwnMargin(blocks[y], inputs);
+      const passes = erodePatch(patchOf(inputs, region, false));
+      let pass = passes.next();
+      for (; !pass.done; pass = passes.next()) checkCancelled();
+      return trimmed(pass.value, blocks[y]);
+    }),
   "blocks.erodingBlocks",
 );
 
@@ -167,11 +161,11 @@ class Blocks {
     const points = (blockSide(grid) + 2 * MARGIN) ** 2;
     return await tools.parallel(
       erodingBlocks,
-      // A point costs as much as some ten cells of other work, which is what threads are counted by.
-      { x: 0, y: 0, width: 8 * points, height: blocks.length },
+      // Threads are counted by cells, and any block is worth one.
+      { x: 0, y: 0, width: 2 ** 18, height: blocks.length },
       { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
-      // A thread erodes several blocks before their garbage is collected.
-      { rows: 1, scratch: 4 * PATCH_BYTES * points },
+      // A thread's first block leaves as much garbage as its later ones share.
+      { rows: 1, scratch: 3 * PATCH_BYTES * points },
     );
   }
 

@@ -5,13 +5,15 @@ import { type Ground, justAbove } from "./ground.ts";
 
 /** Fills each hollow by a share of its depth. */
 export function flood(ground: Ground, share: number): void {
-  const { heights, routing: { order, receiver } } = ground, levels = heights.slice();
+  const { heights, routing: { order, receiver } } = ground, levels = ground.plane();
+  levels.set(heights);
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n], level = levels[receiver[k]];
     if (level <= levels[k]) continue;
     levels[k] = level;
     ground.bury(k, heights[k] + share * (level - heights[k]));
   }
+  ground.free(levels);
 }
 
 /** Cuts through what dams a stream, so that it falls by more than `grade` all the way. */
@@ -19,7 +21,7 @@ export function breach(ground: Ground, grade: number): void {
   const { heights, routing: { order, receiver, distance } } = ground;
   for (let n = 0; n < order.length; n++) {
     const k = order[n], to = receiver[k], below = heights[k] - grade * distance[k];
-    if (to === k || heights[to] < Math.fround(below) || !ground.moves(to)) continue;
+    if (heights[to] < Math.fround(below) || to === k || !ground.moves(to)) continue;
     ground.set(to, -justAbove(-below));
   }
 }

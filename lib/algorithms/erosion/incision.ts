@@ -2,7 +2,8 @@
 // valleys that follow only the steepest would run along the grid.
 
 import type { Ground } from "./ground.ts";
-import { RIM, VOID } from "./routing.ts";
+import { OUTLET, RIM } from "./routing.ts";
+import { asInts } from "./scratch.ts";
 
 /** About the most points whose water counts. A coarser level has cut the larger rivers. */
 const LARGEST = 300;
@@ -10,108 +11,192 @@ const LARGEST = 300;
 /** A stream stops cutting at this share of the usual slope. */
 const GENTLEST = 0.03;
 
+/** Heights are sorted by two digits of this many bits. */
+const BITS = 11, DIGITS = 1 << BITS;
+
+/** The height of a void point, to which nothing falls. */
+const WALL = 3e38;
+
 export class Incision {
   /** The points that drain through each one, as the last `cut` found them. */
   readonly area: Float32Array;
   readonly #ground: Ground;
-  /** Each point comes before all that are lower and beside it. */
+  /** The heights, with walls for holes. */
+  readonly #levels: Float32Array;
+  /** The points of the land, highest first. */
   readonly #order: Int32Array;
-  /** For each point, a bit for each neighbour that is lower. */
-  readonly #lower: Uint8Array;
-  readonly #higher: Uint8Array;
-  readonly #perSquare: Float64Array;
+  readonly #spare: Float32Array;
+  readonly #counts = new Int32Array(2 * DIGITS);
 
   constructor(ground: Ground) {
-    const count = ground.heights.length;
     this.#ground = ground;
-    this.area = new Float32Array(count);
-    this.#order = new Int32Array(ground.routing.order.length);
-    this.#lower = new Uint8Array(count);
-    this.#higher = new Uint8Array(count);
-    this.#perSquare = ground.routing.lengths.map((length) => 1 / (length * length));
+    this.area = ground.plane();
+    this.#levels = ground.plane();
+    this.#order = asInts(ground.plane());
+    this.#spare = ground.plane();
   }
 
   /**
    * One implicit step of the stream power law (Braun and Willett 2013): a bed sinks in proportion
-   * to its slope and to the root of the area that it drains, less a threshold.
+   * to its slope and to the root of the area that it drains, less a threshold. It does the work of
+   * so many `rounds`.
    */
-  *cut(rate: Float32Array, threshold: Float32Array): Generator<void> {
-    this.#compare();
-    this.#gather();
+  *cut(rate: Float32Array, threshold: Float32Array, rounds: number): Generator<void> {
+    const order = this.#sorted();
     yield;
-    this.#sink(rate, threshold);
+    this.area.fill(1);
+    this.#gather(order);
+    yield;
+    const powers = this.#spare;
+    findPowers(powers, this.area, rate, threshold, rounds);
+    this.#sink(order.subarray(0, keepPositive(order, powers)), powers);
   }
 
-  #compare(): void {
-    const { heights, region: { width } } = this.#ground, lower = this.#lower, higher = this.#higher;
-    for (let k = width + 1; k < heights.length - width - 1; k++) {
-      const own = heights[k], a = heights[k - 1], b = heights[k + 1];
-      const c = heights[k - width], d = heights[k + width];
-      const e = heights[k - width - 1], f = heights[k + width + 1];
-      const g = heights[k - width + 1], h = heights[k + width - 1];
-      lower[k] = +(a < own) | +(b < own) << 1 | +(c < own) << 2 | +(d < own) << 3 |
-        +(e < own) << 4 | +(f < own) << 5 | +(g < own) << 6 | +(h < own) << 7;
-      higher[k] = +(a > own) + +(b > own) + +(c > own) + +(d > own) +
-        +(e > own) + +(f > own) + +(g > own) + +(h > own);
-    }
+  /** Hands its arrays back to the ground. */
+  free(): void {
+    this.#ground.free(this.area, this.#levels, this.#spare);
   }
 
-  /** Kahn's topological sort, with the order as its own queue. */
-  #gather(): void {
-    const { heights, kind, carried, routing: { around } } = this.#ground, area = this.area.fill(1);
-    const order = this.#order,
-      lower = this.#lower,
-      higher = this.#higher,
-      perSquare = this.#perSquare;
-    const shares = new Float64Array(8);
-    let count = 0;
-    for (let start = 0, next = 0; start < heights.length; start++) {
-      if (higher[start] !== 0 || kind[start] === VOID) continue;
-      order[count++] = start;
-      while (next < count) {
-        const k = order[next++], own = heights[k];
-        higher[k] = 255;
-        let total = 0;
-        for (let sides = lower[k]; sides; sides &= sides - 1) {
-          const side = 31 - Math.clz32(sides & -sides), fall = own - heights[k + around[side]];
-          total += shares[side] = fall * fall * perSquare[side];
-        }
-        const each = carried * area[k] / total;
-        for (let sides = lower[k]; sides; sides &= sides - 1) {
-          const side = 31 - Math.clz32(sides & -sides), n = k + around[side];
-          area[n] += each * shares[side];
-          if (--higher[n] === 0) order[count++] = n;
-        }
+  /** A radix sort. Ground that is too level for it to tell apart is too level to be cut. */
+  #sorted(): Int32Array {
+    const keys = asInts(this.area);
+    const span = this.#listLand(), counts = this.#counts.fill(0);
+    const order = this.#order.subarray(0, span.count),
+      spare = asInts(this.#spare).subarray(0, span.count);
+    const scale = (DIGITS * DIGITS - 1) / (span.high - span.low || 1);
+    countDigits(order, this.#levels, span.high, scale, keys, counts);
+    sortByDigit(spare, order, keys, 0, counts.subarray(0, DIGITS));
+    sortByDigit(order, spare, keys, BITS, counts.subarray(DIGITS));
+    return order;
+  }
+
+  #listLand(): { count: number; low: number; high: number } {
+    const { heights, input, erosion: { sea } } = this.#ground;
+    const levels = this.#levels, order = this.#order;
+    let count = 0, low = Infinity, high = -Infinity;
+    for (let k = 0; k < heights.length; k++) {
+      const own = heights[k];
+      levels[k] = own === own ? own : WALL;
+      if (input[k] > sea) {
+        order[count++] = k;
+        if (own < low) low = own;
+        if (own > high) high = own;
       }
     }
+    return { count, low, high };
   }
 
-  #sink(rate: Float32Array, threshold: Float32Array): void {
-    const ground = this.#ground, { heights, kind, step, routing: { around, lengths } } = ground;
-    const order = this.#order, lower = this.#lower, perSquare = this.#perSquare, { area } = this;
-    const { floor, slope, relief } = ground.erosion,
-      perLargest = 1 / LARGEST,
-      gentlest = GENTLEST * slope;
+  #gather(order: Int32Array): void {
+    const { carried, region: { width }, grid: { cell } } = this.#ground, { area } = this;
+    const levels = this.#levels, squareX = cell[0] * cell[0], squareY = cell[1] * cell[1];
+    const perX = 1 / squareX, perY = 1 / squareY, perDiagonal = 1 / (squareX + squareY);
+    for (let n = 0; n < order.length; n++) {
+      const k = order[n], own = levels[k], up = k - width | 0, down = k + width | 0;
+      let a = fall(own, levels[k - 1 | 0]), b = fall(own, levels[k + 1 | 0]);
+      let c = fall(own, levels[up]), d = fall(own, levels[down]);
+      let e = fall(own, levels[up - 1 | 0]), f = fall(own, levels[up + 1 | 0]);
+      let g = fall(own, levels[down - 1 | 0]), h = fall(own, levels[down + 1 | 0]);
+      a *= a, b *= b, c *= c, d *= d, e *= e, f *= f, g *= g, h *= h;
+      const total = (a + b) * perX + (c + d) * perY + (e + f + (g + h)) * perDiagonal;
+      const each = carried * area[k] / (total + 1e-200);
+      const alongX = each * perX, alongY = each * perY, across = each * perDiagonal;
+      area[k - 1 | 0] += a * alongX, area[k + 1 | 0] += b * alongX;
+      area[up] += c * alongY, area[down] += d * alongY;
+      area[up - 1 | 0] += e * across, area[up + 1 | 0] += f * across;
+      area[down - 1 | 0] += g * across, area[down + 1 | 0] += h * across;
+    }
+  }
+
+  #sink(order: Int32Array, powers: Float32Array): void {
+    const ground = this.#ground, { heights, kind, step, region: { width } } = ground;
+    const { lengths, receiver } = ground.routing, levels = this.#levels;
+    const x = lengths[0], y = lengths[2], diagonal = lengths[4];
+    const perX = 1 / (x * x), perY = 1 / (y * y), perDiagonal = 1 / (diagonal * diagonal);
+    const { floor, slope, relief } = ground.erosion, gentlest = GENTLEST * slope;
     for (let n = order.length - 1; n >= 0; n--) {
-      const k = order[n], own = heights[k];
-      const share = rate[k] * (Math.sqrt(area[k] / (1 + area[k] * perLargest)) - threshold[k]);
-      if (share <= 0 || !ground.moves(k)) continue;
-      let total = 0, drop = 0, run = 0;
-      for (let sides = lower[k]; sides; sides &= sides - 1) {
-        const side = 31 - Math.clz32(sides & -sides), fall = own - heights[k + around[side]];
-        const weight = fall * fall * perSquare[side];
-        total += weight, drop += weight * fall, run += weight * lengths[side];
-      }
-      if (kind[k] === RIM && ground.routing.receiver[k] === k) {
+      const k = order[n], own = levels[k], up = k - width | 0, down = k + width | 0;
+      if (kind[k] === OUTLET) continue;
+      if (kind[k] === RIM && receiver[k] === k) {
         // Past the rim, the ground is taken to fall on gently.
-        heights[k] = Math.max(
+        levels[k] = heights[k] = Math.max(
           Math.min(own, floor + 0.3 * relief),
-          own - Math.min(share, 1) * 0.2 * slope * step,
+          own - Math.min(powers[k], 1) * 0.2 * slope * step,
         );
-      } else if (drop > gentlest * run) {
-        const cut = share * step * total / run;
-        ground.set(k, own - (drop - gentlest * run) / total * cut / (1 + cut));
+        continue;
       }
+      const a = fall(own, levels[k - 1 | 0]), b = fall(own, levels[k + 1 | 0]);
+      const c = fall(own, levels[up]), d = fall(own, levels[down]);
+      const e = fall(own, levels[up - 1 | 0]), f = fall(own, levels[up + 1 | 0]);
+      const g = fall(own, levels[down - 1 | 0]), h = fall(own, levels[down + 1 | 0]);
+      const alongX = (a * a + b * b) * perX, alongY = (c * c + d * d) * perY;
+      const across = (e * e + f * f + (g * g + h * h)) * perDiagonal;
+      const run = alongX * x + alongY * y + across * diagonal;
+      const drop = (a * a * a + b * b * b) * perX + (c * c * c + d * d * d) * perY +
+        (e * e * e + f * f * f + (g * g * g + h * h * h)) * perDiagonal;
+      const excess = drop / 2 - gentlest * run, cut = powers[k] * step;
+      if (!(excess > 0)) continue;
+      ground.set(k, own - excess * cut / (run + cut * (alongX + alongY + across)));
+      levels[k] = heights[k];
     }
   }
+}
+
+/** Twice the fall from one height to another, or 0 for a rise. It needs no branch. */
+function fall(from: number, to: number): number {
+  return from - to + Math.abs(from - to);
+}
+
+function countDigits(
+  points: Int32Array,
+  heights: Float32Array,
+  highest: number,
+  scale: number,
+  keys: Int32Array,
+  counts: Int32Array,
+): void {
+  for (let n = 0; n < points.length; n++) {
+    const k = points[n], key = keys[k] = (highest - heights[k]) * scale | 0;
+    counts[key & DIGITS - 1]++, counts[DIGITS + (key >> BITS)]++;
+  }
+}
+
+function sortByDigit(
+  out: Int32Array,
+  points: Int32Array,
+  keys: Int32Array,
+  shift: number,
+  counts: Int32Array,
+): void {
+  for (let digit = 0, sum = 0; digit < DIGITS; digit++) {
+    const count = counts[digit];
+    counts[digit] = sum, sum += count;
+  }
+  for (let n = 0; n < points.length; n++) {
+    const k = points[n];
+    out[counts[keys[k] >> shift & DIGITS - 1]++] = k;
+  }
+}
+
+/** How hard the water at each point cuts. */
+function findPowers(
+  powers: Float32Array,
+  area: Float32Array,
+  rate: Float32Array,
+  threshold: Float32Array,
+  rounds: number,
+): void {
+  for (let k = 0; k < powers.length; k++) {
+    const water = Math.sqrt(area[k] / (1 + area[k] * (1 / LARGEST)));
+    powers[k] = rounds * rate[k] * (water - threshold[k]);
+  }
+}
+
+/** Moves the points with a positive value to the front, and counts them. */
+function keepPositive(points: Int32Array, values: Float32Array): number {
+  let count = 0;
+  for (let n = 0; n < points.length; n++) {
+    const k = points[count] = points[n];
+    count += +(values[k] > 0);
+  }
+  return count;
 }

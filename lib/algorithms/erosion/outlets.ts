@@ -5,6 +5,7 @@ import { type Ground, justAbove } from "./ground.ts";
 import { COARSE, type Layers, planeOf } from "./layers.ts";
 import { LAKE, MOUTH, pointAt, type Station } from "./rivers.ts";
 import { LAND, OUTLET, RIM, VOID } from "./routing.ts";
+import { bytes, copyOf, floats } from "./scratch.ts";
 
 /** A stream is handed on as a river once it drains this many points. */
 const RIVER_POINTS = 40;
@@ -27,20 +28,28 @@ export class Outlets {
   /** The heights before this level's work. */
   readonly #start: Float32Array;
   /** The beds of the points that may sink but not rise: those of steep reaches, and of mouths. */
-  readonly #free = new Map<number, number>();
+  readonly #beds: Float32Array;
+  readonly #free: Uint8Array;
+  /** Every point that has had a river. */
+  readonly #points: number[] = [];
 
   constructor(ground: Ground, stations: readonly Station[]) {
     this.#ground = ground;
-    this.inflow = new Float32Array(ground.heights.length);
-    this.#flow = new Int8Array(ground.heights.length);
+    this.inflow = floats(ground.heights.length);
+    this.#beds = floats(ground.heights.length);
+    this.#free = bytes(ground.heights.length);
+    const { buffer, byteOffset, length } = bytes(ground.heights.length);
+    this.#flow = new Int8Array(buffer, byteOffset, length);
     for (const one of stations) this.#chain(one);
-    this.#start = ground.heights.slice();
+    this.#start = copyOf(ground.heights);
   }
 
   /** Takes away what has come to lie on the points that may not rise. */
   clear(): void {
     const { heights } = this.#ground;
-    this.#free.forEach((bed, k) => heights[k] = Math.min(heights[k], bed));
+    for (const k of this.#points) {
+      if (this.#free[k]) heights[k] = Math.min(heights[k], this.#beds[k]);
+    }
   }
 
   /**
@@ -50,7 +59,7 @@ export class Outlets {
   embank(grade: number): void {
     const ground = this.#ground, { heights, kind, region: { width }, routing: { around } } = ground;
     const { inflow } = this, large = [], rise = grade * ground.step;
-    for (let k = 0; k < heights.length; k++) {
+    for (const k of this.#points) {
       if (!this.isFixed(k) || this.#flow[k] === MOUTH || this.#flow[k] === LAKE) continue;
       if (inflow[k] >= SMALL_POINTS) large.push(k);
       else kind[k] = ground.kindOfLand(k);
@@ -61,8 +70,8 @@ export class Outlets {
       const drop = Math.max(0, heights[k] - heights[next]) || 0;
       if (drop > STEEP * ground.erosion.slope * ground.step / 2) this.#prop(k);
       const least = justAbove(heights[k] + rise);
-      for (const step of around) {
-        const n = k + step;
+      for (let side = 0; side < 8; side++) {
+        const n = k + around[side];
         if (n === next || !ground.moves(n) || inflow[n] >= SMALL_POINTS) continue;
         if (heights[n] < least) ground.bury(n, least);
         banks.push(n);
@@ -70,24 +79,32 @@ export class Outlets {
     }
     for (const k of banks) {
       // A mouth must not be hemmed in by outlets that lead back to its own river.
-      if (around.some((step) => this.#free.has(k + step) && inflow[k + step] >= SMALL_POINTS)) {
-        continue;
-      }
+      if (kind[k] === OUTLET || this.#isBesideMouth(k)) continue;
       kind[k] = OUTLET;
       inflow[k] = 0;
-      this.#free.delete(k);
+      this.#free[k] = 0;
     }
+  }
+
+  #isBesideMouth(k: number): boolean {
+    const { around } = this.#ground.routing;
+    for (let side = 0; side < 8; side++) {
+      const n = k + around[side];
+      if (this.#free[n] && this.inflow[n] >= SMALL_POINTS) return true;
+    }
+    return false;
   }
 
   /** Gives back what the ground around a steep river has lost, or the river would stand on a wall. */
   #prop(k: number): void {
     const ground = this.#ground, { heights, region: { width } } = ground, start = this.#start;
-    for (let j = -PROP; j <= PROP; j++) {
-      for (let i = -PROP; i <= PROP; i++) {
-        const n = k + j * width + i, far = (i * i + j * j) / (PROP * PROP);
-        if (far >= 1 || !ground.moves(n)) continue;
-        const least = Math.min(start[n], heights[k]) - 3 * far * ground.erosion.slope * ground.step;
-        if (heights[n] < least) heights[n] = least;
+    const own = heights[k], fall = 3 * ground.erosion.slope * ground.step / (PROP * PROP);
+    for (let j = 1 - PROP; j < PROP; j++) {
+      for (let i = 1 - PROP; i < PROP; i++) {
+        const n = k + j * width + i, square = i * i + j * j;
+        if (square >= PROP * PROP || n < 0 || n >= heights.length) continue;
+        const least = Math.min(start[n], own) - square * fall;
+        if (heights[n] < least && ground.moves(n)) heights[n] = least;
       }
     }
   }
@@ -118,7 +135,8 @@ export class Outlets {
     const isSteep = from.area < SMALL_POINTS * step * step &&
       from.bed - to.bed > 2 * step * STEEP * Math.min(erosion.slope, erosion.steepest);
     // A chain lies as low as the bed of the next station, which keeps it under the ground beside it.
-    const [first, last] = [from, to].map((one) => one.next?.bed ?? one.bed - erosion.grade * step);
+    const first = from.next ? to.bed : from.bed - erosion.grade * step;
+    const last = to.next ? to.next.bed : to.bed - erosion.grade * step;
     const end = from.flow === LAKE ? LAKE : MOUTH;
     for (let n = 0; n < count; n++) {
       const x = Math.round(dx * n / count), y = Math.round(dy * n / count);
@@ -126,9 +144,10 @@ export class Outlets {
       if (k < 0 || input[k] <= erosion.sea) continue;
       const bed = Math.max(first + (last - first) * n / count, ground.floorAt(k));
       const had = this.inflow[k], points = from.area / (step * step);
+      if (had === 0) this.#points.push(k);
       this.inflow[k] = Math.max(had, points);
       const alike = had > 0 && had < SMALL_POINTS === points < SMALL_POINTS;
-      if (alike ? (this.#free.get(k) ?? heights[k]) <= bed : had > points) continue;
+      if (alike ? (this.#free[k] ? this.#beds : heights)[k] <= bed : had > points) continue;
       const onward = 3 * (Math.round(dy * (n + 1) / count) - y) + Math.round(dx * (n + 1) / count) -
         x;
       const flow = this.#flow[k] = from.next ? onward : end, own = ground.kindOfLand(k);
@@ -136,8 +155,7 @@ export class Outlets {
       const isFree = isSteep || flow === MOUTH && own !== RIM;
       heights[k] = isFree ? Math.min(heights[k], bed) : bed;
       kind[k] = isFree ? own : OUTLET;
-      if (isFree) this.#free.set(k, bed);
-      else this.#free.delete(k);
+      this.#free[k] = +isFree, this.#beds[k] = bed;
     }
   }
 }

@@ -5,6 +5,7 @@ import { copyRegion, type Field } from "../../core/field.ts";
 import { between, type Grid, intersection, type Region } from "../../core/grid.ts";
 import { type Layers, planeOf, regionUnder } from "./layers.ts";
 import { sampled } from "./sampling.ts";
+import { floats } from "./scratch.ts";
 import type { Erosion } from "./settings.ts";
 
 /** The points of a coarser level that a patch reads around itself. */
@@ -33,7 +34,7 @@ export function patchOf(inputs: LevelInputs, region: Region, whole: boolean): Pa
   const { x, y, width, height } = region, { grid, coarser, hardness } = inputs;
   const frame = between(x - 1, y - 1, x + width + 1, y + height + 1);
   const framed = (field: Field) => {
-    const out = { ...frame, data: new Float32Array(frame.width * frame.height).fill(NaN) };
+    const out = { ...frame, data: floats(frame.width * frame.height).fill(NaN) };
     copyRegion(out, field, region);
     return out;
   };
@@ -44,7 +45,11 @@ export function patchOf(inputs: LevelInputs, region: Region, whole: boolean): Pa
     hardness: hardness && framed(hardness),
     coarser: coarser && {
       grid: coarser.grid,
-      layers: trimmed(coarser.layers, regionUnder(region, grid, coarser.grid, COARSE_MARGIN)),
+      layers: trimmed(
+        coarser.layers,
+        regionUnder(region, grid, coarser.grid, COARSE_MARGIN),
+        floats,
+      ),
     },
   };
 }

@@ -8,7 +8,8 @@ import { figure } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
 import { CRESTS } from "./crests.ts";
 import { COARSE, type Layers } from "./layers.ts";
-import { hardnessOn, patchOf, trimmed } from "./patch.ts";
+import { isDetail, steepShare } from "./margins.ts";
+import { hardnessOn, type LevelInputs, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
 import { type Erosion, POINTS_PER_VALLEY, type StyleName, STYLES } from "./settings.ts";
 import { erodePatch, PATCH_BYTES } from "./solve.ts";
@@ -41,6 +42,12 @@ export interface ErosionPlan {
   /** The most bytes of eroded blocks that are kept for later regions. */
   readonly keptBytes: number;
 }
+
+/** A level of up to this many points has too few blocks to be worth their margins. */
+const LEAST_FOR_BLOCKS = 600 ** 2;
+
+/** The share of a level's ground that may be steep, if it is cut into blocks by choice. */
+const MOST_STEEP = 0.05;
 
 const MOST_KEPT = 2 ** 28, KEPT_IF_ENDLESS = 2 ** 26;
 
@@ -87,7 +94,8 @@ export async function planErosion(
 
   let solved: ErosionPlan["solved"];
   for (const [level, grid] of levels.entries()) {
-    if (!isWhole(grid)) break;
+    const coarser = solved && { grid: levels[solved.level], layers: solved.layers };
+    if (!isWhole(grid) || !isWhole(input.grid) && suitsBlocks(grid, erosion, coarser)) break;
     const whole = wholeOf(grid), last = level === levels.length - 1;
     const held = tools.hold(
       PATCH_BYTES * grid.width * grid.height,
@@ -96,7 +104,6 @@ export async function planErosion(
     const heights: Field = last
       ? await sampled(input, grid, whole, tools, { lowest: false })
       : pyramid.get(numbers[level]) ?? await sampled(input, grid, whole, tools);
-    const coarser = solved && { grid: levels[solved.level], layers: solved.layers };
     const hardness = await hardnessOn(request.hardness, grid, whole, tools);
     const passes = erodePatch(
       patchOf({ erosion, grid, last, heights, hardness, coarser }, whole, true),
@@ -112,6 +119,15 @@ export async function planErosion(
   const keptBytes = keptBytesOf(levels.slice(solved ? solved.level + 1 : 0), tools.room());
   tools.hold(keptBytes, "it keeps the blocks that it has eroded");
   return { erosion, levels, solved, keptBytes };
+}
+
+/**
+ * Whether a level that could be eroded in one piece comes out as well in blocks, which threads can
+ * share. Steep ground does not: in blocks a long slope cannot slide as a whole, and is left in facets.
+ */
+function suitsBlocks(grid: Grid, erosion: Erosion, coarser: LevelInputs["coarser"]): boolean {
+  return grid.width * grid.height > LEAST_FOR_BLOCKS && isDetail(grid, erosion) &&
+    coarser !== undefined && steepShare(coarser.layers, coarser, erosion) < MOST_STEEP;
 }
 
 /** A game asks for small chunks, so the blocks of an endless world are smaller. */

@@ -4,6 +4,7 @@ import type { Grid } from "../../core/grid.ts";
 import type { Ground } from "./ground.ts";
 import { COARSE, crossing, type Layers, planeOf } from "./layers.ts";
 import { LAND, VOID } from "./routing.ts";
+import { ints } from "./scratch.ts";
 import { type Erosion, unit } from "./settings.ts";
 
 /** The `flow` of a river's last point: in a lake, or where it leaves the land. */
@@ -41,10 +42,11 @@ export function stationsOf(ground: Ground, coarse: Layers, from: Grid): Station[
   const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
     .map((plane) => planeOf(coarse, plane).data);
   const [column, row] = [crossing(from, ground.grid, 0), crossing(from, ground.grid, 1)];
-  const { width } = coarse, all = new Map<number, Station>();
+  const { width } = coarse, stations: Station[] = [], points = [], numbers = ints(areas.length);
   for (let k = 0; k < areas.length; k++) {
     if (areas[k] === 0) continue;
-    all.set(k, {
+    numbers[k] = points.push(k);
+    stations.push({
       x: column(coarse.x + k % width) - ground.region.x,
       y: row(coarse.y + Math.floor(k / width)) - ground.region.y,
       bed: beds[k],
@@ -55,13 +57,15 @@ export function stationsOf(ground: Ground, coarse: Layers, from: Grid): Station[
       main: undefined,
     });
   }
-  for (const [k, one] of all) {
+  for (let n = 0; n < stations.length; n++) {
+    const k = points[n], one = stations[n];
     if (one.flow === LAKE || one.flow === MOUTH) continue;
     const down = Math.round(one.flow / 3), across = one.flow - 3 * down, i = k % width + across;
-    const next = one.next = i >= 0 && i < width ? all.get(k + down * width + across) : undefined;
+    const to = k + down * width + across,
+      isInside = i >= 0 && i < width && to >= 0 && to < areas.length;
+    const next = one.next = isInside && numbers[to] > 0 ? stations[numbers[to] - 1] : undefined;
     if (next && !(next.main && next.main.area >= one.area)) next.main = one;
   }
-  const stations = [...all.values()];
   setCourses(ground, stations);
   sinkBeds(ground, stations);
   followLowerGround(ground, stations);
@@ -78,12 +82,11 @@ export function pointAt({ kind, region: { width, height } }: Ground, x: number, 
 /** A narrow river seeks the lowest ground, a wide one is smoothed, and one in between meanders. */
 function setCourses(ground: Ground, stations: Station[]): void {
   const { erosion: { weathering, slope }, step, heights, region: { width, height } } = ground;
-  const [pushX, pushY] = (["bendX", "bendY"] as const).map((use) =>
-    ground.local(use, MEANDER, 1, 1)
-  );
+  const pushX = ground.localAt("bendX", MEANDER), pushY = ground.localAt("bendY", MEANDER);
+  const around = [2, -2, 2 * width, -2 * width];
   const places = stations.map((one) => {
     const { main, next } = one, wide = next ? one.width : 0, k = pointAt(ground, one.x, one.y);
-    const [before, after] = main && next ? [main, next] : [one, one];
+    const before = main && next ? main : one, after = main && next ? next : one;
     const x = (before.x + 2 * one.x + after.x) / 4, y = (before.y + 2 * one.y + after.y) / 4;
     const shore = !next && one.flow !== LAKE ? lowestNear(ground, one, 3, true) : -1;
     const lowest = shore >= 0 ? shore : lowestNear(ground, one, 1);
@@ -91,15 +94,17 @@ function setCourses(ground: Ground, stations: Station[]): void {
     const seek = 1 - weathering * unit(3 * wide);
     // Any river wanders where its valley has a floor.
     let wall = 0;
-    for (const far of [2, -2, 2 * width, -2 * width]) {
-      wall = Math.max(wall, (heights[k + far] - one.bed) / (0.7 * slope * step) || 0);
+    for (let side = 0; side < 4; side++) {
+      const n = k + around[side];
+      if (n < 0 || n >= heights.length) continue;
+      wall = Math.max(wall, (heights[n] - one.bed) / (0.7 * slope * step) || 0);
     }
     const ratio = Math.min(wide / 0.7, 0.7 / wide), bends = unit(2 * Math.sqrt(ratio) - 1);
     const push = k < 0 ? 0 : BEND * weathering *
       (0.3 * bends + 0.7 * Math.max(bends, next ? 0.7 : 0) / (1 + wall * wall));
     return [
-      x + seek * (lowest % width - x) + (push && push * pushX[k]),
-      y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY[k]),
+      x + seek * (lowest % width - x) + (push && push * pushX(k)),
+      y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY(k)),
     ];
   });
   // A river that strayed off the map would come back on in pieces.
@@ -143,7 +148,7 @@ function sinkBeds(
 function followLowerGround(ground: Ground, stations: Station[]): void {
   const drop = 2 * ground.step * ground.erosion.grade, lowered = new Map<Station, number>();
   for (const one of stations) {
-    const own = ground.heights[pointAt(ground, one.x, one.y)];
+    const k = pointAt(ground, one.x, one.y), own = k < 0 ? NaN : ground.heights[k];
     if (!(own < one.bed)) continue;
     let last = one, count = 0;
     for (; last.next && count < AHEAD; count++) last = last.next;

@@ -1,8 +1,12 @@
 // Steepest descent on a grid. Hollows drain over their lowest passes, which are found on the graph
 // of basins (Cordonnier et al. 2019), so the cost follows the cells and not a heap of them.
+//
+// Which way water turns cannot be predicted, so the loops count with comparisons, as in
+// `count += +(a === b)`, where a branch would be plainer. That makes them about three times as fast.
 
 import type { Pair } from "../../core/grid.ts";
-import { LowestFirst } from "../lowest_first.ts";
+import { Passes } from "./passes.ts";
+import { asInts, bytes, floats, ints } from "./scratch.ts";
 
 /** What a point is to the water. An outlet keeps its height; a rim lies beside a hole or an edge. */
 export const LAND = 0, OUTLET = 1, RIM = 2, VOID = 3;
@@ -22,20 +26,28 @@ export class Routing {
   readonly lengths: Float64Array;
   readonly #kind: Uint8Array;
   readonly #dice: Uint8Array;
+  /** What a diagonal's fall is multiplied by, for each throw of the dice. */
+  readonly #slants = new Float64Array(256);
+  /** How many points drain to each. One that drains to itself counts too. */
   readonly #donors: Uint8Array;
+  readonly #waiting: Uint8Array;
+  /** The points that drain to themselves and are not void. */
+  #ends: number[] = [];
 
   /** `dice` has a random byte for each point, which evens out the grid's eight directions. */
   constructor(width: number, [x, y]: Pair, kind: Uint8Array, dice: Uint8Array) {
     const count = kind.length, diagonal = Math.sqrt(x * x + y * y);
-    this.receiver = new Int32Array(count);
-    this.distance = new Float32Array(count);
-    this.area = new Float32Array(count);
-    this.order = new Int32Array(kind.reduce((sum, one) => sum + +(one !== VOID), 0));
+    this.receiver = ints(count);
+    this.distance = floats(count);
+    this.area = floats(count);
+    this.order = ints(solidCount(kind));
     this.around = Int32Array.of(-1, 1, -width, width, -width - 1, width + 1, 1 - width, width - 1);
     this.lengths = Float64Array.of(x, x, y, y, diagonal, diagonal, diagonal, diagonal);
+    for (let n = 0; n < 256; n++) this.#slants[n] = Math.SQRT2 / diagonal / (2 - n / 255);
     this.#kind = kind;
     this.#dice = dice;
-    this.#donors = new Uint8Array(count);
+    this.#donors = bytes(count);
+    this.#waiting = bytes(count);
   }
 
   /**
@@ -43,57 +55,68 @@ export class Routing {
    * way out. `inflow` is an area that a point drains at least.
    */
   *route(heights: Float32Array, lakeDepth: number, inflow?: Float32Array): Generator<void> {
-    const pits = this.#descend(heights);
+    const { receiver, around } = this, kind = this.#kind, width = around[3];
+    this.#donors.fill(0);
+    this.#ends = [];
+    for (let k = 0; k < heights.length; k += width) this.#descend(heights, k, k + width);
     yield;
     this.#sort();
+    const pits = this.#ends.filter((k) => kind[k] === LAND);
     if (pits.length > 0) {
-      yield* this.#spill(heights, pits, lakeDepth);
+      const passes = new Passes(heights, this.#basinsOf(pits), width);
+      yield;
+      const levels = pits.map((k) => heights[k] + lakeDepth);
+      passes.spill(levels, (inside, outside) => this.#reverse(inside, outside));
+      this.#ends = this.#ends.filter((k) => receiver[k] === k);
       this.#sort();
     }
     yield;
-    const { order, receiver, area } = this;
-    area.fill(1);
-    for (let n = 0; n < order.length; n++) {
-      const k = order[n], to = receiver[k];
-      if (inflow && inflow[k] > area[k]) area[k] = inflow[k];
-      if (to !== k) area[to] += area[k];
-    }
+    this.#accumulate(inflow);
   }
 
   /** Rho8 (Fairfield and Leymarie 1991): diagonals count for more or less at random. */
-  #descend(heights: Float32Array): number[] {
+  #descend(heights: Float32Array, from: number, to: number): void {
     const { receiver, distance, around, lengths } = this, kind = this.#kind, dice = this.#dice;
-    const width = around[3], [x, , y, , diagonal] = lengths, perX = 1 / x, perY = 1 / y, pits = [];
-    const slants = new Float64Array(256).map((_, n) => Math.SQRT2 / diagonal / (2 - n / 255));
-    for (let k = 0; k < heights.length; k++) {
-      receiver[k] = k;
-      const is = kind[k], own = heights[k];
-      if (is === VOID || is === OUTLET || (is === RIM && this.#fallsOff(heights, k))) continue;
-      let to = k, steepest = 0, length = 0, fall;
-      if ((fall = (own - heights[k - 1]) * perX) > steepest) {
-        steepest = fall, to = k - 1, length = x;
+    const width = around[3], perX = 1 / lengths[0], perY = 1 / lengths[2];
+    const slants = this.#slants, donors = this.#donors;
+    for (let k = from; k < to; k++) {
+      let side = -1;
+      if (kind[k] === LAND) {
+        const own = heights[k], west = heights[k - 1], east = heights[k + 1];
+        const north = heights[k - width], south = heights[k + width];
+        const a = heights[k - width - 1], b = heights[k + width + 1];
+        const c = heights[k - width + 1], d = heights[k + width - 1];
+        const corner = Math.min(Math.min(a, b), Math.min(c, d));
+        const alongX = (own - Math.min(west, east)) * perX;
+        const alongY = (own - Math.min(north, south)) * perY;
+        const across = (own - corner) * slants[dice[k]];
+        const steepest = Math.max(alongX, alongY, across);
+        if (steepest > 0) {
+          const sides = +(alongX === steepest) << +(east < west) |
+            +(alongY === steepest) << 2 + +(south < north) |
+            +(a === corner) << 4 | +(b === corner) << 5 | +(c === corner) << 6 | 128;
+          side = 31 - Math.clz32(sides & -sides);
+        } else if (steepest !== steepest) side = this.#sideAmongHoles(heights, k);
+      } else if (kind[k] === RIM && !this.#fallsOff(heights, k)) {
+        side = this.#sideAmongHoles(heights, k);
       }
-      if ((fall = (own - heights[k + 1]) * perX) > steepest) {
-        steepest = fall, to = k + 1, length = x;
-      }
-      if ((fall = (own - heights[k - width]) * perY) > steepest) {
-        steepest = fall, to = k - width, length = y;
-      }
-      if ((fall = (own - heights[k + width]) * perY) > steepest) {
-        steepest = fall, to = k + width, length = y;
-      }
-      const slant = slants[dice[k]];
-      for (let side = 4; side < 8; side++) {
-        const n = k + around[side];
-        if ((fall = (own - heights[n]) * slant) > steepest) {
-          steepest = fall, to = n, length = diagonal;
-        }
-      }
-      receiver[k] = to;
-      distance[k] = length;
-      if (to === k && is === LAND) pits.push(k);
+      let next = k;
+      if (side >= 0) next += around[side], distance[k] = lengths[side];
+      else if (kind[k] !== VOID) this.#ends.push(k), distance[k] = 0;
+      receiver[k] = next;
+      donors[next]++;
     }
-    return pits;
+  }
+
+  /** The side of the steepest descent, or −1, for a point that may have void neighbours. */
+  #sideAmongHoles(heights: Float32Array, k: number): number {
+    let found = -1;
+    for (let side = 0, steepest = 0; side < 8; side++) {
+      const per = side < 4 ? 1 / this.lengths[side] : this.#slants[this.#dice[k]];
+      const fall = (heights[k] - heights[k + this.around[side]]) * per;
+      if (fall > steepest) steepest = fall, found = side;
+    }
+    return found;
   }
 
   /** Whether the ground at a rim, carried on, falls off it. */
@@ -105,81 +128,74 @@ export class Routing {
     return false;
   }
 
-  /** Kahn's topological sort, which follows each stream as far as its last tributary is in. */
+  /** Kahn's topological sort, with the order as its own queue. The ends come last. */
   #sort(): void {
-    const { receiver, order } = this, donors = this.#donors.fill(0), kind = this.#kind;
-    for (let k = 0; k < receiver.length; k++) if (receiver[k] !== k) donors[receiver[k]]++;
-    let count = 0;
-    for (let start = 0; start < receiver.length; start++) {
-      if (donors[start] !== 0 || kind[start] === VOID) continue;
-      for (let k = start;;) {
-        order[count++] = k;
-        donors[k] = 255;
-        const to = receiver[k];
-        if (to === k || --donors[to] !== 0) break;
-        k = to;
-      }
+    const { receiver, order } = this, waiting = this.#waiting, ends = this.#ends;
+    if (ends.length < order.length) {
+      waiting.set(this.#donors);
+      followStreams(order, listSources(order, waiting), receiver, waiting);
     }
+    order.set(ends, order.length - ends.length);
   }
 
-  /** Prim's algorithm over the pits' basins, from the ground that drains. */
-  *#spill(heights: Float32Array, pits: number[], lakeDepth: number): Generator<void> {
-    const { receiver, order, around } = this;
-    // Basin 0 is all that drains. The others' points are kept in linked lists.
-    const basin = new Int32Array(this.area.buffer).fill(0), next = new Int32Array(heights.length);
-    const first = new Int32Array(pits.length + 1).fill(-1);
-    const pass = new Float32Array(pits.length + 1).fill(Infinity);
-    const inside = new Int32Array(pits.length + 1).fill(-1), outside = inside.slice();
-    const drains = new Uint8Array(pits.length + 1), queue = new LowestFirst(pits.length);
-    pits.forEach((k, n) => {
-      basin[k] = n + 1;
-      pass[n + 1] = heights[k] + lakeDepth;
-    });
-    for (let n = order.length - 1; n >= 0; n--) {
-      const k = order[n], own = basin[k] = basin[receiver[k]];
-      if (own) next[k] = first[own], first[own] = k;
-    }
-    yield;
-    for (let own = 1; own <= pits.length; own++) {
-      for (let k = first[own]; k >= 0; k = next[k]) {
-        if (!(heights[k] < pass[own])) continue;
-        for (let side = 0; side < 8; side++) {
-          const n = k + around[side];
-          if (basin[n] !== 0) continue;
-          const height = Math.max(heights[k], heights[n]);
-          if (height < pass[own]) pass[own] = height, inside[own] = k, outside[own] = n;
-        }
-      }
-      if (pass[own] < Infinity) queue.add(own, pass[own]);
-    }
-    for (let taken = 1; queue.size > 0; taken++) {
-      if (taken % 2 ** 14 === 0) yield;
-      const own = queue.take();
-      if (drains[own]) continue;
-      drains[own] = 1;
-      if (inside[own] >= 0) this.#reverse(inside[own], outside[own]);
-      for (let k = first[own]; k >= 0; k = next[k]) {
-        for (let side = 0; side < 8; side++) {
-          const n = k + around[side], other = basin[n];
-          if (other === 0 || drains[other]) continue;
-          const height = Math.max(heights[k], heights[n]);
-          if (!(height < pass[other])) continue;
-          pass[other] = height, inside[other] = n, outside[other] = k;
-          queue.add(other, height);
-        }
-      }
-    }
+  /** For each point, the number of its pit from 1, or 0 if it drains. It borrows `area`. */
+  #basinsOf(pits: readonly number[]): Int32Array {
+    const { receiver, order, area } = this;
+    const basin = asInts(area).fill(0);
+    pits.forEach((k, n) => basin[k] = n + 1);
+    for (let n = order.length - 1; n >= 0; n--) basin[order[n]] = basin[receiver[order[n]]];
+    return basin;
   }
 
   /** Turns round the stream from a pass to its pit, so that it runs over the pass. */
   #reverse(inside: number, outside: number): void {
-    const { receiver, distance, around, lengths } = this;
+    const { receiver, distance, around, lengths } = this, donors = this.#donors;
+    let length = lengths[around.indexOf(outside - inside)];
     for (let k = inside, to = outside;;) {
-      const was = receiver[k];
-      receiver[k] = to;
-      distance[k] = lengths[around.indexOf(to - k)];
+      const was = receiver[k], far = distance[k];
+      receiver[k] = to, distance[k] = length;
+      donors[to]++, donors[was]--;
       if (was === k) return;
-      to = k, k = was;
+      to = k, k = was, length = far;
     }
+  }
+
+  #accumulate(inflow?: Float32Array): void {
+    const { order, receiver, area } = this;
+    area.fill(1);
+    for (let n = 0; n < order.length; n++) {
+      const k = order[n], to = receiver[k];
+      if (inflow && inflow[k] > area[k]) area[k] = inflow[k];
+      if (to !== k) area[to] += area[k];
+    }
+  }
+}
+
+function solidCount(kind: Uint8Array): number {
+  let count = 0;
+  for (let k = 0; k < kind.length; k++) count += +(kind[k] !== VOID);
+  return count;
+}
+
+/** Starts `order` with the points that nothing drains to, and counts them. */
+function listSources(order: Int32Array, donors: Uint8Array): number {
+  let count = 0;
+  for (let k = 0; k < donors.length; k++) {
+    order[count] = k;
+    count += +(donors[k] === 0);
+  }
+  return count;
+}
+
+/** Adds each point to `order` once all its donors are there. */
+function followStreams(
+  order: Int32Array,
+  count: number,
+  receiver: Int32Array,
+  donors: Uint8Array,
+): void {
+  for (let n = 0; n < count; n++) {
+    const to = order[count] = receiver[order[n]];
+    count += +(--donors[to] === 0);
   }
 }

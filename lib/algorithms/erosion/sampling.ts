@@ -64,10 +64,11 @@ export async function sampled(
     wholeOf(grid),
   );
   const out = { ...region, data: new Float32Array(region.width * region.height).fill(NaN) };
+  const often = Math.ceil(2 ** 16 / area.width);
   for await (const { rows, field } of source.strips({ area })) {
     for (let j = rows.y; j < rows.y + rows.height; j++) {
       keepLowest(out, field, { ...rows, y: j, height: 1 }, x, y);
-      await breathe();
+      if ((j - rows.y) % often === 0) await breathe();
     }
   }
   return out;
@@ -103,8 +104,10 @@ function keepLowest(out: Field, field: Field, row: Region, x: number, y: number)
   const j = Math.floor((row.y + 0.5) / y);
   if (j < out.y || j >= out.y + out.height) return;
   const from = rowOf(field, row.y, row), to = rowOf(out, j);
+  const left = row.x + 0.5, first = out.x;
   for (let i = 0; i < from.length; i++) {
-    const bin = Math.floor((row.x + i + 0.5) / x) - out.x, height = from[i];
-    if (bin >= 0 && bin < to.length && !(to[bin] <= height) && height === height) to[bin] = height;
+    const bin = (Math.floor((left + i) / x) - first) | 0, height = from[i];
+    if (bin < 0 || bin >= to.length || height !== height) continue;
+    to[bin] = to[bin] === to[bin] ? Math.min(to[bin], height) : height;
   }
 }

@@ -55,3 +55,8 @@ export function copyOf(values: Float32Array): Float32Array {
   copy.set(values);
   return copy;
 }
+
+/** The same memory as integers. */
+export function asInts({ buffer, byteOffset, length }: Float32Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, length);
+}

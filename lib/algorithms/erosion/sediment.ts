@@ -32,21 +32,35 @@ export interface Raising {
  * stream comes out on one. Gives the sediment's surface, carried on under the slopes.
  */
 export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): Float32Array {
+  const surface = raiseBeds(ground, soil, raising);
+  for (let pass = 0; pass < (raising.rivers ? 4 : 1); pass++) spread(ground);
+  return surface;
+}
+
+function raiseBeds(ground: Ground, soil: Float32Array, raising: Raising): Float32Array {
   const { heights, input, kind, step, erosion, routing: { order, receiver, distance, area } } =
     ground;
   const { spacing, sediment, weathering, sea, top } = erosion;
-  const surface = heights.slice(), grades = new Float32Array(heights.length);
+  const surface = ground.plane(), grades = ground.plane();
+  surface.set(heights);
   const load = LOAD * sediment * weathering * erosion.style.fans * erosion.slope;
   const fill = raising.rivers ? FILL * sediment * sediment * weathering * erosion.relief : 0;
   const perValley = (step / spacing) ** 2, stream = Math.max(6, 1 / 200 / perValley);
   const thickest = load * spacing * 2 + fill;
   for (let n = order.length - 1; n >= 0; n--) {
-    const k = order[n], to = receiver[k], isStream = area[k] >= stream, own = heights[k];
+    const k = order[n], to = receiver[k], own = heights[k];
+    const below = Math.max(surface[to], sea);
+    if (area[k] < stream && to !== k) {
+      const rise = (grades[k] = grades[to]) * distance[k];
+      surface[k] = Math.max(Math.min(below + rise / 2, input[k] + thickest), below + rise / 10);
+      if (surface[k] > own && top > own) ground.bury(k, Math.min(surface[k], top));
+      continue;
+    }
+    const isStream = area[k] >= stream;
     const valleys = Math.max(stream, area[k]) * perValley, root = Math.sqrt(Math.sqrt(valleys));
-    const grade = grades[k] = isStream || to === k
-      ? load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root)) * (1 + FAN / (1 + 6 * valleys))
-      : grades[to];
-    const below = Math.max(surface[to], sea), rise = grade * distance[k];
+    const grade = grades[k] = load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root)) *
+      (1 + FAN / (1 + 6 * valleys));
+    const rise = grade * distance[k];
     if (
       !raising.rivers && isStream && widthOf(area[k] * step * step, erosion) >= SETTLED_WIDTH * step
     ) {
@@ -59,26 +73,32 @@ export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): F
     // Near the sea there is no room for sediment.
     const bed = isStream ? own + Math.min(fill * valleys / (valleys + 2), own - sea) : -Infinity;
     if (to !== k) {
-      const level = Math.min(below + (isStream ? rise : rise / 2), input[k] + thickest);
+      const level = Math.min(below + rise, input[k] + thickest);
       surface[k] = Math.max(level, below + rise / 10, bed);
     } else if (kind[k] !== LAND) surface[k] = Math.max(own, bed);
     else if (raising.lakes) surface[k] += LAKE_FILL * sediment * erosion.lakeDepth;
     if (Math.min(surface[k], top) > own) ground.bury(k, Math.min(surface[k], top));
   }
-  for (let pass = 0; pass < (raising.rivers ? 4 : 1); pass++) spread(ground);
+  ground.free(grades);
   return surface;
 }
 
 /** Evens out loose sediment, since neighbouring streams fill to different levels. */
 function spread(ground: Ground): void {
-  const { heights, rock, region: { width } } = ground, old = heights.slice();
+  const { heights, rock, region: { width } } = ground, old = ground.plane();
+  old.set(heights);
   for (let k = 0; k < old.length; k++) {
     if (!(rock[k] < old[k]) || !ground.moves(k)) continue;
-    let rise = 0;
-    for (const n of [k - 1, k + 1, k - width, k + width]) {
-      // A valley's wall sheds nothing here, or the floor would creep up it.
-      if (rock[n] < old[n] || old[n] < old[k]) rise += old[n] - old[k];
-    }
-    heights[k] = Math.max(rock[k], old[k] + rise / 5);
+    const own = old[k];
+    const rise = shed(old, rock, k - 1, own) + shed(old, rock, k + 1, own) +
+      shed(old, rock, k - width, own) + shed(old, rock, k + width, own);
+    heights[k] = Math.max(rock[k], own + rise / 5);
   }
+  ground.free(old);
+}
+
+/** A valley's wall sheds nothing here, or the floor would creep up it. */
+function shed(heights: Float32Array, rock: Float32Array, from: number, onto: number): number {
+  const own = heights[from];
+  return rock[from] < own || own < onto ? own - onto : 0;
 }

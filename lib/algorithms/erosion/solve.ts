@@ -3,7 +3,7 @@
 import { cutChannels } from "./channels.ts";
 import { upliftCrests } from "./crests.ts";
 import { Ground } from "./ground.ts";
-import { creep, plane, rebound, slide } from "./hillslopes.ts";
+import { creep, plane, rebound } from "./hillslopes.ts";
 import { breach, flood, tilt } from "./hollows.ts";
 import { cutTroughs } from "./ice.ts";
 import { Incision } from "./incision.ts";
@@ -14,7 +14,9 @@ import { addGrain, type Rates, roughen, shareOf, type Site } from "./rates.ts";
 import { coarseLayers, finalLayers, inherit, wearOf } from "./refine.ts";
 import { type Station, stationsOf } from "./rivers.ts";
 import { Beds, hardnessOf } from "./rock.ts";
+import { copyOf, floats } from "./scratch.ts";
 import { aggrade } from "./sediment.ts";
+import { slide } from "./slide.ts";
 import { unit } from "./settings.ts";
 
 /** About the bytes that eroding takes for each point. */
@@ -23,13 +25,16 @@ export const PATCH_BYTES = 110;
 /** The depths of the levels on which soft rock is worn to lowlands, and on which ice cuts. */
 const PLANATION = 2.5, ICE = [1, 3.5];
 
+/** The depth beyond which a level is fine, unless deep gullies are asked for. */
+const FINE = 4.3;
+
 /** Erodes a patch. It pauses between passes, so that the caller can cancel. */
 export function* erodePatch(patch: Patch): Generator<void, Layers> {
   const { erosion, grid, coarser, last, heights: { data, ...region } } = patch;
   const ground = new Ground(grid, region, data, erosion, patch.whole);
-  const detail = coarser ? inherit(ground, coarser, last) : new Float32Array(data.length);
+  const detail = coarser ? inherit(ground, coarser, last) : floats(data.length);
   yield;
-  const start = ground.heights.slice(), work = new Work(patch, ground);
+  const start = copyOf(ground.heights), work = new Work(patch, ground);
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
   if (!last && erosion.amount > 0) upliftCrests(ground, start);
   yield* work.drain();
@@ -40,6 +45,14 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
     : coarseLayers(ground, surface || ground.heights, work.outlets);
   planeOf(out, (last ? FINAL : COARSE).wear).data.set(wear);
   return out;
+}
+
+/**
+ * Whether a level lies below those that cut most gullies. Its streams hardly change their courses,
+ * so they are followed once, and cut in one step.
+ */
+function isFine({ depth, erosion: { gullies } }: Ground): boolean {
+  return depth > FINE + 7 * Math.max(0, gullies - 0.5);
 }
 
 class Work {
@@ -76,7 +89,7 @@ class Work {
     creep(ground, rates.rounding, detail);
     if (last) beds?.wearBack(weathering);
     cutChannels(ground, this.#stations, site);
-    yield* this.#route();
+    if (!isFine(ground)) yield* this.#route();
     const rivers = !coarser || whole && !last && depth <= PLANATION;
     const surface = aggrade(ground, site.soil, { rivers, lakes: !coarser });
     yield;
@@ -95,15 +108,9 @@ class Work {
 
   /** Keeps the ground within its bounds, and gives every point a way down. */
   *drain(): Generator<void> {
-    const ground = this.#ground, { last } = this.#patch, { heights, input, step } = ground;
-    const { sediment, weathering, grade, slope, floor, sea, top } = ground.erosion;
-    // Ground that lay on the floor would leave finer levels no room to cut, and come out blank.
-    const lift = last || floor - sea < slope * step ? 0 : 0.6 * weathering * slope * step;
-    for (let k = 0; k < heights.length; k++) {
-      if (!ground.moves(k)) continue;
-      const low = lift && input[k] >= floor ? unit(1 - (heights[k] - floor) / (3 * lift)) : 0;
-      ground.set(k, Math.min(heights[k] + lift * low * low, Math.max(input[k], top)));
-    }
+    const ground = this.#ground, { last } = this.#patch, { heights } = ground;
+    const { sediment, weathering, grade } = ground.erosion;
+    bound(ground, last);
     ground.lakes?.level(ground);
     this.outlets?.clear();
     this.outlets?.embank(last ? 0 : grade);
@@ -116,7 +123,7 @@ class Work {
     tilt(ground, last ? 0 : grade);
     // With little sediment or weathering, what was breached is a deep slot.
     if (last && sediment * weathering < 0.25) {
-      slide(ground, new Float32Array(heights.length).fill(1), 1);
+      slide(ground, floats(heights.length).fill(1), 1);
     }
     yield;
   }
@@ -131,26 +138,47 @@ class Work {
       const most = weathering * shareOf(ground) * style.planation * unit(0.2 + 1.6 * sediment);
       plane(ground, hardness.map((hard) => most * unit(1.25 - 2.5 * hard)));
     }
-    const start = ground.heights.slice(), incision = new Incision(ground);
+    const start = copyOf(ground.heights), incision = new Incision(ground);
     for (let round = 1; round <= rates.rounds; round++) {
       creep(ground, rates.creep, detail);
-      yield* incision.cut(rates.incision, rates.threshold);
+      if (!isFine(ground)) yield* incision.cut(rates.incision, rates.threshold, 1);
+      else if (round < rates.rounds) continue;
+      else yield* incision.cut(rates.incision, rates.threshold, rates.rounds);
       if (round % 3 !== 0 && round < rates.rounds) continue;
       rebound(ground, start, rates.rebound);
       if (round === rates.rounds) break;
       yield* this.#route();
       breach(ground, grade);
     }
-    // Where water gathers, a slope is gentler, which gives it a concave foot.
-    for (let k = 0; k < start.length; k++) {
-      const area = Math.min(incision.area[k], 30);
-      rates.limits[k] *= 1 - 0.3 * weathering * area / (area + 6);
-    }
+    easeFeet(rates.limits, incision.area, weathering);
+    ground.free(start, rates.incision, rates.threshold, rates.creep, rates.rebound);
+    incision.free();
     yield;
   }
 
   #route(): Generator<void> {
     const { routing, heights, erosion } = this.#ground;
     return routing.route(heights, erosion.lakeDepth, this.outlets?.inflow);
+  }
+}
+
+/** Where water gathers, a slope is gentler, which gives it a concave foot. */
+function easeFeet(limits: Float32Array, areas: Float32Array, weathering: number): void {
+  for (let k = 0; k < limits.length; k++) {
+    const area = Math.min(areas[k], 30);
+    limits[k] *= 1 - 0.3 * weathering * area / (area + 6);
+  }
+}
+
+/** Keeps the ground under its top, and on all levels but the last, off its floor. */
+function bound(ground: Ground, last: boolean): void {
+  const { heights, input, step, erosion: { weathering, slope, floor, sea, top } } = ground;
+  // Ground that lay on the floor would leave finer levels no room to cut, and come out blank.
+  const lift = last || floor - sea < slope * step ? 0 : 0.6 * weathering * slope * step;
+  const clear = ground.lakes ? Infinity : floor + 3 * lift;
+  for (let k = 0; k < heights.length; k++) {
+    if (heights[k] > clear && heights[k] <= top || !ground.moves(k)) continue;
+    const low = lift && input[k] >= floor ? unit(1 - (heights[k] - floor) / (3 * lift)) : 0;
+    ground.set(k, Math.min(heights[k] + lift * low * low, Math.max(input[k], top)));
   }
 }
