@@ -1,9 +1,8 @@
 // Random fields over a patch. A smooth one is worked out on a lattice of every few points, which is
 // fixed to the ground, and is interpolated in between.
 
-import { between, type Grid, type Region, sampleOffset } from "../../core/grid.ts";
-import { chance, hash } from "../../core/hash.ts";
-import { type Fractal, fractalRows, PointNoise } from "../noise.ts";
+import { between, type Grid, type Region } from "../../core/grid.ts";
+import { type Fractal, fractalRows } from "../noise.ts";
 
 /** The fewest points of the lattice in a wave of the finest octave. */
 const POINTS_PER_WAVE = 4;
@@ -68,20 +67,4 @@ function fillRow(
     }
     i = next, left = right;
   }
-}
-
-/** One octave of such noise, for a few points. The function takes a column and a row of the grid. */
-export function pointNoise(
-  seed: number,
-  wavelength: number,
-  grid: Grid,
-): (column: number, row: number) => number {
-  const own = hash(seed, 0), noise = new PointNoise(own, wavelength), offset = sampleOffset(grid);
-  // These shifts and this soft clip are those of `fractalRows`.
-  const east = chance(own, -1) * wavelength / 3, south = chance(own, -2) * wavelength / 3;
-  return (column, row) => {
-    const x = (column + offset) * grid.cell[0] + east, y = (row + offset) * grid.cell[1] + south;
-    const value = 1.642 * noise.at(x, y), square = value * value;
-    return value / Math.sqrt(Math.sqrt(1 + square * square));
-  };
 }

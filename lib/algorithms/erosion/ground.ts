@@ -1,10 +1,11 @@
 import type { Grid, Region } from "../../core/grid.ts";
 import { hash } from "../../core/hash.ts";
-import { fillNoise, pointNoise } from "./fields.ts";
+import { fillNoise } from "./fields.ts";
 import { LakeCover } from "./lake_cover.ts";
 import { LAND, OUTLET, RIM, Routing, VOID } from "./routing.ts";
 import { bytes, copyOf, floats } from "./scratch.ts";
 import { type Erosion, POINTS_PER_VALLEY } from "./settings.ts";
+import { Texture } from "./texture.ts";
 
 /** What each of erosion's random fields is for. */
 const USES = [
@@ -23,7 +24,10 @@ const USES = [
 ] as const;
 type Use = typeof USES[number];
 
-/** A patch of one level while it is eroded. Its outermost points are void. */
+/**
+ * A patch of one level while it is eroded. Its outermost points are void. Passes over it call a
+ * function for each row, since V8 compiles a loop over the whole patch three times as often.
+ */
 export class Ground {
   readonly grid: Grid;
   readonly region: Region;
@@ -87,32 +91,36 @@ export class Ground {
   /** Noise that is the same on every level, with its wavelength in spacings of the valleys. */
   regional(use: Use, wavelength: number, octaves: number, roughness: number): Float32Array {
     const { seed, spacing } = this.erosion;
-    return this.#noise(hash(seed, USES.indexOf(use)), wavelength * spacing, octaves, roughness);
+    const fractal = { kind: "fbm", wavelength: wavelength * spacing, octaves, roughness } as const;
+    const out = this.plane();
+    fillNoise(out, fractal, hash(seed, USES.indexOf(use)), this.region, this.grid);
+    return out;
   }
 
   /** Noise of this level's own, with its wavelength in steps. */
   local(use: Use, wavelength: number, octaves: number, roughness: number): Float32Array {
-    return this.#noise(this.#levelSeed(use), wavelength * this.step, octaves, roughness);
+    const out = this.plane();
+    this.#texture(use, wavelength, octaves, roughness).fill(out);
+    return out;
   }
 
   /** One octave of `local` noise, for a few points. The function takes a point's index. */
   localAt(use: Use, wavelength: number): (k: number) => number {
-    const { region: { x, y, width }, grid } = this;
-    const at = pointNoise(this.#levelSeed(use), wavelength * this.step, grid);
-    return (k) => at(x + k % width, y + Math.floor(k / width));
+    const texture = this.#texture(use, wavelength, 1, 1);
+    return (k) => texture.at(k);
   }
 
   /** How far each point has sunk since `start`. It is 0 in holes. */
   lostSince(start: Float32Array): Float32Array {
     const out = this.plane();
-    subtract(out, start, this.heights);
+    for (let j = 0; j < this.region.height; j++) this.#findLosses(j, out, start);
     return out;
   }
 
-  /** The steepness at each point but those of the first and last rows. */
+  /** The steepness at each point but the outermost. */
   slopes(): Float32Array {
-    const out = this.plane(), [x, y] = this.grid.cell;
-    fillSlopes(out, this.heights, this.region.width, 0.5 / x, 0.5 / y);
+    const out = this.plane();
+    for (let j = 1; j < this.region.height - 1; j++) this.#findSlopes(j, out);
     return out;
   }
 
@@ -154,43 +162,38 @@ export class Ground {
     }
   }
 
+  #findLosses(j: number, out: Float32Array, start: Float32Array): void {
+    const { heights, region: { width } } = this;
+    for (let k = j * width, end = k + width; k < end; k++) {
+      const lost = start[k] - heights[k];
+      out[k] = lost === lost ? lost : 0;
+    }
+  }
+
+  /** Beside a hole, the ground counts as level that way. */
+  #findSlopes(j: number, out: Float32Array): void {
+    const { heights, region: { width }, grid: { cell } } = this;
+    const perX = 0.5 / cell[0], perY = 0.5 / cell[1];
+    for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+      const east = (heights[k + 1 | 0] - heights[k - 1 | 0]) * perX;
+      const south = (heights[k + width | 0] - heights[k - width | 0]) * perY;
+      out[k] = Math.sqrt((east === east ? east * east : 0) + (south === south ? south * south : 0));
+    }
+  }
+
   #levelSeed(use: Use): number {
     // The offset keeps the rounding away from whole powers of two, and their square roots.
     return hash(hash(this.erosion.seed, USES.indexOf(use)), Math.round(Math.log2(this.step) + 0.2));
   }
 
-  /** From −1 to 1 at each point, with a deviation of about 0.45. */
-  #noise(seed: number, wavelength: number, octaves: number, roughness: number): Float32Array {
-    const out = this.plane();
-    fillNoise(out, { kind: "fbm", wavelength, octaves, roughness }, seed, this.region, this.grid);
-    return out;
+  #texture(use: Use, wavelength: number, octaves: number, roughness: number): Texture {
+    const fractal = { kind: "fbm", wavelength, octaves, roughness } as const;
+    return new Texture(fractal, this.#levelSeed(use), this.region, this.grid.cell);
   }
 }
 
 function throwDice(dice: Uint8Array, first: number, count: number, seed: number, x: number): void {
   for (let i = 0; i < count; i++) dice[first + i] = hash(seed, x + i | 0);
-}
-
-function subtract(out: Float32Array, from: Float32Array, values: Float32Array): void {
-  for (let k = 0; k < out.length; k++) {
-    const difference = from[k] - values[k];
-    out[k] = difference === difference ? difference : 0;
-  }
-}
-
-/** Beside a hole, the ground counts as level that way. */
-function fillSlopes(
-  out: Float32Array,
-  heights: Float32Array,
-  width: number,
-  perX: number,
-  perY: number,
-): void {
-  for (let k = width, end = heights.length - width; k < end; k++) {
-    const east = (heights[k + 1 | 0] - heights[k - 1 | 0]) * perX;
-    const south = (heights[k + width | 0] - heights[k - width | 0]) * perY;
-    out[k] = Math.sqrt((east === east ? east * east : 0) + (south === south ? south * south : 0));
-  }
 }
 
 /** A number that stays above another when both are rounded to float32. */

@@ -4,8 +4,6 @@ import { blurWidely } from "./blur.ts";
 import type { Ground } from "./ground.ts";
 import { copyOf } from "./scratch.ts";
 
-export { slide } from "./slide.ts";
-
 /** A stream that drains more points than this is what soft ground is worn down to. */
 const BASE_POINTS = 100;
 
@@ -32,27 +30,30 @@ export function plane(ground: Ground, shares: Float32Array): void {
  * part of the heights that is `detail` stays.
  */
 export function creep(ground: Ground, shares: Float32Array, detail: Float32Array): void {
-  const { heights, region: { height } } = ground, old = ground.plane();
-  withoutDetail(old, heights, detail);
+  const { height } = ground.region, old = ground.plane();
+  for (let j = 0; j < height; j++) takeOutDetail(ground, j, old, detail);
   for (let j = 1; j < height - 1; j++) creepRow(ground, j, old, shares);
   ground.free(old);
 }
 
-function withoutDetail(out: Float32Array, heights: Float32Array, detail: Float32Array): void {
-  for (let k = 0; k < out.length; k++) out[k] = heights[k] - detail[k];
+function takeOutDetail(ground: Ground, j: number, out: Float32Array, detail: Float32Array): void {
+  const { heights, region: { width } } = ground;
+  for (let k = j * width, end = k + width; k < end; k++) out[k] = heights[k] - detail[k];
 }
 
 function creepRow(ground: Ground, j: number, old: Float32Array, shares: Float32Array): void {
   const { heights, floors, kind, region: { width }, grid: { cell }, routing: { area } } = ground;
   const x = cell[0], y = cell[1], alongX = y * y / (x * x + y * y) / 2, alongY = 0.5 - alongX;
   const most = Math.max(1, ground.erosion.style.creep), enough = ENTRENCHED_POINTS * most * most;
+  let west = old[j * width], own = old[j * width + 1];
   for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
+    const east = old[k + 1 | 0], across = west + east - 2 * own;
+    const down = old[k - width | 0] + old[k + width | 0] - 2 * own;
+    west = own, own = east;
     if (kind[k] & 1) continue;
-    const own = 2 * old[k], across = old[k - 1 | 0] + old[k + 1 | 0] - own;
-    const down = old[k - width | 0] + old[k + width | 0] - own;
     const bend = (across === across ? alongX * across : 0) + (down === down ? alongY * down : 0);
     // A stream carries off what creeps into it.
-    const gone = Math.max(0, bend) * area[k] / (area[k] + enough);
+    const drained = area[k], gone = Math.max(0, bend) * drained / (drained + enough);
     heights[k] = Math.max(heights[k] + shares[k] * (bend - gone), floors[k]);
   }
 }
@@ -64,13 +65,13 @@ function creepRow(ground: Ground, j: number, old: Float32Array, shares: Float32A
 export function rebound(ground: Ground, start: Float32Array, shares: Float32Array): void {
   const worn = ground.lostSince(start);
   blurWidely(worn, ground);
-  lift(ground, worn, shares);
+  for (let j = 0; j < ground.region.height; j++) liftRow(ground, j, worn, shares);
   ground.free(worn);
 }
 
-function lift(ground: Ground, worn: Float32Array, shares: Float32Array): void {
-  const { heights, floors, kind, routing: { area } } = ground;
-  for (let k = 0; k < worn.length; k++) {
+function liftRow(ground: Ground, j: number, worn: Float32Array, shares: Float32Array): void {
+  const { heights, floors, kind, region: { width }, routing: { area } } = ground;
+  for (let k = j * width, end = k + width; k < end; k++) {
     if (kind[k] & 1) continue;
     const rise = shares[k] * worn[k] * ENTRENCHED_POINTS / (ENTRENCHED_POINTS + area[k]);
     heights[k] = Math.max(heights[k] + rise, floors[k]);

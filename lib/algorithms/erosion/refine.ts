@@ -45,7 +45,7 @@ export function inherit(
   const mean = ground.plane();
   mean.set(detail);
   blur(mean, ground);
-  keepFinest(detail, mean, ground);
+  for (let j = 0; j < region.height; j++) keepFinest(ground, j, detail, mean);
   ground.free(mean);
   return detail;
 }
@@ -84,21 +84,22 @@ function inheritRow(
  * Takes the local mean out of some detail, and all of it where there is sediment. A coarse point has
  * its lowest cell's height, so on a slope the mean is not 0, and would leave a step at a plain's edge.
  */
-function keepFinest(detail: Float32Array, mean: Float32Array, { rock, heights }: Ground): void {
-  for (let k = 0; k < detail.length; k++) {
-    detail[k] = rock[k] < heights[k] ? 0 : detail[k] - mean[k];
+function keepFinest(ground: Ground, j: number, detail: Float32Array, mean: Float32Array): void {
+  const { rock, heights, region: { width } } = ground;
+  for (let k = j * width, end = k + width; k < end; k++) {
+    detail[k] = (detail[k] - mean[k]) * (1 - +(rock[k] < heights[k]));
   }
 }
 
 /** Each value's least neighbour. Else the walls of a trench would stand while the ground behind sinks. */
 function lowestAround(field: Field): Field {
   const data = copyOf(field.data);
-  fillLowest(data, field.data, field.width);
+  for (let j = 1; j < field.height - 1; j++) findLowest(field, j, data);
   return { ...field, data };
 }
 
-function fillLowest(out: Float32Array, data: Float32Array, width: number): void {
-  for (let k = width, end = data.length - width; k < end; k++) {
+function findLowest({ data, width }: Field, j: number, out: Float32Array): void {
+  for (let k = j * width, end = k + width; k < end; k++) {
     out[k] = Math.min(data[k], data[k - 1], data[k + 1], data[k - width], data[k + width]);
   }
 }
@@ -109,7 +110,7 @@ export function wearOf(
   start: Float32Array,
   coarser: LevelInputs["coarser"],
 ): Float32Array {
-  const { region, grid, step, erosion: { slope } } = ground;
+  const { region, grid } = ground;
   const cut = ground.lostSince(start), around = ground.plane(), wear = ground.plane();
   around.set(cut);
   blur(around, ground);
@@ -117,60 +118,76 @@ export function wearOf(
     const before = planeOf(coarser.layers, COARSE.wear);
     interpolated(before, coarser.grid, region, grid, CATMULL_ROM, wear);
   } else wear.fill(0);
-  addWear(wear, cut, around, slope > 0 ? 1 / (slope * step) : 0);
+  for (let j = 0; j < region.height; j++) addWear(ground, j, wear, cut, around);
   ground.free(cut, around);
   return wear;
 }
 
-function addWear(wear: Float32Array, cut: Float32Array, around: Float32Array, scale: number): void {
-  for (let k = 0; k < wear.length; k++) wear[k] = (cut[k] - around[k]) * scale + 0.85 * wear[k];
+function addWear(
+  ground: Ground,
+  j: number,
+  wear: Float32Array,
+  cut: Float32Array,
+  around: Float32Array,
+): void {
+  const { step, region: { width }, erosion: { slope } } = ground;
+  const scale = slope > 0 ? 1 / (slope * step) : 0;
+  for (let k = j * width, end = k + width; k < end; k++) {
+    wear[k] = (cut[k] - around[k]) * scale + 0.85 * wear[k];
+  }
 }
 
 /** What the next level starts from. */
 export function coarseLayers(ground: Ground, surface: Float32Array, outlets?: Outlets): Layers {
-  const { input } = ground, out = withCover(ground, COARSE);
-  const [change, top, cover] = [COARSE.change, COARSE.surface, COARSE.cover]
-    .map((plane) => planeOf(out, plane).data);
-  fillCoarse(change, top, cover, ground, surface);
+  const { input, region } = ground, out = withCover(ground, COARSE);
+  const [change, top] = [COARSE.change, COARSE.surface].map((plane) => planeOf(out, plane).data);
+  for (let j = 0; j < region.height; j++) handOnRow(ground, j, change, top, surface);
   planeOf(out, COARSE.input).data.set(input);
   listRivers(ground, outlets, out);
   return out;
 }
 
-function fillCoarse(
+function handOnRow(
+  { heights, rock, input, region: { width } }: Ground,
+  j: number,
   change: Float32Array,
   top: Float32Array,
-  cover: Float32Array,
-  { heights, input }: Ground,
   surface: Float32Array,
 ): void {
-  for (let k = 0; k < heights.length; k++) {
-    const own = heights[k], moved = own - cover[k] - input[k];
+  for (let k = j * width, end = k + width; k < end; k++) {
+    const own = heights[k], moved = Math.min(own, rock[k]) - input[k];
     change[k] = moved === moved ? moved : 0;
-    top[k] = cover[k] > 0 ? own : Math.min(surface[k], own);
+    top[k] = rock[k] < own ? own : Math.min(surface[k], own);
   }
 }
 
 /** The result of the last level. */
 export function finalLayers(ground: Ground): Layers {
-  const out = withCover(ground, FINAL);
-  fillFinal(planeOf(out, FINAL.height).data, ground);
+  const out = withCover(ground, FINAL), { data } = planeOf(out, FINAL.height);
+  for (let j = 0; j < ground.region.height; j++) capRow(ground, j, data);
   return out;
 }
 
-function fillFinal(out: Float32Array, { heights, input, erosion: { top } }: Ground): void {
-  for (let k = 0; k < out.length; k++) out[k] = Math.min(heights[k], Math.max(input[k], top));
+function capRow(ground: Ground, j: number, out: Float32Array): void {
+  const { heights, input, region: { width }, erosion: { top } } = ground;
+  for (let k = j * width, end = k + width; k < end; k++) {
+    out[k] = Math.min(heights[k], Math.max(input[k], top));
+  }
 }
 
 function withCover(ground: Ground, planes: typeof COARSE | typeof FINAL): Layers {
   const length = ground.heights.length * Object.keys(planes).length;
-  const out = { ...ground.region, planes: floats(length) };
-  fillCover(planeOf(out, planes.cover).data, ground);
+  const out = { ...ground.region, planes: floats(length) }, { data } = planeOf(out, planes.cover);
+  for (let j = 0; j < ground.region.height; j++) findCover(ground, j, data);
   return out;
 }
 
-function fillCover(out: Float32Array, { heights, rock }: Ground): void {
-  for (let k = 0; k < out.length; k++) {
+function findCover(
+  { heights, rock, region: { width } }: Ground,
+  j: number,
+  out: Float32Array,
+): void {
+  for (let k = j * width, end = k + width; k < end; k++) {
     const depth = Math.max(0, heights[k] - rock[k]);
     out[k] = depth === depth ? depth : 0;
   }

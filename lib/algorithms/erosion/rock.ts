@@ -97,7 +97,7 @@ function addRibsToRow(ground: Ground, j: number, ribs: Ribs, bumps: Float32Array
     if (plain <= 0) continue;
     const place = start + i * perColumn + bent * bends[k] + wobble[k], rib = Math.floor(place);
     const here = chance(seed, rib | 0), next = chance(seed, (rib | 0) + 1 | 0), t = place - rib;
-    const share = most * plain * (rock[k] < heights[k] ? 0.4 : 1);
+    const share = most * plain * (1 - 0.6 * +(rock[k] < heights[k]));
     bumps[k] += share * (RIB * (here + (next - here) * t * t * (3 - 2 * t) - 0.5) - 0.4 * bumps[k]);
   }
 }
