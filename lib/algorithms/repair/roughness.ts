@@ -1,5 +1,6 @@
 import type { Input, Tools } from "../../core/definition.ts";
-import type { Field } from "../../core/field.ts";
+import { type Field, indexOf } from "../../core/field.ts";
+import { hotLoop } from "../../core/hot_loop.ts";
 import { heightAt } from "./surroundings.ts";
 
 /** How rough a map's rough ground is: 95th percentiles, in which spikes do not count. */
@@ -12,6 +13,9 @@ export interface Roughness {
 
 const SAMPLES = 2 ** 17;
 
+/** The cells that a sample reads to each side. */
+const REACH = 4;
+
 /** So many of the largest samples are always passed over, as spikes can line up by chance. */
 const CHANCE = 0.004;
 
@@ -22,30 +26,56 @@ export async function roughnessOf(
 ): Promise<Roughness> {
   const { width, height } = input.grid;
   const step = Math.ceil(width * height / SAMPLES);
-  const rises: number[] = [], bends: number[] = [];
-  for await (const { rows, field } of input.strips({ reach: 4 })) {
+  const rises = new Samples(), bends = new Samples();
+  for await (const { rows, field } of input.strips({ reach: REACH })) {
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       // Each row starts at a place of its own, so that the samples do not fall in columns.
-      for (let x = Math.floor(y * Math.SQRT1_2 % 1 * step); x < width; x += step) {
-        for (let east = 0; east < 2; east++) {
-          const rise = lastingRise(field, x, y, east), bend = lastingBend(field, x, y, east);
-          if (rise >= 0) rises.push(rise);
-          if (bend >= 0) bends.push(bend);
-        }
-      }
+      sampleRow(field, Math.floor(y * Math.SQRT1_2 % 1 * step), y, step, rises, bends);
     }
     await breathe();
   }
-  const rise = highOf(rises);
+  const rise = rises.high;
   // Among dense holes, few runs of cells are long enough to show a lasting bend.
-  return { rise, bend: bends.length < rises.length / 10 ? rise : highOf(bends) };
+  return { rise, bend: bends.count < rises.count / 10 ? rise : bends.high };
 }
 
-/** The 95th percentile of the samples that are not 0. */
-function highOf(samples: number[]): number {
-  const sorted = Float32Array.from(samples).filter((sample) => sample > 0).sort();
-  const above = Math.max(0.05 * sorted.length, CHANCE * samples.length);
-  return sorted[Math.floor(sorted.length - above)] ?? 0;
+/** Sizes that are at least 0. */
+class Samples {
+  count = 0;
+  #positive = new Float32Array(2 ** 10);
+  #length = 0;
+
+  add(size: number): void {
+    this.count++;
+    if (this.#length === this.#positive.length) {
+      const full = this.#positive;
+      (this.#positive = new Float32Array(4 * full.length)).set(full);
+    }
+    if (Math.fround(size) > 0) this.#positive[this.#length++] = size;
+  }
+
+  /** The 95th percentile of those that are not 0. */
+  get high(): number {
+    const length = this.#length,
+      rank = Math.floor(length - Math.max(0.05 * length, CHANCE * this.count));
+    return rank >= 0 && rank < length ? ranked(this.#positive.subarray(0, length), rank) : 0;
+  }
+}
+
+/**
+ * What would be at an index if some positive numbers were sorted. Their bits rise with them, so
+ * only those that share its leading bits need sorting.
+ */
+function ranked(values: Float32Array, rank: number): number {
+  const bits = new Int32Array(values.buffer, 0, values.length), counts = new Int32Array(2 ** 12);
+  for (let k = 0; k < bits.length; k++) counts[bits[k] >> 19]++;
+  let leading = 0;
+  while (rank >= counts[leading]) rank -= counts[leading++];
+  const alike = new Float32Array(counts[leading]);
+  for (let k = 0, n = 0; n < alike.length; k++) {
+    if (bits[k] >> 19 === leading) alike[n++] = values[k];
+  }
+  return alike.sort()[rank];
 }
 
 /** The second difference at a cell, along x (`east` is 1) or y (0). NaN if a cell is missing. */
@@ -57,17 +87,44 @@ export function bendAt(field: Field, x: number, y: number, east: number): number
   );
 }
 
-/** A rise that goes on for some cells, which a spike's does not. NaN if a cell is missing. */
-function lastingRise(field: Field, x: number, y: number, east: number): number {
-  const at = (n: number) => heightAt(field, x + n * east, y + n * (1 - east));
-  const near = at(1) - at(0), ahead = at(4) - at(0), behind = at(1) - at(-3);
+/** The heights along a line through a sample, which is in the middle. */
+const line = new Float64Array(2 * REACH + 1);
+
+/** Samples every `step`th cell of a row, along x and along y. A sample that lacks a cell is left out. */
+const sampleRow = hotLoop(
+  (field: Field, first: number, y: number, step: number, rises: Samples, bends: Samples) => {
+    const { data, width } = field,
+      innerRow = y - REACH >= field.y && y + REACH < field.y + field.height;
+    for (let x = first; x < width; x += step) {
+      const inner = innerRow && x >= REACH && x + REACH < width;
+      for (let east = 0; east < 2; east++) {
+        const stride = east ? 1 : width, middle = indexOf(field, x, y);
+        for (let n = -REACH; n <= REACH; n++) {
+          line[REACH + n] = inner
+            ? data[middle + n * stride]
+            : heightAt(field, x + n * east, y + n * (1 - east));
+        }
+        const rise = lastingRise(), bend = lastingBend();
+        if (rise >= 0) rises.add(rise);
+        if (bend >= 0) bends.add(bend);
+      }
+    }
+  },
+);
+
+/** A rise that goes on for some cells of the line, which a spike's does not. */
+function lastingRise(): number {
+  const near = line[5] - line[4], ahead = line[8] - line[4], behind = line[5] - line[1];
   if (Number.isNaN(near + ahead + behind)) return NaN;
   if (near * ahead <= 0 || near * behind <= 0) return 0;
   return Math.min(Math.abs(near), Math.abs(ahead), Math.abs(behind));
 }
 
-/** The least of three bends that share no cell. */
-function lastingBend(field: Field, x: number, y: number, east: number): number {
-  const at = (n: number) => bendAt(field, x + n * east, y + n * (1 - east), east);
-  return Math.min(at(-3), at(0), at(3));
+/** The least of the line's three bends that share no cell. */
+function lastingBend(): number {
+  return Math.min(
+    Math.abs(line[0] + line[2] - 2 * line[1]),
+    Math.abs(line[3] + line[5] - 2 * line[4]),
+    Math.abs(line[6] + line[8] - 2 * line[7]),
+  );
 }

@@ -84,34 +84,51 @@ function jumpOf(own: number, next: number, second: number, third: number): numbe
 }
 
 /** The columns that jump from the west and the north, as the first cell of a sheer spike does. */
-const cornersInRow = hotLoop(
-  (field: Field, y: number, start: number, end: number, least: number): number[] => {
-    const row = rowOf(field, y);
-    const columns = [];
-    let next = heightAt(field, start - 1, y), second = heightAt(field, start - 2, y);
-    for (let x = start, third = heightAt(field, start - 3, y); x < end; x++) {
-      const own = row[x], gentle = Math.abs(own - next) + Math.abs(next - second) <= least;
-      const west = gentle ? 0 : jumpOf(own, next, second, third);
-      third = second, second = next, next = own;
-      if (Math.abs(west) <= least || Number.isNaN(own)) continue;
-      const north = jumpFrom(field, x, y, 0, -1);
-      if (!(Math.abs(north) <= least || west * north < 0)) columns.push(x);
+function cornersInRow(
+  field: Field,
+  y: number,
+  start: number,
+  end: number,
+  least: number,
+): number[] {
+  const row = rowOf(field, y), columns = [];
+  for (let x = start; (x = x < 2 ? x : pastGentle(row, x, end, least)) < end; x++) {
+    const west = jumpFrom(field, x, y, -1, 0);
+    if (Math.abs(west) <= least || Number.isNaN(row[x])) continue;
+    const north = jumpFrom(field, x, y, 0, -1);
+    if (!(Math.abs(north) <= least || west * north < 0)) columns.push(x);
+  }
+  return columns;
+}
+
+/** The next column whose last two rises may add up to a jump. */
+const pastGentle = hotLoop(
+  (row: Float32Array, start: number, end: number, least: number): number => {
+    let x = start | 0, next = +row[x - 1], far = Math.abs(next - row[x - 2]);
+    for (const last = end | 0, most = +least; x < last; x++) {
+      const own = row[x], near = Math.abs(own - next);
+      if (!(near + far <= most) && own === own) break;
+      next = own, far = near;
     }
-    return columns;
+    return x;
   },
 );
 
 /** The columns where a cell is the top or bottom of its neighbours, by more than `least` of one. */
 const tipsInRow = hotLoop((field: Field, y: number, least: number): number[] => {
-  const row = rowOf(field, y);
-  const columns = [];
-  for (let x = 0; x < row.length; x++) {
-    const own = row[x];
-    if (x > 0 && x + 1 < row.length && (own - row[x - 1]) * (own - row[x + 1]) < 0) continue;
+  const row = rowOf(field, y), last = row.length - 1 | 0, columns = [];
+  // Where a neighbour is missing the cell stands in for it, which tells nothing.
+  const north = y > field.y ? rowOf(field, y - 1) : row;
+  const south = y + 1 < field.y + field.height ? rowOf(field, y + 1) : row;
+  for (let x = 0; x <= last; x++) {
+    const west = x > 0 ? x - 1 : x, east = x < last ? x + 1 : x, own = row[x];
+    const across = (own - row[west]) * (own - row[east]),
+      down = (own - north[x]) * (own - south[x]);
+    if (Math.min(across, down) < 0) continue;
     let above = 0, below = 0;
-    for (let j = -1; j <= 1; j++) {
-      for (let i = -1; i <= 1; i++) {
-        const drop = own - heightAt(field, x + i, y + j);
+    for (let i = west; i <= east; i++) {
+      for (let j = 0; j < 3; j++) {
+        const drop = own - (j === 0 ? north : j === 1 ? row : south)[i];
         if (drop > above) above = drop;
         if (-drop > below) below = -drop;
       }
@@ -121,12 +138,32 @@ const tipsInRow = hotLoop((field: Field, y: number, least: number): number[] => 
   return columns;
 });
 
+/**
+ * Whether a cell may be in a cluster that jumps on every side. Each line from it would come to a
+ * jump, and the cells on the way would all be in the cluster.
+ */
+function mayBeSheer(field: Field, x: number, y: number, sign: number, least: number): boolean {
+  let cells = 1;
+  for (let k = 0; k < NEIGHBOURS.length; k++) {
+    const east = NEIGHBOURS[k][0], south = NEIGHBOURS[k][1];
+    for (
+      let n = 0;
+      sign * jumpFrom(field, x + n * east, y + n * south, east, south) <= least;
+      n++
+    ) {
+      if (++cells > MOST_CELLS) return false;
+    }
+  }
+  return true;
+}
+
 /** A few cells that jump from the ground on every side. There are none if it is ground. */
 function sheerSpikeAt(search: Search, x: number, y: number, least: number): Pair[] {
   const { field, threshold } = search;
   const sign = Math.sign(
     NEIGHBOURS.reduce((sum, [east, south]) => sum + (jumpFrom(field, x, y, east, south) || 0), 0),
   );
+  if (!mayBeSheer(field, x, y, sign, least)) return [];
   const cells: Pair[] = [[x, y]];
   let count = 0, size = 0, limit: number | undefined;
   // The cluster grows across its weakest side. A tall cell may stand on lower ones, so it goes on.

@@ -91,8 +91,8 @@ export const searchingForSpikes: Kernel<Work, Found> = kernel(import.meta.url, (
 }, "spikes.searchingForSpikes");
 
 const widenToUnmarked = hotLoop((span: [number, number], row: Float32Array, marks: Uint8Array) => {
-  let [low, high] = span;
-  for (let x = 0; x < row.length; x++) {
+  let low = +span[0], high = +span[1];
+  for (let x = 0, count = row.length | 0; x < count; x++) {
     if (marks[x]) continue;
     if (row[x] < low) low = row[x];
     if (row[x] > high) high = row[x];
