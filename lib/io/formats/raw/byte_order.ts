@@ -34,8 +34,8 @@ export function judgeOrder(
     swapped = enough && big.ratio * (2 + 50 / little.steps) < little.ratio;
     noisy = enough && little.ratio > 0.7;
   } else {
-    const [little, big] = [true, false].map((order) => oddFloats(runs, order));
-    swapped = little.odd > 2 * big.odd + 1;
+    const little = oddFloats(runs, true);
+    swapped = little.odd > 1 && little.odd > 2 * oddFloats(runs, false).odd + 1;
     noisy = little.odd > little.count / 2;
   }
   if (swapped) {

@@ -173,8 +173,12 @@ function groundAt(bytes: Bytes, plane: Plane, first: number, count: number): Flo
 
 function getRow(row: Float32Array, bytes: Bytes, plane: Plane, first: number): void {
   const { start, step, size, little, signed } = plane;
-  const view = viewOf(bytes.at(start + first * step, row.length * step));
-  const count = row.length;
+  const stored = bytes.at(start + first * step, row.length * step);
+  // Floats in the processor's own order.
+  if (size === 4 && little) {
+    return new Uint8Array(row.buffer, row.byteOffset, row.byteLength).set(stored);
+  }
+  const view = viewOf(stored), count = row.length;
   if (size === 4) { for (let i = 0; i < count; i++) row[i] = view.getFloat32(4 * i, little); }
   else if (size === 2 && !signed) {
     for (let i = 0; i < count; i++) row[i] = view.getUint16(step * i, little);

@@ -1,5 +1,7 @@
 // Finds the width at which the rows of a raw file join up.
 
+import { hotLoop } from "../../../core/hot_loop.ts";
+
 /** Gives some samples that follow each other in a map, with NaN for a hole. */
 export type Sampler = (first: number, count: number) => Float32Array;
 
@@ -66,18 +68,28 @@ export function likelyWidth(sampler: Sampler, count: number): number | undefined
 
 /** The mean difference between samples that are `lag` apart, within rows of `width`. */
 function meanStep(windows: Window[], lag: number, run: number, width?: number): number {
-  let sum = 0, count = 0;
+  const total = new Float64Array(2);
   for (const { first, samples } of windows) {
-    for (let i = 0; i < run; i++) {
-      if (width && (first + i) % width + lag >= width) continue;
-      const step = Math.abs(samples[i + lag] - samples[i]);
-      if (Number.isNaN(step)) continue;
-      sum += step;
-      count++;
+    const row = width ?? Infinity;
+    for (let start = width ? -(first % width) : 0; start < run; start += row) {
+      addSteps(total, samples, Math.max(0, start), Math.min(run, start + row - lag), lag);
     }
   }
-  return sum / count;
+  return total[0] / total[1];
 }
+
+/** Adds the steps from some samples, and their number, to a total. */
+const addSteps = hotLoop(
+  (total: Float64Array, samples: Float32Array, start: number, end: number, lag: number): void => {
+    let sum = total[0], count = 0;
+    for (let i = start | 0, last = Math.min(end, samples.length - lag) | 0; i < last; i++) {
+      const step = Math.abs(samples[i + lag] - samples[i]);
+      if (step >= 0) sum += step, count++;
+    }
+    total[0] = sum;
+    total[1] += count;
+  },
+);
 
 /** The mean step where a row of `width` ends, but none of the `other` width does. */
 function meanSeam(windows: Window[], width: number, other = Infinity): number {

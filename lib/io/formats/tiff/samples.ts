@@ -66,28 +66,56 @@ export function absentSample({ absent, nodata, scale, offset }: Picking): number
 }
 
 const pick = hotLoop((out: Float32Array, row: ArrayLike<number>, step: number, how: Picking) => {
-  const { nodata: [declared, given], scale, offset } = how;
-  for (let i = 0, at = how.band % step; i < out.length; i++, at += step) {
+  // Unary plus and `| 0` let V8 settle these types once, and not at each cell.
+  const declared = +how.nodata[0], given = +how.nodata[1], scale = +how.scale, offset = +how.offset;
+  const count = out.length | 0, stride = step | 0;
+  for (let i = 0, at = how.band % step | 0; i < count; i++, at = at + stride | 0) {
     const stored = row[at];
     out[i] = stored === declared || stored === given ? NaN : stored * scale + offset;
   }
 });
 
 /** Undoes predictor 3, which lays out the highest bytes of a row first, and stores differences. */
-const gatherPlanes = hotLoop((to: Uint8Array, row: Uint8Array, layout: BlockLayout) => {
+function gatherPlanes(to: Uint8Array, row: Uint8Array, layout: BlockLayout): void {
   const { interleaved: step, swapped } = layout;
   const size = layout.bits / 8, count = row.length / size;
   for (let lane = 0; lane < step; lane++) {
-    let sum = 0;
-    for (let plane = 0; plane < size; plane++) {
-      const end = (plane + 1) * count;
-      let at = lane * size + (swapped ? plane : size - 1 - plane);
-      for (let i = plane * count + lane; i < end; i += step, at += step * size) {
-        to[at] = sum = sum + row[i] & 255;
-      }
+    for (let plane = 0, sum = 0; plane < size; plane++) {
+      const at = lane * size + (swapped ? plane : size - 1 - plane);
+      sum = gatherPlane(
+        to,
+        at,
+        step * size,
+        row,
+        plane * count + lane,
+        (plane + 1) * count,
+        step,
+        sum,
+      );
     }
   }
-});
+}
+
+/** Spreads the running sums of some bytes, and gives the last. */
+const gatherPlane = hotLoop(
+  (
+    to: Uint8Array,
+    first: number,
+    stride: number,
+    row: Uint8Array,
+    start: number,
+    end: number,
+    step: number,
+    before: number,
+  ): number => {
+    const last = end | 0, fromStep = step | 0, toStep = stride | 0;
+    let sum = before | 0;
+    for (let i = start | 0, at = first | 0; i < last; i = i + fromStep | 0, at = at + toStep | 0) {
+      to[at] = sum = sum + row[i] & 255;
+    }
+    return sum;
+  },
+);
 
 /** Undoes predictor 2, which stores differences between whole numbers, even for floats. */
 function accumulate(buffer: ArrayBufferLike, count: number, size: number, step: number): void {
