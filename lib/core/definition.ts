@@ -147,6 +147,12 @@ export interface Split {
   scratch?: number;
   /** Serial work for the calling thread to do first, while the others start on the bands. */
   meanwhile?(): Promise<void>;
+  /**
+   * Called on the calling thread with each band, in any order, soon after a thread has finished it.
+   *
+   * @internal
+   */
+  finished?(band: Region): void;
 }
 
 /** What the engine provides to a step while it runs on the calling thread. */

@@ -52,10 +52,3 @@ export function holdWithin(row: Float32Array, [low, high]: Pair): void {
 
 /** The largest height. Files use values beyond it as no-data markers. */
 export const MAX_HEIGHT = 1e9;
-
-/** Turns infinities and other no-data markers into holes. */
-export function markHoles(data: Float32Array): void {
-  for (let i = 0; i < data.length; i++) {
-    if (!(Math.abs(data[i]) <= MAX_HEIGHT)) data[i] = NaN;
-  }
-}

@@ -2,7 +2,7 @@ import type { Resource } from "../core/portable.ts";
 import type { Kernel } from "../core/kernel.ts";
 import { composed } from "../core/affine.ts";
 import type { Tools } from "../core/definition.ts";
-import type { Field } from "../core/field.ts";
+import { copyRegion, type Field } from "../core/field.ts";
 import { covers, type Region, wholeOf } from "../core/grid.ts";
 import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
@@ -20,18 +20,23 @@ export interface HeldFields extends Resource {
 
 /**
  * Computes a region of some prepared steps. Each upstream step runs once, and is freed after its
- * last reader.
+ * last reader. `into` gets a copy of the first step's region, made while later bands are computed.
  */
 export async function evaluate(
   job: Job,
   targets: readonly Step[],
   region: Region,
+  into?: Field,
 ): Promise<HeldFields> {
   const { memory } = job;
   const needs = findNeeds(memory, targets, region);
   // The workers start while this thread reads the files.
   const { threads } = job.host;
-  acquireWorkers(threadsFor(region, job.world.threads, threads) - 1, threads);
+  if (needs.some(({ step, kept }) => step.opened && !kept)) {
+    acquireWorkers(threadsFor(region, job.world.threads, threads) - 1, threads);
+  }
+  const last = needs.find(({ step }) => step === targets[0])!;
+  const byBands = last.step.node.band && !last.kept && !last.spilled ? last : undefined;
 
   const uses = new Map(needs.map(({ step, uses }) => [step, uses]));
   const fields = new Map<Step, Field>();
@@ -43,7 +48,8 @@ export async function evaluate(
   for (const need of needs) {
     const { step, region, kept, inputs, absorbed } = need;
     if (kept) continue;
-    const out = await job.work(step.report, (tools) => computeNeed(job, need, tools, fields));
+    const copy = need === byBands ? into : undefined;
+    const out = await job.work(step.report, (tools) => computeNeed(job, need, tools, fields, copy));
     for (const done of [...absorbed, step]) job.advance(done.report, 1);
     fields.set(step, out);
     if (covers(region, wholeOf(step.grid))) {
@@ -52,6 +58,7 @@ export async function evaluate(
     } else if (step.opened?.sequential && !need.spilled) memory.keep(step, out);
     Object.values(inputs).forEach(used);
   }
+  if (into && !byBands) copyRegion(into, fields.get(last.step)!, region);
   return {
     fields: targets.map((step) => fields.get(step)!),
     dispose: () => targets.forEach(used),
@@ -80,12 +87,13 @@ async function computeNeed(
   need: Need,
   tools: Tools,
   fields: Map<Step, Field>,
+  into?: Field,
 ): Promise<Field> {
   const { step, region, spilled } = need;
   if (!spilled) {
     return await (step.opened
       ? readSource(job, step, region, tools)
-      : compute(job, need, tools, fields));
+      : compute(job, need, tools, fields, into));
   }
   const out = job.memory.takeField(region);
   await step.spill!.read(out);
@@ -104,6 +112,7 @@ async function compute(
   { step, region, inputs, absorbed }: Need,
   tools: Tools,
   fields: Map<Step, Field>,
+  into?: Field,
 ): Promise<Field> {
   const { node, toInputUnit } = step;
   const out = job.memory.takeField(region);
@@ -133,6 +142,7 @@ async function compute(
     const split = {
       reach: reachOf(step)[1],
       slow: step.prepared?.slow || shrinksMuch(step, region),
+      finished: into && ((band: Region) => copyRegion(into, out, band)),
     };
     const outcomes = await tools.parallel(band, out, work, split);
     if (fresh.length > 0) step.outcomes.push(...outcomes);

@@ -1,7 +1,7 @@
 import { type Kernel, kernel } from "../core/kernel.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import { bandOf, type Field, rowOf } from "../core/field.ts";
-import type { Region } from "../core/grid.ts";
+import { covers, type Region } from "../core/grid.ts";
 import type { Mask } from "../core/spec.ts";
 
 /** What a thread needs to compute a band of a node's result. */
@@ -26,10 +26,26 @@ export function maskWeight(height: number, top: number): number {
   return height > 0 ? Math.min(1, height / top) : 0;
 }
 
+/** The bands whose kernels have measured their change. */
+const TRACKED = new WeakMap<Field, Change>();
+
+/**
+ * For a kernel that can measure its change more cheaply than a pass of the engine's: what to add
+ * the whole band's change to. Undefined if that is not wanted, or a mask will alter it.
+ */
+export function trackChange(
+  out: Field,
+  { mask, counted }: { mask?: Mask; counted: readonly Region[] },
+): Change | undefined {
+  const whole = !mask && counted.some((part) => covers(part, out));
+  return whole ? TRACKED.set(out, { cells: 0, largest: 0 }).get(out) : undefined;
+}
+
 /** Masks a band that a kernel has just filled, and measures it, while it is still in the cache. */
 export function finishBand(out: Field, work: NodeWork): Change | undefined {
   const { context: { input }, masking, counted } = work;
   if (!input || !(masking || counted.length > 0)) return undefined;
+  if (TRACKED.has(out)) return TRACKED.get(out);
   const change = { cells: 0, largest: 0 };
   for (let y = out.y; y < out.y + out.height; y++) {
     if (masking) {
@@ -66,16 +82,18 @@ const maskRow = hotLoop((
   }
 });
 
-const measureRow = hotLoop((after: Float32Array, before: Float32Array, change: Change): void => {
-  let cells = 0;
-  let largest = 0;
-  for (let i = 0, count = after.length | 0; i < count; i++) {
-    const moved = Math.abs(after[i] - before[i]);
-    if (moved > 0) {
-      cells = cells + 1 | 0;
-      if (moved > largest) largest = moved;
+/** Adds a row's change to a total. */
+export const measureRow: (after: Float32Array, before: Float32Array, change: Change) => void =
+  hotLoop((after, before, change) => {
+    let cells = 0;
+    let largest = +change.largest;
+    for (let i = 0, count = after.length | 0; i < count; i++) {
+      const moved = Math.abs(after[i] - before[i]);
+      if (moved > 0) {
+        cells = cells + 1 | 0;
+        if (moved > largest) largest = moved;
+      }
     }
-  }
-  change.cells += cells;
-  change.largest = Math.max(change.largest, largest);
-});
+    change.cells += cells;
+    change.largest = largest;
+  });

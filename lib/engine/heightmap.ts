@@ -1,11 +1,11 @@
-import { markingHoles } from "./statistics.ts";
+import { copyHeights } from "./statistics.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import { flag } from "../core/options/kinds.ts";
 import { cellSize, heights, integer, pair } from "../core/options/numbers.ts";
 import { checkOptions, type Option } from "../core/options/option.ts";
 import { counted } from "../core/text.ts";
 import type { Definition, Opened } from "../core/definition.ts";
-import { copyRegion, MAX_HEIGHT } from "../core/field.ts";
+import { MAX_HEIGHT } from "../core/field.ts";
 import type { Georeference } from "../core/georeference.ts";
 import { checkSize, type Grid, MAX_SIDE, type Pair, wholeOf } from "../core/grid.ts";
 import { Terrain } from "../core/terrain.ts";
@@ -206,10 +206,7 @@ const HEIGHTMAP: Definition = {
     range,
     label: "a heightmap",
     origins: [data],
-    async read(out, { parallel }) {
-      copyRegion(out, { ...wholeOf(grid), data });
-      await parallel(markingHoles, out, out);
-    },
+    read: (out, tools) => copyHeights(out, { ...wholeOf(grid), data }, tools),
   }),
 };
 

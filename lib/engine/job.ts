@@ -59,7 +59,8 @@ export class Job {
   readonly #cleanups = [() => this.#pool.end()];
   /** Each step's report, and the share of its work that is done. */
   readonly #steps = new Map<StepReport, number>();
-  readonly #callers = new Error().stack ?? "";
+  /** Its stack is slow to format, so it is read only when a kernel is to go to the workers. */
+  readonly #origin = new Error();
   readonly #started = performance.now();
   #lastYield = this.#started;
   #timed = 0;
@@ -168,7 +169,7 @@ export class Job {
           threads: this.world.threads,
           most: Math.min(this.#pool.threads, memory.threadsWith(0)),
           host: this.host,
-          callers: this.#callers,
+          origin: this.#origin,
           abandon: () => memory.abandon(),
           afterBand: (done) => {
             this.advance(step, done);

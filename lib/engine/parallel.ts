@@ -5,13 +5,16 @@ import type { Host, Threads } from "../core/host.ts";
 import { DrumlinError, UsageError } from "../core/errors.ts";
 import type { Split } from "../core/definition.ts";
 import type { Region } from "../core/grid.ts";
-import { cancelBands, cutBands, dropBands, takeBands } from "./bands.ts";
+import { cancelBands, cutBands, dropBands, finishedBands, takeBands } from "./bands.ts";
 import { columnsFor, runBand } from "./blocks.ts";
-import { acquireWorkers, workersHave } from "./pool.ts";
+import { acquireWorkers, workerCount, workersHave } from "./pool.ts";
 import type { Answer } from "./worker.ts";
 
 /** With fewer cells than this, a thread saves less time than it takes to start. */
 const CELLS_PER_THREAD = 2 ** 18;
+
+/** The same for a worker that is running already, and for a kernel that is `slow`. */
+const CELLS_PER_READY_THREAD = 2 ** 16, SLOW_CELLS_PER_THREAD = 2 ** 15;
 
 /** A band that cannot be cut to fewer cells than this counts as slow. */
 const SLOW_CELLS = 2 ** 20;
@@ -38,8 +41,14 @@ export function threadsFor(
   { width, height }: Region,
   asked: number | undefined,
   threads: Threads,
+  { slow, reach = 0 }: Split = {},
 ): number {
-  const fed = Math.floor(width * height / CELLS_PER_THREAD);
+  const cells = width * height;
+  const cheaplyFed = slow
+    ? cells / SLOW_CELLS_PER_THREAD
+    : Math.min(cells / CELLS_PER_READY_THREAD, workerCount() + 1);
+  // A band that is thinner than its reach is mostly work that others do too.
+  const fed = Math.floor(Math.max(cells / CELLS_PER_THREAD, Math.min(cheaplyFed, height / reach)));
   const count = Math.min(height, asked ?? Math.min(threads.count, fed));
   return count > 1 && threads.mayStart() ? count : 1;
 }
@@ -53,8 +62,8 @@ export interface KernelRun extends Split {
   most: number;
   /** Called if the run fails, and leaves a worker at work on the shared memory. */
   abandon(): void;
-  /** The stack trace at the start of the job. */
-  callers: string;
+  /** Has the stack trace at the start of the job. */
+  origin: Error;
   /** Called on this thread after each of its bands, with the share done. It throws to cancel. */
   afterBand(done: number): Promise<void>;
 }
@@ -68,7 +77,7 @@ export async function runBands<A, R>(
 ): Promise<{ results: R[]; threads: number }> {
   const columns = columnsFor(region, args, run.reach);
   const { host } = run;
-  const wanted = Math.min(threadsFor(region, run.threads, host.threads), run.most);
+  const wanted = Math.min(threadsFor(region, run.threads, host.threads, run), run.most);
   // This thread stays out of slow work, or it could not hear that the job is cancelled.
   const slow = run.slow || columns * Math.min(run.rows ?? 1, region.height) > SLOW_CELLS;
   const usesWorkers = wanted > 1 || slow && host.threads.mayStart();
@@ -81,17 +90,22 @@ export async function runBands<A, R>(
     isWorthCollecting(run.scratch * bands.count);
   const results = new Array<R>(bands.count);
   const answers: Promise<Answer>[] = [];
+  const handOver = () => run.finished && finishedBands(bands).forEach((one) => run.finished!(one));
   try {
-    acquireWorkers(threads - own, host.threads).forEach((worker, i) => {
+    acquireWorkers(threads - own, host.threads, (worker, i) => {
       answers.push(worker.ask({ address: address!, bands, args, thread: i + own, collects }));
     });
     await kernel.load?.();
     await run.meanwhile?.();
     for (const [index, band] of own ? takeBands(bands, 0) : []) {
       results[index] = runBand(kernel, band, args);
+      handOver();
       await run.afterBand((index + 1) / bands.count);
     }
-    if (answers.length > 0) await watch(Promise.all(answers), () => run.afterBand(own));
+    handOver();
+    if (answers.length > 0) {
+      await watch(Promise.all(answers), () => (handOver(), run.afterBand(own)));
+    }
   } catch (error) {
     cancelBands(bands);
     dropBands(bands);
@@ -103,6 +117,7 @@ export async function runBands<A, R>(
     if (failure) throw new (failure.usage ? UsageError : DrumlinError)(failure.message);
     for (const [index, result] of theirs) results[index] = result as R;
   }
+  handOver();
   if (collects) host.collectGarbage();
   return { results, threads };
 }
@@ -118,9 +133,9 @@ function isWorthCollecting(bytes: number): boolean {
 /** Where workers can find a kernel, or undefined if it has to stay on the calling thread. */
 async function addressOf(
   kernel: Kernel<never, unknown>,
-  { host: { threads }, callers }: KernelRun,
+  { host: { threads }, origin }: KernelRun,
 ): Promise<Address | undefined> {
-  if (threads.finds === "by url") return await exportOf(kernel, threads, callers);
+  if (threads.finds === "by url") return await exportOf(kernel, threads, origin.stack ?? "");
   const { name } = kernel;
   return name && await workersHave(name, threads) ? { name } : undefined;
 }

@@ -43,14 +43,27 @@ const workers = new Set<PoolWorker>();
 const leases = new Set<PoolLease>();
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-/** That many workers, started if need be, as far as some job's lease allows. All jobs share them. */
+/**
+ * Starts workers until there are that many, as far as some job's lease allows. All jobs share them.
+ * `use` gets each before the next is started, as that holds this thread up for some milliseconds.
+ */
 export function acquireWorkers(
   count: number,
   threads: Threads,
-): PoolWorker[] {
-  if (threads.finds === "by name" && !bundledKernels?.size) return [];
-  while (workers.size < Math.min(count, mostWorkers())) workers.add(new PoolWorker(threads));
-  return [...workers].slice(0, count);
+  use?: (worker: PoolWorker, index: number) => void,
+): void {
+  if (threads.finds === "by name" && !bundledKernels?.size) return;
+  [...workers].slice(0, count).forEach((worker, index) => use?.(worker, index));
+  while (workers.size < Math.min(count, mostWorkers())) {
+    const worker = new PoolWorker(threads);
+    workers.add(worker);
+    use?.(worker, workers.size - 1);
+  }
+}
+
+/** How many workers are running. */
+export function workerCount(): number {
+  return workers.size;
 }
 
 /** The first job waits this long for the workers' bundle to load, and then starts without it. */

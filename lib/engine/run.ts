@@ -28,9 +28,9 @@ export function splitJobOptions(step: string, given: unknown, own: Options): [Jo
     throw new UsageError(`${step}: options must be an object, got ${quote(given)}`);
   }
   for (const [name, value] of Object.entries(given as object)) {
-    const forJob = names.includes(name) && !Object.hasOwn(own, name);
+    const isOwn = Object.hasOwn(own, name), forJob = !isOwn && names.includes(name);
     // Any other unknown name gets the step's own message, as in a file or the flags.
-    if (!forJob && suggestion(name, names) && !suggestion(name, Object.keys(own))) {
+    if (!forJob && !isOwn && suggestion(name, names) && !suggestion(name, Object.keys(own))) {
       throw blame(step, unknownOption(name, names));
     }
     (forJob ? job : rest)[name] = value;

@@ -31,7 +31,7 @@ export async function readSource(
   const out = memory.takeField(region);
   out.data.set(carried);
   if (step.spill && covers(step.spill.region, rest)) await step.spill.read(bandOf(out, rest));
-  else await step.opened!.read(bandOf(out, rest), tools);
+  else await step.opened!.read(rows ? bandOf(out, rest) : out, tools);
   return out;
 }
 

@@ -1,10 +1,13 @@
 import { type Kernel, kernel } from "../core/kernel.ts";
 import { hotLoop } from "../core/hot_loop.ts";
 import type { Input, Statistics, Tools } from "../core/definition.ts";
-import { bandOf, type Field, markHoles, rowOf } from "../core/field.ts";
+import { copyRegion, type Field, MAX_HEIGHT, rowOf } from "../core/field.ts";
+import { between } from "../core/grid.ts";
 
 /** Each row has a sum, which in a very narrow map takes more memory than its heights. */
 const ROWS_AT_ONCE = 2 ** 18;
+
+const COPIED_AT_ONCE = 2 ** 21;
 
 interface Tally {
   min: number;
@@ -14,51 +17,93 @@ interface Tally {
   sums: Float64Array;
 }
 
-/** Tallies the heights of a band. */
-export const tallying: Kernel<Field, Tally> = kernel(import.meta.url, (band, field) => {
-  const sums = new Float64Array(band.height);
-  const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums };
-  for (let j = 0; j < band.height; j++) sums[j] = tallyRow(rowOf(field, band.y + j, band), tally);
-  return tally;
-}, "statistics.tallying");
-
-/** Turns a band's no-data markers into holes. */
-export const markingHoles: Kernel<Field, void> = kernel(
+/** Tallies the heights of a band. With `marks`, no-data markers first become holes. */
+export const tallying: Kernel<{ field: Field; marks: boolean }, Tally> = kernel(
   import.meta.url,
-  (band, field) => markHoles(bandOf(field, band).data),
-  "statistics.markingHoles",
+  (band, { field, marks }) => {
+    const sums = new Float64Array(band.height), most = marks ? MAX_HEIGHT : Infinity;
+    const tally: Tally = { min: Infinity, max: -Infinity, holes: 0, sums };
+    for (let j = 0; j < band.height; j++) {
+      sums[j] = tallyRow(rowOf(field, band.y + j, band), tally, most);
+    }
+    return tally;
+  },
+  "statistics.tallying",
 );
+
+/** Adds up tallies, which must come from top to bottom. */
+class Total {
+  min = Infinity;
+  max = -Infinity;
+  holes = 0;
+  sum = 0;
+
+  add(tallies: readonly Tally[]): void {
+    for (const { min, max, holes, sums } of tallies) {
+      this.min = Math.min(this.min, min);
+      this.max = Math.max(this.max, max);
+      this.holes += holes;
+      for (const rowSum of sums) this.sum += rowSum;
+    }
+  }
+}
+
+/** The totals of the fields that `copyHeights` filled, which spare a scan its own pass. */
+const COPIED = new WeakMap<Float32Array, Total>();
+
+/**
+ * Fills a field from memory that only this thread can read, with holes for no-data markers. The
+ * workers go over each batch of rows while the next is copied.
+ */
+export async function copyHeights(out: Field, from: Field, { parallel }: Tools): Promise<void> {
+  const rows = Math.min(ROWS_AT_ONCE, Math.ceil(COPIED_AT_ONCE / out.width));
+  const total = new Total(), end = out.y + out.height;
+  const batchAt = (y: number) => between(out.x, y, out.x + out.width, Math.min(end, y + rows));
+  copyRegion(out, from, batchAt(out.y));
+  for (let y = out.y; y < end; y += rows) {
+    const meanwhile = () => Promise.resolve(copyRegion(out, from, batchAt(y + rows)));
+    total.add(await parallel(tallying, batchAt(y), { field: out, marks: true }, { meanwhile }));
+  }
+  COPIED.set(out.data, total);
+}
 
 /** Scans a whole map. */
 export async function scan(input: Input, { parallel }: Tools): Promise<Statistics> {
-  let min = Infinity, max = -Infinity, holes = 0, sum = 0;
+  const { width, height } = input.grid;
+  let total = new Total();
   for await (const { rows, field } of input.strips()) {
-    for (let y = rows.y, end = rows.y + rows.height; y < end; y += ROWS_AT_ONCE) {
+    const known = rows.height === height && COPIED.get(field.data);
+    if (known) total = known;
+    for (let y = rows.y, end = rows.y + rows.height; y < end && !known; y += ROWS_AT_ONCE) {
       const some = { ...rows, y, height: Math.min(ROWS_AT_ONCE, end - y) };
-      for (const tally of await parallel(tallying, some, field)) {
-        min = Math.min(min, tally.min);
-        max = Math.max(max, tally.max);
-        holes += tally.holes;
-        for (const rowSum of tally.sums) sum += rowSum;
-      }
+      total.add(await parallel(tallying, some, { field, marks: false }));
     }
   }
-  const cells = input.grid.width * input.grid.height - holes;
+  const { min, max, holes, sum } = total, cells = width * height - holes;
   return cells ? { min, max, mean: sum / cells, holes } : { min: NaN, max: NaN, mean: NaN, holes };
 }
 
-const tallyRow = hotLoop((row: Float32Array, tally: Tally): number => {
+const tallyRow = hotLoop((row: Float32Array, tally: Tally, most: number): number => {
   let min = +tally.min, max = +tally.max;
   let holes = 0, sum = 0;
-  for (let i = 0, count = row.length | 0; i < count; i++) {
-    const height = row[i];
-    // Nearly every height is within those before it.
-    if (height >= min && height <= max) sum += height;
-    else if (Number.isNaN(height)) holes = holes + 1 | 0;
-    else {
-      sum += height;
-      min = Math.min(min, height);
-      max = Math.max(max, height);
+  for (let i = 0, count = row.length | 0; i < count;) {
+    // Nearly every height is within those before it, and four at a time take under half as long.
+    for (; i + 4 <= count; i += 4) {
+      const a = row[i], b = row[i + 1], c = row[i + 2], d = row[i + 3];
+      if (!(a >= min && a <= max && b >= min && b <= max)) break;
+      if (!(c >= min && c <= max && d >= min && d <= max)) break;
+      sum = sum + a + b + c + d;
+    }
+    for (const end = Math.min(count, i + 4); i < end; i++) {
+      const height = row[i];
+      if (Math.abs(height) <= most) {
+        sum += height;
+        min = Math.min(min, height);
+        max = Math.max(max, height);
+      } else {
+        holes = holes + 1 | 0;
+        if (most < Infinity) row[i] = NaN;
+      }
     }
   }
   // Adding 0 makes -0 into 0, as which of them is met first depends on where bands end.

@@ -1,7 +1,7 @@
 import { type Resource, Resources } from "../core/portable.ts";
 import { blame, DrumlinError, UsageError } from "../core/errors.ts";
 import type { Strip, StripOptions } from "../core/definition.ts";
-import { copyRegion } from "../core/field.ts";
+import { copyRegion, type Field } from "../core/field.ts";
 import { covers, grow, type Pair, type Region, squaresOf, wholeOf } from "../core/grid.ts";
 import { counted } from "../core/text.ts";
 import { evaluate, finishReading, type HeldFields, keepWhole } from "./evaluate.ts";
@@ -35,6 +35,8 @@ const PASSING_CELLS = 2 ** 21;
 interface PassOptions extends Omit<StripOptions, "beside"> {
   /** True if this pass only measures the map, so that another will follow. */
   survey?: boolean;
+  /** Gets a copy of the area. It need not be in shared memory. */
+  into?: Field;
 }
 
 /** Once a survey's windows have cost this share of a map, it is computed whole for the rest. */
@@ -188,7 +190,8 @@ async function* cut(
     const held = new Resources();
     try {
       held.use(job.portion(n, count));
-      const [field, ...others] = held.use(await evaluate(job, targets, grown(rows))).fields;
+      const result = held.use(await evaluate(job, targets, grown(rows), how.into));
+      const [field, ...others] = result.fields;
       await spill?.write(field, rows);
       yield { rows, field, others };
     } finally {

@@ -1,7 +1,6 @@
 import { runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
 import type { Input, Tools } from "../core/definition.ts";
-import { copyRegion } from "../core/field.ts";
 import {
   checkSize,
   coarsened,
@@ -85,9 +84,8 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
     await prepare(job, plan, step);
     // Shared memory goes back to the pool; the caller gets an ordinary array.
     const data = new Float32Array(region.width * region.height);
-    for await (const { rows, field } of stripsOf(job, [step], { area: region, last: true })) {
-      copyRegion({ ...region, data }, field, rows);
-    }
+    const strips = stripsOf(job, [step], { area: region, last: true, into: { ...region, data } });
+    while (!(await strips.next()).done);
     const grid = cropped(step.grid, region);
     const { relative, range } = step.heights!;
     return new Heightmap(grid, data, relative, range, step.relativeHeight);

@@ -2,6 +2,7 @@ import { mapAround } from "../../lib/algorithms/mirror.ts";
 import { defaultScale, SCALED_DEFAULTS } from "../../lib/algorithms/default_scale.ts";
 import { copyRegion } from "../../lib/core/field.ts";
 import { MAX_SIDE, type Pair } from "../../lib/core/grid.ts";
+import { trackChange } from "../../lib/engine/finish.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { choice } from "../../lib/core/options/kinds.ts";
 import { fraction, metres } from "../../lib/core/options/numbers.ts";
@@ -54,11 +55,12 @@ export const smooth: Filter<SmoothOptions> = filter({
     // Bands grow with the reach.
     return { reach, range: input.range, holes: input.holes, slow: Math.max(...reach) > 100 };
   },
-  kernel(out, { input, grid, options: { neighborhood, strength, mode }, prepared }) {
+  kernel(out, context) {
+    const { input, grid, options: { neighborhood, strength, mode }, prepared } = context;
     if (neighborhood === 0 || strength === 0) return copyRegion(out, input);
     const { reach: radius, range, holes } = prepared;
     const box = { radius, range, holes, strength, mirror: mode === "mirror" };
     const [map, moved] = mapAround(out, radius, grid);
-    boxMean(moved(out), moved(input), map, box);
+    boxMean(moved(out), moved(input), map, box, trackChange(out, context));
   },
 });

@@ -25,6 +25,11 @@ export class Columns {
     }
   }
 
+  /** Adds two rows that have no hole, in little more than the time of one. */
+  addPair(first: Float32Array, second: Float32Array): void {
+    addBoth(this.sums, first, second, this.rounder);
+  }
+
   slide(entering: Float32Array, leaving: Float32Array, holes: boolean): void {
     const { sums, rounder } = this;
     if (!holes) return slideAll(sums, entering, leaving, rounder);
@@ -45,6 +50,14 @@ export class Columns {
 }
 
 // These loops are bound by their number of float operations, so each case has the fewest.
+
+const addBoth = hotLoop(
+  (sums: Float64Array, first: Float32Array, second: Float32Array, rounder: number): void => {
+    for (let i = 0, count = sums.length | 0; i < count; i++) {
+      sums[i] += (first[i] + rounder) + (second[i] - rounder);
+    }
+  },
+);
 
 const slideAll = hotLoop(
   (sums: Float64Array, entering: Float32Array, leaving: Float32Array, rounder: number): void => {

@@ -1,10 +1,12 @@
 import { checkCancelled } from "../../../lib/engine/bands.ts";
+import { type Change, measureRow } from "../../../lib/engine/finish.ts";
 import { rounderFor } from "../../../lib/algorithms/exact_sums.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { mirrored, timesMirrored } from "../../../lib/algorithms/mirror.ts";
 import { type Field, holdWithin, rowOf } from "../../../lib/core/field.ts";
 import { type Grid, grow, type Pair } from "../../../lib/core/grid.ts";
 import { BLOCK, Columns } from "./box_columns.ts";
+import { countedCells, type Counting, innerCells } from "./box_inner.ts";
 
 /** The box of neighbours around each cell, and how far a cell moves toward their mean. */
 export interface Box {
@@ -21,9 +23,10 @@ const MOST_IN_ONE_SUM = 2 ** 22;
 
 /**
  * Moves each cell toward the mean of the others in its box. A sum slides down each column, and a
- * sum of those slides along the row, so the cost does not depend on the radius.
+ * sum of those slides along the row, so the cost does not depend on the radius. What it changes is
+ * added to `change`.
  */
-export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
+export function boxMean(out: Field, input: Field, grid: Grid, box: Box, change?: Change): void {
   const span = grow(out, box.radius, grid);
   const across = new Axis(grid.width, box.radius[0], box.mirror);
   const down = new Axis(grid.height, box.radius[1], box.mirror);
@@ -34,12 +37,17 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
   const slider = new Slider(out.x, out.width, span.x, across, box.strength, columns.rounder);
   // A mean of rounded heights can leave the range only if rounding moves one of its bounds.
   const mayStray = roundTwice || box.range.some((bound) => bound + rounder - rounder !== bound);
+  const slack = Math.max(-box.range[0], box.range[1], 2 ** -120) * 2 ** -24;
+  const counting = change && !mayStray ? { change, slack } : undefined;
   const nothing = new Float32Array(span.width);
   const rowAt = (y: number) => y < 0 ? nothing : rowOf(input, y, span);
 
-  for (let y = span.y; y <= Math.min(out.y + down.radius, grid.height - 1); y++) {
+  for (let y = span.y, last = Math.min(out.y + down.radius, grid.height - 1); y <= last; y++) {
     checkCancelled();
-    columns.add(rowAt(y), down.times(y, out.y));
+    const times = down.times(y, out.y);
+    if (!box.holes && y < last && times === 1 && down.times(y + 1, out.y) === 1) {
+      columns.addPair(rowAt(y), rowAt(++y));
+    } else columns.add(rowAt(y), times);
   }
   for (let y = out.y; y < out.y + out.height; y++) {
     checkCancelled();
@@ -47,8 +55,10 @@ export function boxMean(out: Field, input: Field, grid: Grid, box: Box): void {
     const sums = roundTwice ? columns.sums.map((sum) => sum + rounder - rounder) : columns.sums;
     const holesInBlock = columns.holeCount > 0 ? columns.holesInBlock : undefined;
     const window = { sums, holes: columns.holes, holesInBlock, rows: down.cellsAt(y) };
-    slider.meanRow(rowOf(out, y), rowOf(input, y, out), window);
-    if (mayStray) holdWithin(rowOf(out, y), box.range);
+    const after = rowOf(out, y), before = rowOf(input, y, out);
+    slider.meanRow(after, before, window, counting);
+    if (mayStray) holdWithin(after, box.range);
+    if (mayStray && change) measureRow(after, before, change);
   }
 }
 
@@ -119,20 +129,37 @@ class Slider {
     this.#inner = [start, Math.max(start, Math.min(width, axis.length - axis.radius - x))];
   }
 
-  meanRow(out: Float32Array, row: Float32Array, window: Window): void {
+  meanRow(out: Float32Array, row: Float32Array, window: Window, counting?: Counting): void {
     const { sums, holes, holesInBlock } = window;
     const { x, left, axis: { radius, side } } = this;
     const [start, end] = this.#inner;
     this.#running[0] = weighted(sums, this.#firstWindow);
     this.#running[1] = holesInBlock ? weighted(holes, this.#firstWindow) : 0;
     this.#anyCells(out, row, window, 0, start);
+    let measured = 0;
+    const measureTo = (to: number) =>
+      counting && measureRow(out.subarray(measured, to), row.subarray(measured), counting.change);
     for (let i = start; i < end;) {
       const entering = x + i + radius - left;
       const block = Math.floor(entering / BLOCK);
-      const next = holesInBlock ? Math.min(end, i + (block + 1) * BLOCK - entering) : end;
+      let next = holesInBlock ? Math.min(end, i + (block + 1) * BLOCK - entering) : end;
       if (this.#running[1] > 0 || holesInBlock?.[block]) {
         const cells = [out.subarray(i, next), row.subarray(i)] as const;
         holedCells(...cells, window, entering, side, this.#running, this.strength, this.rounder);
+      } else if (counting && this.strength === 1 && next - i >= 4) {
+        next -= (next - i) % 4;
+        measureTo(i);
+        countedCells(
+          out.subarray(i, next),
+          row.subarray(i),
+          sums.subarray(entering),
+          sums.subarray(entering - side),
+          this.#running,
+          1 / (window.rows * side - 1),
+          this.rounder,
+          counting,
+        );
+        measured = next;
       } else {
         innerCells(
           out.subarray(i, next),
@@ -148,6 +175,7 @@ class Slider {
       i = next;
     }
     this.#anyCells(out, row, window, end, out.length);
+    measureTo(out.length);
   }
 
   #anyCells(out: Float32Array, row: Float32Array, window: Window, start: number, end: number) {
@@ -203,34 +231,6 @@ const holedCells = hotLoop((
   }
   running[0] = sum;
   running[1] = rows * side - others - 1;
-});
-
-/** What `#anyCells` does, to the bit, where there is no edge and no hole. */
-const innerCells = hotLoop((
-  out: Float32Array,
-  row: Float32Array,
-  entering: Float64Array,
-  leaving: Float64Array,
-  running: Float64Array,
-  keep: number,
-  neighbourWeight: number,
-  rounder: number,
-): void => {
-  // With the rounder in it, the sum is still exact, and a height is rounded by one addition.
-  let sum = running[0] + rounder;
-  const count = out.length | 0;
-  if (keep === 0) {
-    for (let i = 0; i < count; i++) {
-      sum += entering[i] - leaving[i];
-      out[i] = neighbourWeight * (sum - (row[i] + rounder));
-    }
-  } else {
-    for (let i = 0; i < count; i++) {
-      sum += entering[i] - leaving[i];
-      out[i] = keep * row[i] + neighbourWeight * (sum - (row[i] + rounder));
-    }
-  }
-  running[0] = sum - rounder;
 });
 
 function weighted(values: Float64Array, weights: Float64Array): number {
