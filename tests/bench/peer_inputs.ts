@@ -21,6 +21,7 @@ export async function makeInputs(place, side) {
   const dem = await heightsOf(erode(mountains()));
   const maps = {
     dem,
+    hills: dem.map((height) => height / 4),
     noisy: dem.map((height) => height + random() - 0.5),
     spiked: dem.map((height) => height + (random() < 0.001 ? 200 : 0)),
     holed: withHoles(dem.slice(), side, random),

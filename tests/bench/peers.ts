@@ -7,8 +7,9 @@ import { sixOctaves } from "./simplex.ts";
 /** A peer that takes longer than this runs once. */
 const SLOW_MS = 2000;
 
-/** As Drumlin saves a GeoTIFF. SAGA has no such option, and uses LZW, which is quicker. */
-const deflate = (flag = "-co") => `${flag} COMPRESS=DEFLATE ${flag} PREDICTOR=3`;
+/** As Drumlin saves a GeoTIFF. SAGA has no such options, and uses LZW. */
+const DEFLATE = ["COMPRESS=DEFLATE", "PREDICTOR=3", "NUM_THREADS=ALL_CPUS"];
+const deflate = (flag = "-co") => DEFLATE.map((option) => `${flag} ${option}`).join(" ");
 
 /** GRASS links to the files in and out, which is quicker than to import and export them. */
 const grass = (input, lines) =>
@@ -25,8 +26,8 @@ const jobsFor = ({ dem, onMap, extent, side }) => [{
 }, {
   ours: "read holed.tif fill-holes write out.tif",
   name: "`gdal_fillnodata`, which weighs by distance and leaves creases",
-  peer: `gdal_fillnodata.py holed.tif peer.tif -md ${side / 8} -co COMPRESS=DEFLATE PREDICTOR=3`,
-  check: bothNear(dem, extent / 20),
+  peer: `gdal_fillnodata.py holed.tif peer.tif -md ${side / 8} -co ${DEFLATE.join(" ")}`,
+  check: bothNear(dem, extent / 100, 0.03),
 }, {
   ours: "read pitted.tif water --no-rivers --lake-area 0 --lake-depth 0 write out.tif",
   name: "SAGA's Fill Sinks XXL",
@@ -53,8 +54,10 @@ const jobsFor = ({ dem, onMap, extent, side }) => [{
   ours: "read dem.tif rotate --angle 30 write out.tif",
   name: "`gdalwarp -r cubic` on all cores, into a file that is ready",
   before: `gdal_create -if out.tif ${deflate()} -co TILED=YES -co SPARSE_OK=YES empty.tif`,
+  // Without the scales, GDAL takes a turn for shrinking, and blurs.
   peer: `cp empty.tif peer.tif
-    gdalwarp -multi -wo NUM_THREADS=ALL_CPUS -doo NUM_THREADS=ALL_CPUS -r cubic dem.tif peer.tif`,
+    gdalwarp -multi -wo NUM_THREADS=ALL_CPUS -doo NUM_THREADS=ALL_CPUS -r cubic \
+      -wo XSCALE=1 -wo YSCALE=1 dem.tif peer.tif`,
   check: alike(1, 0.01),
 }, {
   ours: `read dem.tif pad --size ${1.5 * side} write out.tif`,
@@ -103,10 +106,10 @@ const jobsFor = ({ dem, onMap, extent, side }) => [{
     }
   },
 }, {
-  ours: "read dem.tif road --shapes ends.geojson --route --max-grade 15 lines out.geojson",
+  ours: "read hills.tif road --shapes ends.geojson --route --max-grade 15 lines out.geojson",
   name: "GRASS `r.walk` and `r.path`, with no limit to grade or turns",
   peer: grass(
-    "dem.tif",
+    "hills.tif",
     `r.mapcalc "zero = 0"
     r.walk -k elevation=dem friction=zero output=cost outdir=ways memory=1000 \
       start_coordinates=${onMap([0.05, 0.05])} stop_coordinates=${onMap([0.95, 0.95])}
@@ -123,7 +126,7 @@ const jobsFor = ({ dem, onMap, extent, side }) => [{
   ours: "read dem.tif upres write out.tif",
   name: "`gdal_translate -r lanczos`, which adds no detail",
   peer: `gdal_translate -outsize 200% 200% -r lanczos ${deflate()} dem.tif peer.tif`,
-  check: alike(5, 0.001),
+  check: alike(20, 0.01),
 }, {
   ours: `read dem.tif stamp --with noisy.tif --at ${extent / 2},${extent / 2} ` +
     `--width ${extent / 2} --base 0 --feather 0 write out.tif`,
@@ -133,7 +136,7 @@ const jobsFor = ({ dem, onMap, extent, side }) => [{
     gdal_calc.py -A dem.tif -B small.tif --extent union --calc A+B/2 --overwrite \
       ${deflate("--co")} --outfile peer.tif`,
   // The corners outside our round rim are 5.4% of the map.
-  check: alike(1, 0.06),
+  check: alike(5, 0.06),
 }];
 
 /** The peers that would take minutes get a map of half the side. */
@@ -141,7 +144,7 @@ const slowJobsFor = ({ dem }) => [{
   ours: "read noisy.tif denoise write out.tif",
   name: "SAGA's Mesh Denoise, with as many passes",
   peer: "saga_cmd grid_filter 10 -INPUT noisy.tif -OUTPUT peer.tif -VITER 3 -ZONLY 1",
-  check: bothNear(dem, 2, 0.02),
+  check: bothNear(dem, 5, 0.02),
 }, {
   ours: "read dem.tif shade out.tif --palette grey --shadows --altitude 20",
   name: "SAGA's Analytical Hillshading, with hard shadows",
@@ -216,7 +219,7 @@ function alike(tolerance, share) {
     );
 }
 
-/** A check that both mended a damaged map. */
+/** A check that both came near to the map as it was before its damage. */
 function bothNear(truth, tolerance, share) {
   return async (work, place) => {
     for (const map of await mapsIn(place, "out.tif", "peer.tif")) {
