@@ -44,6 +44,12 @@ export class List<T extends Numbers> implements Resource {
     return this.length++;
   }
 
+  /** Makes the list longer by so many values, for the caller to set. */
+  extend(count: number): void {
+    while (this.length + count > this.data.length) this.#grow();
+    this.length += count;
+  }
+
   dispose(): void {
     this.#resize(this.length = 0);
   }
