@@ -5,7 +5,7 @@ import type { Field } from "../../../lib/core/field.ts";
 import type { Region } from "../../../lib/core/grid.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { MAX_TRIANGLES } from "./limits.ts";
-import { type Simplifying, tooMany, triangulate } from "./triangulate.ts";
+import { type Budget, type Simplifying, tooMany, triangulate } from "./triangulate.ts";
 
 /** The most that a face takes at any stage, from simplifying to saving. */
 const FACE_BYTES = 64;
@@ -32,7 +32,7 @@ export class FaceBudget implements Resource {
 
   /** Whether there is memory for so many faces in all. */
   fits(faces: number): boolean {
-    return (faces - this.#faces) * FACE_BYTES <= this.#tools.room();
+    return faces <= this.#most();
   }
 
   /** Takes memory for so many faces in all. A refusal names the memory for `inTheEnd` of them. */
@@ -47,7 +47,7 @@ export class FaceBudget implements Resource {
   }
 
   /**
-   * Refuses a surface that will clearly not fit, and gives the `onGrowth` that counts it as it is
+   * Refuses a surface that will clearly not fit, and gives the budget that counts it as it is
    * made. If it is to be `doubled`, it gets a floor of as many faces, and an outline and walls at every pin.
    */
   async forSurface(
@@ -55,7 +55,7 @@ export class FaceBudget implements Resource {
     region: Region,
     how: Simplifying,
     doubled: boolean,
-  ): Promise<Simplifying["onGrowth"]> {
+  ): Promise<Budget> {
     const facesOf = (triangles: number, pins: number) =>
       doubled ? 2 * triangles + 8 * pins : triangles + pins;
     const cells = region.width * region.height, densest = Math.min(2 * cells, MAX_TRIANGLES);
@@ -67,10 +67,22 @@ export class FaceBudget implements Resource {
       expected = facesOf(triangles, pins);
       if (!this.fits(FEWEST * expected)) this.take(Math.min(MOST * expected, ceiling));
     }
-    return (triangles, pins) => {
-      const faces = facesOf(triangles, pins);
-      this.take(faces, Math.min(Math.max(MOST * expected, 2 * faces), ceiling));
+    return {
+      most: Math.floor(this.#most() / facesOf(1, 0)),
+      take: (triangles, pins) => {
+        const faces = facesOf(triangles, pins);
+        this.take(faces, Math.min(Math.max(MOST * expected, 2 * faces), ceiling));
+      },
     };
+  }
+
+  /** The budget for a sheet of water. */
+  forWater(): Budget {
+    return { most: this.#most(), take: (triangles) => this.take(triangles) };
+  }
+
+  #most(): number {
+    return this.#faces + Math.floor(this.#tools.room() / FACE_BYTES);
   }
 }
 
@@ -85,11 +97,12 @@ async function forecast(field: Field, region: Region, how: Simplifying) {
       Math.floor((slot + (hash(axis, n) >>> 0) / 2 ** 32) / PATCHES * spare);
     const x = region.x + place(0, n % PATCHES, region.width - width);
     const y = region.y + place(1, Math.floor(n / PATCHES), region.height - height);
-    let last = [0, 0];
-    const onGrowth = (...counts: number[]) => void (last = counts);
-    await triangulate(field, { x, y, width, height }, { ...how, keepBorder: false, onGrowth });
-    found.triangles += weight * last[0];
-    found.pins += weight * last[1];
+    const take = (triangles: number, pins: number) => {
+      found.triangles += weight * triangles;
+      found.pins += weight * pins;
+    };
+    const budget = { most: Infinity, take };
+    await triangulate(field, { x, y, width, height }, { ...how, keepBorder: false, budget });
   }
   return found;
 }

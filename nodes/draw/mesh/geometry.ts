@@ -1,6 +1,9 @@
 import type { Resource } from "../../../lib/core/portable.ts";
 import type { Triple } from "../../../lib/render/palette/colour.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
+import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
+import { stepsOf } from "./steps.ts";
 
 /** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
 export class Geometry implements Resource {
@@ -12,13 +15,12 @@ export class Geometry implements Resource {
   readonly triangles: List<Uint32Array<ArrayBuffer>> = new List(Uint32Array);
   /** How many faces, from the first, are shaded smoothly. The rest are flat. */
   smooth = 0;
-  /** True if every normal points up, as still water's do wherever it is seen. */
-  level = false;
-  /** Directions for those smooth vertices whose faces are not all in this geometry. */
-  seamNormals?: Map<number, Triple>;
+  /** x, y and z of the normal that those faces share at each of their vertices, of any length. */
+  normals: Float32Array = new Float32Array();
 
   dispose(): void {
     for (const list of [this.positions, this.tones, this.triangles]) list.dispose();
+    discard(this.normals);
   }
 }
 
@@ -57,13 +59,19 @@ export function nextCorner(corner: number): number {
 /** The least and the greatest x, y and z. */
 export function boundsOf(geometry: Geometry): [Triple, Triple] {
   const positions = geometry.positions.values;
-  const low: Triple = [Infinity, Infinity, Infinity], high = low.map((v) => -v) as Triple;
-  for (let k = 0; k < positions.length; k++) {
-    low[k % 3] = Math.min(low[k % 3], positions[k]);
-    high[k % 3] = Math.max(high[k % 3], positions[k]);
-  }
-  return [low, high];
+  const box = new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3);
+  for (const [from, to] of stepsOf(positions.length)) widen(box, positions.subarray(from, to));
+  return [[box[0], box[1], box[2]], [box[3], box[4], box[5]]];
 }
+
+const widen = hotLoop((box: Float64Array, positions: Float64Array) => {
+  for (let at = 0; at < positions.length; at += 3) {
+    for (let k = 0; k < 3; k++) {
+      if (positions[at + k] < box[k]) box[k] = positions[at + k];
+      if (positions[at + k] > box[k + 3]) box[k + 3] = positions[at + k];
+    }
+  }
+});
 
 /** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */
 export function faceNormal(out: Float64Array, geometry: Geometry, corner: number): Float64Array {
@@ -79,8 +87,8 @@ export function faceNormal(out: Float64Array, geometry: Geometry, corner: number
 
 /** Scales a vector to a length of 1. A vector of no length points up. */
 export function normalize(vector: Float64Array): Float64Array {
-  const length = Math.sqrt(vector[0] ** 2 + vector[1] ** 2 + vector[2] ** 2);
+  const x = vector[0], y = vector[1], z = vector[2], length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0) vector[1] = 1;
-  else for (let k = 0; k < 3; k++) vector[k] /= length;
+  else vector[0] = x / length, vector[1] = y / length, vector[2] = z / length;
   return vector;
 }

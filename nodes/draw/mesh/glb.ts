@@ -103,6 +103,9 @@ export async function* encodeGlb(
   }
 }
 
+/** Fills an array with vectors, from the one whose number is `first`. */
+type Fill = (out: Float32Array, first: number) => void;
+
 /** The layout of a GLB's binary chunk, and what will fill it. */
 class Binary {
   readonly views: object[] = [];
@@ -119,8 +122,8 @@ class Binary {
   }
 
   /** Adds an accessor of vectors, and gives its number. */
-  vectors(size: 2 | 3, count: number, vectorOf: (n: number) => ArrayLike<number>, more = {}) {
-    const bufferView = this.view(4 * size * count, vectors(size, count, vectorOf), ARRAY_BUFFER);
+  vectors(size: 2 | 3, count: number, fill: Fill, more = {}) {
+    const bufferView = this.view(4 * size * count, vectors(size, count, fill), ARRAY_BUFFER);
     const accessor = { type: `VEC${size}`, componentType: FLOAT, count, ...more, bufferView };
     return this.accessors.push(accessor) - 1;
   }
@@ -139,8 +142,10 @@ class Binary {
     // The largest 16-bit index is reserved.
     const Type = vertices <= 0xffff ? Uint16Array : Uint32Array, count = triangles.length;
     function* pieces() {
-      for (let start = 0; start < count; start += 3 * VECTORS_PER_PIECE) {
-        yield bytesOf(new Type(triangles.subarray(start, start + 3 * VECTORS_PER_PIECE)));
+      const piece = new Type(Math.min(count, 3 * VECTORS_PER_PIECE));
+      for (let start = 0; start < count; start += piece.length) {
+        piece.set(triangles.subarray(start, start + piece.length));
+        yield bytesOf(piece.subarray(0, count - start));
       }
     }
     const bufferView = this.view(Type.BYTES_PER_ELEMENT * count, pieces(), ELEMENT_ARRAY_BUFFER);
@@ -160,27 +165,41 @@ function addPrimitive(
   const positions = geometry.positions.data, tones = geometry.tones.data;
   const [min, max] = boundsOf(geometry)
     .map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
-  const vector = new Float64Array(3);
   const attributes: Record<string, number> = {
-    POSITION: binary.vectors(3, count, (copy) => {
-      for (let k = 0; k < 3; k++) vector[k] = unit * (positions[3 * sourceOf(copy) + k] - from[k]);
-      return vector;
+    POSITION: binary.vectors(3, count, (out, first) => {
+      const x = from[0], y = from[1], z = from[2];
+      for (let k = 0, copy = first; k < out.length; k += 3) {
+        const at = 3 * sourceOf(copy++);
+        out[k] = unit * (positions[at] - x);
+        out[k + 1] = unit * (positions[at + 1] - y);
+        out[k + 2] = unit * (positions[at + 2] - z);
+      }
     }, { min, max }),
-    NORMAL: binary.vectors(3, count, normalOf),
+    NORMAL: binary.vectors(3, count, (out, first) => {
+      for (let k = 0, copy = first; k < out.length; k += 3) put(out, k, normalOf(copy++));
+    }),
   };
   if (texture) {
-    attributes.TEXCOORD_0 = binary.vectors(2, count, (copy) => {
-      for (let k = 0; k < 2; k++) {
-        const [slope, offset] = texture.mapping[k];
-        vector[k] = slope * positions[3 * sourceOf(copy) + 2 * k] / scale + offset;
+    attributes.TEXCOORD_0 = binary.vectors(2, count, (out, first) => {
+      for (const [axis, [slope, offset]] of texture.mapping.entries()) {
+        for (let k = axis, copy = first; k < out.length; k += 2) {
+          out[k] = slope * positions[3 * sourceOf(copy++) + 2 * axis] / scale + offset;
+        }
       }
-      return vector;
     });
   } else {
-    const colourOf = toneColours(ramp, linearOf);
-    attributes.COLOR_0 = binary.vectors(3, count, (copy) => colourOf(tones[sourceOf(copy)]));
+    const colourOf = toneColours(ramp, (colour) => Float64Array.from(linearOf(colour)));
+    attributes.COLOR_0 = binary.vectors(3, count, (out, first) => {
+      for (let k = 0, copy = first; k < out.length; k += 3) {
+        put(out, k, colourOf(tones[sourceOf(copy++)]));
+      }
+    });
   }
   return { attributes, indices: binary.indices(triangles, count) };
+}
+
+function put(out: Float32Array, at: number, vector: Float64Array): void {
+  out[at] = vector[0], out[at + 1] = vector[1], out[at + 2] = vector[2];
 }
 
 /** Moves and turns a node through some keys at even times. */
@@ -225,19 +244,12 @@ function* headOf(content: object, length: number): Generator<Uint8Array> {
 }
 
 /** A piece lasts until the next is taken. */
-function* vectors(
-  size: number,
-  count: number,
-  vectorOf: (n: number) => ArrayLike<number>,
-): Generator<Uint8Array> {
+function* vectors(size: number, count: number, fill: Fill): Generator<Uint8Array> {
   const floats = new Float32Array(size * Math.min(count, VECTORS_PER_PIECE));
   for (let from = 0; from < count; from += VECTORS_PER_PIECE) {
-    const some = Math.min(VECTORS_PER_PIECE, count - from);
-    for (let n = 0; n < some; n++) {
-      const vector = vectorOf(from + n);
-      for (let k = 0; k < size; k++) floats[size * n + k] = vector[k];
-    }
-    yield bytesOf(floats.subarray(0, size * some));
+    const piece = floats.subarray(0, size * Math.min(VECTORS_PER_PIECE, count - from));
+    fill(piece, from);
+    yield bytesOf(piece);
   }
 }
 

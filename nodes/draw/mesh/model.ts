@@ -29,8 +29,16 @@ import {
   profilesOf,
 } from "../../../lib/render/solids/profiles.ts";
 import { extrudeRows } from "./rows.ts";
-import { seamNormals } from "./seams.ts";
-import { flooded, levelsOver, lowestFlooded, Shores, SHORES_BYTES, type Water } from "./shores.ts";
+import { setSeamNormals } from "./seams.ts";
+import {
+  flooded,
+  levelsOver,
+  lowestFlooded,
+  release,
+  Shores,
+  SHORES_BYTES,
+  type Water,
+} from "./shores.ts";
 import { closeRectangle, closeUnder, countVoids } from "./solid.ts";
 import { addSurface, placeOf, type SurfaceLayout } from "./surface.ts";
 import { triangulate } from "./triangulate.ts";
@@ -188,7 +196,7 @@ async function surface(
   options: Modelling,
   tools: Tools,
 ): Promise<boolean> {
-  const { grid } = input, { flood } = options, { breathe } = tools;
+  const { grid } = input, { flood } = options, { breathe, parallel } = tools;
   const keepBorder = !covers(region, wholeOf(grid));
   checkSurface(grid, region, options);
   // All regions must get the same colours and error, and an endless world cannot be scanned.
@@ -215,37 +223,42 @@ async function surface(
       let field: Field = ground, shores: Shores | undefined;
       if (flood && mergesWater(options)) {
         const top = field = await flooded(area, ground, flood, breathe), { wet } = top;
-        held.use({ dispose: () => discard(top.data, wet) });
+        held.use({ dispose: () => (release(top.data), discard(wet)) });
         layout.isWet = (x, y) => wet[indexOf(area, x, y)] === 1;
       } else if (flood) {
         const levels = await levelsOver(area, ground, flood, breathe);
         shores = await Shores.of(ground, levels, grid.cell, maxError, breathe);
         if (shores) field = held.use(shores).vertices;
       }
-      const how = { maxError, allows: shores?.allowsGround, holes, keepBorder, breathe };
+      const how = {
+        maxError,
+        shores: shores?.ruleFor("ground"),
+        holes,
+        keepBorder,
+        breathe,
+        parallel,
+      };
       const outlined = holes && options.base !== undefined;
-      const onGrowth = await newBudget().forSurface(field, region, how, outlined);
-      const faces = await triangulate(field, region, { ...how, onGrowth });
+      const budget = await newBudget().forSurface(field, region, how, outlined);
+      const faces = await triangulate(field, region, { ...how, budget });
       if (faces.triangles.length === 0 && !keepBorder) {
         throw new DrumlinError(
           "the map has so many holes that no three neighbouring cells are left",
         );
       }
-      if (keepBorder) {
-        geometry.seamNormals = seamNormals(faces.cells, shores ? ground : field, region, layout);
-      }
       await addSurface(geometry, faces, field, layout, breathe);
       if (outlined) await addOutline(geometry, faces.cells, field, [region, area], layout, breathe);
+      if (keepBorder) {
+        setSeamNormals(geometry.normals, faces.cells, shores ? ground : field, region, layout);
+      }
       discard(faces.cells, faces.triangles);
       if (!shores) return holes;
 
-      const budget = newBudget();
       const sheet = await triangulateWater(shores, region, {
         ...how,
-        onGrowth: (n) => budget.take(n),
+        budget: newBudget().forWater(),
       });
       await addSurface(water, sheet, shores.vertices, { ...layout, isWet: () => true }, breathe);
-      water.level = true;
       discard(sheet.cells, sheet.triangles);
       return holes;
     } finally {

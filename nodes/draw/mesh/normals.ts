@@ -20,14 +20,19 @@ export async function shadingOf(geometry: Geometry, breathe: Breathe): Promise<S
   const triangles = geometry.triangles.values, vertices = geometry.tones.length;
   const smoothCorners = 3 * geometry.smooth;
   const own = new Float64Array(3), other = new Float64Array(3);
-  const sums = new Float64Array(smoothCorners && 3 * vertices);
-  await inSteps(geometry.level ? 0 : smoothCorners, breathe, (from, to) => {
-    for (let corner = from; corner < to; corner++) {
-      if (corner % 3 === 0) faceNormal(own, geometry, corner);
-      for (let k = 0; k < 3; k++) sums[3 * triangles[corner] + k] += own[k];
-    }
-  });
-  for (const [vertex, normal] of geometry.seamNormals ?? []) sums.set(normal, 3 * vertex);
+  const sums = geometry.normals;
+  if (smoothCorners === triangles.length) {
+    return {
+      count: vertices,
+      sourceOf: (vertex) => vertex,
+      normalOf(vertex) {
+        own[0] = sums[3 * vertex], own[1] = sums[3 * vertex + 1], own[2] = sums[3 * vertex + 2];
+        return normalize(own);
+      },
+      triangles,
+      dispose() {},
+    };
+  }
 
   // A copy keeps the corner that it was made for, which takes a sixth of the room of its normal.
   const normalAt = (out: Float64Array, corner: number) => {
@@ -66,7 +71,7 @@ export async function shadingOf(geometry: Geometry, breathe: Breathe): Promise<S
       triangles: copies,
       dispose() {
         corners.dispose();
-        discard(sums, copies);
+        discard(copies);
       },
     };
   } finally {

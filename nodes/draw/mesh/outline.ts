@@ -5,10 +5,10 @@
  */
 
 import { type Field, indexOf } from "../../../lib/core/field.ts";
-import type { Region } from "../../../lib/core/grid.ts";
+import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
-import { addFace, type Geometry } from "./geometry.ts";
-import type { Breathe } from "./steps.ts";
+import { addFace, faceNormal, type Geometry } from "./geometry.ts";
+import { type Breathe, inSteps } from "./steps.ts";
 import { addPoint, type SurfaceLayout } from "./surface.ts";
 
 /** Half of the blur's kernel, from its middle. */
@@ -125,5 +125,23 @@ export async function addOutline(
     await breathe();
   }
   discard(atCell);
-  geometry.smooth = geometry.triangles.length / 3;
+  await smoothRest(geometry, layout.grid.cell, breathe);
+}
+
+/** Makes the faces that were added to a surface smooth too. Its normals count areas in cells. */
+async function smoothRest(geometry: Geometry, cell: Pair, breathe: Breathe): Promise<void> {
+  const corners = geometry.triangles.values, first = 3 * geometry.smooth;
+  const normals = new Float32Array(geometry.positions.length), normal = new Float64Array(3);
+  normals.set(geometry.normals);
+  discard(geometry.normals);
+  await inSteps(corners.length - first, breathe, (from, to) => {
+    for (let corner = first + from; corner < first + to; corner++) {
+      if (corner % 3 === 0) faceNormal(normal, geometry, corner);
+      for (let k = 0; k < 3; k++) {
+        normals[3 * corners[corner] + k] += normal[k] / (cell[0] * cell[1]);
+      }
+    }
+  });
+  geometry.normals = normals;
+  geometry.smooth = corners.length / 3;
 }

@@ -1,9 +1,10 @@
 import type { Resource } from "../../../lib/core/portable.ts";
+import type { Region } from "../../../lib/core/grid.ts";
 import Delatin from "npm:delatin@0.2.0";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { nextCorner } from "./geometry.ts";
 import { MAX_SURFACE_SIDE, MAX_TRIANGLES } from "./limits.ts";
-import { type Corners, spanBetween } from "./raster.ts";
+import type { Allows } from "./cuts.ts";
 
 type Six = [number, number, number, number, number, number];
 
@@ -15,7 +16,6 @@ interface Insides {
   coords: Uint16Array;
   triangles: Int32Array;
   refine(): void;
-  getMaxError(): number;
   _halfedges: Int32Array;
   _candidates: Uint16Array;
   _queueIndices: Int32Array;
@@ -36,10 +36,22 @@ interface Insides {
   _queueDown(i: number, length: number): boolean;
 }
 
+/** What a mesh must keep to. Cells are counted within its own heights. */
+interface Bound {
+  /** The cells that may become vertices. The others are taken to be near enough. */
+  free: Region;
+  maxError: number;
+  /** In place of `maxError`. */
+  allows?: Allows;
+}
+
 const Plain: new (data: Float32Array, width: number, height: number) => Insides = Delatin;
 
 /** Room past the limit, for a border's pins and the steps between two checks. */
 const SPARE_TRIANGLES = 16 * MAX_SURFACE_SIDE;
+
+/** The place in the queue of a triangle that is near enough, and so is left out of it. */
+const SETTLED = -2;
 
 /** A step counts as measuring this many cells, besides those that it does. */
 const STEP_WORK = 64;
@@ -59,8 +71,8 @@ export class PinnedDelatin extends Plain implements Resource {
   /** Whether the errors in the triangle round a point count. While it is unset, none do. */
   declare private counts?: (x: number, y: number) => boolean;
 
-  /** If it is set, a cell's error counts only where this refuses the mesh's height there. */
-  declare allows?: (x: number, y: number, z: number) => boolean;
+  /** To be set before `start`. */
+  declare bound: Bound;
 
   /**
    * Inserts the `pins` (cell numbers), then measures the triangles that `counts` accepts. It yields
@@ -72,20 +84,22 @@ export class PinnedDelatin extends Plain implements Resource {
       const x = cell % this.width, y = Math.floor(cell / this.width);
       if (x % (this.width - 1) === 0 && y % (this.height - 1) === 0) continue;
       triangle = this.locate(x, y, triangle);
-      this._queueRemove(triangle);
       this._candidates[2 * triangle] = x;
       this._candidates[2 * triangle + 1] = y;
       this._queuePush(triangle, 1);
       yield this.refine();
     }
     this.counts = counts;
-    const unmeasured = this._queue.slice(0, this.queued).reverse();
-    this.queued = 0;
-    for (const triangle of unmeasured) {
+    for (triangle = 0; triangle < this.triangleCount; triangle++) {
       this._pending[this._pendingLen++] = triangle;
       yield this._flush();
     }
-    discard(unmeasured);
+  }
+
+  /** Adds vertices until the bound holds, which gives true, or `work` has grown to `most`. */
+  refineUntil(most: number): boolean {
+    while (this.queued > 0 && this.work < most) this.refine();
+    return this.queued === 0;
   }
 
   /** Frees all but the vertices and triangles. */
@@ -137,6 +151,7 @@ export class PinnedDelatin extends Plain implements Resource {
     return super._addTriangle(a, b, c, ab, bc, ca, corner);
   }
 
+  /** Queues a triangle by the farthest of its cells that are out of bounds, if it has any. */
   override _findCandidate(
     ax: number,
     ay: number,
@@ -147,12 +162,49 @@ export class PinnedDelatin extends Plain implements Resource {
     triangle: number,
   ): void {
     this.work += STEP_WORK;
-    if (this.counts?.((ax + bx + cx) / 3, (ay + by + cy) / 3)) {
-      const width = Math.max(ax, bx, cx) - Math.min(ax, bx, cx) + 1;
-      this.work += width * (Math.max(ay, by, cy) - Math.min(ay, by, cy));
-      if (this.allows) this.findRefused([ax, ay, bx, by, cx, cy], triangle);
-      else super._findCandidate(ax, ay, bx, by, cx, cy, triangle);
-    } else this._queuePush(triangle, 0);
+    this._queueIndices[triangle] = SETTLED;
+    if (!this.counts?.((ax + bx + cx) / 3, (ay + by + cy) / 3)) return;
+    const { data, width, bound: { free, maxError, allows } } = this;
+    const a = data[ay * width + ax], b = data[by * width + bx] - a, c = data[cy * width + cx] - a;
+    const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
+    const perX = (b * (cy - ay) - c * (by - ay)) / area;
+    const perY = (c * (bx - ax) - b * (cx - ax)) / area;
+    // Below this, an error is the interpolation's rounding.
+    const least = (allows ? 1e-10 : 1e-13) * (Math.abs(a) + Math.abs(b) + Math.abs(c));
+    let worst = allows ? least : Math.max(least, maxError), worstCell = -1;
+
+    // The corners from top to bottom. A row's cells lie between the long edge and a short one.
+    let swap;
+    let x0 = ax, y0 = ay, x1 = bx, y1 = by, x2 = cx, y2 = cy;
+    if (y1 < y0) swap = x0, x0 = x1, x1 = swap, swap = y0, y0 = y1, y1 = swap;
+    if (y2 < y1) swap = x1, x1 = x2, x2 = swap, swap = y1, y1 = y2, y2 = swap;
+    if (y1 < y0) swap = x0, x0 = x1, x1 = swap, swap = y0, y0 = y1, y1 = swap;
+    const west = free.x, east = west + free.width - 1;
+    const last = Math.min(y2, free.y + free.height - 1);
+    let cells = 0;
+    for (let y = Math.max(y0, free.y); y <= last; y++) {
+      const long = x0 + (x2 - x0) * (y - y0) / (y2 - y0);
+      const short = y < y1
+        ? x0 + (x1 - x0) * (y - y0) / (y1 - y0)
+        : x1 + (x2 - x1) * (y - y1) / Math.max(y2 - y1, 1);
+      const left = Math.max(Math.ceil(Math.min(long, short)) | 0, west);
+      const right = Math.min(Math.max(long, short) | 0, east);
+      const start = a + perY * (y - ay), row = y * width;
+      for (let x = left; x <= right; x++) {
+        const z = start + perX * (x - ax), error = Math.abs(z - data[row + x]);
+        if (!(error > worst) || allows?.(x, y, z)) continue;
+        // On a sliver, rounding may put even a corner out of bounds.
+        if (x === x0 && y === y0 || x === x1 && y === y1 || x === x2 && y === y2) continue;
+        worst = error;
+        worstCell = row + x;
+      }
+      cells += right - left + 2;
+    }
+    this.work += cells;
+    if (worstCell < 0) return;
+    this._candidates[2 * triangle] = worstCell % width;
+    this._candidates[2 * triangle + 1] = worstCell / width;
+    this._queuePush(triangle, worst);
   }
 
   override _queuePush(triangle: number, error: number): void {
@@ -170,6 +222,7 @@ export class PinnedDelatin extends Plain implements Resource {
 
   override _queueRemove(triangle: number): void {
     const place = this._queueIndices[triangle];
+    if (place === SETTLED) return;
     // One that is not yet measured is only pending.
     if (place < 0) return super._queueRemove(triangle);
     const last = --this.queued;
@@ -178,29 +231,6 @@ export class PinnedDelatin extends Plain implements Resource {
       if (!this._queueDown(place, last)) this._queueUp(place);
     }
     this._queueIndices[triangle] = -1;
-  }
-
-  /** Queues a triangle by the farthest of its cells that `allows` refuses. */
-  private findRefused(corners: Corners, triangle: number): void {
-    const [ax, ay, bx, by, cx, cy] = corners, { data, width } = this, allows = this.allows!;
-    const a = data[ay * width + ax], b = data[by * width + bx] - a, c = data[cy * width + cx] - a;
-    const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
-    const perX = (b * (cy - ay) - c * (by - ay)) / area,
-      perY = (c * (bx - ax) - b * (cx - ax)) / area;
-    // Below this, an error is the interpolation's rounding.
-    const least = 1e-10 * (Math.abs(a) + Math.abs(b) + Math.abs(c));
-    let worst = least;
-    for (let y = Math.min(ay, by, cy), last = Math.max(ay, by, cy); y <= last; y++) {
-      const [left, right] = spanBetween(corners, y, y), start = a + perY * (y - ay);
-      for (let x = Math.ceil(left); x <= right; x++) {
-        const z = start + perX * (x - ax), error = Math.abs(z - data[y * width + x]);
-        if (!(error > worst) || allows(x, y, z)) continue;
-        worst = error;
-        this._candidates[2 * triangle] = x;
-        this._candidates[2 * triangle + 1] = y;
-      }
-    }
-    this._queuePush(triangle, worst > least ? worst : 0);
   }
 
   /** Walks from a triangle to the one that holds a point. */

@@ -10,13 +10,24 @@ import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { type Field, indexOf, rowOf } from "../../../lib/core/field.ts";
 import type { Pair, Region } from "../../../lib/core/grid.ts";
 import type { Resource } from "../../../lib/core/portable.ts";
-import { discardAll } from "../../../lib/engine/buffers.ts";
+import { giveBuffer, takeBuffer } from "../../../lib/engine/buffers.ts";
+import type { Allows } from "./cuts.ts";
 import type { Breathe } from "./steps.ts";
 
 /** The water that a mesh has been told of. */
 export interface Water {
   level: WaterLevel;
   surface?: Input;
+}
+
+/** What `Shores` asks of one of the two meshes, as plain data. */
+export interface ShoreRule {
+  mesh: "ground" | "water";
+  kinds: Uint8Array;
+  vertices: Field;
+  ground: Field;
+  levels: Field;
+  error: number;
 }
 
 /** What a cell is. A shore is dry, and has water among its eight neighbours. */
@@ -35,7 +46,7 @@ export async function levelsOver(
   { level, surface }: Water,
   breathe: Breathe,
 ): Promise<Field> {
-  const levels = { ...area, data: new Float32Array(area.width * area.height) };
+  const levels = { ...area, data: pooledFloats(area.width * area.height) };
   const fill = (water?: Field) =>
     eachRow(area, breathe, (y) => waterRow(rowOf(levels, y), ground, water, level, y, area));
   await (surface ? surface.window(area, fill) : fill());
@@ -99,7 +110,7 @@ export class Shores implements Resource {
     maxError: number,
     breathe: Breathe,
   ): Promise<Shores | undefined> {
-    if (levels.data.every(Number.isNaN)) return void discardAll(levels.data);
+    if (levels.data.every(Number.isNaN)) return void release(levels.data);
     const shores = new Shores(ground, levels, maxError), { vertices, kinds } = shores;
     await eachRow(levels, breathe, (y) => shores.#sortRow(y - levels.y));
     for (let k = 0; k < kinds.length; k++) {
@@ -118,33 +129,26 @@ export class Shores implements Resource {
     this.#ground = ground;
     this.#levels = levels;
     this.#error = maxError;
-    this.kinds = new Uint8Array(levels.data.length);
-    this.vertices = { ...levels, data: new Float32Array(levels.data.length) };
+    this.kinds = new Uint8Array(takeBuffer(levels.data.length), 0, levels.data.length);
+    this.vertices = { ...levels, data: pooledFloats(levels.data.length) };
   }
 
   dispose(): void {
-    discardAll(this.kinds, this.vertices.data, this.#levels.data);
+    release(this.kinds, this.vertices.data, this.#levels.data);
   }
 
-  /** Whether the ground's mesh may pass a cell at the height `z`. */
-  allowsGround = (x: number, y: number, z: number): boolean => {
-    const k = indexOf(this.#levels, x, y), level = this.#levels.data[k], error = this.#error;
-    const height = this.#ground.data[indexOf(this.#ground, x, y)];
-    if (Math.abs(z - height) > error) return false;
-    return this.kinds[k] > SHORE ? z <= level - CLEARANCE * error : z >= this.#floor(height, level);
-  };
-
-  /** The same for the water's. Under dry ground it may lie as deep as it likes. */
-  allowsWater = (x: number, y: number, z: number): boolean => {
-    const k = indexOf(this.#levels, x, y), kind = this.kinds[k], error = this.#error;
-    const off = z - this.vertices.data[k];
-    if (kind > SHORE) {
-      return Math.abs(off) <= (kind === LEVEL ? LEVEL_ERROR : SLOPING_ERROR) * error;
-    }
-    if (kind === SHORE && Math.abs(off) > SLOPING_ERROR * error) return false;
-    const height = this.#ground.data[indexOf(this.#ground, x, y)];
-    return off <= 0 || z <= this.#floor(height, this.#levels.data[k]);
-  };
+  /** What the mesh of the ground, or after `toWater` that of the water, must keep to. */
+  ruleFor(mesh: ShoreRule["mesh"]): ShoreRule {
+    const { kinds, vertices } = this;
+    return {
+      mesh,
+      kinds,
+      vertices,
+      ground: this.#ground,
+      levels: this.#levels,
+      error: this.#error,
+    };
+  }
 
   /** Makes `vertices` the water's. They go on level under a bank, and dive under lower ground. */
   async toWater(breathe: Breathe): Promise<void> {
@@ -157,14 +161,6 @@ export class Shores implements Resource {
       breathe,
       (height, level, kind) =>
         kind > SHORE || height >= level ? level : (kind === SHORE ? height : deepest) - under,
-    );
-  }
-
-  /** The lowest that the ground's mesh may be on a dry cell. */
-  #floor(height: number, level: number): number {
-    return Math.max(
-      height - this.#error,
-      height >= level ? level + (height - level) / 4 : -Infinity,
     );
   }
 
@@ -201,6 +197,40 @@ export class Shores implements Resource {
       this.vertices.data[k] = sum / count;
     }
   }
+}
+
+/** Makes the function that tells whether a mesh may pass a cell at some height. */
+export function allowsOf({ mesh, kinds, vertices, ground, levels, error }: ShoreRule): Allows {
+  /** The lowest that the ground's mesh may be on a dry cell. */
+  const floor = (height: number, level: number) =>
+    Math.max(height - error, height >= level ? level + (height - level) / 4 : -Infinity);
+  if (mesh === "ground") {
+    return (x, y, z) => {
+      const k = indexOf(levels, x, y), level = levels.data[k];
+      const height = ground.data[indexOf(ground, x, y)];
+      if (Math.abs(z - height) > error) return false;
+      return kinds[k] > SHORE ? z <= level - CLEARANCE * error : z >= floor(height, level);
+    };
+  }
+  // Under dry ground, water may lie as deep as it likes.
+  return (x, y, z) => {
+    const k = indexOf(levels, x, y), kind = kinds[k], off = z - vertices.data[k];
+    if (kind > SHORE) {
+      return Math.abs(off) <= (kind === LEVEL ? LEVEL_ERROR : SLOPING_ERROR) * error;
+    }
+    if (kind === SHORE && Math.abs(off) > SLOPING_ERROR * error) return false;
+    return off <= 0 || z <= floor(ground.data[indexOf(ground, x, y)], levels.data[k]);
+  };
+}
+
+/** Memory that all threads can read, from the pool. It is not cleared. */
+function pooledFloats(length: number): Float32Array {
+  return new Float32Array(takeBuffer(4 * length), 0, length);
+}
+
+/** Gives arrays of this file back to the pool. */
+export function release(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays) giveBuffer(buffer as SharedArrayBuffer);
 }
 
 async function eachRow(

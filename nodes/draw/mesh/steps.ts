@@ -10,8 +10,13 @@ export async function inSteps(
   breathe: Breathe,
   work: (from: number, to: number) => void,
 ): Promise<void> {
-  for (let from = 0; from < count; from += AT_ONCE) {
-    work(from, Math.min(from + AT_ONCE, count));
+  for (const [from, to] of stepsOf(count)) {
+    work(from, to);
     await breathe();
   }
+}
+
+/** The numbers from 0 up to `count`, in runs that are soon done. */
+export function* stepsOf(count: number): Generator<[from: number, to: number]> {
+  for (let from = 0; from < count; from += AT_ONCE) yield [from, Math.min(from + AT_ONCE, count)];
 }

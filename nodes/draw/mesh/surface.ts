@@ -1,9 +1,10 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Grid, type Pair, positionOf } from "../../../lib/core/grid.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { addVertex, type Geometry } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 import { WATER_TONE } from "./tones.ts";
-import type { Triangulation } from "./triangulate.ts";
+import type { Triangulation } from "./block.ts";
 
 /** How cells become vertices. */
 export interface SurfaceLayout {
@@ -26,32 +27,58 @@ export function placeOf(grid: Grid, i: number, j: number): Pair {
 /** Adds a vertex at a place among the cells, and gives its number. `cell` says if it is water. */
 export function addPoint(
   geometry: Geometry,
-  { grid, lift, span: [low, high], isWet }: SurfaceLayout,
+  { grid, lift, span, isWet }: SurfaceLayout,
   place: Pair,
   height: number,
   cell: Pair = place,
 ): number {
   const [x, z] = placeOf(grid, place[0], place[1]);
-  const tone = high > low ? Math.min(Math.max((height - low) / (high - low), 0), 1) : 0;
-  return addVertex(geometry, x, height * lift, z, isWet?.(...cell) ? WATER_TONE : tone);
+  const tone = isWet?.(...cell) ? WATER_TONE : toneOf(height, span);
+  return addVertex(geometry, x, height * lift, z, tone);
 }
 
-/** Adds a triangulation to an empty geometry, with each vertex at its cell's height. */
+/** Adds a triangulation to an empty geometry, with each vertex at its cell's height. It takes the normals over. */
 export async function addSurface(
   geometry: Geometry,
-  { cells, triangles }: Triangulation,
+  { cells, triangles, normals }: Triangulation,
   field: Field,
   layout: SurfaceLayout,
   breathe: Breathe,
 ): Promise<void> {
+  geometry.normals = normals;
+  geometry.positions.extend(3 * cells.length / 2);
+  geometry.tones.extend(cells.length / 2);
   await inSteps(cells.length / 2, breathe, (from, to) => {
-    for (let k = 2 * from; k < 2 * to; k += 2) {
-      const x = cells[k], y = cells[k + 1];
-      addPoint(geometry, layout, [x, y], field.data[indexOf(field, x, y)]);
-    }
+    placeVertices(geometry, cells, field, layout, from, to);
   });
-  await inSteps(triangles.length, breathe, (from, to) => {
-    for (let k = from; k < to; k++) geometry.triangles.push(triangles[k]);
-  });
+  geometry.triangles.extend(triangles.length);
+  geometry.triangles.data.set(triangles);
   geometry.smooth = triangles.length / 3;
+}
+
+const placeVertices = hotLoop((
+  geometry: Geometry,
+  cells: Int32Array,
+  field: Field,
+  { grid, lift, span, isWet }: SurfaceLayout,
+  from: number,
+  to: number,
+) => {
+  const positions = geometry.positions.data, tones = geometry.tones.data, { normals } = geometry;
+  const perX = lift / grid.cell[0], perZ = lift / grid.cell[1];
+  for (let n = from; n < to; n++) {
+    const x = cells[2 * n], y = cells[2 * n + 1], height = field.data[indexOf(field, x, y)];
+    const place = placeOf(grid, x, y);
+    positions[3 * n] = place[0];
+    positions[3 * n + 1] = height * lift;
+    positions[3 * n + 2] = place[1];
+    normals[3 * n] *= perX;
+    normals[3 * n + 2] *= perZ;
+    tones[n] = isWet?.(x, y) ? WATER_TONE : toneOf(height, span);
+  }
+});
+
+function toneOf(height: number, span: Pair): number {
+  const low = span[0], high = span[1];
+  return high > low ? Math.min(Math.max((height - low) / (high - low), 0), 1) : 0;
 }

@@ -4,7 +4,8 @@ import { discard } from "../../../lib/engine/buffers.ts";
 import { type Corners, spanBetween } from "./raster.ts";
 import { DRY, SHORE, type Shores } from "./shores.ts";
 import { inSteps } from "./steps.ts";
-import { type Simplifying, triangulate, type Triangulation } from "./triangulate.ts";
+import type { Triangulation } from "./block.ts";
+import { type Simplifying, triangulate } from "./triangulate.ts";
 
 /**
  * The water's triangles, between the heights that it leaves in `shores.vertices`. They run on under
@@ -19,7 +20,7 @@ export async function triangulateWater(
   const pins = keepBorder ? seamPins(shores, region) : undefined;
   const all = await triangulate(shores.vertices, region, {
     ...how,
-    allows: shores.allowsWater,
+    shores: shores.ruleFor("water"),
     pins,
   });
   const numbers = new Uint32Array(all.cells.length / 2), cells = new Int32Array(all.cells.length);
@@ -40,8 +41,14 @@ export async function triangulateWater(
       }
     }
   });
-  discard(numbers, all.cells);
-  return { cells: cells.subarray(0, 2 * vertices), triangles: triangles.subarray(0, kept) };
+  discard(numbers, all.cells, all.normals);
+  // Normals of no length point up, as still water's do wherever it is seen.
+  const normals = new Float32Array(3 * vertices);
+  return {
+    cells: cells.subarray(0, 2 * vertices),
+    triangles: triangles.subarray(0, kept),
+    normals,
+  };
 }
 
 /** Whether a wet cell is less than a cell from a triangle, along both axes. */
