@@ -1,5 +1,6 @@
 import { type Field, indexOf, rowOf } from "./field.ts";
 import { between, type Grid, grow, type Pair, type Region, wholeOf } from "./grid.ts";
+import { hotLoop } from "./hot_loop.ts";
 import { bSpline, controlPoints } from "./spline.ts";
 
 // Two grids have the same centre. They cover the same ground, unless `steps` gives the distance
@@ -58,22 +59,75 @@ function resampleBy(curve: Curve, out: Field, input: Field, from: Grid, to: Grid
   const down = axisOf("height", from, to, steps?.[1], curve);
   const needed = sampledRegion(out, from, to, steps);
   const narrow = new Float32Array(out.width * needed.height);
+  const tents = across.averages ? across.tentsOf(out.x, out.width) : undefined;
   for (let y = 0; y < needed.height; y++) {
-    const origin = indexOf(input, 0, needed.y + y);
-    for (let i = 0; i < out.width; i++) {
-      narrow[y * out.width + i] = across.sample(input.data, origin, 1, out.x + i);
-    }
+    const origin = indexOf(input, 0, needed.y + y), row = narrow.subarray(y * out.width);
+    if (tents) averageAcross(row, input.data, origin, tents);
+    else {for (let i = 0; i < out.width; i++) {
+        row[i] = across.interpolate(input.data, origin, 1, out.x + i);
+      }}
   }
+  const centres = Int32Array.from({ length: out.width }, (_, i) => across.nearest(out.x + i));
   for (let y = out.y; y < out.y + out.height; y++) {
-    const row = rowOf(out, y);
-    const under = indexOf(input, 0, down.nearest(y));
-    for (let i = 0; i < out.width; i++) {
-      row[i] = Number.isNaN(input.data[under + across.nearest(out.x + i)])
-        ? NaN
-        : down.sample(narrow, i - needed.y * out.width, out.width, y);
-    }
+    const row = rowOf(out, y), origin = -needed.y * out.width;
+    if (down.averages) averageDown(row, narrow, origin, down.tentsOf(y, 1));
+    else {for (let i = 0; i < out.width; i++) {
+        row[i] = down.interpolate(narrow, origin + i, out.width, y);
+      }}
+    keepHoles(row, input.data, indexOf(input, 0, down.nearest(y)), centres);
   }
 }
+
+/** The weights of the cells that each of some new cells is the mean of. */
+interface Tents {
+  /** The first of those cells. */
+  firsts: Int32Array;
+  /** Where each tent's weights end, and the next one's start. */
+  ends: Int32Array;
+  weights: Float64Array;
+}
+
+const averageAcross = hotLoop(
+  (row: Float32Array, data: Float32Array, origin: number, tents: Tents) => {
+    const { firsts, ends, weights } = tents;
+    for (let i = 0, n = 0; i < firsts.length; n = ends[i++]) {
+      row[i] = meanOf(data, origin + firsts[i], 1, weights, n, ends[i]);
+    }
+  },
+);
+
+const averageDown = hotLoop(
+  (row: Float32Array, data: Float32Array, origin: number, tent: Tents) => {
+    const { weights } = tent, start = origin + tent.firsts[0] * row.length | 0;
+    for (let i = 0; i < row.length; i++) {
+      row[i] = meanOf(data, start + i, row.length, weights, 0, weights.length);
+    }
+  },
+);
+
+/** The mean of the heights from `start` on that are not holes, by the weights `from` up to `to`. */
+function meanOf(
+  data: Float32Array,
+  start: number,
+  stride: number,
+  weights: Float64Array,
+  from: number,
+  to: number,
+): number {
+  let sum = 0, total = 0;
+  for (let n = from, k = start; n < to; n++, k += stride) {
+    if (Number.isNaN(data[k])) continue;
+    sum += weights[n] * data[k];
+    total += weights[n];
+  }
+  return sum / total;
+}
+
+const keepHoles = hotLoop(
+  (row: Float32Array, data: Float32Array, origin: number, centres: Int32Array) => {
+    for (let i = 0; i < row.length; i++) if (Number.isNaN(data[origin + centres[i]])) row[i] = NaN;
+  },
+);
 
 /**
  * Cubic interpolation of four evenly spaced heights, at `t` from `b` to `c`, clamped to those two.
@@ -112,17 +166,19 @@ function axisOf(
   const nearest = (i: number) =>
     Math.max(0, Math.min(cells - 1, Math.floor((i + 0.5) * step + shift)));
 
-  function average(data: Float32Array, origin: number, stride: number, i: number): number {
-    const middle = centre(i);
-    let sum = 0, total = 0;
-    for (let k = first(i), end = last(i); k <= end; k++) {
-      const height = data[origin + k * stride];
-      if (Number.isNaN(height)) continue;
-      const weight = step - Math.abs(k - middle);
-      sum += weight * height;
-      total += weight;
+  function tentsOf(start: number, count: number): Tents {
+    const firsts = new Int32Array(count), ends = new Int32Array(count);
+    for (let n = 0, end = 0; n < count; n++) {
+      firsts[n] = first(start + n);
+      ends[n] = end += Math.max(last(start + n) + 1 - firsts[n], 0);
     }
-    return sum / total;
+    const weights = new Float64Array(ends[count - 1] ?? 0);
+    for (let n = 0, at = 0; n < count; n++) {
+      for (let k = firsts[n]; at < ends[n]; k++) {
+        weights[at++] = step - Math.abs(k - centre(start + n));
+      }
+    }
+    return { firsts, ends, weights };
   }
 
   function interpolate(data: Float32Array, origin: number, stride: number, i: number): number {
@@ -138,5 +194,5 @@ function axisOf(
     return curve(before, b, c, after, at - k);
   }
 
-  return { first, last, nearest, sample: step > 1 || kept ? average : interpolate };
+  return { first, last, nearest, averages: step > 1 || kept, tentsOf, interpolate };
 }
