@@ -6,8 +6,13 @@ import { waterRow } from "../algorithms/water_level.ts";
 import type { Flood } from "./shore.ts";
 
 /** A copy of what light falls on in a region: the ground, or water where that is higher. */
-export function surfaceOf(field: Field, region: Region, flood?: Flood): Field {
-  const surface = { ...region, data: new Float32Array(region.width * region.height) };
+export function surfaceOf(
+  field: Field,
+  region: Region,
+  flood?: Flood,
+  data: Float32Array = new Float32Array(region.width * region.height),
+): Field {
+  const surface = { ...region, data };
   copyRegion(surface, field);
   if (!flood) return surface;
   const levels = new Float32Array(region.width);

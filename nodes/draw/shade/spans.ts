@@ -1,5 +1,5 @@
-import type { Pair, Region } from "../../../lib/core/grid.ts";
-import { cellRow, cellsInRow } from "../../../lib/core/place/cell_sizes.ts";
+import type { Grid, Pair, Region } from "../../../lib/core/grid.ts";
+import { cellRow, cellsInRow, coarserSizes } from "../../../lib/core/place/cell_sizes.ts";
 import type { GroundScale } from "../../../lib/render/hillshade.ts";
 
 /** Cells of a row that count as one shape. */
@@ -35,4 +35,17 @@ export function spansOf(region: Region, { slopes, varying }: GroundScale, width:
     }
     return spans;
   });
+}
+
+/** The scale of a map's ground in an overview of some size. */
+export function coarserScale(
+  { slopes, varying }: GroundScale,
+  grid: Grid,
+  { width, height }: Region,
+): GroundScale {
+  const factors: Pair = [grid.width / width, grid.height / height];
+  return {
+    slopes: [slopes[0] * width / grid.width, slopes[1] * height / grid.height],
+    varying: varying && { ...varying, sizes: coarserSizes(varying.sizes, factors) },
+  };
 }
