@@ -101,7 +101,8 @@ export function interpolated(
     weights,
   );
   const { width, height } = region, line = new Float64Array(field.width + 2 * PAD);
-  const first = across.at[0], last = across.at[4 * width - 1];
+  const first = Math.max(0, across.at[1] - 1);
+  const last = Math.min(field.width - 1, across.at[4 * width - 2] + 1);
   const column = crossing(to, from, 0), left = Math.floor(column(region.x)) - field.x;
   const isDoubled = from.cell[0] === 2 * to.cell[0] && width > 1 && left >= 1 - PAD &&
     left + width / 2 + 3 < field.width + PAD;

@@ -5,7 +5,7 @@ import type { Ground } from "./ground.ts";
 import { bytes } from "./scratch.ts";
 
 /** A point's mark says by which stencils it is still to be looked at. */
-const STRAIGHT = 1, TURNED = 2, BOTH = 3;
+const STRAIGHT = 1, TURNED = 2;
 
 /** Stable ground is skipped in runs of 16 points. */
 const RUN_BITS = 4, IN_RUN = 15;
@@ -74,22 +74,45 @@ class Slope {
       const a = own - Math.min(own, west, east), b = own - Math.min(own, north, south);
       const c = own - Math.min(own, northWest, southEast);
       const d = own - Math.min(own, northEast, southWest);
-      const square = Math.max(a * a * perX + b * b * perY, (c * c + d * d) * perDiagonal);
-      if (!(square <= limit * limit * steep)) marks[k] = BOTH, runs[k >> RUN_BITS] = 1;
+      const most = limit * limit * steep;
+      const mark = STRAIGHT * +!(a * a * perX + b * b * perY <= most) |
+        TURNED * +!((c * c + d * d) * perDiagonal <= most);
+      marks[k] = mark, runs[k >> RUN_BITS] |= mark;
       northWest = north, north = northEast, west = own, own = east;
       southWest = south, south = southEast;
     }
   }
 
-  sweep(j: number, stencil: Stencil, across: number): void {
-    const { width } = this.#ground.region, marks = this.#marks, { mark } = stencil;
-    const runs = this.#runs, first = j * width + 1, last = first + width - 3;
+  /** Lowers each marked point to what its neighbours can bear. */
+  sweep(j: number, { mark, u, v, x, y }: Stencil, across: number): void {
+    const { input, heights, floors, kind, carried, region: { width }, erosion } = this.#ground;
+    const { slid } = this, limits = this.#limits, marks = this.#marks, runs = this.#runs;
+    const perX = 1 / (x * x), perY = 1 / (y * y), sum = perX + perY, perSum = 1 / sum;
+    const first = j * width + 1, last = first + width - 3;
+    const steepest = erosion.steepest * erosion.steepest;
     for (let k = across > 0 ? first : last; k >= first && k <= last; k += across) {
-      if (runs[k >> RUN_BITS] === 0) k = across > 0 ? k | IN_RUN : k & ~IN_RUN;
-      else if ((marks[k] & mark) !== 0) {
-        marks[k] ^= mark;
-        if (this.#lower(k, stencil)) this.#markAround(k, width);
+      if (runs[k >> RUN_BITS] === 0) {
+        k = across > 0 ? k | IN_RUN : k & ~IN_RUN;
+        continue;
       }
+      if ((marks[k] & mark) === 0 || kind[k] & 1) continue;
+      marks[k] ^= mark;
+      const own = heights[k], limit = limits[k], steep = limit * limit * steepest;
+      const p = lowest(slid, k, u), q = lowest(slid, k, v);
+      const a = p === k ? own : slid[p], b = q === k ? own : slid[q];
+      const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
+      // Only the input's fall the same way counts, or the rim of a cliff would be left as a wall.
+      const fall = Math.max(0, input[k] - input[p]), other = Math.max(0, input[k] - input[q]);
+      const most = Math.max(steep, Math.sqrt(limit) * (fall * fall * perX + other * other * perY));
+      if (!(square > most)) continue;
+      const rise = Math.sqrt(most), alone = Math.min(a + rise * x, b + rise * y);
+      const level = alone <= Math.max(a, b)
+        ? alone
+        : (a * perX + b * perY + Math.sqrt(most * sum - perX * perY * (a - b) * (a - b))) * perSum;
+      const lowered = Math.fround(own + carried * (Math.max(level, floors[k]) - own));
+      if (!(lowered < slid[k])) continue;
+      slid[k] = lowered;
+      markAbove(slid, marks, runs, k, width);
     }
   }
 
@@ -104,43 +127,23 @@ class Slope {
       }
     }
   }
+}
 
-  #markAround(k: number, width: number): void {
-    const marks = this.#marks, runs = this.#runs;
-    for (let n = k - width; n <= k + width; n += width) {
-      const sides = n === k ? STRAIGHT : TURNED;
-      marks[n - 1] |= sides, marks[n + 1] |= sides;
-      runs[n - 1 >> RUN_BITS] = runs[n + 1 >> RUN_BITS] = 1;
-    }
-    marks[k - width] |= STRAIGHT, marks[k + width] |= STRAIGHT;
-  }
-
-  /** Lowers a point to what its neighbours can bear, and tells whether it moved. */
-  #lower(k: number, { u, v, x, y }: Stencil): boolean {
-    const ground = this.#ground,
-      { input, heights, erosion: { steepest } } = ground,
-      { slid } = this;
-    if (!ground.moves(k)) return false;
-    const own = heights[k], limit = this.#limits[k], steep = limit * limit * steepest * steepest;
-    const perX = 1 / (x * x), perY = 1 / (y * y), sum = perX + perY;
-    const p = lowest(slid, k, u), q = lowest(slid, k, v);
-    const a = p === k ? own : slid[p], b = q === k ? own : slid[q];
-    const square = (own - a) * (own - a) * perX + (own - b) * (own - b) * perY;
-    if (!(square > steep)) return false;
-    // Only the input's fall the same way counts, or the rim of a cliff would be left as a wall.
-    const first = Math.max(0, input[k] - input[p]), second = Math.max(0, input[k] - input[q]);
-    const before = first * first * perX + second * second * perY;
-    const most = Math.max(steep, Math.sqrt(limit) * before);
-    if (square <= most) return false;
-    const rise = Math.sqrt(most), alone = Math.min(a + rise * x, b + rise * y);
-    const level = alone <= Math.max(a, b)
-      ? alone
-      : (a * perX + b * perY + Math.sqrt(most * sum - perX * perY * (a - b) * (a - b))) / sum;
-    const lowered = Math.fround(own + ground.carried * (Math.max(level, ground.floors[k]) - own));
-    if (!(lowered < slid[k])) return false;
-    slid[k] = lowered;
-    return true;
-  }
+/** Marks the neighbours that lie higher than a point that has slid, as no others rest on it. */
+function markAbove(
+  slid: Float32Array,
+  marks: Uint8Array,
+  runs: Uint8Array,
+  k: number,
+  width: number,
+): void {
+  const own = slid[k], up = k - width | 0, down = k + width | 0;
+  marks[k - 1] |= STRAIGHT * +(slid[k - 1] > own), marks[k + 1] |= STRAIGHT * +(slid[k + 1] > own);
+  marks[up] |= STRAIGHT * +(slid[up] > own), marks[down] |= STRAIGHT * +(slid[down] > own);
+  marks[up - 1] |= TURNED * +(slid[up - 1] > own), marks[up + 1] |= TURNED * +(slid[up + 1] > own);
+  marks[down - 1] |= TURNED * +(slid[down - 1] > own);
+  marks[down + 1] |= TURNED * +(slid[down + 1] > own);
+  for (let n = up; n <= down; n += width) runs[n - 1 >> RUN_BITS] = runs[n + 1 >> RUN_BITS] = 1;
 }
 
 /** The lowest of a point and those a step to each side, which may be holes. */

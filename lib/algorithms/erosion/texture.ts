@@ -62,7 +62,7 @@ export class Texture {
 /** A sum of two values that is bent back to the range and the deviation of one. */
 function mixed(a: number, b: number): number {
   const sum = a + b;
-  return sum * (0.77 - 0.0675 * sum * sum);
+  return sum * (0.769 - 0.0675 * sum * sum);
 }
 
 function mixRun(
