@@ -4,7 +4,6 @@ import type { Attractor } from "../../lib/algorithms/attractors.ts";
 import { findExtremes } from "./mountains/extremes.ts";
 import { chance, hash } from "../../lib/core/hash.ts";
 import { Massif } from "./mountains/massif.ts";
-import { BATCH } from "../../lib/algorithms/ribs/points.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
@@ -108,32 +107,32 @@ export const mountains: Generator<MountainsOptions> = generator({
     const aspect = Number((height * cell[1] / (width * cell[0])).toPrecision(12));
     const massif = new Massif(attractors, aspect, options.roughness, seed);
     const centres = attractors.map(({ x, y }): Pair => [x, y]);
-    const extremes = findExtremes(
-      (x, y) => massif.along(Float64Array.of(x), y * aspect)[0],
-      centres,
-    );
+    // With roughness there is headroom, so the search need not be as close.
+    const precision = 5e-4 * options.roughness;
+    const extremes = findExtremes((xs, y) => massif.along(xs, y * aspect), centres, precision);
     const slow = attractors.length > 32;
     return { holes: false, slow, attractors, aspect, extremes };
   },
   kernel(out, { options: { roughness }, grid, seed, prepared: { attractors, aspect, extremes } }) {
     const massif = new Massif(attractors, aspect, roughness, seed);
-    const [low, high] = extremes;
-    const span = high - low || Infinity;
-    const headroom = 0.015 * roughness;
-    const easts = new Float64Array(out.width).map((_, i) => (out.x + i + 0.5) / grid.width);
-    for (let y = out.y; y < out.y + out.height; y++) {
-      checkCancelled();
-      const row = rowOf(out, y);
-      const south = (y + 0.5) / grid.height * aspect;
-      for (let first = 0; first < row.length; first += BATCH) {
-        const xs = easts.subarray(first, first + BATCH), heights = massif.along(xs, south);
-        for (let i = 0; i < xs.length; i++) {
-          row[first + i] = fit((heights[i] - low) / span, headroom);
-        }
+    const strips = massif.strips(Math.max(1 / grid.width, aspect / grid.height));
+    for (let first = 0; first < out.width; first += strips.width) {
+      const xs = new Float64Array(Math.min(strips.width, out.width - first))
+        .map((_, i) => (out.x + first + i + 0.5) / grid.width);
+      const heightsAt = strips.open(xs);
+      for (let y = out.y; y < out.y + out.height; y++) {
+        checkCancelled();
+        const row = rowOf(out, y).subarray(first, first + xs.length);
+        rescale(heightsAt((y + 0.5) / grid.height * aspect), row, extremes, 0.015 * roughness);
       }
     }
   },
 });
+
+function rescale(heights: Float64Array, row: Float32Array, extremes: Pair, headroom: number): void {
+  const low = extremes[0], span = extremes[1] - low || Infinity;
+  for (let i = 0; i < row.length; i++) row[i] = fit((heights[i] - low) / span, headroom);
+}
 
 /** Leaves room at both ends of 0..1, and eases into it any crag that the search has missed. */
 function fit(place: number, headroom: number): number {

@@ -14,9 +14,9 @@ const RADIUS = 1.5 - JITTER / 2;
 const DENSITY = { least: 0.6, most: 1.3 };
 const SHIFT = 0.15;
 
-/** A turn and a quarter of the sine, which is much quicker to look up than to call. */
+/** The sine in the middle of each step of a turn: it is much quicker to look up than to call. */
 const TURN = 1024;
-const SINES = new Float64Array(TURN * 1.25 + 1).map((_, k) => Math.sin(2 * Math.PI * k / TURN));
+const SINES = new Float64Array(TURN).map((_, k) => Math.sin(2 * Math.PI * (k + 0.5) / TURN));
 
 /**
  * Ribs and gullies that run in a direction which may change from place to place. Each of some
@@ -24,10 +24,9 @@ const SINES = new Float64Array(TURN * 1.25 + 1).map((_, k) => Math.sin(2 * Math.
  * ribs fork and join where the sets disagree.
  */
 export class Gullies {
-  /** At each place: up to 1 on a rib, and near −1 in a gully. */
-  readonly height = new Float64Array(BATCH);
-  /** At each place: how the flank rises across the stripes, from −1 to 1. */
-  readonly flank = new Float64Array(BATCH);
+  /** At each place: the stripes' phase, which is 0 on a rib. Both are smooth, and fade together. */
+  readonly cos = new Float64Array(BATCH);
+  readonly sin = new Float64Array(BATCH);
   readonly #seed: number;
   readonly #steps: number;
   /** The lattice is turned at random, so that no direction is favoured. */
@@ -45,10 +44,13 @@ export class Gullies {
     this.#sin = Math.sin(seed);
   }
 
-  /** Finds `height` and `flank` at some places, for stripes that cross their contours. */
-  visit({ count, x, y, acrossX, acrossY, blunt }: Points): void {
+  /**
+   * Finds `cos` and `sin` at some places, for stripes that cross their contours. They fade where
+   * the room is less than 1 / `perRoom`.
+   */
+  visit({ count, x, y, acrossX, acrossY, room }: Points, perRoom: number): void {
     const points = this.#points, steps = this.#steps, turnCos = this.#cos, turnSin = this.#sin;
-    const { height, flank } = this, sines = SINES;
+    const { cos: cosAt, sin: sinAt } = this, sines = SINES;
     for (let i = 0; i < count; i++) {
       const u = (x[i] * turnCos - y[i] * turnSin) * steps;
       const v = (x[i] * turnSin + y[i] * turnCos) * steps;
@@ -64,29 +66,36 @@ export class Gullies {
         if (near <= 0) continue;
         const weight = near * near * near;
         const phase = (du * perU + dv * perV) * points[k + 2] + points[k + 3];
-        const whole = phase | 0, t = phase - whole;
-        const s = whole & TURN - 1, c = s + TURN / 4;
-        sin += weight * (sines[s] + t * (sines[s + 1] - sines[s]));
-        cos += weight * (sines[c] + t * (sines[c + 1] - sines[c]));
+        const whole = phase | 0, angle = (phase - whole - 0.5) * (2 * Math.PI / TURN);
+        const s = weight * sines[whole & TURN - 1], c = weight * sines[whole + TURN / 4 & TURN - 1];
+        sin += s + angle * c;
+        cos += c - angle * s;
         total += weight;
       }
-      // Where the sets cancel out, the stripes fade rather than spin round a point.
-      const length = Math.sqrt(cos * cos + sin * sin + 0.08 * total * total);
-      const round = cos > 0 ? blunt[i] * cos : 0;
-      height[i] = cos / (length + Math.sqrt(sin * sin + round * round));
-      flank[i] = -sin / length;
+      // Where the sets cancel out, the stripes fade rather than spin round a point. They do so
+      // sooner where the contours turn quickly, which would squeeze them into fins.
+      const cramped = 1 - room[i] * perRoom, fade = cramped > 0 ? 0.08 + cramped * cramped : 0.08;
+      const scale = 1 / Math.sqrt(cos * cos + sin * sin + fade * total * total);
+      cosAt[i] = cos * scale, sinAt[i] = sin * scale;
     }
   }
 
+  /** A point keeps its slot for as long as it is among the nine, so only new ones are drawn. */
   #scatter(column: number, row: number): void {
-    for (let k = 0; k < 9; k++) {
-      const i = column + k % 3 - 1, j = row + Math.floor(k / 3) - 1;
-      const seed = hash(hash(this.#seed, j), i);
-      this.#points[4 * k] = i + 0.5 + JITTER * (chance(seed, 0) - 0.5);
-      this.#points[4 * k + 1] = j + 0.5 + JITTER * (chance(seed, 1) - 0.5);
-      this.#points[4 * k + 2] = DENSITY.least + (DENSITY.most - DENSITY.least) * chance(seed, 2);
-      // Whole turns are added to keep every phase positive.
-      this.#points[4 * k + 3] = TURN * (3 + SHIFT * (2 * chance(seed, 3) - 1));
+    const points = this.#points, oldColumn = this.#column, oldRow = this.#row;
+    const left = column - 3 * Math.floor(column / 3) | 0, top = row - 3 * Math.floor(row / 3) | 0;
+    for (let b = 0; b < 3; b++) {
+      const j = row + b - 1, rowSeed = hash(this.#seed, j);
+      for (let a = 0; a < 3; a++) {
+        const i = column + a - 1, k = (top + b) % 3 * 12 + (left + a) % 3 * 4;
+        if (Math.abs(i - oldColumn) <= 1 && Math.abs(j - oldRow) <= 1) continue;
+        const seed = hash(rowSeed, i);
+        points[k] = i + 0.5 + JITTER * (chance(seed, 0) - 0.5);
+        points[k + 1] = j + 0.5 + JITTER * (chance(seed, 1) - 0.5);
+        points[k + 2] = DENSITY.least + (DENSITY.most - DENSITY.least) * chance(seed, 2);
+        // Whole turns are added to keep every phase positive.
+        points[k + 3] = TURN * (3 + SHIFT * (2 * chance(seed, 3) - 1));
+      }
     }
     this.#column = column;
     this.#row = row;

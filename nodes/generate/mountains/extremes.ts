@@ -8,18 +8,26 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**
  * Looks for a function's lowest and highest value on the unit square: on a fixed lattice and at
- * the `likely` points, and then by climbing from the best of those. The true ones may lie beyond.
+ * the `likely` points, and then by climbing from the best of those, until the strides are shorter
+ * than `precision`. The true ones may lie beyond. `along` gives its values at places in a row.
  */
-export function findExtremes(at: (x: number, y: number) => number, likely: readonly Pair[]): Pair {
-  const points = likely.map(([x, y]) => [held(x), held(y)]);
-  for (let j = 0; j <= LATTICE; j++) {
-    for (let i = 0; i <= LATTICE; i++) points.push([i / LATTICE, j / LATTICE]);
+export function findExtremes(
+  along: (xs: Float64Array, y: number) => Float64Array,
+  likely: readonly Pair[],
+  precision: number,
+): Pair {
+  const place = new Float64Array(1);
+  const at = (x: number, y: number) => along(place.fill(x), y)[0];
+  const samples = likely.map(([x, y]) => ({ x: held(x), y: held(y), value: at(held(x), held(y)) }));
+  const xs = new Float64Array(LATTICE + 1).map((_, i) => i / LATTICE);
+  for (const y of xs) {
+    const values = along(xs, y);
+    xs.forEach((x, i) => samples.push({ x, y, value: values[i] }));
   }
-  const samples = points.map(([x, y]) => ({ x, y, value: at(x, y) }))
-    .sort((a, b) => a.value - b.value);
+  samples.sort((a, b) => a.value - b.value);
 
   function climb({ x, y, value }: typeof samples[number], sign: number): number {
-    for (let k = 0, stride = 0.5 / LATTICE; k < STEPS; k++) {
+    for (let k = 0, stride = 0.5 / LATTICE; k < STEPS && stride >= precision; k++) {
       const nextX = held(x + stride * Math.cos(k * GOLDEN_ANGLE));
       const nextY = held(y + stride * Math.sin(k * GOLDEN_ANGLE));
       const next = at(nextX, nextY);

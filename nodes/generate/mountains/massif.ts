@@ -1,8 +1,9 @@
 import { type Attractor, attractorHeight } from "../../../lib/algorithms/attractors.ts";
 import { hash } from "../../../lib/core/hash.ts";
+import { Lattice, type Smooth, WIDEST } from "./lattice.ts";
 import { NoiseRow } from "./noise_row.ts";
 import { BATCH, Points } from "../../../lib/algorithms/ribs/points.ts";
-import { Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
+import { ribHeight, Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
 import { Slopes } from "./slopes.ts";
 
 // Lengths are in map widths, and heights in the unit below. All were chosen by eye.
@@ -20,11 +21,26 @@ const HIGHEST = 1.5;
 const FOOTHILLS = 0.13;
 
 /**
+ * Lattice steps across the map: at least four to the finest rib. A larger map gets one for every
+ * few cells, since it would show smaller errors.
+ */
+const STEPS = { least: 680, most: 4096, cells: 3.02 };
+
+/** A way to find a map's heights in strips of up to `width` columns. */
+export interface Strips {
+  readonly width: number;
+  /** Takes a strip's places. Its function gives their heights in a row, until its next call. */
+  open(xs: Float64Array): (y: number) => Float64Array;
+}
+
+/**
  * Ground made of peaks and valleys, with lengths in map widths and heights on no set scale. With
  * roughness, it has ridges that branch as eroded ones do: sharp on hard rock, round on soft, and
  * low between the streams of the plain. Yet each point stands alone, with no simulation.
  */
-export class Massif {
+export class Massif implements Smooth {
+  /** The ground, floor and relief that `cut` takes, and then the three fields of each octave. */
+  readonly fields: readonly Float64Array[];
   readonly #attractors: readonly Attractor[];
   readonly #roughness: number;
   readonly #slopes: Slopes;
@@ -57,17 +73,58 @@ export class Massif {
       (_, k) => new NoiseRow(hash(seed, -20 - k), KNOLLS.wavelength / KNOLLS.finer ** k),
     );
     this.#ribs = new Ribs(seed);
+    const octaves = this.#ribs.octaves.flatMap((
+      { height, flank, round },
+    ) => [height, flank, round]);
+    this.fields = [this.#heights, this.#floor, this.#relief, ...octaves];
   }
 
   /** The heights at up to `BATCH` places along a row. They last until the next call. */
   along(xs: Float64Array, y: number): Float64Array {
-    const roughness = this.#roughness, points = this.#points, heights = this.#heights;
-    const count = points.count = xs.length;
-    if (roughness === 0) {
+    const heights = this.#heights, count = xs.length;
+    if (this.#roughness === 0) {
       for (let i = 0; i < count; i++) heights[i] = bareSum(this.#attractors, xs[i], y);
       return heights;
     }
+    this.find(xs, y);
+    const ribs = this.#bumps.fill(0, 0, count);
+    for (const { height, flank, round } of this.#ribs.octaves) {
+      for (let i = 0; i < count; i++) ribs[i] += ribHeight(height[i], flank[i], round[i]);
+    }
+    cut(heights, this.#floor, this.#relief, ribs, count);
+    return heights;
+  }
 
+  /**
+   * Plans for a map with cells of some size. Where it saves work, the smooth fields are
+   * interpolated, and only the creases are found cell by cell.
+   */
+  strips(cell: number): Strips {
+    const fitting = Math.min(Math.max(1 / (STEPS.cells * cell), STEPS.least), STEPS.most);
+    const steps = Math.round(Math.max(fitting, 2 / this.#slopes.sharpest));
+    if (this.#roughness === 0 || steps * cell > 0.75) {
+      return { width: BATCH, open: (xs) => (y) => this.along(xs, y) };
+    }
+    const width = Math.min(Math.floor(WIDEST / (steps * cell)), 2 * BATCH);
+    return { width, open: (xs) => this.#interpolated(xs, steps) };
+  }
+
+  #interpolated(xs: Float64Array, steps: number): (y: number) => Float64Array {
+    const lattice = new Lattice(this, steps, xs);
+    const heights = xs.slice(), floor = xs.slice(), relief = xs.slice(), ribs = xs.slice();
+    return (y) => {
+      lattice.moveTo(y);
+      lattice.read(0, heights), lattice.read(1, floor), lattice.read(2, relief);
+      ribs.fill(0);
+      for (let field = 3; field < this.fields.length; field += 3) lattice.addRibs(field, ribs);
+      cut(heights, floor, relief, ribs, xs.length);
+      return heights;
+    };
+  }
+
+  find(xs: Float64Array, y: number): void {
+    const roughness = this.#roughness, points = this.#points, heights = this.#heights;
+    const count = points.count = xs.length;
     const bumps = this.#wiggle(xs, y);
     this.#slopes.visit(points, xs, y);
     const { height: sum, slope } = this.#slopes, { rib, lower, blunt } = points;
@@ -84,18 +141,16 @@ export class Massif {
       lower[i] = 0.33 + 0.11 * hard + 0.17 * steep + (0.07 + 0.16 * hard) * plain;
       blunt[i] = 0.9 * (1 - hard) * (1 - hard) + 2 * plain;
       floor[i] = -0.16 - 0.35 * high;
-      relief[i] = FOOTHILLS + (1 - FOOTHILLS) * upland;
+      relief[i] = roughness * (FOOTHILLS + (1 - FOOTHILLS) * upland);
       heights[i] = base + roughness * (0.3 + 0.4 * hard + 0.3 * upland) * bumps[i];
     }
 
-    this.#ribs.visit(points);
-    const ribs = this.#ribs.sum;
+    this.#ribs.findOctaves(points);
+    const { level } = this.#ribs;
     for (let i = 0; i < count; i++) {
-      // Sediment fills most of the deepest cuts, which gives the valleys floors.
-      const cut = RIB_HEIGHT * ribs[i];
-      heights[i] += roughness * relief[i] * (cut + 0.75 * softPositive(floor[i] - cut, 0.02));
+      heights[i] += relief[i] * RIB_HEIGHT * level[i];
+      floor[i] -= RIB_HEIGHT * level[i];
     }
-    return heights;
   }
 
   /**
@@ -116,6 +171,20 @@ export class Massif {
       }
     }
     return bumps;
+  }
+}
+
+/** Cuts ribs into the ground. Sediment fills most of the deepest cuts, which gives valleys floors. */
+function cut(
+  ground: Float64Array,
+  floor: Float64Array,
+  relief: Float64Array,
+  ribs: Float64Array,
+  count: number,
+): void {
+  for (let i = 0; i < count; i++) {
+    const rib = RIB_HEIGHT * ribs[i];
+    ground[i] += relief[i] * (rib + 0.75 * softPositive(floor[i] - rib, 0.02));
   }
 }
 

@@ -16,6 +16,10 @@ export class Slopes {
   /** At each place: the sum, and its slope in heights for each map width. */
   readonly height = new Float64Array(BATCH);
   readonly slope = new Float64Array(BATCH);
+  /** About the length over which the sharpest rim or tip is rounded. */
+  readonly sharpest: number;
+  readonly #rim: number;
+  readonly #tip: number;
   readonly #attractors: readonly Attractor[];
   readonly #roughness: number;
   readonly #bendX: NoiseRow;
@@ -32,6 +36,12 @@ export class Slopes {
   constructor(attractors: readonly Attractor[], roughness: number, seed: number) {
     this.#attractors = attractors;
     this.#roughness = roughness;
+    this.#rim = 0.3 * roughness + 1e-9;
+    this.#tip = 3e-5 * roughness + 1e-18;
+    this.sharpest = Math.min(
+      Math.sqrt(this.#tip),
+      ...attractors.map(({ gain, shape }) => this.#rim * gain ** (-1 / shape) / shape),
+    );
     this.#bendX = new NoiseRow(hash(seed, -1), BEND.wavelength);
     this.#bendY = new NoiseRow(hash(seed, -2), BEND.wavelength);
   }
@@ -61,7 +71,7 @@ export class Slopes {
   }
 
   #add({ x, y, gain, shape, magnitude }: Attractor, count: number): void {
-    const rim = 0.3 * this.#roughness + 1e-9, tip = 3e-5 * this.#roughness + 1e-18;
+    const rim = this.#rim, tip = this.#tip;
     const u = this.#u, v = this.#v, squares = this.#squares, powers = this.#powers;
     for (let i = 0; i < count; i++) {
       squares[i] = (u[i] - x) * (u[i] - x) + (v[i] - y) * (v[i] - y) + tip;

@@ -93,6 +93,72 @@ Deno.test("mountains draws no zipper along a crest of close attractors", async (
   }
 });
 
+Deno.test("mountains has no thin fins on its crests", async () => {
+  // Around the summits, at the default size and height, where a cell is 1 m and the map 205 m high.
+  const region = { x: 256, y: 448, width: 704, height: 256 }, { width } = region;
+  for (const seed of [0, 1, 2]) {
+    const { data } = await build(mountains({ seed }), { size: 1024, region });
+    let tallest = 0;
+    for (let k = width; k < data.length - width; k++) {
+      for (const step of k % width === 0 || k % width === width - 1 ? [width] : [1, width]) {
+        tallest = Math.max(tallest, 205 * (data[k] - Math.max(data[k - step], data[k + step])));
+      }
+    }
+    assert.ok(tallest < 4, `${seed}: a cell stands ${tallest} m above those on both sides`);
+  }
+});
+
+Deno.test("mountains on a large map is the ground that a small one finds cell by cell", async () => {
+  const cliffs = { gain: 1e5, shape: 10, roughness: 0.2 };
+  const cases = [[9, {}, 5e-4], [17, {}, 5e-4], [17, cliffs, 1e-4], [65, {}, 2e-5], [
+    4097,
+    {},
+    2e-6,
+  ]];
+  for (const [factor, options, usual] of cases) {
+    const { data } = await build(mountains(options), { size: 121 });
+    const size = 121 * factor, middle = (factor - 1) / 2, count = Math.min(121, 9000 / factor | 0);
+    const region = { x: 0, y: 66 * factor + middle, width: count * factor, height: 1 };
+    const large = (await build(mountains(options), { size, region })).data;
+    const errors = Array.from(
+      { length: count },
+      (_, i) => Math.abs(large[i * factor + middle] - data[66 * 121 + i]),
+    );
+    const mean = errors.reduce((sum, error) => sum + error) / count, most = Math.max(...errors);
+    assert.ok(mean < usual && most < 20 * usual, `${size} cells: ${mean}, and up to ${most}`);
+  }
+});
+
+Deno.test("mountains on a large map has the same bits in any region", async () => {
+  for (const size of [1000, 2049, 2 ** 24]) {
+    const whole = { x: size >> 2, y: size >> 1, width: 700, height: 24 };
+    const { data } = await build(mountains(), { size, region: whole });
+    for (const [x, y, width, height] of [[0, 0, 1, 1], [333, 7, 300, 9], [699, 3, 1, 21]]) {
+      const region = { x: whole.x + x, y: whole.y + y, width, height };
+      const expected = mapOf(width, height, (i, j) => data[(y + j) * 700 + x + i]);
+      assertSameBits((await build(mountains(), { size, region })).data, expected.data);
+    }
+  }
+});
+
+Deno.test("mountains shows no lattice in its curvature", async () => {
+  for (const [size, steps] of [[2048, 680], [32768, 4096]]) {
+    const region = { x: size >> 2, y: size >> 1, width: 514, height: 128 };
+    const { data } = await build(mountains(), { size, region });
+    let cos = 0, sin = 0, total = 0;
+    for (let k = 0; k < data.length; k++) {
+      const x = k % 514;
+      if (x === 0 || x === 513) continue;
+      const bend = Math.sqrt(Math.abs(data[k - 1] - 2 * data[k] + data[k + 1]));
+      cos += bend * Math.cos(2 * Math.PI * x * steps / size);
+      sin += bend * Math.sin(2 * Math.PI * x * steps / size);
+      total += bend;
+    }
+    const beat = Math.hypot(cos, sin) / total;
+    assert.ok(beat < 0.04, `${size}: ${beat} of the curvature keeps time with the lattice`);
+  }
+});
+
 Deno.test("mountains has smooth ground and rough, but none with no texture", async () => {
   for (const seed of [0, 1, 4]) {
     const size = 258, { data } = await build(mountains({ seed }), { size });
