@@ -25,8 +25,8 @@ export class Lattice {
   readonly #xs: Float64Array;
   /** For each step between those: the first of the places that lie beyond it. */
   readonly #ends: Int32Array;
-  /** How far each place is along its step. */
-  readonly #along: Float64Array;
+  /** For each place: how much each of the four nodes around it counts. */
+  readonly #weights: Float64Array;
   /** The lattice rows from `#top` down, sharpened along x, each with one field after another. */
   readonly #rows: Float64Array[];
   #top = -Infinity;
@@ -38,9 +38,13 @@ export class Lattice {
     this.#smooth = smooth;
     this.#steps = steps;
     this.#xs = new Float64Array(spans + TAPS - 1).map((_, k) => (first + k - BEFORE) / steps);
-    this.#along = xs.map((x) => x * steps - Math.floor(x * steps));
+    this.#weights = new Float64Array(4 * xs.length);
     this.#ends = new Int32Array(spans);
-    xs.forEach((x, i) => this.#ends[Math.floor(x * steps) - first] = i + 1);
+    for (let i = 0; i < xs.length; i++) {
+      const step = Math.floor(xs[i] * steps);
+      weigh(xs[i] * steps - step, this.#weights, 4 * i);
+      this.#ends[step - first] = i + 1;
+    }
     this.#blend = new Float64Array(smooth.fields.length * (spans + 3));
     this.#rows = Array.from({ length: TAPS }, () => this.#blend.slice());
   }
@@ -55,44 +59,40 @@ export class Lattice {
 
   /** Gives a field's value at each place. */
   read(field: number, out: Float64Array): void {
-    const blend = this.#blend, ends = this.#ends, along = this.#along;
-    const start = field * (ends.length + 3);
-    let a = blend[start], b = blend[start + 1], c = blend[start + 2];
+    const blend = this.#blend, ends = this.#ends, weights = this.#weights;
+    let f = field * (ends.length + 3) + 2, b = blend[f - 2], c = blend[f - 1], d = blend[f];
     for (let k = 0, i = 0; k < ends.length; k++) {
-      const d = blend[start + k + 3];
-      const f0 = a + 4 * b + c, f1 = 3 * (c - a), f2 = 3 * (a + c - 2 * b);
-      const f3 = d - a + 3 * (b - c);
+      const a = b;
+      b = c, c = d, d = blend[++f];
       for (const end = ends[k]; i < end; i++) {
-        const t = along[i];
-        out[i] = f0 + t * (f1 + t * (f2 + t * f3));
+        const w = i << 2;
+        out[i] = weights[w] * a + weights[w | 1] * b + (weights[w | 2] * c + weights[w | 3] * d);
       }
-      a = b, b = c, c = d;
     }
   }
 
   /** Adds the `ribHeight` of three fields in a run, which is much quicker than reading them first. */
   addRibs(field: number, sum: Float64Array): void {
-    const blend = this.#blend, ends = this.#ends, along = this.#along, stride = ends.length + 3;
-    const first = field * stride, second = first + stride, third = second + stride;
+    const blend = this.#blend, ends = this.#ends, weights = this.#weights, stride = ends.length + 3;
+    let f = field * stride + 2, g = f + stride, h = g + stride;
+    let f1 = blend[f - 2], f2 = blend[f - 1], f3 = blend[f];
+    let g1 = blend[g - 2], g2 = blend[g - 1], g3 = blend[g];
+    let h1 = blend[h - 2], h2 = blend[h - 1], h3 = blend[h];
     for (let k = 0, i = 0; k < ends.length; k++) {
-      let a = blend[first + k], b = blend[first + k + 1];
-      let c = blend[first + k + 2], d = blend[first + k + 3];
-      const f0 = a + 4 * b + c, f1 = 3 * (c - a), f2 = 3 * (a + c - 2 * b);
-      const f3 = d - a + 3 * (b - c);
-      a = blend[second + k], b = blend[second + k + 1];
-      c = blend[second + k + 2], d = blend[second + k + 3];
-      const g0 = a + 4 * b + c, g1 = 3 * (c - a), g2 = 3 * (a + c - 2 * b);
-      const g3 = d - a + 3 * (b - c);
-      a = blend[third + k], b = blend[third + k + 1];
-      c = blend[third + k + 2], d = blend[third + k + 3];
-      const h0 = a + 4 * b + c, h1 = 3 * (c - a), h2 = 3 * (a + c - 2 * b);
-      const h3 = d - a + 3 * (b - c);
+      const f0 = f1, g0 = g1, h0 = h1;
+      f1 = f2, f2 = f3, f3 = blend[++f];
+      g1 = g2, g2 = g3, g3 = blend[++g];
+      h1 = h2, h2 = h3, h3 = blend[++h];
       for (const end = ends[k]; i < end; i++) {
-        const t = along[i];
+        const w = i << 2,
+          a = weights[w],
+          b = weights[w | 1],
+          c = weights[w | 2],
+          d = weights[w | 3];
         sum[i] += ribHeight(
-          f0 + t * (f1 + t * (f2 + t * f3)),
-          g0 + t * (g1 + t * (g2 + t * g3)),
-          h0 + t * (h1 + t * (h2 + t * h3)),
+          a * f0 + b * f1 + (c * f2 + d * f3),
+          a * g0 + b * g1 + (c * g2 + d * g3),
+          a * h0 + b * h1 + (c * h2 + d * h3),
         );
       }
     }
@@ -114,11 +114,19 @@ function sharpen(field: Float64Array, out: Float64Array, start: number, count: n
   }
 }
 
-/** Sharpens and blends the rows at once, and divides by the sixes of both passes in x and y. */
+/** The B-spline's weights at `t`, with the sixth that `sharpen` leaves out. */
+function weigh(t: number, out: Float64Array, start: number): void {
+  const s = 1 - t, scale = 1 / 36;
+  out[start] = s * s * s * scale;
+  out[start + 1] = (4 + t * t * (3 * t - 6)) * scale;
+  out[start + 2] = (4 + s * s * (3 * s - 6)) * scale;
+  out[start + 3] = t * t * t * scale;
+}
+
+/** Sharpens and blends the rows at once. */
 function blendRows(rows: readonly Float64Array[], t: number, out: Float64Array): void {
-  const s = 1 - t, scale = 1 / 1296;
-  const a = s * s * s * scale, b = (4 + t * t * (3 * t - 6)) * scale;
-  const d = t * t * t * scale, c = (4 + s * s * (3 * s - 6)) * scale;
+  weigh(t, out, 0);
+  const a = out[0], b = out[1], c = out[2], d = out[3];
   const w1 = 8 * a - b, w2 = 8 * b - a - c, w3 = 8 * c - b - d, w4 = 8 * d - c;
   const r0 = rows[0], r1 = rows[1], r2 = rows[2], r3 = rows[3], r4 = rows[4], r5 = rows[5];
   for (let i = 0; i < out.length; i++) {
