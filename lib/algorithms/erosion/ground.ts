@@ -5,7 +5,10 @@ import { LakeCover } from "./lake_cover.ts";
 import { LAND, OUTLET, RIM, Routing, VOID } from "./routing.ts";
 import { bytes, copyOf, floats } from "./scratch.ts";
 import { type Erosion, POINTS_PER_VALLEY } from "./settings.ts";
-import { Texture } from "./texture.ts";
+import { fillTexture } from "./texture.ts";
+
+/** Beyond this depth, bumps place no valleys, so they can come from tiles. */
+const TILED = 4.3;
 
 /** What each of erosion's random fields is for. */
 const USES = [
@@ -99,15 +102,11 @@ export class Ground {
 
   /** Noise of this level's own, with its wavelength in steps. */
   local(use: Use, wavelength: number, octaves: number, roughness: number): Float32Array {
-    const out = this.plane();
-    this.#texture(use, wavelength, octaves, roughness).fill(out);
+    const { region, grid, step } = this, seed = this.#levelSeed(use), out = this.plane();
+    const fractal = { kind: "fbm", wavelength, octaves, roughness } as const;
+    if (this.depth > TILED) fillTexture(out, fractal, seed, region, grid.cell);
+    else fillNoise(out, { ...fractal, wavelength: wavelength * step }, seed, region, grid);
     return out;
-  }
-
-  /** One octave of `local` noise, for a few points. The function takes a point's index. */
-  localAt(use: Use, wavelength: number): (k: number) => number {
-    const texture = this.#texture(use, wavelength, 1, 1);
-    return (k) => texture.at(k);
   }
 
   /** How far each point has sunk since `start`. It is 0 in holes. */
@@ -184,11 +183,6 @@ export class Ground {
   #levelSeed(use: Use): number {
     // The offset keeps the rounding away from whole powers of two, and their square roots.
     return hash(hash(this.erosion.seed, USES.indexOf(use)), Math.round(Math.log2(this.step) + 0.2));
-  }
-
-  #texture(use: Use, wavelength: number, octaves: number, roughness: number): Texture {
-    const fractal = { kind: "fbm", wavelength, octaves, roughness } as const;
-    return new Texture(fractal, this.#levelSeed(use), this.region, this.grid.cell);
   }
 }
 

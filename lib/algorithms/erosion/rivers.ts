@@ -82,7 +82,7 @@ export function pointAt({ kind, region: { width, height } }: Ground, x: number, 
 /** A narrow river seeks the lowest ground, a wide one is smoothed, and one in between meanders. */
 function setCourses(ground: Ground, stations: Station[]): void {
   const { erosion: { weathering, slope }, step, heights, region: { width, height } } = ground;
-  const pushX = ground.localAt("bendX", MEANDER), pushY = ground.localAt("bendY", MEANDER);
+  const pushX = ground.local("bendX", MEANDER, 1, 1), pushY = ground.local("bendY", MEANDER, 1, 1);
   const around = [2, -2, 2 * width, -2 * width];
   const places = stations.map((one) => {
     const { main, next } = one, wide = next ? one.width : 0, k = pointAt(ground, one.x, one.y);
@@ -103,8 +103,8 @@ function setCourses(ground: Ground, stations: Station[]): void {
     const push = k < 0 ? 0 : BEND * weathering *
       (0.3 * bends + 0.7 * Math.max(bends, next ? 0.7 : 0) / (1 + wall * wall));
     return [
-      x + seek * (lowest % width - x) + (push && push * pushX(k)),
-      y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY(k)),
+      x + seek * (lowest % width - x) + (push && push * pushX[k]),
+      y + seek * (Math.floor(lowest / width) - y) + (push && push * pushY[k]),
     ];
   });
   // A river that strayed off the map would come back on in pieces.

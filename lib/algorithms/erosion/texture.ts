@@ -1,4 +1,4 @@
-// Noise of a few steps, for a level's bumps. Made afresh, it would cost more than any pass that uses
+// Noise of a few steps, for a fine level's bumps. Made afresh, it would cost more than any pass that uses
 // it. So it is the sum of two tiles that are made once. Their sides are prime, so the sum repeats
 // only after 48,000 steps, and a seed slides them against each other.
 
@@ -16,46 +16,30 @@ const MOST_KEPT = 8;
 
 const kept = new Map<string, Float32Array[]>();
 
-/** Noise from −1 to 1, with a deviation of about 0.45, over a region. */
-export class Texture {
-  readonly #tiles: Float32Array[];
-  /** In each tile, the column and the row of the region's first point. */
-  readonly #columns: number[];
-  readonly #rows: number[];
-  readonly #width: number;
-
-  /** The wavelength is in steps, each the side of a square as large as a cell. */
-  constructor(fractal: Fractal, seed: number, { x, y, width }: Region, cell: Pair) {
-    const wrap = (at: number, n: number, axis: number) =>
-      (at % SIDES[n] + SIDES[n] + (hash(seed, 2 * n + axis) >>> 2)) % SIDES[n] | 0;
-    this.#tiles = tilesOf(fractal, cell[0] / cell[1]);
-    this.#columns = [wrap(x, 0, 0), wrap(x, 1, 0)];
-    this.#rows = [wrap(y, 0, 1), wrap(y, 1, 1)];
-    this.#width = width;
-  }
-
-  /** The value at the point with this index. */
-  at(k: number): number {
-    const i = k % this.#width, j = (k - i) / this.#width, tiles = this.#tiles;
-    return mixed(tiles[0][this.#indexOf(0, i, j)], tiles[1][this.#indexOf(1, i, j)]);
-  }
-
-  /** Gives `out` the values at all points. */
-  fill(out: Float32Array): void {
-    const width = this.#width, [a, b] = this.#tiles;
-    for (let j = 0; j * width < out.length; j++) {
-      for (let i = 0; i < width;) {
-        const p = this.#indexOf(0, i, j), q = this.#indexOf(1, i, j);
-        const count = Math.min(width - i, SIDES[0] - p % SIDES[0], SIDES[1] - q % SIDES[1]);
-        mixRun(out, j * width + i, count, a, p, b, q);
-        i += count;
-      }
+/**
+ * Fills a region with noise from −1 to 1, with a deviation of about 0.45. The wavelength is in
+ * steps, each the side of a square as large as a cell.
+ */
+export function fillTexture(
+  out: Float32Array,
+  fractal: Fractal,
+  seed: number,
+  { x, y, width, height }: Region,
+  cell: Pair,
+): void {
+  const [a, b] = tilesOf(fractal, cell[0] / cell[1]), [sideA, sideB] = SIDES;
+  const wrap = (at: number, side: number, axis: number) =>
+    (at % side + side + (hash(seed, 2 * side + axis) >>> 2)) % side | 0;
+  const leftA = wrap(x, sideA, 0), topA = wrap(y, sideA, 1);
+  const leftB = wrap(x, sideB, 0), topB = wrap(y, sideB, 1);
+  for (let j = 0; j < height; j++) {
+    const rowA = (topA + j) % sideA * sideA, rowB = (topB + j) % sideB * sideB;
+    for (let i = 0; i < width;) {
+      const p = (leftA + i) % sideA, q = (leftB + i) % sideB;
+      const count = Math.min(width - i, sideA - p, sideB - q);
+      mixRun(out, j * width + i, count, a, rowA + p, b, rowB + q);
+      i += count;
     }
-  }
-
-  #indexOf(tile: number, i: number, j: number): number {
-    const side = SIDES[tile];
-    return (this.#rows[tile] + j) % side * side + (this.#columns[tile] + i) % side;
   }
 }
 

@@ -9,7 +9,7 @@ import {
   LINEAR,
 } from "../../../lib/algorithms/erosion/layers.ts";
 import { slide } from "../../../lib/algorithms/erosion/slide.ts";
-import { Texture } from "../../../lib/algorithms/erosion/texture.ts";
+import { fillTexture } from "../../../lib/algorithms/erosion/texture.ts";
 import { fractalRows } from "../../../lib/algorithms/noise.ts";
 import { chance } from "../../../lib/core/hash.ts";
 
@@ -80,10 +80,11 @@ Deno.test("noise from a lattice is close to noise at every point, wherever it li
 Deno.test("a texture is fixed to the ground, and as rough as the noise that it stands for", () => {
   const fractal = { kind: "fbm", wavelength: 5, octaves: 2, roughness: 0.6 };
   const region = { x: -70, y: -20, width: 300, height: 300 }, values = filled(region, () => NaN);
-  new Texture(fractal, 3, region, [2, 2]).fill(values);
-  const part = { x: 100, y: 7, width: 9, height: 9 }, other = new Texture(fractal, 3, part, [5, 5]);
+  fillTexture(values, fractal, 3, region, [2, 2]);
+  const part = { x: 100, y: 7, width: 9, height: 9 }, other = filled(part, () => NaN);
+  fillTexture(other, fractal, 3, part, [5, 5]);
   const under = filled(part, (i, j) => values[(27 + j) * 300 + 170 + i]);
-  assertNear(filled(part, (_i, _j, k) => other.at(k)), under, 0);
+  assertNear(other, under, 0);
   assert.ok(values.every((value) => Math.abs(value) <= 1));
 
   const plain = plainNoise(fractal, 3, region, { cell: [1, 1] });
