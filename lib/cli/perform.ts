@@ -53,6 +53,13 @@ export async function perform(
           ...save ? [save] : [],
         ])
       : undefined,
+    // They load while the job is planned.
+    begin(job) {
+      const { size, resolution, endless, tileSize } = job.world;
+      if (size && !resolution && !endless && !tileSize) {
+        job.startWorkers({ width: size[0], height: size[1] });
+      }
+    },
     beginWriting,
   };
 

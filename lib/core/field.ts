@@ -26,6 +26,9 @@ export function bandOf(field: Field, { y, height }: Region): Field {
 
 /** Copies a region that both fields cover. */
 export function copyRegion(to: Field, from: Field, region: Region = to): void {
+  if (to.width === region.width && from.width === region.width && region.height > 0) {
+    return bandOf(to, region).data.set(bandOf(from, region).data);
+  }
   for (let y = region.y; y < region.y + region.height; y++) {
     rowOf(to, y, region).set(rowOf(from, y, region));
   }

@@ -8,8 +8,6 @@ import { finishing, type NodeWork } from "./finish.ts";
 import type { Job } from "./job.ts";
 import { bytesOf } from "./memory.ts";
 import { findNeeds, type Need } from "./needs.ts";
-import { threadsFor } from "./parallel.ts";
-import { acquireWorkers } from "./pool.ts";
 import { readSource } from "./sources.ts";
 import { contextOf, reachOf, regionNeeded, setSpill, type Step } from "./step.ts";
 
@@ -31,10 +29,7 @@ export async function evaluate(
   const { memory } = job;
   const needs = findNeeds(memory, targets, region);
   // The workers start while this thread reads the files.
-  const { threads } = job.host;
-  if (needs.some(({ step, kept }) => step.opened && !kept)) {
-    acquireWorkers(threadsFor(region, job.world.threads, threads) - 1, threads);
-  }
+  if (needs.some(({ step, kept }) => step.opened && !kept)) job.startWorkers(region);
   const last = needs.find(({ step }) => step === targets[0])!;
   const byBands = last.step.node.band && !last.kept && !last.spilled ? last : undefined;
 

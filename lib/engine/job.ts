@@ -7,8 +7,8 @@ import type { Pair, Region } from "../core/grid.ts";
 import type { World } from "../core/world.ts";
 import { counted } from "../core/text.ts";
 import { Memory } from "./memory.ts";
-import { runBands } from "./parallel.ts";
-import { endIdleWorkers, PoolLease } from "./pool.ts";
+import { runBands, threadsFor } from "./parallel.ts";
+import { acquireWorkers, endIdleWorkers, PoolLease } from "./pool.ts";
 import type { Progress, Report, StepReport } from "./report.ts";
 import type { Step } from "./step.ts";
 
@@ -75,6 +75,12 @@ export class Job {
     this.#pool = new PoolLease(this.memory.threadsWith(0), host.threads.idleMilliseconds);
     this.#controls = controls;
     this.reporting = reporting || controls.onReport !== undefined;
+  }
+
+  /** Starts the workers that a map of this size will use, so that they load while others work. */
+  startWorkers(size: Pick<Region, "width" | "height">): void {
+    const { threads } = this.host;
+    acquireWorkers(threadsFor(size, this.world.threads, threads) - 1, threads);
   }
 
   /** Adds a line to the report. */

@@ -38,7 +38,7 @@ const GRACE_MS = 250;
 
 /** How many threads to use for a region, the calling one included. */
 export function threadsFor(
-  { width, height }: Region,
+  { width, height }: Pick<Region, "width" | "height">,
   asked: number | undefined,
   threads: Threads,
   { slow, reach = 0 }: Split = {},

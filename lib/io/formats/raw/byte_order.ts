@@ -1,6 +1,7 @@
 import type { Bytes } from "../../files/bytes.ts";
 import { viewOf } from "../../files/content.ts";
 import { MAX_HEIGHT } from "../../../core/field.ts";
+import { hotLoop } from "../../../core/hot_loop.ts";
 import type { Endian } from "../format.ts";
 import type { SampleSize } from "./raw.ts";
 
@@ -16,6 +17,8 @@ export const RUN_SAMPLES = 2 ** 14;
 const MOST_RUNS = 64;
 /** With fewer steps than this, chance alone can make either order look smooth. */
 const FEWEST_STEPS = 12;
+/** Smaller floats than this are no heights. */
+const LEAST_FLOAT = 2 ** -125;
 /** The usual voids in signed 16-bit samples. */
 export const SIGNED_NODATA: readonly number[] = [-32768, -32767, -9999];
 
@@ -132,19 +135,24 @@ function roughness(runs: SampleRun[], little: boolean, width: number, signed: bo
 
 /** Counts floats that are no heights, or differ from the one before by a factor of thousands. */
 function oddFloats(runs: SampleRun[], little: boolean) {
-  let count = 0, odd = 0;
-  for (const { view } of runs) {
-    let before = 0;
-    for (let at = 0, end = view.byteLength; at < end; at += 4) {
+  const total = { count: 0, odd: 0 };
+  for (const { view } of runs) countOdd(view, little, total);
+  return total;
+}
+
+const countOdd = hotLoop(
+  (view: DataView, little: boolean, total: { count: number; odd: number }): void => {
+    let count = 0, odd = 0, before = NaN;
+    for (let at = 0, end = view.byteLength | 0; at < end; at += 4) {
       const size = Math.abs(view.getFloat32(at, little));
-      if (size === 0 || Number.isNaN(size)) continue;
+      if (!(size > 0)) continue;
       count++;
       // A run of one huge value is a no-data marker.
       const huge = size > MAX_HEIGHT && size !== before;
-      const jumps = before > 0 && (size > before * 4096 || size * 4096 < before);
-      if (huge || jumps || size < 2 ** -125) odd++;
+      if (huge || size > before * 4096 || size * 4096 < before || size < LEAST_FLOAT) odd++;
       before = size;
     }
-  }
-  return { count, odd };
-}
+    total.count += count;
+    total.odd += odd;
+  },
+);
