@@ -23,7 +23,7 @@ export class Lattice {
   readonly #steps: number;
   /** The places of the lattice's columns. */
   readonly #xs: Float64Array;
-  /** For each step between those: the first of the places that lie beyond it. */
+  /** For each step between those: the index of the first place that lies beyond it. */
   readonly #ends: Int32Array;
   /** For each place: how much each of the four nodes around it counts. */
   readonly #weights: Float64Array;

@@ -22,7 +22,8 @@ const FOOTHILLS = 0.13;
 
 /**
  * Lattice steps across the map: at least four to the finest rib. A larger map gets one for every
- * few cells, since it would show smaller errors.
+ * few cells, since it would show smaller errors. On a map of 2048 cells, heights differ from the
+ * formula's by 0.03% of their range in the median, and by 1% on a few hairline ribs.
  */
 const STEPS = { least: 680, most: 4096, cells: 3.02 };
 
@@ -122,6 +123,7 @@ export class Massif implements Smooth {
     };
   }
 
+  /** Fills `fields` for up to `BATCH` places along a row. */
   find(xs: Float64Array, y: number): void {
     const roughness = this.#roughness, points = this.#points, heights = this.#heights;
     const count = points.count = xs.length;

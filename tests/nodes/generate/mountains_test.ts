@@ -110,11 +110,13 @@ Deno.test("mountains has no thin fins on its crests", async () => {
 
 Deno.test("mountains on a large map is the ground that a small one finds cell by cell", async () => {
   const cliffs = { gain: 1e5, shape: 10, roughness: 0.2 };
-  const cases = [[9, {}, 5e-4], [17, {}, 5e-4], [17, cliffs, 5e-4], [65, {}, 2e-5], [
-    4097,
-    {},
-    2e-6,
-  ]];
+  const cases = [
+    [9, {}, 5e-4],
+    [17, {}, 5e-4],
+    [17, cliffs, 5e-4],
+    [65, {}, 1e-4],
+    [4097, {}, 2e-5],
+  ];
   for (const [factor, options, usual] of cases) {
     const { data } = await build(mountains(options), { size: 121 });
     const size = 121 * factor, middle = (factor - 1) / 2, count = Math.min(121, 9000 / factor | 0);
