@@ -5,7 +5,7 @@ import type { Field } from "../../../lib/core/field.ts";
 import type { Region } from "../../../lib/core/grid.ts";
 import { counted } from "../../../lib/core/text.ts";
 import { MAX_TRIANGLES } from "./limits.ts";
-import { type Budget, type Simplifying, tooMany, triangulate } from "./triangulate.ts";
+import { BLOCK_BYTES, type Budget, type Simplifying, tooMany, triangulate } from "./triangulate.ts";
 
 /** The most that a face takes at any stage, from simplifying to saving. */
 const FACE_BYTES = 64;
@@ -67,9 +67,14 @@ export class FaceBudget implements Resource {
       expected = facesOf(triangles, pins);
       if (!this.fits(FEWEST * expected)) this.take(Math.min(MOST * expected, ceiling));
     }
+    const most = this.#most(), ahead = this.#holds.use(new Resources());
+    // Until the true count is known, the forecast keeps threads from taking the faces' memory.
+    const bytes = Math.min(expected * FACE_BYTES, this.#tools.room() - BLOCK_BYTES);
+    if (bytes > 0) ahead.use(this.#tools.hold(bytes, "it keeps room for its triangles"));
     return {
-      most: Math.floor(this.#most() / facesOf(1, 0)),
+      most: Math.floor(most / facesOf(1, 0)),
       take: (triangles, pins) => {
+        ahead.dispose();
         const faces = facesOf(triangles, pins);
         this.take(faces, Math.min(Math.max(MOST * expected, 2 * faces), ceiling));
       },

@@ -65,12 +65,13 @@ export function boundsOf(geometry: Geometry): [Triple, Triple] {
 }
 
 const widen = hotLoop((box: Float64Array, positions: Float64Array) => {
-  for (let at = 0; at < positions.length; at += 3) {
-    for (let k = 0; k < 3; k++) {
-      if (positions[at + k] < box[k]) box[k] = positions[at + k];
-      if (positions[at + k] > box[k + 3]) box[k + 3] = positions[at + k];
-    }
+  let west = box[0], low = box[1], north = box[2], east = box[3], high = box[4], south = box[5];
+  for (let at = 0, end = positions.length | 0; at < end; at += 3) {
+    const x = positions[at], y = positions[at + 1], z = positions[at + 2];
+    west = Math.min(west, x), low = Math.min(low, y), north = Math.min(north, z);
+    east = Math.max(east, x), high = Math.max(high, y), south = Math.max(south, z);
   }
+  box[0] = west, box[1] = low, box[2] = north, box[3] = east, box[4] = high, box[5] = south;
 });
 
 /** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */

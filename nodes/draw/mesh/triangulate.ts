@@ -46,7 +46,7 @@ interface Work extends Layout, Pick<Simplifying, "maxError" | "shores"> {
 }
 
 /** What a usual block takes, besides its cells and the faces that it gives. */
-const BLOCK_BYTES = 2 ** 22;
+export const BLOCK_BYTES = 2 ** 22;
 
 /** A block of more cells may take too long for the thread that has to hear of a cancellation. */
 const QUICK_CELLS = 2 ** 19;
