@@ -83,32 +83,53 @@ export async function scan(input: Input, { parallel }: Tools): Promise<Statistic
   return cells ? { min, max, mean: sum / cells, holes } : { min: NaN, max: NaN, mean: NaN, holes };
 }
 
-const tallyRow = hotLoop((row: Float32Array, tally: Tally, most: number): number => {
-  let min = +tally.min, max = +tally.max;
-  let holes = 0, sum = 0;
-  for (let i = 0, count = row.length | 0; i < count;) {
-    // Nearly every height is within those before it, and four at a time take under half as long.
-    for (; i + 4 <= count; i += 4) {
-      const a = row[i], b = row[i + 1], c = row[i + 2], d = row[i + 3];
-      if (!(a >= min && a <= max && b >= min && b <= max)) break;
-      if (!(c >= min && c <= max && d >= min && d <= max)) break;
-      sum = sum + a + b + c + d;
-    }
-    for (const end = Math.min(count, i + 4); i < end; i++) {
-      const height = row[i];
-      if (Math.abs(height) <= most) {
-        sum += height;
-        min = Math.min(min, height);
-        max = Math.max(max, height);
-      } else {
-        holes = holes + 1 | 0;
-        if (most < Infinity) row[i] = NaN;
-      }
-    }
+/** Adds some heights to a tally, and gives their sum. Those past `most` become holes. */
+export function tallyRow(row: Float32Array, tally: Omit<Tally, "sums">, most: number): number {
+  RUNNING[0] = tally.min, RUNNING[1] = tally.max, RUNNING[2] = 0;
+  for (let i = 0; (i = addWithin(row, i)) < row.length; i += CAREFUL_CELLS) {
+    tally.holes += addAny(row, i, Math.min(row.length, i + CAREFUL_CELLS), most);
   }
   // Adding 0 makes -0 into 0, as which of them is met first depends on where bands end.
-  tally.min = min + 0;
-  tally.max = max + 0;
-  tally.holes += holes;
-  return sum;
+  tally.min = RUNNING[0] + 0;
+  tally.max = RUNNING[1] + 0;
+  return RUNNING[2];
+}
+
+/** The least, the greatest and the sum of the row in hand. */
+const RUNNING = new Float64Array(3);
+
+/** After a hole or a new extreme, another is likely within this many cells. */
+const CAREFUL_CELLS = 64;
+
+// Nested in one function, these two loops can leave V8 deoptimising it for a whole short job.
+
+/** Adds heights for as long as they are within those before them. Gives where it stopped. */
+const addWithin = hotLoop((row: Float32Array, start: number): number => {
+  const min = RUNNING[0], max = RUNNING[1], last = row.length - 4 | 0;
+  let i = start | 0, sum = RUNNING[2];
+  for (; i <= last; i += 4) {
+    const a = row[i], b = row[i + 1], c = row[i + 2], d = row[i + 3];
+    if (!(a >= min && a <= max && b >= min && b <= max)) break;
+    if (!(c >= min && c <= max && d >= min && d <= max)) break;
+    RUNNING[2] = sum = sum + a + b + c + d;
+  }
+  return i;
+});
+
+/** Adds any heights, and gives the number of holes. */
+const addAny = hotLoop((row: Float32Array, start: number, end: number, most: number): number => {
+  let min = RUNNING[0], max = RUNNING[1], sum = RUNNING[2], holes = 0;
+  for (let i = start | 0, last = end | 0; i < last; i++) {
+    const height = row[i];
+    if (Math.abs(height) <= most) {
+      sum += height;
+      min = Math.min(min, height);
+      max = Math.max(max, height);
+    } else {
+      holes++;
+      if (most < Infinity) row[i] = NaN;
+    }
+  }
+  RUNNING[0] = min, RUNNING[1] = max, RUNNING[2] = sum;
+  return holes;
 });

@@ -4,7 +4,7 @@
 // when a cell holds one of the usual values, so other files are not read a second time.
 
 import { UsageError } from "../../core/errors.ts";
-import { hotLoop } from "../../core/hot_loop.ts";
+import { tallyRow } from "../../engine/statistics.ts";
 import type { Tools } from "../../core/definition.ts";
 import { type Field, MAX_HEIGHT } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
@@ -182,25 +182,11 @@ export function samplesFor({ scale, offset }: Scaling): number[] {
 }
 
 /** Makes holes of values that no height has, and gives the lowest and highest of the rest. */
-export const markAndMeasure: (data: Float32Array) => Pair = hotLoop((data: Float32Array): Pair => {
-  let low = Infinity, high = -Infinity;
-  for (let i = 0, count = data.length | 0; i < count;) {
-    // Nearly every sample is within those before it, and four at a time take under half as long.
-    for (; i + 4 <= count; i += 4) {
-      const a = data[i], b = data[i + 1], c = data[i + 2], d = data[i + 3];
-      if (!(a >= low && a <= high && b >= low && b <= high)) break;
-      if (!(c >= low && c <= high && d >= low && d <= high)) break;
-    }
-    for (const end = Math.min(count, i + 4); i < end; i++) {
-      const sample = data[i];
-      if (Math.abs(sample) <= MAX_HEIGHT) {
-        low = Math.min(low, sample);
-        high = Math.max(high, sample);
-      } else data[i] = NaN;
-    }
-  }
-  return [low, high];
-});
+export function markAndMeasure(data: Float32Array): Pair {
+  const tally = { min: Infinity, max: -Infinity, holes: 0 };
+  tallyRow(data, tally, MAX_HEIGHT);
+  return [tally.min, tally.max];
+}
 
 /** The distance of a value from 0, in samples. */
 export function sizeOf(value: number, { scale }: Scaling): number {

@@ -142,17 +142,15 @@ function oddFloats(runs: SampleRun[], little: boolean) {
 
 const countOdd = hotLoop(
   (view: DataView, little: boolean, total: { count: number; odd: number }): void => {
-    let count = 0, odd = 0, before = NaN;
+    let before = NaN;
     for (let at = 0, end = view.byteLength | 0; at < end; at += 4) {
       const size = Math.abs(view.getFloat32(at, little));
       if (!(size > 0)) continue;
-      count++;
+      total.count++;
       // A run of one huge value is a no-data marker.
       const huge = size > MAX_HEIGHT && size !== before;
-      if (huge || size > before * 4096 || size * 4096 < before || size < LEAST_FLOAT) odd++;
+      if (huge || size > before * 4096 || size * 4096 < before || size < LEAST_FLOAT) total.odd++;
       before = size;
     }
-    total.count += count;
-    total.odd += odd;
   },
 );
