@@ -32,9 +32,13 @@ import { sampled } from "./sampling.ts";
 import { withScratch } from "./scratch.ts";
 import { erodePatch, PATCH_BYTES } from "./solve.ts";
 
-/** The whole blocks that a region touches. */
-function blocksAround({ x, y, width, height }: Region, grid: Grid): Region {
-  const side = blockSide(grid), down = (at: number) => side * Math.floor(at / side);
+/**
+ * The whole blocks that a region touches. In an endless world, those of all levels but the last are
+ * shifted by half a block. Then two blocks and their margins lie on two coarser ones, and not three.
+ */
+function blocksAround({ x, y, width, height }: Region, grid: Grid, last: boolean): Region {
+  const side = blockSide(grid), shift = grid.endless && !last ? side / 2 : 0;
+  const down = (at: number) => side * Math.floor((at - shift) / side) + shift;
   const all = between(down(x), down(y), down(x + width - 1) + side, down(y + height - 1) + side);
   return intersection(all, wholeOf(grid));
 }
@@ -45,7 +49,7 @@ export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Re
   // In an endless world the blocks are mostly at hand already.
   return solved?.level === last || grid.endless
     ? region
-    : withMargin(blocksAround(region, grid), grid, last === 0);
+    : withMargin(blocksAround(region, grid, true), grid, last === 0);
 }
 
 /** About how far beyond a region `inputRegion` goes, for the engine to plan its strips by. */
@@ -127,8 +131,9 @@ class Blocks {
     if (solved?.level === level) return use(solved.layers);
     // A batch takes about 100 bytes for each point, on this level and the coarser ones together.
     const across = Math.min(8, Math.max(2, Math.floor(Math.sqrt(this.#room / 200) / side)));
-    const keyOf = ({ x, y }: Region) => `${grid.cell[0]} ${level === levels.length - 1} ${x} ${y}`;
-    for (const batch of squaresOf(blocksAround(region, grid), across * side)) {
+    const last = level === levels.length - 1;
+    const keyOf = ({ x, y }: Region) => `${grid.cell[0]} ${last} ${x} ${y}`;
+    for (const batch of squaresOf(blocksAround(region, grid, last), across * side)) {
       const missing = [];
       for (const block of squaresOf(batch, side)) {
         const layers = this.#kept.get(keyOf(block));
@@ -165,7 +170,7 @@ class Blocks {
       { x: 0, y: 0, width: 2 ** 18, height: blocks.length },
       { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
       // A thread's first block leaves as much garbage as its later ones share.
-      { rows: 1, scratch: 3 * PATCH_BYTES * points },
+      { rows: 1, scratch: 2 * PATCH_BYTES * points },
     );
   }
 

@@ -23,7 +23,8 @@ export class Incision {
   readonly #ground: Ground;
   /** The heights, with walls for holes. */
   readonly #levels: Float32Array;
-  /** The points of the land, highest first. */
+  /** The points above the sea: as they lie, and highest first. */
+  readonly #land: Int32Array;
   readonly #order: Int32Array;
   readonly #spare: Float32Array;
   readonly #counts = new Int32Array(2 * DIGITS);
@@ -32,7 +33,9 @@ export class Incision {
     this.#ground = ground;
     this.area = ground.plane();
     this.#levels = ground.plane();
-    this.#order = asInts(ground.plane());
+    const land = asInts(ground.plane());
+    this.#land = land.subarray(0, listLand(land, this.#levels, ground));
+    this.#order = asInts(ground.plane()).subarray(0, this.#land.length);
     this.#spare = ground.plane();
   }
 
@@ -60,30 +63,15 @@ export class Incision {
   /** A radix sort. Ground that is too level for it to tell apart is too level to be cut. */
   #sorted(): Int32Array {
     const keys = asInts(this.area);
-    const span = this.#listLand(), counts = this.#counts.fill(0);
-    const order = this.#order.subarray(0, span.count),
-      spare = asInts(this.#spare).subarray(0, span.count);
-    const scale = (DIGITS * DIGITS - 1) / (span.high - span.low || 1);
-    countDigits(order, this.#levels, span.high, scale, keys, counts);
-    sortByDigit(spare, order, keys, 0, counts.subarray(0, DIGITS));
+    const { heights } = this.#ground, order = this.#order, counts = this.#counts.fill(0);
+    const spare = asInts(this.#spare).subarray(0, order.length),
+      span = Float64Array.of(Infinity, -Infinity);
+    copyLand(this.#levels, heights, this.#land, span);
+    const scale = (DIGITS * DIGITS - 1) / (span[1] - span[0] || 1);
+    countDigits(this.#land, heights, span[1], scale, keys, counts);
+    sortByDigit(spare, this.#land, keys, 0, counts.subarray(0, DIGITS));
     sortByDigit(order, spare, keys, BITS, counts.subarray(DIGITS));
     return order;
-  }
-
-  #listLand(): { count: number; low: number; high: number } {
-    const { heights, input, erosion: { sea } } = this.#ground;
-    const levels = this.#levels, order = this.#order;
-    let count = 0, low = Infinity, high = -Infinity;
-    for (let k = 0; k < heights.length; k++) {
-      const own = heights[k];
-      levels[k] = own === own ? own : WALL;
-      if (input[k] > sea) {
-        order[count++] = k;
-        if (own < low) low = own;
-        if (own > high) high = own;
-      }
-    }
-    return { count, low, high };
   }
 
   #gather(order: Int32Array): void {
@@ -144,6 +132,31 @@ export class Incision {
 /** Twice the fall from one height to another, or 0 for a rise. It needs no branch. */
 function fall(from: number, to: number): number {
   return from - to + Math.abs(from - to);
+}
+
+/** Lists the points above the sea and counts them. Gives the others their levels. */
+function listLand(land: Int32Array, levels: Float32Array, ground: Ground): number {
+  const { heights, input, erosion: { sea } } = ground;
+  let count = 0;
+  for (let k = 0; k < heights.length; k++) {
+    if (input[k] > sea) land[count++] = k;
+    else levels[k] = input[k] <= sea ? heights[k] : WALL;
+  }
+  return count;
+}
+
+/** Copies the land's heights, and widens `span` to their lowest and highest. */
+function copyLand(
+  out: Float32Array,
+  heights: Float32Array,
+  land: Int32Array,
+  span: Float64Array,
+): void {
+  for (let n = 0; n < land.length; n++) {
+    const own = out[land[n]] = heights[land[n]];
+    if (own < span[0]) span[0] = own;
+    if (own > span[1]) span[1] = own;
+  }
 }
 
 function countDigits(

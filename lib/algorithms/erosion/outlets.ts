@@ -167,6 +167,7 @@ export function listRivers(ground: Ground, old: Outlets | undefined, out: Layers
   const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
     .map((plane) => planeOf(out, plane).data);
   for (let k = 0; k < areas.length; k++) {
+    if (area[k] < RIVER_POINTS && kind[k] !== OUTLET) continue;
     const isOld = old?.isFixed(k);
     // With nothing to erode, a river matters only where it had to be cut or filled.
     const isNew = area[k] >= RIVER_POINTS && (erosion.amount > 0 || heights[k] !== input[k]);

@@ -43,7 +43,7 @@ export interface ErosionPlan {
   readonly keptBytes: number;
 }
 
-/** A level of up to this many points has too few blocks to be worth their margins. */
+/** A level of up to this many points stays in one piece, where its rivers cut deeper into lowland. */
 const LEAST_FOR_BLOCKS = 600 ** 2;
 
 /** The share of a level's ground that may be steep, if it is cut into blocks by choice. */

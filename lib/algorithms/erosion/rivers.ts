@@ -1,6 +1,6 @@
 // The rivers of a coarser level, as lines on a finer one. Their beds fall all the way.
 
-import type { Grid } from "../../core/grid.ts";
+import type { Grid, Region } from "../../core/grid.ts";
 import type { Ground } from "./ground.ts";
 import { COARSE, crossing, type Layers, planeOf } from "./layers.ts";
 import { LAND, VOID } from "./routing.ts";
@@ -17,15 +17,16 @@ const AHEAD = 5;
 const MEANDER = 9, BEND = 5;
 
 /** A point of a river, in the columns and rows of a patch. */
-export interface Station {
-  x: number;
-  y: number;
-  bed: number;
+export class Station {
+  // Fields that start as fractions keep one form, so V8 compiles their code only once.
+  x = 0.5;
+  y = 0.5;
+  bed = 0.5;
   /** The square metres that it drains. */
-  readonly area: number;
+  area = 0.5;
   /** The river's width, in steps. */
-  readonly width: number;
-  readonly flow: number;
+  width = 0.5;
+  flow = LAKE;
   next?: Station;
   /** The largest of the rivers that come in. */
   main?: Station;
@@ -39,42 +40,55 @@ export function widthOf(area: number, { spacing }: Erosion): number {
 
 /** A coarser level's rivers, with their courses and beds on a patch. */
 export function stationsOf(ground: Ground, coarse: Layers, from: Grid): Station[] {
-  const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
-    .map((plane) => planeOf(coarse, plane).data);
-  const [column, row] = [crossing(from, ground.grid, 0), crossing(from, ground.grid, 1)];
-  const { width } = coarse, stations: Station[] = [], points = [], numbers = ints(areas.length);
-  for (let k = 0; k < areas.length; k++) {
-    if (areas[k] === 0) continue;
-    numbers[k] = points.push(k);
-    stations.push({
-      x: column(coarse.x + k % width) - ground.region.x,
-      y: row(coarse.y + Math.floor(k / width)) - ground.region.y,
-      bed: beds[k],
-      area: areas[k],
-      width: widthOf(areas[k], ground.erosion) / ground.step,
-      flow: flows[k],
-      next: undefined,
-      main: undefined,
-    });
-  }
-  for (let n = 0; n < stations.length; n++) {
-    const k = points[n], one = stations[n];
-    if (one.flow === LAKE || one.flow === MOUTH) continue;
-    const down = Math.round(one.flow / 3), across = one.flow - 3 * down, i = k % width + across;
-    const to = k + down * width + across,
-      isInside = i >= 0 && i < width && to >= 0 && to < areas.length;
-    const next = one.next = isInside && numbers[to] > 0 ? stations[numbers[to] - 1] : undefined;
+  const points = riverPoints(planeOf(coarse, COARSE.area).data),
+    numbers = ints(coarse.width * coarse.height);
+  const stations = points.map(placer(ground, coarse, from));
+  points.forEach((k, n) => numbers[k] = n + 1);
+  stations.forEach((one, n) => {
+    const to = pointAfter(points[n], one.flow, coarse);
+    const next = one.next = to >= 0 && numbers[to] > 0 ? stations[numbers[to] - 1] : undefined;
     if (next && !(next.main && next.main.area >= one.area)) next.main = one;
-  }
+  });
   setCourses(ground, stations);
   sinkBeds(ground, stations);
   followLowerGround(ground, stations);
   return stations;
 }
 
+function riverPoints(areas: Float32Array): number[] {
+  const points = [];
+  for (let k = 0; k < areas.length; k++) if (areas[k] !== 0) points.push(k);
+  return points;
+}
+
+/** Gives a function that makes the station for a point of the coarser level. */
+function placer(ground: Ground, coarse: Layers, from: Grid): (k: number) => Station {
+  const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
+    .map((plane) => planeOf(coarse, plane).data);
+  const { grid, region, erosion, step } = ground, { width, height } = coarse;
+  const column = crossing(from, grid, 0), row = crossing(from, grid, 1);
+  const columns = new Float64Array(width).map((_, i) => column(coarse.x + i) - region.x);
+  const rows = new Float64Array(height).map((_, j) => row(coarse.y + j) - region.y);
+  return (k) => {
+    const one = new Station();
+    one.x = columns[k % width], one.y = rows[Math.floor(k / width)];
+    one.bed = beds[k], one.area = areas[k], one.flow = flows[k] | 0;
+    one.width = widthOf(areas[k], erosion) / step;
+    return one;
+  };
+}
+
+/** The point that a river runs to, or −1 if it ends or leaves the region. */
+function pointAfter(k: number, flow: number, { width, height }: Region): number {
+  if (flow === LAKE || flow === MOUTH) return -1;
+  const down = Math.floor((flow + 4) / 3) - 1;
+  const i = k % width + flow - 3 * down, j = Math.floor(k / width) + down;
+  return i >= 0 && i < width && j >= 0 && j < height ? j * width + i : -1;
+}
+
 /** The index of the point at a place, or −1 if that is void or off the patch. */
 export function pointAt({ kind, region: { width, height } }: Ground, x: number, y: number): number {
-  const i = Math.round(x), j = Math.round(y);
+  const i = Math.floor(x + 0.5) | 0, j = Math.floor(y + 0.5) | 0;
   const inside = i >= 0 && j >= 0 && i < width && j < height;
   return inside && kind[j * width + i] !== VOID ? j * width + i : -1;
 }
@@ -116,12 +130,14 @@ function setCourses(ground: Ground, stations: Station[]): void {
 
 /** The lowest point within some steps of a station, or −1. A `shore` is the sea or a rim. */
 function lowestNear(ground: Ground, { x, y }: Station, steps: number, shore = false): number {
+  const { heights, kind, region: { width, height } } = ground;
   let lowest = -1;
-  for (let j = Math.ceil(y - steps); j <= y + steps; j++) {
-    for (let i = Math.ceil(x - steps); i <= x + steps; i++) {
-      const k = pointAt(ground, i, j);
-      if (k < 0 || shore && ground.kind[k] === LAND) continue;
-      if (lowest < 0 || ground.heights[k] < ground.heights[lowest]) lowest = k;
+  const left = Math.max(0, Math.ceil(x - steps)) | 0, right = Math.min(width - 1, x + steps);
+  const bottom = Math.min(height - 1, y + steps);
+  for (let j = Math.max(0, Math.ceil(y - steps)) | 0; j <= bottom; j++) {
+    for (let i = left, k = j * width + i; i <= right; i++, k++) {
+      if (kind[k] === VOID || shore && kind[k] === LAND) continue;
+      if (lowest < 0 || heights[k] < heights[lowest]) lowest = k;
     }
   }
   return lowest;

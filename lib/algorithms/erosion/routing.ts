@@ -31,8 +31,10 @@ export class Routing {
   /** How many points drain to each. One that drains to itself counts too. */
   readonly #donors: Uint8Array;
   readonly #waiting: Uint8Array;
-  /** The points that drain to themselves and are not void. */
-  #ends: number[] = [];
+  /** The points of the land that have no lower neighbour. */
+  #pits: number[] = [];
+  /** How many points drain off the patch or are outlets. They lie at the end of `order`. */
+  #exits = 0;
 
   /** `dice` has a random byte for each point, which evens out the grid's eight directions. */
   constructor(width: number, [x, y]: Pair, kind: Uint8Array, dice: Uint8Array) {
@@ -52,33 +54,32 @@ export class Routing {
 
   /**
    * Routes the water, and pauses between passes. A hollow that is deeper than `lakeDepth` gets no
-   * way out. `inflow` is an area that a point drains at least.
+   * way out. It leaves `area` for `accumulate` to find.
    */
-  *route(heights: Float32Array, lakeDepth: number, inflow?: Float32Array): Generator<void> {
-    const { receiver, around } = this, kind = this.#kind, width = around[3];
+  *route(heights: Float32Array, lakeDepth: number): Generator<void> {
+    const { receiver, around } = this, width = around[3];
     this.#donors.fill(0);
-    this.#ends = [];
+    this.#pits = [], this.#exits = 0;
     for (let k = 0; k < heights.length; k += width) this.#descend(heights, k, k + width);
     yield;
     this.#sort();
-    const pits = this.#ends.filter((k) => kind[k] === LAND);
+    const pits = this.#pits;
     if (pits.length > 0) {
       const passes = new Passes(heights, this.#basinsOf(pits), width);
       yield;
       const levels = pits.map((k) => heights[k] + lakeDepth);
       passes.spill(levels, (inside, outside) => this.#reverse(inside, outside));
-      this.#ends = this.#ends.filter((k) => receiver[k] === k);
+      this.#pits = pits.filter((k) => receiver[k] === k);
       this.#sort();
     }
     yield;
-    this.#accumulate(inflow);
   }
 
   /** Rho8 (Fairfield and Leymarie 1991): diagonals count for more or less at random. */
   #descend(heights: Float32Array, from: number, to: number): void {
     const { receiver, distance, around, lengths } = this, kind = this.#kind, dice = this.#dice;
     const width = around[3], perX = 1 / lengths[0], perY = 1 / lengths[2];
-    const slants = this.#slants, donors = this.#donors;
+    const slants = this.#slants, donors = this.#donors, { order } = this;
     for (let k = from; k < to; k++) {
       let side = -1;
       if (kind[k] === LAND) {
@@ -102,7 +103,8 @@ export class Routing {
       }
       let next = k;
       if (side >= 0) next += around[side], distance[k] = lengths[side];
-      else if (kind[k] !== VOID) this.#ends.push(k), distance[k] = 0;
+      else if (kind[k] === LAND) this.#pits.push(k), distance[k] = 0;
+      else if (kind[k] !== VOID) order[order.length - ++this.#exits] = k, distance[k] = 0;
       receiver[k] = next;
       donors[next]++;
     }
@@ -128,14 +130,25 @@ export class Routing {
     return false;
   }
 
-  /** Kahn's topological sort, with the order as its own queue. The ends come last. */
+  /** Kahn's topological sort, with the order as its own queue. Pits and exits come last. */
   #sort(): void {
-    const { receiver, order } = this, waiting = this.#waiting, ends = this.#ends;
-    if (ends.length < order.length) {
-      waiting.set(this.#donors);
-      followStreams(order, listSources(order, waiting), receiver, waiting);
+    const { receiver, order } = this, waiting = this.#waiting, pits = this.#pits;
+    const flowing = order.length - this.#exits - pits.length;
+    if (flowing === order.length) return;
+    // Both loops write one place too far.
+    const next = order[flowing];
+    waiting.set(this.#donors);
+    let count = 0;
+    for (let k = 0; k < waiting.length; k++) {
+      order[count] = k;
+      count += +(waiting[k] === 0);
     }
-    order.set(ends, order.length - ends.length);
+    for (let n = 0; n < count; n++) {
+      const to = order[count] = receiver[order[n]];
+      count += +(--waiting[to] === 0);
+    }
+    order[flowing] = next;
+    order.set(pits, flowing);
   }
 
   /** For each point, the number of its pit from 1, or 0 if it drains. It borrows `area`. */
@@ -160,7 +173,8 @@ export class Routing {
     }
   }
 
-  #accumulate(inflow?: Float32Array): void {
+  /** Finds `area`. `inflow` is an area that a point drains at least. */
+  accumulate(inflow?: Float32Array): void {
     const { order, receiver, area } = this;
     area.fill(1);
     for (let n = 0; n < order.length; n++) {
@@ -175,27 +189,4 @@ function solidCount(kind: Uint8Array): number {
   let count = 0;
   for (let k = 0; k < kind.length; k++) count += +(kind[k] !== VOID);
   return count;
-}
-
-/** Starts `order` with the points that nothing drains to, and counts them. */
-function listSources(order: Int32Array, donors: Uint8Array): number {
-  let count = 0;
-  for (let k = 0; k < donors.length; k++) {
-    order[count] = k;
-    count += +(donors[k] === 0);
-  }
-  return count;
-}
-
-/** Adds each point to `order` once all its donors are there. */
-function followStreams(
-  order: Int32Array,
-  count: number,
-  receiver: Int32Array,
-  donors: Uint8Array,
-): void {
-  for (let n = 0; n < count; n++) {
-    const to = order[count] = receiver[order[n]];
-    count += +(--donors[to] === 0);
-  }
 }

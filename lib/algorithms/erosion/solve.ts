@@ -114,7 +114,7 @@ class Work {
     ground.lakes?.level(ground);
     this.outlets?.clear();
     this.outlets?.embank(last ? 0 : grade);
-    yield* this.#route();
+    yield* this.#route({ areas: !last });
     ground.lakes?.open(ground);
     // What erosion itself has dammed is mostly filled, since a cut through it would be a slot.
     flood(ground, sediment + 0.8 * weathering * (1 - sediment));
@@ -156,9 +156,10 @@ class Work {
     yield;
   }
 
-  #route(): Generator<void> {
+  *#route({ areas = true } = {}): Generator<void> {
     const { routing, heights, erosion } = this.#ground;
-    return routing.route(heights, erosion.lakeDepth, this.outlets?.inflow);
+    yield* routing.route(heights, erosion.lakeDepth);
+    if (areas) routing.accumulate(this.outlets?.inflow);
   }
 }
 
