@@ -98,9 +98,9 @@ const averageAcross = hotLoop(
 
 const averageDown = hotLoop(
   (row: Float32Array, data: Float32Array, origin: number, tent: Tents) => {
-    const { weights } = tent, start = origin + tent.firsts[0] * row.length | 0;
+    const { weights } = tent, end = tent.ends[0], start = origin + tent.firsts[0] * row.length | 0;
     for (let i = 0; i < row.length; i++) {
-      row[i] = meanOf(data, start + i, row.length, weights, 0, weights.length);
+      row[i] = meanOf(data, start + i, row.length, weights, 0, end);
     }
   },
 );
@@ -166,18 +166,19 @@ function axisOf(
   const nearest = (i: number) =>
     Math.max(0, Math.min(cells - 1, Math.floor((i + 0.5) * step + shift)));
 
+  /** Writes the weights of a new cell's tent, and gives where they end. */
+  function weigh(weights: Float64Array, at: number, i: number): number {
+    for (let k = first(i), end = last(i); k <= end; k++) {
+      weights[at++] = step - Math.abs(k - centre(i));
+    }
+    return at;
+  }
+
   function tentsOf(start: number, count: number): Tents {
-    const firsts = new Int32Array(count), ends = new Int32Array(count);
-    for (let n = 0, end = 0; n < count; n++) {
-      firsts[n] = first(start + n);
-      ends[n] = end += Math.max(last(start + n) + 1 - firsts[n], 0);
-    }
-    const weights = new Float64Array(ends[count - 1] ?? 0);
-    for (let n = 0, at = 0; n < count; n++) {
-      for (let k = firsts[n]; at < ends[n]; k++) {
-        weights[at++] = step - Math.abs(k - centre(start + n));
-      }
-    }
+    const weights = new Float64Array(count * Math.min(Math.ceil(2 * radius) + 2, cells));
+    const firsts = new Int32Array(count).map((_, n) => first(start + n));
+    let end = 0;
+    const ends = firsts.map((_, n) => end = weigh(weights, end, start + n));
     return { firsts, ends, weights };
   }
 

@@ -135,6 +135,40 @@ export function hideSky(
   tile: Region,
   { surface, far, grid, scale, spareField }: Skyline,
 ): void {
+  const overview = far[0],
+    placeIn = (side: "width" | "height", cell: number) =>
+      Math.min(Math.max((cell + 0.5) * overview[side] / grid[side] - 0.5, 0), overview[side] - 1);
+  const places = Float64Array.from({ length: tile.width }, (_, i) => placeIn("width", tile.x + i));
+  const look: Look = {
+    levels: levelsOf(surface, tile, spareField),
+    width: surface.width,
+    left: tile.x - surface.x,
+    here: 0,
+    rows: new Int32Array(NEAR_LOOKS),
+    dx: 0,
+    columns: Int32Array.from(places),
+    shares: places.map((place) => place % 1),
+    far: new Float32Array(overview.width + 1),
+  };
+  const farColumns: Pair = [look.columns[0], Math.min(look.columns.at(-1)! + 2, overview.width)];
+  let lengths: number[][] = [], last: Span[] | undefined;
+  spansOf(tile, scale, grid.width).forEach((spans, j) => {
+    if (spans !== last) {
+      lengths = spans.map((span) => COMPASS.map(([x, y]) => lengthOf(x, y, span)));
+    }
+    last = spans;
+    const y = tile.y + j, hidden = rowOf(out, y, tile), farY = placeIn("height", y);
+    look.here = indexOf(surface, tile.x, y);
+    for (let way = 0; way < WAYS; way++) {
+      rowBetween(look.far, far[way], farY, farColumns);
+      turn(look, way, y - surface.y, surface.height);
+      for (let k = 0; k < spans.length; k++) hideWay(hidden, look, spans[k], 1 / lengths[k][way]);
+    }
+  });
+}
+
+/** The surface, and then its blurs for each distance, as far as a tile sees them. */
+function levelsOf(surface: Field, tile: Region, spareField: SpareField): Float32Array {
   const size = surface.data.length;
   const stack = spareField(1, { ...surface, height: NEAR_LOOKS * surface.height }).data;
   const level = (n: number) => ({ ...surface, data: stack.subarray(n * size, (n + 1) * size) });
@@ -149,42 +183,17 @@ export function hideSky(
     );
     blurInto(level(n), level(n - 1), 2 ** (n - 1), needed);
   }
-
-  const overview = far[0],
-    placeIn = (side: "width" | "height", cell: number) =>
-      Math.min(Math.max((cell + 0.5) * overview[side] / grid[side] - 0.5, 0), overview[side] - 1);
-  const places = Float64Array.from({ length: tile.width }, (_, i) => placeIn("width", tile.x + i));
-  const look: Look = {
-    levels: stack,
-    width: surface.width,
-    left: tile.x - surface.x,
-    here: 0,
-    rows: new Int32Array(NEAR_LOOKS),
-    dx: 0,
-    columns: Int32Array.from(places),
-    shares: places.map((place) => place % 1),
-    far: new Float32Array(overview.width + 1),
-  };
-  const farColumns: Pair = [look.columns[0], Math.min(look.columns.at(-1)! + 2, overview.width)];
-  let lengths: number[][] = [], last: Span[] | undefined;
-  for (const [j, spans] of spansOf(tile, scale, grid.width).entries()) {
-    const y = tile.y + j, hidden = rowOf(out, y, tile), farY = placeIn("height", y);
-    if (spans !== last) {
-      lengths = spans.map((span) => COMPASS.map(([x, y]) => lengthOf(x, y, span)));
-    }
-    last = spans;
-    look.here = indexOf(surface, tile.x, y);
-    for (let way = 0; way < COMPASS.length; way++) {
-      look.dx = COMPASS[way][0];
-      for (let n = 0; n < NEAR_LOOKS; n++) {
-        const row = y - surface.y + (COMPASS[way][1] << n);
-        look.rows[n] = n * size + Math.min(Math.max(row, 0), surface.height - 1) * surface.width;
-      }
-      rowBetween(look.far, far[way], farY, farColumns);
-      for (let k = 0; k < spans.length; k++) hideWay(hidden, look, spans[k], 1 / lengths[k][way]);
-    }
-  }
+  return stack;
 }
+
+/** Makes a look go one way from the row `j` of the surface. */
+const turn = hotLoop((look: Look, way: number, j: number, height: number) => {
+  look.dx = COMPASS[way][0];
+  for (let n = 0; n < NEAR_LOOKS; n++) {
+    const row = Math.min(Math.max(j + (COMPASS[way][1] << n), 0), height - 1);
+    look.rows[n] = (n * height + row) * look.width;
+  }
+});
 
 /** What a row of a tile sees along one way of the compass. */
 interface Look {
@@ -205,7 +214,7 @@ interface Look {
 }
 
 /** Adds the share of the sky below a span's horizons. `slope` is that of a rise of 1 in a cell. */
-function hideWay(hidden: Float32Array, look: Look, { start, end }: Span, slope: number): void {
+const hideWay = hotLoop((hidden: Float32Array, look: Look, { start, end }: Span, slope: number) => {
   // Between these, the farthest look is within the surface.
   const reached = -look.left - NEAR_HORIZON * look.dx;
   const from = Math.min(Math.max(reached, start), end);
@@ -215,7 +224,7 @@ function hideWay(hidden: Float32Array, look: Look, { start, end }: Span, slope: 
   }
   if (start < from) hideWithGaps(hidden, look, start, from, slope, false);
   if (to < end) hideWithGaps(hidden, look, to, end, slope, false);
-}
+});
 
 /** Does the cells that see no hole, and tells whether it left any. */
 const hideWithin = hotLoop(
