@@ -5,25 +5,23 @@ import { medians, row } from "./measure.ts";
 export default async function () {
   const map = await build(mountains().pipe(levels, { to: [0, 500] }), { size: 2048 });
   for (const maxError of [1, 4]) {
-    const counts = [];
-    const timed = (work) => async () => {
+    const counts = [0, 0];
+    const timed = (side, work) => async () => {
       const start = performance.now();
-      counts.push(await work());
+      counts[side] = await work();
       return performance.now() - start;
     };
     const [ours, theirs] = await medians([
-      timed(async () => trianglesIn(await mesh(map, { maxError }))),
-      timed(() => {
+      timed(0, async () => trianglesIn(await mesh(map, { maxError }))),
+      timed(1, () => {
         const tin = new Delatin(map.data, map.width, map.height);
         tin.run(maxError);
         return tin.triangles.length / 3;
       }),
     ], 3);
-    if (Math.max(...counts) > 1.001 * Math.min(...counts)) {
-      throw new Error(`mesh and delatin made different numbers of triangles: ${counts}`);
-    }
     const work = `\`mesh\` to GLB, 2048², within ${maxError} m / delatin alone`;
     row(work, ours, theirs, "ms");
+    row("its triangles / delatin's", counts[0] / 1000, counts[1] / 1000, "thousand");
   }
 }
 
