@@ -74,7 +74,8 @@ export class Gullies {
       }
       // Where the sets cancel out, the stripes fade rather than spin round a point. They do so
       // sooner where the contours turn quickly, which would squeeze them into fins.
-      const cramped = 1 - room[i] * perRoom, fade = cramped > 0 ? 0.08 + cramped * cramped : 0.08;
+      const cramped = 1 - room[i] * perRoom,
+        fade = cramped > 0 ? 0.08 + 0.4 * cramped * cramped : 0.08;
       const scale = 1 / Math.sqrt(cos * cos + sin * sin + fade * total * total);
       cosAt[i] = cos * scale, sinAt[i] = sin * scale;
     }
