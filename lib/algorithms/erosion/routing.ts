@@ -59,8 +59,10 @@ export class Routing {
   *route(heights: Float32Array, lakeDepth: number): Generator<void> {
     const { receiver, around } = this, width = around[3];
     this.#donors.fill(0);
+    for (let i = 0; i < width; i++) this.#shut(i), this.#shut(heights.length - 1 - i);
+    for (let k = width; k < heights.length; k += width) this.#shut(k - 1), this.#shut(k);
     this.#pits = [], this.#exits = 0;
-    for (let k = 0; k < heights.length; k += width) this.#descend(heights, k, k + width);
+    for (let k = width; k < heights.length - width; k += width) this.#descend(heights, k);
     yield;
     this.#sort();
     const pits = this.#pits;
@@ -75,18 +77,26 @@ export class Routing {
     yield;
   }
 
-  /** Rho8 (Fairfield and Leymarie 1991): diagonals count for more or less at random. */
-  #descend(heights: Float32Array, from: number, to: number): void {
+  /** Makes a point of the frame drain to itself. */
+  #shut(k: number): void {
+    this.receiver[k] = k, this.#donors[k] = 1;
+  }
+
+  /** Rho8 (Fairfield and Leymarie 1991) along a row: diagonals count for more or less at random. */
+  #descend(heights: Float32Array, from: number): void {
     const { receiver, distance, around, lengths } = this, kind = this.#kind, dice = this.#dice;
     const width = around[3], perX = 1 / lengths[0], perY = 1 / lengths[2];
     const slants = this.#slants, donors = this.#donors, { order } = this;
-    for (let k = from; k < to; k++) {
+    // The nine heights around a point are handed on to the next.
+    let a = 0.5, north = heights[from - width], c = heights[from - width + 1];
+    let west = 0.5, own = heights[from], east = heights[from + 1];
+    let d = 0.5, south = heights[from + width], b = heights[from + width + 1];
+    for (let k = from + 1; k < from + width - 1; k++) {
+      a = north, north = c, c = heights[k + 1 - width | 0];
+      west = own, own = east, east = heights[k + 1 | 0];
+      d = south, south = b, b = heights[k + 1 + width | 0];
       let side = -1;
       if (kind[k] === LAND) {
-        const own = heights[k], west = heights[k - 1], east = heights[k + 1];
-        const north = heights[k - width], south = heights[k + width];
-        const a = heights[k - width - 1], b = heights[k + width + 1];
-        const c = heights[k - width + 1], d = heights[k + width - 1];
         const corner = Math.min(Math.min(a, b), Math.min(c, d));
         const alongX = (own - Math.min(west, east)) * perX;
         const alongY = (own - Math.min(north, south)) * perY;

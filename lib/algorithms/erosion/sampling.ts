@@ -66,8 +66,9 @@ export async function sampled(
   const out = { ...region, data: new Float32Array(region.width * region.height).fill(NaN) };
   const often = Math.ceil(2 ** 16 / area.width);
   for await (const { rows, field } of source.strips({ area })) {
+    const starts = binStarts(out, rows, x);
     for (let j = rows.y; j < rows.y + rows.height; j++) {
-      keepLowest(out, field, { ...rows, y: j, height: 1 }, x, y);
+      keepLowest(out, field, { ...rows, y: j, height: 1 }, starts, y);
       if ((j - rows.y) % often === 0) await breathe();
     }
   }
@@ -95,19 +96,33 @@ async function sourceFor(input: Input, level: Grid, lowest: boolean): Promise<In
 export function halved(field: Field): Field {
   const [width, height] = [Math.ceil(field.width / 2), Math.ceil(field.height / 2)];
   const out = { x: 0, y: 0, width, height, data: new Float32Array(width * height).fill(NaN) };
-  for (let y = 0; y < field.height; y++) keepLowest(out, field, { ...field, y, height: 1 }, 2, 2);
+  const starts = binStarts(out, field, 2);
+  for (let y = 0; y < field.height; y++) {
+    keepLowest(out, field, { ...field, y, height: 1 }, starts, 2);
+  }
   return out;
 }
 
+/** For each column of `out` and one more, the first of the cells' columns that falls into it. */
+function binStarts(out: Region, cells: Region, perBin: number): Int32Array {
+  const starts = new Int32Array(out.width + 1);
+  for (let bin = 0, i = 0; bin <= out.width; starts[bin++] = i) {
+    while (i < cells.width && Math.floor((cells.x + i + 0.5) / perBin) < out.x + bin) i++;
+  }
+  return starts;
+}
+
 /** Taking the lowest cell keeps a narrow gorge or trench open, where a mean would dam it. */
-function keepLowest(out: Field, field: Field, row: Region, x: number, y: number): void {
+function keepLowest(out: Field, field: Field, row: Region, starts: Int32Array, y: number): void {
   const j = Math.floor((row.y + 0.5) / y);
   if (j < out.y || j >= out.y + out.height) return;
   const from = rowOf(field, row.y, row), to = rowOf(out, j);
-  const left = row.x + 0.5, first = out.x;
-  for (let i = 0; i < from.length; i++) {
-    const bin = (Math.floor((left + i) / x) - first) | 0, height = from[i];
-    if (bin < 0 || bin >= to.length || height !== height) continue;
-    to[bin] = to[bin] === to[bin] ? Math.min(to[bin], height) : height;
+  for (let bin = 0; bin < to.length; bin++) {
+    let lowest = to[bin];
+    for (let i = starts[bin], end = starts[bin + 1]; i < end; i++) {
+      const least = Math.min(lowest, from[i]);
+      lowest = least === least ? least : lowest === lowest ? lowest : from[i];
+    }
+    to[bin] = lowest;
   }
 }
