@@ -1,26 +1,15 @@
 // A cell's horizon, along each way of the compass, is the steepest slope up to the ground that is
 // 1, 2, 4… cells away. Farther ground is blurred more, so a peak leaves no spokes or copies of itself.
-import type { Tools } from "../../../lib/core/definition.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { type Field, indexOf, rowOf } from "../../../lib/core/field.ts";
-import {
-  between,
-  type Grid,
-  type Pair,
-  type Region,
-  resized,
-  wholeOf,
-} from "../../../lib/core/grid.ts";
-import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
+import { between, type Grid, type Pair, type Region } from "../../../lib/core/grid.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { GroundScale } from "../../../lib/render/hillshade.ts";
-import { fitting } from "../../../lib/render/overview.ts";
-import { sharedField } from "../../../lib/render/surface.ts";
 import { blurInto } from "./blur.ts";
 import type { SpareField } from "./scratch.ts";
-import { coarserScale, type Span, spansOf } from "./spans.ts";
+import { type Span, spansOf } from "./spans.ts";
 
 /** The ways in which a cell looks for its horizon. */
-const COMPASS: readonly Pair[] = [
+export const COMPASS: readonly Pair[] = [
   [1, 0],
   [1, 1],
   [0, 1],
@@ -43,79 +32,6 @@ const SKY_BELOW = Float64Array.from(
 /** Horizons come from the map's own cells at so many distances, and up to this far away. */
 const NEAR_LOOKS = 6;
 export const NEAR_HORIZON = 2 ** (NEAR_LOOKS - 1);
-
-/** An overview is halved if the nearest ground that it looks at is still so many cells away. */
-const LEAST_CELLS = 6;
-
-/** The slopes up to the ground past `NEAR_HORIZON`, for each way, from an overview of a map. */
-export async function farHorizonsOf(
-  overview: Field,
-  grid: Grid,
-  ground: GroundScale,
-  { parallel }: Pick<Tools, "parallel">,
-): Promise<Field[]> {
-  const sideOf = ({ width, height }: Grid | Region) => Math.max(width, height);
-  const nearestIn = (field: Field) => 1.5 * NEAR_HORIZON * sideOf(field) / sideOf(grid);
-  let surface = overview;
-  if (sideOf(overview) < sideOf(grid) && nearestIn(overview) >= 2 * LEAST_CELLS) {
-    const from = resized(grid, overview.width, overview.height);
-    const to = resized(grid, Math.ceil(from.width / 2), Math.ceil(from.height / 2));
-    surface = sharedField(wholeOf(to));
-    await parallel(fitting, surface, { out: surface, field: overview, from, to });
-  }
-  const nearest = nearestIn(surface), farthest = sideOf(surface) / 4;
-  const scale = coarserScale(ground, grid, surface);
-  const horizons = COMPASS.map(() => sharedField(surface));
-  const spare = [sharedField(surface), sharedField(surface)];
-  for (let cells = 1, blurred = surface; cells <= farthest && nearest <= farthest; cells *= 2) {
-    const next = 2 * cells <= farthest ? spare.reverse()[0] : undefined;
-    const looks = cells >= nearest ? horizons : [];
-    await parallel(lookingFar, surface, { horizons: looks, surface, blurred, next, cells, scale });
-    blurred = next!;
-  }
-  return horizons;
-}
-
-/** Raises a band of any horizons to the ground so many cells away, and blurs it for the next look. */
-export const lookingFar: Kernel<
-  {
-    horizons: Field[];
-    surface: Field;
-    blurred: Field;
-    next?: Field;
-    cells: number;
-    scale: GroundScale;
-  },
-  void
-> = kernel(import.meta.url, (band, { horizons, surface, blurred, next, cells, scale }) => {
-  if (next) blurInto(next, blurred, cells, band);
-  for (const [j, row] of spansOf(band, scale, surface.width).entries()) {
-    for (const span of row) {
-      for (const [way, horizon] of horizons.entries()) {
-        const [x, y] = COMPASS[way], slope = 1 / (cells * lengthOf(x, y, span));
-        lookRow(horizon, surface.data, blurred, band.y + j, span, [cells * x, cells * y], slope);
-      }
-    }
-  }
-});
-
-const lookRow = hotLoop((
-  horizon: Field,
-  heights: Float32Array,
-  { data, width, height }: Field,
-  y: number,
-  { start, end }: Span,
-  [dx, dy]: Pair,
-  slope: number,
-) => {
-  const out = horizon.data, here = y * width;
-  const row = Math.min(Math.max(y + dy, 0), height - 1) * width;
-  for (let i = start; i < end; i++) {
-    const there = data[row + Math.min(Math.max(i + dx, 0), width - 1)];
-    const rise = Math.max((there - heights[here + i]) * slope, out[here + i]);
-    if (!Number.isNaN(rise)) out[here + i] = rise;
-  }
-});
 
 /** What the sky over a tile is worked out from. */
 export interface Skyline {
@@ -146,11 +62,18 @@ export function hideSky(
     here: 0,
     rows: new Int32Array(NEAR_LOOKS),
     dx: 0,
-    columns: Int32Array.from(places),
-    shares: places.map((place) => place % 1),
-    far: new Float32Array(overview.width + 1),
+    above: new Float32Array(),
+    below: new Float32Array(),
+    share: NaN,
   };
-  const farColumns: Pair = [look.columns[0], Math.min(look.columns.at(-1)! + 2, overview.width)];
+  // Two rows of each far horizon, at the tile's own columns: an even row and an odd one.
+  const farRows = [0, 1].map(() => ({ y: -1, ways: far.map(() => new Float32Array(tile.width)) }));
+  const farRow = (y: number) => {
+    const row = farRows[y % 2];
+    if (row.y !== y) row.ways.forEach((out, way) => enlarge(out, rowOf(far[way], y), places));
+    row.y = y;
+    return row.ways;
+  };
   let lengths: number[][] = [], last: Span[] | undefined;
   spansOf(tile, scale, grid.width).forEach((spans, j) => {
     if (spans !== last) {
@@ -159,8 +82,10 @@ export function hideSky(
     last = spans;
     const y = tile.y + j, hidden = rowOf(out, y, tile), farY = placeIn("height", y);
     look.here = indexOf(surface, tile.x, y);
+    look.share = farY % 1;
+    const above = farRow(Math.floor(farY)), below = farRow(Math.ceil(farY));
     for (let way = 0; way < WAYS; way++) {
-      rowBetween(look.far, far[way], farY, farColumns);
+      look.above = above[way], look.below = below[way];
       turn(look, way, y - surface.y, surface.height);
       for (let k = 0; k < spans.length; k++) hideWay(hidden, look, spans[k], 1 / lengths[k][way]);
     }
@@ -206,11 +131,10 @@ interface Look {
   /** The index of the row that is seen at each distance. */
   rows: Int32Array;
   dx: number;
-  /** The overview's column before each cell, and the share of the way to the next. */
-  columns: Int32Array;
-  shares: Float64Array;
-  /** The far horizon at each of those columns. */
-  far: Float32Array;
+  /** The far horizons of the overview's rows on either side, and the share of the way down. */
+  above: Float32Array;
+  below: Float32Array;
+  share: number;
 }
 
 /** Adds the share of the sky below a span's horizons. `slope` is that of a rise of 1 in a cell. */
@@ -229,7 +153,7 @@ const hideWay = hotLoop((hidden: Float32Array, look: Look, { start, end }: Span,
 /** Does the cells that see no hole, and tells whether it left any. */
 const hideWithin = hotLoop(
   (hidden: Float32Array, look: Look, from: number, to: number, slope: number): boolean => {
-    const { levels, left, here, rows, dx, columns, shares, far } = look, perCell = +slope;
+    const { levels, left, here, rows, dx, above, below, share } = look, perCell = +slope;
     // The six distances are written out, so that a cell's horizon stays in a register.
     const atA = rows[0] + left + dx | 0, atB = rows[1] + left + 2 * dx | 0;
     const atC = rows[2] + left + 4 * dx | 0, atD = rows[3] + left + 8 * dx | 0;
@@ -244,7 +168,7 @@ const hideWithin = hotLoop(
         Math.max((levels[atE + i | 0] - own) / 16, (levels[atF + i | 0] - own) / 32),
       );
       if (Number.isNaN(rise)) gaps = 1;
-      else hidden[i] += skyBelow(rise * perCell, far, columns[i], shares[i]);
+      else hidden[i] += skyBelow(rise * perCell, above[i], below[i], share);
     }
     return gaps > 0;
   },
@@ -260,7 +184,7 @@ const hideWithGaps = hotLoop(
     slope: number,
     onlyHoles: boolean,
   ) => {
-    const { levels, width, left, here, rows, dx, columns, shares, far } = look;
+    const { levels, width, left, here, rows, dx, above, below, share } = look;
     for (let i = from; i < to; i++) {
       const own = levels[here + i];
       if (Number.isNaN(own)) continue;
@@ -270,29 +194,28 @@ const hideWithGaps = hotLoop(
         if (Number.isNaN(there)) isDue = true;
         else most = Math.max(most, (there - own) / (1 << n));
       }
-      if (isDue) hidden[i] += skyBelow(most * slope, far, columns[i], shares[i]);
+      if (isDue) hidden[i] += skyBelow(most * slope, above[i], below[i], share);
     }
   },
 );
 
-/** The share of the sky below the higher of two horizons, which goes with the sine of its angle. */
-function skyBelow(near: number, far: Float32Array, column: number, share: number): number {
-  const west = far[column], horizon = Math.max(near, west + share * (far[column + 1 | 0] - west));
+/** The share of the sky below the near or the far horizon, which goes with the sine of its angle. */
+function skyBelow(near: number, above: number, below: number, share: number): number {
+  const horizon = Math.max(near, above + share * (below - above));
   if (horizon < STEEPEST) return SKY_BELOW[horizon * STEPS + 0.5 | 0];
   return horizon / (WAYS * Math.sqrt(1 + horizon * horizon));
 }
 
-/** Fills some columns of `row` with what a field has at `y`, which may lie between two rows. */
-const rowBetween = hotLoop((row: Float32Array, field: Field, y: number, [from, to]: Pair) => {
-  const { data, width } = field, share = y - Math.floor(y);
-  const above = Math.floor(y) * width | 0, below = Math.ceil(y) * width | 0;
-  for (let i = from | 0; i < to; i++) {
-    row[i] = data[above + i] + share * (data[below + i] - data[above + i]);
+/** Fills `out` with what a row has at some places, which may lie between its cells. */
+const enlarge = hotLoop((out: Float32Array, row: Float32Array, places: Float64Array) => {
+  for (let i = 0, last = row.length - 1; i < out.length; i++) {
+    const column = places[i] | 0, west = row[column];
+    out[i] = west + (places[i] - column) * (row[Math.min(column + 1, last)] - west);
   }
 });
 
 /** How far so many columns and rows go on the ground, in heights of 1. */
-function lengthOf(columns: number, rows: number, { slopes, skew }: Span): number {
+export function lengthOf(columns: number, rows: number, { slopes, skew }: Span): number {
   const x = columns / slopes[0], y = rows / slopes[1];
   return Math.hypot(x + y * skew, y * Math.sqrt(1 - skew * skew));
 }

@@ -45,7 +45,8 @@ export function rayOf({ start, end, slopes, skew }: Span, [east, south, up]: Lig
   return {
     start,
     end,
-    step: [x / longer, y / longer],
+    // Rounding must not put a diagonal ray between two cells.
+    step: [Math.round(x / longer * 2 ** 24) / 2 ** 24, Math.round(y / longer * 2 ** 24) / 2 ** 24],
     climbs: [climb(altitude - SUN_RADIUS), climb(altitude), climb(altitude + SUN_RADIUS)],
   };
 }
@@ -146,15 +147,36 @@ const startRow = hotLoop((casting: Casting, j: number, ray: Ray, steps: number, 
   const share = (dx - Math.floor(dx)) + (dy - Math.floor(dy));
   const first = passedAt(casting, j, Math.floor(dx), Math.floor(dy));
   const second = passedAt(casting, j, Math.ceil(dx), Math.ceil(dy));
-  const from = Math.max(first.from, second.from), to = Math.min(first.to, second.to);
-  for (let i = start, k = j * width + start; i < end; i++, k++) {
-    if (i >= from && i < to) {
-      tops[k] = blend(heights[k + first.offset], heights[k + second.offset], share) - drop;
-    } else {tops[k] = blend(valueAt(heights, first, i, k), valueAt(heights, second, i, k), share) -
-        drop;}
-    live[k] = tops[k] <= heights[k] || Number.isNaN(tops[k]) ? 0 : 1;
+  const from = Math.min(Math.max(first.from, second.from, start), end);
+  const to = Math.max(Math.min(first.to, second.to, end), from);
+  startWithin(casting, j * width + from, j * width + to, first.offset, second.offset, share, drop);
+  for (let i = start; i < end; i++) {
+    if (i === from && (i = to) === end) break;
+    const k = j * width + i;
+    tops[k] = blend(valueAt(heights, first, i, k), valueAt(heights, second, i, k), share) - drop;
+    live[k] = +!(tops[k] <= heights[k]);
   }
 });
+
+/** The same for a run of cells that see no edge of the field. */
+const startWithin = hotLoop(
+  (
+    { heights, tops, live }: Casting,
+    from: number,
+    to: number,
+    one: number,
+    other: number,
+    share: number,
+    drop: number,
+  ) => {
+    const first = one | 0, second = other | 0, part = +share, fall = +drop;
+    for (let k = from | 0, end = to | 0; k < end; k++) {
+      const top = Math.fround(blend(heights[k + first | 0], heights[k + second | 0], part) - fall);
+      tops[k] = top;
+      live[k] = +!(top <= heights[k]);
+    }
+  },
+);
 
 function valueAt(values: Float32Array, { offset, from, to }: Passed, i: number, k: number): number {
   return i >= from && i < to ? values[k + offset] : NaN;

@@ -100,6 +100,19 @@ Deno.test("occlusion agrees with the sky that marching rays see", async () => {
   assert.ok(error < 0.06, `the mean error is ${error}`);
 });
 
+Deno.test("on a map that is wider than its overview, far mountains still hide the sky", async () => {
+  const map = mapOf(1401, 41, (i) => 400 * Math.exp(-(((i - 700) / 150) ** 2)), { cell: [1, 30] });
+  const { sky } = await survey(map, 0, 45, { occlusion: true });
+  for (const i of [400, 480, 920, 1000]) {
+    let hidden = 0;
+    for (let way = 0; way < 360; way += 45) {
+      const azimuth = Math.atan2(Math.sin(way * RADIANS), 30 * Math.cos(way * RADIANS)) / RADIANS;
+      hidden += Math.sin(march(map, i, 20, azimuth) * RADIANS) / 8;
+    }
+    assertClose([sky.data[20 * 1401 + i]], [hidden], 0.03);
+  }
+});
+
 Deno.test("level ground, a sunken wall and a sun overhead hide nothing", async () => {
   const wall = mapOf(30, 20, (i, j) => j === 3 ? NaN : i === 9 ? 40 : 0);
   const sunken = await survey(wall, 250, 0, { shadows: true, occlusion: true, seaLevel: 50 });
