@@ -59,13 +59,13 @@ export const talus: Filter<TalusOptions> = filter({
       limit: run * Math.tan(angle * RADIANS),
       tolerated: run * Math.tan((angle + TOLERANCE) * RADIANS),
     };
-    const guess = iterations ? undefined : await longSlides(input, repose, tools);
+    const start = iterations ? undefined : await longSlides(input, repose, tools);
     return {
       ...repose,
-      guess,
+      ...start,
       run,
       holes: input.holes,
-      reach: talusReach(repose.passes),
+      reach: talusReach((start ?? repose).passes),
       scratch: 0,
       slow: true,
     };

@@ -4,21 +4,12 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
 import type { CellSizes } from "../../../lib/core/place/cell_sizes.ts";
-import type { Fluxes } from "./fluxes.ts";
-import {
-  flowRow,
-  loadRow,
-  moveRow,
-  placeOf,
-  saveFluxes,
-  skewedFlowRow,
-  type Slide,
-  SLIDE_BYTES,
-  slideAround,
-  squaresAt,
-  starter,
-} from "./slide.ts";
-import { squaresInRow } from "./squares.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
+import { flowRow, moveRow, skewedFlowRow } from "./flows.ts";
+import { type Fluxes, saveFluxes, starter } from "./fluxes.ts";
+import { fromGuess, fromRest, type Steps } from "./schedule.ts";
+import { loadRow, placeOf, type Slide, SLIDE_BYTES, slideAround, squaresAt } from "./slide.ts";
+import { type Squares, squaresInRow } from "./squares.ts";
 
 /*
  * Settled ground is the nearest surface, by least squares, that has no slope over the limit. It is
@@ -38,9 +29,15 @@ export interface Repose {
   /** Bounds for the result. */
   range: Pair;
   /** The flows of a coarser grid, to start from. Without them, the ground starts at rest. */
-  guess?: Fluxes;
+  guess?: Guess;
   /** The size of each cell, if it changes across the map. */
   sizes?: CellSizes;
+}
+
+/** Flows to start from, and the steps to take from there. */
+export interface Guess {
+  fluxes: Fluxes;
+  steps: Steps;
 }
 
 /** The cells that are still too steep, and the greatest steepness. */
@@ -60,9 +57,7 @@ export interface Settling {
   fluxes?: Fluxes;
 }
 
-/**
- * The passes that settle slides of some forty cells, and what a coarser grid leaves of longer ones.
- */
+/** The passes that settle slides of some forty cells from rest. */
 export const PASSES = 200;
 
 const TILE = 1024;
@@ -70,8 +65,8 @@ const TILE = 1024;
 /** So many cells are settled in about a tenth of a second. */
 const QUICK_CELLS = 2 ** 22;
 
-/** How fast the steps shrink. More would overshoot, and less would creep. */
-const ACCELERATION = { fromRest: 0.15, fromGuess: 1.2 };
+/** After so many passes of any schedule, every triangle has been looked at. */
+const FIRST_LOOK = 3;
 
 /** A change travels a cell in each pass, and the last look at the slopes takes one more. */
 export function talusReach(passes: number): number {
@@ -122,8 +117,10 @@ function rowsHeld(passes: number): number {
 function settleTile(tile: Region, work: Settling, left: Unsettled): void {
   const { input, grid, repose: { limit, passes, guess, sizes } } = work, reach = talusReach(passes);
   const slide = slideAround(grow(tile, [reach, reach], grid), rowsHeld(passes));
-  const schedule = scheduleOf(tile, grid, work.repose),
-    start = guess && starter(slide, guess, grid);
+  const schedule = guess ? fromGuess(passes, guess.steps) : fromRest(passes);
+  // For each pass, the cells that can still affect the tile.
+  const areas = schedule.map((_, pass) => grow(tile, [passes - pass, passes - pass], grid));
+  const start = guess && starter(slide, guess.fluxes, grid);
   // 1 for each row of squares that has had a flow. Far from those, a pass would change nothing.
   const stirred = new Uint8Array(slide.height + 1);
   for (let newest = slide.y; newest <= tile.y + tile.height + passes; newest++) {
@@ -133,60 +130,82 @@ function settleTile(tile: Region, work: Settling, left: Unsettled): void {
       if (start?.(newest)) stirred[newest - 1 - slide.y] = 1;
     }
     for (let pass = 0, j = newest - 1; pass < passes && j >= slide.y; pass++, j--) {
-      const { x, y, width, height, step, share, momentum } = schedule[pass], n = j - slide.y;
+      const { x, y, width, height } = areas[pass], n = j - slide.y;
       if (j < y - 1 || j >= y + height) continue;
-      if (pass > 0 && !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1])) continue;
-      for (const run of squaresAt(slide, j)) {
-        const from = Math.max(x - 1, run.start), to = Math.min(x + width, run.end);
-        const flow = run.lean ? skewedFlowRow : flowRow, gain = 1 / (run.stiffness * step);
-        if (from < to && flow(slide, j, from, to, run, limit * run.side, gain)) stirred[n] = 1;
+      const quiet = !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1]);
+      if (quiet && pass >= FIRST_LOOK) continue;
+      for (const cut of schedule[pass].cuts) {
+        for (const run of squaresAt(slide, j)) {
+          const from = Math.max(x - 1, run.start), to = Math.min(x + width, run.end);
+          const gain = schedule[pass].gain / run.stiffness, friction = gain * limit * run.side;
+          const flow = run.lean ? skewedFlowRow : flowRow;
+          if (from < to && flow(slide, { y: j, from, to, run, cut, gain, friction })) {
+            stirred[n] = 1;
+          }
+        }
       }
       const first = placeOf(slide, x, j);
-      if (j >= y) moveRow(slide, first, first + width, share, momentum);
+      if (j >= y) moveRow(slide, first, first + width, schedule[pass]);
     }
     const done = newest - passes - 1;
     if (done >= tile.y) finishRow(slide, tile, done, work, left);
   }
 }
 
-/** For each pass, the cells that can still affect the tile, and the sizes of its steps. */
-function scheduleOf(tile: Region, grid: Grid, { passes, guess }: Repose) {
-  const acceleration = guess ? ACCELERATION.fromGuess : ACCELERATION.fromRest;
-  const schedule = [];
-  for (let margin = passes, step = 1; margin > 0; margin--) {
-    const momentum = 1 / Math.sqrt(1 + 2 * acceleration * step);
-    const { x, y, width, height } = grow(tile, [margin, margin], grid);
-    schedule.push({ x, y, width, height, step, share: step / (1 + step), momentum });
-    step *= momentum;
-  }
-  // The ground goes at once to where the guessed flows put it.
-  if (guess) schedule[0] = { ...schedule[0], share: 1, momentum: 0 };
-  return schedule;
-}
-
 /** Writes a row's results, and adds what is still too steep in it to `left`. */
 function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {
-  const { out, fluxes, counted, repose: { range: [low, high], tolerated } } = work;
-  const { start, rise } = slide;
+  const { out, fluxes, counted, repose: { range, tolerated } } = work;
   if (fluxes) saveFluxes(fluxes, slide, tile, y);
-  const row = out ? rowOf(out, y, tile) : new Float32Array();
-  const first = placeOf(slide, tile.x, y), below = placeOf(slide, tile.x, y + 1) - first;
-  for (let i = 0, k = first; i < row.length; i++, k++) {
-    row[i] = rise[k] ? Math.min(Math.max(start[k] + rise[k], low), high) : start[k];
+  if (out) {
+    writeRow(
+      rowOf(out, y, tile),
+      rowOf(work.input, y, tile),
+      slide,
+      placeOf(slide, tile.x, y),
+      range,
+    );
   }
-  const drop = (k: number, next: number) => start[k] + rise[k] - start[next] - rise[next];
   for (const part of counted) {
     if (y < part.y || y >= part.y + part.height) continue;
-    for (const { scaleX, scaleY, lean, side, ...run } of squaresAt(slide, y)) {
-      const end = first + Math.min(tile.x + tile.width, part.x + part.width, run.end) - tile.x;
-      for (let k = first + Math.max(tile.x, part.x, run.start) - tile.x; k < end; k++) {
-        const along = drop(k, k + 1) * scaleX, down = drop(k, k + below) * scaleY;
-        let across = down + lean * along;
-        if (Number.isNaN(across)) across = down / Math.hypot(1, lean) || 0;
-        const steep = Math.sqrt((along || 0) ** 2 + across ** 2) / side;
-        if (steep > tolerated) left.cells++;
-        left.steepest = Math.max(left.steepest, steep);
-      }
+    for (const run of squaresAt(slide, y)) {
+      const from = Math.max(tile.x, part.x, run.start);
+      const to = Math.min(tile.x + tile.width, part.x + part.width, run.end);
+      countSteep(left, slide, y, from, to, run, tolerated);
     }
   }
 }
+
+const writeRow = hotLoop(
+  (row: Float32Array, input: Float32Array, { heights }: Slide, first: number, range: Pair) => {
+    const low = range[0], high = range[1];
+    for (let i = 0, k = first; i < row.length; i++, k++) {
+      row[i] = heights[k] === input[i] ? input[i] : Math.min(Math.max(heights[k], low), high);
+    }
+  },
+);
+
+const countSteep = hotLoop((
+  left: Unsettled,
+  slide: Slide,
+  y: number,
+  from: number,
+  to: number,
+  { scaleX, scaleY, lean, side }: Squares,
+  tolerated: number,
+) => {
+  const { heights } = slide, slant = Math.sqrt(1 + lean * lean);
+  const first = placeOf(slide, from, y), below = placeOf(slide, from, y + 1) - first;
+  const most = tolerated * side * tolerated * side;
+  let cells = 0, steepest = 0;
+  for (let k = first; k < first + to - from; k++) {
+    const along = (heights[k] - heights[k + 1]) * scaleX;
+    const down = (heights[k] - heights[k + below]) * scaleY;
+    let across = down + lean * along;
+    if (Number.isNaN(across)) across = down / slant || 0;
+    const squared = (along || 0) * (along || 0) + across * across;
+    if (squared > most) cells++;
+    if (squared > steepest) steepest = squared;
+  }
+  left.cells += cells;
+  left.steepest = Math.max(left.steepest, Math.sqrt(steepest) / side);
+});

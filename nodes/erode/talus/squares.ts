@@ -34,10 +34,3 @@ export function squaresInRow(
     return { start, end, scaleX, scaleY, lean, side: shorter / Math.min(...cell), stiffness };
   });
 }
-
-/** For each column of a row's runs, from the first on, the run that it is in. */
-export function byColumn(runs: readonly Squares[]): Squares[] {
-  const first = runs[0].start, columns = new Array<Squares>(runs.at(-1)!.end - first);
-  for (const run of runs) columns.fill(run, run.start - first, run.end - first);
-  return columns;
-}

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { build, talus } from "../../../mod.ts";
+import { build, mountains, talus } from "../../../mod.ts";
 import {
   assertClose,
   assertSameBits,
@@ -94,6 +94,33 @@ Deno.test("talus settles a long slide by default, to the ramp of its volume", as
   const ramp = mapOf(700, 6, (i) => Math.min(300, Math.max(0, 150 + REPOSE * (i - 349.5))));
   assertClose(data, ramp.data, 1);
   assert.doesNotMatch(notes, /not settled/);
+});
+
+Deno.test("talus settles a slide of over 1,000 cells along a thin strip", async () => {
+  const { data, notes } = await settle(mapOf(3, 1400, (_, j) => j < 700 ? 0 : 800));
+  const ramp = mapOf(3, 1400, (_, j) => Math.min(800, Math.max(0, 400 + REPOSE * (j - 699.5))));
+  assertClose(data, ramp.data, 3);
+  assert.doesNotMatch(notes, /not settled/);
+});
+
+Deno.test("talus settles rough mountains, and takes the passes that a tower needs", async () => {
+  const hills = await build(mountains(), { size: 160 });
+  const tower = mapOf(120, 120, (i, j) => Math.hypot(i - 55, j - 60) < 14 ? 70 : 0);
+  for (const map of [mapOf(160, 160, (i, j) => 40 * hills.data[j * 160 + i]), tower]) {
+    const { data, notes } = await settle(map), { width } = map;
+    const slopes = data.subarray(0, -width).map((height, k) =>
+      (k + 1) % width && Math.hypot(height - data[k + 1], height - data[k + width])
+    );
+    assert.ok(slopes.every((slope) => slope < Math.tan(37 * Math.PI / 180)));
+    assert.doesNotMatch(notes, /not settled/);
+    assertClose([volume({ data })], [volume(map)], 1e-5 * data.length);
+  }
+});
+
+Deno.test("talus leaves a long gentle slope bit for bit, with holes in it", async () => {
+  const slope = (i, j) => (i * i + 3 * j) % 17 ? 0.99 * REPOSE * (0.6 * i + 0.8 * j) : NaN;
+  const map = mapOf(81, 60, slope);
+  assertSameBits((await settle(map)).data, map.data);
 });
 
 Deno.test("long slides stay on their side of a line of holes, in any region or memory", async () => {
