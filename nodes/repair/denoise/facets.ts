@@ -2,12 +2,14 @@ import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 
-/** A unit normal for each cell of a field. A hole's is all zeros, so it is like no other. */
-export interface Normals {
-  x: Float32Array;
-  y: Float32Array;
-  z: Float32Array;
-}
+/**
+ * For each cell of a field, the x, y and z of its unit normal, and then those of its smoothed one.
+ * A hole's are all zeros, so it is like no other.
+ */
+export type Normals = Float64Array;
+
+/** The floats that a cell has in `Normals`, and where among them its smoothed normal starts. */
+export const NORMAL_FLOATS = 6, SMOOTHED = 3;
 
 /** Columns of a field's row whose cells are alike, with their limits. Lengths are in the heights' unit. */
 export interface Run {
@@ -26,17 +28,15 @@ export interface Run {
 /** How many cells around a cell its normal depends on. */
 export const NORMAL_REACH = 2;
 
-/** Normals for this many cells, all of them holes. */
-export function noNormals(length: number): Normals {
-  const [x, y, z] = [0, 0, 0].map(() => new Float32Array(length));
-  return { x, y, z };
-}
-
 /**
  * Horn's normals, but of the ground on each side of a cliff, not of its face. `rows` has the runs
  * that cover each of the field's rows.
  */
-export function normalsOf({ data, width, height }: Field, rows: readonly Run[][]): Normals {
+export function findNormals(
+  normals: Normals,
+  { data, width, height }: Field,
+  rows: readonly Run[][],
+): void {
   const [east, south] = [0, 0].map(() => new Float32Array(data.length).fill(NaN));
   for (let j = 0, k = 0; j < height; j++, k += width) {
     for (const { start, end, jump } of rows[j]) {
@@ -44,11 +44,10 @@ export function normalsOf({ data, width, height }: Field, rows: readonly Run[][]
       findRises(south, data, k + start, k + end, width, jump[1]);
     }
   }
-  const normals = noNormals(data.length);
+  normals.fill(0);
   for (let j = NORMAL_REACH; j < height - NORMAL_REACH; j++) {
     for (const run of rows[j]) normalRow(normals, data, east, south, j * width, width, run);
   }
-  return normals;
 }
 
 /** The rise to the next cell. One that stands out from the rise before and after is left out. */
@@ -71,7 +70,7 @@ const findRises = hotLoop((
 });
 
 const normalRow = hotLoop((
-  { x, y, z }: Normals,
+  normals: Normals,
   heights: Float32Array,
   east: Float32Array,
   south: Float32Array,
@@ -85,11 +84,19 @@ const normalRow = hotLoop((
     const slopeX = meanRise(east, k, 1, width) / cellX;
     const slopeY = (meanRise(south, k, width, 1) - shear * slopeX) / depth;
     const up = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
-    x[k] = -slopeX * up, y[k] = -slopeY * up, z[k] = up;
+    const at = NORMAL_FLOATS * k;
+    normals[at] = -slopeX * up, normals[at + 1] = -slopeY * up, normals[at + 2] = up;
   }
 });
 
 function meanRise(rises: Float32Array, k: number, by: number, across: number): number {
+  const before = k - across, after = k + across;
+  const all = rises[before] + rises[before - by] + 2 * (rises[k] + rises[k - by]) + rises[after] +
+    rises[after - by];
+  return Number.isNaN(all) ? meanOfKnown(rises, k, by, across) : all / 8;
+}
+
+function meanOfKnown(rises: Float32Array, k: number, by: number, across: number): number {
   let sum = 0, weights = 0;
   for (let side = -1; side <= 1; side++) {
     const weight = side === 0 ? 2 : 1, at = k + side * across;

@@ -31,8 +31,11 @@ const countRow = hotLoop(
   (h: Float32Array, start: number, width: number, sizes: Float32Array, bins: Float64Array) => {
     const bits = new Int32Array(sizes.buffer);
     const bend = (k: number) => h[k - width] - 2 * h[k] + h[k + width];
+    let left = bend(start - 1), middle = bend(start);
     for (let i = 0, k = start; i < sizes.length; i++, k++) {
-      sizes[i] = Math.abs(bend(k - 1) - 2 * bend(k) + bend(k + 1));
+      const right = bend(k + 1);
+      sizes[i] = Math.abs(left - 2 * middle + right);
+      left = middle, middle = right;
       // A level sea says nothing about the noise on land.
       if (sizes[i] > 0) bins[bits[i] >> DROPPED_BITS]++;
     }

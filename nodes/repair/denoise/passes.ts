@@ -1,5 +1,4 @@
 import { checkCancelled } from "../../../lib/engine/bands.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { copyRegion, type Field, holdWithin, indexOf } from "../../../lib/core/field.ts";
 import {
   type Grid,
@@ -10,7 +9,10 @@ import {
   wholeOf,
 } from "../../../lib/core/grid.ts";
 import { type CellSizes, runsInRow } from "../../../lib/core/place/cell_sizes.ts";
-import { noNormals, NORMAL_REACH, type Normals, normalsOf, type Run } from "./facets.ts";
+import { findNormals, NORMAL_FLOATS, NORMAL_REACH, type Run } from "./facets.ts";
+import { FIT_BYTES, fitOf, linkRow, refitRow } from "./refit.ts";
+import { halfWindow, smoothRow } from "./smooth_normals.ts";
+import { reusedMemory } from "../../../lib/algorithms/reused_memory.ts";
 import { padded, widened } from "../../../lib/algorithms/repair/padded.ts";
 
 /** What `denoise` does. Lengths are in the heights' unit. */
@@ -86,8 +88,8 @@ export function usualChange(cell: Pair, noise: number): number {
 
 /** Smooths normals among those that are alike, and refits the heights to them. */
 export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising): void {
-  // The work takes ten arrays, which must not grow with the map's width.
-  for (const square of squaresOf(out, 512)) {
+  // The work takes about 100 bytes a cell, which must not grow with the map's width.
+  for (const square of squaresOf(out, 416)) {
     smoothSquare(out, square, input, grid, how);
   }
   holdWithin(out.data, how.range);
@@ -96,8 +98,8 @@ export function removeNoise(out: Field, input: Field, grid: Grid, how: Denoising
 function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how: Denoising): void {
   const { passes, reach, radius, maxChange } = how;
   const original = padded(input, widened(square, reach)), runs = runsOf(original, grid, how);
-  const eachRow = (margin: number, work: (start: number, end: number, run: Run) => void) => {
-    const rows: Region = intersection(widened(square, margin), wholeOf(grid));
+  const eachRow = (area: Region, work: (start: number, end: number, run: Run) => void) => {
+    const rows = intersection(area, wholeOf(grid));
     for (let y = rows.y; y < rows.y + rows.height; y++) {
       checkCancelled();
       const origin = indexOf(original, original.x, y), left = rows.x - original.x;
@@ -110,81 +112,21 @@ function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how:
       }
     }
   };
-  const raw = normalsOf(original, runs), smooth = noNormals(original.data.length);
+  const floats = NORMAL_FLOATS * original.data.length, fitBytes = FIT_BYTES * original.data.length;
+  const memory = reusedMemory(fitBytes + 8 * floats),
+    normals = new Float64Array(memory, fitBytes, floats);
+  findNormals(normals, original, runs);
+  const window = halfWindow(radius, original.width);
+  // Windows that run off a row's end wrap into the margin of the next, where nothing is used.
+  const windows = widened(square, passes + radius);
   eachRow(
-    passes,
-    (start, end, { alike }) => smoothRow(smooth, raw, start, end, original.width, radius, alike),
+    { ...windows, height: windows.height - radius },
+    (start, end, { alike }) => smoothRow(normals, start, end, window, alike),
   );
-  let from = original.data.slice(), to = original.data.slice();
-  for (let left = passes - 1; left >= 0; left--) {
-    eachRow(
-      left,
-      (start, end, run) => refitRow(to, from, original, smooth, start, end, run, maxChange),
-    );
-    [from, to] = [to, from];
+  const fit = fitOf(original, maxChange, memory);
+  eachRow(widened(square, passes), (start, end, run) => linkRow(fit, normals, start, end, run));
+  for (let margin = passes; margin > 0; margin--) {
+    eachRow(widened(square, margin), (start, end, run) => refitRow(fit, start, end, run));
   }
-  copyRegion(out, { ...original, data: from }, square);
+  copyRegion(out, { ...original, data: fit.heights }, square);
 }
-
-const smoothRow = hotLoop((
-  to: Normals,
-  { x, y, z }: Normals,
-  start: number,
-  end: number,
-  width: number,
-  radius: number,
-  alike: number,
-) => {
-  for (let k = start; k < end; k++) {
-    const ownX = x[k], ownY = y[k], ownZ = z[k];
-    if (ownZ === 0) continue;
-    // The cell's own normal stands if rounding leaves no other weight.
-    let sumX = 1e-30 * ownX, sumY = 1e-30 * ownY, sumZ = 1e-30 * ownZ;
-    for (let row = k - radius * width; row <= k + radius * width; row += width) {
-      for (let n = row - radius; n <= row + radius; n++) {
-        const otherX = x[n], otherY = y[n], otherZ = z[n];
-        const excess = ownX * otherX + ownY * otherY + ownZ * otherZ - alike;
-        // Twice the square of a positive excess, or else 0, without a branch to mispredict.
-        const weight = excess * (excess + Math.abs(excess));
-        sumX += weight * otherX, sumY += weight * otherY, sumZ += weight * otherZ;
-      }
-    }
-    const scale = 1 / Math.sqrt(sumX * sumX + sumY * sumY + sumZ * sumZ);
-    to.x[k] = sumX * scale, to.y[k] = sumY * scale, to.z[k] = sumZ * scale;
-  }
-});
-
-/** Moves each cell to the mean of its neighbours' planes, among those that are alike and near. */
-const refitRow = hotLoop((
-  to: Float32Array,
-  from: Float32Array,
-  { data: original, width }: Field,
-  { x, y, z }: Normals,
-  start: number,
-  end: number,
-  { cellX, shear, depth, alike, jump }: Run,
-  maxChange: number,
-) => {
-  const near = Math.max(...jump);
-  for (let k = start; k < end; k++) {
-    const height = from[k], ownX = x[k], ownY = y[k], ownZ = z[k];
-    if (ownZ === 0) continue;
-    let sum = 0, weights = 1e-30;
-    for (let j = -1; j <= 1; j++) {
-      for (let i = -1; i <= 1; i++) {
-        const n = k + j * width + i, otherX = x[n], otherY = y[n], otherZ = z[n];
-        const excess = ownX * otherX + ownY * otherY + ownZ * otherZ - alike;
-        if (excess <= 0) continue;
-        // The slope halfway between the two, so that a bend is not flattened.
-        const east = i * cellX + j * shear;
-        const fall = ((ownX + otherX) * east + (ownY + otherY) * j * depth) / (ownZ + otherZ);
-        const move = from[n] + fall - height;
-        if (Math.abs(move) > near) continue;
-        sum += excess * excess * move, weights += excess * excess;
-      }
-    }
-    const limit = Math.max(0, maxChange - (Math.abs(original[k]) + maxChange) * 2 ** -23);
-    const change = height + sum / weights - original[k];
-    to[k] = original[k] + (change > limit ? limit : change < -limit ? -limit : change);
-  }
-});

@@ -68,6 +68,15 @@ Deno.test("denoise moves no cell by more than max-change, in metres", async () =
   }
 });
 
+Deno.test("denoise gives the same on a map that is turned over, across the squares that it works in", async () => {
+  const map = roughMap(450, 14, { holes: 0.03, cell: [20, 30] });
+  const turned = mapOf(450, 14, (i, j) => map.data.at(-1 - j * 450 - i), { cell: [20, 30] });
+  for (const options of [{}, { window: 3, passes: 1 }, { window: 17, passes: 5, angle: 40 }]) {
+    const { data } = await build(denoise(turned, options));
+    assertClose(data.reverse(), (await build(denoise(map, options))).data, 1e-4);
+  }
+});
+
 Deno.test("denoise measures the noise, whatever cliffs and seas there are", async () => {
   const random = randomFrom(5);
   const map = mapOf(200, 96, (i) => i < 130 ? 0 : 50 + i / 3 + 0.3 * NOISES.gaussian(random));
