@@ -1,14 +1,14 @@
 import type { Resource } from "../../../lib/core/portable.ts";
 import type { Triple } from "../../../lib/render/palette/colour.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { discard } from "../../../lib/engine/buffers.ts";
 import { List } from "../../../lib/engine/list.ts";
-import { stepsOf } from "./steps.ts";
 
 /** A mesh while it is built: x runs east, y up and z south. Faces share their vertices. */
 export class Geometry implements Resource {
   /** x, y and z of each vertex. */
   readonly positions: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
+  /** The least x, y and z, and then the greatest. */
+  readonly box: Float64Array = new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3);
   /** Each vertex's place on a colour ramp, from 0 to 1, or `WATER_TONE`. */
   readonly tones: List<Float64Array<ArrayBuffer>> = new List(Float64Array);
   /** Three vertices for each face, counter-clockwise from outside. */
@@ -32,9 +32,8 @@ export function addVertex(
   z: number,
   tone: number,
 ): number {
-  geometry.positions.push(x);
-  geometry.positions.push(y);
-  geometry.positions.push(z);
+  geometry.positions.extend(3);
+  setPosition(geometry, geometry.tones.length, x, y, z);
   return geometry.tones.push(tone);
 }
 
@@ -57,22 +56,22 @@ export function nextCorner(corner: number): number {
 }
 
 /** The least and the greatest x, y and z. */
-export function boundsOf(geometry: Geometry): [Triple, Triple] {
-  const positions = geometry.positions.values;
-  const box = new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3);
-  for (const [from, to] of stepsOf(positions.length)) widen(box, positions.subarray(from, to));
+export function boundsOf({ box }: Geometry): [Triple, Triple] {
   return [[box[0], box[1], box[2]], [box[3], box[4], box[5]]];
 }
 
-const widen = hotLoop((box: Float64Array, positions: Float64Array) => {
-  let west = box[0], low = box[1], north = box[2], east = box[3], high = box[4], south = box[5];
-  for (let at = 0, end = positions.length | 0; at < end; at += 3) {
-    const x = positions[at], y = positions[at + 1], z = positions[at + 2];
-    west = Math.min(west, x), low = Math.min(low, y), north = Math.min(north, z);
-    east = Math.max(east, x), high = Math.max(high, y), south = Math.max(south, z);
-  }
-  box[0] = west, box[1] = low, box[2] = north, box[3] = east, box[4] = high, box[5] = south;
-});
+/** Gives a new vertex its place, once the list has room for it. */
+export function setPosition(
+  { positions: { data }, box }: Geometry,
+  vertex: number,
+  x: number,
+  y: number,
+  z: number,
+): void {
+  data[3 * vertex] = x, data[3 * vertex + 1] = y, data[3 * vertex + 2] = z;
+  box[0] = Math.min(box[0], x), box[1] = Math.min(box[1], y), box[2] = Math.min(box[2], z);
+  box[3] = Math.max(box[3], x), box[4] = Math.max(box[4], y), box[5] = Math.max(box[5], z);
+}
 
 /** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */
 export function faceNormal(out: Float64Array, geometry: Geometry, corner: number): Float64Array {

@@ -51,12 +51,11 @@ export async function* encodeGlb(
   }
   const held = new Resources(), binary = new Binary(), { unit, open, local } = options;
   try {
-    const boxes = meshes.map(({ geometry }) => boundsOf(geometry)), [box] = boxes;
-    const from = local ? [box[0][0], 0, box[0][2]] : [0, 0, 0];
+    const box = boundsOf(meshes[0].geometry), from = local ? [box[0][0], 0, box[0][2]] : [0, 0, 0];
     const described = [], materials = [], images: object[] = [];
-    for (const [k, mesh] of meshes.entries()) {
+    for (const mesh of meshes) {
       const { name, texture } = mesh, shading = held.use(await shadingOf(mesh.geometry, breathe));
-      const primitive = addPrimitive(binary, mesh, shading, boxes[k], from, options);
+      const primitive = addPrimitive(binary, mesh, shading, from, options);
       described.push({ name, primitives: [{ ...primitive, material: materials.length }] });
       const isWater = name === "Water";
       materials.push({
@@ -155,17 +154,17 @@ class Binary {
   }
 }
 
-/** Adds a mesh's vertices, which fill `box` and are counted `from` a point, and its faces. */
+/** Adds a mesh's vertices, counted `from` a point, and its faces. */
 function addPrimitive(
   binary: Binary,
   { geometry, texture }: GlbMesh,
   { count, sourceOf, normalOf, triangles }: Shading,
-  box: number[][],
   from: number[],
   { ramp, unit, scale }: GlbOptions,
 ): object {
   const positions = geometry.positions.data, tones = geometry.tones.data;
-  const [min, max] = box.map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
+  const [min, max] = boundsOf(geometry)
+    .map((corner) => corner.map((at, k) => Math.fround(unit * (at - from[k]))));
   const attributes: Record<string, number> = {
     POSITION: binary.vectors(3, count, (out, first) => {
       const x = from[0], y = from[1], z = from[2];

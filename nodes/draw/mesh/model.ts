@@ -123,9 +123,10 @@ async function sizeForPrinting(
   const whole = covers(region, wholeOf(input.grid));
   const [low, high] = whole ? boundsOf(geometry) : await boundsOfMap(input, options, tools);
   const scale = (options.width ?? PRINT_WIDTH) / Math.max(high[0] - low[0], high[2] - low[2]);
-  const positions = geometry.positions.values;
-  for (let k = 0; k < positions.length; k++) {
-    positions[k] = k % 3 === 1 ? base + (positions[k] - low[1]) * scale : positions[k] * scale;
+  for (const positions of [geometry.positions.values, geometry.box]) {
+    for (let k = 0; k < positions.length; k++) {
+      positions[k] = k % 3 === 1 ? base + (positions[k] - low[1]) * scale : positions[k] * scale;
+    }
   }
   const size = [0, 2, 1].map((k) => (high[k] - low[k]) * scale + (k === 1 ? base : 0));
   const sides = size.map((side) => figure(side, 4)).join(" × ");

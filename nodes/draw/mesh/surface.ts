@@ -1,7 +1,7 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Grid, type Pair, positionOf } from "../../../lib/core/grid.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import { addVertex, type Geometry } from "./geometry.ts";
+import { addVertex, type Geometry, setPosition } from "./geometry.ts";
 import { type Breathe, inSteps } from "./steps.ts";
 import { WATER_TONE } from "./tones.ts";
 import type { Triangulation } from "./block.ts";
@@ -48,8 +48,11 @@ export async function addSurface(
   geometry.normals = normals;
   geometry.positions.extend(3 * cells.length / 2);
   geometry.tones.extend(cells.length / 2);
+  const places = [field.width, field.height].map((length, axis) =>
+    Float64Array.from({ length }, (_, n) => placeOf(layout.grid, field.x + n, field.y + n)[axis])
+  );
   await inSteps(cells.length / 2, breathe, (from, to) => {
-    placeVertices(geometry, cells, field, layout, from, to);
+    placeVertices(geometry, cells, field, layout, places, from, to);
   });
   geometry.triangles.extend(triangles.length);
   geometry.triangles.data.set(triangles);
@@ -61,17 +64,15 @@ const placeVertices = hotLoop((
   cells: Int32Array,
   field: Field,
   { grid, lift, span, isWet }: SurfaceLayout,
+  [easts, souths]: Float64Array[],
   from: number,
   to: number,
 ) => {
-  const positions = geometry.positions.data, tones = geometry.tones.data, { normals } = geometry;
+  const tones = geometry.tones.data, { normals } = geometry;
   const perX = lift / grid.cell[0], perZ = lift / grid.cell[1];
   for (let n = from; n < to; n++) {
     const x = cells[2 * n], y = cells[2 * n + 1], height = field.data[indexOf(field, x, y)];
-    const place = placeOf(grid, x, y);
-    positions[3 * n] = place[0];
-    positions[3 * n + 1] = height * lift;
-    positions[3 * n + 2] = place[1];
+    setPosition(geometry, n, easts[x - field.x], height * lift, souths[y - field.y]);
     normals[3 * n] *= perX;
     normals[3 * n + 2] *= perZ;
     tones[n] = isWet?.(x, y) ? WATER_TONE : toneOf(height, span);
