@@ -29,6 +29,9 @@ const SHORT_SLIDE = 24;
 /** A tile of a larger world does not wait for a survey, whose cells would be too wide to help. */
 const LARGEST_MAP = 2 ** 30;
 
+/** Even the small copies of a map this large go to the workers, so only they compile the passes. */
+const WORKERS_MAP = 2 ** 18;
+
 type Start = Pick<Repose, "guess" | "passes">;
 
 /** The flows that settle a coarse copy of the map, and the passes left. None if slides are short. */
@@ -49,7 +52,13 @@ export async function longSlides(
     const [limit, tolerated] = [ratio * repose.limit, ratio * repose.tolerated];
     const whole = wholeOf(level.grid), coarse = { ...repose, limit, tolerated, ...how };
     coarse.sizes &&= coarserSizes(sizes!, [grid.width / whole.width, grid.height / whole.height]);
-    const work = { input: level.field, grid: level.grid, repose: coarse, fluxes };
+    const work = {
+      input: level.field,
+      grid: level.grid,
+      repose: coarse,
+      fluxes,
+      slow: cells >= WORKERS_MAP,
+    };
     const { steepest } = await settleTalus(whole, { ...work, counted: [whole] }, tools);
     return (steepest - limit) / (tolerated - limit);
   };

@@ -7,7 +7,7 @@ import type { CellSizes } from "../../../lib/core/place/cell_sizes.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { flowRow, moveRow, skewedFlowRow } from "./flows.ts";
 import { type Fluxes, saveFluxes, starter } from "./fluxes.ts";
-import { fromGuess, fromRest, type Steps } from "./schedule.ts";
+import { fromGuess, fromRest, type Pass, type Steps } from "./schedule.ts";
 import { loadRow, placeOf, type Slide, SLIDE_BYTES, slideAround, squaresAt } from "./slide.ts";
 import { type Squares, squaresInRow } from "./squares.ts";
 
@@ -55,6 +55,8 @@ export interface Settling {
   counted: readonly Region[];
   out?: Field;
   fluxes?: Fluxes;
+  /** True to leave even a little work to the workers. */
+  slow?: boolean;
 }
 
 /** The passes that settle slides of some forty cells from rest. */
@@ -82,7 +84,7 @@ export async function settleTalus(
   const { grid, repose: { passes } } = work, reach = talusReach(passes);
   const { width, height } = grow(region, [reach, reach], grid);
   const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
-  const slow = passes * width * height > QUICK_CELLS;
+  const slow = work.slow || passes * width * height > QUICK_CELLS;
   return together(
     await parallel(settling, region, work, { reach, slow, scratch: SLIDE_BYTES * held }),
   );
@@ -118,8 +120,10 @@ function settleTile(tile: Region, work: Settling, left: Unsettled): void {
   const { input, grid, repose: { limit, passes, guess, sizes } } = work, reach = talusReach(passes);
   const slide = slideAround(grow(tile, [reach, reach], grid), rowsHeld(passes));
   const schedule = guess ? fromGuess(passes, guess.steps) : fromRest(passes);
-  // For each pass, the cells that can still affect the tile.
-  const areas = schedule.map((_, pass) => grow(tile, [passes - pass, passes - pass], grid));
+  const stages = schedule.map((pass, n): Stage => {
+    const { x, y, width, height } = grow(tile, [passes - n, passes - n], grid);
+    return { pass, left: x, top: y, right: x + width, bottom: y + height };
+  });
   const start = guess && starter(slide, guess.fluxes, grid);
   // 1 for each row of squares that has had a flow. Far from those, a pass would change nothing.
   const stirred = new Uint8Array(slide.height + 1);
@@ -129,28 +133,52 @@ function settleTile(tile: Region, work: Settling, left: Unsettled): void {
       loadRow(slide, newest, input, squaresInRow(grid, sizes, [slide.x, newest], slide.width));
       if (start?.(newest)) stirred[newest - 1 - slide.y] = 1;
     }
-    for (let pass = 0, j = newest - 1; pass < passes && j >= slide.y; pass++, j--) {
-      const { x, y, width, height } = areas[pass], n = j - slide.y;
-      if (j < y - 1 || j >= y + height) continue;
-      const quiet = !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1]);
-      if (quiet && pass >= FIRST_LOOK) continue;
-      for (const cut of schedule[pass].cuts) {
-        for (const run of squaresAt(slide, j)) {
-          const from = Math.max(x - 1, run.start), to = Math.min(x + width, run.end);
-          const gain = schedule[pass].gain / run.stiffness, friction = gain * limit * run.side;
-          const flow = run.lean ? skewedFlowRow : flowRow;
-          if (from < to && flow(slide, { y: j, from, to, run, cut, gain, friction })) {
-            stirred[n] = 1;
-          }
-        }
-      }
-      const first = placeOf(slide, x, j);
-      if (j >= y) moveRow(slide, first, first + width, schedule[pass]);
-    }
+    advance(slide, stages, newest, limit, stirred);
     const done = newest - passes - 1;
     if (done >= tile.y) finishRow(slide, tile, done, work, left);
   }
 }
+
+/** A pass, and the bounds of the cells that can still affect the tile then. */
+interface Stage {
+  pass: Pass;
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Takes each pass one row further, once a row has been loaded. */
+const advance = hotLoop(
+  (slide: Slide, stages: Stage[], newest: number, limit: number, stirred: Uint8Array) => {
+    for (let made = 0, y = newest - 1; made < stages.length && y >= slide.y; made++, y--) {
+      const stage = stages[made], n = y - slide.y;
+      if (y < stage.top - 1 || y >= stage.bottom) continue;
+      const quiet = !(stirred[Math.max(n - 1, 0)] | stirred[n] | stirred[n + 1]);
+      if (quiet && made >= FIRST_LOOK) continue;
+      if (passRow(slide, stage, y, limit)) stirred[n] = 1;
+    }
+  },
+);
+
+/** Makes a pass on a row, and tells if anything flows there. */
+const passRow = hotLoop((slide: Slide, stage: Stage, y: number, limit: number) => {
+  const { pass, left, right } = stage, runs = squaresAt(slide, y);
+  let any = false;
+  for (let c = 0; c < pass.cuts.length; c++) {
+    for (let r = 0; r < runs.length; r++) {
+      const run = runs[r], from = Math.max(left - 1, run.start), to = Math.min(right, run.end);
+      const gain = pass.gain / run.stiffness, friction = gain * limit * run.side;
+      const flow = run.lean ? skewedFlowRow : flowRow;
+      if (from < to && flow(slide, { y, from, to, run, cut: pass.cuts[c], gain, friction })) {
+        any = true;
+      }
+    }
+  }
+  const first = placeOf(slide, left, y);
+  if (y >= stage.top) moveRow(slide, first, first + right - left, pass);
+  return any;
+});
 
 /** Writes a row's results, and adds what is still too steep in it to `left`. */
 function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {

@@ -32,7 +32,10 @@ export function slideAround({ x, y, width, height }: Region, rows: number): Slid
   const cells = region.width * Math.min(rows, region.height);
   const memory = reusedMemory(SLIDE_BYTES * cells);
   return {
-    ...region,
+    x: region.x,
+    y: region.y,
+    width: region.width,
+    height: region.height,
     rows,
     ahead: new Float64Array(memory, 0, cells),
     heights: new Float64Array(memory, 8 * cells, cells),
