@@ -5,15 +5,20 @@ import { type Ground, justAbove } from "./ground.ts";
 
 /** Fills each hollow by a share of its depth. */
 export function flood(ground: Ground, share: number): void {
-  const { heights, routing: { order, receiver } } = ground, levels = ground.plane();
-  levels.set(heights);
+  const levels = ground.plane();
+  levels.set(ground.heights);
+  fillToward(ground, levels, share);
+  ground.free(levels);
+}
+
+function fillToward(ground: Ground, levels: Float32Array, share: number): void {
+  const { heights, routing: { order, receiver } } = ground;
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n], level = levels[receiver[k]];
     if (level <= levels[k]) continue;
     levels[k] = level;
     ground.bury(k, heights[k] + share * (level - heights[k]));
   }
-  ground.free(levels);
 }
 
 /** Cuts through what dams a stream, so that it falls by more than `grade` all the way. */

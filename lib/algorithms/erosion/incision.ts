@@ -2,7 +2,7 @@
 // valleys that follow only the steepest would run along the grid.
 
 import type { Ground } from "./ground.ts";
-import { OUTLET, RIM } from "./routing.ts";
+import { OUTLET, RIM, RUN } from "./routing.ts";
 import { asInts } from "./scratch.ts";
 
 /** About the most points whose water counts. A coarser level has cut the larger rivers. */
@@ -26,6 +26,7 @@ export class Incision {
   /** The points above the sea: as they lie, and highest first. */
   readonly #land: Int32Array;
   readonly #order: Int32Array;
+  /** For the sort, and then for how hard the water cuts. */
   readonly #spare: Float32Array;
   readonly #counts = new Int32Array(2 * DIGITS);
 
@@ -48,11 +49,11 @@ export class Incision {
     const order = this.#sorted();
     yield;
     this.area.fill(1);
-    this.#gather(order);
+    for (let n = 0; n < order.length; n += RUN) this.#gather(n, Math.min(n + RUN, order.length));
     yield;
     const powers = this.#spare;
     findPowers(powers, this.area, rate, threshold, rounds);
-    this.#sink(order.subarray(0, keepPositive(order, powers)), powers);
+    for (let n = keepPositive(order, powers); n > 0; n -= RUN) this.#sink(Math.max(0, n - RUN), n);
   }
 
   /** Hands its arrays back to the ground. */
@@ -74,11 +75,12 @@ export class Incision {
     return order;
   }
 
-  #gather(order: Int32Array): void {
+  #gather(start: number, end: number): void {
+    const order = this.#order;
     const { carried, region: { width }, grid: { cell } } = this.#ground, { area } = this;
     const levels = this.#levels, squareX = cell[0] * cell[0], squareY = cell[1] * cell[1];
     const perX = 1 / squareX, perY = 1 / squareY, perDiagonal = 1 / (squareX + squareY);
-    for (let n = 0; n < order.length; n++) {
+    for (let n = start; n < end; n++) {
       const k = order[n], own = levels[k], up = k - width | 0, down = k + width | 0;
       let a = fall(own, levels[k - 1 | 0]), b = fall(own, levels[k + 1 | 0]);
       let c = fall(own, levels[up]), d = fall(own, levels[down]);
@@ -95,13 +97,14 @@ export class Incision {
     }
   }
 
-  #sink(order: Int32Array, powers: Float32Array): void {
+  #sink(start: number, end: number): void {
+    const order = this.#order, powers = this.#spare;
     const ground = this.#ground, { heights, kind, step, region: { width } } = ground;
     const { lengths, receiver } = ground.routing, levels = this.#levels;
     const x = lengths[0], y = lengths[2], diagonal = lengths[4];
     const perX = 1 / (x * x), perY = 1 / (y * y), perDiagonal = 1 / (diagonal * diagonal);
     const { floor, slope, relief } = ground.erosion, gentlest = GENTLEST * slope;
-    for (let n = order.length - 1; n >= 0; n--) {
+    for (let n = end - 1; n >= start; n--) {
       const k = order[n], own = levels[k], up = k - width | 0, down = k + width | 0;
       if (kind[k] === OUTLET) continue;
       if (kind[k] === RIM && receiver[k] === k) {

@@ -57,32 +57,32 @@ export class Outlets {
    * ground beside a large one is kept high enough that no block can lead it astray.
    */
   embank(grade: number): void {
-    const ground = this.#ground, { heights, kind, region: { width }, routing: { around } } = ground;
-    const { inflow } = this, large = [], rise = grade * ground.step;
-    for (const k of this.#points) {
-      if (!this.isFixed(k) || this.#flow[k] === MOUTH || this.#flow[k] === LAKE) continue;
-      if (inflow[k] >= SMALL_POINTS) large.push(k);
-      else kind[k] = ground.kindOfLand(k);
-    }
-    const banks = [];
-    for (const k of large) {
-      const down = Math.round(this.#flow[k] / 3), next = k + this.#flow[k] + down * (width - 3);
-      const drop = Math.max(0, heights[k] - heights[next]) || 0;
-      if (drop > STEEP * ground.erosion.slope * ground.step / 2) this.#prop(k);
-      const least = justAbove(heights[k] + rise);
-      for (let side = 0; side < 8; side++) {
-        const n = k + around[side];
-        if (n === next || !ground.moves(n) || inflow[n] >= SMALL_POINTS) continue;
-        if (heights[n] < least) ground.bury(n, least);
-        banks.push(n);
-      }
-    }
-    for (const k of banks) {
+    const ground = this.#ground, { kind } = ground, { inflow } = this, banks: number[] = [];
+    const large = this.#points.filter((k) => {
+      if (!this.isFixed(k) || this.#flow[k] === MOUTH || this.#flow[k] === LAKE) return false;
+      if (inflow[k] < SMALL_POINTS) kind[k] = ground.kindOfLand(k);
+      return inflow[k] >= SMALL_POINTS;
+    });
+    large.forEach((k) => this.#raiseBanks(k, grade * ground.step, banks));
+    banks.forEach((k) => {
       // A mouth must not be hemmed in by outlets that lead back to its own river.
-      if (kind[k] === OUTLET || this.#isBesideMouth(k)) continue;
-      kind[k] = OUTLET;
-      inflow[k] = 0;
-      this.#free[k] = 0;
+      if (kind[k] === OUTLET || this.#isBesideMouth(k)) return;
+      kind[k] = OUTLET, inflow[k] = 0, this.#free[k] = 0;
+    });
+  }
+
+  /** Keeps the points beside one of a river at least `rise` above it, and adds them to `banks`. */
+  #raiseBanks(k: number, rise: number, banks: number[]): void {
+    const ground = this.#ground, { heights, region: { width }, routing: { around } } = ground;
+    const down = Math.floor((this.#flow[k] + 4) / 3) - 1,
+      next = k + this.#flow[k] + down * (width - 3);
+    if (heights[k] - heights[next] > STEEP * ground.erosion.slope * ground.step / 2) this.#prop(k);
+    const least = justAbove(heights[k] + rise);
+    for (let side = 0; side < 8; side++) {
+      const n = k + around[side];
+      if (n === next || !ground.moves(n) || this.inflow[n] >= SMALL_POINTS) continue;
+      if (heights[n] < least) ground.bury(n, least);
+      banks.push(n);
     }
   }
 
@@ -166,18 +166,18 @@ export function listRivers(ground: Ground, old: Outlets | undefined, out: Layers
     ground;
   const [areas, flows, beds] = [COARSE.area, COARSE.flow, COARSE.surface]
     .map((plane) => planeOf(out, plane).data);
-  for (let k = 0; k < areas.length; k++) {
-    if (area[k] < RIVER_POINTS && kind[k] !== OUTLET) continue;
+  area.forEach((points, k) => {
+    if (points < RIVER_POINTS && kind[k] !== OUTLET) return;
     const isOld = old?.isFixed(k);
     // With nothing to erode, a river matters only where it had to be cut or filled.
     const isNew = area[k] >= RIVER_POINTS && (erosion.amount > 0 || heights[k] !== input[k]);
-    if (kind[k] === VOID || !isOld && !isNew) continue;
+    if (kind[k] === VOID || !isOld && !isNew) return;
     areas[k] = (isOld ? old!.inflow[k] : area[k]) * step * step;
     beds[k] = heights[k];
     if (old && kind[k] === OUTLET) flows[k] = old.flowAt(k);
     else if (receiver[k] !== k) flows[k] = flowOf(receiver[k] - k, width);
     else flows[k] = kind[k] === LAND ? LAKE : MOUTH;
-  }
+  });
 }
 
 /** The `flow` for a step from one index to a neighbour's. */

@@ -29,6 +29,21 @@ export interface Patch extends LevelInputs {
   readonly whole: boolean;
 }
 
+/**
+ * A patch's region. V8 stores the sides of all plain regions as floats once it has seen an endless
+ * one, and every index that is computed from them is then a float too. These stay integers.
+ */
+export class Frame implements Region {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+
+  constructor({ x, y, width, height }: Region) {
+    this.x = x, this.y = y, this.width = width | 0, this.height = height | 0;
+  }
+}
+
 /** The patch of a region. It is the same however much more the inputs cover. */
 export function patchOf(inputs: LevelInputs, region: Region, whole: boolean): Patch {
   const { x, y, width, height } = region, { grid, coarser, hardness } = inputs;

@@ -11,6 +11,9 @@ import { asInts, bytes, floats, ints } from "./scratch.ts";
 /** What a point is to the water. An outlet keeps its height; a rim lies beside a hole or an edge. */
 export const LAND = 0, OUTLET = 1, RIM = 2, VOID = 3;
 
+/** A loop that takes this many points in a call is compiled once, and not also while it runs. */
+export const RUN = 256;
+
 /** Where the water of each point goes. The outermost points must be `VOID`. */
 export class Routing {
   /** The point that each drains to. An outlet drains to itself. */

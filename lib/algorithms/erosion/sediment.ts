@@ -1,7 +1,7 @@
 import { bankOf } from "./channels.ts";
 import type { Ground } from "./ground.ts";
 import { widthOf } from "./rivers.ts";
-import { LAND } from "./routing.ts";
+import { LAND, RUN } from "./routing.ts";
 
 /** The slope of sediment in a valley that drains one square spacing, as a share of the usual slope. */
 const LOAD = 0.03;
@@ -32,69 +32,106 @@ export interface Raising {
  * stream comes out on one. Gives the sediment's surface, carried on under the slopes.
  */
 export function aggrade(ground: Ground, soil: Float32Array, raising: Raising): Float32Array {
-  const surface = raiseBeds(ground, soil, raising);
-  for (let pass = 0; pass < (raising.rivers ? 4 : 1); pass++) spread(ground);
-  return surface;
+  const beds = new Sediment(ground, soil, raising), old = beds.grades;
+  for (let end = ground.routing.order.length; end > 0; end -= RUN) {
+    beds.lay(Math.max(0, end - RUN), end);
+  }
+  for (let pass = 0; pass < (raising.rivers ? 4 : 1); pass++) {
+    old.set(ground.heights);
+    for (let j = 0; j < ground.region.height; j++) spread(ground, old, j);
+  }
+  ground.free(old);
+  return beds.surface;
 }
 
-function raiseBeds(ground: Ground, soil: Float32Array, raising: Raising): Float32Array {
-  const { heights, input, kind, step, erosion, routing: { order, receiver, distance, area } } =
-    ground;
-  const { spacing, sediment, weathering, sea, top } = erosion;
-  const surface = ground.plane(), grades = ground.plane();
-  surface.set(heights);
-  const load = LOAD * sediment * weathering * erosion.style.fans * erosion.slope;
-  const fill = raising.rivers ? FILL * sediment * sediment * weathering * erosion.relief : 0;
-  const perValley = (step / spacing) ** 2, stream = Math.max(6, 1 / 200 / perValley);
-  const thickest = load * spacing * 2 + fill;
-  for (let n = order.length - 1; n >= 0; n--) {
-    const k = order[n], to = receiver[k], own = heights[k];
-    const below = Math.max(surface[to], sea);
-    if (area[k] < stream && to !== k) {
-      const rise = (grades[k] = grades[to]) * distance[k];
-      surface[k] = Math.max(Math.min(below + rise / 2, input[k] + thickest), below + rise / 10);
-      if (surface[k] > own && top > own) ground.bury(k, Math.min(surface[k], top));
-      continue;
+/** The sediment of a patch, laid from the outlets upstream. */
+class Sediment {
+  readonly surface: Float32Array;
+  /** The slope of the sediment in the stream that each point drains to. */
+  readonly grades: Float32Array;
+  readonly #ground: Ground;
+  readonly #soil: Float32Array;
+  readonly #raising: Raising;
+  readonly #load: number;
+  readonly #fill: number;
+  readonly #thickest: number;
+  /** The square spacings in a point, and the points that make a stream. */
+  readonly #perValley: number;
+  readonly #stream: number;
+
+  constructor(ground: Ground, soil: Float32Array, raising: Raising) {
+    const { spacing, sediment, weathering, style, slope, relief } = ground.erosion;
+    this.surface = ground.plane(), this.grades = ground.plane();
+    this.surface.set(ground.heights);
+    this.#ground = ground, this.#soil = soil, this.#raising = raising;
+    this.#load = LOAD * sediment * weathering * style.fans * slope;
+    this.#fill = raising.rivers ? FILL * sediment * sediment * weathering * relief : 0;
+    this.#thickest = this.#load * spacing * 2 + this.#fill;
+    this.#perValley = (ground.step / spacing) ** 2;
+    this.#stream = Math.max(6, 1 / 200 / this.#perValley);
+  }
+
+  /** Lays it on a stretch of the routing's order, from its end. */
+  lay(start: number, end: number): void {
+    const ground = this.#ground, { heights, input, erosion: { sea, top } } = ground;
+    const { order, receiver, distance, area } = ground.routing, { surface, grades } = this;
+    const stream = this.#stream, thickest = this.#thickest;
+    for (let n = end - 1; n >= start; n--) {
+      const k = order[n], to = receiver[k];
+      if (area[k] >= stream || to === k) {
+        this.#layOnStream(k, to);
+        continue;
+      }
+      const below = Math.max(surface[to], sea), rise = (grades[k] = grades[to]) * distance[k];
+      surface[k] = Math.max(Math.min(below + rise * 0.5, input[k] + thickest), below + rise * 0.1);
+      const level = Math.min(surface[k], top);
+      if (level > heights[k]) ground.bury(k, level);
     }
-    const isStream = area[k] >= stream;
-    const valleys = Math.max(stream, area[k]) * perValley, root = Math.sqrt(Math.sqrt(valleys));
-    const grade = grades[k] = load * (1 - 0.6 * soil[k]) / (root * Math.sqrt(root)) *
+  }
+
+  /** The same for a point of a stream, or one where water ends. */
+  #layOnStream(k: number, to: number): void {
+    const ground = this.#ground,
+      { heights, input, kind, step, erosion } = ground,
+      { surface } = this;
+    const { sea, top } = erosion, points = ground.routing.area[k], far = ground.routing.distance[k];
+    const own = heights[k], isStream = points >= this.#stream, area = points * step * step;
+    const valleys = Math.max(this.#stream, points) * this.#perValley,
+      root = Math.sqrt(Math.sqrt(valleys));
+    const grade = this.grades[k] = this.#load * (1 - 0.6 * this.#soil[k]) /
+      (root * Math.sqrt(root)) *
       (1 + FAN / (1 + 6 * valleys));
-    const rise = grade * distance[k];
-    if (
-      !raising.rivers && isStream && widthOf(area[k] * step * step, erosion) >= SETTLED_WIDTH * step
-    ) {
+    if (!this.#raising.rivers && isStream && widthOf(area, erosion) >= SETTLED_WIDTH * step) {
       // Only a gentle river has a floodplain.
-      const steep = to === k ? 0 : (own - heights[to]) / distance[k] / (0.05 * erosion.slope);
-      surface[k] += bankOf(area[k] * step * step, erosion) / (1 + steep * steep);
-      continue;
+      const steep = to === k ? 0 : (own - heights[to]) / far / (0.05 * erosion.slope);
+      surface[k] += bankOf(area, erosion) / (1 + steep * steep);
+      return;
     }
-    if (to === k && !ground.moves(k)) continue;
+    if (to === k && !ground.moves(k)) return;
     // Near the sea there is no room for sediment.
-    const bed = isStream ? own + Math.min(fill * valleys / (valleys + 2), own - sea) : -Infinity;
+    const bed = isStream
+      ? own + Math.min(this.#fill * valleys / (valleys + 2), own - sea)
+      : -Infinity;
     if (to !== k) {
-      const level = Math.min(below + rise, input[k] + thickest);
-      surface[k] = Math.max(level, below + rise / 10, bed);
+      const below = Math.max(surface[to], sea), rise = grade * far;
+      const level = Math.min(below + rise, input[k] + this.#thickest);
+      surface[k] = Math.max(level, below + rise * 0.1, bed);
     } else if (kind[k] !== LAND) surface[k] = Math.max(own, bed);
-    else if (raising.lakes) surface[k] += LAKE_FILL * sediment * erosion.lakeDepth;
+    else if (this.#raising.lakes) surface[k] += LAKE_FILL * erosion.sediment * erosion.lakeDepth;
     if (Math.min(surface[k], top) > own) ground.bury(k, Math.min(surface[k], top));
   }
-  ground.free(grades);
-  return surface;
 }
 
 /** Evens out loose sediment, since neighbouring streams fill to different levels. */
-function spread(ground: Ground): void {
-  const { heights, rock, region: { width } } = ground, old = ground.plane();
-  old.set(heights);
-  for (let k = 0; k < old.length; k++) {
+function spread(ground: Ground, old: Float32Array, row: number): void {
+  const { heights, rock, region: { width } } = ground;
+  for (let k = row * width, end = k + width; k < end; k++) {
     if (!(rock[k] < old[k]) || !ground.moves(k)) continue;
     const own = old[k];
     const rise = shed(old, rock, k - 1, own) + shed(old, rock, k + 1, own) +
       shed(old, rock, k - width, own) + shed(old, rock, k + width, own);
     heights[k] = Math.max(rock[k], own + rise / 5);
   }
-  ground.free(old);
 }
 
 /** A valley's wall sheds nothing here, or the floor would creep up it. */

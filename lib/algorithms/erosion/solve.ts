@@ -9,7 +9,7 @@ import { cutTroughs } from "./ice.ts";
 import { Incision } from "./incision.ts";
 import { COARSE, FINAL, type Layers, planeOf } from "./layers.ts";
 import { Outlets } from "./outlets.ts";
-import type { Patch } from "./patch.ts";
+import { Frame, type Patch } from "./patch.ts";
 import { addGrain, type Rates, roughen, shareOf, type Site } from "./rates.ts";
 import { coarseLayers, finalLayers, inherit, wearOf } from "./refine.ts";
 import { type Station, stationsOf } from "./rivers.ts";
@@ -30,8 +30,8 @@ const FINE = 4.3;
 
 /** Erodes a patch. It pauses between passes, so that the caller can cancel. */
 export function* erodePatch(patch: Patch): Generator<void, Layers> {
-  const { erosion, grid, coarser, last, heights: { data, ...region } } = patch;
-  const ground = new Ground(grid, region, data, erosion, patch.whole);
+  const { erosion, grid, coarser, last, heights: { data } } = patch;
+  const ground = new Ground(grid, new Frame(patch.heights), data, erosion, patch.whole);
   const detail = coarser ? inherit(ground, coarser, last) : floats(data.length);
   yield;
   const start = copyOf(ground.heights), work = new Work(patch, ground);

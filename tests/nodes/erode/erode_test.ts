@@ -59,14 +59,18 @@ Deno.test("a preview has the valleys of a larger build, and another seed has oth
 });
 
 Deno.test("each option of erode does what it says", async () => {
-  const eroded = async (options) => (await build(erode(hills(), options), { size: 256 })).data;
+  const eroded = async (options, land = hills()) =>
+    (await build(erode(land, options), { size: 256 })).data;
   const bends = (data, far) =>
     mean(data.map((h, k) => Math.abs(data[k - far] + data[k + far] - 2 * h) || 0));
   const level = (data) => data.filter((h, k) => Math.abs(data[k + 1] - h) < 5e-4).length;
   const usual = await eroded({});
   assert.ok(mean(await eroded({ amount: 1 })) < mean(usual));
   assert.ok(level(await eroded({ sediment: 1 })) > 2 * level(await eroded({ sediment: 0 })));
-  assert.ok(bends(await eroded({ gullies: 1 }), 1) > 1.2 * bends(await eroded({ gullies: 0 }), 1));
+  // Only wide hills have room for the finest branches.
+  const gullied = async (gullies) =>
+    bends(await eroded({ gullies }, noise({ wavelength: 300 })), 1);
+  assert.ok(await gullied(1) > 1.3 * await gullied(0));
   assert.ok(bends(await eroded({ spacing: 8 }), 2) > bends(await eroded({ spacing: 80 }), 2));
 });
 

@@ -60,3 +60,13 @@ Deno.test("a small island in a vast sea is eroded, and one that is not found is 
   const speck = radial({ shape: "cone", radius: 20, center: [1e6 + 30, 1e6 + 30] });
   await assert.rejects(build(erode(speck), { size: 2 ** 24, region: around(1e6) }), /Crop/);
 });
+
+Deno.test("gentle ground drains and has no seam, with two levels in blocks and narrow margins", async () => {
+  const land = noise({ wavelength: 3000 }).pipe(levels, { to: [0, 100] }), size = 1300;
+  const map = await build(erode(land), { size, cell: 5 }), { data } = map;
+  assert.ok(drainedShare(map) >= 0.99);
+  // Blocks of both levels meet between rows 511 and 512.
+  const bend = (k) => Math.abs(data[k - size] + data[k + size] - 2 * data[k]);
+  const kink = (j) => mean(Array.from({ length: size }, (_, i) => bend(j * size + i)));
+  assert.ok(mean([511, 512].map(kink)) < 1.2 * mean([508, 509, 514, 515].map(kink)));
+});
