@@ -129,8 +129,8 @@ class Blocks {
   async each(level: number, region: Region, use: (layers: Layers) => void): Promise<void> {
     const { levels, solved } = this.#plan, grid = levels[level], side = blockSide(grid);
     if (solved?.level === level) return use(solved.layers);
-    // A batch takes about 100 bytes for each point, on this level and the coarser ones together.
-    const across = Math.min(8, Math.max(2, Math.floor(Math.sqrt(this.#room / 200) / side)));
+    // A batch takes under 100 bytes for each point, on this level and the coarser ones together.
+    const across = Math.min(8, Math.max(2, Math.floor(Math.sqrt(this.#room / 150) / side)));
     const last = level === levels.length - 1;
     const keyOf = ({ x, y }: Region) => `${grid.cell[0]} ${last} ${x} ${y}`;
     for (const batch of squaresOf(blocksAround(region, grid, last), across * side)) {
