@@ -90,7 +90,7 @@ function rateGullies(
     if (kind[k] & 1) continue;
     const hard = hardness[k], bare = soil[k], soft = 1.27 - 0.54 * hard;
     const smooth = Math.min(1, Math.max(0, 0.5 + 0.4 * (beyond - 1.5 * bare + 2 * hard)));
-    const lasting = lastingOf(rock[k] < heights[k] ? 1 : 0, sediment), deep = 1 - Math.min(0, bare);
+    const lasting = lastingOf(+(rock[k] < heights[k]), sediment), deep = 1 - Math.min(0, bare);
     smoothness[k] = smooth;
     incision[k] = cut * soft * (1 - spared * smooth) * Math.min(1, lasting);
     threshold[k] = 0.85 + smooth * smooth;
@@ -136,7 +136,7 @@ function addBumps(
   const perSteepest = 1 / steepest, perRise = 1 / (slope * step), steep = 3 * slope;
   for (let k = j * width + 1, end = k + width - 2; k < end; k++) {
     if (kind[k] & 1) continue;
-    const height = heights[k], own = slopes[k], buried = rock[k] < height ? 1 : 0;
+    const height = heights[k], own = slopes[k], buried = +(rock[k] < height);
     const bare = (1 - buried) * own * steep / (steep + own);
     const onSlope = 1.8 * bare * Math.max(0.3, 1 - own * perSteepest) * (1 - calm * smoothness[k]);
     const size = scale * (0.75 + 0.5 * hardness[k]) *
@@ -176,7 +176,7 @@ function addGrainToRow(
     const height = heights[k], own = grain[k];
     grain[k] = 1 - 0.08 * weathering * (1 - own);
     if (kind[k] & 1) continue;
-    const level = 0.07 * slope * lastingOf(rock[k] < height ? 1 : 0, sediment);
+    const level = 0.07 * slope * lastingOf(+(rock[k] < height), sediment);
     const rise = size * own * (level + 0.18 * slopes[k]) *
       Math.max(0.1, 1 + 1.2 * soil[k] + swell[k]);
     heights[k] = Math.max(height + rise, floors[k]);
