@@ -169,8 +169,8 @@ class Blocks {
       // Threads are counted by cells, and any block is worth one.
       { x: 0, y: 0, width: 2 ** 18, height: blocks.length },
       { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
-      // A thread's first block leaves as much garbage as its later ones share.
-      { rows: 1, scratch: 2 * PATCH_BYTES * points },
+      // Beside the buffer that its blocks share, a thread has the garbage of its first.
+      { rows: 1, scratch: 3 * PATCH_BYTES * points },
     );
   }
 

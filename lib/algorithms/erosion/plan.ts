@@ -124,9 +124,11 @@ export async function planErosion(
 /**
  * Whether a level that could be eroded in one piece comes out as well in blocks, which threads can
  * share. Steep ground does not: in blocks a long slope cannot slide as a whole, and is left in facets.
+ * Nor do smooth slopes, where the small streams that blocks are handed would stay as scratches.
  */
 function suitsBlocks(grid: Grid, erosion: Erosion, coarser: LevelInputs["coarser"]): boolean {
-  return grid.width * grid.height > LEAST_FOR_BLOCKS && isDetail(grid, erosion) &&
+  const isSmooth = erosion.style.branching < STYLES.fluvial.branching || erosion.gullies < 0.5;
+  return !isSmooth && grid.width * grid.height > LEAST_FOR_BLOCKS && isDetail(grid, erosion) &&
     coarser !== undefined && steepShare(coarser.layers, coarser, erosion) < MOST_STEEP;
 }
 
