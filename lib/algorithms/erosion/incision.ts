@@ -26,6 +26,8 @@ export class Incision {
   /** The points above the sea: as they lie, and highest first. */
   readonly #land: Int32Array;
   readonly #order: Int32Array;
+  /** The memory of those two. */
+  readonly #lists: Float32Array[];
   /** For the sort, and then for how hard the water cuts. */
   readonly #spare: Float32Array;
   readonly #counts = new Int32Array(2 * DIGITS);
@@ -34,9 +36,10 @@ export class Incision {
     this.#ground = ground;
     this.area = ground.plane();
     this.#levels = ground.plane();
-    const land = asInts(ground.plane());
+    this.#lists = [ground.plane(), ground.plane()];
+    const land = asInts(this.#lists[0]);
     this.#land = land.subarray(0, listLand(land, this.#levels, ground));
-    this.#order = asInts(ground.plane()).subarray(0, this.#land.length);
+    this.#order = asInts(this.#lists[1]).subarray(0, this.#land.length);
     this.#spare = ground.plane();
   }
 
@@ -58,7 +61,7 @@ export class Incision {
 
   /** Hands its arrays back to the ground. */
   free(): void {
-    this.#ground.free(this.area, this.#levels, this.#spare);
+    this.#ground.free(this.area, this.#levels, this.#spare, ...this.#lists);
   }
 
   /** A radix sort. Ground that is too level for it to tell apart is too level to be cut. */
