@@ -2,7 +2,7 @@ import { type Kernel, kernel } from "../../core/kernel.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import type { Pair, Region } from "../../core/grid.ts";
-import { scratchBytes } from "./scratch.ts";
+import { scratchBytes } from "../../core/scratch.ts";
 
 /** How heights become samples. */
 export interface Sampling {

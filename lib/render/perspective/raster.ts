@@ -3,7 +3,7 @@
 
 import { type Axes, axesOf, type Camera, focalOf, type Vector } from "../../core/camera.ts";
 import type { Pair } from "../../core/grid.ts";
-import { scratchBytes } from "../../io/formats/scratch.ts";
+import { scratchBytes } from "../../core/scratch.ts";
 
 /** What a sample sees. Above these bits, a solid's top has its point, and its wall its row. */
 export const SKY = 0, FLOOR = 1, GROUND = 2, TOP = 3, WEST = 4, EAST = 5, NORTH = 6, SOUTH = 7;

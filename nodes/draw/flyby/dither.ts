@@ -1,4 +1,4 @@
-import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
+import { scratchBytes } from "../../../lib/core/scratch.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Pair } from "../../../lib/core/grid.ts";

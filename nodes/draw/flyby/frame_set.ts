@@ -2,7 +2,7 @@ import { compose } from "../../../lib/render/art/compose.ts";
 import { rasteriseStrips } from "../../../lib/render/art/rasterise.ts";
 import type { LayerScene } from "../../../lib/render/art/scene.ts";
 import { checkCancelled } from "../../../lib/engine/bands.ts";
-import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
+import { scratchBytes } from "../../../lib/core/scratch.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import type { Camera } from "../../../lib/core/camera.ts";
 import {

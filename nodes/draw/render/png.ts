@@ -8,7 +8,7 @@ import {
   type Piece,
   type PngLayout,
 } from "../../../lib/io/formats/png/encode.ts";
-import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
+import { scratchBytes } from "../../../lib/core/scratch.ts";
 import { withZlib } from "../../../lib/io/formats/zlib.ts";
 import { drawingBytes, drawRows } from "../../../lib/render/perspective/draw.ts";
 import type { Scene } from "../../../lib/render/perspective/scene.ts";

@@ -1,6 +1,6 @@
 import type { Field } from "../../../lib/core/field.ts";
 import type { Region } from "../../../lib/core/grid.ts";
-import { scratchBytes } from "../../../lib/io/formats/scratch.ts";
+import { scratchBytes } from "../../../lib/core/scratch.ts";
 
 /** Gives a field in the same memory for the same number. It is not cleared. */
 export type SpareField = (number: number, region: Region) => Field;

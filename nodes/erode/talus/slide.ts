@@ -1,6 +1,6 @@
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Region } from "../../../lib/core/grid.ts";
-import { reusedMemory } from "../../../lib/algorithms/reused_memory.ts";
+import { reusedMemory } from "../../../lib/core/scratch.ts";
 import type { Squares } from "./squares.ts";
 
 /**

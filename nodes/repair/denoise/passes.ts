@@ -12,7 +12,7 @@ import { type CellSizes, runsInRow } from "../../../lib/core/place/cell_sizes.ts
 import { findNormals, NORMAL_FLOATS, NORMAL_REACH, type Run } from "./facets.ts";
 import { FIT_BYTES, fitOf, linkRow, refitRow } from "./refit.ts";
 import { halfWindow, smoothRow } from "./smooth_normals.ts";
-import { reusedMemory } from "../../../lib/algorithms/reused_memory.ts";
+import { reusedMemory } from "../../../lib/core/scratch.ts";
 import { padded, widened } from "../../../lib/algorithms/repair/padded.ts";
 
 /** What `denoise` does. Lengths are in the heights' unit. */

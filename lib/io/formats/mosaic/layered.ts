@@ -8,7 +8,7 @@ import { mappingOf } from "../../../core/place/mapping.ts";
 import { nameOf } from "../../../core/place/system.ts";
 import { groupBy } from "../../../core/portable.ts";
 import { counted } from "../../../core/text.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import type { Layer } from "./by_position.ts";
 import { commonGrid } from "./common_grid.ts";
 import type { FileCache } from "./file_cache.ts";

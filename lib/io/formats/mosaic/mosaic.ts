@@ -5,7 +5,7 @@ import { type Georeference, remapped, samePlace } from "../../../core/georeferen
 import { checkSize, MAX_SIDE, type Pair } from "../../../core/grid.ts";
 import { counted, fileLabel } from "../../../core/text.ts";
 import { type FileReadOptions, type OpenFile, openOne } from "../reading.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import { cellOf, checkAdjoining, checkHeights, sizeOf } from "./agree.ts";
 import { TileIndex } from "./tile_index.ts";
 import { checkNumbers, layByNumber } from "./by_number.ts";

@@ -1,7 +1,7 @@
 import { discard } from "../../../engine/buffers.ts";
 import { viewOf } from "../../files/content.ts";
 import { hotLoop } from "../../../core/hot_loop.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import { crc32, loadZlib, zlib } from "../zlib.ts";
 
 /** The eight bytes that every PNG starts with. */

@@ -4,7 +4,7 @@ import type { Content } from "../../../core/definition.ts";
 import { lazy } from "../../../core/lazy.ts";
 import { encoder } from "../encoder.ts";
 import type { Format, Hints, MapToWrite, Saving, Scaled } from "../format.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import { withZlib } from "../zlib.ts";
 import { cellChunk, markChunk, rangeChunk } from "./calibration.ts";
 import { bytesPerRow, joinPng, packRows, type PngLayout, rowsPerPiece } from "./encode.ts";

@@ -1,6 +1,6 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { halfValue } from "../sample_types.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import type { BlockLayout } from "./image.ts";
 
 type View = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number>;

@@ -1,7 +1,7 @@
 import { hotLoop } from "../../../core/hot_loop.ts";
 import { encoder } from "../encoder.ts";
 import type { MapToWrite } from "../format.ts";
-import { scratchBytes } from "../scratch.ts";
+import { scratchBytes } from "../../../core/scratch.ts";
 import { loadZlib, withZlib, zlib } from "../zlib.ts";
 
 /**
