@@ -7,6 +7,7 @@ import { parse } from "../lib/cli/parse.ts";
 import { build, read, runGraph } from "../mod.ts";
 import { REGISTRY } from "../nodes/registry.ts";
 import { lacks, ROOT, run, scratch } from "./support/environment.ts";
+import { assertClose, assertSameBits } from "./support/maps.ts";
 
 const FIXTURES = join(ROOT, "tests/fixtures/0.1.0");
 const linesOf = (name) => Deno.readTextFileSync(join(FIXTURES, name)).trim().split("\n");
@@ -30,7 +31,7 @@ Deno.test("the heightmaps of 0.1.0 read as they did", async () => {
   }
 });
 
-Deno.test("the graphs of 0.1.0 write the bytes that they did", async () => {
+Deno.test("the graphs of 0.1.0 write the heights that they did", async () => {
   using folder = scratch();
   copy("files", folder.path);
   await runGraph(folder.at("land-graph.json"));
@@ -39,14 +40,20 @@ Deno.test("the graphs of 0.1.0 write the bytes that they did", async () => {
   graph.nodes.mountains.options.roughness = 0;
   graph.nodes.levels.input = graph.nodes.erode.input;
   delete graph.nodes.erode;
-  Deno.writeTextFileSync(folder.at("land-graph.json"), JSON.stringify(graph));
-  for (const name of ["land", "mended"]) {
-    await runGraph(folder.at(`${name}-graph.json`));
-    const [now, then] = ["r32", "expected"].map((one) =>
-      Deno.readFileSync(folder.at(`${name}.${one}`))
-    );
-    assert.deepEqual(now, then, name);
-  }
+  const written = async (name, changed) => {
+    const path = folder.at(`${name}-graph.json`);
+    if (changed) Deno.writeTextFileSync(path, JSON.stringify(changed));
+    await runGraph(path);
+    return floatsIn(`${name}.r32`);
+  };
+  const floatsIn = (name) => new Float32Array(Deno.readFileSync(folder.at(name)).buffer);
+  // `talus` and `denoise` round differently now: by a last bit each, on heights of up to 200 m.
+  assertClose(await written("land", graph), floatsIn("land.expected"), 2 * 2 ** -16);
+  graph.nodes.flatten.input = graph.nodes.talus.input;
+  delete graph.nodes.talus;
+  delete graph.nodes.denoise;
+  assertSameBits(await written("land", graph), floatsIn("land-exact.expected"));
+  assertSameBits(await written("mended"), floatsIn("mended.expected"));
 });
 
 Deno.test(
