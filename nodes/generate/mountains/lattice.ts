@@ -1,3 +1,4 @@
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { BATCH } from "../../../lib/algorithms/ribs/points.ts";
 import { ribHeight } from "../../../lib/algorithms/ribs/ribs.ts";
 
@@ -106,13 +107,13 @@ export class Lattice {
   }
 }
 
-function sharpen(field: Float64Array, out: Float64Array, start: number, count: number): void {
-  for (let i = 0, a = field[0], b = field[1]; i < count; i++) {
-    const c = field[i + 2];
-    out[start + i] = 8 * b - a - c;
+const sharpen = hotLoop((field: Float64Array, out: Float64Array, start: number, count: number) => {
+  for (let i = 2, k = start | 0, a = +field[0], b = +field[1]; i < count + 2; i++, k++) {
+    const c = field[i];
+    out[k] = 8 * b - a - c;
     a = b, b = c;
   }
-}
+});
 
 /** The B-spline's weights at `t`, with the sixth that `sharpen` leaves out. */
 function weigh(t: number, out: Float64Array, start: number): void {
@@ -124,7 +125,7 @@ function weigh(t: number, out: Float64Array, start: number): void {
 }
 
 /** Sharpens and blends the rows at once. */
-function blendRows(rows: readonly Float64Array[], t: number, out: Float64Array): void {
+const blendRows = hotLoop((rows: readonly Float64Array[], t: number, out: Float64Array) => {
   weigh(t, out, 0);
   const a = out[0], b = out[1], c = out[2], d = out[3];
   const w1 = 8 * a - b, w2 = 8 * b - a - c, w3 = 8 * c - b - d, w4 = 8 * d - c;
@@ -132,4 +133,4 @@ function blendRows(rows: readonly Float64Array[], t: number, out: Float64Array):
   for (let i = 0; i < out.length; i++) {
     out[i] = w1 * r1[i] + w2 * r2[i] - a * r0[i] + (w3 * r3[i] + w4 * r4[i] - d * r5[i]);
   }
-}
+});

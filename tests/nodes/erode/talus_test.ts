@@ -117,6 +117,16 @@ Deno.test("talus settles rough mountains, and takes the passes that a tower need
   }
 });
 
+Deno.test("talus settles long slides on cells that are far from square", async () => {
+  const hills = await build(mountains(), { size: 81 });
+  for (const cell of [[1, 6], [3, 1]]) {
+    const map = mapOf(81, 61, (i, j) => 50 * hills.data[j * 81 + i], { cell });
+    const { data, notes } = await settle(map);
+    assert.doesNotMatch(notes, /not settled/);
+    assertClose([volume({ data })], [volume(map)], 1e-5 * data.length);
+  }
+});
+
 Deno.test("talus leaves a long gentle slope bit for bit, with holes in it", async () => {
   const slope = (i, j) => (i * i + 3 * j) % 17 ? 0.99 * REPOSE * (0.6 * i + 0.8 * j) : NaN;
   const map = mapOf(81, 60, slope);

@@ -143,6 +143,17 @@ Deno.test("mountains on a large map has the same bits in any region", async () =
   }
 });
 
+Deno.test("mountains finds the same ground on a large map whose cells are not square", async () => {
+  const { data } = await build(mountains(), { size: 121 });
+  for (const [wide, high] of [[9, 27], [45, 9]]) {
+    const size = [121 * wide, 121 * high];
+    const region = { x: 0, y: 66 * high + (high >> 1), width: size[0], height: 1 };
+    const large = (await build(mountains(), { size, cell: [high, wide], region })).data;
+    const picked = large.filter((_, i) => i % wide === wide >> 1);
+    assertClose(picked, data.subarray(66 * 121, 67 * 121), 0.01);
+  }
+});
+
 Deno.test("mountains shows no lattice in its curvature", async () => {
   for (const [size, steps] of [[2048, 680], [32768, 4096]]) {
     const region = { x: size >> 2, y: size >> 1, width: 514, height: 128 };
