@@ -4,6 +4,7 @@
  * @module
  */
 
+import path from "node:path";
 import { denoHost } from "./lib/hosts/deno.ts";
 import { setPlatform } from "./lib/core/host.ts";
 import type { Topics } from "./lib/cli/help.ts";
@@ -12,7 +13,7 @@ import { catalogueOf, type Node } from "./lib/core/definition.ts";
 import { lazy } from "./lib/core/lazy.ts";
 import { LISTINGS, REGISTRY } from "./nodes/registry.ts";
 
-setPlatform(denoHost());
+setPlatform(denoHost(path));
 
 /**
  * Runs the command line with your own nodes among its steps, and gives the exit code. A node that

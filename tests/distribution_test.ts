@@ -37,6 +37,11 @@ Deno.test("a first small job by URL makes under 100 requests, and fetches no pac
   succeeded(await deno(args, { cwd: folder.path, env: { DENO_DIR: folder.at("cache") } }));
   assert(asked.length < 100, `${asked.length} requests:\n${asked.sort().join("\n")}`);
   assert.deepEqual(packagesIn(folder.at("cache")), []);
+
+  // Every file that is fetched is also read at each later start.
+  const again = [...args.slice(0, -3), "read", "a.png", "write", "a.r32"];
+  succeeded(await deno(again, { cwd: folder.path, env: { DENO_DIR: folder.at("cache") } }));
+  assert.deepEqual(asked.filter((url) => /\/(mosaic\/|web\/open|raw\/read)/.test(url)), []);
 });
 
 Deno.test("once offline.ts is cached, every kind of command runs from the cache", async () => {

@@ -1,4 +1,4 @@
-import { inspect } from "../jobs/build.ts";
+import { inspect } from "../jobs/inspect.ts";
 import type { JobOptions } from "../engine/run.ts";
 import type { Statistics } from "../core/definition.ts";
 import { apply } from "../core/georeference.ts";

@@ -1,6 +1,7 @@
 import type { Registry } from "../core/definition.ts";
 import { type JobFiles, runOutputs } from "../jobs/outputs.ts";
 import { UsageError } from "../core/errors.ts";
+import type { Job } from "../engine/job.ts";
 import { lazy } from "../core/lazy.ts";
 import { checkRunnable, endsOf, filesOf, type Graph, outputsOf } from "../graph/graph.ts";
 import type { Interruption } from "./interrupt.ts";
@@ -53,13 +54,6 @@ export async function perform(
           ...save ? [save] : [],
         ])
       : undefined,
-    // They load while the job is planned.
-    begin(job) {
-      const { size, resolution, endless, tileSize } = job.world;
-      if (size && !resolution && !endless && !tileSize) {
-        job.startWorkers({ width: size[0], height: size[1] });
-      }
-    },
     beginWriting,
   };
 
@@ -74,11 +68,19 @@ export async function perform(
   const { report } = await runOutputs(
     save ? endsOf(graph) : outputs,
     { ...graph.world, signal, onProgress: bar?.draw },
-    files,
+    outputs.length ? { ...files, begin: startWorkers } : files,
   ).finally(() => bar?.clear());
 
   // Without an output, the steps were only planned.
   const done = { ...report, steps: outputs.length ? report.steps : [], saved: save };
   if (json) console.log(JSON.stringify(done));
   else if (!quiet) { for (const line of reportLines(done)) console.error(line); }
+}
+
+/** Where the map's size is stated, its workers can load while the job is planned. */
+function startWorkers(job: Job): void {
+  const { size, resolution, endless, tileSize } = job.world;
+  if (size && !resolution && !endless && !tileSize) {
+    job.startWorkers({ width: size[0], height: size[1] });
+  }
 }

@@ -31,6 +31,7 @@ export async function readSource(
   const out = memory.takeField(region);
   out.data.set(carried);
   if (step.spill && covers(step.spill.region, rest)) await step.spill.read(bandOf(out, rest));
+  // A scan knows a heightmap's totals by the very array that was filled; see `copyHeights`.
   else await step.opened!.read(rows ? bandOf(out, rest) : out, tools);
   return out;
 }

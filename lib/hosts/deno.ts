@@ -1,6 +1,6 @@
 import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
 import { serve, type WorkerPort } from "../engine/worker.ts";
-import { systemHost } from "./system.ts";
+import { type PathModule, systemHost } from "./system.ts";
 
 /** The name by which this file knows that it is the entry of one of our workers. */
 const WORKER_NAME = "drumlin-worker";
@@ -12,11 +12,17 @@ const OPENING = {
 };
 
 /** The host in Deno. It never asks for a permission that the job can do without. */
-export function denoHost(): Host {
+export function denoHost(path?: PathModule): Host {
   return systemHost({
     name: "deno",
     os: Deno.build.os,
     url: import.meta.url,
+    path: path && {
+      ...path,
+      // Its own way to the working folder is through `process`.
+      resolve: (...parts) =>
+        path.resolve(...parts.some(path.isAbsolute) ? parts : [Deno.cwd(), ...parts]),
+    },
     cores: () => navigator.hardwareConcurrency,
     threads: {
       mayStart: () => mayImport(import.meta.url),

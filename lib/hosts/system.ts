@@ -12,6 +12,9 @@ import type {
 } from "../core/host.ts";
 import { systemZlib } from "./zlib.ts";
 
+/** What `node:path` exports. */
+export type PathModule = typeof import("node:path");
+
 /** The calls that differ from one runtime to another. Each throws the system's own error. */
 export interface System
   extends Pick<Files, "list" | "rename" | "remove" | "makeFolder" | "scratch"> {
@@ -19,6 +22,8 @@ export interface System
   readonly os: string;
   /** The `import.meta.url` of the host's file, which is also the entry of its workers. */
   readonly url: string;
+  /** `node:path`, if it is loaded already. In Deno, the first use of `process` takes about 8 ms. */
+  readonly path?: PathModule;
   readonly threads: Pick<Threads, "mayStart" | "mayLoad" | "start">;
   cores(): number;
   stat(path: string): FileInfo;
@@ -86,7 +91,7 @@ function filesOf(system: System): Files {
   return {
     get paths() {
       return paths ??= {
-        ...process.getBuiltinModule("node:path"),
+        ...pathModuleOf(system),
         fromUrl: (url) => process.getBuiltinModule("node:url").fileURLToPath(url),
       };
     },
@@ -102,8 +107,12 @@ function filesOf(system: System): Files {
   };
 }
 
+function pathModuleOf({ path }: System): PathModule {
+  return path ?? process.getBuiltinModule("node:path");
+}
+
 function realPathOf(system: System, path: string): string {
-  const { basename, dirname, join, parse, resolve, sep } = process.getBuiltinModule("node:path");
+  const { basename, dirname, join, parse, resolve, sep } = pathModuleOf(system);
   let links = 0;
   function follow(path: string): string {
     // Whatever is wrong with the path is reported by the step that uses it.

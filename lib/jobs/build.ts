@@ -1,6 +1,6 @@
 import { runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
-import type { Input, Tools } from "../core/definition.ts";
+import type { Input } from "../core/definition.ts";
 import {
   checkSize,
   coarsened,
@@ -19,8 +19,7 @@ import { integer } from "../core/options/numbers.ts";
 import { checkOptions, type Option } from "../core/options/option.ts";
 import { quote } from "../core/text.ts";
 import { tilesOf } from "../io/tiles/layout.ts";
-import { inputOf, prepare } from "../engine/prepare.ts";
-import type { Report } from "../engine/report.ts";
+import { prepare } from "../engine/prepare.ts";
 import { type JobOptions, splitJobOptions } from "../engine/run.ts";
 import { stripsOf } from "../engine/strips.ts";
 
@@ -91,19 +90,6 @@ export async function build(terrain: Terrain, options: BuildOptions = {}): Promi
     return new Heightmap(grid, data, relative, range, step.relativeHeight);
   });
   return result;
-}
-
-/** Scans a terrain, and gives what `use` makes of it. */
-export async function inspect<T>(
-  terrain: Terrain,
-  options: JobOptions,
-  use: (input: Input, tools: Tools) => Promise<T>,
-): Promise<{ result: T; report: Report }> {
-  return await runJob(options, { reporting: true }, async (job, plan) => {
-    const [step] = await plan.add([terrain]);
-    await prepare(job, plan, step);
-    return await job.work(step.report, (tools) => use(inputOf(job, plan, step, tools), tools));
-  });
 }
 
 /**

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { inspect } from "../../lib/jobs/build.ts";
+import { inspect } from "../../lib/jobs/inspect.ts";
 import { DrumlinError, UsageError } from "../../lib/core/errors.ts";
 import { takesInput } from "../../lib/engine/node.ts";
 import { prepare } from "../../lib/engine/prepare.ts";

@@ -129,7 +129,7 @@ async function openAny(
     const grid = { label: fileLabel(file), start: "", file: `${file.replace(/[\\/]+$/, "")}.adf` };
     throw (await foreign()).foreignError({ ...grid, gdalPath: file, claimed: false }, files);
   }
-  return await (await import("./mosaic/mosaic.ts")).openMosaic(file, options, tools);
+  return await (await mosaics()).openMosaic(file, options, tools);
 }
 
 /** The error for a zoom that is given with something other than web tiles. */
@@ -185,7 +185,11 @@ function splitAtZip(files: Files, file: string | Uint8Array) {
 
 const archives = () =>
   lazy<typeof import("./archive/archive.ts")>("lib/io/formats/archive/archive.ts");
-const webTiles = () => import("./web/open.ts");
+const webTiles = () => lazy<typeof import("./web/open.ts")>("lib/io/formats/web/open.ts");
+const mosaics = () => lazy<typeof import("./mosaic/mosaic.ts")>("lib/io/formats/mosaic/mosaic.ts");
+const auxScale = () => lazy<typeof import("./aux_scale.ts")>("lib/io/formats/aux_scale.ts");
+const imagePlace = () => lazy<typeof import("./image_place.ts")>("lib/io/formats/image_place.ts");
+const groundCells = () => lazy<typeof import("./with_cell.ts")>("lib/io/formats/with_cell.ts");
 const foreign = () => lazy<typeof import("./foreign.ts")>("lib/io/formats/foreign.ts");
 
 /** A file's bytes, and the files among which it has its path. */
@@ -219,13 +223,13 @@ async function openSource(
     raster = await (await FORMATS[container].load()).open(bytes, hints, tools);
     const beside = hasCompanions ? file : undefined;
     if (beside && files.stat(`${beside}.aux.xml`)) {
-      raster = await (await import("./aux_scale.ts")).withAuxScale(raster, hints, tools);
+      raster = await (await auxScale()).withAuxScale(raster, hints, tools);
     }
     if (beside && FORMATS[container].image) {
-      raster = await (await import("./image_place.ts")).withPlaceBeside(raster, beside, tools);
+      raster = await (await imagePlace()).withPlaceBeside(raster, beside, tools);
     }
     if (raster.geo || options.crs !== undefined) {
-      const { withGroundCell, withSystem } = await import("./with_cell.ts");
+      const { withGroundCell, withSystem } = await groundCells();
       raster = await withSystem(raster, label, options, tools);
       raster = await withGroundCell(raster, options, tools);
     }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { inspect } from "../../../lib/jobs/build.ts";
+import { inspect } from "../../../lib/jobs/inspect.ts";
 import { apply } from "../../../lib/core/georeference.ts";
 import { resized } from "../../../lib/core/grid.ts";
 import { Heightmap } from "../../../lib/engine/heightmap.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { waterLines } from "../../../nodes/draw/lines/water.ts";
-import { inspect } from "../../../lib/jobs/build.ts";
+import { inspect } from "../../../lib/jobs/inspect.ts";
 import {
   build,
   constant,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { inspect } from "../../../lib/jobs/build.ts";
+import { inspect } from "../../../lib/jobs/inspect.ts";
 import { faultsOf } from "../../../lib/cli/faults.ts";
 import { build, crop, despike, levels, noise, read } from "../../../mod.ts";
 import { DATA, lacks } from "../../support/environment.ts";

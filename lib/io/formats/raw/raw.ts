@@ -1,3 +1,4 @@
+import { lazy } from "../../../core/lazy.ts";
 import { shortestDecimal } from "../decimal.ts";
 import { encoder } from "../encoder.ts";
 import type { Format } from "../format.ts";
@@ -11,6 +12,8 @@ interface Packing {
   little: boolean;
   southFirst: boolean;
 }
+
+const reading = () => lazy<typeof import("./read.ts")>("lib/io/formats/raw/read.ts");
 
 const TOPS = { 1: 255, 2: 65535, 4: undefined };
 
@@ -43,7 +46,7 @@ function rawFormat(size: SampleSize, ...alsoRead: SampleSize[]): Format {
     top: TOPS[size],
     holes: size === 4,
     open: async (bytes, hints, tools) =>
-      (await import("./read.ts")).openRaw(bytes, [size, ...alsoRead], hints, tools),
+      (await reading()).openRaw(bytes, [size, ...alsoRead], hints, tools),
     write({ grid, encode }, { endian, rowOrder }) {
       const rows = Math.ceil(2 ** 19 / size / grid.width);
       const packing = { size, little: endian !== "big", southFirst: rowOrder === "south" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, descriptionText } from "../../../../lib/cli/info.ts";
-import { inspect } from "../../../../lib/jobs/build.ts";
+import { inspect } from "../../../../lib/jobs/inspect.ts";
 import { findHoles } from "../../../../lib/algorithms/repair/holes.ts";
 import { build, fillHoles, read, write } from "../../../../mod.ts";
 import { assertSameBits, cut, mapOf, ODD_SIZES, roughMap } from "../../../support/maps.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import "../../../../mod.ts";
-import { inspect } from "../../../../lib/jobs/build.ts";
+import { inspect } from "../../../../lib/jobs/inspect.ts";
 import { findStep } from "../../../../lib/algorithms/repair/step.ts";
 import { mapOf, randomFrom, roughMap } from "../../../support/maps.ts";
 

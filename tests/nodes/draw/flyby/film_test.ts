@@ -5,7 +5,7 @@ import { frameSourceOf } from "../../../../nodes/draw/flyby/film.ts";
 import { drawFrame } from "../../../../nodes/draw/flyby/frame_set.ts";
 import { output } from "../../../../lib/jobs/output.ts";
 import { blend, blur, mountains, noise, resample, ridges, warp } from "../../../../mod.ts";
-import { inspect } from "../../../../lib/jobs/build.ts";
+import { inspect } from "../../../../lib/jobs/inspect.ts";
 import { mapOf, ODD_SIZES, roughMap } from "../../../support/maps.ts";
 
 const [WIDTH, HEIGHT] = [96, 54];

@@ -5,7 +5,7 @@ import { colourTable, evenly } from "../../../../lib/render/palette/ramp.ts";
 import { reliefPixels } from "../../../../nodes/draw/shade/relief.ts";
 import { wetRow } from "../../../../nodes/draw/shade/sea.ts";
 import { ambientOcclusionOf, distantOcclusionOf } from "../../../../nodes/draw/shade/occlusion.ts";
-import { inspect } from "../../../../lib/jobs/build.ts";
+import { inspect } from "../../../../lib/jobs/inspect.ts";
 import { grow } from "../../../../lib/core/grid.ts";
 import { build, read } from "../../../../mod.ts";
 import { assertClose, cut, mapOf, randomFrom, roughMap } from "../../../support/maps.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { build, DrumlinError, read, write } from "../../../../../mod.ts";
-import { inspect } from "../../../../../lib/jobs/build.ts";
+import { inspect } from "../../../../../lib/jobs/inspect.ts";
 import { chunk, SIGNATURE, uint32 } from "../../../../../lib/io/formats/png/encode.ts";
 import { DATA, lacks, scratch } from "../../../../support/environment.ts";
 import {
