@@ -3,7 +3,8 @@ import { halfValue } from "../sample_types.ts";
 import { scratchBytes } from "../../../core/scratch.ts";
 import type { BlockLayout } from "./image.ts";
 
-type View = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayLike<number>;
+type Samples = ArrayLike<number> & { subarray(start: number, end: number): ArrayLike<number> };
+type View = new (buffer: ArrayBufferLike, offset: number, length: number) => Samples;
 
 /** The kinds of sample that are read. Single bits, which masks have, are spread to bytes first. */
 export const SAMPLE_TYPES: Record<string, View> = {
@@ -51,7 +52,13 @@ export function decodeRow(
     if (predictor === 2) accumulate(bytes.buffer, count, size, interleaved);
   }
   const stored = new SAMPLE_TYPES[layout.type](bytes.buffer, 0, count);
-  pick(out, layout.type === "float16" ? halfValues(stored) : stored, interleaved, picking);
+  const values = layout.type === "float16" ? halfValues(stored) : stored;
+  if (interleaved === 1 && changesNothing(picking)) out.set(values.subarray(0, out.length));
+  else pick(out, values, interleaved, picking);
+}
+
+function changesNothing({ nodata, scale, offset }: Picking): boolean {
+  return scale === 1 && offset === 0 && nodata.every(Number.isNaN);
 }
 
 function halfValues(bits: ArrayLike<number>): Float32Array {
