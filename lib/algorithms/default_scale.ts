@@ -3,7 +3,7 @@ import type { Grid } from "../core/grid.ts";
 import { figure } from "../core/text.ts";
 
 /** Defaults in metres were chosen for cells of 1 m, and serve from this size to that. */
-const [FINEST, COARSEST] = [0.25, 2];
+const FINEST = 0.25, COARSEST = 2;
 
 /** How the help says what {@linkcode defaultScale} does. */
 export const SCALED_DEFAULTS =

@@ -1,4 +1,3 @@
-import type { Zlib } from "./compression.ts";
 import { DrumlinError } from "./errors.ts";
 import { fileLabel } from "./text.ts";
 
@@ -14,8 +13,8 @@ export interface Host {
   readonly files: Files;
   /** The threads besides this one. */
   readonly threads: Threads;
-  /** Native compression, where there is any. */
-  zlib?(): Zlib;
+  /** True if the runtime has the native compression of `lib/hosts/zlib.ts`. */
+  readonly hasZlib?: boolean;
   /** Lets timers, signals and other jobs run. */
   yield(): Promise<void>;
   /** Collects this thread's garbage, where that can be asked for. It takes about 10 ms. */

@@ -149,7 +149,7 @@ export interface HeightmapOptions {
 export function heightmap(options: HeightmapOptions): Heightmap {
   const { width, height, data, cell, relative, range, origin } = checkOptions(
     "heightmap",
-    FIELDS,
+    fields(),
     options,
   );
   const grid = { width, height, cell: cell ?? [1, 1] as const, cellAssumed: !cell, origin };
@@ -165,7 +165,8 @@ export function heightmap(options: HeightmapOptions): Heightmap {
   return new Heightmap(grid, data, relative, range ?? (relative ? [0, 1] : undefined));
 }
 
-const FIELDS = {
+/** A function, as a bundler would keep a constant that is made by calls. */
+const fields = () => ({
   width: integer("Cells along x.", { min: 1, max: MAX_SIDE, required: true }),
   height: integer("Cells along y.", { min: 1, max: MAX_SIDE, required: true }),
   data: {
@@ -181,7 +182,7 @@ const FIELDS = {
   relative: flag("True for heights on a 0..1 scale."),
   range: heights("Bounds to give the terrain.", { order: "not-falling" }),
   origin: pair("The top left corner of the first cell.", { unit: "m" }),
-};
+});
 
 interface Stored {
   grid: Grid;

@@ -10,7 +10,6 @@ import type {
   Paths,
   Threads,
 } from "../core/host.ts";
-import { systemZlib } from "./zlib.ts";
 
 /** What `node:path` exports. */
 export type PathModule = typeof import("node:path");
@@ -50,7 +49,7 @@ export function systemHost(system: System): Host {
     name: system.name,
     files: filesOf(system),
     threads: threadsOf(system),
-    zlib: systemZlib,
+    hasZlib: true,
     yield: () =>
       new Promise((resolve) => {
         if (performance.now() - lastSleep < SLEEP_EVERY_MS) return void setImmediate(resolve);

@@ -1,6 +1,7 @@
 import type { Host } from "../core/host.ts";
 import { type JobSetup, runJob } from "./run.ts";
 import { blame, UsageError } from "../core/errors.ts";
+import type { World } from "../core/world.ts";
 import { gathered } from "../io/files/content.ts";
 import { FileRecord } from "../io/files/record.ts";
 import { Staging } from "../io/files/staging.ts";
@@ -108,7 +109,22 @@ export async function checkOutputs(
 }
 
 function setupOf(ends: readonly Terrain[], { host }: JobFiles): JobSetup {
-  return { host, reporting: true, tiled: namesTiles(ends), web: namesWebTiles(ends) };
+  const checkWorld = (world: World) => checkWeb(world, namesWebTiles(ends));
+  return { host, reporting: true, tiled: namesTiles(ends), checkWorld };
+}
+
+/** Refuses the options that web tiles cannot have, and the one that only they can. */
+function checkWeb(world: World, web: boolean): void {
+  const refusal = (problem: string) => blame("world", new UsageError(problem));
+  if (!web && world.maxZoom !== undefined) {
+    throw refusal("max-zoom needs an output with {z}, {x} and {y} in its name, or a .pmtiles file");
+  }
+  const idle = web && (["for", "overlap", "tile", "resume"] as const).find((name) => world[name]);
+  if (!idle) return;
+  const why = idle === "for" || idle === "overlap"
+    ? "lie on the standard grid"
+    : "appear all together, as each zoom is made from the one below";
+  throw refusal(`${idle} cannot be used with web tiles, which ${why}`);
 }
 
 /** Plans a job, and refuses all that can be known to be wrong with it before any work. */

@@ -15,18 +15,18 @@ export interface JobSetup {
   reporting?: boolean;
   /** Whether some output's name asks for tiles. */
   tiled?: boolean;
-  /** Whether some output's name asks for web tiles. Unset for a job that saves nothing. */
-  web?: boolean;
+  /** Refuses a world that the job's outputs cannot have. */
+  checkWorld?(world: World): void;
 }
 
 /** Checks a job's options, settles its tiles and its game engine, and runs it to its end. */
 export async function runJob<T>(
   options: JobOptions,
-  { host = platformHost(), reporting = false, tiled = false, web }: JobSetup,
+  { host = platformHost(), reporting = false, tiled = false, checkWorld }: JobSetup,
   action: (job: Job, plan: Plan) => Promise<T>,
 ): Promise<{ result: T; report: Report }> {
   const { world: asked, controls } = checkJobOptions(options);
-  checkWeb(asked, web);
+  checkWorld?.(asked);
   if (asked.endless && (asked.for || asked.tileSize)) {
     const problem = `${asked.for ? "for" : "tile-size"} works on a whole map`;
     throw blame("world", new UsageError(`${problem}, so it cannot be used with endless`));
@@ -36,20 +36,6 @@ export async function runJob<T>(
   const world = fit && (asked.tileSize || tiled) ? fit.fitTiles(asked, asked.for!) : asked;
   checkTiling(world, tiled);
   return await execute({ host, world, controls, reporting, adapt: fit?.fitterFor(world) }, action);
-}
-
-/** Refuses the options that web tiles cannot have, and the one that only they can. */
-function checkWeb(world: World, web?: boolean): void {
-  const refusal = (problem: string) => blame("world", new UsageError(problem));
-  if (web === false && world.maxZoom !== undefined) {
-    throw refusal("max-zoom needs an output with {z}, {x} and {y} in its name, or a .pmtiles file");
-  }
-  const idle = web && (["for", "overlap", "tile", "resume"] as const).find((name) => world[name]);
-  if (!idle) return;
-  const why = idle === "for" || idle === "overlap"
-    ? "lie on the standard grid"
-    : "appear all together, as each zoom is made from the one below";
-  throw refusal(`${idle} cannot be used with web tiles, which ${why}`);
 }
 
 /** Refuses options for tiles that do not go together. `named` is true if a name asks for tiles. */

@@ -7,7 +7,7 @@ import { choice, terrain } from "../../lib/core/options/kinds.ts";
 import { fraction, metres, number, seed } from "../../lib/core/options/numbers.ts";
 import type { Terrain } from "../../lib/core/terrain.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
-import { type Shapes, shapes } from "../../lib/io/shapes/option.ts";
+import { rareShapes, type Shapes } from "../../lib/io/shapes/option.ts";
 
 /** Options for {@linkcode erode}. */
 export interface ErodeOptions {
@@ -80,7 +80,7 @@ export const erode: Filter<ErodeOptions> = filter({
       "Where rivers end, in the input's unit: metres, or 0..1 for relative heights.",
       { min: -MAX_HEIGHT, max: MAX_HEIGHT },
     ),
-    lakes: shapes("Points in the hollows to keep as lakes, or polygons around them.", {
+    lakes: rareShapes("Points in the hollows to keep as lakes, or polygons around them.", {
       takes: ["point", "polygon"],
       uses: ["width"],
     }),

@@ -1,3 +1,4 @@
+import type { Tools } from "../../core/definition.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Grid } from "../../core/grid.ts";
 import { lazy } from "../../core/lazy.ts";
@@ -29,6 +30,27 @@ export function shapes<const P extends ShapeRules>(
   summary: string,
   rules?: P,
 ): Declared<Shapes, P> & { readonly kind: "shapes" } {
+  return declared(summary, rules, openShapes);
+}
+
+/** As `shapes`, for a node that most programs use without any. Their bundles need less code. */
+export function rareShapes<const P extends ShapeRules>(
+  summary: string,
+  rules?: P,
+): Declared<Shapes, P> & { readonly kind: "shapes" } {
+  type Own = typeof import("./option.ts");
+  return declared(
+    summary,
+    rules,
+    async (...args) => (await lazy<Own>("lib/io/shapes/option.ts")).openShapes(...args),
+  );
+}
+
+function declared<const P extends ShapeRules>(
+  summary: string,
+  rules: P | undefined,
+  open: typeof openShapes,
+): Declared<Shapes, P> & { readonly kind: "shapes" } {
   const { required, uses, takes = ["point", "line", "polygon"] }: ShapeRules = rules ?? {};
   return {
     kind: "shapes",
@@ -52,19 +74,23 @@ export function shapes<const P extends ShapeRules>(
       if (!isPlainObject(value)) return PATH.accept(value, name);
       return "type" in value ? structuredClone(value) as Shapes : SHAPE_LIST.accept([value], name);
     },
-    async open(value, tools): Promise<OpenShapes> {
-      type Reading = typeof import("./read.ts");
-      const place = Array.isArray(value)
-        ? inline(value)
-        : await (await lazy<Reading>("lib/io/shapes/read.ts")).readShapes(
-          value as never,
-          tools,
-          uses,
-        );
-      return async (grid, note, fitted = grid) =>
-        recentred(usable(await place(grid, note), takes, grid, note), grid, fitted);
-    },
+    open: (value, tools) => open(value as Shapes, tools, takes, uses),
   };
+}
+
+/** Reads the value of such an option. */
+export async function openShapes(
+  value: Shapes,
+  tools: Tools,
+  takes: readonly Feature["kind"][],
+  uses: ShapeRules["uses"],
+): Promise<OpenShapes> {
+  type Reading = typeof import("./read.ts");
+  const place = Array.isArray(value)
+    ? inline(value)
+    : await (await lazy<Reading>("lib/io/shapes/read.ts")).readShapes(value as never, tools, uses);
+  return async (grid, note, fitted = grid) =>
+    recentred(usable(await place(grid, note), takes, grid, note), grid, fitted);
 }
 
 function inline(list: readonly Shape[]): OpenShapes {

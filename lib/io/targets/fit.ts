@@ -17,8 +17,8 @@ import { type Reshaper, reshaper, terrainOf } from "../../engine/node.ts";
 import { type TargetName, type World, WORLD_OPTIONS } from "../../core/world.ts";
 import { pastOutputs, type Terrain } from "../../core/terrain.ts";
 import { figure } from "../../core/text.ts";
-import type { Target, VertexGrid } from "./target.ts";
-import { sideFor, TARGETS } from "./targets.ts";
+import type { Sizes, VertexGrid } from "./target.ts";
+import { sideFor, SIZES } from "./targets.ts";
 
 interface FitOptions {
   engine?: TargetName;
@@ -36,7 +36,7 @@ interface Inset {
 
 /** A world with the tiles that its game engine needs. */
 export function fitTiles(world: World, engine: TargetName): World {
-  const target = TARGETS[engine], { tiles } = target;
+  const target = SIZES[engine], { tiles } = target;
   const { overlap = tiles.overlap, tileSize = tiles.side } = world;
   if (overlap !== tiles.overlap) {
     const problem = `overlap must be ${tiles.overlap} for ${target.title}, got ${overlap}`;
@@ -51,8 +51,8 @@ export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined
     substitute: withoutHoles,
     reshape(terrain, from) {
       const grid = fittedGrid(from, { engine, tileSize });
-      checkWrapping(terrain, from, grid, TARGETS[engine]);
-      const { corner } = TARGETS[engine].space, same = sameGrid(grid, from);
+      checkWrapping(terrain, from, grid, SIZES[engine]);
+      const { corner } = SIZES[engine], same = sameGrid(grid, from);
       // Where tiles move the terrain, outputs that make none learn of that from the step.
       if (same && `${corner(grid, tileSize)}` === `${corner(grid)}`) return undefined;
       return { terrain: fit(terrain, { engine, tileSize }), grid: same ? from : grid };
@@ -69,7 +69,7 @@ function withoutHoles(output: Terrain, given: Terrain): Terrain {
 }
 
 /** Refuses a map that was made to wrap, but whose copies would not join in the engine. */
-function checkWrapping(last: Terrain, from: Grid, to: Grid, { title, sides }: Target): void {
+function checkWrapping(last: Terrain, from: Grid, to: Grid, { title, sides }: Sizes): void {
   let terrain = last;
   while (terrain.node.name !== "tileable") {
     if (!["filter", "output"].includes(terrain.node.role)) return;
@@ -88,7 +88,7 @@ function checkWrapping(last: Terrain, from: Grid, to: Grid, { title, sides }: Ta
 
 /** The grid that an engine accepts for a map, with the same centre. Refuses a map that has none. */
 export function fittedGrid(from: Grid, { engine, tileSize }: FitOptions): Grid {
-  const target = TARGETS[engine!];
+  const target = SIZES[engine!];
   try {
     const to = { ...from, ...target.lattice?.(from, tileSize) ?? squares(from, target, tileSize) };
     target.check?.(to, tileSize);
@@ -108,7 +108,7 @@ export const fit: Reshaper<FitOptions> = reshaper({
   options: { engine: WORLD_OPTIONS.for, tileSize: WORLD_OPTIONS.tileSize },
   grid: ({ from, options }) => fittedGrid(from, options),
   prepare({ input: { grid: from, range, holes }, grid, options, note }) {
-    const { title } = TARGETS[options.engine!], tags = { [FITTED.name]: options };
+    const { title } = SIZES[options.engine!], tags = { [FITTED.name]: options };
     if (!sameGrid(from, grid)) {
       note(`${describeGrid(from)} become ${describeGrid(grid)}, for ${title}`);
     }
@@ -137,7 +137,7 @@ export const fit: Reshaper<FitOptions> = reshaper({
 });
 
 /** New vertices run from one edge of the map to the other, so the engine has the map's extent. */
-function squares({ width, height, cell }: Grid, target: Target, tileSize?: number): VertexGrid {
+function squares({ width, height, cell }: Grid, target: Sizes, tileSize?: number): VertexGrid {
   const { overlap } = target.tiles;
   const [across, down] = [width, height].map((cells, axis) => {
     const count = tileSize

@@ -3,7 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
-import { GODOT_PNG, type ImportSettings, RAW, type Target } from "./target.ts";
+import { GODOT_PNG, type ImportSettings, RAW, type Sizes, type Target } from "./target.ts";
 
 /** The heights that the dialog takes, either way from 0, and the step that it rounds them to. */
 const MAX_HEIGHT = 2000, HEIGHT_STEP = 0.01;
@@ -12,10 +12,24 @@ const MAX_HEIGHT = 2000, HEIGHT_STEP = 0.01;
 const MIN_SCALE = 0.01;
 
 /** The HTerrain plugin for Godot. */
-export const hterrain: Target = {
+export const hterrainSizes: Sizes = {
   title: "HTerrain",
   sides: [65, 129, 257, 513, 1025, 2049, 4097],
   tiles: { side: 513, overlap: 1 },
+  corner: () => [0, 0],
+
+  check({ cell }) {
+    const spacing = Math.min(...cell);
+    if (Math.fround(spacing) >= Math.fround(MIN_SCALE)) return;
+    throw new UsageError(
+      `HTerrain's vertices are at least ${MIN_SCALE} m apart, got ${figure(spacing)} m; ` +
+        "enlarge the ground with scale --extent or a larger --cell",
+    );
+  },
+};
+
+/** What HTerrain imports. */
+export const hterrain: Target = {
   formats: { raw: RAW, exr: { rgb: true } },
   traps: { png: GODOT_PNG, r16: "does not open .r16 files" },
   green: "opengl",
@@ -25,17 +39,7 @@ export const hterrain: Target = {
     unit: "metres",
     yaw: [0, -1],
     surface: "alternating",
-    corner: () => [0, 0],
     placed: "whose north-west corner is at x = 0, z = 0",
-  },
-
-  check({ cell }) {
-    const spacing = Math.min(...cell);
-    if (Math.fround(spacing) >= Math.fround(MIN_SCALE)) return;
-    throw new UsageError(
-      `HTerrain's vertices are at least ${MIN_SCALE} m apart, got ${figure(spacing)} m; ` +
-        "enlarge the ground with scale --extent or a larger --cell",
-    );
   },
 
   settings({ format, whole: { cell }, area, tileSize, range, metresPerUnit }): ImportSettings {

@@ -4,7 +4,7 @@ import type { Input, Tools } from "../../core/definition.ts";
 import { type Pair, type Region, wholeOf } from "../../core/grid.ts";
 import { kebabCase, listOf, quote } from "../../core/text.ts";
 import type { ImportSettings, Written } from "./target.ts";
-import { checkTileName, TARGETS } from "./targets.ts";
+import { checkTileName, SIZES, TARGETS } from "./targets.ts";
 
 /** What of `write`'s options matters to every engine. */
 interface Asked {
@@ -33,7 +33,8 @@ export function checkImport(
   options: Asked,
   relative?: boolean,
 ): Pick<Importer, "title" | "takesHeights"> {
-  const { title, formats, traps, anyExtension } = TARGETS[engine], needs = formats[format];
+  const { title } = SIZES[engine];
+  const { formats, traps, anyExtension } = TARGETS[engine], needs = formats[format];
   // Relative heights may be a mask, which any image serves.
   if (traps[format] && relative === false) {
     throw new UsageError(`${title} ${traps[format]}; ${adviceFor(engine)}`);
@@ -57,7 +58,7 @@ export function checkImport(
 
 /** Refuses a file from which the engine would get the wrong heights, or none. */
 export function importerOf(engine: TargetName, format: string, input: Input): Importer {
-  const { title, formats, traps, settings, exceptions } = TARGETS[engine];
+  const { title } = SIZES[engine], { formats, traps, settings, exceptions } = TARGETS[engine];
   const needs = formats[format];
   let unit: number | undefined;
   const written = ({ x = 0, y = 0, width, height, tileSize }: Placed, [low, high]: Pair) => {
@@ -99,7 +100,7 @@ export function importerOf(engine: TargetName, format: string, input: Input): Im
 
 /** Names the tile that the values are for, unless the engine takes all the tiles in one import. */
 function whichTile(engine: TargetName, { area, tileSize }: Written): string {
-  const { overlap, sideAlong } = TARGETS[engine].tiles;
+  const { overlap, sideAlong } = SIZES[engine].tiles;
   if (!tileSize || sideAlong) return "";
   return `, for tile ${[area.x, area.y].map((cells) => cells / (tileSize - overlap))}`;
 }

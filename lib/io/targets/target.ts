@@ -29,10 +29,6 @@ export interface TileRules {
   readonly overlap: number;
   /** For an engine that joins equal tiles in one import: their side along so many samples. */
   sideAlong?(samples: number, tileSize: number): number;
-  /** Refuses a pattern of names in which it would not find the tiles. */
-  checkName?(pattern: string): void;
-  /** Says how to place tiles that start so many samples apart, if that is not done in metres. */
-  placing?(step: number): string;
 }
 
 /**
@@ -51,16 +47,14 @@ export interface Space {
   /** The yaw that turns a model's front to the north, and 1 if yaw runs clockwise or else -1. */
   readonly yaw: Pair;
   readonly surface: Surface;
-  /** The vertices from the world's origin, east and south, to the terrain's north-west vertex. */
-  corner(whole: VertexGrid, tileSize?: number): Pair;
   /** Where the terrain must be, as the end of a sentence. */
   readonly placed: string;
   /** True if it takes the first column of a table for each row's name. */
   readonly namesRows?: boolean;
 }
 
-/** What one game engine imports. */
-export interface Target {
+/** The terrains that one game engine can hold. A build that saves nothing needs only this. */
+export interface Sizes {
   readonly title: string;
   /** The samples along a side that it accepts for a square terrain or a tile, rising. */
   readonly sides: readonly number[];
@@ -69,6 +63,16 @@ export interface Target {
   /** Refuses vertices that it cannot take. */
   check?(lattice: VertexGrid, tileSize?: number): void;
   readonly tiles: TileRules;
+  /** The vertices from the world's origin, east and south, to the terrain's north-west vertex. */
+  corner(whole: VertexGrid, tileSize?: number): Pair;
+}
+
+/** The files that one game engine imports. */
+export interface Target {
+  /** Refuses a pattern of names in which it would not find the tiles. */
+  checkTileName?(pattern: string): void;
+  /** Says how to place tiles that start so many samples apart, if that is not done in metres. */
+  placing?(step: number): string;
   /** The formats that it imports heights from, best first, and the options that each needs. */
   readonly formats: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** True if it does not tell a file's format by the extension. */

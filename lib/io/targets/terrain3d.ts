@@ -3,7 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import type { Pair } from "../../core/grid.ts";
 import { figure } from "../../core/text.ts";
-import { GODOT_PNG, RAW, type Target, type VertexGrid } from "./target.ts";
+import { GODOT_PNG, RAW, type Sizes, type Target, type VertexGrid } from "./target.ts";
 
 /** Vertex Spacing is clamped to these metres, and its field has 20 steps to a metre. */
 const MIN_SPACING = 0.25, MAX_SPACING = 100, STEPS = 20;
@@ -20,28 +20,11 @@ const REGION_SIZES = [64, 128, 256, 512, 1024, 2048], USUAL_REGION = 256;
 const MIN_SIDE = 8;
 
 /** The Terrain3D plugin for Godot. */
-export const terrain3d: Target = {
+export const terrain3dSizes: Sizes = {
   title: "Terrain3D",
   sides: REGION_SIZES,
-  tiles: {
-    side: 1024,
-    overlap: 0,
-    placing: (step) =>
-      `import position grows by ${step} vertices from tile to tile, ` +
-      "with the importer's own vertex spacing left at 1",
-  },
-  formats: { exr: { rgb: true }, r16: RAW, raw: RAW },
-  traps: { png: GODOT_PNG },
-  green: "opengl",
-  space: {
-    up: "y",
-    third: "south",
-    unit: "metres",
-    yaw: [0, -1],
-    surface: "bilinear",
-    corner: cornerOf,
-    placed: "at the reported import position",
-  },
+  tiles: { side: 1024, overlap: 0 },
+  corner: cornerOf,
 
   /** Any size will do, but there is one spacing for both axes. */
   lattice({ width, height, cell }) {
@@ -67,6 +50,24 @@ export const terrain3d: Target = {
       `Terrain3D holds ${2 * REGIONS} tiles along a side, so ${width} × ${height} vertices need ` +
         `a --tile-size of at least ${REGION_SIZES.find((size) => size >= least)}, got ${tileSize}`,
     );
+  },
+};
+
+/** What Terrain3D imports. */
+export const terrain3d: Target = {
+  placing: (step) =>
+    `import position grows by ${step} vertices from tile to tile, ` +
+    "with the importer's own vertex spacing left at 1",
+  formats: { exr: { rgb: true }, r16: RAW, raw: RAW },
+  traps: { png: GODOT_PNG },
+  green: "opengl",
+  space: {
+    up: "y",
+    third: "south",
+    unit: "metres",
+    yaw: [0, -1],
+    surface: "bilinear",
+    placed: "at the reported import position",
   },
 
   settings({ format, whole, area, tileSize, range, metresPerUnit }) {

@@ -2,18 +2,32 @@
 
 import { UsageError } from "../../core/errors.ts";
 import { figure } from "../../core/text.ts";
-import { RAW, type Target } from "./target.ts";
+import { type Sizes, type Target } from "./target.ts";
 
-const SOUTH_FIRST = { ...RAW, rowOrder: "south" };
+const SOUTH_FIRST = { endian: "little", rowOrder: "south" };
 
 /** The metres that Terrain Settings clamps a terrain's sides and height to. */
 const MAX_WIDTH = 100_000, MAX_HEIGHT = 10_000;
 
 /** Unity's Terrain. */
-export const unity: Target = {
+export const unitySizes: Sizes = {
   title: "Unity",
   sides: [33, 65, 129, 257, 513, 1025, 2049, 4097],
   tiles: { side: 1025, overlap: 1 },
+  corner: ({ height }) => [0, 1 - height],
+
+  check({ width, cell }, tileSize) {
+    const metres = ((tileSize ?? width) - 1) * Math.max(...cell);
+    if (Math.fround(metres) <= MAX_WIDTH) return;
+    throw new UsageError(
+      `a terrain in Unity is at most ${MAX_WIDTH} m wide, got ${figure(metres)} m; ` +
+        `give ${tileSize ? "a smaller " : ""}--tile-size, or use crop or scale --extent`,
+    );
+  },
+};
+
+/** What Unity imports. */
+export const unity: Target = {
   formats: { raw: SOUTH_FIRST, r16: SOUTH_FIRST },
   anyExtension: true,
   traps: { png: "imports heights only from raw files" },
@@ -25,17 +39,7 @@ export const unity: Target = {
     unit: "metres",
     yaw: [0, 1],
     surface: "north-east",
-    corner: ({ height }) => [0, 1 - height],
     placed: "whose south-west corner is at x = 0, z = 0",
-  },
-
-  check({ width, cell }, tileSize) {
-    const metres = ((tileSize ?? width) - 1) * Math.max(...cell);
-    if (Math.fround(metres) <= MAX_WIDTH) return;
-    throw new UsageError(
-      `a terrain in Unity is at most ${MAX_WIDTH} m wide, got ${figure(metres)} m; ` +
-        `give ${tileSize ? "a smaller " : ""}--tile-size, or use crop or scale --extent`,
-    );
   },
 
   settings({ whole: { height, cell }, area, tileSize, range: [low, high] }) {

@@ -3,21 +3,23 @@
 import { TILE_SUFFIXES } from "../../core/world.ts";
 import { UsageError } from "../../core/errors.ts";
 import { quote } from "../../core/text.ts";
-import { RAW, type Target } from "./target.ts";
+import { RAW, type Sizes, type Target } from "./target.ts";
 import { componentsOf, landscapeFor, tileSideAlong, USUAL_SIDES } from "./unreal_size.ts";
 
 /** Unreal's Landscape. */
-export const unreal: Target = {
+export const unrealSizes: Sizes = {
   title: "Unreal",
   sides: USUAL_SIDES,
   lattice: landscapeFor,
-  tiles: {
-    side: 1009,
-    overlap: 0,
-    sideAlong: tileSideAlong,
-    checkName,
-    placing: () => "Unreal joins the tiles by their names",
-  },
+  tiles: { side: 1009, overlap: 0, sideAlong: tileSideAlong },
+  // The panel's Location is the middle of the landscape, found by a division of whole numbers.
+  corner: ({ width, height }) => [-(width - 1 >> 1), -(height - 1 >> 1)],
+};
+
+/** What Unreal imports. */
+export const unreal: Target = {
+  checkTileName,
+  placing: () => "Unreal joins the tiles by their names",
   formats: { png: {}, r16: RAW, raw: RAW },
   traps: {},
   green: "directx",
@@ -28,8 +30,6 @@ export const unreal: Target = {
     unit: "centimetres",
     yaw: [270, 1],
     surface: "north-west",
-    // The panel's Location is the middle of the landscape, found by a division of whole numbers.
-    corner: ({ width, height }) => [-(width - 1 >> 1), -(height - 1 >> 1)],
     placed: "imported with Location X and Y at 0",
     namesRows: true,
   },
@@ -46,7 +46,7 @@ export const unreal: Target = {
   },
 };
 
-function checkName(pattern: string): void {
+function checkTileName(pattern: string): void {
   const [, folder = "", stem] = /^(.*[\\/])?(.*?)(\.\w+)?$/s.exec(pattern)!;
   const start = stem.slice(0, -TILE_SUFFIXES.unreal.length);
   if (!stem.endsWith(TILE_SUFFIXES.unreal) || /\{(x|-?y)\}/.test(folder + start)) {

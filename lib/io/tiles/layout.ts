@@ -2,7 +2,7 @@ import { blame, UsageError } from "../../core/errors.ts";
 import type { Tools } from "../../core/definition.ts";
 import { between, type Grid, type Region, tilesAlong } from "../../core/grid.ts";
 import type { World } from "../../core/world.ts";
-import { TARGETS } from "../targets/targets.ts";
+import { SIZES, TARGETS } from "../targets/targets.ts";
 import { counted, figure } from "../../core/text.ts";
 
 /** One tile of a map. */
@@ -72,13 +72,13 @@ export function reportTiles(
   if (!world.for) return;
   const tileSpacing = axes.map(({ step }, axis) => step * grid.cell[axis]);
   const inMetres = `tiles start ${tileSpacing.map((one) => figure(one, 8)).join(" × ")} m apart`;
-  note(TARGETS[world.for].tiles.placing?.(axes[0].step) ?? inMetres, { tileSpacing });
+  note(TARGETS[world.for].placing?.(axes[0].step) ?? inMetres, { tileSpacing });
 }
 
 /** Along x and y: a tile's side, the cells from one tile's start to the next, and the tiles. */
 function axesOf({ width, height }: Grid, { for: engine, tileSize, overlap = 0 }: World) {
   return [width, height].map((cells) => {
-    const side = (engine && TARGETS[engine].tiles.sideAlong?.(cells, tileSize!)) ?? tileSize!;
+    const side = (engine && SIZES[engine].tiles.sideAlong?.(cells, tileSize!)) ?? tileSize!;
     return { side, step: side - overlap, count: tilesAlong(cells, side, overlap) };
   });
 }

@@ -5,7 +5,7 @@ import { remapped, type Transform } from "../../core/georeference.ts";
 import type { Grid, Pair } from "../../core/grid.ts";
 import type { TargetName } from "../../core/world.ts";
 import { FITTED } from "../targets/fit.ts";
-import { TARGETS } from "../targets/targets.ts";
+import { SIZES, TARGETS } from "../targets/targets.ts";
 import { transformOf } from "./geojson.ts";
 import { decimalsFor } from "./rounding.ts";
 
@@ -65,15 +65,16 @@ function onMap(grid: Grid, format: string, engine?: TargetName): Omit<Axes, "dec
   const epsg = grid.geo?.crs?.epsg;
   const note = format === "csv"
     ? `x and y are map coordinates${epsg ? `, in EPSG:${epsg}` : ""}`
-    : engine && `GeoJSON is in map coordinates; write a .csv for ${TARGETS[engine].title}'s axes`;
+    : engine && `GeoJSON is in map coordinates; write a .csv for ${SIZES[engine].title}'s axes`;
   return { ...common, transform, note };
 }
 
 function inEngine(input: Input, engine: TargetName): Omit<Axes, "decimals"> {
-  const { grid } = input, { title, space } = TARGETS[engine], { up, third, unit, placed } = space;
+  const { grid } = input, { title, corner } = SIZES[engine];
+  const { space } = TARGETS[engine], { up, third, unit, placed } = space;
   const perMetre = unit === "centimetres" ? 100 : 1;
   const south = third === "south" ? perMetre : -perMetre;
-  const vertex = space.corner(grid, input.tag(FITTED)?.tileSize);
+  const vertex = corner(grid, input.tag(FITTED)?.tileSize);
   // A vertex lies in the middle of its cell.
   const [left, top] = cornerOn(grid, unfitted(input).grid)
     .map((cells, axis) => (cells - 0.5 + vertex[axis]) * grid.cell[axis]);

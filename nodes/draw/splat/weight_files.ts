@@ -1,6 +1,6 @@
 import type { TargetName } from "../../../lib/core/world.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
-import { checkTileName, TARGETS } from "../../../lib/io/targets/targets.ts";
+import { checkTileName, SIZES, TARGETS } from "../../../lib/io/targets/targets.ts";
 
 /** One image of texture weights. */
 export interface WeightFile {
@@ -41,7 +41,7 @@ export function weightFiles(
   if (layers <= channels) return series(channels, () => file);
   throw new UsageError(
     perImage
-      ? `${TARGETS[engine].title} takes ${layers} layers in several images, so give a file's name`
+      ? `${SIZES[engine].title} takes ${layers} layers in several images, so give a file's name`
       : `one image holds 4 layers, got ${layers}; put ${LAYER} in the name for one image each`,
   );
 }

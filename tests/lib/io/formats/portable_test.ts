@@ -77,7 +77,7 @@ Deno.test("a host with no zlib reads and writes the same heights", async () => {
     folder.at("main.js"),
     `import { setPlatform } from "${url("lib/core/host.ts")}";
     import { denoHost } from "${url("lib/hosts/deno.ts")}";
-    setPlatform({ ...denoHost(), zlib: undefined });
+    setPlatform({ ...denoHost(), hasZlib: false });
     const { read, write } = await import("${url("mod.ts")}");
     await write(read("a." + Deno.args[0]), "b." + Deno.args[0]);`,
   );

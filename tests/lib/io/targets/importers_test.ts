@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { noise, write } from "../../../../mod.ts";
 import { fittedGrid } from "../../../../lib/io/targets/fit.ts";
-import { sideFor, TARGETS } from "../../../../lib/io/targets/targets.ts";
+import { sideFor, SIZES, TARGETS } from "../../../../lib/io/targets/targets.ts";
 import { tilesOf } from "../../../../lib/io/tiles/layout.ts";
 import { scratch } from "../../../support/environment.ts";
 import { mapOf, randomFrom } from "../../../support/maps.ts";
@@ -57,8 +57,8 @@ for (const tiled of [false, true]) {
       const random = randomFrom(seed + 10 * tiled + 1);
       for (let round = 0; round < (tiled ? 12 : 25); round++) {
         const ground = randomGround(random);
-        const tileSize = tiled ? sideFor(TARGETS[engine], 64) : undefined;
-        const world = { for: engine, tileSize, overlap: tileSize && TARGETS[engine].tiles.overlap };
+        const tileSize = tiled ? sideFor(SIZES[engine], 64) : undefined;
+        const world = { for: engine, tileSize, overlap: tileSize && SIZES[engine].tiles.overlap };
         try {
           assertGround(load(await filesFor(ground.map, world)), ground, engine);
         } catch (error) {
@@ -76,7 +76,7 @@ for (const tiled of [false, true]) {
 Deno.test("Unreal gets square cells, equal tiles and a size that it takes, for any map", () => {
   const random = randomFrom(5);
   for (let round = 0; round < 200; round++) {
-    const tileSize = round % 2 ? TARGETS.unreal.sides[Math.floor(random() * 7)] : undefined;
+    const tileSize = round % 2 ? SIZES.unreal.sides[Math.floor(random() * 7)] : undefined;
     const width = Math.round(between(random, 1, tileSize ? 40 * tileSize : 30000) % 130000) || 1;
     const height = random() < 0.3 ? width : Math.ceil(width * between(random, 0.1, 1));
     const cell = [30, random() < 0.7 ? 30 : between(random, 15, 60)];
@@ -106,7 +106,7 @@ Deno.test("two tiles along a side add up to a size that Unreal takes", () => {
 });
 
 Deno.test("every file of any map lies within Terrain3D's regions", () => {
-  const random = randomFrom(6), { settings, sides } = TARGETS.terrain3d;
+  const random = randomFrom(6), { settings } = TARGETS.terrain3d, { sides } = SIZES.terrain3d;
   for (let round = 0; round < 300; round++) {
     const [width, height] = [0, 1].map(() => Math.round(between(random, 500, 40000)));
     const tileSize = round % 3 ? sides[Math.floor(random() * 6)] : undefined;

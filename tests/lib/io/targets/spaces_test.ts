@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { terrainOf } from "../../../../lib/engine/node.ts";
-import { sideFor, TARGETS } from "../../../../lib/io/targets/targets.ts";
+import { sideFor, SIZES } from "../../../../lib/io/targets/targets.ts";
 import { runOutputs } from "../../../../lib/jobs/outputs.ts";
 import { constant, lines, scatter, write } from "../../../../mod.ts";
 import { scratch } from "../../../support/environment.ts";
@@ -53,8 +53,8 @@ function assertOnTerrain(row, terrain, engine, tolerance) {
 }
 
 const tilesFor = (engine) => ({
-  tileSize: sideFor(TARGETS[engine], 64),
-  overlap: TARGETS[engine].tiles.overlap,
+  tileSize: sideFor(SIZES[engine], 64),
+  overlap: SIZES[engine].tiles.overlap,
 });
 
 for (const [engine, { place, front }] of Object.entries(ENGINES)) {
