@@ -135,11 +135,6 @@ export class Ground {
     return Number.isNaN(around) ? RIM : LAND;
   }
 
-  /** The least height that a point may be cut to. */
-  floorAt(k: number): number {
-    return this.floors[k];
-  }
-
   /** Gives a point a height, but not one under its floor. */
   set(k: number, height: number): void {
     this.heights[k] = Math.max(height, this.floors[k]);

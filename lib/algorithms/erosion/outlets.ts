@@ -142,7 +142,7 @@ export class Outlets {
       const x = Math.round(dx * n / count), y = Math.round(dy * n / count);
       const k = pointAt(ground, i + x, j + y);
       if (k < 0 || input[k] <= erosion.sea) continue;
-      const bed = Math.max(first + (last - first) * n / count, ground.floorAt(k));
+      const bed = Math.max(first + (last - first) * n / count, ground.floors[k]);
       const had = this.inflow[k], points = from.area / (step * step);
       if (had === 0) this.#points.push(k);
       this.inflow[k] = Math.max(had, points);

@@ -1,8 +1,7 @@
 // The arrays that a patch works in. Fresh memory costs more than most passes over it, so one block
 // after another takes its arrays from the same buffer.
 
-/** The buffer between blocks. The garbage collector may take it. */
-let spare: WeakRef<ArrayBuffer> | undefined;
+import { reusedMemory } from "../../core/scratch.ts";
 
 /** The bytes that the largest block has needed. */
 let needed = 0;
@@ -11,13 +10,11 @@ let inUse: { readonly buffer: ArrayBuffer; taken: number } | undefined;
 
 /** Runs some work whose arrays from this file are all dead when it returns. */
 export function withScratch<T>(work: () => T): T {
-  let buffer = spare?.deref();
-  if (!buffer || buffer.byteLength < needed) spare = new WeakRef(buffer = new ArrayBuffer(needed));
-  const own = inUse = { buffer, taken: 0 };
+  const own = inUse = { buffer: reusedMemory(needed), taken: 0 };
   try {
     return work();
   } finally {
-    if (own.taken > needed) needed = Math.ceil(1.2 * own.taken);
+    needed = Math.max(needed, own.taken);
     inUse = undefined;
   }
 }

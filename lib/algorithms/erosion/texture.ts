@@ -1,6 +1,6 @@
-// Noise of a few steps, for a fine level's bumps. Made afresh, it would cost more than any pass that uses
-// it. So it is the sum of two tiles that are made once. Their sides are prime, so the sum repeats
-// only after 48,000 steps, and a seed slides them against each other.
+// Noise of a few steps, for a fine level's bumps. Made afresh, it would cost more than any pass
+// that uses it. So it is the sum of two tiles that are made once. Their sides are prime, so the sum
+// repeats only after 48,000 steps, and a seed slides them against each other.
 
 import type { Pair, Region } from "../../core/grid.ts";
 import { hash } from "../../core/hash.ts";
