@@ -63,17 +63,21 @@ function resampleBy(curve: Curve, out: Field, input: Field, from: Grid, to: Grid
   for (let y = 0; y < needed.height; y++) {
     const origin = indexOf(input, 0, needed.y + y), row = narrow.subarray(y * out.width);
     if (tents) averageAcross(row, input.data, origin, tents);
-    else {for (let i = 0; i < out.width; i++) {
+    else {
+      for (let i = 0; i < out.width; i++) {
         row[i] = across.interpolate(input.data, origin, 1, out.x + i);
-      }}
+      }
+    }
   }
   const centres = Int32Array.from({ length: out.width }, (_, i) => across.nearest(out.x + i));
   for (let y = out.y; y < out.y + out.height; y++) {
     const row = rowOf(out, y), origin = -needed.y * out.width;
     if (down.averages) averageDown(row, narrow, origin, down.tentsOf(y, 1));
-    else {for (let i = 0; i < out.width; i++) {
+    else {
+      for (let i = 0; i < out.width; i++) {
         row[i] = down.interpolate(narrow, origin + i, out.width, y);
-      }}
+      }
+    }
     keepHoles(row, input.data, indexOf(input, 0, down.nearest(y)), centres);
   }
 }

@@ -1,4 +1,5 @@
 import type { Resource } from "../core/portable.ts";
+import { discard } from "./buffers.ts";
 
 type Numbers = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
@@ -44,13 +45,24 @@ export class List<T extends Numbers> implements Resource {
     return this.length++;
   }
 
-  /** Makes the list longer by so many values, for the caller to set. */
-  extend(count: number): void {
-    while (this.length + count > this.data.length) this.#grow();
-    this.length += count;
+  /** Gives an empty list the values of an array that starts its own buffer, with no copy. */
+  takeOver(values: T): void {
+    this.#buffer = values.buffer;
+    this.data = values;
+    this.length = values.length;
+  }
+
+  /** Moves values that were taken over to where they can grow in place, and frees their array. */
+  makeRoom(): void {
+    const { values } = this;
+    this.#buffer = emptyBuffer();
+    this.#resize(values.byteLength);
+    this.data.set(values);
+    discard(values);
   }
 
   dispose(): void {
+    if (!this.#buffer.resizable) discard(this.data);
     this.#resize(this.length = 0);
   }
 

@@ -13,7 +13,7 @@ export interface Triangulation {
   /** The map's column and row for each vertex. */
   cells: Int32Array;
   /** Three vertices for each face, counter-clockwise from above. */
-  triangles: Uint32Array;
+  triangles: Uint32Array<ArrayBuffer>;
   /** For each vertex, the sum of its faces' normals, by area: along columns, heights and rows. */
   normals: Float32Array;
 }

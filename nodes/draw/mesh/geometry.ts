@@ -18,6 +18,11 @@ export class Geometry implements Resource {
   /** x, y and z of the normal that those faces share at each of their vertices, of any length. */
   normals: Float32Array = new Float32Array();
 
+  /** To be called on a surface that will get more faces. */
+  makeRoom(): void {
+    for (const list of [this.positions, this.tones, this.triangles]) list.makeRoom();
+  }
+
   dispose(): void {
     for (const list of [this.positions, this.tones, this.triangles]) list.dispose();
     discard(this.normals);
@@ -32,9 +37,16 @@ export function addVertex(
   z: number,
   tone: number,
 ): number {
-  geometry.positions.extend(3);
-  setPosition(geometry, geometry.tones.length, x, y, z);
-  return geometry.tones.push(tone);
+  const { positions, tones } = geometry;
+  positions.push(x), positions.push(y), positions.push(z);
+  enclose(geometry, x, y, z);
+  return tones.push(tone);
+}
+
+/** Widens a geometry's box to hold a point. */
+export function enclose({ box }: Geometry, x: number, y: number, z: number): void {
+  box[0] = Math.min(box[0], x), box[1] = Math.min(box[1], y), box[2] = Math.min(box[2], z);
+  box[3] = Math.max(box[3], x), box[4] = Math.max(box[4], y), box[5] = Math.max(box[5], z);
 }
 
 /** Adds a face between three vertices that run counter-clockwise. */
@@ -58,19 +70,6 @@ export function nextCorner(corner: number): number {
 /** The least and the greatest x, y and z. */
 export function boundsOf({ box }: Geometry): [Triple, Triple] {
   return [[box[0], box[1], box[2]], [box[3], box[4], box[5]]];
-}
-
-/** Gives a new vertex its place, once the list has room for it. */
-export function setPosition(
-  { positions: { data }, box }: Geometry,
-  vertex: number,
-  x: number,
-  y: number,
-  z: number,
-): void {
-  data[3 * vertex] = x, data[3 * vertex + 1] = y, data[3 * vertex + 2] = z;
-  box[0] = Math.min(box[0], x), box[1] = Math.min(box[1], y), box[2] = Math.min(box[2], z);
-  box[3] = Math.max(box[3], x), box[4] = Math.max(box[4], y), box[5] = Math.max(box[5], z);
 }
 
 /** Fills `out` with the normal of the face that starts at a corner, twice its area in length. */

@@ -248,11 +248,12 @@ async function surface(
         );
       }
       await addSurface(geometry, faces, field, layout, breathe);
+      if (options.base !== undefined) geometry.makeRoom();
       if (outlined) await addOutline(geometry, faces.cells, field, [region, area], layout, breathe);
       if (keepBorder) {
         setSeamNormals(geometry.normals, faces.cells, shores ? ground : field, region, layout);
       }
-      discard(faces.cells, faces.triangles);
+      discard(faces.cells);
       if (!shores) return holes;
 
       const sheet = await triangulateWater(shores, region, {
@@ -260,7 +261,7 @@ async function surface(
         budget: newBudget().forWater(),
       });
       await addSurface(water, sheet, shores.vertices, { ...layout, isWet: () => true }, breathe);
-      discard(sheet.cells, sheet.triangles);
+      discard(sheet.cells);
       return holes;
     } finally {
       held.dispose();

@@ -1,10 +1,13 @@
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import { type Grid, type Pair, positionOf } from "../../../lib/core/grid.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import { addVertex, type Geometry, setPosition } from "./geometry.ts";
-import { type Breathe, inSteps } from "./steps.ts";
+import { addVertex, enclose, type Geometry } from "./geometry.ts";
+import type { Breathe } from "./steps.ts";
 import { WATER_TONE } from "./tones.ts";
 import type { Triangulation } from "./block.ts";
+
+/** Few, so that the loop is soon called again in its compiled form. */
+const PLACED_AT_ONCE = 2 ** 12;
 
 /** How cells become vertices. */
 export interface SurfaceLayout {
@@ -37,7 +40,10 @@ export function addPoint(
   return addVertex(geometry, x, height * lift, z, tone);
 }
 
-/** Adds a triangulation to an empty geometry, with each vertex at its cell's height. It takes the normals over. */
+/**
+ * Adds a triangulation to an empty geometry, with each vertex at its cell's height. It takes the
+ * triangles and normals over.
+ */
 export async function addSurface(
   geometry: Geometry,
   { cells, triangles, normals }: Triangulation,
@@ -45,18 +51,20 @@ export async function addSurface(
   layout: SurfaceLayout,
   breathe: Breathe,
 ): Promise<void> {
+  const vertices = cells.length / 2;
+  geometry.positions.takeOver(new Float64Array(3 * vertices));
+  geometry.tones.takeOver(new Float64Array(vertices));
+  geometry.triangles.takeOver(triangles);
   geometry.normals = normals;
-  geometry.positions.extend(3 * cells.length / 2);
-  geometry.tones.extend(cells.length / 2);
+  geometry.smooth = triangles.length / 3;
   const places = [field.width, field.height].map((length, axis) =>
     Float64Array.from({ length }, (_, n) => placeOf(layout.grid, field.x + n, field.y + n)[axis])
   );
-  await inSteps(cells.length / 2, breathe, (from, to) => {
+  for (let from = 0; from < vertices; from += PLACED_AT_ONCE) {
+    const to = Math.min(from + PLACED_AT_ONCE, vertices);
     placeVertices(geometry, cells, field, layout, places, from, to);
-  });
-  geometry.triangles.extend(triangles.length);
-  geometry.triangles.data.set(triangles);
-  geometry.smooth = triangles.length / 3;
+    await breathe();
+  }
 }
 
 const placeVertices = hotLoop((
@@ -68,14 +76,20 @@ const placeVertices = hotLoop((
   from: number,
   to: number,
 ) => {
-  const tones = geometry.tones.data, { normals } = geometry;
+  const positions = geometry.positions.data,
+    tones = geometry.tones.data,
+    { normals, box } = geometry;
   const perX = lift / grid.cell[0], perZ = lift / grid.cell[1];
   for (let n = from; n < to; n++) {
-    const x = cells[2 * n], y = cells[2 * n + 1], height = field.data[indexOf(field, x, y)];
-    setPosition(geometry, n, easts[x - field.x], height * lift, souths[y - field.y]);
+    const i = cells[2 * n], j = cells[2 * n + 1], height = field.data[indexOf(field, i, j)];
+    const x = easts[i - field.x], y = height * lift, z = souths[j - field.y];
+    positions[3 * n] = x, positions[3 * n + 1] = y, positions[3 * n + 2] = z;
+    if (x < box[0] || y < box[1] || z < box[2] || x > box[3] || y > box[4] || z > box[5]) {
+      enclose(geometry, x, y, z);
+    }
     normals[3 * n] *= perX;
     normals[3 * n + 2] *= perZ;
-    tones[n] = isWet?.(x, y) ? WATER_TONE : toneOf(height, span);
+    tones[n] = isWet?.(i, j) ? WATER_TONE : toneOf(height, span);
   }
 });
 

@@ -4,7 +4,7 @@ import Delatin from "npm:delatin@0.2.0";
 import { mesh } from "../../../../mod.ts";
 import { blocksOf } from "../../../../nodes/draw/mesh/blocks.ts";
 import { assertClose, mapOf, randomFrom, roughMap } from "../../../support/maps.ts";
-import { cross, drape, minus } from "./inspect.ts";
+import { assertSolid, cross, drape, minus, readStl } from "./inspect.ts";
 
 const tools = {
   breathe: async () => {},
@@ -117,4 +117,13 @@ Deno.test("blocks stop at their budget, and give the same file on any threads", 
     await mesh(map, { ...options, threads: 3 }),
   ];
   assert.deepEqual(one, three);
+});
+
+Deno.test("a print with holes and water across blocks is watertight, whole and in part", async () => {
+  const map = blockyMap(6, true), options = { maxError: 1, seaLevel: -8, base: 2, format: "stl" };
+  const field = { x: 0, y: 0, width: map.width, height: map.height, data: map.data };
+  assert.ok((await blocksOf({ field, region: field, maxError: 1 }, tools.breathe)).length > 1);
+  for (const region of [undefined, { x: 20, y: 10, width: 170, height: 105 }]) {
+    assertSolid(readStl(await mesh(map, { ...options, region })), region ? "part" : "whole");
+  }
 });
