@@ -5,7 +5,6 @@ import { between, type Grid, type Pair, type Region } from "../../../lib/core/gr
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { GroundScale } from "../../../lib/render/hillshade.ts";
 import { blurInto } from "./blur.ts";
-import type { SpareField } from "./scratch.ts";
 import { type Span, spansOf } from "./spans.ts";
 
 /** The ways in which a cell looks for its horizon. */
@@ -30,33 +29,34 @@ const SKY_BELOW = Float64Array.from(
 );
 
 /** Horizons come from the map's own cells at so many distances, and up to this far away. */
-const NEAR_LOOKS = 6;
+export const NEAR_LOOKS = 6;
 export const NEAR_HORIZON = 2 ** (NEAR_LOOKS - 1);
 
 /** What the sky over a tile is worked out from. */
 export interface Skyline {
-  /** It covers twice `NEAR_HORIZON` around the tile, where the map does. */
-  surface: Field;
+  /**
+   * `NEAR_LOOKS` fields from `spareFields`, which cover twice `NEAR_HORIZON` around the tile where
+   * the map does. The first holds the surface.
+   */
+  levels: readonly Field[];
   /** From `farHorizonsOf`. */
   far: readonly Field[];
   grid: Grid;
   scale: GroundScale;
-  /** Number 1 is used. */
-  spareField: SpareField;
 }
 
 /** Adds the share of the sky that is hidden from each cell of a tile to `out`. */
 export function hideSky(
   out: Field,
   tile: Region,
-  { surface, far, grid, scale, spareField }: Skyline,
+  { levels, far, grid, scale }: Skyline,
 ): void {
-  const overview = far[0],
-    placeIn = (side: "width" | "height", cell: number) =>
-      Math.min(Math.max((cell + 0.5) * overview[side] / grid[side] - 0.5, 0), overview[side] - 1);
+  const [surface] = levels, [overview] = far;
+  const placeIn = (side: "width" | "height", cell: number) =>
+    Math.min(Math.max((cell + 0.5) * overview[side] / grid[side] - 0.5, 0), overview[side] - 1);
   const places = Float64Array.from({ length: tile.width }, (_, i) => placeIn("width", tile.x + i));
   const look: Look = {
-    levels: levelsOf(surface, tile, spareField),
+    levels: blurLevels(levels, tile),
     width: surface.width,
     left: tile.x - surface.x,
     here: 0,
@@ -92,23 +92,20 @@ export function hideSky(
   });
 }
 
-/** The surface, and then its blurs for each distance, as far as a tile sees them. */
-function levelsOf(surface: Field, tile: Region, spareField: SpareField): Float32Array {
-  const size = surface.data.length;
-  const stack = spareField(1, { ...surface, height: NEAR_LOOKS * surface.height }).data;
-  const level = (n: number) => ({ ...surface, data: stack.subarray(n * size, (n + 1) * size) });
-  stack.set(surface.data);
+/** Blurs the surface for each distance, as far as a tile sees it, and gives all levels as one. */
+function blurLevels(levels: readonly Field[], tile: Region): Float32Array {
+  const { x, y, width, height, data } = levels[0];
   for (let n = 1; n < NEAR_LOOKS; n++) {
-    const margin = 2 * NEAR_HORIZON - 2 ** n, { x, y, width, height } = surface;
+    const margin = 2 * NEAR_HORIZON - 2 ** n;
     const needed = between(
       Math.max(tile.x - margin, x),
       Math.max(tile.y - margin, y),
       Math.min(tile.x + tile.width + margin, x + width),
       Math.min(tile.y + tile.height + margin, y + height),
     );
-    blurInto(level(n), level(n - 1), 2 ** (n - 1), needed);
+    blurInto(levels[n], levels[n - 1], 2 ** (n - 1), needed);
   }
-  return stack;
+  return new Float32Array(data.buffer, data.byteOffset, NEAR_LOOKS * data.length);
 }
 
 /** Makes a look go one way from the row `j` of the surface. */
@@ -162,11 +159,10 @@ const hideWithin = hotLoop(
     let gaps = 0;
     for (let i = from | 0, end = to | 0; i < end; i++) {
       const own = levels[first + i | 0];
-      const rise = Math.max(
-        Math.max(levels[atA + i | 0] - own, (levels[atB + i | 0] - own) / 2),
-        Math.max((levels[atC + i | 0] - own) / 4, (levels[atD + i | 0] - own) / 8),
-        Math.max((levels[atE + i | 0] - own) / 16, (levels[atF + i | 0] - own) / 32),
-      );
+      const near = higher(levels[atA + i | 0] - own, (levels[atB + i | 0] - own) / 2);
+      const middle = higher((levels[atC + i | 0] - own) / 4, (levels[atD + i | 0] - own) / 8);
+      const far = higher((levels[atE + i | 0] - own) / 16, (levels[atF + i | 0] - own) / 32);
+      const rise = higher(higher(near, middle), far);
       if (Number.isNaN(rise)) gaps = 1;
       else hidden[i] += skyBelow(rise * perCell, above[i], below[i], share);
     }
@@ -199,9 +195,12 @@ const hideWithGaps = hotLoop(
   },
 );
 
+/** `Math.max` but for rounding, without its branch, which rough ground makes hard to predict. */
+const higher = (a: number, b: number) => 0.5 * (a + b + Math.abs(a - b));
+
 /** The share of the sky below the near or the far horizon, which goes with the sine of its angle. */
 function skyBelow(near: number, above: number, below: number, share: number): number {
-  const horizon = Math.max(near, above + share * (below - above));
+  const horizon = higher(near, above + share * (below - above));
   if (horizon < STEEPEST) return SKY_BELOW[horizon * STEPS + 0.5 | 0];
   return horizon / (WAYS * Math.sqrt(1 + horizon * horizon));
 }

@@ -2,22 +2,15 @@ import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Input, Tools } from "../../../lib/core/definition.ts";
 import { copyRegion, type Field, holesIn, rowOf } from "../../../lib/core/field.ts";
-import {
-  between,
-  type Grid,
-  grow,
-  type Pair,
-  type Region,
-  squaresOf,
-} from "../../../lib/core/grid.ts";
+import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
 import type { Lighting } from "../../../lib/render/hillshade.ts";
 import { type WaterLevel, waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import type { WaterInputs } from "../../../lib/render/span.ts";
 import { blurInto } from "./blur.ts";
 import { farHorizonsOf } from "./far_horizons.ts";
-import { hideSky, NEAR_HORIZON } from "./horizons.ts";
+import { hideSky, NEAR_HORIZON, NEAR_LOOKS } from "./horizons.ts";
 import { overviewOf } from "../../../lib/render/overview.ts";
-import { scratchFields } from "./scratch.ts";
+import { spareFields } from "./scratch.ts";
 import { castShadow, hideRow, type Ray, rayOf, raysOf, type Shadow } from "./shadows.ts";
 import { coarserScale, spansOf } from "./spans.ts";
 import { enlargeRow, sharedField, surfaceOf } from "../../../lib/render/surface.ts";
@@ -42,15 +35,14 @@ export interface AmbientOcclusion {
   sky?: Field;
 }
 
-const TILE = 384;
+/** The longest side of a tile. */
+const TILE = 448;
 
 /** What the shadows or the horizons of one tile take, with its margins. */
-const TILE_BYTES = 12 * 2 ** 20;
+const TILE_BYTES = 8 * 2 ** 20;
 
 /** Shadows come from the map's own cells for this many steps. Each pass may stray by two cells. */
 const DOUBLINGS = 7, NEAR_STEPS = 2 ** DOUBLINGS, STRAY = 2 * DOUBLINGS + 1;
-
-const spareField = scratchFields();
 
 /** Gathers what far ground does to the light, from an overview of the whole map. */
 export async function distantOcclusionOf(
@@ -66,12 +58,9 @@ export async function distantOcclusionOf(
   if (!(shadows || occlusion) || slopes[0] === 0) return found;
   const heights = await overviewOf(input, tools);
   const water = wet.water && await overviewOf(wet.water, tools);
-  const surface = surfaceOf(
-    heights,
-    heights,
-    level && { ...level, surface: water },
-    sharedField(heights).data,
-  );
+  const surface = level
+    ? surfaceOf(heights, heights, { ...level, surface: water }, sharedField(heights).data)
+    : heights;
   const { width, height } = surface;
   const coarse = coarserScale(lighting, grid, surface);
   if (occlusion) {
@@ -93,7 +82,7 @@ export async function distantOcclusionOf(
       stride,
     }, {
       rows: 1,
-      scratch: 16 * width * height,
+      scratch: 2 * width * height,
     });
     found.shadows = { ray, far };
     found.reach = NEAR_STEPS + STRAY + 1;
@@ -107,9 +96,10 @@ export const castingFar: Kernel<
   void
 > = kernel(import.meta.url, ({ y, height }, { far, surface, lighting, ray, stride }) => {
   const rays = raysOf(spansOf(surface, lighting, surface.width), lighting.sun);
+  const [spare] = spareFields(1, surface);
   const doublings = Math.ceil(Math.log2(Math.max(surface.width, surface.height)));
   for (let part = y; part < y + height; part++) {
-    castShadow(far[part], surface, rays, part, doublings, scratchFields());
+    castShadow(far[part], { surface, rays, spare }, part, doublings);
     for (let j = 0; j < surface.height; j++) {
       rescale(rowOf(far[part].top, j), 1, -NEAR_STEPS * ray.climbs[part]);
       rescale(rowOf(far[part].away, j), stride, NEAR_STEPS);
@@ -141,13 +131,24 @@ export async function ambientOcclusionOf(
   if (!around.shadows && !around.horizons) return {};
   const sun = around.shadows && cleared(region, spent.sun);
   const sky = around.horizons && cleared(region, spent.sky);
-  const tiles = [...squaresOf(region, TILE)];
+  const tiles = tilesOf(region);
   const rows = { x: 0, y: 0, width: TILE * TILE, height: tiles.length };
   await parallel(occluding, rows, { tiles, sun, sky, field, water, around }, {
     rows: 1,
-    scratch: around.lighting.varying ? 2 * TILE_BYTES : TILE_BYTES,
+    scratch: around.lighting.varying ? 1.5 * TILE_BYTES : TILE_BYTES,
   });
   return { sun, sky };
+}
+
+/** Tiles of even size, as a thin one would be mostly margin. */
+function tilesOf({ x, y, width, height }: Region): Region[] {
+  const across = Math.ceil(width / TILE), down = Math.ceil(height / TILE);
+  const left = (i: number) => x + Math.floor(i * width / across);
+  const top = (j: number) => y + Math.floor(j * height / down);
+  return Array.from({ length: across * down }, (_, n) => {
+    const i = n % across, j = Math.floor(n / across);
+    return between(left(i), top(j), left(i + 1), top(j + 1));
+  });
 }
 
 function cleared(region: Region, spent?: Field): Field {
@@ -165,35 +166,42 @@ export const occluding: Kernel<
   ({ y, height }, { tiles, sun, sky, field, water, around }) => {
     const { grid, lighting, level, horizons } = around,
       flood = level && { ...level, surface: water };
-    const surfaceIn = (region: Region) =>
-      surfaceOf(field, region, flood, spareField(0, region).data);
+    const fillSurface = (out: Field) => void surfaceOf(field, out, flood, out.data);
     for (const tile of tiles.slice(y, y + height)) {
       if (holesIn(field, tile) === tile.width * tile.height) continue;
-      if (sun) hideSun(sun, tile, surfaceIn, around);
+      if (sun) hideSun(sun, tile, fillSurface, around);
       if (!sky) continue;
-      const surface = surfaceIn(grow(tile, [2 * NEAR_HORIZON, 2 * NEAR_HORIZON], grid));
-      hideSky(sky, tile, { surface, far: horizons!, grid, scale: lighting, spareField });
+      const levels = spareFields(
+        NEAR_LOOKS,
+        grow(tile, [2 * NEAR_HORIZON, 2 * NEAR_HORIZON], grid),
+      );
+      fillSurface(levels[0]);
+      hideSky(sky, tile, { levels, far: horizons!, grid, scale: lighting });
     }
   },
 );
 
-/** Gives a copy of what light falls on, in the spare field 0. */
-type SurfaceIn = (region: Region) => Field;
+/** Fills a field with what light falls on. */
+type Fill = (out: Field) => void;
 
-function hideSun(out: Field, tile: Region, surfaceIn: SurfaceIn, around: DistantOcclusion): void {
+function hideSun(out: Field, tile: Region, fillSurface: Fill, around: DistantOcclusion): void {
   const { grid, lighting } = around, { ray: usual, far } = around.shadows!;
-  const wider = grow(tile, [1, 1], grid), hidden = spareField(7, wider);
+  const wider = grow(tile, [1, 1], grid);
   const raysIn = (region: Region) => raysOf(spansOf(region, lighting, grid.width), lighting.sun);
-  const sunward = lighting.varying
-    ? grow(wider, [NEAR_STEPS, NEAR_STEPS], grid)
-    : sweptAlong(wider, usual);
-  const surface = surfaceIn(grow(sunward, [STRAY, STRAY], grid));
-  const near = { top: spareField(5, surface), away: spareField(6, surface) };
+  const neededAt = (steps: number) => {
+    const sunward = lighting.varying
+      ? grow(wider, [steps, steps], grid)
+      : sweptAlong(wider, usual, steps);
+    return grow(sunward, [STRAY, STRAY], grid);
+  };
+  const [surface, top, away, spare, forHidden] = spareFields(5, neededAt(NEAR_STEPS));
+  const near = { top, away }, cells = wider.width * wider.height;
+  const hidden = { ...wider, data: forHidden.data.subarray(0, cells).fill(0) };
+  fillSurface(surface);
   const farRows = [0, 1].map(() => new Float32Array(wider.width));
   const [surfaceRays, ownRays] = [surface, wider].map(raysIn);
-  hidden.data.fill(0);
-  for (const [part, { top, away }] of far.entries()) {
-    castShadow(near, surface, surfaceRays, part, DOUBLINGS, spareField);
+  for (const [part, distant] of far.entries()) {
+    castShadow(near, { surface, rays: surfaceRays, neededAt, spare }, part, DOUBLINGS);
     for (const [j, rays] of ownRays.entries()) {
       for (const ray of rays) {
         const y = wider.y + j, climb = ray.climbs[part];
@@ -202,18 +210,18 @@ function hideSun(out: Field, tile: Region, surfaceIn: SurfaceIn, around: Distant
         hideRow(shares, heights, rowOf(near.top, y, span), rowOf(near.away, y, span), climb, ray);
         const [tops, aways] = farRows.map((row) => row.subarray(0, span.width));
         const onward: Pair = [ray.step[0] * NEAR_STEPS, ray.step[1] * NEAR_STEPS];
-        enlargeRow(tops, top, grid, [span.x, y], onward);
+        enlargeRow(tops, distant.top, grid, [span.x, y], onward);
         if (climb !== usual.climbs[part]) {
           rescale(tops, 1, NEAR_STEPS * (usual.climbs[part] - climb));
         }
         if (!isAnyHigher(tops, heights)) continue;
-        enlargeRow(aways, away, grid, [span.x, y], onward);
+        enlargeRow(aways, distant.away, grid, [span.x, y], onward);
         hideRow(shares, heights, tops, aways, climb, ray);
       }
     }
   }
   // The side of a tall cliff's shadow is sharper than a cell, and would show steps.
-  const soft = spareField(0, wider);
+  const soft = { ...wider, data: surface.data.subarray(0, cells) };
   blurInto(soft, hidden, 1, tile);
   copyRegion(out, soft, tile);
 }
@@ -223,9 +231,8 @@ const isAnyHigher = hotLoop((values: Float32Array, others: Float32Array) => {
   return false;
 });
 
-/** A region, and the cells that it passes over in `NEAR_STEPS` along a ray. */
-function sweptAlong({ x, y, width, height }: Region, { step }: Ray): Region {
-  const most = (axis: number, sign: number) =>
-    Math.ceil(NEAR_STEPS * Math.max(sign * step[axis], 0));
+/** A region, and the cells that it passes over in some steps along a ray. */
+function sweptAlong({ x, y, width, height }: Region, { step }: Ray, steps: number): Region {
+  const most = (axis: number, sign: number) => Math.ceil(steps * Math.max(sign * step[axis], 0));
   return between(x - most(0, -1), y - most(1, -1), x + width + most(0, 1), y + height + most(1, 1));
 }

@@ -1,11 +1,10 @@
 import { ease } from "../../../lib/algorithms/ease.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";
-import type { Pair } from "../../../lib/core/grid.ts";
+import type { Pair, Region } from "../../../lib/core/grid.ts";
 import { viewOf } from "../../../lib/io/files/content.ts";
 import type { Lighting } from "../../../lib/render/hillshade.ts";
 import { blend } from "../../../lib/render/surface.ts";
-import type { SpareField } from "./scratch.ts";
 import type { Span } from "./spans.ts";
 
 /** The way to the sun from a span of cells, in steps of one column or one row. */
@@ -51,49 +50,69 @@ export function rayOf({ start, end, slopes, skew }: Span, [east, south, up]: Lig
   };
 }
 
+/** What a shadow is cast over. The fields lie alike. */
+export interface Scene {
+  surface: Field;
+  /** For each of its rows. */
+  rays: Ray[][];
+  /** The part of it that still matters when so many steps are left. Default: all. */
+  neededAt?(steps: number): Region;
+  spare: Field;
+}
+
 /**
  * Fills `shadow` with that of the sun's bottom (part 0) or middle (1), from ground within
- * 2 ** `doublings` steps. Each pass doubles the distance, and no cell on the way is skipped. It works
- * in the spare fields 1 to 4.
+ * 2 ** `doublings` steps. Each pass doubles the distance, and no cell on the way is skipped.
  */
 export function castShadow(
   shadow: Shadow,
-  surface: Field,
-  rays: Ray[][],
+  { surface, rays, neededAt, spare }: Scene,
   part: number,
   doublings: number,
-  spareField: SpareField,
 ): void {
   const { width, height } = surface, cells = width * height;
-  const marks = new Uint8Array(spareField(1, surface).data.buffer, 0, 2 * cells);
+  const marks = new Uint8Array(spare.data.buffer, spare.data.byteOffset, 2 * cells);
+  const tops = shadow.top.data, aways = shadow.away.data.fill(1);
   const casting: Casting = {
     heights: surface.data,
-    tops: shadow.top.data,
-    aways: shadow.away.data.fill(1),
+    tops,
+    aways,
     live: marks.subarray(0, cells),
     stillLive: marks.subarray(cells),
     words: viewOf(marks),
-    changed: new Int32Array(spareField(2, surface).data.buffer, 0, cells),
-    newTops: spareField(3, surface).data,
-    newAways: spareField(4, surface).data,
-    changes: 0,
+    newTops: tops,
+    newAways: aways,
+    shift: 0,
+    left: 0,
+    right: width,
     width,
     height,
   };
-  const eachRow = (visit: typeof castRow, steps: number) => {
-    for (let j = 0; j < height; j++) {
-      for (const ray of rays[j]) visit(casting, j, ray, steps, steps * ray.climbs[part]);
-    }
-  };
-  eachRow(startRow, 1);
+  for (let j = 0; j < height; j++) {
+    for (const ray of rays[j]) startRow(casting, j, ray, ray.climbs[part]);
+  }
+  const rowTops = new Float32Array(width), rowAways = new Float32Array(width);
+  // A pass must read what the last one left. So it goes toward the sun, and a row that reads itself
+  // is changed in a copy.
+  const isNorthward = rays[0][0].step[1] < 0;
   for (let steps = 1; steps < 2 ** doublings; steps *= 2) {
-    casting.changes = 0;
+    const needed = neededAt?.(2 ** doublings - 2 * steps) ?? surface;
+    casting.left = needed.x - surface.x, casting.right = casting.left + needed.width;
     casting.stillLive.fill(0);
-    eachRow(castRow, steps);
-    if (casting.changes === 0) break;
-    for (let n = 0; n < casting.changes; n += width) {
-      change(casting, n, Math.min(n + width, casting.changes));
+    for (let n = 0; n < needed.height; n++) {
+      const j = needed.y - surface.y + (isNorthward ? needed.height - 1 - n : n), row = j * width;
+      const readsItself = rays[j].some(({ step }) => Math.abs(steps * step[1]) < 1);
+      casting.newTops = readsItself ? rowTops : tops;
+      casting.newAways = readsItself ? rowAways : aways;
+      casting.shift = readsItself ? row : 0;
+      if (readsItself) {
+        rowTops.set(tops.subarray(row, row + width));
+        rowAways.set(aways.subarray(row, row + width));
+      }
+      for (const ray of rays[j]) castRow(casting, j, ray, steps, steps * ray.climbs[part]);
+      if (readsItself) tops.set(rowTops, row), aways.set(rowAways, row);
     }
+    if (!casting.stillLive.includes(1)) break;
     [casting.live, casting.stillLive] = [casting.stillLive, casting.live];
     casting.words = viewOf(casting.live);
   }
@@ -112,11 +131,13 @@ interface Casting {
   stillLive: Uint8Array;
   /** The memory of `live`. */
   words: DataView;
-  /** The cells that a pass raises, and their new values, which wait until it ends. */
-  changed: Int32Array;
+  /** Where a row's new values go, `shift` before their cells' indices. */
   newTops: Float32Array;
   newAways: Float32Array;
-  changes: number;
+  shift: number;
+  /** The first column of a pass, and the one after its last. */
+  left: number;
+  right: number;
   width: number;
   height: number;
 }
@@ -140,10 +161,10 @@ function passedAt({ width, height }: Casting, j: number, dx: number, dy: number)
 }
 
 /** Casts the shadow of the ground that is one step toward the sun. */
-const startRow = hotLoop((casting: Casting, j: number, ray: Ray, steps: number, drop: number) => {
+const startRow = hotLoop((casting: Casting, j: number, ray: Ray, drop: number) => {
   const { heights, tops, live, width } = casting, { start, end } = ray;
   // One of dx and dy is whole, so the point lies between two cells.
-  const dx = steps * ray.step[0], dy = steps * ray.step[1];
+  const dx = ray.step[0], dy = ray.step[1];
   const share = (dx - Math.floor(dx)) + (dy - Math.floor(dy));
   const first = passedAt(casting, j, Math.floor(dx), Math.floor(dy));
   const second = passedAt(casting, j, Math.ceil(dx), Math.ceil(dy));
@@ -182,30 +203,56 @@ function valueAt(values: Float32Array, { offset, from, to }: Passed, i: number, 
   return i >= from && i < to ? values[k + offset] : NaN;
 }
 
-/** Lists the cells whose shadow is lower than a live one that is some steps toward the sun. */
+/** Raises the cells whose shadow is lower than a live one that is some steps toward the sun. */
 const castRow = hotLoop((casting: Casting, j: number, ray: Ray, steps: number, drop: number) => {
-  const { heights, tops, aways, live, words, stillLive, width } = casting, row = j * width;
+  const { tops, live, width } = casting, row = j * width;
   const dx = steps * ray.step[0], dy = steps * ray.step[1];
   const share = (dx - Math.floor(dx)) + (dy - Math.floor(dy));
   const first = passedAt(casting, j, Math.floor(dx), Math.floor(dy));
   const second = passedAt(casting, j, Math.ceil(dx), Math.ceil(dy));
   if (first.from === first.to && second.from === second.to) return;
-  const end = Math.min(ray.end, Math.max(first.to, second.to));
+  const start = Math.max(ray.start, casting.left, Math.min(first.from, second.from));
+  const end = Math.min(ray.end, casting.right, Math.max(first.to, second.to));
+  if (start >= end) return;
   // Between these, both cells are within the field.
-  const from = Math.max(first.from, second.from), to = Math.min(end, first.to, second.to);
-  for (let i = Math.max(ray.start, Math.min(first.from, second.from)); i < end; i++) {
-    if (i >= from) i = nextLive(words, row + first.offset, row + second.offset, i, to);
-    const k = row + i, one = k + first.offset, other = k + second.offset;
-    const isOneLive = i >= first.from && i < first.to && live[one] === 1;
-    const isOtherLive = i >= second.from && i < second.to && live[other] === 1;
-    if (i === end || !(isOneLive || isOtherLive)) continue;
-    const a = valueAt(tops, first, i, k), b = valueAt(tops, second, i, k);
-    const cast = blend(a, b, share) - drop;
+  const from = Math.min(Math.max(first.from, second.from, start), end);
+  const to = Math.max(Math.min(first.to, second.to, end), from);
+  castWithin(casting, row + from, row + to, first.offset, second.offset, share, steps, drop);
+  for (let i = start; i < end; i++) {
+    if (i === from && (i = to) === end) break;
+    // Only one of them is.
+    const k = row + i, a = valueAt(tops, first, i, k), b = valueAt(tops, second, i, k);
+    if (Number.isNaN(blend(a, b, share))) continue;
+    const { offset } = Number.isNaN(a) ? second : first;
+    if (live[k + offset]) castWithin(casting, k, k + 1, offset, offset, 0, steps, drop);
+  }
+});
+
+/** The same for a run of cells that see no edge of the field. */
+const castWithin = hotLoop((
+  casting: Casting,
+  from: number,
+  to: number,
+  firstOffset: number,
+  secondOffset: number,
+  share: number,
+  steps: number,
+  drop: number,
+) => {
+  const { heights, tops, aways, live, words, stillLive, newTops, newAways } = casting;
+  const first = firstOffset | 0, second = secondOffset | 0, end = to | 0;
+  const part = +share, fall = +drop, far = +steps, shift = casting.shift | 0;
+  for (let k = from | 0; k < end; k++) {
+    const one = k + first | 0, other = k + second | 0;
+    const isOneLive = live[one], isOtherLive = live[other];
+    if ((isOneLive | isOtherLive) === 0) {
+      k = nextLive(words, first, second, k + 1 | 0, end) - 1 | 0;
+      continue;
+    }
+    const a = tops[one], b = tops[other], cast = blend(a, b, part) - fall;
     if (Number.isNaN(cast) || cast <= tops[k]) continue;
-    const n = casting.changes++;
-    casting.changed[n] = k;
-    casting.newTops[n] = cast;
-    casting.newAways[n] = steps + aways[a >= b || Number.isNaN(b) ? one : other];
+    newAways[k - shift | 0] = far + aways[a >= b || Number.isNaN(b) ? one : other];
+    newTops[k - shift | 0] = cast;
     if (cast <= heights[k]) continue;
     stillLive[k] = 1;
     if (isOneLive) stillLive[one] = 1;
@@ -213,7 +260,7 @@ const castRow = hotLoop((casting: Casting, j: number, ray: Ray, steps: number, d
   }
 });
 
-/** Skips the columns at which neither of two rows is live, four at a time, as far as it can. */
+/** Skips the cells from which neither of two offsets is live, four at a time, as far as it can. */
 function nextLive(live: DataView, one: number, other: number, from: number, to: number): number {
   for (; from + 4 <= to; from += 4) {
     const four = live.getInt32(one + from | 0) | live.getInt32(other + from | 0);
@@ -221,14 +268,6 @@ function nextLive(live: DataView, one: number, other: number, from: number, to: 
   }
   return from;
 }
-
-const change = hotLoop((casting: Casting, from: number, to: number) => {
-  const { tops, aways, changed, newTops, newAways } = casting;
-  for (let n = from; n < to; n++) {
-    tops[changed[n]] = newTops[n];
-    aways[changed[n]] = newAways[n];
-  }
-});
 
 /** Raises a row's shares of hidden sun to what the shadow of one ray, with this `climb`, shows. */
 export const hideRow = hotLoop((

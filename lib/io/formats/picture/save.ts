@@ -22,7 +22,7 @@ export interface Picture extends Pick<StripOptions, "reach" | "beside"> {
 /** Gives a piece for each band of the split, from `packPicture`. */
 export type Draw = (strip: Strip, layout: PictureLayout, split: Split) => Promise<PicturePiece[]>;
 
-/** A picture is drawn this many pixels at a time, which bounds what waits to be saved. */
+/** A picture is drawn about this many pixels at a time, which bounds what waits to be saved. */
 const PIXELS_AT_ONCE = 2 ** 22;
 
 /** What drawing and compressing a band may allocate for each pixel. */
@@ -55,7 +55,7 @@ export function pictureSaver(
     };
     const width = Math.max(grid.width, area.width), rows = rowsPerPiece({ ...layout, width });
     const split = { rows, scratch: BYTES_PER_PIXEL * width * Math.min(rows, area.height) };
-    const atOnce = rows * Math.max(1, Math.floor(PIXELS_AT_ONCE / width / rows));
+    const atOnce = rows * Math.ceil(PIXELS_AT_ONCE / width / rows);
     async function* pieces<P extends PicturePiece>() {
       for await (const strip of input.strips({ ...stripping, area, rows })) {
         for (const batch of batchesOf(strip.rows, atOnce)) {
