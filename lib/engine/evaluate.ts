@@ -18,7 +18,7 @@ export interface HeldFields extends Resource {
 
 /**
  * Computes a region of some prepared steps. Each upstream step runs once, and is freed after its
- * last reader. `into` gets a copy of the first step's region, made while later bands are computed.
+ * last reader. `into` gets a copy of the first step's region, band by band where it can.
  */
 export async function evaluate(
   job: Job,
@@ -31,7 +31,8 @@ export async function evaluate(
   // The workers start while this thread reads the files.
   if (needs.some(({ step, kept }) => step.opened && !kept)) job.startWorkers(region);
   const last = needs.find(({ step }) => step === targets[0])!;
-  const byBands = last.step.node.band && !last.kept && !last.spilled ? last : undefined;
+  // In a report, a copy made between bands would count as the step's time.
+  const byBands = last.step.node.band && !last.kept && !last.spilled && !job.reporting;
 
   const uses = new Map(needs.map(({ step, uses }) => [step, uses]));
   const fields = new Map<Step, Field>();
@@ -43,7 +44,7 @@ export async function evaluate(
   for (const need of needs) {
     const { step, region, kept, inputs, absorbed } = need;
     if (kept) continue;
-    const copy = need === byBands ? into : undefined;
+    const copy = byBands && need === last ? into : undefined;
     const out = await job.work(step.report, (tools) => computeNeed(job, need, tools, fields, copy));
     for (const done of [...absorbed, step]) job.advance(done.report, 1);
     fields.set(step, out);
