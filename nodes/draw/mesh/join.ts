@@ -51,11 +51,15 @@ const addVertices = hotLoop(
         number = onCuts.get(indexOf(region, i, j)) ?? number;
         onCuts.set(indexOf(region, i, j), number);
       }
-      if (number === whole.vertices) whole.vertices++;
       numbers[n] = number;
+      if (number < whole.vertices) {
+        for (let k = 0; k < 3; k++) normals[3 * number + k] += part.normals[3 * n + k];
+        continue;
+      }
+      whole.vertices++;
       cells[2 * number] = i;
       cells[2 * number + 1] = j;
-      for (let k = 0; k < 3; k++) normals[3 * number + k] += part.normals[3 * n + k];
+      for (let k = 0; k < 3; k++) normals[3 * number + k] = part.normals[3 * n + k];
     }
     return numbers;
   },
