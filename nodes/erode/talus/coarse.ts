@@ -12,7 +12,7 @@ import { PASSES, type Repose, settleTalus } from "./settle.ts";
 const MOST_CELLS = 2 ** 20;
 
 /** The map's own passes on easy ground, for each of its cells along a side of a coarse one. */
-const PASSES_PER_CELL = 24;
+const PASSES_PER_CELL = 26;
 
 /** The passes of the coarse grids on easy ground, finest first. The rest make `PASSES`. */
 const COARSE_PASSES = [56, 90];
@@ -20,8 +20,14 @@ const COARSE_PASSES = [56, 90];
 /** Easy ground leaves a coarse grid at most so many times the tolerance over the limit. */
 const EASY_EXCESS = 1.6;
 
+/** And it starts at most so many over: at 35°, a drop of ten times a coarse cell's width. */
+const EASY_CLIFF = 170;
+
 /** A coarse grid must get its flows right, and the map its slopes, which takes shorter steps. */
-const STEPS = { coarse: { first: 0.15, decay: 2.3 }, map: { first: 0.08, decay: 6.2 } };
+const STEPS = {
+  coarse: { trial: 0, first: 0.15, decay: 2.3 },
+  map: { trial: 0.24, first: 0.04, decay: 5.5 },
+};
 
 /** A slide of this many cells settles without help. */
 const SHORT_SLIDE = 24;
@@ -62,18 +68,21 @@ export async function longSlides(
     const { steepest } = await settleTalus(whole, { ...work, counted: [whole] }, tools);
     return (steepest - limit) / (tolerated - limit);
   };
-  if (await settle(levels[0], { passes: 1 }) <= 1) return undefined;
-
   for (let [last] = levels; Math.max(last.grid.width, last.grid.height) > SHORT_SLIDE;) {
     const strips = [{ rows: last.field, field: last.field }];
     levels.push(last = await averaged(last.grid, 2, strips, tools));
   }
+  // Short slides are truer from rest. They settle on a small copy in half of what `PASSES` is there.
+  const small = levels[1] ?? levels[0], passes = Math.ceil(PASSES / (2 * factor) / 2);
+  if (await settle(small, { passes }) <= 1) return undefined;
+
+  const tall = await settle(levels[0], { passes: 1 }) / EASY_CLIFF;
   let start: Start = { passes: PASSES };
   for (let n = levels.length - 1; n >= 0; n--) {
     const fluxes = noFluxes(levels[n].grid);
     const excess = await settle(levels[n], start, fluxes) / EASY_EXCESS;
     // Tall cliffs take longer on every grid, and so do flows that must find their way round holes.
-    const effort = levels[0].holes ? Infinity : Math.max(1, excess * excess * excess);
+    const effort = levels[0].holes ? Infinity : Math.max(1, tall * tall, excess * excess * excess);
     const easy = n > 0 ? COARSE_PASSES[n - 1] ?? PASSES : PASSES_PER_CELL * factor;
     start = {
       guess: { fluxes, steps: n > 0 ? STEPS.coarse : STEPS.map },

@@ -12,6 +12,8 @@ export interface Pass {
 
 /** The steps from a guess. Long ones damp waves in the ground, and short ones hold it to the limit. */
 export interface Steps {
+  /** The share of the passes that only mend the flows, before the first of these steps. */
+  trial: number;
   first: number;
   /** They shrink by about e to this power in all. */
   decay: number;
@@ -37,15 +39,27 @@ export function fromRest(passes: number): Pass[] {
   });
 }
 
-/** The passes for ground that starts with guessed flows. */
-export function fromGuess(passes: number, { first, decay }: Steps): Pass[] {
-  // The ground goes at once to where the guessed flows put it.
-  const schedule: Pass[] = [{ cuts: [], gain: 0, share: 1, momentum: 0 }];
-  const momentum = 1 - decay / passes;
+/** The step of the trial passes. Shorter ones leave waves, and longer ones stop flows slowly. */
+const TRIAL_STEP = 0.25;
+
+/** Puts the ground at once where the flows would, so nothing is left of where it has been. */
+const JUMP: Pass = { cuts: [], gain: 0, share: 1, momentum: 0 };
+
+/**
+ * The passes for ground that starts with guessed flows. A guess spills onto ground that stands.
+ * Friction soon stops those flows, but short steps would never bring that ground back. So the first
+ * passes are a trial, of which only the flows are kept.
+ */
+export function fromGuess(passes: number, { trial, first, decay }: Steps): Pass[] {
+  const schedule = [JUMP];
   // The two cuts nearly agree, so pushing each in turn, twice as hard, does as well in half the time.
-  for (let step = first; schedule.length < passes; step *= momentum) {
+  const add = (step: number, momentum: number) => {
     const cuts = [schedule.length % 2];
     schedule.push({ cuts, gain: 2 * STRIDE / step, share: step / (1 + step), momentum });
-  }
+  };
+  while (schedule.length <= trial * passes) add(TRIAL_STEP, 1);
+  if (trial) schedule.push(JUMP);
+  const momentum = 1 - decay / (passes - schedule.length + 1);
+  for (let step = first; schedule.length < passes; step *= momentum) add(step, momentum);
   return schedule;
 }

@@ -70,6 +70,9 @@ const QUICK_CELLS = 2 ** 22;
 /** After so many passes of any schedule, every triangle has been looked at. */
 const FIRST_LOOK = 3;
 
+/** A flow that came and went leaves less than this share of the limit, which shows at height 0. */
+const ROUNDING = 2 ** -36;
+
 /** A change travels a cell in each pass, and the last look at the slopes takes one more. */
 export function talusReach(passes: number): number {
   return passes + 1;
@@ -182,7 +185,7 @@ const passRow = hotLoop((slide: Slide, stage: Stage, y: number, limit: number) =
 
 /** Writes a row's results, and adds what is still too steep in it to `left`. */
 function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: Unsettled): void {
-  const { out, fluxes, counted, repose: { range, tolerated } } = work;
+  const { out, fluxes, counted, repose: { tolerated } } = work;
   if (fluxes) saveFluxes(fluxes, slide, tile, y);
   if (out) {
     writeRow(
@@ -190,7 +193,7 @@ function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: 
       rowOf(work.input, y, tile),
       slide,
       placeOf(slide, tile.x, y),
-      range,
+      work.repose,
     );
   }
   for (const part of counted) {
@@ -204,10 +207,11 @@ function finishRow(slide: Slide, tile: Region, y: number, work: Settling, left: 
 }
 
 const writeRow = hotLoop(
-  (row: Float32Array, input: Float32Array, { heights }: Slide, first: number, range: Pair) => {
-    const low = range[0], high = range[1];
+  (row: Float32Array, input: Float32Array, { heights }: Slide, first: number, repose: Repose) => {
+    const low = repose.range[0], high = repose.range[1], rounding = ROUNDING * repose.limit;
     for (let i = 0, k = first; i < row.length; i++, k++) {
-      row[i] = heights[k] === input[i] ? input[i] : Math.min(Math.max(heights[k], low), high);
+      const still = Math.abs(heights[k] - input[i]) <= rounding;
+      row[i] = still ? input[i] : Math.min(Math.max(heights[k], low), high);
     }
   },
 );
