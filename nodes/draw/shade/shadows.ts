@@ -80,6 +80,7 @@ export function castShadow(
     live: marks.subarray(0, cells),
     stillLive: marks.subarray(cells),
     words: viewOf(marks),
+    isAnyLive: true,
     newTops: tops,
     newAways: aways,
     shift: 0,
@@ -99,6 +100,7 @@ export function castShadow(
     const needed = neededAt?.(2 ** doublings - 2 * steps) ?? surface;
     casting.left = needed.x - surface.x, casting.right = casting.left + needed.width;
     casting.stillLive.fill(0);
+    casting.isAnyLive = false;
     for (let n = 0; n < needed.height; n++) {
       const j = needed.y - surface.y + (isNorthward ? needed.height - 1 - n : n), row = j * width;
       const readsItself = rays[j].some(({ step }) => Math.abs(steps * step[1]) < 1);
@@ -112,7 +114,7 @@ export function castShadow(
       for (const ray of rays[j]) castRow(casting, j, ray, steps, steps * ray.climbs[part]);
       if (readsItself) tops.set(rowTops, row), aways.set(rowAways, row);
     }
-    if (!casting.stillLive.includes(1)) break;
+    if (!casting.isAnyLive) break;
     [casting.live, casting.stillLive] = [casting.stillLive, casting.live];
     casting.words = viewOf(casting.live);
   }
@@ -129,6 +131,8 @@ interface Casting {
    */
   live: Uint8Array;
   stillLive: Uint8Array;
+  /** Whether `stillLive` has a 1. */
+  isAnyLive: boolean;
   /** The memory of `live`. */
   words: DataView;
   /** Where a row's new values go, `shift` before their cells' indices. */
@@ -255,6 +259,7 @@ const castWithin = hotLoop((
     newTops[k - shift | 0] = cast;
     if (cast <= heights[k]) continue;
     stillLive[k] = 1;
+    casting.isAnyLive = true;
     if (isOneLive) stillLive[one] = 1;
     if (isOtherLive) stillLive[other] = 1;
   }
