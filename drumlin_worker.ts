@@ -2,7 +2,10 @@
 // that none of the user's programs would have. It leaves out sources and outputs, whose code loads
 // lazily: Vite cannot split a worker's bundle unless it is told to.
 
+import * as crests from "./lib/algorithms/erosion/crests.ts";
+import * as lakeCover from "./lib/algorithms/erosion/lake_cover.ts";
 import { NAMED_KERNELS } from "./lib/core/kernel.ts";
+import { addImports } from "./lib/core/lazy.ts";
 import * as lay from "./lib/core/place/lay.ts";
 import { VERSION } from "./lib/core/version.ts";
 import * as finish from "./lib/engine/finish.ts";
@@ -20,6 +23,10 @@ import * as shape from "./nodes/shape/mod.ts";
 import * as smooth from "./nodes/smooth/mod.ts";
 
 if ("WorkerGlobalScope" in globalThis) {
+  addImports({
+    "lib/algorithms/erosion/crests.ts": () => Promise.resolve(crests),
+    "lib/algorithms/erosion/lake_cover.ts": () => Promise.resolve(lakeCover),
+  });
   // A bundler keeps only the kernels that something refers to.
   const nodes = [erode, generate, grid, level, repair, select, shape, smooth];
   const kept = [finish, lay, statistics, stretch, ...nodes];

@@ -1,4 +1,4 @@
-import { CRESTS } from "../../lib/algorithms/erosion/crests.ts";
+import { CRESTS } from "../../lib/algorithms/erosion/drawn.ts";
 import { tagged } from "../../lib/core/definition.ts";
 import { copyRegion, holdWithin, MAX_HEIGHT } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";

@@ -17,6 +17,7 @@ import {
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import { checkCancelled } from "../../engine/bands.ts";
+import { isDrawn, loadDrawn } from "./drawn.ts";
 import { COARSE, type Layers, planeOf, regionUnder } from "./layers.ts";
 import { MARGIN, withMargin, withOwnMargin } from "./margins.ts";
 import {
@@ -30,7 +31,7 @@ import {
 import { blockSide, EROSION, type ErosionPlan } from "./plan.ts";
 import { sampled } from "./sampling.ts";
 import { withScratch } from "./scratch.ts";
-import { erodePatch, PATCH_BYTES } from "./solve.ts";
+import { erodePatch } from "./solve.ts";
 
 /**
  * The whole blocks that a region touches. In an endless world, those of all levels but the last are
@@ -57,11 +58,16 @@ export function reachOf({ levels, solved }: ErosionPlan): number {
   return solved?.level === levels.length - 1 ? 0 : MARGIN + blockSide(levels[0]) / 2;
 }
 
+/** The bytes that a thread erodes a block in. A point takes 145 to 185, with what it is handed. */
+function scratchOf(grid: Grid): number {
+  return 220 * (blockSide(grid) + 2 * MARGIN) ** 2;
+}
+
 /** Erodes a block for each row of the band. */
 export const erodingBlocks: Kernel<LevelInputs & { blocks: Region[] }, Layers> = kernel(
   import.meta.url,
   ({ y }, { blocks, ...inputs }) =>
-    withScratch(() => {
+    withScratch(scratchOf(inputs.grid), () => {
       const region = withOwnMargin(blocks[y], inputs);
       const passes = erodePatch(patchOf(inputs, region, false));
       let pass = passes.next();
@@ -69,6 +75,12 @@ export const erodingBlocks: Kernel<LevelInputs & { blocks: Region[] }, Layers> =
       return trimmed(pass.value, blocks[y]);
     }),
   "blocks.erodingBlocks",
+);
+
+/** The same where there are crests or kept lakes. */
+export const erodingDrawnBlocks: typeof erodingBlocks = Object.assign(
+  kernel(import.meta.url, erodingBlocks.run, "blocks.erodingDrawnBlocks"),
+  { load: loadDrawn },
 );
 
 /**
@@ -163,14 +175,12 @@ class Blocks {
       );
     }
     const hard = await hardnessOn(this.#eroded.upstream("hardness"), grid, region, tools);
-    const points = (blockSide(grid) + 2 * MARGIN) ** 2;
     return await tools.parallel(
-      erodingBlocks,
+      isDrawn(erosion) ? erodingDrawnBlocks : erodingBlocks,
       // Threads are counted by cells, and any block is worth one.
       { x: 0, y: 0, width: 2 ** 18, height: blocks.length },
       { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
-      // Beside the buffer that its blocks share, a thread has the garbage of its first.
-      { rows: 1, scratch: 3 * PATCH_BYTES * points },
+      { rows: 1, scratch: scratchOf(grid) },
     );
   }
 

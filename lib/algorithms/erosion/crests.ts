@@ -1,6 +1,5 @@
 // Keeps drawn ridges and peaks high while their flanks erode.
 
-import type { Tag } from "../../core/definition.ts";
 import { ease } from "../ease.ts";
 import { blur } from "./blur.ts";
 import type { Ground } from "./ground.ts";
@@ -8,9 +7,6 @@ import { unit } from "./settings.ts";
 
 /** A stretch of a crest in metres, and the width of the flank to each side of it. */
 export type Crest = readonly [x: number, y: number, toX: number, toY: number, flank: number];
-
-/** The crests that a step has built. */
-export const CRESTS: Tag<readonly Crest[]> = { name: "crests" };
 
 /** The share of a flank, from its foot, over which the uplift grows to the full. */
 const RAMP = 0.6;

@@ -1,7 +1,8 @@
 import type { Grid, Region } from "../../core/grid.ts";
 import { hash } from "../../core/hash.ts";
+import { drawn } from "./drawn.ts";
 import { fillNoise } from "./fields.ts";
-import { LakeCover } from "./lake_cover.ts";
+import type { LakeCover } from "./lake_cover.ts";
 import { LAND, OUTLET, RIM, Routing, VOID } from "./routing.ts";
 import { bytes, copyOf, floats } from "./scratch.ts";
 import { type Erosion, POINTS_PER_VALLEY } from "./settings.ts";
@@ -64,7 +65,7 @@ export class Ground {
     this.erosion = { ...erosion, slope: Math.min(erosion.slope, 0.5 * erosion.relief / this.step) };
     this.depth = Math.fround(Math.log2(erosion.spacing / POINTS_PER_VALLEY / this.step));
     this.carried = whole ? 1 : 0.86;
-    this.lakes = erosion.kept && new LakeCover(erosion.kept, this, input);
+    this.lakes = erosion.kept && new (drawn().LakeCover)(erosion.kept, this, input);
     this.input = input = this.lakes?.filled ?? input;
     this.heights = copyOf(input);
     this.rock = this.plane().fill(Infinity);

@@ -26,8 +26,13 @@ export class Passes {
   /**
    * Prim's algorithm, from the ground that drains. Calls `open` with the points on both sides of
    * each basin's way out. Basin n + 1 keeps its lake if it has none under `levels[n]`.
+   * Basins that no pass joins to the rest are opened at the first of their `rims`, to itself.
    */
-  spill(levels: readonly number[], open: (inside: number, outside: number) => void): void {
+  spill(
+    levels: readonly number[],
+    open: (inside: number, outside: number) => void,
+    rims: Iterator<number>,
+  ): void {
     const heights = this.#heights, basin = this.#basin, points = this.#points;
     const first = new Int32Array(levels.length + 1).fill(-1), next = this.#link(first);
     const lowest = new Float32Array(first.length), way = new Int32Array(first.length).fill(-1);
@@ -35,11 +40,14 @@ export class Passes {
     lowest.set(levels, 1);
     queue.add(0, -Infinity);
     levels.forEach((level, n) => level < Infinity && queue.add(n + 1, level));
-    while (queue.size > 0) {
-      const own = queue.take();
+    for (let left = first.length; left > 0;) {
+      const rim: number | undefined = queue.size > 0 ? -1 : rims.next().value;
+      if (rim === undefined) return;
+      const own = rim < 0 ? queue.take() : basin[rim];
       if (lowest[own] === -Infinity) continue;
-      lowest[own] = -Infinity;
-      if (way[own] >= 0) open(points[way[own] ^ 1], points[way[own]]);
+      lowest[own] = -Infinity, left--;
+      if (rim >= 0) open(rim, rim);
+      else if (way[own] >= 0) open(points[way[own] ^ 1], points[way[own]]);
       for (let side = first[own]; side >= 0; side = next[side]) {
         const beyond = points[side ^ 1], other = basin[beyond];
         const height = Math.max(heights[points[side]], heights[beyond]);

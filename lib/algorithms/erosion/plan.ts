@@ -6,7 +6,7 @@ import { sharedBuffer } from "../../core/portable.ts";
 import type { Feature } from "../../core/shapes/feature.ts";
 import { figure } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
-import { CRESTS } from "./crests.ts";
+import { CRESTS, isDrawn, loadDrawn } from "./drawn.ts";
 import { COARSE, type Layers } from "./layers.ts";
 import { isDetail, steepShare } from "./margins.ts";
 import { hardnessOn, type LevelInputs, patchOf, trimmed } from "./patch.ts";
@@ -87,6 +87,7 @@ export async function planErosion(
     : undefined;
   const crests = input.history(CRESTS).flatMap((built) => built ?? []);
   const erosion = { ...settings, ...kept && { kept }, ...crests.length > 0 && { crests } };
+  if (isDrawn(erosion)) await loadDrawn();
 
   if (request.seaLevel! >= survey.highest) {
     tools.note(`all the ground lies under the sea, as it reaches only ${figure(survey.highest)}`);

@@ -73,7 +73,11 @@ export class Routing {
       const passes = new Passes(heights, this.#basinsOf(pits), width);
       yield;
       const levels = pits.map((k) => heights[k] + lakeDepth);
-      passes.spill(levels, (inside, outside) => this.#reverse(inside, outside));
+      passes.spill(
+        levels,
+        (inside, outside) => this.#reverse(inside, outside),
+        this.#rims(heights),
+      );
       this.#pits = pits.filter((k) => receiver[k] === k);
       this.#sort();
     }
@@ -173,10 +177,17 @@ export class Routing {
     return basin;
   }
 
-  /** Turns round the stream from a pass to its pit, so that it runs over the pass. */
+  /** The rims, lowest first. They are the way out of a bowl whose every edge slopes inward. */
+  *#rims(heights: Float32Array): Generator<number> {
+    const rims = this.order.filter((k) => this.#kind[k] === RIM);
+    yield* rims.sort((a, b) => heights[a] - heights[b] || a - b);
+  }
+
+  /** Turns round the stream from a pass to its pit, so that it runs over the pass, or off a rim. */
   #reverse(inside: number, outside: number): void {
     const { receiver, distance, around, lengths } = this, donors = this.#donors;
-    let length = lengths[around.indexOf(outside - inside)];
+    let length = lengths[around.indexOf(outside - inside)] ?? 0;
+    if (inside === outside) this.order[this.order.length - ++this.#exits] = inside;
     for (let k = inside, to = outside;;) {
       const was = receiver[k], far = distance[k];
       receiver[k] = to, distance[k] = length;

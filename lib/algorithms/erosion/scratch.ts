@@ -3,18 +3,17 @@
 
 import { reusedMemory } from "../../core/scratch.ts";
 
-/** The bytes that the largest block has needed. */
-let needed = 0;
-
 let inUse: { readonly buffer: ArrayBuffer; taken: number } | undefined;
 
-/** Runs some work whose arrays from this file are all dead when it returns. */
-export function withScratch<T>(work: () => T): T {
-  const own = inUse = { buffer: reusedMemory(needed), taken: 0 };
+/**
+ * Runs some work whose arrays from this file are all dead when it returns. Those that do not fit in
+ * the buffer, which has at least `length` bytes, are made afresh.
+ */
+export function withScratch<T>(length: number, work: () => T): T {
+  inUse = { buffer: reusedMemory(length), taken: 0 };
   try {
     return work();
   } finally {
-    needed = Math.max(needed, own.taken);
     inUse = undefined;
   }
 }

@@ -1,7 +1,7 @@
 // The order in which one patch is eroded.
 
 import { cutChannels } from "./channels.ts";
-import { upliftCrests } from "./crests.ts";
+import { drawn } from "./drawn.ts";
 import { Ground } from "./ground.ts";
 import { creep, plane, rebound } from "./hillslopes.ts";
 import { breach, flood, tilt } from "./hollows.ts";
@@ -36,7 +36,7 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
   yield;
   const start = copyOf(ground.heights), work = new Work(patch, ground);
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
-  if (!last && erosion.amount > 0) upliftCrests(ground, start);
+  if (!last && erosion.amount > 0 && erosion.crests) drawn().upliftCrests(ground, start);
   yield* work.drain();
   const wear = wearOf(ground, start, coarser);
   if (last) ground.lakes?.uncover(ground);

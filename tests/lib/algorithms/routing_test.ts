@@ -62,7 +62,7 @@ Deno.test("a hollow that is deeper than a lake's depth gets no way out", () => {
 
 Deno.test("a block's arrays start as zeros and do not overlap, whatever the last one left", () => {
   for (const length of [100, 100, 1000, 33, 1000]) {
-    withScratch(() => {
+    withScratch(4000, () => {
       const arrays = [1, 2, 3].map((value) => floats(length).map((zero) => zero + value));
       const reused = [1, 2, 3].map((value) => floats(length).fill(value));
       for (const list of [arrays, reused]) {

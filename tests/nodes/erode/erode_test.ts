@@ -29,6 +29,15 @@ Deno.test("after erode, water runs off the map from everywhere", async () => {
   }
 });
 
+Deno.test("erode opens bowls whose every edge slopes inward", async () => {
+  // Two of them, with a column of holes in between.
+  const data = new Float32Array(43 * 21).map((_, k) =>
+    k % 43 === 21 ? NaN : (k % 43 % 22 - 10) ** 2 + (Math.floor(k / 43) - 10) ** 2
+  );
+  const bowls = heightmap({ width: 43, height: 21, data });
+  assert.equal(drainedShare(await build(erode(bowls, { amount: 0 }))), 1);
+});
+
 Deno.test("erode's slopes on a cone face every way alike", async () => {
   const size = 400, bins = new Array(6).fill(0);
   const { data } = await build(radial({ shape: "cone", radius: 290 }).pipe(erode), { size });
