@@ -7,7 +7,7 @@ const FINEST = 0.25, COARSEST = 2;
 
 /** How the help says what {@linkcode defaultScale} does. */
 export const SCALED_DEFAULTS =
-  `Defaults in metres are for cells of ${FINEST} to ${COARSEST} m, and scale with the cells beyond.`;
+  "Defaults in metres are for cells of 0.25 to 2 m, and scale with the cells beyond.";
 
 /** The factor on a default length that suits it to a map's cells. */
 export function defaultScale({ ownCell }: Input): number {

@@ -350,6 +350,8 @@ export interface Definition {
   readonly endless?: Endless | ((options: never) => Endless);
   /** Options with which a filter makes no holes, for when it is written for an engine. */
   readonly withoutHoles?: object;
+  /** Refuses a fit to a game engine that would undo the node's work. */
+  checkFit?(options: never, fitting: Fitting): void;
   /** Whether an output makes its files through `eachPart`. */
   readonly tiles?: boolean;
   /** The node's work on one band of rows. */
@@ -398,4 +400,16 @@ export type Registry = ReadonlyMap<string, Definition | (() => Promise<Definitio
 export function catalogueOf(exports: object): Catalogue {
   const nodes = Object.values(exports).filter((value): value is Node => value?.definition?.role);
   return new Map(nodes.map(({ definition }) => [definition.name, definition]));
+}
+
+/**
+ * A map on its way to a game engine, and the sides that this accepts.
+ *
+ * @internal
+ */
+export interface Fitting {
+  readonly from: Grid;
+  readonly to: Grid;
+  readonly title: string;
+  readonly sides: readonly number[];
 }

@@ -95,8 +95,8 @@ export interface Files {
   makeFolder(path: string): void;
   /** Opens a temporary file that has no name, if that needs no permission to be asked for. */
   scratch(): FileHandle | undefined;
-  /** What a cache of results needs. */
-  readonly cache: CacheTools;
+  /** For a cache of results to read Drumlin's own source, which no sandbox guards. */
+  readonly code: CodeFiles;
 }
 
 /** The functions of `node:path` that are in use. */
@@ -155,16 +155,14 @@ export interface FileHandle {
   close(): void;
 }
 
-/** What a cache of results needs. */
-export interface CacheTools {
-  /** Starts a SHA-256. */
-  hash(): { update(data: Uint8Array | string): unknown; digest(encoding: "hex"): string };
-  /** Turns plain data and typed arrays into bytes. */
-  serialize(value: unknown): Uint8Array;
-  /** Turns those back. */
-  deserialize(bytes: Uint8Array): unknown;
-  /** The source files in some folders, if they are on a disk and may be read. */
-  sources(folders: readonly URL[]): Uint8Array[] | undefined;
+/** The means to read source files. */
+export interface CodeFiles {
+  /** Whether a file or folder can be read without a prompt. */
+  mayRead(url: URL): boolean;
+  /** The names in a folder. */
+  list(folder: string): string[];
+  /** A whole file. */
+  readFile(path: string): Uint8Array;
 }
 
 let platform: Host | undefined;

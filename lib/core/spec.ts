@@ -7,6 +7,7 @@ import type {
   Endless,
   Expected,
   FileNames,
+  Fitting,
   Input,
   Inset,
   Opened,
@@ -152,6 +153,12 @@ export interface FilterSpec<D, P, R> extends Described<D> {
    * @internal
    */
   withoutHoles?: Partial<Values<D>>;
+  /**
+   * Refuses a fit to a game engine that would undo its work.
+   *
+   * @internal
+   */
+  checkFit?(options: Values<D>, fitting: Fitting): void;
   /** Set it if it moves the ground sideways, away from the roads and rivers of earlier steps. */
   shiftsGround?: boolean;
   /** Set it to have the report count the cells that change. */

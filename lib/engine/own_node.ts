@@ -1,5 +1,6 @@
 // The functions with which users declare nodes.
 
+import { addImports } from "../core/lazy.ts";
 import type {
   Declarations,
   FilterSpec,
@@ -33,6 +34,7 @@ export function reshaper<O, D extends Declarations<NoInfer<O>>, P extends Prepar
 
 /** Makes a source's function from its declaration. */
 export function source<O, D extends Declarations<NoInfer<O>>>(spec: SourceSpec<D>): ours.Source<O> {
+  addImports({ "lib/engine/sequential.ts": () => import("./sequential.ts") });
   return ours.source<O, D>(asOwn(spec));
 }
 

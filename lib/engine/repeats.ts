@@ -1,4 +1,4 @@
-import { covers, intersection, type Region, wholeOf } from "../core/grid.ts";
+import { intersection, type Region, wholeOf } from "../core/grid.ts";
 import type { Job } from "./job.ts";
 import { costOf, findNeeds, type Need, uncomputed } from "./needs.ts";
 import { COLUMN } from "./spill.ts";
@@ -19,24 +19,6 @@ export interface Squares {
  * in squares instead of strips.
  */
 const MOST_REPEATS = { slow: 2, quick: 4 };
-
-/**
- * The sequential sources that a pass does not read from top to bottom, with what it needs of each.
- */
-export function outOfOrder(
-  { memory }: Job,
-  targets: Step[],
-  firstStrip: Region,
-  area: Region,
-): Need[] {
-  const first = regionsOf(findNeeds(memory, targets, firstStrip));
-  // A first square that needs nothing of a source says nothing of the order of the others.
-  const inSquares = firstStrip.width < area.width;
-  return uncomputed(findNeeds(memory, targets, area)).filter(({ step, region }) =>
-    step.opened?.sequential &&
-    (first.has(step) ? !covers(first.get(step)!, { ...region, height: 1 }) : inSquares)
-  );
-}
 
 /**
  * Records a survey (a pass that only measures) of a region. True if the step's result should now be
@@ -170,7 +152,7 @@ export function samplesOf(area: Region, width: number, height: number): Region[]
   });
 }
 
-function regionsOf(needs: readonly Need[]): Map<Step, Region> {
+export function regionsOf(needs: readonly Need[]): Map<Step, Region> {
   return new Map(needs.map(({ step, region }) => [step, region]));
 }
 

@@ -1,16 +1,11 @@
 import type { Opened, Tools } from "../core/definition.ts";
 import { bandOf, type Field } from "../core/field.ts";
-import { covers, type Region, wholeOf } from "../core/grid.ts";
-import { CellSet } from "./cell_set.ts";
+import { covers, type Region } from "../core/grid.ts";
+import { lazy } from "../core/lazy.ts";
 import type { Job } from "./job.ts";
-import { Spill } from "./spill.ts";
-import { setSpill, type Step } from "./step.ts";
+import { type Step, upstreamSteps } from "./step.ts";
 
-/** After this many rewinds of a sequential source, its reader is taken to need random access. */
-const MOST_RETURNS = 2;
-
-/** The most cells that are decoded at once on their way to a spill. */
-const SPILLED_AT_ONCE = 2 ** 21;
+const sequential = () => lazy<typeof import("./sequential.ts")>("lib/engine/sequential.ts");
 
 /** Reads a region of a source. */
 export async function readSource(
@@ -27,7 +22,7 @@ export async function readSource(
   const carried = rows ? bandOf(last!, { ...region, height: rows }).data.slice() : [];
   memory.drop(step);
   const rest = { ...region, y: region.y + rows, height: region.height - rows };
-  if (keepsReturning(step, rest)) await decodeToSpill(job, step, wholeOf(step.grid), tools);
+  if (step.opened!.sequential) await (await sequential()).spillIfRewound(job, step, rest, tools);
   const out = memory.takeField(region);
   out.data.set(carried);
   if (step.spill && covers(step.spill.region, rest)) await step.spill.read(bandOf(out, rest));
@@ -37,35 +32,16 @@ export async function readSource(
 }
 
 /**
- * Decodes a region of a sequential source once, for a reader that will not go from top to bottom.
+ * Spills the sources that a pass over an area, which starts with `first`, would read out of order.
  */
-export function spillSource(job: Job, step: Step, region: Region): Promise<void> {
-  const wanted = keepsReturning(step, region) ? wholeOf(step.grid) : region;
-  return job.work(step.report, (tools) => decodeToSpill(job, step, wanted, tools));
-}
-
-/** Records a read, and tells whether a sequential source has been rewound too often. */
-function keepsReturning(step: Step, region: Region): boolean {
-  if (!step.opened!.sequential) return false;
-  const decoding = step.decoding ??= { row: 0, returns: 0, seen: new CellSet() };
-  const returns = decoding.seen.add(region).length > 0 && region.y < decoding.row;
-  decoding.row = region.y + region.height;
-  return returns && ++decoding.returns >= MOST_RETURNS;
-}
-
-async function decodeToSpill(job: Job, step: Step, region: Region, tools: Tools): Promise<void> {
-  const { memory } = job, spill = Spill.open(job, region);
-  if (!spill) return;
-  memory.drop(step);
-  const rows = Math.ceil(Math.min(SPILLED_AT_ONCE, memory.limit / 16) / region.width);
-  const field = memory.takeField({ ...region, height: Math.min(rows, region.height) });
-  for (let y = region.y, end = y + region.height; y < end && spill.isOpen; y += rows) {
-    const band = bandOf({ ...field, y }, { ...region, y, height: Math.min(rows, end - y) });
-    await step.opened!.read(band, tools);
-    await spill.write(band, band);
-  }
-  memory.release(field.data.buffer);
-  if (spill.isOpen) setSpill(step, spill);
+export async function spillSources(
+  job: Job,
+  targets: Step[],
+  first: Region,
+  area: Region,
+): Promise<void> {
+  if (!upstreamSteps(targets).some(({ opened }) => opened?.sequential)) return;
+  await (await sequential()).spillOutOfOrder(job, targets, first, area);
 }
 
 /** The files that a source's heights come from, and the companions that they have or could have. */

@@ -14,12 +14,11 @@ import {
   betterInSquares,
   farApart,
   lastFork,
-  outOfOrder,
   repeatsSurvey,
   samplesOf,
   type Squares,
 } from "./repeats.ts";
-import { spillSource } from "./sources.ts";
+import { spillSources } from "./sources.ts";
 import { Spill } from "./spill.ts";
 import { reachOf, setSpill, type Step } from "./step.ts";
 
@@ -123,15 +122,6 @@ async function spillSquares(job: Job, { step, area, side }: Squares): Promise<bo
     if (!spill.isOpen) return false;
   }
   return switchToSpill(job, step, spill);
-}
-
-/**
- * Spills the sources that a pass over an area, which starts with `first`, would read out of order.
- */
-async function spillSources(job: Job, targets: Step[], first: Region, area: Region): Promise<void> {
-  for (const { step, region } of outOfOrder(job, targets, first, area)) {
-    await spillSource(job, step, region);
-  }
 }
 
 /**

@@ -48,7 +48,7 @@ function noFiles(): Files {
     get paths() {
       return refuse();
     },
-    get cache() {
+    get code() {
       return refuse();
     },
     ignoresCase: false,

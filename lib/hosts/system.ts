@@ -1,15 +1,7 @@
 // What Deno, Node and Bun have in common. Their modules are asked for when they are first needed,
 // since each takes milliseconds to load, and an import would stop a bundler for the browser.
 
-import type {
-  CacheTools,
-  FileHandle,
-  FileInfo,
-  Files,
-  Host,
-  Paths,
-  Threads,
-} from "../core/host.ts";
+import type { FileHandle, FileInfo, Files, Host, Paths, Threads } from "../core/host.ts";
 
 /** What `node:path` exports. */
 export type PathModule = typeof import("node:path");
@@ -102,7 +94,7 @@ function filesOf(system: System): Files {
     open: (path, access) => system.open(path, access === "look" ? "read" : access),
     create: (path, { mode }) => system.create(path, mode),
     ...{ list, rename, remove, makeFolder, scratch },
-    cache: cacheToolsOf(system),
+    code: system,
   };
 }
 
@@ -125,27 +117,6 @@ function realPathOf(system: System, path: string): string {
       .reduce((folder, name) => follow(join(folder, name)), root || dirname(place));
   }
   return follow(path);
-}
-
-function cacheToolsOf(system: System): CacheTools {
-  function sourcesIn(folder: string): Uint8Array[] {
-    return system.list(folder).filter((name) => /^\w+(\.[tj]s)?$/.test(name)).sort().flatMap((
-      name,
-    ) =>
-      name.includes(".") ? [system.readFile(`${folder}/${name}`)] : sourcesIn(`${folder}/${name}`)
-    );
-  }
-  return {
-    hash: () => process.getBuiltinModule("node:crypto").createHash("sha256"),
-    serialize: (value) => process.getBuiltinModule("node:v8").serialize(value),
-    deserialize: (bytes) => process.getBuiltinModule("node:v8").deserialize(bytes),
-    sources(folders) {
-      if (!folders.every((url) => url.protocol === "file:" && system.mayRead(url))) return;
-      const { fileURLToPath } = process.getBuiltinModule("node:url");
-      // A bundle has no such folders.
-      return attempt(() => folders.flatMap((url) => sourcesIn(fileURLToPath(url))));
-    },
-  };
 }
 
 /** What a call gives, or undefined if it throws. */

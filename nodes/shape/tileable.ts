@@ -1,4 +1,5 @@
 import type { Input } from "../../lib/core/definition.ts";
+import { blame, UsageError } from "../../lib/core/errors.ts";
 import { copyRegion, indexOf } from "../../lib/core/field.ts";
 import { grow, squaresOf, wholeOf } from "../../lib/core/grid.ts";
 import { flag } from "../../lib/core/options/kinds.ts";
@@ -54,6 +55,17 @@ export const tileable: Filter<TileableOptions> = filter({
   surveys: true,
   shiftsGround: true,
   endless: { instead: "build a map with a size and repeat that, or leave tileable out" },
+  checkFit({ repeatEdge }, { from, to, title, sides }) {
+    const advice = [];
+    if (to.width !== from.width || to.height !== from.height) {
+      advice.push(`put resample --size ${to.width}x${to.height} before it`);
+    }
+    // An odd side is a round number of squares, with a vertex at both ends.
+    if (sides[0] % 2 === 1 && !repeatEdge) advice.push("give it --repeat-edge");
+    if (advice.length === 0) return;
+    const problem = `copies of the map would not join in ${title}; ${advice.join(", and ")}`;
+    throw blame("tileable", new UsageError(problem));
+  },
   async prepare({ input, grid, options, breathe, hold, reserve, note }) {
     const layouts = [grid.width, grid.height].map((n) =>
       layoutOf(n, options.margin, options.repeatEdge)

@@ -1,5 +1,5 @@
 import type { Adapter } from "../../engine/plan.ts";
-import type { Tag } from "../../core/definition.ts";
+import type { Fitting, Tag } from "../../core/definition.ts";
 import { blame, UsageError } from "../../core/errors.ts";
 import { resampleInto, sourceRegion } from "../../core/resample.ts";
 import { indexOf, rowOf } from "../../core/field.ts";
@@ -51,8 +51,8 @@ export function fitterFor({ for: engine, tileSize }: World): Adapter | undefined
     substitute: withoutHoles,
     reshape(terrain, from) {
       const grid = fittedGrid(from, { engine, tileSize });
-      checkWrapping(terrain, from, grid, SIZES[engine]);
-      const { corner } = SIZES[engine], same = sameGrid(grid, from);
+      const { corner, title, sides } = SIZES[engine], same = sameGrid(grid, from);
+      checkFit(terrain, { from, to: grid, title, sides });
       // Where tiles move the terrain, outputs that make none learn of that from the step.
       if (same && `${corner(grid, tileSize)}` === `${corner(grid)}`) return undefined;
       return { terrain: fit(terrain, { engine, tileSize }), grid: same ? from : grid };
@@ -68,22 +68,11 @@ function withoutHoles(output: Terrain, given: Terrain): Terrain {
   return terrainOf(node, { ...options, ...node.withoutHoles }, input);
 }
 
-/** Refuses a map that was made to wrap, but whose copies would not join in the engine. */
-function checkWrapping(last: Terrain, from: Grid, to: Grid, { title, sides }: Sizes): void {
-  let terrain = last;
-  while (terrain.node.name !== "tileable") {
-    if (!["filter", "output"].includes(terrain.node.role)) return;
-    terrain = terrain.input!;
+/** Lets the last step that has a say refuse the fit, if no step has reshaped the map since. */
+function checkFit(terrain: Terrain, fitting: Fitting): void {
+  for (; ["filter", "output"].includes(terrain.node.role); terrain = terrain.input!) {
+    if (terrain.node.checkFit) return terrain.node.checkFit(terrain.options as never, fitting);
   }
-  const advice = [];
-  if (to.width !== from.width || to.height !== from.height) {
-    advice.push(`put resample --size ${to.width}x${to.height} before it`);
-  }
-  // An odd side is a round number of squares, with a vertex at both ends.
-  if (sides[0] % 2 === 1 && !terrain.options.repeatEdge) advice.push("give it --repeat-edge");
-  if (advice.length === 0) return;
-  const problem = `copies of the map would not join in ${title}; ${advice.join(", and ")}`;
-  throw blame("tileable", new UsageError(problem));
 }
 
 /** The grid that an engine accepts for a map, with the same centre. Refuses a map that has none. */

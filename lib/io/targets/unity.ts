@@ -2,7 +2,7 @@
 
 import { UsageError } from "../../core/errors.ts";
 import { figure } from "../../core/text.ts";
-import { type Sizes, type Target } from "./target.ts";
+import type { Sizes, Target } from "./target.ts";
 
 const SOUTH_FIRST = { endian: "little", rowOrder: "south" };
 

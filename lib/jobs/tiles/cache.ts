@@ -1,3 +1,4 @@
+import { cacheToolsOf } from "../../hosts/cache_tools.ts";
 import { sharedBuffer } from "../../core/portable.ts";
 import { withExtension } from "../../io/formats/beside.ts";
 import { readFile } from "../../io/files/bytes.ts";
@@ -161,13 +162,13 @@ export class Cache implements Store {
     const body = bytes.subarray(DIGEST_LENGTH);
     const stated = new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH));
     if (stated === digestOf(files, body)) {
-      return { value: shared(files.cache.deserialize(body)) as T };
+      return { value: shared(cacheToolsOf(files).deserialize(body)) as T };
     }
   }
 
   async #write(name: string, value: unknown, owner?: string): Promise<void> {
     const files = this.#files,
-      body = files.cache.serialize(value),
+      body = cacheToolsOf(files).serialize(value),
       path = await this.#pathFor(name);
     const content = [new TextEncoder().encode(digestOf(files, body)), body];
     const staged = { record: new FileRecord(files), breathe: () => this.#job.breathe(), owner };

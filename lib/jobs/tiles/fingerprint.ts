@@ -1,3 +1,4 @@
+import { cacheToolsOf } from "../../hosts/cache_tools.ts";
 import type { Job } from "../../engine/job.ts";
 import type { Files, Host } from "../../core/host.ts";
 import { extname, resolve } from "../../core/path.ts";
@@ -12,7 +13,7 @@ const SETTLED_MS = 2500;
 
 /** The SHA-256 of some bytes and plain values, in hexadecimal. */
 export function digestOf(files: Files, ...parts: unknown[]): string {
-  const hash = files.cache.hash();
+  const hash = cacheToolsOf(files).hash();
   for (const part of parts) {
     hash.update(ArrayBuffer.isView(part) ? part as Uint8Array : JSON.stringify([part]));
   }
@@ -29,7 +30,8 @@ export async function digestOfFile(
   if (info?.kind !== "file") return "";
   const file = await files.open(path, "look");
   try {
-    const hash = files.cache.hash(), buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
+    const hash = cacheToolsOf(files).hash(),
+      buffer = new Uint8Array(Math.min(info.size + 1, 2 ** 20));
     for (let at = 0, count; (count = file.readAt(buffer, at)) > 0; at += count) {
       hash.update(buffer.subarray(0, count));
       await breathe();
@@ -135,6 +137,6 @@ function codeDigest({ name, files }: Host): string {
   const bundled = !/\/tiles\/fingerprint\.[tj]s$/.test(here);
   const sources = bundled
     ? undefined
-    : files.cache.sources(["../../", "../../../nodes/"].map((one) => new URL(one, here)));
+    : cacheToolsOf(files).sources(["../../", "../../../nodes/"].map((one) => new URL(one, here)));
   return digestOf(files, VERSION, name, ...sources ?? [here]);
 }
