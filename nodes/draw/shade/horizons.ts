@@ -159,10 +159,10 @@ const hideWithin = hotLoop(
     let gaps = 0;
     for (let i = from | 0, end = to | 0; i < end; i++) {
       const own = levels[first + i | 0];
-      const near = higher(levels[atA + i | 0] - own, (levels[atB + i | 0] - own) / 2);
-      const middle = higher((levels[atC + i | 0] - own) / 4, (levels[atD + i | 0] - own) / 8);
-      const far = higher((levels[atE + i | 0] - own) / 16, (levels[atF + i | 0] - own) / 32);
-      const rise = higher(higher(near, middle), far);
+      const near = Math.max(levels[atA + i | 0] - own, (levels[atB + i | 0] - own) / 2);
+      const middle = Math.max((levels[atC + i | 0] - own) / 4, (levels[atD + i | 0] - own) / 8);
+      const far = Math.max((levels[atE + i | 0] - own) / 16, (levels[atF + i | 0] - own) / 32);
+      const rise = Math.max(near, middle, far);
       if (Number.isNaN(rise)) gaps = 1;
       else hidden[i] += skyBelow(rise * perCell, above[i], below[i], share);
     }
@@ -195,12 +195,9 @@ const hideWithGaps = hotLoop(
   },
 );
 
-/** `Math.max` but for rounding, without its branch, which rough ground makes hard to predict. */
-const higher = (a: number, b: number) => 0.5 * (a + b + Math.abs(a - b));
-
 /** The share of the sky below the near or the far horizon, which goes with the sine of its angle. */
 function skyBelow(near: number, above: number, below: number, share: number): number {
-  const horizon = higher(near, above + share * (below - above));
+  const horizon = Math.max(near, above + share * (below - above));
   if (horizon < STEEPEST) return SKY_BELOW[horizon * STEPS + 0.5 | 0];
   return horizon / (WAYS * Math.sqrt(1 + horizon * horizon));
 }
