@@ -4,6 +4,7 @@ import type { Attractor } from "../../lib/algorithms/attractors.ts";
 import { findExtremes } from "./mountains/extremes.ts";
 import { chance, hash } from "../../lib/core/hash.ts";
 import { Massif } from "./mountains/massif.ts";
+import { planStrips } from "./mountains/strips.ts";
 import { rowOf } from "../../lib/core/field.ts";
 import type { Pair } from "../../lib/core/grid.ts";
 import { type Generator, generator } from "../../lib/engine/node.ts";
@@ -115,7 +116,8 @@ export const mountains: Generator<MountainsOptions> = generator({
   },
   kernel(out, { options: { roughness }, grid, seed, prepared: { attractors, aspect, extremes } }) {
     const massif = new Massif(attractors, aspect, roughness, seed);
-    const strips = massif.strips(Math.max(1 / grid.width, aspect / grid.height));
+    const cell = Math.max(1 / grid.width, aspect / grid.height);
+    const strips = planStrips(massif, cell, extremes[1] - extremes[0]);
     for (let first = 0; first < out.width; first += strips.width) {
       const xs = new Float64Array(Math.min(strips.width, out.width - first))
         .map((_, i) => (out.x + first + i + 0.5) / grid.width);

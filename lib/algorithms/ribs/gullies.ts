@@ -44,11 +44,8 @@ export class Gullies {
     this.#sin = Math.sin(seed);
   }
 
-  /**
-   * Finds `cos` and `sin` at some places, for stripes that cross their contours. They fade where
-   * the room is less than 1 / `perRoom`.
-   */
-  visit({ count, x, y, acrossX, acrossY, room }: Points, perRoom: number): void {
+  /** Finds `cos` and `sin` at some places, for stripes that cross their contours. */
+  visit({ count, x, y, acrossX, acrossY }: Points): void {
     const points = this.#points, steps = this.#steps, turnCos = this.#cos, turnSin = this.#sin;
     const { cos: cosAt, sin: sinAt } = this, sines = SINES;
     for (let i = 0; i < count; i++) {
@@ -72,11 +69,8 @@ export class Gullies {
         cos += c - angle * s;
         total += weight;
       }
-      // Where the sets cancel out, the stripes fade rather than spin round a point. They do so
-      // sooner where the contours turn quickly, which would squeeze them into fins.
-      const cramped = 1 - room[i] * perRoom,
-        fade = cramped > 0 ? 0.08 + 0.4 * cramped * cramped : 0.08;
-      const scale = 1 / Math.sqrt(cos * cos + sin * sin + fade * total * total);
+      // Where the sets cancel out, the stripes fade rather than spin round a point.
+      const scale = 1 / Math.sqrt(cos * cos + sin * sin + 0.08 * total * total);
       cosAt[i] = cos * scale, sinAt[i] = sin * scale;
     }
   }

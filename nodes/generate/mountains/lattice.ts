@@ -1,6 +1,5 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { BATCH } from "../../../lib/algorithms/ribs/points.ts";
-import { ribHeight } from "../../../lib/algorithms/ribs/ribs.ts";
 
 /** Smooth fields that can be found at any places along a row. */
 export interface Smooth {
@@ -25,7 +24,7 @@ export class Lattice {
   /** The places of the lattice's columns. */
   readonly #xs: Float64Array;
   /** For each step between those: the index of the first place that lies beyond it. */
-  readonly #ends: Int32Array;
+  readonly ends: Int32Array;
   /** For each place: how much each of the four nodes around it counts. */
   readonly #weights: Float64Array;
   /** The lattice rows from `#top` down, sharpened along x, each with one field after another. */
@@ -40,11 +39,11 @@ export class Lattice {
     this.#steps = steps;
     this.#xs = new Float64Array(spans + TAPS - 1).map((_, k) => (first + k - BEFORE) / steps);
     this.#weights = new Float64Array(4 * xs.length);
-    this.#ends = new Int32Array(spans);
+    this.ends = new Int32Array(spans);
     for (let i = 0; i < xs.length; i++) {
       const step = Math.floor(xs[i] * steps);
       weigh(xs[i] * steps - step, this.#weights, 4 * i);
-      this.#ends[step - first] = i + 1;
+      this.ends[step - first] = i + 1;
     }
     this.#blend = new Float64Array(smooth.fields.length * (spans + 3));
     this.#rows = Array.from({ length: TAPS }, () => this.#blend.slice());
@@ -58,43 +57,21 @@ export class Lattice {
     blendRows(this.#rows, y * this.#steps - row, this.#blend);
   }
 
-  /** Gives a field's value at each place. */
-  read(field: number, out: Float64Array): void {
-    const blend = this.#blend, ends = this.#ends, weights = this.#weights;
-    let f = field * (ends.length + 3) + 2, b = blend[f - 2], c = blend[f - 1], d = blend[f];
-    for (let k = 0, i = 0; k < ends.length; k++) {
-      const a = b;
-      b = c, c = d, d = blend[++f];
-      for (const end = ends[k]; i < end; i++) {
-        const w = i << 2;
-        out[i] = weights[w] * a + weights[w | 1] * b + (weights[w | 2] * c + weights[w | 3] * d);
-      }
-    }
-  }
-
-  /** Adds the `ribHeight` of three fields in a run, which is much quicker than reading them first. */
-  addRibs(field: number, sum: Float64Array): void {
-    const blend = this.#blend, ends = this.#ends, weights = this.#weights, stride = ends.length + 3;
-    let f = field * stride + 2, g = f + stride, h = g + stride;
+  /** Gives a field's values and the next one's, which is quicker than one at a time. */
+  readTwo(field: number, first: Float64Array, second: Float64Array): void {
+    const blend = this.#blend, ends = this.ends, weights = this.#weights, stride = ends.length + 3;
+    let f = field * stride + 2, g = f + stride;
     let f1 = blend[f - 2], f2 = blend[f - 1], f3 = blend[f];
     let g1 = blend[g - 2], g2 = blend[g - 1], g3 = blend[g];
-    let h1 = blend[h - 2], h2 = blend[h - 1], h3 = blend[h];
     for (let k = 0, i = 0; k < ends.length; k++) {
-      const f0 = f1, g0 = g1, h0 = h1;
+      const f0 = f1, g0 = g1;
       f1 = f2, f2 = f3, f3 = blend[++f];
       g1 = g2, g2 = g3, g3 = blend[++g];
-      h1 = h2, h2 = h3, h3 = blend[++h];
       for (const end = ends[k]; i < end; i++) {
-        const w = i << 2,
-          a = weights[w],
-          b = weights[w | 1],
-          c = weights[w | 2],
-          d = weights[w | 3];
-        sum[i] += ribHeight(
-          a * f0 + b * f1 + (c * f2 + d * f3),
-          a * g0 + b * g1 + (c * g2 + d * g3),
-          a * h0 + b * h1 + (c * h2 + d * h3),
-        );
+        const w = i << 2, a = weights[w], b = weights[w | 1];
+        const c = weights[w | 2], d = weights[w | 3];
+        first[i] = a * f0 + b * f1 + (c * f2 + d * f3);
+        second[i] = a * g0 + b * g1 + (c * g2 + d * g3);
       }
     }
   }

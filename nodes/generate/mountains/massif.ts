@@ -1,9 +1,8 @@
 import { type Attractor, attractorHeight } from "../../../lib/algorithms/attractors.ts";
 import { hash } from "../../../lib/core/hash.ts";
-import { Lattice, type Smooth, WIDEST } from "./lattice.ts";
 import { NoiseRow } from "./noise_row.ts";
 import { BATCH, Points } from "../../../lib/algorithms/ribs/points.ts";
-import { ribHeight, Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
+import { Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
 import { Slopes } from "./slopes.ts";
 
 // Lengths are in map widths, and heights in the unit below. All were chosen by eye.
@@ -20,28 +19,25 @@ const HIGHEST = 1.5;
 /** The depth of gullies on the plain, as a share of their depth on the peaks. */
 const FOOTHILLS = 0.13;
 
-/**
- * Lattice steps across the map: at least four to the finest rib. A larger map gets one for every
- * few cells, since it would show smaller errors. On a map of 2048 cells, heights differ from the
- * formula's by 0.03% of their range in the median, and by 1% on a few hairline ribs.
- */
-const STEPS = { least: 680, most: 4096, cells: 3.02 };
-
-/** A way to find a map's heights in strips of up to `width` columns. */
-export interface Strips {
-  readonly width: number;
-  /** Takes a strip's places. Its function gives their heights in a row, until its next call. */
-  open(xs: Float64Array): (y: number) => Float64Array;
-}
+/** What ribs are cut into at some places: its height, where sediment starts, and their scale. */
+export type Ground = Readonly<Record<"base" | "floor" | "relief", Float64Array>>;
 
 /**
  * Ground made of peaks and valleys, with lengths in map widths and heights on no set scale. With
  * roughness, it has ridges that branch as eroded ones do: sharp on hard rock, round on soft, and
  * low between the streams of the plain. Yet each point stands alone, with no simulation.
  */
-export class Massif implements Smooth {
-  /** The ground, floor and relief that `cut` takes, and then the three fields of each octave. */
-  readonly fields: readonly Float64Array[];
+export class Massif {
+  /** What `findGround` found last, until `along` is called. */
+  readonly ground: Ground = {
+    base: new Float64Array(BATCH),
+    floor: new Float64Array(BATCH),
+    relief: new Float64Array(BATCH),
+  };
+  readonly points = new Points();
+  readonly seed: number;
+  /** About the length over which the sharpest rim or tip is rounded. */
+  readonly sharpest: number;
   readonly #attractors: readonly Attractor[];
   readonly #roughness: number;
   readonly #slopes: Slopes;
@@ -49,10 +45,7 @@ export class Massif implements Smooth {
   readonly #rock: NoiseRow;
   readonly #knolls: NoiseRow[];
   readonly #ribs: Ribs;
-  readonly #points = new Points();
   readonly #bumps = new Float64Array(BATCH);
-  readonly #floor = new Float64Array(BATCH);
-  readonly #relief = new Float64Array(BATCH);
   readonly #heights = new Float64Array(BATCH);
 
   /** `aspect` is the map's height in widths. */
@@ -74,10 +67,8 @@ export class Massif implements Smooth {
       (_, k) => new NoiseRow(hash(seed, -20 - k), KNOLLS.wavelength / KNOLLS.finer ** k),
     );
     this.#ribs = new Ribs(seed);
-    const octaves = this.#ribs.octaves.flatMap((
-      { height, flank, round },
-    ) => [height, flank, round]);
-    this.fields = [this.#heights, this.#floor, this.#relief, ...octaves];
+    this.seed = seed;
+    this.sharpest = roughness === 0 ? 0 : this.#slopes.sharpest;
   }
 
   /** The heights at up to `BATCH` places along a row. They last until the next call. */
@@ -87,51 +78,21 @@ export class Massif implements Smooth {
       for (let i = 0; i < count; i++) heights[i] = bareSum(this.#attractors, xs[i], y);
       return heights;
     }
-    this.find(xs, y);
-    const ribs = this.#bumps.fill(0, 0, count);
-    for (const { height, flank, round } of this.#ribs.octaves) {
-      for (let i = 0; i < count; i++) ribs[i] += ribHeight(height[i], flank[i], round[i]);
-    }
-    cut(heights, this.#floor, this.#relief, ribs, count);
+    this.findGround(xs, y);
+    this.#ribs.visit(this.points);
+    cut(this.ground, this.#ribs.sum, count, heights);
     return heights;
   }
 
-  /**
-   * Plans for a map with cells of some size. Where it saves work, the smooth fields are
-   * interpolated, and only the creases are found cell by cell.
-   */
-  strips(cell: number): Strips {
-    const fitting = Math.min(Math.max(1 / (STEPS.cells * cell), STEPS.least), STEPS.most);
-    const steps = Math.round(Math.max(fitting, 2 / this.#slopes.sharpest));
-    if (this.#roughness === 0 || steps * cell > 0.75) {
-      return { width: BATCH, open: (xs) => (y) => this.along(xs, y) };
-    }
-    const width = Math.min(Math.floor(WIDEST / (steps * cell)), 2 * BATCH);
-    return { width, open: (xs) => this.#interpolated(xs, steps) };
-  }
-
-  #interpolated(xs: Float64Array, steps: number): (y: number) => Float64Array {
-    const lattice = new Lattice(this, steps, xs);
-    const heights = xs.slice(), floor = xs.slice(), relief = xs.slice(), ribs = xs.slice();
-    return (y) => {
-      lattice.moveTo(y);
-      lattice.read(0, heights), lattice.read(1, floor), lattice.read(2, relief);
-      ribs.fill(0);
-      for (let field = 3; field < this.fields.length; field += 3) lattice.addRibs(field, ribs);
-      cut(heights, floor, relief, ribs, xs.length);
-      return heights;
-    };
-  }
-
-  /** Fills `fields` for up to `BATCH` places along a row. */
-  find(xs: Float64Array, y: number): void {
-    const roughness = this.#roughness, points = this.#points, heights = this.#heights;
+  /** Fills `ground` and `points`, which are smooth, for up to `BATCH` places along a row. */
+  findGround(xs: Float64Array, y: number): void {
+    const roughness = this.#roughness, { points } = this;
     const count = points.count = xs.length;
     const bumps = this.#wiggle(xs, y);
     this.#slopes.visit(points, xs, y);
     const { height: sum, slope } = this.#slopes, { rib, lower, blunt } = points;
     const swell = this.#swell.visit(xs, y).height, rock = this.#rock.visit(xs, y).height;
-    const floor = this.#floor, relief = this.#relief;
+    const { base: heights, floor, relief } = this.ground;
     for (let i = 0; i < count; i++) {
       const base = sum[i] + SWELL.height * roughness * swell[i];
       // The walls of a deep valley are cut as those of a peak are.
@@ -146,13 +107,6 @@ export class Massif implements Smooth {
       relief[i] = roughness * (FOOTHILLS + (1 - FOOTHILLS) * upland);
       heights[i] = base + roughness * (0.3 + 0.4 * hard + 0.3 * upland) * bumps[i];
     }
-
-    this.#ribs.findOctaves(points);
-    const { level } = this.#ribs;
-    for (let i = 0; i < count; i++) {
-      heights[i] += relief[i] * RIB_HEIGHT * level[i];
-      floor[i] -= RIB_HEIGHT * level[i];
-    }
   }
 
   /**
@@ -160,7 +114,7 @@ export class Massif implements Smooth {
    * crooked without squeezing them.
    */
   #wiggle(xs: Float64Array, row: number): Float64Array {
-    const { count, x, y } = this.#points, bumps = this.#bumps.fill(0, 0, count);
+    const { count, x, y } = this.points, bumps = this.#bumps.fill(0, 0, count);
     x.set(xs);
     y.fill(row, 0, count);
     for (let k = 0, scale = KNOLLS.height; k < KNOLLS.octaves; k++, scale *= KNOLLS.lower) {
@@ -177,16 +131,15 @@ export class Massif implements Smooth {
 }
 
 /** Cuts ribs into the ground. Sediment fills most of the deepest cuts, which gives valleys floors. */
-function cut(
-  ground: Float64Array,
-  floor: Float64Array,
-  relief: Float64Array,
+export function cut(
+  { base, floor, relief }: Ground,
   ribs: Float64Array,
   count: number,
+  out: Float64Array,
 ): void {
   for (let i = 0; i < count; i++) {
     const rib = RIB_HEIGHT * ribs[i];
-    ground[i] += relief[i] * (rib + 0.75 * softPositive(floor[i] - rib, 0.02));
+    out[i] = base[i] + relief[i] * (rib + 0.75 * softPositive(floor[i] - rib, 0.02));
   }
 }
 

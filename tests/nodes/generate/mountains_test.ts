@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { build, mountains } from "../../../mod.ts";
 import { PointNoise } from "../../../lib/algorithms/noise.ts";
+import { Massif } from "../../../nodes/generate/mountains/massif.ts";
 import { NoiseRow } from "../../../nodes/generate/mountains/noise_row.ts";
 import { raise } from "../../../nodes/generate/mountains/power.ts";
+import { planStrips } from "../../../nodes/generate/mountains/strips.ts";
 import { assertClose, assertSameBits, cut, mapOf, ODD_SIZES } from "../../support/maps.ts";
 
 // None reaches another's centre, so the sum runs from −0.5 to 2 on any grid that is not too flat.
@@ -93,18 +95,31 @@ Deno.test("mountains draws no zipper along a crest of close attractors", async (
   }
 });
 
-Deno.test("mountains has no thin fins on its crests", async () => {
-  // Around the summits, at the default size and height, where a cell is 1 m and the map 205 m high.
-  const region = { x: 256, y: 448, width: 704, height: 256 }, { width } = region;
-  for (const seed of [0, 1, 2]) {
-    const { data } = await build(mountains({ seed }), { size: 1024, region });
-    let tallest = 0;
-    for (let k = width; k < data.length - width; k++) {
-      for (const step of k % width === 0 || k % width === width - 1 ? [width] : [1, width]) {
-        tallest = Math.max(tallest, 205 * (data[k] - Math.max(data[k - step], data[k + step])));
-      }
-    }
-    assert.ok(tallest < 4, `${seed}: a cell stands ${tallest} m above those on both sides`);
+Deno.test("mountains keeps its crests as sharp on a lattice as they are cell by cell", () => {
+  const side = 200;
+  for (const [size, seed] of [[2048, 0], [2048, 9], [4096, 1]]) {
+    const massif = new Massif(attractors, 1, 0.7, seed);
+    const xs = new Float64Array(side).map((_, i) => 0.2 + i / size);
+    const [exact, quick] = [(y) => massif.along(xs, y), planStrips(massif, 1 / size, 1.5).open(xs)]
+      .map((rowAt) => Array.from({ length: side }, (_, j) => rowAt(0.27 + j / size).slice(0, side)))
+      .map((rows) =>
+        rows.slice(1, -1).flatMap((row, j) =>
+          Array.from(
+            row.subarray(1, -1),
+            (here, i) =>
+              size * (4 * here - row[i] - row[i + 2] - rows[j][i + 1] - rows[j + 2][i + 1]),
+          )
+        )
+      );
+    const crest = (bends) => Float64Array.from(bends).sort()[Math.floor(0.999 * bends.length)];
+    const total = (bends) => bends.reduce((sum, bend) => sum + Math.abs(bend), 0);
+    // Beads along a crease are large errors in the curvature of a few cells.
+    const beads = crest(quick.map((bend, k) => Math.abs(bend - exact[k]))) / crest(exact);
+    const sharp = crest(quick) / crest(exact), detail = total(quick) / total(exact);
+    const found = `${size}, ${seed}: ${[crest(exact), sharp, detail, beads]}`;
+    assert.ok(crest(exact) > 60, `the formula has blunt crests at ${found}`);
+    assert.ok(Math.abs(sharp - 1) < 0.02 && Math.abs(detail - 1) < 0.03, found);
+    assert.ok(beads > 0 && beads < 0.25, found);
   }
 });
 
@@ -132,7 +147,7 @@ Deno.test("mountains on a large map is the ground that a small one finds cell by
 });
 
 Deno.test("mountains on a large map has the same bits in any region", async () => {
-  for (const size of [1000, 2049, 2 ** 24]) {
+  for (const size of [1400, 2049, 2 ** 24]) {
     const whole = { x: size >> 2, y: size >> 1, width: 700, height: 24 };
     const { data } = await build(mountains(), { size, region: whole });
     for (const [x, y, width, height] of [[0, 0, 1, 1], [333, 7, 300, 9], [699, 3, 1, 21]]) {
