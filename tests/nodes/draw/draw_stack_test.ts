@@ -1,23 +1,11 @@
 import assert from "node:assert/strict";
 import { draw, ridges, rotate } from "../../../mod.ts";
 import { assertClose, mapOf, roughMap } from "../../support/maps.ts";
+import { elementsOf } from "./svg_paths.ts";
 
 const page = [400, 250], style = "stack";
 const svgOf = async (terrain, options) =>
   new TextDecoder().decode(await draw(terrain, { page, ...options }));
-
-/** Each path element, as its lines, each a list of points. */
-function elementsOf(svg) {
-  return [...svg.matchAll(/ d="([^"]*)"/g)].map(([, data]) =>
-    data.split("M").slice(1).map((line) => {
-      const numbers = line.match(/-?[\d.]+/g).map(Number), points = [];
-      for (let k = 0, x = 0, y = 0; k < numbers.length; k += 2) {
-        points.push([x += numbers[k], y += numbers[k + 1]]);
-      }
-      return points;
-    })
-  );
-}
 
 Deno.test("a stack is strokes of one white on black, evenly spaced, and cut where hidden", async () => {
   const wall = mapOf(101, 11, (i, j) => j === 6 && i > 50 ? 1 : 0, { cell: [1, 10] });

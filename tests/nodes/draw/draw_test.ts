@@ -3,23 +3,11 @@ import { STYLES } from "../../../lib/render/art/options.ts";
 import { blur, build, draw, levels, read, ridges, UsageError } from "../../../mod.ts";
 import { cli, lacks, PYTHON, run, scratch } from "../../support/environment.ts";
 import { mapOf, ODD_SIZES, roughMap } from "../../support/maps.ts";
+import { elementsOf } from "./svg_paths.ts";
 
 const page = [400, 250];
 const svgOf = async (terrain, options) =>
   new TextDecoder().decode(await draw(terrain, { page, ...options }));
-
-/** Each path element, as its lines, each a list of points. */
-function elementsOf(svg) {
-  return [...svg.matchAll(/ d="([^"]*)"/g)].map(([, data]) =>
-    data.split("M").slice(1).map((line) => {
-      const numbers = line.match(/-?[\d.]+/g).map(Number), points = [];
-      for (let k = 0, x = 0, y = 0; k < numbers.length; k += 2) {
-        points.push([x += numbers[k], y += numbers[k + 1]]);
-      }
-      return points;
-    })
-  );
-}
 
 Deno.test("the same seed gives the same bytes, and another seed another picture", async () => {
   using folder = scratch();
