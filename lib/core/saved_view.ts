@@ -75,6 +75,7 @@ export function carried(
   return { position: [x + arm[0], y + arm[1], z + arm[2]], target: [x, y, z], bounds };
 }
 
-function areNumbers<T>(value: unknown, count: number): value is T {
+/** Whether a value from a file is a list of so many finite numbers. */
+export function areNumbers<T>(value: unknown, count: number): value is T {
   return Array.isArray(value) && value.length === count && value.every(Number.isFinite);
 }

@@ -1,3 +1,4 @@
+import { areNumbers } from "../../../core/saved_view.ts";
 import type { Editor } from "../editor.ts";
 import type { Pair } from "./height_grid.ts";
 
@@ -19,11 +20,6 @@ export function appearanceOf(editor: Editor): Appearance {
     sun: areNumbers(sun, 2) ? sun! : USUAL_SUN,
     palette: Object.hasOwn(editor.catalogue.palettes, palette) ? palette : USUAL_PALETTE,
   };
-}
-
-/** Validates a list in the view, which may have been edited by hand. */
-export function areNumbers(list: unknown, count: number): boolean {
-  return Array.isArray(list) && list.length === count && list.every(Number.isFinite);
 }
 
 /** 256 colours as red, green and blue bytes, through colours that are evenly spaced. */

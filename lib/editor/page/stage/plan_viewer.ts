@@ -1,7 +1,7 @@
 import type { Editor } from "../editor.ts";
 import type { StageContent } from "./preview_loader.ts";
 import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
-import { areNumbers } from "./appearance.ts";
+import { areNumbers } from "../../../core/saved_view.ts";
 import { moved } from "./split.ts";
 import { drawPoints } from "./points.ts";
 import type { Frame, Viewer } from "./viewer.ts";

@@ -1,4 +1,4 @@
-import { areNumbers } from "../appearance.ts";
+import { areNumbers } from "../../../../core/saved_view.ts";
 import { clamp, type Pair } from "../height_grid.ts";
 import type { Grip } from "./grip.ts";
 import type { Ground } from "./ground.ts";
