@@ -47,7 +47,7 @@ export function resampleInto(out: Field, heights: Field, from: Grid, to: Grid, s
 }
 
 /** As `resampleInto`, but at any enlargement the surface passes through the heights. */
-export function interpolateInto(out: Field, heights: Field, from: Grid, to: Grid): void {
+export function resampleThrough(out: Field, heights: Field, from: Grid, to: Grid): void {
   resampleBy(monotoneCubic, out, heights, from, to);
 }
 

@@ -61,23 +61,3 @@ export const enlargeRow = hotLoop(
     }
   },
 );
-
-/** Mixes each value, 1 : 2 : 1, with those `cells` away along x, and then along y. */
-export function soften(
-  field: Field,
-  cells: number,
-  spare: Float32Array = new Float32Array(field.data.length),
-): void {
-  const halfway = { ...field, data: spare };
-  for (let j = 0; j < field.height; j++) blurRow(spare, field, j, cells, 0);
-  for (let j = 0; j < field.height; j++) blurRow(field.data, halfway, j, 0, cells);
-}
-
-const blurRow = hotLoop((out: Float32Array, from: Field, j: number, dx: number, dy: number) => {
-  const { data, width, height } = from;
-  const above = Math.max(j - dy, 0) * width, below = Math.min(j + dy, height - 1) * width;
-  for (let i = 0, k = j * width; i < width; i++, k++) {
-    const sides = data[above + Math.max(i - dx, 0)] + data[below + Math.min(i + dx, width - 1)];
-    out[k] = Number.isNaN(sides) ? data[k] : 0.25 * sides + 0.5 * data[k];
-  }
-});

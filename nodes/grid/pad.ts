@@ -1,3 +1,4 @@
+import { clampIndex } from "../../lib/core/clamp.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import { indexOf, MAX_HEIGHT, rowOf } from "../../lib/core/field.ts";
 import { apply } from "../../lib/core/georeference.ts";
@@ -104,17 +105,17 @@ export const pad: Reshaper<PadOptions> = reshaper({
     const [left, top] = [x + padded.x, y + padded.y];
     if (!edge) return intersection({ x: left, y: top, width, height }, old);
     return between(
-      within(left, old.width),
-      within(top, old.height),
-      within(left + width - 1, old.width) + 1,
-      within(top + height - 1, old.height) + 1,
+      clampIndex(left, old.width),
+      clampIndex(top, old.height),
+      clampIndex(left + width - 1, old.width) + 1,
+      clampIndex(top + height - 1, old.height) + 1,
     );
   },
   kernel(out, { input, options: { fill, level = 0 }, prepared: { padded, old, edge } }) {
     const left = out.x + padded.x, rest = fill === "level" ? level : NaN;
-    const [first, end] = [-left, old.width - left].map((i) => within(i, out.width + 1));
+    const [first, end] = [-left, old.width - left].map((i) => clampIndex(i, out.width + 1));
     for (let y = out.y; y < out.y + out.height; y++) {
-      const row = rowOf(out, y), line = within(y + padded.y, old.height);
+      const row = rowOf(out, y), line = clampIndex(y + padded.y, old.height);
       if (!edge && line !== y + padded.y) {
         row.fill(rest);
         continue;
@@ -153,9 +154,4 @@ function farthestLatitude({ geo }: Grid, { x, y, width, height }: Region): numbe
     [y + 0.5, y + height - 0.5].map((j) => Math.abs(apply(geo.transform, i, j)[1]))
   );
   return Math.max(...latitudes) * (geo.crs.unit ?? 1);
-}
-
-/** The nearest of so many cells. */
-function within(index: number, cells: number): number {
-  return Math.min(Math.max(index, 0), cells - 1);
 }

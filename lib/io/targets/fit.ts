@@ -1,3 +1,4 @@
+import { clampIndex } from "../../core/clamp.ts";
 import type { Adapter } from "../../engine/plan.ts";
 import type { Fitting, Tag } from "../../core/definition.ts";
 import { blame, UsageError } from "../../core/errors.ts";
@@ -117,9 +118,9 @@ export const fit: Reshaper<FitOptions> = reshaper({
     const field = { ...region, data: new Float32Array(region.width * region.height) };
     resampleInto(field, input, from, inner, steps);
     for (let y = out.y; y < out.y + out.height; y++) {
-      const row = rowOf(out, y), start = indexOf(field, 0, within(y - top, inner.height));
+      const row = rowOf(out, y), start = indexOf(field, 0, clampIndex(y - top, inner.height));
       for (let i = 0; i < row.length; i++) {
-        row[i] = field.data[start + within(out.x + i - left, inner.width)];
+        row[i] = field.data[start + clampIndex(out.x + i - left, inner.width)];
       }
     }
   },
@@ -155,13 +156,9 @@ function insetOf(from: Grid, to: Grid): Inset {
 function nearestInner(region: Region, { inner, margins }: Inset): Region {
   const [x, y] = [region.x - margins[0], region.y - margins[1]];
   return between(
-    within(x, inner.width),
-    within(y, inner.height),
-    within(x + region.width - 1, inner.width) + 1,
-    within(y + region.height - 1, inner.height) + 1,
+    clampIndex(x, inner.width),
+    clampIndex(y, inner.height),
+    clampIndex(x + region.width - 1, inner.width) + 1,
+    clampIndex(y + region.height - 1, inner.height) + 1,
   );
-}
-
-function within(index: number, count: number): number {
-  return Math.max(0, Math.min(count - 1, index));
 }

@@ -1,5 +1,6 @@
 // Where a placed grid lies on the web's square, and how fine it is there.
 
+import { clamp } from "../../core/clamp.ts";
 import { UsageError } from "../../core/errors.ts";
 import { apply } from "../../core/georeference.ts";
 import { between, type Grid, type Pair, type Region } from "../../core/grid.ts";
@@ -37,7 +38,7 @@ export async function coverageOf({ geo, width, height }: Grid): Promise<Coverage
   const rim: Pair[] = [], inner: Pair[] = [], cells: number[] = [];
   for (let k = 0; k <= 4 * RIM_POINTS; k++) {
     const along = k / RIM_POINTS,
-      ramp = (start: number) => within(along - start) - within(along - start - 2);
+      ramp = (start: number) => clamp(along - start) - clamp(along - start - 2);
     const [u, v] = at(ramp(0) * width, ramp(1) * height);
     rim.push([k ? nearTo(rim[k - 1][0], u) : u, v]);
   }
@@ -60,7 +61,7 @@ export async function coverageOf({ geo, width, height }: Grid): Promise<Coverage
   const [west, east] = [Math.min(...us), Math.max(...us)];
   const roundPole = Math.abs(us.at(-1)! - us[0]) > 0.5;
   if (roundPole) vs.push(inner[inner.length >> 1][1] < 0.5 ? 0 : 1);
-  const rows = { north: within(Math.min(...vs)), south: within(Math.max(...vs)), cell };
+  const rows = { north: clamp(Math.min(...vs)), south: clamp(Math.max(...vs)), cell };
   if (roundPole || east - west > 1 - 1e-9) return { west: 0, east: 1, ...rows };
   const turns = Math.floor(west + 1e-12);
   return { west: west - turns, east: east - turns, ...rows };
@@ -87,10 +88,6 @@ export function degreesAround({ west, north, east, south }: Coverage): Record<st
     bounds: [...rounded([left, south]), ...rounded([right, north])],
     center: rounded([(west + east) / 2 % 1, (north + south) / 2]),
   };
-}
-
-function within(share: number): number {
-  return Math.max(0, Math.min(1, share));
 }
 
 /** A share of the way round the globe, after as many turns as bring it nearest to another. */

@@ -1,5 +1,6 @@
 // A camera that follows a line: smoothly, at an even pace, and above the ground.
 
+import { clamp } from "../../core/clamp.ts";
 import type { Camera, Vector } from "../../core/camera.ts";
 import type { Tools } from "../../core/definition.ts";
 import type { Pair } from "../../core/grid.ts";
@@ -181,8 +182,4 @@ function heightsOf(
   const course = smoothed({ values: asked, closed }, reach / 2);
   const lift = over(tops.map((top, n) => Math.max(0, top + clearance - course[n])));
   return { values: course.map((height, n) => height + lift[n]), closed };
-}
-
-function clamp(value: number, low: number, high: number): number {
-  return Math.min(Math.max(value, low), high);
 }

@@ -3,7 +3,7 @@
 import type { Tools } from "../../core/definition.ts";
 import { rowOf } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
-import { soften } from "../surface.ts";
+import { soften } from "../blur.ts";
 import type { Model } from "./model.ts";
 import { borrowWords } from "./recycle.ts";
 import { lightAt, type Shadows } from "./shadows.ts";

@@ -6,7 +6,7 @@ import { copyRegion, type Field, rowOf } from "../../core/field.ts";
 import { between, type Grid, grow, type Region, wholeOf } from "../../core/grid.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
-import { interpolateInto, sourceRegion } from "../../core/resample.ts";
+import { resampleThrough, sourceRegion } from "../../core/resample.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { discardAll } from "../../engine/buffers.ts";
 import { type Painter, rowPainter } from "../albedo/paint.ts";
@@ -70,7 +70,7 @@ function fitted(region: Region, values: Field, fitting: Fitting): Field {
   checkCancelled();
   const out = fieldOn(region);
   if (isSame(fitting)) copyRegion(out, values, region);
-  else interpolateInto(out, values, fitting.from, fitting.to);
+  else resampleThrough(out, values, fitting.from, fitting.to);
   return out;
 }
 

@@ -6,7 +6,7 @@ import type { Tools } from "../../core/definition.ts";
 import { type Field, rowOf } from "../../core/field.ts";
 import type { Pair } from "../../core/grid.ts";
 import { hotLoop } from "../../core/hot_loop.ts";
-import { soften } from "../surface.ts";
+import { soften } from "../blur.ts";
 import type { Model } from "./model.ts";
 
 /** The light at any height over a model and the floor round it. */

@@ -3,7 +3,7 @@ import type { Tools } from "../../../lib/core/definition.ts";
 import { armOf, fitted } from "../../../lib/core/framing.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { figure } from "../../../lib/core/text.ts";
-import { nearestViewOf } from "../../../lib/render/camera/compose.ts";
+import { nearestViewOf } from "../../../lib/render/camera/scores.ts";
 import type { Ground } from "../../../lib/render/camera/ground.ts";
 import { isPlaced } from "../../../lib/render/camera/options.ts";
 import { CLEARANCE } from "../../../lib/render/camera/path.ts";

@@ -1,3 +1,4 @@
+import { clampIndex } from "../../../lib/core/clamp.ts";
 import type { WaterLevel } from "../../../lib/algorithms/water_level.ts";
 import { type Field, indexOf } from "../../../lib/core/field.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
@@ -88,7 +89,7 @@ export class Ground {
     if (!field) return false;
     const i = this.#i, j = this.#j;
     const levelAt = (x: number, y: number) => {
-      const k = indexOf(field, within(x, grid.width), within(y, grid.height));
+      const k = indexOf(field, clampIndex(x, grid.width), clampIndex(y, grid.height));
       return Math.fround(field.data[k] * scale);
     };
     if (levelAt(i + own % 2, j + (own >> 1)) >= ground) return true;
@@ -116,8 +117,4 @@ export class Ground {
     corners[2] = data[k + south];
     corners[3] = data[k + south + east];
   }
-}
-
-function within(index: number, count: number): number {
-  return Math.max(0, Math.min(count - 1, index));
 }

@@ -6,7 +6,7 @@ import { type Kernel, kernel } from "../../../lib/core/kernel.ts";
 import type { GroundScale } from "../../../lib/render/hillshade.ts";
 import { fitting } from "../../../lib/render/overview.ts";
 import { sharedField } from "../../../lib/render/surface.ts";
-import { blurInto } from "./blur.ts";
+import { blurInto } from "../../../lib/render/blur.ts";
 import { COMPASS, lengthOf, NEAR_HORIZON } from "./horizons.ts";
 import { coarserScale, type Span, spansOf } from "./spans.ts";
 

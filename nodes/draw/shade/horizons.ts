@@ -4,7 +4,7 @@ import { type Field, indexOf, rowOf } from "../../../lib/core/field.ts";
 import { between, type Grid, type Pair, type Region } from "../../../lib/core/grid.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { GroundScale } from "../../../lib/render/hillshade.ts";
-import { blurInto } from "./blur.ts";
+import { blurInto } from "../../../lib/render/blur.ts";
 import { type Span, spansOf } from "./spans.ts";
 
 /** The ways in which a cell looks for its horizon. */

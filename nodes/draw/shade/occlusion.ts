@@ -6,7 +6,7 @@ import { between, type Grid, grow, type Pair, type Region } from "../../../lib/c
 import type { Lighting } from "../../../lib/render/hillshade.ts";
 import { type WaterLevel, waterLevelOf } from "../../../lib/algorithms/water_level.ts";
 import type { WaterInputs } from "../../../lib/render/span.ts";
-import { blurInto } from "./blur.ts";
+import { blurInto } from "../../../lib/render/blur.ts";
 import { farHorizonsOf } from "./far_horizons.ts";
 import { hideSky, NEAR_HORIZON, NEAR_LOOKS } from "./horizons.ts";
 import { overviewOf } from "../../../lib/render/overview.ts";

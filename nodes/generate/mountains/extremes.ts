@@ -1,3 +1,4 @@
+import { clamp } from "../../../lib/core/clamp.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 
 const LATTICE = 32;
@@ -18,7 +19,11 @@ export function findExtremes(
 ): Pair {
   const place = new Float64Array(1);
   const at = (x: number, y: number) => along(place.fill(x), y)[0];
-  const samples = likely.map(([x, y]) => ({ x: held(x), y: held(y), value: at(held(x), held(y)) }));
+  const samples = likely.map(([x, y]) => ({
+    x: clamp(x),
+    y: clamp(y),
+    value: at(clamp(x), clamp(y)),
+  }));
   const xs = new Float64Array(LATTICE + 1).map((_, i) => i / LATTICE);
   for (const y of xs) {
     const values = along(xs, y);
@@ -28,8 +33,8 @@ export function findExtremes(
 
   function climb({ x, y, value }: typeof samples[number], sign: number): number {
     for (let k = 0, stride = 0.5 / LATTICE; k < STEPS && stride >= precision; k++) {
-      const nextX = held(x + stride * Math.cos(k * GOLDEN_ANGLE));
-      const nextY = held(y + stride * Math.sin(k * GOLDEN_ANGLE));
+      const nextX = clamp(x + stride * Math.cos(k * GOLDEN_ANGLE));
+      const nextY = clamp(y + stride * Math.sin(k * GOLDEN_ANGLE));
       const next = at(nextX, nextY);
       const better = sign * next > sign * value;
       if (better) [x, y, value] = [nextX, nextY, next];
@@ -42,8 +47,4 @@ export function findExtremes(
     Math.min(...samples.slice(0, CLIMBERS).map((start) => climb(start, -1))),
     Math.max(...samples.slice(-CLIMBERS).map((start) => climb(start, 1))),
   ];
-}
-
-function held(value: number): number {
-  return Math.min(Math.max(value, 0), 1);
 }

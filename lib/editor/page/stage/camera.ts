@@ -10,7 +10,8 @@ import {
 import { THREE } from "../packages.ts";
 import type { Editor } from "../editor.ts";
 import { lacksView } from "../nodes.ts";
-import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { highestNear, surfaceAt } from "./surface.ts";
 
 /** The near clipping plane, as a share of the distance to the target. */

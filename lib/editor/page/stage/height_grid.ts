@@ -1,3 +1,4 @@
+import { clamp } from "../../../core/clamp.ts";
 import type { Preview } from "../api.ts";
 import type { Points } from "./points.ts";
 
@@ -44,10 +45,6 @@ export function heightAt(
   const column = Math.floor(x / cell[0]), row = Math.floor(y / cell[1]);
   const inside = column >= 0 && column < width && row >= 0 && row < height;
   return inside ? data[row * width + column] : undefined;
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(Math.max(value, low), high);
 }
 
 /** Downsamples by means to at most `side` cells each way, times `scale`. */

@@ -1,6 +1,7 @@
 import type { Editor } from "../editor.ts";
 import type { StageContent } from "./preview_loader.ts";
-import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { areNumbers } from "../../../core/saved_view.ts";
 import { moved } from "./split.ts";
 import { drawPoints } from "./points.ts";

@@ -1,7 +1,8 @@
 // Scattered points, as dots on the map and as small cones on the mesh.
 
 import { THREE } from "../packages.ts";
-import { clamp, heightBetween, type HeightGrid } from "./height_grid.ts";
+import { heightBetween, type HeightGrid } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 
 /** The points of a `scatter`. */
 export interface Points {

@@ -3,7 +3,8 @@
 import type { GraphDocument, HeightsRequest } from "../../protocol.ts";
 import { ApiError, call, fetchHeights, type Preview, received } from "../api.ts";
 import { own, pastOutputs } from "../nodes.ts";
-import { clamp, extentOf } from "./height_grid.ts";
+import { extentOf } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import type { Layers, Source } from "./layers.ts";
 import { type Drape, drapeOf, splatKeyOf } from "./drape.ts";
 import type { Points } from "./points.ts";

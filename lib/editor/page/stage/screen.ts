@@ -1,6 +1,7 @@
 import { h } from "../dom.ts";
 import type { StageContent } from "./preview_loader.ts";
-import { clamp, type Pair, type ShadedPreview } from "./height_grid.ts";
+import type { Pair, ShadedPreview } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { Sight } from "./sight.ts";
 import { liftNoteOf, type Overlay, overlayOf } from "./split.ts";
 import type { Frame, Viewer } from "./viewer.ts";

@@ -1,12 +1,6 @@
 // Nothing in the light depends on the camera, so it is worked out once for both views.
-import {
-  clamp,
-  type HeightGrid,
-  levelsOf,
-  type Pair,
-  type ShadedPreview,
-  shrunk,
-} from "./height_grid.ts";
+import { type HeightGrid, levelsOf, type Pair, type ShadedPreview, shrunk } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { skylightOf, sunlightOf } from "./light.ts";
 import { rampOf } from "./appearance.ts";
 import type { Scenery } from "./scenery.ts";

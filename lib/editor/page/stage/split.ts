@@ -1,7 +1,8 @@
 import type { Alignment } from "../../protocol.ts";
 import { THREE } from "../packages.ts";
 import { centreLevel, distanceOf, type Pose, riseNeeded } from "./camera.ts";
-import { clamp, extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { extentOf, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { surfaceAt } from "./surface.ts";
 
 /** How the input of a split is laid over the result, so that the halves show the same place. */

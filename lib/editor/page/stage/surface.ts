@@ -1,6 +1,7 @@
 // The ground as the 3D view has it. Vectors are in metres: east, up and south.
 import { THREE } from "../packages.ts";
-import { clamp, extentOf, heightBetween, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { extentOf, heightBetween, type Pair, type ShadedPreview } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 import { baseOf } from "./terrain_mesh.ts";
 
 /** The height of the ground or the water, in metres. NaN in a hole. The edge goes on outward. */

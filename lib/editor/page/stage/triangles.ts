@@ -1,4 +1,5 @@
-import { clamp, extentOf, type HeightGrid } from "./height_grid.ts";
+import { extentOf, type HeightGrid } from "./height_grid.ts";
+import { clamp } from "../../../core/clamp.ts";
 
 /** Triangles, with vertices in metres: east, up and south. */
 export interface Triangles {

@@ -1,5 +1,6 @@
 import { ARROWS } from "../../dom.ts";
-import { clamp, type Pair } from "../height_grid.ts";
+import type { Pair } from "../height_grid.ts";
+import { clamp } from "../../../../core/clamp.ts";
 import type { Screen } from "../screen.ts";
 import type { Gesture, Tool } from "./tool.ts";
 

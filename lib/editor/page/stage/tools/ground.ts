@@ -1,4 +1,5 @@
-import { clamp, extentOf, type Pair, type ShadedPreview } from "../height_grid.ts";
+import { extentOf, type Pair, type ShadedPreview } from "../height_grid.ts";
+import { clamp } from "../../../../core/clamp.ts";
 import type { Screen } from "../screen.ts";
 import type { Sight } from "../sight.ts";
 import { distance } from "./tool.ts";

@@ -1,5 +1,6 @@
 import { areNumbers } from "../../../../core/saved_view.ts";
-import { clamp, type Pair } from "../height_grid.ts";
+import type { Pair } from "../height_grid.ts";
+import { clamp } from "../../../../core/clamp.ts";
 import type { Grip } from "./grip.ts";
 import type { Ground } from "./ground.ts";
 import type { Setting } from "./settings.ts";

@@ -1,6 +1,6 @@
-import type { Field } from "../../../lib/core/field.ts";
-import type { Region } from "../../../lib/core/grid.ts";
-import { hotLoop } from "../../../lib/core/hot_loop.ts";
+import type { Field } from "../core/field.ts";
+import type { Region } from "../core/grid.ts";
+import { hotLoop } from "../core/hot_loop.ts";
 
 /**
  * Fills a region of `out` with the values of `from` mixed, 1 : 2 : 1, with those `cells` away along
@@ -18,6 +18,12 @@ export function blurInto(out: Field, from: Field, cells: number, region: Region)
     if (end === width) row.fill(row[cells + width - 1], cells + width);
     mix(out.data, j * width + left, row, cells + left, region.width, cells, cells);
   }
+}
+
+/** Blurs a whole field so, in place. `spare` has room for a copy of it. */
+export function soften(field: Field, cells: number, spare: Float32Array): void {
+  spare.set(field.data);
+  blurInto(field, { ...field, data: spare }, cells, field);
 }
 
 const mix = hotLoop((
