@@ -119,6 +119,11 @@ export function wantsPaper(options: PaperSettings): boolean {
 export function settlePaper(options: PaperSettings & OverlayOptions, pens: number): PaperSettings {
   const { paper = "a4", penWidth = 0.3 } = options;
   const { size, margin, inner } = sheetOf({ ...options, paper }, true);
+  if (Math.max(...size) > MOST_ASPECT * Math.min(...size)) {
+    throw new UsageError(
+      `paper may be at most ${MOST_ASPECT} times as long as it is wide, got ${size.join(" × ")} mm`,
+    );
+  }
   const least = Math.max(LEAST_ROOM, LEAST_ROOM * penWidth, Math.max(...inner) / MOST_ASPECT);
   if (Math.min(...inner) < least) {
     throw new UsageError(

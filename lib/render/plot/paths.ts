@@ -52,9 +52,19 @@ export function offset(path: Path, distance: number): Path {
   for (let k = 0; k <= last; k += 2) {
     const [ax, ay] = heading(k > 0 ? k - 2 : loop ? last - 2 : 0);
     const [bx, by] = heading(k < last ? k : loop ? 0 : last - 2);
-    // A mitre, which is cut short at a corner sharper than a right angle.
-    const reach = distance / Math.max(1 + ax * bx + ay * by, 1);
-    moved.push(path[k] - (ay + by) * reach, path[k + 1] + (ax + bx) * reach);
+    const add = (dx: number, dy: number, reach: number) =>
+      moved.push(path[k] + dx * reach, path[k + 1] + dy * reach);
+    const cos = ax * bx + ay * by;
+    if (cos >= 0) {
+      add(-ay - by, ax + bx, distance / (1 + cos));
+      continue;
+    }
+    // A mitre would stick out at so sharp a corner, so the outer side goes round it.
+    if (k > 0) add(-ay, ax, distance);
+    if (k > 0 && distance * (ax * by - ay * bx) <= 0) {
+      add(ax - bx, ay - by, Math.abs(distance) / norm(ax - bx, ay - by));
+    }
+    add(-by, bx, distance);
   }
   return moved;
 }

@@ -1,5 +1,6 @@
 // Which pen draws what, and in which colour.
 
+import type { Tools } from "../../core/definition.ts";
 import { type Colour, fromOklab, oklabOf } from "../palette/colour.ts";
 import { paletteOf, type PaletteValue } from "../palette/palette.ts";
 import { paperOf } from "../art/paints.ts";
@@ -12,6 +13,9 @@ import type { Materials, Stroke } from "./plot.ts";
 /** Inks that are all lighter than this, in Oklab, go on black paper. */
 const PALE = 0.75;
 
+/** Among darker inks, one that is lighter than this would not show on white, so all go on grey. */
+const WHITE = 0.93;
+
 /** The passes of the user's shapes, where they have no pen of their own to tell them by. */
 const BOLD_PASSES = 3;
 
@@ -20,6 +24,7 @@ export async function coloursOf(
   choice: PaletteValue,
   seed: number,
   count: number,
+  note: Tools["note"],
 ): Promise<Pick<Materials, "paper" | "inks">> {
   if (typeof choice === "string") {
     const palette = await paletteOf(choice, seed), paper = paperOf(palette);
@@ -27,7 +32,11 @@ export async function coloursOf(
   }
   const { parseColour } = await import("../palette/own_palette.ts");
   const own = choice.map((text) => parseColour(text, "palette")).slice(0, count);
-  const paper = own.every((ink) => oklabOf(ink)[0] > PALE) ? 0x000000 : 0xffffff, last = own.pop()!;
+  if (choice.length > count) {
+    note(`the palette's colours after the first ${count} have no pen (add some with --pens)`);
+  }
+  const lights = own.map((ink) => oklabOf(ink)[0]), last = own.pop()!;
+  const paper = Math.min(...lights) > PALE ? 0 : Math.max(...lights) > WHITE ? 0xa0a0a0 : 0xffffff;
   return { paper, inks: [...own, ...inksOf(count - own.length, last, paper, evenly(last, last))] };
 }
 
@@ -67,6 +76,6 @@ export function strokesOf(
     pen: pens - 1,
     width: Math.max(stroke * scale, pens === 1 ? BOLD_PASSES * penWidth : 0),
     paths: paths.map((path) => placed(path, scale, left, top)),
-    keepsDots: true,
+    fromUser: true,
   }));
 }

@@ -19,8 +19,8 @@ export interface Stroke {
   readonly paths: readonly Path[];
   /** Lines wider than the pen are drawn in passes side by side. */
   readonly width: number;
-  /** True if a mark that is too small to show its shape is drawn all the same. */
-  readonly keepsDots?: boolean;
+  /** True for the user's shapes, which are drawn however small they are. */
+  readonly fromUser?: boolean;
 }
 
 /** What a plot is made with. */
@@ -37,6 +37,8 @@ export interface Plot extends Materials {
   readonly layers: readonly (readonly Path[])[];
   /** How many marks were left out, as too small for the pen. */
   readonly specks: number;
+  /** True if a shape of the user's is too wide to be filled with passes. */
+  readonly narrowed: boolean;
 }
 
 /** Points lie on a grid of so many to the millimetre. */
@@ -49,6 +51,11 @@ const MOST_PASSES = 8;
 
 /** What each point takes in the copies of its path, and in the trees. */
 const POINT_BYTES = 128;
+
+/** The memory that `plotOf` needs for lines of so many millimetres and points. */
+export function plotBytes(length: number, points: number, penWidth: number): number {
+  return Ink.bytesFor(length, points, penWidth) + POINT_BYTES * points;
+}
 
 /** Where lines run together, the earlier stroke is the one that is drawn. */
 export async function plotOf(
@@ -63,7 +70,7 @@ export async function plotOf(
     const paths = [];
     for (const path of stroke.paths) {
       const line = Array.from(simplified(path, TOLERANCE * penWidth));
-      const speck = !stroke.keepsDots && isSpeck(line, penWidth);
+      const speck = !stroke.fromUser && isSpeck(line, penWidth);
       if (speck) specks++;
       for (const pass of speck ? [] : passesOf(line, stroke.width, penWidth)) {
         for (const part of clipped(pass, box)) paths.push(part), points += part.length / 2;
@@ -74,7 +81,7 @@ export async function plotOf(
     length += lengthOf(paths);
   }
   const held = tools.hold(
-    Ink.bytesFor(length, points, penWidth) + POINT_BYTES * points,
+    plotBytes(length, points, penWidth),
     `it plots ${figure(length / 1000, 3)} m of lines`,
   );
   try {
@@ -89,14 +96,18 @@ export async function plotOf(
     for (const paths of drawn) {
       layers.push(await ordered((await joined(paths, penWidth, breathe)).map(onGrid), breathe));
     }
-    return { ...materials, layers, specks };
+    const narrowed = strokes.some(({ fromUser, width }) =>
+      fromUser && Math.round(width / penWidth) > MOST_PASSES
+    );
+    return { ...materials, layers, specks, narrowed };
   } finally {
     held.dispose();
   }
 }
 
 /** Puts a plot's size and lengths in the report. */
-export function reportOn({ sheet, layers, specks }: Plot, note: Tools["note"]): void {
+export function reportOn(plot: Plot, note: Tools["note"]): void {
+  const { sheet, layers, specks, narrowed } = plot;
   const sum = (of: (paths: readonly Path[]) => number) =>
     layers.reduce((all, paths) => all + of(paths), 0);
   const [penDown, penUp] = [lengthOf, travelOf].map((of) => Math.round(sum(of)) / 1000);
@@ -114,8 +125,16 @@ export function reportOn({ sheet, layers, specks }: Plot, note: Tools["note"]): 
     });
   }
   if (specks > 0) note(`left out ${counted(specks, "mark")} too small for the pen`, { specks });
+  if (narrowed) {
+    note(`a wide shape is drawn only ${MOST_PASSES} passes across; a broader pen widens it`);
+  }
   const idle = layers.flatMap(({ length }, n) => length ? [] : [`${n + 1}`]);
   if (idle.length > 0) note(`there is nothing to draw with pen ${listOf(idle)}`);
+}
+
+/** The size of the largest drawing that the pen can outline within the margin. */
+export function drawableOf(sheet: Sheet, penWidth: number): number[] {
+  return sheet.inner.map((side) => side - penWidth - 3 / GRID);
 }
 
 /** Where the pen's centre may go. Its sides lie on the grid, so rounding crosses none. */

@@ -4,6 +4,7 @@ import type { Polyline } from "../../../lib/algorithms/contours/open_lines.ts";
 import { simplified } from "../../../lib/algorithms/shapes/simplify.ts";
 import type { Tools } from "../../../lib/core/definition.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
+import type { Resources } from "../../../lib/core/portable.ts";
 import type { Feature } from "../../../lib/core/shapes/feature.ts";
 import { figure } from "../../../lib/core/text.ts";
 import { pageOf } from "../../../lib/io/vectors/svg.ts";
@@ -20,7 +21,14 @@ import {
   shareOut,
   strokesOf,
 } from "../../../lib/render/plot/pens.ts";
-import { type Plot, plotOf, reportOn, type Stroke } from "../../../lib/render/plot/plot.ts";
+import {
+  drawableOf,
+  type Plot,
+  plotBytes,
+  plotOf,
+  reportOn,
+  type Stroke,
+} from "../../../lib/render/plot/plot.ts";
 import { isIndex, type Levels } from "./levels.ts";
 import { groupsOf } from "./shapes.ts";
 
@@ -37,42 +45,35 @@ const BROWN = 0x6b3f1a, OCHRE = 0xc07a2c, BANDS = evenly(BROWN, OCHRE, 0x6f9460,
 /** What a point takes while it waits in its path. */
 const POINT_BYTES = 32;
 
-/** The plot of some lines, as large as fits within the margin. */
+const HELD_AT_ONCE = 2 ** 21;
+
+/** A shape this many millimetres off the map is on its edge, but for rounding. */
+const ON_EDGE = 1e-4;
+
+/** The plot of some lines, as large as fits within the margin. `held` gets their memory. */
 export async function contourPlot(
   batches: AsyncIterable<Iterable<Polyline>>,
   { grid, levels, seed }: { grid: Grid; levels: Levels; seed: number },
   settings: PlotSettings,
   tools: Tools,
+  held: Resources,
 ): Promise<{ plot: Plot; count: number }> {
   const { pens = 1, penWidth = 0, shapes = [], palette } = settings;
   const own = groundPens(pens, shapes.length > 0);
-  const colours = palette ? await coloursOf(palette, seed, own) : {
+  const colours = palette ? await coloursOf(palette, seed, own, tools.note) : {
     paper: 0xffffff,
     inks: inksOf(own, BROWN, 0xffffff, own > 2 ? BANDS : evenly(BROWN, OCHRE)),
   };
   const ground = [grid.width * grid.cell[0], grid.height * grid.cell[1]];
   const sheet = sheetOf(settings, ground[0] >= ground[1]);
-  const scale = roundedUp(1000 * Math.max(...ground.map((side, k) => side / sheet.inner[k])));
+  const drawable = drawableOf(sheet, penWidth);
+  const scale = roundedUp(1000 * Math.max(...ground.map((side, k) => side / drawable[k])));
   const perMetre = 1000 / scale;
   const [left, top] = ground.map((side, k) => (sheet.size[k] - side * perMetre) / 2);
 
-  const lines = levels.elevations.map((): Path[] => []);
-  let line: Path = [], count = 0, unreserved = 0;
-  for await (const runs of batches) {
-    for (const { level, points, last } of runs) {
-      points.forEach((cells, k) =>
-        line.push(cells * grid.cell[k % 2] * perMetre + (k % 2 ? top : left))
-      );
-      if (!last) continue;
-      const path = Array.from(simplified(line, penWidth / 50));
-      lines[level].push(path), line = [], count++;
-      if ((unreserved += path.length / 2) < 2 ** 16) continue;
-      tools.reserve(POINT_BYTES * unreserved, "it holds the lines of a plot");
-      unreserved = 0;
-      await tools.breathe();
-    }
-    await tools.breathe();
-  }
+  const toSheet = (cells: number, axis: number) =>
+    cells * grid.cell[axis] * perMetre + (axis ? top : left);
+  const lines = await linesOf(batches, levels, toSheet, penWidth, tools, held);
 
   const { paper } = colours, inks = [...colours.inks];
   const bands = shareOut(lines.map(lengthOf).reverse(), own).reverse();
@@ -81,7 +82,8 @@ export async function contourPlot(
   if (shapes.length > 0) {
     const groups: Group[] = [];
     for await (const group of groupsOf(shapes, undefined, grid, tools, true)) groups.push(group);
-    const map = [left, top, sheet.size[0] - left, sheet.size[1] - top] as const;
+    const [x, y] = [left - ON_EDGE, top - ON_EDGE];
+    const map = [x, y, sheet.size[0] - x, sheet.size[1] - y] as const;
     strokes = strokesOf(groups, settings, [perMetre / pageOf(grid).perMetre, left, top])
       .map((one): Stroke => ({ ...one, paths: one.paths.flatMap((path) => clipped(path, map)) }))
       .concat(strokes);
@@ -92,7 +94,38 @@ export async function contourPlot(
   const ratio = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
   const assumed = grid.cellAssumed ? `, if a cell is ${grid.cell[0]} m` : "";
   tools.note(`the scale is 1:${ratio(scale)}${assumed}`, { scale });
-  return { plot, count };
+  return { plot, count: lines.reduce((sum, { length }) => sum + length, 0) };
+}
+
+/** Each level's lines on the sheet. Past the memory they are only counted, for the refusal. */
+async function linesOf(
+  batches: AsyncIterable<Iterable<Polyline>>,
+  levels: Levels,
+  toSheet: (cells: number, axis: number) => number,
+  penWidth: number,
+  { hold, room, breathe }: Tools,
+  held: Resources,
+): Promise<Path[][]> {
+  const lines = levels.elevations.map((): Path[] => []), need = "it holds the lines of a plot";
+  let line: Path = [], unheld = 0, later = 0, fits = true;
+  for await (const runs of batches) {
+    for (const { level, points, last } of runs) {
+      points.forEach((cells, k) => line.push(toSheet(cells, k % 2)));
+      if (!last) continue;
+      const path = Array.from(simplified(line, penWidth / 50));
+      line = [];
+      if (fits) lines[level].push(path);
+      later += plotBytes(lengthOf([path]), path.length / 2, penWidth);
+      if ((unheld += POINT_BYTES * path.length / 2) < HELD_AT_ONCE) continue;
+      if (!(fits &&= unheld <= room())) continue;
+      held.use(hold(unheld, need));
+      unheld = 0;
+      await breathe();
+    }
+    await breathe();
+  }
+  if (!fits) hold(Math.max(unheld + later, room() + 1), need);
+  return lines;
 }
 
 /**

@@ -63,7 +63,13 @@ export async function* contourFile(
     if (settings.paper) {
       const { contourPlot } = await import("./plot.ts");
       const { plotPng, plotSvg } = await import("../../../lib/render/plot/files.ts");
-      const { plot, count } = await contourPlot(batches, { grid, levels, seed }, settings, tools);
+      const { plot, count } = await contourPlot(
+        batches,
+        { grid, levels, seed },
+        settings,
+        tools,
+        held,
+      );
       noteLines(count);
       return yield* format === "png" ? plotPng(plot, tools) : plotSvg(plot);
     }

@@ -45,9 +45,8 @@ export async function* paperFile(
   }
 
   const own = groundPens(pens, !!settings.shapes?.length);
-  const colours = await coloursOf(settings.palette, seed, own),
-    { paper } = colours,
-    inks = [...colours.inks];
+  const colours = await coloursOf(settings.palette, seed, own, tools.note);
+  const { paper } = colours, inks = [...colours.inks];
   // The picture asks of its palette only whether the paper is dark.
   const palette = typeof settings.palette === "string" ? settings.palette : paper ? "ink" : "chalk";
   const still = { ...settings, palette, page, pen: penWidth! / scale };

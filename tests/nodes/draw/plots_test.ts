@@ -79,7 +79,7 @@ Deno.test("a broad pen gets fewer layers, unless they are asked for", async () =
   assert.equal((await plot(slope, "stack", { ...options, layers: 30 })).figures.paths, 30);
 });
 
-Deno.test("listed colours are the pens, on white paper unless all are pale", async () => {
+Deno.test("listed colours are the pens, on paper that shows them all", async () => {
   for (const style of ["flow", "contours"]) {
     const coloursOf = async (palette, pens) => {
       const { svg } = await plot(HILL, style, { paper: "a6", palette, pens });
@@ -89,6 +89,7 @@ Deno.test("listed colours are the pens, on white paper unless all are pale", asy
     };
     assert.equal(await coloursOf("red,green,blue", 3), "#ffffff #ff0000 #008000 #0000ff");
     assert.equal(await coloursOf("white,red", 1), "#000000 #ffffff");
+    assert.equal(await coloursOf("white,black", 2), "#a0a0a0 #ffffff #000000");
     assert.match(await coloursOf("black,", 2), /^#ffffff #000000 #(?!00|ff)(..)\1\1$/);
   }
 });
@@ -108,6 +109,33 @@ Deno.test("a shape that shares the only pen is bolder than one with its own", as
     [1, 2].map((pens) => plot(HILL, "contours", { ...options, pens })),
   );
   assert.equal(Math.round(shared.figures.penDown / own.figures.penDown), 3);
+});
+
+Deno.test("a frame on the map's edge is plotted on all four sides", async () => {
+  const random = randomFrom(3);
+  for (let round = 0; round < 20; round++) {
+    const cell = 1 + 90 * random(), penWidth = 0.1 + random(), [x, y] = [9 * cell, 7 * cell];
+    const { svg, figures } = await plot(mapOf(9, 7, () => 0, { cell: [cell, cell] }), "contours", {
+      paper: "a6",
+      pens: 2,
+      penWidth,
+      shapes: [{ polygon: [[0, 0], [x, 0], [x, y], [0, y]] }],
+    });
+    const { down } = lengthsOf([layersOf(svg)[1].paths]);
+    const laps = down / (2000 * (x + y) / figures.scale);
+    assert.ok(laps > 0.99, `round ${round}: ${laps} of the frame`);
+  }
+});
+
+Deno.test("the report tells of colours with no pen, and of shapes too wide for the pen", async () => {
+  const options = { paper: "a6", interval: 900 }, line = [[100, 500], [1900, 500]];
+  const notesOf = async (more) =>
+    (await plot(HILL, "contours", { ...options, ...more })).figures.notes.join();
+  const palette = ["black", "red"];
+  assert.match(await notesOf({ palette }), /after the first 1 have no pen/);
+  assert.doesNotMatch(await notesOf({ palette, pens: 2 }), /no pen/);
+  assert.match(await notesOf({ shapes: [{ line, width: 200 }] }), /only 8 passes/);
+  assert.doesNotMatch(await notesOf({ shapes: [{ line, width: 20 }] }), /passes/);
 });
 
 Deno.test("a sheet is the same however it is typed, and lies as suits the picture", async () => {
@@ -205,6 +233,7 @@ Deno.test("what cannot be plotted is refused", async () => {
     ["lines", { paper: "8.5x11" }, /paper must be .* 9x12in/],
     ["lines", { paper: "constructor" }, /paper must be/],
     ["lines", { paper: "a6", margin: 50 }, /leaves too little of 148 × 105 mm/],
+    ["lines", { paper: "1000x30" }, /at most 32 times as long/],
     ["lines", { paper: "a6", shapes: [], shapeColour: "red" }, /a pen of its own/],
     ["contours", { paper: "a4", format: "geojson" }, /GeoJSON has no paper/],
     ["contours", { format: "png" }, /a PNG needs paper/],

@@ -109,6 +109,26 @@ Deno.test("pieces are joined, and simplified within the pen's width", async () =
   }
 });
 
+Deno.test("a wide line keeps its width up to a corner of any angle", async () => {
+  for (const degrees of [0, 4, 20, 60, 89, 91, 140, -4, -60, -91]) {
+    const [dx, dy] = [Math.cos, Math.sin].map((of) => 100 * of(degrees * Math.PI / 180));
+    const paths = await plotted([[250, 140, 150, 140, 150 + dx, 140 + dy]], 2.5);
+    const segments = segmentsOf(paths).map((text) => text.split(/[ ,]/).map(Number));
+    const distanceTo = (x, y) =>
+      Math.min(...segments.map(([ax, ay, bx, by]) => {
+        const along = (x - ax) * (bx - ax) + (y - ay) * (by - ay);
+        const t = Math.min(Math.max(along / Math.hypot(bx - ax, by - ay) ** 2 || 0, 0), 1);
+        return Math.hypot(x - ax - t * (bx - ax), y - ay - t * (by - ay));
+      }));
+    for (const x of [152, 170, 240]) {
+      for (const y of [139.15, 140, 140.85]) {
+        assert.ok(distanceTo(x, y) < 0.35, `${degrees}°: no ink at ${x}, ${y}`);
+      }
+    }
+    assert.ok(distanceTo(147.5, 140) > 1 || degrees > 100, `${degrees}°: the corner sticks out`);
+  }
+});
+
 Deno.test("the pen never runs along its own ink, but may cross it", async () => {
   const down = async (paths, width) => Math.round(lengthsOf([await plotted(paths, width)]).down);
   assert.equal(await down([[10, 10, 70, 90], [70, 90, 40, 50, 10, 10]]), 100);
