@@ -121,5 +121,5 @@ function noteSnow({ data }: Field, { high }: Survey, tools: PaintingTools): void
   const heights = most - least < 200
     ? `${figure(snowLine, 3)} m`
     : `${figure(least, 3)} m at the coldest latitude and ${figure(most, 3)} m at the warmest`;
-  tools.note(`snow from ${heights} (set it with --snow-line)`, { snowLine });
+  tools.note(`snow from ${heights} (set it with --snow-line in albedo or render)`, { snowLine });
 }

@@ -68,7 +68,9 @@ interface Candidate extends Camera {
   readonly from: number;
 }
 
-export function composed(ground: Ground, asked: Asked): Camera {
+export function composed(ground: Ground, given: Asked): Camera {
+  // From above, the picture is a map, so north is at its top.
+  const asked = (given.pitch ?? 0) > 80 ? { ...given, from: given.from ?? 180 } : given;
   const { position, target, aspect } = asked;
   if (position && target) return { position, target, fov: asked.fov ?? FIELD_OF_VIEW };
   if (ground.model && !position && !target) {
@@ -87,7 +89,7 @@ export function composed(ground: Ground, asked: Asked): Camera {
   if (ground.sea !== undefined) return island(survey, lens);
   const fovs = orElse(asked.fov, [lens.fov, Math.ceil(LONG_LENS * lens.fov)]);
   return landscape(survey, lens, fovs) ??
-    whole(survey, { ...lens, fov: asked.fov ?? FIELD_OF_VIEW });
+    whole(survey, { ...lens, fov: asked.fov ?? Math.min(lens.fov, FIELD_OF_VIEW) });
 }
 
 type Lens = Asked & Pick<Angle, "fov">;
@@ -163,7 +165,7 @@ function whole(survey: Survey, lens: Lens): Camera {
   const steep = lens.aspect < 1 || high[1] - low[1] < FLAT * size;
   const pitch = lens.pitch ?? (steep ? 38 : 24), frame = { side: 0.94, bottom: -0.92, top: 0.86 };
   // Rows are seen from the front, and at enough of a slant to show their depth.
-  const sides = orElse(lens.from, pitch > 80 ? [180] : ground.rows ? [155, 205] : sidesOf(lens));
+  const sides = orElse(lens.from, ground.rows ? [155, 205] : sidesOf(lens));
   const candidates = sides.map((from) => ({
     ...fitted(points, { ...lens, from, pitch }, frame),
     from,

@@ -21,7 +21,7 @@ export interface PathOptions {
   altitude?: number;
   /** What the camera looks at. Default: the way ahead. */
   target?: Vector;
-  /** How far it looks down, in degrees. Default: at the target, or else a little. */
+  /** How far it looks down, in degrees. Default: at the target, or else a little, turning inland near the map's edge. */
   pitch?: number;
   fov?: number;
   /** The size of the ground's cells. Default: 1/2048 of its longer side. */
@@ -72,7 +72,7 @@ export function camerasAlong(
 ): Camera[] {
   const { loop, target, seconds } = options;
   const extent = target || ground.sea !== undefined ? undefined : ground.extent;
-  const path = cameraPathOf(lineOf(features, { loop, extent }, note), ground, options);
+  const path = cameraPathOf(lineOf(features, { loop, extent }, note), ground, options, note);
   return Array.from(
     { length: count },
     (_, k) => path.at(loop ? k / count : travelled(k / Math.max(1, count - 1), seconds)),
@@ -87,7 +87,12 @@ export function travelled(moment: number, seconds: number): number {
 }
 
 /** Flies a line whose heights, where it has them, are true metres above height 0. */
-export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): CameraPath {
+export function cameraPathOf(
+  line: Line,
+  ground: Ground,
+  options: PathOptions,
+  note?: Tools["note"],
+): CameraPath {
   const { closed } = line, { seconds, target, pitch, fov = FLIGHT_FOV } = options;
   const { side = Math.max(...ground.extent) } = options;
   // Bends much smaller than the altitude would only shake the picture, however slow the flight.
@@ -111,7 +116,10 @@ export function cameraPathOf(line: Line, ground: Ground, options: PathOptions): 
   );
   const gaze = target
     ? gazeAt(target, [east, up, south], step * reachOf(SECONDS.turn) / 2, reachOf(SECONDS.turn))
-    : gazeAhead([east, up, south], ground, step, reachOf(SECONDS.turn));
+    : gazeAhead([east, up, south], ground, step, reachOf(SECONDS.turn), {
+      turns: pitch === undefined,
+      note,
+    });
   return {
     closed,
     length,

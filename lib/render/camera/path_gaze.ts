@@ -2,6 +2,7 @@
 
 import { ease } from "../../algorithms/ease.ts";
 import type { Vector } from "../../core/camera.ts";
+import type { Tools } from "../../core/definition.ts";
 import type { Ground } from "./ground.ts";
 import { envelopeOf, type Series, smoothed, unwrapped, valueAt } from "./path_series.ts";
 
@@ -29,20 +30,24 @@ type Gaze = (
 
 /**
  * Along the line. It looks down a little less as it climbs, and more as it sinks, or where it would
- * otherwise look out past the map's edge. Nearer still to the edge, it turns back to the land.
+ * otherwise look out past the map's edge. Nearer still to the edge, one that `turns` looks back to the land.
  */
 export function gazeAhead(
   [east, up, south]: Series[],
   ground: Ground,
   step: number,
   reach: number,
+  { turns, note }: { turns: boolean; note?: Tools["note"] },
 ): Gaze {
   const { closed } = east;
   const change = (series: Series, n: number) => valueAt(series, n + 0.5) - valueAt(series, n - 0.5);
   const bearings = east.values.map((_, n) => Math.atan2(change(east, n), -change(south, n)));
   const turning = unwrapped(bearings, closed);
   const ahead = { ...turning, values: smoothed(turning, reach, true) };
-  const heading = turnedInland(ahead, [east, up, south], ground, reach);
+  const heading = turns ? turnedInland(ahead, [east, up, south], ground, reach) : ahead;
+  if (heading !== ahead) {
+    note?.("the camera turns inland near the map's edge (with --pitch it keeps looking ahead)");
+  }
   const dips = up.values.map((y, n) => {
     const toEdge = dipToEdge([east.values[n], y, south.values[n]], heading.values[n], ground);
     const dip = DIP.usual - 0.25 * Math.atan2(change(up, n), step);

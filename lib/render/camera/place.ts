@@ -14,6 +14,10 @@ import { projector, sketchOf, surveyOf } from "./survey.ts";
 /** How high a camera stands over the ground, as a share of the map's longer side. */
 const EYE_HEIGHT = 1 / 200;
 
+/** The search for the solid beside a gap: its steps across the map, and its directions. */
+const GAP_STEPS = 2048;
+const AROUND = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+
 type Note = Tools["note"];
 
 /** What multiplies a camera's true heights. Over ground that is pressed flat, they stay. */
@@ -46,8 +50,14 @@ export function cameraFor(
   if (!position) checkPitch(chosen, ground, pitch);
 
   // What was chosen is rounded before it is used, so that the report gives the very same picture.
+  // A point that is in line with a given one stays so, or a view from above would turn.
+  const fixed = position ?? target;
   const rounded = (point: Vector) =>
-    vectorOf((k) => roundedTo(point[k] / (k === 1 ? stretch : 1), precisionOf(chosen, k, stretch)));
+    vectorOf((k) =>
+      k !== 1 && point[k] === fixed?.[k]
+        ? point[k]
+        : roundedTo(point[k] / (k === 1 ? stretch : 1), precisionOf(chosen, k, stretch))
+    );
   const isModel = ground.model && !position && !target;
   position ??= isModel
     ? rounded(chosen.position)
@@ -103,7 +113,8 @@ function followed(view: SavedView, ground: Ground, note: Note): SavedView {
 /** A position in true metres, which is never under the ground. */
 function standing(point: Vector | Pair, ground: Ground, note: Note): Vector {
   const x = point[0], z = point.at(-1)!, stretch = stretchOf(ground);
-  const top = floorAt(ground, x, z), eye = EYE_HEIGHT * Math.max(...ground.extent) / stretch;
+  const top = point.length === 3 ? floorAt(ground, x, z) : footingAt(ground, x, z);
+  const eye = EYE_HEIGHT * Math.max(...ground.extent) / stretch;
   // Beside the map and in a hole, it is the floor that a camera must not be under.
   const floor = Number.isNaN(top) && point.length === 3 ? ground.base ?? NaN : top;
   if (point.length === 3 && !(point[1] <= floor)) return point;
@@ -124,12 +135,11 @@ export function targetOn(ground: Ground, point: Vector | Pair): Vector {
 /** A target in true metres. */
 function aimedAt(point: Vector | Pair, ground: Ground): Vector {
   if (point.length === 3) return point;
-  const [x, z] = point, floor = floorAt(ground, x, z);
-  const [left, top] = ground.corner ?? [0, 0], [across, along] = ground.extent;
-  if (Number.isNaN(floor) && !(x >= left && x <= left + across && z >= top && z <= top + along)) {
+  const [x, z] = point, floor = footingAt(ground, x, z);
+  if (Number.isNaN(floor) && !isOnMap(ground, x, z)) {
     throw new UsageError(
       `target ${point} is not on the ground, which ${whereIs(ground)} of the map's top left; ` +
-        "give degrees as in 44.27N,71.3W or, for a point off the map, three numbers",
+        "a point off the map takes three numbers, and degrees need their letters, as in 44.27N,71.3W",
     );
   }
   return [x, Number(figure(Number.isNaN(floor) ? lowestOf(ground) : floor, 7)), z];
@@ -139,6 +149,22 @@ function aimedAt(point: Vector | Pair, ground: Ground): Vector {
 function floorAt(ground: Ground, east: number, south: number): number {
   const height = ground.heightAt(east, south), { sea = NaN } = ground;
   return (Number.isNaN(height) || height < sea ? sea : height) * (ground.exaggeration ? 1 : 0);
+}
+
+/** As `floorAt`, but a place in a gap between slabs or bars has the height of the nearest. */
+function footingAt(ground: Ground, east: number, south: number): number {
+  let floor = floorAt(ground, east, south);
+  if (!ground.rows || !isOnMap(ground, east, south)) return floor;
+  const step = Math.max(...ground.extent) / GAP_STEPS;
+  for (let n = 0; n < GAP_STEPS * AROUND.length && Number.isNaN(floor); n++) {
+    const [dx, dz] = AROUND[n % AROUND.length], far = step * Math.ceil((n + 1) / AROUND.length);
+    floor = floorAt(ground, east + far * dx, south + far * dz);
+  }
+  return floor;
+}
+
+function isOnMap({ corner = [0, 0], extent }: Ground, east: number, south: number): boolean {
+  return [east, south].every((at, k) => at >= corner[k] && at <= corner[k] + extent[k]);
 }
 
 function lowestOf({ levels, exaggeration }: Ground): number {

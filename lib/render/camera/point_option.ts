@@ -10,7 +10,11 @@ import { counted } from "../../core/text.ts";
 import { shapes } from "../../io/shapes/option.ts";
 
 const MOST_METRES = 1000 * MAX_HEIGHT;
-const DEGREES = /^\s*(\d+(?:\.\d+)?)°?\s*([NSEW])[\s,]*(\d+(?:\.\d+)?)°?\s*([NSEW])\s*$/i;
+const DEGREES =
+  /^\s*(\d+(?:\.\d+)?)°?\s*([NSEW])[\s,]*(\d+(?:\.\d+)?)°?\s*([NSEW])(?:[\s,]+(-?\d+(?:\.\d+)?))?\s*$/i;
+
+/** Numbers with units or marks that are not understood, rather than the name of a file. */
+const MISTYPED = /^(?:[-+\d.,\s]*|[-+\d][^,°]*[,°](?!.*\.[a-z]{3}).*)$/i;
 
 /** Declares a point in space, or a place on the ground. Given as shapes, `write` gets its metres. */
 export function point(summary: string): Option<Vector | Pair | undefined> {
@@ -20,7 +24,7 @@ export function point(summary: string): Option<Vector | Pair | undefined> {
     ...place,
     kind: "point",
     allowed: "three numbers (east, up, south) or two (east, south) in metres, " +
-      "degrees such as 44.27N,71.3W, or shapes with one point",
+      "degrees such as 44.27N,71.3W with or without a height, or shapes with one point",
     schema: {
       anyOf: [{ type: "array", items: { type: "number" }, minItems: 2, maxItems: 3 }, shape.schema],
     },
@@ -32,7 +36,7 @@ export function point(summary: string): Option<Vector | Pair | undefined> {
         return fits ? Object.freeze([...value]) as Vector | Pair : undefined;
       }
       const degrees = typeof value === "string" && DEGREES.exec(value.toUpperCase());
-      if (typeof value === "string" && !degrees && /^[-+\d.,\s]*$/.test(value)) return undefined;
+      if (typeof value === "string" && !degrees && MISTYPED.test(value)) return undefined;
       return shape.accept(degrees ? geoJsonOf(degrees) : value, name) as Pair | undefined;
     },
     async open(value, tools) {
@@ -44,14 +48,19 @@ export function point(summary: string): Option<Vector | Pair | undefined> {
 }
 
 /** Undefined unless they are a longitude and a latitude, in either order. */
-function geoJsonOf([, first, firstSide, second, secondSide]: string[]): object | undefined {
+function geoJsonOf([, first, firstSide, second, secondSide, height]: string[]): object | undefined {
   const { E, W, N, S }: Record<string, number> = {
     [firstSide]: Number(first),
     [secondSide]: Number(second),
   };
   const coordinates = [E ?? -W, N ?? -S];
   if (!(Math.abs(coordinates[0]) <= 180 && Math.abs(coordinates[1]) <= 90)) return undefined;
-  return { type: "Point", coordinates, crs: { type: "name", properties: { name: "EPSG:4326" } } };
+  return {
+    type: "Feature",
+    geometry: { type: "Point", coordinates },
+    properties: height ? { height: Number(height) } : {},
+    crs: { type: "name", properties: { name: "EPSG:4326" } },
+  };
 }
 
 function onePoint(features: readonly Feature[]): readonly Feature[] {

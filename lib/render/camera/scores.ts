@@ -1,6 +1,7 @@
 // Measures of how good a camera's picture would be. Their weights were chosen by eye.
 
 import { axesOf, type Camera, distanceOf, type Vector, vectorOf } from "../../core/camera.ts";
+import { clamp } from "../../core/clamp.ts";
 import type { Ground } from "./ground.ts";
 import { projector, reachTowards, sketchOf, type Survey } from "./survey.ts";
 
@@ -48,7 +49,7 @@ export function scorer(
     const [x, y] = at(subject);
     const seen = Math.abs(x) < 0.8 && Math.abs(y) < 0.8 && isSeen(survey, position, subject);
     // The sky shows on both sides of a summit, a little below its top, if it stands out.
-    const { right } = axesOf(camera), far = distanceOf(position, subject);
+    const { right, forward } = axesOf(camera), far = distanceOf(position, subject);
     const againstSky = [[-0.1, 0], [0, 0.012], [0.1, 0]].filter(([aside, above]) => {
       const point = vectorOf((k) => subject[k] + far * (k === 1 ? above : aside * right[k]));
       return seen && reachTowards(survey, position, point) === Infinity;
@@ -61,8 +62,10 @@ export function scorer(
     const stature = Math.min(prominence / (2 * far * half), 0.25);
     const gains = 0.9 * shown + Math.min(shown, 0.35) + (seen ? 0.6 : 0) + 0.12 * againstSky +
       36 * loneness * stature;
+    // Looking straight down is the easy way to hide the map's edge, and shows no relief.
+    const steepness = given ? clamp(6 * (-forward[1] - 0.5), 0, 2.5) : 0;
     const losses = 1.5 * Math.abs(sketch.land - LAND) + (sketch.underside && 0.4) +
-      5 * sketch.underside + 2.2 * sketch.beyond + looming;
+      5 * sketch.underside + 2.2 * sketch.beyond + looming + steepness;
     return gains - losses - (isInOpenAir(survey, camera) ? 0 : 10);
   };
 }

@@ -44,7 +44,7 @@ export async function flight(
   const map = endless ? mapOn(all, extentOf(setting.input.grid), placed ? undefined : target) : all;
   const course = { ...options, cell: model.cell, side: Math.max(...map.extent) };
   const cameras = line
-    ? along(line, all, motion, course)
+    ? along(line, all, motion, course, tools)
     : placed
     ? approach(startOf(options, map, size[0] / size[1], tools), all, motion, course, tools)
     : tour(map, motion, options, model.cell);
@@ -61,11 +61,17 @@ function mapOn(ground: Ground, extent: Pair, target?: Vector | Pair): Ground {
 type Course = JourneyOptions & { cell: Pair; side: number };
 
 /** A line takes the whole film at a speed of 1. Faster, a circuit is flown again and a line ends early. */
-function along(line: Line, ground: Ground, motion: Motion, course: Course): Cameras {
+function along(
+  line: Line,
+  ground: Ground,
+  motion: Motion,
+  course: Course,
+  { note }: Tools,
+): Cameras {
   const { frames, fps, speed, loop } = motion, seconds = frames / fps;
   const target = course.target && targetOn(ground, course.target);
   const laps = loop ? Math.max(1, Math.round(speed)) : speed;
-  const path = cameraPathOf(line, ground, { ...course, target, seconds: seconds / laps });
+  const path = cameraPathOf(line, ground, { ...course, target, seconds: seconds / laps }, note);
   const flown = line.closed ? laps : Math.min(laps, 1), hurry = laps / flown;
   return (frame) => {
     if (loop) return path.at(laps * frame / frames);
@@ -112,6 +118,10 @@ function approach(
   ]);
   const line = { points: Float64Array.of(...from, ...to), closed: false };
   const path = cameraPathOf(line, ground, { seconds, altitude, target, fov, cell, side });
+  const lift = path.at(0).position[1] - y;
+  if (lift > far / 1000) {
+    tools.note(`raised the camera by ${figure(lift, 3)} m, to clear the ground on its way`);
+  }
   return (frame) => path.at(travelled(frame / Math.max(1, frames - 1), seconds));
 }
 

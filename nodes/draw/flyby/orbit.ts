@@ -75,9 +75,16 @@ export function circling(
       `raised the camera by ${figure(height - position[1], 3)} m, to clear the ground all round`,
     );
   }
+  // Straight down, a camera would keep north at the top instead of turning.
+  const upright = position[0] === target[0] && position[2] === target[2];
+  const aim: Vector = [
+    target[0],
+    target[1],
+    target[2] - (upright ? (height - target[1]) / 1e4 : 0),
+  ];
   return (turns) => ({
     position: turned([position[0], height, position[2]], centre, turns),
-    target: turned(target, centre, turns),
+    target: turned(aim, centre, turns),
     fov,
   });
 }

@@ -28,6 +28,10 @@ Deno.test("a position and a target may be degrees, or a point of shapes", async 
   for (const target of ["0N,15E", "15.0°e 0°s", gpx, { type: "Point", coordinates: [15, 0] }]) {
     assert.deepEqual(await render(map, { ...SMALL, position: raised, target }), expected);
   }
+  assert.deepEqual(
+    await render(map, { ...SMALL, position: "0N,15E,300", target: [100, 100] }),
+    await render(map, { ...SMALL, position: [70, 300, 120], target: [100, 100] }),
+  );
   for (const [write, options] of [[mesh, {}], [flyby, { ...SMALL, frames: 1 }]]) {
     assert.deepEqual(
       await write(map, { ...options, target: "0N,15E" }),
@@ -36,7 +40,8 @@ Deno.test("a position and a target may be degrees, or a point of shapes", async 
   }
   const refused = [
     [cone, "0N,15E", /no place on the earth/],
-    [map, "0N,15S", /target must be/],
+    ...["0N,15S", "5km,2km", `44°16'N 71°18'W`].map((text) => [map, text, /target must be/]),
+    [map, "12,5 km.gpx", /no such file/],
     [map, [{ point: [1, 2] }, { point: [3, 4] }], /one point, but got 2/],
   ];
   for (const [terrain, target, why] of refused) {

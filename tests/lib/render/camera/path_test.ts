@@ -74,7 +74,7 @@ Deno.test("a shaky track of 100,000 points, with a long pause, is flown as its c
 Deno.test("a polygon, or a line that nearly closes, is a circuit", () => {
   const corners = [[200, 200], [800, 200], [800, 800], [200, 800]];
   for (const shape of [{ polygon: corners }, { line: [...corners, [200, 205]] }]) {
-    const cameras = fly([shape], LEVEL, {}, assert.fail);
+    const cameras = fly([shape], LEVEL, {}, (note) => assert.match(note, /turns inland/));
     assertClose(cameras.at(-1).position, cameras[0].position, 1e-6);
     assertClose(cameras.at(-1).target, cameras[0].target, 1e-6);
   }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { project } from "../../../../lib/core/camera.ts";
+import { axesOf, project } from "../../../../lib/core/camera.ts";
 import { fitted } from "../../../../lib/core/framing.ts";
 import { groundOf } from "../../../../lib/render/camera/ground.ts";
 import { cameraFor } from "../../../../lib/render/camera/place.ts";
@@ -179,4 +179,36 @@ Deno.test("a saved view stays on its own terrain, and follows another", () => {
   const { camera, notes } = on({ extent: [4000, 3000], levels: [1000, 1300] });
   assertClose([...camera.position, ...camera.target], [50, 1450, 1500, 500, 1000, 375], 0.5);
   assert.match(notes, /moved the saved view/);
+});
+
+Deno.test("a place in a gap between solids has the height of the nearest", () => {
+  const bars = groundBy(
+    (u, v) => 10 * u % 1 < 0.7 && 10 * v % 1 < 0.7 ? 100 + Math.floor(10 * u) : NaN,
+    [1000, 1000],
+    { rows: true, base: 0 },
+  );
+  for (
+    const [place, top] of [[[375, 530], 103], [[396, 530], 104], [[330, 585], 103], [
+      [398, 598],
+      104,
+    ]]
+  ) {
+    assert.equal(placed({ target: place }, bars).camera.target[1], top);
+    assert.equal(placed({ position: place }, bars).camera.position[1], top + 5);
+  }
+  assert.equal(placed({ position: [385, 50, 585] }, bars).camera.position[1], 50);
+});
+
+Deno.test("straight down, north is at the top, and a camera looks so only if it is asked to", () => {
+  for (const [name, ground] of Object.entries(GROUNDS)) {
+    const place = ground.extent.map((side) => 0.3 * side);
+    for (const options of [{}, { target: place }, { position: [place[0], 3000, place[1]] }]) {
+      const { up } = axesOf(placed({ ...options, pitch: 90 }, ground).camera);
+      assert(up[2] < -0.999, `${name} ${JSON.stringify(options)}: ${up}`);
+    }
+  }
+  for (const options of [{ position: [400, 1250, 1200] }, { target: [100, 100] }]) {
+    const { forward } = axesOf(placed({ ...options, from: 90 }, GROUNDS.peak).camera);
+    assert(forward[0] < -0.6, `${forward}`);
+  }
 });

@@ -179,3 +179,19 @@ Deno.test("a low orbit round a target keeps its distance, and looks at it", asyn
     assertClose([x, y, up], [32, 18, 102], 0.05);
   }
 });
+
+Deno.test("an orbit that looks straight down still turns", async () => {
+  for (const how of [{}, { target: [305, 305] }, { position: [305, 900, 305] }]) {
+    const options = { camera: "orbit", pitch: 90, loop: true, frames: 4, ...how };
+    const ups = (await journey(peaked(60, 60, [30, 30]), options)).map((one) => axesOf(one).up);
+    assertClose(ups.flat(), [0, 0, -1, 1, 0, 0, 0, 0, 1, -1, 0, 0], 0.01);
+  }
+});
+
+Deno.test("with a pitch, a camera looks along its path even at the map's edge", async () => {
+  const map = peaked(60, 60, [30, 30]), path = [{ line: [[20, 580], [590, 580]] }];
+  const eastward = async (pitch) =>
+    (await journey(map, { path, pitch, frames: 25 })).map((one) => axesOf(one).right[2]);
+  assert.ok((await eastward(10)).every((share) => share > 0.999));
+  assert.ok((await eastward()).some((share) => share < 0.5));
+});
