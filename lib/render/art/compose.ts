@@ -1,13 +1,14 @@
 import { visibleParts } from "./hidden.ts";
 import type { ArtStyle } from "./options.ts";
-import { inkOf, paperOf, printOf } from "./paints.ts";
-import type { LayerScene } from "./scene.ts";
+import { inkOf, inLines, paperOf, printOf } from "./paints.ts";
+import type { Clouds, LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
-import { cloudsOf, lakeOf } from "./scenery.ts";
-import { skyOf, sunShapes } from "./sky.ts";
+import { cloudsOf, softBank } from "./clouds.ts";
+import { birdsOf, lakeOf } from "./scenery.ts";
+import { discOf, skyOf, sunShapes } from "./sky.ts";
 import { skyStrokes } from "./sky_marks.ts";
 import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
-import { bars } from "./styles/bars.ts";
+import { bars, skyBars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
@@ -15,7 +16,9 @@ import { lines, sunRings } from "./styles/lines.ts";
 import { stackPicture } from "./styles/stack.ts";
 import { trace } from "./styles/trace.ts";
 
-const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) => Shape[]> = {
+type Painter = (ridge: Ridge, stage: Stage) => Shape[];
+
+const PAINTERS: Record<Exclude<ArtStyle, "stack">, Painter> = {
   fill,
   lines,
   bars,
@@ -26,6 +29,7 @@ const PAINTERS: Record<Exclude<ArtStyle, "stack">, (ridge: Ridge, stage: Stage) 
 
 /** The styles whose marks go on over a still's sky. */
 const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
+  bars: skyBars,
   flow: skyStrokes,
   cells: skyCells,
 };
@@ -69,20 +73,35 @@ function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 function pictureFrom(stage: Stage, layers: Shape[]): Picture {
-  const lines = stage.settings.style === "lines" || stage.pen !== undefined;
-  const { sun, scenery, layout, settings } = stage;
-  const marks = sun && settings.sun !== 0 ? SKIES[settings.style] : undefined;
+  const { scenery, layout } = stage;
   const shapes = [
-    ...lines ? sunRings(stage) : (marks ?? sunShapes)(stage),
-    ...scenery?.clouds ? cloudsOf(stage) : [],
+    ...skyShapes(stage),
     ...layers,
     ...layout?.shore ? lakeOf(stage, layout.shore) : [],
+    ...scenery?.birds ? birdsOf(stage) : [],
   ];
   return {
     size: stage.size,
-    background: lines ? printOf(stage)?.paper ?? paperOf(stage.palette) : skyOf(stage),
+    background: inLines(stage) ? printOf(stage)?.paper ?? paperOf(stage.palette) : skyOf(stage),
     shapes: shapes.filter(({ paths }) => paths.length > 0),
   };
+}
+
+function skyShapes(stage: Stage): Shape[] {
+  const { sun, scenery, settings } = stage;
+  const marks = sun && settings.sun !== 0 ? SKIES[settings.style] : undefined;
+  const open = (inLines(stage) ? sunRings : marks ?? sunShapes)(stage);
+  if (!scenery?.clouds) return open;
+  const clouds = cloudsOf(stage, scenery.clouds), painter = cloudPainter(stage, scenery.clouds);
+  return [...open, ...clouds.ridges.flatMap((bank) => painter(bank, clouds)), discOf(stage)];
+}
+
+/** The style's own marks, unless they would make rock of a cloud. */
+function cloudPainter(stage: Stage, form: Clouds): Painter {
+  const style = stage.settings.style as keyof typeof PAINTERS;
+  if (inLines(stage)) return lines;
+  const soft = style === "fill" || style === "bars" || style === "trace" && form === "billows";
+  return soft ? softBank : PAINTERS[style];
 }
 
 function outlineOf(ridge: Ridge, stage: Stage): Shape[] {

@@ -45,13 +45,13 @@ export interface Composition {
 export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   // A high range at the back, and slopes that cross before it.
   range: {
-    weight: 3,
-    layers: [5, 8],
+    weight: 2.2,
+    layers: [5, 9],
     resemblance: [0, 0],
     characters: ["alpine"],
     offset: [0.1, 0.25],
-    horizon: [0.56, 0.66],
-    summit: [0.16, 0.26],
+    horizon: [0.48, 0.72],
+    summit: [0.1, 0.36],
     bunching: [0.1, 0.4],
     height: ({ x, focus, depth, turn, line }) =>
       0.1 + 0.38 * depth * (0.5 + turn * (x - 0.5)) + line * (0.31 - 0.07 * depth) +
@@ -59,13 +59,13 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // One mountain, far above its foothills.
   peak: {
-    weight: 3.2,
+    weight: 2.6,
     layers: [5, 8],
     resemblance: [0, 0],
     characters: ["alpine"],
     offset: [0, 0.19],
-    horizon: [0.68, 0.76],
-    summit: [0.12, 0.24],
+    horizon: [0.66, 0.8],
+    summit: [0.08, 0.3],
     bunching: [0.1, 0.4],
     height({ x, focus, depth, turn, line }) {
       const far = Math.max(1 - 4 * depth, 0), own = focus + 0.7 * turn * depth;
@@ -75,13 +75,13 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Spurs that interlock along a winding valley.
   valley: {
-    weight: 4,
+    weight: 3,
     layers: [6, 10],
     resemblance: [0, 0],
     characters: ["alpine", "alpine", "alpine", "dunes"],
     offset: [0, 0.14],
-    horizon: [0.52, 0.62],
-    summit: [0.1, 0.24],
+    horizon: [0.46, 0.66],
+    summit: [0.04, 0.26],
     bunching: [0.2, 0.5],
     height({ x, focus, depth, turn, line }) {
       const across = x - focus + turn * (0.03 + 0.13 * depth);
@@ -92,13 +92,13 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Slopes that climb to one side.
   flank: {
-    weight: 3,
+    weight: 1.8,
     layers: [5, 8],
     resemblance: [0, 0.2],
     characters: ["alpine", "alpine", "rolling", "dunes"],
     offset: [0.24, 0.34],
-    horizon: [0.62, 0.74],
-    summit: [0.14, 0.24],
+    horizon: [0.54, 0.76],
+    summit: [0.04, 0.3],
     bunching: [0, 0.3],
     height({ x, focus, depth, turn, line }) {
       const slope = cone((x - focus - 0.2 * turn * depth) / 0.9);
@@ -110,43 +110,42 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
   },
   // Low ground under a vast sky.
   plain: {
-    weight: 1.2,
-    layers: [4, 6],
+    weight: 2.8,
+    layers: [4, 5],
     resemblance: [0, 0],
     characters: ["alpine"],
     offset: [0.15, 0.3],
-    horizon: [0.76, 0.82],
-    summit: [0.34, 0.42],
+    horizon: [0.84, 0.9],
+    summit: [0.48, 0.62],
     bunching: [0, 0.3],
     height: ({ x, focus, depth, turn, line }) =>
       0.08 + 0.26 * depth * (0.5 + turn * (x - 0.5)) + 0.2 * line +
       (1 - depth) * (1 - depth) * (0.44 + 0.16 * line) * cone((x - focus) / 0.7),
   },
-  // Many lines that read as one folded surface, up to a high horizon.
+  // Ridge behind ridge, up to the top of the page.
   folds: {
-    weight: 0.5,
-    layers: [13, 22],
-    resemblance: [0.1, 0.4],
-    characters: ["dunes", "alpine"],
-    offset: [0.1, 0.3],
-    horizon: [0.42, 0.49],
-    summit: [0.26, 0.32],
-    bunching: [0.4, 0.65],
-    height: ({ x, focus, depth, line }) =>
-      0.1 +
-      line *
-        (0.4 + 1.2 * depth * (1 - depth) +
-          0.45 * (1 - depth) * (1 - depth) * bell((x - focus) / 0.5)),
+    weight: 2.2,
+    layers: [10, 14],
+    resemblance: [0, 0.1],
+    characters: ["dunes", "alpine", "alpine"],
+    offset: [0.15, 0.3],
+    horizon: [0.27, 0.37],
+    summit: [0.04, 0.1],
+    bunching: [0.3, 0.5],
+    height: ({ x, focus, depth, turn, line }) =>
+      0.05 + line * (0.28 + 0.3 * depth * (1 - depth)) +
+      (0.34 + 0.9 * depth * (1 - depth)) *
+        cone((x - 0.5 - turn * (focus - 0.5) * (1 + depth)) / 0.6),
   },
   // Dozens of lines that build one mountain.
   massif: {
-    weight: 0.8,
+    weight: 1.4,
     layers: [44, 60],
     resemblance: [0.76, 0.82],
     characters: ["alpine"],
     offset: [0, 0.17],
-    horizon: [0.58, 0.66],
-    summit: [0.14, 0.24],
+    horizon: [0.54, 0.68],
+    summit: [0.06, 0.22],
     bunching: [0, 0.2],
     height({ x, focus, depth, line }) {
       const [east, south] = [(x - focus) / 0.62, (depth - 0.2) / 1.05];

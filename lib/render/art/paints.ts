@@ -38,10 +38,20 @@ export function lit(colour: Colour, light: number, { palette }: Stage): Colour {
 }
 
 /** Ink that is fainter with distance. */
-export function inkOf({ depth }: Ridge, stage: Stage): Colour {
+export function inkOf({ depth }: Pick<Ridge, "depth">, stage: Stage): Colour {
   const { palette, settings } = stage, print = printOf(stage);
   if (print) return colourAt(print.inks, 2 * settings.haze * (1 - depth));
   return mix(palette.ink, paperOf(palette), 0.8 * settings.haze * (1 - depth));
+}
+
+/** Whether a picture is of strokes alone, on bare paper. */
+export function inLines({ settings, pen }: Stage): boolean {
+  return settings.style === "lines" || pen !== undefined;
+}
+
+/** Whether a picture in lines has no ink for its sky but those of its land. */
+export function inOneInk(stage: Stage): boolean {
+  return inLines(stage) && !(printOf(stage) && stage.settings.haze > 0);
 }
 
 /** The palette's own colours for lines alone, if they apply. A plot has the colours of its pens. */
@@ -49,9 +59,9 @@ export function printOf({ palette, settings, pen }: Stage): Palette["print"] {
   return settings.style === "lines" && pen === undefined ? palette.print : undefined;
 }
 
-/** The colour of the sky that ink shows best on. */
-export function paperOf({ ink, sky }: Palette): Colour {
-  return boldestOn(ink, sky.horizon, sky.top);
+/** The palette's paper, or else the colour of the sky that ink shows best on. */
+export function paperOf({ ink, sky, paper }: Palette): Colour {
+  return paper ?? boldestOn(ink, sky.horizon, sky.top);
 }
 
 /** Whichever of two colours differs more in lightness from a third. */

@@ -40,20 +40,26 @@ export interface Layout {
   readonly shore?: number;
 }
 
+/** Long waves that fill the sky, or heaps that tower behind the land. */
+export type Clouds = "bands" | "billows";
+
 /** What a still adds to its layers. */
 export interface Scenery {
-  readonly clouds: boolean;
+  readonly clouds?: Clouds;
+  readonly birds: boolean;
   /** Trees along the nearer crests. */
   readonly woods: boolean;
 }
 
-/** The sun or the moon, in pixels. A radius of 0 leaves the sky empty, but the light comes from it. */
+/** The sun or the moon, in pixels. A radius of 0 leaves it out, but the light comes from it. */
 export interface Sun {
   readonly x: number;
   readonly y: number;
   readonly radius: number;
   /** Which side the light comes from: −1 for the left, 1 for the right. */
   readonly side: number;
+  /** True if only a sickle of it is lit. */
+  readonly crescent?: boolean;
 }
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */

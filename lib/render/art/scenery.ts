@@ -1,70 +1,46 @@
-// What a still may add to its layers: clouds, trees and a lake.
+// What a still may add to its layers: birds, trees and a lake.
 
 import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
-import { type Colour, mix, oklabOf } from "../palette/colour.ts";
+import { type Colour, mix } from "../palette/colour.ts";
 import { colourAt } from "../palette/ramp.ts";
-import { colourOn } from "./gradient.ts";
+import { inkOf } from "./paints.ts";
 import { runsOf } from "./profile.ts";
 import { type Path, rectangle, type Shape } from "./shapes.ts";
-import { isNight, skyOf, sunColour, sunOf } from "./sky.ts";
-import { skylineOf } from "./sky_marks.ts";
+import { skylineOf, sunColour, sunOf } from "./sky.ts";
 import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
 
-/** Up to three banks of cloud, each in open sky: clear of the sun, the land and the others. */
-export function cloudsOf(stage: Stage): Shape[] {
-  const { size: [width, height], unit, palette } = stage, sun = sunOf(stage), sky = skyOf(stage);
-  const skyline = skylineOf(stage), gap = 40 * unit;
-  const taken = sun.radius > 0 ? [{ x: sun.x, y: sun.y, half: sun.radius, rise: sun.radius }] : [];
-  const clouds: Shape[] = [];
-  for (let k = 0; k < 40 && clouds.length < 3; k++) {
-    const seed = hash(hash(stage.seed, -5), k), x = width * chance(seed, 0);
-    const half = unit * (460 - 4 * k - 70 * clouds.length) * (0.7 + 0.5 * chance(seed, 1));
-    const rise = half * (0.08 + 0.08 * chance(seed, 2));
-    const y = rise + gap + 0.4 * height * chance(seed, 3);
-    const onLand = skyline.some((land, i) =>
-      Math.abs(i * stage.step - x) < half + gap && land < y + rise + gap
-    );
-    const crowded = taken.some((other) =>
-      Math.abs(other.x - x) < other.half + half + gap &&
-      Math.abs(other.y - y) < other.rise + rise + gap
-    );
-    if (onLand || crowded) continue;
-    taken.push({ x, y, half, rise });
-    // White would not show on a sky of bare paper, so there the sun tints it.
-    const behind = colourOn(sky, y);
-    const lit = isNight(palette)
-      ? mix(behind, palette.sky.horizon, 0.6)
-      : oklabOf(behind)[0] > 0.88
-      ? mix(behind, sunColour(stage), 0.3)
-      : palette.sky.horizon;
-    const foot = colourOn(sky, y + rise);
-    clouds.push({
-      paths: [billowsOf(x, y + rise, half, 2 * rise, seed)],
-      paint: { top: y - rise, bottom: y + rise, colours: [lit, mix(lit, foot, 0.3), foot] },
-    });
-  }
-  return clouds;
-}
+/** Half of a bird seen from behind, from the head by the wing's tip to the tail, in half spans. */
+// deno-fmt-ignore
+const WING = [[0, -0.07], [0.07, -0.05], [0.2, -0.15], [0.38, -0.2], [0.68, -0.13], [1, 0.04], [0.66, -0.03], [0.4, -0.04], [0.2, 0.03], [0.08, 0.12], [0, 0.22]];
 
-/** The outline of a row of domes on a level foot, which are tallest near the middle. */
-function billowsOf(x: number, foot: number, half: number, height: number, seed: number): Path {
-  const summit = 0.6 * (chance(seed, 4) - 0.5);
-  const domes = Array.from({ length: 13 }, (_, k) => {
-    const at = (k + chance(seed, 8 + k) - 6.5) / 8,
-      full = clamp(1.1 - Math.abs(at - summit)) ** 1.5;
-    return {
-      at,
-      wide: 0.12 + 0.07 * chance(seed, 24 + k),
-      tall: (0.12 + 0.88 * full) * (0.7 + 0.3 * chance(seed, 40 + k)),
-    };
-  });
-  return Array.from({ length: 241 }, (_, k) => k / 120 - 1).flatMap((t) => {
-    const tops = domes.map(({ at, wide, tall }) => {
-      const rest = 1 - ((t - at) / wide) ** 2;
-      return rest > 0 ? tall - Math.min(tall, 0.6) * (1 - Math.sqrt(rest)) : 0;
-    });
-    return [x + half * t, foot - height * Math.max(...tops)];
+/** A skein of birds on the side of the page that has most room, in whichever colour shows there. */
+export function birdsOf(stage: Stage): Shape[] {
+  const { size: [width, height], unit, palette } = stage, sun = sunOf(stage);
+  const skyline = skylineOf(stage), seed = hash(stage.seed, -9);
+  const roomAt = (x: number) =>
+    Math.min(...[-170, -85, 0, 85, 170].map((aside) => yAt(skyline, x + aside * unit, stage))) -
+    (sun.radius > 0 && Math.abs(x - sun.x) < sun.radius + 190 * unit ? height : 0);
+  const x = [0.3, 0.7, 0.4, 0.6, 0.2, 0.8].map((share) => share * width)
+    .reduce((best, x) => roomAt(x) > roomAt(best) + 40 * unit ? x : best);
+  const room = roomAt(x), way = x < width / 2 ? 1 : -1;
+  if (room < 300 * unit) return [];
+  const y = 0.45 * room;
+  const paint = stage.settings.style === "lines"
+    ? inkOf({ depth: 1 }, stage)
+    : colourAt(palette.layers, 0.05);
+  return Array.from({ length: 5 + seed % 2 * 2 }, (_, k) => {
+    const draw = (which: number) => chance(hash(seed, k), which) - 0.5;
+    const rank = Math.ceil(k / 2), half = unit * (33 - 5 * rank + 6 * draw(0));
+    const cx = x + way * unit * (130 - (k % 2 ? 100 : 66) * rank + 20 * draw(1));
+    const cy = y + unit * (-30 + (k % 2 ? -8 : 44) * rank + 16 * draw(2));
+    const lift = 0.35 + 0.7 * draw(3), bank = -way * 0.2 + 0.4 * draw(4);
+    const outline = [...WING, ...WING.map(([u, v]) => [-u, v]).reverse()];
+    const path = outline.flatMap(([u, v]) => [
+      cx + half * u,
+      cy + half * (v - lift * Math.abs(u) + bank * u),
+    ]);
+    return { paths: [path], paint };
   });
 }
 

@@ -1,13 +1,25 @@
 import { type Colour, mix, mixByHue, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { chance, hash } from "../../core/hash.ts";
+import { printOf } from "./paints.ts";
 import type { Sun } from "./scene.ts";
 import { circle, type Gradient, type Path, type Shape } from "./shapes.ts";
 import type { Stage } from "./stage.ts";
 
+/** A sky that is less light than this has stars. */
+const NIGHT = 0.35;
+
+/** A crescent's thickness, in radii. */
+const SICKLE = 0.46;
+
 /** Whether a palette's sky is dark enough for a moon and stars. */
 export function isNight({ sky }: Palette): boolean {
-  return oklabOf(sky.top)[0] < 0.35;
+  return oklabOf(sky.top)[0] < NIGHT;
+}
+
+/** How light the top of the page is, from 0 to 1. */
+export function skyLightness(stage: Stage): number {
+  return oklabOf(printOf(stage)?.paper ?? stage.palette.sky.top)[0];
 }
 
 /** The sky's colours, down to the horizon. */
@@ -17,6 +29,15 @@ export function skyOf({ palette, horizon, relief }: Stage): Gradient {
   const share = (t: number) => isNight(palette) ? t ** 2.2 : 1 - (1 - t) ** 2.4;
   const colours = Array.from({ length: 13 }, (_, k) => mixByHue(top, low, share(k / 12)));
   return { top: 0, bottom: Math.max(horizon - 0.25 * relief, 1), colours };
+}
+
+/** At each point of a crest, the y below which the layers hide the sky. */
+export function skylineOf({ ridges, size: [, height] }: Stage): Float32Array {
+  const skyline = new Float32Array(ridges[0]?.crest.length ?? 1).fill(height);
+  for (const { crest } of ridges) {
+    for (let i = 0; i < crest.length; i++) if (crest[i] < skyline[i]) skyline[i] = crest[i];
+  }
+  return skyline;
 }
 
 /** The scene's sun or moon. If it has none, one that depends on no layer, and so holds still. */
@@ -51,15 +72,34 @@ export function sunShapes(stage: Stage): Shape[] {
 
 /** The sun or moon alone. */
 export function discOf(stage: Stage): Shape {
-  const { x, y, radius } = sunOf(stage);
-  return { paths: radius > 0 ? [circle(x, y, radius)] : [], paint: sunColour(stage) };
+  const sun = sunOf(stage), { x, y, radius, crescent } = sun;
+  const outline = crescent ? [...arcOf(sun, 0, 1), ...arcOf(sun, 1, -1)] : circle(x, y, radius);
+  return { paths: radius > 0 ? [outline] : [], paint: sunColour(stage) };
 }
 
-/** The sun or moon as rings `gap` apart, which the ridges have yet to cut. */
+/** The sun or moon as rings or arcs at most `gap` apart, which the ridges have yet to cut. */
 export function sunLines(stage: Stage, gap: number): Path[] {
-  const { x, y, radius } = sunOf(stage), paths = [];
+  const sun = sunOf(stage), { x, y, radius, crescent } = sun, paths = [];
+  if (crescent) {
+    const gaps = Math.ceil(SICKLE * radius / gap);
+    return Array.from({ length: gaps + 1 }, (_, k) => arcOf(sun, k / gaps, k % 2 ? -1 : 1));
+  }
   for (let ring = radius; ring > stage.unit; ring -= gap) paths.push(circle(x, y, ring));
   return paths;
+}
+
+/**
+ * An arc from one horn of a crescent to the other, one `way` or back. `inward` is 0 for its outer
+ * edge and 1 for its inner. It opens toward the middle of the page, and a little upward.
+ */
+function arcOf({ x, y, radius, side }: Sun, inward: number, way: number): Path {
+  const [horn, half] = [Math.cos(2), Math.sin(2)], belly = 1 - SICKLE * inward;
+  const centre = (belly * belly - 1) / (2 * (belly - horn)), span = Math.atan2(half, horn - centre);
+  const [cos, sin] = [Math.cos(0.45), Math.sin(0.45)];
+  return Array.from({ length: 65 }, (_, k) => way * span * (k / 32 - 1)).flatMap((angle) => {
+    const u = centre + (belly - centre) * Math.cos(angle), v = (belly - centre) * Math.sin(angle);
+    return [x + side * radius * (u * cos - v * sin), y + radius * (u * sin + v * cos)];
+  });
 }
 
 /** The brighter stars, as crosses. */
@@ -73,7 +113,7 @@ export function starLines(stage: Stage): Path[] {
 /** The x, y and radius of each star, at most one in a square. They thin out toward the horizon. */
 function starsOf(stage: Stage): [number, number, number][] {
   const { size: [width], horizon, relief, unit } = stage, sun = sunOf(stage), pitch = 58 * unit;
-  if (!isNight(stage.palette) || sun.radius === 0) return [];
+  if (skyLightness(stage) >= NIGHT || stage.settings.sun === 0 || stage.scenery?.clouds) return [];
   const stars: [number, number, number][] = [], bottom = horizon - 0.3 * relief;
   for (let row = 0; row * pitch < bottom; row++) {
     for (let column = 0; column * pitch < width; column++) {

@@ -5,13 +5,8 @@ import { chance, hash } from "../../core/hash.ts";
 import { oklabOf } from "../palette/colour.ts";
 import type { Site } from "./marks.ts";
 import type { Path, Shape } from "./shapes.ts";
-import { discOf, isNight, sunColour, sunOf } from "./sky.ts";
+import { discOf, isNight, skylineOf, sunColour, sunOf } from "./sky.ts";
 import { lowest, type Stage } from "./stage.ts";
-
-/** At each point of a crest, the y below which the layers hide the sky. */
-export function skylineOf({ ridges: [far], size }: Stage): Float32Array {
-  return far?.floor.map((y, i) => far.crest[i] < y ? far.crest[i] : y) ?? Float32Array.of(size[1]);
-}
 
 /**
  * Places on rings `pitch` apart around the sun, `stretch` times as far apart along each, over the

@@ -41,6 +41,8 @@ export interface Stage extends LayerScene {
   readonly spacing: number;
   /** From 0 for a few layers that each show, to 1 for so many that they read as one surface. */
   readonly crowding: number;
+  /** If the ridges are clouds: the skyline that stands before them. */
+  readonly land?: Float32Array;
 }
 
 /** Places a scene's layers on its page. */

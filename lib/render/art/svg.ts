@@ -4,7 +4,10 @@ import { escapeXml } from "../../core/text.ts";
 import { hexOf } from "../palette/colour.ts";
 import type { Group, Paint, Path, Picture, Shape } from "./shapes.ts";
 
-/** Points are rounded to a tenth of a pixel, and dropped if the line passes this close anyway. */
+/** Points are rounded to this many ticks in a pixel. With fewer, close lines look uneven. */
+const TICKS = 20;
+
+/** A point is dropped if the line passes this close anyway. */
 const TOLERANCE = 0.05;
 
 /** A picture as the text of an SVG file, in pieces. `paper` is its size in millimetres. */
@@ -66,12 +69,12 @@ function painted(paint: Paint, id: string, element: (paint: string) => string): 
 
 /** Steps are taken between rounded points, so that errors do not add up. */
 function pathData(path: Path, closed: boolean): string {
-  const tenths = Array.from(simplified(path, TOLERANCE), (value) => Math.round(10 * value));
-  if (tenths.length < 4) return "";
-  const steps = tenths.slice(2).map((value, k) => value - tenths[k]);
-  return `M${numbers(tenths.slice(0, 2))}l${numbers(steps)}${closed ? "z" : ""}`;
+  const ticks = Array.from(simplified(path, TOLERANCE), (value) => Math.round(TICKS * value));
+  if (ticks.length < 4) return "";
+  const steps = ticks.slice(2).map((value, k) => value - ticks[k]);
+  return `M${numbers(ticks.slice(0, 2))}l${numbers(steps)}${closed ? "z" : ""}`;
 }
 
-function numbers(tenths: number[]): string {
-  return tenths.map((value) => value / 10).join(" ").replace(/\b0\./g, ".").replaceAll(" -", "-");
+function numbers(ticks: number[]): string {
+  return ticks.map((value) => value / TICKS).join(" ").replace(/\b0\./g, ".").replaceAll(" -", "-");
 }

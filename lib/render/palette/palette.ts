@@ -24,6 +24,8 @@ export interface Palette {
   readonly haze: Colour;
   /** Lines and outlines. It stands out against the sky. */
   readonly ink: Colour;
+  /** What that ink is plotted on, if the sky is too strong a colour. */
+  readonly paper?: Colour;
   /** The colours of a drawing in lines alone, if they are not the ink on the sky. */
   readonly print?: {
     readonly paper: Colour;

@@ -108,10 +108,10 @@ Deno.test("random palettes spread around the hues, with few greys, pinks or oran
     }
     for (const [, ink] of print.inks) assert.ok(Math.abs(lch(ink).l - lch(print.paper).l) > 0.35);
   }
-  for (const name of ["green", "teal", "blue", "night"]) {
+  for (const name of ["green", "teal", "blue", "violet", "night"]) {
     assert.ok(tally[name] > 0.08 && tally[name] < 0.3, JSON.stringify(tally));
   }
-  for (const name of ["grey", "pink", "violet", "orange"]) {
+  for (const name of ["grey", "pink", "orange"]) {
     assert.ok(tally[name] > 0.02 && tally[name] < 0.08, JSON.stringify(tally));
   }
 });

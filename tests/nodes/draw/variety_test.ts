@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { recipeOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
-import { cloudsOf } from "../../../lib/render/art/scenery.ts";
-import { isNight } from "../../../lib/render/art/sky.ts";
+import { compose } from "../../../lib/render/art/compose.ts";
+import { discOf, isNight } from "../../../lib/render/art/sky.ts";
 import { banded, stageOf, yAt } from "../../../lib/render/art/stage.ts";
 import { randomPalette } from "../../../lib/render/palette/random_palette.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
@@ -9,7 +9,7 @@ import { scaledTo } from "../../../lib/render/art/scene.ts";
 import { framed } from "../../../nodes/draw/draw/framing.ts";
 
 const [WIDTH, HEIGHT] = [1600, 1000];
-const SEEDS = Array.from({ length: 60 }, (_, k) => 100 + k);
+const SEEDS = Array.from({ length: 120 }, (_, k) => 100 + k);
 const terrains = new Map(SEEDS.map((seed) => {
   const recipe = recipeOf({}, seed);
   const rows = Array.from({ length: recipe.layers }, (_, n) => {
@@ -38,33 +38,91 @@ function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGive
 const skylineOf = (stage) => (x) =>
   Math.min(...stage.ridges.map(({ crest }) => yAt(crest, x, stage)));
 
-Deno.test("seeds differ in horizon, layers, weight and sky, and all keep to the page", () => {
-  const seen = {};
-  for (const seed of SEEDS) {
-    const stage = stageFor(seed), skyline = skylineOf(stage), { sun, horizon, count } = stage;
+const STYLES = ["fill", "lines", "bars", "trace", "flow", "cells"];
+const shareOf = (items, test) => items.filter(test).length / items.length;
+
+Deno.test("seeds differ in skyline, layers, weight and scenery, and all keep to the page", () => {
+  const traits = SEEDS.map((seed) => {
+    const stage = stageFor(seed), skyline = skylineOf(stage), { count } = stage;
     const ys = Array.from({ length: 161 }, (_, i) => skyline(10 * i)), top = Math.min(...ys);
-    assert.ok(top > 0.08 * HEIGHT && Math.max(...ys) < 0.9 * HEIGHT, `the skyline of ${seed}`);
-    const traits = [
-      horizon < 500 ? "high" : horizon > 750 ? "low" : "middling",
-      count < 7 ? "few" : count > 12 ? "many" : "some",
+    assert.ok(top > 0.03 * HEIGHT && Math.max(...ys) < 0.95 * HEIGHT, `the skyline of ${seed}`);
+    const sky = ys.reduce((sum, y) => sum + y) / ys.length / HEIGHT;
+    return [
+      sky < 0.22 ? "high" : sky > 0.6 ? "low" : "middling",
+      count < 6 ? "few" : count > 10 ? "many" : "some",
       ["left", "centre", "right"][Math.floor(3 * ys.indexOf(top) / 161)],
-      sun.radius > 0 ? isNight(stage.palette) ? "moon" : "sun" : "empty",
       stage.layout.shore ? "lake" : "dry",
-      stage.scenery.clouds ? "cloudy" : "clear",
+      stage.scenery.woods ? "wooded" : "bare",
     ];
-    for (const trait of traits) seen[trait] = (seen[trait] ?? 0) + 1;
+  });
+  const wanted = "high middling low few some many left centre right lake dry wooded bare";
+  for (const trait of wanted.split(" ")) {
+    const share = shareOf(traits, (own) => own.includes(trait));
+    assert.ok(share >= 0.08, `${trait}: ${share}`);
   }
-  for (
-    const trait of "high low few many left centre right sun moon lake dry cloudy clear".split(
-      " ",
-    )
-  ) {
-    assert.ok(seen[trait] >= 2, `${trait}: ${JSON.stringify(seen)}`);
+});
+
+Deno.test("about three seeds in ten have neither sun nor moon, and none an empty sky", () => {
+  const shares = STYLES.map((style, k) => {
+    const neither = SEEDS.map((seed) => stageFor(seed, { style }, { variant: 1000 * k }))
+      .filter(({ sun }) => sun.radius === 0);
+    for (const stage of neither) {
+      assert.ok(stage.scenery.clouds || stage.horizon < 0.6 * HEIGHT, `${style} ${stage.seed}`);
+    }
+    return neither.length / SEEDS.length;
+  });
+  const mean = shares.reduce((sum, share) => sum + share) / shares.length;
+  assert.ok(mean > 0.24 && mean < 0.36 && Math.min(...shares) > 0.2, `${shares}`);
+});
+
+Deno.test("discs differ in size, colour and form", () => {
+  const stages = SEEDS.map((seed) => stageFor(seed)).filter(({ sun }) => sun.radius > 0);
+  const channels = ({ palette: { sky: { sun } } }) => [sun >> 16, sun >> 8 & 255, sun & 255];
+  const kinds = {
+    small: ({ sun }) => sun.radius < 90,
+    large: ({ sun }) => sun.radius > 180,
+    moon: ({ palette }) => isNight(palette),
+    crescent: ({ sun }) => sun.crescent,
+    red: (stage) => channels(stage)[1] < 130,
+    pale: (stage) => Math.min(...channels(stage)) > 200,
+  };
+  for (const [name, test] of Object.entries(kinds)) {
+    const share = shareOf(stages, test);
+    assert.ok(share > 0.05 && share < 0.5, `${name}: ${share}`);
+  }
+});
+
+Deno.test("a crescent is a small part of its disc, and lies within it", () => {
+  const sun = { x: 300, y: 200, radius: 100, side: 1, crescent: true };
+  const [path] = discOf({ ...stageFor(SEEDS[0]), sun }).paths;
+  let area = 0;
+  for (let k = 0; k < path.length; k += 2) {
+    assert.ok(Math.hypot(path[k] - 300, path[k + 1] - 200) < 100.001);
+    area += (path.at(k - 2) * path[k + 1] - path[k] * path.at(k - 1)) / 2;
+  }
+  const share = Math.abs(area) / (Math.PI * 100 ** 2);
+  assert.ok(share > 0.2 && share < 0.4, `${share}`);
+});
+
+Deno.test("clouds in lines show, and end at the skyline", () => {
+  const stages = SEEDS.map((seed) => stageFor(seed, { style: "lines" }));
+  for (const form of ["bands", "billows"]) {
+    const stage = stages.find(({ scenery }) => scenery.clouds === form);
+    const skyline = skylineOf(banded(stage));
+    // Only the shapes of the land have a depth.
+    const paths = compose(stage).shapes.filter(({ depth }) => depth === undefined)
+      .flatMap(({ paths }) => paths);
+    assert.ok(paths.length > 20, form);
+    for (const path of paths) {
+      for (let k = 0; k < path.length; k += 2) {
+        assert.ok(path[k + 1] < skyline(path[k]) + 3, form);
+      }
+    }
   }
 });
 
 Deno.test("a sun is on the page and in sight", () => {
-  for (const seed of SEEDS) {
+  for (const seed of SEEDS.slice(0, 60)) {
     for (const variant of [0, 100, 200]) {
       const stage = stageFor(seed, {}, { variant }), skyline = skylineOf(stage);
       const { x, y, radius } = stage.sun;
@@ -81,9 +139,9 @@ Deno.test("a sun is on the page and in sight", () => {
   }
 });
 
-Deno.test("a disc stands well clear of the land or well behind it, and clouds touch neither", () => {
-  const seen = { empty: 0, clear: 0, behind: 0, clouds: 0 };
-  for (const seed of SEEDS) {
+Deno.test("a disc stands well clear of the land or well behind it", () => {
+  const seen = { empty: 0, clear: 0, behind: 0 };
+  for (const seed of SEEDS.slice(0, 60)) {
     for (const variant of [0, 100, 200]) {
       const stage = stageFor(seed, {}, { variant }), skyline = skylineOf(stage);
       const { x, y, radius } = stage.sun;
@@ -93,29 +151,25 @@ Deno.test("a disc stands well clear of the land or well behind it, and clouds to
       const way = radius === 0 ? "empty" : nearest > radius ? "clear" : "behind";
       seen[way]++;
       if (radius > 0) assert.ok(nearest > 1.3 * radius || nearest < 0.76 * radius, `${seed}`);
-      for (const { paths: [path] } of cloudsOf(stage)) {
-        seen.clouds++;
-        for (let k = 0; k < path.length; k += 16) {
-          assert.ok(path[k + 1] < skyline(path[k]) - 30, `${seed}`);
-          if (radius > 0) assert.ok(Math.hypot(path[k] - x, path[k + 1] - y) > radius + 30);
-        }
-      }
     }
   }
   assert.ok(Object.values(seen).every((count) => count >= 2), JSON.stringify(seen));
 });
 
 Deno.test("a given horizon, relief and sun are obeyed, and a variant picks those left open", () => {
-  for (const seed of SEEDS) {
+  for (const seed of SEEDS.slice(0, 60)) {
     const { horizon, relief, sun } = stageFor(seed, { horizon: 0.4, relief: 0.25, sun: 0.125 });
     assert.deepEqual([horizon, relief, sun.radius], [400, 250, 125]);
-    assert.equal(stageFor(seed, { sun: 0 }).sun.radius, 0);
+    const { sun: none, scenery } = stageFor(seed, { sun: 0 });
+    assert.deepEqual([none.radius, scenery.clouds, scenery.birds], [0, undefined, false]);
+    const sunny = stageFor(seed, { sun: 0.1 });
+    assert.ok(!sunny.sun.crescent && sunny.sun.y < skylineOf(sunny)(sunny.sun.x) + 50, `${seed}`);
     assert.notEqual(stageFor(seed).horizon, stageFor(seed, {}, { variant: 1 }).horizon);
   }
 });
 
 Deno.test("real ground, and ground with shapes on it, gets no lake and no trees", () => {
-  for (const seed of SEEDS) {
+  for (const seed of SEEDS.slice(0, 60)) {
     for (const how of [{ ground: true }, { shapes: true }]) {
       const { layout, scenery, bands } = stageFor(seed, {}, how);
       assert.deepEqual([layout.shore, scenery.woods, bands], [undefined, false, undefined]);

@@ -1,72 +1,80 @@
 import { mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
 import { lightOf, reachOf } from "../marks.ts";
-import { lit } from "../paints.ts";
-import { woodsOf } from "../scenery.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { isNight, sunColour } from "../sky.ts";
+import { isNight, skylineOf, sunColour, sunOf, sunShapes } from "../sky.ts";
 import { clamp, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
-import { body, washOf } from "./fill.ts";
+import { body } from "./fill.ts";
 import { towers } from "./towers.ts";
 
 /** Below this density, bars are broad enough to stand as towers. */
 const TOWERS_BELOW = 0.75;
 
-/** A line screen: upright bars of light on solid ink, which swell on lit slopes and die out in shade. */
+/** A line screen: solid ink, cut by upright bars of light that swell on lit slopes and in the mist. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const { size: [width], palette, unit, settings } = stage, pitch = pitchOf(stage);
-  if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2.5 * pitch);
+  if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2 * pitch);
   const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), paths = [];
-  const near = clamp(ridge.depth), stride = 7 * unit;
+  const near = clamp(ridge.depth);
   for (let x = pitch / 2; x < width; x += pitch) {
-    const topAt = (x: number) => yAt(ridge.crest, x, stage),
-      top = topAt(x),
-      reach = (1.15 + 0.5 * near) * reachAt(x);
-    const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
-    if (!(Math.min(topAt(x - pitch / 2), top, topAt(x + pitch / 2)) < bottom)) continue;
-    const halfAt = (below: number) => {
+    const top = Math.max(...[-0.5, 0, 0.5].map((k) => yAt(ridge.crest, x + k * pitch, stage)));
+    const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2, reach = reachAt(x);
+    if (!(top < bottom)) continue;
+    paths.push(barOf(x, top, bottom, 7 * unit, (below) => {
       // Light from either side is let in, or the edge of a shadow would chop the bars.
-      const around = [-1, 0, 1].reduce((sum, k) => sum + lightAt(x + 0.14 * k * below, below), 0);
-      const light = clamp(0.42 + 0.2 * around);
+      const light = [-1, 0, 1].reduce((sum, k) => sum + lightAt(x + 0.14 * k * below, below), 0) /
+        3;
+      const mist = clamp(below / (1.15 * reach));
+      // The nearest layer has no mist, so the picture stands on solid ink.
+      const share = (1 - mist) * (0.2 + 0.6 * light) * (1 - 0.3 * near) + mist * (1 - near ** 2.5);
       // Each starts from a point, which leaves the crest whole.
-      const taper = clamp(below / (12 * unit)) * clamp(1 - below / reach);
-      return pitch / 2 * (0.92 - 0.25 * near) * light * taper;
-    };
-    paths.push(barOf(x, topAt, clamp(bottom - top, 0, reach), stride, halfAt));
+      return pitch / 2 * clamp(share, 0, 0.86) * clamp(below / (14 * unit));
+    }));
   }
-  const ink = colourAt(palette.layers, 0.58 * (1 - ridge.depth) + 0.04);
-  const glow = mix(palette.sky.horizon, sunColour(stage), isNight(palette) ? 0.6 : 0.12);
-  const paint = mix(colourAt(palette.layers, 1 - 0.45 * near), glow, 0.8 * (1 - near));
-  // Pale mist on dark ink would be grey.
-  const mist = mix(palette.haze, colourAt(palette.layers, 1 - 0.4 * near), 0.4 + near);
+  const ink = colourAt(palette.layers, 0.62 * (1 - ridge.depth));
+  const paint = mix(
+    colourAt(palette.layers, 1.25 - 0.75 * near),
+    palette.sky.horizon,
+    0.6 * (1 - near),
+  );
+  return [body(ridge, stage, ink), { paths, paint }];
+}
+
+/** The sky as bars that swell around the sun. */
+export function skyBars(stage: Stage): Shape[] {
+  const { size: [width], unit, settings } = stage, sun = sunOf(stage);
+  if (settings.density < TOWERS_BELOW || sun.radius === 0) return sunShapes(stage);
+  const pitch = pitchOf(stage), skyline = skylineOf(stage), paths = [];
+  for (let x = pitch / 2; x < width; x += pitch) {
+    const bottom = lowest(skyline, x - pitch, x + pitch, stage);
+    paths.push(barOf(x, 0, bottom, 7 * unit, (y) => {
+      const beyond = Math.hypot(x - sun.x, y - sun.y) - sun.radius;
+      return pitch / 2 * 0.7 * clamp(1 - beyond / (sun.radius + 260 * unit)) ** 2;
+    }));
+  }
   return [
-    body(ridge, stage, washOf(ink, ridge, stage, mist)),
-    { paths, paint },
-    ...stage.scenery?.woods ? woodsOf(ridge, stage, lit(ink, -0.35, stage)) : [],
+    { paths, paint: sunColour(stage), opacity: isNight(stage.palette) ? 0.3 : 0.55 },
+    ...sunShapes(stage),
   ];
 }
 
 function pitchOf({ size: [width], unit, settings: { density } }: Stage): number {
-  return width / Math.ceil(width * Math.max(density, 0.1) / (11 * unit));
+  return width / Math.ceil(width * Math.max(density, 0.1) / (14 * unit));
 }
 
-/** A bar that hangs from a line. Its half width is taken every `stride` pixels down. */
+/** An upright bar, whose half width is taken every `stride` pixels below its top. */
 function barOf(
   x: number,
-  topAt: (x: number) => number,
-  length: number,
+  top: number,
+  bottom: number,
   stride: number,
   halfAt: (below: number) => number,
 ): Path {
-  const top = topAt(x), halves = [];
-  for (let below = 0; below < length + stride; below += stride) halves.push(halfAt(below));
-  const path = [x, top];
-  for (const side of [1, -1]) {
-    const corner = topAt(x + 0.99 * side * halves[0]);
-    for (let n = 0; n < halves.length; n++) {
-      const k = side > 0 ? n : halves.length - 1 - n;
-      path.push(x + side * halves[k], k ? Math.max(top + k * stride, corner) : corner);
-    }
+  const right = [], left = [];
+  for (let below = 0; top + below < bottom + stride; below += stride) {
+    const half = halfAt(below);
+    right.push(x + half, top + below);
+    left.push(top + below, x - half);
   }
-  return path;
+  return right.concat(left.reverse());
 }

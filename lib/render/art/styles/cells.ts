@@ -7,8 +7,7 @@ import { colourOn } from "../gradient.ts";
 import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
-import { discOf, isNight, skyOf, sunColour, sunOf } from "../sky.ts";
-import { skylineOf } from "../sky_marks.ts";
+import { discOf, isNight, skylineOf, skyOf, sunColour, sunOf } from "../sky.ts";
 import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 

@@ -24,8 +24,9 @@ export function crestOf(ridge: Ridge, stage: Stage): Shape {
   };
 }
 
-function crestsBefore(ridge: Ridge, { ridges }: Stage): Float32Array[] {
-  return ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
+function crestsBefore(ridge: Ridge, { ridges, land }: Stage): Float32Array[] {
+  const crests = ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
+  return land ? [...crests, land] : crests;
 }
 
 /** The sun, or the moon and stars, as lines that are cut where the ridges stand before them. */
