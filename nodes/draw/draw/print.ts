@@ -10,7 +10,7 @@ import {
 import { clamp } from "../../../lib/render/art/stage.ts";
 import { clipped, placed } from "../../../lib/render/plot/paths.ts";
 
-/** An SVG's points are rounded to a tenth of a pixel, which must not carry them over the margin. */
+/** An SVG's points are rounded, which must not carry them over the margin. */
 const ROUNDING = 0.06;
 
 /** Anti-aliasing spreads a stroke by this many pixels. */
