@@ -56,8 +56,10 @@ function blocksAlong(
     /** The first and last block within the radius of a place. */
     near(metres: number): Pair {
       const at = (metres - corner[axis]) / size - 0.5;
-      const first = Math.max(0, Math.floor(at - radius / size));
-      const last = Math.min(cells - 1, Math.ceil(at + radius / size));
+      // A reach that ends on a cell's middle must round alike on every lap of a loop.
+      const reach = radius / size - 1e-6;
+      const first = Math.max(0, Math.floor(at - reach));
+      const last = Math.min(cells - 1, Math.ceil(at + reach));
       return first > last
         ? [0, -1]
         : [Math.floor((skipped + first) / block), Math.floor((skipped + last) / block)];
