@@ -11,7 +11,9 @@
 import "./mod.ts";
 import "./cli.ts";
 import { addImports } from "./lib/core/lazy.ts";
+import { addFiles } from "./lib/hosts/detect.ts";
 
+addFiles();
 addImports({
   "lib/algorithms/erosion/crests.ts": () => import("./lib/algorithms/erosion/crests.ts"),
   "lib/algorithms/erosion/kept_lakes.ts": () => import("./lib/algorithms/erosion/kept_lakes.ts"),

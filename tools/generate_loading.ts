@@ -36,9 +36,11 @@ function literalImports(): string {
   const specifier = (path: string) => path.replace("lib/jobs/", "./").replace(/^lib/, "..");
   return `${HEAD}
 import { addImports } from "../core/lazy.ts";
+import { addFiles } from "../hosts/detect.ts";
 
 /** Gives back what it is given, which can then read and write in a bundle or with no permission. */
 export function withImports<T>(value: T): T {
+  addFiles();
   addImports({
 ${[...paths].map((path) => `    "${path}": () => import("${specifier(path)}"),`).join("\n")}
   });
@@ -67,7 +69,9 @@ function offline(): string {
 import "./mod.ts";
 import "./cli.ts";
 import { addImports } from "./lib/core/lazy.ts";
+import { addFiles } from "./lib/hosts/detect.ts";
 
+addFiles();
 addImports({
 ${[...paths].map((path) => `  "${path}": () => import("./${path}"),`).join("\n")}
 });

@@ -185,3 +185,33 @@ export function checkAccess(files: Pick<Files, "refusal">, access: Access, path:
   const verb = access === "read" || access === "look" ? "read" : "write";
   throw new DrumlinError(`cannot ${verb} ${fileLabel(path, verb)}: ${reason}`);
 }
+
+const NO_FILES = "paths need Deno, Bun or Node 20.16 or later; in a browser, use bytes: " +
+  "give read a Uint8Array, and give an output a format and no path";
+
+/** Files that refuse every path. A host may still have temporary ones. */
+export function noFiles(scratch: Files["scratch"] = () => undefined): Files {
+  const refuse = (): never => {
+    throw new DrumlinError(NO_FILES);
+  };
+  return {
+    get paths() {
+      return refuse();
+    },
+    get code() {
+      return refuse();
+    },
+    ignoresCase: false,
+    refusal: () => NO_FILES,
+    peek: () => undefined,
+    scratch,
+    stat: refuse,
+    realPath: refuse,
+    list: refuse,
+    open: refuse,
+    create: refuse,
+    rename: refuse,
+    remove: refuse,
+    makeFolder: refuse,
+  };
+}

@@ -1,9 +1,5 @@
-import { DrumlinError } from "../core/errors.ts";
-import type { Files, Host } from "../core/host.ts";
+import { type Host, noFiles } from "../core/host.ts";
 import { CAN_SHARE } from "../core/portable.ts";
-
-const NO_FILES = "paths need Deno, Bun or Node 20.16 or later; in a browser, use bytes: " +
-  "give read a Uint8Array, and give an output a format and no path";
 
 /** The host in a page or a Web Worker. `newWorker` starts the workers' bundle. */
 export function browserHost(newWorker?: () => Worker): Host {
@@ -37,31 +33,5 @@ export function browserHost(newWorker?: () => Worker): Host {
         port2.postMessage(0);
       }),
     collectGarbage() {},
-  };
-}
-
-function noFiles(): Files {
-  const refuse = (): never => {
-    throw new DrumlinError(NO_FILES);
-  };
-  return {
-    get paths() {
-      return refuse();
-    },
-    get code() {
-      return refuse();
-    },
-    ignoresCase: false,
-    refusal: () => NO_FILES,
-    peek: () => undefined,
-    scratch: () => undefined,
-    stat: refuse,
-    realPath: refuse,
-    list: refuse,
-    open: refuse,
-    create: refuse,
-    rename: refuse,
-    remove: refuse,
-    makeFolder: refuse,
   };
 }

@@ -1,6 +1,13 @@
-import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
+import type {
+  FileHandle,
+  FileInfo,
+  Files,
+  Host,
+  WorkerEvents,
+  WorkerHandle,
+} from "../core/host.ts";
 import { serve, type WorkerPort } from "../engine/worker.ts";
-import { type PathModule, systemHost } from "./system.ts";
+import { filesOf, type PathModule, systemHost } from "./system.ts";
 
 /** The name by which this file knows that it is the entry of one of our workers. */
 const WORKER_NAME = "drumlin-worker";
@@ -13,21 +20,33 @@ const OPENING = {
 
 /** The host in Deno. It never asks for a permission that the job can do without. */
 export function denoHost(path?: PathModule): Host {
+  return { ...denoHostWithoutPaths(), files: denoFiles(path) };
+}
+
+/** The same with only temporary files. */
+export function denoHostWithoutPaths(): Host {
   return systemHost({
     name: "deno",
-    os: Deno.build.os,
     url: import.meta.url,
-    path: path && {
-      ...path,
-      // Its own way to the working folder is through `process`.
-      resolve: (...parts) =>
-        path.resolve(...parts.some(path.isAbsolute) ? parts : [Deno.cwd(), ...parts]),
-    },
+    scratch,
     cores: () => navigator.hardwareConcurrency,
     threads: {
       mayStart: () => mayImport(import.meta.url),
       mayLoad: (url) => url !== Deno.mainModule && mayImport(url),
       start: startWorker,
+    },
+  });
+}
+
+/** Deno's files. */
+export function denoFiles(path?: PathModule): Files {
+  return filesOf({
+    os: Deno.build.os,
+    path: path && {
+      ...path,
+      // Its own way to the working folder is through `process`.
+      resolve: (...parts) =>
+        path.resolve(...parts.some(path.isAbsolute) ? parts : [Deno.cwd(), ...parts]),
     },
     stat: (path) => infoOf(Deno.statSync(path)),
     lstat: (path) => infoOf(Deno.lstatSync(path)),
@@ -46,17 +65,19 @@ export function denoHost(path?: PathModule): Host {
     rename: (from, to) => Deno.renameSync(from, to),
     remove: (path) => Deno.removeSync(path),
     makeFolder: (path) => Deno.mkdirSync(path, { recursive: true }),
-    scratch() {
-      if (!granted({ name: "read" }) || !granted({ name: "write" })) return undefined;
-      const path = Deno.makeTempFileSync({ prefix: "drumlin-" });
-      try {
-        return handleOf(Deno.openSync(path, { read: true, write: true }));
-      } finally {
-        Deno.removeSync(path);
-      }
-    },
+    scratch,
     mayRead: (path) => granted({ name: "read", path }),
   });
+}
+
+function scratch(): FileHandle | undefined {
+  if (!granted({ name: "read" }) || !granted({ name: "write" })) return undefined;
+  const path = Deno.makeTempFileSync({ prefix: "drumlin-" });
+  try {
+    return handleOf(Deno.openSync(path, { read: true, write: true }));
+  } finally {
+    Deno.removeSync(path);
+  }
 }
 
 const scope = globalThis as unknown as WorkerPort & { name?: string; close(): void };
@@ -66,7 +87,7 @@ if (typeof Deno === "object" && scope.name === WORKER_NAME) {
   scope.close = Deno.exit = () => {
     throw new Error("a kernel tried to end its thread");
   };
-  serve(denoHost(), scope);
+  serve(denoHostWithoutPaths(), scope);
 }
 
 function startWorker({ message, failure }: WorkerEvents): WorkerHandle {

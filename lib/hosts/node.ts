@@ -1,10 +1,17 @@
 // The host in Node and in Bun. Built-in modules are asked for by a call, which bundlers leave
 // alone.
 
-import type { FileHandle, FileInfo, Host, WorkerEvents, WorkerHandle } from "../core/host.ts";
+import type {
+  FileHandle,
+  FileInfo,
+  Files,
+  Host,
+  WorkerEvents,
+  WorkerHandle,
+} from "../core/host.ts";
 import { messageOf } from "../core/errors.ts";
 import { serve, type WorkerPort } from "../engine/worker.ts";
-import { attempt, systemHost } from "./system.ts";
+import { attempt, filesOf, systemHost } from "./system.ts";
 
 const fs = () => process.getBuiltinModule("node:fs");
 const workerThreads = () => process.getBuiltinModule("node:worker_threads");
@@ -14,11 +21,11 @@ export function isNode(): boolean {
   return typeof process === "object" && typeof process.getBuiltinModule === "function";
 }
 
-/** The host in Node and in Bun. */
-export function nodeHost(): Host {
+/** The host in Node and in Bun, with only temporary files. */
+export function nodeHostWithoutPaths(): Host {
   return systemHost({
     name: process.versions.bun ? "bun" : "node",
-    os: process.platform,
+    scratch,
     url: import.meta.url,
     cores: () => process.getBuiltinModule("node:os").availableParallelism(),
     threads: {
@@ -26,6 +33,13 @@ export function nodeHost(): Host {
       mayLoad: (url) => url.startsWith("file:") && url !== entryUrl(),
       start: startWorker,
     },
+  });
+}
+
+/** The files in Node and in Bun. */
+export function nodeFiles(): Files {
+  return filesOf({
+    os: process.platform,
     stat: (path) => infoOf(fs().statSync(path)),
     lstat: (path) => infoOf(fs().lstatSync(path)),
     realPath: (path) => fs().realpathSync.native(path),
@@ -47,20 +61,22 @@ export function nodeHost(): Host {
     rename: (from, to) => fs().renameSync(from, to),
     remove: (path) => fs().unlinkSync(path),
     makeFolder: (path) => void fs().mkdirSync(path, { recursive: true }),
-    scratch() {
-      const path = `${process.getBuiltinModule("node:os").tmpdir()}/drumlin-${crypto.randomUUID()}`;
-      if (process.permission?.has("fs.write", path) === false) return undefined;
-      const descriptor = fs().openSync(path, "wx+", 0o600);
-      fs().unlinkSync(path);
-      return handleOf(descriptor);
-    },
+    scratch,
     mayRead: () => true,
   });
 }
 
+function scratch(): FileHandle | undefined {
+  const path = `${process.getBuiltinModule("node:os").tmpdir()}/drumlin-${crypto.randomUUID()}`;
+  if (process.permission?.has("fs.write", path) === false) return undefined;
+  const descriptor = fs().openSync(path, "wx+", 0o600);
+  fs().unlinkSync(path);
+  return handleOf(descriptor);
+}
+
 /** The entry of a worker. */
 export function serveParent(): void {
-  serve(nodeHost(), workerThreads().parentPort as unknown as WorkerPort);
+  serve(nodeHostWithoutPaths(), workerThreads().parentPort as unknown as WorkerPort);
 }
 
 function startWorker({ message, failure }: WorkerEvents): WorkerHandle {

@@ -1,22 +1,34 @@
 // What Deno, Node and Bun have in common. Their modules are asked for when they are first needed,
 // since each takes milliseconds to load, and an import would stop a bundler for the browser.
 
-import type { FileHandle, FileInfo, Files, Host, Paths, Threads } from "../core/host.ts";
+import {
+  type FileHandle,
+  type FileInfo,
+  type Files,
+  type Host,
+  noFiles,
+  type Paths,
+  type Threads,
+} from "../core/host.ts";
 
 /** What `node:path` exports. */
 export type PathModule = typeof import("node:path");
 
-/** The calls that differ from one runtime to another. Each throws the system's own error. */
-export interface System
-  extends Pick<Files, "list" | "rename" | "remove" | "makeFolder" | "scratch"> {
+/** What differs from one runtime to another, apart from paths. */
+export interface System extends Pick<Files, "scratch"> {
   readonly name: string;
-  readonly os: string;
   /** The `import.meta.url` of the host's file, which is also the entry of its workers. */
   readonly url: string;
-  /** `node:path`, if it is loaded already. In Deno, the first use of `process` takes about 8 ms. */
-  readonly path?: PathModule;
   readonly threads: Pick<Threads, "mayStart" | "mayLoad" | "start">;
   cores(): number;
+}
+
+/** A runtime's calls on paths. Each throws the system's own error. */
+export interface FileSystem
+  extends Pick<Files, "list" | "rename" | "remove" | "makeFolder" | "scratch"> {
+  readonly os: string;
+  /** `node:path`, if it is loaded already. In Deno, the first use of `process` takes about 8 ms. */
+  readonly path?: PathModule;
   stat(path: string): FileInfo;
   lstat(path: string): FileInfo;
   realPath(path: string): string;
@@ -33,13 +45,13 @@ const MAX_LINKS = 40;
 /** Deno looks for signals only when it sleeps, or once in some 60 turns of its event loop. */
 const SLEEP_EVERY_MS = 200;
 
-/** The host of a runtime that has a file system. */
+/** The host of such a runtime, with only temporary files. `filesOf` makes the others. */
 export function systemHost(system: System): Host {
   let collect: ((options?: object) => void) | undefined;
   let lastSleep = performance.now();
   return {
     name: system.name,
-    files: filesOf(system),
+    files: noFiles(system.scratch),
     threads: threadsOf(system),
     hasZlib: true,
     yield: () =>
@@ -76,7 +88,8 @@ function threadsOf({ url, threads, cores }: System): Threads {
   };
 }
 
-function filesOf(system: System): Files {
+/** The files of a runtime. */
+export function filesOf(system: FileSystem): Files {
   let paths: Paths | undefined;
   const { list, rename, remove, makeFolder, scratch } = system;
   return {
@@ -98,11 +111,11 @@ function filesOf(system: System): Files {
   };
 }
 
-function pathModuleOf({ path }: System): PathModule {
+function pathModuleOf({ path }: FileSystem): PathModule {
   return path ?? process.getBuiltinModule("node:path");
 }
 
-function realPathOf(system: System, path: string): string {
+function realPathOf(system: FileSystem, path: string): string {
   const { basename, dirname, join, parse, resolve, sep } = pathModuleOf(system);
   let links = 0;
   function follow(path: string): string {

@@ -2,9 +2,11 @@
 // Made by `deno task docs`.
 
 import { addImports } from "../core/lazy.ts";
+import { addFiles } from "../hosts/detect.ts";
 
 /** Gives back what it is given, which can then read and write in a bundle or with no permission. */
 export function withImports<T>(value: T): T {
+  addFiles();
   addImports({
     "lib/algorithms/erosion/crests.ts": () => import("../algorithms/erosion/crests.ts"),
     "lib/algorithms/erosion/kept_lakes.ts": () => import("../algorithms/erosion/kept_lakes.ts"),
