@@ -101,6 +101,12 @@ export interface Input extends Heights {
    */
   maker(tag: Tag<unknown>): Input | undefined;
   /**
+   * Whether any step of the job is of this node.
+   *
+   * @internal
+   */
+  jobHas(node: string): boolean;
+  /**
    * Makes something once for this terrain and job. In an endless world it lasts for later jobs too,
    * until a stamp's file or a file of shapes changes.
    *

@@ -100,6 +100,7 @@ export function inputOf(
       const alone = Object.keys(step.inputs).every((name) => name === "input" || name === "mask");
       return inPlace && alone ? input.upstream("input")!.maker(tag) : undefined;
     },
+    jobHas: (name) => plan.steps.some(({ node }) => node.name === name),
     memo: (name, make) => memoOf(job, step, name, make),
   };
   STEPS.set(input, step);

@@ -19,7 +19,7 @@ import { sharedBuffer } from "../../core/portable.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { isDrawn, loadDrawn } from "./drawn.ts";
 import { COARSE, type Layers, planeOf, regionUnder } from "./layers.ts";
-import { MARGIN, withMargin, withOwnMargin } from "./margins.ts";
+import { blockSide, MARGIN, withMargin, withOwnMargin } from "./margins.ts";
 import {
   COARSE_MARGIN,
   copyLayers,
@@ -28,7 +28,7 @@ import {
   patchOf,
   trimmed,
 } from "./patch.ts";
-import { blockSide, EROSION, type ErosionPlan } from "./plan.ts";
+import { EROSION, type ErosionPlan } from "./plan.ts";
 import { sampled } from "./sampling.ts";
 import { withScratch } from "./scratch.ts";
 import { erodePatch } from "./solve.ts";
@@ -83,6 +83,15 @@ export const erodingDrawnBlocks: typeof erodingBlocks = Object.assign(
   { load: loadDrawn },
 );
 
+/** What one region leaves for the next, and in an endless world for later jobs. */
+interface Memo {
+  /** Least recently used first. */
+  readonly kept: Map<string, Layers>;
+  /** Whether the blocks have the planes that `select-erosion` reads. */
+  masks: boolean;
+  turn: Promise<void>;
+}
+
 /**
  * Fills `out` with one of the `FINAL` planes of a step of `erode`. `known` is some of that step's
  * input, if the caller has it.
@@ -97,18 +106,19 @@ export async function fillEroded(
   const plan = eroded.tag(EROSION)!;
   const memo = eroded.memo(
     "blocks",
-    () => ({ kept: new Map<string, Layers>(), turn: Promise.resolve() }),
+    (): Memo => ({ kept: new Map(), masks: false, turn: Promise.resolve() }),
   );
   // Jobs take turns, so that each finds the blocks that those before it have made.
-  const done = memo.turn.then(() =>
-    new Blocks(plan, eroded, memo.kept, tools, known).each(
+  const done = memo.turn.then(() => {
+    if (!memo.masks && eroded.jobHas("select-erosion")) memo.masks = true, memo.kept.clear();
+    return new Blocks(plan, eroded, memo, tools, known).each(
       plan.levels.length - 1,
       out,
       (layers) => {
         copyRegion(out, planeOf(layers, plane), intersection(out, layers));
       },
-    )
-  );
+    );
+  });
   memo.turn = done.catch(() => {});
   await done;
 }
@@ -116,8 +126,8 @@ export async function fillEroded(
 class Blocks {
   readonly #plan: ErosionPlan;
   readonly #eroded: Input;
-  /** Least recently used first. */
   readonly #kept: Map<string, Layers>;
+  readonly #masks: boolean;
   readonly #tools: Tools;
   readonly #known?: Field;
   readonly #room: number;
@@ -125,13 +135,14 @@ class Blocks {
   constructor(
     plan: ErosionPlan,
     eroded: Input,
-    kept: Map<string, Layers>,
+    { kept, masks }: Memo,
     tools: Tools,
     known?: Field,
   ) {
     this.#plan = plan;
     this.#eroded = eroded;
     this.#kept = kept;
+    this.#masks = masks;
     this.#tools = tools;
     this.#known = known;
     this.#room = tools.room();
@@ -174,12 +185,13 @@ class Blocks {
           "Crop the world to the land first",
       );
     }
+    const masks = this.#masks;
     const hard = await hardnessOn(this.#eroded.upstream("hardness"), grid, region, tools);
     return await tools.parallel(
       isDrawn(erosion) ? erodingDrawnBlocks : erodingBlocks,
       // Threads are counted by cells, and any block is worth one.
       { x: 0, y: 0, width: 2 ** 18, height: blocks.length },
-      { erosion, grid, last, heights, hardness: hard && shared(hard), coarser, blocks },
+      { erosion, grid, last, masks, heights, hardness: hard && shared(hard), coarser, blocks },
       { rows: 1, scratch: scratchOf(grid) },
     );
   }

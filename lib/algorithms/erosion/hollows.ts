@@ -2,6 +2,10 @@
 // what already falls.
 
 import { type Ground, justAbove } from "./ground.ts";
+import { blockSide } from "./margins.ts";
+
+/** The least fall from one block into the next, as a share of the usual rise in a step. */
+const SEAM_FALL = 0.04;
 
 /** Fills each hollow by a share of its depth. */
 export function flood(ground: Ground, share: number): void {
@@ -29,6 +33,33 @@ export function breach(ground: Ground, grade: number): void {
     if (heights[to] < Math.fround(below) || to === k || !ground.moves(to)) continue;
     ground.set(to, -justAbove(-below));
   }
+}
+
+/**
+ * Two blocks differ a little on the line between them, which on level ground is enough to dam a
+ * stream. So this sets the routes' distances to 0 but across such a line, and gives the grade at
+ * which a stream falls there by more than that.
+ */
+export function gradeAtSeams(ground: Ground): number {
+  const { step, erosion, region: { x, y, width, height }, routing: { receiver, distance } } =
+    ground;
+  const side = blockSide(ground.grid);
+  const cross = (a: number, b: number) => {
+    if (receiver[a] === b) distance[a] = step;
+    if (receiver[b] === a) distance[b] = step;
+  };
+  distance.fill(0);
+  for (let i = -x & side - 1; i < width - 1; i += side) {
+    for (let k = width + i; k < width * (height - 1); k += width) {
+      for (let n = -1; n <= 1; n++) cross(k, k - 1 + n * width);
+    }
+  }
+  for (let j = -y & side - 1; j < height - 1; j += side) {
+    for (let k = j * width + 1; k < (j + 1) * width - 1; k++) {
+      for (let n = -1; n <= 1; n++) cross(k, k - width + n);
+    }
+  }
+  return SEAM_FALL * erosion.weathering * erosion.slope;
 }
 
 /** Raises each point above the one that it drains to, where that one could not be cut. */

@@ -1,4 +1,4 @@
-// How much of the ground around a block is eroded with it.
+// How large a block is, and how much of the ground around it is eroded with it.
 
 import { between, type Grid, grow, intersection, type Region } from "../../core/grid.ts";
 import { COARSE, planeOf, regionUnder } from "./layers.ts";
@@ -6,7 +6,7 @@ import type { LevelInputs } from "./patch.ts";
 import type { Erosion } from "./settings.ts";
 
 /** The points around a block that are eroded with it. The coarsest level has no rivers to stop at. */
-export const MARGIN = 24;
+export const MARGIN = 20;
 const FIRST_MARGIN = 48;
 
 /** The same where nothing slides, on a level that only adds detail. */
@@ -20,6 +20,11 @@ const MOST_STEEP = 0.02;
 
 /** A level with more points than this from one valley to the next has a depth of over 3.5. */
 const DETAIL_POINTS = 46;
+
+/** A game asks for small chunks, so the blocks of an endless world are smaller. */
+export function blockSide({ endless }: Grid): number {
+  return endless ? 128 : 256;
+}
 
 /** Whether a level leaves the large valleys as they are, so that a point's effect stays near it. */
 export function isDetail({ cell: [x, y] }: Grid, { amount, spacing }: Erosion): boolean {

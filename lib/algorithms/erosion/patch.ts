@@ -17,6 +17,8 @@ export interface LevelInputs {
   readonly grid: Grid;
   /** True for the last level, which gives the `FINAL` planes and not the `COARSE`. */
   readonly last: boolean;
+  /** False if nothing reads the wear, or the last level's cover. They are then left out. */
+  readonly masks: boolean;
   readonly heights: Field;
   /** From 0 to 1, if the user gave it. A hole leaves the rock as it would be. */
   readonly hardness?: Field;

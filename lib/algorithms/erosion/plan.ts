@@ -8,7 +8,7 @@ import { figure } from "../../core/text.ts";
 import { lazy } from "../../core/lazy.ts";
 import { CRESTS, isDrawn, loadDrawn } from "./drawn.ts";
 import { COARSE, type Layers } from "./layers.ts";
-import { isDetail, steepShare } from "./margins.ts";
+import { blockSide, isDetail, steepShare } from "./margins.ts";
 import { hardnessOn, type LevelInputs, patchOf, trimmed } from "./patch.ts";
 import { ownGridOf, sampled } from "./sampling.ts";
 import { type Erosion, POINTS_PER_VALLEY, type StyleName, STYLES } from "./settings.ts";
@@ -107,7 +107,7 @@ export async function planErosion(
       : pyramid.get(numbers[level]) ?? await sampled(input, grid, whole, tools);
     const hardness = await hardnessOn(request.hardness, grid, whole, tools);
     const passes = erodePatch(
-      patchOf({ erosion, grid, last, heights, hardness, coarser }, whole, true),
+      patchOf({ erosion, grid, last, masks: true, heights, hardness, coarser }, whole, true),
     );
     let pass = passes.next();
     for (; !pass.done; pass = passes.next()) await tools.breathe();
@@ -131,11 +131,6 @@ function suitsBlocks(grid: Grid, erosion: Erosion, coarser: LevelInputs["coarser
   const isSmooth = erosion.style.branching < STYLES.fluvial.branching || erosion.gullies < 0.5;
   return !isSmooth && grid.width * grid.height > LEAST_FOR_BLOCKS && isDetail(grid, erosion) &&
     coarser !== undefined && steepShare(coarser.layers, coarser, erosion) < MOST_STEEP;
-}
-
-/** A game asks for small chunks, so the blocks of an endless world are smaller. */
-export function blockSide({ endless }: Grid): number {
-  return endless ? 128 : 256;
 }
 
 /**

@@ -162,8 +162,9 @@ function handOnRow(
 }
 
 /** The result of the last level. */
-export function finalLayers(ground: Ground): Layers {
-  const out = withCover(ground, FINAL), { data } = planeOf(out, FINAL.height);
+export function finalLayers(ground: Ground, masks: boolean): Layers {
+  const out = masks ? withCover(ground, FINAL) : { ...ground.region, planes: ground.plane() };
+  const { data } = planeOf(out, FINAL.height);
   for (let j = 0; j < ground.region.height; j++) capRow(ground, j, data);
   return out;
 }

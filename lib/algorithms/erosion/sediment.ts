@@ -18,6 +18,12 @@ const SETTLED_WIDTH = 0.15;
 /** How full of sediment a lake gets, as a share of the least depth that a lake has. */
 const LAKE_FILL = 0.6;
 
+/**
+ * The most that a block lays on a point, in steps of the sediment's slope. Else a small stream on a
+ * plain would build a ridge, whose height would depend on ground beyond the margin.
+ */
+const BLOCK_STEPS = 2;
+
 /** Which streams a level may raise. */
 export interface Raising {
   /** True to fill the valleys of large rivers too. */
@@ -55,6 +61,8 @@ class Sediment {
   readonly #load: number;
   readonly #fill: number;
   readonly #thickest: number;
+  /** The metres over which sediment may rise from the ground that it lies on. */
+  readonly #longest: number;
   /** The square spacings in a point, and the points that make a stream. */
   readonly #perValley: number;
   readonly #stream: number;
@@ -67,6 +75,7 @@ class Sediment {
     this.#load = LOAD * sediment * weathering * style.fans * slope;
     this.#fill = raising.rivers ? FILL * sediment * sediment * weathering * relief : 0;
     this.#thickest = this.#load * spacing * 2 + this.#fill;
+    this.#longest = ground.carried < 1 && !raising.rivers ? BLOCK_STEPS * ground.step : 1e30;
     this.#perValley = (ground.step / spacing) ** 2;
     this.#stream = Math.max(6, 1 / 200 / this.#perValley);
   }
@@ -75,7 +84,7 @@ class Sediment {
   lay(start: number, end: number): void {
     const ground = this.#ground, { heights, input, erosion: { sea, top } } = ground;
     const { order, receiver, distance, area } = ground.routing, { surface, grades } = this;
-    const stream = this.#stream, thickest = this.#thickest;
+    const stream = this.#stream, thickest = this.#thickest, longest = this.#longest;
     for (let n = end - 1; n >= start; n--) {
       const k = order[n], to = receiver[k];
       if (area[k] >= stream || to === k) {
@@ -83,7 +92,8 @@ class Sediment {
         continue;
       }
       const below = Math.max(surface[to], sea), rise = (grades[k] = grades[to]) * distance[k];
-      surface[k] = Math.max(Math.min(below + rise * 0.5, input[k] + thickest), below + rise * 0.1);
+      const most = Math.min(input[k] + thickest, heights[k] + grades[k] * longest);
+      surface[k] = Math.max(Math.min(below + rise * 0.5, most), below + rise * 0.1);
       const level = Math.min(surface[k], top);
       if (level > heights[k]) ground.bury(k, level);
     }
@@ -114,7 +124,7 @@ class Sediment {
       : -Infinity;
     if (to !== k) {
       const below = Math.max(surface[to], sea), rise = grade * far;
-      const level = Math.min(below + rise, input[k] + this.#thickest);
+      const level = Math.min(below + rise, input[k] + this.#thickest, own + grade * this.#longest);
       surface[k] = Math.max(level, below + rise * 0.1, bed);
     } else if (kind[k] !== LAND) surface[k] = Math.max(own, bed);
     else if (this.#raising.lakes) surface[k] += LAKE_FILL * erosion.sediment * erosion.lakeDepth;

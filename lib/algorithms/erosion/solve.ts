@@ -4,7 +4,7 @@ import { cutChannels } from "./channels.ts";
 import { drawn } from "./drawn.ts";
 import { Ground } from "./ground.ts";
 import { creep, plane, rebound } from "./hillslopes.ts";
-import { breach, flood, tilt } from "./hollows.ts";
+import { breach, flood, gradeAtSeams, tilt } from "./hollows.ts";
 import { cutTroughs } from "./ice.ts";
 import { Incision } from "./incision.ts";
 import { COARSE, FINAL, type Layers, planeOf } from "./layers.ts";
@@ -19,8 +19,8 @@ import { aggrade } from "./sediment.ts";
 import { slide } from "./slide.ts";
 import { unit } from "./settings.ts";
 
-/** About the bytes that eroding takes for each point. */
-export const PATCH_BYTES = 110;
+/** The bytes that a level in one piece takes for each point: up to 145 of its own, and garbage. */
+export const PATCH_BYTES = 180;
 
 /** The depths of the levels on which soft rock is worn to lowlands, and on which ice cuts. */
 const PLANATION = 2.5, ICE = [1, 3.5];
@@ -30,7 +30,7 @@ const FINE = 4.3;
 
 /** Erodes a patch. It pauses between passes, so that the caller can cancel. */
 export function* erodePatch(patch: Patch): Generator<void, Layers> {
-  const { erosion, grid, coarser, last, heights: { data } } = patch;
+  const { erosion, grid, coarser, last, masks, heights: { data } } = patch;
   const ground = new Ground(grid, new Frame(patch.heights), data, erosion, patch.whole);
   const detail = coarser ? inherit(ground, coarser, last) : floats(data.length);
   yield;
@@ -38,12 +38,12 @@ export function* erodePatch(patch: Patch): Generator<void, Layers> {
   const surface = erosion.amount > 0 ? yield* work.erode(detail) : work.takeRivers();
   if (!last && erosion.amount > 0 && erosion.crests) drawn().upliftCrests(ground, start);
   yield* work.drain();
-  const wear = wearOf(ground, start, coarser);
+  const wear = masks && wearOf(ground, start, coarser);
   if (last) ground.lakes?.uncover(ground);
   const out = last
-    ? finalLayers(ground)
+    ? finalLayers(ground, masks)
     : coarseLayers(ground, surface || ground.heights, work.outlets);
-  planeOf(out, (last ? FINAL : COARSE).wear).data.set(wear);
+  if (wear) planeOf(out, (last ? FINAL : COARSE).wear).data.set(wear);
   return out;
 }
 
@@ -108,7 +108,7 @@ class Work {
 
   /** Keeps the ground within its bounds, and gives every point a way down. */
   *drain(): Generator<void> {
-    const ground = this.#ground, { last } = this.#patch, { heights } = ground;
+    const ground = this.#ground, { last, whole } = this.#patch, { heights } = ground;
     const { sediment, weathering, grade } = ground.erosion;
     bound(ground, last);
     ground.lakes?.level(ground);
@@ -119,8 +119,9 @@ class Work {
     // What erosion itself has dammed is mostly filled, since a cut through it would be a slot.
     flood(ground, sediment + 0.8 * weathering * (1 - sediment));
     this.outlets?.clear();
-    breach(ground, last ? 0 : grade);
-    tilt(ground, last ? 0 : grade);
+    const least = !last ? grade : whole ? 0 : gradeAtSeams(ground);
+    breach(ground, least);
+    tilt(ground, least);
     // With little sediment or weathering, what was breached is a deep slot.
     if (last && sediment * weathering < 0.25) {
       slide(ground, floats(heights.length).fill(1), 1);

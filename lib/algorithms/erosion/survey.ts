@@ -5,7 +5,7 @@ import type { Field } from "../../core/field.ts";
 import { coarsened, type Grid, intersection, type Pair, wholeOf } from "../../core/grid.ts";
 import { halved, ownGridOf, sampled } from "./sampling.ts";
 
-/** A level of up to this many points can be eroded in one piece: 1025 × 1025 and a frame, in 128 MiB. */
+/** A level of up to this many points can be eroded in one piece: 1025 × 1025 and a frame. */
 const WHOLE_POINTS = 1027 ** 2;
 
 /** The side of a sample of a world that is too large to see whole, in points. */

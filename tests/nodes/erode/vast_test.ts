@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { blend, build, erode, levels, noise, radial } from "../../../mod.ts";
-import { drainedShare } from "../../support/drainage.ts";
+import { blend, build, erode, levels, noise, radial, selectErosion } from "../../../mod.ts";
+import { downhill, drainedShare } from "../../support/drainage.ts";
 import { assertSameBits } from "../../support/maps.ts";
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -64,9 +64,25 @@ Deno.test("a small island in a vast sea is eroded, and one that is not found is 
 Deno.test("gentle ground drains and has no seam, with two levels in blocks and narrow margins", async () => {
   const land = noise({ wavelength: 3000 }).pipe(levels, { to: [0, 100] }), size = 1300;
   const map = await build(erode(land), { size, cell: 5 }), { data } = map;
-  assert.ok(drainedShare(map) >= 0.99);
+  assert.ok(drainedShare(map) >= 0.998);
+  // Each block drains by itself, so pits can lie only beside the 13,000 cells of lines between them.
+  const isInner = (k) => k > size && k < size * (size - 1) && (k + 1) % size > 1;
+  const { length: pits } = data.filter((_, k) => isInner(k) && downhill(map, k) < 0);
+  assert.ok(pits <= 10, `${pits} pits`);
   // Blocks of both levels meet between rows 511 and 512.
   const bend = (k) => Math.abs(data[k - size] + data[k + size] - 2 * data[k]);
   const kink = (j) => mean(Array.from({ length: size }, (_, i) => bend(j * size + i)));
   assert.ok(mean([511, 512].map(kink)) < 1.2 * mean([508, 509, 514, 515].map(kink)));
+});
+
+Deno.test("select-erosion is the same after a build that had no use for it", async () => {
+  const land = noise({ wavelength: 40 }), eroded = erode(land);
+  const world = { endless: true, cell: 4, region: { x: 8, y: 8, width: 32, height: 32 } };
+  const { data: heights } = await build(eroded, world);
+  for (const kind of ["wear", "deposit"]) {
+    const { data } = await build(selectErosion(eroded, { kind }), world);
+    assert.ok(mean(data) > 0.01);
+    assertSameBits(data, (await build(selectErosion(erode(land), { kind }), world)).data);
+  }
+  assertSameBits((await build(eroded, world)).data, heights);
 });
