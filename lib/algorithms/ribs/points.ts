@@ -1,7 +1,8 @@
 /** The most points that are worked on together. */
 export const BATCH = 256;
 
-const column = (): Float64Array => new Float64Array(BATCH);
+/** Room for a number at each point. */
+export const column = (): Float64Array => new Float64Array(BATCH);
 
 /**
  * What is known of some points along a row. Each stage goes over them all before the next begins,

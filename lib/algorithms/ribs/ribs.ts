@@ -11,7 +11,10 @@ const FINER = 2.03;
 const CLEARANCE = 0.4 * WAVELENGTH;
 
 /** An octave's stripes at some places, and how much they count there. */
-export type Octave = Readonly<Record<"cos" | "sin" | "weight", Float64Array>>;
+export interface Octave {
+  readonly stripes: Gullies;
+  readonly weight: Float64Array;
+}
 
 /** How many octaves have at least some wavelength. */
 export function octavesDownTo(finest: number): number {
@@ -25,45 +28,51 @@ export class Ribs {
   /** At each place: the sum of the octaves, of which the first gives −1 to 1. */
   readonly sum = new Float64Array(BATCH);
   readonly octaves: readonly Octave[];
-  readonly #gullies: Gullies[];
   readonly #height = new Float64Array(BATCH);
   /** 0 on the crests and floors of the octaves so far, and 1 on their flanks. */
   readonly #presence = new Float64Array(BATCH);
 
   constructor(seed: number) {
-    this.#gullies = Array.from(
-      { length: OCTAVES },
-      (_, k) => new Gullies(hash(seed, -10 - k), WAVELENGTH / FINER ** k),
-    );
-    this.octaves = this.#gullies.map(({ cos, sin }) => (
-      { cos, sin, weight: new Float64Array(BATCH) }
-    ));
+    this.octaves = Array.from({ length: OCTAVES }, (_, k) => ({
+      stripes: new Gullies(hash(seed, -10 - k), WAVELENGTH / FINER ** k),
+      weight: new Float64Array(BATCH),
+    }));
   }
 
   /**
-   * Finds `sum` at some places. It turns their contours to those of the finest ribs. With a `splay`
-   * below 1, finer ribs keep closer to the fall line. Octaves finer than `finest` are left out.
+   * Finds `sum` at some places, and spoils their contours. With a `splay` below 1, finer ribs keep
+   * closer to the fall line. Octaves finer than `finest` are left out.
    */
   visit(points: Points, splay = 1, finest = 0): void {
-    this.visitSome(points, 0, octavesDownTo(finest), splay);
+    this.visitWith(points, (stripes) => stripes.visit(points), octavesDownTo(finest), splay);
   }
 
   /**
-   * Sums the octaves before `end`. The caller has filled in the stripes of the first `given`: as
-   * they are smooth, they can be interpolated, and the creases made from them are still sharp.
+   * Sums the octaves before `end`, with stripes that `fill` finds for the contours as they then are.
+   * As stripes are smooth they can be interpolated, and the creases made from them are still sharp.
    */
-  visitSome(points: Points, given: number, end = OCTAVES, splay = 1): void {
+  visitWith(
+    points: Points,
+    fill: (stripes: Gullies, octave: number) => void,
+    end = OCTAVES,
+    splay = 1,
+  ): void {
     this.sum.fill(0, 0, points.count);
     this.#height.fill(1, 0, points.count);
     this.#presence.fill(1, 0, points.count);
     for (let k = 0, perRoom = 1 / CLEARANCE; k < end; k++, perRoom *= 1.7) {
-      if (k >= given) this.#gullies[k].visit(points);
-      this.#add(points, this.octaves[k], perRoom, splay * (k === 0 ? 2 : 1.3));
+      fill(this.octaves[k].stripes, k);
+      this.#add(points, this.octaves[k], perRoom, k + 1 < end ? splay * (k === 0 ? 2 : 1.3) : 0);
     }
   }
 
-  /** Shapes an octave's stripes into ribs, and prepares the points for the next. */
-  #add(points: Points, { cos, sin, weight }: Octave, perRoom: number, branching: number): void {
+  /** Shapes an octave's stripes into ribs. If others branch off, it prepares the points for those. */
+  #add(
+    points: Points,
+    { stripes: { cos, sin }, weight }: Octave,
+    perRoom: number,
+    branching: number,
+  ): void {
     const { count, acrossX, acrossY, room, rib, lower, blunt } = points;
     const sum = this.sum, height = this.#height, presence = this.#presence;
     for (let i = 0; i < count; i++) {
@@ -74,6 +83,7 @@ export class Ribs {
       const present = presence[i], shown = present * eased(room[i] * perRoom), tall = height[i];
       sum[i] += tall * (rib[i] += (stripe - rib[i]) * shown);
       weight[i] = tall * shown;
+      if (branching === 0) continue;
       height[i] = tall * lower[i];
       presence[i] = present * (1.6 - 0.6 * present) * (1 - shown * (1 - eased(1.5 * steep)));
 

@@ -1,9 +1,11 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
-import { BATCH } from "../../../lib/algorithms/ribs/points.ts";
+import { column } from "../../../lib/algorithms/ribs/points.ts";
 import type { Octave } from "../../../lib/algorithms/ribs/ribs.ts";
 
 /** A fourth difference takes five nodes. */
 const ROWS = 5;
+
+type Row = Record<"cos" | "sin" | "weight", Float64Array>;
 
 /**
  * Judges how badly a lattice follows the ribs' stripes, as they are squeezed near crests. It takes
@@ -11,16 +13,16 @@ const ROWS = 5;
  */
 export class Misfit {
   /** The misfit at each node, three rows and two rows before the last, but for two at each end. */
-  above = new Float64Array(BATCH);
-  below = new Float64Array(BATCH);
+  above = column();
+  below = column();
   /** For each octave: its last rows. */
-  readonly #rows: Octave[][];
+  readonly #rows: Row[][];
 
   constructor(octaves: number) {
-    const row = () => new Float64Array(BATCH);
     this.#rows = Array.from(
       { length: octaves },
-      () => Array.from({ length: ROWS }, () => ({ cos: row(), sin: row(), weight: row() })),
+      () =>
+        Array.from({ length: ROWS }, () => ({ cos: column(), sin: column(), weight: column() })),
     );
   }
 
@@ -28,7 +30,9 @@ export class Misfit {
   push(octaves: readonly Octave[], relief: Float64Array, count: number): void {
     [this.above, this.below] = [this.below, this.above.fill(0)];
     for (let k = 0; k < octaves.length; k++) {
-      const rows = this.#rows[k], last = rows.shift()!, { cos, sin, weight } = octaves[k];
+      const rows = this.#rows[k],
+        last = rows.shift()!,
+        { stripes: { cos, sin }, weight } = octaves[k];
       rows.push(last);
       last.cos.set(cos), last.sin.set(sin);
       for (let i = 0; i < count; i++) last.weight[i] = weight[i] * relief[i];
@@ -37,7 +41,7 @@ export class Misfit {
   }
 }
 
-const addMisfit = hotLoop((rows: readonly Octave[], count: number, out: Float64Array) => {
+const addMisfit = hotLoop((rows: readonly Row[], count: number, out: Float64Array) => {
   const c0 = rows[0].cos, c1 = rows[1].cos, c = rows[2].cos, c3 = rows[3].cos, c4 = rows[4].cos;
   const s0 = rows[0].sin, s1 = rows[1].sin, s = rows[2].sin, s3 = rows[3].sin, s4 = rows[4].sin;
   const w1 = rows[1].weight, w = rows[2].weight, w3 = rows[3].weight;

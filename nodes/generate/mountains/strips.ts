@@ -1,7 +1,8 @@
 import { Lattice, WIDEST } from "./lattice.ts";
 import { cut, type Ground, type Massif } from "./massif.ts";
 import { Misfit } from "./misfit.ts";
-import { BATCH, Points } from "../../../lib/algorithms/ribs/points.ts";
+import type { Gullies } from "../../../lib/algorithms/ribs/gullies.ts";
+import { BATCH, column, Points } from "../../../lib/algorithms/ribs/points.ts";
 import { type Octave, octavesDownTo, Ribs } from "../../../lib/algorithms/ribs/ribs.ts";
 
 /**
@@ -14,7 +15,7 @@ const STEPS = { least: 680, most: 4096, cells: 3.02 };
 const STEPS_PER_STRIPE = 17;
 
 /**
- * The formula takes over across this range of misfit, as a share of the map's range of heights for
+ * Exact stripes take over across this range of misfit, as a share of the map's range of heights for
  * each step's length. That is about an eighth of the cells on a map of 2048.
  */
 const MISFIT = { from: 32, to: 48 };
@@ -42,16 +43,15 @@ export function planStrips(massif: Massif, cell: number, span: number): Strips {
 
 /**
  * Interpolates the massif's smooth fields, and finds the creases and the finest ribs from them cell
- * by cell. Where the lattice cannot follow the fields, it fades into the formula itself.
+ * by cell. Where the lattice cannot follow the coarse stripes, they too are found cell by cell.
  */
 class Strip {
-  readonly #massif: Massif;
   readonly #steps: number;
   readonly #span: number;
-  /** How many octaves of stripes are interpolated. */
-  readonly #coarse: number;
   readonly #xs: Float64Array;
   readonly #lattice: Lattice;
+  /** How many octaves of stripes are interpolated. */
+  readonly #coarse: number;
   readonly #misfit: Misfit;
   readonly #points = new Points();
   readonly #ground = { base: column(), floor: column(), relief: column() };
@@ -59,19 +59,21 @@ class Strip {
   /** Where the lattice's fields go, for the cells of a row. */
   readonly #fields: Float64Array[];
   readonly #heights = column();
-  /** The cells that need the formula: their indices, their places, and its share in each. */
-  readonly #exact = { at: new Int32Array(BATCH), xs: column(), share: column() };
+  /** The cells that need exact stripes: their indices, their points, and the share of those in each. */
+  readonly #exact = { at: new Int32Array(BATCH), points: new Points(), share: column() };
+  readonly #exactRibs: Ribs;
 
   constructor(massif: Massif, steps: number, span: number, xs: Float64Array) {
-    this.#massif = massif;
     this.#steps = steps;
     this.#span = span;
-    this.#coarse = octavesDownTo(STEPS_PER_STRIPE / steps);
     this.#xs = xs;
     this.#points.count = xs.length;
     this.#ribs = new Ribs(massif.seed);
-    const coarse = this.#ribs.octaves.slice(0, this.#coarse), { ground, points } = massif;
+    this.#exactRibs = new Ribs(massif.seed);
+    const finest = STEPS_PER_STRIPE / steps, { ground, points } = massif;
+    const coarse = this.#ribs.octaves.slice(0, octavesDownTo(finest));
     this.#fields = fieldsOf(this.#ground, this.#points, coarse);
+    this.#coarse = coarse.length;
     this.#misfit = new Misfit(coarse.length);
 
     // Ribs change these three as they go, and the cells must start from the first values.
@@ -80,7 +82,7 @@ class Strip {
       massif.findGround(nodes, y);
       first.acrossX.set(points.acrossX), first.acrossY.set(points.acrossY);
       first.rib.set(points.rib);
-      this.#ribs.visitSome(points, 0, coarse.length);
+      this.#ribs.visit(points, 1, finest);
       this.#misfit.push(coarse, ground.relief, nodes.length);
     };
     const fields = fieldsOf(ground, { ...points, ...first }, coarse);
@@ -91,16 +93,19 @@ class Strip {
     const lattice = this.#lattice, points = this.#points, fields = this.#fields;
     lattice.moveTo(y);
     for (let k = 0; k < fields.length; k += 2) lattice.readTwo(k, fields[k], fields[k + 1]);
-    this.#ribs.visitSome(points, this.#coarse);
+    this.#pickExact(y);
+    this.#ribs.visitWith(points, (stripes, k) => {
+      if (k >= this.#coarse) return stripes.visit(points);
+      this.#blendExact(stripes, this.#exactRibs.octaves[k].stripes);
+    });
     cut(this.#ground, this.#ribs.sum, points.count, this.#heights);
-    const count = this.#pickExact(y);
-    if (count > 0) this.#blendExact(count, y);
     return this.#heights;
   }
 
-  /** Fills `#exact`, from the misfit at the four nodes around each cell. Gives how many. */
-  #pickExact(y: number): number {
-    const steps = this.#steps, xs = this.#xs, { ends } = this.#lattice, exact = this.#exact;
+  /** Fills `#exact`, from the misfit at the four nodes around each cell. */
+  #pickExact(y: number): void {
+    const steps = this.#steps, xs = this.#xs, { ends } = this.#lattice;
+    const { at, points, share } = this.#exact, all = this.#points;
     const { above, below } = this.#misfit, down = y * steps - Math.floor(y * steps);
     const unit = this.#span / steps, from = MISFIT.from * unit;
     const scale = 1 / (MISFIT.to * unit - from);
@@ -113,16 +118,24 @@ class Strip {
         const over = left + (right - left) * (xs[i] * steps - Math.floor(xs[i] * steps));
         if (over <= 0) continue;
         const t = Math.min(over * scale, 1);
-        exact.at[count] = i, exact.xs[count] = xs[i], exact.share[count++] = t * t * (3 - 2 * t);
+        points.x[count] = all.x[i], points.y[count] = all.y[i];
+        at[count] = i, share[count++] = t * t * (3 - 2 * t);
       }
     }
-    return count;
+    points.count = count;
   }
 
-  #blendExact(count: number, y: number): void {
-    const { at, xs, share } = this.#exact, heights = this.#heights;
-    const exact = this.#massif.along(xs.subarray(0, count), y);
-    for (let k = 0; k < count; k++) heights[at[k]] += (exact[k] - heights[at[k]]) * share[k];
+  #blendExact({ cos, sin }: Gullies, exact: Gullies): void {
+    const { at, points, share } = this.#exact, { acrossX, acrossY } = this.#points;
+    for (let k = 0; k < points.count; k++) {
+      points.acrossX[k] = acrossX[at[k]], points.acrossY[k] = acrossY[at[k]];
+    }
+    exact.visit(points);
+    for (let k = 0; k < points.count; k++) {
+      const i = at[k];
+      cos[i] += (exact.cos[k] - cos[i]) * share[k];
+      sin[i] += (exact.sin[k] - sin[i]) * share[k];
+    }
   }
 }
 
@@ -132,10 +145,6 @@ function fieldsOf(
   { x, y, acrossX, acrossY, room, rib, lower, blunt }: Points,
   octaves: readonly Octave[],
 ): Float64Array[] {
-  const stripes = octaves.flatMap(({ cos, sin }) => [cos, sin]);
+  const stripes = octaves.flatMap(({ stripes: { cos, sin } }) => [cos, sin]);
   return [x, y, acrossX, acrossY, base, floor, relief, room, rib, lower, blunt, blunt, ...stripes];
-}
-
-function column(): Float64Array {
-  return new Float64Array(BATCH);
 }
