@@ -1,5 +1,6 @@
 import { longSlides } from "./talus/coarse.ts";
-import { PASSES, settleTalus, talusReach, together } from "./talus/settle.ts";
+import { together } from "./talus/results.ts";
+import { PASSES, settleTalus, talusReach } from "./talus/settle.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { integer, number } from "../../lib/core/options/numbers.ts";
 import { cellSizesOf } from "../../lib/core/place/cell_sizes.ts";

@@ -16,7 +16,7 @@ export interface Push {
   friction: number;
 }
 
-/** Speeds flows downhill, less friction, and tells if there are any. None touches a hole. */
+/** Speeds flows downhill, less friction. None touches a hole. */
 export const flowRow = hotLoop((slide: Slide, push: Push) => {
   const { y, cut, gain, run: { scaleX, scaleY } } = push;
   const { ahead, target } = slide, flows = slide.flows[cut];
@@ -28,7 +28,7 @@ export const flowRow = hotLoop((slide: Slide, push: Push) => {
   const ofY = scaleX * scaleX / (scaleY * scaleY);
   // A square's right side is the next one's left, so what is known of it is carried over.
   let a = ahead[from], c = ahead[from + below], left = gainY * (a - c) || 0;
-  let atA = target[from], atC = target[from + below], any = false;
+  let atA = target[from], atC = target[from + below];
   for (let k = from; k < to; k = k + 1 | 0) {
     const n = k + below | 0, f = k << 2, b = ahead[k + 1 | 0], d = ahead[n + 1 | 0];
     let top = gainX * (a - b), bottom = gainX * (c - d), right = gainY * (b - d);
@@ -40,7 +40,7 @@ export const flowRow = hotLoop((slide: Slide, push: Push) => {
     if (squared > least || oldX !== 0 || oldY !== 0) {
       const kept = squared > least ? 1 - friction / Math.sqrt(squared) : 0;
       const east = (flows[f] = kept * x) - oldX, south = (flows[f | 1] = kept * y) - oldY;
-      atA -= east, atB += east, any = true;
+      atA -= east, atB += east;
       if (cut) atB -= south, atD += south;
       else atA -= south, atC += south;
     }
@@ -50,7 +50,7 @@ export const flowRow = hotLoop((slide: Slide, push: Push) => {
     if (squared > least || oldX !== 0 || oldY !== 0) {
       const kept = squared > least ? 1 - friction / Math.sqrt(squared) : 0;
       const east = (flows[f | 2] = kept * x) - oldX, south = (flows[f | 3] = kept * y) - oldY;
-      atC -= east, atD += east, any = true;
+      atC -= east, atD += east;
       if (cut) atA -= south, atC += south;
       else atB -= south, atD += south;
     }
@@ -58,7 +58,6 @@ export const flowRow = hotLoop((slide: Slide, push: Push) => {
     a = b, c = d, left = right, atA = atB, atC = atD;
   }
   target[to] = atA, target[to + below] = atC;
-  return any;
 });
 
 /** As `flowRow`, for squares whose sides do not meet at right angles on the ground. */
@@ -69,7 +68,6 @@ export const skewedFlowRow: typeof flowRow = hotLoop((slide, push) => {
   const below = placeOf(slide, push.from, y + 1) - from | 0;
   // Beside a hole, a triangle may have only its slanting side, whose own slope then counts.
   const slanting = scaleY / Math.sqrt(1 + lean * lean);
-  let any = false;
   for (let k = from; k < to; k++) {
     for (let lower = 0; lower < 2; lower++) {
       const west = k + lower * below, north = k + (lower ^ cut), f = 4 * k + 2 * lower;
@@ -80,7 +78,7 @@ export const skewedFlowRow: typeof flowRow = hotLoop((slide, push) => {
       const oldX = flows[f] / scaleX, oldY = flows[f + 1] / scaleY;
       const x = oldX + gain * along, y = oldY + gain * across, squared = x * x + y * y;
       let kept = 0;
-      if (squared > friction * friction) kept = 1 - friction / Math.sqrt(squared), any = true;
+      if (squared > friction * friction) kept = 1 - friction / Math.sqrt(squared);
       else if (oldX === 0 && oldY === 0) continue;
       flows[f] = kept * x * scaleX, flows[f + 1] = kept * y * scaleY;
       const moreX = kept * x - oldX, moreY = kept * y - oldY;
@@ -89,7 +87,6 @@ export const skewedFlowRow: typeof flowRow = hotLoop((slide, push) => {
       target[north] -= south, target[north + below] += south;
     }
   }
-  return any;
 });
 
 /** Moves some cells of a row toward where the flows would put them. */

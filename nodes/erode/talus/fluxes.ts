@@ -1,6 +1,7 @@
 import { sharedFloats } from "../../../lib/core/portable.ts";
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Grid, Region } from "../../../lib/core/grid.ts";
+import { wake } from "./awake.ts";
 import { placeOf, type Slide, squaresAt } from "./slide.ts";
 import type { Squares } from "./squares.ts";
 
@@ -50,9 +51,9 @@ type FluxRow = Record<"east" | "south", Float64Array>;
 
 /**
  * Gives the function that starts the squares above a newly loaded row with the flows of a coarser
- * grid. It tells whether any flows.
+ * grid.
  */
-export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) => boolean {
+export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) => void {
   const zeros = () => new Float64Array(slide.width);
   let [upper, lower] = [0, 0].map((): FluxRow => ({ east: zeros(), south: zeros() }));
   const east = interpolator(guess, "east", grid, slide);
@@ -60,11 +61,8 @@ export function starter(slide: Slide, guess: Fluxes, grid: Grid): (y: number) =>
   return (y) => {
     [upper, lower] = [lower, upper];
     east(lower.east, y), south(lower.south, y);
-    let any = false;
-    for (const run of y > slide.y ? squaresAt(slide, y - 1) : []) {
-      if (startRun(slide, y - 1, run, upper, lower)) any = true;
-    }
-    return any;
+    if (y === slide.y) return;
+    for (const run of squaresAt(slide, y - 1)) startRun(slide, y - 1, run, upper, lower);
   };
 }
 
@@ -74,7 +72,7 @@ const startRun = hotLoop(
     const first = slide.flows[0], second = slide.flows[1];
     const row = placeOf(slide, slide.x, y), below = placeOf(slide, slide.x, y + 1) - row;
     const end = Math.min(run.end - slide.x, slide.width - 1);
-    let any = false;
+    let from = end;
     for (let i = run.start - slide.x; i < end; i++) {
       const k = row + i, n = k + below, f = 4 * k;
       const a = heights[k], b = heights[k + 1], c = heights[n], d = heights[n + 1];
@@ -83,7 +81,12 @@ const startRun = hotLoop(
       const bottom = Number.isNaN(c + d) ? 0 : 0.25 * lower.east[i];
       const left = Number.isNaN(a + c) ? 0 : 0.25 * upper.south[i];
       const right = Number.isNaN(b + d) ? 0 : 0.25 * upper.south[i + 1];
-      if (top === 0 && bottom === 0 && left === 0 && right === 0) continue;
+      if (top === 0 && bottom === 0 && left === 0 && right === 0) {
+        if (from < i) wake(slide, y, slide.x + from, slide.x + i);
+        from = end;
+        continue;
+      }
+      from = Math.min(from, i);
       if (slant !== 0 && Number.isNaN(a + b + c + d)) continue;
       first[f] = top - slant * left, first[f + 1] = left;
       first[f + 2] = bottom - slant * right, first[f + 3] = right;
@@ -91,9 +94,8 @@ const startRun = hotLoop(
       second[f + 2] = bottom - slant * left, second[f + 3] = left;
       target[k] -= 2 * (top + left), target[k + 1] += 2 * (top - right);
       target[n] += 2 * (left - bottom), target[n + 1] += 2 * (bottom + right);
-      any = true;
     }
-    return any;
+    if (from < end) wake(slide, y, slide.x + from, slide.x + end);
   },
 );
 

@@ -21,6 +21,8 @@ export interface Slide extends Region {
   readonly flows: readonly Float64Array[];
   /** The shapes of each row's squares. */
   readonly squares: Squares[][];
+  /** Each row's spans of squares that are awake, in order, as a start and an end for each. */
+  readonly awake: number[][];
 }
 
 /** The memory that a slide takes for each cell that it holds. */
@@ -42,6 +44,7 @@ export function slideAround({ x, y, width, height }: Region, rows: number): Slid
     target: new Float64Array(memory, 16 * cells, cells),
     flows: [24, 56].map((offset) => new Float64Array(memory, offset * cells, 4 * cells)),
     squares: [],
+    awake: [],
   };
 }
 
@@ -55,17 +58,26 @@ export function squaresAt(slide: Slide, y: number): Squares[] {
   return slide.squares[(y - slide.y) % slide.rows];
 }
 
+/** The spans of squares that are awake in a row that is held. */
+export function awakeAt(slide: Slide, y: number): number[] {
+  return slide.awake[(y - slide.y) % slide.rows];
+}
+
 /** Puts a row of ground at rest in place of the oldest. */
 export function loadRow(slide: Slide, y: number, input: Field, squares: Squares[]): void {
-  slide.squares[(y - slide.y) % slide.rows] = squares;
-  const from = placeOf(slide, slide.x, y), to = from + slide.width;
-  slide.heights.fill(NaN, from, to);
-  if (y > slide.y && y < slide.y + slide.height - 1) {
-    slide.heights.set(
-      rowOf(input, y, between(slide.x + 1, y, slide.x + slide.width - 1, y)),
-      from + 1,
-    );
+  const { x, width, heights } = slide, slot = (y - slide.y) % slide.rows;
+  const from = slot * width, to = from + width;
+  // The oldest row had flows only where it was awake. Memory that is new to the slide may have any.
+  const used = slide.awake[slot] ?? [x, x + width];
+  for (let n = 0; n < used.length; n += 2) {
+    const first = from + used[n] - x, end = from + used[n + 1] - x;
+    for (const flows of slide.flows) flows.fill(0, 4 * first, 4 * end);
   }
-  for (const copy of [slide.ahead, slide.target]) copy.set(slide.heights.subarray(from, to), from);
-  for (const flows of slide.flows) flows.fill(0, 4 * from, 4 * to);
+  slide.squares[slot] = squares;
+  slide.awake[slot] = [];
+  if (y > slide.y && y < slide.y + slide.height - 1) {
+    heights.set(rowOf(input, y, between(x + 1, y, x + width - 1, y)), from + 1);
+    heights[from] = heights[to - 1] = NaN;
+  } else heights.fill(NaN, from, to);
+  for (const copy of [slide.ahead, slide.target]) copy.set(heights.subarray(from, to), from);
 }
