@@ -1,5 +1,6 @@
 import { longSlides } from "./talus/coarse.ts";
 import { together } from "./talus/results.ts";
+import { fromRest } from "./talus/schedule.ts";
 import { PASSES, settleTalus, talusReach } from "./talus/settle.ts";
 import { type Filter, filter } from "../../lib/engine/node.ts";
 import { integer, number } from "../../lib/core/options/numbers.ts";
@@ -56,7 +57,7 @@ export const talus: Filter<TalusOptions> = filter({
     const repose = {
       range: input.range,
       sizes: await cellSizesOf(grid),
-      passes: iterations ?? PASSES,
+      schedule: fromRest(iterations ?? PASSES),
       limit: run * Math.tan(angle * RADIANS),
       tolerated: run * Math.tan((angle + TOLERANCE) * RADIANS),
     };
@@ -66,7 +67,7 @@ export const talus: Filter<TalusOptions> = filter({
       ...start,
       run,
       holes: input.holes,
-      reach: talusReach((start ?? repose).passes),
+      reach: talusReach((start ?? repose).schedule.length),
       scratch: 0,
       slow: true,
     };

@@ -35,21 +35,24 @@ function rise(a: number, b: number): number {
   return Math.abs(a - b) || 0;
 }
 
-/** Wakes the squares from the first to the last that has a flow, among some of a row. */
-export function wakeFlowing(slide: Slide, cut: number, y: number, from: number, to: number): void {
-  const flows = slide.flows[cut], row = placeOf(slide, 0, y);
-  let first = 4 * (row + from), last = 4 * (row + to) - 1;
-  while (first <= last && flows[first] === 0) first++;
-  while (last > first && flows[last] === 0) last--;
-  if (first <= last) wake(slide, y, (first >> 2) - row, (last >> 2) + 1 - row);
-}
+/** In each span of a row, wakes the squares from the first to the last that has a flow. */
+export const wakeFlowing = hotLoop((slide: Slide, y: number, cut: number) => {
+  const flows = slide.flows[cut], spans = awakeAt(slide, y), row = placeOf(slide, 0, y);
+  // From the end, since a span that grows may take in those after it, or the one before.
+  for (let s = spans.length - 2; s >= 0; s -= 2) {
+    let first = 4 * (row + spans[s]), last = 4 * (row + spans[s + 1]) - 1;
+    while (first <= last && flows[first] === 0) first++;
+    while (last > first && flows[last] === 0) last--;
+    if (first <= last) wake(slide, y, (first >> 2) - row, (last >> 2) + 1 - row);
+  }
+});
 
 /** Wakes some squares of a row, and their neighbours. */
-export function wake(slide: Slide, y: number, from: number, to: number): void {
+export const wake = hotLoop((slide: Slide, y: number, from: number, to: number) => {
   const start = Math.max(from - 1 & -ALIGNMENT, slide.x);
   const end = Math.min(to + ALIGNMENT & -ALIGNMENT, slide.x + slide.width - 1);
   for (let j = Math.max(y - 1, slide.y); j <= y + 1; j++) addSpan(awakeAt(slide, j), start, end);
-}
+});
 
 /** Adds a span to a sorted list, merged with those that it touches. */
 function addSpan(spans: number[], start: number, end: number): void {

@@ -3,6 +3,7 @@ import { wholeOf } from "../../../lib/core/grid.ts";
 import { coarserSizes, spansOf } from "../../../lib/core/place/cell_sizes.ts";
 import { averaged, type Level } from "./averaged.ts";
 import { type Fluxes, noFluxes } from "./fluxes.ts";
+import { coarseFromGuess, fineFromGuess, fromRest } from "./schedule.ts";
 import { PASSES, type Repose, settleTalus } from "./settle.ts";
 
 // A pass carries ground one cell, so long slides are found on coarser grids first, and each grid
@@ -12,22 +13,16 @@ import { PASSES, type Repose, settleTalus } from "./settle.ts";
 const MOST_CELLS = 2 ** 20;
 
 /** The map's own passes on easy ground, for each of its cells along a side of a coarse one. */
-const PASSES_PER_CELL = 26;
+const PASSES_PER_CELL = 21;
 
-/** The passes of the coarse grids on easy ground, finest first. The rest make `PASSES`. */
-const COARSE_PASSES = [56, 90];
+/** The passes of the coarse grids on easy ground, finest first. The last is for all the rest. */
+const COARSE_PASSES = [44, 70, 90];
 
 /** Easy ground leaves a coarse grid at most so many times the tolerance over the limit. */
-const EASY_EXCESS = 1.6;
+const EASY_EXCESS = 2;
 
 /** And it starts at most so many over: at 35°, a drop of ten times a coarse cell's width. */
 const EASY_CLIFF = 170;
-
-/** A coarse grid must get its flows right, and the map its slopes, which takes shorter steps. */
-const STEPS = {
-  coarse: { trial: 0, first: 0.15, decay: 2.3 },
-  map: { trial: 0.24, first: 0.04, decay: 5.5 },
-};
 
 /** A slide of this many cells settles without help. */
 const SHORT_SLIDE = 24;
@@ -38,7 +33,7 @@ const LARGEST_MAP = 2 ** 30;
 /** Even the small copies of a map this large go to the workers, so only they compile the passes. */
 const WORKERS_MAP = 2 ** 18;
 
-type Start = Pick<Repose, "guess" | "passes">;
+type Start = Pick<Repose, "guess" | "schedule">;
 
 /** The flows that settle a coarse copy of the map, and the passes left. None if slides are short. */
 export async function longSlides(
@@ -74,20 +69,20 @@ export async function longSlides(
   }
   // Short slides are truer from rest. They settle on a small copy in half of what `PASSES` is there.
   const small = levels[1] ?? levels[0], passes = Math.ceil(PASSES / (2 * factor) / 2);
-  if (await settle(small, { passes }) <= 1) return undefined;
+  if (await settle(small, { schedule: fromRest(passes) }) <= 1) return undefined;
 
-  const tall = await settle(levels[0], { passes: 1 }) / EASY_CLIFF;
-  let start: Start = { passes: PASSES };
+  const tall = await settle(levels[0], { schedule: fromRest(1) }) / EASY_CLIFF;
+  let start: Start = { schedule: fromRest(PASSES) };
   for (let n = levels.length - 1; n >= 0; n--) {
     const fluxes = noFluxes(levels[n].grid);
     const excess = await settle(levels[n], start, fluxes) / EASY_EXCESS;
     // Tall cliffs take longer on every grid, and so do flows that must find their way round holes.
     const effort = levels[0].holes ? Infinity : Math.max(1, tall * tall, excess * excess * excess);
-    const easy = n > 0 ? COARSE_PASSES[n - 1] ?? PASSES : PASSES_PER_CELL * factor;
-    start = {
-      guess: { fluxes, steps: n > 0 ? STEPS.coarse : STEPS.map },
-      passes: Math.min(Math.round(effort * easy), PASSES),
-    };
+    const easy = n > 0
+      ? COARSE_PASSES[Math.min(n, COARSE_PASSES.length) - 1]
+      : PASSES_PER_CELL * factor;
+    const passes = Math.min(Math.round(effort * easy), PASSES);
+    start = { guess: fluxes, schedule: n > 0 ? coarseFromGuess(passes) : fineFromGuess(passes) };
   }
   return start;
 }

@@ -3,7 +3,7 @@ import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { wakeFlowing } from "./awake.ts";
 import { flowRow, moveRow, skewedFlowRow } from "./flows.ts";
 import type { Pass } from "./schedule.ts";
-import { awakeAt, placeOf, type Slide, squaresAt } from "./slide.ts";
+import { awakeAt, type Slide, squaresAt } from "./slide.ts";
 
 /** A pass, and the bounds of the cells that can still affect the tile then. */
 export interface Stage {
@@ -32,28 +32,24 @@ export const advance = hotLoop((slide: Slide, stages: Stage[], newest: number, l
   }
 });
 
-/** Makes a pass on the squares of a row that are awake, and wakes those that it reaches. */
-const passRow = hotLoop(
-  (slide: Slide, { pass, left, top, right }: Stage, y: number, limit: number) => {
-    const { cuts } = pass, runs = squaresAt(slide, y), row = placeOf(slide, 0, y);
-    // Waking changes the list.
-    const spans = awakeAt(slide, y).slice();
-    for (let n = 0; n < spans.length; n += 2) {
-      const start = Math.max(spans[n], left - 1), end = Math.min(spans[n + 1], right);
-      for (let c = 0; c < cuts.length; c++) {
-        const cut = cuts[c];
-        for (let r = 0; r < runs.length; r++) {
-          const run = runs[r], from = Math.max(start, run.start), to = Math.min(end, run.end);
-          if (from >= to) continue;
-          const gain = pass.gain / run.stiffness, friction = gain * limit * run.side;
-          (run.lean ? skewedFlowRow : flowRow)(slide, { y, from, to, run, cut, gain, friction });
-        }
-        wakeFlowing(slide, cut, y, start, end);
-      }
-      // A span's last square has a cell beyond it.
-      if (y >= top) {
-        moveRow(slide, row + Math.max(start, left), row + Math.min(end + 1, right), pass);
-      }
+/** Makes a pass on a row, and wakes the squares that it reaches. */
+function passRow(slide: Slide, { pass, left, top, right }: Stage, y: number, limit: number): void {
+  const { cuts } = pass, runs = squaresAt(slide, y);
+  for (let c = 0; c < cuts.length; c++) {
+    for (let r = 0; r < runs.length; r++) {
+      const run = runs[r], from = Math.max(left - 1, run.start), to = Math.min(right, run.end);
+      const gain = pass.gain / run.stiffness, friction = gain * limit * run.side;
+      (run.lean ? skewedFlowRow : flowRow)(slide, {
+        y,
+        from,
+        to,
+        run,
+        cut: cuts[c],
+        gain,
+        friction,
+      });
     }
-  },
-);
+    wakeFlowing(slide, y, cuts[c]);
+  }
+  if (y >= top) moveRow(slide, y, left, right, pass);
+}

@@ -10,23 +10,8 @@ export interface Pass {
   momentum: number;
 }
 
-/** The steps from a guess. Long ones damp waves in the ground, and short ones hold it to the limit. */
-export interface Steps {
-  /** The share of the passes that only mend the flows, before the first of these steps. */
-  trial: number;
-  first: number;
-  /** They shrink by about e to this power in all. */
-  decay: number;
-}
-
 /** How fast the steps shrink from rest. More would overshoot, and less would creep. */
 const ACCELERATION = 0.15;
-
-/**
- * The product of the gain and the step, for both cuts together. Even ground would stand 4/3, but
- * ground where only one cut flows starts to ring at about 1.25.
- */
-const STRIDE = 1.1;
 
 /** The passes for ground that starts at rest. */
 export function fromRest(passes: number): Pass[] {
@@ -39,27 +24,53 @@ export function fromRest(passes: number): Pass[] {
   });
 }
 
-/** The step of the trial passes. Shorter ones leave waves, and longer ones stop flows slowly. */
-const TRIAL_STEP = 0.25;
+/** Passes whose steps shrink. Long ones damp waves in the ground, and short ones hold it to the limit. */
+interface Phase {
+  /** The first step. */
+  first: number;
+  /** The steps shrink by about e to this power in all. */
+  decay: number;
+  /** The momentum of its passes, were the steps not to shrink. */
+  momentum: number;
+  /**
+   * The product of the gain and the step, for both cuts together. A change spreads with its square
+   * root. Ground starts to ring a little under 4 / (1 + 2 × momentum).
+   */
+  stride: number;
+}
+
+/** A coarse grid must get its flows right, and the map its slopes, which takes shorter steps. */
+const COARSE: Phase = { first: 0.17, decay: 1.7, momentum: 0.35, stride: 1.7 };
+const FINE: Phase = { first: 0.03, decay: 4.3, momentum: 0.5, stride: 1.43 };
+
+/**
+ * A guess spills onto ground that stands. Friction soon stops those flows, but short steps would
+ * never bring that ground back. So the map's first passes are a trial, of which only the flows are
+ * kept.
+ */
+const TRIAL: Phase = { first: 0.39, decay: 1.1, momentum: 0.78, stride: 1.43 };
+const TRIAL_SHARE = 0.28;
+
+/** The passes for a coarse grid that starts with guessed flows. */
+export function coarseFromGuess(passes: number): Pass[] {
+  return passesOf(COARSE, passes);
+}
+
+/** The passes for a map that starts with guessed flows. */
+export function fineFromGuess(passes: number): Pass[] {
+  const trial = Math.round(TRIAL_SHARE * passes);
+  return [...passesOf(TRIAL, trial), ...passesOf(FINE, passes - trial)];
+}
 
 /** Puts the ground at once where the flows would, so nothing is left of where it has been. */
 const JUMP: Pass = { cuts: [], gain: 0, share: 1, momentum: 0 };
 
-/**
- * The passes for ground that starts with guessed flows. A guess spills onto ground that stands.
- * Friction soon stops those flows, but short steps would never bring that ground back. So the first
- * passes are a trial, of which only the flows are kept.
- */
-export function fromGuess(passes: number, { trial, first, decay }: Steps): Pass[] {
-  const schedule = [JUMP];
-  // The two cuts nearly agree, so pushing each in turn, twice as hard, does as well in half the time.
-  const add = (step: number, momentum: number) => {
-    const cuts = [schedule.length % 2];
-    schedule.push({ cuts, gain: 2 * STRIDE / step, share: step / (1 + step), momentum });
-  };
-  while (schedule.length <= trial * passes) add(TRIAL_STEP, 1);
-  if (trial) schedule.push(JUMP);
-  const momentum = 1 - decay / (passes - schedule.length + 1);
-  for (let step = first; schedule.length < passes; step *= momentum) add(step, momentum);
+function passesOf({ first, decay, momentum, stride }: Phase, passes: number): Pass[] {
+  const schedule = [JUMP], shrink = 1 - decay / passes;
+  for (let step = first; schedule.length < passes; step *= shrink) {
+    // The two cuts nearly agree, so pushing each in turn, twice as hard, does as well in half the time.
+    const cuts = [schedule.length % 2], gain = 2 * stride / step;
+    schedule.push({ cuts, gain, share: step / (1 + step), momentum: momentum * shrink });
+  }
   return schedule;
 }

@@ -8,7 +8,7 @@ import { wakeSteep } from "./awake.ts";
 import { type Fluxes, saveFluxes, starter } from "./fluxes.ts";
 import { advance, stagesOf } from "./passes.ts";
 import { countSteep, together, type Unsettled, writeRow } from "./results.ts";
-import { fromGuess, fromRest, type Steps } from "./schedule.ts";
+import type { Pass } from "./schedule.ts";
 import { loadRow, type Slide, SLIDE_BYTES, slideAround, squaresAt } from "./slide.ts";
 import { squaresInRow } from "./squares.ts";
 
@@ -26,19 +26,13 @@ export interface Repose {
   limit: number;
   /** The steepness from which ground counts as not yet settled. */
   tolerated: number;
-  passes: number;
+  schedule: Pass[];
   /** Bounds for the result. */
   range: Pair;
   /** The flows of a coarser grid, to start from. Without them, the ground starts at rest. */
-  guess?: Guess;
+  guess?: Fluxes;
   /** The size of each cell, if it changes across the map. */
   sizes?: CellSizes;
-}
-
-/** Flows to start from, and the steps to take from there. */
-export interface Guess {
-  fluxes: Fluxes;
-  steps: Steps;
 }
 
 /** Ground to settle, and where the results go. */
@@ -73,7 +67,7 @@ export async function settleTalus(
   work: Settling,
   { parallel }: Pick<Tools, "parallel">,
 ): Promise<Unsettled> {
-  const { grid, repose: { passes } } = work, reach = talusReach(passes);
+  const { grid, repose: { schedule: { length: passes } } } = work, reach = talusReach(passes);
   const { width, height } = grow(region, [reach, reach], grid);
   const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
   const slow = work.slow || passes * width * height > QUICK_CELLS;
@@ -101,11 +95,11 @@ function rowsHeld(passes: number): number {
  * once.
  */
 function settleTile(tile: Region, work: Settling, left: Unsettled): void {
-  const { input, grid, repose: { limit, passes, guess, sizes } } = work, reach = talusReach(passes);
+  const { input, grid, repose: { limit, schedule, guess, sizes } } = work;
+  const passes = schedule.length, reach = talusReach(passes);
   const slide = slideAround(grow(tile, [reach, reach], grid), rowsHeld(passes));
-  const schedule = guess ? fromGuess(passes, guess.steps) : fromRest(passes);
   const stages = stagesOf(schedule, tile, grid);
-  const start = guess && starter(slide, guess.fluxes, grid);
+  const start = guess && starter(slide, guess, grid);
   for (let newest = slide.y; newest <= tile.y + tile.height + passes; newest++) {
     checkCancelled();
     if (newest < slide.y + slide.height) {
