@@ -19,66 +19,56 @@ export interface Push {
 /** Speeds the flows of the squares that are awake downhill, less friction. None touches a hole. */
 export const flowRow = hotLoop((slide: Slide, push: Push) => {
   const { y, cut, gain, run: { scaleX, scaleY } } = push;
-  const { ahead, target } = slide, flows = slide.flows[cut];
-  const row = placeOf(slide, 0, y) | 0, below = placeOf(slide, 0, y + 1) - row | 0;
-  const spans = awakeAt(slide, y);
+  const { ahead, target } = slide, flows = slide.flows[cut], spans = awakeAt(slide, y);
+  const row = placeOf(slide, 0, y + cut) | 0, toFar = placeOf(slide, 0, y + 1 - cut) - row | 0;
+  const toSquare = placeOf(slide, 0, y) - row | 0;
   // Speeds are measured as flows along x.
   const gainX = gain * scaleX * scaleX, gainY = gain * scaleY * scaleY;
   const friction = push.friction * scaleX, least = friction * friction;
   const ofY = scaleX * scaleX / (scaleY * scaleY);
   for (let s = 0; s < spans.length; s += 2) {
-    const from = row + Math.max(spans[s], push.from) | 0,
-      to = row + Math.min(spans[s + 1], push.to) | 0;
+    const from = row + Math.max(spans[s], push.from) | 0;
+    const to = row + Math.min(spans[s + 1], push.to) | 0;
     if (from >= to) continue;
-    // A square's right side is the next one's left, so what is known of it is carried over.
-    let a = ahead[from], c = ahead[from + below], left = gainY * (a - c) || 0;
-    let atA = target[from], atC = target[from + below];
+    // The corners are a and b in the near row, and c and d in the far one. A square's right side is
+    // the next one's left, so what is known of it is carried over.
+    let a = ahead[from], c = ahead[from + toFar], left = gainY * (a - c) || 0;
+    let atA = target[from], atC = target[from + toFar];
     for (let k = from; k < to; k = k + 1 | 0) {
-      const n = k + below | 0, f = k << 2, b = ahead[k + 1 | 0], d = ahead[n + 1 | 0];
-      let top = gainX * (a - b), bottom = gainX * (c - d), right = gainY * (b - d);
-      if (Number.isNaN(top + bottom)) top ||= 0, bottom ||= 0, right ||= 0;
-      let atB = target[k + 1 | 0], atD = target[n + 1 | 0];
+      const n = k + toFar | 0, f = k + toSquare << 2, b = ahead[k + 1 | 0], d = ahead[n + 1 | 0];
+      let near = gainX * (a - b), far = gainX * (c - d), right = gainY * (b - d);
+      if (Number.isNaN(near + far)) near ||= 0, far ||= 0, right ||= 0;
 
-      let oldX = flows[f], oldY = flows[f | 1], x = oldX + top, y = oldY + (cut ? right : left);
-      let squared = x * x + ofY * y * y;
-      if (squared > least || oldX !== 0 || oldY !== 0) {
-        const kept = squared > least ? 1 - friction / Math.sqrt(squared) : 0;
-        const east = (flows[f] = kept * x) - oldX, south = (flows[f | 1] = kept * y) - oldY;
-        atA -= east, atB += east;
-        if (cut) atB -= south, atD += south;
-        else atA -= south, atC += south;
-      }
+      const oldX1 = flows[f], oldY1 = flows[f | 1], x1 = oldX1 + near, y1 = oldY1 + left;
+      const oldX2 = flows[f | 2], oldY2 = flows[f | 3], x2 = oldX2 + far, y2 = oldY2 + right;
+      const squared1 = x1 * x1 + ofY * y1 * y1, squared2 = x2 * x2 + ofY * y2 * y2;
+      const kept1 = squared1 > least ? 1 - friction / Math.sqrt(squared1) : 0;
+      const kept2 = squared2 > least ? 1 - friction / Math.sqrt(squared2) : 0;
 
-      oldX = flows[f | 2], oldY = flows[f | 3], x = oldX + bottom, y = oldY + (cut ? left : right);
-      squared = x * x + ofY * y * y;
-      if (squared > least || oldX !== 0 || oldY !== 0) {
-        const kept = squared > least ? 1 - friction / Math.sqrt(squared) : 0;
-        const east = (flows[f | 2] = kept * x) - oldX, south = (flows[f | 3] = kept * y) - oldY;
-        atC -= east, atD += east;
-        if (cut) atA -= south, atC += south;
-        else atB -= south, atD += south;
-      }
-      target[k] = atA, target[n] = atC;
-      a = b, c = d, left = right, atA = atB, atC = atD;
+      const aToB = (flows[f] = kept1 * x1) - oldX1, aToC = (flows[f | 1] = kept1 * y1) - oldY1;
+      const cToD = (flows[f | 2] = kept2 * x2) - oldX2, bToD = (flows[f | 3] = kept2 * y2) - oldY2;
+      target[k] = atA - aToB - aToC, target[n] = atC - cToD + aToC;
+      atA = target[k + 1 | 0] + aToB - bToD, atC = target[n + 1 | 0] + cToD + bToD;
+      a = b, c = d, left = right;
     }
-    target[to] = atA, target[to + below] = atC;
+    target[to] = atA, target[to + toFar] = atC;
   }
 });
 
 /** As `flowRow`, for squares whose sides do not meet at right angles on the ground. */
 export const skewedFlowRow: typeof flowRow = hotLoop((slide, push) => {
-  const { y, cut, gain, friction, run: { scaleX, scaleY, lean } } = push;
-  const { ahead, target } = slide, flows = slide.flows[cut];
-  const row = placeOf(slide, 0, y) | 0, below = placeOf(slide, 0, y + 1) - row | 0;
-  const spans = awakeAt(slide, y);
+  const { y, cut, gain, friction, run: { scaleX, scaleY } } = push;
+  const { ahead, target } = slide, flows = slide.flows[cut], spans = awakeAt(slide, y);
+  const row = placeOf(slide, 0, y + cut) | 0, toFar = placeOf(slide, 0, y + 1 - cut) - row | 0;
+  const toSquare = placeOf(slide, 0, y) - row | 0, lean = cut ? -push.run.lean : push.run.lean;
   // Beside a hole, a triangle may have only its slanting side, whose own slope then counts.
   const slanting = scaleY / Math.sqrt(1 + lean * lean);
   for (let s = 0; s < spans.length; s += 2) {
     const to = row + Math.min(spans[s + 1], push.to);
     for (let k = row + Math.max(spans[s], push.from); k < to; k++) {
-      for (let lower = 0; lower < 2; lower++) {
-        const west = k + lower * below, north = k + (lower ^ cut), f = 4 * k + 2 * lower;
-        const dropX = ahead[west] - ahead[west + 1], dropY = ahead[north] - ahead[north + below];
+      for (let second = 0; second < 2; second++) {
+        const west = k + second * toFar, near = k + second, f = 4 * (k + toSquare) + 2 * second;
+        const dropX = ahead[west] - ahead[west + 1], dropY = ahead[near] - ahead[near + toFar];
         const hasX = dropX === dropX, hasY = dropY === dropY;
         const leaning = hasX && hasY ? lean : 0, perY = hasX ? scaleY : slanting;
         const along = hasX ? dropX * scaleX : 0, across = hasY ? dropY * perY + leaning * along : 0;
@@ -89,9 +79,9 @@ export const skewedFlowRow: typeof flowRow = hotLoop((slide, push) => {
         else if (oldX === 0 && oldY === 0) continue;
         flows[f] = kept * x * scaleX, flows[f + 1] = kept * y * scaleY;
         const moreX = kept * x - oldX, moreY = kept * y - oldY;
-        const east = hasX ? (moreX + leaning * moreY) * scaleX : 0, south = hasY ? moreY * perY : 0;
+        const east = hasX ? (moreX + leaning * moreY) * scaleX : 0, away = hasY ? moreY * perY : 0;
         target[west] -= east, target[west + 1] += east;
-        target[north] -= south, target[north + below] += south;
+        target[near] -= away, target[near + toFar] += away;
       }
     }
   }

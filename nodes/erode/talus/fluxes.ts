@@ -33,10 +33,10 @@ const saveRun = hotLoop(
     const first = slide.flows[0], second = slide.flows[1];
     let own = 4 * placeOf(slide, x, y), above = 4 * placeOf(slide, x, y - 1);
     for (let k = y * to.width + x, stop = k + end - x; k < stop; k++, own += 4, above += 4) {
-      const along = first[own] + second[own] + first[above + 2] + second[above + 2];
-      const across = first[own + 1] + second[own + 1] + first[above + 3] + second[above + 3];
+      const along = first[own] + second[own + 2] + first[above + 2] + second[above];
+      const across = first[own + 1] - second[own + 3] + first[above + 3] - second[above + 1];
       east[k] = along + slant * across;
-      south[k] = first[own + 1] + second[own + 3] + first[own - 1] + second[own - 3];
+      south[k] = first[own + 1] - second[own + 1] + first[own - 1] - second[own - 1];
     }
   },
 );
@@ -90,8 +90,8 @@ const startRun = hotLoop(
       if (slant !== 0 && Number.isNaN(a + b + c + d)) continue;
       first[f] = top - slant * left, first[f + 1] = left;
       first[f + 2] = bottom - slant * right, first[f + 3] = right;
-      second[f] = top - slant * right, second[f + 1] = right;
-      second[f + 2] = bottom - slant * left, second[f + 3] = left;
+      second[f] = bottom - slant * left, second[f + 1] = -left;
+      second[f + 2] = top - slant * right, second[f + 3] = -right;
       target[k] -= 2 * (top + left), target[k + 1] += 2 * (top - right);
       target[n] += 2 * (left - bottom), target[n + 1] += 2 * (bottom + right);
     }

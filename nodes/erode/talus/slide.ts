@@ -15,8 +15,9 @@ export interface Slide extends Region {
   /** Each cell's first height, plus what the flows bring, less what they take. */
   readonly target: Float64Array;
   /**
-   * For each cut of a square into two triangles, the flow along x and y in the one on its top side
-   * and then in the one on its bottom side. In cut 0 the first has the left side, in cut 1 the right.
+   * For each cut of a square into two triangles, the flow along x and y in the one with its left
+   * and near sides, and then in the one with its right and far sides. A flow along y goes from near
+   * to far. Cut 0 has the top as its near side, and cut 1 is the same upside down.
    */
   readonly flows: readonly Float64Array[];
   /** The shapes of each row's squares. */
