@@ -71,7 +71,7 @@ export async function longSlides(
   const small = levels[1] ?? levels[0], passes = Math.ceil(PASSES / (2 * factor) / 2);
   if (await settle(small, { schedule: fromRest(passes) }) <= 1) return undefined;
 
-  const tall = await settle(levels[0], { schedule: fromRest(1) }) / EASY_CLIFF;
+  const tall = await settle(levels[0], { schedule: [] }) / EASY_CLIFF;
   let start: Start = { schedule: fromRest(PASSES) };
   for (let n = levels.length - 1; n >= 0; n--) {
     const fluxes = noFluxes(levels[n].grid);

@@ -33,8 +33,8 @@ export const advance = hotLoop((slide: Slide, stages: Stage[], newest: number, l
 });
 
 /** Makes a pass on a row, and wakes the squares that it reaches. */
-function passRow(slide: Slide, { pass, left, top, right }: Stage, y: number, limit: number): void {
-  const { cuts } = pass, runs = squaresAt(slide, y);
+const passRow = hotLoop((slide: Slide, stage: Stage, y: number, limit: number) => {
+  const { pass, left, top, right } = stage, { cuts } = pass, runs = squaresAt(slide, y);
   for (let c = 0; c < cuts.length; c++) {
     for (let r = 0; r < runs.length; r++) {
       const run = runs[r], from = Math.max(left - 1, run.start), to = Math.min(right, run.end);
@@ -52,4 +52,4 @@ function passRow(slide: Slide, { pass, left, top, right }: Stage, y: number, lim
     wakeFlowing(slide, y, cuts[c]);
   }
   if (y >= top) moveRow(slide, y, left, right, pass);
-}
+});

@@ -30,7 +30,8 @@ export const writeRow = hotLoop((
   limit: number,
 ) => {
   const { heights } = slide, spans = awakeAt(slide, y), first = placeOf(slide, x, y);
-  row.set(input);
+  // `set` is slow on shared memory.
+  for (let i = 0; i < row.length; i++) row[i] = input[i];
   for (let n = 0; n < spans.length; n += 2) {
     const end = Math.min(spans[n + 1] - x, row.length);
     for (let i = Math.max(spans[n] - x, 0); i < end; i++) {

@@ -5,6 +5,7 @@ import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Grid, grow, type Pair, type Region } from "../../../lib/core/grid.ts";
 import type { CellSizes } from "../../../lib/core/place/cell_sizes.ts";
 import { wakeSteep } from "./awake.ts";
+import { balanced, type Workload, workloadOf } from "./balance.ts";
 import { type Fluxes, saveFluxes, starter } from "./fluxes.ts";
 import { advance, stagesOf } from "./passes.ts";
 import { countSteep, together, type Unsettled, writeRow } from "./results.ts";
@@ -46,6 +47,8 @@ export interface Settling {
   fluxes?: Fluxes;
   /** True to leave even a little work to the workers. */
   slow?: boolean;
+  /** Where the work lies, so that threads get equal shares. */
+  workload?: Workload;
 }
 
 /** The passes that settle slides of some forty cells from rest. */
@@ -67,20 +70,22 @@ export async function settleTalus(
   work: Settling,
   { parallel }: Pick<Tools, "parallel">,
 ): Promise<Unsettled> {
-  const { grid, repose: { schedule: { length: passes } } } = work, reach = talusReach(passes);
+  const { grid, repose: { schedule, guess } } = work;
+  const passes = schedule.length, reach = talusReach(passes);
   const { width, height } = grow(region, [reach, reach], grid);
   const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
   const slow = work.slow || passes * width * height > QUICK_CELLS;
-  return together(
-    await parallel(settling, region, work, { reach, slow, scratch: SLIDE_BYTES * held }),
-  );
+  const workload = guess && workloadOf(region, grid, guess);
+  const split = { reach, slow, scratch: SLIDE_BYTES * held };
+  return together(await parallel(settling, region, { ...work, workload }, split));
 }
 
 /** Settles a band, tile by tile. */
 export const settling: Kernel<Settling, Unsettled> = kernel(import.meta.url, (band, work) => {
   const left: Unsettled = { cells: 0, steepest: 0 }, end = band.x + band.width;
-  for (let x = band.x; x < end; x += TILE) {
-    settleTile(between(x, band.y, Math.min(x + TILE, end), band.y + band.height), work, left);
+  const { y, height } = work.workload ? balanced(band, work.workload) : band;
+  for (let x = band.x; x < end && height > 0; x += TILE) {
+    settleTile(between(x, y, Math.min(x + TILE, end), y + height), work, left);
   }
   return left;
 }, "settle.settling");

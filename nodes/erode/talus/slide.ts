@@ -1,5 +1,6 @@
 import { type Field, rowOf } from "../../../lib/core/field.ts";
 import { between, type Region } from "../../../lib/core/grid.ts";
+import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import { reusedMemory } from "../../../lib/core/scratch.ts";
 import type { Squares } from "./squares.ts";
 
@@ -66,7 +67,7 @@ export function awakeAt(slide: Slide, y: number): number[] {
 
 /** Puts a row of ground at rest in place of the oldest. */
 export function loadRow(slide: Slide, y: number, input: Field, squares: Squares[]): void {
-  const { x, width, heights } = slide, slot = (y - slide.y) % slide.rows;
+  const { x, width } = slide, slot = (y - slide.y) % slide.rows;
   const from = slot * width, to = from + width;
   // The oldest row had flows only where it was awake. Memory that is new to the slide may have any.
   const used = slide.awake[slot] ?? [x, x + width];
@@ -76,9 +77,14 @@ export function loadRow(slide: Slide, y: number, input: Field, squares: Squares[
   }
   slide.squares[slot] = squares;
   slide.awake[slot] = [];
-  if (y > slide.y && y < slide.y + slide.height - 1) {
-    heights.set(rowOf(input, y, between(x + 1, y, x + width - 1, y)), from + 1);
-    heights[from] = heights[to - 1] = NaN;
-  } else heights.fill(NaN, from, to);
-  for (const copy of [slide.ahead, slide.target]) copy.set(heights.subarray(from, to), from);
+  const inside = y > slide.y && y < slide.y + slide.height - 1;
+  for (const cells of [slide.heights, slide.ahead, slide.target]) {
+    if (inside) cells[from] = cells[to - 1] = NaN;
+    else cells.fill(NaN, from, to);
+  }
+  if (inside) putRow(slide, from + 1, rowOf(input, y, between(x + 1, y, x + width - 1, y)));
 }
+
+const putRow = hotLoop(({ heights, ahead, target }: Slide, first: number, row: Float32Array) => {
+  for (let i = 0, k = first; i < row.length; i++, k++) heights[k] = ahead[k] = target[k] = row[i];
+});
