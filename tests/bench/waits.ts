@@ -34,6 +34,7 @@ export default async function (side = 2048) {
   if (report.includes("not settled")) throw new Error(report);
   figure("peak of that `mesh`", await place.run(`peak drumlin --quiet ${meshing}`) / 1024, "MiB");
 
+  await shortSlidesRow(place, side);
   await smoothRows(place, 2 * side);
   await infoRow(place);
   await chunkRows(side / 8);
@@ -49,6 +50,22 @@ export default async function (side = 2048) {
   for (const { name, one, span } of shares) row(name, one, span, "ms");
   startTable("The time on two cores, beside what Amdahl's law makes of those figures:");
   shares.forEach(({ name, one, serial }, k) => row(name, times[k], (one + serial) / 2, "ms"));
+}
+
+/** Few cells of this ground are too steep, and the rest should cost next to nothing. */
+async function shortSlidesRow(place, side) {
+  await place.run(`drumlin --size ${side} noise levels --to 0,66 write hills.r32`);
+  const timer = place.timer("drumlin read hills.r32 talus write out.r32");
+  const [unit, time] = await medians([() => sixOctaves(), timer], 3);
+  const [before, after] = [await place.heights("hills.r32"), await place.heights("out.r32")];
+  const moved = after.filter((height, k) => height !== before[k]).length / after.length;
+  if (!(moved > 0 && moved < 0.02)) throw new Error(`talus moved ${moved} of the gentle ground`);
+  row(
+    `\`talus\` on gentle noise at ${side}², with a few steep spots / six octaves`,
+    time,
+    unit,
+    "ms",
+  );
 }
 
 async function smoothRows(place, side) {

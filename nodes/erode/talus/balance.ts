@@ -14,7 +14,7 @@ export interface Workload {
 const SAMPLES = 64;
 
 /** What ground that stands costs, as a share of ground that moves. */
-const STANDING_COST = 0.1;
+const STANDING_COST = 0.2;
 
 /** Estimates the work in a region by where a coarser grid has flows. */
 export function workloadOf(region: Region, grid: Grid, guess: Fluxes): Workload {

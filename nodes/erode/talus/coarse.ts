@@ -13,7 +13,7 @@ import { PASSES, type Repose, settleTalus } from "./settle.ts";
 const MOST_CELLS = 2 ** 20;
 
 /** The map's own passes on easy ground, for each of its cells along a side of a coarse one. */
-const PASSES_PER_CELL = 21;
+const PASSES_PER_CELL = 22;
 
 /** The passes of the coarse grids on easy ground, finest first. The last is for all the rest. */
 const COARSE_PASSES = [44, 70, 90];
@@ -21,8 +21,8 @@ const COARSE_PASSES = [44, 70, 90];
 /** Easy ground leaves a coarse grid at most so many times the tolerance over the limit. */
 const EASY_EXCESS = 2;
 
-/** And it starts at most so many over: at 35°, a drop of ten times a coarse cell's width. */
-const EASY_CLIFF = 170;
+/** And it starts at most so many over: at 35°, a drop of twelve times a coarse cell's width. */
+const EASY_CLIFF = 195;
 
 /** A slide of this many cells settles without help. */
 const SHORT_SLIDE = 24;

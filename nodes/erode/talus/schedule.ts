@@ -24,7 +24,7 @@ export function fromRest(passes: number): Pass[] {
   });
 }
 
-/** Passes whose steps shrink. Long ones damp waves in the ground, and short ones hold it to the limit. */
+/** A series of passes. Long steps damp waves in the ground, and short ones hold it to the limit. */
 interface Phase {
   /** The first step. */
   first: number;
@@ -34,22 +34,22 @@ interface Phase {
   momentum: number;
   /**
    * The product of the gain and the step, for both cuts together. A change spreads with its square
-   * root. Ground starts to ring a little under 4 / (1 + 2 × momentum).
+   * root. If it is too long, slopes ring: from about 1.25 at a momentum of 1, and 1.55 at a half.
    */
   stride: number;
 }
 
-/** A coarse grid must get its flows right, and the map its slopes, which takes shorter steps. */
-const COARSE: Phase = { first: 0.17, decay: 1.7, momentum: 0.35, stride: 1.7 };
-const FINE: Phase = { first: 0.03, decay: 4.3, momentum: 0.5, stride: 1.43 };
+/** A coarse grid need only get its flows right. The map's slopes take shorter steps and strides. */
+const COARSE: Phase = { first: 0.185, decay: 1.95, momentum: 0.35, stride: 1.7 };
+const FINE: Phase = { first: 0.022, decay: 4.7, momentum: 0.45, stride: 1.43 };
 
 /**
  * A guess spills onto ground that stands. Friction soon stops those flows, but short steps would
  * never bring that ground back. So the map's first passes are a trial, of which only the flows are
  * kept.
  */
-const TRIAL: Phase = { first: 0.39, decay: 1.1, momentum: 0.78, stride: 1.43 };
-const TRIAL_SHARE = 0.28;
+const TRIAL: Phase = { first: 0.25, decay: 0, momentum: 0.7, stride: 1.43 };
+const TRIAL_SHARE = 0.27;
 
 /** The passes for a coarse grid that starts with guessed flows. */
 export function coarseFromGuess(passes: number): Pass[] {

@@ -76,7 +76,12 @@ export async function settleTalus(
   const held = (Math.min(width, TILE + 2 * reach) + 2) * Math.min(height + 2, rowsHeld(passes));
   const slow = work.slow || passes * width * height > QUICK_CELLS;
   const workload = guess && workloadOf(region, grid, guess);
-  const split = { reach, slow, scratch: SLIDE_BYTES * held };
+  // Balanced bands end together, so they can be taller, and fewer margins are settled twice.
+  const split = {
+    reach: workload ? Math.ceil(1.5 * reach) : reach,
+    slow,
+    scratch: SLIDE_BYTES * held,
+  };
   return together(await parallel(settling, region, { ...work, workload }, split));
 }
 

@@ -37,6 +37,41 @@ Deno.test("talus leaves bit for bit what a plain relaxation does not reach", asy
   }
 });
 
+/** Makes the passes from rest plainly: on every triangle of every square, with nothing skipped. */
+function afterPasses({ width, height, data }, passes) {
+  const [heights, ahead, target] = [0, 0, 0].map(() => Float64Array.from(data)), triangles = [];
+  for (let k = 0; k < width * height; k++) {
+    for (const [dx, dy] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+      const [i, j] = [k % width + dx, Math.floor(k / width) + dy];
+      const to = [i >= 0 && i < width ? k + dx : k, j >= 0 && j < height ? k + dy * width : k];
+      triangles.push({ k, to, flow: [0, 0] });
+    }
+  }
+  for (let step = 1; passes > 0; passes--) {
+    const gain = 1 / (32 * step), momentum = 1 / Math.sqrt(1 + 0.3 * step);
+    for (const { k, to, flow } of triangles) {
+      const pushed = to.map((n, axis) => flow[axis] + gain * (ahead[k] - ahead[n]));
+      const kept = Math.max(0, 1 - gain * REPOSE / Math.hypot(...pushed));
+      to.forEach((n, axis) => {
+        const more = kept * pushed[axis] - flow[axis];
+        flow[axis] += more, target[k] -= more, target[n] += more;
+      });
+    }
+    heights.forEach((height, k) => {
+      const move = step / (1 + step) * (target[k] - height);
+      heights[k] += move, ahead[k] = heights[k] + momentum * move;
+    });
+    step *= momentum;
+  }
+  return heights;
+}
+
+Deno.test("talus skips no ground that its slides reach", async () => {
+  const spots = { "9,8": 30, "22,9": -12, "40,20": 3, "52,18": 45, "30,24": 0.5 };
+  const slope = mapOf(70, 31, (i, j) => 0.4 * i + (spots[[i, j]] ?? 0));
+  assertClose((await build(talus(slope, { iterations: 40 }))).data, afterPasses(slope, 40), 1e-5);
+});
+
 Deno.test("talus settles a block closely, and a spike beside it to an even cone", async () => {
   const block = (i, j) => i >= 60 && i < 110 && j >= 30 && j < 70 ? 30 : 0;
   const data = await settled(mapOf(141, 101, (i, j) => i === 20 && j === 20 ? 200 : block(i, j)));

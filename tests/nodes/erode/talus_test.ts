@@ -146,6 +146,20 @@ Deno.test("long slides stay on their side of a line of holes, in any region or m
   assertSameBits(part.data, cut({ width: 150, data }, region));
 });
 
+Deno.test("talus gives the same cells and report on any threads, wherever its work lies", async () => {
+  const tower = (i, j) => Math.hypot(i - 30, j - 270) < 12 ? 70 : 0;
+  const spots = (i, j) => 0.3 * i + ((i * i + 5 * j * j + i * j) % 211 ? 0 : 4);
+  for (const map of [tower, spots].map((at) => mapOf(60, 300, at))) {
+    const alone = await settle(map, {}, { threads: 1 }),
+      five = await settle(map, {}, { threads: 5 });
+    assertSameBits(five.data, alone.data);
+    assert.equal(five.notes, alone.notes);
+    const region = { x: 21, y: 250, width: 9, height: 7 };
+    const part = await settle(map, {}, { region, threads: 3 });
+    assertSameBits(part.data, cut({ width: 60, data: alone.data }, region));
+  }
+});
+
 Deno.test("talus makes no hole at its options' limits, on any cells", async () => {
   for (const cell of [[1e-6, 1e-6], [1e7, 1e7], [1e-6, 1e7]]) {
     const map = mapOf(31, 9, (i, j) => i * j % 3 ? 1e9 : -1e9, { cell });
