@@ -3,7 +3,7 @@ import type { Pass } from "./schedule.ts";
 import { awakeAt, placeOf, type Slide } from "./slide.ts";
 import type { Squares } from "./squares.ts";
 
-/** Squares of one row and one shape, and how their flows are updated. */
+/** A pass's work on the squares of one row and one shape. */
 export interface Push {
   y: number;
   from: number;

@@ -39,7 +39,7 @@ interface Phase {
   stride: number;
 }
 
-/** A coarse grid need only get its flows right. The map's slopes take shorter steps and strides. */
+/** A coarse grid need only get its flows right, so its slopes may ring a little. The map's may not. */
 const COARSE: Phase = { first: 0.185, decay: 1.95, momentum: 0.35, stride: 1.7 };
 const FINE: Phase = { first: 0.022, decay: 4.7, momentum: 0.45, stride: 1.43 };
 
