@@ -1,7 +1,7 @@
 import { seedOf } from "../core/hash.ts";
 import type { Definition, Heights, Input, Opened, Prepared, Tools } from "../core/definition.ts";
 import type { Field } from "../core/field.ts";
-import { type Grid, grow, type Pair, type Region, wholeOf } from "../core/grid.ts";
+import { type Grid, grow, isEmpty, type Pair, type Region, wholeOf } from "../core/grid.ts";
 import type { Feature } from "../core/shapes/feature.ts";
 import { mapInputs, type Terrain } from "../core/terrain.ts";
 import type { CellSet } from "./cell_set.ts";
@@ -78,8 +78,10 @@ export function regionNeeded(step: Step, inputName: string, region: Region): Reg
   const { inset } = step.node;
   if (inputName === inset?.name) return inset.needs(region, step.prepared);
   if (inputName !== "input" && !step.prepared?.othersReach) return region;
-  return step.node.needs?.(region, { grid: step.grid, prepared: step.prepared }) ??
+  const needed = step.node.needs?.(region, { grid: step.grid, prepared: step.prepared }) ??
     grow(region, reachOf(step), step.grid);
+  // A mask blends the result with the input, even if the node has no use for that.
+  return step.inputs.mask && isEmpty(needed) ? region : needed;
 }
 
 /**

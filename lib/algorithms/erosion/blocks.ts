@@ -47,8 +47,9 @@ function blocksAround({ x, y, width, height }: Region, grid: Grid, last: boolean
 /** The cells of the input that a region of the result is made from. */
 export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Region {
   const last = levels.length - 1, grid = levels[last];
-  // In an endless world the blocks are mostly at hand already.
-  return solved?.level === last || grid.endless
+  // In an endless world, only the blocks that are not at hand ask for their ground.
+  if (grid.endless) return { ...region, height: 0 };
+  return solved?.level === last
     ? region
     : withMargin(blocksAround(region, grid, true), grid, last === 0);
 }

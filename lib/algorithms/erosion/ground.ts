@@ -58,7 +58,10 @@ export class Ground {
   readonly #spare: Float32Array[] = [];
 
   constructor(grid: Grid, region: Region, input: Float32Array, erosion: Erosion, whole: boolean) {
-    this.grid = grid;
+    // V8 stores whole sizes in another form, for which it would compile every pass again.
+    const cell: [number, number] = [0.5, 0.5];
+    [cell[0], cell[1]] = grid.cell;
+    this.grid = { ...grid, cell };
     this.region = region;
     this.step = Math.sqrt(grid.cell[0] * grid.cell[1]);
     // Over a step that spans whole hills, the ground rises no more than the hills do.

@@ -38,13 +38,14 @@ export function shareOf({ depth }: Ground): number {
 
 /**
  * Adds bumps of a few steps, so that no stream runs straight and no two are evenly spaced. Gives
- * the rates for the work that follows.
+ * the rates for the work that follows, and frees `bends`.
  */
-export function roughen(ground: Ground, site: Site): Rates {
+export function roughen(ground: Ground, site: Site, bends: Float32Array): Rates {
   const { depth, region: { height }, erosion: { style } } = ground;
   const slopes = ground.slopes(), bumps = ground.local("bumps", 5, 2, 0.6);
   const smoothness = ground.plane(), finer = Math.max(0, depth);
-  addRibs(ground, bumps);
+  addRibs(ground, bends, bumps);
+  ground.free(bends);
   const rates = {
     rounds: Math.max(2, Math.ceil(style.creep), Math.round(8 / (1 + finer * finer / 9))),
     incision: ground.plane().fill(0),

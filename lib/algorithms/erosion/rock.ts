@@ -29,7 +29,7 @@ function dipPerColumn({ grid, erosion: { downDip } }: Ground): number {
 }
 
 /** How the belts of rock bend, and with them the ribs. */
-function bendsOf(ground: Ground): Float32Array {
+export function bendsOf(ground: Ground): Float32Array {
   return ground.regional("belts", 8, 4, 0.4);
 }
 
@@ -37,10 +37,13 @@ function bendsOf(ground: Ground): Float32Array {
  * Each point's hardness, from 0 to 1. Where `given` has none, hard and soft rock lie in patches and
  * in folded belts. High ground is hard, as it is in nature, so the input's summits stay.
  */
-export function hardnessOf(ground: Ground, given?: Float32Array): Float32Array {
-  const hardness = ground.regional("hardness", 3, 5, 0.55), bends = bendsOf(ground);
+export function hardnessOf(
+  ground: Ground,
+  bends: Float32Array,
+  given?: Float32Array,
+): Float32Array {
+  const hardness = ground.regional("hardness", 3, 5, 0.55);
   for (let j = 0; j < ground.region.height; j++) addBelts(ground, j, hardness, bends);
-  ground.free(bends);
   given?.forEach((own, k) => {
     if (own >= 0) hardness[k] = own;
   });
@@ -69,7 +72,7 @@ function addBelts(ground: Ground, j: number, hardness: Float32Array, bends: Floa
  * Adds the grain of steeply tilted rock to some bumps: ribs of a few steps that run along the strike,
  * and come and go.
  */
-export function addRibs(ground: Ground, bumps: Float32Array): void {
+export function addRibs(ground: Ground, bends: Float32Array, bumps: Float32Array): void {
   const { step, region: { height }, erosion: { seed, strata } } = ground;
   // Ribs would cut across beds that show plainly.
   const most = unit(2 * (1 - strata));
@@ -77,12 +80,12 @@ export function addRibs(ground: Ground, bumps: Float32Array): void {
   const ribs = {
     seed: hash(seed, Math.round(Math.log2(step) + 0.2)),
     most,
-    bends: bendsOf(ground),
+    bends,
     shown: ground.regional("ribs", 5, 2, 0.5),
     wobble: ground.local("ribs", 24, 2, 0.5),
   };
   for (let j = 0; j < height; j++) addRibsToRow(ground, j, ribs, bumps);
-  ground.free(ribs.bends, ribs.shown, ribs.wobble);
+  ground.free(ribs.shown, ribs.wobble);
 }
 
 type Ribs = Record<"seed" | "most", number> & Record<"bends" | "shown" | "wobble", Float32Array>;

@@ -13,7 +13,7 @@ import { Frame, type Patch } from "./patch.ts";
 import { addGrain, type Rates, roughen, shareOf, type Site } from "./rates.ts";
 import { coarseLayers, finalLayers, inherit, wearOf } from "./refine.ts";
 import { type Station, stationsOf } from "./rivers.ts";
-import { Beds, hardnessOf } from "./rock.ts";
+import { Beds, bendsOf, hardnessOf } from "./rock.ts";
 import { copyOf, floats } from "./scratch.ts";
 import { aggrade } from "./sediment.ts";
 import { slide } from "./slide.ts";
@@ -70,15 +70,16 @@ class Work {
   *erode(detail: Float32Array): Generator<void, Float32Array> {
     const ground = this.#ground, { last, coarser, hardness, whole } = this.#patch;
     const { depth, erosion: { weathering, strata, style } } = ground;
+    const bends = bendsOf(ground);
     const site: Site = {
-      hardness: hardnessOf(ground, hardness?.data),
+      hardness: hardnessOf(ground, bends, hardness?.data),
       soil: ground.regional("soil", 2.5, 3, 0.5),
       swell: ground.regional("swell", 0.7, 3, 0.7),
     };
     yield;
-    const rates = roughen(ground, site);
+    const rates = roughen(ground, site, bends);
     yield;
-    const beds = strata > 0 ? new Beds(ground) : undefined;
+    const beds = strata > 0 && (depth > 0 || last) ? new Beds(ground) : undefined;
     if (depth > 0) beds?.wearBack(weathering * strata * strata);
     yield;
     this.takeRivers(site);
