@@ -108,9 +108,13 @@ class Octave {
     if (top !== this.#top) this.#moveTo(top);
     this.#fitCubics(at - top, height);
     const first = this.#first, place = this.#place, cubics = this.#cubics;
+    let known = -1, a = 0.5, b = 0.5, c = 0.5, d = 0.5;
     for (let i = 0; i < row.length; i++) {
-      const k = first[i] << 2, t = place[i];
-      const value = cubics[k] + t * (cubics[k + 1] + t * (cubics[k + 2] + t * cubics[k + 3]));
+      if (first[i] !== known) {
+        const k = (known = first[i]) << 2;
+        a = cubics[k], b = cubics[k + 1], c = cubics[k + 2], d = cubics[k + 3];
+      }
+      const t = place[i], value = a + t * (b + t * (c + t * d));
       row[i] += folded ? Math.abs(value) : value;
     }
   }
