@@ -14,6 +14,12 @@ export const LAND = 0, OUTLET = 1, RIM = 2, VOID = 3;
 /** A loop that takes this many points in a call is compiled once, and not also while it runs. */
 export const RUN = 256;
 
+/**
+ * The sort scans this many points for sources, and then follows their streams until only so many
+ * are left. So points that are close in the order are close in memory, and none waits for the last.
+ */
+const SCANNED_AT_ONCE = 4096, STREAMS_AT_ONCE = 512;
+
 /** Where the water of each point goes. The outermost points must be `VOID`. */
 export class Routing {
   /** The point that each drains to. An outlet drains to itself. */
@@ -149,20 +155,25 @@ export class Routing {
 
   /** Kahn's topological sort, with the order as its own queue. Pits and exits come last. */
   #sort(): void {
-    const { receiver, order } = this, waiting = this.#waiting, pits = this.#pits;
+    const { receiver, order } = this,
+      donors = this.#donors,
+      waiting = this.#waiting,
+      pits = this.#pits;
     const flowing = order.length - this.#exits - pits.length;
     if (flowing === order.length) return;
     // Both loops write one place too far.
     const next = order[flowing];
-    waiting.set(this.#donors);
-    let count = 0;
-    for (let k = 0; k < waiting.length; k++) {
-      order[count] = k;
-      count += +(waiting[k] === 0);
-    }
-    for (let n = 0; n < count; n++) {
-      const to = order[count] = receiver[order[n]];
-      count += +(--waiting[to] === 0);
+    waiting.set(donors);
+    for (let k = 0, n = 0, count = 0; k < waiting.length;) {
+      const end = Math.min(k + SCANNED_AT_ONCE, waiting.length);
+      for (; k < end; k++) {
+        order[count] = k;
+        count += +(donors[k] === 0);
+      }
+      for (const left = k < waiting.length ? STREAMS_AT_ONCE : 0; n < count - left; n++) {
+        const to = order[count] = receiver[order[n]];
+        count += +(--waiting[to] === 0);
+      }
     }
     order[flowing] = next;
     order.set(pits, flowing);
