@@ -15,14 +15,19 @@ const ENTRENCHED_POINTS = 30;
 
 /** Wears ground down toward the stream that it drains to, by each point's own share of the way. */
 export function plane(ground: Ground, shares: Float32Array): void {
-  const { heights, routing: { order, receiver, area } } = ground, old = copyOf(heights);
+  const old = copyOf(ground.heights);
+  wearToStreams(ground, old, shares);
+  ground.free(old);
+}
+
+function wearToStreams(ground: Ground, old: Float32Array, shares: Float32Array): void {
+  const { heights, routing: { order, receiver, area } } = ground;
   for (let n = order.length - 1; n >= 0; n--) {
     const k = order[n], to = receiver[k];
     if (to === k || area[k] > BASE_POINTS) continue;
     const low = heights[to] + LEFT_BY_PLANATION * Math.max(0, old[k] - old[to]);
     if (low < old[k]) ground.set(k, old[k] + shares[k] * (low - old[k]));
   }
-  ground.free(old);
 }
 
 /**

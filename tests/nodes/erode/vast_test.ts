@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { blend, build, erode, levels, noise, radial, selectErosion } from "../../../mod.ts";
+import {
+  blend,
+  build,
+  constant,
+  erode,
+  levels,
+  noise,
+  radial,
+  selectErosion,
+} from "../../../mod.ts";
 import { downhill, drainedShare } from "../../support/drainage.ts";
 import { assertSameBits } from "../../support/maps.ts";
 
@@ -75,14 +84,17 @@ Deno.test("gentle ground drains and has no seam, with two levels in blocks and n
   assert.ok(mean([511, 512].map(kink)) < 1.2 * mean([508, 509, 514, 515].map(kink)));
 });
 
-Deno.test("select-erosion is the same after a build that had no use for it", async () => {
+Deno.test("an endless chunk leaves out nothing that select-erosion or a mask needs", async () => {
   const land = noise({ wavelength: 40 }), eroded = erode(land);
   const world = { endless: true, cell: 4, region: { x: 8, y: 8, width: 32, height: 32 } };
   const { data: heights } = await build(eroded, world);
+  const fresh = erode(land);
   for (const kind of ["wear", "deposit"]) {
     const { data } = await build(selectErosion(eroded, { kind }), world);
     assert.ok(mean(data) > 0.01);
-    assertSameBits(data, (await build(selectErosion(erode(land), { kind }), world)).data);
+    assertSameBits(data, (await build(selectErosion(fresh, { kind }), world)).data);
   }
   assertSameBits((await build(eroded, world)).data, heights);
+  const spared = erode(land, { mask: constant({ value: 0 }) });
+  assertSameBits((await build(spared, world)).data, (await build(land, world)).data);
 });
