@@ -1,5 +1,6 @@
 import { bankOf } from "./channels.ts";
 import type { Ground } from "./ground.ts";
+import { isDetail } from "./margins.ts";
 import { widthOf } from "./rivers.ts";
 import { LAND, RUN } from "./routing.ts";
 
@@ -19,8 +20,8 @@ const SETTLED_WIDTH = 0.15;
 const LAKE_FILL = 0.6;
 
 /**
- * The most that a block lays on a point, in steps of the sediment's slope. Else a small stream on a
- * plain would build a ridge, whose height would depend on ground beyond the margin.
+ * The most that a block of a detail level lays on a point, in steps of the sediment's slope. Else a
+ * small stream on a plain would build a ridge, whose height would depend on ground beyond the margin.
  */
 const BLOCK_STEPS = 2;
 
@@ -75,7 +76,8 @@ class Sediment {
     this.#load = LOAD * sediment * weathering * style.fans * slope;
     this.#fill = raising.rivers ? FILL * sediment * sediment * weathering * relief : 0;
     this.#thickest = this.#load * spacing * 2 + this.#fill;
-    this.#longest = ground.carried < 1 && !raising.rivers ? BLOCK_STEPS * ground.step : 1e30;
+    const isCapped = ground.carried < 1 && !raising.rivers && isDetail(ground.grid, ground.erosion);
+    this.#longest = isCapped ? BLOCK_STEPS * ground.step : 1e30;
     this.#perValley = (ground.step / spacing) ** 2;
     this.#stream = Math.max(6, 1 / 200 / this.#perValley);
   }
