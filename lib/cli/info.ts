@@ -2,7 +2,7 @@ import { inspect } from "../jobs/inspect.ts";
 import type { JobOptions } from "../engine/run.ts";
 import type { Statistics } from "../core/definition.ts";
 import { apply } from "../core/georeference.ts";
-import { describeGrid, type Grid, type Pair } from "../core/grid.ts";
+import type { Grid, Pair } from "../core/grid.ts";
 import { cellSizesOf, spansOf } from "../core/place/cell_sizes.ts";
 import { nameOf } from "../core/place/system.ts";
 import type { Terrain } from "../core/terrain.ts";
@@ -45,7 +45,7 @@ export async function describe(source: Terrain, options: JobOptions): Promise<De
   });
   // The reader's line on the grid says what the description already does.
   const notes = report.steps.flatMap((step) => step.notes)
-    .filter((note) => !note.startsWith(describeGrid(result)));
+    .filter((note) => !note.startsWith(`${result.width} × ${result.height} cells`));
   return { file: source.options.file as string, ...result, notes };
 }
 

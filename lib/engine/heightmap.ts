@@ -124,7 +124,7 @@ export interface HeightmapOptions {
   width: number;
   /** Cells along y. */
   height: number;
-  /** The heights, row by row from the top; NaN is a hole. They are not copied. */
+  /** The heights, row by row from the top; NaN is a hole. They are not copied, so leave them alone during a build. */
   data: Float32Array;
   /** A cell's size along x and y, in metres. Default: 1. */
   cell?: number | Pair;

@@ -1,10 +1,10 @@
 import { hotLoop } from "../../../lib/core/hot_loop.ts";
 import type { Field } from "../../../lib/core/field.ts";
-import type { Pair } from "../../../lib/core/grid.ts";
+import type { Grid, Pair } from "../../../lib/core/grid.ts";
 
 /**
  * For each cell of a field, the x, y and z of its unit normal, and then those of its smoothed one.
- * A hole's are all zeros, so it is like no other.
+ * They are all zeros in a hole, and where holes hide the slope, so such a cell is like no other.
  */
 export type Normals = Float64Array;
 
@@ -30,14 +30,18 @@ export const NORMAL_REACH = 2;
 
 /**
  * Horn's normals, but of the ground on each side of a cliff, not of its face. `rows` has the runs
- * that cover each of the field's rows.
+ * that cover each of the field's rows, and `grid` is the whole map.
  */
 export function findNormals(
   normals: Normals,
   { data, width, height }: Field,
   rows: readonly Run[][],
+  grid: Grid,
 ): void {
   const [east, south] = [0, 0].map(() => new Float32Array(data.length).fill(NaN));
+  // Across a map that is one cell wide, the ground counts as level.
+  if (grid.width === 1) east.fill(0);
+  if (grid.height === 1) south.fill(0);
   for (let j = 0, k = 0; j < height; j++, k += width) {
     for (const { start, end, jump } of rows[j]) {
       findRises(east, data, k + start, k + end, 1, jump[0]);
@@ -65,7 +69,7 @@ const findRises = hotLoop((
     const overAfter = rise - (h[k + 2 * by] - h[k + by] || 0);
     const cliff = (overBefore > jump && overAfter > jump) ||
       (overBefore < -jump && overAfter < -jump);
-    if (!cliff) rises[k] = rise;
+    if (!cliff && rise === rise) rises[k] = rise;
   }
 });
 
@@ -81,14 +85,26 @@ const normalRow = hotLoop((
   const stop = row + Math.min(end, width - NORMAL_REACH);
   for (let k = row + Math.max(start, NORMAL_REACH); k < stop; k++) {
     if (Number.isNaN(heights[k])) continue;
-    const slopeX = meanRise(east, k, 1, width) / cellX;
-    const slopeY = (meanRise(south, k, width, 1) - shear * slopeX) / depth;
+    let riseX = meanRise(east, k, 1, width), riseY = meanRise(south, k, width, 1);
+    if (Number.isNaN(riseX + riseY)) {
+      if (isBesideHole(heights, k, width)) continue;
+      // It is the top of a wall or the floor of a ditch, with a cliff on each side.
+      riseX ||= 0, riseY ||= 0;
+    }
+    const slopeX = riseX / cellX, slopeY = (riseY - shear * slopeX) / depth;
     const up = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
     const at = NORMAL_FLOATS * k;
     normals[at] = -slopeX * up, normals[at + 1] = -slopeY * up, normals[at + 2] = up;
   }
 });
 
+function isBesideHole(heights: Float32Array, k: number, width: number): boolean {
+  return [k - width, k, k + width].some((n) =>
+    Number.isNaN(heights[n - 1] + heights[n] + heights[n + 1])
+  );
+}
+
+/** NaN if holes and cliffs leave no rise. */
 function meanRise(rises: Float32Array, k: number, by: number, across: number): number {
   const before = k - across, after = k + across;
   const all = rises[before] + rises[before - by] + 2 * (rises[k] + rises[k - by]) + rises[after] +
@@ -103,5 +119,5 @@ function meanOfKnown(rises: Float32Array, k: number, by: number, across: number)
     if (!Number.isNaN(rises[at])) sum += weight * rises[at], weights += weight;
     if (!Number.isNaN(rises[at - by])) sum += weight * rises[at - by], weights += weight;
   }
-  return weights > 0 ? sum / weights : 0;
+  return sum / weights;
 }

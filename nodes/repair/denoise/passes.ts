@@ -115,7 +115,7 @@ function smoothSquare(out: Field, square: Region, input: Field, grid: Grid, how:
   const floats = NORMAL_FLOATS * original.data.length, fitBytes = FIT_BYTES * original.data.length;
   const memory = reusedMemory(fitBytes + 8 * floats),
     normals = new Float64Array(memory, fitBytes, floats);
-  findNormals(normals, original, runs);
+  findNormals(normals, original, runs, grid);
   const window = halfWindow(radius, original.width);
   // Windows that run off a row's end wrap into the margin of the next, where nothing is used.
   const windows = widened(square, passes + radius);

@@ -56,6 +56,25 @@ Deno.test("denoise leaves a plane as it is, up to its edges and holes", async ()
   }
 });
 
+Deno.test("denoise invents no slope where holes hide it", async () => {
+  const random = randomFrom(5);
+  const patterns = [() => random() < 0.4, () => random() < 0.7, (i, j) => i > 20 && (i - j) % 9];
+  for (const slope of [0.1, 0.2, 0.7]) {
+    for (const isHole of patterns) {
+      const plane = mapOf(60, 60, (i, j) => isHole(i, j) ? NaN : slope * (0.8 * i + 0.6 * j));
+      assertClose((await build(denoise(plane))).data, plane.data, 1e-4);
+    }
+  }
+});
+
+Deno.test("denoise cleans a map of one row or one column", async () => {
+  for (const size of [[400, 1], [1, 400]]) {
+    const random = randomFrom(6), map = mapOf(...size, () => 0.1 * (random() - 0.5));
+    const { data } = await build(denoise(map)), level = new Float32Array(400);
+    assert.ok(rms(data, level) < 0.7 * rms(map.data, level));
+  }
+});
+
 Deno.test("denoise moves no cell by more than max-change, in metres", async () => {
   const map = roughMap(50, 40, { holes: 0.05 });
   const relative = mapOf(50, 40, (i, j) => (map.data[j * 50 + i] + 20) / 80, { relative: true });
