@@ -68,8 +68,11 @@ export async function longSlides(
     levels.push(last = await averaged(last.grid, 2, strips, tools));
   }
   // Short slides are truer from rest. They settle on a small copy in half of what `PASSES` is there.
-  const small = levels[1] ?? levels[0], passes = Math.ceil(PASSES / (2 * factor) / 2);
-  if (await settle(small, { schedule: fromRest(passes) }) <= 1) return undefined;
+  const schedule = fromRest(Math.ceil(PASSES / (2 * factor) / 2));
+  const rests = async (n: number) =>
+    await settle(levels[Math.min(n, levels.length - 1)], { schedule }) <= 1;
+  // The smaller copy is asked first, as it shows long slides in a quarter of the time.
+  if (await rests(2) && await rests(1)) return undefined;
 
   const tall = await settle(levels[0], { schedule: [] }) / EASY_CLIFF;
   let start: Start = { schedule: fromRest(PASSES) };
