@@ -14,6 +14,7 @@ import { ownGridOf, sampled } from "./sampling.ts";
 import { type Erosion, POINTS_PER_VALLEY, type StyleName, STYLES } from "./settings.ts";
 import { erodePatch, PATCH_BYTES } from "./solve.ts";
 import { isWhole, levelOf, pyramidOf, type Survey, surveyOf } from "./survey.ts";
+import { withWarmUp } from "./warm_up.ts";
 
 /** What a user asks of `erode`. */
 export interface Request {
@@ -48,6 +49,9 @@ const LEAST_FOR_BLOCKS = 600 ** 2;
 
 /** The share of a level's ground that may be steep, if it is cut into blocks by choice. */
 const MOST_STEEP = 0.05;
+
+/** Where blocks will follow, the workers warm up on the first level with more points than this. */
+const BEFORE_WARM_UP = 150 ** 2;
 
 const MOST_KEPT = 2 ** 28, KEPT_IF_ENDLESS = 2 ** 26;
 
@@ -94,29 +98,40 @@ export async function planErosion(
   }
 
   let solved: ErosionPlan["solved"];
-  for (const [level, grid] of levels.entries()) {
-    const coarser = solved && { grid: levels[solved.level], layers: solved.layers };
-    if (!isWhole(grid) || !isWhole(input.grid) && suitsBlocks(grid, erosion, coarser)) break;
-    const whole = wholeOf(grid), last = level === levels.length - 1;
-    const held = tools.hold(
-      PATCH_BYTES * grid.width * grid.height,
-      `it erodes ${grid.width} × ${grid.height} points at once`,
-    );
-    const heights: Field = last
-      ? await sampled(input, grid, whole, tools, { lowest: false })
-      : pyramid.get(numbers[level]) ?? await sampled(input, grid, whole, tools);
-    const hardness = await hardnessOn(request.hardness, grid, whole, tools);
-    const passes = erodePatch(
-      patchOf({ erosion, grid, last, masks: true, heights, hardness, coarser }, whole, true),
-    );
-    let pass = passes.next();
-    for (; !pass.done; pass = passes.next()) await tools.breathe();
-    solved = {
-      level,
-      layers: trimmed(pass.value, whole, (length) => new Float32Array(sharedBuffer(4 * length))),
-    };
-    held.dispose();
+  const lastSolved = () => solved && { grid: levels[solved.level], layers: solved.layers };
+  /** Goes on with the levels in one piece, as far as they have at most so many points. */
+  async function erodeWhole(points: number): Promise<void> {
+    for (let level = solved ? solved.level + 1 : 0; level < levels.length; level++) {
+      const grid = levels[level], coarser = lastSolved();
+      if (grid.width * grid.height > points) break;
+      if (!isWhole(grid) || !isWhole(input.grid) && suitsBlocks(grid, erosion, coarser)) break;
+      const whole = wholeOf(grid), last = level === levels.length - 1;
+      const held = tools.hold(
+        PATCH_BYTES * grid.width * grid.height,
+        `it erodes ${grid.width} × ${grid.height} points at once`,
+      );
+      const heights: Field = last
+        ? await sampled(input, grid, whole, tools, { lowest: false })
+        : pyramid.get(numbers[level]) ?? await sampled(input, grid, whole, tools);
+      const hardness = await hardnessOn(request.hardness, grid, whole, tools);
+      const passes = erodePatch(
+        patchOf({ erosion, grid, last, masks: true, heights, hardness, coarser }, whole, true),
+      );
+      let pass = passes.next();
+      for (; !pass.done; pass = passes.next()) await tools.breathe();
+      solved = {
+        level,
+        layers: trimmed(pass.value, whole, (length) => new Float32Array(sharedBuffer(4 * length))),
+      };
+      held.dispose();
+    }
   }
+  await erodeWhole(BEFORE_WARM_UP);
+  const next = solved ? solved.level + 1 : 0, heights = pyramid.get(numbers[next]);
+  if (solved && heights && !isWhole(input.grid)) {
+    const sample = { erosion: settings, grid: levels[next], heights, coarser: lastSolved() };
+    await withWarmUp(sample, tools, () => erodeWhole(Infinity));
+  } else await erodeWhole(Infinity);
   const keptBytes = keptBytesOf(levels.slice(solved ? solved.level + 1 : 0), tools.room());
   tools.hold(keptBytes, "it keeps the blocks that it has eroded");
   return { erosion, levels, solved, keptBytes };

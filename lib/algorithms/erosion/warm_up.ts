@@ -1,0 +1,38 @@
+// A thread's first blocks take five times as long as the rest, until V8 has compiled the passes. The
+// workers have nothing to do while the levels in one piece are eroded, so they get that over with.
+
+import type { Tools } from "../../core/definition.ts";
+import { intersection } from "../../core/grid.ts";
+import { type Kernel, kernel } from "../../core/kernel.ts";
+import { checkCancelled } from "../../engine/bands.ts";
+import { inWorker } from "../../engine/worker.ts";
+import { type LevelInputs, patchOf } from "./patch.ts";
+import { erodePatch } from "./solve.ts";
+
+type Sample = Omit<LevelInputs, "last" | "masks">;
+
+const CORNER = { x: 0, y: 0, width: 140, height: 140 };
+
+let isWarm = false;
+
+/** Erodes a corner of a level for nothing, once on each worker. */
+export const warmingUp: Kernel<Sample, void> = kernel(import.meta.url, (_, sample) => {
+  if (isWarm || !inWorker()) return;
+  isWarm = true;
+  const region = intersection(CORNER, sample.heights);
+  for (const last of [false, true]) {
+    const patch = patchOf({ ...sample, last, masks: false }, region, false);
+    for (const _ of erodePatch(patch)) checkCancelled();
+  }
+});
+
+/** Does some serial work, while the workers warm up on a small level. */
+export async function withWarmUp(
+  sample: Sample,
+  tools: Tools,
+  meanwhile: () => Promise<void>,
+): Promise<void> {
+  // There is a band for each of up to 16 threads.
+  const bands = { x: 0, y: 0, width: 2 ** 18, height: 16 };
+  await tools.parallel(warmingUp, bands, sample, { rows: 1, meanwhile });
+}
