@@ -19,7 +19,7 @@ import { sharedBuffer } from "../../core/portable.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { isDrawn, loadDrawn } from "./drawn.ts";
 import { COARSE, type Layers, planeOf, regionUnder } from "./layers.ts";
-import { blockSide, MARGIN, withMargin, withOwnMargin } from "./margins.ts";
+import { blockSide, MARGIN, scratchOf, withMargin, withOwnMargin } from "./margins.ts";
 import {
   COARSE_MARGIN,
   copyLayers,
@@ -57,11 +57,6 @@ export function inputRegion(region: Region, { levels, solved }: ErosionPlan): Re
 /** About how far beyond a region `inputRegion` goes, for the engine to plan its strips by. */
 export function reachOf({ levels, solved }: ErosionPlan): number {
   return solved?.level === levels.length - 1 ? 0 : MARGIN + blockSide(levels[0]) / 2;
-}
-
-/** The bytes that a thread erodes a block in. A point takes 145 to 185, with what it is handed. */
-function scratchOf(grid: Grid): number {
-  return 220 * (blockSide(grid) + 2 * MARGIN) ** 2;
 }
 
 /** Erodes a block for each row of the band. */

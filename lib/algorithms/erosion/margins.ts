@@ -26,6 +26,11 @@ export function blockSide({ endless }: Grid): number {
   return endless ? 128 : 256;
 }
 
+/** The bytes that a thread erodes a block in. A point takes 145 to 185, with what it is handed. */
+export function scratchOf(grid: Grid): number {
+  return 220 * (blockSide(grid) + 2 * MARGIN) ** 2;
+}
+
 /** Whether a level leaves the large valleys as they are, so that a point's effect stays near it. */
 export function isDetail({ cell: [x, y] }: Grid, { amount, spacing }: Erosion): boolean {
   return amount > 0 && spacing > DETAIL_POINTS * Math.sqrt(x * y);

@@ -6,7 +6,9 @@ import { intersection } from "../../core/grid.ts";
 import { type Kernel, kernel } from "../../core/kernel.ts";
 import { checkCancelled } from "../../engine/bands.ts";
 import { inWorker } from "../../engine/worker.ts";
+import { scratchOf } from "./margins.ts";
 import { type LevelInputs, patchOf } from "./patch.ts";
+import { withScratch } from "./scratch.ts";
 import { erodePatch } from "./solve.ts";
 
 type Sample = Omit<LevelInputs, "last" | "masks">;
@@ -21,8 +23,10 @@ export const warmingUp: Kernel<Sample, void> = kernel(import.meta.url, (_, sampl
   isWarm = true;
   const region = intersection(CORNER, sample.heights);
   for (const last of [false, true]) {
-    const patch = patchOf({ ...sample, last, masks: false }, region, false);
-    for (const _ of erodePatch(patch)) checkCancelled();
+    withScratch(scratchOf(sample.grid), () => {
+      const patch = patchOf({ ...sample, last, masks: false }, region, false);
+      for (const _ of erodePatch(patch)) checkCancelled();
+    });
   }
 });
 
@@ -34,5 +38,9 @@ export async function withWarmUp(
 ): Promise<void> {
   // There is a band for each of up to 16 threads.
   const bands = { x: 0, y: 0, width: 2 ** 18, height: 16 };
-  await tools.parallel(warmingUp, bands, sample, { rows: 1, meanwhile });
+  await tools.parallel(warmingUp, bands, sample, {
+    rows: 1,
+    scratch: scratchOf(sample.grid),
+    meanwhile,
+  });
 }
