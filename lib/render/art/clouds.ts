@@ -1,16 +1,12 @@
-// Clouds are layers too: banks behind the land, which each style draws with its own marks.
+// Billows are layers too: banks behind the land, which each style draws with its own marks.
 
-import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Pair } from "../../core/grid.ts";
 import { mix, mixByHue, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
-import { colourAt, evenly } from "../palette/ramp.ts";
+import { evenly } from "../palette/ramp.ts";
 import { within } from "../pick.ts";
-import { inOneInk, printOf } from "./paints.ts";
-import type { Clouds } from "./scene.ts";
-import type { Shape } from "./shapes.ts";
-import { body } from "./styles/fill.ts";
+import { inLines } from "./paints.ts";
 import { sunColour } from "./sky.ts";
 import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
 
@@ -23,7 +19,7 @@ const HEAPS = [[0, 0.82], [-0.42, 0.6], [0.3, 0.56], [-0.08, 0.44], [-1.1, 0.46]
 type Edges = ((x: number) => number)[];
 
 /** A stage whose ridges are banks of cloud. The highest counts as the nearest, so it is boldest. */
-export function cloudsOf(stage: Stage, form: Clouds): Stage {
+export function cloudsOf(stage: Stage): Stage {
   const step = stage.size[0] / (POINTS - 1);
   const sampled = (at: (x: number) => number) =>
     Float32Array.from({ length: POINTS }, (_, i) => at(i * step));
@@ -35,9 +31,7 @@ export function cloudsOf(stage: Stage, form: Clouds): Stage {
   );
   let floor = land;
   const low = Math.max(...floor), seed = hash(stage.seed, -5);
-  const edges = form === "bands"
-    ? bandsOf(stage, low, seed)
-    : billowsOf(stage, [floor.indexOf(low) * step, low], seed);
+  const edges = billowsOf(stage, [floor.indexOf(low) * step, low], seed);
   const ridges: Ridge[] = [];
   for (let k = edges.length - 1; k >= 0; k--) {
     const crest = sampled(edges[k]), top = Math.min(...crest);
@@ -64,46 +58,27 @@ export function cloudsOf(stage: Stage, form: Clouds): Stage {
     step,
     spacing: low / edges.length,
     crowding: 0,
-    scenery: { clouds: form, birds: false, woods: false },
+    scenery: { woods: false },
     // In the land's ink, only sparser lines tell a cloud from a hill.
-    ...inOneInk(stage)
+    ...inLines(stage)
       ? { settings: { ...stage.settings, density: 0.12 * stage.settings.density } }
-      : { palette: cloudPalette(stage, form) },
+      : { palette: cloudPalette(stage) },
   };
 }
 
-/**
- * Bands run from the colour at the top of the sky to that of the horizon, and billows are lit
- * against it. On a sky of bare paper, both take the sun's colour.
- */
-function cloudPalette(stage: Stage, form: Clouds): Palette {
-  const { palette } = stage, { top, horizon } = palette.sky, print = printOf(stage);
+/** Billows are lit against the sky. On bare paper, they take the sun's colour. */
+function cloudPalette(stage: Stage): Palette {
+  const { palette } = stage, { top, horizon } = palette.sky;
   const bare = oklabOf(top)[0] > 0.86, sun = sunColour(stage);
   const [from, to] = bare
-    ? [mix(sun, horizon, form === "bands" ? 0.1 : 0.2), horizon]
-    : form === "bands"
-    ? [top, mix(horizon, 0xffffff, 0.3)]
+    ? [mix(sun, horizon, 0.2), horizon]
     : [mix(mix(horizon, 0xffffff, 0.5), sun, 0.4), mixByHue(top, horizon, 0.55)];
   return {
     ...palette,
     layers: evenly(...[0, 0.3, 0.6, 0.85, 1].map((t) => mixByHue(from, to, t))),
     haze: to,
     ink: horizon,
-    print: print && { ...print, inks: evenly(print.sun, mix(print.sun, print.paper, 0.2)) },
   };
-}
-
-/** Long waves from above the page down to `low`, which close up as they go. */
-function bandsOf({ unit, size: [width] }: Stage, low: number, seed: number): Edges {
-  const count = Math.round(3.5 + low / (170 * unit)), waves = new PointNoise(seed, 900 * unit);
-  const tilt = 0.2 * (chance(seed, -1) - 0.5);
-  return Array.from({ length: count }, (_, k) => {
-    const t = k / count, level = low * t * (1.3 - 0.35 * t);
-    // The first stays above the page, however it swings.
-    const lift = k === 0 ? 1.15 * (Math.abs(tilt) * width / 2 + 0.3 * low) : 0;
-    return (x) =>
-      level - lift + (1.15 - t) * (tilt * (x - width / 2) + 0.3 * low * waves.at(x, 2.2 * level));
-  });
 }
 
 /** Heaps of domes, the tallest of which towers over the skyline's lowest point. */
@@ -127,13 +102,4 @@ function billowsOf({ unit, size: [width] }: Stage, [dip, low]: Pair, seed: numbe
         return rest > 0 ? Math.min(least, y - Math.sqrt(rest)) : least;
       }, heap(x) + 0.2 * low);
   });
-}
-
-/** A bank with no marks, which fades down from its edge. */
-export function softBank(bank: Ridge, clouds: Stage): Shape[] {
-  const { palette, spacing } = clouds, far = 1 - bank.depth;
-  const colours = clouds.scenery?.clouds === "bands"
-    ? [far + 0.12, far - 0.03, far - 0.08].map((t) => colourAt(palette.layers, 0.8 * t))
-    : [0, 0.25, 0.6].map((t) => colourAt(palette.layers, 0.12 * far + t));
-  return [body(bank, clouds, { top: bank.top, bottom: bank.middle + 1.6 * spacing, colours })];
 }

@@ -1,18 +1,19 @@
 import { visibleParts } from "./hidden.ts";
 import type { ArtStyle } from "./options.ts";
 import { inkOf, inLines, paperOf, printOf } from "./paints.ts";
-import type { Clouds, LayerScene } from "./scene.ts";
+import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
-import { cloudsOf, softBank } from "./clouds.ts";
-import { birdsOf, lakeOf } from "./scenery.ts";
-import { discOf, skyOf, sunShapes } from "./sky.ts";
-import { skyStrokes } from "./sky_marks.ts";
+import { cloudsOf } from "./clouds.ts";
+import { lakeOf } from "./lake.ts";
+import { discOf, skyOf, starShape } from "./sky.ts";
+import { skyStrokes, skyThreads, skyWash } from "./sky_marks.ts";
 import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
 import { bars, skyBars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
 import { flow } from "./styles/flow.ts";
-import { lines, sunRings } from "./styles/lines.ts";
+import { lines } from "./styles/lines.ts";
+import { skyLines } from "./styles/line_sky.ts";
 import { stackPicture } from "./styles/stack.ts";
 import { trace } from "./styles/trace.ts";
 
@@ -29,7 +30,9 @@ const PAINTERS: Record<Exclude<ArtStyle, "stack">, Painter> = {
 
 /** The styles whose marks go on over a still's sky. */
 const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
+  fill: skyWash,
   bars: skyBars,
+  trace: skyThreads,
   flow: skyStrokes,
   cells: skyCells,
 };
@@ -73,12 +76,11 @@ function shapesOf(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 function pictureFrom(stage: Stage, layers: Shape[]): Picture {
-  const { scenery, layout } = stage;
+  const { layout } = stage;
   const shapes = [
     ...skyShapes(stage),
     ...layers,
     ...layout?.shore ? lakeOf(stage, layout.shore) : [],
-    ...scenery?.birds ? birdsOf(stage) : [],
   ];
   return {
     size: stage.size,
@@ -90,18 +92,13 @@ function pictureFrom(stage: Stage, layers: Shape[]): Picture {
 function skyShapes(stage: Stage): Shape[] {
   const { sun, scenery, settings } = stage;
   const marks = sun && settings.sun !== 0 ? SKIES[settings.style] : undefined;
-  const open = (inLines(stage) ? sunRings : marks ?? sunShapes)(stage);
-  if (!scenery?.clouds) return open;
-  const clouds = cloudsOf(stage, scenery.clouds), painter = cloudPainter(stage, scenery.clouds);
-  return [...open, ...clouds.ridges.flatMap((bank) => painter(bank, clouds)), discOf(stage)];
-}
-
-/** The style's own marks, unless they would make rock of a cloud. */
-function cloudPainter(stage: Stage, form: Clouds): Painter {
-  const style = stage.settings.style as keyof typeof PAINTERS;
-  if (inLines(stage)) return lines;
-  const soft = style === "fill" || style === "bars" || style === "trace" && form === "billows";
-  return soft ? softBank : PAINTERS[style];
+  const open = inLines(stage)
+    ? skyLines(stage)
+    : marks?.(stage) ?? [starShape(stage), discOf(stage)];
+  if (scenery?.clouds !== "billows") return open;
+  const clouds = cloudsOf(stage);
+  const painter = inLines(stage) ? lines : PAINTERS[settings.style as keyof typeof PAINTERS];
+  return [...open, ...clouds.ridges.flatMap((bank) => painter(bank, clouds))];
 }
 
 function outlineOf(ridge: Ridge, stage: Stage): Shape[] {

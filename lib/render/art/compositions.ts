@@ -70,7 +70,10 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     height({ x, focus, depth, turn, line }) {
       const far = Math.max(1 - 4 * depth, 0), own = focus + 0.7 * turn * depth;
       const hills = 0.08 + (0.18 - 0.07 * far) * line + 0.29 * depth * (0.5 + turn * (x - 0.5));
-      return hills + far * far * cone((x - own) / 0.5) * (0.66 + 0.1 * line);
+      // One side is steep, and the other has a shoulder, or it would be a pyramid.
+      const aside = (x - own) * turn, summit = cone(aside / (aside < 0 ? 0.44 : 0.56));
+      const shoulder = 0.68 * cone((aside - 0.16) / 0.5);
+      return hills + far * far * Math.max(summit, shoulder) * (0.56 + 0.22 * line);
     },
   },
   // Spurs that interlock along a winding valley.
@@ -116,7 +119,7 @@ export const COMPOSITIONS: Readonly<Record<CompositionName, Composition>> = {
     characters: ["alpine"],
     offset: [0.15, 0.3],
     horizon: [0.84, 0.9],
-    summit: [0.48, 0.62],
+    summit: [0.4, 0.53],
     bunching: [0, 0.3],
     height: ({ x, focus, depth, turn, line }) =>
       0.08 + 0.26 * depth * (0.5 + turn * (x - 0.5)) + 0.2 * line +
@@ -179,7 +182,7 @@ export const EVEN: Character = {
 
 const CHARACTERS: Readonly<Record<CharacterName, Character>> = {
   alpine: { ...EVEN, peaks: [5, 9], gain: [4.5, 8], shape: [0.85, 1.1] },
-  rolling: { ...EVEN, peaks: [3, 6], smoothing: 0.55, roughness: 0 },
+  rolling: { ...EVEN, peaks: [3, 6], smoothing: 0.15, roughness: 0.2 },
   dunes: {
     ...EVEN,
     valleys: [0, 2],

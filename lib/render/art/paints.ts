@@ -18,13 +18,13 @@ export function mistOf({ depth }: Ridge, { palette }: Stage): Colour {
 export function misted(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
   const { settings: { haze }, palette, unit, relief, spacing } = stage;
   const mist = mistOf(ridge, stage);
-  const share = haze * (1.7 - 1.1 * Math.min(ridge.depth, 1));
+  const share = haze * (1.9 - 1.05 * Math.min(ridge.depth, 1));
   // A far peak that towers over its layer rises out of the haze.
   const towering = clamp((ridge.middle - ridge.top) / (200 * unit) - 0.6) * clamp(1 - ridge.depth);
   const summit = mix(colour, colourAt(palette.layers, 0.3), 0.7 * haze * towering);
   return {
     top: (ridge.top + ridge.middle) / 2,
-    bottom: ridge.middle + 0.3 * relief + spacing + 1,
+    bottom: ridge.middle + Math.min(0.3 * relief, 90 * unit) + spacing + 1,
     colours: [0, 0.4, 1].map((t) => mix(summit, mist, t * Math.min(share, 1))),
   };
 }
@@ -49,9 +49,15 @@ export function inLines({ settings, pen }: Stage): boolean {
   return settings.style === "lines" || pen !== undefined;
 }
 
-/** Whether a picture in lines has no ink for its sky but those of its land. */
-export function inOneInk(stage: Stage): boolean {
-  return inLines(stage) && !(printOf(stage) && stage.settings.haze > 0);
+/** The ink of the sky in a picture of lines. With no haze, all is in one ink. */
+export function accentOf(stage: Stage): Colour {
+  const print = printOf(stage);
+  return (stage.settings.haze > 0 ? print?.sun : print?.inks[0][1]) ?? stage.palette.ink;
+}
+
+/** Whether a picture in lines is of light ink on dark paper. */
+export function onDarkPaper(stage: Stage): boolean {
+  return oklabOf(printOf(stage)?.paper ?? paperOf(stage.palette))[0] < 0.5;
 }
 
 /** The palette's own colours for lines alone, if they apply. A plot has the colours of its pens. */

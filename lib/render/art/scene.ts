@@ -40,15 +40,16 @@ export interface Layout {
   readonly shore?: number;
 }
 
-/** Long waves that fill the sky, or heaps that tower behind the land. */
-export type Clouds = "bands" | "billows";
+/** Thin streaks along the wind, or heaps that tower behind the land. */
+export type Clouds = "streaks" | "billows";
 
 /** What a still adds to its layers. */
 export interface Scenery {
   readonly clouds?: Clouds;
-  readonly birds: boolean;
   /** Trees along the nearer crests. */
   readonly woods: boolean;
+  /** In `lines`: echoes that swell with the light, and so are each of many strokes. */
+  readonly engraved?: boolean;
 }
 
 /** The sun or the moon, in pixels. A radius of 0 leaves it out, but the light comes from it. */
@@ -58,8 +59,6 @@ export interface Sun {
   readonly radius: number;
   /** Which side the light comes from: −1 for the left, 1 for the right. */
   readonly side: number;
-  /** True if only a sickle of it is lit. */
-  readonly crescent?: boolean;
 }
 
 /** All that decides a picture. It is plain data, so it can go to a worker. */

@@ -9,9 +9,6 @@ import type { Stage } from "./stage.ts";
 /** A sky that is less light than this has stars. */
 const NIGHT = 0.35;
 
-/** A crescent's thickness, in radii. */
-const SICKLE = 0.46;
-
 /** Whether a palette's sky is dark enough for a moon and stars. */
 export function isNight({ sky }: Palette): boolean {
   return oklabOf(sky.top)[0] < NIGHT;
@@ -27,7 +24,9 @@ export function skyOf({ palette, horizon, relief }: Stage): Gradient {
   const { top, horizon: low } = palette.sky;
   // By day the top's colour is a band that soon gives way to paper, as in a woodblock print.
   const share = (t: number) => isNight(palette) ? t ** 2.2 : 1 - (1 - t) ** 2.4;
-  const colours = Array.from({ length: 13 }, (_, k) => mixByHue(top, low, share(k / 12)));
+  // Straight across, opposite hues would meet in grey; round the hues, they would be garish.
+  const colours = Array.from({ length: 13 }, (_, k) => share(k / 12))
+    .map((t) => mix(mixByHue(top, low, t), mix(top, low, t), 0.55));
   return { top: 0, bottom: Math.max(horizon - 0.25 * relief, 1), colours };
 }
 
@@ -64,56 +63,47 @@ export function sunColour({ palette }: Stage): Colour {
   return mix(sky.horizon, 0xffffff, isNight(palette) ? 0.9 : 0.75);
 }
 
-/** The stars, and the sun or moon as a flat disc. */
-export function sunShapes(stage: Stage): Shape[] {
-  const stars = starsOf(stage).map(([x, y, size]) => circle(x, y, 0.8 * size));
-  return [{ paths: stars, paint: sunColour(stage), opacity: 0.85 }, discOf(stage)];
+/** The colour of a streak of cloud: paler than a coloured sky, and of the sun's on bare paper. */
+export function cloudColour(stage: Stage): Colour {
+  const { palette } = stage, { top, horizon } = palette.sky, sun = sunColour(stage);
+  if (isNight(palette)) return mix(top, horizon, 0.7);
+  return oklabOf(top)[0] > 0.86 ? mixByHue(sun, horizon, 0.3) : mix(horizon, 0xffffff, 0.45);
 }
 
-/** The sun or moon alone. */
+/** How much the sky glows at a place, from 1 at the sun's rim down to 0. With no disc, it is wider. */
+export function glowOf(stage: Stage): (x: number, y: number) => number {
+  const { x: sunX, y: sunY, radius } = sunOf(stage), reach = glowReach(stage);
+  return (x, y) => Math.exp(-Math.max(Math.hypot(x - sunX, y - sunY) - radius, 0) / reach);
+}
+
+/** The distance over which the glow falls to 1 / e. */
+export function glowReach(stage: Stage): number {
+  return (sunOf(stage).radius > 0 ? 150 : 300) * stage.unit;
+}
+
+/** The stars, as dots. */
+export function starShape(stage: Stage): Shape {
+  const paths = starsOf(stage).map(([x, y, size]) => circle(x, y, 0.8 * size));
+  return { paths, paint: sunColour(stage), opacity: 0.85 };
+}
+
+/** The sun or moon as a flat disc. */
 export function discOf(stage: Stage): Shape {
-  const sun = sunOf(stage), { x, y, radius, crescent } = sun;
-  const outline = crescent ? [...arcOf(sun, 0, 1), ...arcOf(sun, 1, -1)] : circle(x, y, radius);
-  return { paths: radius > 0 ? [outline] : [], paint: sunColour(stage) };
+  const { x, y, radius } = sunOf(stage);
+  return { paths: radius > 0 ? [circle(x, y, radius)] : [], paint: sunColour(stage) };
 }
 
-/** The sun or moon as rings or arcs at most `gap` apart, which the ridges have yet to cut. */
+/** The sun or moon as rings `gap` apart, which the ridges have yet to cut. */
 export function sunLines(stage: Stage, gap: number): Path[] {
-  const sun = sunOf(stage), { x, y, radius, crescent } = sun, paths = [];
-  if (crescent) {
-    const gaps = Math.ceil(SICKLE * radius / gap);
-    return Array.from({ length: gaps + 1 }, (_, k) => arcOf(sun, k / gaps, k % 2 ? -1 : 1));
-  }
+  const { x, y, radius } = sunOf(stage), paths = [];
   for (let ring = radius; ring > stage.unit; ring -= gap) paths.push(circle(x, y, ring));
   return paths;
 }
 
-/**
- * An arc from one horn of a crescent to the other, one `way` or back. `inward` is 0 for its outer
- * edge and 1 for its inner. It opens toward the middle of the page, and a little upward.
- */
-function arcOf({ x, y, radius, side }: Sun, inward: number, way: number): Path {
-  const [horn, half] = [Math.cos(2), Math.sin(2)], belly = 1 - SICKLE * inward;
-  const centre = (belly * belly - 1) / (2 * (belly - horn)), span = Math.atan2(half, horn - centre);
-  const [cos, sin] = [Math.cos(0.45), Math.sin(0.45)];
-  return Array.from({ length: 65 }, (_, k) => way * span * (k / 32 - 1)).flatMap((angle) => {
-    const u = centre + (belly - centre) * Math.cos(angle), v = (belly - centre) * Math.sin(angle);
-    return [x + side * radius * (u * cos - v * sin), y + radius * (u * sin + v * cos)];
-  });
-}
-
-/** The brighter stars, as crosses. */
-export function starLines(stage: Stage): Path[] {
-  return starsOf(stage).filter(([, , size]) => size > 1.3 * stage.unit).flatMap(([x, y, size]) => {
-    const arm = 3.6 * size - 2.4 * stage.unit;
-    return [[x - arm, y, x + arm, y], [x, y - arm, x, y + arm]];
-  });
-}
-
 /** The x, y and radius of each star, at most one in a square. They thin out toward the horizon. */
-function starsOf(stage: Stage): [number, number, number][] {
+export function starsOf(stage: Stage): [number, number, number][] {
   const { size: [width], horizon, relief, unit } = stage, sun = sunOf(stage), pitch = 58 * unit;
-  if (skyLightness(stage) >= NIGHT || stage.settings.sun === 0 || stage.scenery?.clouds) return [];
+  if (skyLightness(stage) >= NIGHT || stage.settings.sun === 0) return [];
   const stars: [number, number, number][] = [], bottom = horizon - 0.3 * relief;
   for (let row = 0; row * pitch < bottom; row++) {
     for (let column = 0; column * pitch < width; column++) {

@@ -7,10 +7,9 @@ import { within } from "../../../lib/render/pick.ts";
 import { COMPOSITIONS } from "../../../lib/render/art/compositions.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
 import type { ArtStyle } from "../../../lib/render/art/options.ts";
-import { inOneInk } from "../../../lib/render/art/paints.ts";
 import type { RidgeRecipe } from "../../../lib/render/art/ridge_line.ts";
 import type { Clouds, LayerScene, Layout } from "../../../lib/render/art/scene.ts";
-import { isNight, skyLightness } from "../../../lib/render/art/sky.ts";
+import { isNight } from "../../../lib/render/art/sky.ts";
 import { baseOf, type Stage, stageOf } from "../../../lib/render/art/stage.ts";
 import { LEAST_SKY, openSky, sunFor } from "./sun.ts";
 
@@ -22,16 +21,23 @@ const BANDS: Partial<Record<ArtStyle, number>> = {
   fill: 8,
   lines: 10,
   bars: 6,
+  trace: 10,
   flow: 10,
   cells: 5,
 };
 
 /** How often a style has a lake. */
-const LAKES: Partial<Record<ArtStyle, number>> = { fill: 0.45, trace: 0.3, flow: 0.2 };
+const LAKES: Partial<Record<ArtStyle, number>> = {
+  fill: 0.65,
+  lines: 0.4,
+  bars: 0.45,
+  trace: 0.5,
+  flow: 0.35,
+};
 
 /**
  * A still's scene, with all that its settings leave open picked to suit its skyline. Only a
- * composition of `ridges` gets trees, birds or a lake, and not if `shapes` are to lie on its ground.
+ * composition of `ridges` gets trees or a lake, and not if `shapes` are to lie on its ground.
  */
 export function framed(
   scene: LayerScene,
@@ -42,11 +48,12 @@ export function framed(
   const draw = (which: number) => chance(hash(scene.seed, -7), which);
   const arrangement = given.shapes || scene.pen ? undefined : recipe?.arrangement;
   const invented = !!arrangement;
-  // A lake would slice smooth hills off, and squash folds flat.
-  const lake = arrangement?.character === "alpine" && arrangement.composition !== "folds" &&
+  // A lake would slice smooth hills off, squash folds flat, and leave a plain no land.
+  const lake = arrangement?.character === "alpine" &&
+    !["folds", "plain"].includes(arrangement.composition) &&
     (horizon ?? relief) === undefined && draw(0) < (LAKES[style] ?? 0);
   const layout = layoutOf(scene, recipe, lake ? within([0.7, 0.78], draw(1)) : undefined);
-  // `fill`, `lines` and `flow` draw other ground as one surface.
+  // The other styles draw other ground as one surface.
   const joined = (recipe?.layersPicked ?? true) && !given.layers &&
     (invented || style === "bars" || style === "cells");
   const stage = stageOf({ ...scene, layout }), own = sunFor(stage), sky = openSky(stage) / height;
@@ -61,24 +68,21 @@ export function framed(
     bands: bands && Math.round(bands * Math.max(2 * stage.travel / height, 1)),
     scenery: {
       clouds,
-      // A dark sky, joints, or the lines of a cloud would swallow them.
-      birds: invented && sun === undefined && skyLightness(stage) > 0.55 && style !== "cells" &&
-        !(clouds && style === "lines") && draw(3) < (neither ? 0.5 : 0.12),
       woods: invented && draw(4) < 0.65,
+      engraved: invented,
     },
   };
 }
 
-/** Clouds stand in for a sun, if there is room. Behind one, bands may fill a wide and smooth sky. */
+/** Clouds stand in for a sun, if there is room, in a form that suits the marks. Streaks may cross one. */
 function cloudsFor(stage: Stage, neither: boolean, sky: number, share: number): Clouds | undefined {
   const { style } = stage.settings;
-  if (sky < LEAST_SKY || isNight(stage.palette)) return undefined;
-  // Bands would hide a skyline of their own ink, and in strokes billows look like more mountains.
-  if (neither && inOneInk(stage)) return "billows";
-  if (neither) return share < 0.45 && style !== "flow" ? "billows" : "bands";
-  const smooth = !stage.pen && (style === "fill" || style === "trace");
-  // On bare paper they would be of the sun's own colour.
-  return smooth && skyLightness(stage) < 0.86 && share < 2 * sky - 0.7 ? "bands" : undefined;
+  if (sky < LEAST_SKY) return undefined;
+  if (stage.pen || style === "cells") return neither ? "billows" : undefined;
+  // Lines and strokes circle a sun, and streaks would cross them.
+  return neither || style !== "lines" && style !== "flow" && share < 2.2 * sky
+    ? "streaks"
+    : undefined;
 }
 
 /**
@@ -102,8 +106,8 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layo
   const draw = (which: number) => chance(hash(scene.seed, -2), which);
   // The skyline rises with the horizon, as when a camera tilts down.
   const [level, top] = [ranges.horizon, ranges.summit].map((range) => within(range, draw(0)));
-  // Land that would fill the page makes room for a sun that was asked for.
-  const { sun } = scene.settings;
+  // Land that would fill the page makes room for a sun that was asked for, and by night for the moon.
+  const sun = scene.settings.sun ?? (isNight(scene.palette) ? 0.12 : 0);
   const drop = sun && recipe ? Math.max(Math.min(0.12 + sun, 0.3) - top, 0) : 0;
   const horizon = level + drop * (1 - level), summit = top + drop;
   const bunching = within(ranges.bunching, draw(2));
@@ -114,11 +118,10 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layo
     const room = baseOf(page, depth) - (shore ? Math.max(summit, 0.19) : summit) * given / horizon;
     return Math.min(least, room / extremesOf([heights])[1] || least);
   }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
-  // Under a low horizon the lake is narrow, or the sky would no longer be vast.
   return {
     horizon,
     relief: Math.max(relief, 0.1),
     bunching,
-    shore: shore && Math.max(shore, level - 0.03),
+    shore,
   };
 }

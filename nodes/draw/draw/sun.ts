@@ -3,14 +3,14 @@
 import { chance, hash } from "../../../lib/core/hash.ts";
 import { within } from "../../../lib/render/pick.ts";
 import type { Sun } from "../../../lib/render/art/scene.ts";
-import { isNight, skyLightness, skylineOf } from "../../../lib/render/art/sky.ts";
+import { isNight, skylineOf } from "../../../lib/render/art/sky.ts";
 import { clamp, type Stage, yAt } from "../../../lib/render/art/stage.ts";
 
 /** A sky that is less than this share of the page has no room for a sun or for clouds. */
 export const LEAST_SKY = 0.23;
 
 /** How often a day with room for a sun has none. */
-const SUNLESS = 0.2;
+const SUNLESS = 0.23;
 
 /** The mean y of the skyline, away from the page's sides. */
 export function openSky(stage: Stage): number {
@@ -20,8 +20,8 @@ export function openSky(stage: Stage): number {
 }
 
 /**
- * The sun looms behind a pointed summit, sets evenly in a dip of the skyline, or stands well clear.
- * Anything between these looks perched or wedged.
+ * The sun sets evenly in a dip of the skyline, or stands well clear: anything between these looks
+ * perched or wedged. With no disc, the light comes from behind the lowest dip.
  */
 export function sunFor(stage: Stage): Sun {
   const { size: [width, height], settings, unit } = stage;
@@ -58,26 +58,16 @@ export function sunFor(stage: Stage): Sun {
   });
   const empty = settings.sun === undefined &&
     (open < LEAST_SKY * height || draw(1) < SUNLESS && !isNight(stage.palette));
-  // The rings of `cells` need a whole disc.
-  const crescent = !empty && settings.sun === undefined && settings.style !== "cells" &&
-    skyLightness(stage) < 0.44 && draw(4) < 0.5;
+  if (empty) {
+    const x = best(skyline);
+    return at(x, skyline(x), 0);
+  }
   const fits = (x: number, y: number, radius: number) =>
     y - radius > 0.05 * height && Math.min(x, width - x) - radius > 0.04 * width;
 
-  if (!empty && !crescent && way < 0.5 && standsFree) {
-    const radius = sized(0.38, 0.62),
-      y = Math.max(skyline(summit) + 0.3 * radius, radius + 0.06 * height);
-    const framesTip = skyline(summit) > y - 0.5 * radius &&
-      [-0.4, 0.4].every((side) =>
-        skyline(summit + side * radius) > skyline(summit) + 0.22 * radius
-      );
-    const sidesShow = [-0.9, 0.9].every((side) =>
-      skyline(summit + side * radius) > y + 0.2 * radius
-    );
-    if (framesTip && sidesShow && fits(summit, y, radius)) return at(summit, y, radius);
-  }
-  if (!empty && !crescent && way < 0.75) {
-    const radius = sized(0.2, 0.56);
+  if (way < 0.85) {
+    // A great disc would dwarf low land.
+    const radius = sized(0.2, 0.55 * clamp(1.7 * (1 - skyline(summit) / height) - 0.25));
     const rimsAt = (x: number) => [-0.9, 0.9].map((side) => skyline(x + side * radius));
     const levelAt = (x: number) => Math.min(...rimsAt(x)) - 0.22 * radius;
     const cradles = (x: number) => {
@@ -93,12 +83,12 @@ export function sunFor(stage: Stage): Sun {
     if (cradles(x) && skyline(x) > open) return at(x, levelAt(x), radius);
   }
   // It shrinks until there is room around it, unless its size was given.
-  for (let radius = crescent ? sized(0.16, 0.24) : sized(0.13, 0.36);; radius *= 0.9) {
+  for (let radius = sized(0.13, 0.26);; radius *= 0.9) {
     const x = best((x) => restingAt(x, 1.5 * radius) - 0.25 * Math.abs(x - third));
     const highest = radius + 0.06 * height, lowest = restingAt(x, 1.4 * radius);
     if (lowest >= highest || settings.sun !== undefined || radius <= 40 * unit) {
       const y = highest + 0.55 * Math.max(lowest - highest, 0);
-      return { ...at(x, y, empty ? 0 : radius), crescent };
+      return at(x, y, radius);
     }
   }
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { recipeOf, ridgeLine } from "../../../lib/render/art/ridge_line.ts";
 import { compose } from "../../../lib/render/art/compose.ts";
-import { discOf, isNight } from "../../../lib/render/art/sky.ts";
+import { isNight } from "../../../lib/render/art/sky.ts";
 import { banded, stageOf, yAt } from "../../../lib/render/art/stage.ts";
 import { randomPalette } from "../../../lib/render/palette/random_palette.ts";
 import { extremesOf } from "../../../lib/render/art/layers.ts";
@@ -20,7 +20,11 @@ const terrains = new Map(SEEDS.map((seed) => {
 }));
 
 /** A seed's default picture, before any marks. With `ground`, its lines stand for real ground. */
-function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGiven, shapes } = {}) {
+function stageFor(
+  seed,
+  settings = {},
+  { variant = 0, ground = false, layersGiven, shapes, pen } = {},
+) {
   const { recipe, rows } = terrains.get(seed), count = rows.length, extremes = extremesOf(rows);
   const scene = {
     settings: { style: "fill", haze: 0.5, density: 1, ...settings },
@@ -28,6 +32,7 @@ function stageFor(seed, settings = {}, { variant = 0, ground = false, layersGive
     palette: randomPalette(seed + variant),
     seed: seed + variant,
     count,
+    pen,
     layers: rows.map((row, id) => (
       { heights: scaledTo(row, extremes), id, depth: id / (count - 1), rise: 1 }
     )),
@@ -75,14 +80,13 @@ Deno.test("about three seeds in ten have neither sun nor moon, and none an empty
   assert.ok(mean > 0.24 && mean < 0.36 && Math.min(...shares) > 0.2, `${shares}`);
 });
 
-Deno.test("discs differ in size, colour and form", () => {
+Deno.test("discs differ in size and colour", () => {
   const stages = SEEDS.map((seed) => stageFor(seed)).filter(({ sun }) => sun.radius > 0);
   const channels = ({ palette: { sky: { sun } } }) => [sun >> 16, sun >> 8 & 255, sun & 255];
   const kinds = {
     small: ({ sun }) => sun.radius < 90,
     large: ({ sun }) => sun.radius > 180,
     moon: ({ palette }) => isNight(palette),
-    crescent: ({ sun }) => sun.crescent,
     red: (stage) => channels(stage)[1] < 130,
     pale: (stage) => Math.min(...channels(stage)) > 200,
   };
@@ -92,21 +96,9 @@ Deno.test("discs differ in size, colour and form", () => {
   }
 });
 
-Deno.test("a crescent is a small part of its disc, and lies within it", () => {
-  const sun = { x: 300, y: 200, radius: 100, side: 1, crescent: true };
-  const [path] = discOf({ ...stageFor(SEEDS[0]), sun }).paths;
-  let area = 0;
-  for (let k = 0; k < path.length; k += 2) {
-    assert.ok(Math.hypot(path[k] - 300, path[k + 1] - 200) < 100.001);
-    area += (path.at(k - 2) * path[k + 1] - path[k] * path.at(k - 1)) / 2;
-  }
-  const share = Math.abs(area) / (Math.PI * 100 ** 2);
-  assert.ok(share > 0.2 && share < 0.4, `${share}`);
-});
-
 Deno.test("clouds in lines show, and end at the skyline", () => {
-  const stages = SEEDS.map((seed) => stageFor(seed, { style: "lines" }));
-  for (const form of ["bands", "billows"]) {
+  for (const [form, pen] of [["streaks"], ["billows", 1]]) {
+    const stages = SEEDS.map((seed) => stageFor(seed, { style: "lines" }, { pen }));
     const stage = stages.find(({ scenery }) => scenery.clouds === form);
     const skyline = skylineOf(banded(stage));
     // Only the shapes of the land have a depth.
@@ -117,6 +109,36 @@ Deno.test("clouds in lines show, and end at the skyline", () => {
       for (let k = 0; k < path.length; k += 2) {
         assert.ok(path[k + 1] < skyline(path[k]) + 3, form);
       }
+    }
+  }
+});
+
+Deno.test("the land in lines ends at the shore of a lake", () => {
+  const stage = SEEDS.map((seed) => stageFor(seed, { style: "lines" })).find(({ layout }) =>
+    layout.shore
+  );
+  const ys = compose(stage).shapes.filter(({ depth }) => depth !== undefined)
+    .flatMap(({ paths }) => paths.flat()).filter((_, k) => k % 2);
+  const lowest = ys.reduce((a, b) => Math.max(a, b));
+  assert.ok(Math.abs(lowest - stage.layout.shore * HEIGHT) < 0.01, `${lowest}`);
+});
+
+Deno.test("the tracks of trace run on to the foot of a tall face", () => {
+  for (
+    const seed of SEEDS.filter((seed) =>
+      terrains.get(seed).recipe.arrangement.composition === "peak"
+    ).slice(0, 3)
+  ) {
+    const stage = stageFor(seed, { style: "trace" }), { crest, top, floor } = stage.ridges[0];
+    const summit = crest.indexOf(top);
+    const ys = compose(stage).shapes.filter(({ depth }) => depth === 0).slice(1).flatMap((
+      { paths },
+    ) => paths)
+      .flatMap((path) =>
+        path.filter((_, k) => k % 2 && Math.abs(path[k - 1] - summit * stage.step) < 5)
+      );
+    for (let y = top; y < floor[summit]; y += 10) {
+      assert.ok(ys.some((own) => Math.abs(own - y) < 25), `${seed} is bald at ${y}`);
     }
   }
 });
@@ -161,9 +183,9 @@ Deno.test("a given horizon, relief and sun are obeyed, and a variant picks those
     const { horizon, relief, sun } = stageFor(seed, { horizon: 0.4, relief: 0.25, sun: 0.125 });
     assert.deepEqual([horizon, relief, sun.radius], [400, 250, 125]);
     const { sun: none, scenery } = stageFor(seed, { sun: 0 });
-    assert.deepEqual([none.radius, scenery.clouds, scenery.birds], [0, undefined, false]);
+    assert.deepEqual([none.radius, scenery.clouds], [0, undefined]);
     const sunny = stageFor(seed, { sun: 0.1 });
-    assert.ok(!sunny.sun.crescent && sunny.sun.y < skylineOf(sunny)(sunny.sun.x) + 50, `${seed}`);
+    assert.ok(sunny.sun.y < skylineOf(sunny)(sunny.sun.x) + 50, `${seed}`);
     assert.notEqual(stageFor(seed).horizon, stageFor(seed, {}, { variant: 1 }).horizon);
   }
 });

@@ -1,80 +1,120 @@
+import { chance, hash } from "../../../core/hash.ts";
 import { mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
+import { blend, colourOn } from "../gradient.ts";
 import { lightOf, reachOf } from "../marks.ts";
-import type { Path, Shape } from "../shapes.ts";
-import { isNight, skylineOf, sunColour, sunOf, sunShapes } from "../sky.ts";
+import { type Path, rectangle, type Shape } from "../shapes.ts";
+import {
+  cloudColour,
+  discOf,
+  glowOf,
+  isNight,
+  skylineOf,
+  sunColour,
+  sunOf,
+  sunSide,
+} from "../sky.ts";
+import { haloOf, skyWash } from "../sky_marks.ts";
 import { clamp, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
-import { body } from "./fill.ts";
+import { streaksOf, swellings } from "../wind.ts";
 import { towers } from "./towers.ts";
 
 /** Below this density, bars are broad enough to stand as towers. */
 const TOWERS_BELOW = 0.75;
 
-/** A line screen: solid ink, cut by upright bars of light that swell on lit slopes and in the mist. */
+/** How far a bar's colour has given way to the mist, at equal steps down it. */
+const FADE = [0, 0.08, 0.26, 0.5, 0.74, 0.92, 1];
+
+/** Fluted shafts side by side, each dyed at its tip and fading down into mist. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
-  const { size: [width], palette, unit, settings } = stage, pitch = pitchOf(stage);
+  const { size: [width], unit, settings } = stage, pitch = pitchOf(stage);
   if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2 * pitch);
-  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), paths = [];
-  const near = clamp(ridge.depth);
-  for (let x = pitch / 2; x < width; x += pitch) {
-    const top = Math.max(...[-0.5, 0, 0.5].map((k) => yAt(ridge.crest, x + k * pitch, stage)));
-    const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2, reach = reachAt(x);
-    if (!(top < bottom)) continue;
-    paths.push(barOf(x, top, bottom, 7 * unit, (below) => {
-      // Light from either side is let in, or the edge of a shadow would chop the bars.
-      const light = [-1, 0, 1].reduce((sum, k) => sum + lightAt(x + 0.14 * k * below, below), 0) /
-        3;
-      const mist = clamp(below / (1.15 * reach));
-      // The nearest layer has no mist, so the picture stands on solid ink.
-      const share = (1 - mist) * (0.2 + 0.6 * light) * (1 - 0.3 * near) + mist * (1 - near ** 2.5);
-      // Each starts from a point, which leaves the crest whole.
-      return pitch / 2 * clamp(share, 0, 0.86) * clamp(below / (14 * unit));
-    }));
+  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), side = sunSide(stage);
+  const { tone, own, mist } = dyesOf(ridge, stage), shafts = [], flutes = [];
+  for (let k = 0; k < Math.round(width / pitch); k++) {
+    const x = (k + 0.5) * pitch, seed = hash(ridge.seed, k), top = yAt(ridge.crest, x, stage);
+    const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
+    // Each laps over the next by a pixel, or the sky would show between them.
+    const shaft = shaftOf(ridge, stage, x - pitch / 2, x + pitch / 2 + 1, bottom);
+    if (!shaft) continue;
+    const reach = reachAt(x) * (0.85 + 0.6 * chance(seed, 1)), odd = chance(seed, 2) - 0.5;
+    const colours = FADE.map((share, n) => {
+      const light = lightAt(x + 5 * unit * odd * n, reach * n / 6);
+      return blend(
+        tone(own + 0.19 * light + 0.07 * odd),
+        mist,
+        Math.round(share * (228 + 40 * odd)),
+      );
+    });
+    shafts.push({ paths: [shaft], paint: { top, bottom: top + reach, colours } });
+    const edges = [x - side * 0.5 * pitch, x - side * 0.24 * pitch];
+    flutes.push(shaftOf(ridge, stage, Math.min(...edges), Math.max(...edges), bottom));
   }
-  const ink = colourAt(palette.layers, 0.62 * (1 - ridge.depth));
-  const paint = mix(
-    colourAt(palette.layers, 1.25 - 0.75 * near),
-    palette.sky.horizon,
-    0.6 * (1 - near),
-  );
-  return [body(ridge, stage, ink), { paths, paint }];
+  return [...shafts, {
+    paths: flutes.filter((path) => !!path),
+    paint: tone(own - 0.15),
+    opacity: 0.22,
+  }];
 }
 
-/** The sky as bars that swell around the sun. */
+/** The ramp of colours, a layer's place on it, and the colour at the layer's foot. */
+function dyesOf({ depth }: Ridge, { palette }: Stage) {
+  const near = clamp(depth), night = isNight(palette);
+  const palest = mix(palette.sky.horizon, 0xffffff, night ? 0.55 : 0.25);
+  const colours = Array.from({ length: 25 }, (_, k) => k / 16)
+    .map((t) => mix(colourAt(palette.layers, t), palest, 1.3 * (t - 1)));
+  const tone = (along: number) => colourOn({ top: 0, bottom: 1.5, colours }, along);
+  // By night a far peak stands against both dark sky and light, so it is paler than either.
+  const own = 0.08 + (night ? 0.72 : 0.5) * (1 - near);
+  return { tone, own, mist: tone((night ? 1.6 : 1.38) - 0.45 * near - 0.28 * near ** 3) };
+}
+
+/** All that is under the crest between two values of x, unless it is hidden or at a hole. */
+function shaftOf(
+  ridge: Ridge,
+  stage: Stage,
+  left: number,
+  right: number,
+  bottom: number,
+): Path | undefined {
+  const xs = [left, (left + right) / 2, right], ys = xs.map((x) => yAt(ridge.crest, x, stage));
+  if (!(Math.min(...ys) < bottom)) return undefined;
+  return [...xs.flatMap((x, k) => [x, Math.min(ys[k], bottom)]), right, bottom, left, bottom];
+}
+
+/** The sky as upright threads, which swell a little out of step in its glow and its clouds. */
 export function skyBars(stage: Stage): Shape[] {
-  const { size: [width], unit, settings } = stage, sun = sunOf(stage);
-  if (settings.density < TOWERS_BELOW || sun.radius === 0) return sunShapes(stage);
-  const pitch = pitchOf(stage), skyline = skylineOf(stage), paths = [];
-  for (let x = pitch / 2; x < width; x += pitch) {
-    const bottom = lowest(skyline, x - pitch, x + pitch, stage);
-    paths.push(barOf(x, 0, bottom, 7 * unit, (y) => {
-      const beyond = Math.hypot(x - sun.x, y - sun.y) - sun.radius;
-      return pitch / 2 * 0.7 * clamp(1 - beyond / (sun.radius + 260 * unit)) ** 2;
-    }));
+  const { size: [width], unit, settings, palette } = stage, sun = sunOf(stage);
+  if (settings.density < TOWERS_BELOW) return skyWash(stage);
+  const pitch = pitchOf(stage), skyline = skylineOf(stage), threads = [], flutes = [];
+  const glowAt = glowOf(stage), cloudAt = streaksOf(stage), gold = sunColour(stage);
+  for (let k = 0; k < Math.round(width / pitch); k++) {
+    const x = (k + 0.5) * pitch, slip = 30 * unit * (chance(hash(stage.seed, -4), k) - 0.5);
+    const steps = Math.ceil(lowest(skyline, x - pitch, x + pitch, stage) / (8 * unit));
+    const line = Array.from({ length: steps + 1 }, (_, n) => [8 * unit * n, x]).flat();
+    const halfAt = (y: number) => {
+      // A cloud's fine streaks are evened out, or they would knot the thread.
+      const cloud = [-2, -1, 0, 1, 2].reduce((sum, n) =>
+        sum + cloudAt(x, y + slip + 11 * unit * n), 0) / 5;
+      return pitch * clamp(0.08 + 0.32 * cloud + 0.25 * glowAt(x, y + slip), 0, 0.42);
+    };
+    // Swellings run across the page, so these are made lying down, and stood up.
+    threads.push(...swellings(line, halfAt).map((path) => path.reverse()));
+    const edge = x - sun.side * 0.37 * pitch,
+      half = Math.sqrt(sun.radius ** 2 - (edge - sun.x) ** 2);
+    if (half > 0) {
+      flutes.push(rectangle(edge - 0.1 * pitch, sun.y - half, edge + 0.1 * pitch, sun.y + half));
+    }
   }
+  const night = isNight(palette);
   return [
-    { paths, paint: sunColour(stage), opacity: isNight(stage.palette) ? 0.3 : 0.55 },
-    ...sunShapes(stage),
+    ...haloOf(stage, 0.25),
+    { paths: threads, paint: mix(cloudColour(stage), gold, 0.3), opacity: night ? 0.25 : 0.42 },
+    discOf(stage),
+    { paths: flutes, paint: palette.sky.horizon, opacity: 0.25 },
   ];
 }
 
 function pitchOf({ size: [width], unit, settings: { density } }: Stage): number {
   return width / Math.ceil(width * Math.max(density, 0.1) / (14 * unit));
-}
-
-/** An upright bar, whose half width is taken every `stride` pixels below its top. */
-function barOf(
-  x: number,
-  top: number,
-  bottom: number,
-  stride: number,
-  halfAt: (below: number) => number,
-): Path {
-  const right = [], left = [];
-  for (let below = 0; top + below < bottom + stride; below += stride) {
-    const half = halfAt(below);
-    right.push(x + half, top + below);
-    left.push(top + below, x - half);
-  }
-  return right.concat(left.reverse());
 }

@@ -7,7 +7,7 @@ import { colourOn } from "../gradient.ts";
 import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
-import { discOf, isNight, skylineOf, skyOf, sunColour, sunOf } from "../sky.ts";
+import { cloudColour, discOf, isNight, skylineOf, skyOf, sunColour, sunOf } from "../sky.ts";
 import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
@@ -50,7 +50,8 @@ export function cells(ridge: Ridge, stage: Stage): Shape[] {
   });
   // Each layer keeps to its own part of the ramp, so that its tiles read as one ridge.
   const far = 1 - clamp(ridge.depth), own = 0.04 + 0.48 * far + (isNight(palette) ? 0.16 : 0);
-  const palest = isNight(palette) ? palette.ink : palette.sky.horizon;
+  // The sky's warm light would turn a cool colour grey.
+  const [, a, b] = oklabOf(colourAt(palette.layers, 1)), palest = fromOklab(0.95, 0.7 * a, 0.7 * b);
   const tiles = tones.map((paths, tone) => {
     const along = own + (0.52 + 0.06 * far) * tone / (TONES - 1);
     const colour = mix(colourAt(palette.layers, along), palest, Math.min(along - 0.7, 0.35));
@@ -78,7 +79,8 @@ export function skyCells(stage: Stage): Shape[] {
     const own = hash(hash(stage.seed, -4), ring), count = Math.round(4.2 * (ring + 0.7));
     const angleOf = (k: number) =>
       2 * Math.PI * (k + chance(own, -1) + 0.55 * chance(own, k % count)) / count;
-    const glow = inSun > 0 ? Math.exp((inSun - ring) / 5) * ((ring - inSun) % 2 ? 0.34 : 0.16) : 0;
+    const glow = Math.exp((inSun - ring) / (inSun > 0 ? 5 : 11)) *
+      ((ring - inSun) % 2 ? 0.4 : 0.22);
     for (let k = 0; k < count; k++) {
       const arc = (radius: number, way: number) =>
         [-1, -0.5, 0, 0.5, 1].flatMap((t) => {
@@ -92,8 +94,8 @@ export function skyCells(stage: Stage): Shape[] {
       if (y > lowest(skyline, x - reach, x + reach, stage) + reach) continue;
       const plain = mix(
         night ? palette.sky.top : colourOn(sky, y),
-        colourAt(palette.layers, 0.8),
-        (night ? 0.06 : 0) + 0.09 * odd,
+        night ? colourAt(palette.layers, 0.8) : cloudColour(stage),
+        night ? 0.08 + 0.16 * odd : 0.3 * odd,
       );
       const paint = ring < inSun
         ? mix(gold, palette.sky.horizon, 0.08 * odd)

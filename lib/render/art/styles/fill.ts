@@ -2,7 +2,7 @@ import { chance } from "../../../core/hash.ts";
 import { type Colour, mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
 import { lightOf, reachOf, scatter } from "../marks.ts";
-import { woodsOf } from "../scenery.ts";
+import { woodsOf } from "../woods.ts";
 import { colourOfRidge, lit, misted } from "../paints.ts";
 import { blend, colourOn } from "../gradient.ts";
 import { ribbons, summitFaces } from "../faces.ts";
@@ -42,7 +42,7 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
   return [
     body(ridge, stage, light),
     ...shadows,
-    ...stage.sun ? grainOf(ridge, stage) : [],
+    ...stage.sun ? grainOf(ridge, stage, light) : [],
     ...trees,
   ];
 }
@@ -56,7 +56,7 @@ export function washOf(
 ): Gradient {
   const { palette, settings: { haze }, spacing, unit } = stage, near = clamp(ridge.depth);
   const far = mix(colour, colourAt(palette.layers, 0.45), Math.min(haze, 0.5) * (1 - near));
-  const share = clamp(haze * (1.5 + 1.3 * near - 2.3 * near * near));
+  const share = clamp(haze * (1.5 + 1.3 * near - 2.15 * near * near));
   return {
     top: 0.5 * (ridge.top + ridge.middle),
     bottom: ridge.middle + spacing + 70 * unit,
@@ -65,9 +65,9 @@ export function washOf(
 }
 
 /** Specks, as of ink on rough paper: dark under the crest and in the shade, and pale in the light. */
-function grainOf(ridge: Ridge, stage: Stage): Shape[] {
-  const { unit, palette } = stage, lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
-  const dark: Path[] = [], pale: Path[] = [], stroke = 2 * unit;
+function grainOf(ridge: Ridge, stage: Stage, wash: Gradient): Shape[] {
+  const { unit } = stage, lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
+  const dark: Path[] = [], pale: Path[] = [], stroke = 1.7 * unit;
   for (const { x, y, seed } of scatter(ridge, stage, 3.4 * unit, 0)) {
     const below = y - yAt(ridge.crest, x, stage);
     if (!(below > stroke / 2) || y > yAt(ridge.floor, x, stage)) continue;
@@ -76,15 +76,16 @@ function grainOf(ridge: Ridge, stage: Stage): Shape[] {
     if (draw < left * (0.25 - 0.75 * light)) dark.push(speck);
     else if (1 - draw < 0.5 * left * light) pale.push(speck);
   }
-  return [
-    {
-      paths: dark,
-      paint: colourAt(palette.layers, 0.4 * (1 - ridge.depth) - 0.1),
-      stroke,
-      opacity: 0.55,
-    },
-    { paths: pale, paint: palette.sky.horizon, stroke, opacity: 0.5 * (1 - ridge.depth) ** 2 },
-  ];
+  // They keep close to the wash under them, or they would look like dirt.
+  const tinted = (light: number) => ({
+    ...wash,
+    colours: wash.colours.map((colour, k) => lit(colour, light * (1 - 0.27 * k), stage)),
+  });
+  return [{ paths: dark, paint: tinted(-0.55), stroke }, {
+    paths: pale,
+    paint: tinted(0.6),
+    stroke,
+  }];
 }
 
 /** All that lies under a crest, as far down as can be seen. */

@@ -46,7 +46,7 @@ export function flow(ridge: Ridge, stage: Stage): Shape[] {
       );
     }
   }
-  return [body(ridge, stage), ...tones.shapes(0.9, width)];
+  return [body(ridge, stage), ...tones.shapes(1.05, width)];
 }
 
 /** Long lines that never touch. They crowd on shaded slopes, and part in the mist below. */

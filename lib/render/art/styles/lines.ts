@@ -1,18 +1,29 @@
-import { partsWhere, visibleParts } from "../hidden.ts";
-import { inkOf, printOf } from "../paints.ts";
+import { visibleParts } from "../hidden.ts";
+import { lightOf, reachOf, swelling } from "../marks.ts";
+import { inkOf, onDarkPaper } from "../paints.ts";
 import { lowPass } from "../profile.ts";
-import type { Path, Shape } from "../shapes.ts";
-import { starLines, sunLines, sunOf } from "../sky.ts";
-import { type Ridge, type Stage, yAt } from "../stage.ts";
+import type { Shape } from "../shapes.ts";
+import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A crest and the echoes under it, with all that is hidden cut away. */
 export function lines(ridge: Ridge, stage: Stage): Shape[] {
   const { crowding, unit } = stage, inFront = crestsBefore(ridge, stage);
   const crest = crestOf(ridge, stage);
   const echoes = echoesOf(ridge, stage).flatMap((line) => visibleParts(line, inFront, stage));
-  const usual = unit * (stage.sun ? 2.2 - 0.8 * crowding : 0.9 - 0.2 * crowding);
-  const stroke = stage.pen ?? Math.min(crest.stroke!, usual);
-  return [{ paths: echoes, paint: crest.paint, stroke }, crest];
+  if (!stage.scenery?.engraved) {
+    const usual = unit * (stage.sun ? 2.2 - 0.8 * crowding : 0.9 - 0.2 * crowding);
+    const stroke = stage.pen ?? Math.min(crest.stroke!, usual);
+    return [{ paths: echoes, paint: crest.paint, stroke }, crest];
+  }
+  // As in an engraving, lines swell in the shade, or in the light if the paper is dark.
+  const dark = onDarkPaper(stage);
+  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
+  const weightAt = (x: number, y: number) => {
+    const below = y - yAt(ridge.crest, x, stage), mist = clamp(below / (1.5 * reachAt(x)));
+    return 0.14 + (0.54 + (dark ? 0.36 : -0.36) * lightAt(x, below)) * (1 - mist);
+  };
+  const widest = unit * (5.2 - 3 * crowding) / Math.max(stage.settings.density, 1);
+  return [...swelling(echoes, weightAt, widest, crest.paint), crest];
 }
 
 /** As much of a crest as can be seen. */
@@ -24,33 +35,10 @@ export function crestOf(ridge: Ridge, stage: Stage): Shape {
   };
 }
 
-function crestsBefore(ridge: Ridge, { ridges, land }: Stage): Float32Array[] {
+function crestsBefore(ridge: Ridge, { ridges, land, layout, size }: Stage): Float32Array[] {
   const crests = ridges.slice(ridges.indexOf(ridge) + 1).map(({ crest }) => crest);
+  if (layout?.shore) crests.push(ridge.crest.map(() => layout.shore! * size[1]));
   return land ? [...crests, land] : crests;
-}
-
-/** The sun, or the moon and stars, as lines that are cut where the ridges stand before them. */
-export function sunRings(stage: Stage): Shape[] {
-  const { radius } = sunOf(stage), { unit, ridges, palette, size: [width, height] } = stage;
-  const clearance = (x: number, y: number) =>
-    ridges.reduce((least, { crest, opacity }) => {
-      const room = yAt(crest, x, stage) - y + (1 - opacity) * 2 * radius;
-      return room < least ? room : least;
-    }, Math.min(x, y, width - x, height - y));
-  const cut = (paths: Path[]) => paths.flatMap((path) => partsWhere(path, clearance));
-  // With no haze, all is in one ink.
-  const print = printOf(stage), paint = stage.settings.haze > 0 ? print?.sun : print?.inks[0][1];
-  const rings = sunLines(stage, Math.max(7 * unit, 2.5 * (stage.pen ?? 0)));
-  // A plotter would cross the whole sky for the stars' little ink.
-  const stars = stage.pen ? [] : starLines(stage);
-  return [
-    {
-      paths: cut(rings),
-      paint: paint ?? palette.ink,
-      stroke: stage.pen ?? (stage.sun ? 5.8 : 0.8) * unit,
-    },
-    { paths: cut(stars), paint: paint ?? palette.ink, stroke: 1.8 * unit },
-  ];
 }
 
 function penOf({ settings: { outline }, size, unit, count, crowding, pen, sun }: Stage): number {
@@ -64,15 +52,18 @@ function penOf({ settings: { outline }, size, unit, count, crowding, pen, sun }:
 /** The lines under a crest, each smoother than the one above and further from it. None cross. */
 function echoesOf({ crest, floor }: Ridge, stage: Stage): Float32Array[] {
   const { unit, step, settings: { density }, crowding } = stage;
-  const echoes = [];
+  const echoes = [], engraved = stage.scenery?.engraved;
   let line = crest,
-    gap = Math.max((stage.sun ? 5.5 : 4.5) * unit / density, 2.5 * (stage.pen ?? 0));
-  const count = Math.round(36 * density * (1 - crowding) ** 2);
+    gap = Math.max(
+      (engraved ? 6.5 : stage.sun ? 5.5 : 4.5) * unit / density,
+      2.5 * (stage.pen ?? 0),
+    );
+  const count = Math.round((engraved ? 64 : 36) * density * (1 - crowding) ** 2);
   while (echoes.length < count && line.some((y, i) => y < floor[i])) {
     const above = line;
     line = lowPass(above, 0.7 * gap / step).map((y, i) => Math.max(y + gap, above[i] + 0.5 * gap));
     echoes.push(line);
-    gap *= 1 + 0.09 / density;
+    gap *= 1 + (engraved ? 0.035 : 0.09) / density;
   }
   return echoes;
 }

@@ -1,11 +1,14 @@
-import { mix } from "../../palette/colour.ts";
+import { fromOklab, mix, oklabOf } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
 import { chance, hash } from "../../../core/hash.ts";
 import { boldestOn } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { type Ridge, type Stage, yAt } from "../stage.ts";
+import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
 import { horizonBefore, partsWhere } from "../hidden.ts";
+import { lightOf, reachOf } from "../marks.ts";
+import { isNight } from "../sky.ts";
+import { swellings } from "../wind.ts";
 import { body } from "./fill.ts";
 import { crestOf } from "./lines.ts";
 
@@ -13,19 +16,48 @@ import { crestOf } from "./lines.ts";
 export function trace(ridge: Ridge, stage: Stage): Shape[] {
   if (stage.pen) return plotted(ridge, stage, stage.pen);
   const { palette: { layers, ink, sky }, unit, crowding } = stage, far = 1 - ridge.depth;
-  const glow = boldestOn(layers[0][1], sky.horizon, ink);
+  // By night they shine in the land's own hue, as the moon's would turn them grey.
+  const night = isNight(stage.palette), [, a, b] = oklabOf(colourAt(layers, 1));
+  const glow = night
+    ? fromOklab(0.88, 1.5 * a, 1.5 * b)
+    : boldestOn(layers[0][1], sky.horizon, ink);
   // Separate coats, so that light builds up where tracks cross.
-  const coats = tracksOf(ridge, stage).map((paths, coat) => ({
-    paths,
-    paint: mix(
-      colourAt(layers, 0.55 + 0.3 * far + 0.15 * coat),
+  const coats = tracksOf(ridge, stage).map((tracks, coat): Shape => {
+    const thread = colourAt(layers, 0.65 + 0.3 * far + 0.15 * coat),
+      stroke = unit * (1.9 - 0.3 * coat);
+    const paint = mix(
+      thread,
       glow,
-      (0.15 + 0.3 * coat) * (0.4 + 0.6 * far),
+      ((night ? 0.45 : 0.1) + 0.28 * coat) * (0.6 + 0.4 * far),
+    );
+    const opacity = 0.74 - 0.2 * crowding;
+    return stage.sun
+      ? { paths: shining(tracks, ridge, stage, stroke), paint, opacity }
+      : { paths: tracks, paint, stroke, opacity };
+  });
+  const ground = colourAt(layers, 0.03 + 0.42 * far);
+  const mist = mix(colourAt(layers, 0.3 + 0.9 * far), sky.horizon, 0.5 * far);
+  const wash = {
+    top: (ridge.top + ridge.middle) / 2,
+    bottom: ridge.middle + stage.spacing + 90 * unit,
+    colours: [0, 0.25, 1].map((t) =>
+      mix(ground, mist, 1.2 * t * stage.settings.haze * (1 - crowding))
     ),
-    stroke: unit * (1.9 - 0.3 * coat),
-    opacity: 0.6 - 0.15 * crowding,
-  }));
-  return [body(ridge, stage, colourAt(layers, 0.62 * far)), ...coats];
+  };
+  return [body(ridge, stage, wash), ...coats];
+}
+
+/** The outlines of tracks that swell where the light catches them, and dwindle in the shade. */
+function shining(tracks: Path[], ridge: Ridge, stage: Stage, usual: number): Path[] {
+  const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
+  const halfAt = (x: number, y: number) => {
+    const below = Math.max(y - yAt(ridge.crest, x, stage) || 0, 0);
+    // They start fine, or a far crest would melt into the sky.
+    const start = clamp(0.2 + 0.5 * ridge.depth + below / (40 * stage.unit));
+    return start * usual *
+      (0.22 + (0.55 + 0.5 * lightAt(x, below)) * Math.exp(-below / reachAt(x)));
+  };
+  return tracks.flatMap((track) => swellings(track, halfAt));
 }
 
 /** The tracks between a crest and those in front. A broad pen has room for fewer of them. */
@@ -59,16 +91,26 @@ function subdivided(track: Path, step: number): Path {
 /** Particles cross the page. The slope steers them, and the heavier ones answer it late. */
 function tracksOf(ridge: Ridge, stage: Stage): Path[][] {
   const { size: [width], unit, relief, spacing, settings, count } = stage;
-  const particles = Math.ceil(settings.density * Math.min(90, 520 / count));
+  // In a still, a shallow layer has fewer, or they would merge into a pale sheet.
+  const particles = Math.ceil(
+    settings.density *
+      Math.min(90, 520 / count, stage.sun && !stage.pen ? 14 + 0.42 * spacing / unit : Infinity),
+  );
   const steps = Math.ceil(width / (5 * unit)), stride = width / steps;
   const form = lowPass(ridge.form, 2 * unit / stage.step);
   const guide = Array.from({ length: steps + 1 }, (_, i) => yAt(form, i * stride, stage));
   const floor = guide.map((_, i) => yAt(ridge.floor, i * stride, stage) + 2 * stride);
 
   const coats: Path[][] = [[], [], []];
-  for (let k = 0; k < particles; k++) {
-    const seed = hash(ridge.seed, k), lane = ((k + chance(seed, 0)) / particles) ** 2.2;
-    const drop = lane * (1.6 * spacing + 0.55 * relief * (1 - stage.crowding));
+  const usual = 1.6 * spacing + 0.55 * relief * (1 - stage.crowding);
+  // In a still, further lanes run on down a tall face, or its foot would be bald.
+  const shown = stage.sun
+    ? guide.reduce((most, y, i) => Math.max(most, floor[i] - ridge.base - y || 0), 0)
+    : 0;
+  const lanes = particles * Math.max(1 + (Math.min(1.3 * shown / usual, 12) - 1) / 1.7 || 1, 1);
+  for (let k = 0; k < lanes; k++) {
+    const seed = hash(ridge.seed, k), place = (k + chance(seed, 0)) / particles;
+    const lane = Math.min(place, 1) ** 1.7, drop = usual * (lane + 1.7 * Math.max(place - 1, 0));
     const agility = 1 / (1 + 9 * Math.sqrt(lane) * (0.6 + 0.4 * chance(seed, 1)));
     // All of a layer's particles run one way, or their tracks would cross into a mesh.
     const way = ridge.seed % 2 ? 1 : -1;
