@@ -72,7 +72,7 @@ function cloudPalette(stage: Stage): Palette {
   const bare = oklabOf(top)[0] > 0.86, sun = sunColour(stage);
   const [from, to] = bare
     ? [mix(sun, horizon, 0.2), horizon]
-    : [mix(mix(horizon, 0xffffff, 0.5), sun, 0.4), mixByHue(top, horizon, 0.55)];
+    : [mix(mix(horizon, 0xffffff, 0.5), sun, 0.4), mix(top, horizon, 0.88)];
   return {
     ...palette,
     layers: evenly(...[0, 0.3, 0.6, 0.85, 1].map((t) => mixByHue(from, to, t))),

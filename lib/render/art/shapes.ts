@@ -58,9 +58,9 @@ export function rectangle(left: number, top: number, right: number, bottom: numb
   return [left, top, right, top, right, bottom, left, bottom];
 }
 
-/** The outline of a circle, which ends where it starts. */
-export function circle(x: number, y: number, radius: number): Path {
+/** The outline of a circle, which ends where it starts, at the angle `start`. */
+export function circle(x: number, y: number, radius: number, start = 0): Path {
   const sides = 24 + Math.ceil(12 * Math.sqrt(radius));
-  return Array.from({ length: sides + 1 }, (_, k) => 2 * Math.PI * k / sides)
+  return Array.from({ length: sides + 1 }, (_, k) => start + 2 * Math.PI * k / sides)
     .flatMap((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]);
 }

@@ -96,7 +96,10 @@ export function discOf(stage: Stage): Shape {
 /** The sun or moon as rings `gap` apart, which the ridges have yet to cut. */
 export function sunLines(stage: Stage, gap: number): Path[] {
   const { x, y, radius } = sunOf(stage), paths = [];
-  for (let ring = radius; ring > stage.unit; ring -= gap) paths.push(circle(x, y, ring));
+  // Each starts a little further round, or their joins would line up as a seam.
+  for (let ring = radius; ring > stage.unit; ring -= gap) {
+    paths.push(circle(x, y, ring, 0.5 * paths.length));
+  }
   return paths;
 }
 

@@ -1,7 +1,8 @@
 import { chance, hash } from "../../../core/hash.ts";
 import { mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
-import { blend, colourOn } from "../gradient.ts";
+import { within } from "../../pick.ts";
+import { colourOn } from "../gradient.ts";
 import { lightOf, reachOf } from "../marks.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
 import {
@@ -10,12 +11,13 @@ import {
   glowOf,
   isNight,
   skylineOf,
+  starShape,
   sunColour,
   sunOf,
   sunSide,
 } from "../sky.ts";
 import { haloOf, skyWash } from "../sky_marks.ts";
-import { clamp, lowest, type Ridge, type Stage, yAt } from "../stage.ts";
+import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { streaksOf, swellings } from "../wind.ts";
 import { towers } from "./towers.ts";
 
@@ -37,27 +39,27 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
     // Each laps over the next by a pixel, or the sky would show between them.
     const shaft = shaftOf(ridge, stage, x - pitch / 2, x + pitch / 2 + 1, bottom);
     if (!shaft) continue;
-    const reach = reachAt(x) * (0.85 + 0.6 * chance(seed, 1)), odd = chance(seed, 2) - 0.5;
+    // In a still, the dye runs on down a deep slope, whose foot would otherwise be a bare fence.
+    const usual = Math.max(reachAt(x), stage.sun ? 0.9 * (bottom - top) : 0);
+    const reach = usual * (0.85 + 0.6 * chance(seed, 1)), odd = chance(seed, 2) - 0.5;
     const colours = FADE.map((share, n) => {
       const light = lightAt(x + 5 * unit * odd * n, reach * n / 6);
-      return blend(
-        tone(own + 0.19 * light + 0.07 * odd),
-        mist,
-        Math.round(share * (228 + 40 * odd)),
-      );
+      return tone(within([own + 0.19 * light + 0.07 * odd, mist], share * (0.92 + 0.16 * odd)));
     });
     shafts.push({ paths: [shaft], paint: { top, bottom: top + reach, colours } });
     const edges = [x - side * 0.5 * pitch, x - side * 0.24 * pitch];
     flutes.push(shaftOf(ridge, stage, Math.min(...edges), Math.max(...edges), bottom));
   }
-  return [...shafts, {
-    paths: flutes.filter((path) => !!path),
-    paint: tone(own - 0.15),
-    opacity: 0.22,
-  }];
+  // By night the sky passes through the land's own tones, so a moonlit rim parts them.
+  const rim = isNight(stage.palette) ? pathsOf(ridge.crest, stage) : [];
+  return [
+    ...shafts,
+    { paths: flutes.filter((path) => !!path), paint: tone(own - 0.15), opacity: 0.22 },
+    { paths: rim, paint: tone(1.45 - 0.5 * ridge.depth), stroke: 2.4 * unit },
+  ];
 }
 
-/** The ramp of colours, a layer's place on it, and the colour at the layer's foot. */
+/** The ramp of colours, and the places on it of a layer's tips and of the mist at its foot. */
 function dyesOf({ depth }: Ridge, { palette }: Stage) {
   const near = clamp(depth), night = isNight(palette);
   const palest = mix(palette.sky.horizon, 0xffffff, night ? 0.55 : 0.25);
@@ -66,7 +68,7 @@ function dyesOf({ depth }: Ridge, { palette }: Stage) {
   const tone = (along: number) => colourOn({ top: 0, bottom: 1.5, colours }, along);
   // By night a far peak stands against both dark sky and light, so it is paler than either.
   const own = 0.08 + (night ? 0.72 : 0.5) * (1 - near);
-  return { tone, own, mist: tone((night ? 1.6 : 1.38) - 0.45 * near - 0.28 * near ** 3) };
+  return { tone, own, mist: (night ? 1.6 : 1.38) - 0.45 * near - 0.28 * near ** 3 };
 }
 
 /** All that is under the crest between two values of x, unless it is hidden or at a hole. */
@@ -110,6 +112,7 @@ export function skyBars(stage: Stage): Shape[] {
   return [
     ...haloOf(stage, 0.25),
     { paths: threads, paint: mix(cloudColour(stage), gold, 0.3), opacity: night ? 0.25 : 0.42 },
+    starShape(stage),
     discOf(stage),
     { paths: flutes, paint: palette.sky.horizon, opacity: 0.25 },
   ];

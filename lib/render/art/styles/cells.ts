@@ -95,7 +95,7 @@ export function skyCells(stage: Stage): Shape[] {
       const plain = mix(
         night ? palette.sky.top : colourOn(sky, y),
         night ? colourAt(palette.layers, 0.8) : cloudColour(stage),
-        night ? 0.08 + 0.16 * odd : 0.3 * odd,
+        night ? 0.08 + 0.16 * odd : 0.2 * odd,
       );
       const paint = ring < inSun
         ? mix(gold, palette.sky.horizon, 0.08 * odd)

@@ -15,7 +15,7 @@ import { crestOf } from "./lines.ts";
 /** The tracks of particles, as bright threads on a dark ground. */
 export function trace(ridge: Ridge, stage: Stage): Shape[] {
   if (stage.pen) return plotted(ridge, stage, stage.pen);
-  const { palette: { layers, ink, sky }, unit, crowding } = stage, far = 1 - ridge.depth;
+  const { palette: { layers, ink, sky }, unit, crowding } = stage, far = clamp(1 - ridge.depth);
   // By night they shine in the land's own hue, as the moon's would turn them grey.
   const night = isNight(stage.palette), [, a, b] = oklabOf(colourAt(layers, 1));
   const glow = night
@@ -35,13 +35,13 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
       ? { paths: shining(tracks, ridge, stage, stroke), paint, opacity }
       : { paths: tracks, paint, stroke, opacity };
   });
-  const ground = colourAt(layers, 0.03 + 0.42 * far);
-  const mist = mix(colourAt(layers, 0.3 + 0.9 * far), sky.horizon, 0.5 * far);
+  const ground = colourAt(layers, 0.46 * far ** 1.3);
+  const mist = mix(colourAt(layers, 0.45 + 0.8 * far), sky.horizon, 0.25 * far);
   const wash = {
     top: (ridge.top + ridge.middle) / 2,
     bottom: ridge.middle + stage.spacing + 90 * unit,
     colours: [0, 0.25, 1].map((t) =>
-      mix(ground, mist, 1.2 * t * stage.settings.haze * (1 - crowding))
+      mix(ground, mist, 1.45 * t * stage.settings.haze * (1 - crowding))
     ),
   };
   return [body(ridge, stage, wash), ...coats];
@@ -53,9 +53,9 @@ function shining(tracks: Path[], ridge: Ridge, stage: Stage, usual: number): Pat
   const halfAt = (x: number, y: number) => {
     const below = Math.max(y - yAt(ridge.crest, x, stage) || 0, 0);
     // They start fine, or a far crest would melt into the sky.
-    const start = clamp(0.2 + 0.5 * ridge.depth + below / (40 * stage.unit));
+    const start = clamp(0.25 + 1.1 * ridge.depth + below / (40 * stage.unit));
     return start * usual *
-      (0.22 + (0.55 + 0.5 * lightAt(x, below)) * Math.exp(-below / reachAt(x)));
+      (0.3 + (0.55 + 0.5 * lightAt(x, below)) * Math.exp(-below / reachAt(x)));
   };
   return tracks.flatMap((track) => swellings(track, halfAt));
 }
@@ -94,7 +94,11 @@ function tracksOf(ridge: Ridge, stage: Stage): Path[][] {
   // In a still, a shallow layer has fewer, or they would merge into a pale sheet.
   const particles = Math.ceil(
     settings.density *
-      Math.min(90, 520 / count, stage.sun && !stage.pen ? 14 + 0.42 * spacing / unit : Infinity),
+      Math.min(
+        90,
+        520 / Math.min(count, stage.bands ?? count),
+        stage.sun && !stage.pen ? 14 + 0.42 * spacing / unit : Infinity,
+      ),
   );
   const steps = Math.ceil(width / (5 * unit)), stride = width / steps;
   const form = lowPass(ridge.form, 2 * unit / stage.step);
