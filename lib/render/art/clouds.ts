@@ -1,14 +1,15 @@
 // Billows are layers too: banks behind the land, which each style draws with its own marks.
 
+import { clamp } from "../../core/clamp.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Pair } from "../../core/grid.ts";
-import { mix, mixByHue, oklabOf } from "../palette/colour.ts";
+import { mix, mixByHue } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { evenly } from "../palette/ramp.ts";
 import { within } from "../pick.ts";
 import { inLines } from "./paints.ts";
-import { sunColour } from "./sky.ts";
-import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
+import { isBarePaper, sunColour } from "./sky.ts";
+import { type Ridge, type Stage, yAt } from "./stage.ts";
 
 const POINTS = 801;
 
@@ -69,8 +70,8 @@ export function cloudsOf(stage: Stage): Stage {
 /** Billows are lit against the sky. On bare paper, they take the sun's colour. */
 function cloudPalette(stage: Stage): Palette {
   const { palette } = stage, { top, horizon } = palette.sky;
-  const bare = oklabOf(top)[0] > 0.86, sun = sunColour(stage);
-  const [from, to] = bare
+  const sun = sunColour(stage);
+  const [from, to] = isBarePaper(palette)
     ? [mix(sun, horizon, 0.2), horizon]
     : [mix(mix(horizon, 0xffffff, 0.5), sun, 0.4), mix(top, horizon, 0.88)];
   return {

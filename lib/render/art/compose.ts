@@ -1,21 +1,23 @@
 import { visibleParts } from "./hidden.ts";
-import type { ArtStyle } from "./options.ts";
+import type { ArtSettings, ArtStyle } from "./options.ts";
 import { inkOf, inLines, paperOf, printOf } from "./paints.ts";
 import type { LayerScene } from "./scene.ts";
 import type { Picture, Shape } from "./shapes.ts";
 import { cloudsOf } from "./clouds.ts";
 import { lakeOf } from "./lake.ts";
 import { discOf, skyOf, starShape } from "./sky.ts";
-import { skyStrokes, skyThreads, skyWash } from "./sky_marks.ts";
 import { banded, type Ridge, type Stage, stageOf } from "./stage.ts";
 import { bars, skyBars } from "./styles/bars.ts";
 import { cells, skyCells } from "./styles/cells.ts";
 import { fill } from "./styles/fill.ts";
+import { skyWash } from "./styles/fill_sky.ts";
 import { flow } from "./styles/flow.ts";
+import { skyStrokes } from "./styles/flow_sky.ts";
 import { lines } from "./styles/lines.ts";
-import { skyLines } from "./styles/line_sky.ts";
+import { skyLines } from "./styles/lines_sky.ts";
 import { stackPicture } from "./styles/stack.ts";
 import { trace } from "./styles/trace.ts";
+import { skyThreads } from "./styles/trace_sky.ts";
 
 type Painter = (ridge: Ridge, stage: Stage) => Shape[];
 
@@ -38,8 +40,10 @@ const SKIES: Partial<Record<ArtStyle, (stage: Stage) => Shape[]>> = {
 };
 
 /** About what the shapes of so many layers take at most, with the garbage that they leave. */
-export function shapeBytes(layers: number, density: number): number {
-  return 2 ** 18 * layers * Math.sqrt(Math.max(1, density));
+export function shapeBytes(layers: number, { style, density }: ArtSettings): number {
+  // Each bar has a gradient of its own, and each track an outline.
+  const weight = style === "bars" || style === "trace" ? 1.5 : 1;
+  return 2 ** 18 * weight * layers * Math.sqrt(Math.max(1, density));
 }
 
 /** The shapes of a scene. It depends on nothing else, so any thread can do it. */

@@ -1,10 +1,11 @@
 // The parts of a layer that are lit or shaded apart from the rest.
 
+import { clamp } from "../../core/clamp.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { slopesOf } from "./marks.ts";
 import { lowPass, runsOf } from "./profile.ts";
 import type { Path } from "./shapes.ts";
-import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
+import { type Ridge, type Stage, yAt } from "./stage.ts";
 
 /** The outline of a face, the y of its summit and of its foot, and its rise over its run. */
 export interface Face {

@@ -28,8 +28,8 @@ export function visibleParts(
 }
 
 /** At each point of a ridge, the y of the highest crest in front of it, or of the page's foot. */
-export function horizonBefore(ridge: Ridge, { ridges, size, land }: Stage): Float32Array {
-  const horizon = land?.slice() ?? new Float32Array(ridge.crest.length).fill(size[1]);
+export function horizonBefore(ridge: Ridge, { ridges, size }: Stage): Float32Array {
+  const horizon = new Float32Array(ridge.crest.length).fill(size[1]);
   for (const { crest } of ridges.slice(ridges.indexOf(ridge) + 1)) {
     for (let i = 0; i < crest.length; i++) if (crest[i] < horizon[i]) horizon[i] = crest[i];
   }

@@ -1,15 +1,16 @@
 // A lake below a still's land, in whose ripples the layers and the sun are mirrored.
 
+import { clamp } from "../../core/clamp.ts";
 import { PointNoise } from "../../algorithms/noise.ts";
 import { hash } from "../../core/hash.ts";
 import { mix } from "../palette/colour.ts";
 import { colourAt } from "../palette/ramp.ts";
-import { swelling } from "./marks.ts";
+import { variableWidthStrokes } from "./line_width.ts";
 import { accentOf, inkOf, inLines } from "./paints.ts";
 import { runsOf } from "./profile.ts";
 import { type Path, rectangle, type Shape } from "./shapes.ts";
 import { sunColour, sunOf } from "./sky.ts";
-import { clamp, type Stage, yAt } from "./stage.ts";
+import { type Stage, yAt } from "./stage.ts";
 
 /** The distance between two rows of ripples, and between two points of a row, in units. */
 const [GAP, STRIDE] = [7, 4];
@@ -104,8 +105,8 @@ function engraved(stage: Stage, water: Water): Shape[] {
       paint: inkOf({ depth: 1 }, stage),
       stroke: 3 * unit,
     },
-    ...swelling(rows, weightAt, 4.2 * unit, inkOf({ depth: 0.35 }, stage)),
-    ...swelling(rows, glitterAt, 4.4 * unit, accentOf(stage)),
+    ...variableWidthStrokes(rows, weightAt, 4.2 * unit, inkOf({ depth: 0.35 }, stage)),
+    ...variableWidthStrokes(rows, glitterAt, 4.4 * unit, accentOf(stage)),
   ];
 }
 

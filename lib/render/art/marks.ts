@@ -1,10 +1,11 @@
+import { clamp } from "../../core/clamp.ts";
 import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { colourOfRidge, lit, misted } from "./paints.ts";
 import { lowPass } from "./profile.ts";
-import type { Paint, Path, Shape } from "./shapes.ts";
+import type { Path, Shape } from "./shapes.ts";
 import { sunSide } from "./sky.ts";
-import { clamp, lowest, type Ridge, type Stage, yAt } from "./stage.ts";
+import { lowest, type Ridge, type Stage, yAt } from "./stage.ts";
 
 /** A random point that moves with its layer. */
 export interface Site {
@@ -14,7 +15,6 @@ export interface Site {
 }
 
 const TONES = 13;
-const WIDTHS = 14;
 
 /**
  * One point in each square of a lattice, over the part of a layer that shows and `margin` squares
@@ -66,24 +66,6 @@ export function reachOf(ridge: Ridge, stage: Stage): (x: number) => number {
   const usual = 0.8 * spacing + 70 * unit;
   return (x) =>
     Math.max(usual + 0.8 * (mean - yAt(form, x, stage)) || 0, 0.7 * usual) / (0.5 + haze);
-}
-
-/** Lines whose width is `weightAt` times the `widest`, as strokes of a few widths. */
-export function swelling(
-  lines: readonly Path[],
-  weightAt: (x: number, y: number) => number,
-  widest: number,
-  paint: Paint,
-): Shape[] {
-  const widths: Path[][] = Array.from({ length: WIDTHS + 1 }, () => []);
-  for (const line of lines) {
-    for (let k = 0, last = -1; k + 2 < line.length; k += 2) {
-      const own = Math.round(WIDTHS * clamp(weightAt(line[k], line[k + 1]) || 0));
-      if (own !== last) widths[last = own].push([line[k], line[k + 1]]);
-      widths[own].at(-1)!.push(line[k + 2], line[k + 3]);
-    }
-  }
-  return widths.map((paths, k) => ({ paths, paint, stroke: widest * k / WIDTHS })).slice(1);
 }
 
 /** Sorts marks into a few tones of a layer's colour, by how their slope faces the sun. */

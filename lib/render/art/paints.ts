@@ -1,8 +1,9 @@
+import { clamp } from "../../core/clamp.ts";
 import { type Colour, fromOklab, mix, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { colourAt } from "../palette/ramp.ts";
 import type { Gradient } from "./shapes.ts";
-import { clamp, type Ridge, type Stage } from "./stage.ts";
+import type { Ridge, Stage } from "./stage.ts";
 
 /** A layer's own colour, which pales with distance. */
 export function colourOfRidge({ depth }: Ridge, { palette }: Stage): Colour {
@@ -10,7 +11,7 @@ export function colourOfRidge({ depth }: Ridge, { palette }: Stage): Colour {
 }
 
 /** The colour of the thickest mist at a layer's foot. */
-export function mistOf({ depth }: Ridge, { palette }: Stage): Colour {
+function mistOf({ depth }: Ridge, { palette }: Stage): Colour {
   return mix(colourAt(palette.layers, 1.45 - depth), palette.haze, 0.45);
 }
 

@@ -14,8 +14,13 @@ export function isNight({ sky }: Palette): boolean {
   return oklabOf(sky.top)[0] < NIGHT;
 }
 
+/** Whether a palette's sky is so pale that nothing paler would show on it. */
+export function isBarePaper({ sky }: Palette): boolean {
+  return oklabOf(sky.top)[0] > 0.86;
+}
+
 /** How light the top of the page is, from 0 to 1. */
-export function skyLightness(stage: Stage): number {
+function skyLightness(stage: Stage): number {
   return oklabOf(printOf(stage)?.paper ?? stage.palette.sky.top)[0];
 }
 
@@ -67,7 +72,7 @@ export function sunColour({ palette }: Stage): Colour {
 export function cloudColour(stage: Stage): Colour {
   const { palette } = stage, { top, horizon } = palette.sky, sun = sunColour(stage);
   if (isNight(palette)) return mix(top, horizon, 0.7);
-  return oklabOf(top)[0] > 0.86 ? mixByHue(sun, horizon, 0.3) : mix(horizon, 0xffffff, 0.45);
+  return isBarePaper(palette) ? mixByHue(sun, horizon, 0.3) : mix(horizon, 0xffffff, 0.45);
 }
 
 /** How much the sky glows at a place, from 1 at the sun's rim down to 0. With no disc, it is wider. */

@@ -1,3 +1,4 @@
+import { clamp } from "../../core/clamp.ts";
 import { hash } from "../../core/hash.ts";
 import { runsOf } from "./profile.ts";
 import { EXIT_DEPTH, type LayerScene } from "./scene.ts";
@@ -144,11 +145,6 @@ export function pathsOf(line: Float32Array, { step }: Stage): Path[] {
     for (let i = start; i < end; i++) path.push(i * step, line[i]);
     return path;
   });
-}
-
-/** Holds a value within limits. */
-export function clamp(value: number, low = 0, high = 1): number {
-  return Math.min(Math.max(value, low), high);
 }
 
 /**

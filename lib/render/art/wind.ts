@@ -1,10 +1,11 @@
 // The wind across a still's sky, and the streaks of cloud that it draws out.
 
+import { clamp } from "../../core/clamp.ts";
 import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Path } from "./shapes.ts";
 import { skylineOf, sunOf } from "./sky.ts";
-import { clamp, lowest, type Stage } from "./stage.ts";
+import { lowest, type Stage } from "./stage.ts";
 
 /** How thick the streaks of cloud are at a place, from 0 to 1. They close up toward the horizon. */
 export function streaksOf(stage: Stage): (x: number, y: number) => number {
@@ -42,24 +43,4 @@ export function windLines(stage: Stage, pitch: number): Path[] {
     if (line.some((y, k) => k % 2 && y > 0)) lines.push(line);
   }
   return lines;
-}
-
-/** The outlines of a line that runs across the page and swells to `halfAt` either side. */
-export function swellings(line: Path, halfAt: (x: number, y: number) => number): Path[] {
-  const halves = Array.from({ length: line.length / 2 }, (_, i) => {
-    return halfAt(line[2 * i], line[2 * i + 1]);
-  });
-  const outlines = [];
-  for (let end = 0; end < halves.length; end++) {
-    const start = end, upper = [], lower = [];
-    while (halves[end] > 0) end++;
-    if (end === start) continue;
-    for (let i = Math.max(start - 1, 0); i <= Math.min(end, halves.length - 1); i++) {
-      const half = Math.max(halves[i], 0);
-      upper.push(line[2 * i], line[2 * i + 1] - half);
-      lower.push(line[2 * i + 1] + half, line[2 * i]);
-    }
-    outlines.push(upper.concat(lower.reverse()));
-  }
-  return outlines;
 }

@@ -1,8 +1,9 @@
+import { clamp } from "../../core/clamp.ts";
 import { PointNoise } from "../../algorithms/noise.ts";
 import { chance, hash } from "../../core/hash.ts";
 import type { Colour } from "../palette/colour.ts";
 import type { Path, Shape } from "./shapes.ts";
-import { clamp, type Ridge, type Stage, yAt } from "./stage.ts";
+import { type Ridge, type Stage, yAt } from "./stage.ts";
 
 /** Stands of firs along a near crest, which are taller the nearer it is. */
 export function woodsOf(ridge: Ridge, stage: Stage, paint: Colour): Shape[] {

@@ -21,7 +21,10 @@ export interface PathOptions {
   altitude?: number;
   /** What the camera looks at. Default: the way ahead. */
   target?: Vector;
-  /** How far it looks down, in degrees. Default: at the target, or else a little, turning inland near the map's edge. */
+  /**
+   * How far it looks down, in degrees. Default: at the target, or else a little, turning inland
+   * near the map's edge.
+   */
   pitch?: number;
   fov?: number;
   /** The size of the ground's cells. Default: 1/2048 of its longer side. */

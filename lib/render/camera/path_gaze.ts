@@ -30,7 +30,8 @@ type Gaze = (
 
 /**
  * Along the line. It looks down a little less as it climbs, and more as it sinks, or where it would
- * otherwise look out past the map's edge. Nearer still to the edge, one that `turns` looks back to the land.
+ * otherwise look out past the map's edge. Nearer still to the edge, it looks back to the land,
+ * if `turns` is set.
  */
 export function gazeAhead(
   [east, up, south]: Series[],

@@ -1,3 +1,5 @@
+import { clamp } from "../../core/clamp.ts";
+
 /** An sRGB colour as 0xRRGGBB. */
 export type Colour = number;
 
@@ -81,8 +83,4 @@ function linearFromOklab(lightness: number, a: number, b: number): Triple {
     -1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s,
     -0.0041960863 * l - 0.7034186147 * m + 1.707614701 * s,
   ];
-}
-
-function clamp(value: number): number {
-  return Math.min(Math.max(value, 0), 1);
 }

@@ -45,6 +45,7 @@ const BROWN = 0x6b3f1a, OCHRE = 0xc07a2c, BANDS = evenly(BROWN, OCHRE, 0x6f9460,
 /** What a point takes while it waits in its path. */
 const POINT_BYTES = 32;
 
+/** The lines' memory is counted in steps of at least this many bytes. */
 const HELD_AT_ONCE = 2 ** 21;
 
 /** A shape this many millimetres off the map is on its edge, but for rounding. */
@@ -97,7 +98,10 @@ export async function contourPlot(
   return { plot, count: lines.reduce((sum, { length }) => sum + length, 0) };
 }
 
-/** Each level's lines on the sheet. Past the memory they are only counted, for the refusal. */
+/**
+ * Each level's lines on the sheet. Once they outgrow the memory, the rest are only measured, so
+ * that the refusal can say what is needed.
+ */
 async function linesOf(
   batches: AsyncIterable<Iterable<Polyline>>,
   levels: Levels,

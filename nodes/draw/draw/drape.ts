@@ -1,8 +1,8 @@
 // Makes a path follow the ground of a still, and finds where it passes out of sight.
 
+import { clamp } from "../../../lib/core/clamp.ts";
 import type { Grid } from "../../../lib/core/grid.ts";
 import { STRIDE, WIDTH } from "../../../lib/core/shapes/feature.ts";
-import { clamp } from "../../../lib/render/art/stage.ts";
 import type { Projection } from "./projection.ts";
 import type { Spot } from "../../../lib/render/art/user_shapes.ts";
 

@@ -63,7 +63,7 @@ export function framed(
   return {
     ...scene,
     layout,
-    palette: neither && sky < LEAST_SKY ? glowing(palette) : palette,
+    palette: neither && sky < LEAST_SKY ? withFarGlow(palette) : palette,
     sun: own,
     bands: bands && Math.round(bands * Math.max(2 * stage.travel / height, 1)),
     scenery: {
@@ -89,7 +89,7 @@ function cloudsFor(stage: Stage, neither: boolean, sky: number, share: number): 
  * Where the land fills the page, its farthest layers take the light that the sky would have had.
  * Only a random palette has a sun and inks for this, so colours that were chosen stay as they are.
  */
-function glowing(palette: Palette): Palette {
+function withFarGlow(palette: Palette): Palette {
   const { layers, sky, print } = palette;
   if (!print || sky.sun === undefined) return palette;
   const light = mix(sky.horizon, sky.sun, 0.35), [near, middle] = print.inks.map(([, ink]) => ink);
@@ -118,10 +118,5 @@ function layoutOf(scene: LayerScene, recipe?: RidgeRecipe, shore?: number): Layo
     const room = baseOf(page, depth) - (shore ? Math.max(summit, 0.19) : summit) * given / horizon;
     return Math.min(least, room / extremesOf([heights])[1] || least);
   }, Math.min(recipe ? 0.7 : 0.46, 0.6 * width / height));
-  return {
-    horizon,
-    relief: Math.max(relief, 0.1),
-    bunching,
-    shore,
-  };
+  return { horizon, relief: Math.max(relief, 0.1), bunching, shore };
 }

@@ -1,3 +1,4 @@
+import { clamp } from "../../../lib/core/clamp.ts";
 import type { Box } from "../../../lib/algorithms/shapes/segments.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import {
@@ -7,7 +8,6 @@ import {
   rectangle,
   type Shape,
 } from "../../../lib/render/art/shapes.ts";
-import { clamp } from "../../../lib/render/art/stage.ts";
 import { clipped, placed } from "../../../lib/render/plot/paths.ts";
 
 /** An SVG's points are rounded, which must not carry them over the margin. */

@@ -1,9 +1,10 @@
 // Where a place on the map lies on the page, and what stands before it.
 
+import { clamp } from "../../../lib/core/clamp.ts";
 import type { Pair } from "../../../lib/core/grid.ts";
 import { blend } from "../../../lib/render/surface.ts";
 import type { LayerScene } from "../../../lib/render/art/scene.ts";
-import { baseOf, clamp, stageOf, yAt } from "../../../lib/render/art/stage.ts";
+import { baseOf, stageOf, yAt } from "../../../lib/render/art/stage.ts";
 import { stackedCrest } from "../../../lib/render/art/styles/stack.ts";
 import { SOUTH, type View } from "../../../lib/render/art/view.ts";
 

@@ -59,10 +59,10 @@ export async function pictureOf(
   const layers = rows.map((row, id) => (
     { heights: scaledTo(row, extremes), id, depth: count > 1 ? id / (count - 1) : 0.6, rise: 1 }
   ));
-  const grain = style === "fill" ? GRAIN_BYTES : 0;
-  const held = hold(shapeBytes(count, still.density) + grain, `it draws ${count} layers`);
+  const settings = { ...still, style }, grain = style === "fill" ? GRAIN_BYTES : 0;
+  const held = hold(shapeBytes(count, settings) + grain, `it draws ${count} layers`);
   try {
-    const page = { settings: { ...still, style }, size, count };
+    const page = { settings, size, count };
     const stack = style === "stack"
       ? stackLayoutOf(layers.map(({ heights }) => heights), page, {
         aspect: view.size[1] / view.size[0],

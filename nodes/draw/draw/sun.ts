@@ -1,10 +1,11 @@
 // Whether a still has a sun or moon, and where it stands against the skyline.
 
+import { clamp } from "../../../lib/core/clamp.ts";
 import { chance, hash } from "../../../lib/core/hash.ts";
 import { within } from "../../../lib/render/pick.ts";
 import type { Sun } from "../../../lib/render/art/scene.ts";
 import { isNight, skylineOf } from "../../../lib/render/art/sky.ts";
-import { clamp, type Stage, yAt } from "../../../lib/render/art/stage.ts";
+import { type Stage, yAt } from "../../../lib/render/art/stage.ts";
 
 /** A sky that is less than this share of the page has no room for a sun or for clouds. */
 export const LEAST_SKY = 0.23;

@@ -42,7 +42,7 @@ export async function layerView(
   const sight = { view, style, asked, usual: DEFAULT_LAYERS };
   const journey = await (endless ? southward : acrossMap)(scenery, motion, sight, tools);
   const { count, sample, aspect, passed } = journey;
-  fitFrames(size, shapeBytes(count, settings.density), tools);
+  fitFrames(size, shapeBytes(count, settings), tools);
   const flanked = showsRidges(input, view);
   const stack = style === "stack"
     ? stackLayoutOf(sample, { settings, size, count }, { aspect, flanked, moving: true })

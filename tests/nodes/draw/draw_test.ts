@@ -151,3 +151,16 @@ Deno.test("a wrong request is refused, and leaves no file", async () => {
   }
   assert.deepEqual(folder.list(), []);
 });
+
+Deno.test("the shapes of bars and trace count for more memory than those of other styles", async () => {
+  const drawn = (style) =>
+    draw(ridges({ layers: 500 }), {
+      style,
+      density: 4,
+      size: [16, 500],
+      page: [16, 16],
+      memory: "280M",
+    });
+  for (const style of ["bars", "trace"]) await assert.rejects(drawn(style), /it draws 500 layers/);
+  assert.ok((await drawn("lines")).length > 0);
+});

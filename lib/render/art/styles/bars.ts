@@ -1,3 +1,4 @@
+import { clamp } from "../../../core/clamp.ts";
 import { chance, hash } from "../../../core/hash.ts";
 import { mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
@@ -16,9 +17,11 @@ import {
   sunOf,
   sunSide,
 } from "../sky.ts";
-import { haloOf, skyWash } from "../sky_marks.ts";
-import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
-import { streaksOf, swellings } from "../wind.ts";
+import { haloOf } from "../sky_tints.ts";
+import { lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
+import { variableWidthOutlines } from "../line_width.ts";
+import { streaksOf } from "../wind.ts";
+import { skyWash } from "./fill_sky.ts";
 import { towers } from "./towers.ts";
 
 /** Below this density, bars are broad enough to stand as towers. */
@@ -27,19 +30,19 @@ const TOWERS_BELOW = 0.75;
 /** How far a bar's colour has given way to the mist, at equal steps down it. */
 const FADE = [0, 0.08, 0.26, 0.5, 0.74, 0.92, 1];
 
-/** Fluted shafts side by side, each dyed at its tip and fading down into mist. */
+/** Upright shafts side by side, each with a shaded edge, that fade from their tips down into mist. */
 export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const { size: [width], unit, settings } = stage, pitch = pitchOf(stage);
   if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2 * pitch);
   const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), side = sunSide(stage);
-  const { tone, own, mist } = dyesOf(ridge, stage), shafts = [], flutes = [];
+  const { tone, own, mist } = tonesOf(ridge, stage), shafts = [], flutes = [];
   for (let k = 0; k < Math.round(width / pitch); k++) {
     const x = (k + 0.5) * pitch, seed = hash(ridge.seed, k), top = yAt(ridge.crest, x, stage);
     const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
     // Each laps over the next by a pixel, or the sky would show between them.
     const shaft = shaftOf(ridge, stage, x - pitch / 2, x + pitch / 2 + 1, bottom);
     if (!shaft) continue;
-    // In a still, the dye runs on down a deep slope, whose foot would otherwise be a bare fence.
+    // In a still, the colour runs on down a deep slope, whose foot would otherwise be all mist.
     const usual = Math.max(reachAt(x), stage.sun ? 0.9 * (bottom - top) : 0);
     const reach = usual * (0.85 + 0.6 * chance(seed, 1)), odd = chance(seed, 2) - 0.5;
     const colours = FADE.map((share, n) => {
@@ -60,7 +63,7 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 /** The ramp of colours, and the places on it of a layer's tips and of the mist at its foot. */
-function dyesOf({ depth }: Ridge, { palette }: Stage) {
+function tonesOf({ depth }: Ridge, { palette }: Stage) {
   const near = clamp(depth), night = isNight(palette);
   const palest = mix(palette.sky.horizon, 0xffffff, night ? 0.55 : 0.25);
   const colours = Array.from({ length: 25 }, (_, k) => k / 16)
@@ -95,13 +98,13 @@ export function skyBars(stage: Stage): Shape[] {
     const steps = Math.ceil(lowest(skyline, x - pitch, x + pitch, stage) / (8 * unit));
     const line = Array.from({ length: steps + 1 }, (_, n) => [8 * unit * n, x]).flat();
     const halfAt = (y: number) => {
-      // A cloud's fine streaks are evened out, or they would knot the thread.
+      // A cloud's fine streaks are evened out, or the thread would look lumpy.
       const cloud = [-2, -1, 0, 1, 2].reduce((sum, n) =>
         sum + cloudAt(x, y + slip + 11 * unit * n), 0) / 5;
       return pitch * clamp(0.08 + 0.32 * cloud + 0.25 * glowAt(x, y + slip), 0, 0.42);
     };
-    // Swellings run across the page, so these are made lying down, and stood up.
-    threads.push(...swellings(line, halfAt).map((path) => path.reverse()));
+    // The outlines are made with x and y swapped. Reversing a path swaps them back.
+    threads.push(...variableWidthOutlines(line, halfAt).map((path) => path.reverse()));
     const edge = x - sun.side * 0.37 * pitch,
       half = Math.sqrt(sun.radius ** 2 - (edge - sun.x) ** 2);
     if (half > 0) {

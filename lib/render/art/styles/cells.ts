@@ -1,5 +1,6 @@
 // @ts-types="npm:@types/d3-delaunay@6.0.4"
 import { Delaunay } from "npm:d3-delaunay@6.0.4";
+import { clamp } from "../../../core/clamp.ts";
 import { chance, hash } from "../../../core/hash.ts";
 import { type Colour, fromOklab, mix, oklabOf } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
@@ -8,7 +9,7 @@ import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
 import { cloudColour, discOf, isNight, skylineOf, skyOf, sunColour, sunOf } from "../sky.ts";
-import { clamp, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
+import { lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
 /** Half the width of a joint, in units. */

@@ -1,3 +1,4 @@
+import { clamp } from "../../../core/clamp.ts";
 import { chance } from "../../../core/hash.ts";
 import { type Colour, mix } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
@@ -8,7 +9,7 @@ import { blend, colourOn } from "../gradient.ts";
 import { ribbons, summitFaces } from "../faces.ts";
 import type { Gradient, Paint, Path, Shape } from "../shapes.ts";
 import { sunSide } from "../sky.ts";
-import { clamp, isSurface, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
+import { isSurface, lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A filled shape with mist at its foot, and light on the slopes that face the sun. */
 export function fill(ridge: Ridge, stage: Stage): Shape[] {
@@ -48,19 +49,14 @@ export function fill(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 /** A colour that holds along the crest, and is wiped away to pale mist below it. */
-export function washOf(
-  colour: Colour,
-  ridge: Ridge,
-  stage: Stage,
-  mist: Colour = stage.palette.haze,
-): Gradient {
+function washOf(colour: Colour, ridge: Ridge, stage: Stage): Gradient {
   const { palette, settings: { haze }, spacing, unit } = stage, near = clamp(ridge.depth);
   const far = mix(colour, colourAt(palette.layers, 0.45), Math.min(haze, 0.5) * (1 - near));
   const share = clamp(haze * (1.5 + 1.3 * near - 2.15 * near * near));
   return {
     top: 0.5 * (ridge.top + ridge.middle),
     bottom: ridge.middle + spacing + 70 * unit,
-    colours: [0, 0.15, 0.55, 1].map((t) => mix(far, mist, t * share)),
+    colours: [0, 0.15, 0.55, 1].map((t) => mix(far, palette.haze, t * share)),
   };
 }
 

@@ -1,8 +1,9 @@
+import { clamp } from "../../../core/clamp.ts";
 import { chance } from "../../../core/hash.ts";
 import { PointNoise } from "../../../algorithms/noise.ts";
 import { scatter, slopesOf, Tones } from "../marks.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
+import { type Ridge, type Stage, yAt } from "../stage.ts";
 import { horizonBefore } from "../hidden.ts";
 import { oklabOf } from "../../palette/colour.ts";
 import { paperOf } from "../paints.ts";

@@ -1,9 +1,11 @@
+import { clamp } from "../../../core/clamp.ts";
 import { visibleParts } from "../hidden.ts";
-import { lightOf, reachOf, swelling } from "../marks.ts";
+import { variableWidthStrokes } from "../line_width.ts";
+import { lightOf, reachOf } from "../marks.ts";
 import { inkOf, onDarkPaper } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Shape } from "../shapes.ts";
-import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
+import { type Ridge, type Stage, yAt } from "../stage.ts";
 
 /** A crest and the echoes under it, with all that is hidden cut away. */
 export function lines(ridge: Ridge, stage: Stage): Shape[] {
@@ -23,7 +25,7 @@ export function lines(ridge: Ridge, stage: Stage): Shape[] {
     return 0.14 + (0.54 + (dark ? 0.36 : -0.36) * lightAt(x, below)) * (1 - mist);
   };
   const widest = unit * (5.2 - 3 * crowding) / Math.max(stage.settings.density, 1);
-  return [...swelling(echoes, weightAt, widest, crest.paint), crest];
+  return [...variableWidthStrokes(echoes, weightAt, widest, crest.paint), crest];
 }
 
 /** As much of a crest as can be seen. */

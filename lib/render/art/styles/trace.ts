@@ -1,14 +1,15 @@
+import { clamp } from "../../../core/clamp.ts";
 import { fromOklab, mix, oklabOf } from "../../palette/colour.ts";
 import { colourAt } from "../../palette/ramp.ts";
 import { chance, hash } from "../../../core/hash.ts";
 import { boldestOn } from "../paints.ts";
 import { lowPass } from "../profile.ts";
 import type { Path, Shape } from "../shapes.ts";
-import { clamp, type Ridge, type Stage, yAt } from "../stage.ts";
+import { type Ridge, type Stage, yAt } from "../stage.ts";
 import { horizonBefore, partsWhere } from "../hidden.ts";
 import { lightOf, reachOf } from "../marks.ts";
 import { isNight } from "../sky.ts";
-import { swellings } from "../wind.ts";
+import { variableWidthOutlines } from "../line_width.ts";
 import { body } from "./fill.ts";
 import { crestOf } from "./lines.ts";
 
@@ -32,7 +33,7 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
     );
     const opacity = 0.74 - 0.2 * crowding;
     return stage.sun
-      ? { paths: shining(tracks, ridge, stage, stroke), paint, opacity }
+      ? { paths: litOutlines(tracks, ridge, stage, stroke), paint, opacity }
       : { paths: tracks, paint, stroke, opacity };
   });
   const ground = colourAt(layers, 0.46 * far ** 1.3);
@@ -48,7 +49,7 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
 }
 
 /** The outlines of tracks that swell where the light catches them, and dwindle in the shade. */
-function shining(tracks: Path[], ridge: Ridge, stage: Stage, usual: number): Path[] {
+function litOutlines(tracks: Path[], ridge: Ridge, stage: Stage, usual: number): Path[] {
   const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage);
   const halfAt = (x: number, y: number) => {
     const below = Math.max(y - yAt(ridge.crest, x, stage) || 0, 0);
@@ -57,7 +58,7 @@ function shining(tracks: Path[], ridge: Ridge, stage: Stage, usual: number): Pat
     return start * usual *
       (0.3 + (0.55 + 0.5 * lightAt(x, below)) * Math.exp(-below / reachAt(x)));
   };
-  return tracks.flatMap((track) => swellings(track, halfAt));
+  return tracks.flatMap((track) => variableWidthOutlines(track, halfAt));
 }
 
 /** The tracks between a crest and those in front. A broad pen has room for fewer of them. */
@@ -107,7 +108,7 @@ function tracksOf(ridge: Ridge, stage: Stage): Path[][] {
 
   const coats: Path[][] = [[], [], []];
   const usual = 1.6 * spacing + 0.55 * relief * (1 - stage.crowding);
-  // In a still, further lanes run on down a tall face, or its foot would be bald.
+  // In a still, further lanes run on down a tall face, or its foot would have no tracks.
   const shown = stage.sun
     ? guide.reduce((most, y, i) => Math.max(most, floor[i] - ridge.base - y || 0), 0)
     : 0;

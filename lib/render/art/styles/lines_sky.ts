@@ -1,5 +1,5 @@
 import { partsWhere } from "../hidden.ts";
-import { swelling } from "../marks.ts";
+import { variableWidthStrokes } from "../line_width.ts";
 import { accentOf, onDarkPaper } from "../paints.ts";
 import { circle, type Path, type Shape } from "../shapes.ts";
 import { glowOf, starsOf, sunLines, sunOf } from "../sky.ts";
@@ -31,7 +31,7 @@ export function skyLines(stage: Stage): Shape[] {
     const dark = onDarkPaper(stage), lines = cut(windLines(stage, 8 * unit));
     const weightAt = (x: number, y: number) =>
       dark ? 2.2 * glowAt(x, y) ** 1.6 - 0.12 : 0.06 + 0.5 * cloudAt(x, y) + 0.7 * glowAt(x, y);
-    return [...swelling(lines, weightAt, (dark ? 5.5 : 3.8) * unit, paint), ...discs];
+    return [...variableWidthStrokes(lines, weightAt, (dark ? 5.5 : 3.8) * unit, paint), ...discs];
   }
   // The sun's rings spread and thin, as ripples do.
   const ripples = [];
