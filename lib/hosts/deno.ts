@@ -20,11 +20,11 @@ const OPENING = {
 
 /** The host in Deno. It never asks for a permission that the job can do without. */
 export function denoHost(path?: PathModule): Host {
-  return { ...denoHostWithoutPaths(), files: denoFiles(path) };
+  return { ...baseDenoHost(), files: denoFiles(path) };
 }
 
-/** The same with only temporary files. */
-export function denoHostWithoutPaths(): Host {
+/** The same, but its use of paths comes with `addFiles`, so that a bundle can leave that out. */
+export function baseDenoHost(): Host {
   return systemHost({
     name: "deno",
     url: import.meta.url,
@@ -87,7 +87,7 @@ if (typeof Deno === "object" && scope.name === WORKER_NAME) {
   scope.close = Deno.exit = () => {
     throw new Error("a kernel tried to end its thread");
   };
-  serve(denoHostWithoutPaths(), scope);
+  serve(baseDenoHost(), scope);
 }
 
 function startWorker({ message, failure }: WorkerEvents): WorkerHandle {

@@ -1,26 +1,17 @@
-import type { Files, Host } from "../core/host.ts";
+import type { Host } from "../core/host.ts";
 import { browserHost } from "./browser.ts";
-import { denoFiles, denoHostWithoutPaths } from "./deno.ts";
-import { isNode, nodeFiles, nodeHostWithoutPaths } from "./node.ts";
-
-let files: Files | undefined;
+import { baseDenoHost, denoFiles } from "./deno.ts";
+import { isNode, nodeFiles, nodeHost } from "./node.ts";
+import { provideFiles } from "./system.ts";
 
 /** The host of the runtime that this is. `newWorker` is for a browser. */
 export function detectHost(newWorker: () => Worker): Host {
-  const host = typeof Deno === "object"
-    ? denoHostWithoutPaths()
-    : isNode()
-    ? nodeHostWithoutPaths()
-    : browserHost(newWorker);
-  return {
-    ...host,
-    get files() {
-      return files ?? host.files;
-    },
-  };
+  if (typeof Deno === "object") return baseDenoHost();
+  return isNode() ? nodeHost() : browserHost(newWorker);
 }
 
-/** Lets that host use paths. A bundle that never calls this does without their code. */
+/** Lets this thread's host use paths. A bundle that never calls this does without their code. */
 export function addFiles(): void {
-  files ??= typeof Deno === "object" ? denoFiles() : isNode() ? nodeFiles() : undefined;
+  if (typeof Deno === "object") provideFiles(denoFiles);
+  else if (isNode()) provideFiles(nodeFiles);
 }

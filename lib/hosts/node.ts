@@ -21,8 +21,8 @@ export function isNode(): boolean {
   return typeof process === "object" && typeof process.getBuiltinModule === "function";
 }
 
-/** The host in Node and in Bun, with only temporary files. */
-export function nodeHostWithoutPaths(): Host {
+/** The host in Node and in Bun. Its use of paths comes with `addFiles`. */
+export function nodeHost(): Host {
   return systemHost({
     name: process.versions.bun ? "bun" : "node",
     scratch,
@@ -76,7 +76,7 @@ function scratch(): FileHandle | undefined {
 
 /** The entry of a worker. */
 export function serveParent(): void {
-  serve(nodeHostWithoutPaths(), workerThreads().parentPort as unknown as WorkerPort);
+  serve(nodeHost(), workerThreads().parentPort as unknown as WorkerPort);
 }
 
 function startWorker({ message, failure }: WorkerEvents): WorkerHandle {

@@ -45,13 +45,23 @@ const MAX_LINKS = 40;
 /** Deno looks for signals only when it sleeps, or once in some 60 turns of its event loop. */
 const SLEEP_EVERY_MS = 200;
 
-/** The host of such a runtime, with only temporary files. `filesOf` makes the others. */
+let provided: Files | undefined;
+
+/** Gives files to this thread's hosts, also to those that exist already, as a worker's does. */
+export function provideFiles(make: () => Files): void {
+  provided ??= make();
+}
+
+/** The host of such a runtime. It has only temporary files until `provideFiles` is called. */
 export function systemHost(system: System): Host {
+  const temporary = noFiles(system.scratch);
   let collect: ((options?: object) => void) | undefined;
   let lastSleep = performance.now();
   return {
     name: system.name,
-    files: noFiles(system.scratch),
+    get files() {
+      return provided ?? temporary;
+    },
     threads: threadsOf(system),
     hasZlib: true,
     yield: () =>

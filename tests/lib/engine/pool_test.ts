@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
 import {
   build,
   DrumlinError,
@@ -26,6 +27,19 @@ Deno.test("a user's node runs on the workers, and a small job stays on one threa
   assert.equal(await threadsOf(double(waves()), { size: 64 }), 1);
   const cores = Math.min(navigator.hardwareConcurrency, 4);
   assert.equal(await threadsOf(waves(), { size: 1024 }), cores);
+});
+
+Deno.test("a node's file may name a map by its URL, which the workers then do too", async () => {
+  using folder = scratch();
+  Deno.writeTextFileSync(
+    folder.at("half.ts"),
+    `import { filter, read } from "${MOD}";
+    export const rock = read(new URL("rock.png", import.meta.url));
+    export const half =
+      filter({ name: "half", url: import.meta.url, summary: "", options: {}, cell: (h) => h / 2 });`,
+  );
+  const { half } = await import(pathToFileURL(folder.at("half.ts")).href);
+  assert.equal(await threadsOf(half(waves()), { size: 8, threads: 3 }), 3);
 });
 
 Deno.test("a node that its file does not export stays on the calling thread", async () => {
