@@ -106,7 +106,11 @@ export async function fillEroded(
   );
   // Jobs take turns, so that each finds the blocks that those before it have made.
   const done = memo.turn.then(() => {
-    if (!memo.masks && eroded.jobHas("select-erosion")) memo.masks = true, memo.kept.clear();
+    if (!memo.masks && eroded.jobHas("select-erosion")) {
+      // Blocks that earlier jobs left have no wear or cover.
+      memo.kept.clear();
+      memo.masks = true;
+    }
     return new Blocks(plan, eroded, memo, tools, known).each(
       plan.levels.length - 1,
       out,

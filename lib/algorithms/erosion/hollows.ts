@@ -36,9 +36,9 @@ export function breach(ground: Ground, grade: number): void {
 }
 
 /**
- * Two blocks differ a little on the line between them, which on level ground is enough to dam a
- * stream. So this sets the routes' distances to 0 but across such a line, and gives the grade at
- * which a stream falls there by more than that.
+ * The grade with which `breach` and `tilt` make a stream step down from one block into the next.
+ * Else the small difference between two blocks would dam it on level ground. So that the grade acts
+ * nowhere else, this overwrites the routes' distances: one step across a block's edge, and 0 inside.
  */
 export function gradeAtSeams(ground: Ground): number {
   const { step, erosion, region: { x, y, width, height }, routing: { receiver, distance } } =

@@ -1,5 +1,5 @@
 // A thread's first blocks take five times as long as the rest, until V8 has compiled the passes. The
-// workers have nothing to do while the levels in one piece are eroded, so they get that over with.
+// workers are idle while the levels in one piece are eroded, so they compile the passes then.
 
 import type { Tools } from "../../core/definition.ts";
 import { intersection } from "../../core/grid.ts";
@@ -17,7 +17,7 @@ const CORNER = { x: 0, y: 0, width: 140, height: 140 };
 
 let isWarm = false;
 
-/** Erodes a corner of a level for nothing, once on each worker. */
+/** Erodes a corner of a level and drops the result, once on each worker. */
 export const warmingUp: Kernel<Sample, void> = kernel(import.meta.url, (_, sample) => {
   if (isWarm || !inWorker()) return;
   isWarm = true;
