@@ -6,7 +6,7 @@ import type { LevelInputs } from "./patch.ts";
 import type { Erosion } from "./settings.ts";
 
 /** The points around a block that are eroded with it. The coarsest level has no rivers to stop at. */
-export const MARGIN = 20;
+export const MARGIN = 24;
 const FIRST_MARGIN = 48;
 
 /** The same where nothing slides, on a level that only adds detail. */

@@ -98,3 +98,28 @@ Deno.test("an endless chunk leaves out nothing that select-erosion or a mask nee
   const spared = erode(land, { mask: constant({ value: 0 }) });
   assertSameBits((await build(spared, world)).data, (await build(land, world)).data);
 });
+
+Deno.test("steep ground is not much rougher across the edges of blocks than within them", async () => {
+  const side = 384, region = { x: 0, y: 0, width: side, height: side };
+  const land = noise({ kind: "ridged", wavelength: 1500 }).pipe(levels, { to: [0, 700] });
+  const { data } = await build(erode(land, { style: "glacial" }), {
+    endless: true,
+    cell: 4,
+    region,
+  });
+  /** The RMS of the steps that the slopes beside them do not explain, on some lines of both axes. */
+  const stepsOn = (lines) => {
+    const steps = lines.flatMap((at) =>
+      [[1, side], [side, 1]].flatMap(([across, along]) =>
+        Array.from({ length: side }, (_, n) => {
+          const [a, b, c, d] = [-2, -1, 0, 1].map((k) => data[(at + k) * across + n * along]);
+          return c - b - (d - c + b - a) / 2;
+        })
+      )
+    );
+    return Math.hypot(...steps) / Math.sqrt(steps.length);
+  };
+  const [edges, within] = [[128, 256], [90, 110, 150, 170, 218, 238, 278, 298]].map(stepsOn);
+  // The ratio is 1.2 as measured, and 1.7 with a margin that is a sixth narrower.
+  assert.ok(edges < 1.35 * within, `${edges} on the edges, and ${within} within`);
+});
