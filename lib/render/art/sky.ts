@@ -1,4 +1,4 @@
-import { type Colour, mix, mixByHue, oklabOf } from "../palette/colour.ts";
+import { type Colour, distance, mix, mixByHue, oklabOf } from "../palette/colour.ts";
 import type { Palette } from "../palette/palette.ts";
 import { chance, hash } from "../../core/hash.ts";
 import { printOf } from "./paints.ts";
@@ -8,6 +8,9 @@ import type { Stage } from "./stage.ts";
 
 /** A sky that is less light than this has stars. */
 const NIGHT = 0.35;
+
+/** The least distance in Oklab at which a disc shows on the low sky. Higher up, it takes twice this. */
+const DISTINCT = 0.03;
 
 /** Whether a palette's sky is dark enough for a moon and stars. */
 export function isNight({ sky }: Palette): boolean {
@@ -62,10 +65,20 @@ export function sunSide(stage: Stage): number {
 
 /** The palette's sun. Without one, it is pale, or a colour of the layers on a sky too pale for that. */
 export function sunColour({ palette }: Stage): Colour {
-  const { sky, layers } = palette;
+  const { sky, layers, ink } = palette;
   if (sky.sun !== undefined) return sky.sun;
-  if (oklabOf(sky.top)[0] > 0.92) return mix(sky.top, layers.at(-2)![1], 0.5);
-  return mix(sky.horizon, 0xffffff, isNight(palette) ? 0.9 : 0.75);
+  const shows = (sun: Colour) =>
+    distance(sun, sky.top) >= 2 * DISTINCT && distance(sun, sky.horizon) >= DISTINCT;
+  const pale = mix(sky.horizon, 0xffffff, isNight(palette) ? 0.9 : 0.75);
+  if (oklabOf(sky.top)[0] <= 0.92 && shows(pale)) return pale;
+  const tints = layers.slice(0, -1).map(([, colour]) => mix(sky.top, colour, 0.5));
+  return tints.findLast(shows) ?? mix(sky.top, ink, 0.5);
+}
+
+/** Whether the sun glows. One that borrows a dark colour of the land would only smudge the sky. */
+export function hasGlow(stage: Stage): boolean {
+  const { sun, horizon } = stage.palette.sky;
+  return sun !== undefined || oklabOf(sunColour(stage))[0] >= oklabOf(horizon)[0];
 }
 
 /** The colour of a streak of cloud: paler than a coloured sky, and of the sun's on bare paper. */
@@ -77,6 +90,7 @@ export function cloudColour(stage: Stage): Colour {
 
 /** How much the sky glows at a place, from 1 at the sun's rim down to 0. With no disc, it is wider. */
 export function glowOf(stage: Stage): (x: number, y: number) => number {
+  if (!hasGlow(stage)) return () => 0;
   const { x: sunX, y: sunY, radius } = sunOf(stage), reach = glowReach(stage);
   return (x, y) => Math.exp(-Math.max(Math.hypot(x - sunX, y - sunY) - radius, 0) / reach);
 }

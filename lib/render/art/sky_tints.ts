@@ -4,7 +4,7 @@ import { chance, hash } from "../../core/hash.ts";
 import { blend } from "./gradient.ts";
 import { variableWidthOutlines } from "./line_width.ts";
 import { circle, type Shape } from "./shapes.ts";
-import { cloudColour, glowReach, skyOf, sunColour, sunOf } from "./sky.ts";
+import { cloudColour, glowReach, hasGlow, skyOf, sunColour, sunOf } from "./sky.ts";
 import type { Stage } from "./stage.ts";
 import { streaksOf, windLines } from "./wind.ts";
 
@@ -13,6 +13,7 @@ const GLOW_RINGS = 48;
 
 /** The glow around the sun. Paints blend only down the page, so it is of rings, from the outside in. */
 export function haloOf(stage: Stage, strength: number): Shape[] {
+  if (!hasGlow(stage)) return [];
   const { x, y, radius } = sunOf(stage), sky = skyOf(stage), gold = sunColour(stage);
   const out = (k: number) => radius - 2 * glowReach(stage) * Math.log((k + 1) / (GLOW_RINGS + 1));
   return Array.from({ length: GLOW_RINGS }, (_, k) => {

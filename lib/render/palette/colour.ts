@@ -41,6 +41,12 @@ export function oklabOf(colour: Colour): Triple {
   ];
 }
 
+/** How different two colours look, in Oklab: 1 from black to white. */
+export function distance(from: Colour, to: Colour): number {
+  const end = oklabOf(to);
+  return Math.hypot(...oklabOf(from).map((start, k) => end[k] - start));
+}
+
 /** An Oklab colour. One that a screen cannot show loses chroma, and keeps lightness and hue. */
 export function fromOklab(lightness: number, a: number, b: number): Colour {
   const at = (share: number) => linearFromOklab(clamp(lightness), a * share, b * share);

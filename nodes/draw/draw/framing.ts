@@ -44,12 +44,13 @@ export function framed(
   recipe?: RidgeRecipe,
   given: { layers?: boolean; shapes?: boolean } = {},
 ): LayerScene {
-  const { settings: { style, horizon, relief, sun }, size: [, height], palette } = scene;
+  const { settings: { style, horizon, relief, sun, density }, size: [, height], palette } = scene;
   const draw = (which: number) => chance(hash(scene.seed, -7), which);
   const arrangement = given.shapes || scene.pen ? undefined : recipe?.arrangement;
   const invented = !!arrangement;
+  const crestsOnly = style === "lines" && density === 0;
   // A lake would slice smooth hills off, squash folds flat, and leave a plain no land.
-  const lake = arrangement?.character === "alpine" &&
+  const lake = !crestsOnly && arrangement?.character === "alpine" &&
     !["folds", "plain"].includes(arrangement.composition) &&
     (horizon ?? relief) === undefined && draw(0) < (LAKES[style] ?? 0);
   const layout = layoutOf(scene, recipe, lake ? within([0.7, 0.78], draw(1)) : undefined);
@@ -58,7 +59,9 @@ export function framed(
     (invented || style === "bars" || style === "cells");
   const stage = stageOf({ ...scene, layout }), own = sunFor(stage), sky = openSky(stage) / height;
   const neither = own.radius === 0 && sun === undefined;
-  const clouds = sun === undefined ? cloudsFor(stage, neither, sky, draw(2)) : undefined;
+  const clouds = sun === undefined && !crestsOnly
+    ? cloudsFor(stage, neither, sky, draw(2))
+    : undefined;
   const bands = joined ? BANDS[style] : undefined;
   return {
     ...scene,

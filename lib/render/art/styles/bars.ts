@@ -35,7 +35,7 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
   const { size: [width], unit, settings } = stage, pitch = pitchOf(stage);
   if (settings.density < TOWERS_BELOW) return towers(ridge, stage, 2 * pitch);
   const lightAt = lightOf(ridge, stage), reachAt = reachOf(ridge, stage), side = sunSide(stage);
-  const { tone, own, mist } = tonesOf(ridge, stage), shafts = [], flutes = [];
+  const { tone, own, mist, contrast } = tonesOf(ridge, stage), shafts = [], flutes = [];
   for (let k = 0; k < Math.round(width / pitch); k++) {
     const x = (k + 0.5) * pitch, seed = hash(ridge.seed, k), top = yAt(ridge.crest, x, stage);
     const bottom = lowest(ridge.floor, x - pitch, x + pitch, stage) + 2;
@@ -47,7 +47,7 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
     const reach = usual * (0.85 + 0.6 * chance(seed, 1)), odd = chance(seed, 2) - 0.5;
     const colours = FADE.map((share, n) => {
       const light = lightAt(x + 5 * unit * odd * n, reach * n / 6);
-      return tone(within([own + 0.19 * light + 0.07 * odd, mist], share * (0.92 + 0.16 * odd)));
+      return tone(within([own + contrast * light + 0.07 * odd, mist], share * (0.92 + 0.16 * odd)));
     });
     shafts.push({ paths: [shaft], paint: { top, bottom: top + reach, colours } });
     const edges = [x - side * 0.5 * pitch, x - side * 0.24 * pitch];
@@ -62,16 +62,31 @@ export function bars(ridge: Ridge, stage: Stage): Shape[] {
   ];
 }
 
-/** The ramp of colours, and the places on it of a layer's tips and of the mist at its foot. */
-function tonesOf({ depth }: Ridge, { palette }: Stage) {
+/**
+ * The ramp of colours, the places on it of a layer's tips and of the mist at its foot, and how far
+ * light or shade moves a tip along it.
+ */
+function tonesOf({ depth }: Ridge, stage: Stage) {
+  const { palette } = stage, surface = surfaceShare(stage);
   const near = clamp(depth), night = isNight(palette);
   const palest = mix(palette.sky.horizon, 0xffffff, night ? 0.55 : 0.25);
   const colours = Array.from({ length: 25 }, (_, k) => k / 16)
     .map((t) => mix(colourAt(palette.layers, t), palest, 1.3 * (t - 1)));
   const tone = (along: number) => colourOn({ top: 0, bottom: 1.5, colours }, along);
   // By night a far peak stands against both dark sky and light, so it is paler than either.
-  const own = 0.08 + (night ? 0.72 : 0.5) * (1 - near);
-  return { tone, own, mist: (night ? 1.6 : 1.38) - 0.45 * near - 0.28 * near ** 3 };
+  const apart = 0.08 + (night ? 0.72 : 0.5) * (1 - near);
+  // Crowded layers show only their tips and no mist, so the tips must span the ramp themselves.
+  return {
+    tone,
+    own: within([apart, (night ? 0.98 : 0.88) - 0.55 * near], surface),
+    mist: (night ? 1.6 : 1.38) - 0.45 * near - 0.28 * near ** 3,
+    contrast: within([0.19, 0.4], surface),
+  };
+}
+
+/** From 0 while each layer has room to fade into mist, to 1 when they make one surface. */
+function surfaceShare({ crowding }: Stage): number {
+  return clamp((crowding - 0.2) / 0.6);
 }
 
 /** All that is under the crest between two values of x, unless it is hidden or at a hole. */

@@ -8,7 +8,16 @@ import { colourOn } from "../gradient.ts";
 import { lightOf, reachOf, type Site } from "../marks.ts";
 import { lowPass } from "../profile.ts";
 import { type Path, rectangle, type Shape } from "../shapes.ts";
-import { cloudColour, discOf, isNight, skylineOf, skyOf, sunColour, sunOf } from "../sky.ts";
+import {
+  cloudColour,
+  discOf,
+  hasGlow,
+  isNight,
+  skylineOf,
+  skyOf,
+  sunColour,
+  sunOf,
+} from "../sky.ts";
 import { lowest, pathsOf, type Ridge, type Stage, yAt } from "../stage.ts";
 import { body } from "./fill.ts";
 
@@ -75,12 +84,12 @@ export function skyCells(stage: Stage): Shape[] {
   const inSun = Math.round(sun.radius / pitchOf(stage));
   const pitch = inSun > 0 ? sun.radius / inSun : pitchOf(stage), skyline = skylineOf(stage);
   const farthest = Math.hypot(Math.max(sun.x, width - sun.x), Math.max(sun.y, height - sun.y));
-  const tiles: Shape[] = [];
+  const tiles: Shape[] = [], strength = hasGlow(stage) ? 1 : 0;
   for (let ring = 0; ring * pitch < farthest; ring++) {
     const own = hash(hash(stage.seed, -4), ring), count = Math.round(4.2 * (ring + 0.7));
     const angleOf = (k: number) =>
       2 * Math.PI * (k + chance(own, -1) + 0.55 * chance(own, k % count)) / count;
-    const glow = Math.exp((inSun - ring) / (inSun > 0 ? 5 : 11)) *
+    const glow = strength * Math.exp((inSun - ring) / (inSun > 0 ? 5 : 11)) *
       ((ring - inSun) % 2 ? 0.4 : 0.22);
     for (let k = 0; k < count; k++) {
       const arc = (radius: number, way: number) =>

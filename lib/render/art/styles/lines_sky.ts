@@ -18,11 +18,10 @@ export function skyLines(stage: Stage): Shape[] {
   const paint = accentOf(stage), rings = cut(sunLines(stage, Math.max(8 * unit, 2.5 * (pen ?? 0))));
   // A plotter would cross the whole sky for the stars' little ink.
   if (pen) return [{ paths: rings, paint, stroke: pen }];
+  const disc = { paths: rings, paint, stroke: (stage.sun ? 5.6 : 0.8) * unit };
+  if (stage.settings.density === 0) return [disc];
   const stars = cut(starsOf(stage).map(([x, y, size]) => [x, y, x + 0.2 * size, y]));
-  const discs = [
-    { paths: rings, paint, stroke: (stage.sun ? 5.6 : 0.8) * unit },
-    { paths: stars, paint, stroke: 2.6 * unit },
-  ];
+  const discs = [disc, { paths: stars, paint, stroke: 2.6 * unit }];
   if (!stage.sun) return discs;
   const cloudAt = streaksOf(stage), glowAt = glowOf(stage);
   if (sun.radius === 0) {

@@ -18,8 +18,10 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
   if (stage.pen) return plotted(ridge, stage, stage.pen);
   const { palette: { layers, ink, sky }, unit, crowding } = stage, far = clamp(1 - ridge.depth);
   // By night they shine in the land's own hue, as the moon's would turn them grey.
-  const night = isNight(stage.palette), [, a, b] = oklabOf(colourAt(layers, 1));
-  const glow = night
+  // On pale ground, as in chalk, only dark threads show.
+  const shining = isNight(stage.palette) && oklabOf(layers[0][1])[0] < 0.5;
+  const [, a, b] = oklabOf(colourAt(layers, 1));
+  const glow = shining
     ? fromOklab(0.88, 1.5 * a, 1.5 * b)
     : boldestOn(layers[0][1], sky.horizon, ink);
   // Separate coats, so that light builds up where tracks cross.
@@ -29,7 +31,7 @@ export function trace(ridge: Ridge, stage: Stage): Shape[] {
     const paint = mix(
       thread,
       glow,
-      ((night ? 0.45 : 0.1) + 0.28 * coat) * (0.6 + 0.4 * far),
+      ((shining ? 0.45 : 0.1) + 0.28 * coat) * (0.6 + 0.4 * far),
     );
     const opacity = 0.74 - 0.2 * crowding;
     return stage.sun
