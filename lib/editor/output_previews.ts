@@ -48,7 +48,7 @@ export async function picturesOf(
     area: wholeOf(step.grid),
     file,
     async save(content, path = file) {
-      if (path.endsWith(".png")) pictures.push(await gathered(content));
+      if (path.endsWith(".png")) pictures.push(await gathered(content, () => job.breathe()));
     },
   });
   return pictures;

@@ -186,7 +186,7 @@ export class Previews {
       await writeOutput(job, plan, step, {
         area: wholeOf(step.grid),
         file: undefined,
-        save: async (content) => void (png = await gathered(content)),
+        save: async (content) => void (png = await gathered(content, () => job.breathe())),
       });
     });
     return png!;

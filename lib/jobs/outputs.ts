@@ -75,7 +75,7 @@ export async function runOutputs(
           file,
           async save(content, path) {
             if (path !== undefined) return await staging.save(path, content);
-            saved.push(await gathered(content));
+            saved.push(await gathered(content, () => job.breathe()));
           },
         };
         if (webMaps.has(step)) await webMaps.get(step)!.write(plan, staging);

@@ -5,11 +5,17 @@ export function piecesOf(content: Content): Exclude<Content, Uint8Array> {
   return content instanceof Uint8Array ? [content] : content;
 }
 
-/** All of some content, in one array of its own. */
-export async function gathered(content: Content): Promise<Uint8Array> {
+/** All of some content, in one array of its own. It awaits `breathe` after each piece. */
+export async function gathered(
+  content: Content,
+  breathe?: () => Promise<void>,
+): Promise<Uint8Array> {
   const pieces = [];
   // A piece may last only until the next is taken.
-  for await (const piece of piecesOf(content)) pieces.push(new Uint8Array(piece));
+  for await (const piece of piecesOf(content)) {
+    pieces.push(new Uint8Array(piece));
+    await breathe?.();
+  }
   return concat(pieces);
 }
 
