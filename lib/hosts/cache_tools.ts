@@ -2,6 +2,7 @@
 // It is no part of the host itself, so that a bundle that saves no tiles does without it.
 
 import type { Files } from "../core/host.ts";
+import { attempt } from "./system.ts";
 
 /** What a cache of results needs. */
 export interface CacheTools {
@@ -31,12 +32,8 @@ export function cacheToolsOf({ code }: Files): CacheTools {
     sources(folders) {
       if (!folders.every((url) => url.protocol === "file:" && code.mayRead(url))) return;
       const { fileURLToPath } = process.getBuiltinModule("node:url");
-      try {
-        return folders.flatMap((url) => sourcesIn(fileURLToPath(url)));
-      } catch {
-        // A bundle has no such folders.
-        return undefined;
-      }
+      // A bundle has no such folders.
+      return attempt(() => folders.flatMap((url) => sourcesIn(fileURLToPath(url))));
     },
   };
 }
